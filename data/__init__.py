@@ -1,0 +1,1 @@
+"""Defaults, rules, cards, questions and scenarios, as TOML a group can copy and edit."""

@@ -1,0 +1,3 @@
+"""Rulings, scores and a session log for four tabletop games."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,1 @@
+"""Question files: one reader a format."""

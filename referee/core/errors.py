@@ -1,0 +1,41 @@
+"""Every way a command can stop short, each with its exit status."""
+
+from collections.abc import Sequence
+
+
+class RefereeError(Exception):
+    """A message for the referee. Nothing has been recorded when one is raised."""
+
+    status = 2
+
+
+class BadInput(RefereeError):
+    """Usage, a value or a file is wrong."""
+
+
+class Ambiguous(BadInput):
+    """A name fits several things; a terminal offers them."""
+
+    def __init__(self, message: str, matches: Sequence[str]) -> None:
+        super().__init__(message)
+        self.matches = tuple(matches)
+
+
+class Illegal(RefereeError):
+    """The game's rules forbid it."""
+
+    status = 1
+
+    def __init__(self, rule: str, reason: str) -> None:
+        super().__init__(f"{reason} ({rule})")
+        self.rule = rule
+        self.reason = reason
+
+
+class Cancelled(RefereeError):
+    """The referee left a walk-through."""
+
+    status = 130
+
+    def __init__(self) -> None:
+        super().__init__("Cancelled. Nothing was recorded.")

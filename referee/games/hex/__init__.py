@@ -1,0 +1,1 @@
+"""The hex wargame of territory and supply."""

@@ -1,0 +1,1 @@
+"""Quiz combat: questions decide whether a hit lands."""

@@ -1,0 +1,1 @@
+"""Situations: opposed d20 rolls for Budget Points."""

@@ -1,0 +1,1 @@
+"""The reactor card game: strikes, blocks, HEAT and HACK."""

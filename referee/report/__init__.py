@@ -1,0 +1,1 @@
+"""The night as a page, as Markdown and as CSV."""

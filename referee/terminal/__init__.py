@@ -1,0 +1,1 @@
+"""Words in, prompts and pictures out."""
