@@ -2,7 +2,7 @@ import datetime
 import zipfile
 from pathlib import Path
 
-import openpyxl
+import openpyxl  # type: ignore[import-untyped]
 import pytest
 
 from referee.core.errors import BadInput

@@ -1,0 +1,93 @@
+"""From a reader's entries to a bank: the checks that are the same for every format."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from referee.banks.answers import looks_like_a_mark, settle
+from referee.banks.entry import Entry, Found, fold, quoted, tidy, tier_named
+from referee.banks.question import Bank, Question, Skipped
+from referee.core.errors import BadInput
+from referee.sheets import MAX_ROWS
+
+MAX_QUESTIONS = 50_000
+
+_NO_VALUE = ("", "-", "–", "—", "n/a", "none", "null", "any")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def collect(found: Iterable[Found], format: str, source: object, answers_from: int | None) -> Bank:
+    items = [_checked(item) for item in islice(found, MAX_ROWS + 1)]
+    entries = [item for item in items if isinstance(item, Entry)]
+    if len(items) > MAX_ROWS:
+        raise BadInput(f"{source} is over the limit of {MAX_ROWS:,} entries; split it.")
+    if entries and all(entry.unread and looks_like_a_mark(entry) for entry in entries):
+        raise BadInput(
+            f"{source}: every answer is a letter or a small number, but no choices were found. "
+            "Name them, as in --columns choices=C+D+E, or give --columns choices= for none."
+        )
+    bank = Bank([], [], format)
+    for item in _questions(settle(items, answers_from, source)):
+        if isinstance(item, Skipped):
+            bank.skipped.append(item)
+        else:
+            bank.questions.append(item)
+    if len(bank.questions) > MAX_QUESTIONS:
+        raise BadInput(f"{source} is over the limit of {MAX_QUESTIONS:,} questions; split it.")
+    if not bank.questions:
+        raise BadInput(_nothing_to_ask(bank, source))
+    return bank
+
+
+def _checked(item: Found) -> Found:
+    if isinstance(item, Skipped):
+        return item
+    entry = item._replace(
+        text=tidy(item.text),
+        answers=tuple(filter(None, map(tidy, item.answers))),
+        choices=tuple(map(tidy, item.choices)),
+        domain=" ".join(tidy(item.domain).split()),
+    )
+    if not entry.text:
+        return Skipped(entry.where, "it has no question")
+    if not entry.answers:
+        return Skipped(entry.where, "it has no answer")
+    if _HALF_CHARACTER.search("".join((entry.text, entry.domain, *entry.answers, *entry.choices))):
+        return Skipped(entry.where, "it holds half of a character (a lone surrogate)")
+    return entry
+
+
+def _questions(items: Iterable[Found]) -> Iterator[Question | Skipped]:
+    domains: dict[str, str | None] = dict.fromkeys(_NO_VALUE)  # the first spelling serves for all
+    seen: dict[tuple[object, ...], str] = {}
+    for item in items:
+        if isinstance(item, Skipped):
+            yield item
+            continue
+        tier = tier_named(item.tier)
+        choices = tuple(dict.fromkeys(filter(None, item.choices)))
+        # The same words with other choices are another question: "Which of these is prime?"
+        options = frozenset(map(fold, choices))
+        same = (fold(item.text), options, frozenset(map(fold, item.answers)))
+        rival = (item.text, options)
+        if tier is None and fold(item.tier) not in _NO_VALUE:
+            why = f"its tier {quoted(item.tier)} is not 1 to 3, easy, medium or hard"
+            yield Skipped(item.where, f"{why} (--columns tier= leaves tiers out)")
+        elif same in seen:
+            yield Skipped(item.where, f"it repeats {seen[same]}")
+        elif rival in seen:
+            yield Skipped(item.where, f"it repeats {seen[rival]}, with another answer")
+        else:
+            seen[same] = seen[rival] = item.where
+            domain = domains.setdefault(fold(item.domain), item.domain)
+            answers = tuple(dict.fromkeys(item.answers))
+            yield Question(item.text, answers, choices if len(choices) > 1 else (), domain, tier)
+
+
+def _nothing_to_ask(bank: Bank, source: object) -> str:
+    fault = f"{source} has no question to ask when read as {bank.format}"
+    if not bank.skipped:
+        return f"{fault}. Add some, or name another --format."
+    # Titles and notes come first, so the middle one is likelier to show the real cause.
+    where, why = bank.skipped[len(bank.skipped) // 2]
+    return f"{fault}; {where}: {why}. Correct the file, or check --format and --columns."

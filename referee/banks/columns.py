@@ -1,0 +1,213 @@
+"""Which column, or which key of a record, holds which part of a question."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from referee.core.errors import BadInput
+from referee.sheets import MAX_COLUMNS, column_number, name_key
+
+FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier")
+EXAMPLE = "--columns question=B,answer=F,choices=C+D+E"
+
+Mapped = Mapping[str, Sequence[str]]  # --columns: each field's columns, as typed
+
+_LABEL = r"(?P<label>[a-j]|[0-9]{1,2})"
+_CHOICE = r"(?:(?:answer|possible)?(?:choice|option)|opt|alternative)"
+# Patterns for a name_key. Where a field takes one column, its earliest pattern wins.
+_USUAL = [
+    (field, re.compile(pattern))
+    for field, pattern in (
+        ("question", r"question(?:text|stem|title|body|prompt|name)"),
+        ("question", r"(?:quiz|trivia)?questions?"),
+        ("question", r"q|ques|prompt|clue|stem"),
+        ("question", r"text|front|term"),
+        ("correct", r"(?:correct|right|accepted|true)(?:answers?|ans|responses?)(?:text)?"),
+        ("correct", r"(?:correct|right)(?:options?|choices?|letter)?|answer(?:key|letter|correct)"),
+        ("index", r"(?:correct|right)?(?:answer|option|choice)?(?:index|indexes|indices|idx)"),
+        ("index", r"(?:correct|right)(?:answer|option|choice)?(?:no|number|position)"),
+        ("answer", r"answers?(?:text)?|ans"),
+        ("answer", r"solution|response|back|definition"),
+        ("key", r"key"),
+        ("also", r"(?:correct|right|accepted)answer[0-9]{1,2}|alsoaccept(?:ed)?|accept|aliases"),
+        ("also", r"(?:alt|alternate|alternative|acceptable)answers?[0-9]{0,2}"),
+        ("wrong", r"(?:incorrect|wrong|false)(?:answer|option|choice)?s?" + _LABEL + "?"),
+        ("wrong", r"(?:distract[oe]r|decoy)s?" + _LABEL + "?"),
+        ("list", _CHOICE + r"s|possibleanswers"),
+        ("choices", _CHOICE + _LABEL + "?(?:text)?"),
+        ("numbered", r"(?:answer|ans|response|a(?=[0-9]))" + _LABEL),
+        ("bare", _LABEL),
+        ("domain", r"domain"),
+        ("domain", r"category(?:name)?|categories"),
+        ("domain", r"topics?"),
+        ("domain", r"subject|theme|deck"),
+        ("tier", r"tier"),
+        ("tier", r"difficulty(?:level)?"),
+        ("tier", r"level"),
+        ("type", r"(?:question)?type"),
+        ("picture", r"(?:question)?(?:image|picture|img)(?:link|url)?"),
+    )
+]
+
+
+class Layout(NamedTuple):
+    fields: dict[str, list[int]]  # FIELDS, "type" and "picture", each with its columns
+    names: Sequence[str]
+    labels: tuple[str, ...]
+    by_position: bool  # the answer's column is called something like "correct index"
+    unread: list[int]
+
+
+class Unclear(BadInput):
+    """The names could mean two things. The catcher says where they are."""
+
+
+class _Column(NamedTuple):
+    rank: int
+    label: str
+    number: int
+
+
+def parse_columns(flag: str) -> Mapped:
+    mapped: dict[str, list[str]] = {}
+    for item in re.split(r",(?=[^,=]*=)", flag):  # a header may hold a comma
+        name, equals, columns = item.partition("=")
+        key = name_key(name)
+        field = {"answers": "answer", "choice": "choices", "options": "choices"}.get(key, key)
+        if not equals or field not in FIELDS or field in mapped:
+            raise BadInput(
+                f"--columns cannot use {item.strip()!r}. "
+                f"Name any of {', '.join(FIELDS)}, once each, as in {EXAMPLE}."
+            )
+        mapped[field] = [column.strip() for column in columns.split("+") if column.strip()]
+        if field in ("domain", "tier") and len(mapped[field]) > 1:
+            raise BadInput(f"--columns takes one column for {field}; remove the others.")
+    return mapped
+
+
+def position(column: str) -> int | None:
+    """The column that a letter or a number stands for, from 0."""
+    if not re.fullmatch(r"[A-Za-z]{1,2}|[0-9]{1,3}", column):
+        return None
+    number = int(column) if column.isdigit() else column_number(column)
+    return number - 1 if 1 <= number <= MAX_COLUMNS else None
+
+
+@lru_cache(maxsize=1024)
+def usual(name: str) -> tuple[str, int, str]:
+    """A name's role, its rank in that role and its label; no role if it is not a usual name."""
+    # Templates add hints: "Answer 1 - max 75 characters", "Answer 3 (Optional)".
+    bare = re.split(r"\((?!s\))|\[|\n| [-–] ", name, maxsplit=1)[0]
+    for penalty, key in enumerate((name_key(name), name_key(bare))):
+        for rank, (role, pattern) in enumerate(_USUAL):
+            if key not in ("index", "idx") and (match := pattern.fullmatch(key)):
+                return role, rank + penalty * len(_USUAL), match.groupdict().get("label") or ""
+    return "", 0, ""
+
+
+def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
+    """The fields of a header, by --columns and then by the usual names."""
+    fields = _mapped_fields(names, mapped)
+    taken = {column for columns in fields.values() for column in columns}
+    roles: dict[str, list[_Column]] = {}
+    for number, name in enumerate(names):
+        role, rank, label = usual(name)
+        if role and number not in taken:
+            roles.setdefault(role, []).append(_Column(rank, label, number))
+    for field in ("question", "domain", "tier", "type", "picture"):
+        if field not in fields:
+            fields[field] = _best(roles.get(field, []), names, sole=field == "question")
+    fields.setdefault("wrong", _in_order(roles.get("wrong", [])))
+    if "choices" not in fields:
+        fields["choices"] = (
+            [] if mapped.get("wrong") else _choices(roles, names, "answer" in fields)
+        )
+    if "answer" not in fields:
+        fields["answer"] = _answer(roles, names, fields["choices"], bool(fields["wrong"]))
+    used = {column for columns in fields.values() for column in columns}
+    return Layout(
+        fields,
+        names,
+        tuple(name_key(names[c]) if c < len(names) else "" for c in fields["choices"]),
+        any(usual(names[c])[0] == "index" for c in fields["answer"] if c < len(names)),
+        [] if "choices" in mapped else [c for c in range(len(names)) if c not in used],
+    )
+
+
+def _mapped_fields(names: Sequence[str], mapped: Mapped) -> dict[str, list[int]]:
+    headers = {name_key(name): n for n, name in reversed(list(enumerate(names))) if name}
+    short = [c for columns in mapped.values() for c in columns if position(c) is not None]
+    # All or none: in "question=A,answer=F" both are letters, even if a choice is headed "A".
+    short_are_headers = all(name_key(column) in headers for column in short)
+
+    def find(column: str) -> int:
+        number = position(column)
+        if number is not None and not short_are_headers:
+            return number
+        if name_key(column) not in headers:
+            raise Unclear(f"nothing is named {column!r}; correct --columns")
+        return headers[name_key(column)]
+
+    return {field: [find(column) for column in columns] for field, columns in mapped.items()}
+
+
+def _best(columns: list[_Column], names: Sequence[str], sole: bool = True) -> list[int]:
+    if not columns:
+        return []
+    first, *rivals = sorted(columns)
+    if sole and rivals and rivals[0].rank == first.rank:
+        raise Unclear(
+            f"{names[first.number]!r} and {names[rivals[0].number]!r} could both be the one to "
+            f"read; choose by letter, as in {EXAMPLE}"
+        )
+    return [first.number]
+
+
+def _in_order(columns: list[_Column]) -> list[int]:
+    """By label, so that answer B means option B wherever its column stands."""
+    return [c.number for c in sorted(columns, key=lambda c: (len(c.label), c.label, c.number))]
+
+
+def _choices(roles: dict[str, list[_Column]], names: Sequence[str], answered: bool) -> list[int]:
+    for role in ("choices", "numbered"):
+        if len(roles.get(role, [])) > 1:
+            columns = _in_order(roles[role])
+            first = usual(names[columns[0]])[2]
+            # "Answer 2, Answer 3" with no "Answer 1" leaves their part unknown.
+            if first not in ("", "0", "1", "01", "a"):
+                raise Unclear(
+                    f"the choices start at {names[columns[0]]!r}; name all of them with "
+                    "--columns choices=…, or the wrong ones with wrong=…"
+                )
+            return columns
+    for run in ("abcdefghij", "0123456789", "123456789"):
+        bare = [c for c in roles.get("bare", []) if c.label in run]
+        if {run[0], run[1]} <= {c.label for c in bare}:
+            return _in_order(bare)
+    if lists := roles.get("list") or roles.get("choices"):
+        return _in_order(lists)
+    if answered or "correct" in roles or "index" in roles:
+        return [c.number for c in roles.get("answer", []) if name_key(names[c.number]) == "answers"]
+    return []
+
+
+def _answer(
+    roles: dict[str, list[_Column]], names: Sequence[str], choices: list[int], wrong: bool
+) -> list[int]:
+    def free(role: str) -> list[_Column]:
+        return [column for column in roles.get(role, []) if column.number not in choices]
+
+    if free("correct") and free("answer") and not choices and not wrong:
+        # One row a choice, with "Correct" saying yes or no, looks just like this.
+        both = [free("correct")[0].number, free("answer")[0].number]
+        if usual(names[both[0]])[1] != usual("correct answer")[1]:
+            raise Unclear(
+                f"{names[both[0]]!r} and {names[both[1]]!r} could both be the answer; "
+                "choose with --columns answer=…"
+            )
+    lone_a = [column for column in free("bare") if column.label == "a"]  # as in "Q, A"
+    key = free("key") if choices else []  # with no choices, a key is an identifier
+    candidates = free("correct") or free("answer") or free("index") or key or lone_a
+    others = free("also") + ([] if choices else free("numbered"))
+    return _best(candidates, names) + _in_order(others)

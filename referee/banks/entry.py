@@ -1,0 +1,59 @@
+"""A question as its file has it: what every reader yields, before anything is checked."""
+
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+from referee.banks.question import Skipped
+from referee.sheets import name_key
+
+PICTURE = "it needs a picture or a recording"
+TRUE_FALSE = ("True", "False")
+
+_TIER_WORDS = {
+    **dict.fromkeys(("easy", "e", "beginner", "basic", "low", "i"), 1),
+    **dict.fromkeys(("medium", "m", "med", "intermediate", "moderate", "normal", "ii"), 2),
+    **dict.fromkeys(("hard", "h", "advanced", "difficult", "high", "iii"), 3),
+}
+_TIER_NUMBER = re.compile(
+    r"(?:tier|level|t|l)?[ _-]?0?([123])(?:[.,]0+)?(?:e\+0+)?(?: ?[-–(:] ?[a-z]+\)?)?"
+)
+
+
+class Entry(NamedTuple):
+    where: str
+    text: str
+    answers: tuple[str, ...]
+    choices: tuple[str, ...] = ()  # an empty one still takes up its position
+    domain: str = ""
+    tier: str = ""
+    answered_by: Literal["text", "position", "either"] = "text"
+    labels: tuple[str, ...] = ()  # the name of each choice's column, as a name_key
+    unread: int = 0  # how many other values stood beside it
+
+
+Found = Entry | Skipped
+
+
+def tidy(text: str) -> str:
+    """Without the differences that nobody can see."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+        text = text.replace("\ufeff", "").replace("\u200b", "")
+    return text.replace("\r\n", "\n").strip()
+
+
+def fold(text: str) -> str:
+    """What is left to compare once case, spacing and a closing full stop are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
+def tier_named(text: str) -> int | None:
+    if number := _TIER_NUMBER.fullmatch(fold(text)):
+        return int(number[1])
+    return _TIER_WORDS.get(name_key(text))
+
+
+def quoted(text: str) -> str:
+    """Text for a one-line message."""
+    return repr(text if len(text) <= 40 else f"{text[:39]}…")

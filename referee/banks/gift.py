@@ -1,0 +1,166 @@
+"""Moodle's GIFT format."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from referee.banks.entry import PICTURE, TRUE_FALSE, Entry, Found, quoted
+from referee.banks.markup import has_media, plain_text
+from referee.banks.question import Skipped
+
+GAP = "_____"
+
+_ESCAPE = re.compile(r"\\([:#={}~\\n])")
+_FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]", re.IGNORECASE)
+_WEIGHT = re.compile(r"\s*%(-?[0-9]{1,3}(?:[.,][0-9]+)?)%")
+_NUMBER = r"([-+]?(?:[0-9]++(?:[.,][0-9]++)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?)"
+_NUMERIC = re.compile(rf"{_NUMBER}(?:\s*+(:|\.\.)\s*+{_NUMBER})?")
+
+
+class _Unaskable(Exception):
+    """Why a question is skipped."""
+
+
+class _Answer(NamedTuple):
+    mark: str
+    right: bool
+    text: str  # still escaped
+
+
+def read(text: str) -> Iterator[Found]:
+    for line, domain, block in _blocks(text):
+        try:
+            question, answers, choices = _question(block)
+        except _Unaskable as reason:
+            yield Skipped(f"line {line}", str(reason))
+        else:
+            yield Entry(f"line {line}", question, answers, choices, domain)
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each question's first line, its domain and its text without comments."""
+    start, domain = 0, ""
+    lines: list[str] = []
+    for number, line in enumerate(map(str.strip, [*text.split("\n"), ""]), 1):
+        category = line[:10].upper() == "$CATEGORY:"
+        if line and not category:
+            if not line.startswith("//"):
+                start = start if lines else number
+                lines.append(line)
+            continue
+        if lines:
+            yield start, domain, "\n".join(lines)
+            lines = []
+        if category:
+            domain = _domain(line[10:].strip())
+
+
+def _domain(category: str) -> str:
+    """The last step of a path that Moodle exported; anything else whole, as "CI/CD" must be."""
+    if not re.match(r"\$\w+\$/|top(?:/|$)", category):
+        return category.replace("//", "/")
+    last = re.split("(?<!/)/(?!/)", category)[-1].replace("//", "/")
+    return "" if last == "top" else last
+
+
+def _masked(text: str) -> str:
+    """The text with its escapes blanked out, so that a position found in one fits the other."""
+    return _ESCAPE.sub("__", text)
+
+
+def _cut(text: str, mark: str) -> tuple[str, str, str]:
+    """str.partition, passing over escaped marks."""
+    at = _masked(text).find(mark)
+    return (text, "", "") if at < 0 else (text[:at], mark, text[at + len(mark) :])
+
+
+def _question(block: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+    title = ""
+    if block.startswith("::"):
+        title, closed, block = _cut(block[2:], "::")
+        if not closed:
+            raise _Unaskable("its title is not closed with ::")
+    before, body, after = _braces(block)
+    format = match[1].lower() if (match := _FORMAT.match(before)) else ""
+    body = _cut(body, "####")[0].strip()
+    answers, choices = _answers(body, format)
+    text, ending = _plain(before, format), _plain(after, format)
+    # Stray punctuation after a finished sentence is no second half.
+    if any(map(str.isalnum, ending)) or (ending and not text.endswith(("?", ".", "!"))):
+        return _plain(before + GAP + after, format), answers, choices
+    # Some write the whole question as the title.
+    return text or _plain(title, ""), answers, choices
+
+
+def _braces(block: str) -> tuple[str, str, str]:
+    marks = re.findall("[{}]", _masked(block))
+    if not marks:
+        raise _Unaskable("it has no answers in braces")
+    if marks.count("{") != marks.count("}") or marks[0] == "}":
+        raise _Unaskable("its braces do not pair up; a blank line ends a question")
+    if len(marks) > 2:
+        raise _Unaskable(
+            r"it has several sets of braces; part questions with a blank line, "
+            r"and write \{ and \} in text"
+        )
+    before, _, rest = _cut(block, "{")
+    body, _, after = _cut(rest, "}")
+    return before, body, after
+
+
+def _answers(body: str, format: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The accepted answers and the choices."""
+    if not body:
+        raise _Unaskable("it is an essay question")
+    if body.startswith("#"):
+        return _numbers(body[1:].strip()), ()
+    truth = _cut(body, "#")[0].strip().upper()
+    if truth in ("T", "TRUE", "F", "FALSE"):
+        return ("True" if truth[0] == "T" else "False",), TRUE_FALSE
+    if body[0] not in "=~":
+        raise _Unaskable("its answers do not start with = or ~")
+    answers = list(_split(body))
+    has_choices = any(answer.mark == "~" for answer in answers)
+    if not has_choices and len(answers) > 1 and all("->" in answer.text for answer in answers):
+        raise _Unaskable("it is a matching question")
+    texts = [_plain(answer.text, format if has_choices else "") for answer in answers]
+    right = tuple(text for text, answer in zip(texts, answers, strict=True) if answer.right)
+    return right, tuple(texts) if has_choices else ()
+
+
+def _split(body: str) -> Iterator[_Answer]:
+    masked = _masked(body)
+    # With an answer on each line, the "=" of "x = 5" or "1+1=2" does not begin another.
+    a_line_each = re.search(r"\n[=~]", masked)
+    marks = r"(?m)^[=~]|(?<=\s)[=~](?![\s=~])" if a_line_each else "[=~]"
+    starts = [mark.start() for mark in re.finditer(marks, masked)]
+    for start, end in zip(starts, [*starts[1:], len(body)], strict=True):
+        mark, text = body[start], _cut(body[start + 1 : end], "#")[0]
+        if weight := _WEIGHT.match(text):
+            yield _Answer(mark, float(weight[1].replace(",", ".")) > 0, text[weight.end() :])
+        else:
+            yield _Answer(mark, mark == "=", text)
+
+
+def _numbers(body: str) -> tuple[str, ...]:
+    answers = _split(body if body.startswith(("=", "~")) else f"={body}")
+    return tuple(_number(answer.text.strip()) for answer in answers if answer.right)
+
+
+def _number(text: str) -> str:
+    match = _NUMERIC.fullmatch(text)
+    if not match:
+        raise _Unaskable(f"its answer {quoted(text)} is not a number or a range")
+    value, joint, other = match.groups()
+    if joint == "..":
+        return f"{value} to {other}"
+    return f"{value} ± {other}" if other and float(other.replace(",", ".")) else value
+
+
+def _plain(text: str, format: str) -> str:
+    if mark := _FORMAT.match(text):
+        format, text = mark[1].lower(), text[mark.end() :]
+    text = _ESCAPE.sub(lambda e: "\n" if e[1] == "n" else e[1], text.replace("\n", " "))
+    if format != "plain" and has_media(text):
+        raise _Unaskable(PICTURE)
+    return plain_text(text) if format == "html" else text.strip()

@@ -1,0 +1,90 @@
+"""Open Trivia DB's JSON, and other lists of questions in JSON or JSON Lines."""
+
+import base64
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+from urllib.parse import unquote_plus
+
+from referee.banks.columns import Mapped
+from referee.banks.entry import Found, quoted
+from referee.banks.markup import unescape
+from referee.banks.question import Skipped
+from referee.banks.records import Records, find_records, too_deep
+from referee.core.errors import BadInput
+from referee.sheets import name_key
+
+_SPACE = re.compile(r"\s*")
+_URL_SAFE = re.compile(r"(?:[A-Za-z0-9._~!*'()/+-]|%[0-9A-Fa-f]{2})*+")
+_BASE64_TYPES = ("bXVsdGlwbGU=", "Ym9vbGVhbg==")  # "multiple" and "boolean"
+_TRIVIA_KEYS = {"question", "correctanswer", "incorrectanswers"}
+
+
+def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
+    records = Records(mapped)
+    for number, record in enumerate(find_records(_parse(text, source), mapped, source), 1):
+        where = f"entry {number}"
+        try:
+            decoded = record._replace(value=_decoded(record.value))
+        except ValueError:
+            yield Skipped(where, "its escapes do not stand for UTF-8 text")
+        else:
+            yield records.entry(where, decoded)
+
+
+def _parse(text: str, source: object) -> object:
+    """The file's value, or a list of them where several follow one another."""
+
+    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if found.setdefault(key, value) != value:
+                raise BadInput(f"{source} has the key {quoted(key)} twice in one object; keep one.")
+        return found
+
+    # Numbers stay as written: Python 3.10 is not Python 3.1.
+    decoder = json.JSONDecoder(
+        object_pairs_hook=table, parse_int=str, parse_float=str, parse_constant=lambda _: None
+    )
+    values: list[object] = []
+    at = 0
+    try:
+        while (space := _SPACE.match(text, at)) and space.end() < len(text):
+            value, at = decoder.raw_decode(text, space.end())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        fault = f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})"
+        raise BadInput(f"{source}, {fault}. Correct it there or just before.") from None
+    except RecursionError:
+        raise too_deep(source) from None
+    return values[0] if len(values) == 1 else values
+
+
+def _decoded(record: Any) -> Any:
+    """An Open Trivia DB question with its one layer of encoding taken off.
+
+    Other JSON is left alone, since a question may well be about "&amp;" or "%20".
+    """
+    if not isinstance(record, dict) or not set(map(name_key, record)) >= _TRIVIA_KEYS:
+        return record
+    decode = _encoding_of(record)
+
+    def each(value: Any) -> Any:
+        return decode(value) if isinstance(value, str) else value
+
+    return {
+        key: [each(item) for item in value] if isinstance(value, list) else each(value)
+        for key, value in record.items()
+    }
+
+
+def _encoding_of(record: dict[str, Any]) -> Callable[[str], str]:
+    if record.get("type") in _BASE64_TYPES:
+        return lambda text: base64.b64decode(text, validate=True).decode()
+    # A percent-escaped question has no bare space or question mark; "100%" and "C++" alone prove
+    # nothing, so the answers follow the question.
+    question = next(value for key, value in record.items() if name_key(key) == "question")
+    if isinstance(question, str) and "%" in question and _URL_SAFE.fullmatch(question):
+        return lambda text: unquote_plus(text, errors="strict")
+    return unescape

@@ -1,0 +1,98 @@
+"""Reading a question file: finding its format and handing it to that format's reader."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from referee.banks.collect import collect
+from referee.banks.columns import Mapped, parse_columns
+from referee.banks.entry import Found
+from referee.banks.question import Bank
+from referee.core.errors import BadInput
+from referee.sheets import read_sheets, read_text
+
+FORMATS = ("csv", "tsv", "xlsx", "ods", "toml", "json", "gift", "aiken")
+
+_OTHER_NAMES = {"tab": "tsv", "xlsm": "xlsx", "jsonl": "json", "ndjson": "json", "opentdb": "json"}
+_NAME_ONE = f"name one with --format: {', '.join(FORMATS)}"
+# The first that fits a line is that line's vote.
+_SIGNS = (
+    ("aiken", re.compile(r"(?:correct )?answer\s*[:：]|\(?[a-z][.)]\s", re.IGNORECASE)),
+    (
+        "gift",
+        re.compile(r"::|\$CATEGORY:|[=~}]|.*\{\s*+(?:$|[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])", re.I),
+    ),
+    ("tsv", re.compile(r".*\t|#separator:")),
+)
+
+
+def read_bank(
+    path: Path,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    answers_from: int | None = None,
+) -> Bank:
+    """The questions in a file, and what was left out. Every fault is a BadInput."""
+    if answers_from not in (None, 0, 1):
+        raise BadInput(f"--answers-from is 0 or 1, not {answers_from}.")
+    mapped = parse_columns(columns) if columns else {}
+    format = _named_format(format) if format else _format_of(path, encoding)
+    return collect(_entries(path, format, encoding, mapped), format, path, answers_from)
+
+
+def _named_format(name: str) -> str:
+    format = _OTHER_NAMES.get(name.lower(), name.lower())
+    if format not in FORMATS:
+        raise BadInput(f"No format is called {name!r}; {_NAME_ONE}.")
+    return format
+
+
+def _format_of(path: Path, encoding: str | None) -> str:
+    extension = path.suffix.lower().removeprefix(".")
+    if extension in FORMATS or extension in _OTHER_NAMES:
+        return _named_format(extension)
+    if extension not in ("txt", ""):
+        raise BadInput(f"{path}: the extension names no format. Save it as one, or {_NAME_ONE}.")
+    votes = Counter(
+        next((format for format, sign in _SIGNS if sign.match(line.strip())), "")
+        for line in read_text(path, encoding).split("\n", 2000)[:2000]
+    )
+    del votes[""]
+    if not votes:
+        raise BadInput(f"{path} holds no GIFT, Aiken or tab-separated questions; {_NAME_ONE}.")
+    return votes.most_common(1)[0][0]
+
+
+def _entries(path: Path, format: str, encoding: str | None, mapped: Mapped) -> Iterator[Found]:
+    if format in ("csv", "tsv", "xlsx", "ods"):
+        from referee.banks import spreadsheet
+
+        return spreadsheet.read(read_sheets(path, encoding, format), mapped, path)
+    text = _unfenced(read_text(path, encoding))
+    if format == "toml":
+        from referee.banks import toml_file
+
+        return toml_file.read(text, mapped, path)
+    if format == "json":
+        from referee.banks import json_file
+
+        return json_file.read(text, mapped, path)
+    if mapped:
+        raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
+    if format == "gift":
+        from referee.banks import gift
+
+        return gift.read(text)
+    from referee.banks import aiken
+
+    return aiken.read(text)
+
+
+def _unfenced(text: str) -> str:
+    """Without the code fence that comes along when a file is copied from a chat."""
+    if fence := re.match(r"```\w*(?=\n)", text):
+        return text[fence.end() :].rstrip().removesuffix("```")
+    return text

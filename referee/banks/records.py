@@ -1,0 +1,202 @@
+"""Questions kept as nested tables and lists, as JSON and TOML both keep them."""
+
+from collections.abc import Iterator
+from itertools import chain
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+from referee.banks.cells import Value, make_entry
+from referee.banks.columns import Layout, Mapped, Unclear, lay_out, usual
+from referee.banks.entry import Entry, Found, fold, tier_named
+from referee.banks.question import Skipped
+from referee.core.errors import BadInput
+from referee.sheets import MAX_COLUMNS, cell_text, name_key
+
+MAX_DEPTH = 20
+
+_WRAPPERS = {"results", "data", "items", "quiz", "cards", "rounds"}
+_TEXT_KEYS = (
+    "text",
+    "answer",
+    "answertext",
+    "option",
+    "choice",
+    "content",
+    "value",
+    "name",
+    "label",
+)
+_RIGHT_KEYS = ("correct", "iscorrect", "right", "isright", "isanswer")
+
+
+class Record(NamedTuple):
+    value: Any
+    domain: str  # from the groups around it
+    tier: str
+
+
+def find_records(data: object, mapped: Mapped, source: object) -> list[Record]:
+    """Whatever stands where a question should, however the file wraps and groups it."""
+    asked = {name_key(name) for name in mapped.get("question", ())}
+    try:
+        found = _walk(Record(data, "", ""), asked, depth=0, listed=False)
+    except RecursionError:
+        raise too_deep(source) from None
+    if mapped:
+        keys = {key for record in found if isinstance(record.value, dict) for key in record.value}
+        known = set(map(name_key, keys))
+        for name in chain.from_iterable(mapped.values()):
+            if name_key(name) not in known:
+                raise BadInput(f"{source} has no key named {name!r}; correct --columns.")
+    return found
+
+
+def too_deep(source: object) -> BadInput:
+    return BadInput(f"{source} is nested too deeply; keep its questions in one list.")
+
+
+def _walk(record: Record, asked: set[str], depth: int, listed: bool) -> list[Record]:
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    node = record.value
+    if isinstance(node, dict) and _is_question(node, asked):
+        return [record]
+    found: list[Record] = []
+    if isinstance(node, list):
+        for item in node:
+            found += _walk(record._replace(value=item), asked, depth + 1, listed=True)
+    elif isinstance(node, dict):
+        for group in _groups(record):
+            found += _walk(group, asked, depth + 1, listed=False)
+    # A list's item that holds no question is kept, to be reported.
+    return found or ([record] if listed else [])
+
+
+def _is_question(table: dict[str, Any], asked: set[str]) -> bool:
+    texts = [
+        value
+        for key, value in table.items()
+        if (name_key(key) in asked if asked else usual(key)[0] == "question")
+    ]
+    return bool(texts) and not any(map(_holds_tables, texts))
+
+
+def _groups(record: Record) -> Iterator[Record]:
+    """In {"Science": {"easy": […], "hard": […]}, "Art": …} the keys are domains and tiers."""
+    table = record.value
+    domain = _setting(table, "domain") or record.domain
+    tier = _setting(table, "tier") or record.tier
+    groups = {k: v for k, v in table.items() if isinstance(v, dict) or _holds_tables(v)}
+    named = {key for key, value in groups.items() if _holds_lists(value)}
+    for key, value in groups.items():
+        if key not in named or usual(key)[0] == "question" or name_key(key) in _WRAPPERS:
+            yield Record(value, domain, tier)
+        elif tier_named(key):
+            yield Record(value, domain, key)
+        else:
+            yield Record(value, domain or (key if len(named) > 1 else ""), tier)
+
+
+class Records:
+    """Turns one file's records into entries, working out each set of keys once."""
+
+    def __init__(self, mapped: Mapped) -> None:
+        self._mapped = mapped
+        self._layouts: dict[tuple[str, ...], Layout] = {}
+
+    def entry(self, where: str, record: Record) -> Found:
+        if not isinstance(record.value, dict):
+            return Skipped(where, "it has no named question and answer")
+        if len(record.value) > MAX_COLUMNS:
+            return Skipped(where, f"it has over {MAX_COLUMNS} keys")
+        try:
+            pairs = dict(pair for item in record.value.items() for pair in _flat(*item))
+            layout = self._layout(tuple(pairs))
+        except Unclear as error:
+            return Skipped(where, str(error))
+        for field in ("question", "answer"):
+            if not layout.fields[field]:
+                return Skipped(where, f"it has no {field}, or none under a usual name")
+        found = make_entry(where, layout, list(pairs.values()))
+        if isinstance(found, Entry):
+            return found._replace(
+                domain=found.domain or record.domain, tier=found.tier or record.tier
+            )
+        return found
+
+    def _layout(self, keys: tuple[str, ...]) -> Layout:
+        if keys not in self._layouts:
+            # One record may lack a key that --columns names and the others have.
+            present = set(map(name_key, keys))
+            mapped = {
+                field: [name for name in names if name_key(name) in present]
+                for field, names in self._mapped.items()
+            }
+            self._layouts[keys] = lay_out(keys, mapped)
+        return self._layouts[keys]
+
+
+def _holds_tables(value: object) -> bool:
+    if isinstance(value, dict):
+        return bool(value) and all(isinstance(item, dict) for item in value.values())
+    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
+
+
+def _setting(table: dict[str, Any], role: str) -> str:
+    plain = (v for key, v in table.items() if usual(key)[0] == role and isinstance(v, str | int))
+    return cell_text(next(plain, ""))
+
+
+def _holds_lists(value: object) -> bool:
+    return all(map(_holds_tables, value.values() if isinstance(value, dict) else [value]))
+
+
+def _flat(key: str, value: Any) -> Iterator[tuple[str, Value]]:
+    """A key's value as one or more columns."""
+    role = usual(key)[0]
+    offers = role in ("list", "choices", "answer")
+    if offers and isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        yield from _offered([(_text(item), _is_right(item)) for item in value])
+    elif isinstance(value, dict) and value and (offers or role == "correct"):
+        yield from _keyed(key, value, role)
+    elif isinstance(value, list):
+        yield key, [_text(item) for item in value]
+    else:
+        yield key, _text(value)
+
+
+def _keyed(key: str, table: dict[str, Any], role: str) -> Iterator[tuple[str, Value]]:
+    if all(isinstance(value, bool) for value in table.values()) and role != "correct":
+        yield from _offered(list(table.items()))  # {"Paris": true, "Rome": false}
+    elif all(usual(name)[2] for name in table) and role != "correct":
+        for name, value in table.items():  # {"a": "Paris", "b": "Rome"}
+            yield f"option {usual(name)[2]}", _text(value)
+    elif role == "correct" and all(fold(_text(v)) in ("true", "false") for v in table.values()):
+        right = [name for name, value in table.items() if fold(_text(value)) == "true"]
+        yield "correct answer", [name.removesuffix("_correct") for name in right]
+    else:
+        yield key, _text(table)
+
+
+def _offered(choices: list[tuple[str, bool]]) -> Iterator[tuple[str, Value]]:
+    """Choices that may say for themselves whether they are right."""
+    # By letter, since a right choice's text may look like another's number.
+    letters = [
+        letter for letter, (_, right) in zip(ascii_lowercase, choices, strict=False) if right
+    ]
+    yield "choices", [text for text, _ in choices]
+    if letters:
+        yield "correct index", letters
+
+
+def _is_right(choice: object) -> bool:
+    table = choice if isinstance(choice, dict) else {}
+    flags = (value for key, value in table.items() if name_key(key) in _RIGHT_KEYS)
+    return any(fold(_text(flag)) in ("true", "yes", "1") for flag in flags)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, dict):
+        keys = {name_key(key): item for key, item in value.items()}
+        value = next((keys[key] for key in _TEXT_KEYS if key in keys), None)
+    return "" if value is None or isinstance(value, dict | list) else cell_text(value)
