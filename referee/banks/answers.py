@@ -17,7 +17,9 @@ from referee.sheets import name_key
 Kind = Literal["letter", "number"]
 Habit = Literal["text", "marks", "mixed"]
 
-_MARK = re.compile(r"(?:(?:option|choice|answer)[ _]?)?\(?(?:([a-z])|([0-9]{1,2})(?:\.0+)?)[.):]?")
+_MARK = re.compile(
+    r"(?:(?:option|choice|answer)[ _]?)?\(?(?:([a-z])|([0-9]{1,2})(?:\.0+)?(?:e\+0+)?)[.):]?"
+)
 _LABELLED = re.compile(r"\(?([A-Za-z]|[0-9]{1,2})(?:\)|[.:](?=\s)| -(?=\s))\s*(\S.*)", re.DOTALL)
 _NUMERIC = re.compile(r"[-+]?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 
@@ -136,7 +138,8 @@ def _marks(entry: Entry) -> tuple[Kind | None, list[int]]:
 
 def _habit(readings: list[_Reading], kind: Kind, told: bool) -> Habit:
     """How the file gives answers, going by the entries that can be read in one way only."""
-    spelled = any(r.by_text and r.kind is None for r in readings)
+    worded = [r for r in readings if r.kind is None]
+    spelled = any(r.by_text for r in worded) or 2 * len(worded) > len(readings)
     marked = [r for r in readings if r.kind == kind and not r.by_text]
     if not spelled:
         return "marks" if marked or told else "text"

@@ -19,10 +19,11 @@ _CHOICE = r"(?:(?:answer|possible)?(?:choice|option)|opt|alternative)"
 _USUAL = [
     (field, re.compile(pattern))
     for field, pattern in (
-        ("question", r"question(?:text|stem|title|body|prompt|name)"),
+        ("question", r"question(?:text|stem|body|prompt)"),
         ("question", r"(?:quiz|trivia)?questions?"),
         ("question", r"q|ques|prompt|clue|stem"),
         ("question", r"text|front|term"),
+        ("question", r"question(?:title|name)"),
         ("correct", r"(?:correct|right|accepted|true)(?:answers?|ans|responses?)(?:text)?"),
         ("correct", r"(?:correct|right)(?:options?|choices?|letter)?|answer(?:key|letter|correct)"),
         ("index", r"(?:correct|right)?(?:answer|option|choice)?(?:index|indexes|indices|idx)"),
@@ -99,7 +100,8 @@ def usual(name: str) -> tuple[str, int, str]:
     """A name's role, its rank in that role and its label; no role if it is not a usual name."""
     # Templates add hints: "Answer 1 - max 75 characters", "Answer 3 (Optional)".
     bare = re.split(r"\((?!s\))|\[|\n| [-–] ", name, maxsplit=1)[0]
-    for penalty, key in enumerate((name_key(name), name_key(bare))):
+    whole = re.sub(r"[0-9] ?[-–] ?[0-9]", "", name)  # "Answer (1-4)" is not answer 14
+    for penalty, key in enumerate((name_key(whole), name_key(bare))):
         for rank, (role, pattern) in enumerate(_USUAL):
             if key not in ("index", "idx") and (match := pattern.fullmatch(key)):
                 return role, rank + penalty * len(_USUAL), match.groupdict().get("label") or ""

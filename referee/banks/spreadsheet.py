@@ -1,7 +1,9 @@
 """Questions in CSV, TSV, xlsx and ods files."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from referee.banks import anki
@@ -26,7 +28,7 @@ def read(sheets: list[Sheet], mapped: Mapped, source: object) -> Iterator[Found]
     shown = [sheet for sheet in sheets if not sheet.hidden]
     tables = {sheet.name: _headed(sheet, mapped, source) for sheet in shown}
     if not any(tables.values()):  # beside a headed sheet, two bare columns are notes or scores
-        tables = {sheet.name: _headless(sheet.rows, mapped) for sheet in shown}
+        tables = {sheet.name: _headless(sheet.rows, mapped, source) for sheet in shown}
     if shown and not any(tables.values()):
         raise BadInput(_no_header(shown[0], mapped, source))
     for sheet in sheets:
@@ -77,7 +79,7 @@ def _known(row: Row) -> int:
     return sum(bool(usual(cell)[0]) for cell in row.cells)
 
 
-def _headless(rows: list[Row], mapped: Mapped) -> _Table | None:
+def _headless(rows: list[Row], mapped: Mapped, source: object) -> _Table | None:
     if _named(mapped):
         return None
     if mapped.get("question") and mapped.get("answer"):
@@ -90,41 +92,56 @@ def _headless(rows: list[Row], mapped: Mapped) -> _Table | None:
     first = next(row for row in rows if row.cell(shape[0]) and row.cell(shape[1]))
     if any(usual(cell)[0] == "question" for cell in first.cells if len(cell) > 4):
         return None  # a header, but with nothing that is known to be the answer
+    left, right = (sum(row.cell(column).endswith("?") for row in rows) for column in shape)
+    if not left and 2 * right > full[shape]:
+        raise BadInput(
+            f"{source} has no header, and its questions seem to follow their answers. "
+            f"Say which is which, as in --columns question={shape[1] + 1},answer={shape[0] + 1}."
+        )
     pair = {"question": [str(shape[0] + 1)], "answer": [str(shape[1] + 1)]}
     return _Table(lay_out([], {**pair, **mapped}), None, None if mapped else shape[1] + 1)
 
 
 def _entries(rows: list[Row], table: _Table, prefix: str) -> Iterator[Found]:
-    start = 0 if table.header is None else table.header + 1
-    header = rows[start - 1] if start else None
-    suspect = None if header else _unknown_header(rows, table.layout)
-    for index, row in enumerate(rows):
+    header = None if table.header is None else rows[table.header]
+    headings = set() if header else _headings(rows, table.layout)
+    question = table.layout.fields["question"][0]
+    for row in rows:
         where = f"{prefix}line {row.line}"
-        if index < start:
+        if header and row.line <= header.line:
             if row is not header and any(cell.endswith("?") for cell in row.cells):
                 yield Skipped(where, "it is above the header")
         elif header and row.cells == header.cells:
             yield Skipped(where, "it repeats the header")
-        elif row is suspect:
+        elif row.line in headings:
             yield Skipped(where, "it looks like a header")
-        elif table.width and any(row.cells[table.width :]):
-            why = (
-                "it has more cells than there are columns; quote any text that holds the separator"
-            )
+        elif row is rows[-1] and name_key(row.cell(question)) in ("total", "totals"):
+            yield Skipped(where, "it looks like a row of totals")
+        elif table.width and _overflows(row, table.width, question):
+            why = "it has more cells than there are columns; quote any text that holds a separator"
             yield Skipped(where, why)
         else:
             yield make_entry(where, table.layout, row.cells)
 
 
-def _unknown_header(rows: list[Row], layout: Layout) -> Row | None:
-    """A first row like "Frage, Antwort": a mere name, where the rest are sentences."""
+def _overflows(row: Row, width: int, question: int) -> bool:
+    # A spare separator at the end is harmless, unless the question runs on into the next cell.
+    extra = row.cells[width:]
+    return any(extra) or (bool(extra) and row.cell(question + 1).endswith("?"))
+
+
+def _headings(rows: list[Row], layout: Layout) -> set[int]:
+    """The lines of first rows like "Frage, Antwort": mere names, where the rest are sentences."""
     question, answer = layout.fields["question"][0], layout.fields["answer"][0]
     full = [row for row in rows[:HEADER_ROWS] if row.cell(question) and row.cell(answer)]
-    texts = [row.cell(question) for row in full]
-    sentences = [text.endswith(("?", "？")) or len(text.split()) > 2 for text in texts]
-    if full and not sentences[0] and 2 * sum(sentences) >= len(full):
-        return None if any(map(str.isdigit, texts[0])) else full[0]  # "2+2" is a question
-    return None
+
+    def is_name(row: Row) -> bool:
+        text = row.cell(question)
+        return len(text.split()) <= 2 and not re.search("[0-9?？]", text)  # "2+2" is a question
+
+    if 2 * sum(map(is_name, full)) > len(full):
+        return set()  # flash cards
+    return {row.line for row in takewhile(is_name, full)}
 
 
 def _no_header(sheet: Sheet, mapped: Mapped, source: object) -> str:

@@ -12,11 +12,12 @@ from referee.banks.records import Records, find_records
 from referee.files import parse_toml
 
 _KEYS = ("text", "answer", "answers", "choices", "domain", "tier")
+_ADVICE = "Correct that line; look for missing or curly quotes and no-break spaces."
 _TABLE = re.compile(r"[ \t]*\[\[[ \t]*(\w+)[ \t]*\]\]")
 
 
 def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
-    found = find_records(parse_toml(text, source), mapped, source)
+    found = find_records(parse_toml(text, source, _ADVICE), mapped, source)
     reader = Records(mapped)
     for where, record in zip(_places(text, len(found)), found, strict=True):
         keys = record.value if isinstance(record.value, dict) and not mapped else ()

@@ -32,6 +32,7 @@ def csv(tmp_path: Path) -> Path:
         "7,Capital of Peru?,Lima,Quito,Sucre,Lima",
         ",Question - up to 99 letters,Answer 1 - short,Answer 2 - short,Answer 3 - short,"
         "Seconds,Correct answer(s) - pick one\n1,Capital of Peru?,Lima,Quito,Sucre,20,A",
+        "Question,A,B,C,Answer (1-3)\nCapital of Peru?,Lima,Quito,Sucre,Lima",
         "Question,Answers,,,\nQuestion,A,B,C,Correct\nCapital of Peru?,Lima,Quito,Sucre,A",
     ],
 )
@@ -50,10 +51,12 @@ def test_tiers(csv: Path, tier: str, number: int | None) -> None:
 
 def test_what_is_left_out_is_listed_by_line(csv: Path) -> None:
     rows = ["question,answer,tier", "Q1?,a,1", "Q2?,,1", "", ",b,1", "q1?,A,1", "Q1?,z,1"]
-    bank = bank_of(csv, "\n".join([*rows, "Q3?,c,5", "Q4, too?,d,1", rows[0]]))
+    bank = bank_of(
+        csv, "\n".join([*rows, "Q3?,c,5", "Q4, too?,d,1", rows[0], "Q5, too?,2,", "Total,7,"])
+    )
     assert answers(bank) == ["a"]
     causes = {3: "no answer", 5: "no question", 6: "repeats line 2", 7: "another answer"}
-    causes |= {8: "tier '5'", 9: "more cells", 10: "header"}
+    causes |= {8: "tier '5'", 9: "more cells", 10: "header", 11: "more cells", 12: "totals"}
     for skipped, (line, cause) in zip(bank.skipped, causes.items(), strict=True):
         assert skipped.where == f"line {line}"
         assert cause in skipped.why
@@ -98,6 +101,7 @@ def test_column_letters_beside_lettered_headers(csv: Path) -> None:
         ("", None, "no question"),
         ("question,answer\n", None, "no question"),
         ("Frage,Antwort,Thema\nWo?,Da,Orte", None, "--columns"),
+        ("Lima,Capital of Peru?", None, "question=2,answer=1"),
         ("Question,Notes\nWhy?,Ask Monday", None, "correct answer"),
         ("Question,Answer 1,Answer 2\nWhich?,x,y", None, "correct answer"),
         ("Question,Answer,Answer\nWhich?,x,y", None, "could both be"),
