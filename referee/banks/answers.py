@@ -92,7 +92,8 @@ def _spelled_out(answers: Sequence[str], choices: Sequence[str]) -> list[int]:
         return [exact[answer] for answer in answers]
     loose: dict[object, int | None] = {}
     for choice, number in exact.items():
-        loose[_loosely(choice)] = None if _loosely(choice) in loose else number
+        key = _loosely(choice)
+        loose[key] = None if key in loose else number  # "TRUE" picks neither "True" nor "true"
 
     def find(text: str) -> int | None:
         number = exact.get(text, loose.get(_loosely(text)))

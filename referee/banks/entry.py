@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from referee.banks.question import Skipped
@@ -48,6 +49,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
+@lru_cache(maxsize=256)
 def tier_named(text: str) -> int | None:
     if number := _TIER_NUMBER.fullmatch(fold(text)):
         return int(number[1])
