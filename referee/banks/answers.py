@@ -20,6 +20,7 @@ Habit = Literal["text", "marks", "mixed"]
 _MARK = re.compile(
     r"(?:(?:option|choice|answer)[ _]?)?\(?(?:([a-z])|([0-9]{1,2})(?:\.0+)?(?:e\+0+)?)[.):]?"
 )
+_BETWEEN_MARKS = re.compile(r"""[,;|/&\[\]'"]| and |(?<![0-9]e)\+""")
 _LABELLED = re.compile(r"\(?([A-Za-z]|[0-9]{1,2})(?:\)|[.:](?=\s)| -(?=\s))\s*(\S.*)", re.DOTALL)
 _NUMERIC = re.compile(r"[-+]?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 
@@ -120,7 +121,7 @@ def _marks(entry: Entry) -> tuple[Kind | None, list[int]]:
     for answer in entry.answers:
         if re.fullmatch("(?=..)A?B?C?D?E?F?", answer):  # "AC"
             answer = ",".join(answer)
-        for word in filter(None, map(str.strip, re.split(r"[,;|/&+\[\]'\"]| and ", fold(answer)))):
+        for word in filter(None, map(str.strip, _BETWEEN_MARKS.split(fold(answer)))):
             match = _MARK.fullmatch(word)
             if (
                 not (match and word[0].isdigit())

@@ -19,6 +19,7 @@ def read(folder: Path, *rows: str, answers_from: int | None = None, head: str = 
         (["x;y;z;1", "x;y;z;0"], ["y", "x"]),
         (["x;y;z;1", "x;y;z;3.0"], ["x", "z"]),
         (["x;y;z;1", "x;y;;2"], ["x", "y"]),
+        (["x;y;z;3E+00", "x;y;z;1+2"], ["z", "x + y"]),
         (["x;y;z;1, 3"], ["x + z"]),
         (["x;y;z;A and c", "x;y;z;BC", "x;y;z;Option B"], ["x + z", "y + z", "y"]),
         (["red;tan;blue;red, blue"], ["red + blue"]),
