@@ -1,0 +1,83 @@
+"""The banks a session has added, and drawing a fresh question from them."""
+
+import hashlib
+import re
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from referee import files
+from referee.banks.question import Bank, Question
+from referee.core.errors import BadInput
+from referee.core.names import folded
+
+STARTER = "starter"
+READING = ("format", "encoding", "columns", "answers_from")
+"""How a file is read, as `read_bank` names it."""
+
+_REFERS_TO_OTHERS = re.compile(
+    r"\b(above|below|of (these|those|them)|(these|those) (answers|options|choices)|both|neither"
+    r"|the (others?|rest)|(options?|answers?|choices?) [a-f1-6]|[a-f1-6] ?(and|or|&|,) ?[a-f1-6])\b"
+    r"|^(all|none)$",
+    re.IGNORECASE,
+)
+
+
+def located(name: str) -> Path:
+    return files.data_path("questions.toml") if name == STARTER else Path(name)
+
+
+def fingerprint(name: str) -> str:
+    return hashlib.sha256(files.read_bytes(located(name))).hexdigest()
+
+
+def read(name: str, how: Mapping[str, Any]) -> tuple[Bank, str]:
+    """A bank and its file's fingerprint. A walk-through reruns, so the last few are kept."""
+    mark = fingerprint(name)
+    return _read(name, mark, *(how.get(key) for key in READING)), mark
+
+
+@lru_cache(maxsize=8)
+def _read(name: str, mark: str, *how: Any) -> Bank:
+    from referee.banks.read import read_bank
+
+    return read_bank(located(name), **dict(zip(READING, how, strict=True)))
+
+
+class Pool(NamedTuple):
+    questions: list[Question]
+    warnings: list[str]
+
+
+def pool(banks: Mapping[str, Mapping[str, Any]]) -> Pool:
+    found = Pool([], [])
+    for name in sorted(banks):
+        added = banks[name]
+        try:
+            bank, mark = read(name, added)
+        except BadInput as error:
+            found.warnings.append(f"A bank is left out. {error}")
+            continue
+        if added.get("sha256", mark) != mark:
+            found.warnings.append(f"{name} has changed since it was added; it is used as it is now.")
+        fixed = {key: added[key] for key in ("domain", "tier") if key in added}
+        found.questions.extend(q._replace(**fixed) if fixed else q for q in bank.questions)
+    return found
+
+
+def draw(
+    questions: Sequence[Question], domain: str | None, tier: int, seen: Collection[str], rng: Random
+) -> Question | None:
+    """An unseen question in the domain, at the nearest tier that has one, its choices shuffled."""
+    domains = {question.domain for question in questions}
+    fitting = {each for each in domains if not (each and domain) or folded(each) == folded(domain)}
+    fresh = [q for q in questions if q.domain in fitting and q.text not in seen]
+    if not fresh:
+        return None
+    nearest = min(abs((q.tier or tier) - tier) for q in fresh)
+    drawn = rng.choice([q for q in fresh if abs((q.tier or tier) - tier) == nearest])
+    if any(_REFERS_TO_OTHERS.search(choice) for choice in drawn.choices):
+        return drawn
+    return drawn._replace(choices=tuple(rng.sample(drawn.choices, len(drawn.choices))))

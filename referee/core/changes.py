@@ -1,0 +1,70 @@
+"""Generic changes to state: tables to merge in, and paths to remove."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from referee.core.values import Table
+
+
+def copied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: copied(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [copied(item) for item in value]
+    return value
+
+
+def difference(before: Table, after: Table) -> Table:
+    """The `set` and `remove` that turn one state into another; an empty one is left out."""
+    removed: list[list[str]] = []
+    merged = _compare(before, after, [], removed)
+    return {key: value for key, value in (("set", merged), ("remove", sorted(removed))) if value}
+
+
+def _compare(before: Table, after: Table, path: list[str], removed: list[list[str]]) -> Table:
+    removed += ([*path, key] for key in before if key not in after)
+    merged: Table = {}
+    for key, new in after.items():
+        old = before.get(key)
+        if old is new:
+            continue
+        if isinstance(old, dict) and isinstance(new, dict):
+            if inner := _compare(old, new, [*path, key], removed):
+                merged[key] = inner
+        elif old != new:
+            merged[key] = copied(new)
+    return merged
+
+
+def apply(state: Table, change: Mapping[str, Any]) -> None:
+    """Make a change in place. The state never shares a table with the change."""
+    for *parents, last in change.get("remove", ()):
+        table: Any = state
+        for key in parents:
+            table = table.get(key) if isinstance(table, dict) else None
+        if isinstance(table, dict):
+            table.pop(last, None)
+    _merge(state, change.get("set", {}))
+
+
+def _merge(table: Table, merged: Table) -> None:
+    for key, value in merged.items():
+        if not isinstance(value, dict):
+            table[key] = value
+            continue
+        if not isinstance(table.get(key), dict):
+            table[key] = {}
+        _merge(table[key], value)
+
+
+def unlike(
+    before: Any, after: Any, path: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
+    """Each value that differs, with its path and both values (None where it is absent)."""
+    if before == after:
+        return
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in {**before, **after}:
+            yield from unlike(before.get(key), after.get(key), (*path, key))
+    else:
+        yield path, before, after

@@ -1,0 +1,88 @@
+"""Commands and games as data: the command line, `play`, `amend` and the docs all read these."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from referee.core.call import Call
+from referee.core.errors import BadInput, Illegal
+from referee.core.explain import HouseRules
+from referee.core.fields import Field, switch
+from referee.core.result import Result
+from referee.core.values import Table
+
+
+class Use(Enum):
+    RULES = auto()
+    """Recorded in a session; a calculator without one."""
+    TRACKS = auto()
+    """Recorded, and pointless without a session."""
+    LOOKS = auto()
+    """Never recorded."""
+
+
+class Command(NamedTuple):
+    kind: str
+    """Its words, dotted: "situation.roll"."""
+    run: Callable[[Call], Result]
+    """From state and inputs to a result. Its docstring is the command's help."""
+    example: str
+    fields: Sequence[Field[Any]] = ()
+    use: Use = Use.TRACKS
+    key: str = ""
+    """Its key in the guided table."""
+
+
+class Shorthand(NamedTuple):
+    """A prompt that stays open in the guided table and takes a game's own short notation."""
+
+    key: str
+    label: str
+    hint: str
+    expand: Callable[[Table, HouseRules, list[str]], list[str]]
+    """From the state and the words typed to a command's words."""
+    complete: Callable[[Table, HouseRules, list[str]], Sequence[str]]
+    """From the state and the words so far to the words that could come next."""
+
+
+class Game(NamedTuple):
+    name: str
+    commands: Sequence[Command]
+    sections: Mapping[str, Any]
+    """The parts of the state it owns, each with the type that a hand-edited file must fit."""
+    board: Callable[[Table, HouseRules], Result]
+    """The scoreboard, from a state that has the section named after the game."""
+    stage: Callable[[Any], str]
+    """From that section, where the game stands, such as "Round 3"."""
+    data: Mapping[str, str] = MappingProxyType({})
+    """Files under data/ to copy into a session, by the name they get there."""
+    shorthand: Shorthand | None = None
+
+
+AGAIN = switch("again", "Start over a game that is under way")
+
+
+def make_way(call: Call, game: str) -> None:
+    """Refuse to start over a game under way, unless the referee means it."""
+    table = call.state.get(game)
+    if table is None or table["over"]:
+        call.peek(AGAIN)
+    elif not call.ask(AGAIN, False, text="A game is under way. Drop it and start again?"):
+        raise BadInput(f"A game is under way: finish it with `{game} end`, or add --again.")
+
+
+def begun(call: Call, game: str) -> Any:
+    table = call.section(game)
+    if table is None:
+        raise BadInput(f"No {game} game has begun in a session; run `referee {game} start` first.")
+    return table
+
+
+def under_way(call: Call, game: str, rule: str = "") -> Any:
+    """The game's table. `rule` is the one that ends the game, where it has one."""
+    table = begun(call, game)
+    if table["over"]:
+        reason = f"This game is over; `{game} start` begins another, `undo` reopens it."
+        raise Illegal(rule, reason) if rule else BadInput(reason)
+    return table

@@ -1,0 +1,57 @@
+"""What a command found: the verdict, what to change on the table, and why."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from referee.core.display import Block
+from referee.core.explain import Step
+from referee.core.values import plain
+
+
+class Change(NamedTuple):
+    label: str
+    before: str
+    after: str
+
+
+def changed(label: str, before: object, after: object) -> list[Change]:
+    """A line for the table, or none if nothing moved."""
+    return [] if before == after else [Change(label, _shown(before), _shown(after))]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None or value == "" else str(plain(value))
+
+
+class Export(NamedTuple):
+    """A file the referee asked for."""
+
+    path: str
+    text: str
+
+
+class Result(NamedTuple):
+    verdict: str
+    """A sentence to read aloud."""
+    changes: Sequence[Change] = ()
+    steps: Sequence[Step] = ()
+    data: Mapping[str, Any] = MappingProxyType({})
+    """The JSON keys. An event stores them, and `verify` compares them."""
+    blocks: Sequence[Block] = ()
+    reminders: Sequence[str] = ()
+    summary: str = ""
+    """The log's line, where the verdict alone would not do."""
+    export: Export | None = None
+    status: int = 0
+
+
+def adjusted(
+    changes: Sequence[Change], steps: Sequence[Step] = (), data: Mapping[str, Any] | None = None
+) -> Result:
+    """The result of any game's `adjust`."""
+    said = "; ".join(f"{each.label} {each.before} → {each.after}" for each in changes)
+    verdict = "Adjusted by the referee." if changes else "Adjusted, to what it already was."
+    return Result(verdict, changes, steps, data or {}, summary=f"Adjusted: {said or 'no change'}")

@@ -1,0 +1,286 @@
+"""One quiz attack, Q1 to Q17. Answers come from `ask`, so prompts, flags and odds share it."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from fractions import Fraction
+from types import MappingProxyType
+from typing import NamedTuple
+
+from referee.core.errors import Illegal
+from referee.core.explain import HouseRules, Standing, Step
+from referee.core.values import plain
+
+
+class Difficulty(NamedTuple):
+    cost: int
+    tier: int
+    base_tier: int
+
+
+DIFFICULTIES = {
+    "junior": Difficulty(1, 1, 2),
+    "medior": Difficulty(1, 2, 3),
+    "senior": Difficulty(2, 3, 3),
+    "architect": Difficulty(2, 3, 3),
+}
+REVENGE = {"tutorial": 1, "small": 2, "medium": 2, "large": 3}
+ASSUMED_SIZE = "small"
+PHASES = ("breach", "test-suite", "detection", "payload")
+SLOTS = ("breach", "test-suite", "detection", "detection-2", "payload", "base")
+"""Every question there can be, in order. Answers are stored under these names."""
+
+
+class Answer(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    BACK = "back"
+
+
+class Outcome(StrEnum):
+    BACKED_OUT = "backed-out"
+    BREACH_MISSED = "breach-missed"
+    TEST_SUITE_MISSED = "test-suite-missed"
+    BLOCKED = "blocked"
+    PAYLOAD_MISSED = "payload-missed"
+    HIT = "hit"
+    BASE_DESTROYED = "base-destroyed"
+    UNIT_DESTROYED = "unit-destroyed"
+
+    @property
+    def missed(self) -> bool:
+        return self.endswith("-missed")
+
+
+class Unit(NamedTuple):
+    hp: Fraction
+    cap: Fraction
+    ap: int
+    surge: int = 0
+    firewall: bool = False
+    test_suite: bool = False
+    zero_day: bool = False
+    privilege_escalation: bool = False
+    data_warehouse: bool = False
+    saved: bool = False
+    """A class ability will save it if this attack would eliminate it."""
+
+
+class Attack(NamedTuple):
+    difficulty: str
+    attacker: Unit
+    defender: Unit
+    size: str | None = None
+    bp: int | None = None
+    """What the attacker's player holds; None if nobody is counting."""
+    hex_tier: int | None = None
+    shifts: Mapping[str, int] = MappingProxyType({})
+    firewall_node: bool = False
+
+
+class Question(NamedTuple):
+    slot: str
+    tier: int
+    by: str
+    """Who answers: "attacker" or "defender"."""
+    domain: str
+    """Whose domain it is in: "attacker", "defender" or "hex"."""
+
+    @property
+    def phase(self) -> str:
+        return self.slot.removesuffix("-2")
+
+    @property
+    def title(self) -> str:
+        return {"detection-2": "Second Detection"}.get(self.slot, self.slot.replace("-", " ").title())
+
+    @property
+    def may_back_out(self) -> bool:
+        return self.slot in ("breach", "base")
+
+
+Ask = Callable[[Question], Answer]
+
+
+class Exchange(NamedTuple):
+    outcome: Outcome
+    asked: list[tuple[Question, Answer]]
+    bp_spent: int
+    ap_lost: int
+    attacker: Unit
+    defender: Unit
+    revenge_bp: int
+    """Owed to the player who lost a unit."""
+    steps: list[Step]
+
+    @property
+    def killed(self) -> bool:
+        return self.defender.hp == 0
+
+
+def require_bp(difficulty: str, bp: int | None, rule: str = "Q2") -> int:
+    cost = DIFFICULTIES[difficulty].cost
+    if bp is not None and bp < cost:
+        raise Illegal(rule, f"A {difficulty.title()} attack needs {cost} BP in hand, not {bp}.")
+    return cost
+
+
+class _Resolution:
+    def __init__(self, attack: Attack, ask: Ask, rules: HouseRules) -> None:
+        self.attack, self.rules, self._ask = attack, rules, ask
+        self.so_far = Exchange(Outcome.BACKED_OUT, [], 0, 0, attack.attacker, attack.defender, 0, [])
+
+    def say(self, rule: str, text: str, *keys: str, standing: Standing | None = None) -> None:
+        self.so_far.steps.append(self.rules.step(rule, text, *keys, standing=standing))
+
+    def ask(self, rule: str, question: Question) -> Answer:
+        shift = self.attack.shifts.get(question.phase, 0)
+        tier = max(1, min(question.tier + shift, self.rules.whole("max_tier")))
+        if shift:
+            self.say("Q9", f"{question.title} is shifted by {shift:+} from tier {question.tier}.")
+        if tier != question.tier + shift or tier > 3:
+            self.say("QR4", f"The tier is held at {tier}.", "max_tier")
+        question = question._replace(tier=tier)
+        answer = self._ask(question)
+        if answer is Answer.BACK and not question.may_back_out:
+            raise Illegal("Q2", f"An attacker can back out only at Breach, not at {question.title}.")
+        did = "backs out" if answer is Answer.BACK else f"is {answer}"
+        self.say(rule, f"{question.title}, tier {tier}: the {question.by} {did}.")
+        self.so_far.asked.append((question, answer))
+        return answer
+
+    def questions(self) -> Outcome:
+        attack, level = self.attack, DIFFICULTIES[self.attack.difficulty]
+        cost = require_bp(attack.difficulty, attack.bp)
+        breach = self.ask("Q3", Question("breach", level.tier, "attacker", "attacker"))
+        if breach is Answer.BACK:
+            self.say("Q2", "Backing out at Breach is free.")
+            return Outcome.BACKED_OUT
+        self.say("Q2", f"Answering Breach costs {cost} BP at {attack.difficulty.title()}.")
+        self.so_far = self.so_far._replace(bp_spent=cost)
+        if breach is Answer.WRONG:
+            return Outcome.BREACH_MISSED
+        if attack.defender.test_suite:
+            self.say("QR3", "Test Suite asks in the defender's domain, at Breach's unshifted tier.")
+            test = Question("test-suite", level.tier, "attacker", "defender")
+            if self.ask("Q4", test) is Answer.WRONG:
+                return Outcome.TEST_SUITE_MISSED
+        detection = Question("detection", level.tier, "defender", "attacker")
+        if self.ask("Q5", detection) is Answer.RIGHT:
+            return Outcome.BLOCKED
+        if attack.defender.firewall and attack.attacker.zero_day:
+            self.say("Q6", "Zero Day gets past the Firewall's second Detection.")
+        elif attack.defender.firewall and self.ask("Q6", detection._replace(slot="detection-2")) is Answer.RIGHT:
+            return Outcome.BLOCKED
+        if attack.hex_tier is None:
+            text = f"The hex's tier was not given, so it is Breach's: {level.tier}."
+            self.say("Q7", text, standing=Standing.ASSUMED)
+        payload = Question("payload", attack.hex_tier or level.tier, "attacker", "hex")
+        return Outcome.HIT if self.ask("Q7", payload) is Answer.RIGHT else Outcome.PAYLOAD_MISSED
+
+    def fail(self, missed: bool) -> None:
+        attacker = self.attack.attacker
+        cost = "A miss costs 1 AP and half a heart" if missed else "A block costs 1 AP and no HP"
+        self.say("Q8", f"{cost}; the BP stays spent.")
+        ap_lost = min(1, attacker.ap)
+        if not ap_lost:
+            self.say("QR10", "The attacker has no AP left to lose.")
+        attacker = attacker._replace(ap=attacker.ap - ap_lost)
+        if missed:
+            self.say("QR1", f"That is {plain(self.rules.exact('miss_hp'))} HP.", "miss_hp")
+            attacker = self.wound(attacker, "attacker", self.rules.exact("miss_hp"))
+        self.so_far = self.so_far._replace(ap_lost=ap_lost, attacker=attacker)
+        if attacker.hp == 0:
+            self.own_loss()
+
+    def hit(self) -> None:
+        attacker, defender = self.attack.attacker, self.attack.defender
+        if attacker.privilege_escalation:
+            self.say("Q11", "Privilege Escalation makes this hit kill outright, and is used up.")
+            if not attacker.zero_day and (defender.data_warehouse or self.attack.firewall_node):
+                self.say("QR5", "Reduced damage does not stop it.")
+            damage = defender.hp
+            attacker = attacker._replace(privilege_escalation=False)
+        else:
+            damage = self.damage()
+        defender = self.wound(defender, "defender", damage)
+        if defender.hp == 0:
+            healed = max(attacker.hp, min(attacker.hp + 1, attacker.cap))
+            self.say("Q14", f"A kill heals the attacker 1 HP, up to its cap of {plain(attacker.cap)}.")
+            attacker = attacker._replace(hp=healed)
+            self.revenge()
+        self.so_far = self.so_far._replace(attacker=attacker, defender=defender)
+
+    def damage(self) -> Fraction:
+        attacker, rules = self.attack.attacker, self.rules
+        damage = Fraction(1 + attacker.surge // 5)
+        surge = f" + {damage - 1} for Surge {attacker.surge}" if attacker.surge else ""
+        self.say("Q10", f"Damage is 1{surge}.")
+        if attacker.surge % 5:
+            self.say("QR2", "A fifth of Surge rounds down to a whole HP.")
+        sources = self.attack.defender.data_warehouse + self.attack.firewall_node
+        if sources and attacker.zero_day:
+            self.say("Q12", "Zero Day ignores reduced damage.")
+        elif sources:
+            if sources > 1:
+                sources = sources if rules.flag("reductions_stack") else 1
+                counts = "both count" if sources > 1 else "do not add up"
+                self.say("QR6", f"Data Warehouse and the Firewall Node {counts}.", "reductions_stack")
+            reduced = damage - sources * rules.exact("reduction")
+            floor = min(damage, rules.exact("min_damage"))
+            keys = ("reduction", "min_damage") if reduced < floor else ("reduction",)
+            damage = max(reduced, floor)
+            self.say("Q12", f"It is reduced to {plain(damage)}.", *keys)
+        return damage
+
+    def wound(self, unit: Unit, role: str, damage: Fraction) -> Unit:
+        if damage < unit.hp:
+            return unit._replace(hp=unit.hp - damage)
+        if unit.saved:
+            left = min(unit.hp, self.rules.exact("saved_hp"))
+            self.say("QR7", f"The {role} is saved on {plain(left)} HP; it is no kill.", "saved_hp")
+            return unit._replace(hp=left)
+        self.say("Q13", f"At 0 HP the {role} is eliminated.")
+        return unit._replace(hp=Fraction(0))
+
+    def revenge(self) -> None:
+        size = self.attack.size or ASSUMED_SIZE
+        if self.attack.size is None:
+            text = f"The match size was not given, so it is {size.title()}."
+            self.say("setup", text, standing=Standing.ASSUMED)
+        self.say("Q14", f"Losing a unit in a {size.title()} match pays {REVENGE[size]} revenge BP.")
+        self.so_far = self.so_far._replace(revenge_bp=REVENGE[size])
+
+    def own_loss(self) -> None:
+        pays = self.rules.flag("revenge_for_any_loss")
+        text = "Any lost unit pays revenge." if pays else "Only a landed hit pays revenge."
+        self.say("QR8", text, "revenge_for_any_loss")
+        if pays:
+            self.revenge()
+
+
+def resolve_attack(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
+    resolution = _Resolution(attack, ask, rules)
+    outcome = resolution.questions()
+    if outcome is Outcome.HIT:
+        resolution.hit()
+    elif outcome is not Outcome.BACKED_OUT:
+        resolution.fail(outcome.missed)
+    return resolution.so_far._replace(outcome=outcome)
+
+
+def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
+    """An attack on a base. The attack's defender plays no part."""
+    resolution = _Resolution(attack, ask, rules)
+    cost = require_bp(attack.difficulty, attack.bp, "Q2, by our ruling QR9")
+    resolution.say("QR9", "The question is in the attacker's domain, and backing out is free.")
+    tier = DIFFICULTIES[attack.difficulty].base_tier
+    answer = resolution.ask("Q15", Question("base", tier, "attacker", "attacker"))
+    if answer is Answer.RIGHT:
+        resolution.say("Q16", f"The attacker pays {cost} BP; the base falls with all its owner's units.")
+        return resolution.so_far._replace(outcome=Outcome.BASE_DESTROYED, bp_spent=cost)
+    if answer is Answer.WRONG:
+        resolution.say("Q17", "The attacking unit is destroyed, and no BP is paid.")
+        resolution.own_loss()
+        fallen = attack.attacker._replace(hp=Fraction(0))
+        return resolution.so_far._replace(outcome=Outcome.UNIT_DESTROYED, attacker=fallen)
+    return resolution.so_far

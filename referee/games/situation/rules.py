@@ -1,0 +1,159 @@
+"""A Situation round, S1 to S7. The small functions are all the arithmetic there is."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from referee.core.errors import Illegal
+from referee.core.explain import HouseRules, Step
+
+FACES = range(1, 21)
+NATURAL_20_POINTS = 5
+TIED = "attackers_gain_only_what_is_lost"
+SNOWBALL = "alert_counts_toward_next"
+
+
+class Outcome(StrEnum):
+    MAJOR = "major"
+    SUCCESSFUL = "successful"
+    MINOR = "minor"
+    DRAW = "draw"
+    STOPPED = "stopped"
+
+    @property
+    def label(self) -> str:
+        return {"draw": "Draw", "stopped": "Attack stopped"}.get(self, f"{self.title()} breach")
+
+
+STAKES = {Outcome.MAJOR: 25, Outcome.SUCCESSFUL: 15, Outcome.MINOR: 5}
+
+
+class Roll(NamedTuple):
+    die: int
+    modifier: int = 0
+
+
+class Budgets(NamedTuple):
+    attackers: int
+    defenders: int
+    high_alert: int = 0
+
+
+class Round(NamedTuple):
+    outcome: Outcome
+    margin: int
+    returned: int
+    after: Budgets
+    debrief_by: str
+    steps: list[Step]
+
+
+def total(roll: Roll, high_alert: int = 0) -> int:
+    return roll.die + roll.modifier + high_alert
+
+
+def margin_of(attack: Roll, defence: Roll, high_alert: int) -> int:
+    return total(attack) - total(defence, high_alert)
+
+
+def windfall(roll: Roll) -> int:
+    return NATURAL_20_POINTS if roll.die == 20 else 0
+
+
+def outcome_of(margin: int) -> Outcome:
+    if margin >= 10:
+        return Outcome.MAJOR
+    if margin >= 5:
+        return Outcome.SUCCESSFUL
+    if margin >= 1:
+        return Outcome.MINOR
+    return Outcome.DRAW if margin == 0 else Outcome.STOPPED
+
+
+def stake(outcome: Outcome) -> int:
+    return STAKES.get(outcome, 0)
+
+
+def next_alert(margin: int, high_alert: int, rules: HouseRules) -> int:
+    return max(0, -margin - (0 if rules.flag(SNOWBALL) else high_alert))
+
+
+def budget_return(points: int) -> int:
+    """What the Defenders gain at the end of a round: a quarter, rounded up (S7)."""
+    return -(-points // 4)
+
+
+class Defended(NamedTuple):
+    lost: int
+    returned: int
+    points: int
+
+
+def defenders_after(points: int, natural: int, at_stake: int) -> Defended:
+    held = points + natural
+    lost = min(at_stake, held)
+    returned = budget_return(held - lost)
+    return Defended(lost, returned, held - lost + returned)
+
+
+def attackers_after(points: int, natural: int, at_stake: int, lost: int, rules: HouseRules) -> int:
+    return points + natural + (lost if rules.flag(TIED) else at_stake)
+
+
+def return_step(points: int, rules: HouseRules) -> Step:
+    gain = budget_return(points)
+    text = f"Return: a quarter of {points}, rounded up, is {gain}, making {points + gain}."
+    return rules.step("S7", text)
+
+
+def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRules) -> Round:
+    alert = before.high_alert
+    steps = [
+        rules.step("S1", f"Attackers: {_sum(attack)}, total {total(attack)}."),
+        rules.step("S1", f"Defenders: {_sum(defence, alert)}, total {total(defence, alert)}."),
+    ]
+    for side, roll in (("Attackers", attack), ("Defenders", defence)):
+        if windfall(roll):
+            steps.append(rules.step("S2", f"Natural 20: the {side} gain {windfall(roll)} first."))
+        elif roll.die == 1:
+            steps.append(rules.step("SR5", f"The {side}' natural 1 has no special effect."))
+
+    margin = margin_of(attack, defence, alert)
+    outcome = outcome_of(margin)
+    at_stake = stake(outcome)
+    moves = f"Attackers +{at_stake}, Defenders -{at_stake}" if at_stake else "no points move"
+    steps.append(rules.step("S3", f"Margin {margin}: {outcome.label.lower()}; {moves}."))
+    defended = defenders_after(before.defenders, windfall(defence), at_stake)
+    attackers = attackers_after(before.attackers, windfall(attack), at_stake, defended.lost, rules)
+    if defended.lost < at_stake:
+        gain = attackers - before.attackers - windfall(attack)
+        text = f"The Defenders had only {defended.lost} to lose; the Attackers gain {gain}."
+        steps.append(rules.step("SR2", text, TIED))
+
+    new_alert = next_alert(margin, alert, rules)
+    if outcome is Outcome.STOPPED:
+        steps.append(rules.step("S4", f"Stopped by {-margin}: that earns High Alert next round."))
+        if alert:
+            part = "counts toward it" if rules.flag(SNOWBALL) else "is taken off it"
+            text = f"The old bonus of {alert} {part}, so the new one is {new_alert}."
+            steps.append(rules.step("SR1", text, SNOWBALL))
+    elif alert:
+        steps.append(rules.step("S4", f"High Alert {alert} lasted this one round and ends."))
+
+    debrief_by = {Outcome.DRAW: "both", Outcome.STOPPED: "attackers"}.get(outcome, "defenders")
+    who = "After a draw both teams" if debrief_by == "both" else f"The {debrief_by.title()} lost and"
+    steps.append(rules.step("S6", f"{who} debrief."))
+    steps.append(return_step(defended.points - defended.returned, rules))
+    after = Budgets(attackers, defended.points, new_alert)
+    return Round(outcome, margin, defended.returned, after, debrief_by, steps)
+
+
+def _sum(roll: Roll, high_alert: int = 0) -> str:
+    modifiers = f" {'-' if roll.modifier < 0 else '+'} modifiers {abs(roll.modifier)}"
+    alert = f" + High Alert {high_alert}"
+    return f"die {roll.die}{modifiers if roll.modifier else ''}{alert if high_alert else ''}"
+
+
+def pay(points: int, cost: int, team: str) -> int:
+    if cost > points:
+        raise Illegal("SR4", f"{team} have {points} points and cannot spend {cost}.")
+    return points - cost

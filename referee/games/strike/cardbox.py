@@ -1,0 +1,113 @@
+"""The commands for a group's own cards: `cards`, `card` and `load`."""
+
+from pathlib import Path
+
+from referee.core import values
+from referee.core.call import Call
+from referee.core.command import Command, Use
+from referee.core.display import Grid, Paragraph
+from referee.core.errors import BadInput
+from referee.core.fields import ENCODING, Field, Form, path, switch
+from referee.core.names import counted, folded
+from referee.core.result import Export, Result, changed
+from referee.games.strike import cards, state
+from referee.games.strike.notation import read_unit
+
+CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
+FILE = path("cards", CARDS.label, Form.ARGUMENT)
+LOADED = Field("loaded", "the cards that were read", dict, Form.STORED)
+CARD_FILE = (CARDS, ENCODING, LOADED)
+SAVE = path("save", "Add what play has taught to this card file (TOML or CSV)")
+CARD = Field("card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Form.ARGUMENT)
+GEAR = switch("gear", "Is it gear?")
+
+
+def _shelve(call: Call, kind: str, name: str, stats: values.Table) -> str:
+    """Add or correct a card, under the spelling it already has."""
+    library = cards.library(call.state)
+    shelf = library.cards if kind == "card" else library.gear
+    name = next((known for known in shelf if folded(known) == folded(name)), name)
+    own = state.own_cards(call)
+    (own["card"] if kind == "card" else own["gear"]).setdefault(name, {}).update(stats)
+    return name
+
+
+def load_given(call: Call, file: str | None = None) -> values.Table:
+    """Take in a card file, if one was named. The event keeps its cards, so the log stands alone."""
+    file = file or call.peek(CARDS)
+    if file is None:
+        return {}
+    if call.how.replaying:
+        loaded = call.ask(LOADED)
+    else:
+        from referee.games.strike.cardfile import read_cards
+
+        loaded = read_cards(Path(file), call.peek(ENCODING))
+        call.keep(LOADED, loaded)
+    for kind, shelf in loaded.items():
+        for name, stats in shelf.items():
+            _shelve(call, kind, name, stats)
+    return loaded
+
+
+def _settled(call: Call, result: Result) -> Result:
+    """A corrected card may leave a copy in play with no HP."""
+    if table := call.section("strike"):
+        changes, steps, _ = state.bury(call, table)
+        return result._replace(changes=[*result.changes, *changes], steps=steps)
+    return result
+
+
+def load(call: Call) -> Result:
+    """Add the cards and gear in a group's own file."""
+    loaded = load_given(call, call.ask(FILE))
+    counts = {kind: len(shelf) for kind, shelf in loaded.items()}
+    gear = counted(counts["gear"], "piece of gear", "pieces of gear")
+    return _settled(call, Result(f"Loaded {counted(counts['card'], 'card')} and {gear}.", data=counts))
+
+
+def card(call: Call) -> Result:
+    """Describe a new card or piece of gear, or correct what is known of one."""
+    text, kind = call.ask(CARD), "gear" if call.ask(GEAR, False) else "card"
+    library = cards.library(call.state)
+    shelf = library.cards if kind == "card" else library.gear
+    typed = read_unit(text, shelf, (), cards.PRINTED if kind == "card" else cards.ADDED)
+    if not typed.name or not typed.stats or typed.gear:
+        raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
+    name = _shelve(call, kind, cards.card_name(typed.name), typed.stats)
+    old = shelf.get(name, {})
+    changes = changed(name, cards.written(old), cards.written(old | typed.stats))
+    return _settled(call, Result(f"{name} is {'corrected' if name in shelf else 'added'}.", changes))
+
+
+def show(call: Call) -> Result:
+    """List the known cards and gear, or save what play has taught to a card file."""
+    load_given(call)
+    library = cards.library(call.state)
+    if target := call.peek(SAVE):
+        from referee.games.strike.cardfile import merged_text
+
+        own = call.state.get("strike_cards")
+        if not own:
+            raise BadInput("Nothing has been learned or loaded yet, so there is nothing to save.")
+        count = sum(map(len, own.values()))
+        export = Export(target, merged_text(Path(target), own))
+        return Result(f"Saved {counted(count, 'card')} to {target}.", data={"saved": count}, export=export)
+    rows = [
+        (name, kind, cards.written(stats), " ".join(stats.get("inferred", ())))
+        for kind, shelf in (("Personnel", library.cards), ("gear", library.gear))
+        for name, stats in shelf.items()
+    ]
+    note = Paragraph("A missing ATK, HP or RAIDER is asked for when it first matters.", "dim")
+    return Result(
+        f"{counted(len(rows), 'card')} known.",
+        data=library._asdict(),
+        blocks=[Grid(("Card", "Kind", "Stats", "Our inference"), rows), note],
+    )
+
+
+COMMANDS = (
+    Command("strike.cards", show, "strike cards --save ours.toml", (*CARD_FILE, SAVE), Use.LOOKS, "c"),
+    Command("strike.card", card, 'strike card "Senior Guard atk=2 hp=4"', (CARD, GEAR)),
+    Command("strike.load", load, "strike load ours.toml", (FILE, ENCODING, LOADED)),
+)

@@ -1,0 +1,249 @@
+"""One strike, K1 to K14: who may strike what, who may block, and what comes of it."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from referee.core.errors import BadInput, Illegal
+from referee.core.explain import HouseRules, Standing, Step
+
+HEAT_PER_ATK = 100
+PACK_SIZE = 3
+
+Fact = Literal["atk", "hp", "raider"]
+"""What may be unknown about a card."""
+
+
+class Personnel(NamedTuple):
+    """A card in play. `atk` and `hp` are the card's own; gear and GRANTS are the bonuses."""
+
+    name: str
+    atk: int | None = None
+    hp: int | None = None
+    damage: int = 0
+    hack: int = 0
+    raider: bool | None = False
+    guard: bool = False
+    armor: bool = False
+    amr: bool = False
+    pack: bool = False
+    """It gains in a pack, and is in one."""
+    slippery: bool = False
+    shields: bool = False
+    exhausted: bool = False
+    orientation: bool = False
+    stationed: bool = False
+    atk_bonus: int = 0
+    hp_bonus: int = 0
+    inferred: tuple[str, ...] = ()
+    """The stats that rest on our reading of the game's example."""
+
+
+class Facility(NamedTuple):
+    name: str
+    integrity: int
+
+
+class Reactor(NamedTuple):
+    name: str = "the reactor"
+
+
+Target = Personnel | Facility | Reactor
+Learn = Callable[[Personnel, Fact], int]
+"""Supplies an unknown fact at the moment it matters, or raises."""
+
+
+class Hit(NamedTuple):
+    damage_taken: int = 0
+    destroyed: bool = False
+
+
+class Strike(NamedTuple):
+    heat: int
+    hack: int
+    striker: Hit
+    target: Hit | None
+    blocker: Hit | None
+    blocker_exhausted: bool
+    steps: list[Step]
+
+
+def total_atk(unit: Personnel, own: int) -> int:
+    return max(0, own + unit.atk_bonus + unit.pack)
+
+
+def total_hp(unit: Personnel, own: int) -> int:
+    return own + unit.hp_bonus
+
+
+def is_down(unit: Personnel) -> bool:
+    return unit.hp is not None and unit.damage >= total_hp(unit, unit.hp)
+
+
+def in_pack(card: str, friends: list[str], rules: HouseRules) -> bool:
+    """`friends` are the cards of all its owner's Personnel in play, its own included (KR2)."""
+    same = rules.word("pack_counts") == "same-card"
+    return (friends.count(card) if same else len(friends)) >= PACK_SIZE
+
+
+def refuse_to_guess(unit: Personnel, fact: Fact) -> int:
+    raise BadInput(f"{unit.name}'s {fact.upper()} matters here and is not known.")
+
+
+class Striking:
+    """A strike being worked out. Facts are read through it, so each is explained once."""
+
+    def __init__(self, rules: HouseRules, learn: Learn = refuse_to_guess) -> None:
+        self.rules = rules
+        self.steps: list[Step] = []
+        self._learn = learn
+
+    def say(self, rule: str, text: str, *keys: str, standing: Standing | None = None) -> None:
+        step = self.rules.step(rule, text, *keys, standing=standing)
+        if step not in self.steps:
+            self.steps.append(step)
+
+    def _own(self, unit: Personnel, fact: Fact) -> int:
+        known: int | None = getattr(unit, fact)
+        return self._learn(unit, fact) if known is None else known
+
+    def _credit(self, unit: Personnel, fact: Fact, stated: str) -> None:
+        if fact in unit.inferred:
+            text = f"{unit.name} {stated}, as the game's example implies."
+            self.say("cards", text, standing=Standing.RULING)
+
+    def atk(self, unit: Personnel) -> int:
+        atk = total_atk(unit, self._own(unit, "atk"))
+        self._credit(unit, "atk", f"has ATK {atk - unit.pack}")
+        if unit.pack:
+            self.say("KR2", f"{unit.name} is in a pack: +1 makes ATK {atk}.", "pack_counts")
+        return atk
+
+    def hp(self, unit: Personnel) -> int:
+        hp = total_hp(unit, self._own(unit, "hp"))
+        self._credit(unit, "hp", f"has HP {hp}")
+        return hp
+
+    def check_striker(self, striker: Personnel) -> None:
+        for barred, state in (
+            (striker.exhausted, "exhausted"),
+            (striker.orientation, "still under ORIENTATION"),
+            (striker.stationed, "stationed"),
+        ):
+            if barred:
+                raise Illegal("K1", f"{striker.name} is {state} and cannot strike.")
+
+    def check_target(
+        self, striker: Personnel, target: Target, lockdown: bool, squad_leader: bool
+    ) -> None:
+        if lockdown:
+            raise Illegal("K4", f"Under LOCKDOWN, {target.name} cannot be struck.")
+        if isinstance(target, Personnel):
+            return
+        if squad_leader and isinstance(target, Facility):
+            raise Illegal("K3", f"A stationed TRT Squad Leader shields {target.name}.")
+        if not (striker.raider or self._own(striker, "raider")):
+            raise Illegal("K2", f"{striker.name} is no RAIDER and cannot strike {target.name}.")
+        self._credit(striker, "raider", "is a RAIDER")
+
+    def check_blocker(self, striker: Personnel, blocker: Personnel) -> None:
+        if not blocker.stationed:
+            raise Illegal("K5", f"{blocker.name} is not stationed and cannot block.")
+        if blocker.exhausted:
+            raise Illegal("K5", f"{blocker.name} is exhausted and cannot block.")
+        if striker.slippery:
+            if self.atk(blocker) < 1:
+                raise Illegal("K6", f"{blocker.name} needs ATK 1 or more to block {striker.name}.")
+            self.say("K6", f"{blocker.name} has the ATK it takes to block {striker.name}.")
+
+    def resolve(
+        self,
+        striker: Personnel,
+        target: Target,
+        blocker: Personnel | None = None,
+        *,
+        hack: bool = False,
+        lockdown: bool = False,
+        squad_leader: bool = False,
+    ) -> Strike:
+        self.check_striker(striker)
+        self.say("K1", f"{striker.name} strikes {target.name} and becomes exhausted.")
+        self.check_target(striker, target, lockdown, squad_leader)
+        untouched = None if isinstance(target, Reactor) else Hit()
+        strike = Strike(0, 0, Hit(), untouched, None, False, self.steps)
+        if blocker:
+            return self._blocked(strike, striker, target, blocker)
+        if isinstance(target, Reactor):
+            return self._raid(strike, striker, hack)
+        if hack:
+            raise Illegal("K14", "Only a strike at the reactor can HACK.")
+        if isinstance(target, Facility):
+            atk = self.atk(striker)
+            left = max(0, target.integrity - atk)
+            fate = f"{left} is left" if left else "it is destroyed and its GRANTS end"
+            self.say("K13", f"ATK {atk} comes off Integrity {target.integrity}: {fate}.")
+            return strike._replace(target=Hit(atk, not left))
+        unused = " Its GUARD counts only when blocking." if target.guard else ""
+        unused += " An AMR helps only a striker." if target.amr else ""
+        self.say("K12", f"Nobody blocks, so {target.name} fights for itself.{unused}")
+        if target.exhausted:
+            self.say("KR3", "An exhausted target still hits back.")
+        to_striker, to_target = self._fight(striker, target, guarding=False)
+        return strike._replace(striker=to_striker, target=to_target)
+
+    def _blocked(
+        self, strike: Strike, striker: Personnel, target: Target, blocker: Personnel
+    ) -> Strike:
+        self.check_blocker(striker, blocker)
+        if blocker is target:
+            self.say("KR6", f"{blocker.name} blocks the strike at itself, and is a blocker.")
+        else:
+            self.say("K7", f"{blocker.name} blocks, so nothing reaches {target.name}.")
+        to_striker, to_blocker = self._fight(striker, blocker, guarding=blocker.guard)
+        exhausts = self.rules.flag("blocking_exhausts")
+        if not to_blocker.destroyed:
+            fate = "is exhausted by blocking, and stays stationed" if exhausts else "can block again"
+            self.say("KR1", f"{blocker.name} {fate}.", "blocking_exhausts")
+        tired = exhausts and not to_blocker.destroyed
+        return strike._replace(striker=to_striker, blocker=to_blocker, blocker_exhausted=tired)
+
+    def _raid(self, strike: Strike, striker: Personnel, hack: bool) -> Strike:
+        if hack and striker.hack < 1:
+            raise Illegal("K14", f"{striker.name} has no HACK; it can only add HEAT.")
+        if hack:
+            self.say("K14", f"HACK {striker.hack} puts that many counters on, in place of HEAT.")
+            return strike._replace(hack=striker.hack)
+        atk = self.atk(striker)
+        self.say("K14", f"ATK {atk} × {HEAT_PER_ATK} K is {atk * HEAT_PER_ATK} K of HEAT.")
+        return strike._replace(heat=atk * HEAT_PER_ATK)
+
+    def _fight(self, striker: Personnel, foe: Personnel, *, guarding: bool) -> tuple[Hit, Hit]:
+        """What the striker takes, and what its foe takes."""
+        if striker.amr == guarding:
+            if guarding:
+                self.say("K10", "The AMR and the GUARD both claim the first hit; neither gets it.")
+            self.say("K8", "Both hit at the same moment.")
+            to_foe = self._hit("K8", striker, foe)
+            return self._hit("K8", foe, striker), to_foe
+        rule, first, second = ("K9", foe, striker) if guarding else ("K10", striker, foe)
+        self.say(rule, f"{first.name} hits first, {'as a blocking GUARD' if guarding else 'with its AMR'}.")
+        to_second, to_first = self._hit(rule, first, second), Hit()
+        if to_second.destroyed:
+            self.say("K9" if guarding else "KR4", f"{second.name} falls before it can hit back.")
+        else:
+            to_first = self._hit(rule, second, first)
+        return (to_second, to_first) if guarding else (to_first, to_second)
+
+    def _hit(self, rule: str, source: Personnel, victim: Personnel) -> Hit:
+        atk = self.atk(source)
+        if victim.armor and atk <= 1:
+            self.say("K11", f"{victim.name}'s ARMOR ignores ATK {atk}.")
+            return Hit()
+        if atk == 0:
+            self.say(rule, f"{source.name} has ATK 0 and deals nothing.")
+            return Hit()
+        if victim.armor:
+            self.say("K11", f"ATK {atk} is too much for ARMOR, and lands in full.")
+        hp, damage = self.hp(victim), victim.damage + atk
+        fate = "destroyed" if damage >= hp else "it survives"
+        self.say(rule, f"{source.name} deals {atk} to {victim.name}: {damage} on HP {hp}, {fate}.")
+        return Hit(atk, damage >= hp)

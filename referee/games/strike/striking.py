@@ -1,0 +1,180 @@
+"""The commands that rule on a strike: `resolve` and `options`."""
+
+from referee.core import values
+from referee.core.call import Call
+from referee.core.command import Command, Use, under_way
+from referee.core.display import Block, Grid, Paragraph
+from referee.core.errors import BadInput, Illegal
+from referee.core.fields import Option, switch
+from referee.core.names import counted
+from referee.core.result import Change, Result, changed
+from referee.games.strike import state, view
+from referee.games.strike.cardbox import CARD_FILE, load_given
+from referee.games.strike.cast import BLOCKER, LOCKDOWN, SQUAD_LEADER, STRIKER, TARGET, Cast, Part
+from referee.games.strike.rules import (
+    Facility,
+    Fact,
+    Hit,
+    Personnel,
+    Reactor,
+    Strike,
+    Striking,
+    Target,
+)
+
+HACK = switch("hack", "Put HACK counters on, in place of HEAT")
+
+
+def _declared(cast: Cast) -> tuple[Personnel, Target]:
+    striker = cast.striker()
+    target = cast.target(striker)
+    Striking(cast.call.rules, cast.learn).check_target(striker, target, *cast.defences())
+    return striker, target
+
+
+def _outcome(strike: Strike) -> values.Table:
+    hits = {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
+    found = {role: hit._asdict() if hit is not None else None for role, hit in hits.items()}
+    return {"heat": strike.heat, "hack": strike.hack, **found}
+
+
+def resolve(call: Call) -> Result:
+    """Rule on a strike, blocked or not.
+
+    A unit is a tracked unit's name, a card with its gear ("Junior Watchman + Weston SMG"), plain
+    stats ("atk=2 hp=3 damage=1 raider hack=2") or a card with stats ("Federal Ranger hp=3").
+    Words: raider guard armor amr pack slippery exhausted orientation stationed unstationed.
+    A target may also be `reactor`, a tracked Facility, or "facility integrity=4".
+    """
+    load_given(call)
+    cast = Cast(call)
+    striker, target = _declared(cast)
+    blocker = cast.blocker(striker)
+    if isinstance(target, Reactor) and striker.hack and not blocker:
+        options = [Option(False, "HEAT", "e"), Option(True, counted(striker.hack, "HACK counter"), "h")]
+        hack = call.ask(HACK, False, text="HEAT or HACK?", options=options)
+    else:
+        hack = call.value(HACK, False)
+    lockdown, squad_leader = cast.defences()
+    strike = Striking(call.rules, cast.learn).resolve(
+        striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
+    )
+    cast.remember()
+
+    changes = _reactor_changes(cast, strike)
+    hits = {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
+    tired = {"striker": True, "blocker": strike.blocker_exhausted}
+    destroyed = []
+    for role, part in cast.parts.items():
+        if (hit := hits[role]) is not None:
+            changes += _card_changes(cast, part, hit, tired.get(role, False))
+            by = blocker or target if role == "striker" else striker
+            destroyed += [{"name": part.card.name, "by": by.name}] * hit.destroyed
+    steps = strike.steps
+    if cast.table and any(part.owner for part in cast.parts.values()):
+        buried, more, names = state.bury(call, cast.table)
+        changes, steps = changes + buried, steps + more
+        destroyed += [{"name": name, "by": striker.name} for name in names]
+    data = _outcome(strike) | ({"destroyed": destroyed} if destroyed else {})
+    verdict = view.verdict(strike, striker, target, blocker)
+    return Result(verdict, changes, steps, data, reminders=_reminders(cast))
+
+
+def _reactor_changes(cast: Cast, strike: Strike) -> list[Change]:
+    if not (cast.table and cast.defender):
+        moved = (("HEAT", strike.heat, " K"), ("HACK counters", strike.hack, ""))
+        return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
+    player = cast.table["players"][cast.defender]
+    heat = values.within_limit(player["heat"] + strike.heat, "HEAT")
+    changes = changed(f"{cast.defender}'s HEAT", player["heat"], heat)
+    changes += changed(f"{cast.defender}'s HACK", player["hack"], player["hack"] + strike.hack)
+    player["heat"], player["hack"] = heat, player["hack"] + strike.hack
+    return changes
+
+
+def _card_changes(cast: Cast, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
+    card, table = part.card, cast.table if part.owner else None
+    if hit.destroyed:
+        return [state.destroy(table, card.name) if table else Change(card.name, "in play", "destroyed")]
+    if isinstance(card, Facility):
+        left = card.integrity - hit.damage_taken
+        if table:
+            table["facilities"][card.name]["integrity"] = left
+        return changed(f"{card.name}, Integrity", card.integrity, left)
+    assert isinstance(card, Personnel)
+    damage = card.damage + hit.damage_taken
+    if table:
+        table["units"][card.name]["own"].update(damage=damage, exhausted=card.exhausted or exhausts)
+    changes = changed(f"{card.name}, damage", card.damage, damage)
+    return changes + [Change(card.name, "ready", "exhausted")] * exhausts
+
+
+def _reminders(cast: Cast) -> list[str]:
+    reminders = []
+    loose = [part for part in cast.parts.values() if not part.owner and not isinstance(part.card, Reactor)]
+    for part in loose:
+        if cast.table:
+            reminders.append(f"Not tracked, so change it by hand: {part.card.name}.")
+        if cast.library.cards.get(part.typed.name, {}).get("pack") and "pack" not in part.typed.stats:
+            reminders.append(f"{part.card.name} was taken to be alone; add `pack` if it is in one.")
+    owner = cast.parts["striker"].owner
+    if cast.table and owner and owner != state.on_shift(cast.table):
+        reminders.append(f"The log has {state.on_shift(cast.table)} on shift; `strike shift` passes it.")
+    return reminders
+
+
+class _Unknown(Exception):
+    """One block's result needs a stat that nobody has given; the others can still be shown."""
+
+
+def options(call: Call) -> Result:
+    """Lay out every legal block, and none, with what each would come to."""
+    under_way(call, "strike")
+    cast = Cast(call)
+    striker, target = _declared(cast)
+    if not cast.defender:
+        raise BadInput("`strike options` needs a tracked striker or target; see `referee status`.")
+    lockdown, squad_leader = cast.defences()
+
+    def learn(unit: Personnel, fact: Fact) -> int:
+        if fact == "raider":
+            return cast.learn(unit, fact)
+        raise _Unknown(f"Needs {unit.name}'s {fact.upper()}.")
+
+    menu = cast.blockers(striker)
+    out = [{"blocker": option.value, "why": option.out} for option in menu if option.out]
+    choices: list[tuple[Personnel | None, bool]] = [(None, False)]
+    choices += [(None, True)] if isinstance(target, Reactor) and striker.hack else []
+    for option in menu:
+        unit = target if option.value == target.name else cast.units[option.value]
+        choices += [(unit, False)] if isinstance(unit, Personnel) and not option.out else []
+    found, rows = [], []
+    for blocker, hack in choices:
+        entry: values.Table = {"block": blocker and blocker.name, "hacking": hack}
+        try:
+            strike = Striking(call.rules, learn).resolve(
+                striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
+            )
+            entry |= _outcome(strike) | {"verdict": view.verdict(strike, striker, target, blocker)}
+        except (_Unknown, Illegal) as unknown:
+            entry["verdict"] = str(unknown)
+        found.append(entry)
+        rows.append((blocker.name if blocker else "Nobody, HACK" if hack else "Nobody", entry["verdict"]))
+    blocks: list[Block] = [Grid(("Blocker", "Result"), rows)]
+    blocks += [Paragraph(f"✗ {each['why']}", "dim") for each in out]
+    legal = sum(1 for blocker, _ in choices if blocker)
+    verdict = f"{striker.name} at {target.name}: {counted(legal, 'legal block')}."
+    return Result(verdict, data={"options": found, "out": out}, blocks=blocks)
+
+
+COMMANDS = (
+    Command(
+        "strike.resolve",
+        resolve,
+        'strike resolve "WNAF Conscript pack" reactor --blocker "Watchman + Weston SMG"',
+        (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE),
+        Use.RULES,
+        "s",
+    ),
+    Command("strike.options", options, "strike options ranger reactor", (STRIKER, TARGET, LOCKDOWN, SQUAD_LEADER), Use.LOOKS, "o"),
+)

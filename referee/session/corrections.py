@@ -1,0 +1,141 @@
+"""Undo, redo, amend and verify, for any game: they see only inputs, results and changes."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, cast
+
+from referee.core.changes import apply, copied, difference, unlike
+from referee.core.display import shortened
+from referee.core.errors import BadInput, RefereeError
+from referee.core.values import Table
+from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
+from referee.session.history import History
+
+Rerun = Callable[[Entry, Table], Entry]
+"""Runs an entry's command again, from its own inputs, on a state it leaves untouched."""
+
+
+class Correction(NamedTuple):
+    entry: Entry
+    """The event to record."""
+    target: Event
+    after: Table
+    revised: list[tuple[Event, Entry]]
+    """Later events that now come out differently: as they were, and as they are."""
+
+
+def _correction(
+    history: History, kind: str, summary: str, target: Event, after: Table, **more: object
+) -> Entry:
+    entry = {"kind": kind, "summary": summary, "inputs": {"event": target["n"]}, **more}
+    return cast(Entry, {**entry, **difference(history.state, after)})
+
+
+def undo(history: History) -> Correction:
+    if not history.done:
+        raise BadInput("There is nothing to undo.")
+    *earlier, target = history.done
+    after = history.state_after(earlier)
+    summary = f"Took back event {target['n']}: {target['summary']}"
+    return Correction(_correction(history, "undo", summary, target, after), target, after, [])
+
+
+def redo(history: History) -> Correction:
+    if not history.undone:
+        raise BadInput("There is nothing to redo; a new event ends redo.")
+    target = history.undone[-1]
+    after = history.state_after([*history.done, target])
+    summary = f"Put back event {target['n']}: {target['summary']}"
+    return Correction(_correction(history, "redo", summary, target, after), target, after, [])
+
+
+def place(history: History, n: int) -> tuple[Event, Table, list[Event]]:
+    """Event `n` as it stands, the state just before it, and the events after it."""
+    timeline = history.timeline()
+    for index, event in enumerate(timeline):
+        if event["n"] == n:
+            return event, history.state_after(timeline[:index]), timeline[index + 1 :]
+    raise BadInput(f"Event {n} is not an ordinary event in force; `referee log` lists those.")
+
+
+def amend(history: History, n: int, mode: Mode, new: Entry | None, rerun: Rerun) -> Correction:
+    """Replace or void event `n`, or slip `new` in before it, and resolve the rest again."""
+    target, state, later = place(history, n)
+    if mode == "before":
+        later = [target, *later]
+    if new:
+        apply(state, new)
+    revised = []
+    for event in later:
+        try:
+            again = rerun(event, state)
+        except RefereeError as error:
+            error.args = (f"Nothing changed: event {event['n']} would no longer stand. {error}",)
+            raise
+        if _outcome(again) != _outcome(event):
+            revised.append((event, again))
+        apply(state, again)
+    summary = {
+        "void": f"Struck out event {n}",
+        "replace": f"Corrected event {n}",
+        "before": f"Slipped in before event {n}",
+    }[mode] + f": {(new or target)['summary']}"
+    more: Table = {"inputs": {"event": n, "mode": mode}}
+    if new:
+        more["replacement"] = new
+    if revised:
+        more["revised"] = [{"n": old["n"], **_outcome(again)} for old, again in revised]
+    entry = _correction(history, "amend", summary, target, state, **more)
+    return Correction(entry, target, state, revised)
+
+
+def _outcome(entry: Mapping[str, Any]) -> Table:
+    return {key: entry[key] for key in OUTCOME_KEYS if key in entry}
+
+
+class Disagreement(NamedTuple):
+    event: Event
+    faults: list[str]
+    legal: bool
+    """Whether the event's inputs still make a ruling at all."""
+
+
+def disagreements(history: History, rerun: Rerun) -> Iterator[Disagreement]:
+    """Each event whose record is not what the rules give from the record before it.
+
+    Summaries are not compared, nor result keys the record lacks: a release may reword and add.
+    """
+    state = history.state_after(())
+    timeline = history.timeline()
+    for event in timeline:
+        try:
+            again = rerun(event, state)
+        except RefereeError as error:
+            yield Disagreement(event, [str(error)], legal=False)
+        else:
+            recorded, result = event.get("result", {}), again.get("result", {})
+            faults = _faults(recorded, {key: result.get(key) for key in recorded})
+            if any(event.get(key) != again.get(key) for key in ("set", "remove")):
+                faults += _faults(_after(state, event), _after(state, again))
+            if faults:
+                yield Disagreement(event, faults, legal=True)
+        apply(state, event)
+    if history.events and (faults := _faults(history.state, state)):
+        last = (timeline or history.events)[-1]
+        yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)
+
+
+def _after(state: Table, change: Entry) -> Table:
+    after: Table = copied(state)
+    apply(after, change)
+    return after
+
+
+def _faults(recorded: Table, ruled: Table) -> list[str]:
+    return [
+        f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}."
+        for path, old, new in unlike(recorded, ruled)
+    ]
+
+
+def _brief(value: object) -> str:
+    return "nothing" if value is None else shortened(str(value))

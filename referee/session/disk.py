@@ -1,0 +1,84 @@
+"""Writing a file so that it is always either the old one or the new one, whole."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from referee.core.errors import BadInput
+
+_QUEUE_SECONDS = 60
+
+
+def _beside(path: Path, ending: str) -> Path:
+    real = Path(os.path.realpath(path))
+    return real.with_name(f".{real.name}.{ending}")
+
+
+def _unwritable(path: Path, reason: object) -> BadInput:
+    return BadInput(f"Cannot write {path}: {reason}. Nothing was changed; fix that and try again.")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Queue behind other writers. The lock is a sidecar, since the file itself is replaced."""
+    from filelock import FileLock, Timeout
+
+    sidecar = _beside(path, "lock")
+    if not sidecar.parent.is_dir():
+        raise _unwritable(path, "there is no such folder")
+    lock = FileLock(sidecar)
+    try:
+        lock.acquire(timeout=_QUEUE_SECONDS, poll_interval=0.01)
+    except Timeout:
+        raise _unwritable(path, "another referee has held it for a minute") from None
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def replace(path: Path, content: bytes) -> None:
+    """Put `content` on disk at `path`, keeping its links and permissions."""
+    real = Path(os.path.realpath(path))
+    draft = _beside(path, "tmp")
+    try:
+        old = real.stat() if real.exists() else None
+        # Replacing would get past a read-only mark, which somebody set on purpose.
+        if old and not (old.st_mode & 0o222 and os.access(real, os.W_OK)):
+            raise _unwritable(path, "it is read-only")
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            if old:
+                with suppress(OSError, AttributeError):  # only root may give a file away
+                    os.chown(draft, old.st_uid, old.st_gid)
+                draft.chmod(stat.S_IMODE(old.st_mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(real)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise _unwritable(path, error.strerror) from None
+    with suppress(OSError):  # Windows cannot open a folder
+        folder = os.open(real.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def require_unused(path: Path) -> None:
+    if os.path.lexists(path):
+        raise BadInput(f"{path} already exists and is never overwritten; choose another name.")
+
+
+def create(path: Path, content: bytes) -> None:
+    require_unused(path)
+    with locked(path):
+        require_unused(path)
+        replace(path, content)

@@ -1,0 +1,142 @@
+"""The text of a session file, in and out. docs/session-format.md is its specification."""
+
+import re
+from datetime import datetime
+from functools import cache
+from typing import Any, Literal, NotRequired
+
+import tomli_w
+from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from referee.core.errors import BadInput
+from referee.core.values import Table
+
+FORMAT = 1
+EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
+
+_BANNER = "# A referee session. Comments are welcome; correct events with `referee amend`.\n"
+
+
+class Header(TypedDict):
+    format: int
+    title: NotRequired[str]
+    created: NotRequired[datetime]
+    house: NotRequired[Table]
+
+
+class Outcome(TypedDict):
+    """What running a command came to."""
+
+    summary: str
+    result: NotRequired[Table]
+    decided: NotRequired[list[str]]
+    set: NotRequired[Table]
+    remove: NotRequired[list[list[str]]]
+
+
+class Entry(Outcome):
+    """A command and its outcome."""
+
+    kind: str
+    inputs: Table
+    rule: NotRequired[Table]
+    note: NotRequired[str]
+
+
+class Revision(Outcome):
+    n: int
+
+
+class Event(Entry):
+    n: int
+    at: datetime
+    follows: NotRequired[int]
+    replacement: NotRequired[Entry]
+    revised: NotRequired[list[Revision]]
+
+
+Mode = Literal["replace", "void", "before"]
+OUTCOME_KEYS = ("summary", "result", "decided", "set", "remove")
+
+
+class Damage(Exception):
+    """The text is TOML, but the header (index None) or an event in it is not whole."""
+
+    def __init__(self, index: int | None, fault: str) -> None:
+        super().__init__(fault)
+        self.index = index
+
+
+def header_text(title: str, house: Table, now: datetime) -> str:
+    header = {"format": FORMAT, "title": title, "created": now, "house": house, "end": {}}
+    return _BANNER + tomli_w.dumps(header)
+
+
+def event_text(event: Event) -> str:
+    # tomli-w would write a short event inline, where the next one appended cannot follow it;
+    # so it is dumped as a table and the header is doubled. The closing [event.end] shows that
+    # nothing was cut off, since a cut number still parses.
+    text = tomli_w.dumps({"event": {**event, "end": {}}})
+    return "\n[[event]]" + text.removeprefix("[event]").replace("\n\n[", "\n[")
+
+
+def check_version(document: Table, source: object) -> None:
+    version = document.get("format")
+    if type(version) is int and version > FORMAT:
+        raise BadInput(
+            f"{source}, line 1: this is session format {version} and this referee reads "
+            f"{FORMAT}. Upgrade referee to open it."
+        )
+
+
+def read_header(document: Table) -> Header:
+    if "format" not in document:
+        raise Damage(None, "there is no session header (it is empty, cut short or another file)")
+    if "end" not in document and "event" not in document:
+        raise Damage(None, "the header is cut short")
+    try:
+        header = _headers().validate_python(document, strict=True)
+    except ValidationError as error:
+        raise Damage(None, f"in the header, {described(error)}") from None
+    if header["format"] != FORMAT:
+        raise Damage(None, f"there is no session format {header['format']}")
+    return header
+
+
+def read_events(document: Table) -> list[Event]:
+    events: Any = document.get("event", [])
+    if not isinstance(events, list):
+        raise Damage(0, "events must each begin with [[event]]")
+    for index, event in enumerate(events):
+        if not isinstance(event, dict) or "end" not in event:
+            raise Damage(index, "this event is cut short: it has no [event.end]")
+    try:
+        return _events().validate_python(events, strict=True) if events else []
+    except ValidationError as error:
+        index = int(error.errors()[0]["loc"][0])
+        raise Damage(index, f"in this event, {described(error, skip=1)}") from None
+
+
+def described(error: ValidationError, skip: int = 0) -> str:
+    first = error.errors()[0]
+    where = ".".join(str(part) for part in first["loc"][skip:])
+    return f"`{where}` is missing" if first["type"] == "missing" else f"`{where}`: {first['msg']}"
+
+
+@cache
+def _headers() -> TypeAdapter[Header]:
+    return TypeAdapter(Header)
+
+
+@cache
+def _events() -> TypeAdapter[list[Event]]:
+    return TypeAdapter(list[Event])
+
+
+def line_of(text: str, index: int | None) -> int:
+    """The line on which the event with this index begins; 1 for the header."""
+    for count, start in enumerate(EVENT_START.finditer(text)):
+        if count == index:
+            return text.count("\n", 0, start.start()) + 1
+    return 1

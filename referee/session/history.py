@@ -1,0 +1,112 @@
+"""Events in order: the state they add up to, and which of them are in force."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, cast, get_args
+
+from referee.core.changes import apply, copied
+from referee.core.explain import flattened
+from referee.core.values import Table
+from referee.session.format import OUTCOME_KEYS, Damage, Event, Header, Mode
+
+BOOKKEEPING = ("undo", "redo", "amend")
+
+
+class History:
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.events: list[Event] = []
+        self.done: list[Event] = []
+        """What `undo` would take back, last first: ordinary events and amends."""
+        self.undone: list[Event] = []
+        self.state = self.state_after(())
+        self._slots: set[int] = set()
+
+    @property
+    def last_number(self) -> int:
+        return self.events[-1]["n"] if self.events else 0
+
+    def add(self, event: Event) -> None:
+        """Take the next event, or raise Damage and change nothing."""
+        if fault := self._fault(event):
+            raise Damage(len(self.events), fault)
+        kind = event["kind"]
+        if kind == "undo":
+            self.undone.append(self.done.pop())
+        elif kind == "redo":
+            self.done.append(self.undone.pop())
+        else:
+            self.done.append(event)
+            self.undone.clear()
+        if kind not in BOOKKEEPING or event["inputs"].get("mode") == "before":
+            self._slots.add(event["n"])
+        self.events.append(event)
+        apply(self.state, event)
+
+    def _fault(self, event: Event) -> str:
+        n, kind, last = event["n"], event["kind"], self.last_number
+        if event.get("follows", n - 1) != last or n <= last:
+            return f"event {n} is out of order: event {last + 1} should come here"
+        if "remove" in event and not all(event["remove"]):
+            return f"event {n} removes an empty path"
+        if kind not in BOOKKEEPING:
+            return ""
+        target = event["inputs"].get("event")
+        if kind == "amend":
+            mode = event["inputs"].get("mode")
+            whole = mode in get_args(Mode) and (mode == "void") != ("replacement" in event)
+            fits = whole and isinstance(target, int) and target in self._slots
+        else:
+            stack = self.done if kind == "undo" else self.undone
+            fits = bool(stack) and stack[-1]["n"] == target
+        return "" if fits else f"event {n} cannot {kind} event {target}"
+
+    def state_after(self, changes: Iterable[Mapping[str, Any]]) -> Table:
+        house = dict(flattened(self.header.get("house", {})))
+        state: Table = {"house": copied(house)}
+        for change in changes:
+            apply(state, change)
+        return state
+
+    def timeline(self) -> list[Event]:
+        """The ordinary events in force, as corrected, in the order they count.
+
+        A corrected event keeps its number and time; one slipped in takes its amend's.
+        """
+        standing: dict[int, Event] = {}
+        roots: list[int] = []
+        ahead: defaultdict[int, list[int]] = defaultdict(list)
+        for event in self.done:
+            if event["kind"] != "amend":
+                standing[event["n"]] = event
+                roots.append(event["n"])
+                continue
+            target, mode = event["inputs"]["event"], event["inputs"]["mode"]
+            if mode == "before":
+                ahead[target].append(event["n"])
+            slot = event if mode == "before" else standing.pop(target, None)
+            if slot and "replacement" in event:
+                standing[slot["n"]] = {**event["replacement"], "n": slot["n"], "at": slot["at"]}
+            for revision in event.get("revised", ()):
+                if old := standing.get(revision["n"]):
+                    kept = {key: value for key, value in old.items() if key not in OUTCOME_KEYS}
+                    standing[revision["n"]] = cast(Event, {**kept, **revision})
+        backwards = []
+        while roots:
+            n = roots.pop()
+            backwards.append(n)
+            roots += ahead.get(n, ())
+        return [standing[n] for n in reversed(backwards) if n in standing]
+
+    def replayed(self) -> Iterator[tuple[Event, Table]]:
+        """Each event in force with the state after it. That one state is changed in place."""
+        state = self.state_after(())
+        for event in self.timeline():
+            apply(state, event)
+            yield event, state
+
+    def past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
+        """The kind and inputs of every command given, voided ones too, newest first."""
+        for event in reversed(self.events if with_undone else self.done):
+            entry = event.get("replacement", event)
+            yield entry["kind"], entry["inputs"]

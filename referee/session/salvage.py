@@ -1,0 +1,93 @@
+"""Getting the whole events out of a damaged session file."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import webencodings
+
+from referee import files
+from referee.core.errors import BadInput
+from referee.session.format import (
+    EVENT_START,
+    Damage,
+    check_version,
+    header_text,
+    read_events,
+    read_header,
+)
+from referee.session.history import History
+from referee.session.store import now
+
+_FOLLOWS = re.compile(r"^follows *=.*\n", re.MULTILINE)
+_CLOSED = re.compile(r"^[ \t]*\[event\.end\][ \t]*(#.*)?(\n[ \t]*(#.*)?$)*", re.MULTILINE)
+_HEADER_CLOSED = re.compile(r"^[ \t]*\[end\][ \t]*(#.*)?(\n[ \t]*(#.*)?$)*", re.MULTILINE)
+_UNREADABLE = (BadInput, Damage, RecursionError)
+
+
+class Salvage(NamedTuple):
+    text: str
+    kept: int
+    dropped: list[tuple[int, str]]
+    """The line at which each lost piece began, and what was wrong with it."""
+
+
+def salvage(path: Path) -> Salvage:
+    """Read each event apart from the rest, so that damage costs only the event it is in."""
+    text: str = webencodings.decode(files.read_bytes(path), "utf-8")[0].replace("\r\n", "\n")
+    cuts = [0, *(start.start() for start in EVENT_START.finditer(text)), len(text)]
+    head, *pieces = (text[start:stop] for start, stop in pairwise(cuts))
+    dropped: list[tuple[int, str]] = []
+    kept = [_header(head, path, dropped, has_events=bool(pieces))]
+    history = History(read_header(files.parse_toml(kept[0], path)))
+    line = head.count("\n") + 1
+    for piece in pieces:
+        whole = _trimmed(piece, _CLOSED, line, dropped)
+        try:
+            kept.append(_taken(whole, history))
+        except _UNREADABLE as error:
+            number = re.search(r"^n = ([0-9]{1,9})\n", piece, re.MULTILINE)
+            what = f"event {number[1]}" if number else "an event"
+            why = error if isinstance(error, Damage) else "it is cut short or not valid TOML"
+            dropped.append((line, f"{what}: {why}"))
+        line += piece.count("\n")
+    return Salvage("".join(kept), len(history.events), dropped)
+
+
+def _trimmed(piece: str, closed: re.Pattern[str], line: int, dropped: list[tuple[int, str]]) -> str:
+    """A piece up to its closing table and the comments after that."""
+    end = closed.search(piece)
+    if end is None:
+        return piece
+    if piece[end.end() :].strip():
+        dropped.append((line + piece.count("\n", 0, end.end()) + 1, "text outside any event"))
+    return piece[: end.end()].removesuffix("\n") + "\n"
+
+
+def _header(head: str, path: Path, dropped: list[tuple[int, str]], *, has_events: bool) -> str:
+    head = _trimmed(head, _HEADER_CLOSED, 1, dropped)
+    try:
+        document = files.parse_toml(head, path)
+    except BadInput:
+        document = {}
+    check_version(document, path)
+    try:
+        read_header(document)
+    except Damage:
+        if not has_events:
+            raise BadInput(f"{path}, line 1: nothing to recover; run `referee new`.") from None
+        dropped.append((1, "the header, with the title and any house rules given to `new`"))
+        return header_text("", {}, now())
+    return head
+
+
+def _taken(piece: str, history: History) -> str:
+    """Add one event to the history and give its text, marked if events before it are lost."""
+    (event,) = read_events(files.parse_toml(piece, "event"))
+    if event.get("follows", event["n"] - 1) != history.last_number:
+        event["follows"] = history.last_number
+        first, _, rest = _FOLLOWS.sub("", piece, count=1).partition("\n")
+        piece = f"{first}\nfollows = {history.last_number}\n{rest}"
+    history.add(event)
+    return piece

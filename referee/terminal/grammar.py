@@ -1,0 +1,223 @@
+"""Words to requests and back. The command line, `play` and `amend` share this one grammar."""
+
+import inspect
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+from typer.main import get_command
+
+from referee import __version__, catalog, rulebook
+from referee.catalog import Tool
+from referee.core.command import Command, Use
+from referee.core.errors import BadInput, Cancelled
+from referee.core.fields import Field, Form, switch
+from referee.core.names import suggestion
+from referee.core.values import quoted
+from referee.desk import Options, Request
+
+COMMON: Sequence[Field[Any]] = (
+    Field("session", "The session file (else $REFEREE_SESSION or session.toml)", str, metavar="FILE"),
+    switch("no_session", "Ignore the session"),
+    switch("dry_run", "Use the session, but write nothing"),
+    switch("json", "Print one JSON object"),
+    switch("no_ask", "Never prompt, as off a terminal"),
+    Field("note", "A note to record with the event", str, metavar="TEXT"),
+    Field("rule", "A house rule for this call only", str, Form.REPEATED, "KEY=VALUE"),
+)
+_HELP = {"help_option_names": ["-h", "--help"]}
+
+
+class _Lazy(TyperGroup):
+    """A group that builds a command only when it is named, or when help lists it."""
+
+    def _kinds(self) -> list[str]:
+        if self.name not in catalog.GROUPS:
+            return list(catalog.FIRST_WORDS)
+        return [command.kind for command in catalog.under(self.name)]
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [kind.rpartition(".")[2] for kind in self._kinds()]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        kind = f"{self.name}.{cmd_name}" if self.name in catalog.GROUPS else cmd_name
+        return _built(kind) if kind in self._kinds() else None
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        word = args[0].lower()
+        if [word, *args[1:2]] == ["rules", "set"]:  # `rules` is a command and a group at once
+            return "rules set", _built("rules.set"), args[2:]
+        if self.get_command(ctx, word) is None and not ctx.resilient_parsing:
+            hint = suggestion(word, self.list_commands(ctx))
+            raise BadInput(f"`{ctx.command_path}` has no command {quoted(args[0])}. {hint}")
+        return super().resolve_command(ctx, [word, *args[1:]])
+
+
+@cache
+def _built(kind: str) -> Any:
+    if kind in catalog.GROUPS:
+        about = catalog.GROUPS[kind]
+        return _Lazy(name=kind, help=about, no_args_is_help=True, rich_help_panel=_panel(kind))
+    command = catalog.find(kind)
+    assert command
+
+    def request(**typed: Any) -> Request:
+        given = {name: value for name, value in typed.items() if value not in (None, False, [])}
+        common = {field.name: given.pop(field.name) for field in COMMON if field.name in given}
+        common["rule"] = tuple(common.get("rule", ()))
+        return Request(command, given, Options(**common))
+
+    own = [_parameter(field) for field in flags(command)]
+    shared = [_parameter(field, command) for field in COMMON if _takes(command, field)]
+    request.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    request.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}
+    app = typer.Typer(add_completion=False)
+    app.command(
+        kind.rpartition(".")[2],
+        help=re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.getdoc(command.run) or ""),
+        epilog=f"Example: referee {command.example}",
+        rich_help_panel=None if "." in kind else _panel(kind),
+        context_settings={"allow_interspersed_args": kind != "amend"},
+    )(request)
+    return get_command(app)
+
+
+def _panel(kind: str) -> str:
+    return "Games" if catalog.game_of(kind) else "The night"
+
+
+def flags(command: Command | Tool) -> list[Field[Any]]:
+    return [field for field in command.fields if field.form not in (Form.STORED, Form.PASSING)]
+
+
+def _takes(command: Command | Tool, common: Field[Any]) -> bool:
+    return common.name != "json" or not isinstance(command, Tool) or command.json
+
+
+def _parameter(field: Field[Any], common_to: Command | Tool | None = None) -> inspect.Parameter:
+    """Everything arrives as text, to be read by the same code that reads a prompt's answer."""
+    words = [rulebook.spelled(option.value) for option in field.options if field.form is not Form.SWITCH]
+    details: dict[str, Any] = {"help": f"{field.label.rstrip('?')}.", "show_default": False}
+    if words:
+        details["autocompletion"] = lambda: words
+    if common_to:
+        details["rich_help_panel"] = "Everywhere"
+        details["hidden"] = common_to.use is Use.LOOKS and field.name in ("note", "dry_run")
+    shape: Any = list[str] if field.form in (Form.ARGUMENTS, Form.REPEATED) else str
+    if field.form in (Form.ARGUMENT, Form.ARGUMENTS):
+        info = typer.Argument(metavar=field.flag, **details)
+    elif field.form is Form.SWITCH:
+        shape, info = bool, typer.Option(field.flag, metavar="", **details)
+    else:
+        metavar = field.metavar if len(field.metavar) <= 12 else "WORD"
+        if metavar != field.metavar:
+            details["help"] = f"{field.label}: {field.metavar.replace('|', ', ')}."
+        info = typer.Option(field.flag, *filter(None, [field.short]), metavar=metavar, **details)
+    annotation = Annotated[shape | None, info]
+    return inspect.Parameter(
+        field.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"referee {__version__}")
+        raise typer.Exit
+
+
+@cache
+def _root() -> Any:
+    app = typer.Typer(
+        name="referee",
+        cls=_Lazy,
+        context_settings=_HELP,
+        epilog="Example: referee situation roll 14+3 9+2",
+    )
+
+    @app.callback()
+    def root(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_version, is_eager=True, help="Show it.")
+        ] = False,
+    ) -> None:
+        """Rulings, scores and a session log for four tabletop games.
+
+        On a terminal, `referee` alone opens the guided table.
+        """
+
+    return get_command(app)
+
+
+def _parsed(words: Sequence[str]) -> Request | None:
+    try:
+        outcome = _root().main(list(words), "referee", standalone_mode=False)
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        if type(error).__name__ == "NoArgsIsHelpError":  # it has printed the help
+            raise BadInput(f"Name a command after `{context and context.command_path}`.") from None
+        raise BadInput(_usage(error.format_message(), context)) from None
+    if outcome == Cancelled.status:
+        raise Cancelled
+    return outcome if isinstance(outcome, Request) else None
+
+
+def _usage(message: str, context: Any) -> str:
+    path = context.command_path if context else "referee"
+    if re.match(r"No such option:? '?-[0-9]", message):
+        return "A negative number can only follow an option, as in --by -5."
+    if path.count(" ") < 2 and any(f"{field.flag}" in message.split() for field in COMMON):
+        return f"{message.rstrip('.')} here; options go after the whole command."
+    return f"{message.rstrip('.')}. See `{path} --help`."
+
+
+def parse(words: Sequence[str]) -> Request | None:
+    """The request these words make, or None if they asked for help and have had it."""
+    request = _parsed(words)
+    if request is None or request.command.kind != "amend" or "command" not in request.given:
+        return request
+    # amend's own options may come before N or straight after it; then comes a whole command.
+    own = _parsed(["amend", *request.given["command"]])
+    if own is None:
+        return None
+    given = {**own.given, **request.given}
+    options = _merged(request.options, own.options)
+    del given["command"]
+    if "event" not in own.given:
+        return Request(request.command, given, options)
+    corrected = [own.given["event"], *own.given.get("command", ())]
+    inner = _parsed(corrected[1:] if corrected[0] == "referee" else corrected)
+    return inner and Request(request.command, given, _merged(options, inner.options), inner)
+
+
+def _merged(outer: Options, inner: Options) -> Options:
+    merged = Options(*(first or second for first, second in zip(outer, inner, strict=True)))  # type: ignore[arg-type]
+    return merged._replace(rule=outer.rule + inner.rule)
+
+
+def spelled(entry: Mapping[str, Any]) -> str:
+    """The words that give a recorded command again, ready for a shell."""
+    command = catalog.find(entry["kind"])
+    arguments: list[str] = []
+    options: list[str] = []
+    for field in flags(command) if command else ():
+        value = entry["inputs"].get(field.name)
+        if value is not None and field.spell:
+            value = field.spell(value)
+        if value is None or value is False:
+            continue
+        items = [rulebook.spelled(item) for item in (value if isinstance(value, list) else [value])]
+        if field.form in (Form.ARGUMENT, Form.ARGUMENTS):
+            arguments += items
+        elif field.form is Form.SWITCH:
+            options.append(field.flag)
+        else:
+            options += [word for item in items for word in (field.flag, item)]
+    for key, value in entry.get("rule", {}).items():
+        options += ["--rule", f"{key}={rulebook.spelled(value)}"]
+    dashed = any(word.startswith("-") for word in arguments)
+    rest = [*options, "--", *arguments] if dashed else [*arguments, *options]
+    return shlex.join([*entry["kind"].split("."), *rest])

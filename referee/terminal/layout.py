@@ -1,0 +1,129 @@
+"""Results as lines of styled text. Users' words are never read as markup or control codes."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from referee.core.display import Block, Grid, Heading, Paragraph, visible
+from referee.core.explain import Standing, Step
+from referee.core.result import Change, Result
+
+_MARKS = {
+    Standing.RULING: ("our ruling", "yellow"),
+    Standing.ASSUMED: ("assumed", "yellow"),
+    Standing.HOUSE: ("house rule", "magenta"),
+}
+_GAP = "  "
+
+
+class Layout:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self.width = min(console.width, 100)
+
+    def wrapped(self, text: Text, lead: str = "", lead_style: str = "") -> list[Text]:
+        """Text under a hanging indent."""
+        indent = cell_len(lead)
+        lines = self._folded(text, max(self.width - indent, 10))
+        first = Text(lead, lead_style)
+        return [Text() + (Text(" " * indent) if i else first) + line for i, line in enumerate(lines)]
+
+    def _folded(self, text: Text, width: int) -> list[Text]:
+        if text.cell_len <= width:
+            return [text]
+        lines = list(text.wrap(self._console, width, overflow="fold"))
+        for line in lines:
+            line.rstrip()
+        return lines
+
+    def result(self, result: Result, *, why: bool = True) -> list[Text]:
+        table = self.changes(result.changes)
+        for reminder in result.reminders:
+            table += self.wrapped(Text(visible(reminder)), "  • ")
+        steps = [line for step in result.steps for line in self.step(step)] if why else []
+        return spaced(
+            [
+                self.wrapped(Text(visible(result.verdict), "bold")) if result.verdict else [],
+                [Text("On the table", "cyan"), *table] if result.changes else table,
+                self.blocks(result.blocks),
+                [Text("Why", "cyan"), *steps] if steps else [],
+            ]
+        )
+
+    def changes(self, changes: Sequence[Change]) -> list[Text]:
+        labels = [visible(change.label) for change in changes]
+        column = min(max(map(cell_len, labels), default=0), self.width // 2)
+        lines = []
+        for label, change in zip(labels, changes, strict=True):
+            moved = Text.assemble(
+                label + " " * (column - cell_len(label)) + _GAP,
+                f"{visible(change.before)} → ",
+                (visible(change.after), "bold"),
+            )
+            lines += self.wrapped(moved, _GAP)
+        return lines
+
+    def step(self, step: Step) -> list[Text]:
+        text = Text(visible(step.text))
+        if step.standing in _MARKS:
+            mark, style = _MARKS[step.standing]
+            keys = f": {', '.join(step.keys)}" if step.keys else ""
+            text.append(f" [{mark}{keys}]", style)
+        return self.wrapped(text, f"  {step.rule:<5} ", "dim")
+
+    def blocks(self, blocks: Iterable[Block]) -> list[Text]:
+        lines: list[Text] = []
+        previous: Block | None = None
+        for block in blocks:
+            running = isinstance(previous, Paragraph) and isinstance(block, Paragraph)
+            if lines and not running and not isinstance(previous, Heading):
+                lines.append(Text())
+            lines += self._block(block)
+            previous = block
+        return lines
+
+    def _block(self, block: Block) -> list[Text]:
+        if isinstance(block, Heading):
+            return self.wrapped(Text(visible(block.text), "bold cyan"))
+        if isinstance(block, Paragraph):
+            return self.wrapped(Text(visible(block.text), block.style), " " * block.indent)
+        if isinstance(block, Grid):
+            return self._grid(block)
+        return [
+            Text.assemble(*((visible(text), style) for text, style in spans))
+            for spans in block.draw(self._console.width)
+        ]
+
+    def _grid(self, grid: Grid) -> list[Text]:
+        """Columns without rules or trailing spaces, so that they read the same in a pipe."""
+        body = [(row, "") for row in grid.rows]
+        styled = [(grid.headers, "dim"), *body] if any(grid.headers) else body
+        rows = [[Text(visible(str(cell)), style) for cell in row] for row, style in styled]
+        widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+        room = self.width - len(_GAP) * len(widths)
+        cap = min(max(widths, default=0), room)
+        while cap > 4 and sum(min(width, cap) for width in widths) > room:
+            cap -= 1
+        widths = [min(width, cap) for width in widths]
+        lines = self.wrapped(Text(visible(grid.title), "cyan")) if grid.title else []
+        for row in rows:
+            cells = [self._folded(cell, width) for cell, width in zip(row, widths, strict=True)]
+            for index in range(max(map(len, cells))):
+                line = Text()
+                for parts, width in zip(cells, widths, strict=True):
+                    part = parts[index] if index < len(parts) else Text()
+                    line.append(_GAP).append(part).append(" " * (width - part.cell_len))
+                line.rstrip()
+                lines.append(line)
+        return lines
+
+
+def spaced(parts: Iterable[list[Text]]) -> list[Text]:
+    """The parts that have anything in them, with a blank line between."""
+    lines: list[Text] = []
+    for part in parts:
+        if part:
+            lines += [Text(), *part] if lines else part
+    return lines

@@ -1,0 +1,209 @@
+"""Taking things back: `undo`, `redo`, `amend` and `verify`."""
+
+from typing import cast
+
+from referee import catalog, engine, rulebook
+from referee.catalog import Tool
+from referee.core import values
+from referee.core.changes import unlike
+from referee.core.command import Command, Use
+from referee.core.display import Block, Grid, Heading, Paragraph, shortened
+from referee.core.errors import BadInput
+from referee.core.fields import Field, Form, Option, each, switch
+from referee.core.names import counted, listed
+from referee.core.result import Change, Result, changed
+from referee.core.values import Table
+from referee.desk import Job
+from referee.session import corrections
+from referee.session.corrections import Correction
+from referee.session.format import Entry, Event, Mode
+from referee.terminal.grammar import flags, spelled
+from referee.tools.viewing import EVENT
+
+COMMAND = Field("command", "The corrected command, as you would type it", each(str), Form.ARGUMENTS)
+VOID = switch("void", "Strike the event out")
+BEFORE = switch("before", "Slip the command in before the event")
+_MODES = (
+    Option("replace", "Correct it", "c"),
+    Option("void", "Strike it out", "s"),
+    Option("before", "Slip a forgotten event in before it", "b"),
+)
+_MODE = Field("amend mode", "What about it?", str, Form.PASSING, options=_MODES)
+_KIND = Field("amend kind", "What was forgotten?", str, Form.PASSING)
+_OFFERED = 30
+_SHOWN = 12
+
+
+def _table_changes(before: Table, after: Table) -> list[Change]:
+    """What to put right on the table: the difference between two scoreboards."""
+    try:
+        old, new = ({n: dict(b.data) for n, b in engine.boards(s).items()} for s in (before, after))
+    except (engine.Misfit, LookupError):
+        return []  # a state bent by hand has no scoreboard, and correcting it must still work
+    shown: list[Change] = []
+    for game in {**old, **new}:
+        shown += changed(f"{game.title()} game begun", game in old, game in new)
+        if game in old and game in new:
+            for path, was, now in unlike(old[game], new[game]):
+                label = " ".join(p.replace("_", " ") if p.islower() else p for p in path[-2:])
+                shown += changed(label[:1].upper() + label[1:], _brief(was), _brief(now))
+    for (key,), was, now in unlike(before["house"], after["house"]):
+        shown += changed(key, *("default" if v is None else rulebook.spelled(v) for v in (was, now)))
+    if len(shown) > _SHOWN:
+        shown[_SHOWN - 1 :] = [Change(f"{len(shown) - _SHOWN + 1} more", "…", "see `status`")]
+    return shown
+
+
+def _brief(value: object) -> object:
+    if isinstance(value, dict):
+        value = " ".join(item for item in list(value.values())[:2] if isinstance(item, str)) or "there"
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
+    return shortened(value, 30) if isinstance(value, str) else value
+
+
+def _corrected(job: Job, correction: Correction) -> Result:
+    job.entry = correction.entry
+    return Result(
+        correction.entry["summary"],
+        _table_changes(job.state, correction.after),
+        data={"event": correction.target["n"]},
+    )
+
+
+def undo(job: Job) -> Result:
+    """Take back the last event. Repeat it to go further back."""
+    return _corrected(job, corrections.undo(job.session.history))
+
+
+def redo(job: Job) -> Result:
+    """Put back what `undo` took."""
+    return _corrected(job, corrections.redo(job.session.history))
+
+
+def amend(job: Job) -> Result:
+    """Correct, void or slip in an earlier event, and resolve the later ones again.
+
+    Later events keep their dice, items, answers and debriefs. If one would become illegal,
+    nothing changes. On a terminal, `amend` alone offers the events and reopens their prompts.
+    """
+    history = job.session.history
+    recent = history.timeline()[: -_OFFERED - 1 : -1]
+    if not recent:
+        raise BadInput("There is no event in force to amend.")
+    options = [Option(event["n"], f"#{event['n']} {event['summary']}") for event in recent]
+    n = job.call.ask(EVENT, text="Which event?", options=options, other="Type its number")
+    target, before, _ = corrections.place(history, n)
+    mode = _mode(job)
+    ruling = None if mode == "void" else _replacement(job, target, before, mode)
+    new = ruling.entry if ruling else None
+    correction = corrections.amend(history, n, mode, new, job.rerun)
+    result = _corrected(job, correction)
+    differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
+    differing += correction.revised
+    reworded = [(old, again) for old, again in differing if old["summary"] != again["summary"]]
+    rows = [
+        row
+        for old, again in reworded[:_SHOWN]
+        for row in ((old["n"], "was", old["summary"]), ("", "now", again["summary"]))
+    ]
+    blocks: list[Block] = [Grid(("", "", ""), rows, "What differs")] if rows else []
+    if len(reworded) > _SHOWN:
+        blocks.append(Paragraph(f"And {len(reworded) - _SHOWN} more; `referee log` has them."))
+    revised = [{"n": old["n"], "was": old["summary"], "now": e["summary"]} for old, e in differing]
+    return result._replace(
+        steps=ruling.result.steps if ruling else (),
+        data={"event": n, "mode": mode, "changed": revised},
+        blocks=blocks,
+        reminders=_left_out(target, new) if new and mode == "replace" else (),
+    )
+
+
+def _left_out(old: Event, new: Entry) -> list[str]:
+    """A correction replaces the whole command, which is easy to forget."""
+    command = catalog.find(old["kind"])
+    if command is None or old["kind"] != new["kind"]:
+        return []
+    gone = [f.flag for f in flags(command) if f.name in old["inputs"].keys() - new["inputs"].keys()]
+    gone += ["--rule"] if "rule" in old and "rule" not in new else []
+    return [f"Event {old['n']} had {listed(gone)}; the correction does not."] if gone else []
+
+
+def _mode(job: Job) -> Mode:
+    void, before = job.call.value(VOID, False), job.call.value(BEFORE, False)
+    if void and (before or job.request.inner):
+        raise BadInput("--void takes nothing after it; leave it out to give a command.")
+    if void or before or job.request.inner:
+        return "void" if void else "before" if before else "replace"
+    needs = "Give the corrected command, as in `amend 3 situation roll 12+3 9`, or --void."
+    return cast(Mode, job.call.ask(_MODE, needs=needs))
+
+
+def _replacement(job: Job, target: Event, before: Table, mode: Mode) -> engine.Ruling:
+    inner = job.request.inner
+    if inner:
+        command: Command | Tool | None = inner.command
+    else:
+        command = catalog.find(target["kind"] if mode == "replace" else _forgotten(job, target))
+    if not isinstance(command, Command) or command.use is Use.LOOKS:
+        raise BadInput("Only a command that records a ruling or a note can stand as an event.")
+    same = mode == "replace" and command.kind == target["kind"]
+    given = inner.given if inner else {}
+    reopening = same and not inner
+    how = job.how._replace(
+        flagged=given,
+        trying=False,
+        previous=target["inputs"] if same else {},
+        reopening=reopening,
+    )
+    if reopening:
+        job.rule = rulebook.typed_settings(target.get("rule", {})) | job.rule
+    ruling = job.rule_on(command, before, {**given, **job.answers}, how)
+    if note := job.note or (target.get("note") if mode == "replace" else ""):
+        ruling.entry["note"] = note
+    return ruling
+
+
+def _forgotten(job: Job, target: Event) -> str:
+    words = dict.fromkeys([target["kind"].partition(".")[0], *job.state.get("data", {}), "note"])
+    options = [
+        Option(command.kind, f"{command.kind.replace('.', ' ')}: {catalog.purpose(command)}")
+        for word in words
+        for command in catalog.under(word)
+        if isinstance(command, Command) and command.use is not Use.LOOKS
+    ]
+    return job.call.ask(_KIND, options=options, needs="Give the command after --before.")
+
+
+def verify(job: Job) -> Result:
+    """Run every event through the rules again and name each disagreement."""
+    history = job.session.history
+    found, blocks = [], list[Block]()
+    for event, faults, legal in corrections.disagreements(history, job.rerun):
+        n = event["n"]
+        settle = f"referee amend {n} {_respelled(event) if legal else '--void'}"
+        found.append({"n": n, "kind": event["kind"], "faults": faults, "amend": settle})
+        advice = "Settle it with" if legal else f"Correct it with `referee amend {n}`, or"
+        blocks += [
+            Heading(f"Event {n}: {event['summary']}"),
+            *(Paragraph(fault) for fault in faults[:_SHOWN]),
+            Paragraph(f"{advice}: {settle}", "bold"),
+        ]
+    checked = len(history.timeline())
+    verdict = f"Checked {counted(checked, 'event')}: " + (
+        f"{counted(len(found), 'disagreement')} with the rules." if found else "all agree with the rules."
+    )
+    data = {"checked": checked, "disagreements": found}
+    return Result(verdict, data=data, blocks=blocks, status=1 if found else 0)
+
+
+def _respelled(event: Event) -> str:
+    return spelled(event) if isinstance(catalog.find(event["kind"]), Command) else "--void"
+
+
+COMMANDS = (
+    Tool("undo", undo, "undo", use=Use.TRACKS, key="u"),
+    Tool("redo", redo, "redo", use=Use.TRACKS, key="U"),
+    Tool("amend", amend, "amend 1 situation roll 12+3 9", (EVENT, COMMAND, VOID, BEFORE), Use.TRACKS, "m"),
+    Tool("verify", verify, "verify"),
+)

@@ -1,0 +1,107 @@
+"""`rules` and `rules set`."""
+
+import re
+
+from referee import engine, rulebook
+from referee.catalog import Tool
+from referee.core import values
+from referee.core.call import Call
+from referee.core.command import Command
+from referee.core.display import Block, Grid, Heading, Paragraph
+from referee.core.errors import BadInput
+from referee.core.explain import Standing, Step
+from referee.core.fields import Field, Form, each
+from referee.core.names import counted, folded, suggestion
+from referee.core.result import Result, changed
+from referee.desk import Job
+from referee.games import GAMES
+from referee.rulebook import Key, Rule, spelled
+
+TOPIC = Field("topic", "A game, a rule's id, a word, or `keys`", each(values.note), Form.ARGUMENTS)
+SETTINGS = Field(
+    "settings",
+    "House rules, each as KEY=VALUE",
+    lambda raw: rulebook.typed_settings(raw.split() if isinstance(raw, str) else raw),
+    Form.ARGUMENTS,
+    spell=lambda settings: [f"{key}={spelled(value)}" for key, value in settings.items()],
+)
+_STANDINGS = {Standing.RULING: " (our ruling)", Standing.ASSUMED: " (assumed)"}
+
+
+def _found(topic: str) -> tuple[list[Rule], list[Key]]:
+    rules = [rule for game in GAMES for rule in rulebook.rules(game)]
+    keys = [key for game in GAMES for key in rulebook.keys(game)]
+    if topic in ("", "keys"):
+        return [], keys
+    if topic in GAMES:
+        return rulebook.rules(topic), rulebook.keys(topic)
+    if exact := [rule for rule in rules if folded(rule.id) == topic]:
+        return exact, [key for key in keys if folded(key.rule) == topic]
+    word = re.compile(rf"(?<![a-z0-9]){re.escape(topic)}")
+    by_word = [rule for rule in rules if word.search(folded(f"{rule.title} {rule.text}"))]
+    by_key = [key for key in keys if word.search(folded(f"{key.name} {key.means}"))]
+    if not by_word and not by_key:
+        hint = suggestion(topic, [*GAMES, "keys", *(rule.title for rule in rules)])
+        raise BadInput(f"No rule mentions {values.quoted(topic)}. {hint}")
+    return by_word, by_key
+
+
+def rules(job: Job) -> Result:
+    """Read the rules by game, id or word, and see the house-rule keys.
+
+    `referee rules set KEY=VALUE` changes a house rule from then on.
+    """
+    topic = folded(" ".join(job.call.ask(TOPIC, [""])))
+    found, keys = _found(topic)
+    now = {game: engine.house_rules(game, job.state, job.rule) for game in GAMES}
+    current = {key.name: now[key.game].setting(key.name.partition(".")[2]) for key in keys}
+    blocks: list[Block] = []
+    if not topic:
+        blocks.append(Grid(("", ""), [(game, rulebook.page(game)["about"]) for game in GAMES]))
+    elif topic in GAMES:
+        blocks.append(Paragraph(rulebook.page(topic)["about"]))
+    if found:
+        rows = [(r.id, f"{r.title}{_STANDINGS.get(r.standing, '')}. {r.text}") for r in found]
+        blocks.append(Grid(("", ""), rows))
+    if keys:
+        blocks.append(Heading("House-rule keys"))
+        blocks += [line for key in keys for line in _described(key, current[key.name])]
+    if not topic:
+        blocks.append(Paragraph("Read on with `referee rules strike`, `rules K9` or `rules supply`."))
+    title = rulebook.page(topic)["title"] if topic in GAMES else None
+    matched = f"{counted(len(found), 'rule')} and {counted(len(keys), 'house-rule key')}."
+    data = {
+        "rules": [rule._asdict() | {"standing": rule.standing} for rule in found],
+        "keys": [
+            {"key": k.name, "rule": k.rule, "means": k.means, "default": k.default, "value": current[k.name]}
+            for k in keys
+        ],
+    }
+    return Result(title or (matched if topic else "The four games"), data=data, blocks=blocks)
+
+
+def _described(key: Key, value: object) -> list[Block]:
+    return [
+        Paragraph(f"{key.name} = {spelled(value)}", "" if value == key.default else "magenta", 2),
+        Paragraph(f"{key.means} ({key.rule}; default {spelled(key.default)})", "dim", 6),
+    ]
+
+
+def set_rules(call: Call) -> Result:
+    """Change house rules from now on. Earlier events stay as they were ruled."""
+    settings = call.ask(SETTINGS)
+    house = call.section("house")
+    changes, steps = [], []
+    for name, value in settings.items():
+        key = next(key for key in rulebook.keys(name.partition(".")[0]) if key.name == name)
+        changes += changed(name, spelled(house.get(name, key.default)), spelled(value))
+        steps.append(Step(key.rule, f"{key.means}.", Standing.HOUSE))
+        house[name] = value
+    said = ", ".join(f"{name} = {spelled(value)}" for name, value in settings.items())
+    return Result(f"From now on: {said}.", changes, steps, {"settings": settings})
+
+
+COMMANDS = (
+    Tool("rules", rules, "rules K9", (TOPIC,), key="?"),
+    Command("rules.set", set_rules, "rules set quiz.miss_hp=1", (SETTINGS,)),
+)

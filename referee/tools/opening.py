@@ -1,0 +1,82 @@
+"""Making session files: `new` and `recover`."""
+
+import os
+import shlex
+from pathlib import Path
+
+from referee import rulebook
+from referee.catalog import Tool
+from referee.core import values
+from referee.core.display import Grid
+from referee.core.errors import BadInput
+from referee.core.fields import Field, Form, path
+from referee.core.names import counted
+from referee.core.result import Result
+from referee.desk import Job, Options, session_path
+from referee.session import disk
+from referee.session.format import header_text
+from referee.session.salvage import salvage
+from referee.session.store import now
+
+FILE = path("file", "The session file", Form.ARGUMENT)
+TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
+RULES = path("rules", "A TOML file of the group's house rules")
+OUTPUT = path("output", "Where to write what is saved", short="-o")
+
+
+def _meant(job: Job) -> Path:
+    return Path(job.call.value(FILE, "") or session_path(job.options))
+
+
+def _write(job: Job, target: Path, text: str) -> list[str]:
+    """Create the file, and say how to select it if it would not be found."""
+    disk.require_unused(target)
+    if not job.options.dry_run:
+        job.desk.committing()
+        disk.create(target, text.encode())
+    if os.path.realpath(target) == os.path.realpath(session_path(Options())):
+        return []
+    quoted = shlex.quote(str(target))
+    return [f"To use it, add --session {quoted} or set REFEREE_SESSION={quoted}"]
+
+
+def new(job: Job) -> Result:
+    """Start a session file. It never overwrites one."""
+    target, title, rules = _meant(job), job.call.value(TITLE, ""), job.call.peek(RULES)
+    house = (rulebook.file_settings(Path(rules)) if rules else {}) | job.rule
+    reminders = _write(job, target, header_text(title, house, now()))
+    with_rules = f", with {counted(len(house), 'house rule')}" if house else ""
+    return Result(
+        f"Started the session {target}{with_rules}.",
+        data={"file": str(target), "title": title, "house": house},
+        reminders=reminders or ["Run `referee` for the guided table."],
+    )
+
+
+def recover(job: Job) -> Result:
+    """Copy the whole events of a damaged session to a new file. The old one is left as it is."""
+    source = _meant(job)
+    saved = salvage(source)
+    target = Path(job.call.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))
+    if job.call.peek(OUTPUT) is None and os.path.lexists(target):
+        raise BadInput(f"{target} already exists; name another file with -o.")
+    reminders = _write(job, target, saved.text)
+    if saved.dropped:
+        reminders.append("Then run `referee verify`; `amend N --before` puts a lost event back.")
+    return Result(
+        f"Saved {counted(saved.kept, 'event')} to {target}, and dropped "
+        f"{counted(len(saved.dropped), 'piece') if saved.dropped else 'nothing'}.",
+        data={
+            "file": str(target),
+            "kept": saved.kept,
+            "dropped": [{"line": line, "what": what} for line, what in saved.dropped],
+        },
+        blocks=[Grid(("Line", "Dropped"), saved.dropped)] if saved.dropped else [],
+        reminders=reminders,
+    )
+
+
+COMMANDS = (
+    Tool("new", new, 'new friday.toml --title "Friday at the club"', (FILE, TITLE, RULES), opens=False),
+    Tool("recover", recover, "recover session.toml -o saved.toml", (FILE, OUTPUT), opens=False),
+)

@@ -1,0 +1,106 @@
+"""Looking back: `status`, `log` and `why`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from referee import engine
+from referee.catalog import Tool
+from referee.core import values
+from referee.core.display import Block, Grid, Heading, Paragraph, shortened
+from referee.core.errors import BadInput
+from referee.core.fields import Field, Form, switch
+from referee.core.names import counted
+from referee.core.result import Result
+from referee.desk import Job
+from referee.session import corrections
+from referee.session.history import History
+from referee.session.store import Session
+from referee.terminal.grammar import spelled
+
+ALL = switch("all", "Also list what was undone, corrected or struck out")
+EVENT = Field("event", "The event's number", values.whole(1, 10**9), Form.ARGUMENT)
+
+
+def scoreboard(session: Session) -> Result:
+    """The picture that `status` shows once and `watch` keeps showing."""
+    history = session.history
+    boards = engine.boards(session.state)
+    blocks: list[Block] = []
+    for board in boards.values():
+        blocks += [Heading(board.verdict), *board.blocks]
+    if not boards:
+        blocks.append(Paragraph("No game is being tracked yet."))
+    # Notes are the referee's own, and the players can see this screen.
+    if latest := next((e for e in reversed(history.timeline()) if e["kind"] != "note"), None):
+        blocks.append(Paragraph(f"Last: {latest['summary']}", "dim"))
+    title = history.header.get("title", "")
+    data = {"title": title, **{name: dict(board.data) for name, board in boards.items()}}
+    return Result(shortened(title, 200) or str(session.path.name), data=data, blocks=blocks)
+
+
+def status(job: Job) -> Result:
+    """Show the scoreboard of every game begun."""
+    return scoreboard(job.session)
+
+
+def _standings(history: History) -> dict[int, str]:
+    """For each event that no longer stands as it was written, what became of it."""
+    done = {event["n"] for event in history.done}
+    fates = {e["n"]: "undone" for e in history.events if e["kind"] not in ("undo", "redo") and e["n"] not in done}
+    for event in history.done:
+        if event["kind"] == "amend" and event["inputs"]["mode"] != "before":
+            verb = "struck out" if event["inputs"]["mode"] == "void" else "corrected"
+            fates[event["inputs"]["event"]] = f"{verb} by {event['n']}"
+    return fates
+
+
+def log(job: Job) -> Result:
+    """List the events in force, or with --all everything that happened."""
+    history = job.session.history
+    everything = job.call.value(ALL, False)
+    events = history.events if everything else history.timeline()
+    fates = _standings(history)
+
+    def line(event: Mapping[str, Any]) -> str:
+        note = f" Note: {shortened(event['note'])}" if "note" in event else ""
+        fate = f" [{fates[event['n']]}]" if event["n"] in fates else ""
+        return f"{event['summary']}{note}{fate}"
+
+    rows = [(e["n"], f"{e['at']:%H:%M}", e["kind"], line(e)) for e in events]
+    listed = [
+        {"n": e["n"], "at": e["at"].isoformat(), "kind": e["kind"], "summary": e["summary"]}
+        | ({"note": e["note"]} if "note" in e else {})
+        | ({"fate": fates[e["n"]]} if e["n"] in fates else {})
+        for e in events
+    ]
+    return Result(
+        f"{counted(len(events), 'event')}{'' if everything else ' in force'}.",
+        data={"events": listed},
+        blocks=[Grid(("", "Time", "Kind", "What happened"), rows)] if rows else [],
+    )
+
+
+def explained(session: Session, n: int | None = None) -> tuple[Result, Mapping[str, Any]]:
+    """An event in force (the last, unless one is named), ruled on again for its explanation."""
+    history = session.history
+    if n is None:
+        timeline = history.timeline()
+        if not timeline:
+            raise BadInput("Nothing has been recorded yet.")
+        n = timeline[-1]["n"]
+    event, before, _ = corrections.place(history, n)
+    return engine.rerun(event, before, session.state.get("data", {})).result, event
+
+
+def why(job: Job) -> Result:
+    """Explain an event again, step by step: the last one, unless you give a number."""
+    result, event = explained(job.session, job.call.peek(EVENT))
+    command = Paragraph(f"Event {event['n']}: referee {spelled(event)}", "dim")
+    return result._replace(blocks=[*result.blocks, command])
+
+
+COMMANDS = (
+    Tool("status", status, "status"),
+    Tool("log", log, "log --all", (ALL,), key="l"),
+    Tool("why", why, "why 1", (EVENT,), key="w"),
+)
