@@ -1,6 +1,5 @@
 """The `referee` command: words in, one result out, and an exit status."""
 
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -53,7 +52,5 @@ def main() -> None:
     try:
         status = run(sys.argv[1:])
     except Exception as error:
-        if os.environ.get("REFEREE_DEBUG"):
-            raise
         status = output.complain(output.unforeseen(error))
     sys.exit(status)

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee import engine, files, rulebook
 from referee.catalog import Tool
 from referee.core import values
-from referee.core.call import Call, Circumstances
+from referee.core.call import Call, Circumstances, no_progress
 from referee.core.command import Command, Use
 from referee.core.errors import BadInput, Cancelled
 from referee.core.fields import ACCEPTED, Missing, Prompt
@@ -47,7 +48,8 @@ class Request(NamedTuple):
 class Done(NamedTuple):
     result: Result
     footer: str = ""
-    entry: "Entry | None" = None
+    entry: Mapping[str, Any] = MappingProxyType({})
+    """At least the command's kind and inputs."""
     event: int | None = None
 
 
@@ -82,7 +84,7 @@ class Desk:
         self,
         session: "Session | None",
         ask: Callable[[Prompt], Any] | None = None,
-        progress: Callable[[int, int], None] = Circumstances().progress,
+        progress: Callable[[int, int], None] = no_progress,
         committing: Callable[[], None] = lambda: None,
     ) -> None:
         """`ask` is None off a terminal. `committing` is told when it is too late to cancel."""
@@ -110,7 +112,9 @@ class Desk:
             assert self.ask
             seen = job.last_number if seen is None else seen
             try:
-                answer = self.ask(prompt._replace(suggested=earlier.get(prompt.name, prompt.suggested)))
+                answer = self.ask(
+                    prompt._replace(suggested=earlier.get(prompt.name, prompt.suggested))
+                )
             except Back:
                 if not trail:
                     raise Cancelled from None
@@ -146,7 +150,9 @@ class Job:
         self.rule = rulebook.typed_settings(options.rule)
         self.note = values.note(options.note or "")
         self.recording = (
-            desk.session is not None and request.command.use is not Use.LOOKS and not options.dry_run
+            desk.session is not None
+            and request.command.use is not Use.LOOKS
+            and not options.dry_run
         )
         self.how = Circumstances(
             prompting=desk.ask is not None and not (options.json or options.no_ask),
@@ -155,7 +161,9 @@ class Job:
             past=self._past,
             progress=desk.progress,
         )
-        self.call = Call({}, {**request.given, **answers}, engine.house_rules("", {}, {}), self.how, drawn)
+        self.call = Call(
+            {}, {**request.given, **answers}, engine.house_rules("", {}, {}), self.how, drawn
+        )
         """A tool's own flags and prompts."""
         self.entry: Entry | None = None
         """What to record. A tool that records sets it."""
@@ -204,10 +212,11 @@ class Job:
             if seen is not None and seen != self.last_number:
                 warning = "The session changed while you answered; this starts from the latest."
                 result = result._replace(reminders=[*result.reminders, warning])
-            if result.export and not self.options.dry_run:
+            if result.export and result.export.path and not self.options.dry_run:
                 _export(result.export)
             if not (self.recording and self.entry):
-                return Done(result, self._unrecorded(), self.entry)
+                asked = {"kind": command.kind, "inputs": self.call.inputs}
+                return Done(result, self._unrecorded(), self.entry or asked)
             if self.note:
                 self.entry["note"] = self.note
             self.desk.committing()

@@ -58,7 +58,8 @@ def run(
     if game and game.name in state and not command.kind.endswith((".start", ".end")):
         stage = game.stage(state[game.name])
         summary = f"{stage}: {summary}" if stage and not summary.startswith(stage) else summary
-    decided = {key for step in result.steps if step.standing != Standing.PRINTED for key in step.keys}
+    decided = {key for step in result.steps for key in step.keys}
+    decided |= {s.text for s in result.steps if s.standing is Standing.ASSUMED and not s.keys}
     optional = {"rule": rule, "result": plain(dict(result.data)), "decided": sorted(decided)}
     entry = {"kind": command.kind, "summary": summary, "inputs": call.inputs}
     entry |= {key: value for key, value in optional.items() if value}
@@ -125,12 +126,12 @@ def _adapter(shape: Any) -> "TypeAdapter[Any]":
     return TypeAdapter(shape)
 
 
+def board(name: str, state: Table) -> Result:
+    game = games.load(name)
+    check(game, state)
+    return game.board(state, house_rules(name, state, {}))
+
+
 def boards(state: Table) -> dict[str, Result]:
     """The scoreboard of each game begun."""
-    found = {}
-    for name in games.GAMES:
-        if name in state:
-            game = games.load(name)
-            check(game, state)
-            found[name] = game.board(state, house_rules(name, state, {}))
-    return found
+    return {name: board(name, state) for name in games.GAMES if name in state}

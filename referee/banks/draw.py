@@ -61,7 +61,9 @@ def pool(banks: Mapping[str, Mapping[str, Any]]) -> Pool:
             found.warnings.append(f"A bank is left out. {error}")
             continue
         if added.get("sha256", mark) != mark:
-            found.warnings.append(f"{name} has changed since it was added; it is used as it is now.")
+            found.warnings.append(
+                f"{name} has changed since it was added; it is used as it is now."
+            )
         fixed = {key: added[key] for key in ("domain", "tier") if key in added}
         found.questions.extend(q._replace(**fixed) if fixed else q for q in bank.questions)
     return found

@@ -22,6 +22,10 @@ T = TypeVar("T")
 _WHICH = Field("which", "What changes?", str, Form.PASSING)
 
 
+def no_progress(done: int, total: int) -> None:
+    """Nobody is watching."""
+
+
 class Circumstances(NamedTuple):
     """How a command comes to be run."""
 
@@ -39,7 +43,7 @@ class Circumstances(NamedTuple):
     """The walk-through of the event being corrected is open again, filled in."""
     past: Callable[[bool], Iterable[tuple[str, Table]]] = lambda with_undone: ()
     """The kind and inputs of earlier events, newest first."""
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Callable[[int, int], None] = no_progress
 
 
 class Call:
@@ -59,10 +63,10 @@ class Call:
         self._drawn = drawn
         self._own: set[str] = set()
 
-    def section(self, name: str) -> Any:
-        """A part of the state that this call may change, or None if there is none yet."""
-        if name in self.state and name not in self._own:
-            self.put(name, copied(self.state[name]))
+    def section(self, name: str, empty: object = None) -> Any:
+        """A part of the state that this call may change. If there is none yet, it is `empty`."""
+        if name not in self._own and (found := self.state.get(name, empty)) is not None:
+            self.put(name, copied(found))
         return self.state.get(name)
 
     def put(self, name: str, value: T) -> T:
@@ -86,9 +90,9 @@ class Call:
         raw = self.raw(field)
         return None if raw is None else self._read(field, raw)
 
-    def value(self, field: Field[T], default: T) -> T:
+    def value(self, field: Field[T], default: Any) -> T:
         found = self.peek(field)
-        return default if found is None else found
+        return cast(T, default) if found is None else found
 
     def ask(
         self,
@@ -106,6 +110,8 @@ class Call:
         """A field's value: as given, else asked for, else its default, else an error."""
         if self.how.prompting and not self.gave(field):
             before = self.how.previous.get(field.name, suggested)
+            if field.spell and field.name in self.how.previous:
+                before = field.spell(before)
             menu = options or field.options
             label = text or field.label
             raise Missing(
@@ -150,12 +156,14 @@ class Call:
             menu = [Option(field.name, field.label) for field in unsettled]
             before = [field.name for field in unsettled if self.how.previous.get(field.name)]
             self.ask(checklist, [], options=menu, suggested=before, many=True)
+        on = set()
         for field in switches:
-            if field.name in self.value(checklist, []):
-                self.keep(field, True)
-            elif self.gave(field) or not self.gave(checklist):
-                self.peek(field)
-        return {field.name for field in switches if self.inputs.get(field.name)}
+            if self.gave(checklist) and not self.gave(field):
+                ticked = field.name in self.value(checklist, []) and self._read(field, True)
+            else:
+                ticked = self.value(field, False)
+            on |= {field.name} if ticked else set()
+        return on
 
     def only(self, allowed: Sequence[Field[Any]], among: Sequence[Field[Any]], what: str) -> None:
         """Refuse a flag that would otherwise be ignored."""

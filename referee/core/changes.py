@@ -47,6 +47,27 @@ def apply(state: Table, change: Mapping[str, Any]) -> None:
     _merge(state, change.get("set", {}))
 
 
+def applied(state: Table, change: Mapping[str, Any]) -> Table:
+    """A new state that shares with the old one every table the change leaves alone."""
+    after = _unshared(state, change.get("set", {}))
+    for *parents, _ in change.get("remove", ()):
+        touched: Table = {}
+        for key in reversed(parents):
+            touched = {key: touched}
+        after = _unshared(after, touched)
+    apply(after, change)
+    return after
+
+
+def _unshared(table: Table, touched: Table) -> Table:
+    inner = {
+        key: _unshared(table[key], value)
+        for key, value in touched.items()
+        if isinstance(value, dict) and isinstance(table.get(key), dict)
+    }
+    return table | inner
+
+
 def _merge(table: Table, merged: Table) -> None:
     for key, value in merged.items():
         if not isinstance(value, dict):

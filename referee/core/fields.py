@@ -54,7 +54,7 @@ class Field(NamedTuple, Generic[T]):
     @property
     def flag(self) -> str:
         if self.form in (Form.ARGUMENT, Form.ARGUMENTS):
-            return self.name.upper()
+            return self.name.partition("_")[0].upper()
         if self.form in (Form.STORED, Form.PASSING):
             return self.label
         return "--" + self.name.replace("_", "-")

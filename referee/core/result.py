@@ -27,7 +27,7 @@ def _shown(value: object) -> str:
 
 
 class Export(NamedTuple):
-    """A file the referee asked for."""
+    """A file the referee asked for. With no path, it is all that the command prints."""
 
     path: str
     text: str

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
-from referee.core.changes import apply, copied, difference, unlike
+from referee.core.changes import applied, apply, difference, unlike
 from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError
 from referee.core.values import Table
@@ -115,19 +115,13 @@ def disagreements(history: History, rerun: Rerun) -> Iterator[Disagreement]:
             recorded, result = event.get("result", {}), again.get("result", {})
             faults = _faults(recorded, {key: result.get(key) for key in recorded})
             if any(event.get(key) != again.get(key) for key in ("set", "remove")):
-                faults += _faults(_after(state, event), _after(state, again))
+                faults += _faults(applied(state, event), applied(state, again))
             if faults:
                 yield Disagreement(event, faults, legal=True)
         apply(state, event)
     if history.events and (faults := _faults(history.state, state)):
         last = (timeline or history.events)[-1]
         yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)
-
-
-def _after(state: Table, change: Entry) -> Table:
-    after: Table = copied(state)
-    apply(after, change)
-    return after
 
 
 def _faults(recorded: Table, ruled: Table) -> list[str]:

@@ -86,7 +86,8 @@ class History:
                 ahead[target].append(event["n"])
             slot = event if mode == "before" else standing.pop(target, None)
             if slot and "replacement" in event:
-                standing[slot["n"]] = {**event["replacement"], "n": slot["n"], "at": slot["at"]}
+                placed = {**event["replacement"], "n": slot["n"], "at": slot["at"]}
+                standing[slot["n"]] = cast(Event, placed)
             for revision in event.get("revised", ()):
                 if old := standing.get(revision["n"]):
                     kept = {key: value for key, value in old.items() if key not in OUTCOME_KEYS}
@@ -97,13 +98,6 @@ class History:
             backwards.append(n)
             roots += ahead.get(n, ())
         return [standing[n] for n in reversed(backwards) if n in standing]
-
-    def replayed(self) -> Iterator[tuple[Event, Table]]:
-        """Each event in force with the state after it. That one state is changed in place."""
-        state = self.state_after(())
-        for event in self.timeline():
-            apply(state, event)
-            yield event, state
 
     def past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
         """The kind and inputs of every command given, voided ones too, newest first."""

@@ -21,7 +21,9 @@ from referee.core.values import quoted
 from referee.desk import Options, Request
 
 COMMON: Sequence[Field[Any]] = (
-    Field("session", "The session file (else $REFEREE_SESSION or session.toml)", str, metavar="FILE"),
+    Field(
+        "session", "The session file (else $REFEREE_SESSION or session.toml)", str, metavar="FILE"
+    ),
     switch("no_session", "Ignore the session"),
     switch("dry_run", "Use the session, but write nothing"),
     switch("json", "Print one JSON object"),
@@ -100,7 +102,9 @@ def _takes(command: Command | Tool, common: Field[Any]) -> bool:
 
 def _parameter(field: Field[Any], common_to: Command | Tool | None = None) -> inspect.Parameter:
     """Everything arrives as text, to be read by the same code that reads a prompt's answer."""
-    words = [rulebook.spelled(option.value) for option in field.options if field.form is not Form.SWITCH]
+    words = [
+        rulebook.spelled(option.value) for option in field.options if field.form is not Form.SWITCH
+    ]
     details: dict[str, Any] = {"help": f"{field.label.rstrip('?')}.", "show_default": False}
     if words:
         details["autocompletion"] = lambda: words
@@ -184,22 +188,36 @@ def parse(words: Sequence[str]) -> Request | None:
     if own is None:
         return None
     given = {**own.given, **request.given}
-    options = _merged(request.options, own.options)
+    options = merged(request.options, own.options)
     del given["command"]
     if "event" not in own.given:
         return Request(request.command, given, options)
     corrected = [own.given["event"], *own.given.get("command", ())]
     inner = _parsed(corrected[1:] if corrected[0] == "referee" else corrected)
-    return inner and Request(request.command, given, _merged(options, inner.options), inner)
+    return inner and Request(request.command, given, merged(options, inner.options), inner)
 
 
-def _merged(outer: Options, inner: Options) -> Options:
-    merged = Options(*(first or second for first, second in zip(outer, inner, strict=True)))  # type: ignore[arg-type]
-    return merged._replace(rule=outer.rule + inner.rule)
+def merged(outer: Options, inner: Options) -> Options:
+    either = Options._make(first or second for first, second in zip(outer, inner, strict=True))
+    return either._replace(rule=outer.rule + inner.rule)
+
+
+def following(words: list[str]) -> list[str]:
+    """The words that could come next, for Tab."""
+    if not words:
+        return list(catalog.FIRST_WORDS)
+    if len(words) == 1 and words[0] in catalog.GROUPS:
+        return [command.kind.partition(".")[2] for command in catalog.under(words[0])]
+    command = catalog.find(".".join(words[:2])) or catalog.find(words[0])
+    return [field.flag for field in flags(command) if field.flag.startswith("-")] if command else []
 
 
 def spelled(entry: Mapping[str, Any]) -> str:
     """The words that give a recorded command again, ready for a shell."""
+    if entry["kind"] == "amend":
+        mode = {"void": " --void", "before": " --before"}.get(entry["inputs"]["mode"], "")
+        corrected = f" {spelled(entry['replacement'])}" if "replacement" in entry else ""
+        return f"amend {entry['inputs']['event']}{mode}{corrected}"
     command = catalog.find(entry["kind"])
     arguments: list[str] = []
     options: list[str] = []

@@ -28,7 +28,9 @@ class Layout:
         indent = cell_len(lead)
         lines = self._folded(text, max(self.width - indent, 10))
         first = Text(lead, lead_style)
-        return [Text() + (Text(" " * indent) if i else first) + line for i, line in enumerate(lines)]
+        return [
+            Text() + (Text(" " * indent) if i else first) + line for i, line in enumerate(lines)
+        ]
 
     def _folded(self, text: Text, width: int) -> list[Text]:
         if text.cell_len <= width:

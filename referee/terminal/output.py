@@ -54,6 +54,10 @@ def styled(lines: Sequence[Text], screen: Console) -> str:
     return captured.get() if lines else ""
 
 
+def redraw(lines: Sequence[Text], screen: Console) -> None:
+    write(("\x1b[H\x1b[2J" if screen.is_terminal else "\n") + styled(lines, screen))
+
+
 def footer(done: Done, width: int) -> list[Text]:
     """One line, so that the last line always says where; a long path loses its middle."""
     words = visible(done.footer)
@@ -66,6 +70,12 @@ def footer(done: Done, width: int) -> list[Text]:
 
 
 def show(done: Done) -> None:
+    export = done.result.export
+    if export and not export.path:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        write(export.text)
+        return
     screen = console()
     layout = Layout(screen)
     write(styled(spaced([layout.result(done.result), footer(done, layout.width)]), screen))
@@ -76,7 +86,7 @@ def show_json(done: Done) -> None:
 
     result = done.result
     found: dict[str, Any] = {"verdict": result.verdict, **result.data}
-    if done.entry or result.steps:
+    if "summary" in done.entry:
         found["steps"] = [_step(step) for step in result.steps]
         found["changes"] = [change._asdict() for change in result.changes]
         found["reminders"] = list(result.reminders)
@@ -109,6 +119,8 @@ def complain(error: RefereeError) -> int:
 
 
 def unforeseen(error: Exception) -> RefereeError:
+    if os.environ.get("REFEREE_DEBUG"):
+        raise error
     return BadInput(
         f"Something unforeseen went wrong ({error!r:.120}). If the session was edited by hand, "
         "run `referee verify`. REFEREE_DEBUG=1 shows the details."

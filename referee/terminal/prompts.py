@@ -12,6 +12,7 @@ from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+from prompt_toolkit.shortcuts import CompleteStyle
 from questionary.prompts.common import InquirerControl
 
 from referee.core.display import Block, Paragraph, shortened, visible
@@ -150,10 +151,13 @@ def line(label: str, following: Callable[[list[str]], Sequence[str]], history: H
         completer=_Words(following),
         complete_while_typing=False,
         reserve_space_for_menu=0,
-        complete_style="READLINE_LIKE",
+        complete_style=CompleteStyle.READLINE_LIKE,
         history=history,
     )
-    return str(_run(question, KeyBindings()))
+    try:
+        return str(_run(question, KeyBindings()))
+    except (KeyboardInterrupt, EOFError):
+        raise Back from None
 
 
 def _typed(prompt: Prompt) -> Any:
@@ -170,7 +174,8 @@ def _typed(prompt: Prompt) -> Any:
             return visible(str(error))
         return True
 
-    filled = "" if isinstance(prompt.suggested, list | None) else str(prompt.suggested)
+    before = "" if prompt.suggested is None else prompt.suggested
+    filled = ", ".join(map(str, before)) if isinstance(before, list) else str(before)
     enter = "" if default is None else f"Enter: {shortened(default, 24) or 'skip'}, "
     question = questionary.text(
         visible(prompt.text),

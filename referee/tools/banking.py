@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from referee.banks import draw
 from referee.banks.question import Bank, UnsettledNumbers
@@ -16,12 +17,14 @@ from referee.core.values import Table
 
 FILE = path("file", "The question file, or `starter`", Form.ARGUMENT)
 FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift or aiken", Form.OPTION)
-COLUMNS = Field("columns", "Which column is what: question=Frage,answer=B", values.note, metavar="MAP")
+COLUMNS = Field(
+    "columns", "Which column is what: question=Frage,answer=B", values.note, metavar="MAP"
+)
 ANSWERS_FROM = Field("answers_from", "Whether answer numbers count from 0 or 1", values.whole(0, 1))
 DOMAIN = named("domain", "The domain of every question in it", Form.OPTION)
 TIER = Field("tier", "The tier of every question in it", values.whole(1, 3))
 READ = Field("read", "what the file held", dict, Form.STORED)
-_READING = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)
+_READING: tuple[Field[Any], ...] = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)
 _TIERS = (1, 2, 3)
 _SAMPLES, _LISTED = 3, 20
 
@@ -40,8 +43,17 @@ def _read(call: Call, name: str) -> tuple[Bank, str]:
         return draw.read(name, _how(call))
     except UnsettledNumbers as doubt:
         options = [Option(0, doubt.from_zero, "0"), Option(1, doubt.from_one, "1")]
-        intro = [Paragraph("The file's answer numbers could count from 0 or from 1."), Paragraph(doubt.example, "bold")]
-        call.ask(ANSWERS_FROM, text="Which is right?", options=options, intro=lambda: intro, needs=str(doubt))
+        intro = [
+            Paragraph("The file's answer numbers could count from 0 or from 1."),
+            Paragraph(doubt.example, "bold"),
+        ]
+        call.ask(
+            ANSWERS_FROM,
+            text="Which is right?",
+            options=options,
+            intro=lambda: intro,
+            needs=str(doubt),
+        )
         raise
 
 
@@ -61,12 +73,19 @@ def _counts(bank: Bank) -> list[Block]:
         fits = sum(counts[each, at] for each in (domain, "") for at in (tier, None))
         return counts[domain, tier] if fits else "none!"
 
-    rows = [(d or "(any)", *(cell(d, t) for t in _TIERS), counts[d, None]) for d in domains[:_LISTED * 2]]
-    blocks: list[Block] = [Grid(("Domain", "Tier 1", "Tier 2", "Tier 3", "Any tier"), rows, "Counts")]
+    rows = [
+        (d or "(any)", *(cell(d, t) for t in _TIERS), counts[d, None])
+        for d in domains[: _LISTED * 2]
+    ]
+    blocks: list[Block] = [
+        Grid(("Domain", "Tier 1", "Tier 2", "Tier 3", "Any tier"), rows, "Counts")
+    ]
     if len(domains) > len(rows):
         blocks.append(Paragraph(f"And {len(domains) - len(rows):,} more domains."))
     if any("none!" in row[1:] for row in rows):
-        blocks.append(Paragraph("none! marks a hole: the nearest tier is drawn there instead.", "dim"))
+        blocks.append(
+            Paragraph("none! marks a hole: the nearest tier is drawn there instead.", "dim")
+        )
     return blocks
 
 
@@ -78,10 +97,15 @@ def check(call: Call) -> Result:
     for question in bank.questions[:_SAMPLES]:
         blocks.append(Paragraph(shortened(question.text, 300), "bold"))
         if question.choices:
-            blocks.append(Paragraph(f"Choices: {shortened(' | '.join(question.choices), 300)}", indent=2))
-        blocks.append(Paragraph(f"Answer: {shortened(' / '.join(question.answers), 300)}", indent=2))
+            blocks.append(
+                Paragraph(f"Choices: {shortened(' | '.join(question.choices), 300)}", indent=2)
+            )
+        blocks.append(
+            Paragraph(f"Answer: {shortened(' / '.join(question.answers), 300)}", indent=2)
+        )
     return Result(
-        f"Read {counted(len(bank.questions), 'question')} as {bank.format}; skipped {len(bank.skipped):,}.",
+        f"Read {counted(len(bank.questions), 'question')} as {bank.format}; "
+        f"skipped {len(bank.skipped):,}.",
         data={
             "format": bank.format,
             "questions": [question._asdict() for question in bank.questions],
@@ -104,8 +128,7 @@ def add(call: Call) -> Result:
         call.keep(READ, held)
     fixed = {"domain": call.peek(DOMAIN), "tier": call.peek(TIER)}
     mark_of = {} if name == draw.STARTER else {"sha256": held["sha256"]}  # a release may add to it
-    banks = call.section("banks") or call.put("banks", {})
-    banks[name] = values.plain(mark_of | _how(call) | fixed)
+    call.section("banks", {})[name] = values.plain(mark_of | _how(call) | fixed)
     verdict = f"Added {counted(held['questions'], 'question')} from {Path(name).name}."
     return Result(verdict, data={"added": held["questions"]}, blocks=blocks)
 

@@ -4,7 +4,6 @@ from typing import cast
 
 from referee import catalog, engine, rulebook
 from referee.catalog import Tool
-from referee.core import values
 from referee.core.changes import unlike
 from referee.core.command import Command, Use
 from referee.core.display import Block, Grid, Heading, Paragraph, shortened
@@ -48,7 +47,9 @@ def _table_changes(before: Table, after: Table) -> list[Change]:
                 label = " ".join(p.replace("_", " ") if p.islower() else p for p in path[-2:])
                 shown += changed(label[:1].upper() + label[1:], _brief(was), _brief(now))
     for (key,), was, now in unlike(before["house"], after["house"]):
-        shown += changed(key, *("default" if v is None else rulebook.spelled(v) for v in (was, now)))
+        shown += changed(
+            key, *("default" if v is None else rulebook.spelled(v) for v in (was, now))
+        )
     if len(shown) > _SHOWN:
         shown[_SHOWN - 1 :] = [Change(f"{len(shown) - _SHOWN + 1} more", "…", "see `status`")]
     return shown
@@ -56,7 +57,9 @@ def _table_changes(before: Table, after: Table) -> list[Change]:
 
 def _brief(value: object) -> object:
     if isinstance(value, dict):
-        value = " ".join(item for item in list(value.values())[:2] if isinstance(item, str)) or "there"
+        value = (
+            " ".join(item for item in list(value.values())[:2] if isinstance(item, str)) or "there"
+        )
     if isinstance(value, list):
         value = ", ".join(map(str, value))
     return shortened(value, 30) if isinstance(value, str) else value
@@ -191,7 +194,9 @@ def verify(job: Job) -> Result:
         ]
     checked = len(history.timeline())
     verdict = f"Checked {counted(checked, 'event')}: " + (
-        f"{counted(len(found), 'disagreement')} with the rules." if found else "all agree with the rules."
+        f"{counted(len(found), 'disagreement')} with the rules."
+        if found
+        else "all agree with the rules."
     )
     data = {"checked": checked, "disagreements": found}
     return Result(verdict, data=data, blocks=blocks, status=1 if found else 0)
@@ -204,6 +209,13 @@ def _respelled(event: Event) -> str:
 COMMANDS = (
     Tool("undo", undo, "undo", use=Use.TRACKS, key="u"),
     Tool("redo", redo, "redo", use=Use.TRACKS, key="U"),
-    Tool("amend", amend, "amend 1 situation roll 12+3 9", (EVENT, COMMAND, VOID, BEFORE), Use.TRACKS, "m"),
+    Tool(
+        "amend",
+        amend,
+        "amend 1 situation roll 12+3 9",
+        (EVENT, COMMAND, VOID, BEFORE),
+        Use.TRACKS,
+        "m",
+    ),
     Tool("verify", verify, "verify"),
 )

@@ -21,7 +21,9 @@ TOPIC = Field("topic", "A game, a rule's id, a word, or `keys`", each(values.not
 SETTINGS = Field(
     "settings",
     "House rules, each as KEY=VALUE",
-    lambda raw: rulebook.typed_settings(raw.split() if isinstance(raw, str) else raw),
+    lambda raw: rulebook.typed_settings(
+        raw.replace(",", " ").split() if isinstance(raw, str) else raw
+    ),
     Form.ARGUMENTS,
     spell=lambda settings: [f"{key}={spelled(value)}" for key, value in settings.items()],
 )
@@ -67,13 +69,21 @@ def rules(job: Job) -> Result:
         blocks.append(Heading("House-rule keys"))
         blocks += [line for key in keys for line in _described(key, current[key.name])]
     if not topic:
-        blocks.append(Paragraph("Read on with `referee rules strike`, `rules K9` or `rules supply`."))
+        blocks.append(
+            Paragraph("Read on with `referee rules strike`, `rules K9` or `rules supply`.")
+        )
     title = rulebook.page(topic)["title"] if topic in GAMES else None
     matched = f"{counted(len(found), 'rule')} and {counted(len(keys), 'house-rule key')}."
     data = {
         "rules": [rule._asdict() | {"standing": rule.standing} for rule in found],
         "keys": [
-            {"key": k.name, "rule": k.rule, "means": k.means, "default": k.default, "value": current[k.name]}
+            {
+                "key": k.name,
+                "rule": k.rule,
+                "means": k.means,
+                "default": k.default,
+                "value": current[k.name],
+            }
             for k in keys
         ],
     }

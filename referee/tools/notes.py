@@ -26,5 +26,11 @@ def note(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("note", note, 'note "Rotate the VPN keys" --action --owner Sam', (TEXT, ACTION, OWNER), key="n"),
+    Command(
+        "note",
+        note,
+        'note "Rotate the VPN keys" --action --owner Sam',
+        (TEXT, ACTION, OWNER),
+        key="n",
+    ),
 )

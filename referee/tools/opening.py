@@ -77,6 +77,12 @@ def recover(job: Job) -> Result:
 
 
 COMMANDS = (
-    Tool("new", new, 'new friday.toml --title "Friday at the club"', (FILE, TITLE, RULES), opens=False),
+    Tool(
+        "new",
+        new,
+        'new friday.toml --title "Friday at the club"',
+        (FILE, TITLE, RULES),
+        opens=False,
+    ),
     Tool("recover", recover, "recover session.toml -o saved.toml", (FILE, OUTPUT), opens=False),
 )

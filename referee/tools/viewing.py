@@ -26,12 +26,15 @@ def scoreboard(session: Session) -> Result:
     history = session.history
     boards = engine.boards(session.state)
     blocks: list[Block] = []
-    for board in boards.values():
-        blocks += [Heading(board.verdict), *board.blocks]
+    timeline = history.timeline()
+    # The game in play goes last, where a short screen still shows it.
+    recency = {event["kind"].partition(".")[0]: index for index, event in enumerate(timeline)}
+    for name in sorted(boards, key=lambda name: recency.get(name, 0)):
+        blocks += [Heading(boards[name].verdict), *boards[name].blocks]
     if not boards:
         blocks.append(Paragraph("No game is being tracked yet."))
     # Notes are the referee's own, and the players can see this screen.
-    if latest := next((e for e in reversed(history.timeline()) if e["kind"] != "note"), None):
+    if latest := next((e for e in reversed(timeline) if e["kind"] != "note"), None):
         blocks.append(Paragraph(f"Last: {latest['summary']}", "dim"))
     title = history.header.get("title", "")
     data = {"title": title, **{name: dict(board.data) for name, board in boards.items()}}
@@ -46,7 +49,11 @@ def status(job: Job) -> Result:
 def _standings(history: History) -> dict[int, str]:
     """For each event that no longer stands as it was written, what became of it."""
     done = {event["n"] for event in history.done}
-    fates = {e["n"]: "undone" for e in history.events if e["kind"] not in ("undo", "redo") and e["n"] not in done}
+    fates = {
+        e["n"]: "undone"
+        for e in history.events
+        if e["kind"] not in ("undo", "redo") and e["n"] not in done
+    }
     for event in history.done:
         if event["kind"] == "amend" and event["inputs"]["mode"] != "before":
             verb = "struck out" if event["inputs"]["mode"] == "void" else "corrected"

@@ -46,7 +46,7 @@ ANSWERS = Field(
 )
 DRAWN = Field("drawn", "the questions drawn", dict, Form.STORED)
 PASSED = Field("passed", "the questions passed over", list, Form.STORED)
-FIELDS = (ANSWERS, DRAWN, PASSED)
+FIELDS: tuple[Field[Any], ...] = (ANSWERS, DRAWN, PASSED)
 
 
 class Asker:
@@ -55,9 +55,13 @@ class Asker:
     def __init__(self, lineup: Lineup, attack: Attack, odds: Callable[[], Sequence[Block]]) -> None:
         call = lineup.call
         self.call, self.lineup, self.attack, self._odds = call, lineup, attack, odds
-        self._given = call.value(ANSWERS, []) if call.gave(ANSWERS) else []
+        self._given: list[Answer] | dict[str, Answer] = (
+            call.value(ANSWERS, []) if call.gave(ANSWERS) else []
+        )
         kept = call.how.previous
-        self._earlier: Table = call.value(DRAWN, {}) if call.how.replaying else kept.get("drawn", {})
+        self._earlier: Table = (
+            call.value(DRAWN, {}) if call.how.replaying else kept.get("drawn", {})
+        )
         self._passed: list[str] = list(kept.get("passed", ()))
         self._drawn: Table = {}
         self._answers: dict[str, Answer] = {}
@@ -142,10 +146,12 @@ class Asker:
         )
         where = f"{domain or 'fresh'} question"
         if drawn is None:
-            self.warnings[f"The bank has no {where} left for {question.title}: ask your own."] = None
+            self.warnings[f"The bank has no {where} left for {question.title}: ask your own."] = (
+                None
+            )
             return None
         if drawn.tier not in (None, question.tier):
-            text = f"The bank has no tier {question.tier} {where} left: {question.title} drew tier {drawn.tier}."
+            text = f"No tier {question.tier} {where} is left, so this one is tier {drawn.tier}."
             self.warnings[text] = None
         card: Table = plain({key: value or None for key, value in drawn._asdict().items()})
         return card
@@ -167,9 +173,12 @@ class Asker:
         options = [Option("right", "Right", "y"), Option("wrong", "Wrong", "n")]
         options += [Option("back", "Backs out, for free", "b")] * question.may_back_out
         if card:
-            options += [Option(_ANOTHER, "Draw another question", "a"), Option(_OWN, "Ask my own", "o")]
-        given = ",".join(self._answers.values())
-        needs = f"--answers needs one for {question.title}: --answers {given}{',' * bool(given)}right (or wrong)."
+            options += [
+                Option(_ANOTHER, "Draw another question", "a"),
+                Option(_OWN, "Ask my own", "o"),
+            ]
+        given = ",".join([*self._answers.values(), Answer.RIGHT])
+        needs = f"--answers needs one for {question.title}: try --answers {given}."
         if self.call.how.replaying:
             needs = f"It has no answer for {question.title}; amend it first, or void it."
         return self.call.ask(
@@ -183,9 +192,12 @@ class Asker:
     def _intro(self, question: Question, domain: str | None, card: Table | None) -> list[Block]:
         side = self.lineup.sides[question.by]
         who = f"{side.player} ({side.name})" if side.player else side.name
-        unnamed = "the defender's hex" if question.domain == "hex" else f"the {question.domain}'s class"
+        unnamed = (
+            "the defender's hex" if question.domain == "hex" else f"the {question.domain}'s class"
+        )
+        domain = domain or f"the domain of {unnamed}"
         blocks: list[Block] = [
-            Heading(f"{question.title}: {who} answers in {domain or f'the domain of {unnamed}'}, tier {question.tier}."),
+            Heading(f"{question.title}: {who} answers in {domain}, tier {question.tier}."),
             Paragraph(self._stakes(question)),
         ]
         if question.slot == "breach":
@@ -195,7 +207,9 @@ class Asker:
             blocks += [Paragraph(line, "bold", 2) for line in card["text"].splitlines()]
             lettered = dict(zip(card.get("choices", ()), ascii_uppercase, strict=False))
             shown = {text: f"{letter}) {text}" for text, letter in lettered.items()}
-            blocks += [Paragraph(shown.get(text, text), indent=4) for text in card.get("choices", ())]
+            blocks += [
+                Paragraph(shown.get(text, text), indent=4) for text in card.get("choices", ())
+            ]
             answers = " / ".join(shown.get(text, text) for text in card["answers"])
             blocks.append(Paragraph(f"Answer: {answers}", "green", 2))
         return blocks
@@ -205,6 +219,6 @@ class Asker:
         miss = f"A miss costs the attacker 1 AP and {plain(self.call.rules.exact('miss_hp'))} HP."
         return {
             "breach": f"Answering costs {cost} BP. {miss}",
-            "detection": "Right blocks the attack, which costs the attacker 1 AP. Wrong lets it on.",
+            "detection": "Right blocks the attack, costing the attacker 1 AP. Wrong lets it on.",
             "base": f"Right costs {cost} BP and the base falls. Wrong destroys the attacking unit.",
         }.get(question.phase, miss)

@@ -16,7 +16,12 @@ from referee.games.quiz.odds import attack_odds
 from referee.games.quiz.rules import Attack, Exchange, Outcome, resolve_attack, resolve_base
 
 KNOWS = {
-    role: Field(f"{role}_knows", f"How often the {role} answers right, as 0.7 or 70%", values.chance, metavar="CHANCE")
+    role: Field(
+        f"{role}_knows",
+        f"How often the {role} answers right, as 0.7 or 70%",
+        values.chance,
+        metavar="CHANCE",
+    )
     for role in ("attacker", "defender")
 }
 _EVEN = Fraction(1, 2)
@@ -81,12 +86,17 @@ def base(call: Call) -> Result:
     if exchange.outcome is not Outcome.BASE_DESTROYED:
         return result
     if table is None:
-        fall = [Change("The base", "standing", "fallen"), Change("Its owner's units", "in play", "eliminated")]
+        fall = [
+            Change("The base", "standing", "fallen"),
+            Change("Its owner's units", "in play", "eliminated"),
+        ]
         return result._replace(changes=[*result.changes, *fall])
     fall, steps = state.topple(call, table, owner)
     wins = f" {table['winner']} wins the match!" if table["over"] else ""
     return result._replace(
-        verdict=result.verdict + wins, changes=[*result.changes, *fall], steps=[*result.steps, *steps]
+        verdict=result.verdict + wins,
+        changes=[*result.changes, *fall],
+        steps=[*result.steps, *steps],
     )
 
 
@@ -101,7 +111,11 @@ def _settled(sides: Lineup, setup: Attack, exchange: Exchange, asker: Asker) -> 
     ):
         tracked = table if side.player else None
         if after.hp == 0:
-            fell = state.eliminate(tracked, side.name) if tracked else Change(side.name, "in play", "eliminated")
+            fell = (
+                state.eliminate(tracked, side.name)
+                if tracked
+                else Change(side.name, "in play", "eliminated")
+            )
             changes += [fell, *_pay(table, side, exchange.revenge_bp, None)]
         elif tracked:
             state.store(tracked["units"][side.name], after)
@@ -116,7 +130,9 @@ def _settled(sides: Lineup, setup: Attack, exchange: Exchange, asker: Asker) -> 
             player["asked"] += asked["answer"] != "back"
             player["right"] += asked["answer"] == "right"
         if table.get("to_play", attacker.player) != attacker.player:
-            reminders.append(f"The log has {table['to_play']} to play; `quiz turn` passes the turn.")
+            reminders.append(
+                f"The log has {table['to_play']} to play; `quiz turn` passes the turn."
+            )
     data = {
         "outcome": exchange.outcome,
         "questions": [{"phase": each.phase, "tier": each.tier} for each, _ in exchange.asked],
@@ -155,7 +171,8 @@ def odds(call: Call) -> Result:
     found = attack_odds(setup, knows[0], knows[1], call.rules)
     chances = {view.ending(outcome): chance for outcome, chance in found.chances.items()}
     return Result(
-        f"The attack hits {percent(found.chances[Outcome.HIT])} of the time, and kills {percent(found.kill)}.",
+        f"The attack hits {percent(found.chances[Outcome.HIT])} of the time, "
+        f"and kills {percent(found.kill)}.",
         steps=sides.assumptions(hit=True, attacker_hp=False),
         data={"chances": found.chances, "kill": found.kill},
         blocks=[chances_grid(chances | {"Hit and kill": found.kill}), *notes],
@@ -163,14 +180,36 @@ def odds(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("quiz.attack", attack, "quiz attack --difficulty junior --firewall --answers right,wrong,right", (*lineup.FIELDS, *asking.FIELDS), Use.RULES, "a"),
+    Command(
+        "quiz.attack",
+        attack,
+        "quiz attack --difficulty junior --firewall --answers right,wrong,right",
+        (*lineup.FIELDS, *asking.FIELDS),
+        Use.RULES,
+        "a",
+    ),
     Command(
         "quiz.base",
         base,
         "quiz base --difficulty junior --answers right",
-        (lineup.ATTACKER, state.PLAYER, state.DIFFICULTY, state.SIZE, lineup.ATTACKER_BP, lineup.SHIFT, *asking.FIELDS),
+        (
+            lineup.ATTACKER,
+            state.PLAYER,
+            state.DIFFICULTY,
+            state.SIZE,
+            lineup.ATTACKER_BP,
+            lineup.SHIFT,
+            *asking.FIELDS,
+        ),
         Use.RULES,
         "b",
     ),
-    Command("quiz.odds", odds, "quiz odds --difficulty senior --attacker-knows 0.7 --defender-knows 50%", (*lineup.FIELDS, *KNOWS.values()), Use.LOOKS, "o"),
+    Command(
+        "quiz.odds",
+        odds,
+        "quiz odds --difficulty senior --attacker-knows 0.7 --defender-knows 50%",
+        (*lineup.FIELDS, *KNOWS.values()),
+        Use.LOOKS,
+        "o",
+    ),
 )

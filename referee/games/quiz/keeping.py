@@ -16,7 +16,9 @@ from referee.games.quiz.state import BP, DIFFICULTY, PLAYER, SIZE, SURGE, SWITCH
 
 
 def _names(raw: Any) -> list[str]:
-    return each(values.name)([n for n in raw.split(",") if n.strip()] if isinstance(raw, str) else raw)
+    return each(values.name)(
+        [n for n in raw.split(",") if n.strip()] if isinstance(raw, str) else raw
+    )
 
 
 PLAYERS = Field("players", "The players in turn order, with commas between", _names, Form.ARGUMENTS)
@@ -49,25 +51,39 @@ def _seat(call: Call, table: Table, name: str, bp: int | None) -> list[Step]:
     distinct([*table["order"], *table["units"], name], "players or units")
     usual = call.rules.whole("start_bp")
     table["order"].append(name)
-    table["players"][name] = state.Player(bp=usual if bp is None else bp, base=True, right=0, asked=0)
+    table["players"][name] = state.Player(
+        bp=usual if bp is None else bp, base=True, right=0, asked=0
+    )
     table.setdefault("to_play", name)
-    return [call.rules.step("setup", f"A player starts with {usual} BP.", "start_bp")] * (bp is None)
+    return [call.rules.step("setup", f"A player starts with {usual} BP.", "start_bp")] * (
+        bp is None
+    )
 
 
 def start(call: Call) -> Result:
     """Begin a tracked match, at one difficulty and size."""
     make_way(call, "quiz")
-    table = cast(Table, {"difficulty": call.ask(DIFFICULTY), "order": [], "players": {}, "units": {}})
+    table = cast(
+        Table, {"difficulty": call.ask(DIFFICULTY), "order": [], "players": {}, "units": {}}
+    )
     table.update({"fallen": {}, "turn": 1, "over": False})
     if size := call.ask(SIZE, suggested="small") if call.how.prompting else call.peek(SIZE):
         table["size"] = cast(Any, size)
     steps = [step for name in call.ask(PLAYERS, "") for step in _seat(call, table, name, None)]
-    if call.value(STARTER, False) if call.state.get("banks") else call.ask(STARTER, False, suggested=True):
-        (call.section("banks") or call.put("banks", {})).setdefault("starter", {})
+    if (
+        call.value(STARTER, False)
+        if call.state.get("banks")
+        else call.ask(STARTER, False, suggested=True)
+    ):
+        call.section("banks", {}).setdefault("starter", {})
     call.put("quiz", table)
     between = f" between {listed(table['order'])}" if table["order"] else ""
     following = "give each player a unit" if table["order"] else "add the players, then their units"
-    return Result(f"A new {table['difficulty'].title()} match{between}.", steps=steps[:1], reminders=[f"Next, {following}."])
+    return Result(
+        f"A new {table['difficulty'].title()} match{between}.",
+        steps=steps[:1],
+        reminders=[f"Next, {following}."],
+    )
 
 
 def player(call: Call) -> Result:
@@ -84,11 +100,21 @@ def unit(call: Call) -> Result:
     owner = state.pick_player(call, table, state.standing(table))
     kind = call.pick(CLASS, [Option(name) for name in state.classes(call.state)], "class")
     usual = call.state["data"]["quiz"]["classes"].get(kind, {}).get("abilities", ())
-    on = call.ticked([SWITCHES[key] for key in usual], "Which abilities are active?", ask=CLASS.name not in call.how.flagged)
+    on = call.ticked(
+        [SWITCHES[key] for key in usual],
+        "Which abilities are active?",
+        ask=CLASS.name not in call.how.flagged,
+    )
     on |= {key for key, field in SWITCHES.items() if key not in usual and call.peek(field)}
     full = call.rules.exact("unit_hp")
     cap = call.value(CAP, max(full, call.value(HP, full)))
-    fighter = Unit(call.value(HP, cap), cap, call.value(AP, call.rules.whole("unit_ap")), call.value(SURGE, 0), **dict.fromkeys(on, True))
+    fighter = Unit(
+        call.value(HP, cap),
+        cap,
+        call.value(AP, call.rules.whole("unit_ap")),
+        call.value(SURGE, 0),
+        **dict.fromkeys(on, True),
+    )
     if fighter.hp > fighter.cap:
         raise BadInput("--hp is over --cap; raise the cap or lower the HP.")
     taken = [*table["units"], *table["fallen"], *table["order"]]
@@ -99,7 +125,9 @@ def unit(call: Call) -> Result:
     stats = f"{values.plain(fighter.hp)} HP, {fighter.ap} AP"
     keys = ["unit_hp"] * (CAP.name not in call.inputs) + ["unit_ap"] * (AP.name not in call.inputs)
     steps = [call.rules.step("setup", f"It starts with {stats}.", *keys)] * bool(keys)
-    return Result(f"{owner} fields {name}.", [Change(name, "not in play", stats)], steps, {"unit": name})
+    return Result(
+        f"{owner} fields {name}.", [Change(name, "not in play", stats)], steps, {"unit": name}
+    )
 
 
 def add_class(call: Call) -> Result:
@@ -107,8 +135,10 @@ def add_class(call: Call) -> Result:
     typed, known = call.ask(CLASS._replace(label="The class's name")), state.classes(call.state)
     name = next((each for each in known if folded(each) == folded(typed)), typed)
     domain = call.ask(DOMAIN, known.get(name, name))
-    (call.section("quiz_classes") or call.put("quiz_classes", {}))[name] = domain
-    return Result(f"{name} units answer in {domain}.", changed(f"{name}, domain", known.get(name), domain))
+    call.section("quiz_classes", {})[name] = domain
+    return Result(
+        f"{name} units answer in {domain}.", changed(f"{name}, domain", known.get(name), domain)
+    )
 
 
 def turn(call: Call) -> Result:
@@ -127,7 +157,13 @@ def turn(call: Call) -> Result:
         held["ap"] = held["turn_ap"]
     changes += _bp(table, name, table["players"][name]["bp"] + gain)
     step = call.rules.step("QR11", f"A new turn refills AP and adds {gain} BP.", "turn_bp")
-    return Result(f"Turn {table['turn']}: {name} to play.", changes, [step], {"to_play": name}, summary=f"The turn passes to {name}")
+    return Result(
+        f"Turn {table['turn']}: {name} to play.",
+        changes,
+        [step],
+        {"to_play": name},
+        summary=f"The turn passes to {name}",
+    )
 
 
 def _bp(table: Table, name: str, bp: int) -> list[Change]:
@@ -153,7 +189,9 @@ def adjust(call: Call) -> Result:
         return _adjust_player(call, table, name, wanted)
     if allowed is _OF_UNIT:
         return adjusted(_adjust_unit(table, name, wanted))
-    changes = [c for key, value in wanted.items() for c in changed(key.title(), table.get(key), value)]
+    changes = [
+        c for key, value in wanted.items() for c in changed(key.title(), table.get(key), value)
+    ]
     table.update(cast(Table, wanted))
     return adjusted(changes)
 
@@ -193,15 +231,34 @@ def end(call: Call) -> Result:
     table: Table = begun(call, "quiz")
     table["over"] = True
     winner = f" {table['winner']} wins." if "winner" in table else ""
-    return Result(f"Match over.{winner}", reminders=[view.score(table, name) for name in table["order"]])
+    return Result(
+        f"Match over.{winner}", reminders=[view.score(table, name) for name in table["order"]]
+    )
 
 
 COMMANDS = (
     Command("quiz.turn", turn, "quiz turn", (PLAYER,), key="t"),
-    Command("quiz.unit", unit, "quiz unit Ann Backend --firewall", (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *SWITCHES.values(), COPY), key="f"),
+    Command(
+        "quiz.unit",
+        unit,
+        "quiz unit Ann Backend --firewall",
+        (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *SWITCHES.values(), COPY),
+        key="f",
+    ),
     Command("quiz.player", player, "quiz player Cy --bp 5", (NEW_PLAYER, BP), key="p"),
     Command("quiz.adjust", adjust, "quiz adjust Ann --bp-by 2", (WHAT, *_ADJUSTABLE), key="j"),
-    Command("quiz.class", add_class, 'quiz class Frontend --domain "Science: Computers"', (CLASS, DOMAIN)),
-    Command("quiz.start", start, "quiz start Ann Bo --difficulty junior --size small --starter", (PLAYERS, DIFFICULTY, SIZE, STARTER, AGAIN), key="S"),
+    Command(
+        "quiz.class",
+        add_class,
+        'quiz class Frontend --domain "Science: Computers"',
+        (CLASS, DOMAIN),
+    ),
+    Command(
+        "quiz.start",
+        start,
+        "quiz start Ann Bo --difficulty junior --size small --starter",
+        (PLAYERS, DIFFICULTY, SIZE, STARTER, AGAIN),
+        key="S",
+    ),
     Command("quiz.end", end, "quiz end", key="E"),
 )

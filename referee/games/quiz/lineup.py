@@ -20,9 +20,15 @@ T = TypeVar("T")
 
 
 def _read_shifts(raw: Any) -> dict[str, int]:
-    pairs = list(raw.items()) if isinstance(raw, dict) else [
-        part.partition("=")[::2] for item in each(str)(raw) for part in re.split(r"[,\s]+", item.strip())
-    ]
+    pairs = (
+        list(raw.items())
+        if isinstance(raw, dict)
+        else [
+            part.partition("=")[::2]
+            for item in each(str)(raw)
+            for part in re.split(r"[,\s]+", item.strip())
+        ]
+    )
     shifts: dict[str, int] = {}
     for phase, by in pairs:
         if by == "":
@@ -36,7 +42,12 @@ ATTACKER = named("attacker", "Who attacks?")
 DEFENDER = named("defender", "Who is attacked?")
 ATTACKER_BP = BP._replace(label="The attacker's BP")
 HEX_TIER = Field("hex_tier", "The tier of the defender's hex", values.positive_stat)
-HEX_DOMAIN = Field("hex_domain", "The domain of the defender's hex", lambda raw: raw and values.name(raw), metavar="TEXT")
+HEX_DOMAIN = Field(
+    "hex_domain",
+    "The domain of the defender's hex",
+    lambda raw: raw and values.name(raw),
+    metavar="TEXT",
+)
 SHIFT = Field(
     "shift",
     "Tier shifts from a danger field, Exploit Den or Firewall Node",
@@ -68,9 +79,22 @@ _BEFORE, _ON_A_HIT = "Does any of this apply?", "It hits. Does any of this apply
 UNTRACKED = "(not tracked)"
 
 FIELDS: tuple[Field[Any], ...] = (
-    *(ATTACKER, DEFENDER, DIFFICULTY, SIZE, ATTACKER_BP, HEX_TIER, HEX_DOMAIN, SHIFT),
-    *(ATTACKER_HP, ATTACKER_CAP, ATTACKER_SURGE, DEFENDER_HP, *_HAS.values()),
-    *(NODE, SAVED, ATTACKER_SAVED),
+    ATTACKER,
+    DEFENDER,
+    DIFFICULTY,
+    SIZE,
+    ATTACKER_BP,
+    HEX_TIER,
+    HEX_DOMAIN,
+    SHIFT,
+    ATTACKER_HP,
+    ATTACKER_CAP,
+    ATTACKER_SURGE,
+    DEFENDER_HP,
+    *_HAS.values(),
+    NODE,
+    SAVED,
+    ATTACKER_SAVED,
 )
 
 
@@ -111,7 +135,9 @@ class Lineup:
         game, names = self.game, [option.value for option in options]
         assert game
         asked = field._replace(
-            parse=lambda raw: UNTRACKED if raw == UNTRACKED else state.find_unit(self.call, game, raw, names)
+            parse=lambda raw: (
+                UNTRACKED if raw == UNTRACKED else state.find_unit(self.call, game, raw, names)
+            )
         )
         if not loose:
             if not self.call.gave(field):
@@ -148,7 +174,9 @@ class Lineup:
 
     def enemies(self) -> list[str]:
         assert self.table
-        return [name for name in state.standing(self.table) if name != self.sides["attacker"].player]
+        return [
+            name for name in state.standing(self.table) if name != self.sides["attacker"].player
+        ]
 
     def choose_defender(self) -> None:
         if self.table is None:
@@ -156,11 +184,17 @@ class Lineup:
             return
         defender = self._tracked(self._pick(DEFENDER, self._menu(self.enemies(), paying=False)))
         if defender.player == self.sides["attacker"].player:
-            raise BadInput(f"{defender.name} is {defender.player}'s own unit; name another player's.")
+            raise BadInput(
+                f"{defender.name} is {defender.player}'s own unit; name another player's."
+            )
         self.sides["defender"] = defender
 
     def _fact(self, field: Field[T], kept: T) -> T:
-        return self.call.tracked(field, kept, "quiz adjust") if self.table else self.call.value(field, kept)
+        return (
+            self.call.tracked(field, kept, "quiz adjust")
+            if self.table
+            else self.call.value(field, kept)
+        )
 
     def _unit(self, role: str, hp: Field[Fraction], saved: Field[bool]) -> Unit:
         call, side = self.call, self.sides[role]
@@ -172,20 +206,26 @@ class Lineup:
             unit = Unit(full, max(full, call.value(hp, full)), call.rules.whole("unit_ap"))
             on = call.ticked(_EARLY, _BEFORE, ask=False) | call.ticked(_LATE, _ON_A_HIT, ask=False)
             abilities = {key: key in on for key in _HOLDERS[role]}
-        return unit._replace(hp=self._fact(hp, unit.hp), saved=call.value(saved, False), **abilities)  # type: ignore[arg-type]
+        return unit._replace(
+            hp=self._fact(hp, unit.hp), saved=call.value(saved, False), **abilities
+        )
 
     def attack(self, *, on_base: bool = False) -> Attack:
         call, game = self.call, self.game
-        if game:
-            difficulty = self._fact(DIFFICULTY, game["difficulty"])
-        else:
-            difficulty = call.ask(DIFFICULTY)
+        difficulty = (
+            self._fact(DIFFICULTY, str(game["difficulty"])) if game else call.ask(DIFFICULTY)
+        )
         player = self.sides["attacker"].player
-        bp = self._fact(ATTACKER_BP, game["players"][player]["bp"]) if game and player else call.peek(ATTACKER_BP)
+        bp = (
+            self._fact(ATTACKER_BP, game["players"][player]["bp"])
+            if game and player
+            else call.peek(ATTACKER_BP)
+        )
         size = self._fact(SIZE, game.get("size", "") if game else "") or None
         attacker = self._unit("attacker", ATTACKER_HP, ATTACKER_SAVED)
         attacker = attacker._replace(
-            cap=self._fact(ATTACKER_CAP, attacker.cap), surge=self._fact(ATTACKER_SURGE, attacker.surge)
+            cap=self._fact(ATTACKER_CAP, attacker.cap),
+            surge=self._fact(ATTACKER_SURGE, attacker.surge),
         )
         if on_base:
             return Attack(difficulty, attacker, attacker, size, bp, shifts=call.value(SHIFT, {}))
@@ -197,9 +237,7 @@ class Lineup:
 
     def _shifts(self) -> dict[str, int]:
         call = self.call
-        if self.table is None:
-            call.ticked(_EARLY, _BEFORE, ask=self.walking)
-        wanted = self.table is not None or call.inputs.pop(_SHIFTED.name, False)
+        wanted = self.table or _SHIFTED.name in call.ticked(_EARLY, _BEFORE, ask=self.walking)
         if not (self.walking and wanted):
             return call.value(SHIFT, {})
         menu = [
@@ -224,7 +262,9 @@ class Lineup:
             if exchange.killed and hp + 1 > full:
                 call.ask(ATTACKER_CAP, max(hp, full))
         if exchange.outcome.missed and (attacker.hp == 0 or attacker.saved):
-            call.ask(ATTACKER_SAVED, False, text="That is fatal. Does an ability save the attacker?")
+            call.ask(
+                ATTACKER_SAVED, False, text="That is fatal. Does an ability save the attacker?"
+            )
         if exchange.revenge_bp and self.game is None:
             call.ask(SIZE, suggested="small")
 
@@ -235,7 +275,9 @@ class Lineup:
             if not {"zero_day", "privilege_escalation"}.intersection(kept):
                 call.ask(NODE, False, text="Is a Firewall Node near the defender?")
             return
-        if "privilege_escalation" not in call.ticked(_LATE[:1] if attacker.zero_day else _LATE, _ON_A_HIT, ask=True):
+        if "privilege_escalation" not in call.ticked(
+            _LATE[:1] if attacker.zero_day else _LATE, _ON_A_HIT, ask=True
+        ):
             call.ask(ATTACKER_SURGE, 0)
         call.ask(DEFENDER_HP, call.rules.exact("unit_hp"))
 
@@ -243,7 +285,9 @@ class Lineup:
         """A step for each HP that mattered and that nobody stated."""
         full = values.plain(self.call.rules.exact("unit_hp"))
         return [
-            self.call.rules.step("setup", f"{field.label} was not given, so it is {full}.", "unit_hp")
+            self.call.rules.step(
+                "setup", f"{field.label} was not given, so it is {full}.", "unit_hp"
+            )
             for field, mattered in ((DEFENDER_HP, hit), (ATTACKER_HP, attacker_hp))
             if mattered and self.table is None and field.name not in self.call.inputs
         ]

@@ -32,7 +32,9 @@ def attack_odds(
     """Each side answers any question rightly with its own chance; nobody backs out."""
     knows = {"attacker": attacker_knows, "defender": defender_knows}
 
-    def paths(answers: Mapping[str, Answer], chance: Fraction) -> Iterator[tuple[Exchange, Fraction]]:
+    def paths(
+        answers: Mapping[str, Answer], chance: Fraction
+    ) -> Iterator[tuple[Exchange, Fraction]]:
         def ask(question: Question) -> Answer:
             if question.slot not in answers:
                 raise _Unanswered(question)

@@ -91,7 +91,9 @@ class Question(NamedTuple):
 
     @property
     def title(self) -> str:
-        return {"detection-2": "Second Detection"}.get(self.slot, self.slot.replace("-", " ").title())
+        return {"detection-2": "Second Detection"}.get(
+            self.slot, self.slot.replace("-", " ").title()
+        )
 
     @property
     def may_back_out(self) -> bool:
@@ -127,7 +129,9 @@ def require_bp(difficulty: str, bp: int | None, rule: str = "Q2") -> int:
 class _Resolution:
     def __init__(self, attack: Attack, ask: Ask, rules: HouseRules) -> None:
         self.attack, self.rules, self._ask = attack, rules, ask
-        self.so_far = Exchange(Outcome.BACKED_OUT, [], 0, 0, attack.attacker, attack.defender, 0, [])
+        self.so_far = Exchange(
+            Outcome.BACKED_OUT, [], 0, 0, attack.attacker, attack.defender, 0, []
+        )
 
     def say(self, rule: str, text: str, *keys: str, standing: Standing | None = None) -> None:
         self.so_far.steps.append(self.rules.step(rule, text, *keys, standing=standing))
@@ -142,7 +146,9 @@ class _Resolution:
         question = question._replace(tier=tier)
         answer = self._ask(question)
         if answer is Answer.BACK and not question.may_back_out:
-            raise Illegal("Q2", f"An attacker can back out only at Breach, not at {question.title}.")
+            raise Illegal(
+                "Q2", f"An attacker can back out only at Breach, not at {question.title}."
+            )
         did = "backs out" if answer is Answer.BACK else f"is {answer}"
         self.say(rule, f"{question.title}, tier {tier}: the {question.by} {did}.")
         self.so_far.asked.append((question, answer))
@@ -169,7 +175,10 @@ class _Resolution:
             return Outcome.BLOCKED
         if attack.defender.firewall and attack.attacker.zero_day:
             self.say("Q6", "Zero Day gets past the Firewall's second Detection.")
-        elif attack.defender.firewall and self.ask("Q6", detection._replace(slot="detection-2")) is Answer.RIGHT:
+        elif (
+            attack.defender.firewall
+            and self.ask("Q6", detection._replace(slot="detection-2")) is Answer.RIGHT
+        ):
             return Outcome.BLOCKED
         if attack.hex_tier is None:
             text = f"The hex's tier was not given, so it is Breach's: {level.tier}."
@@ -205,7 +214,9 @@ class _Resolution:
         defender = self.wound(defender, "defender", damage)
         if defender.hp == 0:
             healed = max(attacker.hp, min(attacker.hp + 1, attacker.cap))
-            self.say("Q14", f"A kill heals the attacker 1 HP, up to its cap of {plain(attacker.cap)}.")
+            self.say(
+                "Q14", f"A kill heals the attacker 1 HP, up to its cap of {plain(attacker.cap)}."
+            )
             attacker = attacker._replace(hp=healed)
             self.revenge()
         self.so_far = self.so_far._replace(attacker=attacker, defender=defender)
@@ -224,7 +235,9 @@ class _Resolution:
             if sources > 1:
                 sources = sources if rules.flag("reductions_stack") else 1
                 counts = "both count" if sources > 1 else "do not add up"
-                self.say("QR6", f"Data Warehouse and the Firewall Node {counts}.", "reductions_stack")
+                self.say(
+                    "QR6", f"Data Warehouse and the Firewall Node {counts}.", "reductions_stack"
+                )
             reduced = damage - sources * rules.exact("reduction")
             floor = min(damage, rules.exact("min_damage"))
             keys = ("reduction", "min_damage") if reduced < floor else ("reduction",)
@@ -276,7 +289,9 @@ def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
     tier = DIFFICULTIES[attack.difficulty].base_tier
     answer = resolution.ask("Q15", Question("base", tier, "attacker", "attacker"))
     if answer is Answer.RIGHT:
-        resolution.say("Q16", f"The attacker pays {cost} BP; the base falls with all its owner's units.")
+        resolution.say(
+            "Q16", f"The attacker pays {cost} BP; the base falls with all its owner's units."
+        )
         return resolution.so_far._replace(outcome=Outcome.BASE_DESTROYED, bp_spent=cost)
     if answer is Answer.WRONG:
         resolution.say("Q17", "The attacking unit is destroyed, and no BP is paid.")

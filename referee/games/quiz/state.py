@@ -84,7 +84,8 @@ SWITCHES = {key: switch(key, f"It has {title}") for key, title in ABILITIES.item
 
 def classes(state: values.Table) -> dict[str, str]:
     """Every class, with its domain."""
-    return {name: name for name in state["data"]["quiz"]["classes"]} | state.get("quiz_classes", {})
+    own: Classes = state.get("quiz_classes", {})
+    return {name: name for name in state["data"]["quiz"]["classes"]} | own
 
 
 def units_of(table: Table, player: str) -> list[str]:
@@ -100,7 +101,9 @@ def standing(table: Table) -> list[str]:
 
 def fighter(unit: Unit) -> rules.Unit:
     abilities = dict.fromkeys(unit["abilities"], True)
-    return rules.Unit(Fraction(unit["hp"]), Fraction(unit["cap"]), unit["ap"], unit["surge"], **abilities)
+    return rules.Unit(
+        Fraction(unit["hp"]), Fraction(unit["cap"]), unit["ap"], unit["surge"], **abilities
+    )
 
 
 def store(unit: Unit, fighting: rules.Unit) -> None:
@@ -131,7 +134,11 @@ def pick_player(call: Call, table: Table, players: Iterable[str], text: str = ""
     """One of these players. Naming another is refused with the reason."""
     offered = list(players)
     options = [Option(name) for name in offered]
-    options += [Option(name, out=f"{name}'s base has fallen.") for name in table["order"] if not table["players"][name]["base"]]
+    options += [
+        Option(name, out=f"{name}'s base has fallen.")
+        for name in table["order"]
+        if not table["players"][name]["base"]
+    ]
     if call.gave(PLAYER):
         options = [Option(name) for name in table["order"]]
     name = call.pick(PLAYER, options, "player", text=text)

@@ -91,4 +91,6 @@ def board(whole: values.Table, rules: HouseRules) -> Result:
         }
         for player in table["order"]
     }
-    return Result(f"Quiz ({table['difficulty'].title()}): {now}", data=data, blocks=blocks if rows else [])
+    return Result(
+        f"Quiz ({table['difficulty'].title()}): {now}", data=data, blocks=blocks if rows else []
+    )

@@ -58,7 +58,9 @@ def plan(call: Call) -> Result:
             changes += changed(f"{side.title()}' plan", shortened(old), shortened(words))
     if not any(field.name in call.inputs for field in PLANS.values()):
         raise BadInput("Give a plan with --attacker-plan or --defender-plan.")
-    return Result(f"Plans noted for round {table['round'] + 1}.", changes, steps, summary="Plans noted")
+    return Result(
+        f"Plans noted for round {table['round'] + 1}.", changes, steps, summary="Plans noted"
+    )
 
 
 def buy(call: Call) -> Result:
@@ -148,10 +150,40 @@ def end(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("situation.plan", plan, 'situation plan --attacker-plan "Phish the help desk"', tuple(PLANS.values()), key="p"),
-    Command("situation.buy", buy, "situation buy defenders Honeypot --cost 20 --bonus 3", (SIDE, ITEM, COST, BONUS, COPY), key="b"),
-    Command("situation.debrief", debrief, 'situation debrief "Nobody read the alerts" --round 1', (TEXT, ROUND), key="d"),
-    Command("situation.adjust", adjust, "situation adjust attackers --by -5", (SIDE, BY, TO, HIGH_ALERT, ROUNDS, NAME, DISCARD), key="j"),
-    Command("situation.start", start, "situation start --attacker-name Red --defenders 40 --rounds 5", (*POINTS.values(), ROUNDS, *NAMES.values(), AGAIN), key="S"),
+    Command(
+        "situation.plan",
+        plan,
+        'situation plan --attacker-plan "Phish the help desk"',
+        tuple(PLANS.values()),
+        key="p",
+    ),
+    Command(
+        "situation.buy",
+        buy,
+        "situation buy defenders Honeypot --cost 20 --bonus 3",
+        (SIDE, ITEM, COST, BONUS, COPY),
+        key="b",
+    ),
+    Command(
+        "situation.debrief",
+        debrief,
+        'situation debrief "Nobody read the alerts" --round 1',
+        (TEXT, ROUND),
+        key="d",
+    ),
+    Command(
+        "situation.adjust",
+        adjust,
+        "situation adjust attackers --by -5",
+        (SIDE, BY, TO, HIGH_ALERT, ROUNDS, NAME, DISCARD),
+        key="j",
+    ),
+    Command(
+        "situation.start",
+        start,
+        "situation start --attacker-name Red --defenders 40 --rounds 5",
+        (*POINTS.values(), ROUNDS, *NAMES.values(), AGAIN),
+        key="S",
+    ),
     Command("situation.end", end, "situation end", key="E"),
 )

@@ -53,7 +53,12 @@ def odds(call: Call) -> Result:
     gains = [[new - old for new, old in zip(case, base, strict=True)] for case in others]
     rows = [("As it stands", percent(breach), tenths(base[1], "+"), tenths(base[2], "+"))]
     rows += [
-        (f"{label} adds", f"{tenths(gain[0] * 100, '+')}%", tenths(gain[1], "+"), tenths(gain[2], "+"))
+        (
+            f"{label} adds",
+            f"{tenths(gain[0] * 100, '+')}%",
+            tenths(gain[1], "+"),
+            tenths(gain[2], "+"),
+        )
         for label, gain in zip(list(cases)[1:], gains, strict=True)
     ]
     title = f"Expected points from {start.attackers} and {start.defenders}, with the return"
@@ -65,7 +70,9 @@ def odds(call: Call) -> Result:
         data={
             "chances": chances,
             "expected": dict(zip(keys, base, strict=True)),
-            "plus_one": {s: dict(zip(keys, g, strict=True)) for s, g in zip(SIDES, gains, strict=True)},
+            "plus_one": {
+                s: dict(zip(keys, g, strict=True)) for s, g in zip(SIDES, gains, strict=True)
+            },
         },
         blocks=[
             chances_grid({outcome.label: chance for outcome, chance in chances.items()}),
@@ -93,7 +100,8 @@ def forecast(call: Call) -> Result:
     blocks.append(Paragraph("The modifiers stay the same every round, and nobody buys.", "dim"))
     return Result(
         f"After {counted(rounds, 'round')} the Attackers average {tenths(attackers.mean)} and the "
-        f"Defenders {tenths(defenders.mean)}, who are at 0 in {percent(defenders.chance(0))} of games.",
+        f"Defenders {tenths(defenders.mean)}, "
+        f"who are at 0 in {percent(defenders.chance(0))} of games.",
         steps=steps,
         data={
             "attackers_mean": attackers.mean,
@@ -138,5 +146,12 @@ def _histogram(side: str, spread: exact.Spread) -> Grid:
 _SETTING = (*MODIFIERS, HIGH_ALERT, *POINTS.values())
 COMMANDS = (
     Command("situation.odds", odds, "situation odds --attacker-mod 3", _SETTING, Use.LOOKS, "o"),
-    Command("situation.forecast", forecast, "situation forecast --rounds 5 --defenders 40", (ROUNDS, *_SETTING), Use.LOOKS, "f"),
+    Command(
+        "situation.forecast",
+        forecast,
+        "situation forecast --rounds 5 --defenders 40",
+        (ROUNDS, *_SETTING),
+        Use.LOOKS,
+        "f",
+    ),
 )

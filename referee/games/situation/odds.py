@@ -163,7 +163,7 @@ def _play(
     reached = {a for alert in states for ways in effects(alert).values() for a in ways}
     alerts = [0] if last else sorted(reached)  # the last round's High Alert is never used
     size = (PAIRS**played).bit_length() // 8 + 1
-    shift = {alert: 0 for alert in reached} | {a: 8 * size * i for i, a in enumerate(alerts)}
+    shift = dict.fromkeys(reached, 0) | {a: 8 * size * i for i, a in enumerate(alerts)}
     packed: defaultdict[Held, int] = defaultdict(int)
     for index, (alert, holdings) in enumerate(states.items()):
         for effect, ways in effects(alert).items():

@@ -22,7 +22,9 @@ from referee.games.situation.rules import (
 from referee.games.situation.state import HIGH_ALERT, POINTS, SIDES, Side, Table
 
 ROLLS = {
-    "attackers": Field("attack", "The Attackers' die and modifiers, as 14+3", read_roll, Form.ARGUMENT),
+    "attackers": Field(
+        "attack", "The Attackers' die and modifiers, as 14+3", read_roll, Form.ARGUMENT
+    ),
     "defenders": Field("defence", "The Defenders' die and modifiers", read_roll, Form.ARGUMENT),
 }
 USE = Field("use", "Items used this round", each(str), Form.REPEATED, "ITEM")
@@ -61,7 +63,9 @@ def roll(call: Call) -> Result:
         values.within_limit(points, f"The {side.title()}' points")
 
     verdict, duty = view.verdict(table, ruled), view.debrief_duty(table, ruled)
-    call.ask(DEBRIEF, "", text="Their words", intro=lambda: [Paragraph(verdict, "bold"), Paragraph(duty)])
+    call.ask(
+        DEBRIEF, "", text="Their words", intro=lambda: [Paragraph(verdict, "bold"), Paragraph(duty)]
+    )
     plans = {side: call.value(PLANS[side], table["plans"].get(side, "")) for side in SIDES}
 
     changes = view.moved(table, before, ruled.after)
@@ -69,7 +73,9 @@ def roll(call: Call) -> Result:
         for name in used[side]:
             item = table["items"].pop(name)
             changes.append(Change(name, "held", "discarded"))
-            text = f"{name} is {item['bonus']:+} of the {side.title()}' modifiers, and is discarded."
+            text = (
+                f"{name} is {item['bonus']:+} of the {side.title()}' modifiers, and is discarded."
+            )
             steps.append(call.rules.step("S5", text))
     table["attackers"], table["defenders"], table["high_alert"] = ruled.after
     table["round"] += 1

@@ -140,7 +140,9 @@ def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRule
         steps.append(rules.step("S4", f"High Alert {alert} lasted this one round and ends."))
 
     debrief_by = {Outcome.DRAW: "both", Outcome.STOPPED: "attackers"}.get(outcome, "defenders")
-    who = "After a draw both teams" if debrief_by == "both" else f"The {debrief_by.title()} lost and"
+    who = (
+        "After a draw both teams" if debrief_by == "both" else f"The {debrief_by.title()} lost and"
+    )
     steps.append(rules.step("S6", f"{who} debrief."))
     steps.append(return_step(defended.points - defended.returned, rules))
     after = Budgets(attackers, defended.points, new_alert)

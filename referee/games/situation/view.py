@@ -54,7 +54,8 @@ def odds_line(bonuses: tuple[int, int], high_alert: int) -> Paragraph:
 def closing(table: Table) -> str:
     breaches = sum(table["tally"][outcome] for outcome in STAKES)
     points = " and ".join(f"{team(table, side)} {table[side]}" for side in SIDES)
-    return f"{counted(breaches, 'breach', 'breaches')} in {counted(table['round'], 'round')}; points: {points}."
+    played = f"{counted(breaches, 'breach', 'breaches')} in {counted(table['round'], 'round')}"
+    return f"{played}; points: {points}."
 
 
 def tally(table: Table) -> Grid:
@@ -87,6 +88,8 @@ def board(state: values.Table, rules: HouseRules) -> Result:
         if side in table["plans"]
     ]
     of = f" of {table['rounds']}" if table["rounds"] else ""
-    heading = f"over. {closing(table)}" if table["over"] else f"round {table['round'] + 1}{of} is next"
+    heading = (
+        f"over. {closing(table)}" if table["over"] else f"round {table['round'] + 1}{of} is next"
+    )
     more = {key: state["situation"][key] for key in ("rounds", "names", "items", "over")}
     return Result(f"Situation: {heading}", data=facts(table) | more, blocks=blocks)

@@ -18,7 +18,9 @@ FILE = path("cards", CARDS.label, Form.ARGUMENT)
 LOADED = Field("loaded", "the cards that were read", dict, Form.STORED)
 CARD_FILE = (CARDS, ENCODING, LOADED)
 SAVE = path("save", "Add what play has taught to this card file (TOML or CSV)")
-CARD = Field("card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Form.ARGUMENT)
+CARD = Field(
+    "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Form.ARGUMENT
+)
 GEAR = switch("gear", "Is it gear?")
 
 
@@ -63,7 +65,9 @@ def load(call: Call) -> Result:
     loaded = load_given(call, call.ask(FILE))
     counts = {kind: len(shelf) for kind, shelf in loaded.items()}
     gear = counted(counts["gear"], "piece of gear", "pieces of gear")
-    return _settled(call, Result(f"Loaded {counted(counts['card'], 'card')} and {gear}.", data=counts))
+    return _settled(
+        call, Result(f"Loaded {counted(counts['card'], 'card')} and {gear}.", data=counts)
+    )
 
 
 def card(call: Call) -> Result:
@@ -77,7 +81,9 @@ def card(call: Call) -> Result:
     name = _shelve(call, kind, cards.card_name(typed.name), typed.stats)
     old = shelf.get(name, {})
     changes = changed(name, cards.written(old), cards.written(old | typed.stats))
-    return _settled(call, Result(f"{name} is {'corrected' if name in shelf else 'added'}.", changes))
+    return _settled(
+        call, Result(f"{name} is {'corrected' if name in shelf else 'added'}.", changes)
+    )
 
 
 def show(call: Call) -> Result:
@@ -92,7 +98,9 @@ def show(call: Call) -> Result:
             raise BadInput("Nothing has been learned or loaded yet, so there is nothing to save.")
         count = sum(map(len, own.values()))
         export = Export(target, merged_text(Path(target), own))
-        return Result(f"Saved {counted(count, 'card')} to {target}.", data={"saved": count}, export=export)
+        return Result(
+            f"Saved {counted(count, 'card')} to {target}.", data={"saved": count}, export=export
+        )
     rows = [
         (name, kind, cards.written(stats), " ".join(stats.get("inferred", ())))
         for kind, shelf in (("Personnel", library.cards), ("gear", library.gear))
@@ -107,7 +115,9 @@ def show(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("strike.cards", show, "strike cards --save ours.toml", (*CARD_FILE, SAVE), Use.LOOKS, "c"),
+    Command(
+        "strike.cards", show, "strike cards --save ours.toml", (*CARD_FILE, SAVE), Use.LOOKS, "c"
+    ),
     Command("strike.card", card, 'strike card "Senior Guard atk=2 hp=4"', (CARD, GEAR)),
     Command("strike.load", load, "strike load ours.toml", (FILE, ENCODING, LOADED)),
 )

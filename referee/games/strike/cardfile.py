@@ -14,7 +14,14 @@ from referee.core.values import Table, quoted
 from referee.games.strike import cards
 
 MOST_CARDS = 2000
-_KINDS = {"card": "card", "cards": "card", "personnel": "card", "unit": "card", "gear": "gear", "equipment": "gear"}
+_KINDS = {
+    "card": "card",
+    "cards": "card",
+    "personnel": "card",
+    "unit": "card",
+    "gear": "gear",
+    "equipment": "gear",
+}
 _COLUMNS = {
     "name": ("name", "card", "card name", "title"),
     "kind": ("kind", "type", "card type"),
@@ -84,7 +91,9 @@ def _traits(text: str) -> list[tuple[str, object]]:
 def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
     for kind, entries in files.parse_toml(sheets.read_text(path, encoding), path).items():
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
-            raise BadInput(f"{path}: {quoted(kind)} is out of place; begin each with [[card]] or [[gear]].")
+            raise BadInput(
+                f"{path}: {quoted(kind)} is out of place; begin each with [[card]] or [[gear]]."
+            )
         for number, entry in enumerate(entries, 1):
             where, fields = f"{kind} {number}", []
             for key, value in entry.items():
@@ -100,7 +109,9 @@ def _header(rows: list[sheets.Row], path: Path) -> tuple[int, dict[str, int]]:
     for stat in ("atk", "hp", "traits", *cards.TRAITS, "hack"):
         if header := sheets.find_header(rows, _COLUMNS, ("name", stat)):
             return header
-    raise BadInput(f"{path} has no header row; it needs a Name column and others such as ATK and HP.")
+    raise BadInput(
+        f"{path} has no header row; it needs a Name column and others such as ATK and HP."
+    )
 
 
 def _rows(path: Path, encoding: str | None) -> Iterator[Entry]:
@@ -111,7 +122,9 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Entry]:
         if row.cells == rows[start].cells:
             continue
         if not any(value for field, value in cells.items() if field != "name"):
-            raise BadInput(f"{path}, line {row.line}: this row has no kind or stats; fill one in or delete it.")
+            raise BadInput(
+                f"{path}, line {row.line}: this row has no kind or stats; fill one in or delete it."
+            )
         yield f"line {row.line}", cells.pop("kind", ""), list(cells.items())
 
 
@@ -126,7 +139,9 @@ def merged_text(path: Path, own: dict[str, dict[str, Table]]) -> str:
         for name, stats in shelf.items():
             old = there.get(folded(name))
             if old is None or not stats.items() <= old.items():
-                news.append((kind, name, {k: v for k, v in stats.items() if (old or {}).get(k) != v}))
+                news.append(
+                    (kind, name, {k: v for k, v in stats.items() if (old or {}).get(k) != v})
+                )
     return (_merged_toml if _is_toml(path) else _merged_rows)(path, news)
 
 
@@ -147,7 +162,9 @@ def _merged_toml(path: Path, news: list[tuple[str, str, Table]]) -> str:
 
 
 def _merged_rows(path: Path, news: list[tuple[str, str, Table]]) -> str:
-    read = sheets.read_rows(path) if path.exists() else [sheets.Row(1, ["Name", "Kind", "ATK", "HP"])]
+    read = (
+        sheets.read_rows(path) if path.exists() else [sheets.Row(1, ["Name", "Kind", "ATK", "HP"])]
+    )
     start, columns = _header(read, path)
     rows = [row.cells for row in read]
 
@@ -156,10 +173,14 @@ def _merged_rows(path: Path, news: list[tuple[str, str, Table]]) -> str:
             columns[field] = len(row)
             for index, each in enumerate(rows):
                 each.append(field.title() if index == start else "")
-        row[columns[field]] = {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+        row[columns[field]] = (
+            {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+        )
 
     for kind, name, stats in news:
-        row = next((r for r in rows[start + 1 :] if folded(r[columns["name"]]) == folded(name)), None)
+        row = next(
+            (r for r in rows[start + 1 :] if folded(r[columns["name"]]) == folded(name)), None
+        )
         if row is None:
             rows.append(row := [""] * len(rows[0]))
             stats = {"name": name, "kind": "personnel" if kind == "card" else kind, **stats}

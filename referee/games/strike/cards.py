@@ -70,7 +70,7 @@ def read_stats(given: Iterable[tuple[str, object]], readers: Mapping[str, Any]) 
 
 def assemble(name: str, card: Table, own: Table, extras: Iterable[Table]) -> Personnel:
     """A card, with this copy's own stats over it, and its gear and GRANTS added."""
-    stats = {"raider": None} | {key: v for key, v in (card | own).items() if key in IN_PLAY}
+    stats: Table = {"raider": None} | {key: v for key, v in (card | own).items() if key in IN_PLAY}
     inferred = [key for key in card.get("inferred", ()) if key not in own]
     totals = {"atk": 0, "hp": 0, "hack": stats.pop("hack", 0)}
     for extra in extras:
@@ -84,7 +84,7 @@ def assemble(name: str, card: Table, own: Table, extras: Iterable[Table]) -> Per
         atk_bonus=totals["atk"],
         hp_bonus=totals["hp"],
         inferred=tuple(inferred),
-        **stats,  # type: ignore[arg-type]
+        **stats,
     )
 
 

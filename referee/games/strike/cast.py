@@ -112,7 +112,9 @@ class Cast:
             options += [Option("facility", "A Facility", "f"), *self._card_menu()]
         part = self._cast(TARGET, options, lambda raw: self._target(raw, names, sites))
         if isinstance(part.card, Facility) and not part.card.integrity:
-            field = Field("integrity", "The Facility's Integrity", values.positive_stat, Form.PASSING)
+            field = Field(
+                "integrity", "The Facility's Integrity", values.positive_stat, Form.PASSING
+            )
             needs = 'Give the Facility its Integrity, as in "facility integrity=4".'
             integrity = self.call.ask(field, needs=needs)
             part = self.parts["target"] = self._target(f"facility integrity={integrity}", (), ())
@@ -184,7 +186,9 @@ class Cast:
 
     def _menu(self, names: Iterable[str], check: Callable[[Personnel], object]) -> list[Option]:
         return [
-            Option(n, view.label(self.units[n], self._owner(n)), out=objection(check, self.units[n]))
+            Option(
+                n, view.label(self.units[n], self._owner(n)), out=objection(check, self.units[n])
+            )
             for n in names
         ]
 
@@ -196,7 +200,9 @@ class Cast:
                 options.append(Option(f"{name} pack", f"{name}, in a pack of three"))
         return options
 
-    def _cast(self, field: Field[str], options: list[Option], read: Callable[[object], Part]) -> Part:
+    def _cast(
+        self, field: Field[str], options: list[Option], read: Callable[[object], Part]
+    ) -> Part:
         asked = Field(field.name, field.label, read, field.form)
         self.parts[field.name] = self.call.ask(asked, options=options, other=_TYPE)
         return self.parts[field.name]
@@ -216,11 +222,15 @@ class Cast:
             return Part(Reactor(), _bare(_REACTOR))
         if text not in self.sites and (found := _FACILITY.fullmatch(text)):
             integrity = 0 if found[1] is None else values.positive_stat(found[1])
-            return Part(Facility("the Facility", integrity), _bare(f"facility integrity={integrity}"))
+            return Part(
+                Facility("the Facility", integrity), _bare(f"facility integrity={integrity}")
+            )
         fitting = self._fitting(text, [*units, *sites], [*self.units, *self.sites])
         if any(name in self.sites for name in fitting):
             name = self.call.match(text, fitting, "target")
-            return Part(Facility(name, self.sites[name]["integrity"]), _bare(name), self._owner(name))
+            return Part(
+                Facility(name, self.sites[name]["integrity"]), _bare(name), self._owner(name)
+            )
         return self._unit(raw, "Target", units)
 
     def _fitting(self, text: str, likely: Sequence[str], every: Sequence[str]) -> list[str]:
@@ -229,7 +239,9 @@ class Cast:
             return [name for name in every if name == text]
         return matches(text, likely) or matches(text, every)
 
-    def _unit(self, raw: object, role: str, likely: Sequence[str], *, stationed: bool = False) -> Part:
+    def _unit(
+        self, raw: object, role: str, likely: Sequence[str], *, stationed: bool = False
+    ) -> Part:
         typed = read_unit(raw, [*self.units, *self.library.cards], self.library.gear)
         fitting = self._fitting(typed.name, likely, list(self.units)) if typed.name else []
         if fitting and (typed.gear or typed.stats) and self._means_the_card(typed, fitting):
@@ -251,13 +263,17 @@ class Cast:
         if typed.gear:
             raise BadInput(f"{unit.name}'s gear is tracked: change it with `strike equip`.")
         for key, value in typed.stats.items():
-            if getattr(unit, key) is not None and (key not in cards.FACTS or getattr(unit, key) != value):
+            if getattr(unit, key) is not None and (
+                key not in cards.FACTS or getattr(unit, key) != value
+            ):
                 self.call.restating(f"{unit.name}'s {key}", "strike adjust")
         return Part(unit._replace(**typed.stats), typed, self._owner(typed.name))
 
     def _untracked(self, typed: Typed, role: str, stationed: bool) -> Part:
         name = typed.name and self._card(typed.name)
-        gear = tuple(self.call.match(piece, list(self.library.gear), "gear") for piece in typed.gear)
+        gear = tuple(
+            self.call.match(piece, list(self.library.gear), "gear") for piece in typed.gear
+        )
         # Whether an untracked card is in a pack is for the referee to say, with the word.
         card = self.library.cards[name] | {"pack": False} if name else {"raider": False}
         extras = [self.library.gear[piece] | {"pack": False} for piece in gear]
@@ -271,10 +287,14 @@ class Cast:
     def _card(self, text: str) -> str:
         fallen = matches(text, self.table["fallen"]) if self.table else []
         if fallen and folded(text) not in map(folded, self.library.cards):
-            raise BadInput(f"{fallen[0]} has been destroyed; `referee status` shows what is in play.")
+            raise BadInput(
+                f"{fallen[0]} has been destroyed; `referee status` shows what is in play."
+            )
         try:
             return self.call.match(text, list(self.library.cards), "card")
         except Ambiguous:
             raise
         except BadInput:
-            return self.call.match(text, [*self.units, *self.sites, *self.library.cards], "card or unit")
+            return self.call.match(
+                text, [*self.units, *self.sites, *self.library.cards], "card or unit"
+            )

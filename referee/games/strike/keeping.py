@@ -38,10 +38,14 @@ def start(call: Call) -> Result:
     distinct(order, "players")
     load_given(call)
     players = {name: state.Player(heat=0, hack=0, lockdown=False) for name in order}
-    table = Table(order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False)
+    table = Table(
+        order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False
+    )
     call.put("strike", table)
     reminder = "Next, deploy each player's Personnel."
-    return Result(f"A new game: {order[0]} against {order[1]}. {order[0]} begins.", reminders=[reminder])
+    return Result(
+        f"A new game: {order[0]} against {order[1]}. {order[0]} begins.", reminders=[reminder]
+    )
 
 
 def _taken(table: Table) -> list[str]:
@@ -76,7 +80,12 @@ def deploy(call: Call) -> Result:
         state.own_cards(call)["card"][typed.name] = printed
         reminders.append(f"{typed.name} is a new card; `strike cards --save FILE` keeps it.")
     name = new_copy(call, "strike", typed.name or "Unit", _taken(table))
-    fresh: state.Stats = {"damage": 0, "exhausted": False, "stationed": False, "orientation": not ready}
+    fresh: state.Stats = {
+        "damage": 0,
+        "exhausted": False,
+        "stationed": False,
+        "orientation": not ready,
+    }
     unit = state.Unit(owner=player, card=typed.name, gear=list(typed.gear), own=fresh)
     table["units"][name] = unit
     state.restat(call, unit, stats)
@@ -115,7 +124,9 @@ def equip(call: Call) -> Result:
     before = state.personnel(call.state, call.rules)
     unit = _pick_unit(call, table, lambda unit: "")
     known = cards.library(call.state).gear
-    gear = call.pick(GEAR, [Option(n, f"{n}  {cards.written(s)}") for n, s in known.items()], "gear")
+    gear = call.pick(
+        GEAR, [Option(n, f"{n}  {cards.written(s)}") for n, s in known.items()], "gear"
+    )
     table["units"][unit.name]["gear"].append(gear)
     return restated(call, table, before, f"{unit.name} takes up {gear}.")
 
@@ -123,9 +134,13 @@ def equip(call: Call) -> Result:
 def _post(call: Call, stationed: bool) -> Result:
     table: Table = under_way(call, "strike")
     word = "stationed" if stationed else "unstationed"
-    unit = _pick_unit(call, table, lambda u: f"{u.name} is already {word}." * (u.stationed == stationed))
+    unit = _pick_unit(
+        call, table, lambda u: f"{u.name} is already {word}." * (u.stationed == stationed)
+    )
     table["units"][unit.name]["own"]["stationed"] = stationed
-    return Result(f"{unit.name} is {word}.", view.unit_changes(unit, unit._replace(stationed=stationed)))
+    return Result(
+        f"{unit.name} is {word}.", view.unit_changes(unit, unit._replace(stationed=stationed))
+    )
 
 
 def station(call: Call) -> Result:
@@ -176,7 +191,9 @@ def grant(call: Call) -> Result:
     site = table["facilities"][name]
     names = state.units_of(table, site["owner"])
     to = call.ask(
-        TO._replace(parse=lambda raw: _ALL if folded(str(raw)) == _ALL else call.match(raw, names, "unit")),
+        TO._replace(
+            parse=lambda raw: _ALL if folded(str(raw)) == _ALL else call.match(raw, names, "unit")
+        ),
         _ALL,
         text="To whom?",
         options=[Option(_ALL, f"All of {site['owner']}'s Personnel", "a"), *map(Option, names)],
@@ -216,13 +233,33 @@ def end(call: Call) -> Result:
 
 COMMANDS = (
     Command("strike.shift", shift, "strike shift", key="t"),
-    Command("strike.deploy", deploy, 'strike deploy Ann "Junior Watchman + Weston SMG" --ready', (PLAYER, CARD, READY, COPY), key="d"),
+    Command(
+        "strike.deploy",
+        deploy,
+        'strike deploy Ann "Junior Watchman + Weston SMG" --ready',
+        (PLAYER, CARD, READY, COPY),
+        key="d",
+    ),
     Command("strike.station", station, "strike station watchman", (UNIT,), key="a"),
     Command("strike.unstation", unstation, "strike unstation watchman", (UNIT,), key="A"),
     Command("strike.equip", equip, 'strike equip ranger "Hacking Device"', (UNIT, GEAR), key="e"),
-    Command("strike.facility", facility, "strike facility Ann Armory --integrity 4", (PLAYER, NAME, INTEGRITY, COPY), key="f"),
-    Command("strike.grant", grant, "strike grant Armory watchman --hp 1", (SITE, TO, *ADDS, TRAIT), key="r"),
+    Command(
+        "strike.facility",
+        facility,
+        "strike facility Ann Armory --integrity 4",
+        (PLAYER, NAME, INTEGRITY, COPY),
+        key="f",
+    ),
+    Command(
+        "strike.grant",
+        grant,
+        "strike grant Armory watchman --hp 1",
+        (SITE, TO, *ADDS, TRAIT),
+        key="r",
+    ),
     Command("strike.lockdown", lockdown, "strike lockdown Ann", (PLAYER, OFF), key="k"),
-    Command("strike.start", start, "strike start Ann Bo", (FIRST, SECOND, *CARD_FILE, AGAIN), key="S"),
+    Command(
+        "strike.start", start, "strike start Ann Bo", (FIRST, SECOND, *CARD_FILE, AGAIN), key="S"
+    ),
     Command("strike.end", end, "strike end", key="E"),
 )

@@ -24,7 +24,9 @@ class Typed(NamedTuple):
         return f"{' + '.join([self.name, *self.gear])} {written(self.stats)}".strip()
 
 
-def read_unit(raw: object, names: Collection[str], gear: Collection[str], readers: Mapping[str, Any] = IN_PLAY) -> Typed:
+def read_unit(
+    raw: object, names: Collection[str], gear: Collection[str], readers: Mapping[str, Any] = IN_PLAY
+) -> Typed:
     """The names are needed to tell "Senior Guard" from a Senior with the word `guard`."""
     text = values.note(raw)
     if not text or len(text) > _LONGEST:

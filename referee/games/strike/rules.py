@@ -201,7 +201,9 @@ class Striking:
         to_striker, to_blocker = self._fight(striker, blocker, guarding=blocker.guard)
         exhausts = self.rules.flag("blocking_exhausts")
         if not to_blocker.destroyed:
-            fate = "is exhausted by blocking, and stays stationed" if exhausts else "can block again"
+            fate = (
+                "is exhausted by blocking, and stays stationed" if exhausts else "can block again"
+            )
             self.say("KR1", f"{blocker.name} {fate}.", "blocking_exhausts")
         tired = exhausts and not to_blocker.destroyed
         return strike._replace(striker=to_striker, blocker=to_blocker, blocker_exhausted=tired)
@@ -225,7 +227,10 @@ class Striking:
             to_foe = self._hit("K8", striker, foe)
             return self._hit("K8", foe, striker), to_foe
         rule, first, second = ("K9", foe, striker) if guarding else ("K10", striker, foe)
-        self.say(rule, f"{first.name} hits first, {'as a blocking GUARD' if guarding else 'with its AMR'}.")
+        self.say(
+            rule,
+            f"{first.name} hits first, {'as a blocking GUARD' if guarding else 'with its AMR'}.",
+        )
         to_second, to_first = self._hit(rule, first, second), Hit()
         if to_second.destroyed:
             self.say("K9" if guarding else "KR4", f"{second.name} falls before it can hit back.")

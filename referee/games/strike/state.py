@@ -110,7 +110,7 @@ def personnel(state: values.Table, rules: HouseRules) -> dict[str, Personnel]:
 
 
 def own_cards(call: Call) -> OwnCards:
-    return cast(OwnCards, call.section("strike_cards") or call.put("strike_cards", OwnCards(card={}, gear={})))
+    return cast(OwnCards, call.section("strike_cards", OwnCards(card={}, gear={})))
 
 
 def teach(call: Call, card: str, stats: values.Table) -> values.Table:
@@ -138,7 +138,9 @@ def bury(call: Call, table: Table) -> tuple[list[Change], list[Step], list[str]]
     """Destroy the Personnel whose HP has fallen to their damage, and name them."""
     down = [unit for unit in personnel(call.state, call.rules).values() if is_down(unit)]
     steps = [
-        call.rules.step("KR7", f"{unit.name}'s HP no longer exceeds its {unit.damage} damage: it dies.")
+        call.rules.step(
+            "KR7", f"{unit.name}'s HP no longer exceeds its {unit.damage} damage: it dies."
+        )
         for unit in down
     ]
     return [destroy(table, unit.name) for unit in down], steps, [unit.name for unit in down]

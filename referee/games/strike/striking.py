@@ -51,7 +51,10 @@ def resolve(call: Call) -> Result:
     striker, target = _declared(cast)
     blocker = cast.blocker(striker)
     if isinstance(target, Reactor) and striker.hack and not blocker:
-        options = [Option(False, "HEAT", "e"), Option(True, counted(striker.hack, "HACK counter"), "h")]
+        options = [
+            Option(False, "HEAT", "e"),
+            Option(True, counted(striker.hack, "HACK counter"), "h"),
+        ]
         hack = call.ask(HACK, False, text="HEAT or HACK?", options=options)
     else:
         hack = call.value(HACK, False)
@@ -95,7 +98,9 @@ def _reactor_changes(cast: Cast, strike: Strike) -> list[Change]:
 def _card_changes(cast: Cast, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
     card, table = part.card, cast.table if part.owner else None
     if hit.destroyed:
-        return [state.destroy(table, card.name) if table else Change(card.name, "in play", "destroyed")]
+        return [
+            state.destroy(table, card.name) if table else Change(card.name, "in play", "destroyed")
+        ]
     if isinstance(card, Facility):
         left = card.integrity - hit.damage_taken
         if table:
@@ -111,15 +116,24 @@ def _card_changes(cast: Cast, part: Part, hit: Hit, exhausts: bool) -> list[Chan
 
 def _reminders(cast: Cast) -> list[str]:
     reminders = []
-    loose = [part for part in cast.parts.values() if not part.owner and not isinstance(part.card, Reactor)]
+    loose = [
+        part
+        for part in cast.parts.values()
+        if not part.owner and not isinstance(part.card, Reactor)
+    ]
     for part in loose:
         if cast.table:
             reminders.append(f"Not tracked, so change it by hand: {part.card.name}.")
-        if cast.library.cards.get(part.typed.name, {}).get("pack") and "pack" not in part.typed.stats:
+        if (
+            cast.library.cards.get(part.typed.name, {}).get("pack")
+            and "pack" not in part.typed.stats
+        ):
             reminders.append(f"{part.card.name} was taken to be alone; add `pack` if it is in one.")
     owner = cast.parts["striker"].owner
     if cast.table and owner and owner != state.on_shift(cast.table):
-        reminders.append(f"The log has {state.on_shift(cast.table)} on shift; `strike shift` passes it.")
+        reminders.append(
+            f"The log has {state.on_shift(cast.table)} on shift; `strike shift` passes it."
+        )
     return reminders
 
 
@@ -159,7 +173,9 @@ def options(call: Call) -> Result:
         except (_Unknown, Illegal) as unknown:
             entry["verdict"] = str(unknown)
         found.append(entry)
-        rows.append((blocker.name if blocker else "Nobody, HACK" if hack else "Nobody", entry["verdict"]))
+        rows.append(
+            (blocker.name if blocker else "Nobody, HACK" if hack else "Nobody", entry["verdict"])
+        )
     blocks: list[Block] = [Grid(("Blocker", "Result"), rows)]
     blocks += [Paragraph(f"✗ {each['why']}", "dim") for each in out]
     legal = sum(1 for blocker, _ in choices if blocker)
@@ -176,5 +192,12 @@ COMMANDS = (
         Use.RULES,
         "s",
     ),
-    Command("strike.options", options, "strike options ranger reactor", (STRIKER, TARGET, LOCKDOWN, SQUAD_LEADER), Use.LOOKS, "o"),
+    Command(
+        "strike.options",
+        options,
+        "strike options ranger reactor",
+        (STRIKER, TARGET, LOCKDOWN, SQUAD_LEADER),
+        Use.LOOKS,
+        "o",
+    ),
 )

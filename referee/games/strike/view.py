@@ -45,7 +45,9 @@ def unit_changes(before: Personnel, after: Personnel) -> list[Change]:
     changes = changed(after.name, condition(before), condition(after))
     for key, title in (("atk", "ATK"), ("hp", "HP"), ("damage", "damage")):
         changes += changed(f"{after.name}, {title}", old[key], new[key])
-    return changes + changed(f"{after.name}, traits", " ".join(traits(before)), " ".join(traits(after)))
+    return changes + changed(
+        f"{after.name}, traits", " ".join(traits(before)), " ".join(traits(after))
+    )
 
 
 def fate(name: str, hit: Hit) -> str:
@@ -56,7 +58,9 @@ def fate(name: str, hit: Hit) -> str:
 
 def verdict(strike: Strike, striker: Personnel, target: Target, blocker: Personnel | None) -> str:
     if blocker and strike.blocker:
-        said = f"Blocked: {fate(striker.name, strike.striker)}; {fate(blocker.name, strike.blocker)}"
+        said = (
+            f"Blocked: {fate(striker.name, strike.striker)}; {fate(blocker.name, strike.blocker)}"
+        )
     elif strike.hack:
         said = f"{striker.name} hacks the reactor: {counted(strike.hack, 'HACK counter')}"
     elif strike.target is None:
@@ -69,7 +73,9 @@ def verdict(strike: Strike, striker: Personnel, target: Target, blocker: Personn
 
 
 def granted(grant: state.Grant) -> str:
-    adds = [k.upper() if v is True else f"{k.upper()} {v:+}" for k, v in sorted(grant["adds"].items())]
+    adds = [
+        k.upper() if v is True else f"{k.upper()} {v:+}" for k, v in sorted(grant["adds"].items())
+    ]
     return f"{', '.join(adds)} to {grant.get('to', 'all')}"
 
 

@@ -1,0 +1,132 @@
+"""The pure rules, for bots and simulations. This module is the whole public Python interface.
+
+Nothing here prompts, prints, rolls dice or opens a session. docs/python.md has examples.
+"""
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from fractions import Fraction
+from typing import Any
+
+from referee import engine, rulebook
+from referee.core.changes import copied
+from referee.core.errors import BadInput, Illegal
+from referee.core.explain import HouseRules, Step
+from referee.games.hex import combat, orders, scenario, turns, view
+from referee.games.hex.board import Board
+from referee.games.hex.combat import Fight, Fighter, Ground
+from referee.games.quiz import rules as quiz
+from referee.games.quiz.rules import Attack, Exchange, Question
+from referee.games.quiz.rules import Unit as QuizUnit
+from referee.games.situation import odds
+from referee.games.situation import rules as situation
+from referee.games.situation.rules import Budgets, Roll, Round, budget_return
+from referee.games.strike.rules import Facility, Personnel, Reactor, Strike, Striking
+
+__all__ = [
+    "Attack",
+    "BadInput",
+    "Budgets",
+    "Exchange",
+    "Facility",
+    "Fight",
+    "Fighter",
+    "Ground",
+    "HexGame",
+    "Illegal",
+    "Personnel",
+    "Question",
+    "QuizUnit",
+    "Reactor",
+    "Roll",
+    "Round",
+    "Step",
+    "Strike",
+    "budget_return",
+    "hex_fight",
+    "quiz_attack",
+    "quiz_base",
+    "situation_odds",
+    "situation_round",
+    "strike",
+]
+
+House = Mapping[str, object] | None
+
+
+def _rules(game: str, house: House) -> HouseRules:
+    return engine.house_rules(game, {}, rulebook.typed_settings(house or {}))
+
+
+def situation_round(before: Budgets, attack: Roll, defence: Roll, *, house: House = None) -> Round:
+    """One Situation round."""
+    for roll in (attack, defence):
+        if roll.die not in situation.FACES:
+            raise BadInput(f"A d20 shows 1 to 20, not {roll.die}.")
+    return situation.resolve_round(before, attack, defence, _rules("situation", house))
+
+
+def situation_odds(
+    attacker_mod: int = 0, defender_mod: int = 0, high_alert: int = 0
+) -> dict[str, Fraction]:
+    """Each outcome's exact chance."""
+    chances = odds.round_chances((attacker_mod, defender_mod), high_alert)
+    return {str(outcome): chance for outcome, chance in chances.items()}
+
+
+def strike(
+    striker: Personnel,
+    target: Personnel | Facility | Reactor,
+    blocker: Personnel | None = None,
+    *,
+    hack: bool = False,
+    lockdown: bool = False,
+    squad_leader: bool = False,
+    house: House = None,
+) -> Strike:
+    """One strike. A blocker must be `stationed`."""
+    return Striking(_rules("strike", house)).resolve(
+        striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
+    )
+
+
+def quiz_attack(attack: Attack, ask: Callable[[Question], str], *, house: House = None) -> Exchange:
+    """One quiz attack. `ask` gets each question and returns "right", "wrong" or "back"."""
+    return quiz.resolve_attack(attack, lambda q: quiz.Answer(ask(q)), _rules("quiz", house))
+
+
+def quiz_base(attack: Attack, ask: Callable[[Question], str], *, house: House = None) -> Exchange:
+    """One attack on a base. The attack's defender plays no part."""
+    return quiz.resolve_base(attack, lambda q: quiz.Answer(ask(q)), _rules("quiz", house))
+
+
+def hex_fight(
+    attacker: Fighter, defender: Fighter, ground: Ground | None = None, *, house: House = None
+) -> Fight:
+    """One exchange in the hex wargame, in the open unless `ground` says otherwise."""
+    return combat.resolve_fight(attacker, defender, ground or Ground(), _rules("hex", house))
+
+
+class HexGame:
+    """A position in the hex wargame. It never changes: `after` gives the next one."""
+
+    def __init__(self, scenario_name: str = "skirmish", *, house: House = None) -> None:
+        """Begin a built-in scenario, or the one in a file."""
+        document = scenario.read(scenario.locate(scenario_name))
+        self._board = scenario.set_up(document, _rules("hex", house))
+        turns.begin(self._board)
+
+    def facts(self) -> dict[str, Any]:
+        """The position, under the keys of `referee hex show --json`."""
+        return dict(copied(view.facts(self._board.table)))
+
+    def orders(self) -> list[tuple[str, ...]]:
+        """Every legal order, in the words of its command: ("move", "B2", "C3")."""
+        return orders.legal(self._board)
+
+    def after(self, *order: str) -> "HexGame":
+        """The position after an order."""
+        following = copy(self)
+        following._board = Board(copied(self._board.table), self._board.rules)
+        orders.carry_out(following._board, order)
+        return following

@@ -1,0 +1,187 @@
+"""The map as the rules see it, with the small changes that they are made of."""
+
+from collections.abc import Iterator
+
+from referee.core.changes import copied
+from referee.core.errors import BadInput, Illegal
+from referee.core.explain import HouseRules, Step
+from referee.core.result import Change, changed
+from referee.games.hex import grid
+from referee.games.hex.state import TERRAIN, Kind, Side, Table, Type, Unit
+
+
+class Board:
+    """A table that rules change in place, with the steps and changes they have made so far."""
+
+    def __init__(self, table: Table, rules: HouseRules) -> None:
+        self.table, self.rules = table, rules
+        self.units, self.owners = table["units"], table["owners"]
+        self.width, self.height = len(table["terrain"][0]), len(table["terrain"])
+        self.steps: list[Step] = []
+        self.changes: list[Change] = []
+        self._connected: dict[Side, set[str]] = {}
+
+    def trial(self) -> "Board":
+        """A copy on which to try one action. No action changes owners, so those are shared."""
+        table = copied({**self.table, "owners": {}})
+        trial = Board({**table, "owners": self.owners}, self.rules)  # type: ignore[typeddict-item]
+        trial._connected = self._connected
+        return trial
+
+    @property
+    def side(self) -> Side:
+        return self.table["to_play"]
+
+    def tiles(self) -> Iterator[str]:
+        return (grid.tile_at(c, r) for c in range(self.width) for r in range(self.height))
+
+    def has(self, tile: str) -> bool:
+        column, row = grid.place(tile)
+        return column < self.width and row < self.height
+
+    def tile(self, raw: object) -> str:
+        tile = grid.read_tile(raw)
+        if not self.has(tile):
+            corner = grid.tile_at(self.width - 1, self.height - 1)
+            raise BadInput(f"{tile} is off the map, which runs from A1 to {corner}.")
+        return tile
+
+    def terrain(self, tile: str) -> str:
+        column, row = grid.place(tile)
+        return TERRAIN[self.table["terrain"][row][column]]
+
+    def around(self, tile: str) -> dict[str, str]:
+        return {way: near for way, near in grid.around(tile).items() if self.has(near)}
+
+    def connected(self, side: Side) -> set[str]:
+        """H1."""
+        if side not in self._connected:
+            base = self.table["bases"][side]
+            reached = {base} if self.owners.get(base) == side else set()
+            frontier = list(reached)
+            while frontier:
+                for near in grid.around(frontier.pop()).values():
+                    if near not in reached and self.owners.get(near) == side:
+                        reached.add(near)
+                        frontier.append(near)
+            self._connected[side] = reached
+        return self._connected[side]
+
+    def obstacles(self, start: str, end: str) -> list[str]:
+        """H2. A shot never strays more than a row outside the box around its ends."""
+        (left, right), (top, bottom) = map(
+            sorted, zip(grid.place(start), grid.place(end), strict=True)
+        )
+        rows = range(max(top - 1, 0), min(bottom + 2, self.height))
+        box = (grid.tile_at(column, row) for column in range(left, right + 1) for row in rows)
+        return grid.obstacles(start, end, (t for t in box if self.terrain(t) == "mountain"))
+
+    def has_cover(self, tile: str) -> bool:
+        """H3."""
+        return self.terrain(tile) in ("forest", "city", "base")
+
+    def stranded(self, tile: str) -> bool:
+        """H7."""
+        unit = self.units[tile]
+        return unit["supply"] == 0 and tile not in self.connected(unit["side"])
+
+    def watched(self, tile: str) -> set[str]:
+        """The tiles that the unit here would fire on (H16, H17)."""
+        unit = self.units[tile]
+        if unit.get("reaction") != "overwatch" or not unit["supply"]:
+            return set()
+        width = self.rules.whole("infantry.watches") if unit["type"] == "infantry" else 1
+        ways = grid.arc(unit.get("facing", "N"), width)
+        return {near for way, near in self.around(tile).items() if way in ways}
+
+    def barred(self, tile: str, side: Side) -> Illegal | None:
+        """Why a side's units cannot so much as pass through a tile."""
+        if self.terrain(tile) == "mountain":
+            return Illegal("HR1", f"{tile} is a Mountain.")
+        if tile in self.units and self.units[tile]["side"] != side:
+            return Illegal("HR1", f"{self.named(tile)} bars the way; attack it instead.")
+        if self.table["orders"].get(tile) == "battery" and self.owners.get(tile) == side:
+            return Illegal("H12", f"{tile} is {side}'s battery site, and must stay empty.")
+        return None
+
+    def units_of(self, side: Side) -> list[str]:
+        return sorted((t for t, unit in self.units.items() if unit["side"] == side), key=grid.place)
+
+    def within_reach(self, tile: str) -> list[str]:
+        """The units that any action of the unit here could conceivably touch."""
+        battery = self.units[tile]["type"] == "battery"
+        reach = self.stat("battery", "max_range") if battery else 1
+        near = (other for other in self.units if 0 < grid.distance(tile, other) <= reach)
+        return sorted(near, key=grid.place)
+
+    def sites(self, *terrains: str) -> list[str]:
+        """The tiles of these kinds that the side to play owns."""
+        own = (tile for tile, side in self.owners.items() if side == self.side)
+        return sorted((tile for tile in own if self.terrain(tile) in terrains), key=grid.place)
+
+    def building(self, tile: str) -> Kind | None:
+        """What stands on a tile, working or not."""
+        return self.table["buildings"].get(tile) or self.table["demolishing"].get(tile)
+
+    def stat(self, type: str, name: str) -> int:
+        return self.rules.whole(f"{type}.{name}")
+
+    def named(self, tile: str) -> str:
+        unit = self.units[tile]
+        return f"{unit['side'].title()} {unit['type'].title()} {tile}"
+
+    def say(self, rule: str, text: str, *keys: str) -> None:
+        self.steps.append(self.rules.step(rule, text, *keys))
+
+    def muster(self, tile: str, side: Side, type: Type) -> Unit:
+        health, supply, moves = (self.stat(type, name) for name in ("health", "supply", "moves"))
+        self.units[tile] = Unit(
+            side=side, type=type, health=health, supply=supply, moves=moves, done=[]
+        )
+        self.changes.append(Change(self.named(tile), "none", f"health {health}, supply {supply}"))
+        return self.units[tile]
+
+    def set_health(self, tile: str, health: int) -> None:
+        """At 0 the unit goes, and a Battery leaves a plain city (HR12)."""
+        if health > 0:
+            self.changes += changed(
+                f"{self.named(tile)}, health", self.units[tile]["health"], health
+            )
+            self.units[tile]["health"] = health
+            return
+        self.changes.append(Change(self.named(tile), "in play", "destroyed"))
+        if self.units.pop(tile)["type"] == "battery":
+            self.table["buildings"].pop(tile, None)
+            self.table["demolishing"].pop(tile, None)
+
+    def set_supply(self, tile: str, supply: int) -> None:
+        self.changes += changed(f"{self.named(tile)}, supply", self.units[tile]["supply"], supply)
+        self.units[tile]["supply"] = supply
+
+    def disarm(self, tile: str) -> None:
+        unit = self.units[tile]
+        unit.pop("facing", None)
+        self.changes += changed(f"{self.named(tile)}, reaction", unit.pop("reaction", None), None)
+
+    def relocate(self, start: str, end: str) -> None:
+        self.changes.append(Change(self.named(start).rpartition(" ")[0], start, end))
+        self.units[end] = self.units.pop(start)
+
+    def set_money(self, side: Side, money: int) -> None:
+        self.changes += changed(
+            f"{side.title()}'s money", f"${self.table['money'][side]}", f"${money}"
+        )
+        self.table["money"][side] = money
+
+    def pay(self, rule: str, what: str, key: str) -> None:
+        cost, held = self.rules.whole(key), self.table["money"][self.side]
+        if cost > held:
+            raise Illegal(rule, f"{what} costs ${cost} (hex.{key}), and {self.side} has ${held}.")
+        self.say(rule, f"{what} costs ${cost}.", key)
+        self.set_money(self.side, held - cost)
+
+    def set_owner(self, tile: str, side: Side | None) -> None:
+        self.changes += changed(f"{tile}, owner", self.owners.pop(tile, None), side)
+        if side:
+            self.owners[tile] = side
+        self._connected = {}

@@ -1,0 +1,113 @@
+"""One exchange of blows, H15 to H19. It needs no map, so `hex fight` shares it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee.core.explain import HouseRules, Step
+
+
+class Fighter(NamedTuple):
+    name: str
+    type: str
+    health: int
+    supply: int = 1
+    reaction: str | None = None
+
+
+class Ground(NamedTuple):
+    """What the map has to say about an attack."""
+
+    indirect: bool = False
+    cover: bool = False
+    watched: bool = True
+    """The defender's overwatch, if it has one, faces the attacker."""
+    helpers: Sequence[Fighter] = ()
+    """Infantry on overwatch, next to the defender and watching the attacker's tile."""
+    can_retreat: bool = True
+
+
+class Fight(NamedTuple):
+    attacker_health: int
+    defender_health: int
+    evaded: bool
+    advances: bool
+    steps: list[Step]
+
+
+def blow(health: int) -> int:
+    """Half the hitter's health, rounded up (H15)."""
+    return (health + 1) // 2
+
+
+def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: HouseRules) -> Fight:
+    steps: list[Step] = []
+    mine, theirs = attacker.health, defender.health
+
+    def say(rule: str, text: str, *keys: str) -> None:
+        steps.append(rules.step(rule, text, *keys))
+
+    def hit_attacker(rule: str, hitter: Fighter, health: int, how: str, *keys: str) -> int:
+        left = max(0, mine - blow(health))
+        say(rule, f"{hitter.name} {how} for {blow(health)}, half of {health}: {left} left.", *keys)
+        return left
+
+    reaction = defender.reaction if defender.supply else None
+    if defender.reaction and not reaction:
+        say("H16", f"{defender.name} has no supply, so its {defender.reaction} does nothing.")
+
+    if reaction == "evade" and ground.can_retreat:
+        say("H18", f"{defender.name} evades: the attack misses, and it retreats one tile.")
+        say("HR7", "The attacker stays put with its action spent, and no overwatch fires.")
+        return Fight(mine, theirs, True, False, steps)
+    if reaction == "evade":
+        say("HR7", f"{defender.name} has nowhere to retreat to, so the attack lands.")
+
+    if reaction == "self-destruct" and not ground.indirect:
+        mine = max(0, mine - theirs)
+        say(
+            "H19", f"{defender.name} self-destructs for {theirs}, leaving {mine}; nobody else hits."
+        )
+        return Fight(mine, 0, False, mine > 0 and attacker.type != "battery", steps)
+
+    watching = reaction == "overwatch" and ground.watched and not ground.indirect
+    if watching:
+        mine = hit_attacker("H17", defender, theirs, "is on overwatch and hits first")
+    elif reaction == "overwatch" and not ground.indirect:
+        say("HR5", f"{defender.name}'s overwatch faces another way.")
+    for helper in () if ground.indirect else ground.helpers:
+        if mine:
+            mine = hit_attacker("HR6", helper, helper.health, "joins the defence and hits first")
+    if not mine:
+        say("H17", f"{attacker.name} falls before it can strike.")
+        return Fight(0, theirs, False, False, steps)
+
+    damage = blow(mine)
+    say("H15", f"{attacker.name} hits for {damage}: half of {mine}, rounded up.")
+    if ground.indirect:
+        key = f"{attacker.type}.bonus"
+        damage += rules.whole(key)
+        say("HR3", f"Its fire adds {rules.whole(key)} after halving, making {damage}.", key)
+    if ground.cover:
+        damage = max(1, damage - rules.whole("cover"))
+        say("H3", f"Cover takes off {rules.whole('cover')}, never below 1: {damage}.", "cover")
+    theirs = max(0, theirs - damage)
+
+    advances = False
+    if ground.indirect:
+        say("HR4", "Fire is indirect: nothing hits back, and the attacker does not advance.")
+    elif not theirs and "battery" in (attacker.type, defender.type):
+        say("HR12", "Nobody advances into a Battery's tile, or out of it.")
+    elif not theirs:
+        say("H15", f"{defender.name} is destroyed, and the attacker advances into its tile.")
+        advances = True
+    elif defender.type == "battery":
+        say("H21", "A Battery never hits back.")
+    elif not defender.supply:
+        say("H16", f"{defender.name} has no supply and cannot hit back.")
+    elif watching and not rules.flag("overwatch_also_counters"):
+        say("HR5", "Its first hit took the place of hitting back.", "overwatch_also_counters")
+    elif watching:
+        mine = hit_attacker("HR5", defender, theirs, "also hits back", "overwatch_also_counters")
+    else:
+        mine = hit_attacker("H15", defender, theirs, "hits back")
+    return Fight(mine, theirs, False, advances, steps)

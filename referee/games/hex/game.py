@@ -1,0 +1,18 @@
+from referee.core.command import Game
+from referee.games.hex import adjusting, fighting, keeping, looking, ordering, state, view
+from referee.games.hex.shorthand import SHORTHAND
+
+GAME = Game(
+    name="hex",
+    commands=(
+        *ordering.COMMANDS,
+        *looking.COMMANDS,
+        *fighting.COMMANDS,
+        *adjusting.COMMANDS,
+        *keeping.COMMANDS,
+    ),
+    sections={"hex": state.Table},
+    board=view.board,
+    stage=view.stage,
+    shorthand=SHORTHAND,
+)

@@ -1,0 +1,116 @@
+"""Flat-topped hexes named like A1, with B, D, F… half a tile lower. All in whole numbers."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from math import lcm
+
+from referee.core.errors import BadInput
+from referee.core.values import quoted
+
+MAX_SIDE = 52
+
+# Axial steps, clockwise from north.
+_STEPS = {"N": (0, -1), "NE": (1, -1), "SE": (1, 0), "S": (0, 1), "SW": (-1, 1), "NW": (-1, 0)}
+DIRECTIONS = tuple(_STEPS)
+_NAME = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,2})")
+
+
+def letters(column: int) -> str:
+    return (chr(64 + column // 26) if column >= 26 else "") + chr(65 + column % 26)
+
+
+def tile_at(column: int, row: int) -> str:
+    return f"{letters(column)}{row + 1}"
+
+
+def is_tile(text: str) -> bool:
+    return bool(_NAME.fullmatch(text.upper()))
+
+
+def read_tile(raw: object) -> str:
+    if not is_tile(name := str(raw).strip().upper()):
+        raise BadInput(f"{quoted(raw)} is not a tile; give its column and row, as in C4.")
+    return name
+
+
+@cache
+def place(tile: str) -> tuple[int, int]:
+    """Its column and row, from 0."""
+    column = 0
+    for letter in tile.rstrip("0123456789"):
+        column = column * 26 + ord(letter) - 64
+    return column - 1, int(tile.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) - 1
+
+
+def _axial(tile: str) -> tuple[int, int]:
+    column, row = place(tile)
+    return column, row - column // 2
+
+
+@cache
+def around(tile: str) -> dict[str, str]:
+    """The neighbour in each direction, except above row 1 and left of column A."""
+    q, r = _axial(tile)
+    places = {way: (q + dq, r + dr + (q + dq) // 2) for way, (dq, dr) in _STEPS.items()}
+    return {way: tile_at(*at) for way, at in places.items() if min(at) >= 0}
+
+
+def _offset(start: str, end: str) -> tuple[int, int]:
+    (q, r), (to_q, to_r) = _axial(start), _axial(end)
+    return to_q - q, to_r - r
+
+
+def distance(start: str, end: str) -> int:
+    dq, dr = _offset(start, end)
+    return max(abs(dq), abs(dr), abs(dq + dr))
+
+
+def heading(start: str, end: str) -> str | None:
+    """The direction that leads straight from one tile to the other, if one does."""
+    far = distance(start, end)
+    offset = _offset(start, end)
+    return next(
+        (way for way, (q, r) in _STEPS.items() if far and (q * far, r * far) == offset), None
+    )
+
+
+def arc(facing: str, width: int) -> set[str]:
+    """A direction and those beside it, `width` in all."""
+    middle = DIRECTIONS.index(facing)
+    return {DIRECTIONS[(middle + turn) % 6] for turn in range(-(width // 2), width // 2 + 1)}
+
+
+def _measures(start: str, end: str) -> tuple[int, int, int]:
+    """An offset along the three axes that cross a hex's edges. A hex spans -1 to 1 on each."""
+    q, r = _offset(start, end)
+    return q + 2 * r, 2 * q + r, q - r
+
+
+def obstacles(start: str, end: str, mountains: Iterable[str]) -> list[str]:
+    """The Mountains that stop a shot (H2): any it passes through, or a pair it runs between.
+
+    The shot's progress is counted from 0 to `length`, chosen so that it crosses every edge at
+    a whole number.
+    """
+    shot = _measures(start, end)
+    length = lcm(*(abs(slope) for slope in shot if slope))
+    stopping: list[str] = []
+    along: dict[tuple[int, int], str] = {}
+    for mountain in mountains:
+        enters, leaves, on_edge = 0, length, False
+        for slope, centre in zip(shot, _measures(start, mountain), strict=True):
+            if slope:
+                near, far = sorted((centre + side) * length // slope for side in (-1, 1))
+                enters, leaves = max(enters, near), min(leaves, far)
+            elif abs(centre) > 1:
+                leaves = 0
+            else:
+                on_edge = on_edge or abs(centre) == 1
+        if enters >= leaves or mountain in (start, end):
+            continue
+        if not on_edge:
+            stopping.append(mountain)
+        elif (other := along.setdefault((enters, leaves), mountain)) != mountain:
+            stopping += [other, mountain]
+    return sorted(stopping, key=place)

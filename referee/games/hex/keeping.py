@@ -1,0 +1,90 @@
+"""The commands that begin and end games and turns."""
+
+from referee.core.call import Call
+from referee.core.command import AGAIN, Command, begun, make_way
+from referee.core.display import Block, Paragraph
+from referee.core.errors import BadInput, Cancelled, Illegal
+from referee.core.fields import Field, Form, Option, choice, switch
+from referee.core.result import Result
+from referee.games.hex import scenario, turns, view
+from referee.games.hex.choosing import playing
+from referee.games.hex.state import SIDES, Table
+
+SCENARIO = Field(
+    "scenario", "A scenario file, or skirmish, passes or frontier", scenario.locate, Form.ARGUMENT
+)
+MAP = Field("map", "the scenario as it was read", dict, Form.STORED)
+SIDE = choice("side", "The side whose turn should be ending", SIDES, Form.ARGUMENT)
+_SURE = switch("sure", "End the turn?", Form.PASSING)
+
+
+def start(call: Call) -> Result:
+    """Begin a game from a built-in scenario or a file. Red plays first."""
+    make_way(call, "hex")
+    if call.how.replaying:
+        name, document = call.ask(SCENARIO._replace(parse=str)), call.ask(MAP)
+    else:
+        options = (
+            [Option(name, scenario.read(name)["name"]) for name in scenario.built_in()]
+            if call.how.prompting
+            else []
+        )
+        name = call.ask(
+            SCENARIO, text="Which scenario?", options=options[::-1], other="Type a file's path"
+        )
+        document = scenario.read(name)
+    try:
+        board = scenario.set_up(document, call.rules)
+    except BadInput as error:
+        raise BadInput(f"{name}: {error}") from None
+    call.keep(MAP, document)
+    turns.begin(board)
+    table = call.put("hex", board.table)
+    verdict = f"{table['name']} begins: {view.standing(table)}."
+    return Result(
+        verdict,
+        board.changes,
+        board.steps,
+        _position(table),
+        reminders=["`hex show` draws the map."],
+    )
+
+
+def _position(table: Table) -> dict[str, object]:
+    return {key: table.get(key) for key in ("turn", "to_play", "money", "winner")}
+
+
+def end_turn(call: Call) -> Result:
+    """End a side's turn and begin the other's: captures, upkeep, income and resupply."""
+    board = playing(call)
+    side, table = board.side, board.table
+    if call.value(SIDE, side) != side:
+        raise Illegal("HR16", f"It is {side}'s turn, not {call.peek(SIDE)}'s.")
+    warnings = turns.supply_warnings(board)
+    intro: list[Block] = [Paragraph(warning, "yellow") for warning in warnings]
+    if not call.ask(_SURE, True, text=f"End {side}'s turn {table['turn']}?", intro=lambda: intro):
+        raise Cancelled
+    call.keep(SIDE, side)
+    captured = turns.end(board)
+    if table["over"]:
+        verdict, warnings = f"The game is over: {view.outcome(table)}.", []
+    else:
+        verdict = f"{side.title()}'s turn ends. Now {view.standing(table)}."
+    data = _position(table) | {"captured": captured}
+    return Result(verdict, board.changes, board.steps, data, reminders=warnings)
+
+
+def end(call: Call) -> Result:
+    """Stop the game where it stands."""
+    table: Table = begun(call, "hex")
+    table["over"] = True
+    return Result(
+        f"Game over on turn {table['turn']}: {view.outcome(table)}.", data=_position(table)
+    )
+
+
+COMMANDS = (
+    Command("hex.end-turn", end_turn, "hex end-turn red", (SIDE,), key="t"),
+    Command("hex.start", start, "hex start skirmish", (SCENARIO, MAP, AGAIN), key="S"),
+    Command("hex.end", end, "hex end", key="E"),
+)

@@ -1,0 +1,84 @@
+"""A hex game in the report."""
+
+from itertools import pairwise
+
+from referee.core.display import Chart, Drawings, Grid, Heading, ReportBlock
+from referee.core.names import counted
+from referee.core.story import Chapter, Play
+from referee.games.hex import drawing, turns, view
+from referee.games.hex.board import Board
+from referee.games.hex.state import SIDES, Side, Table, enemy_of
+from referee.games.hex.svg import svg
+
+_WHOLE_MAP = 1000  # columns of text: wider than any map
+
+
+def _supply(board: Board, side: Side) -> int:
+    return sum(board.units[tile]["supply"] for tile in board.units_of(side))
+
+
+def chapter(play: Play) -> Chapter:
+    fights = [(moment.summary,) for moment in play.of("fight")]
+    blocks: list[ReportBlock] = [Grid((), fights, "Fights ruled off the map")] if fights else []
+    final: Table | None = play.moments[-1].after.get("hex")
+    if final is None:
+        return Chapter(f"{counted(len(fights), 'fight')} ruled, with no map tracked.", [], blocks)
+    # The map as each turn begins, and as it was left.
+    tables: list[Table] = [
+        m.after["hex"]
+        for m in play.of("start", "end-turn")
+        if m.after["hex"]["to_play"] == "red" and not m.after["hex"]["over"]
+    ]
+    captions = [f"Start of turn {table['turn']}" for table in tables]
+    if not tables or tables[-1] != final:
+        tables, captions = [*tables, final], [*captions, "At the end"]
+    boards = [Board(table, play.rules) for table in tables]
+    cities = {side: [turns.cities(board, side) for board in boards] for side in SIDES}
+    measures = {
+        "Cities": cities,
+        "Money ($)": {side: [table["money"][side] for table in tables] for side in SIDES},
+        "Supply, all units together": {
+            side: [_supply(board, side) for board in boards] for side in SIDES
+        },
+    }
+    ticks = range(1, len(tables) + 1)
+    charts = [
+        Chart(
+            title,
+            "Start of turn; the last point is the end",
+            ticks,
+            {s.title(): series[s] for s in SIDES},
+        )
+        for title, series in measures.items()
+    ]
+    pictures = [
+        (
+            caption,
+            svg(board),
+            "\n".join(
+                "".join(text for text, _ in line) for line in drawing.lines(board, _WHOLE_MAP, "A1")
+            ),
+        )
+        for caption, board in zip(captions, boards, strict=True)
+    ]
+    how = {"H22": " by conquest", "H23": " after the last turn"}.get(final.get("won_by", ""), "")
+    ending = view.outcome(final) if final["over"] else "unfinished"
+    result = (
+        f"{final['name']}, turn {final['turn']}: {ending}{how}. "
+        f"Cities: red {cities['red'][-1]}, blue {cities['blue'][-1]}."
+    )
+    blocks = [*charts, Heading("The map, turn by turn"), Drawings(pictures), *blocks]
+    return Chapter(result, _turning_points(boards, cities), blocks)
+
+
+def _turning_points(boards: list[Board], cities: dict[Side, list[int]]) -> list[str]:
+    points = []
+    for index, (before, after) in enumerate(pairwise(boards)):
+        for side in SIDES:
+            base, enemy = after.table["bases"][enemy_of(side)], enemy_of(side)
+            was, now = (cities[side][i] - cities[enemy][i] for i in (index, index + 1))
+            if before.owners.get(base) != side == after.owners.get(base):
+                points.append(f"Turn {before.table['turn']}: {side} took {enemy}'s main base.")
+            elif was <= 0 < now:
+                points.append(f"Turn {before.table['turn']}: {side} went ahead on cities.")
+    return points[-3:]

@@ -1,0 +1,57 @@
+"""The report as Markdown. Charts become tables, and maps their terminal drawings."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from referee.core.display import Chart, Grid, Heading, Paragraph, ReportBlock, visible
+from referee.report.outline import Outline
+
+# Marks that mean something anywhere; those that do at the start of a line; and what GitHub
+# would turn into a link, a mention or an emoji.
+_MARKUP = re.compile(
+    r"[\\`*_\[\]|~#$@]|^[-+=]|(?<=[0-9])[.)](?= )|:(?=//|[\w+-]+:)|(?<=www)\.", re.I
+)
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def escaped(value: object) -> str:
+    def mark(found: re.Match[str]) -> str:
+        # Only a number that opens the line can start a list.
+        harmless = found[0] in ".)" and found.string[found.end()] == " " and found.start() > 9
+        return found[0] if harmless else "\\" + found[0]
+
+    return _MARKUP.sub(mark, visible(str(value)).strip() + " ").rstrip().translate(_ENTITIES)
+
+
+def _table(headers: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    lines = [[escaped(cell) for cell in row] for row in (headers, *rows)]
+    lines.insert(1, ["---"] * len(headers))
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _block(block: ReportBlock) -> list[str]:
+    if isinstance(block, Heading):
+        return [f"### {escaped(block.text)}"]
+    if isinstance(block, Paragraph):
+        return [escaped(block.text)]
+    if isinstance(block, Chart):
+        rows = zip(block.ticks, *block.series.values(), strict=True)
+        return [f"#### {escaped(block.title)}", _table((block.axis, *block.series), rows)]
+    if isinstance(block, Grid):
+        listing = "\n".join("- " + ": ".join(map(escaped, row)) for row in block.rows)
+        body = _table(block.headers, block.rows) if block.headers else listing
+        return [f"#### {escaped(block.title)}", body] if block.title else [body]
+    return [f"#### {escaped(caption)}\n\n```\n{text}\n```" for caption, _, text in block.pictures]
+
+
+def page(night: Outline) -> str:
+    parts = [f"# {escaped(night.title)}", escaped(night.subtitle)]
+    for title, chapter in night.results:
+        parts.append(f"**{escaped(title)}.** {escaped(chapter.result)}")
+        parts.append("\n".join(f"- {escaped(point)}" for point in chapter.turning_points))
+    if not night.results:
+        parts.append("No game was played in this session.")
+    for section in night.sections:
+        parts.append(f"## {escaped(section.title)}")
+        parts += [part for block in section.blocks for part in _block(block)]
+    return "\n\n".join(filter(None, parts)) + "\n"
