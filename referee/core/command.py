@@ -32,6 +32,8 @@ class Command(NamedTuple):
     use: Use = Use.TRACKS
     key: str = ""
     """Its key in the guided table."""
+    label: str = ""
+    """What that key is called, where the command's own word would puzzle a newcomer."""
 
 
 class Shorthand(NamedTuple):

@@ -13,10 +13,10 @@ from referee import catalog, engine, games
 from referee.catalog import Tool
 from referee.core import values
 from referee.core.command import Command, Shorthand, Use
-from referee.core.display import Paragraph
 from referee.core.errors import BadInput, Cancelled, RefereeError
 from referee.core.fields import Option, Prompt
 from referee.core.names import counted
+from referee.core.result import Result
 from referee.desk import Back, Desk, Done, Options, Request, find_session, session_path
 from referee.session.store import Session
 from referee.terminal import grammar, output, prompts, screen
@@ -127,9 +127,10 @@ class GuidedTable:
         )
         self.last = None
         if self.session and self.game not in self.state:
-            prompts.say([Paragraph("Setting up. Esc skips this, for quick rulings.", "dim")])
             with suppress(Cancelled):
-                self._perform(Request(_known(f"{self.game}.start"), {}))
+                self._perform(
+                    Request(_known(f"{self.game}.start"), {}), "Esc skips this, for quick rulings."
+                )
 
     def _commands(self) -> dict[str, Command | Tool]:
         own = games.load(self.game).commands if self.game else ()
@@ -151,10 +152,10 @@ class GuidedTable:
             elif verb == "start" and not self._under_way():
                 own = {key: verb} | own
             elif (self._under_way() and verb != "start") or command.use is Use.RULES:
-                own[key] = verb
+                own[key] = getattr(command, "label", "") or verb
         return [own, shared | _OWN_KEYS]
 
-    def _draw(self, foot: list[dict[str, str]] | str) -> None:
+    def _board(self) -> Result | None:
         board = None
         try:
             if self.session:
@@ -165,7 +166,10 @@ class GuidedTable:
             self.message = self.message or error
         except LookupError as error:
             self.message = self.message or output.unforeseen(error)
-        screen.draw(board, self.last, self.message, foot)
+        return board
+
+    def _draw(self, foot: list[dict[str, str]] | str) -> None:
+        screen.draw(self._board(), self.last, self.message, foot)
 
     def _press(self, key: str) -> None:
         shorthand = self._shorthand()
@@ -208,7 +212,9 @@ class GuidedTable:
         with suppress(Back):
             while self.game == game and self._under_way():
                 self._draw(shorthand.hint)
-                line = prompts.line(games.load(game).stage(self.state[game]), following, self.typed)
+                line = prompts.line(
+                    f"{games.load(game).stage(self.state[game])}:", following, self.typed
+                )
                 self._guarded(lambda line=line: carry_out(line))  # type: ignore[misc]
 
     def _type(self, words: list[str]) -> None:
@@ -228,12 +234,23 @@ class GuidedTable:
         prompts.key()
         return self.last
 
-    def _perform(self, request: Request) -> None:
+    def _perform(self, request: Request, hint: str = "") -> None:
         own = request.options
         options = grammar.merged(self.options, own)
         session = find_session(own) if own.session or own.no_session else self.session
+        asked: list[Prompt] = []
+
+        def ask(prompt: Prompt) -> object:
+            if not asked:  # the last verdict and the menu's keys would only mislead now
+                title = (
+                    f"{request.command.kind.replace('.', ' ')}: {catalog.purpose(request.command)}"
+                )
+                screen.draw(self._board(), None, None, f"{title} {hint}".strip())
+            asked.append(prompt)
+            return prompts.ask(prompt)
+
         with output.progress() as progress:
-            done = Desk(session, prompts.ask, progress).perform(request._replace(options=options))
+            done = Desk(session, ask, progress).perform(request._replace(options=options))
         if options.json:
             output.show_json(done)
             self._pause()

@@ -101,7 +101,7 @@ class Layout:
     def _grid(self, grid: Grid) -> list[Text]:
         """Columns without rules or trailing spaces, so that they read the same in a pipe."""
         body = [(row, "") for row in grid.rows]
-        styled = [(grid.headers, "dim"), *body] if any(grid.headers) else body
+        styled = [(grid.headers, "cyan"), *body] if any(grid.headers) else body
         rows = [[Text(visible(str(cell)), style) for cell in row] for row, style in styled]
         widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
         room = self.width - len(_GAP) * len(widths)
@@ -109,7 +109,7 @@ class Layout:
         while cap > 4 and sum(min(width, cap) for width in widths) > room:
             cap -= 1
         widths = [min(width, cap) for width in widths]
-        lines = self.wrapped(Text(visible(grid.title), "cyan")) if grid.title else []
+        lines = self.wrapped(Text(visible(grid.title), "bold")) if grid.title else []
         for row in rows:
             cells = [self._folded(cell, width) for cell, width in zip(row, widths, strict=True)]
             for index in range(max(map(len, cells))):

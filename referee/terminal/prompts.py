@@ -15,7 +15,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.shortcuts import CompleteStyle
 from questionary.prompts.common import InquirerControl
 
-from referee.core.display import Block, Paragraph, shortened, visible
+from referee.core.display import Block, Heading, Paragraph, shortened, visible
 from referee.core.errors import Ambiguous, BadInput, Cancelled
 from referee.core.fields import Option, Prompt
 from referee.core.values import plain
@@ -27,7 +27,9 @@ _OTHER = object()
 
 def ask(prompt: Prompt) -> Any:
     out = [Paragraph(f"✗ {option.out}", "dim") for option in prompt.options if option.out]
-    say([*prompt.intro, *out])
+    if prompt.intro and isinstance(prompt.intro[0], Heading):
+        output.write("\n")
+    _say([*prompt.intro, *out])
     try:
         if prompt.many and prompt.options:
             return _several(prompt)
@@ -44,7 +46,7 @@ def ask(prompt: Prompt) -> Any:
         raise Cancelled from None
 
 
-def say(blocks: Sequence[Block]) -> None:
+def _say(blocks: Sequence[Block]) -> None:
     screen = output.console()
     output.write(output.styled(layout.Layout(screen).blocks(blocks), screen))
 
@@ -70,8 +72,9 @@ def _keyed(options: Iterable[Option]) -> list[Option]:
     return [option if option.key else option._replace(key=next(spare, "")) for option in open_]
 
 
-def _label(option: Option) -> str:
-    return shortened(visible(option.label or str(option.value)), output.console().width - 10)
+def _label(option: Option, beside: int = 3) -> str:
+    room = max(output.console().width - 6 - beside, 12)
+    return shortened(visible(option.label or str(option.value)), room)
 
 
 def _control(question: questionary.Question) -> InquirerControl:
@@ -103,7 +106,7 @@ def _one(prompt: Prompt) -> Any:
 
     def choose(event: KeyPressEvent, index: int) -> None:
         control.pointed_at, control.is_answered = index, True
-        choices[index].title = _label(options[index])
+        choices[index].title = _label(options[index], beside=len(prompt.text))
         event.app.exit(result=index)
 
     keys = _bound(options, choose)

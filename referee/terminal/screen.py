@@ -1,11 +1,12 @@
 """The guided table's screen: scoreboard, last ruling and keys, fitted to the window."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from referee.core.display import Heading, Paragraph, Picture, visible
+from referee.core.display import Block, Heading, Paragraph, Picture, visible
 from referee.core.errors import RefereeError
+from referee.core.explain import Standing
 from referee.core.result import Result
 from referee.desk import Done
 from referee.terminal import output
@@ -24,42 +25,52 @@ def _keys(keys: dict[str, str], width: int) -> list[Text]:
     return lines
 
 
-def _scoreboard(layout: Layout, board: Result | None, *, asides: bool) -> list[Text]:
-    if board is None:
-        return []
-    blocks = [
-        b for b in board.blocks if asides or not (isinstance(b, Paragraph) and b.style == "dim")
+def _plain(blocks: Sequence[Block]) -> list[Block]:
+    """Without legends and other asides."""
+    return [
+        block for block in blocks if not (isinstance(block, Paragraph) and block.style == "dim")
     ]
-    return layout.blocks([Heading(board.verdict), *blocks])
 
 
-def _said(layout: Layout, done: Done) -> list[Text]:
+def _said(layout: Layout, done: Done, hint: str = "") -> list[Text]:
     """The one-line command for what was done, and where it went."""
-    line = visible(f"$ referee {spelled(done.entry)}")
     where = f"  # event {done.event}" if done.event else "  # not recorded" * bool(done.footer)
-    return layout.wrapped(Text(line + where, "dim"))
+    line = Text(visible(f"$ referee {spelled(done.entry)}{where}"), "dim")
+    return layout.wrapped(line.append(f"  {hint}", "not dim yellow") if hint else line)
+
+
+def _why_hint(result: Result) -> str:
+    """Even unexplained, a result must not pass our guess off as the game's word."""
+    ours = any(step.standing is not Standing.PRINTED for step in result.steps)
+    return "w: why (not all of it is printed rules)" if ours else "w: why"
 
 
 def _bodies(layout: Layout, board: Result | None, done: Done | None) -> Iterator[list[Text]]:
     """Ever shorter ways to fill the screen. The explanation goes first: `w` brings it back."""
-    full, bare = (_scoreboard(layout, board, asides=asides) for asides in (True, False))
+    blocks = [Heading(board.verdict), *board.blocks] if board else []
+    full, bare = layout.blocks(blocks), layout.blocks(_plain(blocks))
     if done is None:
-        yield full
         yield bare
         return
-    result, said = done.result, _said(layout, done)
+    result = done.result
     whole = layout.result(result)
     if not any(isinstance(block, Picture) for block in result.blocks):
-        yield spaced([full, whole + said])
-    if not done.event:  # the referee asked to see this, so it is shown whole
+        yield spaced([full, whole + _said(layout, done)])
+    if not done.event:  # the referee asked to see this, so the scoreboard makes way
+        said = _said(layout, done, "Enter: scoreboard" if board else "")
         yield whole + said
+        if any(isinstance(block, Picture) for block in result.blocks):
+            yield layout.result(result._replace(blocks=_plain(result.blocks))) + said
         return
-    brief = layout.result(result, why=False)
+    brief, said = layout.result(result, why=False), _said(layout, done, _why_hint(result))
     yield spaced([full, brief + said])
     yield spaced([bare, brief + said])
     tight = [line for line in brief if line.plain not in ("", "On the table")]
     yield [line for line in bare if line.plain] + [Text(), *tight, *said]
-    yield bare + layout.result(Result(result.verdict, reminders=result.reminders)) + said
+    # A map is what the next move is read from; any other scoreboard can scroll away.
+    mapped = any(isinstance(block, Picture) for block in blocks)
+    verdict = layout.result(Result(result.verdict, reminders=result.reminders))
+    yield bare + (verdict if mapped else [Text(), *tight]) + said
 
 
 def draw(

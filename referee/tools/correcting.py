@@ -1,5 +1,6 @@
 """Taking things back: `undo`, `redo`, `amend` and `verify`."""
 
+from string import ascii_lowercase
 from typing import cast
 
 from referee import catalog, engine, rulebook
@@ -29,7 +30,7 @@ _MODES = (
 )
 _MODE = Field("amend mode", "What about it?", str, Form.PASSING, options=_MODES)
 _KIND = Field("amend kind", "What was forgotten?", str, Form.PASSING)
-_OFFERED = 30
+_OFFERED = 15
 _SHOWN = 12
 
 
@@ -44,7 +45,7 @@ def _table_changes(before: Table, after: Table) -> list[Change]:
         shown += changed(f"{game.title()} game begun", game in old, game in new)
         if game in old and game in new:
             for path, was, now in unlike(old[game], new[game]):
-                label = " ".join(p.replace("_", " ") if p.islower() else p for p in path[-2:])
+                label = " ".join(map(_worded, path[-2:]))
                 shown += changed(label[:1].upper() + label[1:], _brief(was), _brief(now))
     for (key,), was, now in unlike(before["house"], after["house"]):
         shown += changed(
@@ -53,6 +54,11 @@ def _table_changes(before: Table, after: Table) -> list[Change]:
     if len(shown) > _SHOWN:
         shown[_SHOWN - 1 :] = [Change(f"{len(shown) - _SHOWN + 1} more", "…", "see `status`")]
     return shown
+
+
+def _worded(key: str) -> str:
+    """A JSON key as words. Anything with a capital is somebody's name, and is left alone."""
+    return key if not key.islower() else key.upper() if len(key) == 2 else key.replace("_", " ")
 
 
 def _brief(value: object) -> object:
@@ -94,7 +100,11 @@ def amend(job: Job) -> Result:
     recent = history.timeline()[: -_OFFERED - 1 : -1]
     if not recent:
         raise BadInput("There is no event in force to amend.")
-    options = [Option(event["n"], f"#{event['n']} {event['summary']}") for event in recent]
+    # Letters, since a digit would look like the event's number.
+    options = [
+        Option(event["n"], f"#{event['n']} {event['summary']}", key)
+        for event, key in zip(recent, ascii_lowercase, strict=False)
+    ]
     n = job.call.ask(EVENT, text="Which event?", options=options, other="Type its number")
     target, before, _ = corrections.place(history, n)
     mode = _mode(job)

@@ -114,6 +114,8 @@ def show(call: Call) -> Result:
         )
         for name, found in choices.items()
     ]
+    if len({words for _, words in rows}) == 1:
+        rows = [("do nothing", rows[0][1])]
     shown: list[Block] = [
         *drawing.picture(board, tile, choices["move"]["tiles"]),
         Grid(("", ""), rows, "It can"),

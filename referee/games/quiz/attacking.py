@@ -203,6 +203,7 @@ COMMANDS = (
         ),
         Use.RULES,
         "b",
+        label="attack a base",
     ),
     Command(
         "quiz.odds",

@@ -237,15 +237,23 @@ def end(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("quiz.turn", turn, "quiz turn", (PLAYER,), key="t"),
+    Command("quiz.turn", turn, "quiz turn", (PLAYER,), key="t", label="next turn"),
     Command(
         "quiz.unit",
         unit,
         "quiz unit Ann Backend --firewall",
         (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *SWITCHES.values(), COPY),
         key="f",
+        label="field a unit",
     ),
-    Command("quiz.player", player, "quiz player Cy --bp 5", (NEW_PLAYER, BP), key="p"),
+    Command(
+        "quiz.player",
+        player,
+        "quiz player Cy --bp 5",
+        (NEW_PLAYER, BP),
+        key="p",
+        label="add a player",
+    ),
     Command("quiz.adjust", adjust, "quiz adjust Ann --bp-by 2", (WHAT, *_ADJUSTABLE), key="j"),
     Command(
         "quiz.class",

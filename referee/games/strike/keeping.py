@@ -232,7 +232,7 @@ def end(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("strike.shift", shift, "strike shift", key="t"),
+    Command("strike.shift", shift, "strike shift", key="t", label="end shift"),
     Command(
         "strike.deploy",
         deploy,

@@ -75,6 +75,8 @@ def resolve(call: Call) -> Result:
             destroyed += [{"name": part.card.name, "by": by.name}] * hit.destroyed
     steps = strike.steps
     if cast.table and any(part.owner for part in cast.parts.values()):
+        for name, unit in state.personnel(call.state, call.rules).items():
+            changes += view.stat_changes(cast.units[name], unit)  # a lost GRANT, a broken pack
         buried, more, names = state.bury(call, cast.table)
         changes, steps = changes + buried, steps + more
         destroyed += [{"name": name, "by": striker.name} for name in names]
@@ -191,6 +193,7 @@ COMMANDS = (
         (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE),
         Use.RULES,
         "s",
+        label="strike",
     ),
     Command(
         "strike.options",
@@ -199,5 +202,6 @@ COMMANDS = (
         (STRIKER, TARGET, LOCKDOWN, SQUAD_LEADER),
         Use.LOOKS,
         "o",
+        label="block options",
     ),
 )

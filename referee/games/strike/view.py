@@ -40,14 +40,19 @@ def label(unit: Personnel, owner: str) -> str:
     return " ".join([f"{unit.name} ({owner})  ATK {atk} HP {hp}", *traits(unit)])
 
 
-def unit_changes(before: Personnel, after: Personnel) -> list[Change]:
+def stat_changes(before: Personnel, after: Personnel) -> list[Change]:
     old, new = numbers(before), numbers(after)
-    changes = changed(after.name, condition(before), condition(after))
-    for key, title in (("atk", "ATK"), ("hp", "HP"), ("damage", "damage")):
-        changes += changed(f"{after.name}, {title}", old[key], new[key])
-    return changes + changed(
-        f"{after.name}, traits", " ".join(traits(before)), " ".join(traits(after))
-    )
+    moved = [(key.upper(), old[key], new[key]) for key in ("atk", "hp")]
+    moved.append(("traits", " ".join(traits(before)), " ".join(traits(after))))
+    return [line for title, *pair in moved for line in changed(f"{after.name}, {title}", *pair)]
+
+
+def unit_changes(before: Personnel, after: Personnel) -> list[Change]:
+    return [
+        *changed(after.name, condition(before), condition(after)),
+        *changed(f"{after.name}, damage", before.damage, after.damage),
+        *stat_changes(before, after),
+    ]
 
 
 def fate(name: str, hit: Hit) -> str:
@@ -109,8 +114,8 @@ def board(whole: values.Table, rules: HouseRules) -> Result:
             site = table["facilities"][name]
             grants = "; ".join(map(granted, site["grants"]))
             rows.append((name, "", str(site["integrity"]), "Facility", grants))
-        headers = ("", "ATK", "HP", "", "") if rows else ()
-        blocks.append(Grid(headers, rows, score(table, player)))
+        headers = (score(table, player), *(("ATK", "HP", "", "") if rows else ()))
+        blocks.append(Grid(headers, rows))
         players[player] = {
             "heat": table["players"][player]["heat"],
             "hack": table["players"][player]["hack"],
