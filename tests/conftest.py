@@ -1,4 +1,35 @@
-from hypothesis import settings
+import pytest
+from hypothesis import HealthCheck, settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+from tests.driving import Referee
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _apart(tmp_path, monkeypatch):
+    """Every test has a folder of its own and none of the caller's settings."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("REFEREE_SESSION", "COLUMNS", "FORCE_COLOR", "TTY_COMPATIBLE", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("REFEREE_DEBUG", "1")
+
+
+@pytest.fixture
+def calculator():
+    return Referee()
+
+
+@pytest.fixture
+def night():
+    referee = Referee()
+    referee("new")
+    return referee

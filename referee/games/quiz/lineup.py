@@ -233,7 +233,10 @@ class Lineup:
         shifts = self._shifts()
         defender = self._unit("defender", DEFENDER_HP, SAVED)
         node = call.value(NODE, False) if self.table else NODE.name in call.inputs
-        return Attack(difficulty, attacker, defender, size, bp, call.peek(HEX_TIER), shifts, node)
+        tier = call.peek(
+            HEX_TIER._replace(parse=values.whole(1, max(3, call.rules.whole("max_tier"))))
+        )
+        return Attack(difficulty, attacker, defender, size, bp, tier, shifts, node)
 
     def _shifts(self) -> dict[str, int]:
         call = self.call

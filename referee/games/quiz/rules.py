@@ -6,7 +6,7 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import NamedTuple
 
-from referee.core.errors import Illegal
+from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Standing, Step
 from referee.core.values import plain
 
@@ -146,9 +146,7 @@ class _Resolution:
         question = question._replace(tier=tier)
         answer = self._ask(question)
         if answer is Answer.BACK and not question.may_back_out:
-            raise Illegal(
-                "Q2", f"An attacker can back out only at Breach, not at {question.title}."
-            )
+            raise BadInput(f"An attacker can back out only at Breach, not at {question.title}.")
         did = "backs out" if answer is Answer.BACK else f"is {answer}"
         self.say(rule, f"{question.title}, tier {tier}: the {question.by} {did}.")
         self.so_far.asked.append((question, answer))

@@ -42,7 +42,9 @@ def label(unit: Personnel, owner: str) -> str:
 
 def stat_changes(before: Personnel, after: Personnel) -> list[Change]:
     old, new = numbers(before), numbers(after)
-    moved = [(key.upper(), old[key], new[key]) for key in ("atk", "hp")]
+    moved: list[tuple[str, object, object]] = [
+        (key.upper(), old[key], new[key]) for key in ("atk", "hp")
+    ]
     moved.append(("traits", " ".join(traits(before)), " ".join(traits(after))))
     return [line for title, *pair in moved for line in changed(f"{after.name}, {title}", *pair)]
 

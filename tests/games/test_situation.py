@@ -1,0 +1,167 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from referee import api
+from tests.driving import pick, standings
+
+AFTER = ("attackers", "defenders", "high_alert")
+
+
+@pytest.mark.parametrize(
+    ("before", "rolls", "outcome", "after"),
+    [
+        ((100, 52, 0), "14+3 9+2", "successful", (115, 47, 0)),
+        ((100, 100, 0), "5 11", "stopped", (100, 125, 6)),
+        ((100, 125, 6), "16 10", "draw", (100, 157, 0)),
+        ((10, 3, 0), "20+6 20", "successful", (30, 0, 0)),
+    ],
+)
+def test_the_rule_pages_examples(calculator, before, rolls, outcome, after):
+    flags = "--attackers {} --defenders {} --high-alert {}".format(*before)
+    found = calculator(f"situation roll {rolls} {flags}")
+    assert (found["outcome"], pick(found, *AFTER)) == (outcome, after)
+
+
+@pytest.mark.parametrize(
+    ("points", "gain"), [(37, 10), (0, 0), (1, 1), (4, 1), (5, 2), (10**14, 25 * 10**12)]
+)
+def test_s7_a_quarter_rounded_up(calculator, points, gain):
+    assert pick(calculator(f"budget {points}"), "return", "total") == (gain, points + gain)
+
+
+@pytest.mark.parametrize(
+    ("attack", "outcome", "attackers", "debrief_by"),
+    [
+        (15, "major", 125, "defenders"),
+        (14, "successful", 115, "defenders"),
+        (10, "successful", 115, "defenders"),
+        (9, "minor", 105, "defenders"),
+        (6, "minor", 105, "defenders"),
+        (5, "draw", 100, "both"),
+        (4, "stopped", 100, "attackers"),
+    ],
+)
+def test_s3_and_s6_at_every_boundary(calculator, attack, outcome, attackers, debrief_by):
+    found = calculator(f"situation roll {attack} 5")
+    assert pick(found, "outcome", "attackers", "debrief_by") == (outcome, attackers, debrief_by)
+
+
+def test_a_minus_sign_is_neither_refused_nor_lost(calculator):
+    assert pick(calculator("situation roll 2-5 1"), "outcome", "margin") == ("stopped", -4)
+    assert calculator("situation roll '14 + 3 − 1' 9")["margin"] == 7
+
+
+def test_s2_reads_the_die_and_not_the_total(calculator):
+    assert calculator("situation roll 20-5 19")["attackers"] == 105
+    assert calculator("situation roll 15+5 19+2")["attackers"] == 100
+
+
+def test_sr1_and_its_key(calculator):
+    assert calculator("situation roll 10 12 --high-alert 6")["high_alert"] == 8
+    changed = "--rule situation.alert_counts_toward_next=false"
+    assert calculator(f"situation roll 10 12 --high-alert 6 {changed}")["high_alert"] == 2
+    assert calculator(f"situation roll 10 8 --high-alert 6 {changed}")["high_alert"] == 0
+
+
+def test_sr2_and_its_key(calculator):
+    found = calculator("situation roll 19 1 --defenders 7")
+    assert pick(found, *AFTER) == (125, 0, 0)
+    assert {("SR2", "ruling"), ("setup", "assumed"), ("S3", "printed")} <= standings(found)
+    found = calculator(
+        "situation roll 19 1 --defenders 7 --rule situation.attackers_gain_only_what_is_lost=true"
+    )
+    assert (found["attackers"], ("SR2", "house") in standings(found)) == (107, True)
+
+
+def test_a_seed_repeats_a_rolled_die_and_the_log_keeps_it(night):
+    first = night("situation roll d20+3 d20 --seed 7 --dry-run")
+    assert night("situation roll d20+3 d20 --seed 7")["margin"] == first["margin"]
+    inputs = night.events()[0]["inputs"]
+    assert int(inputs["attack"].removesuffix("+3")) + 3 - int(inputs["defence"]) == first["margin"]
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        ("roll 21 5", "1 to 20"),
+        ("roll 0 5", "1 to 20"),
+        ("roll 14+ 5", "14+3"),
+        ("roll 14+1001 5", "1,000"),
+        ("roll ١٤ 5", "14+3"),
+        ("roll 14", "DEFENCE"),
+        ("roll 14 5 --attackers -1", "--attackers"),
+        ("roll 14 5 --defenders 1_000", "--defenders"),
+        ("roll 14 5 --defenders 1000000000000001", "10^15"),
+        ("roll 1 5 --defenders 1000000000000000", "10^15"),
+        ("roll 14 5 --use shield", "shield"),
+        ("adjust nobody --by 5", "nobody"),
+        ("adjust attackers", "--by"),
+        ("debrief late", "No round"),
+    ],
+)
+def test_bad_input(night, words, says):
+    assert says in night.fails(f"situation {words}")
+
+
+def test_high_alert_lasts_one_round(night):
+    alerts = [
+        night(f"situation roll {rolls}")["high_alert"] for rolls in ("5 11", "14 10", "12 10")
+    ]
+    assert alerts == [6, 2, 0]
+
+
+def test_a_tracked_fact_is_restated_only_in_a_dry_run(night):
+    night("situation roll 5 5")
+    assert "adjust" in night.fails("situation roll 5 5 --defenders 40")
+    assert night("situation roll 5 5 --defenders 40 --dry-run")["defenders"] == 50
+    assert night.status("situation")["defenders"] == 125
+
+
+def test_a_whole_night(night):
+    night(
+        "situation start --attacker-name Foxes --defender-name Hens --attackers 30 --defenders 40 --rounds 3"
+    )
+    assert "--again" in night.fails("situation start")
+    night.forbids("situation buy foxes Drone --cost 31 --bonus 4", "SR4")
+    night(
+        "situation buy foxes Drone --cost 20 --bonus 4",
+        "situation buy hens Wire --cost 8 --bonus 2",
+    )
+    night("situation plan --attacker-plan 'Over the fence'")
+    found = night("situation roll 10 9 --use drone --debrief 'Nobody looked up'")
+    assert pick(found, "outcome", *AFTER) == ("successful", 25, 22, 0)  # 32 - 15 = 17, + 5
+    assert found["plans"] == {"attackers": "Over the fence"}
+    assert "drone" in night.fails("situation roll 10 9 --use drone")
+    assert pick(night("situation roll 10 11 --use wire"), *AFTER) == (25, 28, 3)
+    night("situation debrief 'Too loud' --round 2", "situation adjust foxes --by -5")
+    night.forbids("situation adjust foxes --by -21", "SR2")
+    assert pick(night("situation roll 20 17"), "outcome", *AFTER) == ("draw", 25, 35, 0)
+    night.forbids("situation roll 5 5", "SR3")
+    assert "1 breach in 3 rounds" in night("situation end")["verdict"]
+    assert night("verify")["disagreements"] == []
+    night("situation start")
+    assert pick(night.status("situation"), "round", *AFTER) == (0, 100, 100, 0)
+
+
+def test_a_second_copy_of_an_item_gets_a_number(night):
+    night(*["situation buy attackers Drone --cost 1 --bonus 1"] * 2)
+    assert night("situation roll 5 5 --use drone --use 'drone 2'")["margin"] == 2
+
+
+dice = st.builds(api.Roll, st.integers(1, 20), st.integers(-30, 30))
+budgets = st.builds(api.Budgets, st.integers(0, 200), st.integers(0, 200), st.integers(0, 40))
+
+
+@given(budgets, dice, dice, st.booleans(), st.booleans())
+def test_invariants(before, attack, defence, snowball, tied):
+    house = {
+        "situation.alert_counts_toward_next": snowball,
+        "situation.attackers_gain_only_what_is_lost": tied,
+    }
+    ruled = api.situation_round(before, attack, defence, house=house)
+    assert min(ruled.after) >= 0
+    assert ruled.after.attackers >= before.attackers
+    assert ruled.after.high_alert == 0 or ruled.outcome == "stopped"
+    left = ruled.after.defenders - ruled.returned
+    assert 4 * (ruled.returned - 1) < left <= 4 * ruled.returned

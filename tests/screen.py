@@ -1,0 +1,81 @@
+"""The real program in a pseudo-terminal, with a screen to read."""
+
+import os
+import time
+
+import pexpect
+import pyte
+
+from tests.driving import PROGRAM
+
+ENTER, ESC, CTRL_C, BACKSPACE, TAB = "\r", "\x1b", "\x03", "\x7f", "\t"
+_PATIENCE = 30
+
+
+class Screen:
+    def __init__(self, *words, rows=50):
+        environment = os.environ | {
+            "TERM": "xterm",
+            "PROMPT_TOOLKIT_NO_CPR": "1",
+            "PYTHONUTF8": "1",
+        }
+        environment.pop("LINES", None)
+        self.child = pexpect.spawn(
+            PROGRAM[0], [*PROGRAM[1:], *words], env=environment, dimensions=(rows, 80)
+        )
+        self.child.delaybeforesend = None
+        self._screen = pyte.Screen(80, rows)
+        self._stream = pyte.ByteStream(self._screen)
+        self._fresh = b""
+        self.keys = 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.child.close(force=True)
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self._screen.display).rstrip()
+
+    def _read(self, timeout):
+        try:
+            chunk = self.child.read_nonblocking(65536, timeout)
+        except pexpect.TIMEOUT:
+            return
+        self._fresh += chunk
+        self._stream.feed(chunk)
+
+    def see(self, words):
+        """Wait until these words are printed, after the last key."""
+        deadline = time.monotonic() + _PATIENCE
+        while words.encode() not in self._fresh:
+            assert time.monotonic() < deadline, f"never saw {words!r} in:\n{self.text}"
+            try:
+                self._read(0.5)
+            except pexpect.EOF:
+                raise AssertionError(f"it ended without {words!r}:\n{self.text}") from None
+        return self
+
+    def press(self, keys):
+        self._fresh = b""
+        self.keys += len(keys)
+        self.child.send(keys)
+        return self
+
+    def answer(self, *pairs):
+        """For each prompt and its keys: wait for the one, press the other."""
+        for prompt, keys in zip(pairs[::2], pairs[1::2], strict=True):
+            self.see(prompt).press(keys)
+        return self
+
+    def status(self):
+        """Wait for the program to end."""
+        deadline = time.monotonic() + _PATIENCE
+        try:
+            while time.monotonic() < deadline:
+                self._read(0.5)
+        except pexpect.EOF:
+            return self.child.wait()
+        raise AssertionError(f"it is still running:\n{self.text}")

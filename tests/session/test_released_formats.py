@@ -1,0 +1,35 @@
+"""Files that released versions wrote. They are never edited or regenerated."""
+
+import shutil
+
+from tests.driving import ROOT, pick
+
+
+def test_format_1(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1.toml", calculator.file)
+    found = calculator("status")
+    assert pick(found["situation"], "round", "attackers", "defenders", "high_alert") == (
+        3,
+        115,
+        58,
+        0,
+    )
+    assert pick(found["strike"]["players"]["Ann"], "heat", "hack") == (200, 2)
+    assert found["quiz"]["players"]["Bo"]["bp"] == 6
+    assert found["hex"]["units"]["D3"]["health"] == 7
+    assert calculator("verify")["disagreements"] == []
+    assert "Sam" in calculator.text("report --format md")
+    calculator("redo", "undo", "amend 2 --before note Early", "situation roll 5 5")
+
+
+def test_card_scenario_and_house_rule_files_of_the_first_release(calculator):
+    formats = ROOT / "tests" / "formats"
+    assert calculator(["new", "--rules", str(formats / "house-1.toml")])["house"] == {
+        "quiz.miss_hp": 1
+    }
+    assert calculator(["strike", "load", str(formats / "cards-1.toml")])["card"] == 1
+    assert (
+        calculator(["hex", "start", str(formats / "scenario-1.toml")])["money"]["red"]
+        == 70 + 50 + 50
+    )
+    assert calculator(["bank", "add", str(formats / "bank-1.toml")])["added"] == 2

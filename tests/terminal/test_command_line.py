@@ -1,0 +1,169 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+
+from referee import __version__, catalog
+from tests.driving import PROGRAM, run
+from tests.nights import NIGHT
+
+
+def test_help_off_a_terminal_and_the_version():
+    ran = run([])
+    assert (ran.status, "situation" in ran.out) == (0, True)
+    assert run("--version").out == f"referee {__version__}\n"
+
+
+def test_shell_completion():
+    def completed(words):
+        asked = {
+            "_REFEREE_COMPLETE": "complete_bash",
+            "COMP_WORDS": words,
+            "COMP_CWORD": str(words.count(" ")),
+        }
+        return subprocess.run(
+            PROGRAM, env=os.environ | asked, capture_output=True, text=True
+        ).stdout.split()
+
+    assert completed("referee stri") == ["strike"]
+    assert completed("referee quiz attack --difficulty j") == ["junior"]
+
+
+def test_with_no_session_it_is_a_calculator_and_says_so(calculator):
+    assert "Not recorded" in calculator.text("situation roll 14 9").splitlines()[-1]
+    assert list(Path().iterdir()) == []
+    assert "referee new" in calculator.fails("note Lost")
+
+
+def test_how_the_session_is_chosen(night, monkeypatch):
+    assert "--session other.toml" in night.text("new other.toml")
+    night("new third.toml")
+    assert night.text("note A").endswith("event 1 in session.toml\n")
+    monkeypatch.setenv("REFEREE_SESSION", "other.toml")
+    assert night.text("note B").endswith("event 1 in other.toml\n")
+    assert night.text("note C --session third.toml").endswith("event 1 in third.toml\n")
+    monkeypatch.setenv("REFEREE_SESSION", "gone.toml")
+    assert "gone.toml" in night.fails("situation roll 14 9")
+    assert "not a file" in night.fails("status --session .")
+    assert "no such folder" in night.fails("new nowhere/night.toml")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("situation rol 1 2", "roll"),
+        ("stirke", "strike"),
+        ("budget -5", "--by -5"),
+        ("budget 5 6", "--help"),
+        ("budget 5.5", "whole number"),
+        ("situation roll 5 5 --nonsense", "--nonsense"),
+        ("--json budget 5", "after the whole command"),
+        ("play", "terminal"),
+        ("note " + "x" * 10_001, "10,000"),
+        ("strike start A " + "x" * 81, "80"),
+        ("note \udcff", "Unicode"),
+    ],
+)
+def test_bad_usage_gets_one_line(night, line, says):
+    assert says in night.fails(line)
+
+
+def test_a_ruling_reads_verdict_then_table_then_why(night):
+    lines = night.text("situation roll 14+3 9+2 --defenders 52").splitlines()
+    assert lines[0] == "Successful breach: Attackers win by 6."
+    assert lines.index("On the table") < lines.index("  Defenders  52 → 47") < lines.index("Why")
+
+
+def test_a_whole_night_fits_80_columns_with_no_control_codes(night):
+    looks = [
+        "status",
+        "log --all",
+        "rules",
+        "rules hex",
+        "strike cards",
+        "hex show",
+        "hex show B3",
+        "situation odds",
+        "situation forecast --rounds 3",
+        "bank check starter",
+    ]
+    for line in (*NIGHT, *looks):
+        shown = night.text(line)
+        assert max(map(cell_len, shown.splitlines())) <= 80, line
+        assert "\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    "name", ["Защита", "红队", 'O\'Neil "Red" \\ 2', "[/x]", "[red]", ":skull:", "a.b"]
+)
+def test_names_come_back_as_typed_and_columns_line_up(night, name):
+    night(["situation", "start", "--attacker-name", name], ["strike", "start", name, "B"])
+    assert list(night.status("strike")["players"]) == [name, "B"]
+    rows = [line for line in night.text("status").splitlines() if line.endswith(" 100")]
+    assert name in rows[0]
+    assert cell_len(rows[0]) == cell_len(rows[1])
+
+
+def test_control_codes_are_shown_and_not_obeyed(night):
+    night(["note", "a\x1b[2Jb\u202ec"])
+    assert r"a\x1b[2Jb\u202ec" in night.text("log")
+    assert "\x1b" not in night.fails(["strike", "resolve", "\x1b[2J", "reactor"])
+
+
+def test_a_closed_pipe_and_a_narrow_encoding_do_not_hide_a_recorded_event(night):
+    reader, writer = os.pipe()
+    os.close(reader)
+    line = [*PROGRAM, "situation", "roll", "14", "9"]
+    assert subprocess.run(line, stdout=writer).returncode == 0
+    os.close(writer)
+    narrow = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert subprocess.run(line, env=narrow, capture_output=True).returncode == 0
+    assert len(night.events()) == 2
+
+
+def test_a_calculator_call_imports_only_what_it_needs():
+    code = "import sys; from referee import cli; cli.run(['budget', '37']); print(*sys.modules)"
+    loaded = subprocess.run([PROGRAM[0], "-c", code], capture_output=True, text=True).stdout.split()
+    assert "referee.games.situation" in loaded
+    assert not {"questionary", "filelock", "jinja2", "referee.games.hex", "referee.banks"} & set(
+        loaded
+    )
+
+
+TABLES = (
+    "situation roll 5 5",
+    "strike start Ann Bo",
+    "strike deploy Ann watchman",
+    "strike deploy Bo ranger --ready",
+    "strike facility Ann Armory --integrity 2",
+    "quiz start Ann Bo --difficulty junior",
+    "hex start skirmish",
+)
+FIRST = {
+    "strike.unstation": ["strike station watchman"],
+    "strike.cards": ["strike card 'Clerk atk=0'"],
+    "strike.load": ["strike card 'Clerk atk=0'", "strike cards --save ours.toml"],
+    "hex.demolish": ["hex adjust B3 --building factory"],
+    "bank.drop": ["bank add starter"],
+    "redo": ["undo"],
+}
+
+
+@pytest.mark.parametrize("command", catalog.everything(), ids=lambda command: command.kind)
+def test_every_commands_help_has_an_example_that_works(night, command):
+    words = command.kind.split(".")
+    assert f"Example: referee {command.example}" in " ".join(run([*words, "--help"]).out.split())
+    assert command.example.split()[: len(words)] == words
+    if command.kind not in ("play", "watch"):
+        night("note Begin", *(() if "start" in words else TABLES), *FIRST.get(command.kind, ()))
+        assert night.text(command.example)
+        assert night("verify")["disagreements"] == []
+
+
+def test_no_two_commands_share_a_key_in_the_guided_table():
+    shared = [command.key for command in catalog.everything() if not catalog.game_of(command.kind)]
+    for game in catalog.games.GAMES:
+        keys = [*shared, *"gq.:x", *(command.key for command in catalog.games.load(game).commands)]
+        assert len(set(keys) - {""}) == len([key for key in keys if key])

@@ -1,0 +1,156 @@
+import csv
+import io
+import os
+import re
+import shutil
+import subprocess
+from fractions import Fraction
+from html.parser import HTMLParser
+from pathlib import Path
+
+import icepool
+import pytest
+from markdown_it import MarkdownIt
+
+from referee.games.situation.report import below
+from tests.nights import NIGHT
+
+HOSTILE = [
+    "<script>alert(1)</script>",
+    "=cmd|' /C calc'!A0",
+    "[a](http://x.example) ![b](c) **d** `e` | f",
+    "# g\n- h",
+    "1. i &amp; j",
+]
+BROWSER = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.words = set(), [], []
+        self.feed(html)
+        self.text = " ".join(" ".join(self.words).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.words.append(data)
+
+
+def rendered(night, form):
+    text = night.text(f"report --format {form}")
+    return Page(text if form == "html" else MarkdownIt("commonmark").enable("table").render(text))
+
+
+@pytest.mark.parametrize("form", ["html", "md"])
+def test_a_night_of_all_four_games(night, form):
+    night(*NIGHT)
+    page = rendered(night, form)
+    missed = night.events()[24]["inputs"]["drawn"]["breach"]
+    for words in (
+        "1 breach in 3 rounds",
+        "“Phish the help desk” Rolled 14+3",
+        "with Honeypot (+2)",
+        "What held Round 2",
+        "We walked into the honeypot",
+        "Call back before any password reset Sam",
+        "Junior Watchman 1 WNAF Conscript 1 Bo",
+        f"{missed['text']} {' / '.join(missed['answers'])} Ann",
+        "Start of turn 2",
+        "quiz.miss_hp 1 HP that a miss costs",
+        "(hex.income.base) 50",
+        "Corrected event 5",
+        "Pizza at ten",
+    ):
+        assert words in page.text
+    assert page.text.index("1 breach in 3 rounds") < page.text.index("Round by round")
+    assert all(link.startswith("#") for link in page.links)
+
+
+@pytest.mark.parametrize("words", HOSTILE)
+def test_names_and_notes_stay_text(night, words):
+    night(["new", "titled.toml", "--title", words])
+    Path("titled.toml").replace(night.file)
+    night(
+        ["situation", "start", "--attacker-name", words],
+        ["note", words],
+        ["strike", "start", words, "B"],
+    )
+    night(
+        ["situation", "roll", "19", "1", "--debrief", words],
+        ["note", words, "--action", "--owner", words],
+    )
+    for form in ("html", "md"):
+        page = rendered(night, form)
+        assert not page.tags & {"script", "img", "code", "ol", "em"}
+        assert all(link.startswith("#") for link in page.links)
+        assert page.text.count(" ".join(words.split())) >= 6
+    rows = list(csv.reader(io.StringIO(night.text("report --format csv"))))
+    assert len(rows) == 6
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
+
+
+def test_an_empty_session(night):
+    assert "No game was played" in rendered(night, "html").text
+    assert "No game was played" in rendered(night, "md").text
+    assert len(night.text("report --format csv").splitlines()) == 1
+
+
+def test_quick_rulings_and_second_games_have_their_own_parts(night):
+    night(
+        "strike resolve ranger reactor",
+        "quiz base --difficulty junior --answers y",
+        "hex fight tank tank",
+    )
+    night("situation roll 5 5", "situation start --again")
+    text = rendered(night, "html").text
+    assert text.count("ruled, with no") == 6
+    assert "Situations, game 2" in text
+
+
+def test_it_never_overwrites_a_session(night):
+    night("new other.toml")
+    Path("link.html").symlink_to(night.file)
+    Path("cut.bak").write_bytes(night.content()[:90])
+    for target in ("session.toml", "other.toml", "link.html", "cut.bak"):
+        assert "never overwritten" in night.fails(f"report -o {target}")
+    for _ in range(2):
+        night.text("report -o night.md")
+    assert Path("night.md").read_text().startswith("# ")
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_luck_agrees_with_icepool(count):
+    for total in range(count, 20 * count + 1):
+        assert below(count, total) == Fraction((count @ icepool.d20).probability("<", total))
+
+
+MEASURE = """<iframe src="night.html" style="width: {width}px; border: 0" onload="
+  const page = this.contentDocument.documentElement;
+  const charts = [...page.querySelectorAll('.chart svg')].map(c => c.getBoundingClientRect().width);
+  document.title = [page.scrollWidth - page.clientWidth, charts.length, Math.min(...charts) | 0].join(' ')
+"></iframe>"""
+
+
+@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
+@pytest.mark.parametrize("width", [360, 1200])
+def test_in_a_browser_nothing_runs_off_the_side(night, tmp_path, width):
+    night(*NIGHT, ["note", "x" * 300])
+    night.text("report -o night.html")
+    Path("frame.html").write_text(MEASURE.format(width=width))
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
+    unsandboxed = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    line = [BROWSER, *flags.split(), *unsandboxed, f"--user-data-dir={tmp_path / 'profile'}"]
+    shown = subprocess.run(
+        [*line, (tmp_path / "frame.html").as_uri()], capture_output=True, text=True, timeout=120
+    )
+    overflow, charts, narrowest = map(
+        int, re.search(r"<title>(\d+) (\d+) (\d+)", shown.stdout).groups()
+    )
+    assert (overflow, charts) == (0, 6)
+    assert narrowest > 300
