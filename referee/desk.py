@@ -125,12 +125,16 @@ class Desk:
 
     @contextmanager
     def blaming(self) -> Iterator[None]:
-        """Say where in the file a bent state came from."""
+        """Turn a bent state or an unusable path into a message that says where."""
         try:
             yield
         except engine.Misfit as misfit:
             where = self.session.blame(misfit.path) if self.session else "The state"
             raise BadInput(f"{where}: {misfit} Mend it, or see `referee verify`.") from None
+        except OSError as error:
+            raise BadInput(
+                f"Cannot use {values.quoted(error.filename)}: {error.strerror}."
+            ) from None
 
 
 def _is_default(prompt: Prompt, answer: object) -> bool:
@@ -212,6 +216,9 @@ class Job:
             if seen is not None and seen != self.last_number:
                 warning = "The session changed while you answered; this starts from the latest."
                 result = result._replace(reminders=[*result.reminders, warning])
+            if self.note and command.use is Use.LOOKS:
+                warning = "This command records nothing, so --note was not kept."
+                result = result._replace(reminders=[*result.reminders, warning])
             if result.export and result.export.path and not self.options.dry_run:
                 _export(result.export)
             if not (self.recording and self.entry):
@@ -245,6 +252,6 @@ def _export(export: Export) -> None:
 def _is_session(path: Path) -> bool:
     """Judged by its look, so that a damaged session is spared too."""
     text = files.read_bytes(path).replace(b"\0", b"")
-    marks = rb"^(\xef\xbb\xbf)?[ \t]*(format *=|\[\[event\]\]|# A referee session)"
+    marks = rb"^(\xef\xbb\xbf)?[ \t]*(format *=|\[\[event\]\]|# A referee session\. Comments)"
     empty = path.suffix == ".toml" and not text.strip()
-    return empty or bool(re.search(marks, text, re.MULTILINE))
+    return not text.startswith(b"<") and (empty or bool(re.search(marks, text, re.MULTILINE)))

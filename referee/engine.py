@@ -93,8 +93,11 @@ def house_rules(game: str, state: Table, rule: Table) -> HouseRules:
     for key, value in state.get("data", {}).get(game, {}).get("defaults", {}).items():
         if shipped.get(key, value) != value:
             defaults[key] = _setting(("data", game, "defaults", key), f"{game}.{key}", value)[1]
-    house = dict(_setting(("house", key), key, v) for key, v in state.get("house", {}).items())
-    return HouseRules(game, defaults, house | rule)
+    return HouseRules(game, defaults, group_rules(state) | rule)
+
+
+def group_rules(state: Table) -> Table:
+    return dict(_setting(("house", key), key, v) for key, v in state.get("house", {}).items())
 
 
 def _setting(path: Sequence[str], key: str, value: object) -> tuple[str, Any]:

@@ -27,11 +27,15 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(
-    raw: bytes, source: object, encoding: str = "utf-8", advice: str = "Save it as UTF-8."
+    raw: bytes,
+    source: object,
+    encoding: str = "utf-8",
+    advice: str = "Save it as UTF-8.",
+    errors: str = "strict",
 ) -> str:
     """The text of a file: in `encoding`, unless its byte-order mark says otherwise."""
     try:
-        text: str = webencodings.decode(raw, encoding, errors="strict")[0]
+        text: str = webencodings.decode(raw, encoding, errors=errors)[0]
     except LookupError:
         raise BadInput(f"No encoding is called {encoding!r}; try windows-1252.") from None
     except UnicodeDecodeError as error:

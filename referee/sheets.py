@@ -149,7 +149,7 @@ def _text_rows(text: str, path: Path, tabs: bool) -> list[Row]:
     if hint := re.match(r'"?sep=([^"\n])"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE):
         separator, text = hint[1], text[hint.end() :]
     else:
-        separator = "\t" if tabs and "\t" in text else _separator(text)
+        separator = "\t" if tabs and "\t" in text else separator_of(text)
     try:
         return _split(text, path, separator, '"')
     except csv.Error as error:
@@ -162,7 +162,7 @@ def _text_rows(text: str, path: Path, tabs: bool) -> list[Row]:
         raise BadInput(str(error)) from None
 
 
-def _separator(text: str) -> str:
+def separator_of(text: str) -> str:
     """The one that splits the most rows, and the most evenly. csv.Sniffer trips on titles."""
 
     def fit(separator: str) -> tuple[int, int]:

@@ -29,7 +29,6 @@ NIGHT = (
     "hex attack D3 E3",
     "hex move B2 E1",
     "hex react B3 SE",
-    "hex build battery B3 --dry-run",
     "hex build factory B3",
     "hex end-turn",
     "hex move F4 C5",

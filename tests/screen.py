@@ -26,7 +26,7 @@ class Screen:
         self.child.delaybeforesend = None
         self._screen = pyte.Screen(80, rows)
         self._stream = pyte.ByteStream(self._screen)
-        self._fresh = b""
+        self._fresh = self._undrawn = b""
         self.keys = 0
 
     def __enter__(self):
@@ -37,6 +37,8 @@ class Screen:
 
     @property
     def text(self):
+        self._stream.feed(self._undrawn)
+        self._undrawn = b""
         return "\n".join(line.rstrip() for line in self._screen.display).rstrip()
 
     def _read(self, timeout):
@@ -45,7 +47,7 @@ class Screen:
         except pexpect.TIMEOUT:
             return
         self._fresh += chunk
-        self._stream.feed(chunk)
+        self._undrawn += chunk
 
     def see(self, words):
         """Wait until these words are printed, after the last key."""

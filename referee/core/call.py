@@ -185,6 +185,14 @@ class Call:
         if not self.how.trying:
             raise BadInput(f"{what} is tracked: change it with `{adjust}`, or add --dry-run.")
 
+    def recorded(self, content: Field[T], source: Field[str], file: str, *, gone: bool) -> T | None:
+        """What the log holds of a file, in a replay or when a correction can no longer read it."""
+        if self.how.replaying:
+            return self.ask(content)
+        if gone and self.how.previous.get(source.name) == file:
+            return self._read(content, self.how.previous[content.name])
+        return None
+
     def keep(self, field: Field[Any], value: object) -> None:
         """Store an input in its complete form."""
         self.inputs[field.name] = plain(value)

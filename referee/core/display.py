@@ -52,6 +52,11 @@ class Drawings(NamedTuple):
 ReportBlock = Heading | Paragraph | Grid | Chart | Drawings
 
 
+def without_asides(blocks: Sequence[Block]) -> list[Block]:
+    """Without legends and hints, for a short screen."""
+    return [b for b in blocks if not (isinstance(b, Paragraph) and b.style == "dim")]
+
+
 def percent(chance: Fraction) -> str:
     if 0 < chance < Fraction(1, 2000):
         return "<0.1%"

@@ -84,7 +84,7 @@ def spoken(name: str, label: str) -> Field[str]:
 
 
 def path(name: str, label: str, form: Form = Form.OPTION, short: str = "") -> Field[str]:
-    return Field(name, label, values.remark, form, "FILE", short=short)
+    return Field(name, label, values.file_name, form, "FILE", short=short)
 
 
 ENCODING = Field("encoding", "The file's encoding, if it is not UTF-8", values.name, metavar="NAME")

@@ -128,6 +128,12 @@ def remark(raw: object) -> str:
     raise BadInput("There is nothing to record; type a few words.")
 
 
+def file_name(raw: object) -> str:
+    if words := _text(raw, MAX_NOTE, "A file's name"):
+        return words
+    raise BadInput("A file's name cannot be empty.")
+
+
 def plain(value: object) -> Any:
     """A value as TOML and JSON hold it. Halves are exact as floats; TOML has no null."""
     if isinstance(value, bool | int | float):

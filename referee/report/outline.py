@@ -43,7 +43,8 @@ def _chapters(moments: list[Moment]) -> list[tuple[str, Chapter]]:
     for game, each in plays.items():
         write = import_module(f"referee.games.{game}.report").chapter
         for number, played in enumerate(each, 1):
-            engine.check(games.load(game), played[-1].after)
+            for moment in played:
+                engine.check(games.load(game), moment.after)
             title = rulebook.page(game)["title"] + f", game {number}" * (len(each) > 1)
             chapters.append(
                 (title, write(Play(played, engine.house_rules(game, played[-1].after, {}))))

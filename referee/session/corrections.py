@@ -102,7 +102,7 @@ class Disagreement(NamedTuple):
 def disagreements(history: History, rerun: Rerun) -> Iterator[Disagreement]:
     """Each event whose record is not what the rules give from the record before it.
 
-    Summaries are not compared, nor result keys the record lacks: a release may reword and add.
+    Summaries are not compared: a release may reword them.
     """
     state = history.state_after(())
     timeline = history.timeline()
@@ -112,8 +112,7 @@ def disagreements(history: History, rerun: Rerun) -> Iterator[Disagreement]:
         except RefereeError as error:
             yield Disagreement(event, [str(error)], legal=False)
         else:
-            recorded, result = event.get("result", {}), again.get("result", {})
-            faults = _faults(recorded, {key: result.get(key) for key in recorded})
+            faults = _faults(event.get("result", {}), again.get("result", {}))
             if any(event.get(key) != again.get(key) for key in ("set", "remove")):
                 faults += _faults(applied(state, event), applied(state, again))
             if faults:

@@ -95,6 +95,9 @@ def read_header(document: Table) -> Header:
         raise Damage(None, "there is no session header (it is empty, cut short or another file)")
     if "end" not in document and "event" not in document:
         raise Damage(None, "the header is cut short")
+    tables = {key for key, value in document.items() if isinstance(value, dict) and value}
+    if stray := tables - {"house", "event"}:
+        raise Damage(None, f"nothing belongs under [{min(stray)}]; house rules go under [house]")
     try:
         header = _headers().validate_python(document, strict=True)
     except ValidationError as error:
@@ -111,6 +114,8 @@ def read_events(document: Table) -> list[Event]:
     for index, event in enumerate(events):
         if not isinstance(event, dict) or "end" not in event:
             raise Damage(index, "this event is cut short: it has no [event.end]")
+        if event["end"]:
+            raise Damage(index, "this event has text after its [event.end]; make it a # comment")
     try:
         return _events().validate_python(events, strict=True) if events else []
     except ValidationError as error:

@@ -49,6 +49,9 @@ class History:
             return f"event {n} is out of order: event {last + 1} should come here"
         if "remove" in event and not all(event["remove"]):
             return f"event {n} removes an empty path"
+        for part in ("house", "data"):
+            if not isinstance(event.get("set", {}).get(part, {}), dict):
+                return f"event {n} sets `{part}` to something that is not a table"
         if kind not in BOOKKEEPING:
             return ""
         target = event["inputs"].get("event")

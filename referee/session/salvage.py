@@ -5,8 +5,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-import webencodings
-
 from referee import files
 from referee.core.errors import BadInput
 from referee.session.format import (
@@ -33,9 +31,10 @@ class Salvage(NamedTuple):
     """The line at which each lost piece began, and what was wrong with it."""
 
 
-def salvage(path: Path) -> Salvage:
+def salvage(path: Path, encoding: str = "utf-8") -> Salvage:
     """Read each event apart from the rest, so that damage costs only the event it is in."""
-    text: str = webencodings.decode(files.read_bytes(path), "utf-8")[0].replace("\r\n", "\n")
+    text = files.decode(files.read_bytes(path), path, encoding, errors="replace")
+    text = text.replace("\r\n", "\n")
     cuts = [0, *(start.start() for start in EVENT_START.finditer(text)), len(text)]
     head, *pieces = (text[start:stop] for start, stop in pairwise(cuts))
     dropped: list[tuple[int, str]] = []
@@ -84,6 +83,8 @@ def _header(head: str, path: Path, dropped: list[tuple[int, str]], *, has_events
 
 def _taken(piece: str, history: History) -> str:
     """Add one event to the history and give its text, marked if events before it are lost."""
+    if "\ufffd" in piece:
+        raise Damage(None, "it is not UTF-8 text; name the file's encoding with --encoding")
     (event,) = read_events(files.parse_toml(piece, "event"))
     if event.get("follows", event["n"] - 1) != history.last_number:
         event["follows"] = history.last_number

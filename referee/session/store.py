@@ -116,7 +116,10 @@ class Session:
         reach = [(_reach(event.get("set"), path), i) for i, event in enumerate(self.history.events)]
         depth, index = max(reach, default=(0, 0))
         text = files.decode(self._raw, self.path)
-        return f"{self.path}, line {line_of(text, index if depth else None)}"
+        if depth >= min(2, len(path)):
+            return f"{self.path}, line {line_of(text, index)}"
+        in_header = text.find(path[-1].rpartition(".")[2], text.find("[house"))
+        return f"{self.path}, line {text.count(chr(10), 0, max(0, in_header)) + 1}"
 
 
 def _reach(table: Any, path: Sequence[str]) -> int:

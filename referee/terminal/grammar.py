@@ -194,7 +194,9 @@ def parse(words: Sequence[str]) -> Request | None:
         return Request(request.command, given, options)
     corrected = [own.given["event"], *own.given.get("command", ())]
     inner = _parsed(corrected[1:] if corrected[0] == "referee" else corrected)
-    return inner and Request(request.command, given, merged(options, inner.options), inner)
+    return inner and Request(
+        request.command, given, merged(options, inner.options._replace(note=None)), inner
+    )
 
 
 def merged(outer: Options, inner: Options) -> Options:

@@ -177,7 +177,8 @@ def _typed(prompt: Prompt) -> Any:
             return visible(str(error))
         return True
 
-    before = "" if prompt.suggested is None else prompt.suggested
+    picked = prompt.suggested in [None, *(option.value for option in prompt.options)]
+    before = "" if picked else prompt.suggested
     filled = ", ".join(map(str, before)) if isinstance(before, list) else str(before)
     enter = "" if default is None else f"Enter: {shortened(default, 24) or 'skip'}, "
     question = questionary.text(

@@ -1,10 +1,10 @@
 """The guided table's screen: scoreboard, last ruling and keys, fitted to the window."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.text import Text
 
-from referee.core.display import Block, Heading, Paragraph, Picture, visible
+from referee.core.display import Heading, Picture, visible, without_asides
 from referee.core.errors import RefereeError
 from referee.core.explain import Standing
 from referee.core.result import Result
@@ -25,13 +25,6 @@ def _keys(keys: dict[str, str], width: int) -> list[Text]:
     return lines
 
 
-def _plain(blocks: Sequence[Block]) -> list[Block]:
-    """Without legends and other asides."""
-    return [
-        block for block in blocks if not (isinstance(block, Paragraph) and block.style == "dim")
-    ]
-
-
 def _said(layout: Layout, done: Done, hint: str = "") -> list[Text]:
     """The one-line command for what was done, and where it went."""
     where = f"  # event {done.event}" if done.event else "  # not recorded" * bool(done.footer)
@@ -48,7 +41,7 @@ def _why_hint(result: Result) -> str:
 def _bodies(layout: Layout, board: Result | None, done: Done | None) -> Iterator[list[Text]]:
     """Ever shorter ways to fill the screen. The explanation goes first: `w` brings it back."""
     blocks = [Heading(board.verdict), *board.blocks] if board else []
-    full, bare = layout.blocks(blocks), layout.blocks(_plain(blocks))
+    full, bare = layout.blocks(blocks), layout.blocks(without_asides(blocks))
     if done is None:
         yield bare
         return
@@ -60,7 +53,7 @@ def _bodies(layout: Layout, board: Result | None, done: Done | None) -> Iterator
         said = _said(layout, done, "Enter: scoreboard" if board else "")
         yield whole + said
         if any(isinstance(block, Picture) for block in result.blocks):
-            yield layout.result(result._replace(blocks=_plain(result.blocks))) + said
+            yield layout.result(result._replace(blocks=without_asides(result.blocks))) + said
         return
     brief, said = layout.result(result, why=False), _said(layout, done, _why_hint(result))
     yield spaced([full, brief + said])

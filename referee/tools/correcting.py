@@ -5,6 +5,7 @@ from typing import cast
 
 from referee import catalog, engine, rulebook
 from referee.catalog import Tool
+from referee.core import values
 from referee.core.changes import unlike
 from referee.core.command import Command, Use
 from referee.core.display import Block, Grid, Heading, Paragraph, shortened
@@ -172,7 +173,8 @@ def _replacement(job: Job, target: Event, before: Table, mode: Mode) -> engine.R
     if reopening:
         job.rule = rulebook.typed_settings(target.get("rule", {})) | job.rule
     ruling = job.rule_on(command, before, {**given, **job.answers}, how)
-    if note := job.note or (target.get("note") if mode == "replace" else ""):
+    note = values.note((inner and inner.options.note) or "")
+    if note := note or (target.get("note", "") if mode == "replace" else ""):
         ruling.entry["note"] = note
     return ruling
 
@@ -191,6 +193,7 @@ def _forgotten(job: Job, target: Event) -> str:
 def verify(job: Job) -> Result:
     """Run every event through the rules again and name each disagreement."""
     history = job.session.history
+    engine.group_rules(history.state_after(()))  # a bad header is no event's fault
     found, blocks = [], list[Block]()
     for event, faults, legal in corrections.disagreements(history, job.rerun):
         n = event["n"]

@@ -9,7 +9,7 @@ from referee.catalog import Tool
 from referee.core import values
 from referee.core.display import Grid
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, path
+from referee.core.fields import ENCODING, Field, Form, path
 from referee.core.names import counted
 from referee.core.result import Result
 from referee.desk import Job, Options, session_path
@@ -56,7 +56,7 @@ def new(job: Job) -> Result:
 def recover(job: Job) -> Result:
     """Copy the whole events of a damaged session to a new file. The old one is left as it is."""
     source = _meant(job)
-    saved = salvage(source)
+    saved = salvage(source, job.call.value(ENCODING, "utf-8"))
     target = Path(job.call.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))
     if job.call.peek(OUTPUT) is None and os.path.lexists(target):
         raise BadInput(f"{target} already exists; name another file with -o.")
@@ -84,5 +84,11 @@ COMMANDS = (
         (FILE, TITLE, RULES),
         opens=False,
     ),
-    Tool("recover", recover, "recover session.toml -o saved.toml", (FILE, OUTPUT), opens=False),
+    Tool(
+        "recover",
+        recover,
+        "recover session.toml -o saved.toml",
+        (FILE, OUTPUT, ENCODING),
+        opens=False,
+    ),
 )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from referee.catalog import Tool
+from referee.core.errors import BadInput
 from referee.core.fields import choice, path
 from referee.core.result import Export, Result
 from referee.desk import Job
@@ -19,7 +20,13 @@ def report(job: Job) -> Result:
     """
     session, target = job.session, job.call.value(OUTPUT, "")
     form = job.call.value(FORMAT, _BY_SUFFIX.get(Path(target).suffix.lower(), "html"))
-    if job.desk.ask and not target:
+    if Path(target).suffix.lower() == ".toml":
+        raise BadInput(
+            f"A .toml file is never overwritten by a report; name one like night.{form}."
+        )
+    if target == "-":
+        target = ""
+    elif job.desk.ask and not target:
         target = f"{session.path.with_suffix('')}-report.{form}"
     if form == "csv":
         from referee.report.as_csv import table

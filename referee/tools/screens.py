@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 
 from referee.catalog import Tool
+from referee.core.display import without_asides
 from referee.core.errors import BadInput, RefereeError
 from referee.core.result import Result
 from referee.desk import Job
@@ -40,7 +41,10 @@ def watch(job: Job) -> Result:
                 try:
                     session.refresh()
                     with job.desk.blaming():
-                        lines = layout.result(scoreboard(session))
+                        board = scoreboard(session)
+                    lines = layout.result(board)
+                    if len(lines) >= screen.height:
+                        lines = layout.blocks(without_asides(board.blocks))
                 except RefereeError as error:  # somebody may be mending the file
                     lines = layout.wrapped(output.complaint(error))
                 output.redraw(lines, screen)

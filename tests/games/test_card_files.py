@@ -37,7 +37,7 @@ def saved(name, text):
     ],
 )
 def test_files_as_people_save_them(name, text):
-    assert read_cards(saved(name, text)) == CARDS
+    assert read_cards(saved(name, text)).shelves == CARDS
 
 
 def test_a_workbook():
@@ -48,8 +48,9 @@ def test_a_workbook():
         ["Vest", "gear", None, 1],
     ):
         book.active.append(row)
+    book.create_sheet("Read me").append(["Our cards, second printing"])
     book.save("a.xlsx")
-    assert read_cards(Path("a.xlsx")) == CARDS
+    assert read_cards(Path("a.xlsx")).shelves == CARDS
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,30 @@ def test_what_play_teaches_is_saved_beside_what_the_file_held(night, name, text,
     path = saved(name, text)
     night(f"strike load {path}", "strike resolve 'sapeur hp=3' 'Senior Guard atk=2 hp=4'")
     night(f"strike cards --save {path}")
-    cards = read_cards(path)["card"]
+    cards = read_cards(path).shelves["card"]
     assert cards["Senior Guard"] == {"atk": 2, "hp": 4}
     assert cards["Sapeur Émile"].items() >= {"atk": 2, "hp": 3}.items()
     assert kept in path.read_text(encoding="utf-8")
+
+
+def test_what_is_not_a_card_is_passed_over_aloud(night):
+    path = saved("a.csv", "Name,Type,ATK,Flavour\nClerk,,1,Dull\nArmory,Facility,,\nTotal,,1,\n")
+    found = night(f"strike load {path}")
+    assert found["card"] == 1
+    assert all(word in " ".join(found["reminders"]) for word in ("Flavour", "Facility", "Total"))
+
+
+def test_saving_never_changes_what_the_file_says(night):
+    path = saved("a.csv", "Name;ATK;HP;Traits\nClerk;1;;raider\n")
+    night(
+        f"strike load {path}",
+        "strike card 'Clerk raider=no hp=4'",
+        "strike card 'Clerk hp=1' --gear",
+    )
+    saved("a.csv", "Name;ATK;HP;Traits\nClerk;3;;raider\n")
+    assert "Clerk" in night(f"strike cards --save {path}")["reminders"][0]
+    assert read_cards(path).shelves == {
+        "card": {"Clerk": {"atk": 3, "hp": 4, "raider": True}},
+        "gear": {"Clerk": {"hp": 1}},
+    }
+    assert "Clerk;3;4;raider" in path.read_text(encoding="utf-8")

@@ -237,3 +237,22 @@ def test_show_tells_what_a_unit_can_do(night):
         ["A3"],
     )
     assert "H20" in can["repair"]["locked"]
+
+
+def test_h12_no_advance_into_ones_own_battery_site(night):
+    owners = ["rr.....", ".rr....", ".......", ".......", "......b"]
+    night(
+        scenario(
+            "blue recon C3", "red infantry C4", "red tank B2", terrain=ground(C2="C"), owners=owners
+        )
+    )
+    night(
+        "hex end-turn", "hex react C3", "hex end-turn", "hex build battery C2", "hex attack C4 C3"
+    )
+    assert pick(night("hex attack B2 C2"), "defender_health", "advances") == (0, False)
+    night("hex end-turn", "hex end-turn")
+    assert {tile: unit["type"] for tile, unit in units(night).items()} == {
+        "B2": "tank",
+        "C2": "battery",
+        "C4": "infantry",
+    }

@@ -119,3 +119,15 @@ def test_the_svg_keeps_a_name_as_text(night):
     drawing = ElementTree.parse("map.svg").getroot()
     assert drawing[0].text.startswith("<script>&\\x07")
     assert len(drawing.findall("{*}g")) == 15
+
+
+def test_a_missing_file_is_never_taken_for_a_built_in_map(night):
+    assert "Cannot read" in night.fails("hex start ./frontier")
+    assert "too long" in night.fails("hex start " + "x" * 300)
+
+
+def test_the_session_stands_without_the_file(night):
+    night(start(CROSSING))
+    Path("map.toml").unlink()
+    found = night("amend 1 hex start map.toml --rule hex.tank.moves=5")
+    assert any(step["standing"] == "house" and "moves 5" in step["text"] for step in found["steps"])

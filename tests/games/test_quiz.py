@@ -111,6 +111,10 @@ def test_q14(attack, size, revenge):
     assert pick(found, "killed", "attacker_hp", "revenge_bp") == (True, 4, revenge)
 
 
+def test_an_unstated_hp_is_within_a_stated_cap(attack):
+    assert attack("--attacker-cap 1 --answers n")["attacker_hp"] == 0.5
+
+
 def test_qr7_a_save_is_no_kill(attack):
     found = attack(f"--defender-hp 0.5 --attacker-hp 1 --saved {HIT}")
     assert pick(found, "defender_hp", "killed", "attacker_hp", "revenge_bp") == (0.5, False, 1, 0)
@@ -152,6 +156,7 @@ def test_q15_to_q17(calculator, answer, outcome, spent):
         ("--answers n --defender-hp 0", "--defender-hp"),
         ("--answers n --attacker-hp nan", "halves"),
         ("--answers n --shift breech=1", "breach"),
+        ("--answers n --shift base=1", "payload"),
         ("--answers n --shift breach", "breach=+1"),
         ("--answers n --hex-tier 4", "1 to 3"),
     ],

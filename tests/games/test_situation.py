@@ -165,3 +165,9 @@ def test_invariants(before, attack, defence, snowball, tied):
     assert ruled.after.high_alert == 0 or ruled.outcome == "stopped"
     left = ruled.after.defenders - ruled.returned
     assert 4 * (ruled.returned - 1) < left <= 4 * ruled.returned
+
+
+def test_more_rounds_reopen_only_a_game_that_ran_out_of_them(night):
+    night("situation start --rounds 1", "situation roll 5 5", "situation adjust --rounds 3")
+    night("situation roll 5 5", "situation end", "situation adjust --rounds 0")
+    night.forbids("situation roll 5 5", "SR3")

@@ -24,6 +24,7 @@ def hit(damage, destroyed=False):
         ("atk=1 'facility integrity=4'", "K2"),
         ("'Senior Guard raider=no' reactor", "K2"),
         ("ranger 'facility integrity=4' --squad-leader", "K3"),
+        ("ranger 'facility integrity=4' --blocker 'TRT Squad Leader'", "K3"),
         ("ranger reactor --lockdown", "K4"),
         ("ranger watchman --lockdown", "K4"),
         ("ranger reactor --blocker 'watchman unstationed'", "K5"),

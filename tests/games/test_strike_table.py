@@ -67,7 +67,8 @@ def test_kr2_and_its_key(table):
     table("strike adjust 'conscript 1' --remove")
     strike = "strike resolve 'conscript 2' reactor --dry-run"
     assert table(strike)["heat"] == 200
-    assert table(f"{strike} --rule strike.pack_counts=same-card")["heat"] == 100
+    found = table(f"{strike} --rule strike.pack_counts=same-card")
+    assert (found["heat"], ("KR2", "house") in standings(found)) == (100, True)
     table("strike adjust ranger --remove")
     assert table(strike)["heat"] == 100
 
@@ -154,3 +155,20 @@ def test_a_new_card_and_new_gear(table):
     assert units(table, "A")["Plant Director 1"] == {"atk": 1, "hp": 6, "damage": 0}
     table("strike adjust director --unequip vest --damage 3")
     assert units(table, "A")["Plant Director 1"] == {"atk": 1, "hp": 4, "damage": 3}
+
+
+def test_a_tracked_unit_is_still_itself_when_typed_with_its_gear_or_stats(table):
+    found = table("strike resolve 'Federal Ranger + Hacking Device hp=3' reactor --hack")
+    assert "Federal Ranger hp=3" in found["reminders"][0]
+    assert table.status("strike")["players"]["A"]["hack"] == 2
+    table.forbids("strike resolve 'ranger hp=3' reactor", "K1")
+    found = table("strike resolve 'conscript 1' reactor --blocker 'watchman hp=3'")
+    assert found["striker"]["destroyed"]  # by the Weston SMG that it holds
+    assert "unchanged" in table("strike resolve 'ranger hp=5' reactor")["reminders"][0]
+
+
+def test_a_new_cards_name_may_end_in_a_trait(table):
+    table("strike deploy A 'Elite Guard atk=2 hp=5'", "strike card 'Body Armor hp=1' --gear")
+    found = table("strike cards")
+    assert "guard" not in found["cards"]["Elite Guard"]
+    assert "armor" not in found["gear"]["Body Armor"]

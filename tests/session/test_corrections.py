@@ -106,6 +106,13 @@ def test_void_and_before_with_options_on_either_side_of_the_number(night):
     assert "--void" in night.fails("amend 1")
 
 
+def test_a_note_before_the_number_is_the_amends_and_one_after_it_the_events(night):
+    night("situation roll 14 9 --note Plan", "amend --note Typo 1 situation roll 12 9")
+    assert [event["note"] for event in night("log --all")["events"]] == ["Plan", "Typo"]
+    assert night("log")["events"][0]["note"] == "Plan"
+    assert night("amend 1 situation roll 12 9 --note New", "log")["events"][0]["note"] == "New"
+
+
 def test_a_later_event_that_would_be_illegal_stops_it(night):
     night("situation roll 19 1", "situation buy attackers Drone --cost 120 --bonus 1")
     assert "event 2" in night.forbids("amend 1 situation roll 1 19", "SR4")
@@ -125,6 +132,7 @@ def test_a_correction_says_which_flags_it_dropped(night):
             "[event.set.situation]\nround = 2\ndefenders = 60",
             [2],
         ),
+        ('dice = "3 9"\n', "", [2]),
         ('outcome = "stopped"', 'outcome = "draw"', [2]),
     ],
 )

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -88,18 +89,18 @@ def test_a_full_disk_leaves_the_old_file(night, monkeypatch):
     assert not list(Path().glob(".*.tmp"))
 
 
-def test_a_read_only_folder_leaves_the_old_file(night, tmp_path):
-    night("note First")
-    root = os.geteuid() == 0  # root may write anywhere, so it gives up that right for a moment
-    for folder in (tmp_path, *tmp_path.parents[:2]) if root else ():
-        folder.chmod(folder.stat().st_mode | 0o011)
-    tmp_path.chmod(0o555)
-    os.seteuid(65534 if root else os.geteuid())
-    try:
-        assert "Permission denied" in night.fails("note Lost")
-    finally:
-        os.seteuid(os.getuid())
-        tmp_path.chmod(0o755)
+def test_a_read_only_folder_leaves_the_old_file(calculator, monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.chdir(folder)
+        calculator("new", "note First")
+        calculator.file.chmod(0o666)
+        Path(folder).chmod(0o555)
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # root may write anywhere, so it gives that up for a moment
+        try:
+            assert "Permission denied" in calculator.fails("note Lost")
+        finally:
+            os.seteuid(user)
 
 
 def test_a_read_only_file_is_respected(night):
@@ -133,9 +134,12 @@ def test_a_copy_saved_by_notepad_takes_more_events_and_keeps_its_comments(night,
     [
         ("format = 1", "format = 2", "Upgrade"),
         ("format = 1", "", "line 1"),
-        ("n = 2", "n = 7", "line 20"),
-        ('summary = "B"', 'summary = "B', "line 24"),
+        ("n = 2", "n = 7", "line 19"),
+        ('summary = "B"', 'summary = "B', "line 23"),
         ('summary = "B"', "summary = 5", "summary"),
+        ("[end]", "[end]\nhex.cover = 2", "under [house]"),
+        ("[event.end]", '[event.end]\nnote = "late"', "line 10"),
+        ("[event.end]", "[event.set]\nhouse = 1\n[event.end]", "not a table"),
         ('kind = "note"', 'kind = "undo"', "cannot undo"),
         ("[house]", "[house]\nx = " + "[" * 5000, "nested"),
     ],
@@ -186,3 +190,11 @@ def test_an_open_session_follows_appends_and_rewrites(night):
     night.edit("high_alert = 6\nover", "high_alert = 7\nover")
     session.refresh()
     assert session.state["situation"]["high_alert"] == 7
+
+
+def test_recover_never_garbles_another_encoding(night):
+    night("note Café", "note Tea")
+    night.file.write_bytes(night.file.read_text(encoding="utf-8").encode("cp1252"))
+    assert "--encoding" in night("recover --dry-run")["dropped"][0]["what"]
+    Path(night("recover --encoding windows-1252")["file"]).replace(night.file)
+    assert notes(night) == ["Café", "Tea"]

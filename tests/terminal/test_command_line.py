@@ -157,7 +157,11 @@ def test_every_commands_help_has_an_example_that_works(night, command):
     assert f"Example: referee {command.example}" in " ".join(run([*words, "--help"]).out.split())
     assert command.example.split()[: len(words)] == words
     if command.kind not in ("play", "watch"):
-        night("note Begin", *(() if "start" in words else TABLES), *FIRST.get(command.kind, ()))
+        night(
+            "note Begin",
+            *(() if {"start", "roll"} & set(words) else TABLES),
+            *FIRST.get(command.kind, ()),
+        )
         assert night.text(command.example)
         assert night("verify")["disagreements"] == []
 

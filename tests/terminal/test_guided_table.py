@@ -61,7 +61,7 @@ def test_a_quiz_attack_takes_at_most_8_keys_and_one_an_answer(night):
     night(*MATCH, "bank add starter", "quiz adjust tess --hp 1")
     with table() as screen:
         # Backend at Tess with everything asked: shifts, the hex's tier and domain, a Node, a save.
-        screen.press("a21\r" + "yn" + "23" + "y" + "nn").see("eliminates Tess")
+        screen.press("a22\r" + "yn" + "23" + "y" + "nn").see("eliminates Tess")
         assert screen.keys == 8 + 3
 
 
@@ -73,7 +73,7 @@ def test_the_hex_prompt_stays_open_and_completes(night):
         )
         screen.answer("moves to D5", "b3 se\r", "overwatch SE", "bui" + TAB, "ld", " factory b3\r")
         screen.answer(
-            "orders a factory", "end\r", "End red's turn", "y", "Turn 1, blue:", ESC, MENU, "q"
+            "orders a factory", "END\r", "End red's turn", "y", "Turn 1, blue:", ESC, MENU, "q"
         )
         assert screen.status() == 0
     kinds = [event["kind"].removeprefix("hex.") for event in night.events()]

@@ -110,7 +110,12 @@ def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bo
     ]
     free = _retreats(board, start, end)
     ground = Ground(
-        indirect, board.has_cover(end), start in board.watched(end), helpers, bool(free)
+        indirect,
+        board.has_cover(end),
+        start in board.watched(end),
+        helpers,
+        bool(free),
+        not board.is_battery_site(end, board.side),
     )
     fight = resolve_fight(attacker, defender, ground, board.rules)
     board.steps += fight.steps

@@ -154,6 +154,8 @@ def _unit(board: Board, tile: str, wanted: values.Table) -> None:
         )
         unit["done"] = cast(Any, sorted(done))
     if wanted.get("armed") is False:
+        if "facing" in wanted:
+            raise BadInput("Give --armed no or --facing, not both.")
         board.disarm(tile)
     elif wanted.get("armed") or "facing" in wanted:
         _arm(board, tile, wanted.get("facing", unit.get("facing")))

@@ -94,13 +94,16 @@ class Board:
         ways = grid.arc(unit.get("facing", "N"), width)
         return {near for way, near in self.around(tile).items() if way in ways}
 
+    def is_battery_site(self, tile: str, side: Side) -> bool:
+        return self.table["orders"].get(tile) == "battery" and self.owners.get(tile) == side
+
     def barred(self, tile: str, side: Side) -> Illegal | None:
         """Why a side's units cannot so much as pass through a tile."""
         if self.terrain(tile) == "mountain":
             return Illegal("HR1", f"{tile} is a Mountain.")
         if tile in self.units and self.units[tile]["side"] != side:
             return Illegal("HR1", f"{self.named(tile)} bars the way; attack it instead.")
-        if self.table["orders"].get(tile) == "battery" and self.owners.get(tile) == side:
+        if self.is_battery_site(tile, side):
             return Illegal("H12", f"{tile} is {side}'s battery site, and must stay empty.")
         return None
 
@@ -140,6 +143,11 @@ class Board:
         )
         self.changes.append(Change(self.named(tile), "none", f"health {health}, supply {supply}"))
         return self.units[tile]
+
+    def explain_stats(self, type: Type) -> None:
+        stats = {name: self.stat(type, name) for name in ("health", "moves", "supply")}
+        said = ", ".join(f"{name} {value}" for name, value in stats.items())
+        self.say("setup", f"{type.title()}: {said}.", *(f"{type}.{name}" for name in stats))
 
     def set_health(self, tile: str, health: int) -> None:
         """At 0 the unit goes, and a Battery leaves a plain city (HR12)."""

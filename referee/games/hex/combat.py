@@ -24,6 +24,8 @@ class Ground(NamedTuple):
     helpers: Sequence[Fighter] = ()
     """Infantry on overwatch, next to the defender and watching the attacker's tile."""
     can_retreat: bool = True
+    can_advance: bool = True
+    """False where the defender stands on the attacker's own battery site (H12)."""
 
 
 class Fight(NamedTuple):
@@ -67,7 +69,8 @@ def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: H
         say(
             "H19", f"{defender.name} self-destructs for {theirs}, leaving {mine}; nobody else hits."
         )
-        return Fight(mine, 0, False, mine > 0 and attacker.type != "battery", steps)
+        advances = mine > 0 and attacker.type != "battery" and ground.can_advance
+        return Fight(mine, 0, False, advances, steps)
 
     watching = reaction == "overwatch" and ground.watched and not ground.indirect
     if watching:
@@ -97,6 +100,8 @@ def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: H
         say("HR4", "Fire is indirect: nothing hits back, and the attacker does not advance.")
     elif not theirs and "battery" in (attacker.type, defender.type):
         say("HR12", "Nobody advances into a Battery's tile, or out of it.")
+    elif not theirs and not ground.can_advance:
+        say("H12", "The attacker cannot advance into its own side's battery site.")
     elif not theirs:
         say("H15", f"{defender.name} is destroyed, and the attacker advances into its tile.")
         advances = True

@@ -32,12 +32,7 @@ def buy(board: Board, type: Type, tile: str) -> str:
     at_once = board.rules.flag("new_units_act")
     if not at_once:
         unit["moves"], unit["done"] = 0, ["bought"]
-    board.say(
-        "setup",
-        f"It has {unit['health']} health and {unit['supply']} supply.",
-        f"{type}.health",
-        f"{type}.supply",
-    )
+    board.explain_stats(type)
     board.say("HR10", f"It acts {'at once' if at_once else 'from its next turn'}.", "new_units_act")
     return f"{board.side.title()} buys {type.title()} at {tile}."
 

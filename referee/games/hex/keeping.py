@@ -1,5 +1,7 @@
 """The commands that begin and end games and turns."""
 
+from pathlib import Path
+
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, begun, make_way
 from referee.core.display import Block, Paragraph
@@ -21,18 +23,13 @@ _SURE = switch("sure", "End the turn?", Form.PASSING)
 def start(call: Call) -> Result:
     """Begin a game from a built-in scenario or a file. Red plays first."""
     make_way(call, "hex")
-    if call.how.replaying:
-        name, document = call.ask(SCENARIO._replace(parse=str)), call.ask(MAP)
-    else:
-        options = (
-            [Option(name, scenario.read(name)["name"]) for name in scenario.built_in()]
-            if call.how.prompting
-            else []
-        )
-        name = call.ask(
-            SCENARIO, text="Which scenario?", options=options[::-1], other="Type a file's path"
-        )
-        document = scenario.read(name)
+    known = scenario.built_in()
+    offered = reversed(known) if call.how.prompting else ()
+    options = [Option(name, scenario.read(name)["name"]) for name in offered]
+    field = SCENARIO._replace(parse=str) if call.how.replaying else SCENARIO
+    name = call.ask(field, text="Which scenario?", options=options, other="Type a file's path")
+    gone = name not in known and not Path(name).exists()
+    document = call.recorded(MAP, SCENARIO, name, gone=gone) or scenario.read(name)
     try:
         board = scenario.set_up(document, call.rules)
     except BadInput as error:

@@ -77,7 +77,7 @@ def move(board: Board, start: str, end: str) -> str:
         raise Illegal("HR1", f"{name} has no way to {end} within its {left}.")
     cost, path = route
     wooded = any(board.terrain(tile) == "forest" for tile in path)
-    keys = [f"{unit['type']}.moves", *["forest_moves"] * wooded]
+    keys = ["forest_moves"] * wooded
     board.say(
         "HR1", f"{' → '.join((start, *path))} takes {cost} of its {unit['moves']} moves.", *keys
     )

@@ -9,7 +9,7 @@ from referee import files
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.names import folded, match, matches, suggestion
+from referee.core.names import folded, match, suggestion
 from referee.core.values import quoted
 from referee.games.hex import grid
 from referee.games.hex.board import Board
@@ -25,10 +25,8 @@ def built_in() -> dict[str, Path]:
 def locate(raw: object) -> str:
     """A built-in scenario's full name, or the path of a file."""
     text = values.remark(raw)
-    if Path(text).is_file():
+    if re.search(r"[./\\]", text) or Path(text).is_file():
         return text
-    if re.search(r"[./\\]", text) and not matches(text, built_in()):
-        return text  # reading it will say what is wrong
     return match(text, built_in(), "scenario file or built-in scenario")
 
 
@@ -113,6 +111,9 @@ def set_up(document: values.Table, rules: HouseRules) -> Board:
     for tile in board.tiles():
         check_tile(board, tile)
     board.changes.clear()
+    for type in TYPES:
+        if any(unit["type"] == type for unit in board.units.values()):
+            board.explain_stats(type)
     if len(stated) < len(SIDES):
         board.say("setup", f"A side starts with ${rules.whole('start_money')}.", "start_money")
     return board

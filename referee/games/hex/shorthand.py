@@ -26,8 +26,8 @@ _VERBS = (
 
 
 def _expand(state: values.Table, rules: HouseRules, words: list[str]) -> list[str]:
-    if words == ["end"]:  # here it can only mean the turn
-        return ["end-turn"]
+    if words[0].lower() == "end":  # here it can only mean the turn
+        return ["end-turn", *(word for word in words[1:] if word.lower() != "turn")]
     if "hex" not in state or len(words) > 2 or not grid.is_tile(words[0]):
         return words
     if len(words) == 1:

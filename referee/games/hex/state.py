@@ -1,9 +1,12 @@
 """What a session keeps of a hex game."""
 
-from typing import Literal, NotRequired
+from typing import Annotated, Literal, NotRequired
 
+from pydantic import StringConstraints
 from typing_extensions import TypedDict
 
+Tile = Annotated[str, StringConstraints(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
+Row = Annotated[str, StringConstraints(pattern=r"^[.FMCB]+$")]
 Side = Literal["red", "blue"]
 Kind = Literal["factory", "power-plant", "battery"]
 Type = Literal["infantry", "tank", "recon", "sapper", "battery"]
@@ -34,8 +37,8 @@ class Unit(TypedDict):
 
 
 class Bases(TypedDict):
-    red: str
-    blue: str
+    red: Tile
+    blue: Tile
 
 
 class Money(TypedDict):
@@ -45,18 +48,18 @@ class Money(TypedDict):
 
 class Table(TypedDict):
     name: str
-    terrain: list[str]
+    terrain: list[Row]
     """A string a row, a mark a tile."""
     bases: Bases
-    owners: dict[str, Side]
-    buildings: dict[str, Kind]
-    orders: dict[str, Kind]
-    demolishing: dict[str, Kind]
-    units: dict[str, Unit]
+    owners: dict[Tile, Side]
+    buildings: dict[Tile, Kind]
+    orders: dict[Tile, Kind]
+    demolishing: dict[Tile, Kind]
+    units: dict[Tile, Unit]
     money: Money
     turn: int
     to_play: Side
-    focus: str
+    focus: Tile
     """Where the action last was; a large map is shown around it."""
     winner: NotRequired[Literal["red", "blue", "draw"]]
     won_by: NotRequired[Literal["H22", "H23"]]

@@ -44,6 +44,7 @@ def _finish_building(board: Board) -> None:
         board.changes.append(Change(tile, "city", kind))
         if kind == "battery":
             board.muster(tile, board.side, "battery")
+            board.explain_stats("battery")
 
 
 def _collect_income(board: Board) -> None:

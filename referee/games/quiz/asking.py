@@ -8,9 +8,9 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from referee.core import values
-from referee.core.display import Block, Heading, Paragraph
+from referee.core.display import Block, Grid, Heading, Paragraph
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option
+from referee.core.fields import Field, Form, Option, switch
 from referee.core.names import counted, matches
 from referee.core.values import Table, plain
 from referee.games.quiz.lineup import HEX_DOMAIN, HEX_TIER, Lineup
@@ -46,7 +46,9 @@ ANSWERS = Field(
 )
 DRAWN = Field("drawn", "the questions drawn", dict, Form.STORED)
 PASSED = Field("passed", "the questions passed over", list, Form.STORED)
-FIELDS: tuple[Field[Any], ...] = (ANSWERS, DRAWN, PASSED)
+OWN = switch("own_questions", "Ask your own questions this time, not the bank's")
+_STORED: tuple[Field[Any], ...] = (ANSWERS, DRAWN, PASSED)
+FIELDS = (*_STORED, OWN)
 
 
 class Asker:
@@ -62,6 +64,8 @@ class Asker:
         self._earlier: Table = (
             call.value(DRAWN, {}) if call.how.replaying else kept.get("drawn", {})
         )
+        if call.peek(OWN):
+            self._earlier = {}
         self._passed: list[str] = list(kept.get("passed", ()))
         self._drawn: Table = {}
         self._answers: dict[str, Answer] = {}
@@ -98,9 +102,15 @@ class Asker:
                 f"--answers has {len(self._given)} answers, but this was over after "
                 f"{counted(used, 'question')}; drop the last {len(self._given) - used}."
             )
-        for field, value in zip(FIELDS, (self._answers, self._drawn, self._passed), strict=True):
+        for field, value in zip(_STORED, (self._answers, self._drawn, self._passed), strict=True):
             if value:
                 self.call.keep(field, value)
+
+    def unseen(self) -> list[Block]:
+        """The questions that --answers answered, which no prompt has shown."""
+        slots = list(self._answers)[: len(self._given)]
+        rows = [(slot, self._drawn[slot]["text"]) for slot in slots if slot in self._drawn]
+        return [Grid((), rows, "Drawn from the bank (--own-questions draws none)")] if rows else []
 
     def _known(self, question: Question) -> Answer | None:
         if isinstance(self._given, dict):
@@ -109,7 +119,7 @@ class Asker:
 
     @cached_property
     def _pool(self) -> "Pool | None":
-        if self.call.how.replaying or not self.call.state.get("banks"):
+        if self.call.peek(OWN) or self.call.how.replaying or not self.call.state.get("banks"):
             return None
         from referee.banks.draw import pool
 

@@ -62,9 +62,8 @@ def attack(call: Call) -> Result:
         "defender_hp": values.plain(exchange.defender.hp),
         "killed": exchange.killed,
     }
-    assumed = sides.assumptions(
-        hit=exchange.outcome is Outcome.HIT, attacker_hp=exchange.killed or exchange.outcome.missed
-    )
+    hit, missed = exchange.outcome is Outcome.HIT, exchange.outcome.missed
+    assumed = sides.assumptions(setup, hit=hit, killed=exchange.killed, missed=missed)
     return result._replace(steps=[*assumed, *result.steps], data=data)
 
 
@@ -141,7 +140,7 @@ def _settled(sides: Lineup, setup: Attack, exchange: Exchange, asker: Asker) -> 
         "asked": asker.record,
     }
     verdict = view.verdict(setup, exchange, attacker.name, defender.name)
-    return Result(verdict, changes, exchange.steps, data, reminders=reminders)
+    return Result(verdict, changes, exchange.steps, data, asker.unseen(), reminders)
 
 
 def _pay(table: state.Table | None, side: Side, bp: int, held: int | None) -> list[Change]:
@@ -173,7 +172,7 @@ def odds(call: Call) -> Result:
     return Result(
         f"The attack hits {percent(found.chances[Outcome.HIT])} of the time, "
         f"and kills {percent(found.kill)}.",
-        steps=sides.assumptions(hit=True, attacker_hp=False),
+        steps=[*sides.assumptions(setup, hit=True, killed=False, missed=False), *found.caveats],
         data={"chances": found.chances, "kill": found.kill},
         blocks=[chances_grid(chances | {"Hit and kill": found.kill}), *notes],
     )
@@ -198,7 +197,7 @@ COMMANDS = (
             state.DIFFICULTY,
             state.SIZE,
             lineup.ATTACKER_BP,
-            lineup.SHIFT,
+            lineup.BASE_SHIFT,
             *asking.FIELDS,
         ),
         Use.RULES,

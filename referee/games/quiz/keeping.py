@@ -8,7 +8,7 @@ from referee.core.command import AGAIN, Command, begun, make_way, under_way
 from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Option, each, named, setting, switch
-from referee.core.names import distinct, folded, listed
+from referee.core.names import distinct, folded, listed, matches, suggestion
 from referee.core.result import Change, Result, adjusted, changed
 from referee.games.quiz import state, view
 from referee.games.quiz.rules import Unit
@@ -98,7 +98,11 @@ def unit(call: Call) -> Result:
     """Give a player a unit. Its abilities then apply in every attack until they are cleared."""
     table: Table = under_way(call, "quiz")
     owner = state.pick_player(call, table, state.standing(table))
-    kind = call.pick(CLASS, [Option(name) for name in state.classes(call.state)], "class")
+    known = state.classes(call.state)
+    if call.gave(CLASS) and not matches(typed := str(call.raw(CLASS)), known):
+        hint = f"{suggestion(typed, known)} `quiz class NAME` adds one."
+        raise BadInput(f"No class matches {values.quoted(typed)}. {hint}")
+    kind = call.pick(CLASS, [Option(name) for name in known], "class")
     usual = call.state["data"]["quiz"]["classes"].get(kind, {}).get("abilities", ())
     on = call.ticked(
         [SWITCHES[key] for key in usual],
@@ -123,8 +127,15 @@ def unit(call: Call) -> Result:
     table["units"][name] = cast(state.Unit, {"owner": owner, "class": kind, "turn_ap": fighter.ap})
     state.store(table["units"][name], fighter)
     stats = f"{values.plain(fighter.hp)} HP, {fighter.ap} AP"
-    keys = ["unit_hp"] * (CAP.name not in call.inputs) + ["unit_ap"] * (AP.name not in call.inputs)
-    steps = [call.rules.step("setup", f"It starts with {stats}.", *keys)] * bool(keys)
+    unstated = (
+        (CAP, f"HP cap is {values.plain(cap)}", "unit_hp"),
+        (AP, f"AP is {fighter.ap}", "unit_ap"),
+    )
+    steps = [
+        call.rules.step("setup", f"Its {fact}.", key)
+        for field, fact, key in unstated
+        if field.name not in call.inputs
+    ]
     return Result(
         f"{owner} fields {name}.", [Change(name, "not in play", stats)], steps, {"unit": name}
     )

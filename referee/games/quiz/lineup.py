@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from referee.core import values
@@ -19,7 +20,7 @@ from referee.games.quiz.state import BP, DIFFICULTY, SIZE, SURGE, hit_points
 T = TypeVar("T")
 
 
-def _read_shifts(raw: Any) -> dict[str, int]:
+def _read_shifts(raw: Any, phases: Sequence[str] = PHASES) -> dict[str, int]:
     pairs = (
         list(raw.items())
         if isinstance(raw, dict)
@@ -33,7 +34,7 @@ def _read_shifts(raw: Any) -> dict[str, int]:
     for phase, by in pairs:
         if by == "":
             raise BadInput(f"{values.quoted(phase)} needs a number, as in breach=+1.")
-        phase = match(phase, (*PHASES, "base"), "phase")
+        phase = match(phase, phases, "phase")
         shifts[phase] = shifts.get(phase, 0) + values.modifier(by)
     return shifts
 
@@ -56,6 +57,7 @@ SHIFT = Field(
     "PHASE=N",
     spell=lambda shifts: [f"{phase}={by}" for phase, by in shifts.items()],
 )
+BASE_SHIFT = SHIFT._replace(parse=lambda raw: _read_shifts(raw, ["base"]), metavar="base=N")
 ATTACKER_HP = Field("attacker_hp", "The attacker's HP", hit_points, metavar="X")
 ATTACKER_CAP = Field("attacker_cap", "The attacker's HP cap", hit_points, metavar="X")
 ATTACKER_SURGE = SURGE._replace(label="The attacker's Surge")
@@ -227,8 +229,11 @@ class Lineup:
             cap=self._fact(ATTACKER_CAP, attacker.cap),
             surge=self._fact(ATTACKER_SURGE, attacker.surge),
         )
+        if self.table is None and ATTACKER_HP.name not in call.inputs:
+            attacker = attacker._replace(hp=min(attacker.hp, attacker.cap))
         if on_base:
-            return Attack(difficulty, attacker, attacker, size, bp, shifts=call.value(SHIFT, {}))
+            shifts = call.value(BASE_SHIFT, {})
+            return Attack(difficulty, attacker, attacker, size, bp, shifts=shifts)
         require_bp(difficulty, bp)
         shifts = self._shifts()
         defender = self._unit("defender", DEFENDER_HP, SAVED)
@@ -243,10 +248,10 @@ class Lineup:
         wanted = self.table or _SHIFTED.name in call.ticked(_EARLY, _BEFORE, ask=self.walking)
         if not (self.walking and wanted):
             return call.value(SHIFT, {})
+        usual = product(("breach", "detection", "payload", "test-suite"), (1, -1))
         menu = [
             Option(f"{phase}={by}", f"{phase.replace('-', ' ').title()} {by:+}")
-            for phase in ("breach", "detection", "payload", "test-suite")
-            for by in (1, -1)
+            for phase, by in dict.fromkeys([*usual, *call.how.previous.get("shift", {}).items()])
         ]
         return call.ask(SHIFT, [], text="Any tier shifted?", options=menu, many=True)
 
@@ -284,13 +289,17 @@ class Lineup:
             call.ask(ATTACKER_SURGE, 0)
         call.ask(DEFENDER_HP, call.rules.exact("unit_hp"))
 
-    def assumptions(self, *, hit: bool, attacker_hp: bool) -> list[Step]:
+    def assumptions(self, attack: Attack, *, hit: bool, killed: bool, missed: bool) -> list[Step]:
         """A step for each HP that mattered and that nobody stated."""
-        full = values.plain(self.call.rules.exact("unit_hp"))
+        facts = (
+            (DEFENDER_HP, attack.defender.hp, hit),
+            (ATTACKER_HP, attack.attacker.hp, killed or missed),
+            (ATTACKER_CAP, attack.attacker.cap, killed),
+        )
         return [
             self.call.rules.step(
-                "setup", f"{field.label} was not given, so it is {full}.", "unit_hp"
+                "setup", f"{field.label} is taken to be {values.plain(hp)}.", "unit_hp"
             )
-            for field, mattered in ((DEFENDER_HP, hit), (ATTACKER_HP, attacker_hp))
+            for field, hp, mattered in facts
             if mattered and self.table is None and field.name not in self.call.inputs
         ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from referee.core.explain import HouseRules
+from referee.core.explain import HouseRules, Step
 from referee.games.quiz.rules import Answer, Attack, Exchange, Outcome, Question, resolve_attack
 
 ENDINGS = (
@@ -19,6 +19,8 @@ ENDINGS = (
 class Odds(NamedTuple):
     chances: dict[Outcome, Fraction]
     kill: Fraction
+    caveats: list[Step]
+    """Our rulings and assumed numbers on which a kill depends."""
 
 
 class _Unanswered(Exception):
@@ -51,4 +53,6 @@ def attack_odds(
     for exchange, chance in paths({}, Fraction(1)):
         chances[exchange.outcome] += chance
         kill += chance * exchange.killed
-    return Odds(chances, kill)
+        if exchange.outcome is Outcome.HIT:
+            caveats = [step for step in exchange.steps if step.keys or step.rule in ("QR2", "QR5")]
+    return Odds(chances, kill, caveats)

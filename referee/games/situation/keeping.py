@@ -106,8 +106,11 @@ def adjust(call: Call) -> Result:
         table["high_alert"] = wanted["high_alert"]
     if "rounds" in wanted:
         changes += changed("Rounds", table["rounds"], wanted["rounds"])
+        ended_early = table["over"] and not 0 < table["rounds"] <= table["round"]
         table["rounds"] = wanted["rounds"]
-        table["over"] = 0 < table["rounds"] <= table["round"]
+        over = ended_early or 0 < table["rounds"] <= table["round"]
+        changes += changed("Game over", table["over"], over)
+        table["over"] = over
     if "discard" in wanted:
         del table["items"][wanted["discard"]]
         changes.append(Change(wanted["discard"], "held", "discarded"))

@@ -13,7 +13,7 @@ from referee.core.names import counted
 from referee.core.result import Result
 from referee.games.situation import odds as exact
 from referee.games.situation import state, view
-from referee.games.situation.rules import SNOWBALL, TIED, Budgets
+from referee.games.situation.rules import SNOWBALL, STAKES, TIED, Budgets
 from referee.games.situation.state import HIGH_ALERT, POINTS, SIDES
 
 MODIFIERS = [Field(f"{s[:-1]}_mod", f"The {s.title()}' modifiers", values.modifier) for s in SIDES]
@@ -31,11 +31,17 @@ def _setting(call: Call, *, ask_points: bool) -> tuple[Budgets, tuple[int, int],
     return start, (call.ask(MODIFIERS[0], 0), call.ask(MODIFIERS[1], 0)), steps
 
 
+def _no_debt(call: Call) -> Step:
+    gain = "only what the Defenders had" if call.rules.flag(TIED) else "the full amount"
+    return call.rules.step("SR2", f"The Defenders stop at 0; the Attackers gain {gain}.", TIED)
+
+
 def odds(call: Call) -> Result:
     """Show each outcome's exact chance for the next round."""
     start, (attack, defence), steps = _setting(call, ask_points=False)
     chances = exact.round_chances((attack, defence), start.high_alert)
     breach = view.breach(chances)
+    steps += [_no_debt(call)] * (start.defenders < max(STAKES.values()))
     cases = {
         "As it stands": (attack, defence),
         "Attackers +1": (attack + 1, defence),
@@ -90,10 +96,9 @@ def forecast(call: Call) -> Result:
     ahead = exact.forecast(start, modifiers, rounds, call.rules, call.how.progress)
     attackers, defenders = ahead.attackers[-1], ahead.defenders[-1]
     counts = "counts" if call.rules.flag(SNOWBALL) else "does not count"
-    gain = "only what the Defenders had" if call.rules.flag(TIED) else "the full amount"
     steps += [
         call.rules.step("SR1", f"High Alert {counts} toward the next one.", SNOWBALL),
-        call.rules.step("SR2", f"The Defenders stop at 0; the Attackers gain {gain}.", TIED),
+        _no_debt(call),
     ]
     blocks: list[Block] = [_by_round(ahead)]
     blocks += [_histogram(side, spreads[-1]) for side, spreads in zip(SIDES, ahead, strict=True)]

@@ -38,7 +38,8 @@ def budget(call: Call) -> Result:
     """Work out the Defenders' return on some points. Never recorded."""
     points = call.ask(HELD)
     gain = budget_return(points)
-    values.within_limit(points + gain, "The total")
+    if points + gain > values.MAX_POINTS:
+        raise BadInput("That would make more than the limit of 10^15 points; give fewer.")
     return Result(
         f"{points} points return {gain}, making {points + gain}.",
         changed("Defenders", points, points + gain),

@@ -131,7 +131,7 @@ def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRule
 
     new_alert = next_alert(margin, alert, rules)
     if outcome is Outcome.STOPPED:
-        steps.append(rules.step("S4", f"Stopped by {-margin}: that earns High Alert next round."))
+        steps.append(rules.step("S4", f"Stopped by {-margin}, which sets next round's High Alert."))
         if alert:
             part = "counts toward it" if rules.flag(SNOWBALL) else "is taken off it"
             text = f"The old bonus of {alert} {part}, so the new one is {new_alert}."

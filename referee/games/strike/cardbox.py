@@ -8,7 +8,7 @@ from referee.core.command import Command, Use
 from referee.core.display import Grid, Paragraph
 from referee.core.errors import BadInput
 from referee.core.fields import ENCODING, Field, Form, path, switch
-from referee.core.names import counted, folded
+from referee.core.names import counted, folded, listed
 from referee.core.result import Export, Result, changed
 from referee.games.strike import cards, state
 from referee.games.strike.notation import read_unit
@@ -34,22 +34,26 @@ def _shelve(call: Call, kind: str, name: str, stats: values.Table) -> str:
     return name
 
 
-def load_given(call: Call, file: str | None = None) -> values.Table:
-    """Take in a card file, if one was named. The event keeps its cards, so the log stands alone."""
-    file = file or call.peek(CARDS)
+def load_given(call: Call, file: str | None = None) -> list[str]:
+    """Take in a card file, if one was named, and say what in it was passed over.
+
+    The event keeps the cards, so the log stands alone.
+    """
+    file, passed_over = file or call.peek(CARDS), list[str]()
     if file is None:
-        return {}
-    if call.how.replaying:
-        loaded = call.ask(LOADED)
-    else:
+        return []
+    loaded = call.recorded(LOADED, CARDS, file, gone=not Path(file).exists())
+    if loaded is None:
         from referee.games.strike.cardfile import read_cards
 
-        loaded = read_cards(Path(file), call.peek(ENCODING))
+        loaded, passed_over = read_cards(Path(file), call.peek(ENCODING))
+        if not any(loaded.values()):
+            raise BadInput(" ".join([f"{file} holds no cards with stats.", *passed_over[:2]]))
         call.keep(LOADED, loaded)
     for kind, shelf in loaded.items():
         for name, stats in shelf.items():
             _shelve(call, kind, name, stats)
-    return loaded
+    return [f"Passed over in {Path(file).name}: {what}" for what in passed_over[:10]]
 
 
 def _settled(call: Call, result: Result) -> Result:
@@ -62,12 +66,11 @@ def _settled(call: Call, result: Result) -> Result:
 
 def load(call: Call) -> Result:
     """Add the cards and gear in a group's own file."""
-    loaded = load_given(call, call.ask(FILE))
-    counts = {kind: len(shelf) for kind, shelf in loaded.items()}
+    reminders = load_given(call, call.ask(FILE))
+    counts = {kind: len(shelf) for kind, shelf in call.inputs[LOADED.name].items()}
     gear = counted(counts["gear"], "piece of gear", "pieces of gear")
-    return _settled(
-        call, Result(f"Loaded {counted(counts['card'], 'card')} and {gear}.", data=counts)
-    )
+    verdict = f"Loaded {counted(counts['card'], 'card')} and {gear}."
+    return _settled(call, Result(verdict, data=counts, reminders=reminders))
 
 
 def card(call: Call) -> Result:
@@ -88,18 +91,21 @@ def card(call: Call) -> Result:
 
 def show(call: Call) -> Result:
     """List the known cards and gear, or save what play has taught to a card file."""
-    load_given(call)
+    reminders = load_given(call)
     library = cards.library(call.state)
     if target := call.peek(SAVE):
-        from referee.games.strike.cardfile import merged_text
+        from referee.games.strike.cardsave import merge
 
         own = call.state.get("strike_cards")
         if not own:
             raise BadInput("Nothing has been learned or loaded yet, so there is nothing to save.")
-        count = sum(map(len, own.values()))
-        export = Export(target, merged_text(Path(target), own))
+        merged = merge(Path(target), own, call.peek(ENCODING))
+        differs = f"The file gives other stats for {listed(merged.disputed)}, and keeps them."
         return Result(
-            f"Saved {counted(count, 'card')} to {target}.", data={"saved": count}, export=export
+            f"{target} gains stats for {counted(merged.added, 'card')}.",
+            data={"saved": merged.added},
+            reminders=[differs] * bool(merged.disputed),
+            export=Export(target, merged.text) if merged.added else None,
         )
     rows = [
         (name, kind, cards.written(stats), " ".join(stats.get("inferred", ())))
@@ -111,6 +117,7 @@ def show(call: Call) -> Result:
         f"{counted(len(rows), 'card')} known.",
         data=library._asdict(),
         blocks=[Grid(("Card", "Kind", "Stats", "Our inference"), rows), note],
+        reminders=reminders,
     )
 
 

@@ -163,8 +163,8 @@ class Cast:
         self.learned.setdefault(role, {})[fact] = value
         return value
 
-    def remember(self) -> None:
-        """Store each part in full, and keep what was said or learned about its card."""
+    def remember(self) -> list[str]:
+        """Store each part in full, keep what is new about its card, and say what was kept."""
         for role, part in self.parts.items():
             stats = part.typed.stats | self.learned.get(role, {})
             self.call.inputs[role] = str(part.typed._replace(stats=stats))
@@ -172,6 +172,11 @@ class Cast:
                 state.restat(self.call, self.table["units"][part.card.name], stats)
             else:
                 state.teach(self.call, part.typed.name, stats)
+        kept = []
+        for name, card in cards.library(self.call.state).cards.items():
+            if news := {key: card[key] for key in card.keys() - self.library.cards[name].keys()}:
+                kept += [f"{name} {words}" for words in [cards.written(news)] if words]
+        return [f"Kept from now on: {words}. `strike card` corrects it." for words in kept]
 
     def _card_of(self, part: Part) -> str:
         if self.table and part.owner:
@@ -244,30 +249,36 @@ class Cast:
     ) -> Part:
         typed = read_unit(raw, [*self.units, *self.library.cards], self.library.gear)
         fitting = self._fitting(typed.name, likely, list(self.units)) if typed.name else []
-        if fitting and (typed.gear or typed.stats) and self._means_the_card(typed, fitting):
-            fitting = []
-        if len(fitting) > 1 and typed.stats:
-            raise BadInput(f"{values.quoted(typed.name)} fits several units; add its number.")
+        if typed.gear or typed.stats:
+            # With gear or stats it is a tracked unit only if it describes exactly one.
+            agreeing = [name for name in fitting if not self._contradiction(typed, name)]
+            if len(agreeing) == 1 or matches(typed.name, self.library.cards):
+                fitting = agreeing if len(agreeing) == 1 else []
         if fitting:
             return self._tracked(typed._replace(name=self.call.match(typed.name, fitting, "unit")))
         return self._untracked(typed, role, stationed)
 
-    def _means_the_card(self, typed: Typed, fitting: list[str]) -> bool:
-        """A card with gear or stats is a quick ruling, unless it only fills in a unit's blanks."""
-        unit = self.units[fitting[0]]
-        blanks = len(fitting) == 1 and all(getattr(unit, key) is None for key in typed.stats)
-        return bool(matches(typed.name, self.library.cards)) and bool(typed.gear or not blanks)
+    def _contradiction(self, typed: Typed, name: str) -> str:
+        """The first thing typed that is not so of this tracked unit."""
+        assert self.table
+        held, unit = self.table["units"][name]["gear"], self.units[name]
+        wrong = [
+            key for key, value in typed.stats.items() if getattr(unit, key) not in (None, value)
+        ]
+        return (
+            "gear"
+            if not all(matches(piece, held) for piece in typed.gear)
+            else next(iter(wrong), "")
+        )
 
     def _tracked(self, typed: Typed) -> Part:
         unit = self.units[typed.name]
-        if typed.gear:
+        if (wrong := self._contradiction(typed, unit.name)) == "gear":
             raise BadInput(f"{unit.name}'s gear is tracked: change it with `strike equip`.")
-        for key, value in typed.stats.items():
-            if getattr(unit, key) is not None and (
-                key not in cards.FACTS or getattr(unit, key) != value
-            ):
-                self.call.restating(f"{unit.name}'s {key}", "strike adjust")
-        return Part(unit._replace(**typed.stats), typed, self._owner(typed.name))
+        if wrong:
+            self.call.restating(f"{unit.name}'s {wrong}", "strike adjust")
+        news = {key: value for key, value in typed.stats.items() if getattr(unit, key) != value}
+        return Part(unit._replace(**news), Typed(unit.name, (), news), self._owner(unit.name))
 
     def _untracked(self, typed: Typed, role: str, stationed: bool) -> Part:
         name = typed.name and self._card(typed.name)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from referee.core import values
 from referee.core.call import COPY, Call, new_copy
 from referee.core.command import AGAIN, Command, make_way, under_way
+from referee.core.display import shortened
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, choice, named, switch
-from referee.core.names import distinct, folded, in_order, matches
+from referee.core.names import distinct, folded, in_order, matches, suggestion
 from referee.core.result import Change, Result, changed
 from referee.games.strike import cards, state, view
 from referee.games.strike.cardbox import CARD_FILE, load_given
@@ -36,15 +37,15 @@ def start(call: Call) -> Result:
     make_way(call, "strike")
     order = [call.ask(FIRST), call.ask(SECOND)]
     distinct(order, "players")
-    load_given(call)
+    reminders = load_given(call)
     players = {name: state.Player(heat=0, hack=0, lockdown=False) for name in order}
     table = Table(
         order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False
     )
     call.put("strike", table)
-    reminder = "Next, deploy each player's Personnel."
+    reminders.append("Next, deploy each player's Personnel.")
     return Result(
-        f"A new game: {order[0]} against {order[1]}. {order[0]} begins.", reminders=[reminder]
+        f"A new game: {order[0]} against {order[1]}. {order[0]} begins.", reminders=reminders
     )
 
 
@@ -68,6 +69,11 @@ def deploy(call: Call) -> Result:
             return typed._replace(gear=gear)
         if {"atk", "hp"} <= typed.stats.keys() and not matches(typed.name, library.cards):
             return Typed(cards.card_name(typed.name), gear, typed.stats)
+        if not matches(typed.name, library.cards):
+            near = suggestion(typed.name, library.cards)
+            near = f" {near}" if near.startswith("Did") else ""
+            new = f'"{shortened(typed.name, 30)} atk=1 hp=2"'
+            raise BadInput(f"No card matches {values.quoted(typed.name)}.{near} Add one as {new}.")
         return Typed(call.match(typed.name, list(library.cards), "card"), gear, typed.stats)
 
     options = [Option(name) for name in list(library.cards)[:30]]

@@ -52,7 +52,14 @@ def _split(
     named = folded(" ".join(tokens[:end])) in map(folded, names)
     if may_be_plain and end < len(tokens) and not named and _WORDS.issuperset(bare[:end]):
         end = 0
+    # A word with only its first letter a capital is part of a name: "Elite Guard" is no GUARD.
     while end and bare[end - 1] in _WORDS and not matches(" ".join(tokens[:end]), names):
+        if (
+            end > 1
+            and tokens[end - 1].istitle()
+            and folded(" ".join(tokens[: end - 1])) not in map(folded, names)
+        ):
+            break
         end -= 1
     pairs: list[tuple[str, object]] = []
     for token in filter(None, bare[end:]):

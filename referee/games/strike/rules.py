@@ -36,6 +36,8 @@ class Personnel(NamedTuple):
     hp_bonus: int = 0
     inferred: tuple[str, ...] = ()
     """The stats that rest on our reading of the game's example."""
+    lone: bool = False
+    """It would gain in a pack, but is not in one."""
 
 
 class Facility(NamedTuple):
@@ -108,7 +110,7 @@ class Striking:
 
     def _credit(self, unit: Personnel, fact: Fact, stated: str) -> None:
         if fact in unit.inferred:
-            text = f"{unit.name} {stated}, as the game's example implies."
+            text = f"{unit.name} {stated}, going by the game's example."
             self.say("cards", text, standing=Standing.RULING)
 
     def atk(self, unit: Personnel) -> int:
@@ -116,6 +118,8 @@ class Striking:
         self._credit(unit, "atk", f"has ATK {atk - unit.pack}")
         if unit.pack:
             self.say("KR2", f"{unit.name} is in a pack: +1 makes ATK {atk}.", "pack_counts")
+        elif unit.lone:
+            self.say("KR2", f"{unit.name} is not in a pack of three.", "pack_counts")
         return atk
 
     def hp(self, unit: Personnel) -> int:
@@ -140,7 +144,8 @@ class Striking:
         if isinstance(target, Personnel):
             return
         if squad_leader and isinstance(target, Facility):
-            raise Illegal("K3", f"A stationed TRT Squad Leader shields {target.name}.")
+            reason = f"A stationed TRT Squad Leader shields {target.name}."
+            raise Illegal("K3; even if exhausted, by our ruling KR5", reason)
         if not (striker.raider or self._own(striker, "raider")):
             raise Illegal("K2", f"{striker.name} is no RAIDER and cannot strike {target.name}.")
         self._credit(striker, "raider", "is a RAIDER")
@@ -152,7 +157,8 @@ class Striking:
             raise Illegal("K5", f"{blocker.name} is exhausted and cannot block.")
         if striker.slippery:
             if self.atk(blocker) < 1:
-                raise Illegal("K6", f"{blocker.name} needs ATK 1 or more to block {striker.name}.")
+                rule = "K6; its ATK is our inference" if "atk" in blocker.inferred else "K6"
+                raise Illegal(rule, f"{blocker.name} needs ATK 1 or more to block {striker.name}.")
             self.say("K6", f"{blocker.name} has the ATK it takes to block {striker.name}.")
 
     def resolve(
@@ -167,10 +173,13 @@ class Striking:
     ) -> Strike:
         self.check_striker(striker)
         self.say("K1", f"{striker.name} strikes {target.name} and becomes exhausted.")
-        self.check_target(striker, target, lockdown, squad_leader)
+        led = squad_leader or bool(blocker and blocker.shields and blocker.stationed)
+        self.check_target(striker, target, lockdown, led)
         untouched = None if isinstance(target, Reactor) else Hit()
         strike = Strike(0, 0, Hit(), untouched, None, False, self.steps)
         if blocker:
+            if hack:
+                self.say("KR3", "HACK is chosen only once a block is declined.")
             return self._blocked(strike, striker, target, blocker)
         if isinstance(target, Reactor):
             return self._raid(strike, striker, hack)

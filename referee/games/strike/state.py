@@ -105,7 +105,7 @@ def personnel(state: values.Table, rules: HouseRules) -> dict[str, Personnel]:
             card = library.cards[unit["card"]] if unit["card"] else {"raider": False}
             whole = cards.assemble(name, card, unit["own"], extras)
             packed = whole.pack and in_pack(unit["card"], friends, rules)
-            found[name] = whole._replace(pack=packed)
+            found[name] = whole._replace(pack=packed, lone=whole.pack and not packed)
     return found
 
 

@@ -6,7 +6,7 @@ from referee.core.command import Command, Use, under_way
 from referee.core.display import Block, Grid, Paragraph
 from referee.core.errors import BadInput, Illegal
 from referee.core.fields import Option, switch
-from referee.core.names import counted
+from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.games.strike import state, view
 from referee.games.strike.cardbox import CARD_FILE, load_given
@@ -46,7 +46,7 @@ def resolve(call: Call) -> Result:
     Words: raider guard armor amr pack slippery exhausted orientation stationed unstationed.
     A target may also be `reactor`, a tracked Facility, or "facility integrity=4".
     """
-    load_given(call)
+    reminders = load_given(call)
     cast = Cast(call)
     striker, target = _declared(cast)
     blocker = cast.blocker(striker)
@@ -57,12 +57,13 @@ def resolve(call: Call) -> Result:
         ]
         hack = call.ask(HACK, False, text="HEAT or HACK?", options=options)
     else:
-        hack = call.value(HACK, False)
+        hack = call.gave(HACK) and call.value(HACK, False)
     lockdown, squad_leader = cast.defences()
     strike = Striking(call.rules, cast.learn).resolve(
         striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
     )
-    cast.remember()
+    kept = cast.remember()
+    reminders += [] if call.how.trying else kept
 
     changes = _reactor_changes(cast, strike)
     hits = {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
@@ -82,7 +83,7 @@ def resolve(call: Call) -> Result:
         destroyed += [{"name": name, "by": striker.name} for name in names]
     data = _outcome(strike) | ({"destroyed": destroyed} if destroyed else {})
     verdict = view.verdict(strike, striker, target, blocker)
-    return Result(verdict, changes, steps, data, reminders=_reminders(cast))
+    return Result(verdict, changes, steps, data, reminders=reminders + _reminders(cast))
 
 
 def _reactor_changes(cast: Cast, strike: Strike) -> list[Change]:
@@ -123,9 +124,11 @@ def _reminders(cast: Cast) -> list[str]:
         for part in cast.parts.values()
         if not part.owner and not isinstance(part.card, Reactor)
     ]
+    if cast.table and not cast.defender:
+        reminders.append("This is a quick ruling on untracked units: the scoreboard is unchanged.")
+    elif cast.table and loose:
+        reminders.append(f"Not on the scoreboard: {listed([part.card.name for part in loose])}.")
     for part in loose:
-        if cast.table:
-            reminders.append(f"Not tracked, so change it by hand: {part.card.name}.")
         if (
             cast.library.cards.get(part.typed.name, {}).get("pack")
             and "pack" not in part.typed.stats

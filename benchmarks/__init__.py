@@ -1,0 +1,1 @@
+"""Measured figures. Run `python -m benchmarks`; docs/performance.md has the method."""

@@ -1,0 +1,197 @@
+"""Print every figure, or only the parts that are named: `python -m benchmarks odds`."""
+
+import os
+import platform
+import shlex
+import sys
+import tempfile
+from collections import Counter
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+from benchmarks.measuring import (
+    FLOOR,
+    against_floor,
+    in_turns,
+    peak_megabytes,
+    referee,
+    row,
+    running,
+    seconds,
+    write_session,
+)
+from referee import api, engine
+from referee.games.situation.odds import forecast
+from tests.driving import run
+from tests.games.hexes import random_game, scenario
+from tests.games.test_situation_odds import icepool_defenders
+from tests.screen import Screen
+
+TURNS = 21
+CALCULATIONS = {
+    "budget": "budget 37",
+    "situation roll": "situation roll 14+3 9+2",
+    "strike resolve": "strike resolve conscript reactor --blocker 'watchman + weston'",
+    "quiz attack": "quiz attack --difficulty junior --answers y,n,y",
+    "hex fight": "hex fight tank infantry",
+}
+MIX = (
+    "situation roll 14+3 9+2 --debrief 'Nobody checked the caller'",
+    "situation roll 8 14",
+    CALCULATIONS["strike resolve"],
+    "situation roll 20 11",
+    CALCULATIONS["quiz attack"],
+    "situation adjust defenders --to 100",
+)
+
+
+def long_night(events: int) -> Path:
+    path = Path(f"night-{events}.toml")
+    if not path.exists():
+        write_session(path, map(shlex.split, islice(cycle(MIX), events)))
+    return path
+
+
+def calculator() -> None:
+    d20 = [sys.executable, "-c", "import d20; print(d20.roll('1d20+3'))"]
+    programs = [FLOOR, d20, *map(referee, CALCULATIONS.values())]
+    floor, rolled, *times = in_turns([running(words) for words in programs], TURNS)
+    row("The floor", f"{floor * 1000:.0f} ms")
+    against_floor("The `d20` package's one-line roll", rolled, floor)
+    for name, taken in zip(CALCULATIONS, times, strict=True):
+        against_floor(f"`{name}`, no session", taken, floor, 1.25)
+
+
+def recording() -> None:
+    limits = {500: 1.6, 5000: 4}
+    lines = [referee(f"situation roll 14+3 9+2 --session {long_night(n)}") for n in limits]
+    sizes = [long_night(n).stat().st_size for n in limits]
+    floor, *times = in_turns([running(words) for words in (FLOOR, *lines)], TURNS)
+    for (events, most), taken, size in zip(limits.items(), times, sizes, strict=True):
+        against_floor(
+            f"Recording after {events:,} events ({size / 1e6:.1f} MB)", taken, floor, most
+        )
+    peak = peak_megabytes(lines[-1])
+    row("Its peak memory at 5,000", f"{peak:.0f} MB", "< 150 MB", peak < 150)
+    growth, grew = (times[1] - floor) / (times[0] - floor), sizes[1] / sizes[0]
+    row(
+        "Its time over the floor, 5,000 to 500",
+        f"{growth:.1f} ×",
+        f"≤ {grew:.1f} ×",
+        growth <= grew,
+    )
+
+
+def play() -> None:
+    floors, times = [], []
+    with Screen("play", "--session", str(long_night(5000)), rows=30) as screen:
+        screen.answer("quit", "g", "Which game?", "1").see("quit")
+        for _ in range(TURNS):
+            screen.answer("", "r", "Attackers' die", "14+3\r", "Defenders' die", "9+2\r").see(
+                "words"
+            )
+            floors.append(seconds(running(FLOOR)))
+            times.append(seconds(lambda: screen.press("\r").see("# event")))
+    against_floor("Last key to verdict in `play`, 5,000 events", median(times), median(floors), 0.2)
+
+
+def hexes() -> None:
+    orders, final = next(
+        game for seed in range(99) if (game := random_game(seed, "frontier"))[1]["turn"] == 30
+    )
+    late = len(orders) - 1 - orders[-2::-1].index(("end-turn",))
+    write_session(
+        Path("hex.toml"), (["hex", *words] for words in (("start", "frontier"), *orders[:late]))
+    )
+    saved, command = Path("hex.toml").read_bytes(), referee("hex end-turn --session hex.toml")
+    works = [running(FLOOR), lambda: Path("hex.toml").write_bytes(saved), running(command)]
+    floor, _, taken = in_turns(works, TURNS)
+    against_floor(f"`hex end-turn` in turn {final['turn']}, after {late} events", taken, floor, 2.5)
+
+    def half_owned(side: int) -> api.HexGame:
+        terrain = ["B" + "." * (side - 1), *["." * side] * (side - 2), "." * (side - 1) + "B"]
+        scenario(terrain=terrain, owners=["r" * (side // 2) + "b" * (side - side // 2)] * side)
+        return api.HexGame("map.toml")
+
+    small, large = in_turns(
+        [lambda game=half_owned(n): game.after("end-turn") for n in (13, 52)], 201
+    )  # noqa: B008
+    figure = f"{small * 1000:.2f} and {large * 1000:.1f} ms, {large / small:.1f} ×"
+    row("Ending a turn on 13 × 13 and 52 × 52 tiles", figure, "≤ 16 ×", large / small <= 16)
+
+
+def games() -> None:
+    endings, events = Counter(), 0
+    for seed, name in zip(range(200), cycle(("skirmish", "passes", "frontier"))):
+        orders, final = random_game(seed, name)
+        write_session(Path("game.toml"), (["hex", *words] for words in (("start", name), *orders)))
+        if run("verify --session game.toml").status == 0:
+            endings["H23" if final["turn"] == 30 else "H22"] += 1
+        events += len(orders) + 1
+    figure = f"{endings.total()} ({endings['H22']} ended early; {events:,} events)"
+    row(
+        "Random hex games that keep the invariants and verify",
+        figure,
+        "200",
+        endings.total() == 200,
+    )
+
+
+def odds() -> None:
+    rules = engine.house_rules("situation", {}, {})
+    works = [
+        lambda: forecast(api.Budgets(100, 100), (0, 0), 5, rules),
+        lambda: icepool_defenders(100, 5),
+    ]
+    ours, theirs = in_turns(works, 7)
+    figure = f"{ours * 1000:.0f} ms against {theirs * 1000:.0f} ms, {theirs / ours:.1f} × as fast"
+    row("Five-round forecast, against icepool", figure, "≥ 5 ×", theirs / ours >= 5)
+    tied = "--rounds 6 --rule situation.attackers_gain_only_what_is_lost=true"
+    for what, flags in (("Ten-round forecast", "--rounds 10"), ("Six rounds with SR2's key", tied)):
+        line = referee(f"situation forecast {flags}")
+        peak = peak_megabytes(line)
+        row(what, f"{seconds(running(line)):.1f} s, {peak:.0f} MB", "< 500 MB", peak < 500)
+
+
+def banks() -> None:
+    for count in (5000, 50_000):
+        rows = (
+            f"What is {n} plus one?,{n},{n + 1},{n + 2},B,Sums {n % 9},{n % 3 + 1}\n"
+            for n in range(count)
+        )
+        Path(f"{count}.csv").write_text("question,a,b,c,answer,domain,tier\n" + "".join(rows))
+    lines = [referee(f"bank check {count}.csv") for count in (5000, 50_000)]
+    times, peaks = (
+        in_turns([running(line) for line in lines], 3),
+        [peak_megabytes(line) for line in lines],
+    )
+    figure = f"{times[0]:.1f} and {times[1]:.1f} s; {peaks[0]:.0f} and {peaks[1]:.0f} MB"
+    met = times[1] <= 10 * times[0] and peaks[1] <= 10 * peaks[0]
+    row("`bank check` on 5,000 and 50,000 questions", figure, "≤ 10 ×", met)
+    start = shlex.split("quiz start Ann Bo --difficulty junior")
+    write_session(Path("plain.toml"), [start])
+    write_session(Path("banked.toml"), [start, ["bank", "add", "50000.csv"]])
+    turns = [running(referee(f"quiz turn --session {name}.toml")) for name in ("plain", "banked")]
+    without, with_bank = in_turns(turns, TURNS)
+    row(
+        "`quiz turn` without and with the large bank",
+        f"{without * 1000:.0f} and {with_bank * 1000:.0f} ms",
+    )
+
+
+PARTS = {part.__name__: part for part in (calculator, recording, play, hexes, odds, banks, games)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"No part is called {min(unknown)}; choose from {', '.join(PARTS)}.")
+    for name in ("PYTHONDONTWRITEBYTECODE", "REFEREE_SESSION"):
+        os.environ.pop(name, None)
+    print(
+        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n"
+    )
+    print("| Measure | Figure | Target | |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in sys.argv[1:] or PARTS:
+            PARTS[name]()
