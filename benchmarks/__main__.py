@@ -6,6 +6,7 @@ import shlex
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -114,9 +115,7 @@ def hexes() -> None:
         scenario(terrain=terrain, owners=["r" * (side // 2) + "b" * (side - side // 2)] * side)
         return api.HexGame("map.toml")
 
-    small, large = in_turns(
-        [lambda game=half_owned(n): game.after("end-turn") for n in (13, 52)], 201
-    )  # noqa: B008
+    small, large = in_turns([partial(half_owned(n).after, "end-turn") for n in (13, 52)], 201)
     figure = f"{small * 1000:.2f} and {large * 1000:.1f} ms, {large / small:.1f} ×"
     row("Ending a turn on 13 × 13 and 52 × 52 tiles", figure, "≤ 16 ×", large / small <= 16)
 
@@ -187,9 +186,8 @@ if __name__ == "__main__":
         sys.exit(f"No part is called {min(unknown)}; choose from {', '.join(PARTS)}.")
     for name in ("PYTHONDONTWRITEBYTECODE", "REFEREE_SESSION"):
         os.environ.pop(name, None)
-    print(
-        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n"
-    )
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"Python {platform.python_version()}, {machine}\n")
     print("| Measure | Figure | Target | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -54,7 +54,7 @@ def test_a_night_of_all_four_games(night, form):
     missed = night.events()[24]["inputs"]["drawn"]["breach"]
     for words in (
         "1 breach in 3 rounds",
-        "“Phish the help desk” Rolled 14+3",
+        "Plan: Phish the help desk",
         "with Honeypot (+2)",
         "What held Round 2",
         "We walked into the honeypot",
@@ -89,7 +89,7 @@ def test_names_and_notes_stay_text(night, words):
         page = rendered(night, form)
         assert not page.tags & {"script", "img", "code", "ol", "em"}
         assert all(link.startswith("#") for link in page.links)
-        assert page.text.count(" ".join(words.split())) >= 6
+        assert page.text.replace(" / ", " ").count(" ".join(words.split())) >= 6
     rows = list(csv.reader(io.StringIO(night.text("report --format csv"))))
     assert len(rows) == 6
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)

@@ -146,7 +146,11 @@ class Call:
             flags = listed([field.flag for field in fields], "or")
             name = self.ask(_WHICH, options=menu, needs=f"Say what changes, with {flags}.")
             wanted = [field for field in fields if field.name == name]
-        return {field.name: self.ask(field) for field in wanted}
+        # Choosing a switch from the menu is all there is to say about it.
+        return {
+            field.name: self._read(field, True) if field.form is Form.SWITCH else self.ask(field)
+            for field in wanted
+        }
 
     def ticked(self, switches: Sequence[Field[bool]], text: str, *, ask: bool) -> set[str]:
         """The names of the switches that are on. With `ask`, one checklist settles them all."""

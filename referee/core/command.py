@@ -81,6 +81,13 @@ def begun(call: Call, game: str) -> Any:
     return table
 
 
+def finish(call: Call, game: str) -> Any:
+    """End a game. One that its own rules have ended may still be summed up."""
+    table = begun(call, game)
+    table["over"] = True
+    return table
+
+
 def under_way(call: Call, game: str, rule: str = "") -> Any:
     """The game's table. `rule` is the one that ends the game, where it has one."""
     table = begun(call, game)

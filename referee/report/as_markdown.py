@@ -20,7 +20,11 @@ def escaped(value: object) -> str:
         harmless = found[0] in ".)" and found.string[found.end()] == " " and found.start() > 9
         return found[0] if harmless else "\\" + found[0]
 
-    return _MARKUP.sub(mark, visible(str(value)).strip() + " ").rstrip().translate(_ENTITIES)
+    return (
+        _MARKUP.sub(mark, visible(" / ".join(str(value).splitlines())).strip() + " ")
+        .rstrip()
+        .translate(_ENTITIES)
+    )
 
 
 def _table(headers: Sequence[object], rows: Iterable[Sequence[object]]) -> str:

@@ -145,7 +145,10 @@ def _root() -> Any:
     @app.callback()
     def root(
         version: Annotated[
-            bool, typer.Option("--version", callback=_version, is_eager=True, help="Show it.")
+            bool,
+            typer.Option(
+                "--version", callback=_version, is_eager=True, help="Show the version.", metavar=""
+            ),
         ] = False,
     ) -> None:
         """Rulings, scores and a session log for four tabletop games.
@@ -227,7 +230,7 @@ def spelled(entry: Mapping[str, Any]) -> str:
         value = entry["inputs"].get(field.name)
         if value is not None and field.spell:
             value = field.spell(value)
-        if value is None or value is False:
+        if value is None or (value is False and field.form is Form.SWITCH):
             continue
         items = [rulebook.spelled(item) for item in (value if isinstance(value, list) else [value])]
         if field.form in (Form.ARGUMENT, Form.ARGUMENTS):

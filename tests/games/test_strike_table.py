@@ -143,6 +143,8 @@ def test_illegal_moves_and_bad_names(table):
     assert "WNAF Conscript 3" in table.fails("strike resolve conscript reactor")
     assert "strike lockdown" in table.fails("strike resolve ranger reactor --lockdown")
     assert "adjust" in table.fails("strike resolve 'conscript 1 atk=5' reactor")
+    table("strike facility A Armory --integrity 2")
+    assert "No card or unit" in table.fails("strike resolve armory reactor")
     assert "player" in table.fails("strike deploy C conscript")
     assert "--heat" in table.fails("strike adjust A --damage 1")
     assert "below 0" in table.fails("strike adjust A --heat-by -1")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from referee.core.call import Call
-from referee.core.command import AGAIN, Command, begun, make_way
+from referee.core.command import AGAIN, Command, finish, make_way
 from referee.core.display import Block, Paragraph
 from referee.core.errors import BadInput, Cancelled, Illegal
 from referee.core.fields import Field, Form, Option, choice, switch
@@ -73,8 +73,7 @@ def end_turn(call: Call) -> Result:
 
 def end(call: Call) -> Result:
     """Stop the game where it stands."""
-    table: Table = begun(call, "hex")
-    table["over"] = True
+    table: Table = finish(call, "hex")
     return Result(
         f"Game over on turn {table['turn']}: {view.outcome(table)}.", data=_position(table)
     )

@@ -45,7 +45,7 @@ def chapter(play: Play) -> Chapter:
     charts = [
         Chart(
             title,
-            "Start of turn; the last point is the end",
+            "Turn (as it began; last, the final position)",
             ticks,
             {s.title(): series[s] for s in SIDES},
         )

@@ -126,15 +126,18 @@ def end(board: Board) -> list[str]:
 
 def _is_surrounded(board: Board, tile: str) -> bool:
     side = board.side
-    if board.owners.get(tile) == side or board.terrain(tile) == "mountain":
+    if board.owners.get(tile) == side or side not in map(
+        board.owners.get, grid.around(tile).values()
+    ):
+        return False
+    if board.terrain(tile) == "mountain":
         return False
     if tile in board.units and board.units[tile]["type"] != "battery":
         return False
     ring = board.around(tile).values()
     if len(ring) < 6 and not board.rules.flag("edge_counts_as_mountain"):
         return False
-    open_ground = [near for near in ring if board.terrain(near) != "mountain"]
-    return bool(open_ground) and all(board.owners.get(near) == side for near in open_ground)
+    return all(board.owners.get(near) == side or board.terrain(near) == "mountain" for near in ring)
 
 
 def _capture(board: Board, tile: str) -> None:

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from referee.core import values
 from referee.core.call import COPY, Call, new_copy
-from referee.core.command import AGAIN, Command, begun, make_way, under_way
+from referee.core.command import AGAIN, Command, begun, finish, make_way, under_way
 from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Option, each, named, setting, switch
@@ -239,8 +239,7 @@ def _adjust_unit(table: Table, name: str, wanted: values.Table) -> list[Change]:
 
 def end(call: Call) -> Result:
     """Finish the match and sum it up."""
-    table: Table = begun(call, "quiz")
-    table["over"] = True
+    table: Table = finish(call, "quiz")
     winner = f" {table['winner']} wins." if "winner" in table else ""
     return Result(
         f"Match over.{winner}", reminders=[view.score(table, name) for name in table["order"]]

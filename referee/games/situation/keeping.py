@@ -2,7 +2,7 @@
 
 from referee.core import values
 from referee.core.call import COPY, Call, new_copy
-from referee.core.command import AGAIN, Command, begun, make_way, under_way
+from referee.core.command import AGAIN, Command, finish, make_way, under_way
 from referee.core.display import shortened
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import Step
@@ -141,8 +141,7 @@ def debrief(call: Call) -> Result:
 
 def end(call: Call) -> Result:
     """Finish the game and sum it up."""
-    table: Table = begun(call, "situation")
-    table["over"] = True
+    table: Table = finish(call, "situation")
     why = "No winner is declared: the return compounds, so points favour the Defenders."
     return Result(
         f"Game over. {view.closing(table)}",

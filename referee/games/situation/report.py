@@ -1,5 +1,6 @@
 """A Situation game in the report."""
 
+import re
 from collections import defaultdict
 from fractions import Fraction
 from math import comb
@@ -32,8 +33,10 @@ def chapter(play: Play) -> Chapter:
         Heading("Round by round"),
         *(_round(table, roll, debriefs[roll.result["round"]]) for roll in rolls),
     ]
-    if between := play.of("buy", "adjust"):
-        blocks.append(Grid((), [(moment.summary,) for moment in between], "Between rounds"))
+    if between := [
+        (re.sub("^Round", "Before round", m.summary),) for m in play.of("buy", "adjust")
+    ]:
+        blocks.append(Grid((), between, "Between rounds"))
     blocks += [
         Heading("The dice"),
         _luck(table, rolls),
@@ -71,7 +74,7 @@ def _round(table: Table, roll: Moment, debriefs: list[str]) -> Grid:
         plan = result.get("plans", {}).get(side)
         helped = f" with {listed(extras)}" if extras else ""
         rolled = f"Rolled {roll.inputs[field]}{helped}; ended on {result[side]}."
-        rows.append((table["names"][side], f"“{plan}” {rolled}" if plan else rolled))
+        rows.append((table["names"][side], f"Plan: {plan}\n{rolled}" if plan else rolled))
     rows += [("Debrief", words) for words in debriefs]
     margin = f" by {abs(result['margin'])}" if result["margin"] else ""
     return Grid((), rows, f"Round {result['round']}: {Outcome(result['outcome']).label}{margin}")
@@ -97,7 +100,7 @@ def _luck(table: Table, rolls: list[Moment]) -> Grid:
         rows.append(
             (table["names"][side], tenths(Fraction(sum(dice), len(dice))), dice.count(20), luckier)
         )
-    return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice do worse"), rows)
+    return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice beaten"), rows)
 
 
 def _review(title: str, rolls: list[Moment], debriefs: dict[int, list[str]]) -> list[ReportBlock]:
@@ -111,7 +114,7 @@ def _review(title: str, rolls: list[Moment], debriefs: dict[int, list[str]]) -> 
         ]
         said += [f"Debrief: {words}" for words in debriefs[roll.result["round"]]]
         rows.append(
-            (f"Round {roll.result['round']}", " — ".join(said) or "Nothing was written down.")
+            (f"Round {roll.result['round']}", "\n".join(said) or "Nothing was written down.")
         )
     return [Grid((), rows or [("Nothing.",)], title)]
 

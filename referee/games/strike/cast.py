@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.call import Call, objection
-from referee.core.errors import Ambiguous, BadInput, Illegal
+from referee.core.errors import BadInput, Illegal
 from referee.core.fields import Field, Form, Option, switch
-from referee.core.names import folded, matches
+from referee.core.names import folded, matches, suggestion
 from referee.games.strike import cards, state, view
 from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.rules import (
@@ -301,11 +301,7 @@ class Cast:
             raise BadInput(
                 f"{fallen[0]} has been destroyed; `referee status` shows what is in play."
             )
-        try:
-            return self.call.match(text, list(self.library.cards), "card")
-        except Ambiguous:
-            raise
-        except BadInput:
-            return self.call.match(
-                text, [*self.units, *self.sites, *self.library.cards], "card or unit"
-            )
+        if not matches(text, self.library.cards):
+            hint = suggestion(text, [*self.units, *self.library.cards])
+            raise BadInput(f"No card or unit matches {values.quoted(text)}. {hint}")
+        return self.call.match(text, list(self.library.cards), "card")

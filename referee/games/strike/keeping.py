@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from referee.core import values
 from referee.core.call import COPY, Call, new_copy
-from referee.core.command import AGAIN, Command, make_way, under_way
+from referee.core.command import AGAIN, Command, finish, make_way, under_way
 from referee.core.display import shortened
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, choice, named, switch
@@ -232,8 +232,7 @@ def lockdown(call: Call) -> Result:
 
 def end(call: Call) -> Result:
     """Finish the game and sum it up."""
-    table: Table = under_way(call, "strike")
-    table["over"] = True
+    table: Table = finish(call, "strike")
     return Result(f"Game over. {'; '.join(view.score(table, name) for name in table['order'])}.")
 
 
