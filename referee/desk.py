@@ -13,7 +13,7 @@ from referee.catalog import Tool
 from referee.core import values
 from referee.core.call import Call, Circumstances, no_progress
 from referee.core.command import Command, Use
-from referee.core.errors import BadInput, Cancelled
+from referee.core.errors import BadInput, Cancelled, Lacking
 from referee.core.fields import ACCEPTED, Missing, Prompt
 from referee.core.result import Export, Result
 from referee.core.values import Table
@@ -107,6 +107,9 @@ class Desk:
             job = Job(self, request, dict(trail), drawn)
             try:
                 return job.attempt(seen)
+            except Lacking as error:
+                example = (request.inner or request).command.example
+                raise BadInput(f"{error} For example: referee {example}") from None
             except Missing as missing:
                 prompt = missing.prompt
             assert self.ask

@@ -1,5 +1,6 @@
 """Reading users' files and our own data, with errors that name the file."""
 
+import re
 import stat
 from functools import cache
 from importlib.resources import files
@@ -12,6 +13,14 @@ import webencodings
 from referee.core.errors import BadInput
 
 MAX_BYTES = 20_000_000
+MAX_KEY_PARTS = 32
+
+# tomli's time grows with the square of a dotted key's length, and its own limit is 1,000 parts.
+_DEEP_KEY = re.compile(
+    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+)"""
+    f"{{{MAX_KEY_PARTS}}}",
+    re.MULTILINE,
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -45,6 +54,11 @@ def decode(
 
 
 def parse_toml(text: str, source: object, advice: str = "Correct that line.") -> dict[str, Any]:
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise BadInput(
+            f"{source}, line {line}: a key is nested over {MAX_KEY_PARTS} deep. {advice}"
+        )
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:

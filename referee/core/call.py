@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from referee.core.changes import copied
 from referee.core.display import Block
-from referee.core.errors import Ambiguous, BadInput, Illegal
+from referee.core.errors import Ambiguous, BadInput, Illegal, Lacking
 from referee.core.explain import HouseRules
 from referee.core.fields import ACCEPTED, Field, Form, Missing, Option, Prompt, each
 from referee.core.names import folded, listed, match
@@ -121,7 +121,7 @@ class Call:
         if raw is not None:
             return self._read(field, raw)
         if default is None:
-            raise BadInput(needs or _lacking(field, text or field.label))
+            raise BadInput(needs) if needs else _lacking(field, text or field.label)
         return field.parse(default)
 
     def pick(
@@ -226,9 +226,9 @@ class Call:
         return value
 
 
-def _lacking(field: Field[Any], label: str) -> str:
+def _lacking(field: Field[Any], label: str) -> Lacking:
     how = field.flag if field.form is not Form.OPTION else f"{field.flag} {field.metavar}"
-    return f"Missing {how}: {label[0].lower()}{label[1:].rstrip('.?:')}."
+    return Lacking(f"Missing {how} ({label[0].lower()}{label[1:]}).")
 
 
 def require_one(options: Sequence[Option], what: str) -> None:

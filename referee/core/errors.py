@@ -13,6 +13,10 @@ class BadInput(RefereeError):
     """Usage, a value or a file is wrong."""
 
 
+class Lacking(BadInput):
+    """A fact with no default was not given, and cannot be asked for."""
+
+
 class Ambiguous(BadInput):
     """A name fits several things; a terminal offers them."""
 

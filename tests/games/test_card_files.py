@@ -32,7 +32,7 @@ def saved(name, text):
         ),
         (
             "a.tsv",
-            "Name\tType\tATK\tHP\tHack\tRaider\nSapeur Émile\tUnit\t2\t3\t1\tX\nVest\tEquipment\t\t1\n",
+            "Name\tType\tATK\tHP\tHack\tRaider\nSapeur Émile\tUnit\t2\t3\t1\tX\nVest\tEquipment.\t\t1\n",
         ),
     ],
 )

@@ -55,7 +55,7 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
     entries = _tables(path, encoding) if is_toml(path) else _rows(path, encoding, found.passed_over)
     for where, kind, fields in entries:
         # A deck list holds Facilities and events too; only a TOML file is ours alone.
-        if folded(kind) not in ("", *KINDS) and not is_toml(path):
+        if sheets.name_key(kind) not in ("", *KINDS) and not is_toml(path):
             others[quoted(kind)] = None
             continue
         try:
@@ -76,7 +76,7 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
 
 
 def _read_entry(kind: str, fields: list[tuple[str, Any]]) -> tuple[str, str, Table]:
-    shelf = KINDS.get(folded(kind) or "card")
+    shelf = KINDS.get(sheets.name_key(kind) or "card")
     if shelf is None:
         raise BadInput(f"{quoted(kind)} is not a kind of card here; write personnel or gear.")
     name, pairs = "", []

@@ -48,7 +48,9 @@ def _toml(text: str, news: News) -> str:
     for table, each in document.items():
         for entry in each:
             fields = {FIELDS.get(sheets.name_key(key)): str(value) for key, value in entry.items()}
-            entries[KINDS[folded(fields.get("kind", table))], folded(fields["name"])] = entry
+            entries[
+                KINDS[sheets.name_key(fields.get("kind", table)) or "card"], folded(fields["name"])
+            ] = entry
     for kind, name, stats in news:
         if (kind, folded(name)) in entries:
             entries[kind, folded(name)].update(stats)
@@ -72,7 +74,7 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> str:
 
     def identity(row: list[str]) -> tuple[str | None, str]:
         kind = row[columns["kind"]] if "kind" in columns else ""
-        return KINDS.get(folded(kind) or "card"), folded(row[columns["name"]])
+        return KINDS.get(sheets.name_key(kind) or "card"), folded(row[columns["name"]])
 
     existing = {identity(row): row for row in rows[start + 1 :]}
     for kind, name, stats in news:
