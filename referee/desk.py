@@ -1,21 +1,20 @@
 """Carrying out a request: choose the session, walk through the prompts, record the event."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from referee import engine, files, rulebook
+from referee import engine, rulebook
 from referee.catalog import Tool
 from referee.core import values
 from referee.core.call import Call, Circumstances, no_progress
 from referee.core.command import Command, Use
 from referee.core.errors import BadInput, Cancelled, Lacking
 from referee.core.fields import ACCEPTED, Missing, Prompt
-from referee.core.result import Export, Result
+from referee.core.result import Result
 from referee.core.values import Table
 
 if TYPE_CHECKING:
@@ -223,7 +222,9 @@ class Job:
                 warning = "This command records nothing, so --note was not kept."
                 result = result._replace(reminders=[*result.reminders, warning])
             if result.export and result.export.path and not self.options.dry_run:
-                _export(result.export)
+                from referee.session import exports
+
+                exports.write(Path(result.export.path), result.export.text)
             if not (self.recording and self.entry):
                 asked = {"kind": command.kind, "inputs": self.call.inputs}
                 return Done(result, self._unrecorded(), self.entry or asked)
@@ -239,22 +240,3 @@ class Job:
         if self.request.command.use is Use.RULES:
             return "Not recorded: there is no session. `referee new` starts one."
         return ""
-
-
-def _export(export: Export) -> None:
-    from referee.session import disk
-
-    path = Path(export.path)
-    if path.exists() and not path.is_file():
-        raise BadInput(f"{path} is not a file; give the name of a file to write.")
-    if path.exists() and _is_session(path):
-        raise BadInput(f"{path} is a session file and is never overwritten; choose another name.")
-    disk.replace(path, export.text.encode())
-
-
-def _is_session(path: Path) -> bool:
-    """Judged by its look, so that a damaged session is spared too."""
-    text = files.read_bytes(path).replace(b"\0", b"")
-    marks = rb"^(\xef\xbb\xbf)?[ \t]*(format *=|\[\[event\]\]|# A referee session\. Comments)"
-    empty = path.suffix == ".toml" and not text.strip()
-    return not text.startswith(b"<") and (empty or bool(re.search(marks, text, re.MULTILINE)))

@@ -29,13 +29,18 @@ def _said(layout: Layout, done: Done, hint: str = "") -> list[Text]:
     """The one-line command for what was done, and where it went."""
     where = f"  # event {done.event}" if done.event else "  # not recorded" * bool(done.footer)
     line = Text(visible(f"$ referee {spelled(done.entry)}{where}"), "dim")
-    return layout.wrapped(line.append(f"  {hint}", "not dim yellow") if hint else line)
+    lines = layout.wrapped(line)
+    if hint and lines[-1].cell_len + 2 + len(hint) > layout.width:
+        lines.append(Text(hint, "yellow"))
+    elif hint:
+        lines[-1].append(f"  {hint}", "yellow")
+    return lines
 
 
 def _why_hint(result: Result) -> str:
     """Even unexplained, a result must not pass our guess off as the game's word."""
     ours = any(step.standing is not Standing.PRINTED for step in result.steps)
-    return "w: why (not all of it is printed rules)" if ours else "w: why"
+    return "w: why (partly our ruling)" if ours else "w: why"
 
 
 def _bodies(layout: Layout, board: Result | None, done: Done | None) -> Iterator[list[Text]]:

@@ -129,7 +129,7 @@ def amend(job: Job) -> Result:
         steps=ruling.result.steps if ruling else (),
         data={"event": n, "mode": mode, "changed": revised},
         blocks=blocks,
-        reminders=_left_out(target, new) if new and mode == "replace" else (),
+        reminders=_left_out(target, new) if new and mode == "replace" and job.request.inner else (),
     )
 
 

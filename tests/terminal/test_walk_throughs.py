@@ -149,3 +149,12 @@ def test_ending_a_hex_turn_first_names_the_side_and_warns(night):
     with Screen("hex", "end-turn") as screen:
         assert screen.see("defenceless").answer("End red's turn", "n").status() == 130
     assert run("hex end-turn red").status == 0
+
+
+def test_a_yes_never_ends_a_turn_it_was_not_asked_about(night):
+    night("hex start skirmish")
+    with Screen("hex", "end-turn") as screen:
+        screen.see("End red's turn")
+        night("hex end-turn")
+        assert screen.press("y").answer("End blue's turn", "n").status() == 130
+    assert night.status("hex")["to_play"] == "blue"

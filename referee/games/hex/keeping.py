@@ -17,7 +17,6 @@ SCENARIO = Field(
 )
 MAP = Field("map", "the scenario as it was read", dict, Form.STORED)
 SIDE = choice("side", "The side whose turn should be ending", SIDES, Form.ARGUMENT)
-_SURE = switch("sure", "End the turn?", Form.PASSING)
 
 
 def start(call: Call) -> Result:
@@ -59,7 +58,9 @@ def end_turn(call: Call) -> Result:
         raise Illegal("HR16", f"It is {side}'s turn, not {call.peek(SIDE)}'s.")
     warnings = turns.supply_warnings(board)
     intro: list[Block] = [Paragraph(warning, "yellow") for warning in warnings]
-    if not call.ask(_SURE, True, text=f"End {side}'s turn {table['turn']}?", intro=lambda: intro):
+    # Named for the turn, so that a yes cannot end the next one if another terminal ends this.
+    question = f"End {side}'s turn {table['turn']}?"
+    if not call.ask(switch(question, question, Form.PASSING), True, intro=lambda: intro):
         raise Cancelled
     call.keep(SIDE, side)
     captured = turns.end(board)
