@@ -29,7 +29,7 @@ from tests.games.hexes import random_game, scenario
 from tests.games.test_situation_odds import icepool_defenders
 from tests.screen import Screen
 
-TURNS = 21
+TURNS = 41
 CALCULATIONS = {
     "budget": "budget 37",
     "situation roll": "situation roll 14+3 9+2",

@@ -1,7 +1,6 @@
 """The `referee` command: words in, one result out, and an exit status."""
 
 import signal
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -47,10 +46,10 @@ def run(words: Sequence[str]) -> int:
     return done.result.status
 
 
-def main() -> None:
+def run_as_program(words: Sequence[str]) -> int:
+    """As `run`, with no traceback whatever happens."""
     output.never_fail_to_encode()
     try:
-        status = run(sys.argv[1:])
+        return run(words)
     except Exception as error:
-        status = output.complain(output.unforeseen(error))
-    sys.exit(status)
+        return output.complain(output.unforeseen(error))
