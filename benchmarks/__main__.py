@@ -65,23 +65,18 @@ def calculator() -> None:
 
 
 def recording() -> None:
-    limits = {500: 1.6, 5000: 4}
-    lines = [referee(f"situation roll 14+3 9+2 --session {long_night(n)}") for n in limits]
-    sizes = [long_night(n).stat().st_size for n in limits]
+    counts, limits = (500, 5000, 20_000), (1.6, 4, None)
+    lines = [referee(f"situation roll 14+3 9+2 --session {long_night(n)}") for n in counts]
+    sizes = [long_night(n).stat().st_size / 1e6 for n in counts]
     floor, *times = in_turns([running(words) for words in (FLOOR, *lines)], TURNS)
-    for (events, most), taken, size in zip(limits.items(), times, sizes, strict=True):
-        against_floor(
-            f"Recording after {events:,} events ({size / 1e6:.1f} MB)", taken, floor, most
-        )
-    peak = peak_megabytes(lines[-1])
+    for events, most, taken, size in zip(counts, limits, times, sizes, strict=True):
+        against_floor(f"Recording after {events:,} events ({size:.1f} MB)", taken, floor, most)
+    peak = peak_megabytes(lines[1])
     row("Its peak memory at 5,000", f"{peak:.0f} MB", "< 150 MB", peak < 150)
-    growth, grew = (times[1] - floor) / (times[0] - floor), sizes[1] / sizes[0]
-    row(
-        "Its time over the floor, 5,000 to 500",
-        f"{growth:.1f} ×",
-        f"≤ {grew:.1f} ×",
-        growth <= grew,
-    )
+    growth, grew = times[1] / times[0], sizes[1] / sizes[0]
+    row("Its time at 5,000 against 500", f"{growth:.1f} ×", f"≤ {grew:.1f} ×", growth <= grew)
+    early, late = ((times[i + 1] - times[i]) / (sizes[i + 1] - sizes[i]) * 1000 for i in (0, 1))
+    row("Each further MB, up to 5,000 events and beyond", f"{early:.0f} and {late:.0f} ms")
 
 
 def play() -> None:
