@@ -72,6 +72,7 @@ def everything() -> list[Command | Tool]:
     return [command for word in FIRST_WORDS for command in under(word)]
 
 
-def purpose(command: Command | Tool) -> str:
-    """The first line of a command's help."""
-    return (command.run.__doc__ or "").strip().partition("\n")[0]
+def titled(command: Command | Tool) -> str:
+    """A command's words and the first line of its help, for a menu or a heading."""
+    purpose = (command.run.__doc__ or "").strip().partition("\n")[0]
+    return f"{command.kind.replace('.', ' ')}: {purpose}"

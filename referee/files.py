@@ -53,9 +53,13 @@ def decode(
     return text
 
 
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
 def parse_toml(text: str, source: object, advice: str = "Correct that line.") -> dict[str, Any]:
     if deep := _DEEP_KEY.search(text):
-        line = text.count("\n", 0, deep.start()) + 1
+        line = line_at(text, deep.start())
         raise BadInput(
             f"{source}, line {line}: a key is nested over {MAX_KEY_PARTS} deep. {advice}"
         )

@@ -71,8 +71,7 @@ def setting(name: str, raw: object) -> tuple[str, Setting]:
     game, _, key = full.partition(".")
     if game not in GAMES or key not in defaults(game):
         known = [f"{game}.{key}" for game in GAMES for key in defaults(game)]
-        hint = suggestion(full, known)
-        hint = hint if hint.startswith("Did") else "`referee rules keys` lists them."
+        hint = suggestion(full, known, "`referee rules keys` lists them.")
         raise BadInput(f"There is no house rule {quoted(name)}. {hint}")
     try:
         return full, plain(_reader(page(game)["keys"][key]["type"])(raw))

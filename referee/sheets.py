@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from xml.etree import ElementTree
 
 from referee.core.errors import BadInput
-from referee.files import decode, read_bytes
+from referee.files import decode, line_at, read_bytes
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -127,7 +127,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     text = decode(raw, path, encoding or "utf-8", _ENCODING_ADVICE)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
+        line = line_at(text, text.index("\0"))
         raise BadInput(
             f"{path}, line {line}: a NUL character is not text. "
             "Remove it, or name the file's encoding, as in --encoding utf-16le."

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from referee.core.errors import Ambiguous, BadInput
 from referee.core.values import quoted
@@ -55,11 +55,10 @@ def one_of(names: Iterable[str], what: str) -> Callable[[object], str]:
     return lambda raw: match(str(raw), known, what)
 
 
-def suggestion(text: str, names: Collection[str]) -> str:
+def suggestion(text: str, names: Collection[str], otherwise: str | None = None) -> str:
+    """The nearest names. With none near, `otherwise`, or else the names to choose from."""
     from difflib import SequenceMatcher
 
-    if not names:
-        return "There is none to choose from."
     sought = folded(text)[:100]
 
     def likeness(name: str) -> float:
@@ -70,7 +69,9 @@ def suggestion(text: str, names: Collection[str]) -> str:
     near = [name for score, name in ranked[:3] if score >= max(0.6, ranked[0][0] - 0.1)]
     if near:
         return f"Did you mean {listed(near, 'or')}?"
-    return f"Choose {listed(list(names), 'or')}."
+    if otherwise is not None:
+        return otherwise
+    return f"Choose {listed(list(names), 'or')}." if names else "There is none to choose from."
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
@@ -88,6 +89,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def in_order(names: Iterable[str]) -> list[str]:
     """Sorted as a person would: Conscript 2 before Conscript 10."""
     return sorted(names, key=lambda n: re.sub(r"[0-9]+", lambda m: m[0].zfill(8), folded(n)))
+
+
+def owned_by(things: Mapping[str, Mapping[str, object]], player: str) -> list[str]:
+    return in_order(name for name, thing in things.items() if thing["owner"] == player)
 
 
 def distinct(names: Iterable[str], what: str) -> None:

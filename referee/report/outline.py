@@ -10,7 +10,7 @@ from referee.core.changes import applied
 from referee.core.display import Grid, Paragraph, ReportBlock
 from referee.core.names import counted
 from referee.core.story import Chapter, Moment, Play
-from referee.session.history import History
+from referee.session.history import BOOKKEEPING, History
 
 
 class Section(NamedTuple):
@@ -118,7 +118,7 @@ def _fine_print(history: History, moments: list[Moment]) -> list[ReportBlock]:
     corrections = [
         (f"{event['at']:%H:%M}", event["summary"])
         for event in history.events
-        if event["kind"] in ("undo", "redo", "amend")
+        if event["kind"] in BOOKKEEPING
     ]
     return [
         _listed(("Key", "Value", "Meaning"), house, "House rules in force"),

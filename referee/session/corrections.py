@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
-from referee.core.changes import applied, apply, difference, unlike
+from referee.core.changes import applied, apply, copied, difference, unlike
 from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError
 from referee.core.values import Table
@@ -48,18 +48,26 @@ def redo(history: History) -> Correction:
     return Correction(_correction(history, "redo", summary, target, after), target, after, [])
 
 
-def place(history: History, n: int) -> tuple[Event, Table, list[Event]]:
-    """Event `n` as it stands, the state just before it, and the events after it."""
+class Place(NamedTuple):
+    """An event as it stands, the state just before it, and the events after it."""
+
+    event: Event
+    before: Table
+    later: list[Event]
+
+
+def place(history: History, n: int) -> Place:
     timeline = history.timeline()
     for index, event in enumerate(timeline):
         if event["n"] == n:
-            return event, history.state_after(timeline[:index]), timeline[index + 1 :]
+            return Place(event, history.state_after(timeline[:index]), timeline[index + 1 :])
     raise BadInput(f"Event {n} is not an ordinary event in force; `referee log` lists those.")
 
 
-def amend(history: History, n: int, mode: Mode, new: Entry | None, rerun: Rerun) -> Correction:
-    """Replace or void event `n`, or slip `new` in before it, and resolve the rest again."""
-    target, state, later = place(history, n)
+def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rerun) -> Correction:
+    """Replace or void an event, or slip `new` in before it, and resolve the rest again."""
+    target, later = at.event, at.later
+    n, state = target["n"], copied(at.before)
     if mode == "before":
         later = [target, *later]
     if new:

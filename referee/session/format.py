@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from referee.core.errors import BadInput
 from referee.core.values import Table
+from referee.files import line_at
 
 FORMAT = 1
 EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
@@ -143,5 +144,5 @@ def line_of(text: str, index: int | None) -> int:
     """The line on which the event with this index begins; 1 for the header."""
     for count, start in enumerate(EVENT_START.finditer(text)):
         if count == index:
-            return text.count("\n", 0, start.start()) + 1
+            return line_at(text, start.start())
     return 1

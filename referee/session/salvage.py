@@ -60,7 +60,7 @@ def _trimmed(piece: str, closed: re.Pattern[str], line: int, dropped: list[tuple
     if end is None:
         return piece
     if piece[end.end() :].strip():
-        dropped.append((line + piece.count("\n", 0, end.end()) + 1, "text outside any event"))
+        dropped.append((line + files.line_at(piece, end.end()), "text outside any event"))
     return piece[: end.end()].removesuffix("\n") + "\n"
 
 

@@ -119,7 +119,7 @@ class Session:
         if depth >= min(2, len(path)):
             return f"{self.path}, line {line_of(text, index)}"
         in_header = text.find(path[-1].rpartition(".")[2], text.find("[house"))
-        return f"{self.path}, line {text.count(chr(10), 0, max(0, in_header)) + 1}"
+        return f"{self.path}, line {files.line_at(text, max(0, in_header))}"
 
 
 def _reach(table: Any, path: Sequence[str]) -> int:

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from prompt_toolkit.history import InMemoryHistory
@@ -45,16 +46,16 @@ def _opened(options: Options) -> Session | None:
     found = find_session(options)
     if options.session or options.no_session:
         return found
-    fresh = Path(session_path(options))
+    fresh = usual = session_path(options)
     number = 1
     while fresh.exists():
         number += 1
-        fresh = session_path(options).with_stem(f"{session_path(options).stem}-{number}")
+        fresh = usual.with_stem(f"{usual.stem}-{number}")
     menu = [Option("new", f"Start a new session, {fresh}", "n")]
     if found:
         events = counted(len(found.history.timeline()), "event")
         menu.insert(0, Option("resume", f"Resume {found.path} ({events})", "r"))
-    others = sorted(p for p in fresh.parent.glob(f"{session_path(options).stem}-*.toml"))
+    others = sorted(usual.parent.glob(f"{usual.stem}-*.toml"))
     menu += [Option(str(path), f"Resume {path}") for path in others[-5:]]
     answer = _choose("Welcome to the table.", [*menu, Option("", "Just rule; record nothing", "c")])
     if answer == "new":
@@ -93,7 +94,7 @@ class GuidedTable:
             key = prompts.key()
             if key in _QUIT:
                 return
-            self._guarded(lambda key=key: self._press(key))  # type: ignore[misc]
+            self._guarded(partial(self._press, key))
 
     def _guarded(self, action: Callable[[], object]) -> None:
         """Whatever goes wrong, the table stays open."""
@@ -190,7 +191,7 @@ class GuidedTable:
     def _others(self) -> list[Option]:
         keyed = {command.kind for command in self._commands().values()} | {"play", "watch"}
         return [
-            Option(command.kind, f"{command.kind.replace('.', ' ')}: {catalog.purpose(command)}")
+            Option(command.kind, catalog.titled(command))
             for word in (self.game, *catalog.TOOLS)
             for command in catalog.under(word)
             if command.kind not in keyed
@@ -215,24 +216,24 @@ class GuidedTable:
                 line = prompts.line(
                     f"{games.load(game).stage(self.state[game])}:", following, self.typed
                 )
-                self._guarded(lambda line=line: carry_out(line))  # type: ignore[misc]
+                self._guarded(partial(carry_out, line))
 
     def _type(self, words: list[str]) -> None:
         words = words[1:] if words[:1] == ["referee"] else words
-        request = grammar.parse(words) if words else None
-        if request is None:
-            self.last = None if not words else self._pause()
+        if not words:
+            self.last = None
+        elif (request := grammar.parse(words)) is None:  # it printed help
+            self._pause()
         elif request.command.kind in ("play", "watch"):
             raise BadInput(f"Run `referee {request.command.kind}` in another terminal.")
         else:
             self._perform(request)
 
-    def _pause(self) -> Done | None:
+    def _pause(self) -> None:
         output.write(
             output.styled([Text("Any key returns to the table.", "dim")], output.console())
         )
         prompts.key()
-        return self.last
 
     def _perform(self, request: Request, hint: str = "") -> None:
         own = request.options
@@ -242,9 +243,7 @@ class GuidedTable:
 
         def ask(prompt: Prompt) -> object:
             if not asked:  # the last verdict and the menu's keys would only mislead now
-                title = (
-                    f"{request.command.kind.replace('.', ' ')}: {catalog.purpose(request.command)}"
-                )
+                title = catalog.titled(request.command)
                 screen.draw(self._board(), None, None, f"{title} {hint}".strip())
             asked.append(prompt)
             return prompts.ask(prompt)

@@ -107,11 +107,12 @@ def amend(job: Job) -> Result:
         for event, key in zip(recent, ascii_lowercase, strict=False)
     ]
     n = job.call.ask(EVENT, text="Which event?", options=options, other="Type its number")
-    target, before, _ = corrections.place(history, n)
+    place = corrections.place(history, n)
+    target = place.event
     mode = _mode(job)
-    ruling = None if mode == "void" else _replacement(job, target, before, mode)
+    ruling = None if mode == "void" else _replacement(job, target, place.before, mode)
     new = ruling.entry if ruling else None
-    correction = corrections.amend(history, n, mode, new, job.rerun)
+    correction = corrections.amend(history, place, mode, new, job.rerun)
     result = _corrected(job, correction)
     differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
     differing += correction.revised
@@ -182,7 +183,7 @@ def _replacement(job: Job, target: Event, before: Table, mode: Mode) -> engine.R
 def _forgotten(job: Job, target: Event) -> str:
     words = dict.fromkeys([target["kind"].partition(".")[0], *job.state.get("data", {}), "note"])
     options = [
-        Option(command.kind, f"{command.kind.replace('.', ' ')}: {catalog.purpose(command)}")
+        Option(command.kind, catalog.titled(command))
         for word in words
         for command in catalog.under(word)
         if isinstance(command, Command) and command.use is not Use.LOOKS

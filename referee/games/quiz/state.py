@@ -11,7 +11,7 @@ from referee.core.call import Call
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import Standing, Step
 from referee.core.fields import Field, Option, choice, named, switch
-from referee.core.names import among, in_order, match, matches
+from referee.core.names import among, in_order, match, matches, owned_by
 from referee.core.result import Change
 from referee.games.quiz import rules
 
@@ -89,7 +89,7 @@ def classes(state: values.Table) -> dict[str, str]:
 
 
 def units_of(table: Table, player: str) -> list[str]:
-    return in_order(name for name, unit in table["units"].items() if unit["owner"] == player)
+    return owned_by(table["units"], player)
 
 
 def standing(table: Table) -> list[str]:

@@ -23,11 +23,8 @@ _BANDS = 8
 
 
 def _setting(call: Call, *, ask_points: bool) -> tuple[Budgets, tuple[int, int], list[Step]]:
-    table, steps = state.current(call)
-    if steps and ask_points:
-        table, steps = state.fresh(call, ask=True)
+    table, steps = state.current(call, ask=ask_points)
     start = state.stated(call, table)
-    steps = [step for step in steps if step.keys[0].rpartition("_")[2] not in call.inputs]
     return start, (call.ask(MODIFIERS[0], 0), call.ask(MODIFIERS[1], 0)), steps
 
 

@@ -49,7 +49,8 @@ def fresh(call: Call, *, ask: bool) -> tuple[Table, list[Step]]:
     points, steps = {}, []
     for side in SIDES:
         default = call.rules.whole(f"start_{side}")
-        points[side] = call.ask(POINTS[side], default) if ask else default
+        field = POINTS[side]
+        points[side] = call.ask(field, default) if ask else call.value(field, default)
         if side not in call.inputs:
             text = f"The {side.title()} start with {default} points."
             steps.append(call.rules.step("setup", text, f"start_{side}"))
@@ -68,10 +69,10 @@ def fresh(call: Call, *, ask: bool) -> tuple[Table, list[Step]]:
     return call.put("situation", table), steps
 
 
-def current(call: Call) -> tuple[Table, list[Step]]:
+def current(call: Call, *, ask: bool = False) -> tuple[Table, list[Step]]:
     """The game, begun with the default budgets if this is the first anyone has heard of it."""
     table = call.section("situation")
-    return (table, []) if table else fresh(call, ask=False)
+    return (table, []) if table else fresh(call, ask=ask)
 
 
 def budgets(table: Table) -> Budgets:

@@ -174,9 +174,10 @@ class Cast:
                 state.teach(self.call, part.typed.name, stats)
         kept = []
         for name, card in cards.library(self.call.state).cards.items():
-            if news := {key: card[key] for key in card.keys() - self.library.cards[name].keys()}:
-                kept += [f"{name} {words}" for words in [cards.written(news)] if words]
-        return [f"Kept from now on: {words}. `strike card` corrects it." for words in kept]
+            news = {key: card[key] for key in card.keys() - self.library.cards[name].keys()}
+            if words := cards.written(news):
+                kept.append(f"Kept from now on: {name} {words}. `strike card` corrects it.")
+        return kept
 
     def _card_of(self, part: Part) -> str:
         if self.table and part.owner:

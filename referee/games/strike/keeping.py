@@ -70,10 +70,10 @@ def deploy(call: Call) -> Result:
         if {"atk", "hp"} <= typed.stats.keys() and not matches(typed.name, library.cards):
             return Typed(cards.card_name(typed.name), gear, typed.stats)
         if not matches(typed.name, library.cards):
-            near = suggestion(typed.name, library.cards)
-            near = f" {near}" if near.startswith("Did") else ""
-            new = f'"{shortened(typed.name, 30)} atk=1 hp=2"'
-            raise BadInput(f"No card matches {values.quoted(typed.name)}.{near} Add one as {new}.")
+            miss = f"No card matches {values.quoted(typed.name)}."
+            near = suggestion(typed.name, library.cards, "")
+            new = f'Add one as "{shortened(typed.name, 30)} atk=1 hp=2".'
+            raise BadInput(" ".join(filter(None, (miss, near, new))))
         return Typed(call.match(typed.name, list(library.cards), "card"), gear, typed.stats)
 
     options = [Option(name) for name in list(library.cards)[:30]]

@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 from referee.core import values
 from referee.core.call import Call
 from referee.core.explain import HouseRules, Step
-from referee.core.fields import Field, Option, named
-from referee.core.names import in_order
+from referee.core.fields import Option, named
+from referee.core.names import owned_by
 from referee.core.result import Change
 from referee.games.strike import cards
 from referee.games.strike.rules import Personnel, in_pack, is_down
@@ -71,25 +71,23 @@ def opponent(table: Table, player: str) -> str:
 
 
 def units_of(table: Table, player: str) -> list[str]:
-    return in_order(name for name, unit in table["units"].items() if unit["owner"] == player)
+    return owned_by(table["units"], player)
 
 
 def facilities_of(table: Table, player: str) -> list[str]:
-    return in_order(name for name, site in table["facilities"].items() if site["owner"] == player)
+    return owned_by(table["facilities"], player)
 
 
 def shift_first(table: Table) -> list[str]:
     return [on_shift(table), opponent(table, on_shift(table))]
 
 
-def pick_player(call: Call, table: Table, field: Field[str] = PLAYER) -> str:
-    return call.pick(field, [Option(name) for name in shift_first(table)], "player")
+def pick_player(call: Call, table: Table) -> str:
+    return call.pick(PLAYER, [Option(name) for name in shift_first(table)], "player")
 
 
 def personnel(state: values.Table, rules: HouseRules) -> dict[str, Personnel]:
     """Every tracked unit as it stands now."""
-    if "strike" not in state:
-        return {}
     table: Table = state["strike"]
     library = cards.library(state)
     found = {}

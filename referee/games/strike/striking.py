@@ -32,8 +32,12 @@ def _declared(cast: Cast) -> tuple[Personnel, Target]:
     return striker, target
 
 
+def _hits(strike: Strike) -> dict[str, Hit | None]:
+    return {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
+
+
 def _outcome(strike: Strike) -> values.Table:
-    hits = {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
+    hits = _hits(strike)
     found = {role: hit._asdict() if hit is not None else None for role, hit in hits.items()}
     return {"heat": strike.heat, "hack": strike.hack, **found}
 
@@ -66,7 +70,7 @@ def resolve(call: Call) -> Result:
     reminders += [] if call.how.trying else kept
 
     changes = _reactor_changes(cast, strike)
-    hits = {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
+    hits = _hits(strike)
     tired = {"striker": True, "blocker": strike.blocker_exhausted}
     destroyed = []
     for role, part in cast.parts.items():
