@@ -22,7 +22,8 @@ from benchmarks.measuring import (
     seconds,
     write_session,
 )
-from referee import api, engine
+from referee import api
+from referee.engine.settings import house_rules
 from referee.games.situation.odds import forecast
 from tests.driving import run
 from tests.games.hexes import random_game, scenario
@@ -133,7 +134,7 @@ def games() -> None:
 
 
 def odds() -> None:
-    rules = engine.house_rules("situation", {}, {})
+    rules = house_rules("situation", {}, {})
     works = [
         lambda: forecast(api.Budgets(100, 100), (0, 0), 5, rules),
         lambda: icepool_defenders(100, 5),

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median
 
-from referee import engine
-from referee.core.call import Circumstances
+from referee.commands.catalog import CATALOG
+from referee.core.call import RunMode
+from referee.running import run
 from referee.session.format import event_text, header_text
 from referee.session.history import History
 from referee.session.store import now
@@ -55,10 +56,10 @@ def write_session(path: Path, commands: Iterable[list[str]]) -> None:
     """The file these commands would make, without writing it out after each."""
     history, parts = History({"format": 1}), [header_text("", {}, now())]
     for n, words in enumerate(commands, 1):
-        request = parse(words)
-        how = Circumstances(flagged=request.given, past=history.past)
-        ruling = engine.run(
-            request.command, history.state, request.given, how, rule={}, drawn={}, copies={}
+        request = parse(CATALOG, words)
+        mode = RunMode(flagged=request.given, past=history.past)
+        ruling = run(
+            request.command, history.state, request.given, mode, rule={}, drawn={}, copies={}
         )
         history.add(event := {"n": n, "at": now(), **ruling.entry})
         parts.append(event_text(event))

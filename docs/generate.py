@@ -7,11 +7,13 @@ from contextlib import redirect_stdout
 from html import escape
 from pathlib import Path
 
-from referee import catalog, cli, rulebook
 from referee.core.explain import Standing
 from referee.core.fields import Field, Form
+from referee.engine import rulebook
+from referee.engine.spelling import flags
 from referee.games import GAMES
-from referee.terminal.grammar import COMMON, flags
+from referee.terminal import cli
+from referee.terminal.grammar import COMMON
 
 DOCS = Path(__file__).parent
 MARK = "<!-- The rest is written by docs/generate.py. -->\n"
@@ -50,7 +52,7 @@ def flag_rows(fields: list[Field[object]]) -> str:
 
 def commands() -> str:
     parts = [f"\n## Options of every command\n\n{flag_rows(list(COMMON))}"]
-    for command in catalog.everything():
+    for command in cli.CATALOG.everything():
         about = inspect.getdoc(command.run)
         takes = f"\n{flag_rows(flags(command))}" if flags(command) else ""
         name = command.kind.replace(".", " ")

@@ -9,7 +9,7 @@ def main() -> None:
     # often as Python does by default, and once more at exit, is a tenth of a command's time.
     gc.set_threshold(200_000)
     try:
-        from referee import cli
+        from referee.terminal import cli
     except KeyboardInterrupt:
         sys.exit(130)
     status = cli.run_as_program(sys.argv[1:])

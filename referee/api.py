@@ -8,10 +8,11 @@ from copy import copy
 from fractions import Fraction
 from typing import Any
 
-from referee import engine, rulebook
 from referee.core.changes import copied
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Step
+from referee.engine import rulebook
+from referee.engine.settings import house_rules
 from referee.games.hex import combat, orders, scenario, turns, view
 from referee.games.hex.board import Board
 from referee.games.hex.combat import Fight, Fighter, Ground
@@ -55,7 +56,7 @@ House = Mapping[str, object] | None
 
 
 def _rules(game: str, house: House) -> HouseRules:
-    return engine.house_rules(game, {}, rulebook.typed_settings(house or {}))
+    return house_rules(game, {}, rulebook.typed_settings(house or {}))
 
 
 def situation_round(before: Budgets, attack: Roll, defence: Roll, *, house: House = None) -> Round:

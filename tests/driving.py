@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tomli
 
-from referee import cli
+from referee.terminal import cli
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = [sys.executable, "-m", "referee"]

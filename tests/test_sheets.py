@@ -6,7 +6,7 @@ import openpyxl  # type: ignore[import-untyped]
 import pytest
 
 from referee.core.errors import BadInput
-from referee.sheets import Row, find_header, read_rows, read_sheets
+from referee.files.sheets import Row, find_header, read_rows, read_sheets
 
 TABLE = [["name", "cost"], ["Café, large", "4"]]
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from referee.banks.entry import PICTURE, Entry, Found
 from referee.banks.markup import has_media, plain_text
 from referee.banks.question import Skipped
-from referee.sheets import Row
+from referee.files.sheets import Row
 
 _SETTING = re.compile(r"#(separator|html|columns|(?:tags|deck|notetype|guid)(?: column)?):(.*)")
 _CLOZE = re.compile(r"\{\{c[0-9]+::")

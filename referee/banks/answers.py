@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from referee.banks.cells import split_list
 from referee.banks.entry import Entry, Found, fold, quoted
 from referee.banks.question import Skipped, UnsettledNumbers
-from referee.sheets import name_key
+from referee.files.sheets import name_key
 
 Kind = Literal["letter", "number"]
 Habit = Literal["text", "marks", "mixed"]

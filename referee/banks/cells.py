@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from referee.banks.columns import Layout, usual
 from referee.banks.entry import PICTURE, Entry, Found, fold
 from referee.banks.question import Skipped
-from referee.sheets import cell_text, name_key
+from referee.files.sheets import cell_text, name_key
 
 Value = str | list[str]
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from referee.core.errors import BadInput
-from referee.sheets import MAX_COLUMNS, column_number, name_key
+from referee.files.sheets import MAX_COLUMNS, column_number, name_key
 
 FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier")
 EXAMPLE = "--columns question=B,answer=F,choices=C+D+E"

@@ -8,10 +8,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from referee import files
 from referee.banks.question import Bank, Question
 from referee.core.errors import BadInput
 from referee.core.names import folded
+from referee.files.builtin import data_path
+from referee.files.text import read_bytes
 
 STARTER = "starter"
 READING = ("format", "encoding", "columns", "answers_from")
@@ -26,11 +27,11 @@ _REFERS_TO_OTHERS = re.compile(
 
 
 def located(name: str) -> Path:
-    return files.data_path("questions.toml") if name == STARTER else Path(name)
+    return data_path("questions.toml") if name == STARTER else Path(name)
 
 
 def fingerprint(name: str) -> str:
-    return hashlib.sha256(files.read_bytes(located(name))).hexdigest()
+    return hashlib.sha256(read_bytes(located(name))).hexdigest()
 
 
 def read(name: str, how: Mapping[str, Any]) -> tuple[Bank, str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from referee.banks.question import Skipped
-from referee.sheets import name_key
+from referee.files.sheets import name_key
 
 PICTURE = "it needs a picture or a recording"
 TRUE_FALSE = ("True", "False")

@@ -13,7 +13,7 @@ from referee.banks.markup import unescape
 from referee.banks.question import Skipped
 from referee.banks.records import Records, find_records, too_deep
 from referee.core.errors import BadInput
-from referee.sheets import name_key
+from referee.files.sheets import name_key
 
 _SPACE = re.compile(r"\s*")
 _URL_SAFE = re.compile(r"(?:[A-Za-z0-9._~!*'()/+-]|%[0-9A-Fa-f]{2})*+")

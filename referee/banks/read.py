@@ -10,7 +10,7 @@ from referee.banks.columns import Mapped, parse_columns
 from referee.banks.entry import Found
 from referee.banks.question import Bank
 from referee.core.errors import BadInput
-from referee.sheets import read_sheets, read_text
+from referee.files.sheets import read_sheets, read_text
 
 FORMATS = ("csv", "tsv", "xlsx", "ods", "toml", "json", "gift", "aiken")
 

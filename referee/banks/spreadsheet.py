@@ -12,7 +12,7 @@ from referee.banks.columns import EXAMPLE, Layout, Mapped, Unclear, lay_out, pos
 from referee.banks.entry import Found, quoted
 from referee.banks.question import Skipped
 from referee.core.errors import BadInput
-from referee.sheets import HEADER_ROWS, Row, Sheet, name_key
+from referee.files.sheets import HEADER_ROWS, Row, Sheet, name_key
 
 
 class _Table(NamedTuple):

@@ -9,7 +9,7 @@ from referee.banks.columns import Mapped, usual
 from referee.banks.entry import Found, quoted
 from referee.banks.question import Skipped
 from referee.banks.records import Records, find_records
-from referee.files import parse_toml
+from referee.files.toml import parse_toml
 
 _KEYS = ("text", "answer", "answers", "choices", "domain", "tier")
 _ADVICE = "Correct that line; look for missing or curly quotes and no-break spaces."

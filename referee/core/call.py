@@ -5,14 +5,15 @@ A command is run again from the top after each answer, so it must have no other 
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, overload
 
 from referee.core.changes import copied
 from referee.core.display import Block
 from referee.core.errors import Ambiguous, BadInput, Illegal, Lacking
 from referee.core.explain import HouseRules
-from referee.core.fields import ACCEPTED, Field, Form, Missing, Option, Prompt, each
-from referee.core.names import folded, listed, match
+from referee.core.fields import ACCEPTED, Field, Form, Missing, Option, Prompt, Settled, each
+from referee.core.names import listed, match
+from referee.core.sections import Section
 from referee.core.values import Table, plain
 
 if TYPE_CHECKING:
@@ -26,8 +27,8 @@ def no_progress(done: int, total: int) -> None:
     """Nobody is watching."""
 
 
-class Circumstances(NamedTuple):
-    """How a command comes to be run."""
+class RunMode(NamedTuple):
+    """How a command is being run: with prompts, as a trial, from the log or as a correction."""
 
     prompting: bool = False
     """A missing fact can be asked for."""
@@ -47,57 +48,71 @@ class Circumstances(NamedTuple):
 
 
 class Call:
+    """A command learns a fact in three ways: `gave`, `value` and `ask`."""
+
     def __init__(
         self,
         state: Table,
         given: Mapping[str, Any],
         rules: HouseRules,
-        how: Circumstances,
+        mode: RunMode,
         drawn: Table,
     ) -> None:
         self.state = dict(state)
         self.rules = rules
-        self.how = how
+        self.mode = mode
         self.inputs: Table = {}
         self._given = given
         self._drawn = drawn
         self._own: set[str] = set()
 
-    def section(self, name: str, empty: object = None) -> Any:
+    @overload
+    def section(self, section: Section[T]) -> T | None: ...
+    @overload
+    def section(self, section: Section[T], empty: T) -> T: ...
+    def section(self, section: Section[T], empty: T | None = None) -> T | None:
         """A part of the state that this call may change. If there is none yet, it is `empty`."""
-        if name not in self._own and (found := self.state.get(name, empty)) is not None:
-            self.put(name, copied(found))
-        return self.state.get(name)
+        section = Section(section, dict) if isinstance(section, str) else section  # COMPAT
+        found = self.state.get(section.name, empty)
+        if found is not None and section.name not in self._own:
+            self.put(section, copied(found))
+        return section.get(self.state)
 
-    def put(self, name: str, value: T) -> T:
-        self._own.add(name)
-        self.state[name] = value
+    def put(self, section: Section[T], value: T) -> T:
+        section = Section(section, dict) if isinstance(section, str) else section  # COMPAT
+        self._own.add(section.name)
+        self.state[section.name] = value
         return value
 
-    def raw(self, field: Field[Any]) -> Any:
-        """What was given for a field, unread and unrecorded; None if nothing was."""
-        raw = self._given.get(field.name)
-        if raw is None and (field.carried or self.how.reopening):
-            raw = self.how.previous.get(field.name)
-        return None if raw is ACCEPTED else raw
+    if not TYPE_CHECKING:  # COMPAT
+
+        def raw(self, field):
+            return self._raw(field)
+
+        def tracked(self, *a):
+            return tracked(self, *a)
 
     def gave(self, field: Field[Any]) -> bool:
         """Whether a flag or an answer has settled a field."""
         return self._given.get(field.name) is not None
 
-    def peek(self, field: Field[T]) -> T | None:
-        """A field's value if it was given. It is never asked for."""
-        raw = self.raw(field)
-        return None if raw is None else self._read(field, raw)
+    def flagged(self, field: Field[Any]) -> bool:
+        """Whether a field came with the request, and not as the answer to a prompt."""
+        return field.name in self.mode.flagged
 
-    def value(self, field: Field[T], default: Any) -> T:
-        found = self.peek(field)
-        return cast(T, default) if found is None else found
+    @overload
+    def value(self, field: Field[T]) -> T | None: ...
+    @overload
+    def value(self, field: Field[T], default: T) -> T: ...
+    def value(self, field: Field[T], default: T | None = None) -> T | None:
+        """A field's value if it was given, or else the default. It is never asked for."""
+        raw = self._raw(field)
+        return default if raw is None else self._read(field, raw)
 
     def ask(
         self,
         field: Field[T],
-        default: Any = None,
+        default: T | None = None,
         *,
         text: str = "",
         options: Sequence[Option] = (),
@@ -106,40 +121,61 @@ class Call:
         suggested: Any = None,
         needs: str = "",
         many: bool = False,
+        seat: str | None = None,
     ) -> T:
-        """A field's value: as given, else asked for, else its default, else an error."""
-        if self.how.prompting and not self.gave(field):
-            before = self.how.previous.get(field.name, suggested)
-            if field.spell and field.name in self.how.previous:
-                before = field.spell(before)
-            menu = options or field.options
-            label = text or field.label
-            raise Missing(
-                Prompt(field.name, label, field.parse, default, before, menu, many, other, intro())
+        """A field's value: as given, else asked for, else its default, else an error.
+
+        `seat` names the team or player whose decision it is, where it is not the referee's.
+        """
+        if self.mode.prompting and not self.gave(field):
+            if field.name in self.mode.previous:
+                suggested = _as_typed(field, self.mode.previous[field.name])
+            shown = _as_typed(field, default)
+            if isinstance(shown, list) and not many:
+                shown = ", ".join(map(str, shown))
+            prompt = Prompt(
+                field.name,
+                text or field.label,
+                field.parse,
+                default=shown,
+                suggested=suggested,
+                options=options or field.options,
+                many=many,
+                other=other,
+                intro=intro(),
+                takes=field.takes,
+                seat=seat,
             )
-        raw = self.raw(field)
+            raise Missing(prompt)
+        raw = self._raw(field)
         if raw is not None:
             return self._read(field, raw)
         if default is None:
             raise BadInput(needs) if needs else _lacking(field, text or field.label)
-        return field.parse(default)
+        return default
 
     def pick(
-        self, field: Field[str], options: Sequence[Option], what: str, *, text: str = ""
+        self,
+        field: Field[str],
+        options: Sequence[Option],
+        what: str,
+        *,
+        text: str = "",
+        seat: str | None = None,
     ) -> str:
         """One of some named things. The rule, not the menu, refuses one that is out."""
         if not self.gave(field):
             require_one(options, what)
         names = [option.value for option in options]
         chosen = field._replace(parse=lambda raw: self.match(raw, names, what))
-        return self.ask(chosen, text=text, options=options)
+        return self.ask(chosen, text=text, options=options, seat=seat)
 
     def match(self, raw: object, names: Sequence[str], what: str) -> str:
-        return match(str(raw), names, what, exactly=self.how.replaying)
+        return match(str(raw), names, what, exactly=self.mode.replaying)
 
-    def some(self, fields: Sequence[Field[Any]]) -> Table:
-        """The fields that were given, by name. At least one must be."""
-        reopened = [f for f in fields if self.how.reopening and f.name in self.how.previous]
+    def some(self, fields: Sequence[Field[Any]]) -> Settled:
+        """The fields that were given, with their values. At least one must be."""
+        reopened = [f for f in fields if self.mode.reopening and f.name in self.mode.previous]
         wanted = reopened or [field for field in fields if self.gave(field)]
         if not wanted:
             menu = [Option(field.name, field.label) for field in fields]
@@ -147,27 +183,33 @@ class Call:
             name = self.ask(_WHICH, options=menu, needs=f"Say what changes, with {flags}.")
             wanted = [field for field in fields if field.name == name]
         # Choosing a switch from the menu is all there is to say about it.
-        return {
-            field.name: self._read(field, True) if field.form is Form.SWITCH else self.ask(field)
+        pairs = [
+            (field, self._read(field, True) if field.form is Form.SWITCH else self.ask(field))
             for field in wanted
-        }
+        ]
+        if _OLD():  # COMPAT
+            return {field.name: value for field, value in pairs}  # type: ignore
+        return Settled(pairs)
 
-    def ticked(self, switches: Sequence[Field[bool]], text: str, *, ask: bool) -> set[str]:
-        """The names of the switches that are on. With `ask`, one checklist settles them all."""
+    def ticked(self, switches: Sequence[Field[bool]], text: str, *, ask: bool) -> Settled:
+        """The switches that are on. With `ask`, one checklist settles them all."""
         checklist = Field(text, text, each(str), Form.PASSING)
         unsettled = [field for field in switches if not self.gave(field)]
         if ask and unsettled:
             menu = [Option(field.name, field.label) for field in unsettled]
-            before = [field.name for field in unsettled if self.how.previous.get(field.name)]
-            self.ask(checklist, [], options=menu, suggested=before, many=True)
-        on = set()
+            before = [field.name for field in unsettled if self.mode.previous.get(field.name)]
+            self.ask(checklist, list[str](), options=menu, suggested=before, many=True)
+        on = []
         for field in switches:
             if self.gave(checklist) and not self.gave(field):
-                ticked = field.name in self.value(checklist, []) and self._read(field, True)
+                ticked = field.name in (self.value(checklist) or ()) and self._read(field, True)
             else:
                 ticked = self.value(field, False)
-            on |= {field.name} if ticked else set()
-        return on
+            if ticked:
+                on.append((field, True))
+        if _OLD():  # COMPAT
+            return {field.name for field, _ in on}  # type: ignore
+        return Settled(on)
 
     def only(self, allowed: Sequence[Field[Any]], among: Sequence[Field[Any]], what: str) -> None:
         """Refuse a flag that would otherwise be ignored."""
@@ -177,24 +219,15 @@ class Call:
                 flags = listed([other.flag for other in allowed], "or")
                 raise BadInput(f"{field.flag} does not apply to {what}; use {flags}.")
 
-    def tracked(self, field: Field[T], value: T, adjust: str) -> T:
-        """A fact the session keeps, which a flag may override only while trying things out."""
-        given = self.peek(field)
-        if given is None:
-            return value
-        self.restating(field.flag, adjust)
-        return given
-
-    def restating(self, what: str, adjust: str) -> None:
-        if not self.how.trying:
-            raise BadInput(f"{what} is tracked: change it with `{adjust}`, or add --dry-run.")
+    def restating(self, what: str, adjust: str) -> None:  # COMPAT
+        require_trial(self, what, adjust)
 
     def recorded(self, content: Field[T], source: Field[str], file: str, *, gone: bool) -> T | None:
         """What the log holds of a file, in a replay or when a correction can no longer read it."""
-        if self.how.replaying:
+        if self.mode.replaying:
             return self.ask(content)
-        if gone and self.how.previous.get(source.name) == file:
-            return self._read(content, self.how.previous[content.name])
+        if gone and self.mode.previous.get(source.name) == file:
+            return self._read(content, self.mode.previous[content.name])
         return None
 
     def keep(self, field: Field[Any], value: object) -> None:
@@ -202,8 +235,11 @@ class Call:
         self.inputs[field.name] = plain(value)
 
     def once(self, name: str, draw: "Callable[[Random], T]", seed: int | None = None) -> T:
-        """Roll or draw something, and get the same thing however often the command is rerun."""
-        if self.how.replaying:
+        """Roll or draw something, and get the same thing however often the command is rerun.
+
+        It must be plain data, which an open walk-through can keep in a file.
+        """
+        if self.mode.replaying:
             raise BadInput(f"The {name} was never recorded.")
         if name not in self._drawn:
             from random import Random
@@ -211,11 +247,17 @@ class Call:
             self._drawn[name] = draw(Random(None if seed is None else f"{seed} {name}"))
         return cast(T, self._drawn[name])
 
+    def _raw(self, field: Field[Any]) -> Any:
+        raw = self._given.get(field.name)
+        if raw is None and (field.carried or self.mode.reopening):
+            raw = self.mode.previous.get(field.name)
+        return None if raw is ACCEPTED else raw
+
     def _read(self, field: Field[T], raw: object) -> T:
         try:
             value = field.parse(raw)
         except BadInput as error:
-            if isinstance(error, Ambiguous) and self.how.prompting and isinstance(raw, str):
+            if isinstance(error, Ambiguous) and self.mode.prompting and isinstance(raw, str):
                 menu = [Option(name) for name in error.matches]
                 raise Missing(Prompt(field.name, "Which one?", field.parse, options=menu)) from None
             if field.form in (Form.OPTION, Form.REPEATED):
@@ -224,6 +266,33 @@ class Call:
         if field.form is not Form.PASSING:
             self.keep(field, value)
         return value
+
+
+def _OLD() -> bool:  # COMPAT
+    import sys
+    from pathlib import Path
+
+    folder = Path(sys._getframe(2).f_code.co_filename).parent
+    return (folder / "keeping.py").exists()
+
+
+def _as_typed(field: Field[Any], value: Any) -> Any:
+    return field.spell(value) if field.spell and value is not None else value
+
+
+def tracked(call: Call, field: Field[T], kept: T, adjust: str) -> T:
+    """A fact that the session keeps, which a flag may override only while trying things out."""
+    given = call.value(field)
+    if given is None:
+        return kept
+    require_trial(call, field.flag, adjust)
+    return given
+
+
+def require_trial(call: Call, what: str, adjust: str) -> None:
+    """Refuse to record a ruling that rests on something other than what the session tracks."""
+    if not call.mode.trying:
+        raise BadInput(f"{what} is tracked: change it with `{adjust}`, or add --dry-run.")
 
 
 def _lacking(field: Field[Any], label: str) -> Lacking:
@@ -245,35 +314,3 @@ def objection(check: Callable[..., object], *arguments: Any) -> str:
     except Illegal as refusal:
         return str(refusal)
     return ""
-
-
-COPY = Field("copy", "the copy's name", dict, Form.STORED)
-
-
-def new_copy(call: Call, game: str, base: str, taken: Iterable[str], *, bare: bool = False) -> str:
-    """Name one more of something: "Conscript 3". With `bare`, the first has no number.
-
-    Numbers come from the log and not from state, so that voiding or slipping in an event
-    never hands one out twice.
-    """
-    used = {folded(name) for name in taken}
-
-    def titled(number: int) -> str:
-        return base if bare and number == 1 else f"{base} {number}"
-
-    recorded = call.raw(COPY) if call.how.replaying else call.how.previous.get(COPY.name)
-    if recorded and recorded["of"] == base:
-        number = recorded["number"]
-        if folded(titled(number)) in used:
-            raise BadInput(f"There is already a {titled(number)}.")
-    else:
-        number = 1
-        for kind, inputs in call.how.past(False):
-            if kind == f"{game}.start":
-                break
-            if kind.startswith(f"{game}.") and inputs.get(COPY.name, {}).get("of") == base:
-                number = max(number, inputs[COPY.name]["number"] + 1)
-        while folded(titled(number)) in used:
-            number += 1
-    call.keep(COPY, {"of": base, "number": number})
-    return titled(number)

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from referee.core.call import Call
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, switch
 from referee.core.result import Result
+from referee.core.sections import GameState, Section
+from referee.core.story import Chapter, Play
 from referee.core.values import Table
+
+S = TypeVar("S", bound=GameState)
 
 
 class Use(Enum):
@@ -34,6 +38,11 @@ class Command(NamedTuple):
     """Its key in the guided table."""
     label: str = ""
     """What that key is called, where the command's own word would puzzle a newcomer."""
+    added: Sequence[str] = ()
+    """Its result keys that are newer than the first release, such as "asked.*.said".
+
+    `verify` excuses an old event for lacking these, and no others.
+    """
 
 
 class Shorthand(NamedTuple):
@@ -51,47 +60,54 @@ class Shorthand(NamedTuple):
 class Game(NamedTuple):
     name: str
     commands: Sequence[Command]
-    sections: Mapping[str, Any]
-    """The parts of the state it owns, each with the type that a hand-edited file must fit."""
+    sections: Sequence[Section[Any]]
+    """The parts of the state that it owns."""
     board: Callable[[Table, HouseRules], Result]
     """The scoreboard, from a state that has the section named after the game."""
     stage: Callable[[Any], str]
     """From that section, where the game stands, such as "Round 3"."""
-    data: Mapping[str, str] = MappingProxyType({})
-    """Files under data/ to copy into a session, by the name they get there."""
+    chapter: Callable[[Play], Chapter]
+    """Its part of the report."""
+    data: Mapping[str, Any] = MappingProxyType({})
+    """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None
 
 
 AGAIN = switch("again", "Start over a game that is under way")
 
 
-def make_way(call: Call, game: str) -> None:
+def make_way(call: Call, game: Section[S]) -> None:
     """Refuse to start over a game under way, unless the referee means it."""
-    table = call.state.get(game)
+    game = Section(game, dict) if isinstance(game, str) else game  # COMPAT
+    table = game.get(call.state)
     if table is None or table["over"]:
-        call.peek(AGAIN)
+        call.value(AGAIN)
     elif not call.ask(AGAIN, False, text="A game is under way. Drop it and start again?"):
-        raise BadInput(f"A game is under way: finish it with `{game} end`, or add --again.")
+        raise BadInput(f"A game is under way: finish it with `{game.name} end`, or add --again.")
 
 
-def begun(call: Call, game: str) -> Any:
+def begun(call: Call, game: Section[S]) -> S:
+    game = Section(game, dict) if isinstance(game, str) else game  # COMPAT
     table = call.section(game)
     if table is None:
-        raise BadInput(f"No {game} game has begun in a session; run `referee {game} start` first.")
+        raise BadInput(
+            f"No {game.name} game has begun in a session; run `referee {game.name} start` first."
+        )
     return table
 
 
-def finish(call: Call, game: str) -> Any:
+def finish(call: Call, game: Section[S]) -> S:
     """End a game. One that its own rules have ended may still be summed up."""
     table = begun(call, game)
     table["over"] = True
     return table
 
 
-def under_way(call: Call, game: str, rule: str = "") -> Any:
-    """The game's table. `rule` is the one that ends the game, where it has one."""
+def under_way(call: Call, game: Section[S], rule: str = "") -> S:
+    """The game's state. `rule` is the one that ends the game, where it has one."""
+    game = Section(game, dict) if isinstance(game, str) else game  # COMPAT
     table = begun(call, game)
     if table["over"]:
-        reason = f"This game is over; `{game} start` begins another, `undo` reopens it."
+        reason = f"This game is over; `{game.name} start` begins another, `undo` reopens it."
         raise Illegal(rule, reason) if rule else BadInput(reason)
     return table

@@ -1,37 +1,107 @@
-"""What a game can show, as plain data. The terminal and the report each draw it their own way."""
+"""What a game can show, as plain data. Each front end draws it in its own way."""
 
 import re
 from collections.abc import Callable, Sequence
+from enum import StrEnum
 from fractions import Fraction
+from string import ascii_uppercase
 from typing import NamedTuple
 
-Span = tuple[str, str]
-"""Text and its terminal style, such as "bold red"."""
+from referee.core.audience import REFEREE, Audience
+
+
+class Style(StrEnum):
+    """What a piece of text is. Each front end decides how that looks."""
+
+    PLAIN = "plain"
+    STRONG = "strong"
+    ASIDE = "aside"
+    """A legend or a hint, which a short screen may leave out."""
+    WARNING = "warning"
+    ANSWER = "answer"
+    HOUSE_RULE = "house-rule"
 
 
 class Heading(NamedTuple):
     text: str
+    audience: Audience = REFEREE
 
 
 class Paragraph(NamedTuple):
     text: str
-    style: str = ""
+    style: Style = Style.PLAIN
     indent: int = 0
+    audience: Audience = REFEREE
 
 
 class Grid(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[object]]
     title: str = ""
+    audience: Audience = REFEREE
 
 
-class Picture(NamedTuple):
-    """Lines of text that are never wrapped, drawn to fit a width in columns."""
+class QuestionCard(NamedTuple):
+    """A question as it is put to a player. Its answer is a block of its own."""
 
-    draw: Callable[[int], Sequence[Sequence[Span]]]
+    text: str
+    choices: Sequence[str] = ()
+    audience: Audience = REFEREE
 
 
-Block = Heading | Paragraph | Grid | Picture
+class Figure(NamedTuple):
+    """One number on a scoreboard: HP 2 of 3 is Figure("HP", 2, 3)."""
+
+    label: str
+    value: object
+    most: object = None
+
+
+class Piece(NamedTuple):
+    """Something that a side holds, such as a unit, a Facility or an item."""
+
+    name: str
+    figures: Sequence[Figure] = ()
+    marks: Sequence[str] = ()
+    """Its conditions and traits, a word or two each."""
+
+
+class SideScore(NamedTuple):
+    seat: str
+    """The name that prompts and audiences use for this team or player."""
+    name: str
+    figures: Sequence[Figure]
+    """The most important comes first."""
+    marks: Sequence[str] = ()
+    pieces: Sequence[Piece] = ()
+    to_play: bool = False
+
+
+class Scoreboard(NamedTuple):
+    sides: Sequence[SideScore]
+    grids: Sequence[Grid] = ()
+    """The same facts in the few rows that a terminal has room for."""
+    audience: Audience = REFEREE
+
+
+class Picture(NamedTuple):  # COMPAT
+    draw: Callable[[int], Sequence[Sequence[tuple[str, str]]]]
+    audience: Audience = REFEREE
+
+
+Span = tuple[str, str]  # COMPAT
+Block = Heading | Paragraph | Grid | QuestionCard | Scoreboard | Picture
+
+
+def seen_by(blocks: Sequence[Block], seat: str | None) -> list[Block]:
+    """The blocks that a seat may see; with no seat, those for a screen that all can see."""
+    return [block for block in blocks if block.audience.admits(seat)]
+
+
+def lettered(choices: Sequence[str]) -> dict[str, str]:
+    """Each choice as it is read out: "B) Paris". Those past Z have no letter."""
+    letters = dict(zip(choices, ascii_uppercase, strict=False))
+    return {text: f"{letters[text]}) {text}" if text in letters else text for text in choices}
 
 
 class Chart(NamedTuple):
@@ -54,7 +124,7 @@ ReportBlock = Heading | Paragraph | Grid | Chart | Drawings
 
 def without_asides(blocks: Sequence[Block]) -> list[Block]:
     """Without legends and hints, for a short screen."""
-    return [b for b in blocks if not (isinstance(b, Paragraph) and b.style == "dim")]
+    return [b for b in blocks if not (isinstance(b, Paragraph) and b.style in (Style.ASIDE, "dim"))]
 
 
 def percent(chance: Fraction) -> str:

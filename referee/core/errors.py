@@ -25,10 +25,18 @@ class Ambiguous(BadInput):
         self.matches = tuple(matches)
 
 
-class Illegal(RefereeError):
-    """The game's rules forbid it."""
+class Stale(BadInput):
+    """A request or an answer was made for a session or a prompt that has moved on since."""
+
+
+class NotAllowed(RefereeError):
+    """A choice that a menu marks as out."""
 
     status = 1
+
+
+class Illegal(NotAllowed):
+    """The game's rules forbid it."""
 
     def __init__(self, rule: str, reason: str) -> None:
         super().__init__(f"{reason} ({rule})")

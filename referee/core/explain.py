@@ -1,10 +1,11 @@
 """The steps of an explanation, and the house rules that steps depend on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+T = TypeVar("T")
 Setting = bool | int | float | str
 
 
@@ -25,46 +26,61 @@ class Step(NamedTuple):
     """The house-rule keys that would change this step, with their game's prefix."""
 
 
+class Key(NamedTuple, Generic[T]):
+    """A house-rule key, without its game's prefix, and the type of its value."""
+
+    name: str
+    read: Callable[[Any], T]
+
+
 class HouseRules:
     """One game's settings: its defaults, and what the group has changed."""
 
     def __init__(
-        self, game: str, defaults: Mapping[str, Setting], house: Mapping[str, Setting]
+        self,
+        game: str,
+        defaults: Mapping[str, Setting],
+        house: Mapping[str, Setting],
+        standings: Mapping[str, Standing],
     ) -> None:
         prefix = f"{game}."
         own = {key.removeprefix(prefix): v for key, v in house.items() if key.startswith(prefix)}
+        self.settings: Mapping[str, Setting] = {**defaults, **own}
         self._prefix = prefix
-        self._values = {**defaults, **own}
         self._changed = {key for key, value in own.items() if value != defaults.get(key)}
+        self._standings = standings
 
-    def setting(self, key: str) -> Setting:
-        return self._values[key]
+    def __getitem__(self, key: Key[T]) -> T:
+        return key.read(self.settings[key.name])
 
-    def flag(self, key: str) -> bool:
-        return bool(self._values[key])
+    if not TYPE_CHECKING:  # COMPAT
 
-    def whole(self, key: str) -> int:
-        return int(self._values[key])
+        def flag(self, key):
+            return bool(self.settings[key])
 
-    def exact(self, key: str) -> Fraction:
-        return Fraction(self._values[key])
+        def whole(self, key):
+            return int(self.settings[key])
 
-    def word(self, key: str) -> str:
-        return str(self._values[key])
+        def exact(self, key):
+            return Fraction(self.settings[key])
 
-    def step(self, rule: str, text: str, *keys: str, standing: Standing | None = None) -> Step:
-        """A step whose standing follows from its rule and the keys it rests on.
+        def word(self, key):
+            return str(self.settings[key])
 
-        An id such as SR2 is our ruling. A printed rule worked with a key's number is assumed.
-        Either becomes a house rule once the group has changed one of those keys.
+    def step(self, rule: str, text: str, *keys: Key[Any], standing: Standing | None = None) -> Step:
+        """A step with the standing that the rulebook gives its rule.
+
+        A printed rule worked with a key's number is assumed. Any step becomes a house rule once
+        the group has changed one of its keys.
         """
-        if self._changed.intersection(keys):
+        names = [getattr(key, "name", key) for key in keys]  # COMPAT
+        if self._changed.intersection(names):
             standing = Standing.HOUSE
-        elif standing is None and rule[1:2] == "R":
-            standing = Standing.RULING
         elif standing is None:
-            standing = Standing.ASSUMED if keys else Standing.PRINTED
-        return Step(rule, text, standing, tuple(self._prefix + key for key in keys))
+            standing = self._standings[rule]
+            if keys and standing is Standing.PRINTED:
+                standing = Standing.ASSUMED
+        return Step(rule, text, standing, tuple(self._prefix + name for name in names))
 
 
 def flattened(table: Mapping[str, object], prefix: str = "") -> list[tuple[str, object]]:

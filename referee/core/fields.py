@@ -1,14 +1,17 @@
 """A fact that a command needs. One declaration is its flag, its prompt and its stored input."""
 
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
-from typing import Any, Generic, NamedTuple, TypeVar
+from enum import Enum, StrEnum, auto
+from typing import Any, Generic, NamedTuple, TypeVar, cast, overload
 
 from referee.core import values
 from referee.core.display import Block
+from referee.core.errors import BadInput
 from referee.core.names import one_of
+from referee.core.shapes import misfit_in
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 
 
 class Form(Enum):
@@ -23,6 +26,17 @@ class Form(Enum):
     """No flag, but part of the event's inputs."""
     PASSING = auto()
     """A prompt on the way to another input; neither a flag nor stored."""
+
+
+class Takes(StrEnum):
+    """The kind of thing a field takes. A front end chooses a keypad, a map or Tab from it."""
+
+    ROLL = auto()
+    TILE = auto()
+    NUMBER = auto()
+    NAME = auto()
+    FILE = auto()
+    TEXT = auto()
 
 
 class Option(NamedTuple):
@@ -50,6 +64,7 @@ class Field(NamedTuple, Generic[T]):
     spell: Callable[[Any], Any] | None = None
     """The stored value as it is typed, where the two differ."""
     short: str = ""
+    takes: Takes = Takes.TEXT
 
     @property
     def flag(self) -> str:
@@ -69,13 +84,32 @@ def setting(name: str, label: str) -> Field[bool]:
     return switch(name, label, Form.OPTION)
 
 
-def choice(name: str, label: str, words: Sequence[str], form: Form = Form.OPTION) -> Field[str]:
+def choice(name: str, label: str, words: Sequence[Word], form: Form = Form.OPTION) -> Field[Word]:
+    """One of some words. Given Literal words or a StrEnum's members, the value has their type."""
     options = [Option(str(word), word.replace("-", " ").capitalize()) for word in words]
-    return Field(name, label, one_of(words, name.replace("_", " ")), form, "|".join(words), options)
+    read = one_of(words, name.replace("_", " "))
+    return Field(name, label, read, form, "|".join(words), options, takes=Takes.NAME)
+
+
+def number(
+    name: str, label: str, parse: Callable[[Any], T], form: Form = Form.OPTION, metavar: str = "N"
+) -> Field[T]:
+    return Field(name, label, parse, form, metavar, takes=Takes.NUMBER)
+
+
+def stored(name: str, label: str, shape: type[T]) -> Field[T]:
+    """An input with no flag. A hand may have edited it in the file, so its shape is checked."""
+
+    def read(raw: object) -> T:
+        if misfit := misfit_in(raw, shape):
+            raise BadInput(f"In its input `{name}`, {misfit.fault}.")
+        return cast(T, raw)
+
+    return Field(name, label, read, Form.STORED)
 
 
 def named(name: str, label: str, form: Form = Form.ARGUMENT) -> Field[str]:
-    return Field(name, label, values.name, form, "NAME")
+    return Field(name, label, values.name, form, "NAME", takes=Takes.NAME)
 
 
 def spoken(name: str, label: str) -> Field[str]:
@@ -84,10 +118,10 @@ def spoken(name: str, label: str) -> Field[str]:
 
 
 def path(name: str, label: str, form: Form = Form.OPTION, short: str = "") -> Field[str]:
-    return Field(name, label, values.file_name, form, "FILE", short=short)
+    return Field(name, label, values.file_name, form, "FILE", short=short, takes=Takes.FILE)
 
 
-ENCODING = Field("encoding", "The file's encoding, if it is not UTF-8", values.name, metavar="NAME")
+ENCODING = named("encoding", "The file's encoding, if it is not UTF-8", Form.OPTION)
 
 
 def each(parse: Callable[[Any], T]) -> Callable[[Any], list[T]]:
@@ -95,8 +129,30 @@ def each(parse: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     return lambda raw: [parse(item) for item in (raw if isinstance(raw, list) else [raw])]
 
 
+class Settled:
+    """The values of some fields, looked up by the Field itself so that a slip is a type error."""
+
+    def __init__(self, pairs: Sequence[tuple[Field[Any], Any]]) -> None:
+        self.pairs = pairs
+        self._by_name = {field.name: value for field, value in pairs}
+
+    def has(self, *fields: Field[Any]) -> bool:
+        """Whether any of these fields has a value."""
+        return any(field.name in self._by_name for field in fields)
+
+    def __getitem__(self, field: Field[T]) -> T:
+        return cast(T, self._by_name[field.name])
+
+    @overload
+    def get(self, field: Field[T]) -> T | None: ...
+    @overload
+    def get(self, field: Field[T], default: T) -> T: ...
+    def get(self, field: Field[T], default: T | None = None) -> T | None:
+        return self[field] if self.has(field) else default
+
+
 class Prompt(NamedTuple):
-    """A question for the referee."""
+    """A question that a command needs answered before it can go on."""
 
     name: str
     text: str
@@ -109,6 +165,9 @@ class Prompt(NamedTuple):
     other: str = ""
     """The label of a menu line that lets the referee type instead."""
     intro: Sequence[Block] = ()
+    takes: Takes = Takes.TEXT
+    seat: str | None = None
+    """The team or player whose decision this is. None means that it is the referee's."""
 
 
 class Missing(Exception):

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from referee.core.errors import Ambiguous, BadInput
 from referee.core.values import quoted
 
+T = TypeVar("T")
 _LISTED = 8
 
 
@@ -50,9 +52,10 @@ def among(text: str, found: Sequence[str]) -> str:
     return found[0]
 
 
-def one_of(names: Iterable[str], what: str) -> Callable[[object], str]:
-    known = [str(name) for name in names]
-    return lambda raw: match(str(raw), known, what)
+def one_of(names: Iterable[T], what: str) -> Callable[[object], T]:
+    """A reader that gives the one of these values that was meant."""
+    known = {str(name): name for name in names}
+    return lambda raw: known[match(str(raw), known, what)]
 
 
 def suggestion(text: str, names: Collection[str], otherwise: str | None = None) -> str:

@@ -1,10 +1,6 @@
 """The table of games. Each is a folder here, loaded only when it is named."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, cast
-
-if TYPE_CHECKING:
-    from referee.core.command import Game
+from referee.core.command import Game
 
 GAMES = {
     "situation": "d20 Situations: rolls, items, odds and budgets.",
@@ -17,5 +13,22 @@ LOOSE = {"budget": "situation"}
 """Commands that are typed without their game's name."""
 
 
-def load(name: str) -> "Game":
-    return cast("Game", import_module(f"referee.games.{name}.game").GAME)
+def game_of(kind: str) -> str | None:
+    """The game that a kind of command or event belongs to."""
+    word = kind.partition(".")[0]
+    return word if word in GAMES else LOOSE.get(word)
+
+
+def load(name: str) -> Game:
+    match name:
+        case "situation":
+            from referee.games.situation.game import GAME
+        case "strike":
+            from referee.games.strike.game import GAME
+        case "quiz":
+            from referee.games.quiz.game import GAME
+        case "hex":
+            from referee.games.hex.game import GAME
+        case _:
+            raise KeyError(name)
+    return GAME

@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NamedTuple
 
-from referee import catalog, engine, games, rulebook
+from referee import games
 from referee.core.changes import applied
 from referee.core.display import Grid, Paragraph, ReportBlock
 from referee.core.names import counted
 from referee.core.story import Chapter, Moment, Play
+from referee.engine import rulebook
+from referee.engine.checks import check
+from referee.engine.settings import house_rules
 from referee.session.history import BOOKKEEPING, History
 
 
@@ -35,20 +37,20 @@ def _moments(history: History) -> list[Moment]:
 def _chapters(moments: list[Moment]) -> list[tuple[str, Chapter]]:
     plays: defaultdict[str, list[list[Moment]]] = defaultdict(lambda: [[]])
     for moment in moments:
-        if game := catalog.game_of(moment.event["kind"]):
+        if game := games.game_of(moment.event["kind"]):
             if moment.verb == "start" and game in moment.before:
                 plays[game].append([])
             plays[game][-1].append(moment)
     chapters = []
     for game, each in plays.items():
-        write = import_module(f"referee.games.{game}.report").chapter
+        write = games.load(game).chapter
         for number, played in enumerate(each, 1):
             for moment in played:
-                engine.check(games.load(game), moment.after)
-            title = rulebook.page(game)["title"] + f", game {number}" * (len(each) > 1)
-            chapters.append(
-                (title, write(Play(played, engine.house_rules(game, played[-1].after, {}))))
-            )
+                check(games.load(game), moment.after)
+            title = rulebook.page(game)["title"]
+            if len(each) > 1:
+                title += f", game {number}"
+            chapters.append((title, write(Play(played, house_rules(game, played[-1].after, {})))))
     return chapters
 
 

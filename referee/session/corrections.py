@@ -1,10 +1,9 @@
-"""Undo, redo, amend and verify, for any game: they see only inputs, results and changes."""
+"""Undo, redo and amend, for any game: they see only inputs, results and changes."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, cast
 
-from referee.core.changes import applied, apply, copied, difference, unlike
-from referee.core.display import shortened
+from referee.core.changes import apply, copied, difference
 from referee.core.errors import BadInput, RefereeError
 from referee.core.values import Table
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
@@ -98,45 +97,3 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
 
 def _outcome(entry: Mapping[str, Any]) -> Table:
     return {key: entry[key] for key in OUTCOME_KEYS if key in entry}
-
-
-class Disagreement(NamedTuple):
-    event: Event
-    faults: list[str]
-    legal: bool
-    """Whether the event's inputs still make a ruling at all."""
-
-
-def disagreements(history: History, rerun: Rerun) -> Iterator[Disagreement]:
-    """Each event whose record is not what the rules give from the record before it.
-
-    Summaries are not compared: a release may reword them.
-    """
-    state = history.state_after(())
-    timeline = history.timeline()
-    for event in timeline:
-        try:
-            again = rerun(event, state)
-        except RefereeError as error:
-            yield Disagreement(event, [str(error)], legal=False)
-        else:
-            faults = _faults(event.get("result", {}), again.get("result", {}))
-            if any(event.get(key) != again.get(key) for key in ("set", "remove")):
-                faults += _faults(applied(state, event), applied(state, again))
-            if faults:
-                yield Disagreement(event, faults, legal=True)
-        apply(state, event)
-    if history.events and (faults := _faults(history.state, state)):
-        last = (timeline or history.events)[-1]
-        yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)
-
-
-def _faults(recorded: Table, ruled: Table) -> list[str]:
-    return [
-        f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}."
-        for path, old, new in unlike(recorded, ruled)
-    ]
-
-
-def _brief(value: object) -> str:
-    return "nothing" if value is None else shortened(str(value))

@@ -2,16 +2,16 @@
 
 import re
 from datetime import datetime
-from functools import cache
 from typing import Any, Literal, NotRequired
 
 import tomli_w
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from typing_extensions import TypedDict
 
 from referee.core.errors import BadInput
+from referee.core.shapes import adapter, described
 from referee.core.values import Table
-from referee.files import line_at
+from referee.files.text import line_at
 
 FORMAT = 1
 EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
@@ -100,7 +100,7 @@ def read_header(document: Table) -> Header:
     if stray := tables - {"house", "event"}:
         raise Damage(None, f"nothing belongs under [{min(stray)}]; house rules go under [house]")
     try:
-        header = _headers().validate_python(document, strict=True)
+        header: Header = adapter(Header).validate_python(document, strict=True)
     except ValidationError as error:
         raise Damage(None, f"in the header, {described(error)}") from None
     if header["format"] != FORMAT:
@@ -118,26 +118,10 @@ def read_events(document: Table) -> list[Event]:
         if event["end"]:
             raise Damage(index, "this event has text after its [event.end]; make it a # comment")
     try:
-        return _events().validate_python(events, strict=True) if events else []
+        return adapter(list[Event]).validate_python(events, strict=True) if events else []
     except ValidationError as error:
         index = int(error.errors()[0]["loc"][0])
         raise Damage(index, f"in this event, {described(error, skip=1)}") from None
-
-
-def described(error: ValidationError, skip: int = 0) -> str:
-    first = error.errors()[0]
-    where = ".".join(str(part) for part in first["loc"][skip:])
-    return f"`{where}` is missing" if first["type"] == "missing" else f"`{where}`: {first['msg']}"
-
-
-@cache
-def _headers() -> TypeAdapter[Header]:
-    return TypeAdapter(Header)
-
-
-@cache
-def _events() -> TypeAdapter[list[Event]]:
-    return TypeAdapter(list[Event])
 
 
 def line_of(text: str, index: int | None) -> int:

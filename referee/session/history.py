@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from typing import Any, cast, get_args
 
-from referee.core.changes import apply, copied
+from referee.core.changes import applied, apply, copied
 from referee.core.explain import flattened
 from referee.core.values import Table
 from referee.session.format import OUTCOME_KEYS, Damage, Event, Header, Mode
@@ -13,6 +14,8 @@ BOOKKEEPING = ("undo", "redo", "amend")
 
 
 class History:
+    """Once a Session has given one out it never changes, so any thread may read it."""
+
     def __init__(self, header: Header) -> None:
         self.header = header
         self.events: list[Event] = []
@@ -27,7 +30,21 @@ class History:
         return self.events[-1]["n"] if self.events else 0
 
     def add(self, event: Event) -> None:
-        """Take the next event, or raise Damage and change nothing."""
+        """Take the next event while a file is read, or raise Damage and change nothing."""
+        self._file(event)
+        apply(self.state, event)
+
+    def followed_by(self, events: Iterable[Event]) -> "History":
+        """A new history with these events at its end."""
+        longer = copy(self)
+        longer.events, longer.done = list(self.events), list(self.done)
+        longer.undone, longer._slots = list(self.undone), set(self._slots)
+        for event in events:
+            longer._file(event)
+            longer.state = applied(longer.state, event)
+        return longer
+
+    def _file(self, event: Event) -> None:
         if fault := self._fault(event):
             raise Damage(len(self.events), fault)
         kind = event["kind"]
@@ -41,7 +58,6 @@ class History:
         if kind not in BOOKKEEPING or event["inputs"].get("mode") == "before":
             self._slots.add(event["n"])
         self.events.append(event)
-        apply(self.state, event)
 
     def _fault(self, event: Event) -> str:
         n, kind, last = event["n"], event["kind"], self.last_number

@@ -5,8 +5,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from referee import files
 from referee.core.errors import BadInput
+from referee.files.text import decode, line_at, read_bytes
+from referee.files.toml import parse_toml
 from referee.session.format import (
     EVENT_START,
     Damage,
@@ -33,13 +34,13 @@ class Salvage(NamedTuple):
 
 def salvage(path: Path, encoding: str = "utf-8") -> Salvage:
     """Read each event apart from the rest, so that damage costs only the event it is in."""
-    text = files.decode(files.read_bytes(path), path, encoding, errors="replace")
+    text = decode(read_bytes(path), path, encoding, errors="replace")
     text = text.replace("\r\n", "\n")
     cuts = [0, *(start.start() for start in EVENT_START.finditer(text)), len(text)]
     head, *pieces = (text[start:stop] for start, stop in pairwise(cuts))
     dropped: list[tuple[int, str]] = []
     kept = [_header(head, path, dropped, has_events=bool(pieces))]
-    history = History(read_header(files.parse_toml(kept[0], path)))
+    history = History(read_header(parse_toml(kept[0], path)))
     line = head.count("\n") + 1
     for piece in pieces:
         whole = _trimmed(piece, _CLOSED, line, dropped)
@@ -60,14 +61,14 @@ def _trimmed(piece: str, closed: re.Pattern[str], line: int, dropped: list[tuple
     if end is None:
         return piece
     if piece[end.end() :].strip():
-        dropped.append((line + files.line_at(piece, end.end()), "text outside any event"))
+        dropped.append((line + line_at(piece, end.end()), "text outside any event"))
     return piece[: end.end()].removesuffix("\n") + "\n"
 
 
 def _header(head: str, path: Path, dropped: list[tuple[int, str]], *, has_events: bool) -> str:
     head = _trimmed(head, _HEADER_CLOSED, 1, dropped)
     try:
-        document = files.parse_toml(head, path)
+        document = parse_toml(head, path)
     except BadInput:
         document = {}
     check_version(document, path)
@@ -85,7 +86,7 @@ def _taken(piece: str, history: History) -> str:
     """Add one event to the history and give its text, marked if events before it are lost."""
     if "\ufffd" in piece:
         raise Damage(None, "it is not UTF-8 text; name the file's encoding with --encoding")
-    (event,) = read_events(files.parse_toml(piece, "event"))
+    (event,) = read_events(parse_toml(piece, "event"))
     if event.get("follows", event["n"] - 1) != history.last_number:
         event["follows"] = history.last_number
         first, _, rest = _FOLLOWS.sub("", piece, count=1).partition("\n")

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from threading import RLock
 from typing import Any, cast
 
-from referee import files
 from referee.core.errors import BadInput
 from referee.core.values import Table
-from referee.session import disk
+from referee.files import disk
+from referee.files.text import MAX_BYTES, decode, line_at, read_bytes
+from referee.files.toml import parse_toml
 from referee.session.format import (
     EVENT_START,
     Damage,
@@ -31,12 +33,14 @@ def now() -> datetime:
 
 
 class Session:
-    history: History
+    """Threads may share one. To see a single moment, read `history` once and keep it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._raw = b""
-        self.refresh()
+        self._lock = RLock()
+        self._holding_file = False
+        self._raw = read_bytes(path)
+        self.history = self._read_whole(self._raw)
 
     @property
     def state(self) -> Table:
@@ -44,32 +48,30 @@ class Session:
 
     def refresh(self) -> bool:
         """Catch up with the file, and say whether it had changed."""
-        raw = files.read_bytes(self.path)
-        known, self._raw = self._raw, b""
-        if known and raw == known:
+        with self._lock:
+            raw = read_bytes(self.path)
+            if raw == self._raw:
+                return False
+            self.history = self._read_appended(raw) or self._read_whole(raw)
             self._raw = raw
-            return False
-        if not (known and raw.startswith(known) and self._extend(raw[len(known) :])):
-            self._load(raw)
-        self._raw = raw
-        return True
+            return True
 
-    def _extend(self, added: bytes) -> bool:
+    def _read_appended(self, raw: bytes) -> History | None:
         """Take in appended events. Anything else is left to a full reading, to be explained."""
+        if not raw.startswith(self._raw):
+            return None
         with suppress(BadInput, Damage, RecursionError):
-            document = files.parse_toml(files.decode(added, self.path), self.path)
+            document = parse_toml(decode(raw[len(self._raw) :], self.path), self.path)
             if list(document) == ["event"]:
-                for event in read_events(document):
-                    self.history.add(event)
-                return True
-        return False
+                return self.history.followed_by(read_events(document))
+        return None
 
-    def _load(self, raw: bytes) -> None:
+    def _read_whole(self, raw: bytes) -> History:
         way_out = (
             f"Mend it, or save what is whole with `referee recover {shlex.quote(str(self.path))}`."
         )
-        text = files.decode(raw, self.path, advice=f"Save it as UTF-8. {way_out}")
-        document = files.parse_toml(text, self.path, way_out)
+        text = decode(raw, self.path, advice=f"Save it as UTF-8. {way_out}")
+        document = parse_toml(text, self.path, way_out)
         check_version(document, self.path)
         try:
             history = History(read_header(document))
@@ -84,42 +86,54 @@ class Session:
                 way_out = "It holds no events; start one under another name with `referee new`."
             line = line_of(text, damage.index)
             raise BadInput(f"{self.path}, line {line}: {damage}. {way_out}") from None
-        self.history = history
+        return history
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold the file, up to date, against other writers."""
-        with disk.locked(self.path):
-            self.refresh()
-            yield
+        """Hold the file, up to date, against other threads and programs. Holds may nest."""
+        with self._lock:
+            if self._holding_file:
+                yield
+                return
+            with disk.locked(self.path):
+                self._holding_file = True
+                try:
+                    self.refresh()
+                    yield
+                finally:
+                    self._holding_file = False
 
     def append(self, entry: Entry) -> Event:
-        """Record an event; it is on disk when this returns. Call it inside `writing`."""
+        """Record an event; it is on disk when this returns."""
+        with self.writing():
+            return self._append(entry)
+
+    def _append(self, entry: Entry) -> Event:
         head = {"n": self.history.last_number + 1, "at": now(), "kind": entry["kind"]}
         event = cast(Event, {**head, **entry})
         old = self._raw
         if old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            old = files.decode(old, self.path).encode()
+            old = decode(old, self.path).encode()
         text = ("" if old.endswith(b"\n") else "\n") + event_text(event)
         if b"\r\n" in old[:1000]:
             text = text.replace("\n", "\r\n")
         raw = old + text.encode()
-        if len(raw) > files.MAX_BYTES:
+        if len(raw) > MAX_BYTES:
             raise BadInput(f"{self.path} would pass the limit of 20 MB; go on in a `referee new`.")
+        history = self.history.followed_by([event])
         disk.replace(self.path, raw)
-        self._raw = raw
-        self.history.add(event)
+        self._raw, self.history = raw, history
         return event
 
     def blame(self, path: Sequence[str]) -> str:
         """The file and line of the last event to touch this path of the state, or most of it."""
         reach = [(_reach(event.get("set"), path), i) for i, event in enumerate(self.history.events)]
         depth, index = max(reach, default=(0, 0))
-        text = files.decode(self._raw, self.path)
+        text = decode(self._raw, self.path)
         if depth >= min(2, len(path)):
             return f"{self.path}, line {line_of(text, index)}"
         in_header = text.find(path[-1].rpartition(".")[2], text.find("[house"))
-        return f"{self.path}, line {files.line_at(text, max(0, in_header))}"
+        return f"{self.path}, line {line_at(text, max(0, in_header))}"
 
 
 def _reach(table: Any, path: Sequence[str]) -> int:

@@ -1,9 +1,8 @@
-"""Words to requests and back. The command line, `play` and `amend` share this one grammar."""
+"""Words to requests. The command line, `play` and `amend` share this one grammar."""
 
 import inspect
 import re
-import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any
 
@@ -11,14 +10,16 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from referee import __version__, catalog, rulebook
-from referee.catalog import Tool
-from referee.core.command import Command, Use
+from referee import __version__, games
+from referee.commands.catalog import GROUPS
+from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled
 from referee.core.fields import Field, Form, switch
 from referee.core.names import suggestion
 from referee.core.values import quoted
-from referee.desk import Options, Request
+from referee.engine import rulebook
+from referee.engine.requests import AnyCommand, Catalog, Options, Request, SessionCommand
+from referee.engine.spelling import flags
 
 COMMON: Sequence[Field[Any]] = (
     Field(
@@ -37,22 +38,24 @@ _HELP = {"help_option_names": ["-h", "--help"]}
 class _Lazy(TyperGroup):
     """A group that builds a command only when it is named, or when help lists it."""
 
+    catalog: Catalog
+
     def _kinds(self) -> list[str]:
-        if self.name not in catalog.GROUPS:
-            return list(catalog.FIRST_WORDS)
-        return [command.kind for command in catalog.under(self.name)]
+        if self.name not in GROUPS:
+            return list(self.catalog.words)
+        return [command.kind for command in self.catalog.under(self.name)]
 
     def list_commands(self, ctx: Any) -> list[str]:
         return [kind.rpartition(".")[2] for kind in self._kinds()]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        kind = f"{self.name}.{cmd_name}" if self.name in catalog.GROUPS else cmd_name
-        return _built(kind) if kind in self._kinds() else None
+        kind = f"{self.name}.{cmd_name}" if self.name in GROUPS else cmd_name
+        return _built(self.catalog, kind) if kind in self._kinds() else None
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         word = args[0].lower()
         if [word, *args[1:2]] == ["rules", "set"]:  # `rules` is a command and a group at once
-            return "rules set", _built("rules.set"), args[2:]
+            return "rules set", _built(self.catalog, "rules.set"), args[2:]
         if self.get_command(ctx, word) is None and not ctx.resilient_parsing:
             hint = suggestion(word, self.list_commands(ctx))
             raise BadInput(f"`{ctx.command_path}` has no command {quoted(args[0])}. {hint}")
@@ -60,12 +63,13 @@ class _Lazy(TyperGroup):
 
 
 @cache
-def _built(kind: str) -> Any:
-    if kind in catalog.GROUPS:
-        about = catalog.GROUPS[kind]
-        return _Lazy(name=kind, help=about, no_args_is_help=True, rich_help_panel=_panel(kind))
-    command = catalog.find(kind)
-    assert command
+def _built(catalog: Catalog, kind: str) -> Any:
+    if kind in GROUPS:
+        about = GROUPS[kind]
+        group = _Lazy(name=kind, help=about, no_args_is_help=True, rich_help_panel=_panel(kind))
+        group.catalog = catalog
+        return group
+    command = catalog[kind]
 
     def request(**typed: Any) -> Request:
         given = {name: value for name, value in typed.items() if value not in (None, False, [])}
@@ -89,18 +93,14 @@ def _built(kind: str) -> Any:
 
 
 def _panel(kind: str) -> str:
-    return "Games" if catalog.game_of(kind) else "The night"
+    return "Games" if games.game_of(kind) else "The night"
 
 
-def flags(command: Command | Tool) -> list[Field[Any]]:
-    return [field for field in command.fields if field.form not in (Form.STORED, Form.PASSING)]
+def _takes(command: AnyCommand, common: Field[Any]) -> bool:
+    return common.name != "json" or not isinstance(command, SessionCommand) or command.json
 
 
-def _takes(command: Command | Tool, common: Field[Any]) -> bool:
-    return common.name != "json" or not isinstance(command, Tool) or command.json
-
-
-def _parameter(field: Field[Any], common_to: Command | Tool | None = None) -> inspect.Parameter:
+def _parameter(field: Field[Any], common_to: AnyCommand | None = None) -> inspect.Parameter:
     """Everything arrives as text, to be read by the same code that reads a prompt's answer."""
     words = [
         rulebook.spelled(option.value) for option in field.options if field.form is not Form.SWITCH
@@ -134,7 +134,7 @@ def _version(wanted: bool) -> None:
 
 
 @cache
-def _root() -> Any:
+def _root(catalog: Catalog) -> Any:
     app = typer.Typer(
         name="referee",
         cls=_Lazy,
@@ -156,12 +156,15 @@ def _root() -> Any:
         On a terminal, `referee` alone opens the guided table.
         """
 
-    return get_command(app)
+    group = get_command(app)
+    assert isinstance(group, _Lazy)
+    group.catalog = catalog
+    return group
 
 
-def _parsed(words: Sequence[str]) -> Request | None:
+def _parsed(catalog: Catalog, words: Sequence[str]) -> Request | None:
     try:
-        outcome = _root().main(list(words), "referee", standalone_mode=False)
+        outcome = _root(catalog).main(list(words), "referee", standalone_mode=False)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         if type(error).__name__ == "NoArgsIsHelpError":  # it has printed the help
@@ -181,13 +184,13 @@ def _usage(message: str, context: Any) -> str:
     return f"{message.rstrip('.')}. See `{path} --help`."
 
 
-def parse(words: Sequence[str]) -> Request | None:
+def parse(catalog: Catalog, words: Sequence[str]) -> Request | None:
     """The request these words make, or None if they asked for help and have had it."""
-    request = _parsed(words)
+    request = _parsed(catalog, words)
     if request is None or request.command.kind != "amend" or "command" not in request.given:
         return request
     # amend's own options may come before N or straight after it; then comes a whole command.
-    own = _parsed(["amend", *request.given["command"]])
+    own = _parsed(catalog, ["amend", *request.given["command"]])
     if own is None:
         return None
     given = {**own.given, **request.given}
@@ -196,7 +199,7 @@ def parse(words: Sequence[str]) -> Request | None:
     if "event" not in own.given:
         return Request(request.command, given, options)
     corrected = [own.given["event"], *own.given.get("command", ())]
-    inner = _parsed(corrected[1:] if corrected[0] == "referee" else corrected)
+    inner = _parsed(catalog, corrected[1:] if corrected[0] == "referee" else corrected)
     return inner and Request(
         request.command, given, merged(options, inner.options._replace(note=None)), inner
     )
@@ -207,40 +210,11 @@ def merged(outer: Options, inner: Options) -> Options:
     return either._replace(rule=outer.rule + inner.rule)
 
 
-def following(words: list[str]) -> list[str]:
+def following(catalog: Catalog, words: list[str]) -> list[str]:
     """The words that could come next, for Tab."""
     if not words:
-        return list(catalog.FIRST_WORDS)
-    if len(words) == 1 and words[0] in catalog.GROUPS:
+        return list(catalog.words)
+    if len(words) == 1 and words[0] in GROUPS:
         return [command.kind.partition(".")[2] for command in catalog.under(words[0])]
     command = catalog.find(".".join(words[:2])) or catalog.find(words[0])
     return [field.flag for field in flags(command) if field.flag.startswith("-")] if command else []
-
-
-def spelled(entry: Mapping[str, Any]) -> str:
-    """The words that give a recorded command again, ready for a shell."""
-    if entry["kind"] == "amend":
-        mode = {"void": " --void", "before": " --before"}.get(entry["inputs"]["mode"], "")
-        corrected = f" {spelled(entry['replacement'])}" if "replacement" in entry else ""
-        return f"amend {entry['inputs']['event']}{mode}{corrected}"
-    command = catalog.find(entry["kind"])
-    arguments: list[str] = []
-    options: list[str] = []
-    for field in flags(command) if command else ():
-        value = entry["inputs"].get(field.name)
-        if value is not None and field.spell:
-            value = field.spell(value)
-        if value is None or (value is False and field.form is Form.SWITCH):
-            continue
-        items = [rulebook.spelled(item) for item in (value if isinstance(value, list) else [value])]
-        if field.form in (Form.ARGUMENT, Form.ARGUMENTS):
-            arguments += items
-        elif field.form is Form.SWITCH:
-            options.append(field.flag)
-        else:
-            options += [word for item in items for word in (field.flag, item)]
-    for key, value in entry.get("rule", {}).items():
-        options += ["--rule", f"{key}={rulebook.spelled(value)}"]
-    dashed = any(word.startswith("-") for word in arguments)
-    rest = [*options, "--", *arguments] if dashed else [*arguments, *options]
-    return shlex.join([*entry["kind"].split("."), *rest])

@@ -10,18 +10,25 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.input import create_input
 from rich.text import Text
 
-from referee import catalog, engine, games
-from referee.catalog import Tool
+from referee import games
+from referee.commands.catalog import SHARED_WORDS
+from referee.commands.log import explained
 from referee.core import values
-from referee.core.command import Command, Shorthand, Use
+from referee.core.command import Shorthand, Use
 from referee.core.errors import BadInput, Cancelled, RefereeError
 from referee.core.fields import Option, Prompt
 from referee.core.names import counted
 from referee.core.result import Result
-from referee.desk import Back, Desk, Done, Options, Request, find_session, session_path
+from referee.engine import running
+from referee.engine.checks import blaming
+from referee.engine.requests import AnyCommand, Catalog, FrontEnd, Options, Request
+from referee.engine.settings import house_rules
+from referee.engine.spelling import titled
+from referee.engine.walkthrough import Done, Walkthrough, carry_out
+from referee.session.finding import find_session, session_path
 from referee.session.store import Session
 from referee.terminal import grammar, output, prompts, screen
-from referee.tools.viewing import explained
+from referee.terminal.prompts import Back
 
 _QUIT = ("q", "c-c", "c-d")
 _OWN_KEYS = {"g": "game", ".": "more", ":": "type a command", "q": "quit"}
@@ -35,18 +42,12 @@ def _choose(text: str, options: Sequence[Option]) -> str:
         raise Cancelled from None
 
 
-def _known(kind: str) -> Command | Tool:
-    command = catalog.find(kind)
-    assert command
-    return command
-
-
-def _opened(options: Options) -> Session | None:
+def _opened(catalog: Catalog, options: Options) -> Session | None:
     """Resume a session or start one."""
-    found = find_session(options)
+    found = find_session(options.session, options.no_session)
     if options.session or options.no_session:
         return found
-    fresh = usual = session_path(options)
+    fresh = usual = session_path(options.session)
     number = 1
     while fresh.exists():
         number += 1
@@ -59,27 +60,30 @@ def _opened(options: Options) -> Session | None:
     menu += [Option(str(path), f"Resume {path}") for path in others[-5:]]
     answer = _choose("Welcome to the table.", [*menu, Option("", "Just rule; record nothing", "c")])
     if answer == "new":
-        Desk(None).perform(Request(_known("new"), {"file": str(fresh)}))
+        carry_out(FrontEnd(catalog), None, Request(catalog["new"], {"file": str(fresh)}))
         return Session(fresh)
     return found if answer == "resume" else Session(Path(answer)) if answer else None
 
 
-def open_table(options: Options) -> Session | None:
+def open_table(catalog: Catalog, options: Options) -> Session | None:
     # Held throughout, so that keys typed between prompts are neither echoed nor lost.
     with create_input().raw_mode():
-        table = GuidedTable(_opened(options), options)
+        table = GuidedTable(catalog, _opened(catalog, options), options)
         table.run()
     return table.session
 
 
 class GuidedTable:
-    def __init__(self, session: Session | None, options: Options) -> None:
+    def __init__(self, catalog: Catalog, session: Session | None, options: Options) -> None:
+        self.catalog = catalog
         self.session = session
         self.options = Options(dry_run=options.dry_run, rule=options.rule)
         self.game = ""
         self.last: Done | None = None
         self.message: RefereeError | None = None
         self.typed = InMemoryHistory()
+        self.seen = 0
+        """The number of the last event when the screen was drawn."""
 
     @property
     def state(self) -> values.Table:
@@ -110,10 +114,10 @@ class GuidedTable:
 
     def _resume(self) -> None:
         timeline = self.session.history.timeline() if self.session else []
-        played = (catalog.game_of(event["kind"]) for event in reversed(timeline))
+        played = (games.game_of(event["kind"]) for event in reversed(timeline))
         self.game = next(filter(None, played), "")
         if self.session and timeline:
-            result, event = explained(self.session)
+            result, event = explained(self.catalog, self.session.history)
             self.last = Done(
                 result, f"Event {event['n']} in {self.session.path}", event, event["n"]
             )
@@ -130,12 +134,14 @@ class GuidedTable:
         if self.session and self.game not in self.state:
             with suppress(Cancelled):
                 self._perform(
-                    Request(_known(f"{self.game}.start"), {}), "Esc skips this, for quick rulings."
+                    Request(self.catalog[f"{self.game}.start"], {}),
+                    "Esc skips this, for quick rulings.",
                 )
 
-    def _commands(self) -> dict[str, Command | Tool]:
+    def _commands(self) -> dict[str, AnyCommand]:
         own = games.load(self.game).commands if self.game else ()
-        return {each.key: each for each in (*own, *map(_known, _ALWAYS)) if each.key}
+        shared = [self.catalog[kind] for kind in _ALWAYS]
+        return {each.key: each for each in (*own, *shared) if each.key}
 
     def _shorthand(self) -> Shorthand | None:
         return games.load(self.game).shorthand if self.game and self._under_way() else None
@@ -161,8 +167,9 @@ class GuidedTable:
         try:
             if self.session:
                 self.session.refresh()
-            with Desk(self.session).blaming():
-                board = engine.board(self.game, self.state) if self.game in self.state else None
+                self.seen = self.session.history.last_number
+            with blaming(self.session):
+                board = running.board(self.game, self.state) if self.game in self.state else None
         except RefereeError as error:
             self.message = self.message or error
         except LookupError as error:
@@ -170,7 +177,7 @@ class GuidedTable:
         return board
 
     def _draw(self, foot: list[dict[str, str]] | str) -> None:
-        screen.draw(self._board(), self.last, self.message, foot)
+        screen.draw(self.catalog, self._board(), self.last, self.message, foot)
 
     def _press(self, key: str) -> None:
         shorthand = self._shorthand()
@@ -181,19 +188,25 @@ class GuidedTable:
         elif key == "g":
             self._change_game()
         elif key == ".":
-            self._perform(Request(_known(_choose("What else?", self._others())), {}))
+            self._perform(Request(self.catalog[_choose("What else?", self._others())], {}))
         elif key == ":":
             with suppress(Back):
-                self._type(_split(prompts.line("referee", grammar.following, self.typed)))
+                self._type(
+                    _split(
+                        prompts.line(
+                            "referee", partial(grammar.following, self.catalog), self.typed
+                        )
+                    )
+                )
         elif key in ("escape", "c-m", "c-j", " ") and self.last and not self.last.event:
             self.last = None  # put a long answer away, to see the scoreboard again
 
     def _others(self) -> list[Option]:
-        keyed = {command.kind for command in self._commands().values()} | {"play", "watch"}
+        keyed = {command.kind for command in self._commands().values()}
         return [
-            Option(command.kind, catalog.titled(command))
-            for word in (self.game, *catalog.TOOLS)
-            for command in catalog.under(word)
+            Option(command.kind, titled(command))
+            for word in (self.game, *SHARED_WORDS)
+            for command in self.catalog.under(word)
             if command.kind not in keyed
         ]
 
@@ -201,12 +214,12 @@ class GuidedTable:
         game = self.game
 
         def following(words: list[str]) -> Sequence[str]:
-            return shorthand.complete(self.state, engine.house_rules(game, self.state, {}), words)
+            return shorthand.complete(self.state, house_rules(game, self.state, {}), words)
 
-        def carry_out(line: str) -> None:
+        def obey(line: str) -> None:
             words = _split(line)
-            if words and words[0] not in catalog.FIRST_WORDS:
-                rules = engine.house_rules(game, self.state, {})
+            if words and words[0] not in self.catalog.words:
+                rules = house_rules(game, self.state, {})
                 words = [game, *shorthand.expand(self.state, rules, words)]
             self._type(words)
 
@@ -216,13 +229,13 @@ class GuidedTable:
                 line = prompts.line(
                     f"{games.load(game).stage(self.state[game])}:", following, self.typed
                 )
-                self._guarded(partial(carry_out, line))
+                self._guarded(partial(obey, line))
 
     def _type(self, words: list[str]) -> None:
         words = words[1:] if words[:1] == ["referee"] else words
         if not words:
             self.last = None
-        elif (request := grammar.parse(words)) is None:  # it printed help
+        elif (request := grammar.parse(self.catalog, words)) is None:  # it printed help
             self._pause()
         elif request.command.kind in ("play", "watch"):
             raise BadInput(f"Run `referee {request.command.kind}` in another terminal.")
@@ -238,23 +251,29 @@ class GuidedTable:
     def _perform(self, request: Request, hint: str = "") -> None:
         own = request.options
         options = grammar.merged(self.options, own)
-        session = find_session(own) if own.session or own.no_session else self.session
+        session = self.session
+        if own.session or own.no_session:
+            session = find_session(own.session, own.no_session)
+        elif request.command.kind in ("undo", "redo"):
+            request = request._replace(seen=self.seen)
         asked: list[Prompt] = []
 
         def ask(prompt: Prompt) -> object:
             if not asked:  # the last verdict and the menu's keys would only mislead now
-                title = catalog.titled(request.command)
-                screen.draw(self._board(), None, None, f"{title} {hint}".strip())
+                title = titled(request.command)
+                screen.draw(self.catalog, self._board(), None, None, f"{title} {hint}".strip())
             asked.append(prompt)
             return prompts.ask(prompt)
 
         with output.progress() as progress:
-            done = Desk(session, ask, progress).perform(request._replace(options=options))
+            front_end = FrontEnd(self.catalog, progress=progress)
+            walk = Walkthrough(front_end, session, request._replace(options=options))
+            done = prompts.walk_through(walk, walk.step(), ask)
         if options.json:
             output.show_json(done)
             self._pause()
         self.last = done
-        self.game = catalog.game_of(request.command.kind) or self.game
+        self.game = games.game_of(request.command.kind) or self.game
         if request.command.kind in ("new", "recover") and not options.dry_run:
             self.session = Session(Path(done.result.data["file"]))
 

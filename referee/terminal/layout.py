@@ -6,7 +6,17 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from referee.core.display import Block, Grid, Heading, Paragraph, visible
+from referee.core.display import (
+    Block,
+    Grid,
+    Heading,
+    Paragraph,
+    QuestionCard,
+    Scoreboard,
+    Style,
+    lettered,
+    visible,
+)
 from referee.core.explain import Standing, Step
 from referee.core.result import Change, Result
 
@@ -15,6 +25,15 @@ _MARKS = {
     Standing.ASSUMED: ("assumed", "yellow"),
     Standing.HOUSE: ("house rule", "magenta"),
 }
+_STYLES = {
+    Style.PLAIN: "",
+    Style.STRONG: "bold",
+    Style.ASIDE: "dim",
+    Style.WARNING: "yellow",
+    Style.ANSWER: "green",
+    Style.HOUSE_RULE: "magenta",
+}
+_PROSE = (Paragraph, QuestionCard)
 _GAP = "  "
 
 
@@ -79,7 +98,9 @@ class Layout:
         lines: list[Text] = []
         previous: Block | None = None
         for block in blocks:
-            running = isinstance(previous, Paragraph) and isinstance(block, Paragraph)
+            if isinstance(block, Scoreboard) and not block.grids:
+                continue
+            running = isinstance(previous, _PROSE) and isinstance(block, _PROSE)
             if lines and not running and not isinstance(previous, Heading):
                 lines.append(Text())
             lines += self._block(block)
@@ -90,9 +111,17 @@ class Layout:
         if isinstance(block, Heading):
             return self.wrapped(Text(visible(block.text), "bold cyan"))
         if isinstance(block, Paragraph):
-            return self.wrapped(Text(visible(block.text), block.style), " " * block.indent)
+            return self.wrapped(
+                Text(visible(block.text), _STYLES.get(block.style, block.style)), " " * block.indent
+            )
         if isinstance(block, Grid):
             return self._grid(block)
+        if isinstance(block, Scoreboard):
+            return self.blocks(block.grids)
+        if isinstance(block, QuestionCard):
+            asked = [Paragraph(line, Style.STRONG, 2) for line in block.text.splitlines()]
+            choices = [Paragraph(line, indent=4) for line in lettered(block.choices).values()]
+            return self.blocks([*asked, *choices])
         return [
             Text.assemble(*((visible(text), style) for text, style in spans))
             for spans in block.draw(self._console.width)

@@ -6,17 +6,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from fractions import Fraction
-from typing import Any
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from referee.core.display import visible
-from referee.core.errors import BadInput, Illegal, RefereeError
-from referee.core.explain import Step
-from referee.desk import Done
+from referee.core.errors import BadInput, NotAllowed, RefereeError
+from referee.engine.walkthrough import Done
 from referee.terminal.layout import Layout, spaced
 
 
@@ -82,31 +79,15 @@ def show(done: Done) -> None:
 
 
 def show_json(done: Done) -> None:
-    import json
+    from referee.report.as_json import text
 
-    result = done.result
-    found: dict[str, Any] = {"verdict": result.verdict, **result.data}
-    if "summary" in done.entry:
-        found["steps"] = [_step(step) for step in result.steps]
-        found["changes"] = [change._asdict() for change in result.changes]
-        found["reminders"] = list(result.reminders)
-        found["recorded"] = done.event
-    write(json.dumps(found, indent=2, default=_exact) + "\n")
-
-
-def _step(step: Step) -> dict[str, str]:
-    keys = f" (key: {', '.join(step.keys)})" if step.keys else ""
-    return {"rule": step.rule, "text": step.text + keys, "standing": step.standing}
-
-
-def _exact(value: object) -> str:
-    if not isinstance(value, Fraction):
-        raise TypeError(f"{type(value).__name__} has no JSON form")
-    return str(value)
+    write(text(done))
 
 
 def complaint(error: RefereeError) -> Text:
-    lead = "Not allowed: " if isinstance(error, Illegal) else "Error: " if error.status == 2 else ""
+    lead = (
+        "Not allowed: " if isinstance(error, NotAllowed) else "Error: " if error.status == 2 else ""
+    )
     return Text.assemble((lead, "bold red"), visible(str(error)))
 
 

@@ -15,18 +15,22 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.shortcuts import CompleteStyle
 from questionary.prompts.common import InquirerControl
 
-from referee.core.display import Block, Heading, Paragraph, shortened, visible
+from referee.core.display import Block, Heading, Paragraph, Style, shortened, visible
 from referee.core.errors import Ambiguous, BadInput, Cancelled
 from referee.core.fields import Option, Prompt
 from referee.core.values import plain
-from referee.desk import Back
+from referee.engine.walkthrough import Done, Walkthrough
 from referee.terminal import layout, output
 
 _OTHER = object()
 
 
+class Back(Exception):
+    """The referee wants the previous prompt."""
+
+
 def ask(prompt: Prompt) -> Any:
-    out = [Paragraph(f"✗ {option.out}", "dim") for option in prompt.options if option.out]
+    out = [Paragraph(f"✗ {option.out}", Style.ASIDE) for option in prompt.options if option.out]
     if prompt.intro and isinstance(prompt.intro[0], Heading):
         output.write("\n")
     _say([*prompt.intro, *out])
@@ -44,6 +48,20 @@ def ask(prompt: Prompt) -> Any:
         return _typed(prompt)
     except (KeyboardInterrupt, EOFError):
         raise Cancelled from None
+
+
+def walk_through(
+    walk: Walkthrough, step: Prompt | Done, ask: Callable[[Prompt], Any] = ask
+) -> Done:
+    """Put each prompt to the referee, from this step until the walk-through is done."""
+    while isinstance(step, Prompt):
+        try:
+            answer = ask(step)
+        except Back:
+            step = walk.back()
+        else:
+            step = walk.answer(answer)
+    return step
 
 
 def _say(blocks: Sequence[Block]) -> None:

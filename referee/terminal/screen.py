@@ -8,9 +8,10 @@ from referee.core.display import Heading, Picture, visible, without_asides
 from referee.core.errors import RefereeError
 from referee.core.explain import Standing
 from referee.core.result import Result
-from referee.desk import Done
+from referee.engine.requests import Catalog
+from referee.engine.spelling import spelled
+from referee.engine.walkthrough import Done
 from referee.terminal import output
-from referee.terminal.grammar import spelled
 from referee.terminal.layout import Layout, spaced
 
 
@@ -25,10 +26,14 @@ def _keys(keys: dict[str, str], width: int) -> list[Text]:
     return lines
 
 
-def _said(layout: Layout, done: Done, hint: str = "") -> list[Text]:
+def _said(layout: Layout, catalog: Catalog, done: Done, hint: str = "") -> list[Text]:
     """The one-line command for what was done, and where it went."""
-    where = f"  # event {done.event}" if done.event else "  # not recorded" * bool(done.footer)
-    line = Text(visible(f"$ referee {spelled(done.entry)}{where}"), "dim")
+    where = ""
+    if done.event:
+        where = f"  # event {done.event}"
+    elif done.footer:
+        where = "  # not recorded"
+    line = Text(visible(f"$ referee {spelled(catalog, done.entry)}{where}"), "dim")
     lines = layout.wrapped(line)
     if hint and lines[-1].cell_len + 2 + len(hint) > layout.width:
         lines.append(Text(hint, "yellow"))
@@ -43,7 +48,9 @@ def _why_hint(result: Result) -> str:
     return "w: why (partly our ruling)" if ours else "w: why"
 
 
-def _bodies(layout: Layout, board: Result | None, done: Done | None) -> Iterator[list[Text]]:
+def _bodies(
+    layout: Layout, catalog: Catalog, board: Result | None, done: Done | None
+) -> Iterator[list[Text]]:
     """Ever shorter ways to fill the screen. The explanation goes first: `w` brings it back."""
     blocks = [Heading(board.verdict), *board.blocks] if board else []
     full, bare = layout.blocks(blocks), layout.blocks(without_asides(blocks))
@@ -53,14 +60,14 @@ def _bodies(layout: Layout, board: Result | None, done: Done | None) -> Iterator
     result = done.result
     whole = layout.result(result)
     if not any(isinstance(block, Picture) for block in result.blocks):
-        yield spaced([full, whole + _said(layout, done)])
+        yield spaced([full, whole + _said(layout, catalog, done)])
     if not done.event:  # the referee asked to see this, so the scoreboard makes way
-        said = _said(layout, done, "Enter: scoreboard" if board else "")
+        said = _said(layout, catalog, done, "Enter: scoreboard" if board else "")
         yield whole + said
         if any(isinstance(block, Picture) for block in result.blocks):
             yield layout.result(result._replace(blocks=without_asides(result.blocks))) + said
         return
-    brief, said = layout.result(result, why=False), _said(layout, done, _why_hint(result))
+    brief, said = layout.result(result, why=False), _said(layout, catalog, done, _why_hint(result))
     yield spaced([full, brief + said])
     yield spaced([bare, brief + said])
     tight = [line for line in brief if line.plain not in ("", "On the table")]
@@ -72,6 +79,7 @@ def _bodies(layout: Layout, board: Result | None, done: Done | None) -> Iterator
 
 
 def draw(
+    catalog: Catalog,
     board: Result | None,
     done: Done | None,
     message: RefereeError | None,
@@ -85,7 +93,9 @@ def draw(
         keys = [line for group in foot for line in _keys(group, layout.width)]
     below = [*(layout.wrapped(output.complaint(message)) if message else ()), *keys]
     room = screen.height - len(below) - 1
-    for body in _bodies(layout, board, done):
+    for body in _bodies(layout, catalog, board, done):
         if len(body) <= room:
             break
-    output.redraw(body + [Text()] * (0 < len(body) < room) + below, screen)
+    if 0 < len(body) < room:
+        body.append(Text())
+    output.redraw(body + below, screen)

@@ -13,7 +13,7 @@ import pytest
 from referee.banks.question import Question
 from referee.banks.read import read_bank
 from referee.core.errors import BadInput
-from referee.files import data_path
+from referee.files.builtin import data_path
 from tests.banks.support import answers, bank_of, reasons
 
 PLAIN = {"question": "Pick?", "answer": "x"}

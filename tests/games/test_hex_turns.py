@@ -2,7 +2,10 @@
 
 import pytest
 
-from referee.desk import Desk, Options, find_session
+from referee.commands.catalog import CATALOG
+from referee.engine.requests import FrontEnd
+from referee.engine.walkthrough import carry_out
+from referee.session.finding import find_session
 from referee.terminal.grammar import parse
 from tests.driving import pick
 from tests.games.hexes import random_game, scenario
@@ -198,9 +201,9 @@ def test_adjust_changes_anything_but_keeps_the_map_possible(night):
 @pytest.mark.parametrize(("seed", "name"), [(1, "skirmish"), (2, "passes"), (3, "frontier")])
 def test_random_legal_play_reaches_the_end_and_verifies(night, seed, name):
     orders, final = random_game(seed, name)
-    desk = Desk(find_session(Options()))
+    session = find_session()
     for words in (("start", name), *orders):
-        desk.perform(parse(["hex", *words]))
+        carry_out(FrontEnd(CATALOG), session, parse(CATALOG, ["hex", *words]))
     assert final["winner"] in ("red", "blue", "draw")
     assert night.status("hex") == final
     assert night("verify")["disagreements"] == []

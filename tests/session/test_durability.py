@@ -52,7 +52,7 @@ def test_a_dozen_writers_queue_and_each_sees_the_last(night):
 
 KILLED = """
 import os, signal, sys
-from referee import cli
+from referee.terminal import cli
 calls = iter(range(int(sys.argv[1])))
 def die_at_the_next_file_operation(event, arguments):
     touches = event in ("open", "os.rename", "os.remove", "os.chmod", "os.chown", "fcntl.flock")

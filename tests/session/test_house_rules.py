@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from referee import rulebook
+from referee.engine import rulebook
 from referee.games import GAMES
 from tests.driving import ROOT
 

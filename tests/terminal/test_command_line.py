@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
-from referee import __version__, catalog
+from referee import __version__, games
+from referee.terminal.cli import CATALOG
 from tests.driving import PROGRAM, run
 from tests.nights import NIGHT
 
@@ -124,7 +125,7 @@ def test_a_closed_pipe_and_a_narrow_encoding_do_not_hide_a_recorded_event(night)
 
 
 def test_a_calculator_call_imports_only_what_it_needs():
-    code = "import sys; from referee import cli; cli.run(['budget', '37']); print(*sys.modules)"
+    code = "import sys; from referee.terminal import cli; cli.run(['budget', '37']); print(*sys.modules)"
     loaded = subprocess.run([PROGRAM[0], "-c", code], capture_output=True, text=True).stdout.split()
     assert "referee.games.situation" in loaded
     assert not {"questionary", "filelock", "jinja2", "referee.games.hex", "referee.banks"} & set(
@@ -151,7 +152,7 @@ FIRST = {
 }
 
 
-@pytest.mark.parametrize("command", catalog.everything(), ids=lambda command: command.kind)
+@pytest.mark.parametrize("command", CATALOG.everything(), ids=lambda command: command.kind)
 def test_every_commands_help_has_an_example_that_works(night, command):
     words = command.kind.split(".")
     assert f"Example: referee {command.example}" in " ".join(run([*words, "--help"]).out.split())
@@ -167,7 +168,7 @@ def test_every_commands_help_has_an_example_that_works(night, command):
 
 
 def test_no_two_commands_share_a_key_in_the_guided_table():
-    shared = [command.key for command in catalog.everything() if not catalog.game_of(command.kind)]
-    for game in catalog.games.GAMES:
-        keys = [*shared, *"gq.:x", *(command.key for command in catalog.games.load(game).commands)]
+    shared = [command.key for command in CATALOG.everything() if not games.game_of(command.kind)]
+    for game in games.GAMES:
+        keys = [*shared, *"gq.:x", *(command.key for command in games.load(game).commands)]
         assert len(set(keys) - {""}) == len([key for key in keys if key])

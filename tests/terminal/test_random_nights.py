@@ -5,11 +5,15 @@ from random import Random
 
 import pytest
 
-from referee import catalog
+from referee import games
+from referee.commands.catalog import CATALOG
 from referee.core.errors import Ambiguous, BadInput, Cancelled, RefereeError
-from referee.desk import Back, Desk, Options, Request, find_session
+from referee.engine.requests import FrontEnd, Request
+from referee.engine.spelling import spelled
+from referee.engine.walkthrough import Walkthrough
+from referee.session.finding import find_session
 from referee.terminal import output
-from referee.terminal.grammar import spelled
+from referee.terminal.prompts import Back, walk_through
 from tests.driving import run
 
 TYPED = (
@@ -67,23 +71,24 @@ def answering(rng):
     return ask
 
 
-@pytest.mark.parametrize("game", catalog.games.GAMES)
+@pytest.mark.parametrize("game", games.GAMES)
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_log_verifies_and_each_one_line_command_repeats_its_event(night, game, seed):
-    rng, session = Random(seed), find_session(Options())
-    desk = Desk(session, answering(rng))
-    own = [command for command in catalog.under(game) if command.kind != "situation.forecast"]
-    commands = [*own, *own, *map(catalog.find, SHARED)]
+    rng, session = Random(seed), find_session()
+    ask = answering(rng)
+    own = [command for command in CATALOG.under(game) if command.kind != "situation.forecast"]
+    commands = [*own, *own, *map(CATALOG.find, SHARED)]
     recorded = 0
     for _ in range(150):
         command = rng.choice(commands)
         if session.state.get(game, {}).get("over", True):
-            command = rng.choice([command, catalog.find(f"{game}.start")])
+            command = rng.choice([command, CATALOG.find(f"{game}.start")])
         elif command.kind.endswith((".start", ".end")) and rng.random() < 0.9:
             continue
         before = night.content()
         try:
-            done = desk.perform(Request(command, {}))
+            walk = Walkthrough(FrontEnd(CATALOG), session, Request(command, {}))
+            done = walk_through(walk, walk.step(), ask)
         except RefereeError:
             assert night.content() == before
             continue
@@ -92,11 +97,11 @@ def test_the_log_verifies_and_each_one_line_command_repeats_its_event(night, gam
             recorded += 1
             twin = night.file.with_name("twin.toml")
             twin.write_bytes(before)
-            line = spelled(done.entry)
+            line = spelled(CATALOG, done.entry)
             verb, dashes, rest = line.partition(" -- ")
             ran = run(f"{verb} --session twin.toml{dashes}{rest}")
             assert ran.status == 0, (line, ran.err)
-            assert find_session(Options(session="twin.toml")).state == session.state, line
+            assert find_session("twin.toml").state == session.state, line
     assert recorded > 20
     assert night("verify")["disagreements"] == []
     assert "<h2>" in night.text("report")

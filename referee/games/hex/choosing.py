@@ -43,7 +43,7 @@ def pick_tile(
 ) -> str:
     """A tile on the map. A prompt offers the candidates on which the attempt is legal."""
     options: list[Option] = []
-    if attempt and call.how.prompting and not call.gave(field):
+    if attempt and call.mode.prompting and not call.gave(field):
         options = [
             Option(t, described(board, t), out=refusal(board, attempt, t)) for t in candidates()
         ]

@@ -68,7 +68,7 @@ def _fighter(call: Call, field: Field[_Typed], walking: bool) -> tuple[Fighter, 
 
 def fight(call: Call) -> Result:
     """Rule on one exchange with no map."""
-    walking = call.how.prompting and DEFENDER.name not in call.how.flagged
+    walking = call.mode.prompting and not call.flagged(DEFENDER)
     sides = [_fighter(call, field, walking) for field in (ATTACKER, DEFENDER)]
     (attacker, _), (defender, _) = sides
     fires = SPECIALS[attacker.type] == "fire"
@@ -92,12 +92,12 @@ def fight(call: Call) -> Result:
             ),
             text="Each one's health",
         )
-    if not fires and call.peek(SPECIAL):
+    if not fires and call.value(SPECIAL):
         raise Illegal(
             "H14",
             f"{attacker.type.title()}'s range action ({SPECIALS[attacker.type]}) is no fight.",
         )
-    if defender.type not in REACTIONS and call.peek(ARMED):
+    if defender.type not in REACTIONS and call.value(ARMED):
         raise Illegal("H21", "A Battery has no reaction.")
     defender = defender._replace(
         supply=0 if NO_SUPPLY.name in on else 1,

@@ -1,5 +1,6 @@
 from referee.core.command import Game
-from referee.games.hex import adjusting, fighting, keeping, looking, ordering, state, view
+from referee.core.sections import Section
+from referee.games.hex import adjusting, fighting, keeping, looking, ordering, report, state, view
 from referee.games.hex.shorthand import SHORTHAND
 
 GAME = Game(
@@ -11,8 +12,9 @@ GAME = Game(
         *adjusting.COMMANDS,
         *keeping.COMMANDS,
     ),
-    sections={"hex": state.Table},
+    sections=[Section("hex", state.Table)],
     board=view.board,
     stage=view.stage,
+    chapter=report.chapter,
     shorthand=SHORTHAND,
 )

@@ -23,9 +23,9 @@ def start(call: Call) -> Result:
     """Begin a game from a built-in scenario or a file. Red plays first."""
     make_way(call, "hex")
     known = scenario.built_in()
-    offered = reversed(known) if call.how.prompting else ()
+    offered = reversed(known) if call.mode.prompting else ()
     options = [Option(name, scenario.read(name)["name"]) for name in offered]
-    field = SCENARIO._replace(parse=str) if call.how.replaying else SCENARIO
+    field = SCENARIO._replace(parse=str) if call.mode.replaying else SCENARIO
     name = call.ask(field, text="Which scenario?", options=options, other="Type a file's path")
     gone = name not in known and not Path(name).exists()
     document = call.recorded(MAP, SCENARIO, name, gone=gone) or scenario.read(name)
@@ -55,7 +55,7 @@ def end_turn(call: Call) -> Result:
     board = playing(call)
     side, table = board.side, board.table
     if call.value(SIDE, side) != side:
-        raise Illegal("HR16", f"It is {side}'s turn, not {call.peek(SIDE)}'s.")
+        raise Illegal("HR16", f"It is {side}'s turn, not {call.value(SIDE)}'s.")
     warnings = turns.supply_warnings(board)
     intro: list[Block] = [Paragraph(warning, "yellow") for warning in warnings]
     # Named for the turn, so that a yes cannot end the next one if another terminal ends this.

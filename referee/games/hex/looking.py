@@ -93,13 +93,13 @@ def show(call: Call) -> Result:
     """Draw the map, or tell what the unit on a tile can do now and why anything is locked."""
     board = Board(begun(call, "hex"), call.rules)
     table, data = board.table, view.facts(board.table)
-    if target := call.peek(OUTPUT):
+    if target := call.value(OUTPUT):
         from referee.games.hex.svg import svg
 
         if Path(target).suffix.lower() != ".svg":
             raise BadInput(f"The map is drawn as SVG; name a file such as map.svg, not {target}.")
         return Result(f"Drew the map to {target}.", data=data, export=Export(target, svg(board)))
-    tile = call.peek(TILE._replace(parse=board.tile))
+    tile = call.value(TILE._replace(parse=board.tile))
     if tile is None:
         blocks = [*drawing.picture(board, table["focus"]), _roster(board)]
         return Result(f"{table['name']}: {view.standing(table)}", data=data, blocks=blocks)

@@ -99,9 +99,7 @@ def special(call: Call) -> Result:
 
 def preview(call: Call) -> Result:
     """Show an attack's whole result without making it."""
-    ranged = (
-        call.value(SPECIAL, False) if FROM.name in call.how.flagged else call.ask(SPECIAL, False)
-    )
+    ranged = call.value(SPECIAL, False) if call.flagged(FROM) else call.ask(SPECIAL, False)
     result = special(call) if ranged else attack(call)
     return result._replace(verdict=f"Preview: {result.verdict}")
 

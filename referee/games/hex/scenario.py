@@ -5,12 +5,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, cast
 
-from referee import files
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.names import folded, match, suggestion
 from referee.core.values import quoted
+from referee.files.builtin import data_path
+from referee.files.toml import read_toml
 from referee.games.hex import grid
 from referee.games.hex.board import Board
 from referee.games.hex.state import KINDS, SIDES, TERRAIN, TYPES, Bases, Money, Side, Table
@@ -19,7 +20,7 @@ _OWNERS: dict[str, Side | None] = {"R": "red", "B": "blue", ".": None}
 
 
 def built_in() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(files.data_path("scenarios").glob("*.toml"))}
+    return {path.stem: path for path in sorted(data_path("scenarios").glob("*.toml"))}
 
 
 def locate(raw: object) -> str:
@@ -32,7 +33,7 @@ def locate(raw: object) -> str:
 
 def read(name: str) -> values.Table:
     path = Path(name) if Path(name).is_file() else built_in().get(name, Path(name))
-    document = files.read_toml(path)
+    document = read_toml(path)
     return document if "name" in map(folded, document) else {"name": path.stem, **document}
 
 

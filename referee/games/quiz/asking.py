@@ -60,11 +60,11 @@ class Asker:
         self._given: list[Answer] | dict[str, Answer] = (
             call.value(ANSWERS, []) if call.gave(ANSWERS) else []
         )
-        kept = call.how.previous
+        kept = call.mode.previous
         self._earlier: Table = (
-            call.value(DRAWN, {}) if call.how.replaying else kept.get("drawn", {})
+            call.value(DRAWN, {}) if call.mode.replaying else kept.get("drawn", {})
         )
-        if call.peek(OWN):
+        if call.value(OWN):
             self._earlier = {}
         self._passed: list[str] = list(kept.get("passed", ()))
         self._drawn: Table = {}
@@ -76,7 +76,7 @@ class Asker:
         domain = self._domain(question)
         answer, card = self._known(question), self._earlier.get(question.slot)
         for attempt in count():
-            if attempt or not (card or self.call.how.replaying):
+            if attempt or not (card or self.call.mode.replaying):
                 card = self._draw(question, domain, attempt)
             said = answer or self._put(question, domain, card, attempt)
             if card and said in (_ANOTHER, _OWN):
@@ -119,7 +119,7 @@ class Asker:
 
     @cached_property
     def _pool(self) -> "Pool | None":
-        if self.call.peek(OWN) or self.call.how.replaying or not self.call.state.get("banks"):
+        if self.call.value(OWN) or self.call.mode.replaying or not self.call.state.get("banks"):
             return None
         from referee.banks.draw import pool
 
@@ -170,7 +170,7 @@ class Asker:
         """Every question in the file, undone or not, and those of this attack so far."""
         own = {"drawn": self._drawn, "passed": self._passed}
         seen: set[str] = set()
-        for inputs in (own, *(inputs for _, inputs in self.call.how.past(True))):
+        for inputs in (own, *(inputs for _, inputs in self.call.mode.past(True))):
             seen.update(card["text"] for card in inputs.get("drawn", {}).values())
             seen.update(inputs.get("passed", ()))
         return seen
@@ -189,13 +189,13 @@ class Asker:
             ]
         given = ",".join([*self._answers.values(), Answer.RIGHT])
         needs = f"--answers needs one for {question.title}: try --answers {given}."
-        if self.call.how.replaying:
+        if self.call.mode.replaying:
             needs = f"It has no answer for {question.title}; amend it first, or void it."
         return self.call.ask(
             Field(self._key(question, domain, attempt), f"{question.title}:", str, Form.PASSING),
             options=options,
             intro=lambda: self._intro(question, domain, card),
-            suggested=self.call.how.previous.get("answers", {}).get(question.slot),
+            suggested=self.call.mode.previous.get("answers", {}).get(question.slot),
             needs=needs,
         )
 

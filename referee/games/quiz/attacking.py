@@ -21,6 +21,7 @@ KNOWS = {
         f"How often the {role} answers right, as 0.7 or 70%",
         values.chance,
         metavar="CHANCE",
+        spell=str,
     )
     for role in ("attacker", "defender")
 }
@@ -164,7 +165,7 @@ def odds(call: Call) -> Result:
     knows, notes = [], list[Block]()
     for role, field in KNOWS.items():
         record = _record(sides, role)
-        knows.append(call.ask(field, None if record is None else str(record)))
+        knows.append(call.ask(field, record))
         if field.name not in call.inputs:
             notes.append(Paragraph(f"The {role}'s chance is their record so far, {record}.", "dim"))
     found = attack_odds(setup, knows[0], knows[1], call.rules)

@@ -1,11 +1,17 @@
 from referee.core.command import Game
-from referee.games.quiz import attacking, keeping, state, view
+from referee.core.sections import Section
+from referee.games.quiz import attacking, keeping, report, state, view
 
 GAME = Game(
     name="quiz",
     commands=(*attacking.COMMANDS, *keeping.COMMANDS),
-    sections={"quiz": state.Table, "quiz_classes": state.Classes, "banks": state.Banks},
+    sections=[
+        Section("quiz", state.Table),
+        Section("quiz_classes", state.Classes),
+        Section("banks", state.Banks),
+    ],
     board=view.board,
     stage=view.stage,
-    data={"classes": "classes"},
+    chapter=report.chapter,
+    data={"classes": dict},
 )

@@ -3,8 +3,9 @@
 from typing import Any, cast
 
 from referee.core import values
-from referee.core.call import COPY, Call, new_copy
+from referee.core.call import Call
 from referee.core.command import AGAIN, Command, begun, finish, make_way, under_way
+from referee.core.copies import COPY, new_copy
 from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Option, each, named, setting, switch
@@ -67,9 +68,9 @@ def start(call: Call) -> Result:
         Table, {"difficulty": call.ask(DIFFICULTY), "order": [], "players": {}, "units": {}}
     )
     table.update({"fallen": {}, "turn": 1, "over": False})
-    if size := call.ask(SIZE, suggested="small") if call.how.prompting else call.peek(SIZE):
+    if size := call.ask(SIZE, suggested="small") if call.mode.prompting else call.value(SIZE):
         table["size"] = cast(Any, size)
-    steps = [step for name in call.ask(PLAYERS, "") for step in _seat(call, table, name, None)]
+    steps = [step for name in call.ask(PLAYERS, []) for step in _seat(call, table, name, None)]
     if (
         call.value(STARTER, False)
         if call.state.get("banks")
@@ -90,7 +91,7 @@ def player(call: Call) -> Result:
     """Seat one more player."""
     table: Table = under_way(call, "quiz")
     name = call.ask(NEW_PLAYER)
-    steps = _seat(call, table, name, call.peek(BP))
+    steps = _seat(call, table, name, call.value(BP))
     return Result(f"{name} joins with {table['players'][name]['bp']} BP.", steps=steps)
 
 
@@ -107,9 +108,9 @@ def unit(call: Call) -> Result:
     on = call.ticked(
         [SWITCHES[key] for key in usual],
         "Which abilities are active?",
-        ask=CLASS.name not in call.how.flagged,
+        ask=not call.flagged(CLASS),
     )
-    on |= {key for key, field in SWITCHES.items() if key not in usual and call.peek(field)}
+    on |= {key for key, field in SWITCHES.items() if key not in usual and call.value(field)}
     full = call.rules.exact("unit_hp")
     cap = call.value(CAP, max(full, call.value(HP, full)))
     fighter = Unit(
@@ -122,7 +123,7 @@ def unit(call: Call) -> Result:
     if fighter.hp > fighter.cap:
         raise BadInput("--hp is over --cap; raise the cap or lower the HP.")
     taken = [*table["units"], *table["fallen"], *table["order"]]
-    given = call.peek(NAME)
+    given = call.value(NAME)
     name = new_copy(call, "quiz", given or kind, taken, bare=bool(given))
     table["units"][name] = cast(state.Unit, {"owner": owner, "class": kind, "turn_ap": fighter.ap})
     state.store(table["units"][name], fighter)

@@ -115,7 +115,7 @@ class Lineup:
     """
 
     def __init__(self, call: Call, *, walking: bool) -> None:
-        self.call, self.walking = call, walking and call.how.prompting
+        self.call, self.walking = call, walking and call.mode.prompting
         game: state.Table | None = call.section("quiz")
         self.game = game if game and not game["over"] else None
         self.table: state.Table | None = None
@@ -221,7 +221,7 @@ class Lineup:
         bp = (
             self._fact(ATTACKER_BP, game["players"][player]["bp"])
             if game and player
-            else call.peek(ATTACKER_BP)
+            else call.value(ATTACKER_BP)
         )
         size = self._fact(SIZE, game.get("size", "") if game else "") or None
         attacker = self._unit("attacker", ATTACKER_HP, ATTACKER_SAVED)
@@ -238,7 +238,7 @@ class Lineup:
         shifts = self._shifts()
         defender = self._unit("defender", DEFENDER_HP, SAVED)
         node = call.value(NODE, False) if self.table else NODE.name in call.inputs
-        tier = call.peek(
+        tier = call.value(
             HEX_TIER._replace(parse=values.whole(1, max(3, call.rules.whole("max_tier"))))
         )
         return Attack(difficulty, attacker, defender, size, bp, tier, shifts, node)
@@ -251,9 +251,9 @@ class Lineup:
         usual = product(("breach", "detection", "payload", "test-suite"), (1, -1))
         menu = [
             Option(f"{phase}={by}", f"{phase.replace('-', ' ').title()} {by:+}")
-            for phase, by in dict.fromkeys([*usual, *call.how.previous.get("shift", {}).items()])
+            for phase, by in dict.fromkeys([*usual, *call.mode.previous.get("shift", {}).items()])
         ]
-        return call.ask(SHIFT, [], text="Any tier shifted?", options=menu, many=True)
+        return call.ask(SHIFT, {}, text="Any tier shifted?", options=menu, many=True)
 
     def ask_what_mattered(self, exchange: Exchange) -> None:
         """The facts that only this ending makes use of."""

@@ -120,7 +120,7 @@ def record(player: Player) -> Fraction | None:
 def find_unit(call: Call, table: Table, raw: object, likely: Sequence[str]) -> str:
     """A unit by its name, or by its owner's and its own: "ann back"."""
     text, units = str(raw), table["units"]
-    if call.how.replaying or text in units:
+    if call.mode.replaying or text in units:
         return call.match(text, list(units), "unit")
     owned = {f"{unit['owner']} {name}": name for name, unit in units.items()}
     found = matches(text, units) or [owned[each] for each in matches(text, owned)]

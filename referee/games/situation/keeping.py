@@ -1,8 +1,9 @@
 """The commands that keep the table between rounds."""
 
 from referee.core import values
-from referee.core.call import COPY, Call, new_copy
+from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way, under_way
+from referee.core.copies import COPY, new_copy
 from referee.core.display import shortened
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import Step

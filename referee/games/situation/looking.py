@@ -90,7 +90,7 @@ def forecast(call: Call) -> Result:
     if call.rules.flag(TIED) and rounds > MOST_ROUNDS_TIED:
         raise BadInput(f"With situation.{TIED}, --rounds is at most {MOST_ROUNDS_TIED}.")
     start, modifiers, steps = _setting(call, ask_points=True)
-    ahead = exact.forecast(start, modifiers, rounds, call.rules, call.how.progress)
+    ahead = exact.forecast(start, modifiers, rounds, call.rules, call.mode.progress)
     attackers, defenders = ahead.attackers[-1], ahead.defenders[-1]
     counts = "counts" if call.rules.flag(SNOWBALL) else "does not count"
     steps += [

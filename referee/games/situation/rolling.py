@@ -110,7 +110,7 @@ def _opening(call: Call) -> tuple[Table, Budgets, list[Step]]:
     if "situation" not in call.state:
         table, steps = state.fresh(call, ask=True)
         # A session's first round has no round before it to ask about.
-        alert = call.ask(HIGH_ALERT, 0) if call.how.trying else call.value(HIGH_ALERT, 0)
+        alert = call.ask(HIGH_ALERT, 0) if call.mode.trying else call.value(HIGH_ALERT, 0)
         return table, state.budgets(table)._replace(high_alert=alert), steps
     table = under_way(call, "situation", "SR3")
     return table, state.stated(call, table), []
@@ -134,7 +134,7 @@ def _rolls(call: Call, bonus: dict[Side, int], alert: int) -> dict[Side, Said]:
         "attackers": call.ask(ROLLS["attackers"], intro=odds),
         "defenders": call.ask(ROLLS["defenders"]),
     }
-    seed = call.peek(SEED)
+    seed = call.value(SEED)
     rolled = {}
     for side in SIDES:
         die = said[side].die or call.once(f"{side}' die", lambda rng: rng.choice(FACES), seed)

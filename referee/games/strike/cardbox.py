@@ -39,14 +39,14 @@ def load_given(call: Call, file: str | None = None) -> list[str]:
 
     The event keeps the cards, so the log stands alone.
     """
-    file, passed_over = file or call.peek(CARDS), list[str]()
+    file, passed_over = file or call.value(CARDS), list[str]()
     if file is None:
         return []
     loaded = call.recorded(LOADED, CARDS, file, gone=not Path(file).exists())
     if loaded is None:
         from referee.games.strike.cardfile import read_cards
 
-        loaded, passed_over = read_cards(Path(file), call.peek(ENCODING))
+        loaded, passed_over = read_cards(Path(file), call.value(ENCODING))
         if not any(loaded.values()):
             raise BadInput(" ".join([f"{file} holds no cards with stats.", *passed_over[:2]]))
         call.keep(LOADED, loaded)
@@ -93,13 +93,13 @@ def show(call: Call) -> Result:
     """List the known cards and gear, or save what play has taught to a card file."""
     reminders = load_given(call)
     library = cards.library(call.state)
-    if target := call.peek(SAVE):
+    if target := call.value(SAVE):
         from referee.games.strike.cardsave import merge
 
         own = call.state.get("strike_cards")
         if not own:
             raise BadInput("Nothing has been learned or loaded yet, so there is nothing to save.")
-        merged = merge(Path(target), own, call.peek(ENCODING))
+        merged = merge(Path(target), own, call.value(ENCODING))
         differs = f"The file gives other stats for {listed(merged.disputed)}, and keeps them."
         return Result(
             f"{target} gains stats for {counted(merged.added, 'card')}.",

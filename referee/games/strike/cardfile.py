@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from referee import files, sheets
 from referee.core.errors import BadInput
 from referee.core.names import folded, listed, suggestion
 from referee.core.values import Table, quoted
+from referee.files import sheets
+from referee.files.toml import parse_toml
 from referee.games.strike import cards
 
 MOST_CARDS = 2000
@@ -101,7 +102,7 @@ def _traits(text: str) -> list[tuple[str, object]]:
 
 
 def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
-    for kind, entries in files.parse_toml(sheets.read_text(path, encoding), path).items():
+    for kind, entries in parse_toml(sheets.read_text(path, encoding), path).items():
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
             raise BadInput(
                 f"{path}: {quoted(kind)} is out of place; begin each with [[card]] or [[gear]]."

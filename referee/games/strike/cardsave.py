@@ -5,10 +5,10 @@ import io
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from referee import sheets
 from referee.core.errors import BadInput
 from referee.core.names import folded
 from referee.core.values import Table
+from referee.files import sheets
 from referee.games.strike.cardfile import FIELDS, KINDS, find_header, is_toml, read_cards
 
 News = list[tuple[str, str, Table]]

@@ -241,7 +241,7 @@ class Cast:
 
     def _fitting(self, text: str, likely: Sequence[str], every: Sequence[str]) -> list[str]:
         """The tracked names that fit, those on the expected side first."""
-        if text in every or self.call.how.replaying:
+        if text in every or self.call.mode.replaying:
             return [name for name in every if name == text]
         return matches(text, likely) or matches(text, every)
 

@@ -1,11 +1,13 @@
 from referee.core.command import Game
-from referee.games.strike import adjusting, cardbox, keeping, state, striking, view
+from referee.core.sections import Section
+from referee.games.strike import adjusting, cardbox, keeping, report, state, striking, view
 
 GAME = Game(
     name="strike",
     commands=(*striking.COMMANDS, *keeping.COMMANDS, *adjusting.COMMANDS, *cardbox.COMMANDS),
-    sections={"strike": state.Table, "strike_cards": state.OwnCards},
+    sections=[Section("strike", state.Table), Section("strike_cards", state.OwnCards)],
     board=view.board,
     stage=view.stage,
-    data={"cards": "cards"},
+    chapter=report.chapter,
+    data={"cards": dict},
 )

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from referee.core import values
-from referee.core.call import COPY, Call, new_copy
+from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way, under_way
+from referee.core.copies import COPY, new_copy
 from referee.core.display import shortened
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, choice, named, switch

@@ -67,7 +67,7 @@ def resolve(call: Call) -> Result:
         striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
     )
     kept = cast.remember()
-    reminders += [] if call.how.trying else kept
+    reminders += [] if call.mode.trying else kept
 
     changes = _reactor_changes(cast, strike)
     hits = _hits(strike)

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from referee import files
 from referee.core.errors import BadInput
-from referee.session import disk
+from referee.files import disk
+from referee.files.text import read_bytes
 
 _MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *=|\[\[event\]\]|# A referee session\. Comments)"
 
@@ -20,6 +20,6 @@ def write(path: Path, text: str) -> None:
 
 def _is_session(path: Path) -> bool:
     """Judged by its look, so that a damaged session is spared too."""
-    text = files.read_bytes(path).replace(b"\0", b"")
+    text = read_bytes(path).replace(b"\0", b"")
     empty = path.suffix == ".toml" and not text.strip()
     return not text.startswith(b"<") and (empty or bool(re.search(_MARKS, text, re.MULTILINE)))

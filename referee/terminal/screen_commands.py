@@ -3,32 +3,32 @@
 import time
 from contextlib import suppress
 
-from referee.catalog import Tool
 from referee.core.display import without_asides
 from referee.core.errors import BadInput, RefereeError
 from referee.core.result import Result
-from referee.desk import Job
+from referee.engine.checks import blaming
+from referee.engine.requests import SessionCall, SessionCommand
 from referee.terminal import output
 from referee.terminal.layout import Layout
 
 _POLL_SECONDS = 0.2
 
 
-def play(job: Job) -> Result:
+def play(night: SessionCall) -> Result:
     """Run the night from one screen, a key at a time. `referee` alone does the same."""
-    if not job.how.prompting:
+    if not night.mode.prompting:
         raise BadInput("`play` needs a terminal; elsewhere, use the commands in `referee --help`.")
     from referee.terminal.guided import open_table
 
-    session = open_table(job.options)
+    session = open_table(night.catalog, night.options)
     return Result(f"Everything is saved in {session.path}" if session else "Nothing was recorded.")
 
 
-def watch(job: Job) -> Result:
+def watch(night: SessionCall) -> Result:
     """Keep the scoreboard on a screen the players can see. Ctrl-C closes it."""
-    from referee.tools.viewing import scoreboard
+    from referee.commands.log import scoreboard
 
-    session, seen = job.session, None
+    session, seen = night.session, None
     with suppress(KeyboardInterrupt):
         while True:
             screen = output.console()
@@ -40,7 +40,7 @@ def watch(job: Job) -> Result:
                 seen, layout = now, Layout(screen)
                 try:
                     session.refresh()
-                    with job.desk.blaming():
+                    with blaming(session):
                         board = scoreboard(session)
                     lines = layout.result(board)
                     if len(lines) >= screen.height:
@@ -53,6 +53,6 @@ def watch(job: Job) -> Result:
 
 
 COMMANDS = (
-    Tool("play", play, "play", opens=False, json=False),
-    Tool("watch", watch, "watch", json=False),
+    SessionCommand("play", play, "play", opens=False, json=False),
+    SessionCommand("watch", watch, "watch", json=False),
 )

@@ -1,25 +1,28 @@
 """Taking things back: `undo`, `redo`, `amend` and `verify`."""
 
+from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import cast
 
-from referee import catalog, engine, rulebook
-from referee.catalog import Tool
+from referee.commands.log import EVENT
 from referee.core import values
 from referee.core.changes import unlike
 from referee.core.command import Command, Use
-from referee.core.display import Block, Grid, Heading, Paragraph, shortened
+from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, each, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.values import Table
-from referee.desk import Job
+from referee.engine import rulebook, running
+from referee.engine.checks import BentState
+from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.settings import group_rules
+from referee.engine.spelling import flags, spelled, titled
 from referee.session import corrections
 from referee.session.corrections import Correction
 from referee.session.format import Entry, Event, Mode
-from referee.terminal.grammar import flags, spelled
-from referee.tools.viewing import EVENT
+from referee.session.verification import disagreements
 
 COMMAND = Field("command", "The corrected command, as you would type it", each(str), Form.ARGUMENTS)
 VOID = switch("void", "Strike the event out")
@@ -38,8 +41,10 @@ _SHOWN = 12
 def _table_changes(before: Table, after: Table) -> list[Change]:
     """What to put right on the table: the difference between two scoreboards."""
     try:
-        old, new = ({n: dict(b.data) for n, b in engine.boards(s).items()} for s in (before, after))
-    except (engine.Misfit, LookupError):
+        old, new = (
+            {n: dict(b.data) for n, b in running.boards(s).items()} for s in (before, after)
+        )
+    except (BentState, LookupError):
         return []  # a state bent by hand has no scoreboard, and correcting it must still work
     shown: list[Change] = []
     for game in {**old, **new}:
@@ -72,32 +77,32 @@ def _brief(value: object) -> object:
     return shortened(value, 30) if isinstance(value, str) else value
 
 
-def _corrected(job: Job, correction: Correction) -> Result:
-    job.entry = correction.entry
+def _corrected(night: SessionCall, correction: Correction) -> Result:
+    night.entry = correction.entry
     return Result(
         correction.entry["summary"],
-        _table_changes(job.state, correction.after),
+        _table_changes(night.state, correction.after),
         data={"event": correction.target["n"]},
     )
 
 
-def undo(job: Job) -> Result:
+def undo(night: SessionCall) -> Result:
     """Take back the last event. Repeat it to go further back."""
-    return _corrected(job, corrections.undo(job.session.history))
+    return _corrected(night, corrections.undo(night.history))
 
 
-def redo(job: Job) -> Result:
+def redo(night: SessionCall) -> Result:
     """Put back what `undo` took."""
-    return _corrected(job, corrections.redo(job.session.history))
+    return _corrected(night, corrections.redo(night.history))
 
 
-def amend(job: Job) -> Result:
+def amend(night: SessionCall) -> Result:
     """Correct, void or slip in an earlier event, and resolve the later ones again.
 
     Later events keep their dice, items, answers and debriefs. If one would become illegal,
     nothing changes. On a terminal, `amend` alone offers the events and reopens their prompts.
     """
-    history = job.session.history
+    history = night.history
     recent = history.timeline()[: -_OFFERED - 1 : -1]
     if not recent:
         raise BadInput("There is no event in force to amend.")
@@ -106,14 +111,14 @@ def amend(job: Job) -> Result:
         Option(event["n"], f"#{event['n']} {event['summary']}", key)
         for event, key in zip(recent, ascii_lowercase, strict=False)
     ]
-    n = job.call.ask(EVENT, text="Which event?", options=options, other="Type its number")
+    n = night.call.ask(EVENT, text="Which event?", options=options, other="Type its number")
     place = corrections.place(history, n)
     target = place.event
-    mode = _mode(job)
-    ruling = None if mode == "void" else _replacement(job, target, place.before, mode)
+    mode = _mode(night)
+    ruling = None if mode == "void" else _replacement(night, target, place.before, mode)
     new = ruling.entry if ruling else None
-    correction = corrections.amend(history, place, mode, new, job.rerun)
-    result = _corrected(job, correction)
+    correction = corrections.amend(history, place, mode, new, night.rerun)
+    result = _corrected(night, correction)
     differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
     differing += correction.revised
     reworded = [(old, again) for old, again in differing if old["summary"] != again["summary"]]
@@ -130,13 +135,15 @@ def amend(job: Job) -> Result:
         steps=ruling.result.steps if ruling else (),
         data={"event": n, "mode": mode, "changed": revised},
         blocks=blocks,
-        reminders=_left_out(target, new) if new and mode == "replace" and job.request.inner else (),
+        reminders=_left_out(night, target, new)
+        if new and mode == "replace" and night.request.inner
+        else (),
     )
 
 
-def _left_out(old: Event, new: Entry) -> list[str]:
+def _left_out(night: SessionCall, old: Event, new: Entry) -> list[str]:
     """A correction replaces the whole command, which is easy to forget."""
-    command = catalog.find(old["kind"])
+    command = night.catalog.find(old["kind"])
     if command is None or old["kind"] != new["kind"]:
         return []
     gone = [f.flag for f in flags(command) if f.name in old["inputs"].keys() - new["inputs"].keys()]
@@ -144,67 +151,69 @@ def _left_out(old: Event, new: Entry) -> list[str]:
     return [f"Event {old['n']} had {listed(gone)}; the correction does not."] if gone else []
 
 
-def _mode(job: Job) -> Mode:
-    void, before = job.call.value(VOID, False), job.call.value(BEFORE, False)
-    if void and (before or job.request.inner):
+def _mode(night: SessionCall) -> Mode:
+    void, before = night.call.value(VOID, False), night.call.value(BEFORE, False)
+    if void and (before or night.request.inner):
         raise BadInput("--void takes nothing after it; leave it out to give a command.")
-    if void or before or job.request.inner:
+    if void or before or night.request.inner:
         return "void" if void else "before" if before else "replace"
     needs = "Give the corrected command, as in `amend 3 situation roll 12+3 9`, or --void."
-    return cast(Mode, job.call.ask(_MODE, needs=needs))
+    return cast(Mode, night.call.ask(_MODE, needs=needs))
 
 
-def _replacement(job: Job, target: Event, before: Table, mode: Mode) -> engine.Ruling:
-    inner = job.request.inner
+def _replacement(night: SessionCall, target: Event, before: Table, mode: Mode) -> running.Ruling:
+    inner = night.request.inner
     if inner:
-        command: Command | Tool | None = inner.command
+        command: AnyCommand | None = inner.command
     else:
-        command = catalog.find(target["kind"] if mode == "replace" else _forgotten(job, target))
+        command = night.catalog.find(
+            target["kind"] if mode == "replace" else _forgotten(night, target)
+        )
     if not isinstance(command, Command) or command.use is Use.LOOKS:
         raise BadInput("Only a command that records a ruling or a note can stand as an event.")
     same = mode == "replace" and command.kind == target["kind"]
     given = inner.given if inner else {}
     reopening = same and not inner
-    how = job.how._replace(
+    run_mode = night.mode._replace(
         flagged=given,
         trying=False,
         previous=target["inputs"] if same else {},
         reopening=reopening,
     )
     if reopening:
-        job.rule = rulebook.typed_settings(target.get("rule", {})) | job.rule
-    ruling = job.rule_on(command, before, {**given, **job.answers}, how)
+        night.rule = rulebook.typed_settings(target.get("rule", {})) | night.rule
+    ruling = night.rule_on(command, before, {**given, **night.answers}, run_mode)
     note = values.note((inner and inner.options.note) or "")
     if note := note or (target.get("note", "") if mode == "replace" else ""):
         ruling.entry["note"] = note
     return ruling
 
 
-def _forgotten(job: Job, target: Event) -> str:
-    words = dict.fromkeys([target["kind"].partition(".")[0], *job.state.get("data", {}), "note"])
+def _forgotten(night: SessionCall, target: Event) -> str:
+    words = dict.fromkeys([target["kind"].partition(".")[0], *night.state.get("data", {}), "note"])
     options = [
-        Option(command.kind, catalog.titled(command))
+        Option(command.kind, titled(command))
         for word in words
-        for command in catalog.under(word)
+        for command in night.catalog.under(word)
         if isinstance(command, Command) and command.use is not Use.LOOKS
     ]
-    return job.call.ask(_KIND, options=options, needs="Give the command after --before.")
+    return night.call.ask(_KIND, options=options, needs="Give the command after --before.")
 
 
-def verify(job: Job) -> Result:
+def verify(night: SessionCall) -> Result:
     """Run every event through the rules again and name each disagreement."""
-    history = job.session.history
-    engine.group_rules(history.state_after(()))  # a bad header is no event's fault
+    history = night.history
+    group_rules(history.state_after(()))  # a bad header is no event's fault
     found, blocks = [], list[Block]()
-    for event, faults, legal in corrections.disagreements(history, job.rerun):
+    for event, faults, legal in disagreements(history, night.rerun, night.added_keys):
         n = event["n"]
-        settle = f"referee amend {n} {_respelled(event) if legal else '--void'}"
+        settle = f"referee amend {n} {_respelled(night, event) if legal else '--void'}"
         found.append({"n": n, "kind": event["kind"], "faults": faults, "amend": settle})
         advice = "Settle it with" if legal else f"Correct it with `referee amend {n}`, or"
         blocks += [
             Heading(f"Event {n}: {event['summary']}"),
             *(Paragraph(fault) for fault in faults[:_SHOWN]),
-            Paragraph(f"{advice}: {settle}", "bold"),
+            Paragraph(f"{advice}: {settle}", Style.STRONG),
         ]
     checked = len(history.timeline())
     verdict = f"Checked {counted(checked, 'event')}: " + (
@@ -216,14 +225,15 @@ def verify(job: Job) -> Result:
     return Result(verdict, data=data, blocks=blocks, status=1 if found else 0)
 
 
-def _respelled(event: Event) -> str:
-    return spelled(event) if isinstance(catalog.find(event["kind"]), Command) else "--void"
+def _respelled(night: SessionCall, event: Event) -> str:
+    known = isinstance(night.catalog.find(event["kind"]), Command)
+    return spelled(night.catalog, event) if known else "--void"
 
 
-COMMANDS = (
-    Tool("undo", undo, "undo", use=Use.TRACKS, key="u"),
-    Tool("redo", redo, "redo", use=Use.TRACKS, key="U"),
-    Tool(
+COMMANDS: Sequence[AnyCommand] = (
+    SessionCommand("undo", undo, "undo", use=Use.TRACKS, key="u"),
+    SessionCommand("redo", redo, "redo", use=Use.TRACKS, key="U"),
+    SessionCommand(
         "amend",
         amend,
         "amend 1 situation roll 12+3 9",
@@ -231,5 +241,5 @@ COMMANDS = (
         Use.TRACKS,
         "m",
     ),
-    Tool("verify", verify, "verify"),
+    SessionCommand("verify", verify, "verify"),
 )

@@ -2,18 +2,19 @@
 
 import os
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
-from referee import rulebook
-from referee.catalog import Tool
 from referee.core import values
 from referee.core.display import Grid
 from referee.core.errors import BadInput
 from referee.core.fields import ENCODING, Field, Form, path
 from referee.core.names import counted
 from referee.core.result import Result
-from referee.desk import Job, Options, session_path
-from referee.session import disk
+from referee.engine import rulebook
+from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.files import disk
+from referee.session.finding import session_path
 from referee.session.format import header_text
 from referee.session.salvage import salvage
 from referee.session.store import now
@@ -24,27 +25,27 @@ RULES = path("rules", "A TOML file of the group's house rules")
 OUTPUT = path("output", "Where to write what is saved", short="-o")
 
 
-def _meant(job: Job) -> Path:
-    return Path(job.call.value(FILE, "") or session_path(job.options))
+def _meant(night: SessionCall) -> Path:
+    return Path(night.call.value(FILE, "") or session_path(night.options.session))
 
 
-def _write(job: Job, target: Path, text: str) -> list[str]:
+def _write(night: SessionCall, target: Path, text: str) -> list[str]:
     """Create the file, and say how to select it if it would not be found."""
     disk.require_unused(target)
-    if not job.options.dry_run:
-        job.desk.committing()
+    if not night.options.dry_run:
+        night.front_end.committing()
         disk.create(target, text.encode())
-    if os.path.realpath(target) == os.path.realpath(session_path(Options())):
+    if os.path.realpath(target) == os.path.realpath(session_path()):
         return []
     quoted = shlex.quote(str(target))
     return [f"To use it, add --session {quoted} or set REFEREE_SESSION={quoted}"]
 
 
-def new(job: Job) -> Result:
+def new(night: SessionCall) -> Result:
     """Start a session file. It never overwrites one."""
-    target, title, rules = _meant(job), job.call.value(TITLE, ""), job.call.peek(RULES)
-    house = (rulebook.file_settings(Path(rules)) if rules else {}) | job.rule
-    reminders = _write(job, target, header_text(title, house, now()))
+    target, title, rules = _meant(night), night.call.value(TITLE, ""), night.call.value(RULES)
+    house = (rulebook.file_settings(Path(rules)) if rules else {}) | night.rule
+    reminders = _write(night, target, header_text(title, house, now()))
     with_rules = f", with {counted(len(house), 'house rule')}" if house else ""
     return Result(
         f"Started the session {target}{with_rules}.",
@@ -53,14 +54,14 @@ def new(job: Job) -> Result:
     )
 
 
-def recover(job: Job) -> Result:
+def recover(night: SessionCall) -> Result:
     """Copy the whole events of a damaged session to a new file. The old one is left as it is."""
-    source = _meant(job)
-    saved = salvage(source, job.call.value(ENCODING, "utf-8"))
-    target = Path(job.call.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))
-    if job.call.peek(OUTPUT) is None and os.path.lexists(target):
+    source = _meant(night)
+    saved = salvage(source, night.call.value(ENCODING, "utf-8"))
+    target = Path(night.call.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))
+    if night.call.value(OUTPUT) is None and os.path.lexists(target):
         raise BadInput(f"{target} already exists; name another file with -o.")
-    reminders = _write(job, target, saved.text)
+    reminders = _write(night, target, saved.text)
     if saved.dropped:
         reminders.append("Then run `referee verify`; `amend N --before` puts a lost event back.")
     return Result(
@@ -76,15 +77,15 @@ def recover(job: Job) -> Result:
     )
 
 
-COMMANDS = (
-    Tool(
+COMMANDS: Sequence[AnyCommand] = (
+    SessionCommand(
         "new",
         new,
         'new friday.toml --title "Friday at the club"',
         (FILE, TITLE, RULES),
         opens=False,
     ),
-    Tool(
+    SessionCommand(
         "recover",
         recover,
         "recover session.toml -o saved.toml",

@@ -1,49 +1,49 @@
 """Looking back: `status`, `log` and `why`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from referee import engine
-from referee.catalog import Tool
 from referee.core import values
-from referee.core.display import Block, Grid, Heading, Paragraph, shortened
+from referee.core.audience import EVERYONE
+from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, switch
+from referee.core.fields import Form, number, switch
 from referee.core.names import counted
 from referee.core.result import Result
-from referee.desk import Job
+from referee.engine import running
+from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
+from referee.engine.spelling import spelled
 from referee.session import corrections
 from referee.session.history import History
 from referee.session.store import Session
-from referee.terminal.grammar import spelled
 
 ALL = switch("all", "Also list what was undone, corrected or struck out")
-EVENT = Field("event", "The event's number", values.whole(1, 10**9), Form.ARGUMENT)
+EVENT = number("event", "The event's number", values.whole(1, 10**9), Form.ARGUMENT)
 
 
 def scoreboard(session: Session) -> Result:
     """The picture that `status` shows once and `watch` keeps showing."""
     history = session.history
-    boards = engine.boards(session.state)
+    boards = running.boards(history.state)
     blocks: list[Block] = []
     timeline = history.timeline()
     # The game in play goes last, where a short screen still shows it.
     recency = {event["kind"].partition(".")[0]: index for index, event in enumerate(timeline)}
     for name in sorted(boards, key=lambda name: recency.get(name, 0)):
-        blocks += [Heading(boards[name].verdict), *boards[name].blocks]
+        blocks += [Heading(boards[name].verdict, EVERYONE), *boards[name].blocks]
     if not boards:
-        blocks.append(Paragraph("No game is being tracked yet."))
+        blocks.append(Paragraph("No game is being tracked yet.", audience=EVERYONE))
     # Notes are the referee's own, and the players can see this screen.
     if latest := next((e for e in reversed(timeline) if e["kind"] != "note"), None):
-        blocks.append(Paragraph(f"Last: {latest['summary']}", "dim"))
+        blocks.append(Paragraph(f"Last: {latest['summary']}", Style.ASIDE, audience=EVERYONE))
     title = history.header.get("title", "")
     data = {"title": title, **{name: dict(board.data) for name, board in boards.items()}}
     return Result(shortened(title, 200) or str(session.path.name), data=data, blocks=blocks)
 
 
-def status(job: Job) -> Result:
+def status(night: SessionCall) -> Result:
     """Show the scoreboard of every game begun."""
-    return scoreboard(job.session)
+    return scoreboard(night.session)
 
 
 def _standings(history: History) -> dict[int, str]:
@@ -61,10 +61,10 @@ def _standings(history: History) -> dict[int, str]:
     return fates
 
 
-def log(job: Job) -> Result:
+def log(night: SessionCall) -> Result:
     """List the events in force, or with --all everything that happened."""
-    history = job.session.history
-    everything = job.call.value(ALL, False)
+    history = night.history
+    everything = night.call.value(ALL, False)
     events = history.events if everything else history.timeline()
     fates = _standings(history)
 
@@ -87,27 +87,29 @@ def log(job: Job) -> Result:
     )
 
 
-def explained(session: Session, n: int | None = None) -> tuple[Result, Mapping[str, Any]]:
+def explained(
+    catalog: Catalog, history: History, n: int | None = None
+) -> tuple[Result, Mapping[str, Any]]:
     """An event in force (the last, unless one is named), ruled on again for its explanation."""
-    history = session.history
     if n is None:
         timeline = history.timeline()
         if not timeline:
             raise BadInput("Nothing has been recorded yet.")
         n = timeline[-1]["n"]
     event, before, _ = corrections.place(history, n)
-    return engine.rerun(event, before, session.state.get("data", {})).result, event
+    copies = history.state.get("data", {})
+    return running.replay(catalog.recorder_of(event), event, before, copies).result, event
 
 
-def why(job: Job) -> Result:
+def why(night: SessionCall) -> Result:
     """Explain an event again, step by step: the last one, unless you give a number."""
-    result, event = explained(job.session, job.call.peek(EVENT))
-    command = Paragraph(f"Event {event['n']}: referee {spelled(event)}", "dim")
+    result, event = explained(night.catalog, night.history, night.call.value(EVENT))
+    command = Paragraph(f"Event {event['n']}: referee {spelled(night.catalog, event)}", Style.ASIDE)
     return result._replace(blocks=[*result.blocks, command])
 
 
-COMMANDS = (
-    Tool("status", status, "status"),
-    Tool("log", log, "log --all", (ALL,), key="l"),
-    Tool("why", why, "why 1", (EVENT,), key="w"),
+COMMANDS: Sequence[AnyCommand] = (
+    SessionCommand("status", status, "status"),
+    SessionCommand("log", log, "log --all", (ALL,), key="l"),
+    SessionCommand("why", why, "why 1", (EVENT,), key="w"),
 )

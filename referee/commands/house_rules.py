@@ -1,21 +1,23 @@
 """`rules` and `rules set`."""
 
 import re
+from collections.abc import Sequence
 
-from referee import engine, rulebook
-from referee.catalog import Tool
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command
-from referee.core.display import Block, Grid, Heading, Paragraph
+from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.explain import Standing, Step
 from referee.core.fields import Field, Form, each
 from referee.core.names import counted, folded, suggestion
 from referee.core.result import Result, changed
-from referee.desk import Job
+from referee.core.sections import HOUSE
+from referee.engine import rulebook
+from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.rulebook import KeyEntry, Rule, spelled
+from referee.engine.settings import house_rules
 from referee.games import GAMES
-from referee.rulebook import Key, Rule, spelled
 
 TOPIC = Field("topic", "A game, a rule's id, a word, or `keys`", each(values.note), Form.ARGUMENTS)
 SETTINGS = Field(
@@ -30,7 +32,7 @@ SETTINGS = Field(
 _STANDINGS = {Standing.RULING: " (our ruling)", Standing.ASSUMED: " (assumed)"}
 
 
-def _found(topic: str) -> tuple[list[Rule], list[Key]]:
+def _found(topic: str) -> tuple[list[Rule], list[KeyEntry]]:
     rules = [rule for game in GAMES for rule in rulebook.rules(game)]
     keys = [key for game in GAMES for key in rulebook.keys(game)]
     if topic in ("", "keys"):
@@ -48,15 +50,15 @@ def _found(topic: str) -> tuple[list[Rule], list[Key]]:
     return by_word, by_key
 
 
-def rules(job: Job) -> Result:
+def rules(night: SessionCall) -> Result:
     """Read the rules by game, id or word, and see the house-rule keys.
 
     `referee rules set KEY=VALUE` changes a house rule from then on.
     """
-    topic = folded(" ".join(job.call.ask(TOPIC, [""])))
+    topic = folded(" ".join(night.call.ask(TOPIC, [])))
     found, keys = _found(topic)
-    now = {game: engine.house_rules(game, job.state, job.rule) for game in GAMES}
-    current = {key.name: now[key.game].setting(key.name.partition(".")[2]) for key in keys}
+    now = {game: house_rules(game, night.state, night.rule) for game in GAMES}
+    current = {key.name: now[key.game].settings[key.name.partition(".")[2]] for key in keys}
     blocks: list[Block] = []
     if not topic:
         blocks.append(Grid(("", ""), [(game, rulebook.page(game)["about"]) for game in GAMES]))
@@ -75,7 +77,7 @@ def rules(job: Job) -> Result:
     title = rulebook.page(topic)["title"] if topic in GAMES else None
     matched = f"{counted(len(found), 'rule')} and {counted(len(keys), 'house-rule key')}."
     data = {
-        "rules": [rule._asdict() | {"standing": rule.standing} for rule in found],
+        "rules": [rule._asdict() for rule in found],
         "keys": [
             {
                 "key": k.name,
@@ -90,17 +92,21 @@ def rules(job: Job) -> Result:
     return Result(title or (matched if topic else "The four games"), data=data, blocks=blocks)
 
 
-def _described(key: Key, value: object) -> list[Block]:
+def _described(key: KeyEntry, value: object) -> list[Block]:
     return [
-        Paragraph(f"{key.name} = {spelled(value)}", "" if value == key.default else "magenta", 2),
-        Paragraph(f"{key.means} ({key.rule}; default {spelled(key.default)})", "dim", 6),
+        Paragraph(
+            f"{key.name} = {spelled(value)}",
+            Style.PLAIN if value == key.default else Style.HOUSE_RULE,
+            2,
+        ),
+        Paragraph(f"{key.means} ({key.rule}; default {spelled(key.default)})", Style.ASIDE, 6),
     ]
 
 
 def set_rules(call: Call) -> Result:
     """Change house rules from now on. Earlier events stay as they were ruled."""
     settings = call.ask(SETTINGS)
-    house = call.section("house")
+    house = call.section(HOUSE, {})
     changes, steps = [], []
     for name, value in settings.items():
         key = next(key for key in rulebook.keys(name.partition(".")[0]) if key.name == name)
@@ -111,7 +117,7 @@ def set_rules(call: Call) -> Result:
     return Result(f"From now on: {said}.", changes, steps, {"settings": settings})
 
 
-COMMANDS = (
-    Tool("rules", rules, "rules K9", (TOPIC,), key="?"),
+COMMANDS: Sequence[AnyCommand] = (
+    SessionCommand("rules", rules, "rules K9", (TOPIC,), key="?"),
     Command("rules.set", set_rules, "rules set quiz.miss_hp=1", (SETTINGS,)),
 )

@@ -6,12 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from referee import files
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import Setting, Standing, flattened
 from referee.core.names import folded, listed, one_of, suggestion
 from referee.core.values import Table, plain, quoted
+from referee.files.builtin import shipped
+from referee.files.toml import read_toml
 from referee.games import GAMES
 
 _READERS: dict[str, Callable[[object], object]] = {
@@ -22,7 +23,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "halves": values.halves(),
     "hp": values.halves(Fraction(1, 2)),
 }
-_UNNUMBERED = {"setup": Standing.ASSUMED, "cards": Standing.RULING, "end": Standing.RULING}
+_STANDINGS = (Standing.PRINTED, Standing.RULING, Standing.ASSUMED)
 
 
 class Rule(NamedTuple):
@@ -30,14 +31,12 @@ class Rule(NamedTuple):
     id: str
     title: str
     text: str
-
-    @property
-    def standing(self) -> Standing:
-        numbered = Standing.RULING if self.id[1] == "R" else Standing.PRINTED
-        return _UNNUMBERED.get(self.id, numbered)
+    standing: Standing
 
 
-class Key(NamedTuple):
+class KeyEntry(NamedTuple):
+    """What the rulebook says about a house-rule key."""
+
     game: str
     name: str
     rule: str
@@ -46,21 +45,36 @@ class Key(NamedTuple):
 
 
 def page(game: str) -> Table:
-    return files.shipped(f"rules/{game}")
+    return shipped(f"rules/{game}")
 
 
 def rules(game: str) -> list[Rule]:
-    return [Rule(game, id, title, text) for id, (title, text) in page(game)["rules"].items()]
+    return [
+        Rule(game, id, title, text, standing)
+        for standing in _STANDINGS
+        for id, (title, text) in page(game).get(standing, {}).items()
+    ]
+
+
+@cache
+def standings(game: str) -> dict[str, Standing]:
+    return {rule.id: rule.standing for rule in rules(game)}
+
+
+def earlier_behaviour(game: str) -> Table:
+    """For each key that changed a ruling when it was added, the value that keeps the old one."""
+    about = page(game)["keys"]
+    return {key: about[key]["earlier"] for key in about if "earlier" in about[key]}
 
 
 @cache
 def defaults(game: str) -> Table:
-    return dict(flattened(files.shipped("defaults")[game]))
+    return dict(flattened(shipped("defaults")[game]))
 
 
-def keys(game: str) -> list[Key]:
+def keys(game: str) -> list[KeyEntry]:
     return [
-        Key(game, f"{game}.{key}", about["rule"], about["means"], defaults(game)[key])
+        KeyEntry(game, f"{game}.{key}", about["rule"], about["means"], defaults(game)[key])
         for key, about in page(game)["keys"].items()
     ]
 
@@ -82,7 +96,7 @@ def setting(name: str, raw: object) -> tuple[str, Setting]:
 def _reader(kind: Any) -> Callable[[object], object]:
     if isinstance(kind, str):
         return _READERS[kind]
-    return lambda raw: type(kind[0])(one_of(kind, "value")(raw))
+    return one_of(kind, "value")
 
 
 def settings(pairs: Iterable[tuple[str, object]]) -> dict[str, Setting]:
@@ -109,7 +123,7 @@ def typed_settings(typed: Iterable[str] | Mapping[str, object]) -> dict[str, Set
 
 
 def file_settings(path: Path) -> dict[str, Setting]:
-    document = files.read_toml(path)
+    document = read_toml(path)
     try:
         found = settings(flattened(document))
     except RecursionError:

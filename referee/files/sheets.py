@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from xml.etree import ElementTree
 
 from referee.core.errors import BadInput
-from referee.files import decode, line_at, read_bytes
+from referee.files.text import decode, line_at, read_bytes
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

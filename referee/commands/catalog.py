@@ -1,0 +1,51 @@
+"""The catalog of every command that any front end can run."""
+
+from collections.abc import Sequence
+
+from referee import games
+from referee.engine.requests import AnyCommand, Catalog
+
+SHARED_WORDS = (
+    "new",
+    "status",
+    "log",
+    "why",
+    "note",
+    "undo",
+    "redo",
+    "amend",
+    "verify",
+    "recover",
+    "report",
+    "rules",
+    "bank",
+)
+"""The first word of each command that belongs to no game."""
+GROUPS = {**games.GAMES, "bank": "Question banks for quiz combat."}
+
+
+def load(word: str) -> Sequence[AnyCommand]:
+    """The commands of the module that holds this word. Start-up imports no other."""
+    if game := games.game_of(word):
+        return games.load(game).commands
+    match word:
+        case "new" | "recover":
+            from referee.commands.session_files import COMMANDS
+        case "status" | "log" | "why":
+            from referee.commands.log import COMMANDS
+        case "note":
+            from referee.commands.notes import COMMANDS
+        case "undo" | "redo" | "amend" | "verify":
+            from referee.commands.corrections import COMMANDS
+        case "report":
+            from referee.commands.reports import COMMANDS
+        case "rules":
+            from referee.commands.house_rules import COMMANDS
+        case "bank":
+            from referee.commands.banks import COMMANDS
+        case _:
+            raise KeyError(word)
+    return COMMANDS
+
+
+CATALOG = Catalog((*games.GAMES, *games.LOOSE, *SHARED_WORDS), load)

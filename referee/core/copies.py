@@ -1,0 +1,47 @@
+"""Naming one more copy of a card, a unit or an item."""
+
+from collections.abc import Iterable
+
+from typing_extensions import TypedDict
+
+from referee.core.call import Call
+from referee.core.errors import BadInput
+from referee.core.fields import stored
+from referee.core.names import folded
+
+
+class Copy(TypedDict):
+    of: str
+    number: int
+
+
+COPY = stored("copy", "the copy's name", Copy)
+
+
+def new_copy(call: Call, game: str, base: str, taken: Iterable[str], *, bare: bool = False) -> str:
+    """Name one more of something: "Conscript 3". With `bare`, the first has no number.
+
+    Numbers come from the log and not from state, so that voiding or slipping in an event
+    never hands one out twice.
+    """
+    used = {folded(name) for name in taken}
+
+    def titled(number: int) -> str:
+        return base if bare and number == 1 else f"{base} {number}"
+
+    recorded = call.value(COPY) if call.mode.replaying else call.mode.previous.get(COPY.name)
+    if recorded and recorded["of"] == base:
+        number = recorded["number"]
+        if folded(titled(number)) in used:
+            raise BadInput(f"There is already a {titled(number)}.")
+    else:
+        number = 1
+        for kind, inputs in call.mode.past(False):
+            if kind == f"{game}.start":
+                break
+            if kind.startswith(f"{game}.") and inputs.get(COPY.name, {}).get("of") == base:
+                number = max(number, inputs[COPY.name]["number"] + 1)
+        while folded(titled(number)) in used:
+            number += 1
+    call.keep(COPY, {"of": base, "number": number})
+    return titled(number)

@@ -1,0 +1,50 @@
+"""The parts of a session's state, each as a key that carries its type."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+from typing_extensions import TypedDict
+
+from referee.core.values import Table
+
+T = TypeVar("T")
+
+
+class Section(NamedTuple, Generic[T]):
+    name: str
+    shape: type[T]
+    """The type that the section must fit, even after a hand edit."""
+    added: Sequence[str] = ()
+    """Its keys that are newer than the first release, such as "players.*.raid".
+
+    `verify` excuses an old event for lacking these, and no others.
+    """
+
+    def of(self, state: Mapping[str, Any]) -> T:
+        """This section of a state that is known to have it."""
+        return cast(T, state[self.name])
+
+    def get(self, state: Mapping[str, Any]) -> T | None:
+        return cast("T | None", state.get(self.name))
+
+
+class GameState(TypedDict):
+    """What the main section of every game has."""
+
+    over: bool
+
+
+class Bank(TypedDict, total=False):
+    """How a question file is read."""
+
+    sha256: str
+    format: str
+    encoding: str
+    columns: str
+    answers_from: int
+    domain: str
+    tier: int
+
+
+HOUSE: Section[Table] = Section("house", Table)
+BANKS = Section("banks", dict[str, Bank])

@@ -1,0 +1,56 @@
+"""Refusing a state that a hand edit has bent out of shape, and saying where in the file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from referee.core.command import Game
+from referee.core.errors import BadInput
+from referee.core.shapes import misfit_in
+from referee.core.values import Table, quoted
+
+if TYPE_CHECKING:
+    from referee.session.store import Session
+
+
+class BentState(BadInput):
+    """Part of the state is not what any command would have written."""
+
+    def __init__(self, path: Sequence[str], fault: str) -> None:
+        super().__init__(fault)
+        self.path = path
+
+
+def check(game: Game, state: Table) -> None:
+    for section in game.sections:
+        if section.name in state:
+            _require_fit([section.name], state[section.name], section.shape)
+    if game.name in state.get("data", {}):
+        copies = copied_data(game.name, state)
+        for name, shape in game.data.items():
+            _require_fit(["data", game.name, name], copies.get(name), shape)
+
+
+def copied_data(game: str, state: Table) -> dict[str, Table]:
+    """The defaults and other files that the session copied from data/ for a game."""
+    copies = state.get("data", {}).get(game, {})
+    if not isinstance(copies, dict) or not all(isinstance(c, dict) for c in copies.values()):
+        raise BentState(["data", game], f"data.{game} must hold nothing but tables.")
+    return copies
+
+
+def _require_fit(path: list[str], value: object, shape: Any) -> None:
+    if misfit := misfit_in(value, shape):
+        raise BentState([*path, *misfit.path], f"In {'.'.join(path)}, {misfit.fault}.")
+
+
+@contextmanager
+def blaming(session: "Session | None") -> Iterator[None]:
+    """Turn a bent state or an unusable path into a message that says where."""
+    try:
+        yield
+    except BentState as bent:
+        where = session.blame(bent.path) if session else "The state"
+        raise BadInput(f"{where}: {bent} Mend it, or see `referee verify`.") from None
+    except OSError as error:
+        raise BadInput(f"Cannot use {quoted(error.filename)}: {error.strerror}.") from None

@@ -1,0 +1,191 @@
+"""What a front end asks for, and what a command is handed when it is run for that request."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from referee.core import values
+from referee.core.call import Call, RunMode, no_progress
+from referee.core.command import Command, Use
+from referee.core.errors import BadInput
+from referee.core.fields import Field
+from referee.core.result import Result
+from referee.core.values import Table
+from referee.engine import rulebook, running
+from referee.engine.settings import NO_RULES
+
+if TYPE_CHECKING:
+    from referee.session.format import Entry
+    from referee.session.history import History
+    from referee.session.store import Session
+
+
+class SessionCommand(NamedTuple):
+    """A command that works on the session itself, where a game's command works on its state."""
+
+    kind: str
+    run: "Callable[[SessionCall], Result]"
+    example: str
+    fields: Sequence[Field[Any]] = ()
+    use: Use = Use.LOOKS
+    key: str = ""
+    opens: bool = True
+    """Whether the session is opened for it."""
+    json: bool = True
+
+
+AnyCommand = Command | SessionCommand
+
+
+class Catalog:
+    """Every command by its kind. A command's module is imported only when it is named."""
+
+    def __init__(self, words: Sequence[str], load: Callable[[str], Sequence[AnyCommand]]) -> None:
+        self.words = words
+        """The first word of every command, in the order that help lists them."""
+        self._load = load
+
+    def under(self, word: str) -> list[AnyCommand]:
+        """The commands that begin with this word."""
+        known = self._load(word) if word in self.words else ()
+        return [command for command in known if command.kind.partition(".")[0] == word]
+
+    def find(self, kind: str) -> AnyCommand | None:
+        related = self.under(kind.partition(".")[0])
+        return next((command for command in related if command.kind == kind), None)
+
+    def __getitem__(self, kind: str) -> AnyCommand:
+        command = self.find(kind)
+        if command is None:
+            raise KeyError(kind)
+        return command
+
+    def everything(self) -> list[AnyCommand]:
+        return [command for word in self.words for command in self.under(word)]
+
+    def recorder_of(self, entry: "Entry") -> Command:
+        """The command that records events of this entry's kind."""
+        command = self.find(entry["kind"])
+        if not isinstance(command, Command) or command.use is Use.LOOKS:
+            raise BadInput(f"This referee knows no event of kind {entry['kind']!r}.")
+        return command
+
+
+class Options(NamedTuple):
+    """The options that every command takes."""
+
+    session: str | None = None
+    no_session: bool = False
+    dry_run: bool = False
+    json: bool = False
+    no_ask: bool = False
+    note: str | None = None
+    rule: tuple[str, ...] = ()
+
+
+class Request(NamedTuple):
+    command: AnyCommand
+    given: Mapping[str, Any]
+    options: Options = Options()
+    inner: "Request | None" = None
+    """The corrected command of an `amend`."""
+    seen: int | None = None
+    """The last event that its sender saw. The request is refused if there is a later one."""
+
+
+class FrontEnd(NamedTuple):
+    """What the engine needs to know about whoever is driving it."""
+
+    catalog: Catalog
+    interactive: bool = True
+    """Whether somebody is there to answer a prompt."""
+    progress: Callable[[int, int], None] = no_progress
+    committing: Callable[[], None] = lambda: None
+    """Called when it becomes too late to cancel."""
+
+
+class SessionCall:
+    """One run of a request, with the answers given so far, on the session as it stands now."""
+
+    def __init__(
+        self,
+        front_end: FrontEnd,
+        session: "Session | None",
+        request: Request,
+        answers: Table,
+        drawn: Table,
+    ) -> None:
+        options = request.options
+        self.front_end = front_end
+        self.catalog = front_end.catalog
+        self.request = request
+        self.options = options
+        self.answers = answers
+        self.drawn = drawn
+        self.rule = rulebook.typed_settings(options.rule)
+        self.note = values.note(options.note or "")
+        self._session = session
+        self._history = session.history if session else None
+        self.mode = RunMode(
+            prompting=front_end.interactive and not (options.json or options.no_ask),
+            flagged=request.given,
+            trying=not records(request, session),
+            past=self._past,
+            progress=front_end.progress,
+        )
+        self.call = Call({}, {**request.given, **answers}, NO_RULES, self.mode, drawn)
+        """A session command's own flags and prompts."""
+        self.entry: Entry | None = None
+        """What to record. A session command that records sets it."""
+
+    @property
+    def session(self) -> "Session":
+        if self._session is None:
+            raise no_session(self.request.command)
+        return self._session
+
+    @property
+    def history(self) -> "History":
+        if self._history is None:
+            raise no_session(self.request.command)
+        return self._history
+
+    @property
+    def state(self) -> Table:
+        return self._history.state if self._history else {}
+
+    @property
+    def last_number(self) -> int:
+        return self._history.last_number if self._history else 0
+
+    def _past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
+        return self._history.past(with_undone) if self._history else iter(())
+
+    def rule_on(
+        self, command: Command, state: Table, given: Mapping[str, Any], mode: RunMode
+    ) -> running.Ruling:
+        copies = self.state.get("data", {})
+        return running.run(
+            command, state, given, mode, rule=self.rule, drawn=self.drawn, copies=copies
+        )
+
+    def replay(self, entry: "Entry", state: Table) -> running.Ruling:
+        command = self.catalog.recorder_of(entry)
+        return running.replay(command, entry, state, self.state.get("data", {}))
+
+    def rerun(self, entry: "Entry", state: Table) -> "Entry":
+        return self.replay(entry, state).entry
+
+    def added_keys(self, entry: "Entry") -> list[str]:
+        return running.added_keys(self.catalog.recorder_of(entry))
+
+
+def records(request: Request, session: "Session | None") -> bool:
+    """Whether carrying out a request would add an event."""
+    if session is None or request.options.dry_run:
+        return False
+    return request.command.use is not Use.LOOKS
+
+
+def no_session(command: AnyCommand) -> BadInput:
+    words = command.kind.replace(".", " ")
+    return BadInput(f"`{words}` needs a session: run `referee new`, or give --session FILE.")

@@ -1,0 +1,100 @@
+"""Running one command on one state. Flags, prompts, amend and verify all come through here."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from referee import games
+from referee.core.call import Call, RunMode
+from referee.core.changes import difference
+from referee.core.command import Command, Game
+from referee.core.errors import BadInput
+from referee.core.explain import Standing
+from referee.core.result import Result
+from referee.core.values import Table, plain
+from referee.engine import rulebook
+from referee.engine.checks import check
+from referee.engine.settings import NO_RULES, house_rules
+from referee.files.builtin import shipped
+
+if TYPE_CHECKING:
+    from referee.session.format import Entry
+
+
+class Ruling(NamedTuple):
+    result: Result
+    entry: "Entry"
+
+
+def run(
+    command: Command,
+    state: Table,
+    given: Mapping[str, Any],
+    mode: RunMode,
+    *,
+    rule: Table,
+    drawn: Table,
+    copies: Table,
+) -> Ruling:
+    """`copies` is the game data the session holds, which outranks today's data/ even when
+    `state` is from before it was copied in."""
+    name = games.game_of(command.kind)
+    game = games.load(name) if name else None
+    working, rules = state, NO_RULES
+    if game:
+        working = _with_data(game, state, copies)
+        rules = house_rules(game.name, working, rule)
+    call = Call(working, given, rules, mode, drawn)
+    result = command.run(call)
+    summary = " ".join((result.summary or result.verdict).split())
+    if game and game.name in state and not command.kind.endswith((".start", ".end")):
+        stage = game.stage(state[game.name])
+        summary = f"{stage}: {summary}" if stage and not summary.startswith(stage) else summary
+    decided = {key for step in result.steps for key in step.keys}
+    decided |= {s.text for s in result.steps if s.standing is Standing.ASSUMED and not s.keys}
+    optional = {"rule": rule, "result": plain(dict(result.data)), "decided": sorted(decided)}
+    entry = {"kind": command.kind, "summary": summary, "inputs": call.inputs}
+    entry |= {key: value for key, value in optional.items() if value}
+    return Ruling(result, cast("Entry", entry | difference(state, call.state)))
+
+
+def _with_data(game: Game, state: Table, copies: Table) -> Table:
+    """The state, checked, with the game's files from data/ in it."""
+    data = state.get("data", {})
+    if game.name not in data and game.name in copies:
+        state = {**state, "data": {**data, game.name: copies[game.name]}}
+    check(game, state)
+    if game.name in state.get("data", {}):
+        return state
+    todays = {"defaults": rulebook.defaults(game.name)}
+    todays |= {name: shipped(name) for name in game.data}
+    return {**state, "data": {**data, game.name: todays}}
+
+
+def replay(command: Command, entry: "Entry", state: Table, copies: Table) -> Ruling:
+    """Run a recorded command again from its own inputs."""
+    rule = rulebook.typed_settings(entry.get("rule", {}))
+    mode = RunMode(replaying=True)
+    try:
+        return run(command, state, entry["inputs"], mode, rule=rule, drawn={}, copies=copies)
+    except LookupError as error:
+        # Shapes are checked, but a hand edit can still name something that is not there.
+        raise BadInput(f"Its inputs or the state before it make no sense ({error!r}).") from error
+
+
+def added_keys(command: Command) -> list[str]:
+    """The paths in its result and state that an event of the first release lacks."""
+    name = games.game_of(command.kind)
+    sections = games.load(name).sections if name else ()
+    paths = [f"result.{path}" for path in command.added]
+    return paths + [f"state.{each.name}.{path}" for each in sections for path in each.added]
+
+
+def board(name: str, state: Table) -> Result:
+    game = games.load(name)
+    check(game, state)
+    return game.board(state, house_rules(name, state, {}))
+
+
+def boards(state: Table) -> dict[str, Result]:
+    """The scoreboard of each game begun."""
+    return {name: board(name, state) for name in games.GAMES if name in state}

@@ -1,0 +1,42 @@
+"""The house rules in force: the session's defaults, the group's changes and a call's own."""
+
+from collections.abc import Sequence
+
+from referee.core.errors import BadInput
+from referee.core.explain import HouseRules, Setting
+from referee.core.values import Table
+from referee.engine import rulebook
+from referee.engine.checks import BentState, copied_data
+
+NO_RULES = HouseRules("", {}, {}, {})
+"""For a command that belongs to no game."""
+
+
+def house_rules(game: str, state: Table, rule: Table) -> HouseRules:
+    """`rule` holds the values given with --rule, for one call only."""
+    house = group_rules(state) | rule
+    return HouseRules(game, _defaults(game, state), house, rulebook.standings(game))
+
+
+def _defaults(game: str, state: Table) -> Table:
+    """Today's defaults, under those that the session copied when the game first appeared."""
+    today = rulebook.defaults(game)
+    kept = copied_data(game, state).get("defaults")
+    if kept is None:
+        return today
+    defaults = today | rulebook.earlier_behaviour(game)
+    for key, value in kept.items():
+        if key in defaults and value != defaults[key]:
+            defaults[key] = _setting(("data", game, "defaults", key), f"{game}.{key}", value)[1]
+    return defaults
+
+
+def group_rules(state: Table) -> Table:
+    return dict(_setting(("house", key), key, v) for key, v in state.get("house", {}).items())
+
+
+def _setting(path: Sequence[str], key: str, value: object) -> tuple[str, Setting]:
+    try:
+        return rulebook.setting(key, value)
+    except BadInput as error:
+        raise BentState(path, str(error)) from None

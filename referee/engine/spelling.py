@@ -1,0 +1,49 @@
+"""A command as the words that give it."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from referee.core.fields import Field, Form
+from referee.engine import rulebook
+from referee.engine.requests import AnyCommand, Catalog
+
+
+def flags(command: AnyCommand) -> list[Field[Any]]:
+    """The fields that can be given as arguments or flags."""
+    return [field for field in command.fields if field.form not in (Form.STORED, Form.PASSING)]
+
+
+def titled(command: AnyCommand) -> str:
+    """A command's words and the first line of its help, for a menu or a heading."""
+    purpose = (command.run.__doc__ or "").strip().partition("\n")[0]
+    return f"{command.kind.replace('.', ' ')}: {purpose}"
+
+
+def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:
+    """The words that give a recorded command again, ready for a shell."""
+    if entry["kind"] == "amend":
+        mode = {"void": " --void", "before": " --before"}.get(entry["inputs"]["mode"], "")
+        corrected = f" {spelled(catalog, entry['replacement'])}" if "replacement" in entry else ""
+        return f"amend {entry['inputs']['event']}{mode}{corrected}"
+    command = catalog.find(entry["kind"])
+    arguments: list[str] = []
+    options: list[str] = []
+    for field in flags(command) if command else ():
+        value = entry["inputs"].get(field.name)
+        if value is not None and field.spell:
+            value = field.spell(value)
+        if value is None or (value is False and field.form is Form.SWITCH):
+            continue
+        items = [rulebook.spelled(item) for item in (value if isinstance(value, list) else [value])]
+        if field.form in (Form.ARGUMENT, Form.ARGUMENTS):
+            arguments += items
+        elif field.form is Form.SWITCH:
+            options.append(field.flag)
+        else:
+            options += [word for item in items for word in (field.flag, item)]
+    for key, value in entry.get("rule", {}).items():
+        options += ["--rule", f"{key}={rulebook.spelled(value)}"]
+    dashed = any(word.startswith("-") for word in arguments)
+    rest = [*options, "--", *arguments] if dashed else [*arguments, *options]
+    return shlex.join([*entry["kind"].split("."), *rest])

@@ -1,0 +1,211 @@
+"""Carrying out a request one prompt at a time. It never waits for an answer.
+
+walk = Walkthrough(front_end, session, request)
+step = walk.step()          # a Prompt, or Done
+step = walk.answer("14+3")  # or walk.back()
+"""
+
+from collections.abc import Mapping
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from threading import RLock
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from referee.core import values
+from referee.core.command import Use
+from referee.core.errors import (
+    Ambiguous,
+    BadInput,
+    Cancelled,
+    Lacking,
+    NotAllowed,
+    RefereeError,
+    Stale,
+)
+from referee.core.fields import ACCEPTED, Missing, Prompt
+from referee.core.result import Result
+from referee.core.values import Table
+from referee.engine.checks import blaming
+from referee.engine.requests import (
+    FrontEnd,
+    Request,
+    SessionCall,
+    SessionCommand,
+    no_session,
+    records,
+)
+
+if TYPE_CHECKING:
+    from referee.session.store import Session
+
+
+class Done(NamedTuple):
+    result: Result
+    footer: str = ""
+    entry: Mapping[str, Any] = MappingProxyType({})
+    """At least the command's kind and inputs."""
+    event: int | None = None
+
+
+class Walkthrough:
+    """The command is run from the top after each answer, on the file as it is then.
+
+    The run that succeeds holds the session's lock until it has recorded, so no result is worked
+    from a stale state. Any number of threads may share a walk-through; it records once.
+    """
+
+    def __init__(self, front_end: FrontEnd, session: "Session | None", request: Request) -> None:
+        self.request = request
+        self.current: Prompt | Done | None = None
+        """The last step that was given out."""
+        self._front_end = front_end
+        self._session = session
+        self._lock = RLock()
+        self._trail: list[tuple[str, Any]] = []
+        self._earlier: Table = {}
+        """Every answer given, even one taken back, to be filled in if it is asked for again."""
+        self._drawn: Table = {}
+        self._began_after: int | None = None
+
+    def step(self) -> Prompt | Done:
+        with self._lock:
+            if not isinstance(self.current, Done):
+                self.current = self._advance()
+            return self.current
+
+    def answer(self, answer: Any, to: str | None = None) -> Prompt | Done:
+        """Answer the open prompt, whose name `to` may give. After an error it is still open."""
+        with self._lock:
+            prompt = self._open_prompt(to)
+            accepted = _is_default(prompt, answer)
+            if not accepted:
+                check_answer(prompt, answer)
+            self._earlier[prompt.name] = answer
+            self._trail.append((prompt.name, ACCEPTED if accepted else answer))
+            try:
+                return self.step()
+            except RefereeError:
+                self._trail.pop()
+                raise
+
+    def back(self, to: str | None = None) -> Prompt | Done:
+        """Take back the last answer. Going back from the first prompt cancels."""
+        with self._lock:
+            self._open_prompt(to)
+            if not self._trail:
+                raise Cancelled
+            self._trail.pop()
+            return self.step()
+
+    def _open_prompt(self, name: str | None) -> Prompt:
+        if not isinstance(self.current, Prompt) or name not in (None, self.current.name):
+            raise Stale("That question is no longer open.")
+        return self.current
+
+    def _advance(self) -> Prompt | Done:
+        request, session = self.request, self._session
+        if session is None and request.command.use is Use.TRACKS:
+            raise no_session(request.command)
+        recording = records(request, session)
+        if session and not recording:
+            session.refresh()
+        with session.writing() if session and recording else nullcontext(), blaming(session):
+            call = SessionCall(self._front_end, session, request, dict(self._trail), self._drawn)
+            if request.seen not in (None, call.last_number):
+                raise Stale(
+                    f"The session has moved on to event {call.last_number} since you last saw it. "
+                    "Nothing was changed."
+                )
+            if self._began_after is None:
+                self._began_after = call.last_number
+            try:
+                result = _run(call)
+            except Missing as missing:
+                prompt = missing.prompt
+                return prompt._replace(suggested=self._earlier.get(prompt.name, prompt.suggested))
+            return self._finish(call, result, recording)
+
+    def _finish(self, call: SessionCall, result: Result, recording: bool) -> Done:
+        command, reminders = self.request.command, list(result.reminders)
+        if self._began_after != call.last_number:
+            reminders.append("The session changed while you answered; this starts from the latest.")
+        if call.note and command.use is Use.LOOKS:
+            reminders.append("This command records nothing, so --note was not kept.")
+        result = result._replace(reminders=reminders)
+        if result.export and result.export.path and not call.options.dry_run:
+            from referee.files import exports
+
+            exports.write(Path(result.export.path), result.export.text)
+        if not (recording and call.entry):
+            asked = {"kind": command.kind, "inputs": call.call.inputs}
+            return Done(result, _why_unrecorded(self.request), call.entry or asked)
+        if call.note:
+            call.entry["note"] = call.note
+        self._front_end.committing()
+        n = call.session.append(call.entry)["n"]
+        return Done(result, f"Recorded as event {n} in {call.session.path}", call.entry, n)
+
+
+def carry_out(front_end: FrontEnd, session: "Session | None", request: Request) -> Done:
+    """Run a request with nobody to ask: a fact that it lacks takes its default or is an error."""
+    done = Walkthrough(front_end._replace(interactive=False), session, request).step()
+    assert isinstance(done, Done)
+    return done
+
+
+def _run(call: SessionCall) -> Result:
+    request = call.request
+    try:
+        if isinstance(request.command, SessionCommand):
+            return request.command.run(call)
+        given = {**request.given, **call.answers}
+        result, call.entry = call.rule_on(request.command, call.state, given, call.mode)
+    except Lacking as error:
+        example = (request.inner or request).command.example
+        raise BadInput(f"{error} For example: referee {example}") from None
+    return result
+
+
+def check_answer(prompt: Prompt, answer: Any) -> None:
+    """Refuse an answer that the prompt does not offer, or that its field cannot read."""
+    if prompt.many and prompt.options:
+        if not isinstance(answer, list):
+            raise BadInput("That question takes a list of its choices.")
+        for each in answer:
+            _check_choice(prompt, each)
+    elif prompt.options:
+        _check_choice(prompt, answer)
+    else:
+        _check_typed(prompt, answer)
+
+
+def _check_choice(prompt: Prompt, answer: Any) -> None:
+    option = next((option for option in prompt.options if option.value == answer), None)
+    if option is None and prompt.other:
+        _check_typed(prompt, answer)
+    elif option is None:
+        raise BadInput(f"{values.quoted(answer)} is not one of the choices.")
+    elif option.out:
+        raise NotAllowed(option.out)
+
+
+def _check_typed(prompt: Prompt, answer: Any) -> None:
+    if answer is None:
+        raise BadInput("That question needs an answer.")
+    with suppress(Ambiguous):  # the command will offer the matches
+        prompt.check(answer)
+
+
+def _is_default(prompt: Prompt, answer: object) -> bool:
+    if prompt.default is None:
+        return False
+    return str(values.plain(prompt.default)) == str(values.plain(answer))
+
+
+def _why_unrecorded(request: Request) -> str:
+    if request.options.dry_run:
+        return "Dry run: nothing was written."
+    if request.command.use is Use.RULES:
+        return "Not recorded: there is no session. `referee new` starts one."
+    return ""

@@ -1,0 +1,1 @@
+"""Bytes, TOML, sheets, atomic writes and exports."""

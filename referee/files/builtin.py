@@ -1,0 +1,19 @@
+"""The files under data/, which come with referee."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from referee.files.toml import read_toml
+
+
+def data_path(name: str) -> Path:
+    """A file or folder under data/."""
+    return Path(str(files("referee.data"))) / name
+
+
+@cache
+def shipped(name: str) -> dict[str, Any]:
+    """data/NAME.toml. Callers share the result and must not change it."""
+    return read_toml(data_path(f"{name}.toml"))

@@ -1,0 +1,1 @@
+"""The commands that begin with `referee hex`, a file for each group."""

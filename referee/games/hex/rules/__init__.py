@@ -1,0 +1,1 @@
+"""The rules of the hex wargame, H1 to H23."""

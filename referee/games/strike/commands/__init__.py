@@ -1,0 +1,1 @@
+"""The commands that begin with `referee strike`, a file for each group."""

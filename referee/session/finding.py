@@ -1,0 +1,34 @@
+"""Which session file a command means."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee.core.errors import BadInput
+
+if TYPE_CHECKING:
+    from referee.session.store import Session
+
+DEFAULT_SESSION = "session.toml"
+
+
+def session_path(named: str | None = None) -> Path:
+    """The file that is meant, whether or not it exists. `named` is the value of --session."""
+    if named == "":
+        raise BadInput("--session needs the name of a file.")
+    return Path(named or os.environ.get("REFEREE_SESSION") or DEFAULT_SESSION)
+
+
+def find_session(named: str | None = None, no_session: bool = False) -> "Session | None":
+    if no_session:
+        if named:
+            raise BadInput("Give --session or --no-session, not both.")
+        return None
+    path = session_path(named)
+    if not os.path.lexists(path):
+        if named or os.environ.get("REFEREE_SESSION"):
+            raise BadInput(f"There is no session at {path}; make it with `referee new {path}`.")
+        return None
+    from referee.session.store import Session  # a calculator call never pays for this import
+
+    return Session(path)

@@ -1,0 +1,89 @@
+"""Comparing what a session recorded with what today's rules give."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from referee.core.changes import applied, apply, unlike
+from referee.core.display import shortened
+from referee.core.errors import RefereeError
+from referee.core.values import Table
+from referee.session.corrections import Rerun
+from referee.session.format import Entry, Event
+from referee.session.history import History
+
+
+class Disagreement(NamedTuple):
+    event: Event
+    faults: list[str]
+    legal: bool
+    """Whether the event's inputs still make a ruling at all."""
+
+
+def disagreements(
+    history: History, rerun: Rerun, added_keys: Callable[[Entry], Sequence[str]]
+) -> Iterator[Disagreement]:
+    """Each event whose record is not what the rules give from the record before it.
+
+    Summaries are not compared: a release may reword them.
+    """
+    state = history.state_after(())
+    timeline = history.timeline()
+    for event in timeline:
+        try:
+            again = rerun(event, state)
+        except RefereeError as error:
+            yield Disagreement(event, [str(error)], legal=False)
+        else:
+            if faults := differences(event, again, state, added_keys(event)):
+                yield Disagreement(event, faults, legal=True)
+        apply(state, event)
+    if history.events and (faults := _faults(history.state, state)):
+        last = (timeline or history.events)[-1]
+        yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)
+
+
+def differences(event: Entry, again: Entry, before: Table, added: Sequence[str]) -> list[str]:
+    """How an event's record differs from its rerun.
+
+    `added` holds the paths, under `result` and `state`, that a later release brought in. The
+    record may lack those, and no others.
+    """
+    recorded, ruled = ({"result": each.get("result", {}), "state": {}} for each in (event, again))
+    if any(event.get(key) != again.get(key) for key in ("set", "remove")):
+        recorded["state"], ruled["state"] = applied(before, event), applied(before, again)
+    if recorded == ruled:
+        return []
+    for path in added:
+        ruled = _without_absent(ruled, recorded, path.split("."))
+    return [fault for part in recorded for fault in _faults(recorded[part], ruled[part])]
+
+
+def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:
+    """`ruled`, less whatever it has at this path that the record lacks. * is any key or item."""
+    first, *rest = path
+    if isinstance(ruled, list) and isinstance(recorded, list) and len(ruled) == len(recorded):
+        if first != "*" or not rest:
+            return ruled
+        return [_without_absent(*pair, rest) for pair in zip(ruled, recorded, strict=True)]
+    if not (isinstance(ruled, dict) and isinstance(recorded, dict)):
+        return ruled
+    kept = dict(ruled)
+    for key in ruled:
+        if first not in ("*", key):
+            continue
+        if rest and key in recorded:
+            kept[key] = _without_absent(ruled[key], recorded[key], rest)
+        elif not rest and key not in recorded:
+            del kept[key]
+    return kept
+
+
+def _faults(recorded: Table, ruled: Table) -> list[str]:
+    return [
+        f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}."
+        for path, old, new in unlike(recorded, ruled)
+    ]
+
+
+def _brief(value: object) -> str:
+    return "nothing" if value is None else shortened(str(value))
