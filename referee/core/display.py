@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from referee.core.audience import REFEREE, Audience
+from referee.core.hexmap import HexMap
 
 
 class Style(StrEnum):
@@ -20,6 +21,17 @@ class Style(StrEnum):
     WARNING = "warning"
     ANSWER = "answer"
     HOUSE_RULE = "house-rule"
+    FAINT = "faint"
+    """The lines and labels of a drawing."""
+    SIDE_RED = "side-red"
+    SIDE_BLUE = "side-blue"
+    FORCE_RED = "force-red"
+    """A side's units and the tiles they watch, which stand out from the ground it owns."""
+    FORCE_BLUE = "force-blue"
+    FOREST = "forest"
+    CITY = "city"
+    BUILDING = "building"
+    MARKED = "marked"
 
 
 class Heading(NamedTuple):
@@ -90,7 +102,7 @@ class Picture(NamedTuple):  # COMPAT
 
 
 Span = tuple[str, str]  # COMPAT
-Block = Heading | Paragraph | Grid | QuestionCard | Scoreboard | Picture
+Block = Heading | Paragraph | Grid | QuestionCard | Scoreboard | HexMap | Picture
 
 
 def seen_by(blocks: Sequence[Block], seat: str | None) -> list[Block]:
@@ -113,18 +125,31 @@ class Chart(NamedTuple):
     series: dict[str, Sequence[int]]
 
 
-class Drawings(NamedTuple):
+class CaptionedMap(NamedTuple):
+    """A map as it stood at one moment, for the report."""
+
+    caption: str
+    hexmap: HexMap
+
+
+class Drawings(NamedTuple):  # COMPAT
     """Captioned pictures for the report, each as SVG and as plain text."""
 
     pictures: Sequence[tuple[str, str, str]]
 
 
-ReportBlock = Heading | Paragraph | Grid | Chart | Drawings
+ReportBlock = Heading | Paragraph | Grid | Chart | CaptionedMap | Drawings
 
 
 def without_asides(blocks: Sequence[Block]) -> list[Block]:
     """Without legends and hints, for a short screen."""
-    return [b for b in blocks if not (isinstance(b, Paragraph) and b.style in (Style.ASIDE, "dim"))]
+    kept: list[Block] = []
+    for block in blocks:
+        if isinstance(block, HexMap):
+            kept.append(block._replace(legend=False))
+        elif not (isinstance(block, Paragraph) and block.style in (Style.ASIDE, "dim")):  # COMPAT
+            kept.append(block)
+    return kept
 
 
 def percent(chance: Fraction) -> str:

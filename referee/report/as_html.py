@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from referee.core.display import ReportBlock, visible
+from referee.files import map_svg
 from referee.report import charts
 from referee.report.outline import Outline
 
@@ -35,6 +36,6 @@ def page(night: Outline) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = {"plotted": charts.plot, "runs": _runs, "drawn": _drawn}
+    helpers = {"plotted": charts.plot, "runs": _runs, "drawn": _drawn, "map_svg": map_svg.svg}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=charts.WIDTH, height=charts.HEIGHT, **helpers)

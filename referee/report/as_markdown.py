@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from referee.core.display import Chart, Grid, Heading, Paragraph, ReportBlock, visible
+from referee.core.display import CaptionedMap, Chart, Grid, Heading, Paragraph, ReportBlock, visible
+from referee.report import map_text
 from referee.report.outline import Outline
 
 # Marks that mean something anywhere; those that do at the start of a line; and what GitHub
@@ -45,6 +46,8 @@ def _block(block: ReportBlock) -> list[str]:
         listing = "\n".join("- " + ": ".join(map(escaped, row)) for row in block.rows)
         body = _table(block.headers, block.rows) if block.headers else listing
         return [f"#### {escaped(block.title)}", body] if block.title else [body]
+    if isinstance(block, CaptionedMap):
+        return [f"#### {escaped(block.caption)}", f"```\n{map_text.whole(block.hexmap)}\n```"]
     return [f"#### {escaped(caption)}\n\n```\n{text}\n```" for caption, _, text in block.pictures]
 
 

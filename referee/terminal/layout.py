@@ -18,7 +18,9 @@ from referee.core.display import (
     visible,
 )
 from referee.core.explain import Standing, Step
+from referee.core.hexmap import HexMap
 from referee.core.result import Change, Result
+from referee.report import map_text
 
 _MARKS = {
     Standing.RULING: ("our ruling", "yellow"),
@@ -32,6 +34,15 @@ _STYLES = {
     Style.WARNING: "yellow",
     Style.ANSWER: "green",
     Style.HOUSE_RULE: "magenta",
+    Style.FAINT: "dim",
+    Style.SIDE_RED: "red",
+    Style.SIDE_BLUE: "bright_blue",
+    Style.FORCE_RED: "bold red",
+    Style.FORCE_BLUE: "bold bright_blue",
+    Style.FOREST: "green",
+    Style.CITY: "yellow",
+    Style.BUILDING: "bold yellow",
+    Style.MARKED: "bold green",
 }
 _PROSE = (Paragraph, QuestionCard)
 _GAP = "  "
@@ -122,10 +133,22 @@ class Layout:
             asked = [Paragraph(line, Style.STRONG, 2) for line in block.text.splitlines()]
             choices = [Paragraph(line, indent=4) for line in lettered(block.choices).values()]
             return self.blocks([*asked, *choices])
-        return [
+        if isinstance(block, HexMap):
+            return self._map(block)
+        return [  # COMPAT
             Text.assemble(*((visible(text), style) for text, style in spans))
             for spans in block.draw(self._console.width)
         ]
+
+    def _map(self, hexmap: HexMap) -> list[Text]:
+        """A map takes the whole width of the window, even where prose would not."""
+        drawing = [
+            Text.assemble(*((text, _STYLES[style]) for text, style in spans))
+            for spans in map_text.lines(hexmap, self._console.width)
+        ]
+        if not hexmap.legend:
+            return drawing
+        return spaced([drawing, self._block(Paragraph(map_text.LEGEND, Style.ASIDE))])
 
     def _grid(self, grid: Grid) -> list[Text]:
         """Columns without rules or trailing spaces, so that they read the same in a pipe."""

@@ -1,12 +1,13 @@
 """The guided table's screen: scoreboard, last ruling and keys, fitted to the window."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from referee.core.display import Heading, Picture, visible, without_asides
+from referee.core.display import Block, Heading, Picture, visible, without_asides
 from referee.core.errors import RefereeError
 from referee.core.explain import Standing
+from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.engine.requests import Catalog
 from referee.engine.spelling import spelled
@@ -48,6 +49,10 @@ def _why_hint(result: Result) -> str:
     return "w: why (partly our ruling)" if ours else "w: why"
 
 
+def _has_map(blocks: Sequence[Block]) -> bool:
+    return any(isinstance(block, HexMap | Picture) for block in blocks)
+
+
 def _bodies(
     layout: Layout, catalog: Catalog, board: Result | None, done: Done | None
 ) -> Iterator[list[Text]]:
@@ -59,12 +64,12 @@ def _bodies(
         return
     result = done.result
     whole = layout.result(result)
-    if not any(isinstance(block, Picture) for block in result.blocks):
+    if not _has_map(result.blocks):
         yield spaced([full, whole + _said(layout, catalog, done)])
     if not done.event:  # the referee asked to see this, so the scoreboard makes way
         said = _said(layout, catalog, done, "Enter: scoreboard" if board else "")
         yield whole + said
-        if any(isinstance(block, Picture) for block in result.blocks):
+        if _has_map(result.blocks):
             yield layout.result(result._replace(blocks=without_asides(result.blocks))) + said
         return
     brief, said = layout.result(result, why=False), _said(layout, catalog, done, _why_hint(result))
@@ -73,9 +78,8 @@ def _bodies(
     tight = [line for line in brief if line.plain not in ("", "On the table")]
     yield [line for line in bare if line.plain] + [Text(), *tight, *said]
     # A map is what the next move is read from; any other scoreboard can scroll away.
-    mapped = any(isinstance(block, Picture) for block in blocks)
     verdict = layout.result(Result(result.verdict, reminders=result.reminders))
-    yield bare + (verdict if mapped else [Text(), *tight]) + said
+    yield bare + (verdict if _has_map(blocks) else [Text(), *tight]) + said
 
 
 def draw(
