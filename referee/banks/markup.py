@@ -2,9 +2,10 @@
 
 import html
 import re
+from html.parser import HTMLParser
 
-# A tag cannot run past the next "<", which keeps the search linear on broken markup.
-_TAG = re.compile(r"<(/?[A-Za-z][A-Za-z0-9:]*+|!)[^<>]*+>")
+# A "<" that opens no tag or comment, as in "is a<b?". The parser would swallow what follows it.
+_LESS_THAN = re.compile(r"<(?!!--|(?:/?[A-Za-z]|!)[^<>]*+>)")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[Xx][0-9A-Fa-f]{1,6});")
 _MEDIA = re.compile(
     r"<(?:img|audio|video|svg|object|embed|iframe)\s[^<>]*=|<(?:audio|video|svg)>"
@@ -24,13 +25,37 @@ def unescape(text: str) -> str:
 
 
 def plain_text(markup: str) -> str:
-    first, *rest = _TAG.split(markup)
-    pieces = [first]
-    for tag, text in zip(map(str.lower, rest[::2]), rest[1::2], strict=True):
+    # Entities pass through the parser untouched, since it would decode half-written ones too.
+    markup = markup.replace("&", "&amp;")
+    markup = _LESS_THAN.sub("&lt;", markup)
+    # A browser takes "<![anything]>" for a comment, where some Pythons raise an AssertionError.
+    markup = markup.replace("<![", "<! [")
+    parser = _TextParser()
+    parser.feed(markup)
+    # What follows an unclosed comment or quotation mark is kept as it was typed. close() would
+    # drop it in some Pythons, and in others take time that grows with the square of its length.
+    parser.handle_data(html.unescape(parser.rawdata))
+    return " ".join(unescape("".join(parser.pieces)).split())
+
+
+class _TextParser(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._in_code = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._in_code = tag in ("style", "script")
         if tag == "sup":
-            pieces.append("^")  # or ten cubed would read as 103
-        elif tag.lstrip("/") in _BREAKS:
-            pieces.append(" ")
-        if tag not in ("style", "script"):
-            pieces.append(text)
-    return " ".join(unescape("".join(pieces)).split())
+            self.pieces.append("^")  # or ten cubed would read as 103
+        elif tag in _BREAKS:
+            self.pieces.append(" ")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._in_code = False
+        if tag in _BREAKS:
+            self.pieces.append(" ")
+
+    def handle_data(self, data: str) -> None:
+        if not self._in_code:
+            self.pieces.append(data)

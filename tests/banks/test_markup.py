@@ -1,0 +1,24 @@
+import pytest
+
+from referee.banks.markup import plain_text
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<P>one</P><p>two<br/>three</p>", "one two three"),
+        ("un<b>broken</b>", "unbroken"),
+        ("10<sup>3</sup>", "10^3"),
+        ("<style>p { color: red }</style>Who?<script>go()</script>", "Who?"),
+        ("&lt;p&gt; &amp;amp; caf&#233;&nbsp;R&D", "<p> &amp; café R&D"),
+        ("?a=1&copy=2", "?a=1&copy=2"),
+        ("Is a<b?", "Is a<b?"),
+        ("Is a<b or <i>c</i> > d?", "Is a<b or c > d?"),
+        ("<![if !supportLists]>1.<![endif]> <![odd]>Who?", "1. Who?"),
+        ("<!-- <b>draft</b> -->Who?", "Who?"),
+        ("What does <!-- begin?", "What does <!-- begin?"),
+        ('<span title="a > b">Who?</span>', "Who?"),
+    ],
+)
+def test_html_reads_as_its_text(markup, text):
+    assert plain_text(markup) == text
