@@ -106,7 +106,10 @@ def _spelled_out(answers: Sequence[str], choices: Sequence[str]) -> list[int]:
     numbers: list[int | None] = []
     for answer in answers:
         whole = find(answer)
-        numbers += [whole] if whole is not None else map(find, filter(None, split_list(answer)))
+        if whole is not None:
+            numbers.append(whole)
+        else:
+            numbers.extend(find(part) for part in split_list(answer) if part)
     return [] if None in numbers else [number for number in numbers if number is not None]
 
 

@@ -8,7 +8,7 @@ from referee.banks.answers import looks_like_a_mark, settle
 from referee.banks.entry import Entry, Found, fold, quoted, tidy, tier_named
 from referee.banks.question import Bank, Question, Skipped
 from referee.core.errors import BadInput
-from referee.files.sheets import MAX_ROWS
+from referee.files.rows import MAX_ROWS
 
 MAX_QUESTIONS = 50_000
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from referee.core.errors import BadInput
-from referee.files.sheets import MAX_COLUMNS, column_number, name_key
+from referee.files.rows import MAX_COLUMNS, column_number
+from referee.files.sheets import name_key
 
 FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier")
 EXAMPLE = "--columns question=B,answer=F,choices=C+D+E"
@@ -101,10 +102,11 @@ def usual(name: str) -> tuple[str, int, str]:
     # Templates add hints: "Answer 1 - max 75 characters", "Answer 3 (Optional)".
     bare = re.split(r"\((?!s\))|\[|\n| [-–] ", name, maxsplit=1)[0]
     whole = re.sub(r"[0-9] ?[-–] ?[0-9]", "", name)  # "Answer (1-4)" is not answer 14
-    for penalty, key in enumerate((name_key(whole), name_key(bare))):
-        for rank, (role, pattern) in enumerate(_USUAL):
+    # A match that needs its hint cut off ranks after every match of a whole name.
+    for first_rank, key in ((0, name_key(whole)), (len(_USUAL), name_key(bare))):
+        for rank, (role, pattern) in enumerate(_USUAL, first_rank):
             if key not in ("index", "idx") and (match := pattern.fullmatch(key)):
-                return role, rank + penalty * len(_USUAL), match.groupdict().get("label") or ""
+                return role, rank, match.groupdict().get("label") or ""
     return "", 0, ""
 
 

@@ -75,7 +75,7 @@ def draw(
 ) -> Question | None:
     """An unseen question in the domain, at the nearest tier that has one, its choices shuffled."""
     domains = {question.domain for question in questions}
-    fitting = {each for each in domains if not (each and domain) or folded(each) == folded(domain)}
+    fitting = {each for each in domains if not each or not domain or folded(each) == folded(domain)}
     fresh = [q for q in questions if q.domain in fitting and q.text not in seen]
     if not fresh:
         return None

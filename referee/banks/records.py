@@ -10,7 +10,8 @@ from referee.banks.columns import Layout, Mapped, Unclear, lay_out, usual
 from referee.banks.entry import Entry, Found, fold, tier_named
 from referee.banks.question import Skipped
 from referee.core.errors import BadInput
-from referee.files.sheets import MAX_COLUMNS, cell_text, name_key
+from referee.files.rows import MAX_COLUMNS, cell_text
+from referee.files.sheets import name_key
 
 MAX_DEPTH = 20
 

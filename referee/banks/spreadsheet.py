@@ -68,15 +68,19 @@ def _named(mapped: Mapped) -> list[str]:
 
 
 def _could_be_header(row: Row, named: list[str]) -> bool:
-    if sum(map(bool, row.cells)) < 2:
+    if _filled(row) < 2:
         return False
     if named:
         return set(map(name_key, named)) <= set(map(name_key, row.cells))
     return any(usual(cell)[0] == "question" for cell in row.cells)
 
 
+def _filled(row: Row) -> int:
+    return sum(1 for cell in row.cells if cell)
+
+
 def _known(row: Row) -> int:
-    return sum(bool(usual(cell)[0]) for cell in row.cells)
+    return sum(1 for cell in row.cells if usual(cell)[0])
 
 
 def _headless(rows: list[Row], mapped: Mapped, source: object) -> _Table | None:
@@ -145,7 +149,7 @@ def _headings(rows: list[Row], layout: Layout) -> set[int]:
 
 
 def _no_header(sheet: Sheet, mapped: Mapped, source: object) -> str:
-    row = max(sheet.rows[:HEADER_ROWS], key=lambda row: sum(map(bool, row.cells)))
+    row = max(sheet.rows[:HEADER_ROWS], key=_filled)
     keys = set(map(name_key, row.cells))
     missing = [column for column in _named(mapped) if name_key(column) not in keys]
     if missing:
