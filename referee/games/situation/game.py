@@ -1,11 +1,20 @@
+"""Situations, as the engine sees the game."""
+
 from referee.core.command import Game
-from referee.core.sections import Section
-from referee.games.situation import keeping, looking, report, rolling, state, view
+from referee.games.situation import report, view
+from referee.games.situation.commands import adjustments, chances, rounds, setup, teams
+from referee.games.situation.state import SITUATION
 
 GAME = Game(
     name="situation",
-    commands=(*rolling.COMMANDS, *looking.COMMANDS, *keeping.COMMANDS),
-    sections=[Section("situation", state.Table)],
+    commands=(
+        *rounds.COMMANDS,
+        *chances.COMMANDS,
+        *teams.COMMANDS,
+        *adjustments.COMMANDS,
+        *setup.COMMANDS,
+    ),
+    sections=[SITUATION],
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,

@@ -8,9 +8,9 @@ from itertools import product
 from typing import NamedTuple, TypeVar
 
 from referee.core.explain import HouseRules
+from referee.games.situation import keys
 from referee.games.situation.rules import (
     FACES,
-    TIED,
     Budgets,
     Outcome,
     Roll,
@@ -82,10 +82,11 @@ def forecast(
 ) -> Forecast:
     # The two budgets are followed apart, which is far cheaper. Only SR2's key makes the
     # Attackers' points depend on the Defenders', and only then are they followed together.
-    tied = rules.flag(TIED)
+    tied = rules[keys.GAIN_ONLY_WHAT_IS_LOST]
 
     def defenders(points: int, effect: Effect) -> int:
-        return defenders_after(points, effect[0][1], effect[1]).points
+        naturals, at_stake = effect
+        return defenders_after(points, naturals[1], at_stake).points
 
     def attackers(held: tuple[int, int], effect: Effect) -> tuple[int, int]:
         naturals, at_stake = effect
@@ -125,7 +126,7 @@ def _distinct_pairs(modifiers: tuple[int, int], paid: tuple[bool, bool]) -> Pair
     """`paid` says whose natural 20s matter."""
     alike: defaultdict[tuple[int, Naturals], list[tuple[Roll, Roll]]] = defaultdict(list)
     for attack, defence in _rolls(modifiers):
-        naturals = (windfall(attack) * paid[0], windfall(defence) * paid[1])
+        naturals = (windfall(attack) if paid[0] else 0, windfall(defence) if paid[1] else 0)
         alike[margin_of(attack, defence, 0), naturals].append((attack, defence))
     return [(*pairs[0], naturals, len(pairs)) for (_, naturals), pairs in alike.items()]
 

@@ -7,77 +7,92 @@ from math import comb
 
 from referee.core.display import Chart, Grid, Heading, Paragraph, ReportBlock, percent, tenths
 from referee.core.names import listed
+from referee.core.sections import HOUSE
 from referee.core.story import Chapter, Moment, Play
 from referee.games.situation import view
-from referee.games.situation.rules import FACES, STAKES, Outcome, stake
-from referee.games.situation.state import SIDES, Side, Table, team
+from referee.games.situation.participants import STARTING_POINTS
+from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side, stake
+from referee.games.situation.state import (
+    SITUATION,
+    SituationState,
+    team,
+)
 
 _MOST_DICE = 300  # the exact sum gets slow beyond this, and no night is that long
 
 
 def chapter(play: Play) -> Chapter:
-    table: Table = play.moments[-1].after["situation"]
+    game = SITUATION.of(play.moments[-1].after)
     rolls = play.of("roll")
     if not rolls:
-        return Chapter(view.closing(table), [], [Paragraph("No round was played.")])
+        return Chapter(view.closing(game), [], [Paragraph("No round was played.")])
     debriefs: defaultdict[int, list[str]] = defaultdict(list)
     for moment in play.of("roll", "debrief"):
         if words := moment.inputs.get("debrief") or moment.inputs.get("text"):
             debriefs[moment.result["round"]].append(words)
     series = {
-        team(table, side): [_opening(rolls[0], side), *(roll.result[side] for roll in rolls)]
+        team(game, side): [_opening(rolls[0], side), *(roll.result[side] for roll in rolls)]
         for side in SIDES
     }
     blocks: list[ReportBlock] = [
         Chart("Budget Points by round", "Round", range(len(rolls) + 1), dict(series)),
         Heading("Round by round"),
-        *(_round(table, roll, debriefs[roll.result["round"]]) for roll in rolls),
+        *(_round(game, roll, debriefs[roll.result["round"]]) for roll in rolls),
     ]
-    if between := [
-        (re.sub("^Round", "Before round", m.summary),) for m in play.of("buy", "adjust")
-    ]:
+    between = [
+        (re.sub("^Round", "Before round", moment.summary),) for moment in play.of("buy", "adjust")
+    ]
+    if between:
         blocks.append(Grid((), between, "Between rounds"))
+    stopped = [roll for roll in rolls if roll.result["outcome"] == Outcome.STOPPED]
+    breached = [roll for roll in rolls if roll.result["outcome"] in STAKES]
     blocks += [
         Heading("The dice"),
-        _luck(table, rolls),
+        _luck(game, rolls),
         Heading("After-action review"),
-        *_review(
-            "What held", [r for r in rolls if r.result["outcome"] == Outcome.STOPPED], debriefs
-        ),
-        *_review("What failed", [r for r in rolls if r.result["outcome"] in STAKES], debriefs),
+        _review("What held", stopped, debriefs),
+        _review("What failed", breached, debriefs),
     ]
-    return Chapter(view.closing(table), _turning_points(table, rolls), blocks, takes_actions=True)
+    return Chapter(view.closing(game), _turning_points(game, rolls), blocks, takes_actions=True)
 
 
 def _opening(roll: Moment, side: Side) -> int:
     """A side's points before a roll, which may be the roll that began the game."""
-    if "situation" in roll.before:
-        return int(roll.before["situation"][side])
-    key = f"start_{side}"
-    house = roll.after["house"] | roll.event.get("rule", {})
+    if earlier := SITUATION.get(roll.before):
+        return earlier[side]
+    key = STARTING_POINTS[side].name
+    house = HOUSE.of(roll.after) | roll.event.get("rule", {})
     usual = house.get(f"situation.{key}", roll.after["data"]["situation"]["defaults"][key])
     return int(roll.inputs.get(side, usual))
 
 
-def _round(table: Table, roll: Moment, debriefs: list[str]) -> Grid:
-    result, earlier = roll.result, roll.before.get("situation", {})
+def _round(game: SituationState, roll: Moment, debriefs: list[str]) -> Grid:
+    result = roll.result
     rows = []
     for side, field in zip(SIDES, ("attack", "defence"), strict=True):
-        items = earlier.get("items", {})
-        used = [
-            f"{n} ({items[n]['bonus']:+})"
-            for n in roll.inputs.get("use", ())
-            if items[n]["side"] == side
-        ]
-        alert = roll.inputs.get("high_alert", earlier.get("high_alert", 0)) * (side == "defenders")
-        extras = used + [f"High Alert (+{alert})"] * bool(alert)
+        extras = _extras(roll, side)
         plan = result.get("plans", {}).get(side)
         helped = f" with {listed(extras)}" if extras else ""
         rolled = f"Rolled {roll.inputs[field]}{helped}; ended on {result[side]}."
-        rows.append((table["names"][side], f"Plan: {plan}\n{rolled}" if plan else rolled))
+        rows.append((game["names"][side], f"Plan: {plan}\n{rolled}" if plan else rolled))
     rows += [("Debrief", words) for words in debriefs]
     margin = f" by {abs(result['margin'])}" if result["margin"] else ""
     return Grid((), rows, f"Round {result['round']}: {Outcome(result['outcome']).label}{margin}")
+
+
+def _extras(roll: Moment, side: Side) -> list[str]:
+    """The items and the High Alert that were added to a side's roll."""
+    earlier = SITUATION.get(roll.before)
+    items = earlier["items"] if earlier else {}
+    extras = [
+        f"{name} ({items[name]['bonus']:+})"
+        for name in roll.inputs.get("use", ())
+        if items[name]["side"] == side
+    ]
+    alert = roll.inputs.get("high_alert", earlier["high_alert"] if earlier else 0)
+    if side == "defenders" and alert:
+        extras.append(f"High Alert (+{alert})")
+    return extras
 
 
 def below(count: int, total: int) -> Fraction:
@@ -90,7 +105,7 @@ def below(count: int, total: int) -> Fraction:
     return Fraction(ways, sides**count)
 
 
-def _luck(table: Table, rolls: list[Moment]) -> Grid:
+def _luck(game: SituationState, rolls: list[Moment]) -> Grid:
     rows = []
     for index, side in enumerate(SIDES):
         dice = [int(roll.result["dice"].split()[index]) for roll in rolls]
@@ -98,12 +113,12 @@ def _luck(table: Table, rolls: list[Moment]) -> Grid:
             percent(below(len(dice), sum(dice))) if len(dice) <= _MOST_DICE else "not worked out"
         )
         rows.append(
-            (table["names"][side], tenths(Fraction(sum(dice), len(dice))), dice.count(20), luckier)
+            (game["names"][side], tenths(Fraction(sum(dice), len(dice))), dice.count(20), luckier)
         )
     return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice beaten"), rows)
 
 
-def _review(title: str, rolls: list[Moment], debriefs: dict[int, list[str]]) -> list[ReportBlock]:
+def _review(title: str, rolls: list[Moment], debriefs: dict[int, list[str]]) -> Grid:
     rows = []
     for roll in rolls:
         plans = roll.result.get("plans", {})
@@ -116,21 +131,21 @@ def _review(title: str, rolls: list[Moment], debriefs: dict[int, list[str]]) -> 
         rows.append(
             (f"Round {roll.result['round']}", "\n".join(said) or "Nothing was written down.")
         )
-    return [Grid((), rows or [("Nothing.",)], title)]
+    return Grid((), rows or [("Nothing.",)], title)
 
 
-def _turning_points(table: Table, rolls: list[Moment]) -> list[str]:
+def _turning_points(game: SituationState, rolls: list[Moment]) -> list[str]:
     points: dict[int, str] = {}
     biggest = max(rolls, key=lambda roll: roll.result["margin"]).result
     if stake(Outcome(biggest["outcome"])):
         points[biggest["round"]] = (
-            f"{table['names']['attackers']} had their widest win, by {biggest['margin']}."
+            f"{game['names']['attackers']} had their widest win, by {biggest['margin']}."
         )
     firmest = min(rolls, key=lambda roll: roll.result["margin"]).result
     if firmest["margin"] < 0:
         points[firmest["round"]] = (
-            f"{table['names']['defenders']} made their firmest stop, by {-firmest['margin']}."
+            f"{game['names']['defenders']} made their firmest stop, by {-firmest['margin']}."
         )
     if broke := next((roll.result for roll in rolls if roll.result["defenders"] == 0), None):
-        points[broke["round"]] = f"{table['names']['defenders']} ran out of points."
+        points[broke["round"]] = f"{game['names']['defenders']} ran out of points."
     return [f"Round {number}: {points[number]}" for number in sorted(points)]

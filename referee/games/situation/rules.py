@@ -1,15 +1,17 @@
 """A Situation round, S1 to S7. The small functions are all the arithmetic there is."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from referee.core.errors import Illegal
 from referee.core.explain import HouseRules, Step
+from referee.games.situation import keys
 
 FACES = range(1, 21)
 NATURAL_20_POINTS = 5
-TIED = "attackers_gain_only_what_is_lost"
-SNOWBALL = "alert_counts_toward_next"
+
+Side = Literal["attackers", "defenders"]
+SIDES: tuple[Side, Side] = ("attackers", "defenders")
 
 
 class Outcome(StrEnum):
@@ -21,7 +23,9 @@ class Outcome(StrEnum):
 
     @property
     def label(self) -> str:
-        return {"draw": "Draw", "stopped": "Attack stopped"}.get(self, f"{self.title()} breach")
+        if self is Outcome.DRAW:
+            return "Draw"
+        return "Attack stopped" if self is Outcome.STOPPED else f"{self.title()} breach"
 
 
 STAKES = {Outcome.MAJOR: 25, Outcome.SUCCESSFUL: 15, Outcome.MINOR: 5}
@@ -43,7 +47,7 @@ class Round(NamedTuple):
     margin: int
     returned: int
     after: Budgets
-    debrief_by: str
+    debrief_by: Side | Literal["both"]
     steps: list[Step]
 
 
@@ -74,7 +78,13 @@ def stake(outcome: Outcome) -> int:
 
 
 def next_alert(margin: int, high_alert: int, rules: HouseRules) -> int:
-    return max(0, -margin - (0 if rules.flag(SNOWBALL) else high_alert))
+    return max(0, -margin - (0 if rules[keys.ALERT_COUNTS_TOWARD_NEXT] else high_alert))
+
+
+def who_debriefs(outcome: Outcome) -> Side | Literal["both"]:
+    if outcome is Outcome.DRAW:
+        return "both"
+    return "attackers" if outcome is Outcome.STOPPED else "defenders"
 
 
 def budget_return(points: int) -> int:
@@ -96,7 +106,7 @@ def defenders_after(points: int, natural: int, at_stake: int) -> Defended:
 
 
 def attackers_after(points: int, natural: int, at_stake: int, lost: int, rules: HouseRules) -> int:
-    return points + natural + (lost if rules.flag(TIED) else at_stake)
+    return points + natural + (lost if rules[keys.GAIN_ONLY_WHAT_IS_LOST] else at_stake)
 
 
 def return_step(points: int, rules: HouseRules) -> Step:
@@ -127,32 +137,35 @@ def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRule
     if defended.lost < at_stake:
         gain = attackers - before.attackers - windfall(attack)
         text = f"The Defenders had only {defended.lost} to lose; the Attackers gain {gain}."
-        steps.append(rules.step("SR2", text, TIED))
+        steps.append(rules.step("SR2", text, keys.GAIN_ONLY_WHAT_IS_LOST))
 
     new_alert = next_alert(margin, alert, rules)
     if outcome is Outcome.STOPPED:
         steps.append(rules.step("S4", f"Stopped by {-margin}, which sets next round's High Alert."))
         if alert:
-            part = "counts toward it" if rules.flag(SNOWBALL) else "is taken off it"
+            part = "counts toward it" if rules[keys.ALERT_COUNTS_TOWARD_NEXT] else "is taken off it"
             text = f"The old bonus of {alert} {part}, so the new one is {new_alert}."
-            steps.append(rules.step("SR1", text, SNOWBALL))
+            steps.append(rules.step("SR1", text, keys.ALERT_COUNTS_TOWARD_NEXT))
     elif alert:
         steps.append(rules.step("S4", f"High Alert {alert} lasted this one round and ends."))
 
-    debrief_by = {Outcome.DRAW: "both", Outcome.STOPPED: "attackers"}.get(outcome, "defenders")
-    who = (
-        "After a draw both teams" if debrief_by == "both" else f"The {debrief_by.title()} lost and"
-    )
-    steps.append(rules.step("S6", f"{who} debrief."))
+    debrief_by = who_debriefs(outcome)
+    if debrief_by == "both":
+        steps.append(rules.step("S6", "After a draw both teams debrief."))
+    else:
+        steps.append(rules.step("S6", f"The {debrief_by.title()} lost and debrief."))
     steps.append(return_step(defended.points - defended.returned, rules))
     after = Budgets(attackers, defended.points, new_alert)
     return Round(outcome, margin, defended.returned, after, debrief_by, steps)
 
 
 def _sum(roll: Roll, high_alert: int = 0) -> str:
-    modifiers = f" {'-' if roll.modifier < 0 else '+'} modifiers {abs(roll.modifier)}"
-    alert = f" + High Alert {high_alert}"
-    return f"die {roll.die}{modifiers if roll.modifier else ''}{alert if high_alert else ''}"
+    text = f"die {roll.die}"
+    if roll.modifier:
+        text += f" {'-' if roll.modifier < 0 else '+'} modifiers {abs(roll.modifier)}"
+    if high_alert:
+        text += f" + High Alert {high_alert}"
+    return text
 
 
 def pay(points: int, cost: int, team: str) -> int:

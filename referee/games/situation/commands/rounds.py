@@ -1,37 +1,52 @@
 """The commands that rule on a round: `situation roll` and `budget`."""
 
 from referee.core import values
+from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command, Use, under_way
-from referee.core.display import Block, Paragraph
+from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Option, each, spoken
+from referee.core.fields import Field, Form, Option, Takes, each, number, spoken
 from referee.core.names import in_order
 from referee.core.result import Change, Result, changed
-from referee.games.situation import state, view
+from referee.games.situation import participants, view
+from referee.games.situation.commands.teams import PLANS
 from referee.games.situation.notation import Said, read_roll
+from referee.games.situation.participants import HIGH_ALERT, POINTS
 from referee.games.situation.rules import (
     FACES,
+    SIDES,
     Budgets,
     Roll,
+    Side,
     budget_return,
     resolve_round,
     return_step,
 )
-from referee.games.situation.state import HIGH_ALERT, POINTS, SIDES, Side, Table
+from referee.games.situation.state import (
+    SITUATION,
+    SituationState,
+    budgets,
+    held,
+)
 
 ROLLS = {
     "attackers": Field(
-        "attack", "The Attackers' die and modifiers, as 14+3", read_roll, Form.ARGUMENT
+        "attack",
+        "The Attackers' die and modifiers, as 14+3",
+        read_roll,
+        Form.ARGUMENT,
+        takes=Takes.ROLL,
     ),
-    "defenders": Field("defence", "The Defenders' die and modifiers", read_roll, Form.ARGUMENT),
+    "defenders": Field(
+        "defence", "The Defenders' die and modifiers", read_roll, Form.ARGUMENT, takes=Takes.ROLL
+    ),
 }
-USE = Field("use", "Items used this round", each(str), Form.REPEATED, "ITEM")
-SEED = Field("seed", "Makes d20 roll the same again", values.signed_points)
+USE = Field("use", "Items used this round", each(str), Form.REPEATED, "ITEM", takes=Takes.NAME)
+SEED = number("seed", "Makes d20 roll the same again", values.signed_points)
 DEBRIEF = spoken("debrief", "The losing team's account")
-PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
-HELD = Field("points", "The points the Defenders have left", values.points, Form.ARGUMENT)
+HELD = number("points", "The points the Defenders have left", values.points, Form.ARGUMENT)
 
 
 def budget(call: Call) -> Result:
@@ -54,76 +69,86 @@ def roll(call: Call) -> Result:
     Give the die and then its modifiers (14, 14+3, "14 + 3 - 1"), never the total, or d20+3 to
     have it rolled. High Alert and the bonuses of used items are added for you.
     """
-    table, before, steps = _opening(call)
-    used = _items(call, table)
-    bonus = {side: sum(table["items"][name]["bonus"] for name in used[side]) for side in SIDES}
+    game, before, steps = _opening(call)
+    used = _items(call, game)
+    bonus = {side: sum(game["items"][name]["bonus"] for name in used[side]) for side in SIDES}
     said = _rolls(call, bonus, before.high_alert)
     attack, defence = (Roll(said[s].die or 0, sum(said[s].modifiers) + bonus[s]) for s in SIDES)
     ruled = resolve_round(before, attack, defence, call.rules)
     for side, points in zip(SIDES, ruled.after, strict=False):
         values.within_limit(points, f"The {side.title()}' points")
 
-    verdict, duty = view.verdict(table, ruled), view.debrief_duty(table, ruled)
+    verdict, duty = view.verdict(game, ruled), view.debrief_duty(game, ruled)
     call.ask(
-        DEBRIEF, "", text="Their words", intro=lambda: [Paragraph(verdict, "bold"), Paragraph(duty)]
+        DEBRIEF,
+        "",
+        text="Their words",
+        intro=lambda: [
+            Paragraph(verdict, Style.STRONG, audience=EVERYONE),
+            Paragraph(duty, audience=EVERYONE),
+        ],
+        seat=None if ruled.debrief_by == "both" else ruled.debrief_by,
     )
-    plans = {side: call.value(PLANS[side], table["plans"].get(side, "")) for side in SIDES}
+    plans = {side: call.value(PLANS[side], game["plans"].get(side, "")) for side in SIDES}
 
-    changes = view.moved(table, before, ruled.after)
+    changes = view.moved(game, before, ruled.after)
     for side in SIDES:
         for name in used[side]:
-            item = table["items"].pop(name)
+            item = game["items"].pop(name)
             changes.append(Change(name, "held", "discarded"))
             text = (
                 f"{name} is {item['bonus']:+} of the {side.title()}' modifiers, and is discarded."
             )
             steps.append(call.rules.step("S5", text))
-    table["attackers"], table["defenders"], table["high_alert"] = ruled.after
-    table["round"] += 1
-    table["tally"][ruled.outcome.value] += 1
-    table["plans"] = {}
+    game["attackers"], game["defenders"], game["high_alert"] = ruled.after
+    game["round"] += 1
+    game["tally"][ruled.outcome.value] += 1
+    game["plans"] = {}
     reminders = [duty]
     if ruled.after.defenders == 0:
         reminders.append("The Defenders have no points left. Play may go on (our ruling, SR3).")
-    if table["round"] == table["rounds"]:
-        table["over"] = True
-        reminders.append(f"That was the last agreed round. {view.closing(table)}")
+    if game["round"] == game["rounds"]:
+        game["over"] = True
+        reminders.append(f"That was the last agreed round. {view.closing(game)}")
     data = {
         "outcome": ruled.outcome,
         "margin": ruled.margin,
         "return": ruled.returned,
         **ruled.after._asdict(),
         "debrief_by": ruled.debrief_by,
-        "round": table["round"],
+        "round": game["round"],
         "dice": f"{attack.die} {defence.die}",
     }
     if any(plans.values()):
         data["plans"] = {side: plan for side, plan in plans.items() if plan}
     summary = (
-        f"Round {table['round']}: {ruled.outcome.label}, {said['attackers']} against "
+        f"Round {game['round']}: {ruled.outcome.label}, {said['attackers']} against "
         f"{said['defenders']}; points {ruled.after.attackers} and {ruled.after.defenders}"
     )
     return Result(verdict, changes, steps + ruled.steps, data, (), reminders, summary)
 
 
-def _opening(call: Call) -> tuple[Table, Budgets, list[Step]]:
-    if "situation" not in call.state:
-        table, steps = state.fresh(call, ask=True)
+def _opening(call: Call) -> tuple[SituationState, Budgets, list[Step]]:
+    if SITUATION.get(call.state) is None:
+        game, steps = participants.fresh(call, ask=True)
         # A session's first round has no round before it to ask about.
         alert = call.ask(HIGH_ALERT, 0) if call.mode.trying else call.value(HIGH_ALERT, 0)
-        return table, state.budgets(table)._replace(high_alert=alert), steps
-    table = under_way(call, "situation", "SR3")
-    return table, state.stated(call, table), []
+        return game, budgets(game)._replace(high_alert=alert), steps
+    game = under_way(call, SITUATION, "SR3")
+    return game, participants.stated(call, game), []
 
 
-def _items(call: Call, table: Table) -> dict[Side, list[str]]:
-    names = in_order(table["items"])
+def _items(call: Call, game: SituationState) -> dict[Side, list[str]]:
+    names = in_order(game["items"])
     field = USE._replace(parse=each(lambda raw: call.match(raw, names, "held item")))
-    options = [Option(name, view.item_label(table, name)) for name in names]
-    used = call.ask(field, [], options=options, many=True) if names else call.value(field, [])
+    options = [Option(name, view.item_label(game, name)) for name in names]
+    if names:
+        used = call.ask(field, list[str](), options=options, many=True)
+    else:
+        used = call.value(field, list[str]())
     if len(set(used)) < len(used):
         raise BadInput("--use names the same item twice; name each copy.")
-    return {side: [name for name in state.held(table, side) if name in used] for side in SIDES}
+    return {side: [name for name in held(game, side) if name in used] for side in SIDES}
 
 
 def _rolls(call: Call, bonus: dict[Side, int], alert: int) -> dict[Side, Said]:
@@ -131,8 +156,8 @@ def _rolls(call: Call, bonus: dict[Side, int], alert: int) -> dict[Side, Said]:
         return [view.odds_line((bonus["attackers"], bonus["defenders"]), alert)]
 
     said = {
-        "attackers": call.ask(ROLLS["attackers"], intro=odds),
-        "defenders": call.ask(ROLLS["defenders"]),
+        "attackers": call.ask(ROLLS["attackers"], intro=odds, seat="attackers"),
+        "defenders": call.ask(ROLLS["defenders"], seat="defenders"),
     }
     seed = call.value(SEED)
     rolled = {}

@@ -1,0 +1,178 @@
+"""The commands that look ahead: `situation odds` and `situation forecast`."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from referee.core import values
+from referee.core.audience import EVERYONE
+from referee.core.call import Call
+from referee.core.command import Command, Use
+from referee.core.display import Block, Grid, Paragraph, Style, bar, chances_grid, percent, tenths
+from referee.core.errors import BadInput
+from referee.core.explain import Step
+from referee.core.fields import number
+from referee.core.names import counted
+from referee.core.result import Result
+from referee.games.situation import keys, participants, view
+from referee.games.situation import odds as exact
+from referee.games.situation.participants import HIGH_ALERT, POINTS
+from referee.games.situation.rules import SIDES, STAKES, Budgets
+
+ATTACKER_MOD = number("attacker_mod", "The Attackers' modifiers", values.modifier)
+DEFENDER_MOD = number("defender_mod", "The Defenders' modifiers", values.modifier)
+ROUNDS = number("rounds", "How many rounds ahead", values.whole(1, 10))
+MOST_ROUNDS_TIED = 6
+_BANDS = 8
+
+
+def _setting(call: Call, *, ask_points: bool) -> tuple[Budgets, tuple[int, int], list[Step]]:
+    game, steps = participants.current(call, ask=ask_points)
+    start = participants.stated(call, game)
+    return start, (call.ask(ATTACKER_MOD, 0), call.ask(DEFENDER_MOD, 0)), steps
+
+
+def _no_debt(call: Call) -> Step:
+    key = keys.GAIN_ONLY_WHAT_IS_LOST
+    gain = "only what the Defenders had" if call.rules[key] else "the full amount"
+    return call.rules.step("SR2", f"The Defenders stop at 0; the Attackers gain {gain}.", key)
+
+
+class Expected(NamedTuple):
+    """A round's chance of a breach, and the points that each side gains on average."""
+
+    breach: Fraction
+    attackers: Fraction
+    defenders: Fraction
+
+    def beyond(self, other: "Expected") -> "Expected":
+        return Expected(*(mine - theirs for mine, theirs in zip(self, other, strict=True)))
+
+
+def _expected(call: Call, start: Budgets, modifiers: tuple[int, int]) -> Expected:
+    ahead = exact.forecast(start, modifiers, 1, call.rules)
+    return Expected(
+        view.breach(exact.round_chances(modifiers, start.high_alert)),
+        ahead.attackers[0].mean - start.attackers,
+        ahead.defenders[0].mean - start.defenders,
+    )
+
+
+def odds(call: Call) -> Result:
+    """Show each outcome's exact chance for the next round."""
+    start, (attack, defence), steps = _setting(call, ask_points=False)
+    if start.defenders < max(STAKES.values()):
+        steps.append(_no_debt(call))
+    chances = exact.round_chances((attack, defence), start.high_alert)
+    base = _expected(call, start, (attack, defence))
+    plus_one = {
+        "attackers": _expected(call, start, (attack + 1, defence)).beyond(base),
+        "defenders": _expected(call, start, (attack, defence + 1)).beyond(base),
+    }
+
+    def points(expected: Expected) -> tuple[str, str]:
+        return tenths(expected.attackers, "+"), tenths(expected.defenders, "+")
+
+    rows = [("As it stands", percent(base.breach), *points(base))]
+    for side, gain in plus_one.items():
+        rows.append(
+            (f"{side.title()} +1 adds", f"{tenths(gain.breach * 100, '+')}%", *points(gain))
+        )
+    title = f"Expected points from {start.attackers} and {start.defenders}, with the return"
+    outcomes = chances_grid({outcome.label: chance for outcome, chance in chances.items()})
+    return Result(
+        f"The Attackers breach {percent(base.breach)} of the time "
+        f"({attack:+} against {defence:+}, High Alert {start.high_alert}).",
+        steps=steps,
+        data={
+            "chances": chances,
+            "expected": base._asdict(),
+            "plus_one": {side: gain._asdict() for side, gain in plus_one.items()},
+        },
+        blocks=[
+            outcomes._replace(audience=EVERYONE),
+            Grid(("", "Breach", "Attackers", "Defenders"), rows, title, EVERYONE),
+        ],
+    )
+
+
+def forecast(call: Call) -> Result:
+    """Show the exact spread of each side's budget over the coming rounds."""
+    rounds = call.ask(ROUNDS)
+    if call.rules[keys.GAIN_ONLY_WHAT_IS_LOST] and rounds > MOST_ROUNDS_TIED:
+        key = keys.GAIN_ONLY_WHAT_IS_LOST.name
+        raise BadInput(f"With situation.{key}, --rounds is at most {MOST_ROUNDS_TIED}.")
+    start, modifiers, steps = _setting(call, ask_points=True)
+    ahead = exact.forecast(start, modifiers, rounds, call.rules, call.mode.progress)
+    attackers, defenders = ahead.attackers[-1], ahead.defenders[-1]
+    counts = "counts" if call.rules[keys.ALERT_COUNTS_TOWARD_NEXT] else "does not count"
+    steps += [
+        call.rules.step(
+            "SR1", f"High Alert {counts} toward the next one.", keys.ALERT_COUNTS_TOWARD_NEXT
+        ),
+        _no_debt(call),
+    ]
+    blocks: list[Block] = [_by_round(ahead)]
+    blocks += [_histogram(side, spreads[-1]) for side, spreads in zip(SIDES, ahead, strict=True)]
+    assumed = "The modifiers stay the same every round, and nobody buys."
+    blocks.append(Paragraph(assumed, Style.ASIDE, audience=EVERYONE))
+    return Result(
+        f"After {counted(rounds, 'round')} the Attackers average {tenths(attackers.mean)} and the "
+        f"Defenders {tenths(defenders.mean)}, "
+        f"who are at 0 in {percent(defenders.chance(0))} of games.",
+        steps=steps,
+        data={
+            "attackers_mean": attackers.mean,
+            "defenders_mean": defenders.mean,
+            "defenders_broke": defenders.chance(0),
+            "attackers_spread": {p: attackers.chance(p) for p in sorted(attackers.ways)},
+            "defenders_spread": {p: defenders.chance(p) for p in sorted(defenders.ways)},
+        },
+        blocks=blocks,
+    )
+
+
+def _by_round(ahead: exact.Forecast) -> Grid:
+    top = max(spread.mean for spreads in ahead for spread in spreads) or Fraction(1)
+
+    def cells(spread: exact.Spread) -> tuple[str, str]:
+        middle = f"{spread.quantile(Fraction(1, 10))}–{spread.quantile(Fraction(9, 10))}"
+        return f"{bar(spread.mean / top, 12):<12} {tenths(spread.mean)}", middle
+
+    rows = [
+        (played, *cells(attackers), *cells(defenders))
+        for played, (attackers, defenders) in enumerate(zip(*ahead, strict=True), 1)
+    ]
+    headers = ("Round", "Attackers' mean", "Middle 80%", "Defenders' mean", "Middle 80%")
+    return Grid(headers, rows, audience=EVERYONE)
+
+
+def _histogram(side: str, spread: exact.Spread) -> Grid:
+    low, high = min(spread.ways), max(spread.ways)
+    # Points mostly move in fives, so bands of any other width would look jagged.
+    width = 5 * ((high - low) // (5 * _BANDS) + 1)
+    bands = [0] * ((high - low) // width + 1)
+    for points, ways in spread.ways.items():
+        bands[(points - low) // width] += ways
+    rows = [
+        (
+            f"{low + index * width}–{min(low + (index + 1) * width - 1, high)}",
+            bar(Fraction(ways, max(bands)), 36),
+            percent(Fraction(ways, spread.total)),
+        )
+        for index, ways in enumerate(bands)
+    ]
+    return Grid(("", "", ""), rows, f"The {side.title()}' points at the end", EVERYONE)
+
+
+_SETTING = (ATTACKER_MOD, DEFENDER_MOD, HIGH_ALERT, *POINTS.values())
+COMMANDS = (
+    Command("situation.odds", odds, "situation odds --attacker-mod 3", _SETTING, Use.LOOKS, "o"),
+    Command(
+        "situation.forecast",
+        forecast,
+        "situation forecast --rounds 5 --defenders 40",
+        (ROUNDS, *_SETTING),
+        Use.LOOKS,
+        "f",
+    ),
+)

@@ -1,0 +1,10 @@
+"""The house-rule keys of a Situation."""
+
+from referee.core.explain import Key
+
+START_ATTACKERS = Key("start_attackers", int)
+START_DEFENDERS = Key("start_defenders", int)
+ALERT_COUNTS_TOWARD_NEXT = Key("alert_counts_toward_next", bool)
+GAIN_ONLY_WHAT_IS_LOST = Key("attackers_gain_only_what_is_lost", bool)
+
+ALL = (START_ATTACKERS, START_DEFENDERS, ALERT_COUNTS_TOWARD_NEXT, GAIN_ONLY_WHAT_IS_LOST)
