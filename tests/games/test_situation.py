@@ -3,6 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import api
+from referee.core.call import RunMode
+from referee.core.display import Figure, seen_by
+from referee.core.fields import Missing
+from referee.engine.running import board, run
+from referee.games.situation.game import GAME
+from referee.session.store import Session
 from tests.driving import pick, standings
 
 AFTER = ("attackers", "defenders", "high_alert")
@@ -171,3 +177,41 @@ def test_more_rounds_reopen_only_a_game_that_ran_out_of_them(night):
     night("situation start --rounds 1", "situation roll 5 5", "situation adjust --rounds 3")
     night("situation roll 5 5", "situation end", "situation adjust --rounds 0")
     night.forbids("situation roll 5 5", "SR3")
+
+
+def test_the_scoreboard_is_public_and_a_plan_is_secret_until_both_are_in(night):
+    def seen(seat):
+        return seen_by(board("situation", Session(night.file).state).blocks, seat)
+
+    night("situation roll 5 11", "situation plan --attacker-plan Phish")
+    (scoreboard,) = seen(None)
+    assert [side.figures for side in scoreboard.sides] == [
+        [Figure("Points", 100)],
+        [Figure("Points", 125), Figure("High Alert", "+6")],
+    ]
+    assert (len(seen("attackers")), len(seen("defenders"))) == (2, 1)
+    night("situation plan --defender-plan Watch")
+    assert len(seen(None)) == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "given", "field", "seat"),
+    [
+        ("roll", {}, "attack", "attackers"),
+        ("roll", {"attack": "9"}, "defence", "defenders"),
+        ("roll", {"attack": "9", "defence": "2"}, "debrief", "defenders"),
+        ("roll", {"attack": "2", "defence": "9"}, "debrief", "attackers"),
+        ("roll", {"attack": "9", "defence": "9"}, "debrief", None),
+        ("plan", {}, "attacker_plan", "attackers"),
+        ("plan", {"attacker_plan": "Phish"}, "defender_plan", "defenders"),
+        ("buy", {}, "side", None),
+        ("buy", {"side": "defenders"}, "item", "defenders"),
+    ],
+)
+def test_a_prompt_names_the_team_that_answers_it(night, command, given, field, seat):
+    night("situation start")
+    (found,) = [each for each in GAME.commands if each.kind == f"situation.{command}"]
+    state = Session(night.file).state
+    with pytest.raises(Missing) as asked:
+        run(found, state, given, RunMode(prompting=True), rule={}, drawn={}, copies={})
+    assert (asked.value.prompt.name, asked.value.prompt.seat) == (field, seat)
