@@ -33,7 +33,7 @@ def _step(span: int, most: int) -> int:
 def plot(chart: Chart) -> Plot:
     highest = max(max(series) for series in chart.series.values())
     step = _step(highest, 5)
-    top = max(step, -(-highest // step) * step)
+    top = max(step, (highest + step - 1) // step * step)
     left = 14 + 7 * len(f"{top:,}")
 
     def x(index: int) -> float:

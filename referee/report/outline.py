@@ -30,7 +30,9 @@ class Outline(NamedTuple):
 def _moments(history: History) -> list[Moment]:
     moments, state = [], history.state_after(())
     for event in history.timeline():
-        moments.append(Moment(event, state, state := applied(state, event)))
+        after = applied(state, event)
+        moments.append(Moment(event, state, after))
+        state = after
     return moments
 
 

@@ -95,7 +95,8 @@ def draw(
         keys = layout.wrapped(Text(foot, "dim"))
     else:
         keys = [line for group in foot for line in _keys(group, layout.width)]
-    below = [*(layout.wrapped(output.complaint(message)) if message else ()), *keys]
+    complaint = layout.wrapped(output.complaint(message)) if message else []
+    below = complaint + keys
     room = screen.height - len(below) - 1
     for body in _bodies(layout, catalog, board, done):
         if len(body) <= room:
