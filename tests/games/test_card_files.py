@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from referee.games.strike.cardfile import read_cards
+from referee.games.strike.card_files import read_cards
 
 CARDS = {
     "card": {"Sapeur Émile": {"atk": 2, "hp": 3, "raider": True, "hack": 1}},

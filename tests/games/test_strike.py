@@ -145,3 +145,15 @@ def test_invariants_of_a_block(striker, blocker, hack):
         assert taken.destroyed == (taken.damage_taken >= victim.hp)
     if striker.amr != blocker.guard:
         assert not (ruled.striker.destroyed and ruled.blocker.destroyed)
+
+
+def test_kr6_goes_by_the_unit_and_not_by_the_python_object():
+    striker = api.Personnel("Raider", atk=1, hp=3)
+    target = api.Personnel("Watchman", atk=1, hp=3, stationed=True)
+
+    def rules(blocker):
+        return {step.rule for step in api.strike(striker, target, blocker=blocker).steps}
+
+    assert {"KR6", "K7"} & rules(target) == {"KR6"}
+    assert {"KR6", "K7"} & rules(api.Personnel(*target)) == {"KR6"}
+    assert {"KR6", "K7"} & rules(target._replace(name="Watchman 2")) == {"K7"}

@@ -1,13 +1,33 @@
 from referee.core.command import Game
-from referee.core.sections import Section
-from referee.games.strike import adjusting, cardbox, keeping, report, state, striking, view
+from referee.games.strike import report, view
+from referee.games.strike.cards import ShippedCards
+from referee.games.strike.commands import (
+    adjustments,
+    facilities,
+    library,
+    lockdowns,
+    personnel,
+    setup,
+    shifts,
+    strikes,
+)
+from referee.games.strike.state import OWN_CARDS, STRIKE
 
 GAME = Game(
-    name="strike",
-    commands=(*striking.COMMANDS, *keeping.COMMANDS, *adjusting.COMMANDS, *cardbox.COMMANDS),
-    sections=[Section("strike", state.Table), Section("strike_cards", state.OwnCards)],
+    name=STRIKE.name,
+    commands=(
+        *strikes.COMMANDS,
+        *shifts.COMMANDS,
+        *personnel.COMMANDS,
+        *facilities.COMMANDS,
+        *lockdowns.COMMANDS,
+        *setup.COMMANDS,
+        *adjustments.COMMANDS,
+        *library.COMMANDS,
+    ),
+    sections=[STRIKE, OWN_CARDS],
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,
-    data={"cards": dict},
+    data={"cards": ShippedCards},
 )

@@ -1,14 +1,21 @@
 """A unit as it is typed: a name, gear after a +, and stats, any of them optional."""
 
 import re
-from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import NamedTuple
 
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.names import folded, matches
-from referee.core.values import Table
-from referee.games.strike.cards import CONDITIONS, IN_PLAY, TRAITS, read_stats, written
+from referee.games.strike.cards import (
+    CONDITIONS,
+    IN_PLAY,
+    TRAITS,
+    Readers,
+    Stats,
+    read_stats,
+    written,
+)
 
 _WORDS = {*TRAITS, *CONDITIONS, "unstationed", "armour"}
 _LONGEST = 1000
@@ -18,14 +25,14 @@ class Typed(NamedTuple):
     name: str
     """Empty for plain stats."""
     gear: tuple[str, ...]
-    stats: Table
+    stats: Stats
 
     def __str__(self) -> str:
         return f"{' + '.join([self.name, *self.gear])} {written(self.stats)}".strip()
 
 
 def read_unit(
-    raw: object, names: Collection[str], gear: Collection[str], readers: Mapping[str, Any] = IN_PLAY
+    raw: object, names: Collection[str], gear: Collection[str], readers: Readers = IN_PLAY
 ) -> Typed:
     """The names are needed to tell "Senior Guard" from a Senior with the word `guard`."""
     text = values.note(raw)

@@ -1,10 +1,11 @@
 """One strike, K1 to K14: who may strike what, who may block, and what comes of it."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Standing, Step
+from referee.core.explain import HouseRules, Key, Step
+from referee.games.strike import keys
 
 HEAT_PER_ATK = 100
 PACK_SIZE = 3
@@ -69,8 +70,12 @@ class Strike(NamedTuple):
     steps: list[Step]
 
 
+def pack_bonus(unit: Personnel) -> int:
+    return 1 if unit.pack else 0
+
+
 def total_atk(unit: Personnel, own: int) -> int:
-    return max(0, own + unit.atk_bonus + unit.pack)
+    return max(0, own + unit.atk_bonus + pack_bonus(unit))
 
 
 def total_hp(unit: Personnel, own: int) -> int:
@@ -83,7 +88,7 @@ def is_down(unit: Personnel) -> bool:
 
 def in_pack(card: str, friends: list[str], rules: HouseRules) -> bool:
     """`friends` are the cards of all its owner's Personnel in play, its own included (KR2)."""
-    same = rules.word("pack_counts") == "same-card"
+    same = rules[keys.PACK_COUNTS] == "same-card"
     return (friends.count(card) if same else len(friends)) >= PACK_SIZE
 
 
@@ -99,8 +104,8 @@ class Striking:
         self.steps: list[Step] = []
         self._learn = learn
 
-    def say(self, rule: str, text: str, *keys: str, standing: Standing | None = None) -> None:
-        step = self.rules.step(rule, text, *keys, standing=standing)
+    def say(self, rule: str, text: str, *used: Key[Any]) -> None:
+        step = self.rules.step(rule, text, *used)
         if step not in self.steps:
             self.steps.append(step)
 
@@ -111,15 +116,15 @@ class Striking:
     def _credit(self, unit: Personnel, fact: Fact, stated: str) -> None:
         if fact in unit.inferred:
             text = f"{unit.name} {stated}, going by the game's example."
-            self.say("cards", text, standing=Standing.RULING)
+            self.say("cards", text)
 
     def atk(self, unit: Personnel) -> int:
         atk = total_atk(unit, self._own(unit, "atk"))
-        self._credit(unit, "atk", f"has ATK {atk - unit.pack}")
+        self._credit(unit, "atk", f"has ATK {atk - pack_bonus(unit)}")
         if unit.pack:
-            self.say("KR2", f"{unit.name} is in a pack: +1 makes ATK {atk}.", "pack_counts")
+            self.say("KR2", f"{unit.name} is in a pack: +1 makes ATK {atk}.", keys.PACK_COUNTS)
         elif unit.lone:
-            self.say("KR2", f"{unit.name} is not in a pack of three.", "pack_counts")
+            self.say("KR2", f"{unit.name} is not in a pack of three.", keys.PACK_COUNTS)
         return atk
 
     def hp(self, unit: Personnel) -> int:
@@ -192,7 +197,8 @@ class Striking:
             self.say("K13", f"ATK {atk} comes off Integrity {target.integrity}: {fate}.")
             return strike._replace(target=Hit(atk, not left))
         unused = " Its GUARD counts only when blocking." if target.guard else ""
-        unused += " An AMR helps only a striker." if target.amr else ""
+        if target.amr:
+            unused += " An AMR helps only a striker."
         self.say("K12", f"Nobody blocks, so {target.name} fights for itself.{unused}")
         if target.exhausted:
             self.say("KR3", "An exhausted target still hits back.")
@@ -203,17 +209,17 @@ class Striking:
         self, strike: Strike, striker: Personnel, target: Target, blocker: Personnel
     ) -> Strike:
         self.check_blocker(striker, blocker)
-        if blocker is target:
+        if blocker == target:
             self.say("KR6", f"{blocker.name} blocks the strike at itself, and is a blocker.")
         else:
             self.say("K7", f"{blocker.name} blocks, so nothing reaches {target.name}.")
         to_striker, to_blocker = self._fight(striker, blocker, guarding=blocker.guard)
-        exhausts = self.rules.flag("blocking_exhausts")
+        exhausts = self.rules[keys.BLOCKING_EXHAUSTS]
         if not to_blocker.destroyed:
             fate = (
                 "is exhausted by blocking, and stays stationed" if exhausts else "can block again"
             )
-            self.say("KR1", f"{blocker.name} {fate}.", "blocking_exhausts")
+            self.say("KR1", f"{blocker.name} {fate}.", keys.BLOCKING_EXHAUSTS)
         tired = exhausts and not to_blocker.destroyed
         return strike._replace(striker=to_striker, blocker=to_blocker, blocker_exhausted=tired)
 

@@ -1,12 +1,14 @@
 """A strike game in words: verdicts, menu lines and the scoreboard."""
 
 from referee.core import values
-from referee.core.display import Block, Grid
+from referee.core.audience import EVERYONE
+from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.names import counted
 from referee.core.result import Change, Result, changed
 from referee.games.strike import cards, state
 from referee.games.strike.rules import Hit, Personnel, Strike, Target, total_atk, total_hp
+from referee.games.strike.state import STRIKE, StrikeState
 
 
 def numbers(unit: Personnel) -> dict[str, int | None]:
@@ -17,13 +19,19 @@ def numbers(unit: Personnel) -> dict[str, int | None]:
     }
 
 
-def stats(unit: Personnel) -> tuple[str, str]:
-    """ATK, and HP as what is left of the whole."""
-    atk, hp, damage = numbers(unit).values()
-    left = f"?-{damage}" if damage else "?"
-    if hp is not None:
-        left = f"{hp - unit.damage}/{hp}" if damage else str(hp)
-    return "?" if atk is None else str(atk), left
+def figures(unit: Personnel) -> tuple[Figure, Figure]:
+    """ATK, and the HP that is left. An unknown number is a question mark."""
+    atk, hp, _ = numbers(unit).values()
+    attack = Figure("ATK", "?" if atk is None else atk)
+    if hp is None:
+        return attack, Figure("HP", f"?-{unit.damage}" if unit.damage else "?")
+    return attack, Figure("HP", hp - unit.damage, hp)
+
+
+def _written(figure: Figure) -> str:
+    if figure.most in (None, figure.value):
+        return str(figure.value)
+    return f"{figure.value}/{figure.most}"
 
 
 def traits(unit: Personnel) -> list[str]:
@@ -36,7 +44,7 @@ def condition(unit: Personnel) -> str:
 
 
 def label(unit: Personnel, owner: str) -> str:
-    atk, hp = stats(unit)
+    atk, hp = map(_written, figures(unit))
     return " ".join([f"{unit.name} ({owner})  ATK {atk} HP {hp}", *traits(unit)])
 
 
@@ -86,42 +94,58 @@ def granted(grant: state.Grant) -> str:
     return f"{', '.join(adds)} to {grant.get('to', 'all')}"
 
 
-def score(table: state.Table, player: str) -> str:
+def score(table: StrikeState, player: str) -> str:
     held = table["players"][player]
     locked = ", LOCKDOWN" if held["lockdown"] else ""
     return f"{player}: HEAT {held['heat']} K, HACK {held['hack']}{locked}"
 
 
-def stage(table: state.Table) -> str:
+def stage(table: StrikeState) -> str:
     return "" if table["over"] else f"Shift {table['shift']}"
 
 
+def _side(table: StrikeState, player: str, units: dict[str, Personnel]) -> tuple[SideScore, Grid]:
+    """One player's part of the scoreboard, and the same for a terminal."""
+    pieces, rows = [], []
+    for name in state.units_of(table, player):
+        unit = units[name]
+        title = " + ".join([name, *table["units"][name]["gear"]])
+        atk, hp = figures(unit)
+        stands, words = condition(unit), traits(unit)
+        pieces.append(Piece(title, (atk, hp), [*stands.split(", "), *words]))
+        rows.append((title, _written(atk), _written(hp), stands, " ".join(words)))
+    for name in state.facilities_of(table, player):
+        site = table["facilities"][name]
+        grants = [granted(grant) for grant in site["grants"]]
+        pieces.append(Piece(name, [Figure("Integrity", site["integrity"])], ["Facility", *grants]))
+        rows.append((name, "", str(site["integrity"]), "Facility", "; ".join(grants)))
+    held = table["players"][player]
+    side = SideScore(
+        seat=player,
+        name=player,
+        figures=[Figure("HEAT", held["heat"]), Figure("HACK", held["hack"])],
+        marks=["LOCKDOWN"] if held["lockdown"] else [],
+        pieces=pieces,
+        to_play=not table["over"] and player == state.on_shift(table),
+    )
+    headers = [score(table, player)]
+    if rows:
+        headers += ["ATK", "HP", "", ""]
+    return side, Grid(headers, rows, audience=EVERYONE)
+
+
 def board(whole: values.Table, rules: HouseRules) -> Result:
-    table: state.Table = whole["strike"]
+    table = STRIKE.of(whole)
     units = state.personnel(whole, rules)
-    blocks: list[Block] = []
-    players = {}
+    sides, grids, players = [], [], {}
     for player in table["order"]:
-        names = state.units_of(table, player)
-        rows = [
-            (
-                " + ".join([name, *table["units"][name]["gear"]]),
-                *stats(units[name]),
-                condition(units[name]),
-                " ".join(traits(units[name])),
-            )
-            for name in names
-        ]
-        for name in state.facilities_of(table, player):
-            site = table["facilities"][name]
-            grants = "; ".join(map(granted, site["grants"]))
-            rows.append((name, "", str(site["integrity"]), "Facility", grants))
-        headers = (score(table, player), *(("ATK", "HP", "", "") if rows else ()))
-        blocks.append(Grid(headers, rows))
+        side, grid = _side(table, player, units)
+        sides.append(side)
+        grids.append(grid)
         players[player] = {
             "heat": table["players"][player]["heat"],
             "hack": table["players"][player]["hack"],
-            "units": {name: numbers(units[name]) for name in names},
+            "units": {name: numbers(units[name]) for name in state.units_of(table, player)},
         }
     data = {
         "players": players,
@@ -134,4 +158,4 @@ def board(whole: values.Table, rules: HouseRules) -> Result:
         "over": table["over"],
     }
     now = "over" if table["over"] else f"shift {table['shift']}, {state.on_shift(table)}'s"
-    return Result(f"Strike: {now}", data=data, blocks=blocks)
+    return Result(f"Strike: {now}", data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])

@@ -1,16 +1,32 @@
 """The commands that rule on a strike: `resolve` and `options`."""
 
 from referee.core import values
+from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command, Use, under_way
-from referee.core.display import Block, Grid, Paragraph
+from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import BadInput, Illegal
-from referee.core.fields import Option, switch
+from referee.core.fields import (
+    Option,
+    switch,
+)
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.games.strike import state, view
-from referee.games.strike.cardbox import CARD_FILE, load_given
-from referee.games.strike.cast import BLOCKER, LOCKDOWN, SQUAD_LEADER, STRIKER, TARGET, Cast, Part
+from referee.games.strike.commands.aftermath import bury
+from referee.games.strike.commands.declarations import (
+    BLOCKER,
+    LOCKDOWN,
+    SQUAD_LEADER,
+    STRIKER,
+    TARGET,
+    Declaration,
+)
+from referee.games.strike.commands.library import CARD_FILE, load_given
+from referee.games.strike.participants import (
+    Part,
+    Role,
+)
 from referee.games.strike.rules import (
     Facility,
     Fact,
@@ -21,24 +37,29 @@ from referee.games.strike.rules import (
     Striking,
     Target,
 )
+from referee.games.strike.state import STRIKE
 
 HACK = switch("hack", "Put HACK counters on, in place of HEAT")
 
 
-def _declared(cast: Cast) -> tuple[Personnel, Target]:
-    striker = cast.striker()
-    target = cast.target(striker)
-    Striking(cast.call.rules, cast.learn).check_target(striker, target, *cast.defences())
+def _striker_and_target(declared: Declaration) -> tuple[Personnel, Target]:
+    striker = declared.striker()
+    target = declared.target(striker)
+    Striking(declared.call.rules, declared.learn).check_target(
+        striker, target, *declared.defences()
+    )
     return striker, target
 
 
-def _hits(strike: Strike) -> dict[str, Hit | None]:
+def _hits(strike: Strike) -> dict[Role, Hit | None]:
     return {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
 
 
 def _outcome(strike: Strike) -> values.Table:
     hits = _hits(strike)
-    found = {role: hit._asdict() if hit is not None else None for role, hit in hits.items()}
+    found: values.Table = {
+        role: hit._asdict() if hit is not None else None for role, hit in hits.items()
+    }
     return {"heat": strike.heat, "hack": strike.hack, **found}
 
 
@@ -51,59 +72,63 @@ def resolve(call: Call) -> Result:
     A target may also be `reactor`, a tracked Facility, or "facility integrity=4".
     """
     reminders = load_given(call)
-    cast = Cast(call)
-    striker, target = _declared(cast)
-    blocker = cast.blocker(striker)
+    declared = Declaration(call)
+    striker, target = _striker_and_target(declared)
+    blocker = declared.blocker(striker)
     if isinstance(target, Reactor) and striker.hack and not blocker:
         options = [
             Option(False, "HEAT", "e"),
             Option(True, counted(striker.hack, "HACK counter"), "h"),
         ]
-        hack = call.ask(HACK, False, text="HEAT or HACK?", options=options)
+        hack = call.ask(
+            HACK, False, text="HEAT or HACK?", options=options, seat=declared.parts["striker"].owner
+        )
     else:
         hack = call.gave(HACK) and call.value(HACK, False)
-    lockdown, squad_leader = cast.defences()
-    strike = Striking(call.rules, cast.learn).resolve(
+    lockdown, squad_leader = declared.defences()
+    strike = Striking(call.rules, declared.learn).resolve(
         striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
     )
-    kept = cast.remember()
-    reminders += [] if call.mode.trying else kept
+    kept = declared.remember()
+    if not call.mode.trying:
+        reminders += kept
 
-    changes = _reactor_changes(cast, strike)
+    changes = _reactor_changes(declared, strike)
     hits = _hits(strike)
     tired = {"striker": True, "blocker": strike.blocker_exhausted}
     destroyed = []
-    for role, part in cast.parts.items():
+    for role, part in declared.parts.items():
         if (hit := hits[role]) is not None:
-            changes += _card_changes(cast, part, hit, tired.get(role, False))
-            by = blocker or target if role == "striker" else striker
-            destroyed += [{"name": part.card.name, "by": by.name}] * hit.destroyed
+            changes += _card_changes(declared, part, hit, tired.get(role, False))
+            if hit.destroyed:
+                by = (blocker or target) if role == "striker" else striker
+                destroyed.append({"name": part.card.name, "by": by.name})
     steps = strike.steps
-    if cast.table and any(part.owner for part in cast.parts.values()):
+    if declared.table and any(part.owner for part in declared.parts.values()):
         for name, unit in state.personnel(call.state, call.rules).items():
-            changes += view.stat_changes(cast.units[name], unit)  # a lost GRANT, a broken pack
-        buried, more, names = state.bury(call, cast.table)
-        changes, steps = changes + buried, steps + more
-        destroyed += [{"name": name, "by": striker.name} for name in names]
+            changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
+        burial = bury(call, declared.table)
+        changes, steps = changes + burial.changes, steps + burial.steps
+        destroyed += [{"name": name, "by": striker.name} for name in burial.names]
     data = _outcome(strike) | ({"destroyed": destroyed} if destroyed else {})
     verdict = view.verdict(strike, striker, target, blocker)
-    return Result(verdict, changes, steps, data, reminders=reminders + _reminders(cast))
+    return Result(verdict, changes, steps, data, reminders=reminders + _reminders(declared))
 
 
-def _reactor_changes(cast: Cast, strike: Strike) -> list[Change]:
-    if not (cast.table and cast.defender):
+def _reactor_changes(declared: Declaration, strike: Strike) -> list[Change]:
+    if not (declared.table and declared.defender):
         moved = (("HEAT", strike.heat, " K"), ("HACK counters", strike.hack, ""))
         return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
-    player = cast.table["players"][cast.defender]
+    player = declared.table["players"][declared.defender]
     heat = values.within_limit(player["heat"] + strike.heat, "HEAT")
-    changes = changed(f"{cast.defender}'s HEAT", player["heat"], heat)
-    changes += changed(f"{cast.defender}'s HACK", player["hack"], player["hack"] + strike.hack)
+    changes = changed(f"{declared.defender}'s HEAT", player["heat"], heat)
+    changes += changed(f"{declared.defender}'s HACK", player["hack"], player["hack"] + strike.hack)
     player["heat"], player["hack"] = heat, player["hack"] + strike.hack
     return changes
 
 
-def _card_changes(cast: Cast, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
-    card, table = part.card, cast.table if part.owner else None
+def _card_changes(declared: Declaration, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
+    card, table = part.card, declared.table if part.owner else None
     if hit.destroyed:
         return [
             state.destroy(table, card.name) if table else Change(card.name, "in play", "destroyed")
@@ -116,32 +141,36 @@ def _card_changes(cast: Cast, part: Part, hit: Hit, exhausts: bool) -> list[Chan
     assert isinstance(card, Personnel)
     damage = card.damage + hit.damage_taken
     if table:
-        table["units"][card.name]["own"].update(damage=damage, exhausted=card.exhausted or exhausts)
+        table["units"][card.name]["own"].update(
+            {"damage": damage, "exhausted": card.exhausted or exhausts}
+        )
     changes = changed(f"{card.name}, damage", card.damage, damage)
-    return changes + [Change(card.name, "ready", "exhausted")] * exhausts
+    if exhausts:
+        changes.append(Change(card.name, "ready", "exhausted"))
+    return changes
 
 
-def _reminders(cast: Cast) -> list[str]:
+def _reminders(declared: Declaration) -> list[str]:
     reminders = []
     loose = [
         part
-        for part in cast.parts.values()
+        for part in declared.parts.values()
         if not part.owner and not isinstance(part.card, Reactor)
     ]
-    if cast.table and not cast.defender:
+    if declared.table and not declared.defender:
         reminders.append("This is a quick ruling on untracked units: the scoreboard is unchanged.")
-    elif cast.table and loose:
+    elif declared.table and loose:
         reminders.append(f"Not on the scoreboard: {listed([part.card.name for part in loose])}.")
     for part in loose:
         if (
-            cast.library.cards.get(part.typed.name, {}).get("pack")
+            declared.participants.library.cards.get(part.typed.name, {}).get("pack")
             and "pack" not in part.typed.stats
         ):
             reminders.append(f"{part.card.name} was taken to be alone; add `pack` if it is in one.")
-    owner = cast.parts["striker"].owner
-    if cast.table and owner and owner != state.on_shift(cast.table):
+    owner = declared.parts["striker"].owner
+    if declared.table and owner and owner != state.on_shift(declared.table):
         reminders.append(
-            f"The log has {state.on_shift(cast.table)} on shift; `strike shift` passes it."
+            f"The log has {state.on_shift(declared.table)} on shift; `strike shift` passes it."
         )
     return reminders
 
@@ -152,25 +181,27 @@ class _Unknown(Exception):
 
 def options(call: Call) -> Result:
     """Lay out every legal block, and none, with what each would come to."""
-    under_way(call, "strike")
-    cast = Cast(call)
-    striker, target = _declared(cast)
-    if not cast.defender:
+    under_way(call, STRIKE)
+    declared = Declaration(call)
+    striker, target = _striker_and_target(declared)
+    if not declared.defender:
         raise BadInput("`strike options` needs a tracked striker or target; see `referee status`.")
-    lockdown, squad_leader = cast.defences()
+    lockdown, squad_leader = declared.defences()
 
     def learn(unit: Personnel, fact: Fact) -> int:
         if fact == "raider":
-            return cast.learn(unit, fact)
+            return declared.learn(unit, fact)
         raise _Unknown(f"Needs {unit.name}'s {fact.upper()}.")
 
-    menu = cast.blockers(striker)
+    menu = declared.blockers(striker)
     out = [{"blocker": option.value, "why": option.out} for option in menu if option.out]
     choices: list[tuple[Personnel | None, bool]] = [(None, False)]
-    choices += [(None, True)] if isinstance(target, Reactor) and striker.hack else []
+    if isinstance(target, Reactor) and striker.hack:
+        choices.append((None, True))
     for option in menu:
-        unit = target if option.value == target.name else cast.units[option.value]
-        choices += [(unit, False)] if isinstance(unit, Personnel) and not option.out else []
+        unit = target if option.value == target.name else declared.units[option.value]
+        if isinstance(unit, Personnel) and not option.out:
+            choices.append((unit, False))
     found, rows = [], []
     for blocker, hack in choices:
         entry: values.Table = {"block": blocker and blocker.name, "hacking": hack}
@@ -182,11 +213,10 @@ def options(call: Call) -> Result:
         except (_Unknown, Illegal) as unknown:
             entry["verdict"] = str(unknown)
         found.append(entry)
-        rows.append(
-            (blocker.name if blocker else "Nobody, HACK" if hack else "Nobody", entry["verdict"])
-        )
-    blocks: list[Block] = [Grid(("Blocker", "Result"), rows)]
-    blocks += [Paragraph(f"✗ {each['why']}", "dim") for each in out]
+        unblocked = "Nobody, HACK" if hack else "Nobody"
+        rows.append((blocker.name if blocker else unblocked, entry["verdict"]))
+    blocks: list[Block] = [Grid(("Blocker", "Result"), rows, audience=EVERYONE)]
+    blocks += [Paragraph(f"✗ {each['why']}", Style.ASIDE, audience=EVERYONE) for each in out]
     legal = sum(1 for blocker, _ in choices if blocker)
     verdict = f"{striker.name} at {target.name}: {counted(legal, 'legal block')}."
     return Result(verdict, data={"options": found, "out": out}, blocks=blocks)

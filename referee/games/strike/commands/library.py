@@ -5,17 +5,30 @@ from pathlib import Path
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command, Use
-from referee.core.display import Grid, Paragraph
+from referee.core.display import Grid, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.fields import ENCODING, Field, Form, path, switch
+from referee.core.fields import (
+    ENCODING,
+    Field,
+    Form,
+    path,
+    stored,
+    switch,
+)
 from referee.core.names import counted, folded, listed
 from referee.core.result import Export, Result, changed
 from referee.games.strike import cards, state
+from referee.games.strike.cards import Kind, Stats
+from referee.games.strike.commands.aftermath import bury
 from referee.games.strike.notation import read_unit
+from referee.games.strike.participants import (
+    own_cards,
+)
+from referee.games.strike.state import STRIKE, OwnCards
 
 CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
 FILE = path("cards", CARDS.label, Form.ARGUMENT)
-LOADED = Field("loaded", "the cards that were read", dict, Form.STORED)
+LOADED = stored("loaded", "the cards that were read", OwnCards)
 CARD_FILE = (CARDS, ENCODING, LOADED)
 SAVE = path("save", "Add what play has taught to this card file (TOML or CSV)")
 CARD = Field(
@@ -24,13 +37,11 @@ CARD = Field(
 GEAR = switch("gear", "Is it gear?")
 
 
-def _shelve(call: Call, kind: str, name: str, stats: values.Table) -> str:
+def _shelve(call: Call, kind: Kind, name: str, stats: Stats) -> str:
     """Add or correct a card, under the spelling it already has."""
-    library = cards.library(call.state)
-    shelf = library.cards if kind == "card" else library.gear
+    shelf = state.library(call.state).shelf(kind)
     name = next((known for known in shelf if folded(known) == folded(name)), name)
-    own = state.own_cards(call)
-    (own["card"] if kind == "card" else own["gear"]).setdefault(name, {}).update(stats)
+    own_cards(call)[kind].setdefault(name, {}).update(stats)
     return name
 
 
@@ -44,30 +55,30 @@ def load_given(call: Call, file: str | None = None) -> list[str]:
         return []
     loaded = call.recorded(LOADED, CARDS, file, gone=not Path(file).exists())
     if loaded is None:
-        from referee.games.strike.cardfile import read_cards
+        from referee.games.strike.card_files import read_cards
 
         loaded, passed_over = read_cards(Path(file), call.value(ENCODING))
         if not any(loaded.values()):
             raise BadInput(" ".join([f"{file} holds no cards with stats.", *passed_over[:2]]))
         call.keep(LOADED, loaded)
-    for kind, shelf in loaded.items():
-        for name, stats in shelf.items():
+    for kind in cards.KINDS:
+        for name, stats in loaded[kind].items():
             _shelve(call, kind, name, stats)
     return [f"Passed over in {Path(file).name}: {what}" for what in passed_over[:10]]
 
 
 def _settled(call: Call, result: Result) -> Result:
     """A corrected card may leave a copy in play with no HP."""
-    if table := call.section("strike"):
-        changes, steps, _ = state.bury(call, table)
-        return result._replace(changes=[*result.changes, *changes], steps=steps)
+    if table := call.section(STRIKE):
+        burial = bury(call, table)
+        return result._replace(changes=[*result.changes, *burial.changes], steps=burial.steps)
     return result
 
 
 def load(call: Call) -> Result:
     """Add the cards and gear in a group's own file."""
     reminders = load_given(call, call.ask(FILE))
-    counts = {kind: len(shelf) for kind, shelf in call.inputs[LOADED.name].items()}
+    counts: dict[str, int] = {kind: len(call.inputs[LOADED.name][kind]) for kind in cards.KINDS}
     gear = counted(counts["gear"], "piece of gear", "pieces of gear")
     verdict = f"Loaded {counted(counts['card'], 'card')} and {gear}."
     return _settled(call, Result(verdict, data=counts, reminders=reminders))
@@ -75,10 +86,10 @@ def load(call: Call) -> Result:
 
 def card(call: Call) -> Result:
     """Describe a new card or piece of gear, or correct what is known of one."""
-    text, kind = call.ask(CARD), "gear" if call.ask(GEAR, False) else "card"
-    library = cards.library(call.state)
-    shelf = library.cards if kind == "card" else library.gear
-    typed = read_unit(text, shelf, (), cards.PRINTED if kind == "card" else cards.ADDED)
+    text = call.ask(CARD)
+    kind: Kind = "gear" if call.ask(GEAR, False) else "card"
+    shelf = state.library(call.state).shelf(kind)
+    typed = read_unit(text, shelf, (), cards.readers_for(kind))
     if not typed.name or not typed.stats or typed.gear:
         raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
     name = _shelve(call, kind, cards.card_name(typed.name), typed.stats)
@@ -92,11 +103,11 @@ def card(call: Call) -> Result:
 def show(call: Call) -> Result:
     """List the known cards and gear, or save what play has taught to a card file."""
     reminders = load_given(call)
-    library = cards.library(call.state)
+    library = state.library(call.state)
     if target := call.value(SAVE):
-        from referee.games.strike.cardsave import merge
+        from referee.games.strike.card_exports import merge
 
-        own = call.state.get("strike_cards")
+        own = state.OWN_CARDS.get(call.state)
         if not own:
             raise BadInput("Nothing has been learned or loaded yet, so there is nothing to save.")
         merged = merge(Path(target), own, call.value(ENCODING))
@@ -104,7 +115,7 @@ def show(call: Call) -> Result:
         return Result(
             f"{target} gains stats for {counted(merged.added, 'card')}.",
             data={"saved": merged.added},
-            reminders=[differs] * bool(merged.disputed),
+            reminders=[differs] if merged.disputed else [],
             export=Export(target, merged.text) if merged.added else None,
         )
     rows = [
@@ -112,7 +123,7 @@ def show(call: Call) -> Result:
         for kind, shelf in (("Personnel", library.cards), ("gear", library.gear))
         for name, stats in shelf.items()
     ]
-    note = Paragraph("A missing ATK, HP or RAIDER is asked for when it first matters.", "dim")
+    note = Paragraph("A missing ATK, HP or RAIDER is asked for when it first matters.", Style.ASIDE)
     return Result(
         f"{counted(len(rows), 'card')} known.",
         data=library._asdict(),

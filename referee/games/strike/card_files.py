@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.names import folded, listed, suggestion
-from referee.core.values import Table, quoted
+from referee.core.values import quoted
 from referee.files import sheets
 from referee.files.toml import parse_toml
 from referee.games.strike import cards
+from referee.games.strike.cards import Kind, Stats
+from referee.games.strike.state import OwnCards
 
 MOST_CARDS = 2000
-KINDS = {
+KINDS: dict[str, Kind] = {
     "card": "card",
     "cards": "card",
     "personnel": "card",
@@ -21,7 +23,7 @@ KINDS = {
     "gear": "gear",
     "equipment": "gear",
 }
-_COLUMNS = {
+_COLUMNS: dict[str, tuple[str, ...]] = {
     "name": ("name", "card", "card name", "title"),
     "kind": ("kind", "type", "card type"),
     "atk": ("atk", "attack"),
@@ -44,7 +46,7 @@ def is_toml(path: Path) -> bool:
 
 
 class CardFile(NamedTuple):
-    shelves: dict[str, dict[str, Table]]
+    shelves: OwnCards
     """Under "card" and "gear", stats by name."""
     passed_over: list[str]
 
@@ -76,7 +78,7 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
     return found
 
 
-def _read_entry(kind: str, fields: list[tuple[str, Any]]) -> tuple[str, str, Table]:
+def _read_entry(kind: str, fields: list[tuple[str, Any]]) -> tuple[Kind, str, Stats]:
     shelf = KINDS.get(sheets.name_key(kind) or "card")
     if shelf is None:
         raise BadInput(f"{quoted(kind)} is not a kind of card here; write personnel or gear.")
@@ -92,7 +94,7 @@ def _read_entry(kind: str, fields: list[tuple[str, Any]]) -> tuple[str, str, Tab
             pairs.append((field, str(value).casefold() in _TICKS or value))
         else:  # a spreadsheet may write 2 as 2.00
             pairs.append((field, re.sub(r"[.,]0{1,2}$", "", str(value))))
-    stats = cards.read_stats(pairs, cards.PRINTED if shelf == "card" else cards.ADDED)
+    stats = cards.read_stats(pairs, cards.readers_for(shelf))
     return shelf, cards.card_name(name), stats
 
 
@@ -114,7 +116,8 @@ def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
                 if field is None and key not in ("inferred", "note", "text"):
                     hint = suggestion(key, list(_COLUMNS))
                     raise BadInput(f"{path}, {where}: a card has no {quoted(key)}. {hint}")
-                fields += [(field, value)] if field and field != "kind" else []
+                if field and field != "kind":
+                    fields.append((field, value))
             yield where, str(entry.get("kind", entry.get("type", kind))), fields
 
 

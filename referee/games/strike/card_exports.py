@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.names import folded
-from referee.core.values import Table
 from referee.files import sheets
-from referee.games.strike.cardfile import FIELDS, KINDS, find_header, is_toml, read_cards
+from referee.games.strike import cards
+from referee.games.strike.card_files import FIELDS, KINDS, find_header, is_toml, read_cards
+from referee.games.strike.cards import Kind, Stats
+from referee.games.strike.state import OwnCards
 
-News = list[tuple[str, str, Table]]
+News = list[tuple[Kind, str, Stats]]
 """Each card's kind and name, and the stats that the file lacks."""
 
 
@@ -22,20 +24,21 @@ class Merged(NamedTuple):
     """The cards for which the file and the session give different stats."""
 
 
-def merge(path: Path, own: dict[str, dict[str, Table]], encoding: str | None) -> Merged:
+def merge(path: Path, own: OwnCards, encoding: str | None) -> Merged:
     if path.suffix.lower() not in (".toml", ".csv", ".tsv"):
         raise BadInput(f"Cards cannot be saved to {path}; name a .toml, .csv or .tsv file.")
     text = sheets.read_text(path, encoding) if path.exists() else ""
-    held = read_cards(path, encoding).shelves if text.strip() else {"card": {}, "gear": {}}
+    held = read_cards(path, encoding).shelves if text.strip() else OwnCards(card={}, gear={})
     news: News = []
     disputed = []
-    for kind, shelf in own.items():
+    for kind in cards.KINDS:
         there = {folded(name): stats for name, stats in held[kind].items()}
-        for name, stats in shelf.items():
+        for name, stats in own[kind].items():
             old = there.get(folded(name), {})
             if lacking := {key: value for key, value in stats.items() if key not in old}:
                 news.append((kind, name, lacking))
-            disputed += [name] * any(old.get(key, value) != value for key, value in stats.items())
+            if any(old.get(key, value) != value for key, value in stats.items()):
+                disputed.append(name)
     merged = _toml(text, news) if is_toml(path) else _rows(path, text, encoding, news)
     return Merged(merged, len(news), disputed)
 
@@ -48,14 +51,13 @@ def _toml(text: str, news: News) -> str:
     for table, each in document.items():
         for entry in each:
             fields = {FIELDS.get(sheets.name_key(key)): str(value) for key, value in entry.items()}
-            entries[
-                KINDS[sheets.name_key(fields.get("kind", table)) or "card"], folded(fields["name"])
-            ] = entry
+            kind = KINDS[sheets.name_key(fields.get("kind", table)) or "card"]
+            entries[kind, folded(fields["name"])] = entry
     for kind, name, stats in news:
         if (kind, folded(name)) in entries:
             entries[kind, folded(name)].update(stats)
         else:
-            document.setdefault(kind, tomlkit.aot()).append({"name": name, **stats})
+            document.setdefault(kind, tomlkit.aot()).append(dict([("name", name), *stats.items()]))
     return tomlkit.dumps(document)
 
 
@@ -70,7 +72,9 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> str:
             columns[field] = len(row)
             for index, each in enumerate(rows):
                 each.append(field.title() if index == start else "")
-        row[columns[field]] = ("no", "yes")[value] if isinstance(value, bool) else str(value)
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        row[columns[field]] = str(value)
 
     def identity(row: list[str]) -> tuple[str | None, str]:
         kind = row[columns["kind"]] if "kind" in columns else ""
@@ -81,7 +85,8 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> str:
         row = existing.get((kind, folded(name)))
         if row is None:
             rows.append(row := [""] * len(rows[0]))
-            stats = {"name": name, "kind": "personnel" if kind == "card" else kind, **stats}
+            fill(row, "name", name)
+            fill(row, "kind", "personnel" if kind == "card" else kind)
         for field, value in stats.items():
             fill(row, field, value)
     written = io.StringIO()

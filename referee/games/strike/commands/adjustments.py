@@ -1,0 +1,135 @@
+"""`strike adjust`: much of this game happens off our pages."""
+
+from typing import Any
+
+from referee.core import values
+from referee.core.call import Call
+from referee.core.command import Command, under_way
+from referee.core.errors import BadInput
+from referee.core.fields import (
+    Field,
+    Option,
+    Settled,
+    Takes,
+    named,
+    number,
+    setting,
+    switch,
+)
+from referee.core.result import Change, Result, adjusted, changed
+from referee.games.strike import cards, state
+from referee.games.strike.cards import Stat
+from referee.games.strike.commands.aftermath import restated
+from referee.games.strike.notation import Typed, read_unit
+from referee.games.strike.participants import (
+    restat,
+)
+from referee.games.strike.state import STRIKE
+
+
+def _stats(raw: object) -> Typed:
+    typed = read_unit(raw, (), ())
+    if typed.name or typed.gear:
+        raise BadInput('Give only stats, such as "atk=3 guard raider=no".')
+    return typed
+
+
+WHAT = named("name", "A player, unit or Facility")
+HEAT_BY = number("heat_by", "HEAT to add, or with a minus to take", values.signed_points)
+HEAT = number("heat", "HEAT to set", values.points)
+HACK_BY = number("hack_by", "HACK counters to add, or with a minus to take", values.modifier)
+HACK = number("hack", "HACK counters to set", values.stat)
+LOCKDOWN = setting("lockdown", "Under LOCKDOWN?")
+OWN: dict[Stat, Field[Any]] = {
+    "damage": number("damage", "Damage on the unit", values.stat),
+    **{word: setting(word, f"{word.title()}?") for word in cards.CONDITIONS},
+    "atk": number("atk", "The unit's ATK, without gear", cards.PRINTED["atk"]),
+    "hp": number("hp", "The unit's HP, without gear", cards.PRINTED["hp"]),
+}
+STATS = Field("stats", 'Other stats, as "guard raider=no hack=1"', _stats, metavar="STATS")
+UNEQUIP = Field("unequip", "Gear to take away", values.name, metavar="GEAR", takes=Takes.NAME)
+INTEGRITY = number("integrity", "The Facility's Integrity", values.stat)
+NO_GRANTS = switch("no_grants", "End all the Facility's GRANTS")
+REMOVE = switch("remove", "Take it out of play")
+
+_PLAYER: list[Field[Any]] = [HEAT_BY, HEAT, HACK_BY, HACK, LOCKDOWN]
+_UNIT: list[Field[Any]] = [*OWN.values(), STATS, UNEQUIP, REMOVE]
+_SITE: list[Field[Any]] = [INTEGRITY, NO_GRANTS, REMOVE]
+_FIELDS = [*_PLAYER, *_UNIT, INTEGRITY, NO_GRANTS]
+
+
+def adjust(call: Call) -> Result:
+    """Change anything tracked about a player, a unit or a Facility."""
+    table = under_way(call, STRIKE)
+    before = state.personnel(call.state, call.rules)
+    names = [*table["order"], *before]
+    names += [name for player in table["order"] for name in state.facilities_of(table, player)]
+    name = call.pick(WHAT, [Option(name) for name in names], "player, unit or Facility")
+    if name in table["players"]:
+        allowed = _PLAYER
+    elif name in before:
+        allowed = _UNIT
+    else:
+        allowed = _SITE
+    call.only(allowed, _FIELDS, name)
+    wanted = call.some(allowed)
+    reminders: list[str] = []
+    if wanted.get(REMOVE) or wanted.get(INTEGRITY) == 0:
+        changes = [state.destroy(table, name)]
+    elif name in table["players"]:
+        changes = _player(table["players"][name], name, wanted, reminders)
+    elif name in before:
+        changes = _unit(call, table["units"][name], name, wanted)
+    else:
+        changes = _site(table["facilities"][name], name, wanted)
+    after = restated(call, table, before, "")
+    return adjusted([*changes, *after.changes], after.steps)._replace(reminders=reminders)
+
+
+def _total(label: str, now: int, set_to: int | None, by: int) -> int:
+    total = (now if set_to is None else set_to) + by
+    if total < 0:
+        raise BadInput(f"{label} is {now} and cannot go below 0.")
+    return total
+
+
+def _player(player: state.Player, name: str, wanted: Settled, reminders: list[str]) -> list[Change]:
+    heat = _total(f"{name}'s HEAT", player["heat"], wanted.get(HEAT), wanted.get(HEAT_BY, 0))
+    values.within_limit(heat, "HEAT")
+    hack = _total(f"{name}'s HACK", player["hack"], wanted.get(HACK), wanted.get(HACK_BY, 0))
+    values.within_limit(hack, "HACK")
+    if player["lockdown"] and hack > player["hack"]:
+        reminders.append(f"{name} is under LOCKDOWN, which bars new HACK counters (K4).")
+    changes = changed(f"{name}'s HEAT", player["heat"], heat)
+    changes += changed(f"{name}'s HACK", player["hack"], hack)
+    player["heat"], player["hack"] = heat, hack
+    locked = wanted.get(LOCKDOWN, player["lockdown"])
+    changes += changed(f"{name}'s LOCKDOWN", player["lockdown"], locked)
+    player["lockdown"] = locked
+    return changes
+
+
+def _unit(call: Call, unit: state.Unit, name: str, wanted: Settled) -> list[Change]:
+    stats = dict(wanted[STATS].stats) if wanted.has(STATS) else {}
+    stats |= {stat: wanted[field] for stat, field in OWN.items() if wanted.has(field)}
+    restat(call, unit, stats)
+    if not wanted.has(UNEQUIP):
+        return []
+    gear = call.match(wanted[UNEQUIP], list(dict.fromkeys(unit["gear"])), f"gear on {name}")
+    call.keep(UNEQUIP, gear)
+    unit["gear"].remove(gear)
+    return [Change(f"{name}, {gear}", "held", "gone")]
+
+
+def _site(site: state.Site, name: str, wanted: Settled) -> list[Change]:
+    integrity = wanted.get(INTEGRITY, site["integrity"])
+    grants = [] if wanted.get(NO_GRANTS) else site["grants"]
+    changes = changed(f"{name}, Integrity", site["integrity"], integrity)
+    changes += changed(f"{name}, GRANTS", len(site["grants"]), len(grants))
+    site["integrity"], site["grants"] = integrity, grants
+    return changes
+
+
+COMMANDS = (
+    Command("strike.adjust", adjust, "strike adjust Ann --heat-by 150", (WHAT, *_FIELDS), key="j"),
+)

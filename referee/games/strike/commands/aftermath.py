@@ -1,0 +1,40 @@
+"""What follows any change to stats: the lines for the table, and Personnel who die of it."""
+
+from typing import NamedTuple
+
+from referee.core.call import Call
+from referee.core.explain import Step
+from referee.core.result import Change, Result
+from referee.games.strike import state, view
+from referee.games.strike.rules import (
+    Personnel,
+    is_down,
+)
+from referee.games.strike.state import StrikeState
+
+
+class Burial(NamedTuple):
+    names: list[str]
+    changes: list[Change]
+    steps: list[Step]
+
+
+def bury(call: Call, table: StrikeState) -> Burial:
+    """Destroy the Personnel whose HP has fallen to their damage (KR7)."""
+    burial = Burial([], [], [])
+    for name, unit in state.personnel(call.state, call.rules).items():
+        if is_down(unit):
+            why = f"{name}'s HP no longer exceeds its {unit.damage} damage: it dies."
+            burial.names.append(name)
+            burial.changes.append(state.destroy(table, name))
+            burial.steps.append(call.rules.step("KR7", why))
+    return burial
+
+
+def restated(call: Call, table: StrikeState, before: dict[str, Personnel], verdict: str) -> Result:
+    """The result of anything that may have changed units' stats, and so may have killed some."""
+    changes = []
+    for name, unit in state.personnel(call.state, call.rules).items():
+        changes += view.unit_changes(before[name], unit)
+    burial = bury(call, table)
+    return Result(verdict, changes + burial.changes, burial.steps)

@@ -1,0 +1,153 @@
+"""Personnel between strikes: `deploy`, `equip`, `station` and `unstation`."""
+
+from collections.abc import Callable
+
+from referee.core import values
+from referee.core.call import Call
+from referee.core.command import Command, under_way
+from referee.core.copies import COPY, new_copy
+from referee.core.display import shortened
+from referee.core.errors import BadInput
+from referee.core.fields import (
+    Field,
+    Form,
+    Option,
+    Takes,
+    named,
+    switch,
+)
+from referee.core.names import matches, suggestion
+from referee.core.result import Change, Result
+from referee.games.strike import cards, state, view
+from referee.games.strike.cards import Stats
+from referee.games.strike.commands.aftermath import restated
+from referee.games.strike.notation import Typed, read_unit
+from referee.games.strike.participants import (
+    PLAYER,
+    own_cards,
+    pick_player,
+    restat,
+)
+from referee.games.strike.rules import (
+    Personnel,
+    is_down,
+)
+from referee.games.strike.state import STRIKE, StrikeState
+
+CARD = Field("unit", "The card, with any gear and stats", str, Form.ARGUMENT, takes=Takes.NAME)
+READY = switch("ready", "Is it ready at once, with no ORIENTATION?")
+UNIT = named("unit", "Which unit?")
+GEAR = named("gear", "Which gear?")
+
+
+def deploy(call: Call) -> Result:
+    """Put Personnel into play, under ORIENTATION unless --ready.
+
+    A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
+    """
+    table = under_way(call, STRIKE)
+    player = pick_player(call, table)
+    library = state.library(call.state)
+
+    def read(raw: object) -> Typed:
+        typed = read_unit(raw, library.cards, library.gear)
+        gear = tuple(call.match(piece, list(library.gear), "gear") for piece in typed.gear)
+        if not typed.name:
+            return typed._replace(gear=gear)
+        if {"atk", "hp"} <= typed.stats.keys() and not matches(typed.name, library.cards):
+            return Typed(cards.card_name(typed.name), gear, typed.stats)
+        if not matches(typed.name, library.cards):
+            miss = f"No card matches {values.quoted(typed.name)}."
+            near = suggestion(typed.name, library.cards, "")
+            new = f'Add one as "{shortened(typed.name, 30)} atk=1 hp=2".'
+            raise BadInput(" ".join(filter(None, (miss, near, new))))
+        return Typed(call.match(typed.name, list(library.cards), "card"), gear, typed.stats)
+
+    options = [Option(name) for name in list(library.cards)[:30]]
+    other = "Type a card with its gear, or a new one: Plant Director atk=1 hp=4"
+    field = Field(CARD.name, "Which card?", read, CARD.form, takes=CARD.takes)
+    typed = call.ask(field, options=options, other=other, seat=player)
+    ready = call.ask(READY, False)
+    stats, reminders = dict(typed.stats), []
+    if typed.name and typed.name not in library.cards:
+        printed = {key: stats.pop(key) for key in cards.PRINTED if key in stats}
+        own_cards(call)["card"][typed.name] = printed
+        reminders.append(f"{typed.name} is a new card; `strike cards --save FILE` keeps it.")
+    name = new_copy(call, STRIKE.name, typed.name or "Unit", state.names_taken(table))
+    fresh: Stats = {
+        "damage": 0,
+        "exhausted": False,
+        "stationed": False,
+        "orientation": not ready,
+    }
+    unit = state.Unit(owner=player, card=typed.name, gear=list(typed.gear), own=fresh)
+    table["units"][name] = unit
+    restat(call, unit, stats)
+    deployed = state.personnel(call.state, call.rules)[name]
+    if is_down(deployed):
+        raise BadInput(f"{name} would have no HP left; check its stats.")
+    changes = [Change(name, "not in play", view.condition(deployed))]
+    return Result(f"{player} deploys {name}.", changes, data={"unit": name}, reminders=reminders)
+
+
+def _pick_unit(call: Call, table: StrikeState, out: Callable[[Personnel], str]) -> Personnel:
+    units = state.personnel(call.state, call.rules)
+    options = [
+        Option(name, view.label(units[name], player), out=out(units[name]))
+        for player in state.shift_first(table)
+        for name in state.units_of(table, player)
+    ]
+    unit = units[call.pick(UNIT, options, "unit in play", seat=state.on_shift(table))]
+    if out(unit):
+        raise BadInput(out(unit))
+    return unit
+
+
+def equip(call: Call) -> Result:
+    """Give a unit a piece of gear. `strike card --gear` describes new gear."""
+    table = under_way(call, STRIKE)
+    before = state.personnel(call.state, call.rules)
+    unit = _pick_unit(call, table, lambda unit: "")
+    known = state.library(call.state).gear
+    options = [Option(name, f"{name}  {cards.written(stats)}") for name, stats in known.items()]
+    gear = call.pick(GEAR, options, "gear", seat=table["units"][unit.name]["owner"])
+    table["units"][unit.name]["gear"].append(gear)
+    return restated(call, table, before, f"{unit.name} takes up {gear}.")
+
+
+def _set_stationed(call: Call, stationed: bool) -> Result:
+    table = under_way(call, STRIKE)
+    word = "stationed" if stationed else "unstationed"
+
+    def already(unit: Personnel) -> str:
+        return f"{unit.name} is already {word}." if unit.stationed == stationed else ""
+
+    unit = _pick_unit(call, table, already)
+    table["units"][unit.name]["own"]["stationed"] = stationed
+    return Result(
+        f"{unit.name} is {word}.", view.unit_changes(unit, unit._replace(stationed=stationed))
+    )
+
+
+def station(call: Call) -> Result:
+    """Station a unit: it can block, and cannot strike."""
+    return _set_stationed(call, True)
+
+
+def unstation(call: Call) -> Result:
+    """Take a unit off its station."""
+    return _set_stationed(call, False)
+
+
+COMMANDS = (
+    Command(
+        "strike.deploy",
+        deploy,
+        'strike deploy Ann "Junior Watchman + Weston SMG" --ready',
+        (PLAYER, CARD, READY, COPY),
+        key="d",
+    ),
+    Command("strike.station", station, "strike station watchman", (UNIT,), key="a"),
+    Command("strike.unstation", unstation, "strike unstation watchman", (UNIT,), key="A"),
+    Command("strike.equip", equip, 'strike equip ranger "Hacking Device"', (UNIT, GEAR), key="e"),
+)
