@@ -10,7 +10,7 @@ from statistics import median
 
 from referee.commands.catalog import CATALOG
 from referee.core.call import RunMode
-from referee.running import run
+from referee.engine.running import run
 from referee.session.format import event_text, header_text
 from referee.session.history import History
 from referee.session.store import now

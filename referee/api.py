@@ -13,9 +13,10 @@ from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Step
 from referee.engine import rulebook
 from referee.engine.settings import house_rules
-from referee.games.hex import combat, orders, scenario, turns, view
-from referee.games.hex.board import Board
-from referee.games.hex.combat import Fight, Fighter, Ground
+from referee.games.hex import scenario, view
+from referee.games.hex.rules import combat, orders, turns
+from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.combat import Fight, Fighter, Ground
 from referee.games.quiz import rules as quiz
 from referee.games.quiz.rules import Attack, Exchange, Question
 from referee.games.quiz.rules import Unit as QuizUnit
@@ -119,7 +120,7 @@ class HexGame:
 
     def facts(self) -> dict[str, Any]:
         """The position, under the keys of `referee hex show --json`."""
-        return dict(copied(view.facts(self._board.table)))
+        return dict(copied(view.facts(self._board.state)))
 
     def orders(self) -> list[tuple[str, ...]]:
         """Every legal order, in the words of its command: ("move", "B2", "C3")."""
@@ -128,6 +129,6 @@ class HexGame:
     def after(self, *order: str) -> "HexGame":
         """The position after an order."""
         following = copy(self)
-        following._board = Board(copied(self._board.table), self._board.rules)
+        following._board = Board(copied(self._board.state), self._board.rules)
         orders.carry_out(following._board, order)
         return following

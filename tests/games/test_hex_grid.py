@@ -3,7 +3,7 @@ from itertools import combinations, product
 
 import pytest
 
-from referee.games.hex import grid
+from referee.games.hex.rules import grid
 
 TILES = [grid.tile_at(column, row) for column in range(6) for row in range(5)]
 

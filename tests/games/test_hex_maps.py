@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from referee import api
-from referee.games.hex import grid
+from referee.games.hex.rules import grid
 from tests.driving import pick
 from tests.games.hexes import scenario
 

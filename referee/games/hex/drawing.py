@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from referee.core.display import Block, Paragraph, Picture, Span
-from referee.games.hex import grid
-from referee.games.hex.board import Board
+from referee.games.hex.rules import grid
+from referee.games.hex.rules.board import Board
 from referee.games.hex.state import SIDES
 
 _CELL = 6
@@ -27,10 +27,10 @@ LEGEND = (
 
 
 def ground(board: Board, tile: str) -> tuple[str, str]:
-    table = board.table
-    if tile in table["buildings"]:
-        return table["buildings"][tile][:3], "bold yellow"
-    for sign, pending in (("+", table["orders"]), ("-", table["demolishing"])):
+    state = board.state
+    if tile in state["buildings"]:
+        return state["buildings"][tile][:3], "bold yellow"
+    for sign, pending in (("+", state["orders"]), ("-", state["demolishing"])):
         if tile in pending:
             return sign + pending[tile][:2], "bold yellow"
     return _GROUND[board.terrain(tile)]

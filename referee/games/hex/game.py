@@ -1,19 +1,21 @@
 from referee.core.command import Game
-from referee.core.sections import Section
-from referee.games.hex import adjusting, fighting, keeping, looking, ordering, report, state, view
+from referee.games.hex import report, view
+from referee.games.hex.commands import adjustments, fights, maps, orders, setup, turns
 from referee.games.hex.shorthand import SHORTHAND
+from referee.games.hex.state import HEX
 
 GAME = Game(
     name="hex",
     commands=(
-        *ordering.COMMANDS,
-        *looking.COMMANDS,
-        *fighting.COMMANDS,
-        *adjusting.COMMANDS,
-        *keeping.COMMANDS,
+        *orders.COMMANDS,
+        *maps.COMMANDS,
+        *fights.COMMANDS,
+        *adjustments.COMMANDS,
+        *turns.COMMANDS,
+        *setup.COMMANDS,
     ),
-    sections=[Section("hex", state.Table)],
-    board=view.board,
+    sections=[HEX],
+    board=view.scoreboard,
     stage=view.stage,
     chapter=report.chapter,
     shorthand=SHORTHAND,

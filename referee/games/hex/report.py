@@ -5,9 +5,10 @@ from itertools import pairwise
 from referee.core.display import Chart, Drawings, Grid, Heading, ReportBlock
 from referee.core.names import counted
 from referee.core.story import Chapter, Play
-from referee.games.hex import drawing, turns, view
-from referee.games.hex.board import Board
-from referee.games.hex.state import SIDES, Side, Table, enemy_of
+from referee.games.hex import drawing, view
+from referee.games.hex.rules import turns
+from referee.games.hex.rules.board import Board
+from referee.games.hex.state import HEX, SIDES, Side, enemy_of
 from referee.games.hex.svg import svg
 
 _WHOLE_MAP = 1000  # columns of text: wider than any map
@@ -20,28 +21,25 @@ def _supply(board: Board, side: Side) -> int:
 def chapter(play: Play) -> Chapter:
     fights = [(moment.summary,) for moment in play.of("fight")]
     blocks: list[ReportBlock] = [Grid((), fights, "Fights ruled off the map")] if fights else []
-    final: Table | None = play.moments[-1].after.get("hex")
+    final = HEX.get(play.moments[-1].after)
     if final is None:
         return Chapter(f"{counted(len(fights), 'fight')} ruled, with no map tracked.", [], blocks)
     # The map as each turn begins, and as it was left.
-    tables: list[Table] = [
-        m.after["hex"]
-        for m in play.of("start", "end-turn")
-        if m.after["hex"]["to_play"] == "red" and not m.after["hex"]["over"]
-    ]
-    captions = [f"Start of turn {table['turn']}" for table in tables]
-    if not tables or tables[-1] != final:
-        tables, captions = [*tables, final], [*captions, "At the end"]
-    boards = [Board(table, play.rules) for table in tables]
+    turned = [HEX.of(moment.after) for moment in play.of("start", "end-turn")]
+    states = [state for state in turned if state["to_play"] == "red" and not state["over"]]
+    captions = [f"Start of turn {state['turn']}" for state in states]
+    if not states or states[-1] != final:
+        states, captions = [*states, final], [*captions, "At the end"]
+    boards = [Board(state, play.rules) for state in states]
     cities = {side: [turns.cities(board, side) for board in boards] for side in SIDES}
     measures = {
         "Cities": cities,
-        "Money ($)": {side: [table["money"][side] for table in tables] for side in SIDES},
+        "Money ($)": {side: [state["money"][side] for state in states] for side in SIDES},
         "Supply, all units together": {
             side: [_supply(board, side) for board in boards] for side in SIDES
         },
     }
-    ticks = range(1, len(tables) + 1)
+    ticks = range(1, len(states) + 1)
     charts = [
         Chart(
             title,
@@ -75,10 +73,10 @@ def _turning_points(boards: list[Board], cities: dict[Side, list[int]]) -> list[
     points = []
     for index, (before, after) in enumerate(pairwise(boards)):
         for side in SIDES:
-            base, enemy = after.table["bases"][enemy_of(side)], enemy_of(side)
+            base, enemy = after.state["bases"][enemy_of(side)], enemy_of(side)
             was, now = (cities[side][i] - cities[enemy][i] for i in (index, index + 1))
             if before.owners.get(base) != side == after.owners.get(base):
-                points.append(f"Turn {before.table['turn']}: {side} took {enemy}'s main base.")
+                points.append(f"Turn {before.state['turn']}: {side} took {enemy}'s main base.")
             elif was <= 0 < now:
-                points.append(f"Turn {before.table['turn']}: {side} went ahead on cities.")
+                points.append(f"Turn {before.state['turn']}: {side} went ahead on cities.")
     return points[-3:]

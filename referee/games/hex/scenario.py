@@ -3,18 +3,19 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any, cast
 
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.names import folded, match, suggestion
-from referee.core.values import quoted
+from referee.core.names import folded, match, one_of
+from referee.core.values import Table, quoted
 from referee.files.builtin import data_path
 from referee.files.toml import read_toml
-from referee.games.hex import grid
-from referee.games.hex.board import Board
-from referee.games.hex.state import KINDS, SIDES, TERRAIN, TYPES, Bases, Money, Side, Table
+from referee.games.hex import keys
+from referee.games.hex.rules import grid
+from referee.games.hex.rules.board import Board
+from referee.games.hex.scenario_file import MoneyEntry, UnitEntry, checked
+from referee.games.hex.state import KINDS, SIDES, TERRAIN, TYPES, Bases, HexState, Money, Side
 
 _OWNERS: dict[str, Side | None] = {"R": "red", "B": "blue", ".": None}
 
@@ -31,31 +32,13 @@ def locate(raw: object) -> str:
     return match(text, built_in(), "scenario file or built-in scenario")
 
 
-def read(name: str) -> values.Table:
+def read(name: str) -> Table:
     path = Path(name) if Path(name).is_file() else built_in().get(name, Path(name))
     document = read_toml(path)
     return document if "name" in map(folded, document) else {"name": path.stem, **document}
 
 
-def _fields(
-    table: Any, known: Collection[str], required: Collection[str], what: str
-) -> values.Table:
-    if not isinstance(table, dict):
-        raise BadInput(f"{what} must be a table of {', '.join(known)}.")
-    fields = {}
-    for key, value in table.items():
-        name = folded(key).replace("units", "unit")
-        if name not in known or name in fields:
-            raise BadInput(f"{what} cannot take {quoted(key)} here. {suggestion(key, known)}")
-        fields[name] = value
-    if lacking := [name for name in required if name not in fields]:
-        raise BadInput(f"{what} needs `{lacking[0]}`.")
-    return fields
-
-
-def _rows(text: Any, marks: Collection[str], what: str) -> list[str]:
-    if not isinstance(text, str):
-        raise BadInput(f"`{what}` must be text: a line of marks for each row.")
+def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
     rows = [row for line in text.upper().splitlines() if (row := re.sub(r"[\s,;]", "", line))]
     if not rows or max(len(rows), *map(len, rows)) > grid.MAX_SIDE:
         raise BadInput(f"`{what}` must be from 1 by 1 to {grid.MAX_SIDE} by {grid.MAX_SIDE} tiles.")
@@ -72,13 +55,10 @@ def _rows(text: Any, marks: Collection[str], what: str) -> list[str]:
     return rows
 
 
-def set_up(document: values.Table, rules: HouseRules) -> Board:
-    known = ("name", "terrain", "owners", "money", "buildings", "unit")
-    fields = _fields(document, known, known[:3], "A scenario")
-    terrain, owned = (
-        _rows(fields["terrain"], TERRAIN, "terrain"),
-        _rows(fields["owners"], _OWNERS, "owners"),
-    )
+def set_up(document: Table, rules: HouseRules) -> Board:
+    file = checked(document)
+    terrain = _rows(file.terrain, TERRAIN, "terrain")
+    owned = _rows(file.owners, _OWNERS, "owners")
     shapes = [f"{len(rows[0])} by {len(rows)}" for rows in (terrain, owned)]
     if shapes[0] != shapes[1]:
         raise BadInput(f"`terrain` is {shapes[0]} (columns by rows) but `owners` is {shapes[1]}.")
@@ -88,10 +68,13 @@ def set_up(document: values.Table, rules: HouseRules) -> Board:
         for column, mark in enumerate(marks)
         if (side := _OWNERS[mark])
     }
-    stated = _fields(fields.get("money", {}), SIDES, (), "`money`")
-    red, blue = (values.points(stated.get(side, rules.whole("start_money"))) for side in SIDES)
-    table = Table(
-        name=values.name(fields["name"]),
+    money = file.money or MoneyEntry()
+    stated = (money.red, money.blue)
+    red, blue = (
+        rules[keys.START_MONEY] if amount is None else values.points(amount) for amount in stated
+    )
+    state = HexState(
+        name=values.name(file.name),
         terrain=terrain,
         bases=Bases(red="", blue=""),
         owners=owners,
@@ -105,23 +88,23 @@ def set_up(document: values.Table, rules: HouseRules) -> Board:
         focus="A1",
         over=False,
     )
-    board = Board(table, rules)
+    board = Board(state, rules)
     _find_bases(board)
-    _place_units(board, fields.get("unit", []))
-    _place_buildings(board, fields.get("buildings", {}))
+    _place_units(board, file.unit)
+    _place_buildings(board, file.buildings)
     for tile in board.tiles():
         check_tile(board, tile)
     board.changes.clear()
     for type in TYPES:
         if any(unit["type"] == type for unit in board.units.values()):
             board.explain_stats(type)
-    if len(stated) < len(SIDES):
-        board.say("setup", f"A side starts with ${rules.whole('start_money')}.", "start_money")
+    if None in stated:
+        board.say("setup", f"A side starts with ${rules[keys.START_MONEY]}.", keys.START_MONEY)
     return board
 
 
 def _find_bases(board: Board) -> None:
-    bases = board.table["bases"]
+    bases = board.state["bases"]
     for tile in board.tiles():
         if board.terrain(tile) == "base":
             side = board.owners.get(tile)
@@ -134,38 +117,34 @@ def _find_bases(board: Board) -> None:
             raise BadInput(
                 f"{side.title()} has no main base: mark a B that `owners` gives to {side}."
             )
-    board.table["focus"] = bases["red"]
+    board.state["focus"] = bases["red"]
 
 
-def _place_units(board: Board, units: Any) -> None:
-    if not isinstance(units, list):
-        raise BadInput("Each unit must begin with [[unit]].")
-    for number, entry in enumerate(units, 1):
-        known = ("side", "type", "at", "health", "supply")
-        fields = _fields(entry, known, known[:3], f"Unit {number}")
+def _place_units(board: Board, entries: list[UnitEntry]) -> None:
+    for number, entry in enumerate(entries, 1):
         try:
-            tile = board.tile(fields["at"])
-            if tile in board.units:
-                raise BadInput(f"{tile} already has a unit; two cannot share a tile.")
-            side, type = (
-                match(str(fields["side"]), SIDES, "side"),
-                match(str(fields["type"]), TYPES, "type"),
-            )
-            unit = board.muster(tile, cast(Any, side), cast(Any, type))
-            unit["health"] = values.whole(1, unit["health"])(fields.get("health", unit["health"]))
-            unit["supply"] = values.whole(0, unit["supply"])(fields.get("supply", unit["supply"]))
+            _place_unit(board, entry)
         except BadInput as error:
-            raise BadInput(f"Unit {number} at {quoted(fields['at'])}: {error}") from None
-        if type == "battery":
-            board.table["buildings"][tile] = "battery"
+            raise BadInput(f"Unit {number} at {quoted(entry.at)}: {error}") from None
 
 
-def _place_buildings(board: Board, buildings: Any) -> None:
-    if not isinstance(buildings, dict):
-        raise BadInput('`buildings` must be a table, as in { B2 = "factory" }.')
+def _place_unit(board: Board, entry: UnitEntry) -> None:
+    tile = board.tile(entry.at)
+    if tile in board.units:
+        raise BadInput(f"{tile} already has a unit; two cannot share a tile.")
+    unit = board.muster(tile, one_of(SIDES, "side")(entry.side), one_of(TYPES, "type")(entry.type))
+    if entry.health is not None:
+        unit["health"] = values.whole(1, unit["health"])(entry.health)
+    if entry.supply is not None:
+        unit["supply"] = values.whole(0, unit["supply"])(entry.supply)
+    if unit["type"] == "battery":
+        board.state["buildings"][tile] = "battery"
+
+
+def _place_buildings(board: Board, buildings: dict[str, object]) -> None:
     for at, word in buildings.items():
-        tile, kind = board.tile(at), cast(Any, match(str(word), KINDS, f"building for {at}"))
-        if board.table["buildings"].setdefault(tile, kind) != kind:
+        tile, kind = board.tile(at), one_of(KINDS, f"building for {at}")(word)
+        if board.state["buildings"].setdefault(tile, kind) != kind:
             raise BadInput(f"{tile} is given two buildings; keep one.")
         if kind == "battery" and tile not in board.units and tile in board.owners:
             board.muster(tile, board.owners[tile], "battery")
@@ -174,17 +153,17 @@ def _place_buildings(board: Board, buildings: Any) -> None:
 def check_tile(board: Board, tile: str) -> None:
     """Refuse a tile that no play could have led to."""
     unit, owner, terrain = board.units.get(tile), board.owners.get(tile), board.terrain(tile)
-    building, order = board.building(tile), board.table["orders"].get(tile)
+    building, order = board.building(tile), board.state["orders"].get(tile)
     if terrain == "mountain" and (unit or owner):
         raise BadInput(f"{tile} is a Mountain, so it can have no {'unit' if unit else 'owner'}.")
     if (building or order) and terrain != "city":
         raise BadInput(f"{tile} is {terrain}, and only a city can have a {building or order}.")
-    if order and (building or not owner or (order == "battery" and unit and unit["side"] == owner)):
+    owner_is_on_it = unit is not None and unit["side"] == owner
+    if order and (building or not owner or (order == "battery" and owner_is_on_it)):
         raise BadInput(f"An order at {tile} needs a plain city with an owner, empty for a battery.")
-    manned = unit is not None and unit["type"] == "battery" and unit["side"] == owner
-    if (building == "battery" or (unit and unit["type"] == "battery")) and not (
-        manned and building == "battery"
-    ):
+    built = building == "battery"
+    manned = unit is not None and unit["type"] == "battery"
+    if (built or manned) and not (built and manned and owner_is_on_it):
         raise BadInput(
             f"A battery at {tile} needs a city of its own side, with no other unit on it."
         )

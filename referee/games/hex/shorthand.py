@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from referee.core import values
 from referee.core.command import Shorthand
 from referee.core.explain import HouseRules
-from referee.games.hex import grid, movement
-from referee.games.hex.board import Board
-from referee.games.hex.choosing import refusal
-from referee.games.hex.state import KINDS, TYPES
+from referee.core.values import Table
+from referee.games.hex.participants import refusal
+from referee.games.hex.rules import grid, movement
+from referee.games.hex.rules.board import Board
+from referee.games.hex.state import BUYABLE, HEX, KINDS
 
 _VERBS = (
     "end-turn",
@@ -25,16 +25,17 @@ _VERBS = (
 )
 
 
-def _expand(state: values.Table, rules: HouseRules, words: list[str]) -> list[str]:
+def _expand(session: Table, rules: HouseRules, words: list[str]) -> list[str]:
     if words[0].lower() == "end":  # here it can only mean the turn
         return ["end-turn", *(word for word in words[1:] if word.lower() != "turn")]
-    if "hex" not in state or len(words) > 2 or not grid.is_tile(words[0]):
+    state = HEX.get(session)
+    if state is None or len(words) > 2 or not grid.is_tile(words[0]):
         return words
     if len(words) == 1:
         return ["show", *words]
     if not grid.is_tile(words[1]):
         return ["react", *words]
-    mover, other = (state["hex"]["units"].get(word.upper()) for word in words)
+    mover, other = (state["units"].get(word.upper()) for word in words)
     if not (mover and other):
         return ["move", *words]
     if mover["side"] != other["side"]:
@@ -42,17 +43,19 @@ def _expand(state: values.Table, rules: HouseRules, words: list[str]) -> list[st
     return ["special" if mover["type"] in ("infantry", "sapper") else "move", *words]
 
 
-def _complete(state: values.Table, rules: HouseRules, words: list[str]) -> Sequence[str]:
-    if "hex" not in state:
+def _complete(session: Table, rules: HouseRules, words: list[str]) -> Sequence[str]:
+    state = HEX.get(session)
+    if state is None:
         return ["start"]
-    board = Board(state["hex"], rules).trial()
+    board = Board(state, rules).trial()
     own = [tile.lower() for tile in board.units_of(board.side)]
     if not words:
         return [*own, *_VERBS, "undo"]
     last = words[-1].upper()
     if words[0] in ("buy", "build"):
-        sites = [tile.lower() for tile in board.sites("city", "base")]
-        return sites if words[1:] else TYPES[:-1] if words[0] == "buy" else KINDS
+        if words[1:]:
+            return [tile.lower() for tile in board.sites("city", "base")]
+        return BUYABLE if words[0] == "buy" else KINDS
     if last not in board.units:
         return own
     if words[0] == "react":

@@ -2,38 +2,50 @@
 
 from typing import Annotated, Literal, NotRequired
 
-from pydantic import StringConstraints
+from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints
 from typing_extensions import TypedDict
+
+from referee.core.sections import GameState, Section
 
 Tile = Annotated[str, StringConstraints(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
 Row = Annotated[str, StringConstraints(pattern=r"^[.FMCB]+$")]
 Side = Literal["red", "blue"]
-Kind = Literal["factory", "power-plant", "battery"]
-Type = Literal["infantry", "tank", "recon", "sapper", "battery"]
+Building = Literal["factory", "power-plant", "battery"]
+UnitType = Literal["infantry", "tank", "recon", "sapper", "battery"]
 Reaction = Literal["overwatch", "evade", "self-destruct"]
+Terrain = Literal["plain", "forest", "mountain", "city", "base"]
+Direction = Literal["N", "NE", "SE", "S", "SW", "NW"]
+Done = Literal["moved", "acted", "bought", "stranded"]
 
 SIDES: tuple[Side, Side] = ("red", "blue")
-KINDS: tuple[Kind, ...] = ("factory", "power-plant", "battery")
-TYPES: tuple[Type, ...] = ("infantry", "tank", "recon", "sapper", "battery")
-REACTIONS: dict[str, Reaction] = {
+KINDS: tuple[Building, ...] = ("factory", "power-plant", "battery")
+TYPES: tuple[UnitType, ...] = ("infantry", "tank", "recon", "sapper", "battery")
+BUYABLE: tuple[UnitType, ...] = tuple(type for type in TYPES if type != "battery")
+REACTIONS: dict[UnitType, Reaction] = {
     "infantry": "overwatch",
     "tank": "overwatch",
     "recon": "evade",
     "sapper": "self-destruct",
 }
-TERRAIN = {".": "plain", "F": "forest", "M": "mountain", "C": "city", "B": "base"}
+TERRAIN: dict[str, Terrain] = {
+    ".": "plain",
+    "F": "forest",
+    "M": "mountain",
+    "C": "city",
+    "B": "base",
+}
 
 
 class Unit(TypedDict):
     side: Side
-    type: Type
-    health: int
-    supply: int
-    moves: int
-    done: list[Literal["moved", "acted", "bought", "stranded"]]
+    type: UnitType
+    health: NonNegativeInt
+    supply: NonNegativeInt
+    moves: NonNegativeInt
+    done: list[Done]
     """What has happened to it this turn. It was stranded if H7 held as the turn began."""
     reaction: NotRequired[Reaction]
-    facing: NotRequired[Literal["N", "NE", "SE", "S", "SW", "NW"]]
+    facing: NotRequired[Direction]
 
 
 class Bases(TypedDict):
@@ -42,28 +54,30 @@ class Bases(TypedDict):
 
 
 class Money(TypedDict):
-    red: int
-    blue: int
+    red: NonNegativeInt
+    blue: NonNegativeInt
 
 
-class Table(TypedDict):
+class HexState(GameState):
     name: str
-    terrain: list[Row]
+    terrain: Annotated[list[Row], Field(min_length=1)]
     """A string a row, a mark a tile."""
     bases: Bases
     owners: dict[Tile, Side]
-    buildings: dict[Tile, Kind]
-    orders: dict[Tile, Kind]
-    demolishing: dict[Tile, Kind]
+    buildings: dict[Tile, Building]
+    orders: dict[Tile, Building]
+    demolishing: dict[Tile, Building]
     units: dict[Tile, Unit]
     money: Money
-    turn: int
+    turn: PositiveInt
     to_play: Side
     focus: Tile
     """Where the action last was; a large map is shown around it."""
     winner: NotRequired[Literal["red", "blue", "draw"]]
     won_by: NotRequired[Literal["H22", "H23"]]
-    over: bool
+
+
+HEX = Section("hex", HexState)
 
 
 def enemy_of(side: Side) -> Side:

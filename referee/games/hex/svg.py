@@ -3,8 +3,9 @@
 from html import escape
 
 from referee.core.display import visible
-from referee.games.hex import drawing, grid, view
-from referee.games.hex.board import Board
+from referee.games.hex import drawing, view
+from referee.games.hex.rules import grid
+from referee.games.hex.rules.board import Board
 
 _WIDE, _HIGH, _MARGIN, _HEAD = 60, 70, 10, 34
 _OUTLINE = "M-40 0l20-35h40l20 35l-20 35h-40z"
@@ -35,9 +36,9 @@ def _text(x: int, y: int, words: str, size: int, more: str = "") -> str:
 
 
 def _label(board: Board, tile: str) -> str:
-    table = board.table
+    state = board.state
     for sign, kinds in (("", "buildings"), ("+", "orders"), ("−", "demolishing")):
-        if kind := table[kinds].get(tile):  # type: ignore[literal-required]
+        if kind := state[kinds].get(tile):  # type: ignore[literal-required]
             return f"{sign}{kind.partition('-')[0]}"
     terrain = board.terrain(tile)
     return (
@@ -82,7 +83,7 @@ def svg(board: Board) -> str:
     foot = _MARGIN + _HEAD + _HIGH // 2 * (2 * board.height + 1) + 20
     watchers, title = (
         drawing.watchers(board),
-        f"{board.table['name']}: {view.standing(board.table)}",
+        f"{board.state['name']}: {view.standing(board.state)}",
     )
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {foot + 28}" role="img" '

@@ -3,57 +3,122 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from referee.core import values
+from referee.core.audience import EVERYONE
+from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.result import Result
-from referee.games.hex import drawing, grid
-from referee.games.hex.board import Board
-from referee.games.hex.state import Table
+from referee.core.values import Table
+from referee.games.hex import drawing, keys
+from referee.games.hex.rules import grid, turns
+from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.combat import Fight
+from referee.games.hex.state import HEX, SIDES, HexState, Side
 
 T = TypeVar("T")
 
 
-def outcome(table: Table) -> str:
-    winner = table.get("winner")
-    return "no result" if winner is None else "a draw" if winner == "draw" else f"{winner} wins"
+def outcome(state: HexState) -> str:
+    winner = state.get("winner")
+    if winner is None:
+        return "no result"
+    return "a draw" if winner == "draw" else f"{winner} wins"
 
 
-def standing(table: Table) -> str:
-    now = outcome(table) if table["over"] else f"{table['to_play']} to play"
+def standing(state: HexState) -> str:
+    now = outcome(state) if state["over"] else f"{state['to_play']} to play"
     return (
-        f"turn {table['turn']}, {now}. Red ${table['money']['red']}, blue ${table['money']['blue']}"
+        f"turn {state['turn']}, {now}. Red ${state['money']['red']}, blue ${state['money']['blue']}"
     )
 
 
-def stage(table: Table) -> str:
-    return "" if table["over"] else f"Turn {table['turn']}, {table['to_play']}"
+def stage(state: HexState) -> str:
+    return "" if state["over"] else f"Turn {state['turn']}, {state['to_play']}"
 
 
 def _by_tile(things: Mapping[str, T]) -> dict[str, T]:
     return {tile: things[tile] for tile in sorted(things, key=grid.place)}
 
 
-def facts(table: Table) -> values.Table:
-    keys = ("side", "type", "health", "supply", "moves", "reaction")
-    units = _by_tile(table["units"])
+def facts(state: HexState) -> Table:
+    shown = ("side", "type", "health", "supply", "moves", "reaction")
+    units = _by_tile(state["units"])
     return {
-        "name": table["name"],
-        "turn": table["turn"],
-        "to_play": table["to_play"],
-        "money": table["money"],
-        "owners": _by_tile(table["owners"]),
-        "buildings": _by_tile(table["buildings"]),
-        "units": {tile: {key: unit.get(key) for key in keys} for tile, unit in units.items()},
-        "orders": _by_tile(table["orders"]),
-        "winner": table.get("winner"),
-        "demolishing": _by_tile(table["demolishing"]),
+        "name": state["name"],
+        "turn": state["turn"],
+        "to_play": state["to_play"],
+        "money": state["money"],
+        "owners": _by_tile(state["owners"]),
+        "buildings": _by_tile(state["buildings"]),
+        "units": {tile: {key: unit.get(key) for key in shown} for tile, unit in units.items()},
+        "orders": _by_tile(state["orders"]),
+        "winner": state.get("winner"),
+        "demolishing": _by_tile(state["demolishing"]),
         "facing": {tile: unit["facing"] for tile, unit in units.items() if "facing" in unit},
-        "terrain": table["terrain"],
-        "over": table["over"],
+        "terrain": state["terrain"],
+        "over": state["over"],
     }
 
 
-def board(state: values.Table, rules: HouseRules) -> Result:
-    table: Table = state["hex"]
-    blocks = drawing.picture(Board(table, rules), table["focus"])
-    return Result(f"Hex: {standing(table)}", data=facts(table), blocks=blocks)
+def turn_facts(state: HexState) -> Table:
+    return {key: state.get(key) for key in ("turn", "to_play", "money", "winner")}
+
+
+def fight_facts(fight: Fight) -> Table:
+    return {key: value for key, value in fight._asdict().items() if key != "steps"}
+
+
+def _marks(board: Board, tile: str) -> list[str]:
+    """A unit's reaction and conditions. What it has done matters only on its side's turn."""
+    unit = board.units[tile]
+    marks = []
+    if "reaction" in unit:
+        marks.append(f"{unit['reaction']} {unit.get('facing', '')}".strip())
+    if tile not in board.connected(unit["side"]):
+        marks.append("cut off")
+    if unit["side"] == board.side:
+        marks += unit["done"]
+    return marks
+
+
+def roster(board: Board) -> Grid:
+    rows = []
+    for side in SIDES:
+        for tile in board.units_of(side):
+            unit = board.units[tile]
+            moves = unit["moves"] if side == board.side else ""
+            marks = ", ".join(_marks(board, tile))
+            rows.append((board.named(tile), unit["health"], unit["supply"], moves, marks))
+    return Grid(("Unit", "Health", "Supply", "Moves", ""), rows, audience=EVERYONE)
+
+
+def _piece(board: Board, tile: str) -> Piece:
+    unit = board.units[tile]
+    stats = keys.STATS[unit["type"]]
+    figures = [
+        Figure("Health", unit["health"], board.rules[stats.health]),
+        Figure("Supply", unit["supply"], board.rules[stats.supply]),
+    ]
+    return Piece(f"{unit['type'].title()} {tile}", figures, _marks(board, tile))
+
+
+def _score(board: Board, side: Side) -> SideScore:
+    state = board.state
+    return SideScore(
+        seat=side,
+        name=side.title(),
+        figures=[
+            Figure("Money", f"${state['money'][side]}"),
+            Figure("Cities", turns.cities(board, side)),
+        ],
+        marks=["winner"] if state.get("winner") == side else [],
+        pieces=[_piece(board, tile) for tile in board.units_of(side)],
+        to_play=side == board.side and not state["over"],
+    )
+
+
+def scoreboard(session: Table, rules: HouseRules) -> Result:
+    state = HEX.of(session)
+    board = Board(state, rules)
+    scores = Scoreboard([_score(board, side) for side in SIDES], audience=EVERYONE)
+    blocks = [scores, *drawing.picture(board, state["focus"])]
+    return Result(f"Hex: {standing(state)}", data=facts(state), blocks=blocks)

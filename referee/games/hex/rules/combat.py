@@ -1,17 +1,19 @@
 """One exchange of blows, H15 to H19. It needs no map, so `hex fight` shares it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from referee.core.explain import HouseRules, Step
+from referee.core.explain import HouseRules, Key, Step
+from referee.games.hex import keys
+from referee.games.hex.state import Reaction, UnitType
 
 
 class Fighter(NamedTuple):
     name: str
-    type: str
+    type: UnitType
     health: int
     supply: int = 1
-    reaction: str | None = None
+    reaction: Reaction | None = None
 
 
 class Ground(NamedTuple):
@@ -45,12 +47,12 @@ def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: H
     steps: list[Step] = []
     mine, theirs = attacker.health, defender.health
 
-    def say(rule: str, text: str, *keys: str) -> None:
-        steps.append(rules.step(rule, text, *keys))
+    def say(rule: str, text: str, *used: Key[Any]) -> None:
+        steps.append(rules.step(rule, text, *used))
 
-    def hit_attacker(rule: str, hitter: Fighter, health: int, how: str, *keys: str) -> int:
+    def hit_attacker(rule: str, hitter: Fighter, health: int, how: str, *used: Key[Any]) -> int:
         left = max(0, mine - blow(health))
-        say(rule, f"{hitter.name} {how} for {blow(health)}, half of {health}: {left} left.", *keys)
+        say(rule, f"{hitter.name} {how} for {blow(health)}, half of {health}: {left} left.", *used)
         return left
 
     reaction = defender.reaction if defender.supply else None
@@ -77,8 +79,8 @@ def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: H
         mine = hit_attacker("H17", defender, theirs, "is on overwatch and hits first")
     elif reaction == "overwatch" and not ground.indirect:
         say("HR5", f"{defender.name}'s overwatch faces another way.")
-    for helper in () if ground.indirect else ground.helpers:
-        if mine:
+    for helper in ground.helpers:
+        if mine and not ground.indirect:
             mine = hit_attacker("HR6", helper, helper.health, "joins the defence and hits first")
     if not mine:
         say("H17", f"{attacker.name} falls before it can strike.")
@@ -87,12 +89,12 @@ def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: H
     damage = blow(mine)
     say("H15", f"{attacker.name} hits for {damage}: half of {mine}, rounded up.")
     if ground.indirect:
-        key = f"{attacker.type}.bonus"
-        damage += rules.whole(key)
-        say("HR3", f"Its fire adds {rules.whole(key)} after halving, making {damage}.", key)
+        key = keys.FIRE_BONUS[attacker.type]
+        damage += rules[key]
+        say("HR3", f"Its fire adds {rules[key]} after halving, making {damage}.", key)
     if ground.cover:
-        damage = max(1, damage - rules.whole("cover"))
-        say("H3", f"Cover takes off {rules.whole('cover')}, never below 1: {damage}.", "cover")
+        damage = max(1, damage - rules[keys.COVER])
+        say("H3", f"Cover takes off {rules[keys.COVER]}, never below 1: {damage}.", keys.COVER)
     theirs = max(0, theirs - damage)
 
     advances = False
@@ -109,10 +111,10 @@ def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: H
         say("H21", "A Battery never hits back.")
     elif not defender.supply:
         say("H16", f"{defender.name} has no supply and cannot hit back.")
-    elif watching and not rules.flag("overwatch_also_counters"):
-        say("HR5", "Its first hit took the place of hitting back.", "overwatch_also_counters")
+    elif watching and not rules[keys.OVERWATCH_ALSO_COUNTERS]:
+        say("HR5", "Its first hit took the place of hitting back.", keys.OVERWATCH_ALSO_COUNTERS)
     elif watching:
-        mine = hit_attacker("HR5", defender, theirs, "also hits back", "overwatch_also_counters")
+        mine = hit_attacker("HR5", defender, theirs, "also hits back", keys.OVERWATCH_ALSO_COUNTERS)
     else:
         mine = hit_attacker("H15", defender, theirs, "hits back")
     return Fight(mine, theirs, False, advances, steps)

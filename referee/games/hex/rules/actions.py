@@ -1,21 +1,23 @@
 """A unit's one action a turn: attack, range action, reaction or repair (H14 to H20)."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from referee.core.errors import Illegal
 from referee.core.names import listed
 from referee.core.result import Change
-from referee.games.hex import grid
-from referee.games.hex.board import Board
-from referee.games.hex.combat import Fight, Fighter, Ground, resolve_fight
-from referee.games.hex.movement import commanded, mark, occupant
-from referee.games.hex.state import REACTIONS, Unit
+from referee.games.hex import keys
+from referee.games.hex.rules import grid
+from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
+from referee.games.hex.rules.movement import commanded, mark, occupant
+from referee.games.hex.state import REACTIONS, Direction, Unit, UnitType
 
 Retreat = Callable[[list[str]], str]
 """Chooses where an evading Recon goes, from its free tiles with the usual one first."""
 
-SPECIALS = {
+Special = Literal["give supply", "fire", "raid", "field repair"]
+SPECIALS: dict[UnitType, Special] = {
     "infantry": "give supply",
     "tank": "fire",
     "recon": "raid",
@@ -110,12 +112,12 @@ def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bo
     ]
     free = _retreats(board, start, end)
     ground = Ground(
-        indirect,
-        board.has_cover(end),
-        start in board.watched(end),
-        helpers,
-        bool(free),
-        not board.is_battery_site(end, board.side),
+        indirect=indirect,
+        cover=board.has_cover(end),
+        watched=start in board.watched(end),
+        helpers=helpers,
+        can_retreat=bool(free),
+        can_advance=not board.is_battery_site(end, board.side),
     )
     fight = resolve_fight(attacker, defender, ground, board.rules)
     board.steps += fight.steps
@@ -156,7 +158,10 @@ def special(board: Board, start: str, end: str, retreat: Retreat = usual_retreat
         return _raid(board, start, end)
     if unit["type"] == "sapper":
         return _field_repair(board, start, end)
-    (_aim_tank if unit["type"] == "tank" else _aim_battery)(board, start, end)
+    if unit["type"] == "tank":
+        _aim_tank(board, start, end)
+    else:
+        _aim_battery(board, start, end)
     return _fight(board, start, end, retreat, indirect=True)
 
 
@@ -170,11 +175,11 @@ def _aim_tank(board: Board, start: str, end: str) -> None:
 
 
 def _aim_battery(board: Board, start: str, end: str) -> None:
-    if start in board.table["demolishing"]:
+    if start in board.state["demolishing"]:
         raise Illegal("H13", f"{board.named(start)} is being demolished and cannot fire.")
     _other(board, start, end, "H14", friend=False, near=False)
     far = grid.distance(start, end)
-    least, most = board.stat("battery", "min_range"), board.stat("battery", "max_range")
+    least, most = board.rules[keys.BATTERY_MIN_RANGE], board.rules[keys.BATTERY_MAX_RANGE]
     if not least <= far <= most:
         raise Illegal(
             "H14", f"{end} is {far} away; the range is {least} to {most} (hex.battery.max_range)."
@@ -184,8 +189,8 @@ def _aim_battery(board: Board, start: str, end: str) -> None:
     board.say(
         "H14",
         f"{end} is {far} away, within {least} to {most}.",
-        "battery.min_range",
-        "battery.max_range",
+        keys.BATTERY_MIN_RANGE,
+        keys.BATTERY_MAX_RANGE,
     )
     board.say("H2", "No Mountain is in the way.")
 
@@ -194,7 +199,7 @@ def _give_supply(board: Board, start: str, end: str) -> Deed:
     giver, friend = board.units[start], _other(board, start, end, "H14", friend=True)
     if giver["supply"] < 1:
         raise Illegal("H14", f"{board.named(start)} has no supply to give.")
-    if friend["supply"] >= board.stat(friend["type"], "supply"):
+    if friend["supply"] >= board.rules[keys.STATS[friend["type"]].supply]:
         raise Illegal("HR9", f"{board.named(end)} is already full of supply.")
     board.say("H14", "Infantry gives 1 of its supply, and may still move.")
     if "stranded" in friend["done"]:
@@ -219,13 +224,13 @@ def _raid(board: Board, start: str, end: str) -> Deed:
     )
 
 
-def _mend(board: Board, tile: str, rule: str, prefix: str) -> str:
+def _mend(board: Board, tile: str, rule: str, terms: keys.Repair) -> str:
     unit = board.units[tile]
-    full, gain = board.stat(unit["type"], "health"), board.rules.whole(f"{prefix}repair_health")
+    full, gain = board.rules[keys.STATS[unit["type"]].health], board.rules[terms.health]
     if unit["health"] >= full:
         raise Illegal(rule, f"{board.named(tile)} is not damaged.")
-    board.pay(rule, "The repair", f"{prefix}repair_cost")
-    board.say(rule, f"It restores {gain} health, up to {full}.", f"{prefix}repair_health")
+    board.pay(rule, "The repair", terms.cost)
+    board.say(rule, f"It restores {gain} health, up to {full}.", terms.health)
     board.set_health(tile, min(full, unit["health"] + gain))
     return f"{board.named(tile)} is repaired to {unit['health']} health."
 
@@ -233,7 +238,7 @@ def _mend(board: Board, tile: str, rule: str, prefix: str) -> str:
 def _field_repair(board: Board, start: str, end: str) -> Deed:
     _spend_move(board, start, "HR2", "A field repair")
     _other(board, start, end, "H14", friend=True)
-    return Deed(_mend(board, end, "H14", "sapper."))
+    return Deed(_mend(board, end, "H14", keys.FIELD_REPAIR))
 
 
 def repair(board: Board, tile: str) -> str:
@@ -242,13 +247,13 @@ def repair(board: Board, tile: str) -> str:
         raise Illegal("H20", f"Repairs need a city or base, and {tile} is {board.terrain(tile)}.")
     if tile not in connected and connected.isdisjoint(board.around(tile).values()):
         raise Illegal("H20", f"{tile} is neither connected nor next to connected territory.")
-    verdict = _mend(board, tile, "H20", "")
+    verdict = _mend(board, tile, "H20", keys.REPAIR)
     board.say("HR2", "A repair ends the unit's movement.")
     unit["moves"] = 0
     return verdict
 
 
-def react(board: Board, tile: str, facing: Callable[[], str]) -> str:
+def react(board: Board, tile: str, facing: Callable[[], Direction]) -> str:
     """`facing` is asked only of a unit that has overwatch and may arm it."""
     reaction = REACTIONS.get(occupant(board, tile)["type"])
     if reaction is None:
@@ -262,12 +267,11 @@ def react(board: Board, tile: str, facing: Callable[[], str]) -> str:
     shown: str = reaction
     if reaction == "overwatch":
         way = facing()
-        unit["facing"], unit["moves"] = cast(Any, way), 0
+        unit["facing"], unit["moves"] = way, 0
         shown = f"overwatch {way}"
         watched = listed(sorted(board.watched(tile), key=grid.place)) or "only the map's edge"
-        board.say(
-            "H17", f"It watches {watched}.", *["infantry.watches"] * (unit["type"] == "infantry")
-        )
+        used = [keys.INFANTRY_WATCHES] if unit["type"] == "infantry" else []
+        board.say("H17", f"It watches {watched}.", *used)
         board.say("HR2", "Overwatch ends its movement.")
     elif reaction == "self-destruct":
         unit["moves"] = 0

@@ -1,23 +1,22 @@
 """Orders as plain words, for bots: which are legal now, and carrying one out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from referee.core.call import objection
 from referee.core.errors import BadInput, Illegal
-from referee.games.hex import actions, economy, grid, movement, turns
-from referee.games.hex.board import Board
-from referee.games.hex.state import KINDS, REACTIONS, TYPES
+from referee.games.hex.rules import actions, economy, grid, movement, turns
+from referee.games.hex.rules.board import Board
+from referee.games.hex.state import KINDS, REACTIONS, TYPES, Direction
 
 Order = tuple[str, ...]
 
 
-def _face(board: Board, tile: str, way: str) -> None:
+def _face(board: Board, tile: str, way: Direction) -> None:
     actions.react(board, tile, lambda: way)
 
 
 def _arm(board: Board, tile: str) -> None:
-    def unfaced() -> str:
+    def unfaced() -> Direction:
         raise BadInput("Overwatch needs a direction.")
 
     actions.react(board, tile, unfaced)
@@ -25,7 +24,7 @@ def _arm(board: Board, tile: str) -> None:
 
 _TILE: Sequence[str] = ()
 # Each order's rule, and the words allowed for each of its arguments.
-_ORDERS: list[tuple[str, Callable[..., Any], list[Sequence[str]]]] = [
+_ORDERS: list[tuple[str, Callable[..., object], list[Sequence[str]]]] = [
     ("move", movement.move, [_TILE, _TILE]),
     ("attack", actions.attack, [_TILE, _TILE]),
     ("special", actions.special, [_TILE, _TILE]),
@@ -40,8 +39,8 @@ _ORDERS: list[tuple[str, Callable[..., Any], list[Sequence[str]]]] = [
 
 
 def carry_out(board: Board, order: Order) -> None:
-    if board.table["over"]:
-        raise Illegal(board.table.get("won_by", "H23"), "The game is over.")
+    if board.state["over"]:
+        raise Illegal(board.state.get("won_by", "H23"), "The game is over.")
     for verb, rule, allowed in _ORDERS:
         if order[:1] == (verb,) and len(order) == len(allowed) + 1:
             pairs = list(zip(order[1:], allowed, strict=True))
@@ -68,7 +67,7 @@ def _conceivable(board: Board) -> Iterator[Order]:
 
 
 def legal(board: Board) -> list[Order]:
-    if board.table["over"]:
+    if board.state["over"]:
         return []
     trial = board.trial()
     moves = [

@@ -1,11 +1,13 @@
 """The start and end of a turn (H4 to H10), and the two ways to win (H22, H23)."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from referee.core.names import listed
 from referee.core.result import Change
-from referee.games.hex import grid
-from referee.games.hex.board import Board
+from referee.games.hex import keys
+from referee.games.hex.rules import grid
+from referee.games.hex.rules.board import Board
 from referee.games.hex.state import SIDES, Side, enemy_of
 
 
@@ -20,7 +22,7 @@ def begin(board: Board) -> None:
         unit = board.units[tile]
         board.disarm(tile)
         _resupply(board, tile)
-        unit["moves"] = board.stat(unit["type"], "moves")
+        unit["moves"] = board.rules[keys.STATS[unit["type"]].moves]
         unit["done"] = ["stranded"] if board.stranded(tile) else []
         if unit["done"]:
             board.say("H7", f"{board.named(tile)} is cut off with no supply, and can do nothing.")
@@ -31,15 +33,15 @@ def _own(board: Board, tiles: Iterable[str]) -> list[str]:
 
 
 def _finish_building(board: Board) -> None:
-    table = board.table
-    for tile in _own(board, table["demolishing"]):
-        kind = table["demolishing"].pop(tile)
+    state = board.state
+    for tile in _own(board, state["demolishing"]):
+        kind = state["demolishing"].pop(tile)
         board.say("H4", f"The demolished {kind} at {tile} vanishes.")
         board.changes.append(Change(tile, kind, "city"))
         if kind == "battery":
             del board.units[tile]
-    for tile in _own(board, table["orders"]):
-        kind = table["buildings"][tile] = table["orders"].pop(tile)
+    for tile in _own(board, state["orders"]):
+        kind = state["buildings"][tile] = state["orders"].pop(tile)
         board.say("H4", f"The {kind} at {tile} is finished.")
         board.changes.append(Change(tile, "city", kind))
         if kind == "battery":
@@ -48,38 +50,41 @@ def _finish_building(board: Board) -> None:
 
 
 def _collect_income(board: Board) -> None:
-    side, table = board.side, board.table
+    side, state = board.side, board.state
     connected = board.connected(side)
     if not connected:
         board.say("HR15", f"{side.title()} has lost its base: no income, buying or resupply.")
-    sources: dict[str, list[str]] = {"base": [table["bases"][side]] if connected else []}
+    sources: dict[keys.IncomeSource | Literal["battery"], list[str]] = {
+        "base": [state["bases"][side]] if connected else []
+    }
     for tile in sorted((t for t in connected if board.terrain(t) == "city"), key=grid.place):
-        sources.setdefault(table["buildings"].get(tile, "city"), []).append(tile)
-    money = table["money"][side]
+        sources.setdefault(state["buildings"].get(tile, "city"), []).append(tile)
+    money = state["money"][side]
     for source, tiles in sources.items():
         if source == "battery":
             board.say("HR13", f"The battery at {listed(tiles)} pays nothing.")
         elif tiles:
-            key = f"income.{source.replace('-', '_')}"
-            earned = board.rules.whole(key) * len(tiles)
+            key = keys.INCOME[source]
+            earned = board.rules[key] * len(tiles)
             board.say("H5", f"{side.title()} earns ${earned} from {source} {listed(tiles)}.", key)
             money += earned
-    cap = board.rules.whole("money_cap")
+    cap = board.rules[keys.MONEY_CAP]
     if money > cap:
-        board.say("H5", f"${money - cap} over the cap of ${cap} is lost.", "money_cap")
+        board.say("H5", f"${money - cap} over the cap of ${cap} is lost.", keys.MONEY_CAP)
     board.set_money(side, min(money, cap))
 
 
 def _resupply(board: Board, tile: str) -> None:
     unit = board.units[tile]
-    full = board.stat(unit["type"], "supply")
+    key = keys.STATS[unit["type"]].supply
+    full = board.rules[key]
     if tile not in board.connected(board.side) or unit["supply"] >= full:
         return
-    gain = (2 if board.terrain(tile) in ("base", "city") else 1) + (unit["type"] == "infantry")
+    gain = 2 if board.terrain(tile) in ("base", "city") else 1
+    if unit["type"] == "infantry":
+        gain += 1
     if unit["supply"] + gain > full:
-        board.say(
-            "HR9", f"{board.named(tile)} refills to its maximum, {full}.", f"{unit['type']}.supply"
-        )
+        board.say("HR9", f"{board.named(tile)} refills to its maximum, {full}.", key)
     else:
         board.say("H6", f"{board.named(tile)} regains {gain} supply.")
     board.set_supply(tile, min(full, unit["supply"] + gain))
@@ -96,16 +101,19 @@ def supply_warnings(board: Board) -> list[str]:
 
 def end(board: Board) -> list[str]:
     """End the turn, and begin the next unless the game is over. Returns the tiles captured."""
-    side, table = board.side, board.table
+    side, state = board.side, board.state
     taken = [tile for tile in board.units_of(side) if board.owners.get(tile) != side]
     if taken:
         board.say("H8", f"{side.title()}'s units capture {listed(taken)}.")
     for tile in taken:
         _capture(board, tile)
-    for tile in (surrounded := [tile for tile in board.tiles() if _is_surrounded(board, tile)]):
-        on_edge = len(board.around(tile)) < 6
-        rule, keys = ("HR11", ["edge_counts_as_mountain"]) if on_edge else ("H9", [])
-        board.say(rule, f"{tile} is surrounded and goes to {side}.", *keys)
+    surrounded = [tile for tile in board.tiles() if _is_surrounded(board, tile)]
+    for tile in surrounded:
+        text = f"{tile} is surrounded and goes to {side}."
+        if len(board.around(tile)) < 6:
+            board.say("HR11", text, keys.EDGE_COUNTS_AS_MOUNTAIN)
+        else:
+            board.say("H9", text)
         _capture(board, tile)
     if board.units_of(side):
         board.say("H10", f"Each {side} unit uses 1 supply.")
@@ -113,49 +121,50 @@ def end(board: Board) -> list[str]:
         board.set_supply(tile, max(0, board.units[tile]["supply"] - 1))
 
     if conqueror := next((each for each in (side, enemy_of(side)) if _conquers(board, each)), None):
-        table["winner"], table["won_by"], table["over"] = conqueror, "H22", True
-    elif side == SIDES[-1] and table["turn"] >= board.rules.whole("last_turn"):
-        board.say("H23", f"Turn {table['turn']} was the last.", "last_turn")
+        state["winner"], state["won_by"], state["over"] = conqueror, "H22", True
+    elif side == SIDES[-1] and state["turn"] >= board.rules[keys.LAST_TURN]:
+        board.say("H23", f"Turn {state['turn']} was the last.", keys.LAST_TURN)
         _count_up(board)
     else:
-        table["turn"] += side == SIDES[-1]
-        table["to_play"] = enemy_of(side)
+        if side == SIDES[-1]:
+            state["turn"] += 1
+        state["to_play"] = enemy_of(side)
         begin(board)
     return taken + surrounded
 
 
 def _is_surrounded(board: Board, tile: str) -> bool:
     side = board.side
-    if board.owners.get(tile) == side or side not in map(
-        board.owners.get, grid.around(tile).values()
-    ):
+    if board.owners.get(tile) == side:
+        return False
+    if side not in map(board.owners.get, grid.around(tile).values()):
         return False
     if board.terrain(tile) == "mountain":
         return False
     if tile in board.units and board.units[tile]["type"] != "battery":
         return False
     ring = board.around(tile).values()
-    if len(ring) < 6 and not board.rules.flag("edge_counts_as_mountain"):
+    if len(ring) < 6 and not board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]:
         return False
     return all(board.owners.get(near) == side or board.terrain(near) == "mountain" for near in ring)
 
 
 def _capture(board: Board, tile: str) -> None:
-    table = board.table
+    state = board.state
     board.set_owner(tile, board.side)
-    if kind := table["orders"].pop(tile, None):
+    if kind := state["orders"].pop(tile, None):
         board.say("H12", f"The {kind} ordered at {tile} is lost, with its money.")
-    if kind := table["demolishing"].pop(tile, None):
-        table["buildings"][tile] = kind
+    if kind := state["demolishing"].pop(tile, None):
+        state["buildings"][tile] = kind
         board.say("H13", f"The {kind} at {tile} is taken before it is demolished, and works.")
-    if table["buildings"].get(tile) == "battery":
+    if state["buildings"].get(tile) == "battery":
         board.units[tile]["side"] = board.side
         board.say("H21", f"The Battery at {tile} changes sides with its city.")
 
 
 def _conquers(board: Board, side: Side) -> bool:
     enemy = enemy_of(side)
-    if board.owners.get(board.table["bases"][enemy]) != side:
+    if board.owners.get(board.state["bases"][enemy]) != side:
         return False
     if supplied := [tile for tile in board.units_of(enemy) if board.units[tile]["supply"]]:
         board.say(
@@ -168,7 +177,7 @@ def _conquers(board: Board, side: Side) -> bool:
 
 def cities(board: Board, side: Side) -> int:
     """The cities that count at the end (H23, HR14)."""
-    batteries = board.rules.flag("battery_city_scores")
+    batteries = board.rules[keys.BATTERY_CITY_SCORES]
     return sum(
         owner == side
         and board.terrain(tile) == "city"
@@ -179,13 +188,19 @@ def cities(board: Board, side: Side) -> int:
 
 def _count_up(board: Board) -> None:
     if any(unit["type"] == "battery" for unit in board.units.values()):
-        counts = "count" if board.rules.flag("battery_city_scores") else "do not count"
-        board.say("HR14", f"Cities with a battery {counts}.", "battery_city_scores")
-    red, blue = (
-        (cities(board, side), sum(board.units[tile]["health"] for tile in board.units_of(side)))
-        for side in SIDES
-    )
-    health = f" Unit health: red {red[1]}, blue {blue[1]}." if red[0] == blue[0] else ""
-    board.say("H23", f"Cities: red {red[0]}, blue {blue[0]}.{health}")
-    board.table["winner"] = "draw" if red == blue else "red" if red > blue else "blue"
-    board.table["won_by"], board.table["over"] = "H23", True
+        counts = "count" if board.rules[keys.BATTERY_CITY_SCORES] else "do not count"
+        board.say("HR14", f"Cities with a battery {counts}.", keys.BATTERY_CITY_SCORES)
+    held = {side: cities(board, side) for side in SIDES}
+    health = {
+        side: sum(board.units[tile]["health"] for tile in board.units_of(side)) for side in SIDES
+    }
+    text = f"Cities: red {held['red']}, blue {held['blue']}."
+    if held["red"] == held["blue"]:
+        text += f" Unit health: red {health['red']}, blue {health['blue']}."
+    board.say("H23", text)
+    red, blue = ((held[side], health[side]) for side in SIDES)
+    if red == blue:
+        board.state["winner"] = "draw"
+    else:
+        board.state["winner"] = "red" if red > blue else "blue"
+    board.state["won_by"], board.state["over"] = "H23", True

@@ -1,36 +1,48 @@
 """The map as the rules see it, with the small changes that they are made of."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from referee.core.changes import copied
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Step
+from referee.core.explain import HouseRules, Key, Step
 from referee.core.result import Change, changed
-from referee.games.hex import grid
-from referee.games.hex.state import TERRAIN, Kind, Side, Table, Type, Unit
+from referee.games.hex import keys
+from referee.games.hex.rules import grid
+from referee.games.hex.state import (
+    TERRAIN,
+    Building,
+    Direction,
+    HexState,
+    Side,
+    Terrain,
+    Unit,
+    UnitType,
+)
 
 
 class Board:
-    """A table that rules change in place, with the steps and changes they have made so far."""
+    """A position that rules change in place, with the steps and changes they have made so far."""
 
-    def __init__(self, table: Table, rules: HouseRules) -> None:
-        self.table, self.rules = table, rules
-        self.units, self.owners = table["units"], table["owners"]
-        self.width, self.height = len(table["terrain"][0]), len(table["terrain"])
+    def __init__(self, state: HexState, rules: HouseRules) -> None:
+        self.state, self.rules = state, rules
+        self.units, self.owners = state["units"], state["owners"]
+        self.width, self.height = len(state["terrain"][0]), len(state["terrain"])
         self.steps: list[Step] = []
         self.changes: list[Change] = []
         self._connected: dict[Side, set[str]] = {}
 
     def trial(self) -> "Board":
         """A copy on which to try one action. No action changes owners, so those are shared."""
-        table = copied({**self.table, "owners": {}})
-        trial = Board({**table, "owners": self.owners}, self.rules)  # type: ignore[typeddict-item]
+        state: HexState = copied({**self.state, "owners": {}})
+        state["owners"] = self.owners
+        trial = Board(state, self.rules)
         trial._connected = self._connected
         return trial
 
     @property
     def side(self) -> Side:
-        return self.table["to_play"]
+        return self.state["to_play"]
 
     def tiles(self) -> Iterator[str]:
         return (grid.tile_at(c, r) for c in range(self.width) for r in range(self.height))
@@ -46,17 +58,17 @@ class Board:
             raise BadInput(f"{tile} is off the map, which runs from A1 to {corner}.")
         return tile
 
-    def terrain(self, tile: str) -> str:
+    def terrain(self, tile: str) -> Terrain:
         column, row = grid.place(tile)
-        return TERRAIN[self.table["terrain"][row][column]]
+        return TERRAIN[self.state["terrain"][row][column]]
 
-    def around(self, tile: str) -> dict[str, str]:
+    def around(self, tile: str) -> dict[Direction, str]:
         return {way: near for way, near in grid.around(tile).items() if self.has(near)}
 
     def connected(self, side: Side) -> set[str]:
         """H1."""
         if side not in self._connected:
-            base = self.table["bases"][side]
+            base = self.state["bases"][side]
             reached = {base} if self.owners.get(base) == side else set()
             frontier = list(reached)
             while frontier:
@@ -90,12 +102,12 @@ class Board:
         unit = self.units[tile]
         if unit.get("reaction") != "overwatch" or not unit["supply"]:
             return set()
-        width = self.rules.whole("infantry.watches") if unit["type"] == "infantry" else 1
+        width = self.rules[keys.INFANTRY_WATCHES] if unit["type"] == "infantry" else 1
         ways = grid.arc(unit.get("facing", "N"), width)
         return {near for way, near in self.around(tile).items() if way in ways}
 
     def is_battery_site(self, tile: str, side: Side) -> bool:
-        return self.table["orders"].get(tile) == "battery" and self.owners.get(tile) == side
+        return self.state["orders"].get(tile) == "battery" and self.owners.get(tile) == side
 
     def barred(self, tile: str, side: Side) -> Illegal | None:
         """Why a side's units cannot so much as pass through a tile."""
@@ -113,41 +125,38 @@ class Board:
     def within_reach(self, tile: str) -> list[str]:
         """The units that any action of the unit here could conceivably touch."""
         battery = self.units[tile]["type"] == "battery"
-        reach = self.stat("battery", "max_range") if battery else 1
+        reach = self.rules[keys.BATTERY_MAX_RANGE] if battery else 1
         near = (other for other in self.units if 0 < grid.distance(tile, other) <= reach)
         return sorted(near, key=grid.place)
 
-    def sites(self, *terrains: str) -> list[str]:
+    def sites(self, *terrains: Terrain) -> list[str]:
         """The tiles of these kinds that the side to play owns."""
         own = (tile for tile, side in self.owners.items() if side == self.side)
         return sorted((tile for tile in own if self.terrain(tile) in terrains), key=grid.place)
 
-    def building(self, tile: str) -> Kind | None:
+    def building(self, tile: str) -> Building | None:
         """What stands on a tile, working or not."""
-        return self.table["buildings"].get(tile) or self.table["demolishing"].get(tile)
-
-    def stat(self, type: str, name: str) -> int:
-        return self.rules.whole(f"{type}.{name}")
+        return self.state["buildings"].get(tile) or self.state["demolishing"].get(tile)
 
     def named(self, tile: str) -> str:
         unit = self.units[tile]
         return f"{unit['side'].title()} {unit['type'].title()} {tile}"
 
-    def say(self, rule: str, text: str, *keys: str) -> None:
-        self.steps.append(self.rules.step(rule, text, *keys))
+    def say(self, rule: str, text: str, *used: Key[Any]) -> None:
+        self.steps.append(self.rules.step(rule, text, *used))
 
-    def muster(self, tile: str, side: Side, type: Type) -> Unit:
-        health, supply, moves = (self.stat(type, name) for name in ("health", "supply", "moves"))
+    def muster(self, tile: str, side: Side, type: UnitType) -> Unit:
+        health, moves, supply = (self.rules[key] for key in keys.STATS[type])
         self.units[tile] = Unit(
             side=side, type=type, health=health, supply=supply, moves=moves, done=[]
         )
         self.changes.append(Change(self.named(tile), "none", f"health {health}, supply {supply}"))
         return self.units[tile]
 
-    def explain_stats(self, type: Type) -> None:
-        stats = {name: self.stat(type, name) for name in ("health", "moves", "supply")}
-        said = ", ".join(f"{name} {value}" for name, value in stats.items())
-        self.say("setup", f"{type.title()}: {said}.", *(f"{type}.{name}" for name in stats))
+    def explain_stats(self, type: UnitType) -> None:
+        stats = keys.STATS[type]
+        said = ", ".join(f"{name} {self.rules[key]}" for name, key in stats._asdict().items())
+        self.say("setup", f"{type.title()}: {said}.", *stats)
 
     def set_health(self, tile: str, health: int) -> None:
         """At 0 the unit goes, and a Battery leaves a plain city (HR12)."""
@@ -159,8 +168,8 @@ class Board:
             return
         self.changes.append(Change(self.named(tile), "in play", "destroyed"))
         if self.units.pop(tile)["type"] == "battery":
-            self.table["buildings"].pop(tile, None)
-            self.table["demolishing"].pop(tile, None)
+            self.state["buildings"].pop(tile, None)
+            self.state["demolishing"].pop(tile, None)
 
     def set_supply(self, tile: str, supply: int) -> None:
         self.changes += changed(f"{self.named(tile)}, supply", self.units[tile]["supply"], supply)
@@ -177,14 +186,16 @@ class Board:
 
     def set_money(self, side: Side, money: int) -> None:
         self.changes += changed(
-            f"{side.title()}'s money", f"${self.table['money'][side]}", f"${money}"
+            f"{side.title()}'s money", f"${self.state['money'][side]}", f"${money}"
         )
-        self.table["money"][side] = money
+        self.state["money"][side] = money
 
-    def pay(self, rule: str, what: str, key: str) -> None:
-        cost, held = self.rules.whole(key), self.table["money"][self.side]
+    def pay(self, rule: str, what: str, key: Key[int]) -> None:
+        cost, held = self.rules[key], self.state["money"][self.side]
         if cost > held:
-            raise Illegal(rule, f"{what} costs ${cost} (hex.{key}), and {self.side} has ${held}.")
+            raise Illegal(
+                rule, f"{what} costs ${cost} (hex.{key.name}), and {self.side} has ${held}."
+            )
         self.say(rule, f"{what} costs ${cost}.", key)
         self.set_money(self.side, held - cost)
 

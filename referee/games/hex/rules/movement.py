@@ -4,9 +4,10 @@ import heapq
 
 from referee.core.errors import BadInput, Illegal
 from referee.core.names import counted
-from referee.games.hex import grid
-from referee.games.hex.board import Board
-from referee.games.hex.state import Unit
+from referee.games.hex import keys
+from referee.games.hex.rules import grid
+from referee.games.hex.rules.board import Board
+from referee.games.hex.state import Done, Unit
 
 Route = tuple[int, tuple[str, ...]]
 """Its cost in moves, and the tiles entered."""
@@ -27,7 +28,7 @@ def commanded(board: Board, tile: str) -> Unit:
         raise Illegal("HR10", f"{board.named(tile)} was just bought, and acts from its next turn.")
     if "stranded" in unit["done"] and board.stranded(tile):
         raise Illegal("H7", f"{board.named(tile)} is cut off with no supply, and can do nothing.")
-    board.table["focus"] = tile
+    board.state["focus"] = tile
     return unit
 
 
@@ -45,7 +46,7 @@ def mobile(board: Board, tile: str) -> Unit:
 
 def routes(board: Board, start: str, most: int) -> dict[str, Route]:
     """The cheapest way to each tile within `most` moves, through friends' tiles too."""
-    side, forest = board.units[start]["side"], board.rules.whole("forest_moves")
+    side, forest = board.units[start]["side"], board.rules[keys.FOREST_MOVES]
     found: dict[str, Route] = {}
     frontier: list[tuple[int, tuple[str, ...], str]] = [(0, (), start)]
     while frontier:
@@ -77,18 +78,17 @@ def move(board: Board, start: str, end: str) -> str:
         raise Illegal("HR1", f"{name} has no way to {end} within its {left}.")
     cost, path = route
     wooded = any(board.terrain(tile) == "forest" for tile in path)
-    keys = ["forest_moves"] * wooded
-    board.say(
-        "HR1", f"{' → '.join((start, *path))} takes {cost} of its {unit['moves']} moves.", *keys
-    )
+    used = [keys.FOREST_MOVES] if wooded else []
+    way = " → ".join((start, *path))
+    board.say("HR1", f"{way} takes {cost} of its {unit['moves']} moves.", *used)
     if board.owners.get(end) != unit["side"]:
         board.say("H8", f"{end} is captured only if the unit is still there as the turn ends.")
     unit["moves"] -= cost
     mark(unit, "moved")
     board.relocate(start, end)
-    board.table["focus"] = end
+    board.state["focus"] = end
     return f"{name} moves to {end}, with {counted(unit['moves'], 'move')} left."
 
 
-def mark(unit: Unit, what: str) -> None:
-    unit["done"] = sorted({*unit["done"], what})  # type: ignore[arg-type]
+def mark(unit: Unit, what: Done) -> None:
+    unit["done"] = sorted({*unit["done"], what})

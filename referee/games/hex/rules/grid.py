@@ -6,13 +6,23 @@ from functools import cache
 from math import lcm
 
 from referee.core.errors import BadInput
+from referee.core.names import match
 from referee.core.values import quoted
+from referee.games.hex.state import Direction
 
 MAX_SIDE = 52
 
 # Axial steps, clockwise from north.
-_STEPS = {"N": (0, -1), "NE": (1, -1), "SE": (1, 0), "S": (0, 1), "SW": (-1, 1), "NW": (-1, 0)}
+_STEPS: dict[Direction, tuple[int, int]] = {
+    "N": (0, -1),
+    "NE": (1, -1),
+    "SE": (1, 0),
+    "S": (0, 1),
+    "SW": (-1, 1),
+    "NW": (-1, 0),
+}
 DIRECTIONS = tuple(_STEPS)
+_COMPASS = ("north", "northeast", "southeast", "south", "southwest", "northwest")
 _NAME = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,2})")
 
 
@@ -34,6 +44,14 @@ def read_tile(raw: object) -> str:
     return name
 
 
+def read_direction(raw: object) -> Direction:
+    """A direction from its letters or its name: NE or north-east."""
+    typed = str(raw).casefold().replace("-", "").replace(" ", "")
+    if typed in _COMPASS:
+        return DIRECTIONS[_COMPASS.index(typed)]
+    return DIRECTIONS[DIRECTIONS.index(match(typed.upper(), DIRECTIONS, "direction", exactly=True))]
+
+
 @cache
 def place(tile: str) -> tuple[int, int]:
     """Its column and row, from 0."""
@@ -49,7 +67,7 @@ def _axial(tile: str) -> tuple[int, int]:
 
 
 @cache
-def around(tile: str) -> dict[str, str]:
+def around(tile: str) -> dict[Direction, str]:
     """The neighbour in each direction, except above row 1 and left of column A."""
     q, r = _axial(tile)
     places = {way: (q + dq, r + dr + (q + dq) // 2) for way, (dq, dr) in _STEPS.items()}
@@ -66,7 +84,7 @@ def distance(start: str, end: str) -> int:
     return max(abs(dq), abs(dr), abs(dq + dr))
 
 
-def heading(start: str, end: str) -> str | None:
+def heading(start: str, end: str) -> Direction | None:
     """The direction that leads straight from one tile to the other, if one does."""
     far = distance(start, end)
     offset = _offset(start, end)
@@ -75,7 +93,7 @@ def heading(start: str, end: str) -> str | None:
     )
 
 
-def arc(facing: str, width: int) -> set[str]:
+def arc(facing: Direction, width: int) -> set[Direction]:
     """A direction and those beside it, `width` in all."""
     middle = DIRECTIONS.index(facing)
     return {DIRECTIONS[(middle + turn) % 6] for turn in range(-(width // 2), width // 2 + 1)}

@@ -1,9 +1,9 @@
 """The commands that only look: `show` and `sight`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
-from referee.core import values
+from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command, Use, begun
 from referee.core.display import Block, Grid
@@ -11,88 +11,67 @@ from referee.core.errors import BadInput
 from referee.core.fields import path
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
-from referee.games.hex import actions, drawing, grid, movement, view
-from referee.games.hex.board import Board
-from referee.games.hex.choosing import FROM, TILE, TO, pick_tile, refusal
-from referee.games.hex.state import SIDES
+from referee.core.values import Table
+from referee.games.hex import drawing, view
+from referee.games.hex.participants import FROM, TILE, TO, Attempt, pick_tile, refusal
+from referee.games.hex.rules import actions, grid, movement
+from referee.games.hex.rules.board import Board
+from referee.games.hex.state import HEX
 
 OUTPUT = path("output", "Draw the map to this SVG file", short="-o")
 
 
-def _roster(board: Board) -> Grid:
-    rows = []
-    for side in SIDES:
-        for tile in board.units_of(side):
-            unit = board.units[tile]
-            notes = [f"{unit.get('reaction', '')} {unit.get('facing', '')}".strip()]
-            notes += ["cut off"] * (tile not in board.connected(side))
-            notes += unit["done"] if side == board.side else []
-            moves = unit["moves"] if side == board.side else ""
-            rows.append(
-                (
-                    board.named(tile),
-                    unit["health"],
-                    unit["supply"],
-                    moves,
-                    ", ".join(filter(None, notes)),
-                )
-            )
-    return Grid(("Unit", "Health", "Supply", "Moves", ""), rows)
-
-
-def _choices(board: Board, tile: str) -> dict[str, values.Table]:
+def _choices(board: Board, tile: str) -> dict[str, Table]:
     """Each thing a unit might do: the tiles it can do it to, or why it is locked."""
 
-    def tried(
-        tiles: Iterable[str], attempt: Callable[[Board, str], object], why: str = ""
-    ) -> values.Table:
+    def tried(tiles: Iterable[str], attempt: Attempt, why: str = "") -> Table:
         refusals = {each: refusal(board, attempt, each) for each in tiles}
         legal = [each for each, refused in refusals.items() if not refused]
-        return {
-            "tiles": legal,
-            "locked": None
-            if legal
-            else why or next(iter(refusals.values()), "Nobody is in reach."),
-        }
+        reason = why or next(iter(refusals.values()), "Nobody is in reach.")
+        return {"tiles": legal, "locked": None if legal else reason}
 
     stuck = refusal(board, movement.mobile, tile)
     reachable = [] if stuck else movement.destinations(board.trial(), tile)
     near = board.within_reach(tile)
     foes = [each for each in near if board.units[each]["side"] != board.units[tile]["side"]]
     special = actions.SPECIALS[board.units[tile]["type"]]
-    friendly = special in ("give supply", "field repair")
+    friends = [each for each in near if each not in foes]
     spent = refusal(board, actions.acting, tile)
     return {
         "move": {"tiles": reachable, "locked": None if reachable else stuck or "It is hemmed in."},
-        "attack": tried(foes, lambda b, at: actions.attack(b, tile, at), "" if foes else spent),
+        "attack": tried(
+            foes, lambda trial, at: actions.attack(trial, tile, at), "" if foes else spent
+        ),
         "special": tried(
-            [t for t in near if (t not in foes) == friendly],
-            lambda b, at: actions.special(b, tile, at),
+            friends if special in ("give supply", "field repair") else foes,
+            lambda trial, at: actions.special(trial, tile, at),
             spent,
         ),
-        "react": tried([tile], lambda b, at: actions.react(b, at, lambda: "N")),
+        "react": tried([tile], lambda trial, at: actions.react(trial, at, lambda: "N")),
         "repair": tried([tile], actions.repair),
     }
 
 
 def _about(board: Board, tile: str) -> str:
-    owner, order = board.owners.get(tile), board.table["orders"].get(tile)
-    words = [board.table["buildings"].get(tile) or board.terrain(tile)]
-    words += [f"{order} ordered"] * bool(order) + ["being demolished"] * (
-        tile in board.table["demolishing"]
-    )
-    words.append(
-        f"{owner}'s, {'connected' if tile in board.connected(owner) else 'cut off'}"
-        if owner
-        else "nobody's"
-    )
-    return f"{tile}: {', '.join(words + ['cover'] * board.has_cover(tile))}."
+    owner, order = board.owners.get(tile), board.state["orders"].get(tile)
+    words: list[str] = [board.state["buildings"].get(tile) or board.terrain(tile)]
+    if order:
+        words.append(f"{order} ordered")
+    if tile in board.state["demolishing"]:
+        words.append("being demolished")
+    if owner:
+        words.append(f"{owner}'s, {'connected' if tile in board.connected(owner) else 'cut off'}")
+    else:
+        words.append("nobody's")
+    if board.has_cover(tile):
+        words.append("cover")
+    return f"{tile}: {', '.join(words)}."
 
 
 def show(call: Call) -> Result:
     """Draw the map, or tell what the unit on a tile can do now and why anything is locked."""
-    board = Board(begun(call, "hex"), call.rules)
-    table, data = board.table, view.facts(board.table)
+    board = Board(begun(call, HEX), call.rules)
+    state, data = board.state, view.facts(board.state)
     if target := call.value(OUTPUT):
         from referee.games.hex.svg import svg
 
@@ -101,9 +80,9 @@ def show(call: Call) -> Result:
         return Result(f"Drew the map to {target}.", data=data, export=Export(target, svg(board)))
     tile = call.value(TILE._replace(parse=board.tile))
     if tile is None:
-        blocks = [*drawing.picture(board, table["focus"]), _roster(board)]
-        return Result(f"{table['name']}: {view.standing(table)}", data=data, blocks=blocks)
-    if tile not in board.units or table["over"]:
+        blocks = [*drawing.picture(board, state["focus"]), view.roster(board)]
+        return Result(f"{state['name']}: {view.standing(state)}", data=data, blocks=blocks)
+    if tile not in board.units or state["over"]:
         return Result(_about(board, tile), data=data, blocks=drawing.picture(board, tile, [tile]))
     unit, choices = board.units[tile], _choices(board, tile)
     titles = {"special": f"special ({actions.SPECIALS[unit['type']]})"}
@@ -118,7 +97,7 @@ def show(call: Call) -> Result:
         rows = [("do nothing", rows[0][1])]
     shown: list[Block] = [
         *drawing.picture(board, tile, choices["move"]["tiles"]),
-        Grid(("", ""), rows, "It can"),
+        Grid(("", ""), rows, "It can", EVERYONE),
     ]
     verdict = (
         f"{board.named(tile)} has health {unit['health']}, supply {unit['supply']} and "
@@ -129,9 +108,9 @@ def show(call: Call) -> Result:
 
 def sight(call: Call) -> Result:
     """Say whether a shot could pass from one tile to another."""
-    board = Board(begun(call, "hex"), call.rules)
-    start = pick_tile(call, board, FROM, text="From which tile?")
-    end = pick_tile(call, board, TO, text="To which tile?")
+    board = Board(begun(call, HEX), call.rules)
+    start = pick_tile(call, board, FROM, text="From which tile?", seat=None)
+    end = pick_tile(call, board, TO, text="To which tile?", seat=None)
     blocking, far = board.obstacles(start, end), grid.distance(start, end)
     why = (
         f"It meets the Mountain at {listed(blocking)}."
