@@ -3,7 +3,8 @@
 from typing import Any, Literal, NamedTuple
 
 from referee.core.explain import Key
-from referee.games.hex.state import TYPES, UnitType
+from referee.core.hexmap import UnitType
+from referee.games.hex.state import TYPES
 
 IncomeSource = Literal["base", "city", "factory", "power-plant"]
 

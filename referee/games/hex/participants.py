@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from referee.core.call import Call, objection, require_one
 from referee.core.command import under_way
 from referee.core.fields import Field, Form, Option, Takes, switch
+from referee.core.hexmap import Side, Terrain
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, Side, Terrain
+from referee.games.hex.state import HEX
 
 
 def tile_field(name: str, label: str, form: Form = Form.ARGUMENT) -> Field[str]:

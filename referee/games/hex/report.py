@@ -2,16 +2,14 @@
 
 from itertools import pairwise
 
-from referee.core.display import Chart, Drawings, Grid, Heading, ReportBlock
+from referee.core.display import CaptionedMap, Chart, Grid, Heading, ReportBlock
+from referee.core.hexmap import Side
 from referee.core.names import counted
 from referee.core.story import Chapter, Play
-from referee.games.hex import drawing, view
+from referee.games.hex import view
 from referee.games.hex.rules import turns
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, SIDES, Side, enemy_of
-from referee.games.hex.svg import svg
-
-_WHOLE_MAP = 1000  # columns of text: wider than any map
+from referee.games.hex.state import HEX, SIDES, enemy_of
 
 
 def _supply(board: Board, side: Side) -> int:
@@ -49,14 +47,8 @@ def chapter(play: Play) -> Chapter:
         )
         for title, series in measures.items()
     ]
-    pictures = [
-        (
-            caption,
-            svg(board),
-            "\n".join(
-                "".join(text for text, _ in line) for line in drawing.lines(board, _WHOLE_MAP, "A1")
-            ),
-        )
+    maps = [
+        CaptionedMap(caption, view.hex_map(board))
         for caption, board in zip(captions, boards, strict=True)
     ]
     how = {"H22": " by conquest", "H23": " after the last turn"}.get(final.get("won_by", ""), "")
@@ -65,7 +57,7 @@ def chapter(play: Play) -> Chapter:
         f"{final['name']}, turn {final['turn']}: {ending}{how}. "
         f"Cities: red {cities['red'][-1]}, blue {cities['blue'][-1]}."
     )
-    blocks = [*charts, Heading("The map, turn by turn"), Drawings(pictures), *blocks]
+    blocks = [*charts, Heading("The map, turn by turn"), *maps, *blocks]
     return Chapter(result, _turning_points(boards, cities), blocks)
 
 

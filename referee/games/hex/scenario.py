@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
+from referee.core.hexmap import Side
 from referee.core.names import folded, match, one_of
 from referee.core.values import Table, quoted
 from referee.files.builtin import data_path
@@ -15,7 +16,7 @@ from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.scenario_file import MoneyEntry, UnitEntry, checked
-from referee.games.hex.state import KINDS, SIDES, TERRAIN, TYPES, Bases, HexState, Money, Side
+from referee.games.hex.state import KINDS, SIDES, TERRAIN, TYPES, Bases, HexState, Money
 
 _OWNERS: dict[str, Side | None] = {"R": "red", "B": "blue", ".": None}
 

@@ -5,20 +5,15 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints
 from typing_extensions import TypedDict
 
+from referee.core.hexmap import BuildingKind, Direction, Reaction, Side, Terrain, UnitType
 from referee.core.sections import GameState, Section
 
 Tile = Annotated[str, StringConstraints(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
 Row = Annotated[str, StringConstraints(pattern=r"^[.FMCB]+$")]
-Side = Literal["red", "blue"]
-Building = Literal["factory", "power-plant", "battery"]
-UnitType = Literal["infantry", "tank", "recon", "sapper", "battery"]
-Reaction = Literal["overwatch", "evade", "self-destruct"]
-Terrain = Literal["plain", "forest", "mountain", "city", "base"]
-Direction = Literal["N", "NE", "SE", "S", "SW", "NW"]
 Done = Literal["moved", "acted", "bought", "stranded"]
 
 SIDES: tuple[Side, Side] = ("red", "blue")
-KINDS: tuple[Building, ...] = ("factory", "power-plant", "battery")
+KINDS: tuple[BuildingKind, ...] = ("factory", "power-plant", "battery")
 TYPES: tuple[UnitType, ...] = ("infantry", "tank", "recon", "sapper", "battery")
 BUYABLE: tuple[UnitType, ...] = tuple(type for type in TYPES if type != "battery")
 REACTIONS: dict[UnitType, Reaction] = {
@@ -64,9 +59,9 @@ class HexState(GameState):
     """A string a row, a mark a tile."""
     bases: Bases
     owners: dict[Tile, Side]
-    buildings: dict[Tile, Building]
-    orders: dict[Tile, Building]
-    demolishing: dict[Tile, Building]
+    buildings: dict[Tile, BuildingKind]
+    orders: dict[Tile, BuildingKind]
+    demolishing: dict[Tile, BuildingKind]
     units: dict[Tile, Unit]
     money: Money
     turn: PositiveInt

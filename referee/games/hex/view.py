@@ -1,18 +1,20 @@
 """A hex game in words and as data."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from referee.core.audience import EVERYONE
-from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
+from referee.core.call import objection
+from referee.core.display import Block, Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
+from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit, Side
 from referee.core.result import Result
 from referee.core.values import Table
-from referee.games.hex import drawing, keys
-from referee.games.hex.rules import grid, turns
+from referee.games.hex import keys
+from referee.games.hex.rules import actions, grid, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight
-from referee.games.hex.state import HEX, SIDES, HexState, Side
+from referee.games.hex.state import HEX, SIDES, HexState
 
 T = TypeVar("T")
 
@@ -65,6 +67,63 @@ def turn_facts(state: HexState) -> Table:
 
 def fight_facts(fight: Fight) -> Table:
     return {key: value for key, value in fight._asdict().items() if key != "steps"}
+
+
+def title(state: HexState) -> str:
+    return f"{state['name']}: {standing(state)}"
+
+
+def _map_building(state: HexState, tile: str) -> MapBuilding | None:
+    if tile in state["buildings"]:
+        return MapBuilding(state["buildings"][tile], "working")
+    if tile in state["orders"]:
+        return MapBuilding(state["orders"][tile], "ordered")
+    if tile in state["demolishing"]:
+        return MapBuilding(state["demolishing"][tile], "demolishing")
+    return None
+
+
+def _map_units(board: Board) -> dict[str, MapUnit]:
+    trial = board.trial()
+    return {
+        tile: MapUnit(
+            unit["side"],
+            unit["type"],
+            unit["health"],
+            unit["supply"],
+            unit.get("reaction"),
+            unit.get("facing"),
+            yet_to_act=not board.state["over"] and not objection(actions.acting, trial, tile),
+        )
+        for tile, unit in board.units.items()
+    }
+
+
+def hex_map(board: Board, focus: str = "", marked: Collection[str] = ()) -> HexMap:
+    """The map, around the last action unless `focus` names a tile."""
+    state, units = board.state, _map_units(board)
+    watched = {
+        side: {near for tile in board.units_of(side) for near in board.watched(tile)}
+        for side in SIDES
+    }
+
+    def map_tile(tile: str) -> MapTile:
+        owner = board.owners.get(tile)
+        return MapTile(
+            tile,
+            *grid.place(tile),
+            terrain=board.terrain(tile),
+            owner=owner,
+            connected=owner is not None and tile in board.connected(owner),
+            building=_map_building(state, tile),
+            watched_by=[side for side in SIDES if tile in watched[side]],
+            marked=tile in marked,
+            unit=units.get(tile),
+        )
+
+    tiles = [map_tile(tile) for tile in board.tiles()]
+    focus = focus or state["focus"]
+    return HexMap(title(state), board.width, board.height, focus, tiles, audience=EVERYONE)
 
 
 def _marks(board: Board, tile: str) -> list[str]:
@@ -120,5 +179,5 @@ def scoreboard(session: Table, rules: HouseRules) -> Result:
     state = HEX.of(session)
     board = Board(state, rules)
     scores = Scoreboard([_score(board, side) for side in SIDES], audience=EVERYONE)
-    blocks = [scores, *drawing.picture(board, state["focus"])]
+    blocks: list[Block] = [scores, hex_map(board)]
     return Result(f"Hex: {standing(state)}", data=facts(state), blocks=blocks)

@@ -7,6 +7,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, Settled, Takes, choice, number, setting, switch
+from referee.core.hexmap import BuildingKind, Direction, Side, Terrain
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
 from referee.games.hex import keys
@@ -15,23 +16,13 @@ from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.movement import mark, occupant
 from referee.games.hex.scenario import check_tile
-from referee.games.hex.state import (
-    BUYABLE,
-    KINDS,
-    REACTIONS,
-    SIDES,
-    TERRAIN,
-    Building,
-    Direction,
-    Side,
-    Terrain,
-)
+from referee.games.hex.state import BUYABLE, KINDS, REACTIONS, SIDES, TERRAIN
 
 _GAME = "game"
 _MARKS: dict[Terrain, str] = {name: mark for mark, name in TERRAIN.items() if name != "base"}
 _PIECES = {f"{side} {type}": (side, type) for side in SIDES for type in BUYABLE}
 _OWNERS: tuple[Side | Literal["none"], ...] = (*SIDES, "none")
-_BUILDINGS: tuple[Building | Literal["none"], ...] = (*KINDS, "none")
+_BUILDINGS: tuple[BuildingKind | Literal["none"], ...] = (*KINDS, "none")
 
 WHAT = Field("what", "A tile or a side", str, Form.ARGUMENT, takes=Takes.TILE)
 TURN = number("turn", "The turn's number", values.positive_stat)
@@ -142,7 +133,7 @@ def _set_terrain(board: Board, tile: str, terrain: Terrain) -> None:
     rows[row] = rows[row][:column] + _MARKS[terrain] + rows[row][column + 1 :]
 
 
-def _set_building(board: Board, tile: str, building: Building | None) -> None:
+def _set_building(board: Board, tile: str, building: BuildingKind | None) -> None:
     board.changes += changed(f"{tile}, building", board.building(tile), building)
     if board.building(tile) == "battery" and building != "battery":
         del board.units[tile]
@@ -154,7 +145,7 @@ def _set_building(board: Board, tile: str, building: Building | None) -> None:
         board.muster(tile, board.owners[tile], "battery")
 
 
-def _set_order(board: Board, tile: str, order: Building | None) -> None:
+def _set_order(board: Board, tile: str, order: BuildingKind | None) -> None:
     board.changes += changed(f"{tile}, order", board.state["orders"].pop(tile, None), order)
     if order:
         board.state["orders"][tile] = order

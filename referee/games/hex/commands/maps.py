@@ -12,7 +12,7 @@ from referee.core.fields import path
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
 from referee.core.values import Table
-from referee.games.hex import drawing, view
+from referee.games.hex import view
 from referee.games.hex.participants import FROM, TILE, TO, Attempt, pick_tile, refusal
 from referee.games.hex.rules import actions, grid, movement
 from referee.games.hex.rules.board import Board
@@ -73,17 +73,18 @@ def show(call: Call) -> Result:
     board = Board(begun(call, HEX), call.rules)
     state, data = board.state, view.facts(board.state)
     if target := call.value(OUTPUT):
-        from referee.games.hex.svg import svg
+        from referee.files.map_svg import svg
 
         if Path(target).suffix.lower() != ".svg":
             raise BadInput(f"The map is drawn as SVG; name a file such as map.svg, not {target}.")
-        return Result(f"Drew the map to {target}.", data=data, export=Export(target, svg(board)))
+        export = Export(target, svg(view.hex_map(board)))
+        return Result(f"Drew the map to {target}.", data=data, export=export)
     tile = call.value(TILE._replace(parse=board.tile))
     if tile is None:
-        blocks = [*drawing.picture(board, state["focus"]), view.roster(board)]
-        return Result(f"{state['name']}: {view.standing(state)}", data=data, blocks=blocks)
+        blocks: list[Block] = [view.hex_map(board), view.roster(board)]
+        return Result(view.title(state), data=data, blocks=blocks)
     if tile not in board.units or state["over"]:
-        return Result(_about(board, tile), data=data, blocks=drawing.picture(board, tile, [tile]))
+        return Result(_about(board, tile), data=data, blocks=[view.hex_map(board, tile, [tile])])
     unit, choices = board.units[tile], _choices(board, tile)
     titles = {"special": f"special ({actions.SPECIALS[unit['type']]})"}
     rows = [
@@ -96,7 +97,7 @@ def show(call: Call) -> Result:
     if len({words for _, words in rows}) == 1:
         rows = [("do nothing", rows[0][1])]
     shown: list[Block] = [
-        *drawing.picture(board, tile, choices["move"]["tiles"]),
+        view.hex_map(board, tile, choices["move"]["tiles"]),
         Grid(("", ""), rows, "It can", EVERYONE),
     ]
     verdict = (

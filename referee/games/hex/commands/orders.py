@@ -6,6 +6,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, Takes, choice
+from referee.core.hexmap import Direction
 from referee.core.result import Result
 from referee.core.values import Table
 from referee.games.hex.participants import (
@@ -22,7 +23,7 @@ from referee.games.hex.participants import (
 from referee.games.hex.rules import actions, economy, grid, movement
 from referee.games.hex.rules.actions import Deed, Retreat
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import BUYABLE, HEX, KINDS, TYPES, Direction, enemy_of
+from referee.games.hex.state import BUYABLE, HEX, KINDS, TYPES, enemy_of
 from referee.games.hex.view import fight_facts
 
 EVADE_TO = tile_field("evade_to", "Where an evading Recon retreats", Form.OPTION)

@@ -6,19 +6,11 @@ from typing import Any
 from referee.core.changes import copied
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Key, Step
+from referee.core.hexmap import BuildingKind, Direction, Side, Terrain, UnitType
 from referee.core.result import Change, changed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
-from referee.games.hex.state import (
-    TERRAIN,
-    Building,
-    Direction,
-    HexState,
-    Side,
-    Terrain,
-    Unit,
-    UnitType,
-)
+from referee.games.hex.state import TERRAIN, HexState, Unit
 
 
 class Board:
@@ -134,7 +126,7 @@ class Board:
         own = (tile for tile, side in self.owners.items() if side == self.side)
         return sorted((tile for tile in own if self.terrain(tile) in terrains), key=grid.place)
 
-    def building(self, tile: str) -> Building | None:
+    def building(self, tile: str) -> BuildingKind | None:
         """What stands on a tile, working or not."""
         return self.state["buildings"].get(tile) or self.state["demolishing"].get(tile)
 

@@ -1,10 +1,10 @@
 """Buying, building and demolishing (H11 to H13)."""
 
 from referee.core.errors import Illegal
+from referee.core.hexmap import BuildingKind, UnitType
 from referee.core.result import Change
 from referee.games.hex import keys
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import Building, UnitType
 
 
 def _require_connected(board: Board, tile: str, rule: str) -> None:
@@ -40,7 +40,7 @@ def buy(board: Board, type: UnitType, tile: str) -> str:
     return f"{board.side.title()} buys {type.title()} at {tile}."
 
 
-def build(board: Board, kind: Building, tile: str) -> str:
+def build(board: Board, kind: BuildingKind, tile: str) -> str:
     state = board.state
     if board.terrain(tile) != "city":
         raise Illegal("H12", f"Only a city can be built on, and {tile} is {board.terrain(tile)}.")

@@ -6,9 +6,9 @@ from functools import cache
 from math import lcm
 
 from referee.core.errors import BadInput
+from referee.core.hexmap import Direction
 from referee.core.names import match
 from referee.core.values import quoted
-from referee.games.hex.state import Direction
 
 MAX_SIDE = 52
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from referee.core.call import objection
 from referee.core.errors import BadInput, Illegal
+from referee.core.hexmap import Direction
 from referee.games.hex.rules import actions, economy, grid, movement, turns
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import KINDS, REACTIONS, TYPES, Direction
+from referee.games.hex.state import KINDS, REACTIONS, TYPES
 
 Order = tuple[str, ...]
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from referee.core.hexmap import Side
 from referee.core.names import listed
 from referee.core.result import Change
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import SIDES, Side, enemy_of
+from referee.games.hex.state import SIDES, enemy_of
 
 
 def begin(board: Board) -> None:
