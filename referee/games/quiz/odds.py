@@ -52,7 +52,8 @@ def attack_odds(
     chances, kill = dict.fromkeys(ENDINGS, Fraction(0)), Fraction(0)
     for exchange, chance in paths({}, Fraction(1)):
         chances[exchange.outcome] += chance
-        kill += chance * exchange.killed
+        if exchange.killed:
+            kill += chance
         if exchange.outcome is Outcome.HIT:
             caveats = [step for step in exchange.steps if step.keys or step.rule in ("QR2", "QR5")]
     return Odds(chances, kill, caveats)

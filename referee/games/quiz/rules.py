@@ -4,29 +4,39 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from fractions import Fraction
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Standing, Step
+from referee.core.explain import HouseRules, Key, Standing, Step
 from referee.core.values import plain
+from referee.games.quiz import keys
+
+Difficulty = Literal["junior", "medior", "senior", "architect"]
+Size = Literal["tutorial", "small", "medium", "large"]
+Role = Literal["attacker", "defender"]
+Phase = Literal["breach", "test-suite", "detection", "payload", "base"]
+Slot = Literal[Phase, "detection-2"]
+_AnyKey = Key[int] | Key[bool] | Key[Fraction]
 
 
-class Difficulty(NamedTuple):
+class Level(NamedTuple):
+    """What a difficulty sets (Q2)."""
+
     cost: int
     tier: int
     base_tier: int
 
 
-DIFFICULTIES = {
-    "junior": Difficulty(1, 1, 2),
-    "medior": Difficulty(1, 2, 3),
-    "senior": Difficulty(2, 3, 3),
-    "architect": Difficulty(2, 3, 3),
+DIFFICULTIES: dict[Difficulty, Level] = {
+    "junior": Level(1, 1, 2),
+    "medior": Level(1, 2, 3),
+    "senior": Level(2, 3, 3),
+    "architect": Level(2, 3, 3),
 }
-REVENGE = {"tutorial": 1, "small": 2, "medium": 2, "large": 3}
-ASSUMED_SIZE = "small"
-PHASES = ("breach", "test-suite", "detection", "payload")
-SLOTS = ("breach", "test-suite", "detection", "detection-2", "payload", "base")
+REVENGE: dict[Size, int] = {"tutorial": 1, "small": 2, "medium": 2, "large": 3}
+ASSUMED_SIZE: Size = "small"
+PHASES: tuple[Phase, ...] = ("breach", "test-suite", "detection", "payload")
+SLOTS: tuple[Slot, ...] = ("breach", "test-suite", "detection", "detection-2", "payload", "base")
 """Every question there can be, in order. Answers are stored under these names."""
 
 
@@ -66,10 +76,10 @@ class Unit(NamedTuple):
 
 
 class Attack(NamedTuple):
-    difficulty: str
+    difficulty: Difficulty
     attacker: Unit
     defender: Unit
-    size: str | None = None
+    size: Size | None = None
     bp: int | None = None
     """What the attacker's player holds; None if nobody is counting."""
     hex_tier: int | None = None
@@ -78,22 +88,22 @@ class Attack(NamedTuple):
 
 
 class Question(NamedTuple):
-    slot: str
+    slot: Slot
     tier: int
-    by: str
-    """Who answers: "attacker" or "defender"."""
-    domain: str
-    """Whose domain it is in: "attacker", "defender" or "hex"."""
+    by: Role
+    """Who answers."""
+    domain: Role | Literal["hex"]
+    """Whose domain it is in."""
 
     @property
-    def phase(self) -> str:
-        return self.slot.removesuffix("-2")
+    def phase(self) -> Phase:
+        return "detection" if self.slot == "detection-2" else self.slot
 
     @property
     def title(self) -> str:
-        return {"detection-2": "Second Detection"}.get(
-            self.slot, self.slot.replace("-", " ").title()
-        )
+        if self.slot == "detection-2":
+            return "Second Detection"
+        return self.slot.replace("-", " ").title()
 
     @property
     def may_back_out(self) -> bool:
@@ -119,7 +129,7 @@ class Exchange(NamedTuple):
         return self.defender.hp == 0
 
 
-def require_bp(difficulty: str, bp: int | None, rule: str = "Q2") -> int:
+def require_bp(difficulty: Difficulty, bp: int | None, rule: str = "Q2") -> int:
     cost = DIFFICULTIES[difficulty].cost
     if bp is not None and bp < cost:
         raise Illegal(rule, f"A {difficulty.title()} attack needs {cost} BP in hand, not {bp}.")
@@ -133,16 +143,16 @@ class _Resolution:
             Outcome.BACKED_OUT, [], 0, 0, attack.attacker, attack.defender, 0, []
         )
 
-    def say(self, rule: str, text: str, *keys: str, standing: Standing | None = None) -> None:
-        self.so_far.steps.append(self.rules.step(rule, text, *keys, standing=standing))
+    def say(self, rule: str, text: str, *used: _AnyKey, standing: Standing | None = None) -> None:
+        self.so_far.steps.append(self.rules.step(rule, text, *used, standing=standing))
 
     def ask(self, rule: str, question: Question) -> Answer:
         shift = self.attack.shifts.get(question.phase, 0)
-        tier = max(1, min(question.tier + shift, self.rules.whole("max_tier")))
+        tier = max(1, min(question.tier + shift, self.rules[keys.MAX_TIER]))
         if shift:
             self.say("Q9", f"{question.title} is shifted by {shift:+} from tier {question.tier}.")
         if tier != question.tier + shift or tier > 3:
-            self.say("QR4", f"The tier is held at {tier}.", "max_tier")
+            self.say("QR4", f"The tier is held at {tier}.", keys.MAX_TIER)
         question = question._replace(tier=tier)
         answer = self._ask(question)
         if answer is Answer.BACK and not question.may_back_out:
@@ -173,11 +183,10 @@ class _Resolution:
             return Outcome.BLOCKED
         if attack.defender.firewall and attack.attacker.zero_day:
             self.say("Q6", "Zero Day gets past the Firewall's second Detection.")
-        elif (
-            attack.defender.firewall
-            and self.ask("Q6", detection._replace(slot="detection-2")) is Answer.RIGHT
-        ):
-            return Outcome.BLOCKED
+        elif attack.defender.firewall:
+            second = detection._replace(slot="detection-2")
+            if self.ask("Q6", second) is Answer.RIGHT:
+                return Outcome.BLOCKED
         if attack.hex_tier is None:
             text = f"The hex's tier was not given, so it is Breach's: {level.tier}."
             self.say("Q7", text, standing=Standing.ASSUMED)
@@ -193,8 +202,8 @@ class _Resolution:
             self.say("QR10", "The attacker has no AP left to lose.")
         attacker = attacker._replace(ap=attacker.ap - ap_lost)
         if missed:
-            self.say("QR1", f"That is {plain(self.rules.exact('miss_hp'))} HP.", "miss_hp")
-            attacker = self.wound(attacker, "attacker", self.rules.exact("miss_hp"))
+            self.say("QR1", f"That is {plain(self.rules[keys.MISS_HP])} HP.", keys.MISS_HP)
+            attacker = self.wound(attacker, "attacker", self.rules[keys.MISS_HP])
         self.so_far = self.so_far._replace(ap_lost=ap_lost, attacker=attacker)
         if attacker.hp == 0:
             self.own_loss()
@@ -220,35 +229,44 @@ class _Resolution:
         self.so_far = self.so_far._replace(attacker=attacker, defender=defender)
 
     def damage(self) -> Fraction:
-        attacker, rules = self.attack.attacker, self.rules
+        attacker = self.attack.attacker
         damage = Fraction(1 + attacker.surge // 5)
         surge = f" + {damage - 1} for Surge {attacker.surge}" if attacker.surge else ""
         self.say("Q10", f"Damage is 1{surge}.")
         if attacker.surge % 5:
             self.say("QR2", "A fifth of Surge rounds down to a whole HP.")
-        sources = self.attack.defender.data_warehouse + self.attack.firewall_node
-        if sources and attacker.zero_day:
+        warehouse, node = self.attack.defender.data_warehouse, self.attack.firewall_node
+        if not (warehouse or node):
+            return damage
+        if attacker.zero_day:
             self.say("Q12", "Zero Day ignores reduced damage.")
-        elif sources:
-            if sources > 1:
-                sources = sources if rules.flag("reductions_stack") else 1
-                counts = "both count" if sources > 1 else "do not add up"
-                self.say(
-                    "QR6", f"Data Warehouse and the Firewall Node {counts}.", "reductions_stack"
-                )
-            reduced = damage - sources * rules.exact("reduction")
-            floor = min(damage, rules.exact("min_damage"))
-            keys = ("reduction", "min_damage") if reduced < floor else ("reduction",)
-            damage = max(reduced, floor)
-            self.say("Q12", f"It is reduced to {plain(damage)}.", *keys)
-        return damage
+            return damage
+        return self.reduced(damage, twice=warehouse and node)
 
-    def wound(self, unit: Unit, role: str, damage: Fraction) -> Unit:
+    def reduced(self, damage: Fraction, *, twice: bool) -> Fraction:
+        reduction = self.rules[keys.REDUCTION]
+        if twice:
+            stack = self.rules[keys.REDUCTIONS_STACK]
+            counts = "both count" if stack else "do not add up"
+            text = f"Data Warehouse and the Firewall Node {counts}."
+            self.say("QR6", text, keys.REDUCTIONS_STACK)
+            if stack:
+                reduction *= 2
+        reduced, floor = damage - reduction, min(damage, self.rules[keys.MIN_DAMAGE])
+        if reduced < floor:
+            self.say("Q12", f"It is reduced to {plain(floor)}.", keys.REDUCTION, keys.MIN_DAMAGE)
+            return floor
+        self.say("Q12", f"It is reduced to {plain(reduced)}.", keys.REDUCTION)
+        return reduced
+
+    def wound(self, unit: Unit, role: Role, damage: Fraction) -> Unit:
         if damage < unit.hp:
             return unit._replace(hp=unit.hp - damage)
         if unit.saved:
-            left = min(unit.hp, self.rules.exact("saved_hp"))
-            self.say("QR7", f"The {role} is saved on {plain(left)} HP; it is no kill.", "saved_hp")
+            left = min(unit.hp, self.rules[keys.SAVED_HP])
+            self.say(
+                "QR7", f"The {role} is saved on {plain(left)} HP; it is no kill.", keys.SAVED_HP
+            )
             return unit._replace(hp=left)
         self.say("Q13", f"At 0 HP the {role} is eliminated.")
         return unit._replace(hp=Fraction(0))
@@ -257,14 +275,14 @@ class _Resolution:
         size = self.attack.size or ASSUMED_SIZE
         if self.attack.size is None:
             text = f"The match size was not given, so it is {size.title()}."
-            self.say("setup", text, standing=Standing.ASSUMED)
+            self.say("setup", text)
         self.say("Q14", f"Losing a unit in a {size.title()} match pays {REVENGE[size]} revenge BP.")
         self.so_far = self.so_far._replace(revenge_bp=REVENGE[size])
 
     def own_loss(self) -> None:
-        pays = self.rules.flag("revenge_for_any_loss")
+        pays = self.rules[keys.REVENGE_FOR_ANY_LOSS]
         text = "Any lost unit pays revenge." if pays else "Only a landed hit pays revenge."
-        self.say("QR8", text, "revenge_for_any_loss")
+        self.say("QR8", text, keys.REVENGE_FOR_ANY_LOSS)
         if pays:
             self.revenge()
 

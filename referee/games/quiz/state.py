@@ -1,21 +1,22 @@
 """What a session keeps of a quiz match."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection
 from fractions import Fraction
+from math import isfinite
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from referee.core import values
-from referee.core.call import Call
-from referee.core.errors import BadInput, Illegal
-from referee.core.explain import Standing, Step
-from referee.core.fields import Field, Option, choice, named, switch
-from referee.core.names import among, in_order, match, matches, owned_by
-from referee.core.result import Change
-from referee.games.quiz import rules
+from referee.core.errors import BadInput
+from referee.core.explain import HouseRules, Step
+from referee.core.names import owned_by
+from referee.core.result import Change, changed
+from referee.core.sections import GameState, Section
+from referee.games.quiz.rules import Difficulty, Size, Unit
 
-ABILITIES = {
+Ability = Literal["firewall", "test_suite", "zero_day", "privilege_escalation", "data_warehouse"]
+ABILITIES: dict[Ability, str] = {
     "firewall": "Firewall",
     "test_suite": "Test Suite",
     "zero_day": "Zero Day",
@@ -31,8 +32,8 @@ class Player(TypedDict):
     asked: int
 
 
-Unit = TypedDict(
-    "Unit",
+TrackedUnit = TypedDict(
+    "TrackedUnit",
     {
         "owner": str,
         "class": str,
@@ -41,75 +42,100 @@ Unit = TypedDict(
         "ap": int,
         "turn_ap": int,
         "surge": int,
-        "abilities": list[str],
+        "abilities": list[Ability],
     },
 )
 
 
-class Table(TypedDict):
-    difficulty: Literal["junior", "medior", "senior", "architect"]
-    size: NotRequired[Literal["tutorial", "small", "medium", "large"]]
+class QuizState(GameState):
+    difficulty: Difficulty
+    size: NotRequired[Size]
     order: list[str]
     players: dict[str, Player]
-    units: dict[str, Unit]
+    units: dict[str, TrackedUnit]
     fallen: dict[str, str]
+    """The owner of each unit that has been eliminated."""
     turn: int
     to_play: NotRequired[str]
     winner: NotRequired[str]
-    over: bool
 
 
-class Bank(TypedDict, total=False):
-    sha256: str
-    format: str
-    encoding: str
-    columns: str
-    answers_from: int
-    domain: str
-    tier: int
+class UnitClass(TypedDict):
+    """An entry of data/classes.toml."""
+
+    abilities: NotRequired[list[Ability]]
 
 
-Banks = dict[str, Bank]
-Classes = dict[str, str]
-"""The group's own classes and mappings: class to domain."""
+QUIZ = Section("quiz", QuizState)
+OWN_CLASSES = Section("quiz_classes", dict[str, str])
+"""The classes that the group has added or mapped, each with its domain."""
 
-hit_points = values.halves(Fraction(1, 2))
-DIFFICULTY = choice("difficulty", "Difficulty", list(rules.DIFFICULTIES))
-SIZE = choice("size", "Match size", list(rules.REVENGE))
-PLAYER = named("player", "Which player?")
-BP = Field("bp", "The player's BP", values.points)
-SURGE = Field("surge", "Its Surge", values.stat)
-SWITCHES = {key: switch(key, f"It has {title}") for key, title in ABILITIES.items()}
+
+def _game_classes(state: values.Table) -> dict[str, UnitClass]:
+    copied: dict[str, UnitClass] = state["data"]["quiz"]["classes"]
+    return copied
 
 
 def classes(state: values.Table) -> dict[str, str]:
     """Every class, with its domain."""
-    own: Classes = state.get("quiz_classes", {})
-    return {name: name for name in state["data"]["quiz"]["classes"]} | own
+    return {name: name for name in _game_classes(state)} | (OWN_CLASSES.get(state) or {})
 
 
-def units_of(table: Table, player: str) -> list[str]:
+def usual_abilities(state: values.Table, class_name: str) -> list[Ability]:
+    """The abilities that are offered when a unit of this class joins."""
+    return _game_classes(state).get(class_name, {}).get("abilities", [])
+
+
+def units_of(table: QuizState, player: str) -> list[str]:
     return owned_by(table["units"], player)
 
 
-def standing(table: Table) -> list[str]:
+def standing(table: QuizState) -> list[str]:
     """The players with a base, starting from the one whose turn it is."""
     order = table["order"]
-    first = order.index(table["to_play"]) if "to_play" in table else 0
-    return [name for name in order[first:] + order[:first] if table["players"][name]["base"]]
+    if "to_play" in table:
+        if table["to_play"] not in order:
+            raise BadInput(f"The session has {table['to_play']} to play, who is not in the match.")
+        first = order.index(table["to_play"])
+        order = order[first:] + order[:first]
+    return [name for name in order if table["players"][name]["base"]]
 
 
-def fighter(unit: Unit) -> rules.Unit:
-    abilities = dict.fromkeys(unit["abilities"], True)
-    return rules.Unit(
-        Fraction(unit["hp"]), Fraction(unit["cap"]), unit["ap"], unit["surge"], **abilities
+def with_abilities(unit: Unit, active: Collection[Ability]) -> Unit:
+    """The same unit with these abilities and no others."""
+    return unit._replace(
+        firewall="firewall" in active,
+        test_suite="test_suite" in active,
+        zero_day="zero_day" in active,
+        privilege_escalation="privilege_escalation" in active,
+        data_warehouse="data_warehouse" in active,
     )
 
 
-def store(unit: Unit, fighting: rules.Unit) -> None:
-    unit["hp"], unit["cap"] = values.plain(fighting.hp), values.plain(fighting.cap)
-    unit["ap"], unit["surge"] = fighting.ap, fighting.surge
-    unit["abilities"] = [key for key in ABILITIES if getattr(fighting, key)]
+def fighter(unit: TrackedUnit) -> Unit:
+    """A tracked unit as the rules take it."""
+    if not (isfinite(unit["hp"]) and isfinite(unit["cap"])):
+        raise BadInput(f"The session gives a unit of {unit['owner']}'s an HP that is no number.")
+    bare = Unit(Fraction(unit["hp"]), Fraction(unit["cap"]), unit["ap"], unit["surge"])
+    return with_abilities(bare, unit["abilities"])
+
+
+def tracked_unit(unit: Unit, owner: str, class_name: str, turn_ap: int) -> TrackedUnit:
+    """A unit as the session keeps it."""
+    return {
+        "owner": owner,
+        "class": class_name,
+        "turn_ap": turn_ap,
+        "hp": values.plain(unit.hp),
+        "cap": values.plain(unit.cap),
+        "ap": unit.ap,
+        "surge": unit.surge,
+        "abilities": [ability for ability in ABILITIES if getattr(unit, ability)],
+    }
+
+
+def store(kept: TrackedUnit, unit: Unit) -> None:
+    kept.update(tracked_unit(unit, kept["owner"], kept["class"], kept["turn_ap"]))
 
 
 def record(player: Player) -> Fraction | None:
@@ -117,42 +143,21 @@ def record(player: Player) -> Fraction | None:
     return Fraction(player["right"], player["asked"]) if player["asked"] else None
 
 
-def find_unit(call: Call, table: Table, raw: object, likely: Sequence[str]) -> str:
-    """A unit by its name, or by its owner's and its own: "ann back"."""
-    text, units = str(raw), table["units"]
-    if call.mode.replaying or text in units:
-        return call.match(text, list(units), "unit")
-    owned = {f"{unit['owner']} {name}": name for name, unit in units.items()}
-    found = matches(text, units) or [owned[each] for each in matches(text, owned)]
-    if not found and (fallen := matches(text, table["fallen"])):
-        raise BadInput(f"{fallen[0]} has been eliminated; `referee status` shows who is left.")
-    found = [name for name in found if name in likely] or found
-    return among(text, in_order(found)) if found else match(text, units, "unit")
+def set_bp(table: QuizState, name: str, bp: int) -> list[Change]:
+    player = table["players"][name]
+    before = player["bp"]
+    if bp < 0:
+        raise BadInput(f"{name} has {before} BP and cannot go below 0.")
+    player["bp"] = values.within_limit(bp, "BP")
+    return changed(f"{name}'s BP", before, bp)
 
 
-def pick_player(call: Call, table: Table, players: Iterable[str], text: str = "") -> str:
-    """One of these players. Naming another is refused with the reason."""
-    offered = list(players)
-    options = [Option(name) for name in offered]
-    options += [
-        Option(name, out=f"{name}'s base has fallen.")
-        for name in table["order"]
-        if not table["players"][name]["base"]
-    ]
-    if call.gave(PLAYER):
-        options = [Option(name) for name in table["order"]]
-    name = call.pick(PLAYER, options, "player", text=text)
-    if not table["players"][name]["base"]:
-        raise Illegal("Q16", f"{name}'s base has fallen, so they are out.")
-    return name
-
-
-def eliminate(table: Table, name: str) -> Change:
+def eliminate(table: QuizState, name: str) -> Change:
     table["fallen"][name] = table["units"].pop(name)["owner"]
     return Change(name, "in play", "eliminated")
 
 
-def topple(call: Call, table: Table, player: str) -> tuple[list[Change], list[Step]]:
+def topple(table: QuizState, player: str, rules: HouseRules) -> tuple[list[Change], list[Step]]:
     """A base falls, its owner's units go, and the match may be over."""
     table["players"][player]["base"] = False
     changes = [Change(f"{player}'s base", "standing", "fallen")]
@@ -161,5 +166,4 @@ def topple(call: Call, table: Table, player: str) -> tuple[list[Change], list[St
     if len(left) != 1:
         return changes, []
     table["winner"], table["over"] = left[0], True
-    text = f"{left[0]} is the last player standing, and wins."
-    return changes, [call.rules.step("end", text, standing=Standing.RULING)]
+    return changes, [rules.step("end", f"{left[0]} is the last player standing, and wins.")]

@@ -1,19 +1,23 @@
 """A quiz match in words: verdicts, menu lines and the scoreboard."""
 
 from referee.core import values
-from referee.core.display import Block, Grid
+from referee.core.audience import EVERYONE
+from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.result import Change, Result, changed
 from referee.games.quiz import state
 from referee.games.quiz.rules import Attack, Exchange, Outcome, Unit
+from referee.games.quiz.state import ABILITIES, QUIZ, QuizState, TrackedUnit
+
+_HEADERS = ("Player", "BP", "Right", "Unit", "HP", "AP", "Surge", "")
 
 
-def abilities(unit: state.Unit) -> str:
-    return ", ".join(state.ABILITIES[key] for key in unit["abilities"])
+def _abilities(unit: TrackedUnit) -> list[str]:
+    return [ABILITIES[ability] for ability in unit["abilities"]]
 
 
-def label(name: str, unit: state.Unit) -> str:
-    return f"{name} ({unit['owner']})  HP {unit['hp']}  {abilities(unit)}".strip()
+def label(name: str, unit: TrackedUnit) -> str:
+    return f"{name} ({unit['owner']})  HP {unit['hp']}  {', '.join(_abilities(unit))}".strip()
 
 
 def ending(outcome: Outcome) -> str:
@@ -46,42 +50,74 @@ def verdict(attack: Attack, exchange: Exchange, attacker: str, defender: str) ->
 
 
 def unit_changes(name: str, before: Unit, after: Unit) -> list[Change]:
-    titles = {"hp": "HP", "cap": "cap", "ap": "AP", "surge": "Surge"} | state.ABILITIES
+    titles = [("hp", "HP"), ("cap", "cap"), ("ap", "AP"), ("surge", "Surge"), *ABILITIES.items()]
     return [
         change
-        for key, title in titles.items()
+        for key, title in titles
         for change in changed(f"{name}, {title}", getattr(before, key), getattr(after, key))
     ]
 
 
-def score(table: state.Table, name: str) -> str:
+def score(table: QuizState, name: str) -> str:
     player = table["players"][name]
     out = "" if player["base"] else ", base fallen"
     return f"{name}: {player['bp']} BP, {player['right']} of {player['asked']} right{out}"
 
 
-def stage(table: state.Table) -> str:
+def stage(table: QuizState) -> str:
     return "" if table["over"] else f"Turn {table['turn']}"
 
 
-def board(whole: values.Table, rules: HouseRules) -> Result:
-    table: state.Table = whole["quiz"]
-    rows: list[tuple[object, ...]] = []
-    for player in table["order"]:
-        held = table["players"][player]
-        lead: tuple[object, ...] = (player, held["bp"], f"{held['right']}/{held['asked']}")
-        for name in state.units_of(table, player):
-            unit = table["units"][name]
-            kind = "" if name.startswith(unit["class"]) else f" ({unit['class']})"
-            stats = (f"{unit['hp']}/{unit['cap']}", unit["ap"], unit["surge"], abilities(unit))
-            rows.append((*lead, name + kind, *stats))
-            lead = ("", "", "")
-        if any(lead):
-            rows.append((*lead, "no units" if held["base"] else "base fallen", "", "", "", ""))
-    blocks: list[Block] = [Grid(("Player", "BP", "Right", "Unit", "HP", "AP", "Surge", ""), rows)]
-    now = f"turn {table['turn']}" + (f", {table['to_play']} to play" if "to_play" in table else "")
+def _piece(name: str, unit: TrackedUnit) -> Piece:
+    title = name if name.startswith(unit["class"]) else f"{name} ({unit['class']})"
+    figures = [
+        Figure("HP", unit["hp"], unit["cap"]),
+        Figure("AP", unit["ap"]),
+        Figure("Surge", unit["surge"]),
+    ]
+    return Piece(title, figures, _abilities(unit))
+
+
+def _side(table: QuizState, name: str) -> SideScore:
+    player = table["players"][name]
+    return SideScore(
+        seat=name,
+        name=name,
+        figures=[Figure("BP", player["bp"]), Figure("Right", player["right"], player["asked"])],
+        marks=[] if player["base"] else ["base fallen"],
+        pieces=[_piece(unit, table["units"][unit]) for unit in state.units_of(table, name)],
+        to_play=not table["over"] and table.get("to_play") == name,
+    )
+
+
+def _cell(figure: Figure) -> object:
+    return figure.value if figure.most is None else f"{figure.value}/{figure.most}"
+
+
+def _rows(side: SideScore) -> list[tuple[object, ...]]:
+    """A row for each unit, with the player's own figures in the first."""
+    player = (side.name, *map(_cell, side.figures))
+    if not side.pieces:
+        return [(*player, ", ".join(side.marks) or "no units", "", "", "", "")]
+    first, *others = [
+        (piece.name, *map(_cell, piece.figures), ", ".join(piece.marks)) for piece in side.pieces
+    ]
+    return [(*player, *first), *(("", "", "", *unit) for unit in others)]
+
+
+def _progress(table: QuizState) -> str:
     if table["over"]:
-        now = f"{table['winner']} wins" if "winner" in table else "over"
+        return f"{table['winner']} wins" if "winner" in table else "over"
+    if "to_play" in table:
+        return f"turn {table['turn']}, {table['to_play']} to play"
+    return f"turn {table['turn']}"
+
+
+def board(whole: values.Table, rules: HouseRules) -> Result:
+    table = QUIZ.of(whole)
+    sides = [_side(table, name) for name in table["order"]]
+    rows = [row for side in sides for row in _rows(side)]
+    grids = [Grid(_HEADERS, rows, audience=EVERYONE)] if rows else []
     keys = ("difficulty", "size", "turn", "to_play", "winner", "over")
     data = {key: table.get(key) for key in keys}
     data["players"] = {
@@ -91,6 +127,5 @@ def board(whole: values.Table, rules: HouseRules) -> Result:
         }
         for player in table["order"]
     }
-    return Result(
-        f"Quiz ({table['difficulty'].title()}): {now}", data=data, blocks=blocks if rows else []
-    )
+    verdict = f"Quiz ({table['difficulty'].title()}): {_progress(table)}"
+    return Result(verdict, data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])

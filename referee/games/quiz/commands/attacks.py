@@ -1,0 +1,241 @@
+"""The commands that rule on an attack: `attack`, `base` and `odds`."""
+
+from fractions import Fraction
+
+from referee.core import values
+from referee.core.audience import EVERYONE
+from referee.core.call import Call
+from referee.core.command import Command, Use
+from referee.core.display import Block, Paragraph, Style, chances_grid, percent
+from referee.core.fields import Field, Takes
+from referee.core.result import Change, Result, changed
+from referee.games.quiz import fields, state, view
+from referee.games.quiz.commands import facts, questions
+from referee.games.quiz.commands.questions import ANSWERS, Asked, Asker
+from referee.games.quiz.odds import attack_odds
+from referee.games.quiz.participants import Lineup, Side
+from referee.games.quiz.rules import (
+    Answer,
+    Attack,
+    Exchange,
+    Outcome,
+    Role,
+    Unit,
+    resolve_attack,
+    resolve_base,
+)
+from referee.games.quiz.state import QuizState
+
+_ROLES: tuple[Role, ...] = ("attacker", "defender")
+KNOWS = {
+    role: Field(
+        f"{role}_knows",
+        f"How often the {role} answers right, as 0.7 or 70%",
+        values.chance,
+        metavar="CHANCE",
+        spell=str,
+        takes=Takes.NUMBER,
+    )
+    for role in _ROLES
+}
+_EVEN = Fraction(1, 2)
+
+
+def _record(lineup: Lineup, role: Role) -> Fraction | None:
+    player = lineup.side(role).player
+    return state.record(lineup.table["players"][player]) if lineup.table and player else None
+
+
+def _odds_line(lineup: Lineup, setup: Attack) -> list[Block]:
+    records = [_record(lineup, role) for role in _ROLES]
+    attacker, defender = (_EVEN if record is None else record for record in records)
+    found = attack_odds(setup, attacker, defender, lineup.call.rules)
+    if records == [None, None]:
+        basis = "If each knows half"
+    elif None in records:
+        basis = "By their records (or half)"
+    else:
+        basis = "By their records"
+    hit, blocked = (percent(found.chances[each]) for each in (Outcome.HIT, Outcome.BLOCKED))
+    line = f"{basis}: hit {hit}, kill {percent(found.kill)}, blocked {blocked}"
+    return [Paragraph(line, Style.ASIDE, audience=EVERYONE)]
+
+
+def attack(call: Call) -> Result:
+    """Rule on an attack, question by question.
+
+    Name two tracked units, or none for a quick ruling from the flags. On a terminal each answer
+    is one key, and other facts are asked for only if the ending turns on them.
+    """
+    lineup = Lineup(call, walking=not call.gave(ANSWERS))
+    lineup.choose_defender()
+    setup = facts.attack_on_unit(lineup)
+    asker = Asker(lineup, setup, lambda: _odds_line(lineup, setup))
+    exchange = resolve_attack(setup, asker, call.rules)
+    facts.ask_what_mattered(lineup, exchange)
+    result = _settled(lineup, setup, exchange, asker)
+    data = {
+        **result.data,
+        "ap_lost": exchange.ap_lost,
+        "attacker_hp": values.plain(exchange.attacker.hp),
+        "defender_hp": values.plain(exchange.defender.hp),
+        "killed": exchange.killed,
+    }
+    hit, missed = exchange.outcome is Outcome.HIT, exchange.outcome.missed
+    assumed = facts.assumptions(lineup, setup, hit=hit, killed=exchange.killed, missed=missed)
+    return result._replace(steps=[*assumed, *result.steps], data=data)
+
+
+def base(call: Call) -> Result:
+    """Rule on an attack on a player's base: one question, and something falls."""
+    lineup = Lineup(call, walking=not call.gave(ANSWERS))
+    lineup.choose_base()
+    setup = facts.attack_on_base(lineup)
+    asker = Asker(lineup, setup, tuple)
+    exchange = resolve_base(setup, asker, call.rules)
+    result = _settled(lineup, setup, exchange, asker)
+    if exchange.outcome is not Outcome.BASE_DESTROYED:
+        return result
+    table = lineup.table
+    if table is None:
+        fall = [
+            Change("The base", "standing", "fallen"),
+            Change("Its owner's units", "in play", "eliminated"),
+        ]
+        return result._replace(changes=[*result.changes, *fall])
+    fall, steps = state.topple(table, lineup.defender.name, call.rules)
+    wins = f" {table['winner']} wins the match!" if table["over"] else ""
+    return result._replace(
+        verdict=result.verdict + wins,
+        changes=[*result.changes, *fall],
+        steps=[*result.steps, *steps],
+    )
+
+
+def _settled(lineup: Lineup, setup: Attack, exchange: Exchange, asker: Asker) -> Result:
+    """Carry an exchange out on the table."""
+    asker.finish()
+    table, attacker, defender = lineup.table, lineup.attacker, lineup.defender
+    changes = _pay(table, attacker, -exchange.bp_spent, setup.bp)
+    changes += _update(table, attacker, setup.attacker, exchange.attacker, exchange.revenge_bp)
+    changes += _update(table, defender, setup.defender, exchange.defender, exchange.revenge_bp)
+    reminders = list(asker.warnings)
+    if table:
+        _count_answers(table, asker.asked)
+        if table.get("to_play", attacker.player) != attacker.player:
+            reminders.append(
+                f"The log has {table['to_play']} to play; `quiz turn` passes the turn."
+            )
+    data = {
+        "outcome": exchange.outcome,
+        "questions": [{"phase": each.phase, "tier": each.tier} for each, _ in exchange.asked],
+        "bp_spent": exchange.bp_spent,
+        "revenge_bp": exchange.revenge_bp,
+        "asked": [values.plain(asked._asdict()) for asked in asker.asked],
+    }
+    verdict = view.verdict(setup, exchange, attacker.name, defender.name)
+    return Result(verdict, changes, exchange.steps, data, asker.unseen(), reminders)
+
+
+def _update(
+    table: QuizState | None, side: Side, before: Unit, after: Unit, revenge_bp: int
+) -> list[Change]:
+    """What the exchange did to one side's unit."""
+    if table and side.player:
+        if after.hp == 0:
+            return [state.eliminate(table, side.name), *_pay(table, side, revenge_bp, None)]
+        state.store(table["units"][side.name], after)
+        return view.unit_changes(side.name, before, after)
+    if after.hp == 0:
+        return [Change(side.name, "in play", "eliminated"), *_pay(table, side, revenge_bp, None)]
+    # Nobody said how much AP an untracked unit has, so only its loss is shown.
+    changes = view.unit_changes(side.name, before, after._replace(ap=before.ap))
+    if after.ap < before.ap:
+        changes.append(Change(f"{side.name}, AP", "as it was", "-1"))
+    return changes
+
+
+def _pay(table: QuizState | None, side: Side, bp: int, held: int | None) -> list[Change]:
+    """Add BP to a side's player. `held` is what an untracked player has, if anybody said."""
+    label = f"{side.player or side.name}'s BP"
+    if table and side.player:
+        player = table["players"][side.player]
+        held = player["bp"]
+        player["bp"] += bp
+    if held is None:
+        return [Change(label, "as it was", f"{bp:+}")] if bp else []
+    return changed(label, held, held + bp)
+
+
+def _count_answers(table: QuizState, answered: list[Asked]) -> None:
+    for asked in answered:
+        if asked.player and asked.answer is not Answer.BACK:
+            player = table["players"][asked.player]
+            player["asked"] += 1
+            if asked.answer is Answer.RIGHT:
+                player["right"] += 1
+
+
+def odds(call: Call) -> Result:
+    """Show the exact chance of each ending, and of a kill.
+
+    In a match, a player's record so far is the default for what they know.
+    """
+    lineup = Lineup(call, walking=True)
+    lineup.choose_defender()
+    setup = facts.attack_on_unit(lineup)
+    knows, notes = [], list[Block]()
+    for role, field in KNOWS.items():
+        record = _record(lineup, role)
+        knows.append(call.ask(field, record))
+        if field.name not in call.inputs:
+            note = f"The {role}'s chance is their record so far, {record}."
+            notes.append(Paragraph(note, Style.ASIDE, audience=EVERYONE))
+    found = attack_odds(setup, knows[0], knows[1], call.rules)
+    chances = {view.ending(outcome): chance for outcome, chance in found.chances.items()}
+    grid = chances_grid(chances | {"Hit and kill": found.kill})._replace(audience=EVERYONE)
+    assumed = facts.assumptions(lineup, setup, hit=True, killed=False, missed=False)
+    return Result(
+        f"The attack hits {percent(found.chances[Outcome.HIT])} of the time, "
+        f"and kills {percent(found.kill)}.",
+        steps=[*assumed, *found.caveats],
+        data={"chances": found.chances, "kill": found.kill},
+        blocks=[grid, *notes],
+    )
+
+
+COMMANDS = (
+    Command(
+        "quiz.attack",
+        attack,
+        "quiz attack --difficulty junior --firewall --answers right,wrong,right",
+        (*fields.OF_AN_ATTACK, *questions.FIELDS),
+        Use.RULES,
+        "a",
+    ),
+    Command(
+        "quiz.base",
+        base,
+        "quiz base --difficulty junior --answers right",
+        (
+            fields.ATTACKER,
+            fields.PLAYER,
+            fields.DIFFICULTY,
+            fields.SIZE,
+            fields.ATTACKER_BP,
+            fields.BASE_SHIFT,
+            *questions.FIELDS,
+        ),
+        Use.RULES,
+        "b",
+        label="attack a base",
+    ),
+    Command(
+        "quiz.odds",
+        odds,
+        "quiz odds --difficulty senior --attacker-knows 0.7 --defender-knows 50%",
+        (*fields.OF_AN_ATTACK, *KNOWS.values()),
+        Use.LOOKS,
+        "o",
+    ),
+)
