@@ -1,0 +1,8 @@
+from referee.banks.read import read_bank
+
+
+def test_a_bank_may_use_the_syntax_of_toml_1_1(tmp_path):
+    """This is what needs tomli 2.4."""
+    path = tmp_path / "bank.toml"
+    path.write_text('[[question]]\ntext = "Caf\\xe9?"\nanswer = "Yes"\n')
+    assert [question.text for question in read_bank(path).questions] == ["Café?"]
