@@ -1,7 +1,7 @@
 """What a game can show, as plain data. Each front end draws it in its own way."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 from string import ascii_uppercase
@@ -96,13 +96,7 @@ class Scoreboard(NamedTuple):
     audience: Audience = REFEREE
 
 
-class Picture(NamedTuple):  # COMPAT
-    draw: Callable[[int], Sequence[Sequence[tuple[str, str]]]]
-    audience: Audience = REFEREE
-
-
-Span = tuple[str, str]  # COMPAT
-Block = Heading | Paragraph | Grid | QuestionCard | Scoreboard | HexMap | Picture
+Block = Heading | Paragraph | Grid | QuestionCard | Scoreboard | HexMap
 
 
 def seen_by(blocks: Sequence[Block], seat: str | None) -> list[Block]:
@@ -132,13 +126,7 @@ class CaptionedMap(NamedTuple):
     hexmap: HexMap
 
 
-class Drawings(NamedTuple):  # COMPAT
-    """Captioned pictures for the report, each as SVG and as plain text."""
-
-    pictures: Sequence[tuple[str, str, str]]
-
-
-ReportBlock = Heading | Paragraph | Grid | Chart | CaptionedMap | Drawings
+ReportBlock = Heading | Paragraph | Grid | Chart | CaptionedMap
 
 
 def without_asides(blocks: Sequence[Block]) -> list[Block]:
@@ -147,7 +135,7 @@ def without_asides(blocks: Sequence[Block]) -> list[Block]:
     for block in blocks:
         if isinstance(block, HexMap):
             kept.append(block._replace(legend=False))
-        elif not (isinstance(block, Paragraph) and block.style in (Style.ASIDE, "dim")):  # COMPAT
+        elif not (isinstance(block, Paragraph) and block.style is Style.ASIDE):
             kept.append(block)
     return kept
 

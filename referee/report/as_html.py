@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from referee.core.display import ReportBlock, visible
+from referee.core.hexmap import HexMap
 from referee.files import map_svg
 from referee.report import charts
 from referee.report.outline import Outline
@@ -22,9 +23,9 @@ def _runs(blocks: Sequence[ReportBlock]) -> list[tuple[str, list[ReportBlock]]]:
     return [(kind, list(run)) for kind, run in groupby(blocks, lambda block: type(block).__name__)]
 
 
-def _drawn(svg: str) -> Markup:
-    """A game's own SVG, in which it has escaped the text. Inside a page it needs no namespace."""
-    return Markup(svg.replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
+def _drawn(hexmap: HexMap) -> Markup:
+    """The map's SVG, whose text is already escaped. Inside a page it needs no namespace."""
+    return Markup(map_svg.svg(hexmap).replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
 
 
 def page(night: Outline) -> str:
@@ -36,6 +37,6 @@ def page(night: Outline) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = {"plotted": charts.plot, "runs": _runs, "drawn": _drawn, "map_svg": map_svg.svg}
+    helpers = {"plotted": charts.plot, "runs": _runs, "drawn": _drawn}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=charts.WIDTH, height=charts.HEIGHT, **helpers)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from referee.core.display import CaptionedMap, Chart, Grid, Heading, Paragraph, ReportBlock, visible
+from referee.core.display import Chart, Grid, Heading, Paragraph, ReportBlock, visible
 from referee.report import map_text
 from referee.report.outline import Outline
 
@@ -46,9 +46,7 @@ def _block(block: ReportBlock) -> list[str]:
         listing = "\n".join("- " + ": ".join(map(escaped, row)) for row in block.rows)
         body = _table(block.headers, block.rows) if block.headers else listing
         return [f"#### {escaped(block.title)}", body] if block.title else [body]
-    if isinstance(block, CaptionedMap):
-        return [f"#### {escaped(block.caption)}", f"```\n{map_text.whole(block.hexmap)}\n```"]
-    return [f"#### {escaped(caption)}\n\n```\n{text}\n```" for caption, _, text in block.pictures]
+    return [f"#### {escaped(block.caption)}", f"```\n{map_text.whole(block.hexmap)}\n```"]
 
 
 def page(night: Outline) -> str:

@@ -123,9 +123,7 @@ class Layout:
         if isinstance(block, Heading):
             return self.wrapped(Text(visible(block.text), "bold cyan"))
         if isinstance(block, Paragraph):
-            return self.wrapped(
-                Text(visible(block.text), _STYLES.get(block.style, block.style)), " " * block.indent
-            )
+            return self.wrapped(Text(visible(block.text), _STYLES[block.style]), " " * block.indent)
         if isinstance(block, Grid):
             return self._grid(block)
         if isinstance(block, Scoreboard):
@@ -134,12 +132,7 @@ class Layout:
             asked = [Paragraph(line, Style.STRONG, 2) for line in block.text.splitlines()]
             choices = [Paragraph(line, indent=4) for line in lettered(block.choices).values()]
             return self.blocks([*asked, *choices])
-        if isinstance(block, HexMap):
-            return self._map(block)
-        return [  # COMPAT
-            Text.assemble(*((visible(text), style) for text, style in spans))
-            for spans in block.draw(self._console.width)
-        ]
+        return self._map(block)
 
     def _map(self, hexmap: HexMap) -> list[Text]:
         """A map takes the whole width of the window, even where prose would not."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from referee.core.display import Block, Heading, Picture, visible, without_asides
+from referee.core.display import Block, Heading, visible, without_asides
 from referee.core.errors import RefereeError
 from referee.core.explain import Standing
 from referee.core.hexmap import HexMap
@@ -50,7 +50,7 @@ def _why_hint(result: Result) -> str:
 
 
 def _has_map(blocks: Sequence[Block]) -> bool:
-    return any(isinstance(block, HexMap | Picture) for block in blocks)
+    return any(isinstance(block, HexMap) for block in blocks)
 
 
 def _bodies(
