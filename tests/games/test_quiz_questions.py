@@ -1,13 +1,22 @@
 """Drawing from a bank."""
 
+import json
 from pathlib import Path
 from random import Random
 
 import pytest
+import tomli
+import tomli_w
 
 from referee.banks.draw import draw
 from referee.banks.question import Question
-from tests.driving import ROOT
+from referee.core.call import RunMode
+from referee.core.display import seen_by
+from referee.core.fields import Missing
+from referee.engine import running
+from referee.games.quiz.game import GAME
+from referee.session.store import Session
+from tests.driving import ROOT, run
 from tests.games.test_quiz_table import MATCH
 
 SAMPLES = ROOT.parent / "shared" / "samples" / "banks"
@@ -93,3 +102,39 @@ def test_unsettled_answer_numbers_are_never_guessed(calculator):
     assert "--answers-from" in calculator.fails(["bank", "check", str(sample)])
     found = calculator(["bank", "check", str(sample), "--answers-from", "0"])
     assert found["questions"][0]["answers"] == ["Social Engineering"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("drawn", 3),
+        ("drawn", {"breach": "Why?"}),
+        ("drawn", {"breach": {"text": 1, "answers": ["a"]}}),
+        ("passed", [1]),
+        ("answers", {"breach": 7}),
+        ("shift", 3),
+    ],
+)
+def test_verify_names_the_event_whose_input_was_bent(match, name, value):
+    match("quiz attack ann tess --answers n")
+    session = tomli.loads(match.file.read_text(encoding="utf-8"))
+    event = session["event"][-1]
+    event["inputs"][name] = value
+    match.file.write_text(tomli_w.dumps(session), encoding="utf-8")
+    ran = run("verify --json")
+    assert ran.status == 1
+    assert [found["n"] for found in json.loads(ran.out)["disagreements"]] == [event["n"]]
+
+
+def test_a_question_is_its_players_and_only_the_referee_sees_the_answer(match):
+    state = Session(match.file).history.state
+    given = {"attacker": "ann", "defender": "tess", "shift": []}
+    command = next(each for each in GAME.commands if each.kind == "quiz.attack")
+    with pytest.raises(Missing) as stop:
+        running.run(command, state, given, RunMode(prompting=True), rule={}, drawn={}, copies={})
+    prompt = stop.value.prompt
+    card, answer = prompt.intro[-2:]
+    assert prompt.seat == "Ann"
+    assert card.text in ("S one?", "S two?")
+    assert answer.text in ("Answer: s1", "Answer: s2")
+    assert seen_by(prompt.intro, "Ann") == seen_by(prompt.intro, None) == prompt.intro[:-1]

@@ -24,7 +24,7 @@ REMOVE = switch("remove", "Take the unit off the board")
 _OF_PLAYER = (BP_BY, BP, BASE)
 _OF_UNIT: tuple[Field[Any], ...] = (NEW_HP, CAP, AP, TURN_AP, SURGE, *HAS.values(), REMOVE)
 _OF_MATCH = (DIFFICULTY, SIZE)
-_ADJUSTABLE = (*_OF_PLAYER, *_OF_UNIT, *_OF_MATCH)
+_ADJUSTABLE: tuple[Field[Any], ...] = (*_OF_PLAYER, *_OF_UNIT, *_OF_MATCH)
 _MATCH = "the match"
 
 
