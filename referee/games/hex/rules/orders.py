@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from referee.core.call import objection
 from referee.core.errors import BadInput, Illegal
 from referee.core.hexmap import Direction
 from referee.games.hex.rules import actions, economy, grid, movement, turns
@@ -67,6 +66,14 @@ def _conceivable(board: Board) -> Iterator[Order]:
         yield "demolish", tile
 
 
+def _allows(rule: Callable[..., object], *arguments: object) -> bool:
+    try:
+        rule(*arguments)
+    except Illegal:
+        return False
+    return True
+
+
 def legal(board: Board) -> list[Order]:
     if board.state["over"]:
         return []
@@ -74,10 +81,8 @@ def legal(board: Board) -> list[Order]:
     moves = [
         ("move", tile, end)
         for tile in board.units_of(board.side)
-        if not objection(movement.mobile, trial, tile)
+        if _allows(movement.mobile, trial, tile)
         for end in movement.destinations(trial, tile)
     ]
-    rest = [
-        order for order in _conceivable(board) if not objection(carry_out, board.trial(), order)
-    ]
+    rest = [order for order in _conceivable(board) if _allows(carry_out, board.trial(), order)]
     return [*moves, *rest, ("end-turn",)]
