@@ -72,25 +72,15 @@ class Call:
     def section(self, section: Section[T], empty: T) -> T: ...
     def section(self, section: Section[T], empty: T | None = None) -> T | None:
         """A part of the state that this call may change. If there is none yet, it is `empty`."""
-        section = Section(section, dict) if isinstance(section, str) else section  # COMPAT
         found = self.state.get(section.name, empty)
         if found is not None and section.name not in self._own:
             self.put(section, copied(found))
         return section.get(self.state)
 
     def put(self, section: Section[T], value: T) -> T:
-        section = Section(section, dict) if isinstance(section, str) else section  # COMPAT
         self._own.add(section.name)
         self.state[section.name] = value
         return value
-
-    if not TYPE_CHECKING:  # COMPAT
-
-        def raw(self, field):
-            return self._raw(field)
-
-        def tracked(self, *a):
-            return tracked(self, *a)
 
     def gave(self, field: Field[Any]) -> bool:
         """Whether a flag or an answer has settled a field."""
@@ -187,8 +177,6 @@ class Call:
             (field, self._read(field, True) if field.form is Form.SWITCH else self.ask(field))
             for field in wanted
         ]
-        if _OLD():  # COMPAT
-            return {field.name: value for field, value in pairs}  # type: ignore
         return Settled(pairs)
 
     def ticked(self, switches: Sequence[Field[bool]], text: str, *, ask: bool) -> Settled:
@@ -207,8 +195,6 @@ class Call:
                 ticked = self.value(field, False)
             if ticked:
                 on.append((field, True))
-        if _OLD():  # COMPAT
-            return {field.name for field, _ in on}  # type: ignore
         return Settled(on)
 
     def only(self, allowed: Sequence[Field[Any]], among: Sequence[Field[Any]], what: str) -> None:
@@ -218,9 +204,6 @@ class Call:
             if field.name not in names and self.gave(field):
                 flags = listed([other.flag for other in allowed], "or")
                 raise BadInput(f"{field.flag} does not apply to {what}; use {flags}.")
-
-    def restating(self, what: str, adjust: str) -> None:  # COMPAT
-        require_trial(self, what, adjust)
 
     def recorded(self, content: Field[T], source: Field[str], file: str, *, gone: bool) -> T | None:
         """What the log holds of a file, in a replay or when a correction can no longer read it."""
@@ -266,14 +249,6 @@ class Call:
         if field.form is not Form.PASSING:
             self.keep(field, value)
         return value
-
-
-def _OLD() -> bool:  # COMPAT
-    import sys
-    from pathlib import Path
-
-    folder = Path(sys._getframe(2).f_code.co_filename).parent
-    return (folder / "keeping.py").exists()
 
 
 def _as_typed(field: Field[Any], value: Any) -> Any:

@@ -78,7 +78,6 @@ AGAIN = switch("again", "Start over a game that is under way")
 
 def make_way(call: Call, game: Section[S]) -> None:
     """Refuse to start over a game under way, unless the referee means it."""
-    game = Section(game, dict) if isinstance(game, str) else game  # COMPAT
     table = game.get(call.state)
     if table is None or table["over"]:
         call.value(AGAIN)
@@ -87,7 +86,6 @@ def make_way(call: Call, game: Section[S]) -> None:
 
 
 def begun(call: Call, game: Section[S]) -> S:
-    game = Section(game, dict) if isinstance(game, str) else game  # COMPAT
     table = call.section(game)
     if table is None:
         raise BadInput(
@@ -105,7 +103,6 @@ def finish(call: Call, game: Section[S]) -> S:
 
 def under_way(call: Call, game: Section[S], rule: str = "") -> S:
     """The game's state. `rule` is the one that ends the game, where it has one."""
-    game = Section(game, dict) if isinstance(game, str) else game  # COMPAT
     table = begun(call, game)
     if table["over"]:
         reason = f"This game is over; `{game.name} start` begins another, `undo` reopens it."

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Setting = bool | int | float | str
@@ -53,27 +52,13 @@ class HouseRules:
     def __getitem__(self, key: Key[T]) -> T:
         return key.read(self.settings[key.name])
 
-    if not TYPE_CHECKING:  # COMPAT
-
-        def flag(self, key):
-            return bool(self.settings[key])
-
-        def whole(self, key):
-            return int(self.settings[key])
-
-        def exact(self, key):
-            return Fraction(self.settings[key])
-
-        def word(self, key):
-            return str(self.settings[key])
-
     def step(self, rule: str, text: str, *keys: Key[Any], standing: Standing | None = None) -> Step:
         """A step with the standing that the rulebook gives its rule.
 
         A printed rule worked with a key's number is assumed. Any step becomes a house rule once
         the group has changed one of its keys.
         """
-        names = [getattr(key, "name", key) for key in keys]  # COMPAT
+        names = [key.name for key in keys]
         if self._changed.intersection(names):
             standing = Standing.HOUSE
         elif standing is None:
