@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, overload
 
 from referee.core.changes import copied
 from referee.core.display import Block
-from referee.core.errors import Ambiguous, BadInput, Illegal, Lacking
+from referee.core.errors import Ambiguous, BadInput, Lacking
 from referee.core.explain import HouseRules
 from referee.core.fields import ACCEPTED, Field, Form, Missing, Option, Prompt, Settled, each
 from referee.core.names import listed, match
@@ -280,12 +280,3 @@ def require_one(options: Sequence[Option], what: str) -> None:
     if not any(not option.out for option in options):
         reasons = " ".join(option.out for option in options[:3])
         raise BadInput(f"There is no {what} to choose. {reasons}".strip())
-
-
-def objection(check: Callable[..., object], *arguments: Any) -> str:
-    """Why a rule would refuse, or "" if it would not: menus ask the rule itself."""
-    try:
-        check(*arguments)
-    except Illegal as refusal:
-        return str(refusal)
-    return ""

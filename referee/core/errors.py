@@ -1,6 +1,6 @@
 """Every way a command can stop short, each with its exit status."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 
 class RefereeError(Exception):
@@ -51,3 +51,12 @@ class Cancelled(RefereeError):
 
     def __init__(self) -> None:
         super().__init__("Cancelled. Nothing was recorded.")
+
+
+def objection(check: Callable[..., object], *arguments: object) -> str:
+    """Why a rule would refuse, or "" if it would not: menus ask the rule itself."""
+    try:
+        check(*arguments)
+    except Illegal as refusal:
+        return str(refusal)
+    return ""

@@ -7,6 +7,16 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter, ValidationError
 
 
+class Limits:
+    """Limits for `Annotated`, such as Limits(ge=0), that need no import of pydantic."""
+
+    def __init__(self, **limits: object) -> None:
+        self._limits = limits
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return {**handler(source), **self._limits}
+
+
 class Misfit(NamedTuple):
     path: list[str]
     fault: str

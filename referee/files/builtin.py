@@ -1,7 +1,7 @@
 """The files under data/, which come with referee."""
 
 from functools import cache
-from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,9 @@ from referee.files.toml import read_toml
 
 def data_path(name: str) -> Path:
     """A file or folder under data/."""
-    return Path(str(files("referee.data"))) / name
+    package = find_spec("referee.data")  # importlib.resources takes 7 ms to import
+    assert package and package.origin
+    return Path(package.origin).parent / name
 
 
 @cache

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 from typer.main import get_command
 
 from referee import __version__, games
@@ -62,6 +62,20 @@ class _Lazy(TyperGroup):
         return super().resolve_command(ctx, [word, *args[1:]])
 
 
+class _AsTyped(TyperCommand):
+    """A command that takes its words as text, since each field reads its own.
+
+    Typer would check each word with pydantic, whose import is a third of a calculator call.
+    """
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        typed, left_over, _ = self.make_parser(ctx).parse_args(list(args))
+        if left_over or "help" in typed or ctx.resilient_parsing:
+            return super().parse_args(ctx, args)
+        ctx.params = {param.name: typed.get(param.name) for param in self.params}
+        return []
+
+
 @cache
 def _built(catalog: Catalog, kind: str) -> Any:
     if kind in GROUPS:
@@ -72,7 +86,11 @@ def _built(catalog: Catalog, kind: str) -> Any:
     command = catalog[kind]
 
     def request(**typed: Any) -> Request:
-        given = {name: value for name, value in typed.items() if value not in (None, False, [])}
+        given: dict[str, Any] = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in typed.items()
+            if value not in (None, False, [], ())
+        }
         common = {field.name: given.pop(field.name) for field in COMMON if field.name in given}
         common["rule"] = tuple(common.get("rule", ()))
         return Request(command, given, Options(**common))
@@ -84,10 +102,11 @@ def _built(catalog: Catalog, kind: str) -> Any:
     app = typer.Typer(add_completion=False)
     app.command(
         kind.rpartition(".")[2],
+        cls=_AsTyped,
         help=re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.getdoc(command.run) or ""),
         epilog=f"Example: referee {command.example}",
         rich_help_panel=None if "." in kind else _panel(kind),
-        context_settings={"allow_interspersed_args": kind != "amend"},
+        context_settings={**_HELP, "allow_interspersed_args": kind != "amend"},
     )(request)
     return get_command(app)
 
@@ -162,9 +181,20 @@ def _root(catalog: Catalog) -> Any:
     return group
 
 
+def _entry_point(catalog: Catalog, words: Sequence[str]) -> tuple[Any, list[str]]:
+    """The command that these words begin with, and its name. Failing that, the whole program."""
+    for length in (2, 1):
+        name = [word.lower() for word in words[:length]]
+        if "." not in "".join(name) and catalog.find(".".join(name)):
+            return _built(catalog, ".".join(name)), name
+    return _root(catalog), []
+
+
 def _parsed(catalog: Catalog, words: Sequence[str]) -> Request | None:
+    command, name = _entry_point(catalog, words)
     try:
-        outcome = _root(catalog).main(list(words), "referee", standalone_mode=False)
+        rest, called = list(words[len(name) :]), " ".join(["referee", *name])
+        outcome = command.main(rest, called, standalone_mode=False)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         if type(error).__name__ == "NoArgsIsHelpError":  # it has printed the help

@@ -117,6 +117,8 @@ class Layout:
                 lines.append(Text())
             lines += self._block(block)
             previous = block
+            if isinstance(block, HexMap) and block.legend:
+                previous = Paragraph(map_text.LEGEND)
         return lines
 
     def _block(self, block: Block) -> list[Text]:

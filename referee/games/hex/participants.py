@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from referee.core.call import Call, objection, require_one
+from referee.core.call import Call, require_one
 from referee.core.command import under_way
+from referee.core.errors import objection
 from referee.core.fields import Field, Form, Option, Takes, switch
 from referee.core.hexmap import Side, Terrain
 from referee.games.hex.rules import grid

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.core import values
 from referee.core.errors import BadInput
@@ -15,8 +16,10 @@ from referee.files.toml import read_toml
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.scenario_file import MoneyEntry, UnitEntry, checked
 from referee.games.hex.state import KINDS, SIDES, TERRAIN, TYPES, Bases, HexState, Money
+
+if TYPE_CHECKING:
+    from referee.games.hex.scenario_file import UnitEntry
 
 _OWNERS: dict[str, Side | None] = {"R": "red", "B": "blue", ".": None}
 
@@ -57,6 +60,8 @@ def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
 
 
 def set_up(document: Table, rules: HouseRules) -> Board:
+    from referee.games.hex.scenario_file import MoneyEntry, checked  # pydantic is slow to import
+
     file = checked(document)
     terrain = _rows(file.terrain, TERRAIN, "terrain")
     owned = _rows(file.owners, _OWNERS, "owners")
@@ -121,7 +126,7 @@ def _find_bases(board: Board) -> None:
     board.state["focus"] = bases["red"]
 
 
-def _place_units(board: Board, entries: list[UnitEntry]) -> None:
+def _place_units(board: Board, entries: "list[UnitEntry]") -> None:
     for number, entry in enumerate(entries, 1):
         try:
             _place_unit(board, entry)
@@ -129,7 +134,7 @@ def _place_units(board: Board, entries: list[UnitEntry]) -> None:
             raise BadInput(f"Unit {number} at {quoted(entry.at)}: {error}") from None
 
 
-def _place_unit(board: Board, entry: UnitEntry) -> None:
+def _place_unit(board: Board, entry: "UnitEntry") -> None:
     tile = board.tile(entry.at)
     if tile in board.units:
         raise BadInput(f"{tile} already has a unit; two cannot share a tile.")

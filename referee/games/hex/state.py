@@ -2,14 +2,15 @@
 
 from typing import Annotated, Literal, NotRequired
 
-from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints
 from typing_extensions import TypedDict
 
 from referee.core.hexmap import BuildingKind, Direction, Reaction, Side, Terrain, UnitType
 from referee.core.sections import GameState, Section
+from referee.core.shapes import Limits
 
-Tile = Annotated[str, StringConstraints(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
-Row = Annotated[str, StringConstraints(pattern=r"^[.FMCB]+$")]
+Tile = Annotated[str, Limits(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
+Count = Annotated[int, Limits(ge=0)]
+Row = Annotated[str, Limits(pattern=r"^[.FMCB]+$")]
 Done = Literal["moved", "acted", "bought", "stranded"]
 
 SIDES: tuple[Side, Side] = ("red", "blue")
@@ -34,9 +35,9 @@ TERRAIN: dict[str, Terrain] = {
 class Unit(TypedDict):
     side: Side
     type: UnitType
-    health: NonNegativeInt
-    supply: NonNegativeInt
-    moves: NonNegativeInt
+    health: Count
+    supply: Count
+    moves: Count
     done: list[Done]
     """What has happened to it this turn. It was stranded if H7 held as the turn began."""
     reaction: NotRequired[Reaction]
@@ -49,13 +50,13 @@ class Bases(TypedDict):
 
 
 class Money(TypedDict):
-    red: NonNegativeInt
-    blue: NonNegativeInt
+    red: Count
+    blue: Count
 
 
 class HexState(GameState):
     name: str
-    terrain: Annotated[list[Row], Field(min_length=1)]
+    terrain: Annotated[list[Row], Limits(min_length=1)]
     """A string a row, a mark a tile."""
     bases: Bases
     owners: dict[Tile, Side]
@@ -64,7 +65,7 @@ class HexState(GameState):
     demolishing: dict[Tile, BuildingKind]
     units: dict[Tile, Unit]
     money: Money
-    turn: PositiveInt
+    turn: Annotated[int, Limits(ge=1)]
     to_play: Side
     focus: Tile
     """Where the action last was; a large map is shown around it."""

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from referee.core.audience import EVERYONE
-from referee.core.call import objection
 from referee.core.display import Block, Figure, Grid, Piece, Scoreboard, SideScore
+from referee.core.errors import objection
 from referee.core.explain import HouseRules
 from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit, Side
 from referee.core.result import Result

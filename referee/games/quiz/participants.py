@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from referee.core.call import Call, objection, require_one
+from referee.core.call import Call, require_one
 from referee.core.command import under_way
-from referee.core.errors import BadInput, Illegal
+from referee.core.errors import BadInput, Illegal, objection
 from referee.core.fields import Field, Option
 from referee.core.names import among, in_order, match, matches
 from referee.games.quiz import state, view

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from referee.core.errors import BadInput, Illegal
+from referee.core.errors import BadInput, Illegal, objection
 from referee.core.hexmap import Direction
 from referee.games.hex.rules import actions, economy, grid, movement, turns
 from referee.games.hex.rules.board import Board
@@ -66,14 +66,6 @@ def _conceivable(board: Board) -> Iterator[Order]:
         yield "demolish", tile
 
 
-def _allows(rule: Callable[..., object], *arguments: object) -> bool:
-    try:
-        rule(*arguments)
-    except Illegal:
-        return False
-    return True
-
-
 def legal(board: Board) -> list[Order]:
     if board.state["over"]:
         return []
@@ -81,8 +73,10 @@ def legal(board: Board) -> list[Order]:
     moves = [
         ("move", tile, end)
         for tile in board.units_of(board.side)
-        if _allows(movement.mobile, trial, tile)
+        if not objection(movement.mobile, trial, tile)
         for end in movement.destinations(trial, tile)
     ]
-    rest = [order for order in _conceivable(board) if _allows(carry_out, board.trial(), order)]
+    rest = [
+        order for order in _conceivable(board) if not objection(carry_out, board.trial(), order)
+    ]
     return [*moves, *rest, ("end-turn",)]

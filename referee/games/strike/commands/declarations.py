@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from referee.core import values
-from referee.core.call import Call, objection, tracked
-from referee.core.errors import Illegal
+from referee.core.call import Call, tracked
+from referee.core.errors import Illegal, objection
 from referee.core.fields import (
     Field,
     Form,
