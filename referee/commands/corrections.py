@@ -115,7 +115,7 @@ def amend(night: SessionCall) -> Result:
     place = corrections.place(history, n)
     target = place.event
     mode = _mode(night)
-    ruling = None if mode == "void" else _replacement(night, target, place.before, mode)
+    ruling = None if mode == "void" else _replacement(night, place, mode)
     new = ruling.entry if ruling else None
     correction = corrections.amend(history, place, mode, new, night.rerun)
     result = _corrected(night, correction)
@@ -161,7 +161,8 @@ def _mode(night: SessionCall) -> Mode:
     return cast(Mode, night.call.ask(_MODE, needs=needs))
 
 
-def _replacement(night: SessionCall, target: Event, before: Table, mode: Mode) -> running.Ruling:
+def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> running.Ruling:
+    target = place.event
     inner = night.request.inner
     if inner:
         command: AnyCommand | None = inner.command
@@ -179,10 +180,11 @@ def _replacement(night: SessionCall, target: Event, before: Table, mode: Mode) -
         trying=False,
         previous=target["inputs"] if same else {},
         reopening=reopening,
+        timeline=lambda: place.earlier,
     )
     if reopening:
         night.rule = rulebook.typed_settings(target.get("rule", {})) | night.rule
-    ruling = night.rule_on(command, before, {**given, **night.answers}, run_mode)
+    ruling = night.rule_on(command, place.before, {**given, **night.answers}, run_mode)
     note = values.note((inner and inner.options.note) or "")
     if note := note or (target.get("note", "") if mode == "replace" else ""):
         ruling.entry["note"] = note

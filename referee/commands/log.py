@@ -96,9 +96,9 @@ def explained(
         if not timeline:
             raise BadInput("Nothing has been recorded yet.")
         n = timeline[-1]["n"]
-    event, before, _ = corrections.place(history, n)
+    event, before, _, earlier = corrections.place(history, n)
     copies = history.state.get("data", {})
-    return running.replay(catalog.recorder_of(event), event, before, copies).result, event
+    return running.replay(catalog.recorder_of(event), event, before, earlier, copies).result, event
 
 
 def why(night: SessionCall) -> Result:

@@ -4,6 +4,7 @@ A command is run again from the top after each answer, so it must have no other 
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import PurePath
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, overload
 
@@ -11,9 +12,22 @@ from referee.core.changes import copied
 from referee.core.display import Block
 from referee.core.errors import Ambiguous, BadInput, Lacking
 from referee.core.explain import HouseRules
-from referee.core.fields import ACCEPTED, Field, Form, Missing, Option, Prompt, Settled, each
+from referee.core.fields import (
+    ACCEPTED,
+    WANTED,
+    Field,
+    Form,
+    Missing,
+    Offer,
+    Option,
+    Prompt,
+    Reply,
+    Settled,
+    each,
+)
 from referee.core.names import listed, match
 from referee.core.sections import Section
+from referee.core.story import Timeline
 from referee.core.values import Table, plain
 
 if TYPE_CHECKING:
@@ -45,6 +59,12 @@ class RunMode(NamedTuple):
     past: Callable[[bool], Iterable[tuple[str, Table]]] = lambda with_undone: ()
     """The kind and inputs of earlier events, newest first."""
     progress: Callable[[int, int], None] = no_progress
+    timeline: Callable[[], Timeline] = lambda: Timeline({}, ())
+    """The events in force before this one, as corrected. A replay has it too."""
+    folder: PurePath = PurePath()
+    """The session's folder, which the paths that it stores start from."""
+    names: Sequence[str] = ()
+    """People's names to suggest at setup."""
 
 
 class Call:
@@ -65,6 +85,7 @@ class Call:
         self._given = given
         self._drawn = drawn
         self._own: set[str] = set()
+        self._offers: dict[str, Offer] = {}
 
     @overload
     def section(self, section: Section[T]) -> T | None: ...
@@ -84,7 +105,8 @@ class Call:
 
     def gave(self, field: Field[Any]) -> bool:
         """Whether a flag or an answer has settled a field."""
-        return self._given.get(field.name) is not None
+        raw = self._given.get(field.name)
+        return raw is not None and raw is not WANTED
 
     def flagged(self, field: Field[Any]) -> bool:
         """Whether a field came with the request, and not as the answer to a prompt."""
@@ -112,6 +134,7 @@ class Call:
         needs: str = "",
         many: bool = False,
         seat: str | None = None,
+        reply: Reply | None = None,
     ) -> T:
         """A field's value: as given, else asked for, else its default, else an error.
 
@@ -135,6 +158,8 @@ class Call:
                 intro=intro(),
                 takes=field.takes,
                 seat=seat,
+                reply=reply,
+                offers=tuple(self._offers.values()),
             )
             raise Missing(prompt)
         raw = self._raw(field)
@@ -143,6 +168,23 @@ class Call:
         if default is None:
             raise BadInput(needs) if needs else _lacking(field, text or field.label)
         return default
+
+    def offer(self, field: Field[Any], key: str, label: str) -> bool:
+        """Whether the referee wants to be asked for an optional field now.
+
+        Otherwise it becomes a key at every later prompt, until it is withdrawn:
+
+            used = call.ask(USE) if call.offer(USE, "i", "use items") else call.value(USE)
+        """
+        if self._given.get(field.name) is WANTED:
+            return True
+        if not self.flagged(field):
+            self._offers[field.name] = Offer(field.name, key, label)
+        return False
+
+    def withdraw(self, field: Field[Any]) -> None:
+        """Stop offering a field, once it is too late for it to matter."""
+        self._offers.pop(field.name, None)
 
     def pick(
         self,
@@ -231,7 +273,7 @@ class Call:
         return cast(T, self._drawn[name])
 
     def _raw(self, field: Field[Any]) -> Any:
-        raw = self._given.get(field.name)
+        raw = self._given.get(field.name) if self.gave(field) else None
         if raw is None and (field.carried or self.mode.reopening):
             raw = self.mode.previous.get(field.name)
         return None if raw is ACCEPTED else raw

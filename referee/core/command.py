@@ -9,7 +9,9 @@ from referee.core.call import Call
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, switch
+from referee.core.moves import Move
 from referee.core.result import Result
+from referee.core.roster import Roster
 from referee.core.sections import GameState, Section
 from referee.core.story import Chapter, Play
 from referee.core.values import Table
@@ -71,6 +73,11 @@ class Game(NamedTuple):
     data: Mapping[str, Any] = MappingProxyType({})
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None
+    roster: Roster | None = None
+    seat_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None
+    """What a seat may begin by itself now, with no prompt open, such as buying an item."""
+    tile_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None
+    """For a game with a map: what can be ordered from a tile, and why the rest cannot."""
 
 
 AGAIN = switch("again", "Start over a game that is under way")

@@ -61,6 +61,44 @@ class QuestionCard(NamedTuple):
     audience: Audience = REFEREE
 
 
+class Phases(NamedTuple):
+    """The steps that something goes through, and the one it has reached."""
+
+    names: Sequence[str]
+    current: int | None
+    audience: Audience = REFEREE
+
+
+class Brief(NamedTuple):
+    """A scene to be read out."""
+
+    title: str
+    text: str
+    audience: Audience = REFEREE
+
+
+class Total(NamedTuple):
+    """One side's part in an opposed roll."""
+
+    seat: str
+    name: str
+    die: int
+    terms: Sequence[tuple[str, int]]
+    """What is added to the die, each with its name."""
+    total: int
+    points_before: int
+    movements: Sequence[tuple[str, int]]
+    """Each gain or loss of points, with its cause."""
+    points_after: int
+
+
+class OpposedRoll(NamedTuple):
+    sides: Sequence[Total]
+    winner: str | None
+    """The winning seat."""
+    audience: Audience = REFEREE
+
+
 class Figure(NamedTuple):
     """One number on a scoreboard: HP 2 of 3 is Figure("HP", 2, 3)."""
 
@@ -96,7 +134,9 @@ class Scoreboard(NamedTuple):
     audience: Audience = REFEREE
 
 
-Block = Heading | Paragraph | Grid | QuestionCard | Scoreboard | HexMap
+Block = (
+    Heading | Paragraph | Grid | QuestionCard | Phases | Brief | OpposedRoll | Scoreboard | HexMap
+)
 
 
 def seen_by(blocks: Sequence[Block], seat: str | None) -> list[Block]:

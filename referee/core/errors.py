@@ -29,6 +29,10 @@ class Stale(BadInput):
     """A request or an answer was made for a session or a prompt that has moved on since."""
 
 
+class Orphaned(BadInput):
+    """An event is about an earlier one that is no longer in force, so an amend voids it too."""
+
+
 class NotAllowed(RefereeError):
     """A choice that a menu marks as out."""
 

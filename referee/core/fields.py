@@ -151,6 +151,26 @@ class Settled:
         return self[field] if self.has(field) else default
 
 
+class Offer(NamedTuple):
+    """Something rare or optional, which one key at a prompt asks to be prompted for."""
+
+    name: str
+    key: str
+    label: str
+
+
+class Reply(NamedTuple):
+    """What a seat may send to a prompt that the referee then judges, such as a quiz answer."""
+
+    name: str
+    """The field under which the command is given what was said."""
+    options: Sequence[Option]
+    typed: bool
+    """Whether the seat may type words of its own."""
+    judge: Callable[[Any], Any]
+    """From what was said to the prompt's answer, or to None if only the referee can tell."""
+
+
 class Prompt(NamedTuple):
     """A question that a command needs answered before it can go on."""
 
@@ -168,6 +188,9 @@ class Prompt(NamedTuple):
     takes: Takes = Takes.TEXT
     seat: str | None = None
     """The team or player whose decision this is. None means that it is the referee's."""
+    reply: Reply | None = None
+    """What that seat sends, where it is not simply the prompt's answer."""
+    offers: Sequence[Offer] = ()
 
 
 class Missing(Exception):
@@ -177,6 +200,9 @@ class Missing(Exception):
         super().__init__(prompt.name)
         self.prompt = prompt
 
+
+WANTED = object()
+"""Stands in for the answer to an offer that has been taken up, until it is answered."""
 
 ACCEPTED = object()
 """The answer to a prompt whose default was taken: the same as leaving the flag out."""

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from referee.core.audience import EVERYONE, Audience
 from referee.core.display import Block
 from referee.core.explain import Step
+from referee.core.moves import Move
 from referee.core.values import plain
 
 
@@ -31,6 +33,8 @@ class Export(NamedTuple):
 
     path: str
     text: str
+    adds: bool = False
+    """The text is the file's own with more in it, so it may replace a file that is in use."""
 
 
 class Result(NamedTuple):
@@ -46,6 +50,12 @@ class Result(NamedTuple):
     """The log's line, where the verdict alone would not do."""
     export: Export | None = None
     status: int = 0
+    follow_ups: Sequence[Move] = ()
+    """What may come next, each offered as a key once this is recorded."""
+    amend_notes: Sequence[str] = ()
+    """What an amend should say if it makes this event come out differently."""
+    audience: Audience = EVERYONE
+    """Who may see a game event's verdict, changes and summary. Reminders are the referee's."""
 
 
 def adjusted(

@@ -1,8 +1,9 @@
-"""What a game is given for its part of the report, and what it gives back."""
+"""The night so far as a game sees it, and the chapter of the report that it gives back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from referee.core.changes import applied
 from referee.core.display import ReportBlock
 from referee.core.explain import HouseRules
 from referee.core.values import Table
@@ -30,6 +31,20 @@ class Moment(NamedTuple):
     @property
     def summary(self) -> str:
         return str(self.event["summary"])
+
+
+class Timeline(NamedTuple):
+    """Events in force, in the order that they count, and the state before the first."""
+
+    opening: Table
+    events: Sequence[Mapping[str, Any]]
+
+    def moments(self) -> Iterator[Moment]:
+        before = self.opening
+        for event in self.events:
+            after = applied(before, event)
+            yield Moment(event, before, after)
+            before = after
 
 
 class Play(NamedTuple):

@@ -1,6 +1,7 @@
 """What a front end asks for, and what a command is handed when it is run for that request."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.core import values
@@ -9,6 +10,7 @@ from referee.core.command import Command, Use
 from referee.core.errors import BadInput
 from referee.core.fields import Field
 from referee.core.result import Result
+from referee.core.story import Timeline
 from referee.core.values import Table
 from referee.engine import rulebook, running
 from referee.engine.settings import NO_RULES
@@ -101,6 +103,8 @@ class FrontEnd(NamedTuple):
     progress: Callable[[int, int], None] = no_progress
     committing: Callable[[], None] = lambda: None
     """Called when it becomes too late to cancel."""
+    names: Sequence[str] = ()
+    """The people who are known to be here, to suggest at setup."""
 
 
 class SessionCall:
@@ -131,6 +135,9 @@ class SessionCall:
             trying=not records(request, session),
             past=self._past,
             progress=front_end.progress,
+            timeline=self._timeline,
+            folder=session.path.parent if session else PurePath(),
+            names=front_end.names,
         )
         self.call = Call({}, {**request.given, **answers}, NO_RULES, self.mode, drawn)
         """A session command's own flags and prompts."""
@@ -160,6 +167,9 @@ class SessionCall:
     def _past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
         return self._history.past(with_undone) if self._history else iter(())
 
+    def _timeline(self) -> Timeline:
+        return self._history.in_force() if self._history else Timeline({}, ())
+
     def rule_on(
         self, command: Command, state: Table, given: Mapping[str, Any], mode: RunMode
     ) -> running.Ruling:
@@ -168,12 +178,12 @@ class SessionCall:
             command, state, given, mode, rule=self.rule, drawn=self.drawn, copies=copies
         )
 
-    def replay(self, entry: "Entry", state: Table) -> running.Ruling:
+    def replay(self, entry: "Entry", state: Table, earlier: Timeline) -> running.Ruling:
         command = self.catalog.recorder_of(entry)
-        return running.replay(command, entry, state, self.state.get("data", {}))
+        return running.replay(command, entry, state, earlier, self.state.get("data", {}))
 
-    def rerun(self, entry: "Entry", state: Table) -> "Entry":
-        return self.replay(entry, state).entry
+    def rerun(self, entry: "Entry", state: Table, earlier: Timeline) -> "Entry":
+        return self.replay(entry, state, earlier).entry
 
     def added_keys(self, entry: "Entry") -> list[str]:
         return running.added_keys(self.catalog.recorder_of(entry))

@@ -10,6 +10,7 @@ from referee.core.command import Command, Game
 from referee.core.errors import BadInput
 from referee.core.explain import Standing
 from referee.core.result import Result
+from referee.core.story import Timeline
 from referee.core.values import Table, plain
 from referee.engine import rulebook
 from referee.engine.checks import check
@@ -70,10 +71,12 @@ def _with_data(game: Game, state: Table, copies: Table) -> Table:
     return {**state, "data": {**data, game.name: todays}}
 
 
-def replay(command: Command, entry: "Entry", state: Table, copies: Table) -> Ruling:
+def replay(
+    command: Command, entry: "Entry", state: Table, earlier: Timeline, copies: Table
+) -> Ruling:
     """Run a recorded command again from its own inputs."""
     rule = rulebook.typed_settings(entry.get("rule", {}))
-    mode = RunMode(replaying=True)
+    mode = RunMode(replaying=True, timeline=lambda: earlier)
     try:
         return run(command, state, entry["inputs"], mode, rule=rule, drawn={}, copies=copies)
     except LookupError as error:

@@ -7,7 +7,6 @@ step = walk.answer("14+3")  # or walk.back()
 
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
-from pathlib import Path
 from threading import RLock
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,7 +22,7 @@ from referee.core.errors import (
     RefereeError,
     Stale,
 )
-from referee.core.fields import ACCEPTED, Missing, Prompt
+from referee.core.fields import ACCEPTED, WANTED, Missing, Prompt
 from referee.core.result import Result
 from referee.core.values import Table
 from referee.engine.checks import blaming
@@ -62,7 +61,8 @@ class Walkthrough:
         self._front_end = front_end
         self._session = session
         self._lock = RLock()
-        self._trail: list[tuple[str, Any]] = []
+        self._trail: list[Table] = []
+        """What each step so far has settled."""
         self._earlier: Table = {}
         """Every answer given, even one taken back, to be filled in if it is asked for again."""
         self._drawn: Table = {}
@@ -74,20 +74,36 @@ class Walkthrough:
                 self.current = self._advance()
             return self.current
 
-    def answer(self, answer: Any, to: str | None = None) -> Prompt | Done:
-        """Answer the open prompt, whose name `to` may give. After an error it is still open."""
+    def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
+        """Answer the open prompt, whose name `to` may give. After an error it is still open.
+
+        `said` is the seat's reply that this answer judges, where the prompt takes one.
+        """
         with self._lock:
             prompt = self._open_prompt(to)
             accepted = _is_default(prompt, answer)
             if not accepted:
                 check_answer(prompt, answer)
             self._earlier[prompt.name] = answer
-            self._trail.append((prompt.name, ACCEPTED if accepted else answer))
-            try:
-                return self.step()
-            except RefereeError:
-                self._trail.pop()
-                raise
+            answers = {prompt.name: ACCEPTED if accepted else answer}
+            if prompt.reply and said is not None:
+                answers[prompt.reply.name] = said
+            return self._go_on(answers)
+
+    def take_offer(self, name: str, to: str | None = None) -> Prompt | Done:
+        """Ask to be prompted for one of the open prompt's offers."""
+        with self._lock:
+            if name not in [offer.name for offer in self._open_prompt(to).offers]:
+                raise BadInput(f"{values.quoted(name)} is not on offer here.")
+            return self._go_on({name: WANTED})
+
+    def _go_on(self, answers: Table) -> Prompt | Done:
+        self._trail.append(answers)
+        try:
+            return self.step()
+        except RefereeError:
+            self._trail.pop()
+            raise
 
     def back(self, to: str | None = None) -> Prompt | Done:
         """Take back the last answer. Going back from the first prompt cancels."""
@@ -111,7 +127,8 @@ class Walkthrough:
         if session and not recording:
             session.refresh()
         with session.writing() if session and recording else nullcontext(), blaming(session):
-            call = SessionCall(self._front_end, session, request, dict(self._trail), self._drawn)
+            answers = {name: value for step in self._trail for name, value in step.items()}
+            call = SessionCall(self._front_end, session, request, answers, self._drawn)
             if request.seen not in (None, call.last_number):
                 raise Stale(
                     f"The session has moved on to event {call.last_number} since you last saw it. "
@@ -134,9 +151,9 @@ class Walkthrough:
             reminders.append("This command records nothing, so --note was not kept.")
         result = result._replace(reminders=reminders)
         if result.export and result.export.path and not call.options.dry_run:
-            from referee.files import exports
+            from referee.engine.exports import write_export
 
-            exports.write(Path(result.export.path), result.export.text)
+            write_export(call, result.export)
         if not (recording and call.entry):
             asked = {"kind": command.kind, "inputs": call.call.inputs}
             return Done(result, _why_unrecorded(self.request), call.entry or asked)

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple, cast
 
 from referee.core.changes import apply, copied, difference
 from referee.core.errors import BadInput, RefereeError
+from referee.core.story import Timeline
 from referee.core.values import Table
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
 from referee.session.history import History
 
-Rerun = Callable[[Entry, Table], Entry]
-"""Runs an entry's command again, from its own inputs, on a state it leaves untouched."""
+Rerun = Callable[[Entry, Table, Timeline], Entry]
+"""Runs an entry again from its own inputs, given the state and the events before it."""
 
 
 class Correction(NamedTuple):
@@ -53,13 +54,15 @@ class Place(NamedTuple):
     event: Event
     before: Table
     later: list[Event]
+    earlier: Timeline
 
 
 def place(history: History, n: int) -> Place:
     timeline = history.timeline()
     for index, event in enumerate(timeline):
         if event["n"] == n:
-            return Place(event, history.state_after(timeline[:index]), timeline[index + 1 :])
+            earlier = Timeline(history.state_after(()), timeline[:index])
+            return Place(event, history.state_after(earlier.events), timeline[index + 1 :], earlier)
     raise BadInput(f"Event {n} is not an ordinary event in force; `referee log` lists those.")
 
 
@@ -69,18 +72,21 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
     n, state = target["n"], copied(at.before)
     if mode == "before":
         later = [target, *later]
+    earlier = list(at.earlier.events)
     if new:
         apply(state, new)
+        earlier.append({**new, "n": history.last_number + 1 if mode == "before" else n})
     revised = []
     for event in later:
         try:
-            again = rerun(event, state)
+            again = rerun(event, state, Timeline(at.earlier.opening, earlier))
         except RefereeError as error:
             error.args = (f"Nothing changed: event {event['n']} would no longer stand. {error}",)
             raise
         if _outcome(again) != _outcome(event):
             revised.append((event, again))
         apply(state, again)
+        earlier.append({**again, "inputs": event["inputs"], "n": event["n"]})
     summary = {
         "void": f"Struck out event {n}",
         "replace": f"Corrected event {n}",

@@ -7,6 +7,7 @@ from typing import Any, cast, get_args
 
 from referee.core.changes import applied, apply, copied
 from referee.core.explain import flattened
+from referee.core.story import Timeline
 from referee.core.values import Table
 from referee.session.format import OUTCOME_KEYS, Damage, Event, Header, Mode
 
@@ -117,6 +118,9 @@ class History:
             backwards.append(n)
             roots += ahead.get(n, ())
         return [standing[n] for n in reversed(backwards) if n in standing]
+
+    def in_force(self) -> Timeline:
+        return Timeline(self.state_after(()), self.timeline())
 
     def past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
         """The kind and inputs of every command given, voided ones too, newest first."""

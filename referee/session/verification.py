@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from referee.core.changes import applied, apply, unlike
 from referee.core.display import shortened
 from referee.core.errors import RefereeError
+from referee.core.story import Timeline
 from referee.core.values import Table
 from referee.session.corrections import Rerun
 from referee.session.format import Entry, Event
@@ -28,15 +29,18 @@ def disagreements(
     """
     state = history.state_after(())
     timeline = history.timeline()
+    earlier: list[Event] = []
+    so_far = Timeline(history.state_after(()), earlier)
     for event in timeline:
         try:
-            again = rerun(event, state)
+            again = rerun(event, state, so_far)
         except RefereeError as error:
             yield Disagreement(event, [str(error)], legal=False)
         else:
             if faults := differences(event, again, state, added_keys(event)):
                 yield Disagreement(event, faults, legal=True)
         apply(state, event)
+        earlier.append(event)
     if history.events and (faults := _faults(history.state, state)):
         last = (timeline or history.events)[-1]
         yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)

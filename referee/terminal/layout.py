@@ -8,9 +8,12 @@ from rich.text import Text
 
 from referee.core.display import (
     Block,
+    Brief,
     Grid,
     Heading,
+    OpposedRoll,
     Paragraph,
+    Phases,
     QuestionCard,
     Scoreboard,
     Style,
@@ -134,6 +137,10 @@ class Layout:
             asked = [Paragraph(line, Style.STRONG, 2) for line in block.text.splitlines()]
             choices = [Paragraph(line, indent=4) for line in lettered(block.choices).values()]
             return self.blocks([*asked, *choices])
+        if isinstance(block, Brief):
+            return self.blocks([Heading(block.title), Paragraph(block.text)])
+        if isinstance(block, Phases | OpposedRoll):
+            return []
         return self._map(block)
 
     def _map(self, hexmap: HexMap) -> list[Text]:

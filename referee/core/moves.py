@@ -1,0 +1,21 @@
+"""A command that somebody could give now, for a front end to offer as a key or a button."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+
+class Move(NamedTuple):
+    label: str
+    kind: str
+    given: Mapping[str, Any] = MappingProxyType({})
+    """Plain values by field name. The walk-through asks for the rest."""
+    key: str = ""
+    seats: tuple[str, ...] = ()
+    """The teams or players who may propose it."""
+    locked: str = ""
+    """Why it cannot be given now, if it cannot."""
+    target: str = ""
+    """The tile to tap for it, where it is not a button."""
+    preview: str = ""
+    """What it would come to, where that should be seen before it is given."""
