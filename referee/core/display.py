@@ -51,6 +51,8 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[object]]
     title: str = ""
     audience: Audience = REFEREE
+    one_line_rows: bool = False
+    """In a pipe, a row is never wrapped, so that a program can read a line at a time."""
 
 
 class QuestionCard(NamedTuple):

@@ -29,6 +29,10 @@ class Stale(BadInput):
     """A request or an answer was made for a session or a prompt that has moved on since."""
 
 
+class EventsLost(BadInput):
+    """The session's file is gone, or no longer holds every event that was read from it."""
+
+
 class Orphaned(BadInput):
     """An event is about an earlier one that is no longer in force, so an amend voids it too."""
 
