@@ -31,11 +31,17 @@ def load(word: str) -> Sequence[AnyCommand]:
     match word:
         case "new" | "recover":
             from referee.commands.session_files import COMMANDS
-        case "status" | "log" | "why":
+        case "status":
+            from referee.commands.status import COMMANDS
+        case "log":
             from referee.commands.log import COMMANDS
+        case "why":
+            from referee.commands.why import COMMANDS
+        case "verify":
+            from referee.commands.verification import COMMANDS
         case "note":
             from referee.commands.notes import COMMANDS
-        case "undo" | "redo" | "amend" | "verify":
+        case "undo" | "redo" | "amend":
             from referee.commands.corrections import COMMANDS
         case "report":
             from referee.commands.reports import COMMANDS

@@ -1,32 +1,33 @@
-"""Taking things back: `undo`, `redo`, `amend` and `verify`."""
+"""Taking things back: `undo`, `redo` and `amend`."""
 
 from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import cast
 
-from referee.commands.log import EVENT
 from referee.core import values
 from referee.core.changes import unlike
 from referee.core.command import Command, Use
-from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
-from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, each, switch
+from referee.core.display import Block, Grid, Paragraph
+from referee.core.errors import BadInput, Orphaned
+from referee.core.fields import Field, Form, Option, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
+from referee.core.story import Timeline
 from referee.core.values import Table
 from referee.engine import rulebook, running
 from referee.engine.checks import BentState
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.engine.settings import group_rules
-from referee.engine.spelling import flags, spelled, titled
+from referee.engine.rosters import table_changes
+from referee.engine.spelling import flags, titled
 from referee.session import corrections
 from referee.session.corrections import Correction
 from referee.session.format import Entry, Event, Mode
-from referee.session.verification import disagreements
 
+EVENT = number("event", "The event's number", values.whole(1, 10**9), Form.ARGUMENT)
 COMMAND = Field("command", "The corrected command, as you would type it", each(str), Form.ARGUMENTS)
 VOID = switch("void", "Strike the event out")
 BEFORE = switch("before", "Slip the command in before the event")
+VOID_ILLEGAL = switch("void_illegal", "Also strike out the later events that become illegal")
 _MODES = (
     Option("replace", "Correct it", "c"),
     Option("void", "Strike it out", "s"),
@@ -36,52 +37,45 @@ _MODE = Field("amend mode", "What about it?", str, Form.PASSING, options=_MODES)
 _KIND = Field("amend kind", "What was forgotten?", str, Form.PASSING)
 _OFFERED = 15
 _SHOWN = 12
+_MOST_RESETS = 60
 
 
-def _table_changes(before: Table, after: Table) -> list[Change]:
-    """What to put right on the table: the difference between two scoreboards."""
+def resets(before: Table, after: Table) -> list[Change]:
+    """What to put right on the real table when the state goes from one to the other."""
     try:
-        old, new = (
-            {n: dict(b.data) for n, b in running.boards(s).items()} for s in (before, after)
-        )
+        changes = table_changes(before, after)
     except (BentState, LookupError):
         return []  # a state bent by hand has no scoreboard, and correcting it must still work
-    shown: list[Change] = []
-    for game in {**old, **new}:
-        shown += changed(f"{game.title()} game begun", game in old, game in new)
-        if game in old and game in new:
-            for path, was, now in unlike(old[game], new[game]):
-                label = " ".join(map(_worded, path[-2:]))
-                shown += changed(label[:1].upper() + label[1:], _brief(was), _brief(now))
     for (key,), was, now in unlike(before["house"], after["house"]):
-        shown += changed(
-            key, *("default" if v is None else rulebook.spelled(v) for v in (was, now))
-        )
-    if len(shown) > _SHOWN:
-        shown[_SHOWN - 1 :] = [Change(f"{len(shown) - _SHOWN + 1} more", "…", "see `status`")]
-    return shown
+        spellings = [
+            "default" if value is None else rulebook.spelled(value) for value in (was, now)
+        ]
+        changes += changed(key, *spellings)
+    if len(changes) > _MOST_RESETS:
+        more = len(changes) - _MOST_RESETS
+        changes[_MOST_RESETS:] = [Change(f"{more} more", "…", "see `status`")]
+    return changes
 
 
-def _worded(key: str) -> str:
-    """A JSON key as words. Anything with a capital is somebody's name, and is left alone."""
-    return key if not key.islower() else key.upper() if len(key) == 2 else key.replace("_", " ")
-
-
-def _brief(value: object) -> object:
-    if isinstance(value, dict):
-        value = (
-            " ".join(item for item in list(value.values())[:2] if isinstance(item, str)) or "there"
-        )
-    if isinstance(value, list):
-        value = ", ".join(map(str, value))
-    return shortened(value, 30) if isinstance(value, str) else value
+def differing_blocks(pairs: Sequence[tuple[Event, Entry]], voided: Sequence[Event]) -> list[Block]:
+    """The events that an amend reworded, as they were and as they are, and those it struck out."""
+    reworded = [(old, again) for old, again in pairs if old["summary"] != again["summary"]]
+    rows: list[tuple[object, str, str]] = []
+    for old, again in reworded[:_SHOWN]:
+        rows += [(old["n"], "was", old["summary"]), ("", "now", again["summary"])]
+    blocks: list[Block] = [Grid(("", "", ""), rows, "What differs")] if rows else []
+    if len(reworded) > _SHOWN:
+        blocks.append(Paragraph(f"And {len(reworded) - _SHOWN} more; `referee log` has them."))
+    if voided:
+        blocks.append(Grid((), [(e["n"], e["summary"]) for e in voided], "Also struck out"))
+    return blocks
 
 
 def _corrected(night: SessionCall, correction: Correction) -> Result:
     night.entry = correction.entry
     return Result(
         correction.entry["summary"],
-        _table_changes(night.state, correction.after),
+        resets(night.state, correction.after),
         data={"event": correction.target["n"]},
     )
 
@@ -99,8 +93,9 @@ def redo(night: SessionCall) -> Result:
 def amend(night: SessionCall) -> Result:
     """Correct, void or slip in an earlier event, and resolve the later ones again.
 
-    Later events keep their dice, items, answers and debriefs. If one would become illegal,
-    nothing changes. On a terminal, `amend` alone offers the events and reopens their prompts.
+    Later events keep their dice, items, answers and debriefs. If any would become illegal,
+    nothing changes unless you add --void-illegal. On a terminal, `amend` alone offers the events
+    and reopens their prompts.
     """
     history = night.history
     recent = history.timeline()[: -_OFFERED - 1 : -1]
@@ -117,28 +112,73 @@ def amend(night: SessionCall) -> Result:
     mode = _mode(night)
     ruling = None if mode == "void" else _replacement(night, place, mode)
     new = ruling.entry if ruling else None
-    correction = corrections.amend(history, place, mode, new, night.rerun)
-    result = _corrected(night, correction)
+    reruns = _Reruns(night)
+    correction = corrections.amend(history, place, mode, new, reruns)
+    _settle_illegal(night, correction)
     differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
     differing += correction.revised
-    reworded = [(old, again) for old, again in differing if old["summary"] != again["summary"]]
-    rows = [
-        row
-        for old, again in reworded[:_SHOWN]
-        for row in ((old["n"], "was", old["summary"]), ("", "now", again["summary"]))
-    ]
-    blocks: list[Block] = [Grid(("", "", ""), rows, "What differs")] if rows else []
-    if len(reworded) > _SHOWN:
-        blocks.append(Paragraph(f"And {len(reworded) - _SHOWN} more; `referee log` has them."))
-    revised = [{"n": old["n"], "was": old["summary"], "now": e["summary"]} for old, e in differing]
-    return result._replace(
+    voided = [event for event, _ in correction.voided]
+
+    reminders = list(ruling.result.amend_notes) if ruling else []
+    for old, _ in correction.revised:
+        reminders += reruns.amend_notes[old["n"]]
+    if new and mode == "replace" and night.request.inner:
+        reminders += _left_out(night, target, new)
+    if voided:
+        numbers = listed([str(event["n"]) for event in voided])
+        which = f"Event {numbers} is" if len(voided) == 1 else f"Events {numbers} are"
+        reminders.append(f"{which} struck out too. One `undo` takes it all back.")
+    data = {
+        "event": n,
+        "mode": mode,
+        "changed": [
+            {"n": e["n"], "was": e["summary"], "now": now["summary"]} for e, now in differing
+        ],
+        "voided": [event["n"] for event in voided],
+    }
+    return _corrected(night, correction)._replace(
         steps=ruling.result.steps if ruling else (),
-        data={"event": n, "mode": mode, "changed": revised},
-        blocks=blocks,
-        reminders=_left_out(night, target, new)
-        if new and mode == "replace" and night.request.inner
-        else (),
+        data=data,
+        blocks=differing_blocks(differing, voided),
+        reminders=list(dict.fromkeys(reminders)),
     )
+
+
+class _Reruns:
+    """Runs the later events again, and keeps what each would have an amend say."""
+
+    def __init__(self, night: SessionCall) -> None:
+        self._night = night
+        self.amend_notes: dict[int, Sequence[str]] = {}
+
+    def __call__(self, event: Event, state: Table, earlier: Timeline) -> Entry:
+        result, entry = self._night.replay(event, state, earlier)
+        self.amend_notes[event["n"]] = result.amend_notes
+        return entry
+
+
+def _settle_illegal(night: SessionCall, correction: Correction) -> None:
+    """Refuse an amend that makes later events illegal, unless they are to be struck out."""
+    illegal = [(e, why) for e, why in correction.voided if not isinstance(why, Orphaned)]
+    if not illegal:
+        return
+    rows = [(event["n"], f"{event['summary']} {why}") for event, why in illegal]
+    title = f"{counted(len(illegal), 'later event')} would no longer stand"
+    question = "Strike them out too?" if len(illegal) > 1 else "Strike it out too?"
+    if night.call.ask(VOID_ILLEGAL, False, text=question, intro=lambda: [Grid((), rows, title)]):
+        correction.entry["inputs"][VOID_ILLEGAL.name] = True
+        return
+    (first, refusal), *others = illegal
+    said = [f"Nothing changed: event {first['n']} would no longer stand. {refusal}"]
+    said += [f"Nor would event {event['n']}. {why}" for event, why in others[:_SHOWN]]
+    if rest := others[_SHOWN:]:
+        said.append(f"Nor would {', '.join(str(event['n']) for event, _ in rest)}.")
+    said.append(
+        f"To strike {'them' if others else 'it'} out in the same amend, "
+        f"put {VOID_ILLEGAL.flag} straight after `amend`."
+    )
+    refusal.args = (" ".join(said),)
+    raise refusal
 
 
 def _left_out(night: SessionCall, old: Event, new: Entry) -> list[str]:
@@ -202,36 +242,6 @@ def _forgotten(night: SessionCall, target: Event) -> str:
     return night.call.ask(_KIND, options=options, needs="Give the command after --before.")
 
 
-def verify(night: SessionCall) -> Result:
-    """Run every event through the rules again and name each disagreement."""
-    history = night.history
-    group_rules(history.state_after(()))  # a bad header is no event's fault
-    found, blocks = [], list[Block]()
-    for event, faults, legal in disagreements(history, night.rerun, night.added_keys):
-        n = event["n"]
-        settle = f"referee amend {n} {_respelled(night, event) if legal else '--void'}"
-        found.append({"n": n, "kind": event["kind"], "faults": faults, "amend": settle})
-        advice = "Settle it with" if legal else f"Correct it with `referee amend {n}`, or"
-        blocks += [
-            Heading(f"Event {n}: {event['summary']}"),
-            *(Paragraph(fault) for fault in faults[:_SHOWN]),
-            Paragraph(f"{advice}: {settle}", Style.STRONG),
-        ]
-    checked = len(history.timeline())
-    verdict = f"Checked {counted(checked, 'event')}: " + (
-        f"{counted(len(found), 'disagreement')} with the rules."
-        if found
-        else "all agree with the rules."
-    )
-    data = {"checked": checked, "disagreements": found}
-    return Result(verdict, data=data, blocks=blocks, status=1 if found else 0)
-
-
-def _respelled(night: SessionCall, event: Event) -> str:
-    known = isinstance(night.catalog.find(event["kind"]), Command)
-    return spelled(night.catalog, event) if known else "--void"
-
-
 COMMANDS: Sequence[AnyCommand] = (
     SessionCommand("undo", undo, "undo", use=Use.TRACKS, key="u"),
     SessionCommand("redo", redo, "redo", use=Use.TRACKS, key="U"),
@@ -239,9 +249,8 @@ COMMANDS: Sequence[AnyCommand] = (
         "amend",
         amend,
         "amend 1 situation roll 12+3 9",
-        (EVENT, COMMAND, VOID, BEFORE),
+        (EVENT, COMMAND, VOID, BEFORE, VOID_ILLEGAL),
         Use.TRACKS,
         "m",
     ),
-    SessionCommand("verify", verify, "verify"),
 )

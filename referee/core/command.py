@@ -73,7 +73,7 @@ class Game(NamedTuple):
     data: Mapping[str, Any] = MappingProxyType({})
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None
-    roster: Roster | None = None
+    roster: Roster = Roster(lambda state: (), lambda state, rules, name: (), lambda moment: ())
     seat_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None
     """What a seat may begin by itself now, with no prompt open, such as buying an item."""
     tile_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None

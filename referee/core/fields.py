@@ -122,6 +122,8 @@ def path(name: str, label: str, form: Form = Form.OPTION, short: str = "") -> Fi
 
 
 ENCODING = named("encoding", "The file's encoding, if it is not UTF-8", Form.OPTION)
+AT = number("at", "Show it as it stood just after this event", values.whole(0, 10**9))
+"""A command that only looks, and lists this field, is run on the state of that moment."""
 
 
 def each(parse: Callable[[Any], T]) -> Callable[[Any], list[T]]:

@@ -19,10 +19,10 @@ class Change(NamedTuple):
 
 def changed(label: str, before: object, after: object) -> list[Change]:
     """A line for the table, or none if nothing moved."""
-    return [] if before == after else [Change(label, _shown(before), _shown(after))]
+    return [] if before == after else [Change(label, shown(before), shown(after))]
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None or value == "" else str(plain(value))

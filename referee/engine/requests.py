@@ -8,7 +8,7 @@ from referee.core import values
 from referee.core.call import Call, RunMode, no_progress
 from referee.core.command import Command, Use
 from referee.core.errors import BadInput
-from referee.core.fields import Field
+from referee.core.fields import AT, Field
 from referee.core.result import Result
 from referee.core.story import Timeline
 from referee.core.values import Table
@@ -174,6 +174,8 @@ class SessionCall:
         self, command: Command, state: Table, given: Mapping[str, Any], mode: RunMode
     ) -> running.Ruling:
         copies = self.state.get("data", {})
+        if AT in command.fields and (at := self.call.value(AT)) is not None:
+            state = self.history.state_after(self.history.timeline_up_to(at))
         return running.run(
             command, state, given, mode, rule=self.rule, drawn=self.drawn, copies=copies
         )

@@ -1,6 +1,6 @@
 """Undo, redo and amend, for any game: they see only inputs, results and changes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from referee.core.changes import apply, copied, difference
@@ -10,8 +10,8 @@ from referee.core.values import Table
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
 from referee.session.history import History
 
-Rerun = Callable[[Entry, Table, Timeline], Entry]
-"""Runs an entry again from its own inputs, given the state and the events before it."""
+Rerun = Callable[[Event, Table, Timeline], Entry]
+"""Runs an event again from its own inputs, given the state and the events before it."""
 
 
 class Correction(NamedTuple):
@@ -21,6 +21,8 @@ class Correction(NamedTuple):
     after: Table
     revised: list[tuple[Event, Entry]]
     """Later events that now come out differently: as they were, and as they are."""
+    voided: Sequence[tuple[Event, RefereeError]] = ()
+    """Later events that can no longer stand, each with the reason. The entry strikes them out."""
 
 
 def _correction(
@@ -76,13 +78,13 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
     if new:
         apply(state, new)
         earlier.append({**new, "n": history.last_number + 1 if mode == "before" else n})
-    revised = []
+    revised, voided = [], []
     for event in later:
         try:
             again = rerun(event, state, Timeline(at.earlier.opening, earlier))
         except RefereeError as error:
-            error.args = (f"Nothing changed: event {event['n']} would no longer stand. {error}",)
-            raise
+            voided.append((event, error))
+            continue
         if _outcome(again) != _outcome(event):
             revised.append((event, again))
         apply(state, again)
@@ -97,8 +99,10 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
         more["replacement"] = new
     if revised:
         more["revised"] = [{"n": old["n"], **_outcome(again)} for old, again in revised]
+    if voided:
+        more["voided"] = [event["n"] for event, _ in voided]
     entry = _correction(history, "amend", summary, target, state, **more)
-    return Correction(entry, target, state, revised)
+    return Correction(entry, target, state, revised, voided)
 
 
 def _outcome(entry: Mapping[str, Any]) -> Table:

@@ -55,6 +55,7 @@ class Event(Entry):
     follows: NotRequired[int]
     replacement: NotRequired[Entry]
     revised: NotRequired[list[Revision]]
+    voided: NotRequired[list[int]]
 
 
 Mode = Literal["replace", "void", "before"]

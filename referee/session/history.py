@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any, cast, get_args
 
 from referee.core.changes import applied, apply, copied
+from referee.core.errors import BadInput
 from referee.core.explain import flattened
 from referee.core.story import Timeline
 from referee.core.values import Table
@@ -112,12 +113,48 @@ class History:
                 if old := standing.get(revision["n"]):
                     kept = {key: value for key, value in old.items() if key not in OUTCOME_KEYS}
                     standing[revision["n"]] = cast(Event, {**kept, **revision})
+            for n in event.get("voided", ()):
+                standing.pop(n, None)
         backwards = []
         while roots:
             n = roots.pop()
             backwards.append(n)
             roots += ahead.get(n, ())
         return [standing[n] for n in reversed(backwards) if n in standing]
+
+    def timeline_up_to(self, n: int) -> list[Event]:
+        """The events in force that count no later than event `n`, which need not be in force."""
+        if n > self.last_number:
+            raise BadInput(f"There is no event {n}; the last is {self.last_number}.")
+        timeline = self.timeline()
+        numbers = [event["n"] for event in timeline]
+        if n in numbers:
+            return timeline[: numbers.index(n) + 1]
+        older = [index for index, number in enumerate(numbers) if number < n]
+        return timeline[: older[-1] + 1] if older else []
+
+    def first(self, count: int) -> "History":
+        """The history as it was when the file held only this many events."""
+        shorter = History(self.header)
+        for event in self.events[:count]:
+            shorter.add(event)
+        return shorter
+
+    def fates(self) -> dict[int, str]:
+        """For each event that no longer stands as it was written, what became of it."""
+        fates = {e["n"]: "undone" for e in self.events if e["kind"] not in ("undo", "redo")}
+        for event in self.done:
+            del fates[event["n"]]
+            if event["kind"] != "amend":
+                continue
+            mode, target = event["inputs"]["mode"], event["inputs"]["event"]
+            if mode == "replace":
+                fates[target] = f"corrected by {event['n']}"
+            elif mode == "void":
+                fates[target] = f"struck out by {event['n']}"
+            for n in event.get("voided", ()):
+                fates[n] = f"struck out by {event['n']}"
+        return fates
 
     def in_force(self) -> Timeline:
         return Timeline(self.state_after(()), self.timeline())

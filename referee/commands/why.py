@@ -1,0 +1,93 @@
+"""`why`: an event explained again, or what a correction changed."""
+
+from collections.abc import Sequence
+
+from referee.commands.corrections import EVENT, differing_blocks, resets
+from referee.core.changes import applied
+from referee.core.display import Block, Paragraph, Style
+from referee.core.errors import BadInput, RefereeError
+from referee.core.result import Result
+from referee.engine import running
+from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
+from referee.engine.spelling import spelled
+from referee.session import corrections
+from referee.session.format import Event
+from referee.session.history import BOOKKEEPING, History
+from referee.session.verification import differences
+
+_FAULTS_SHOWN = 3
+
+
+def explained(catalog: Catalog, history: History, n: int | None = None) -> tuple[Result, Event]:
+    """An event with its explanation: the last in force or the last amend, unless one is named."""
+    if n is None:
+        if not history.done:
+            raise BadInput("Nothing has been recorded yet.")
+        n = history.done[-1]["n"]
+    for index, event in enumerate(history.events):
+        if event["n"] == n and event["kind"] in BOOKKEEPING:
+            return _correction(catalog, history.first(index), event), event
+    return _ruling(catalog, history, n)
+
+
+def _ruling(catalog: Catalog, history: History, n: int) -> tuple[Result, Event]:
+    event, before, _, earlier = corrections.place(history, n)
+    command = catalog.recorder_of(event)
+    try:
+        result, again = running.replay(
+            command, event, before, earlier, history.state.get("data", {})
+        )
+    except RefereeError as error:
+        error.args = (f"Today's rules refuse event {n}; see `referee verify`. {error}",)
+        raise
+    if faults := differences(event, again, before, running.added_keys(command)):
+        warning = (
+            f'This is what today\'s rules give, and the log differs: it has "{event["summary"]}". '
+            f"{' '.join(faults[:_FAULTS_SHOWN])} `referee verify` says how to settle it."
+        )
+        result = result._replace(reminders=[warning, *result.reminders])
+    return result._replace(follow_ups=()), event
+
+
+def _correction(catalog: Catalog, before: History, event: Event) -> Result:
+    """What an undo, redo or amend changed when it was made."""
+    changes = resets(before.state, applied(before.state, event))
+    target = event["inputs"]["event"]
+    if event["kind"] != "amend":
+        return Result(event["summary"], changes, data={"event": target})
+    was = {each["n"]: each for each in before.timeline()}
+    after = before.followed_by([event])
+    now = {each["n"]: each for each in after.timeline()}
+    ruled = Result("")
+    mode = event["inputs"]["mode"]
+    if mode != "void":
+        ruled, _ = _ruling(catalog, after, event["n"] if mode == "before" else target)
+    pairs = [(old, now[n]) for n, old in was.items() if n in now and old != now[n]]
+    voided = [was[n] for n in event.get("voided", ()) if n in was]
+    return Result(
+        event["summary"],
+        changes,
+        ruled.steps,
+        {**ruled.data, "event": target, "mode": mode},
+        differing_blocks(pairs, voided),
+    )
+
+
+def why(night: SessionCall) -> Result:
+    """Explain an event again, step by step: the last one, unless you give a number.
+
+    For a correction, it shows what the correction changed, and why.
+    """
+    result, event = explained(night.catalog, night.history, night.call.value(EVENT))
+    blocks: list[Block] = [*result.blocks]
+    data = dict(result.data)
+    if event["kind"] == "note":
+        blocks.append(Paragraph(event["inputs"]["text"]))
+    if "note" in event:
+        blocks.append(Paragraph(f"Note: {event['note']}"))
+        data["note"] = event["note"]
+    command = f"Event {event['n']}: referee {spelled(night.catalog, event)}"
+    return result._replace(blocks=[*blocks, Paragraph(command, Style.ASIDE)], data=data)
+
+
+COMMANDS: Sequence[AnyCommand] = (SessionCommand("why", why, "why 1", (EVENT,), key="w"),)

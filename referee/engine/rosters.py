@@ -1,0 +1,135 @@
+"""Following the games' players and pieces from one state to another."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee import games
+from referee.core.explain import HouseRules
+from referee.core.names import folded
+from referee.core.result import Change, changed, shown
+from referee.core.roster import THE_GAME, Fact
+from referee.core.story import Moment, Timeline
+from referee.core.values import Table
+from referee.engine.checks import check
+from referee.engine.settings import house_rules
+
+_ABSENT = "not in play"
+
+
+class Part(NamedTuple):
+    """How something stood on either side of an event. It has no facts while not in play."""
+
+    before: Sequence[Fact]
+    after: Sequence[Fact]
+
+
+class _Appearance(NamedTuple):
+    game: str
+    name: str
+    moment: Moment
+
+
+class Cast:
+    """Everything that took part in a night. Names that differ only in letter case are one."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._appearances: defaultdict[str, list[_Appearance]] = defaultdict(list)
+        self._rules: dict[tuple[str, int], HouseRules] = {}
+        rosters = {}
+        state = timeline.opening
+        for moment in timeline.moments():
+            state = moment.after
+            if game := games.game_of(moment.event["kind"]):
+                if game not in rosters:
+                    rosters[game] = games.load(game).roster
+                for name in set(rosters[game].took_part(moment)):
+                    self._appearances[name].append(_Appearance(game, name, moment))
+        idle = [name for game in rosters if game in state for name in rosters[game].names(state)]
+        spellings = {folded(name): name for name in (*idle, *self._appearances) if name}
+        self.names = list(spellings.values())
+
+    def parts_of(self, name: str) -> dict[int, Part]:
+        """By event number, how this player or piece stood before and after."""
+        return {
+            moment.event["n"]: Part(
+                self._facts(game, moment.before, spelling),
+                self._facts(game, moment.after, spelling),
+            )
+            for known, appearances in self._appearances.items()
+            if folded(known) == folded(name)
+            for game, spelling, moment in appearances
+        }
+
+    def _facts(self, game: str, state: Table, name: str) -> Sequence[Fact]:
+        if game not in state:
+            return ()
+        key = game, id(state["house"])  # moments share this table until a house rule changes
+        if key not in self._rules:
+            self._rules[key] = house_rules(game, state, {})
+        return games.load(game).roster.facts(state, self._rules[key], name)
+
+
+def part_in_words(part: Part) -> str:
+    """Such as "ready → exhausted, damage 0 → 2, ATK 1"."""
+    if not (part.before or part.after):
+        return ""
+    if not (part.before and part.after):
+        return f"{_row(part.before)} → {_row(part.after)}"
+    words = []
+    for fact, was, now in _paired(part):
+        value = shown(now) if was == now else f"{shown(was)} → {shown(now)}"
+        if was != now or _worth_saying(fact):
+            words.append(f"{fact.label} {value}".strip())
+    return ", ".join(words)
+
+
+def table_changes(before: Table, after: Table) -> list[Change]:
+    """What to put right on the real table, in the words that rulings use."""
+    changes: list[Change] = []
+    for game in games.GAMES:
+        changes += changed(f"{game.title()} game begun", game in before, game in after)
+        if game in before and game in after:
+            changes += _game_changes(game, before, after)
+    return changes
+
+
+def _game_changes(name: str, before: Table, after: Table) -> list[Change]:
+    game = games.load(name)
+    sections = ["house", *(section.name for section in game.sections)]
+    if all(before.get(section) == after.get(section) for section in sections):
+        return []
+    for state in (before, after):
+        check(game, state)
+    old_rules, new_rules = house_rules(name, before, {}), house_rules(name, after, {})
+    changes = []
+    for thing in dict.fromkeys([*game.roster.names(after), *game.roster.names(before)]):
+        part = Part(
+            game.roster.facts(before, old_rules, thing), game.roster.facts(after, new_rules, thing)
+        )
+        if thing == THE_GAME or (part.before and part.after):
+            for fact, was, now in _paired(part):
+                changes += changed(fact.title, was, now)
+        elif part.after:
+            changes.append(Change(thing, _ABSENT, _row(part.after)))
+        elif part.before:
+            changes.append(Change(thing, "in play", _ABSENT))
+    return changes
+
+
+def _paired(part: Part) -> list[tuple[Fact, object, object]]:
+    """Each fact, with its value before and after."""
+    was = {fact.title: fact.value for fact in part.before}
+    now = {fact.title: fact.value for fact in part.after}
+    facts = {fact.title: fact for fact in (*part.before, *part.after)}
+    return [(fact, was.get(title), now.get(title)) for title, fact in facts.items()]
+
+
+def _worth_saying(fact: Fact) -> bool:
+    """A row gives every number, even 0, but not what a piece lacks."""
+    return fact.value is not False and fact.value not in (None, "")
+
+
+def _row(facts: Sequence[Fact]) -> str:
+    said = (f"{fact.label} {shown(fact.value)}".strip() for fact in facts if _worth_saying(fact))
+    return ", ".join(said) if facts else _ABSENT
