@@ -3,6 +3,7 @@
 from referee.core.command import Game
 from referee.games.situation import report, view
 from referee.games.situation.commands import adjustments, chances, rounds, setup, teams
+from referee.games.situation.roster import ROSTER
 from referee.games.situation.state import SITUATION
 
 GAME = Game(
@@ -18,4 +19,5 @@ GAME = Game(
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,
+    roster=ROSTER,
 )

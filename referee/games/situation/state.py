@@ -1,15 +1,55 @@
 """What a session keeps of a Situation game."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 from referee.core.names import in_order
 from referee.core.sections import GameState, Section
-from referee.games.situation.rules import Budgets, Side
+from referee.games.situation.rules import SIDES, Budgets, Side
 
 
 class Item(TypedDict):
     side: Side
     bonus: int
+    of: NotRequired[str]
+    """For a numbered copy, such as "MFA 2", the name on its card."""
+
+
+class Card(TypedDict):
+    """An item that is for sale."""
+
+    name: str
+    side: Side
+    cost: int
+    bonus: int
+    text: NotRequired[str]
+    kinds: NotRequired[list[str]]
+
+
+class Scene(TypedDict):
+    """One round of an exercise."""
+
+    brief: str
+    title: NotRequired[str]
+    attackers_brief: NotRequired[str]
+    defenders_brief: NotRequired[str]
+    notes: NotRequired[str]
+    kinds: NotRequired[list[str]]
+    attacker_mod: NotRequired[int]
+    defender_mod: NotRequired[int]
+    questions: NotRequired[list[str]]
+
+
+class Exercise(TypedDict):
+    title: str
+    audience: NotRequired[str]
+    objective: NotRequired[str]
+    credit: NotRequired[str]
+    attackers: NotRequired[int]
+    defenders: NotRequired[int]
+    rounds: list[Scene]
+    deck: list[Card]
 
 
 class Names(TypedDict):
@@ -38,9 +78,16 @@ class SituationState(GameState):
     items: dict[str, Item]
     plans: dict[Side, str]
     tally: Tally
+    exercise: NotRequired[Exercise]
+    sealed: NotRequired[dict[Side, list[str]]]
+    """The items that each team has committed to the coming round."""
+    revealed: NotRequired[bool]
+    """The referee has opened the plans without waiting for both."""
+    to_debrief: NotRequired[list[Side]]
+    """The teams whose account of the last round has not been written down."""
 
 
-SITUATION = Section("situation", SituationState)
+SITUATION = Section("situation", SituationState, added=("items.*.of", "to_debrief"))
 
 
 def budgets(game: SituationState) -> Budgets:
@@ -54,3 +101,46 @@ def team(game: SituationState, side: Side) -> str:
 
 def held(game: SituationState, side: Side) -> list[str]:
     return in_order(name for name, item in game["items"].items() if item["side"] == side)
+
+
+def card_name(game: SituationState, name: str) -> str:
+    return game["items"][name].get("of", name)
+
+
+def item_name(game: SituationState, name: str) -> str:
+    """A held item as people call it: "MFA 2" is plain MFA unless another MFA is held."""
+    card = card_name(game, name)
+    if card == name:
+        return name
+    others = (other for other in game["items"] if other != name)
+    return name if any(card in (other, card_name(game, other)) for other in others) else card
+
+
+def sealed_items(game: SituationState, side: Side) -> list[str]:
+    sealed = game.get("sealed", {}).get(side, ())
+    return [name for name in held(game, side) if name in sealed]
+
+
+def plans_are_open(game: SituationState) -> bool:
+    """A plan is its own team's secret until both are in or the referee reveals it."""
+    return game.get("revealed", False) or all(side in game["plans"] for side in SIDES)
+
+
+def deck(game: SituationState) -> list[Card]:
+    return game["exercise"]["deck"] if "exercise" in game else []
+
+
+def scene(game: SituationState, number: int) -> Scene | None:
+    """The exercise's round of this number, if there is one."""
+    scenes = game["exercise"]["rounds"] if "exercise" in game else []
+    return scenes[number - 1] if 0 < number <= len(scenes) else None
+
+
+def coming_scene(game: SituationState) -> Scene | None:
+    return None if game["over"] else scene(game, game["round"] + 1)
+
+
+def scene_modifier(played: Scene | None, side: Side) -> int:
+    if played is None:
+        return 0
+    return played.get("attacker_mod", 0) if side == "attackers" else played.get("defender_mod", 0)
