@@ -11,6 +11,7 @@ from referee.games.strike.commands import (
     shifts,
     strikes,
 )
+from referee.games.strike.roster import ROSTER
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
 GAME = Game(
@@ -30,4 +31,5 @@ GAME = Game(
     stage=view.stage,
     chapter=report.chapter,
     data={"cards": ShippedCards},
+    roster=ROSTER,
 )

@@ -31,6 +31,14 @@ class Typed(NamedTuple):
         return f"{' + '.join([self.name, *self.gear])} {written(self.stats)}".strip()
 
 
+def name_in(stored: str) -> str:
+    """The name in a unit as an event stores it, where stats come last and in small letters."""
+    words = stored.partition(" + ")[0].split()
+    while words and ("=" in words[-1] or words[-1] in IN_PLAY):
+        words.pop()
+    return " ".join(words)
+
+
 def read_unit(
     raw: object, names: Collection[str], gear: Collection[str], readers: Readers = IN_PLAY
 ) -> Typed:

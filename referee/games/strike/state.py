@@ -76,6 +76,12 @@ def facilities_of(table: StrikeState, player: str) -> list[str]:
     return owned_by(table["facilities"], player)
 
 
+def owner_of(table: StrikeState, name: str) -> str | None:
+    """Whose unit or Facility this is, or was."""
+    piece = table["units"].get(name) or table["facilities"].get(name)
+    return piece["owner"] if piece else table["fallen"].get(name)
+
+
 def shift_first(table: StrikeState) -> list[str]:
     return [on_shift(table), opponent(table, on_shift(table))]
 
@@ -103,8 +109,8 @@ def library(state: values.Table) -> cards.Library:
     return known
 
 
-def personnel(state: values.Table, rules: HouseRules) -> dict[str, Personnel]:
-    """Every tracked unit as it stands now."""
+def personnel(state: values.Table, rules: HouseRules, only: str = "") -> dict[str, Personnel]:
+    """Every tracked unit as it stands now, or only the one that is named."""
     table = STRIKE.of(state)
     known = library(state)
     found = {}
@@ -114,6 +120,8 @@ def personnel(state: values.Table, rules: HouseRules) -> dict[str, Personnel]:
         sites = [table["facilities"][name] for name in facilities_of(table, player)]
         grants = [grant for site in sites for grant in site["grants"]]
         for name in names:
+            if only and name != only:
+                continue
             unit = table["units"][name]
             extras = [known.gear[piece] for piece in unit["gear"]]
             extras += [

@@ -1,0 +1,95 @@
+"""The players, Personnel and Facilities of a strike game, for the log and for corrections."""
+
+from collections.abc import Iterator, Sequence
+
+from referee.core.explain import HouseRules
+from referee.core.roster import THE_GAME, Fact, Roster
+from referee.core.story import Moment
+from referee.core.values import Table
+from referee.games.strike import state, view
+from referee.games.strike.notation import name_in
+from referee.games.strike.state import STRIKE, StrikeState
+
+_NAMING_INPUTS = ("player", "name", "facility", "unit")
+
+
+def names(whole: Table) -> Iterator[str]:
+    table = STRIKE.of(whole)
+    yield THE_GAME
+    for player in table["order"]:
+        yield player
+        yield from state.units_of(table, player)
+        yield from state.facilities_of(table, player)
+
+
+def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
+    table = STRIKE.of(whole)
+    if name == THE_GAME:
+        return [
+            Fact("Shift", "shift", f"{table['shift']}, {state.on_shift(table)}'s"),
+            Fact("Strike game over", "over", table["over"]),
+        ]
+    if name in table["players"]:
+        player = table["players"][name]
+        return [
+            Fact(f"{name}'s HEAT", "HEAT", player["heat"]),
+            Fact(f"{name}'s HACK", "HACK", player["hack"]),
+            Fact(f"{name}'s LOCKDOWN", "LOCKDOWN", player["lockdown"]),
+        ]
+    if name in table["units"]:
+        return _unit_facts(whole, rules, name)
+    if name in table["facilities"]:
+        site = table["facilities"][name]
+        return [
+            Fact(f"{name}, owner", "owner", site["owner"]),
+            Fact(f"{name}, Integrity", "Integrity", site["integrity"]),
+            Fact(f"{name}, GRANTS", "GRANTS", "; ".join(map(view.granted, site["grants"]))),
+        ]
+    return ()
+
+
+def _unit_facts(whole: Table, rules: HouseRules, name: str) -> list[Fact]:
+    held = STRIKE.of(whole)["units"][name]
+    unit = state.personnel(whole, rules, only=name)[name]
+    numbers = view.numbers(unit)
+    return [
+        Fact(f"{name}, owner", "owner", held["owner"]),
+        Fact(name, "", view.condition(unit)),
+        Fact(f"{name}, damage", "damage", unit.damage),
+        Fact(f"{name}, ATK", "ATK", numbers["atk"]),
+        Fact(f"{name}, HP", "HP", numbers["hp"]),
+        Fact(f"{name}, traits", "traits", " ".join(view.traits(unit))),
+        Fact(f"{name}, gear", "gear", " + ".join(held["gear"])),
+    ]
+
+
+def took_part(moment: Moment) -> set[str]:
+    event = moment.event
+    inputs, table = event["inputs"], STRIKE.get(moment.after)
+    found: set[str] = set()
+    if event["kind"] == "strike.resolve":
+        found = {
+            name_in(inputs[role]) for role in ("striker", "target", "blocker") if role in inputs
+        }
+        found -= {"", "reactor", "facility", "none"}
+    if table is None:
+        return found
+    if event["kind"] in ("strike.start", "strike.shift", "strike.end"):
+        found.update(table["order"])
+    elif event["kind"] not in ("strike.deploy", "strike.facility"):  # these name a card
+        given = (inputs.get(key) for key in _NAMING_INPUTS)
+        found.update(name for name in given if name and _owner(table, name))
+    changed = event.get("set", {}).get(STRIKE.name, {})
+    for part in ("players", "units", "facilities", "fallen"):
+        found.update(changed.get(part, ()))
+    owners = {owner for name in found if (owner := _owner(table, name))}
+    if owners and event["kind"] == "strike.resolve" and inputs["target"] == "reactor":
+        owners.update(table["order"])
+    return found | owners
+
+
+def _owner(table: StrikeState, name: str) -> str | None:
+    return name if name in table["players"] else state.owner_of(table, name)
+
+
+ROSTER = Roster(names, facts, took_part)
