@@ -2,6 +2,7 @@ from referee.core.command import Game
 from referee.core.sections import BANKS
 from referee.games.quiz import report, view
 from referee.games.quiz.commands import adjustments, attacks, setup, turns
+from referee.games.quiz.roster import ROSTER
 from referee.games.quiz.state import OWN_CLASSES, QUIZ, UnitClass
 
 GAME = Game(
@@ -20,5 +21,6 @@ GAME = Game(
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,
+    roster=ROSTER,
     data={"classes": dict[str, UnitClass]},
 )
