@@ -24,6 +24,8 @@ def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:
     """The words that give a recorded command again, ready for a shell."""
     if entry["kind"] == "amend":
         mode = {"void": " --void", "before": " --before"}.get(entry["inputs"]["mode"], "")
+        if entry["inputs"].get("void_illegal"):
+            mode += " --void-illegal"
         corrected = f" {spelled(catalog, entry['replacement'])}" if "replacement" in entry else ""
         return f"amend {entry['inputs']['event']}{mode}{corrected}"
     command = catalog.find(entry["kind"])

@@ -1,6 +1,7 @@
 """An open session file: kept in memory, and read again only as far as it has grown."""
 
 import codecs
+import os
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,7 +10,8 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, cast
 
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, EventsLost
+from referee.core.names import counted
 from referee.core.values import Table
 from referee.files import disk
 from referee.files.text import MAX_BYTES, decode, line_at, read_bytes
@@ -47,14 +49,44 @@ class Session:
         return self.history.state
 
     def refresh(self) -> bool:
-        """Catch up with the file, and say whether it had changed."""
+        """Catch up with the file, and say whether it had changed.
+
+        If that would lose an event, it raises EventsLost and keeps what it holds for `save_copy`.
+        """
         with self._lock:
+            self._require_file()
             raw = read_bytes(self.path)
             if raw == self._raw:
                 return False
-            self.history = self._read_appended(raw) or self._read_whole(raw)
+            self.history = self._read_appended(raw) or self._read_rewritten(raw)
             self._raw = raw
             return True
+
+    def save_copy(self, path: Path) -> None:
+        """Write the session, as it was last read or written, to a file that does not exist yet."""
+        with self._lock:
+            disk.create(path, self._raw)
+
+    def _require_file(self) -> None:
+        if not os.path.exists(self.path):
+            raise EventsLost(f"{self.path} has been moved or deleted.")
+
+    def _read_rewritten(self, raw: bytes) -> History:
+        try:
+            history = self._read_whole(raw)
+        except BadInput as error:
+            ends = decode(raw, self.path, errors="replace").count("[event.end]")
+            if ends < len(self.history.events):
+                raise EventsLost(f"Events are missing from the file. {error}") from None
+            raise
+        found = {event["n"]: event for event in history.events}
+        lost = [old["n"] for old in self.history.events if not _same(old, found.get(old["n"]))]
+        if lost:
+            raise EventsLost(
+                f"{self.path} has lost {counted(len(lost), 'event')}, starting with event "
+                f"{lost[0]}. An older copy may have replaced it."
+            )
+        return history
 
     def _read_appended(self, raw: bytes) -> History | None:
         """Take in appended events. Anything else is left to a full reading, to be explained."""
@@ -95,6 +127,7 @@ class Session:
             if self._holding_file:
                 yield
                 return
+            self._require_file()
             with disk.locked(self.path):
                 self._holding_file = True
                 try:
@@ -134,6 +167,13 @@ class Session:
             return f"{self.path}, line {line_of(text, index)}"
         in_header = text.find(path[-1].rpartition(".")[2], text.find("[house"))
         return f"{self.path}, line {line_at(text, max(0, in_header))}"
+
+
+def _same(old: Event, new: Event | None) -> bool:
+    """Whether this is still that event. A hand may edit its time or its inputs, but not both."""
+    if new is None or new["kind"] != old["kind"]:
+        return False
+    return new["at"] == old["at"] or new["inputs"] == old["inputs"]
 
 
 def _reach(table: Any, path: Sequence[str]) -> int:

@@ -11,7 +11,7 @@ from referee.engine.walkthrough import Done, Walkthrough
 from referee.session.finding import find_session
 from referee.terminal import grammar, output
 
-_SCREENS = ("play", "watch")
+_SCREENS = ("play", "watch", "serve")
 
 
 def _load(word: str) -> Sequence[AnyCommand]:

@@ -42,7 +42,9 @@ class _Lazy(TyperGroup):
 
     def _kinds(self) -> list[str]:
         if self.name not in GROUPS:
-            return list(self.catalog.words)
+            return [
+                word for word in self.catalog.words if word in GROUPS or self.catalog.find(word)
+            ]
         return [command.kind for command in self.catalog.under(self.name)]
 
     def list_commands(self, ctx: Any) -> list[str]:

@@ -157,7 +157,7 @@ def test_every_commands_help_has_an_example_that_works(night, command):
     words = command.kind.split(".")
     assert f"Example: referee {command.example}" in " ".join(run([*words, "--help"]).out.split())
     assert command.example.split()[: len(words)] == words
-    if command.kind not in ("play", "watch"):
+    if command.kind not in ("play", "watch", "serve"):
         night(
             "note Begin",
             *(() if {"start", "roll"} & set(words) else TABLES),
