@@ -7,10 +7,13 @@ from referee.engine.requests import AnyCommand, Catalog
 
 SHARED_WORDS = (
     "new",
+    "next",
+    "about",
     "status",
     "log",
     "why",
     "note",
+    "actions",
     "undo",
     "redo",
     "amend",
@@ -31,6 +34,12 @@ def load(word: str) -> Sequence[AnyCommand]:
     match word:
         case "new" | "recover":
             from referee.commands.session_files import COMMANDS
+        case "next":
+            from referee.commands.next_night import COMMANDS
+        case "about":
+            from referee.commands.about import COMMANDS
+        case "actions":
+            from referee.commands.actions import COMMANDS
         case "status":
             from referee.commands.status import COMMANDS
         case "log":

@@ -219,6 +219,7 @@ def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> ru
         flagged=given,
         trying=False,
         previous=target["inputs"] if same else {},
+        recorded_result=target.get("result", {}) if same else {},
         reopening=reopening,
         timeline=lambda: place.earlier,
     )

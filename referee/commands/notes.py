@@ -1,14 +1,22 @@
 """`note`: words for the record, and follow-up actions."""
 
 from collections.abc import Sequence
+from datetime import date
 
+from referee.commands.dates import read_day
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import shortened
-from referee.core.fields import Field, Form, Takes, switch
+from referee.core.fields import Field, Form, Takes, stored, switch
 from referee.core.result import Result
+from referee.engine.actions import day_in_words, last_action_id
 from referee.engine.requests import AnyCommand
+
+
+def _read_due(raw: object) -> str:
+    return read_day(raw, date.today()).isoformat() if raw else ""
+
 
 TEXT = Field("text", "The note", values.remark, Form.ARGUMENT)
 ACTION = switch("action", "Is it a follow-up action for the report?")
@@ -19,27 +27,54 @@ OWNER = Field(
     metavar="NAME",
     takes=Takes.NAME,
 )
+DUE = Field("due", "When it is due, as 1 Feb 2026 or friday", _read_due, metavar="DATE")
+ID = stored("id", "the action's id", int)
 
 
 def note(call: Call) -> Result:
-    """Record a note, or with --action a follow-up for the report."""
-    walking = not call.flagged(TEXT)
+    """Record a note, or with --action a follow-up that stays open until it is done."""
     words = call.ask(TEXT)
-    action = call.gave(OWNER) or (call.ask(ACTION, False) if walking else call.value(ACTION, False))
+    if call.gave(OWNER) or call.gave(DUE):
+        action = True
+    else:
+        action = call.value(ACTION, False) if call.flagged(TEXT) else call.ask(ACTION, False)
     if not action:
         return Result("Noted.", summary=shortened(words, 200))
     call.keep(ACTION, True)
     owner = call.ask(OWNER, "")
-    lead = f"Action for {owner}" if owner else "Action"
-    return Result(f"{lead} noted.", summary=f"{lead}: {shortened(words, 200)}")
+    due = call.value(DUE, "") if call.flagged(OWNER) else call.ask(DUE, "")
+    id = _action_id(call)
+    lead = f"Action {id}" if id else "Action"
+    if owner:
+        lead += f" for {owner}"
+    by = f", due {day_in_words(due)}" if due else ""
+    return Result(
+        f"{lead} noted{by}.",
+        data={"id": id} if id else {},
+        summary=f"{lead}{by}: {shortened(words, 200)}",
+    )
+
+
+def _action_id(call: Call) -> int | None:
+    """A correction keeps the id. An action of the first release has none stored."""
+    mode = call.mode
+    if mode.replaying:
+        return call.value(ID)
+    if mode.previous.get(ACTION.name):
+        id: int | None = mode.previous.get(ID.name)
+    else:
+        id = last_action_id(mode.timeline(), mode.past(True)) + 1
+    if id:
+        call.keep(ID, id)
+    return id
 
 
 COMMANDS: Sequence[AnyCommand] = (
     Command(
         "note",
         note,
-        'note "Rotate the VPN keys" --action --owner Sam',
-        (TEXT, ACTION, OWNER),
+        'note "Rotate the VPN keys" --action --owner Sam --due friday',
+        (TEXT, ACTION, OWNER, DUE, ID),
         key="n",
     ),
 )

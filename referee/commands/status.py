@@ -7,6 +7,7 @@ from referee.core.display import Block, Heading, Paragraph, Style, shortened
 from referee.core.fields import AT
 from referee.core.result import Result
 from referee.engine import running
+from referee.engine.about import about_night
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.games import game_of
 from referee.session.store import Session
@@ -29,7 +30,7 @@ def scoreboard(session: Session, at: int | None = None) -> Result:
         blocks.append(Paragraph("No game is being tracked yet.", audience=EVERYONE))
     if latest := next((e for e in reversed(events) if game_of(e["kind"])), None):
         blocks.append(Paragraph(f"Last: {latest['summary']}", Style.ASIDE))
-    title = history.header.get("title", "")
+    title = about_night(history.header.get("title", ""), state).get("title", "")
     verdict = shortened(title, 200) or session.path.name
     if at is not None:
         verdict += f", just after event {at}"

@@ -54,6 +54,8 @@ class RunMode(NamedTuple):
     """The inputs come from the log: names are exact and nothing is rolled, drawn or read."""
     previous: Mapping[str, Any] = MappingProxyType({})
     """The inputs of the event being corrected."""
+    recorded_result: Mapping[str, Any] = MappingProxyType({})
+    """The stored result of the event being replayed or corrected."""
     reopening: bool = False
     """The walk-through of the event being corrected is open again, filled in."""
     past: Callable[[bool], Iterable[tuple[str, Table]]] = lambda with_undone: ()

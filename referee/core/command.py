@@ -10,6 +10,7 @@ from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, switch
 from referee.core.moves import Move
+from referee.core.nights import About, Handover, Keepsakes
 from referee.core.result import Result
 from referee.core.roster import Roster
 from referee.core.sections import GameState, Section
@@ -26,6 +27,8 @@ class Use(Enum):
     """Recorded, and pointless without a session."""
     LOOKS = auto()
     """Never recorded."""
+    SHOWS_OR_TRACKS = auto()
+    """Recorded if it is given anything; otherwise it shows what has been."""
 
 
 class Command(NamedTuple):
@@ -74,6 +77,10 @@ class Game(NamedTuple):
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None
     roster: Roster = Roster(lambda state: (), lambda state, rules, name: (), lambda moment: ())
+    about: Callable[[Table], About] = lambda state: About()
+    """Any title and objective that the game itself gives the night."""
+    hand_on: Callable[[Handover], Keepsakes] = lambda handover: Keepsakes({})
+    """What it carries over to the next night."""
     seat_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None
     """What a seat may begin by itself now, with no prompt open, such as buying an item."""
     tile_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None

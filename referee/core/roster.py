@@ -1,6 +1,6 @@
 """A game's players and pieces, so that the log can follow one and a correction can reset it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from referee.core.explain import HouseRules
@@ -32,3 +32,5 @@ class Roster(NamedTuple):
     It is called for every event in the log, so it reads the event and runs no rule. A quick
     ruling's moment may lack the game's section.
     """
+    renamed: Callable[[Moment], Mapping[str, str]] = lambda moment: {}
+    """The new name for each old one, where the event gave any."""

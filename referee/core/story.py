@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from referee.core.changes import applied
 from referee.core.display import ReportBlock
 from referee.core.explain import HouseRules
+from referee.core.nights import Carried
 from referee.core.values import Table
 
 
@@ -38,6 +39,9 @@ class Timeline(NamedTuple):
 
     opening: Table
     events: Sequence[Mapping[str, Any]]
+    title: str = ""
+    """The title in the session's header."""
+    carried: Carried = Carried()
 
     def moments(self) -> Iterator[Moment]:
         before = self.opening

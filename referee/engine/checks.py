@@ -24,11 +24,11 @@ class BentState(BadInput):
 def check(game: Game, state: Table) -> None:
     for section in game.sections:
         if section.name in state:
-            _require_fit([section.name], state[section.name], section.shape)
+            require_fit([section.name], state[section.name], section.shape)
     if game.name in state.get("data", {}):
         copies = copied_data(game.name, state)
         for name, shape in game.data.items():
-            _require_fit(["data", game.name, name], copies.get(name), shape)
+            require_fit(["data", game.name, name], copies.get(name), shape)
 
 
 def copied_data(game: str, state: Table) -> dict[str, Table]:
@@ -39,7 +39,7 @@ def copied_data(game: str, state: Table) -> dict[str, Table]:
     return copies
 
 
-def _require_fit(path: list[str], value: object, shape: Any) -> None:
+def require_fit(path: list[str], value: object, shape: Any) -> None:
     if misfit := misfit_in(value, shape):
         raise BentState([*path, *misfit.path], f"In {'.'.join(path)}, {misfit.fault}.")
 

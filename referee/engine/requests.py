@@ -14,6 +14,7 @@ from referee.core.story import Timeline
 from referee.core.values import Table
 from referee.engine import rulebook, running
 from referee.engine.settings import NO_RULES
+from referee.games import game_of
 
 if TYPE_CHECKING:
     from referee.session.format import Entry
@@ -118,6 +119,8 @@ class SessionCall:
         answers: Table,
         drawn: Table,
     ) -> None:
+        if session is None and request.command.use is Use.SHOWS_OR_TRACKS:
+            raise no_session(request.command)
         options = request.options
         self.front_end = front_end
         self.catalog = front_end.catalog
@@ -137,7 +140,7 @@ class SessionCall:
             progress=front_end.progress,
             timeline=self._timeline,
             folder=session.path.parent if session else PurePath(),
-            names=front_end.names,
+            names=front_end.names or self._carried_names(),
         )
         self.call = Call({}, {**request.given, **answers}, NO_RULES, self.mode, drawn)
         """A session command's own flags and prompts."""
@@ -167,6 +170,10 @@ class SessionCall:
     def _past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
         return self._history.past(with_undone) if self._history else iter(())
 
+    def _carried_names(self) -> Sequence[str]:
+        carried = self._history.header.get("carried", {}) if self._history else {}
+        return carried.get("names", {}).get(game_of(self.request.command.kind) or "", ())
+
     def _timeline(self) -> Timeline:
         return self._history.in_force() if self._history else Timeline({}, ())
 
@@ -195,6 +202,8 @@ def records(request: Request, session: "Session | None") -> bool:
     """Whether carrying out a request would add an event."""
     if session is None or request.options.dry_run:
         return False
+    if request.command.use is Use.SHOWS_OR_TRACKS:
+        return bool(request.given)
     return request.command.use is not Use.LOOKS
 
 

@@ -8,7 +8,7 @@ from referee import games
 from referee.core.explain import HouseRules
 from referee.core.names import folded
 from referee.core.result import Change, changed, shown
-from referee.core.roster import THE_GAME, Fact
+from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.story import Moment, Timeline
 from referee.core.values import Table
 from referee.engine.checks import check
@@ -26,7 +26,8 @@ class Part(NamedTuple):
 
 class _Appearance(NamedTuple):
     game: str
-    name: str
+    name_before: str
+    name_after: str
     moment: Moment
 
 
@@ -43,22 +44,30 @@ class Cast:
             if game := games.game_of(moment.event["kind"]):
                 if game not in rosters:
                     rosters[game] = games.load(game).roster
-                for name in set(rosters[game].took_part(moment)):
-                    self._appearances[name].append(_Appearance(game, name, moment))
+                self._note(game, rosters[game], moment)
         idle = [name for game in rosters if game in state for name in rosters[game].names(state)]
         spellings = {folded(name): name for name in (*idle, *self._appearances) if name}
         self.names = list(spellings.values())
+
+    def _note(self, game: str, roster: Roster, moment: Moment) -> None:
+        renamed = roster.renamed(moment)
+        for old, new in renamed.items():
+            self._appearances[old].append(_Appearance(game, old, new, moment))
+            self._appearances[new] += [each for each in self._appearances[old] if each.game == game]
+        for name in set(roster.took_part(moment)):
+            if name not in renamed and name not in renamed.values():
+                self._appearances[name].append(_Appearance(game, name, name, moment))
 
     def parts_of(self, name: str) -> dict[int, Part]:
         """By event number, how this player or piece stood before and after."""
         return {
             moment.event["n"]: Part(
-                self._facts(game, moment.before, spelling),
-                self._facts(game, moment.after, spelling),
+                self._facts(game, moment.before, name_before),
+                self._facts(game, moment.after, name_after),
             )
             for known, appearances in self._appearances.items()
             if folded(known) == folded(name)
-            for game, spelling, moment in appearances
+            for game, name_before, name_after, moment in appearances
         }
 
     def _facts(self, game: str, state: Table, name: str) -> Sequence[Fact]:

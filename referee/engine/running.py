@@ -76,7 +76,9 @@ def replay(
 ) -> Ruling:
     """Run a recorded command again from its own inputs."""
     rule = rulebook.typed_settings(entry.get("rule", {}))
-    mode = RunMode(replaying=True, timeline=lambda: earlier)
+    mode = RunMode(
+        replaying=True, timeline=lambda: earlier, recorded_result=entry.get("result", {})
+    )
     try:
         return run(command, state, entry["inputs"], mode, rule=rule, drawn={}, copies=copies)
     except LookupError as error:

@@ -60,10 +60,10 @@ class Place(NamedTuple):
 
 
 def place(history: History, n: int) -> Place:
-    timeline = history.timeline()
+    whole, timeline = history.in_force(), history.timeline()
     for index, event in enumerate(timeline):
         if event["n"] == n:
-            earlier = Timeline(history.state_after(()), timeline[:index])
+            earlier = whole._replace(events=timeline[:index])
             return Place(event, history.state_after(earlier.events), timeline[index + 1 :], earlier)
     raise BadInput(f"Event {n} is not an ordinary event in force; `referee log` lists those.")
 
@@ -81,7 +81,7 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
     revised, voided = [], []
     for event in later:
         try:
-            again = rerun(event, state, Timeline(at.earlier.opening, earlier))
+            again = rerun(event, state, at.earlier._replace(events=earlier))
         except RefereeError as error:
             voided.append((event, error))
             continue

@@ -1,5 +1,6 @@
 """The text of a session file, in and out. docs/session-format.md is its specification."""
 
+import os
 import re
 from datetime import datetime
 from typing import Any, Literal, NotRequired
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 from typing_extensions import TypedDict
 
 from referee.core.errors import BadInput
+from referee.core.nights import Carried
 from referee.core.shapes import adapter, described
 from referee.core.values import Table
 from referee.files.text import line_at
@@ -19,11 +21,21 @@ EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
 _BANNER = "# A referee session. Comments are welcome; correct events with `referee amend`.\n"
 
 
+class Follows(TypedDict):
+    file: str
+    """The name of the night before, when this one began."""
+    nights: list[str]
+    """Its id, and then those of the nights before it."""
+
+
 class Header(TypedDict):
     format: int
+    id: NotRequired[str]
     title: NotRequired[str]
     created: NotRequired[datetime]
     house: NotRequired[Table]
+    follows: NotRequired[Follows]
+    carried: NotRequired[Carried]
 
 
 class Outcome(TypedDict):
@@ -70,9 +82,19 @@ class Damage(Exception):
         self.index = index
 
 
-def header_text(title: str, house: Table, now: datetime) -> str:
-    header = {"format": FORMAT, "title": title, "created": now, "house": house, "end": {}}
-    return _BANNER + tomli_w.dumps(header)
+def header_text(
+    title: str,
+    house: Table,
+    now: datetime,
+    follows: Follows | None = None,
+    carried: Carried | None = None,
+) -> str:
+    header = Header(format=FORMAT, id=os.urandom(8).hex(), title=title, created=now, house=house)
+    if follows:
+        header["follows"] = follows
+    if carried:
+        header["carried"] = carried
+    return _BANNER + tomli_w.dumps({**header, "end": {}})
 
 
 def event_text(event: Event) -> str:
@@ -98,7 +120,7 @@ def read_header(document: Table) -> Header:
     if "end" not in document and "event" not in document:
         raise Damage(None, "the header is cut short")
     tables = {key for key, value in document.items() if isinstance(value, dict) and value}
-    if stray := tables - {"house", "event"}:
+    if stray := tables - {"house", "follows", "carried", "event"}:
         raise Damage(None, f"nothing belongs under [{min(stray)}]; house rules go under [house]")
     try:
         header: Header = adapter(Header).validate_python(document, strict=True)

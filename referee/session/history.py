@@ -1,8 +1,10 @@
 """Events in order: the state they add up to, and which of them are in force."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from datetime import date
 from typing import Any, cast, get_args
 
 from referee.core.changes import applied, apply, copied
@@ -30,6 +32,26 @@ class History:
     @property
     def last_number(self) -> int:
         return self.events[-1]["n"] if self.events else 0
+
+    @property
+    def id(self) -> str:
+        """What tells this night from any other. The first release stored none."""
+        if "id" in self.header:
+            return self.header["id"]
+        from hashlib import sha256
+
+        opening = json.dumps([self.header, self.events[:1]], sort_keys=True, default=str)
+        return sha256(opening.encode()).hexdigest()[:16]
+
+    @property
+    def day(self) -> date | None:
+        """The day it was played: that of its first event, or else the day the file was made."""
+        began = self.events[0]["at"] if self.events else self.header.get("created")
+        return began.date() if began else None
+
+    def follows(self, other: "History") -> bool:
+        """Whether this is a later night of the same group."""
+        return "follows" in self.header and other.id in self.header["follows"]["nights"]
 
     def add(self, event: Event) -> None:
         """Take the next event while a file is read, or raise Damage and change nothing."""
@@ -84,7 +106,7 @@ class History:
 
     def state_after(self, changes: Iterable[Mapping[str, Any]]) -> Table:
         house = dict(flattened(self.header.get("house", {})))
-        state: Table = {"house": copied(house)}
+        state: Table = copied({**self.header.get("carried", {}).get("state", {}), "house": house})
         for change in changes:
             apply(state, change)
         return state
@@ -157,7 +179,8 @@ class History:
         return fates
 
     def in_force(self) -> Timeline:
-        return Timeline(self.state_after(()), self.timeline())
+        title, carried = self.header.get("title", ""), self.header.get("carried", {})
+        return Timeline(self.state_after(()), self.timeline(), title, carried)
 
     def past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
         """The kind and inputs of every command given, voided ones too, newest first."""

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from referee.core.changes import applied, apply, unlike
 from referee.core.display import shortened
 from referee.core.errors import RefereeError
-from referee.core.story import Timeline
 from referee.core.values import Table
 from referee.session.corrections import Rerun
 from referee.session.format import Entry, Event
@@ -30,7 +29,7 @@ def disagreements(
     state = history.state_after(())
     timeline = history.timeline()
     earlier: list[Event] = []
-    so_far = Timeline(history.state_after(()), earlier)
+    so_far = history.in_force()._replace(events=earlier)
     for event in timeline:
         try:
             again = rerun(event, state, so_far)

@@ -1,0 +1,63 @@
+"""A due date as people type it."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+
+from referee.core.errors import BadInput
+from referee.core.values import quoted
+
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS_AHEAD = {"today": 0, "tomorrow": 1, "next week": 7}
+_MONTH_ORDERS = ("%d %m", "%m %d", "%d %b", "%b %d", "%d %B", "%B %d")
+_YEAR_FIRST = ("%Y %m %d", "%Y %b %d", "%Y %B %d")
+
+
+def read_day(raw: object, today: date) -> date:
+    """A weekday, or a day with no year, is the next one to come."""
+    text = " ".join(str(raw).casefold().split())
+    if text in _DAYS_AHEAD:
+        return today + timedelta(_DAYS_AHEAD[text])
+    if ahead := re.fullmatch(r"in ([0-9]{1,3}) (day|week)s?", text):
+        return today + timedelta(int(ahead[1]) * (7 if ahead[2] == "week" else 1))
+
+    text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|\b(of|the)\b", " ", text)
+    words = ["sep" if word == "sept" else word for word in re.findall(r"[a-z]+|[0-9]+", text)]
+    weekday = _weekday(words[0]) if words else None
+    if weekday is not None and len(words) == 1:
+        return today + timedelta((weekday - today.weekday() - 1) % 7 + 1)
+
+    readings = sorted(_readings(" ".join(words if weekday is None else words[1:]), today))
+    if not readings:
+        raise BadInput(f"{quoted(raw)} is not a date; write 2026-02-01, 1 Feb 2026 or friday.")
+    if len(readings) > 1:
+        either = " or ".join(f"{day.day} {day:%B %Y}" for day in readings)
+        raise BadInput(f"{quoted(raw)} could be {either}; write the month's name.")
+    if weekday not in (None, readings[0].weekday()):
+        raise BadInput(f"{quoted(raw)} names the wrong day: {readings[0]} is a {readings[0]:%A}.")
+    return readings[0]
+
+
+def _weekday(word: str) -> int | None:
+    for number, name in enumerate(_WEEKDAYS):
+        if len(word) >= 3 and name.startswith(word):
+            return number
+    return None
+
+
+def _readings(text: str, today: date) -> set[date]:
+    found = {_parsed(text, layout) for layout in _YEAR_FIRST}
+    for order in _MONTH_ORDERS:
+        found |= {_parsed(text, f"{order} {year}") for year in ("%Y", "%y")}
+        for year in (today.year, today.year + 1):
+            day = _parsed(f"{text} {year}", f"{order} %Y")
+            if day and day >= today:
+                found.add(day)
+                break
+    return {day for day in found if day}
+
+
+def _parsed(text: str, layout: str) -> date | None:
+    with suppress(ValueError):
+        return datetime.strptime(text, layout).date()
+    return None

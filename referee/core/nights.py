@@ -1,0 +1,61 @@
+"""What is known about a night as a whole, and what it hands on to the next."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import PurePath
+from typing import NamedTuple, NotRequired
+
+from typing_extensions import TypedDict
+
+from referee.core.sections import Section
+from referee.core.values import Table
+
+
+class About(TypedDict, total=False):
+    title: str
+    objective: str
+    facilitator: str
+    attendees: list[str]
+
+
+ABOUT = Section("about", About)
+
+
+class CarriedAction(TypedDict):
+    id: int
+    night: str
+    """The id of the night on which it was first noted."""
+    text: str
+    owner: NotRequired[str]
+    due: NotRequired[str]
+
+
+class Carried(TypedDict, total=False):
+    """What a night took over from the one before it. It is part of the session's header."""
+
+    actions: list[CarriedAction]
+    last_action: int
+    """The highest id that any earlier night gave to an action."""
+    names: dict[str, list[str]]
+    """By game, the names to suggest at setup."""
+    state: dict[str, Table]
+    """The sections of the state that the night opens with."""
+
+
+class Handover(NamedTuple):
+    """The night that is ending, as a game sees it when it chooses what to hand on."""
+
+    state: Table
+    past: Callable[[bool], Iterable[tuple[str, Table]]]
+    """As in a RunMode."""
+    folder: PurePath
+    new_folder: PurePath
+    attendees: Sequence[str]
+
+
+class Keepsakes(NamedTuple):
+    """What one game hands on to the next night."""
+
+    sections: Mapping[str, Table]
+    said: Sequence[str] = ()
+    """The same in a few words each, such as "12 cards"."""
+    names: Sequence[str] = ()
