@@ -71,8 +71,8 @@ def test_a_slipped_in_buff_cannot_shuffle_the_answers(match):
 def test_a_record_is_the_default_for_what_a_player_knows(match):
     assert "--attacker-knows" in match.fails("quiz odds backend tess")
     match(f"quiz attack backend tess {HIT}", "quiz attack backend tess --answers n")
-    # Bo is right 2 times in 3, and Cy never.
-    assert match("quiz odds backend tess")["chances"]["hit"] == "4/9"
+    # Bo is right 2 times in 3 and Cy 0 in 1, which are smoothed to 3/5 and 1/3.
+    assert match("quiz odds backend tess")["chances"]["hit"] == "6/25"
 
 
 def test_a_groups_own_class(match):

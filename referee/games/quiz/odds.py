@@ -28,6 +28,16 @@ class _Unanswered(Exception):
         self.question = question
 
 
+def if_it_hits(attack: Attack, rules: HouseRules) -> Exchange:
+    """The exchange in which every question goes the attacker's way."""
+    answers = {"attacker": Answer.RIGHT, "defender": Answer.WRONG}
+    return resolve_attack(attack, lambda question: answers[question.by], rules)
+
+
+def if_it_misses(attack: Attack, rules: HouseRules) -> Exchange:
+    return resolve_attack(attack, lambda question: Answer.WRONG, rules)
+
+
 def attack_odds(
     attack: Attack, attacker_knows: Fraction, defender_knows: Fraction, rules: HouseRules
 ) -> Odds:

@@ -1,6 +1,6 @@
 """From the names that were typed to the players and units that take part."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from referee.core.call import Call, require_one
@@ -10,8 +10,8 @@ from referee.core.fields import Field, Option
 from referee.core.names import among, in_order, match, matches
 from referee.games.quiz import state, view
 from referee.games.quiz.fields import ATTACKER, DEFENDER, PLAYER
-from referee.games.quiz.rules import Role, require_bp
-from referee.games.quiz.state import QUIZ, QuizState
+from referee.games.quiz.rules import DIFFICULTIES, Role, require_bp
+from referee.games.quiz.state import QUIZ, Player, QuizState
 
 UNTRACKED = "(not tracked)"
 
@@ -29,19 +29,50 @@ def find_unit(call: Call, table: QuizState, text: str, likely: Sequence[str]) ->
     return among(text, in_order(found)) if found else match(text, units, "unit")
 
 
+def digit(place: int) -> str:
+    """The key for a place in a list, counted from 1. Past the ninth, a name is typed."""
+    return str(place) if place <= 9 else " "
+
+
+def unit_places(call: Call, table: QuizState) -> dict[str, int]:
+    """The units in play, each with its place among all that were ever fielded in this match.
+
+    A unit keeps its place, and so its key, whoever is to play and whichever units have fallen.
+    """
+    fielded: list[str] = []
+    if call.mode.prompting:
+        for event in reversed(call.mode.timeline().events):
+            if event["kind"] == "quiz.unit":
+                fielded.append(event.get("result", {}).get("unit"))
+            elif event["kind"] == "quiz.start":
+                fielded += reversed(event.get("result", {}).get("units", []))
+                break
+    names = dict.fromkeys([*reversed(fielded), *in_order(table["units"])])
+    return {name: place for place, name in enumerate(names, 1) if name in table["units"]}
+
+
+def require_payment(table: QuizState, player: str, rule: str = "Q2") -> None:
+    """Refuse an attack that a player cannot pay for, and say how to grant them the BP."""
+    held = table["players"][player]["bp"]
+    try:
+        require_bp(table["difficulty"], held, rule)
+    except Illegal as refusal:
+        name = player if player.isalnum() else f'"{player}"'
+        lacking = DIFFICULTIES[table["difficulty"]].cost - held
+        hint = f"Grant BP with `quiz adjust {name} --bp-by {lacking}`."
+        raise Illegal(rule, f"{refusal.reason} {hint}") from None
+
+
 def pick_player(
-    call: Call, table: QuizState, players: Iterable[str], text: str = "", seat: str | None = None
+    call: Call, table: QuizState, players: Collection[str], text: str = "", seat: str | None = None
 ) -> str:
     """One of these players. Naming another is refused with the reason."""
-    if call.gave(PLAYER):
-        options = [Option(name) for name in table["order"]]
-    else:
-        options = [Option(name) for name in players]
-        options += [
-            Option(name, out=f"{name}'s base has fallen.")
-            for name in table["order"]
-            if not table["players"][name]["base"]
-        ]
+    options = []
+    for place, name in enumerate(table["order"], 1):
+        if call.gave(PLAYER) or name in players:
+            options.append(Option(name, key=digit(place)))
+        elif not table["players"][name]["base"]:
+            options.append(Option(name, key=digit(place), out=f"{name}'s base has fallen."))
     name = call.pick(PLAYER, options, "player", text=text, seat=seat)
     if not table["players"][name]["base"]:
         raise Illegal("Q16", f"{name}'s base has fallen, so they are out.")
@@ -53,6 +84,10 @@ class Side(NamedTuple):
     domain: str | None = None
     player: str | None = None
     """Its owner, if the session tracks it."""
+
+    @property
+    def title(self) -> str:
+        return view.owned(self.name, self.player)
 
 
 class Lineup:
@@ -73,17 +108,21 @@ class Lineup:
     def side(self, role: Role) -> Side:
         return self.attacker if role == "attacker" else self.defender
 
+    def player(self, role: Role) -> Player | None:
+        name = self.side(role).player
+        return self.table["players"][name] if self.table and name else None
+
     def _choose_attacker(self) -> Side:
         call, game = self.call, self.game
         if game is None:
             if QUIZ.get(call.state) and call.gave(ATTACKER):
                 under_way(call, QUIZ)
             return self._untracked(ATTACKER, "The attacker")
-        options = _attacker_menu(game)
+        options = _attacker_menu(call, game)
         field = self._unit_field(game, ATTACKER, options)
         if self.walking and options:
-            options.append(Option(UNTRACKED, "Units that are not tracked (a quick ruling)", "t"))
-            first = next(option.value for option in options if not option.out)
+            first = _next_to_attack(game, options)
+            options.append(Option(UNTRACKED, "Units that are not tracked (a quick ruling)", "0"))
             name = call.ask(field, UNTRACKED, options=options, suggested=first)
         else:
             name = call.value(field, UNTRACKED)
@@ -97,7 +136,7 @@ class Lineup:
         if table is None:
             self.defender = self._untracked(DEFENDER, "The defender")
             return
-        options = [option for enemy in self._enemies(table) for option in _units(table, enemy)]
+        options = _unit_menu(call, table, self._enemies(table))
         if not call.gave(DEFENDER):
             require_one(options, "enemy unit")
         field = self._unit_field(table, DEFENDER, options)
@@ -140,17 +179,28 @@ class Lineup:
         return field._replace(parse=read)
 
 
-def _units(table: QuizState, player: str, out: str = "") -> list[Option]:
+def _unit_menu(call: Call, table: QuizState, players: Collection[str]) -> list[Option]:
+    units = table["units"]
     return [
-        Option(name, view.label(name, table["units"][name]), out=f"{name}: {out}" if out else "")
-        for name in state.units_of(table, player)
+        Option(name, view.label(name, units[name]), digit(place))
+        for name, place in unit_places(call, table).items()
+        if units[name]["owner"] in players
     ]
 
 
-def _attacker_menu(table: QuizState) -> list[Option]:
+def _attacker_menu(call: Call, table: QuizState) -> list[Option]:
     """Every unit in play. Those whose player cannot pay for an attack are marked out."""
     options = []
-    for player in state.standing(table):
-        out = objection(require_bp, table["difficulty"], table["players"][player]["bp"])
-        options += _units(table, player, out)
+    for option in _unit_menu(call, table, state.standing(table)):
+        owner = table["units"][option.value]["owner"]
+        if out := objection(require_payment, table, owner):
+            out = f"{view.owned(option.value, owner)}: {out}"
+        options.append(option._replace(out=out))
     return options
+
+
+def _next_to_attack(table: QuizState, menu: Sequence[Option]) -> str | None:
+    """A unit of the player to play, or else of the next one who can attack."""
+    able = {option.value for option in menu if not option.out}
+    units = (name for player in state.standing(table) for name in state.units_of(table, player))
+    return next((name for name in units if name in able), None)

@@ -35,6 +35,7 @@ DIFFICULTIES: dict[Difficulty, Level] = {
 }
 REVENGE: dict[Size, int] = {"tutorial": 1, "small": 2, "medium": 2, "large": 3}
 ASSUMED_SIZE: Size = "small"
+BASE_COST_RULE = "Q2, by our ruling QR9"
 PHASES: tuple[Phase, ...] = ("breach", "test-suite", "detection", "payload")
 SLOTS: tuple[Slot, ...] = ("breach", "test-suite", "detection", "detection-2", "payload", "base")
 """Every question there can be, in order. Answers are stored under these names."""
@@ -87,6 +88,10 @@ class Attack(NamedTuple):
     firewall_node: bool = False
 
 
+def title_of(slot: Slot) -> str:
+    return "Second Detection" if slot == "detection-2" else slot.replace("-", " ").title()
+
+
 class Question(NamedTuple):
     slot: Slot
     tier: int
@@ -101,9 +106,7 @@ class Question(NamedTuple):
 
     @property
     def title(self) -> str:
-        if self.slot == "detection-2":
-            return "Second Detection"
-        return self.slot.replace("-", " ").title()
+        return title_of(self.slot)
 
     @property
     def may_back_out(self) -> bool:
@@ -300,7 +303,7 @@ def resolve_attack(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
 def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
     """An attack on a base. The attack's defender plays no part."""
     resolution = _Resolution(attack, ask, rules)
-    cost = require_bp(attack.difficulty, attack.bp, "Q2, by our ruling QR9")
+    cost = require_bp(attack.difficulty, attack.bp, BASE_COST_RULE)
     resolution.say("QR9", "The question is in the attacker's domain, and backing out is free.")
     tier = DIFFICULTIES[attack.difficulty].base_tier
     answer = resolution.ask("Q15", Question("base", tier, "attacker", "attacker"))
@@ -315,3 +318,20 @@ def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
         fallen = attack.attacker._replace(hp=Fraction(0))
         return resolution.so_far._replace(outcome=Outcome.UNIT_DESTROYED, attacker=fallen)
     return resolution.so_far
+
+
+class Position(NamedTuple):
+    """What a player is ranked by, the weightiest first (QR13)."""
+
+    base: bool
+    hp: Fraction
+    bp: int
+
+
+def ranking(positions: Mapping[str, Position]) -> list[tuple[int, str]]:
+    """Each player with their place, best first. Two who share first place are followed by third."""
+    ordered = sorted(positions.items(), key=lambda pair: pair[1], reverse=True)
+    places: dict[Position, int] = {}
+    for place, (_, position) in enumerate(ordered, 1):
+        places.setdefault(position, place)
+    return [(places[position], name) for name, position in ordered]

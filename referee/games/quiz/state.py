@@ -13,7 +13,7 @@ from referee.core.explain import HouseRules, Step
 from referee.core.names import owned_by
 from referee.core.result import Change, changed
 from referee.core.sections import GameState, Section
-from referee.games.quiz.rules import Difficulty, Size, Unit
+from referee.games.quiz.rules import Difficulty, Position, Size, Unit
 
 Ability = Literal["firewall", "test_suite", "zero_day", "privilege_escalation", "data_warehouse"]
 ABILITIES: dict[Ability, str] = {
@@ -138,9 +138,35 @@ def store(kept: TrackedUnit, unit: Unit) -> None:
     kept.update(tracked_unit(unit, kept["owner"], kept["class"], kept["turn_ap"]))
 
 
-def record(player: Player) -> Fraction | None:
-    """The share of their questions that a player has got right."""
-    return Fraction(player["right"], player["asked"]) if player["asked"] else None
+def smoothed(player: Player) -> Fraction:
+    """A player's chance of a right answer. Two misses out of two make it 1/4, not 0."""
+    return Fraction(player["right"] + 1, player["asked"] + 2)
+
+
+def positions(table: QuizState) -> dict[str, Position]:
+    hp = dict.fromkeys(table["order"], Fraction(0))
+    for name in hp:
+        for unit in units_of(table, name):
+            hp[name] += fighter(table["units"][unit]).hp
+    players = table["players"]
+    return {name: Position(players[name]["base"], hp[name], players[name]["bp"]) for name in hp}
+
+
+def rename(table: QuizState, old: str, new: str) -> None:
+    """Give a player another name, wherever the match holds it."""
+
+    def follow(name: str) -> str:
+        return new if name == old else name
+
+    table["order"] = [follow(name) for name in table["order"]]
+    table["players"] = {follow(name): player for name, player in table["players"].items()}
+    table["fallen"] = {unit: follow(owner) for unit, owner in table["fallen"].items()}
+    for unit in table["units"].values():
+        unit["owner"] = follow(unit["owner"])
+    if "to_play" in table:
+        table["to_play"] = follow(table["to_play"])
+    if "winner" in table:
+        table["winner"] = follow(table["winner"])
 
 
 def set_bp(table: QuizState, name: str, bp: int) -> list[Change]:

@@ -1,12 +1,15 @@
 """A quiz match in words: verdicts, menu lines and the scoreboard."""
 
+from collections.abc import Sequence
+
 from referee.core import values
 from referee.core.audience import EVERYONE
 from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
+from referee.core.names import listed
 from referee.core.result import Change, Result, changed
 from referee.games.quiz import state
-from referee.games.quiz.rules import Attack, Exchange, Outcome, Unit
+from referee.games.quiz.rules import Attack, Exchange, Outcome, Unit, ranking
 from referee.games.quiz.state import ABILITIES, QUIZ, QuizState, TrackedUnit
 
 _HEADERS = ("Player", "BP", "Right", "Unit", "HP", "AP", "Surge", "")
@@ -16,37 +19,51 @@ def _abilities(unit: TrackedUnit) -> list[str]:
     return [ABILITIES[ability] for ability in unit["abilities"]]
 
 
+def owned(name: str, owner: str | None) -> str:
+    return f"{name} ({owner})" if owner else name
+
+
 def label(name: str, unit: TrackedUnit) -> str:
-    return f"{name} ({unit['owner']})  HP {unit['hp']}  {', '.join(_abilities(unit))}".strip()
+    return f"{owned(name, unit['owner'])}  HP {unit['hp']}  {', '.join(_abilities(unit))}".strip()
 
 
 def ending(outcome: Outcome) -> str:
     return outcome.replace("-", " ").capitalize().replace("suite", "Suite")
 
 
-def _inside(name: str) -> str:
+def inside(name: str) -> str:
     """A name in the middle of a sentence."""
     return name.lower() if name in ("The attacker", "The defender") else name
 
 
 def verdict(attack: Attack, exchange: Exchange, attacker: str, defender: str) -> str:
     outcome = exchange.outcome
-    attacker, defender = _inside(attacker), _inside(defender)
+    attacker, defender = inside(attacker), inside(defender)
+    against = "" if defender in ("the defender", "its owner") else f" against {defender}"
     if outcome is Outcome.BACKED_OUT:
-        return f"Backed out: {attacker} pays nothing."
+        return f"Backed out{against}: {attacker} pays nothing."
     if outcome is Outcome.BLOCKED:
         return f"Blocked: {defender} detects the attack by {attacker}."
     if outcome is Outcome.BASE_DESTROYED:
         return f"The base falls: {attacker} knocks out {defender}."
     if outcome is Outcome.UNIT_DESTROYED:
-        return f"The base holds: {attacker} is destroyed."
+        return f"The base holds: {attacker} is destroyed{against}."
     if outcome is Outcome.HIT and exchange.killed:
         return f"Hit: {attacker} eliminates {defender}."
     if outcome is Outcome.HIT:
         return f"Hit: {attacker} leaves {defender} on {values.plain(exchange.defender.hp)} HP."
     lost = values.plain(attack.attacker.hp - exchange.attacker.hp)
     fate = f"loses {lost} HP" if exchange.attacker.hp else "is eliminated"
-    return f"{ending(outcome)}: {attacker} {fate}."
+    return f"{ending(outcome)}{against}: {attacker} {fate}."
+
+
+def totals(changes: Sequence[Change]) -> str:
+    """The HP and BP that moved, to follow a sentence of the log."""
+    moved = [each for each in changes if each.label.endswith((", HP", "'s BP"))]
+    said = [
+        f"{each.label} {each.before} → {each.after}" for each in moved if each.before[0].isdigit()
+    ]
+    return f" {'; '.join(said)}." if said else ""
 
 
 def unit_changes(name: str, before: Unit, after: Unit) -> list[Change]:
@@ -62,6 +79,26 @@ def score(table: QuizState, name: str) -> str:
     player = table["players"][name]
     out = "" if player["base"] else ", base fallen"
     return f"{name}: {player['bp']} BP, {player['right']} of {player['asked']} right{out}"
+
+
+def leaders(table: QuizState) -> str:
+    """Who has won, or who leads a match that was ended early."""
+    if "winner" in table:
+        return f"{table['winner']} wins."
+    first = [name for place, name in ranking(state.positions(table)) if place == 1]
+    if len(first) > 1:
+        return f"{listed(first)} share first place."
+    return f"{first[0]} comes first." if first else ""
+
+
+def ranking_grid(table: QuizState) -> Grid:
+    positions, rows = state.positions(table), []
+    for place, name in ranking(positions):
+        base, hp, bp = positions[name]
+        player = table["players"][name]
+        right = f"{player['right']} of {player['asked']}"
+        rows.append((place, name, "standing" if base else "fallen", values.plain(hp), bp, right))
+    return Grid(("Place", "Player", "Base", "HP", "BP", "Right"), rows, "Ranking", EVERYONE)
 
 
 def stage(table: QuizState) -> str:

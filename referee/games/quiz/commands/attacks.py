@@ -6,12 +6,13 @@ from referee.core import values
 from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command, Use
-from referee.core.display import Block, Paragraph, Style, chances_grid, percent
+from referee.core.display import chances_grid, percent, shortened
 from referee.core.fields import Field, Takes
 from referee.core.result import Change, Result, changed
 from referee.games.quiz import fields, state, view
-from referee.games.quiz.commands import facts, questions
-from referee.games.quiz.commands.questions import ANSWERS, Asked, Asker
+from referee.games.quiz.cards import Asked
+from referee.games.quiz.commands import facts, offers, questions
+from referee.games.quiz.commands.questions import ANSWERS, Asker
 from referee.games.quiz.odds import attack_odds
 from referee.games.quiz.participants import Lineup, Side
 from referee.games.quiz.rules import (
@@ -23,6 +24,7 @@ from referee.games.quiz.rules import (
     Unit,
     resolve_attack,
     resolve_base,
+    title_of,
 )
 from referee.games.quiz.state import QuizState
 
@@ -38,39 +40,18 @@ KNOWS = {
     )
     for role in _ROLES
 }
-_EVEN = Fraction(1, 2)
-
-
-def _record(lineup: Lineup, role: Role) -> Fraction | None:
-    player = lineup.side(role).player
-    return state.record(lineup.table["players"][player]) if lineup.table and player else None
-
-
-def _odds_line(lineup: Lineup, setup: Attack) -> list[Block]:
-    records = [_record(lineup, role) for role in _ROLES]
-    attacker, defender = (_EVEN if record is None else record for record in records)
-    found = attack_odds(setup, attacker, defender, lineup.call.rules)
-    if records == [None, None]:
-        basis = "If each knows half"
-    elif None in records:
-        basis = "By their records (or half)"
-    else:
-        basis = "By their records"
-    hit, blocked = (percent(found.chances[each]) for each in (Outcome.HIT, Outcome.BLOCKED))
-    line = f"{basis}: hit {hit}, kill {percent(found.kill)}, blocked {blocked}"
-    return [Paragraph(line, Style.ASIDE, audience=EVERYONE)]
 
 
 def attack(call: Call) -> Result:
     """Rule on an attack, question by question.
 
     Name two tracked units, or none for a quick ruling from the flags. On a terminal each answer
-    is one key, and other facts are asked for only if the ending turns on them.
+    is one key, and so is a tier shift, a Firewall Node or a saving ability.
     """
     lineup = Lineup(call, walking=not call.gave(ANSWERS))
     lineup.choose_defender()
     setup = facts.attack_on_unit(lineup)
-    asker = Asker(lineup, setup, lambda: _odds_line(lineup, setup))
+    asker = Asker(lineup, setup, offers.that_could_matter(lineup, setup))
     exchange = resolve_attack(setup, asker, call.rules)
     facts.ask_what_mattered(lineup, exchange)
     result = _settled(lineup, setup, exchange, asker)
@@ -91,7 +72,7 @@ def base(call: Call) -> Result:
     lineup = Lineup(call, walking=not call.gave(ANSWERS))
     lineup.choose_base()
     setup = facts.attack_on_base(lineup)
-    asker = Asker(lineup, setup, tuple)
+    asker = Asker(lineup, setup)
     exchange = resolve_base(setup, asker, call.rules)
     result = _settled(lineup, setup, exchange, asker)
     if exchange.outcome is not Outcome.BASE_DESTROYED:
@@ -107,6 +88,7 @@ def base(call: Call) -> Result:
     wins = f" {table['winner']} wins the match!" if table["over"] else ""
     return result._replace(
         verdict=result.verdict + wins,
+        summary=result.summary + wins,
         changes=[*result.changes, *fall],
         steps=[*result.steps, *steps],
     )
@@ -119,7 +101,7 @@ def _settled(lineup: Lineup, setup: Attack, exchange: Exchange, asker: Asker) ->
     changes = _pay(table, attacker, -exchange.bp_spent, setup.bp)
     changes += _update(table, attacker, setup.attacker, exchange.attacker, exchange.revenge_bp)
     changes += _update(table, defender, setup.defender, exchange.defender, exchange.revenge_bp)
-    reminders = list(asker.warnings)
+    reminders = list(asker.deck.warnings)
     if table:
         _count_answers(table, asker.asked)
         if table.get("to_play", attacker.player) != attacker.player:
@@ -133,8 +115,17 @@ def _settled(lineup: Lineup, setup: Attack, exchange: Exchange, asker: Asker) ->
         "revenge_bp": exchange.revenge_bp,
         "asked": [values.plain(asked._asdict()) for asked in asker.asked],
     }
-    verdict = view.verdict(setup, exchange, attacker.name, defender.name)
-    return Result(verdict, changes, exchange.steps, data, asker.unseen(), reminders)
+    verdict = view.verdict(setup, exchange, attacker.title, defender.title)
+    summary = verdict + view.totals(changes) + _what_was_said(asker.asked)
+    return Result(verdict, changes, exchange.steps, data, asker.blocks(), reminders, summary)
+
+
+def _what_was_said(answered: list[Asked]) -> str:
+    return "".join(
+        f' {title_of(asked.slot)}: "{shortened(asked.said, 40)}" was {asked.answer}.'
+        for asked in answered
+        if asked.said
+    )
 
 
 def _update(
@@ -179,18 +170,14 @@ def _count_answers(table: QuizState, answered: list[Asked]) -> None:
 def odds(call: Call) -> Result:
     """Show the exact chance of each ending, and of a kill.
 
-    In a match, a player's record so far is the default for what they know.
+    In a match, a player's record is the default for what they know. It is smoothed, as
+    (right + 1) / (asked + 2), so that a short run of luck does not read as certainty.
     """
     lineup = Lineup(call, walking=True)
     lineup.choose_defender()
     setup = facts.attack_on_unit(lineup)
-    knows, notes = [], list[Block]()
-    for role, field in KNOWS.items():
-        record = _record(lineup, role)
-        knows.append(call.ask(field, record))
-        if field.name not in call.inputs:
-            note = f"The {role}'s chance is their record so far, {record}."
-            notes.append(Paragraph(note, Style.ASIDE, audience=EVERYONE))
+    reminders: list[str] = []
+    knows = [_knows(lineup, role, reminders) for role in _ROLES]
     found = attack_odds(setup, knows[0], knows[1], call.rules)
     chances = {view.ending(outcome): chance for outcome, chance in found.chances.items()}
     grid = chances_grid(chances | {"Hit and kill": found.kill})._replace(audience=EVERYONE)
@@ -200,8 +187,24 @@ def odds(call: Call) -> Result:
         f"and kills {percent(found.kill)}.",
         steps=[*assumed, *found.caveats],
         data={"chances": found.chances, "kill": found.kill},
-        blocks=[grid, *notes],
+        blocks=[grid],
+        reminders=reminders,
     )
+
+
+def _knows(lineup: Lineup, role: Role, reminders: list[str]) -> Fraction:
+    """One side's chance of a right answer. A reminder is added if it comes from their record."""
+    call, field, player = lineup.call, KNOWS[role], lineup.player(role)
+    if not (player and player["asked"]):
+        return call.ask(field)
+    right, asked = player["right"], player["asked"]
+    chance = call.ask(field, state.smoothed(player), text=f"{field.label} (record, smoothed)")
+    if field.name not in call.inputs:
+        reminders.append(
+            f"{lineup.side(role).player}'s record, {right} of {asked}, is smoothed to "
+            f"({right} + 1) / ({asked} + 2) = {chance}."
+        )
+    return chance
 
 
 COMMANDS = (

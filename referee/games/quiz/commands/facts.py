@@ -4,20 +4,19 @@ They are read up front, with their defaults, but asked for only once they matter
 run again after every answer, so the late answers are in hand when the rule gives its last word.
 """
 
-from itertools import product
 from typing import TypeVar
 
 from referee.core import values
 from referee.core.call import require_trial, tracked
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Option, switch
+from referee.core.fields import Field
 from referee.games.quiz import keys, state
+from referee.games.quiz.commands import offers
 from referee.games.quiz.fields import (
     ABILITIES_OF,
     ATTACKER_BP,
     ATTACKER_CAP,
     ATTACKER_HP,
-    ATTACKER_SAVED,
     ATTACKER_SURGE,
     BASE_SHIFT,
     DEFENDER_HP,
@@ -25,41 +24,49 @@ from referee.games.quiz.fields import (
     HAS,
     HEX_TIER,
     NODE,
-    SAVED,
     SHIFT,
     SIZE,
 )
-from referee.games.quiz.participants import Lineup
-from referee.games.quiz.rules import Attack, Exchange, Outcome, Role, Size, Unit, require_bp
+from referee.games.quiz.participants import Lineup, require_payment
+from referee.games.quiz.rules import (
+    BASE_COST_RULE,
+    Attack,
+    Exchange,
+    Outcome,
+    Role,
+    Size,
+    Unit,
+    require_bp,
+)
 
 T = TypeVar("T")
 
 _ADJUST = "quiz adjust"
-_SHIFTED = switch("shifted", "A question's tier is shifted", Form.PASSING)
-_EARLY = [HAS["firewall"], HAS["test_suite"], HAS["zero_day"], _SHIFTED]
+_EARLY = [HAS["firewall"], HAS["test_suite"], HAS["zero_day"]]
 _LATE = [HAS["privilege_escalation"], HAS["data_warehouse"], NODE]
-_BEFORE, _ON_A_HIT = "Does any of this apply?", "It hits. Does any of this apply?"
+_BEFORE, _ON_A_HIT = "Does any of this apply?", "Does any of this bear on the damage?"
 
 
 def attack_on_unit(lineup: Lineup) -> Attack:
     call = lineup.call
-    attack = _attacking_side(lineup)
-    require_bp(attack.difficulty, attack.bp)
-    shifts = _shifts(lineup)
+    attack = _attacking_side(lineup, "Q2")
+    if lineup.table is None:
+        call.ticked(_EARLY, _BEFORE, ask=lineup.walking)
+    shifts = offers.shifts(call, SHIFT)
     defender = _unit(lineup, "defender")
     # In a quick ruling the Node is on a checklist, which reading the defender has settled.
-    node = call.value(NODE, False) if lineup.table else NODE.name in call.inputs
+    node = offers.is_on(call, offers.NEAR_NODE) if lineup.table else NODE.name in call.inputs
     highest = max(3, call.rules[keys.MAX_TIER])
     tier = call.value(HEX_TIER._replace(parse=values.whole(1, highest)))
     return attack._replace(defender=defender, hex_tier=tier, shifts=shifts, firewall_node=node)
 
 
 def attack_on_base(lineup: Lineup) -> Attack:
-    attack = _attacking_side(lineup)
-    return attack._replace(shifts=lineup.call.value(BASE_SHIFT, dict[str, int]()))
+    attack = _attacking_side(lineup, BASE_COST_RULE)
+    return attack._replace(shifts=offers.shifts(lineup.call, BASE_SHIFT))
 
 
-def _attacking_side(lineup: Lineup) -> Attack:
+def _attacking_side(lineup: Lineup, cost_rule: str) -> Attack:
     """What every attack has. The attacker stands in for the defender, since a base is no unit."""
     call, game, player = lineup.call, lineup.game, lineup.attacker.player
     difficulty = _fact(lineup, DIFFICULTY, game["difficulty"]) if game else call.ask(DIFFICULTY)
@@ -68,6 +75,9 @@ def _attacking_side(lineup: Lineup) -> Attack:
         bp = _fact(lineup, ATTACKER_BP, game["players"][player]["bp"])
     else:
         bp = call.value(ATTACKER_BP)
+    if game and player and not (call.gave(DIFFICULTY) or call.gave(ATTACKER_BP)):
+        require_payment(game, player, cost_rule)
+    require_bp(difficulty, bp, cost_rule)
     size = _size(lineup)
     attacker = _unit(lineup, "attacker")
     attacker = attacker._replace(
@@ -96,7 +106,8 @@ def _size(lineup: Lineup) -> Size | None:
 
 def _unit(lineup: Lineup, role: Role) -> Unit:
     call, side = lineup.call, lineup.side(role)
-    hp, saved = (ATTACKER_HP, ATTACKER_SAVED) if role == "attacker" else (DEFENDER_HP, SAVED)
+    hp = ATTACKER_HP if role == "attacker" else DEFENDER_HP
+    saves = offers.SAVES_ATTACKER if role == "attacker" else offers.SAVES_DEFENDER
     if lineup.table and side.player:
         kept = lineup.table["units"][side.name]
         unit = state.fighter(kept)
@@ -113,56 +124,40 @@ def _unit(lineup: Lineup, role: Role) -> Unit:
             each for each in ABILITIES_OF[role] if early.has(HAS[each]) or late.has(HAS[each])
         ]
     unit = state.with_abilities(unit, active)
-    return unit._replace(hp=_fact(lineup, hp, unit.hp), saved=call.value(saved, False))
-
-
-def _shifts(lineup: Lineup) -> dict[str, int]:
-    call, unshifted = lineup.call, dict[str, int]()
-    wanted = lineup.table or call.ticked(_EARLY, _BEFORE, ask=lineup.walking).has(_SHIFTED)
-    if not (lineup.walking and wanted):
-        return call.value(SHIFT, unshifted)
-    usual = product(("breach", "detection", "payload", "test-suite"), (1, -1))
-    earlier = call.mode.previous.get(SHIFT.name, {}).items()
-    menu = [
-        Option(f"{phase}={by}", f"{phase.replace('-', ' ').title()} {by:+}")
-        for phase, by in dict.fromkeys([*usual, *earlier])
-    ]
-    return call.ask(SHIFT, unshifted, text="Any tier shifted?", options=menu, many=True)
+    return unit._replace(hp=_fact(lineup, hp, unit.hp), saved=offers.is_on(call, saves))
 
 
 def ask_what_mattered(lineup: Lineup, exchange: Exchange) -> None:
-    """The facts that only this ending makes use of."""
-    if not lineup.walking:
+    """The facts about untracked units that only this ending makes use of.
+
+    Nothing is recorded yet, so no prompt here may say how the attack ends.
+    """
+    if lineup.table or not lineup.walking:
         return
-    call, attacker = lineup.call, exchange.attacker
+    call = lineup.call
     full = call.rules[keys.UNIT_HP]
     if exchange.outcome is Outcome.HIT:
-        _ask_about_the_hit(lineup, attacker)
-        if exchange.killed or exchange.defender.saved:
-            call.ask(SAVED, False, text="That is fatal. Does an ability save the defender?")
-    if lineup.table is None and (exchange.killed or exchange.outcome.missed):
+        _ask_about_the_damage(lineup, exchange.attacker)
+    if exchange.killed:
         hp = call.ask(ATTACKER_HP, full)
-        if exchange.killed and hp + 1 > full:
+        if hp + 1 > full:
             call.ask(ATTACKER_CAP, max(hp, full))
-    if exchange.outcome.missed and (attacker.hp == 0 or attacker.saved):
-        call.ask(ATTACKER_SAVED, False, text="That is fatal. Does an ability save the attacker?")
+    if exchange.outcome.missed:
+        with offers.offering(call, [offers.SAVES_ATTACKER]):
+            call.ask(ATTACKER_HP, full)
     if exchange.revenge_bp and lineup.game is None:
         call.ask(SIZE, suggested="small")
 
 
-def _ask_about_the_hit(lineup: Lineup, attacker: Unit) -> None:
+def _ask_about_the_damage(lineup: Lineup, attacker: Unit) -> None:
     call = lineup.call
-    if lineup.table:
-        kept = lineup.table["units"][lineup.attacker.name]["abilities"]
-        if "zero_day" not in kept and "privilege_escalation" not in kept:
-            call.ask(NODE, False, text="Is a Firewall Node near the defender?")
-        return
     escalation = HAS["privilege_escalation"]
     # Zero Day ignores reduced damage, so the rest of the checklist cannot matter.
     checklist = [escalation] if attacker.zero_day else _LATE
     if not call.ticked(checklist, _ON_A_HIT, ask=True).has(escalation):
         call.ask(ATTACKER_SURGE, 0)
-    call.ask(DEFENDER_HP, call.rules[keys.UNIT_HP])
+    with offers.offering(call, [offers.SAVES_DEFENDER]):
+        call.ask(DEFENDER_HP, call.rules[keys.UNIT_HP])
 
 
 def assumptions(

@@ -1,30 +1,24 @@
 """Getting each answer: from --answers, from the log, or by putting a question to the table."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, NotRequired
-
-from typing_extensions import TypedDict
+from typing import TypeVar
 
 from referee.core import values
-from referee.core.audience import EVERYONE
-from referee.core.display import Block, Grid, Heading, Paragraph, QuestionCard, Style, lettered
+from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, stored, switch
+from referee.core.fields import Field, Form, Option, stored
 from referee.core.names import counted, matches
-from referee.core.sections import BANKS
-from referee.core.values import Table, plain
-from referee.games.quiz import keys
+from referee.games.quiz import cards, keys
+from referee.games.quiz.cards import Asked, Card
+from referee.games.quiz.commands import offers, scene
+from referee.games.quiz.commands.drawing import DRAWN, OWN, PASSED, Deck
 from referee.games.quiz.fields import HEX_DOMAIN, HEX_TIER
 from referee.games.quiz.participants import Lineup
 from referee.games.quiz.rules import DIFFICULTIES, SLOTS, Answer, Attack, Question
 
-if TYPE_CHECKING:
-    from random import Random
-
-    from referee.banks.draw import Pool
+T = TypeVar("T")
 
 _WORDS = {
     **dict.fromkeys(("right", "r", "yes", "y", "correct"), Answer.RIGHT),
@@ -34,27 +28,6 @@ _WORDS = {
 _ANOTHER, _OWN = "another", "own"
 _OWN_ATTEMPT = -1
 """Names the prompt for the referee's own question apart from those for drawn ones."""
-
-
-class Card(TypedDict):
-    """A question from a bank, as an event keeps it."""
-
-    text: str
-    answers: list[str]
-    choices: NotRequired[list[str]]
-    domain: NotRequired[str]
-    tier: NotRequired[int]
-
-
-class Asked(NamedTuple):
-    """A question that was answered, as a result lists it."""
-
-    slot: str
-    tier: int
-    domain: str | None
-    player: str | None
-    answer: Answer
-    text: str | None
 
 
 def _answer(raw: object) -> Answer:
@@ -77,52 +50,51 @@ ANSWERS = Field(
     metavar="LIST",
     spell=lambda answers: ",".join(answers[slot] for slot in SLOTS if slot in answers),
 )
-DRAWN = stored("drawn", "the questions drawn", dict[str, Card])
-PASSED = stored("passed", "the questions passed over", list[str])
-OWN = switch("own_questions", "Ask your own questions this time, not the bank's")
-FIELDS = (ANSWERS, DRAWN, PASSED, OWN)
+SAID = stored("said", "what the players answered", dict[str, str])
+FIELDS = (ANSWERS, DRAWN, PASSED, SAID, OWN)
 
 
 class Asker:
     """The rule's `ask`. It draws the questions; the rule never does."""
 
-    def __init__(self, lineup: Lineup, attack: Attack, odds: Callable[[], Sequence[Block]]) -> None:
+    def __init__(
+        self, lineup: Lineup, attack: Attack, toggles: Sequence[offers.Toggle] = ()
+    ) -> None:
         call = lineup.call
-        self.call, self.lineup, self.attack, self._odds = call, lineup, attack, odds
+        self.call, self.lineup, self.attack, self._toggles = call, lineup, attack, toggles
         self._given: list[Answer] | dict[str, Answer] = []
         if call.gave(ANSWERS):
             self._given = call.value(ANSWERS) or []
-        if call.mode.replaying:
-            earlier, passed = call.value(DRAWN), call.value(PASSED)
-        else:
-            earlier = call.mode.previous.get(DRAWN.name)
-            passed = call.mode.previous.get(PASSED.name)
-        self._earlier = {} if call.value(OWN) else earlier or {}
-        """The cards of the event that is being replayed or corrected."""
-        self._passed = list(passed or ())
+        self._drawn_before = self._recorded(DRAWN) or {}
+        self._said_before = self._recorded(SAID) or {}
+        self._passed = list(self._recorded(PASSED) or ())
         self._drawn: dict[str, Card] = {}
+        self.deck = Deck(call)
         self.asked: list[Asked] = []
-        self.warnings: list[str] = []
 
     def __call__(self, question: Question) -> Answer:
-        domain = self._domain(question)
-        known, card = self._known(question), self._earlier.get(question.slot)
+        slot, domain, known = question.slot, self._domain(question), self._known(question)
+        card = None if self.call.value(OWN) else self._drawn_before.get(slot)
         for attempt in count():
+            name = _attempt_name(question, domain, attempt)
             if card is None:
-                card = self._draw(question, domain, attempt)
-            said = known or self._put(question, domain, card, attempt)
-            if card and said in (_ANOTHER, _OWN):
+                used = [*self._passed, *(each["text"] for each in self._drawn.values())]
+                card = self.deck.draw(name, question, domain, used)
+            judged = known or self._put(name, question, domain, card)
+            if card and judged in (_ANOTHER, _OWN):
                 self._passed.append(card["text"])
                 card = None
-            if said == _OWN:
-                said = self._put(question, domain, None, _OWN_ATTEMPT)
-            if said != _ANOTHER:
+            if judged == _OWN:
+                name = _attempt_name(question, domain, _OWN_ATTEMPT)
+                judged = self._put(name, question, domain, None)
+            if judged != _ANOTHER:
                 break
-        answer, player = Answer(said), self.lineup.side(question.by).player
+        answer, player = Answer(judged), self.lineup.side(question.by).player
         if card:
-            self._drawn[question.slot] = card
+            self._drawn[slot] = card
         text = card["text"] if card else None
-        self.asked.append(Asked(question.slot, question.tier, domain, player, answer, text))
+        said = None if answer is Answer.BACK else self._said(name, slot, card)
+        self.asked.append(Asked(slot, question.tier, domain, player, answer, text, said))
         return answer
 
     def finish(self) -> None:
@@ -138,13 +110,30 @@ class Asker:
             self.call.keep(DRAWN, self._drawn)
         if self._passed:
             self.call.keep(PASSED, self._passed)
+        if said := {asked.slot: asked.said for asked in self.asked if asked.said}:
+            self.call.keep(SAID, said)
 
-    def unseen(self) -> list[Block]:
-        """The questions that --answers answered, which no prompt has shown."""
+    def blocks(self) -> list[Block]:
+        """The answers for everyone, after the questions that --answers kept from any prompt."""
+        blocks = cards.all_revealed(self.asked, self._drawn)
         rows = [(each.slot, each.text) for each in self.asked[: len(self._given)] if each.text]
-        if not rows:
-            return []
-        return [Grid((), rows, "Drawn from the bank (--own-questions draws none)", EVERYONE)]
+        if rows and not self.call.mode.replaying:
+            blocks.insert(0, Grid((), rows, "Drawn from the bank (--own-questions draws none)"))
+        return blocks
+
+    def _recorded(self, field: Field[T]) -> T | None:
+        """An input of the event that is being replayed or corrected."""
+        if self.call.mode.replaying:
+            return self.call.value(field)
+        earlier = self.call.mode.previous.get(field.name)
+        return None if earlier is None else field.parse(earlier)
+
+    def _said(self, name: str, slot: str, card: Card | None) -> str | None:
+        """What the seat sent. A correction keeps it for as long as the question is the same."""
+        said = self.call.value(_reply_field(name))
+        if said and said != cards.BACKING_OUT:
+            return said
+        return self._said_before.get(slot) if card == self._drawn_before.get(slot) else None
 
     def _known(self, question: Question) -> Answer | None:
         if isinstance(self._given, dict):
@@ -152,71 +141,33 @@ class Asker:
         position = len(self.asked)
         return self._given[position] if position < len(self._given) else None
 
-    def _warn(self, warning: str) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
-
-    @cached_property
-    def _pool(self) -> "Pool | None":
-        banks = BANKS.get(self.call.state)
-        if self.call.value(OWN) or self.call.mode.replaying or not banks:
-            return None
-        from referee.banks.draw import pool
-
-        found = pool(banks)
-        for warning in found.warnings:
-            self._warn(warning)
-        return found
-
     def _domain(self, question: Question) -> str | None:
         if question.domain != "hex":
             return self.lineup.side(question.domain).domain
-        call = self.call
-        domains = sorted({q.domain for q in self._pool.questions if q.domain}) if self._pool else []
+        call, domains = self.call, self.deck.domains()
         if self.lineup.walking:
             tiers = range(1, min(call.rules[keys.MAX_TIER], 9) + 1)
-            usual = DIFFICULTIES[self.attack.difficulty].tier
-            call.ask(HEX_TIER, options=[Option(t, f"Tier {t}") for t in tiers], suggested=usual)
+            call.ask(
+                HEX_TIER,
+                options=[Option(tier, f"Tier {tier}") for tier in tiers],
+                intro=lambda: self._so_far(question),
+                suggested=DIFFICULTIES[self.attack.difficulty].tier,
+            )
             if domains:
-                options = [Option("", "Any", "0"), *map(Option, domains[:30])]
-                call.ask(HEX_DOMAIN, "", options=options, other="Type another")
+                call.ask(
+                    HEX_DOMAIN,
+                    "",
+                    options=[*map(Option, domains[:30]), Option("", "Any", "0")],
+                    other="Type another",
+                    intro=lambda: self._so_far(question),
+                )
         domain = call.value(HEX_DOMAIN, "")
         if domain and len(found := matches(domain, domains)) == 1:
             domain = found[0]
             call.keep(HEX_DOMAIN, domain)
         return domain or None
 
-    def _draw(self, question: Question, domain: str | None, attempt: int) -> Card | None:
-        pool = self._pool
-        if pool is None:
-            return None
-        from referee.banks.draw import draw
-
-        def fresh_card(rng: "Random") -> Card | None:
-            drawn = draw(pool.questions, domain, question.tier, self._seen(), rng)
-            if drawn is None:
-                return None
-            card: Card = plain({key: value for key, value in drawn._asdict().items() if value})
-            return card
-
-        card = self.call.once(_attempt_name(question, domain, attempt), fresh_card)
-        where = f"{domain or 'fresh'} question"
-        if card is None:
-            self._warn(f"The bank has no {where} left for {question.title}: ask your own.")
-        elif (tier := card.get("tier", question.tier)) != question.tier:
-            self._warn(f"No tier {question.tier} {where} is left, so this one is tier {tier}.")
-        return card
-
-    def _seen(self) -> set[str]:
-        """Every question in the file, undone or not, and those of this attack so far."""
-        own: Table = {DRAWN.name: self._drawn, PASSED.name: self._passed}
-        seen: set[str] = set()
-        for inputs in (own, *(inputs for _, inputs in self.call.mode.past(True))):
-            seen.update(card["text"] for card in inputs.get(DRAWN.name, {}).values())
-            seen.update(inputs.get(PASSED.name, ()))
-        return seen
-
-    def _put(self, question: Question, domain: str | None, card: Card | None, attempt: int) -> str:
+    def _put(self, name: str, question: Question, domain: str | None, card: Card | None) -> str:
         options = [Option("right", "Right", "y"), Option("wrong", "Wrong", "n")]
         if question.may_back_out:
             options.append(Option("back", "Backs out, for free", "b"))
@@ -228,45 +179,32 @@ class Asker:
         else:
             example = ",".join([*(asked.answer for asked in self.asked), Answer.RIGHT])
             needs = f"--answers needs one for {question.title}: try --answers {example}."
-        name = _attempt_name(question, domain, attempt)
-        return self.call.ask(
-            Field(name, f"{question.title}:", str, Form.PASSING),
-            options=options,
-            intro=lambda: self._intro(question, domain, card),
-            suggested=self.call.mode.previous.get(ANSWERS.name, {}).get(question.slot),
-            needs=needs,
-            seat=self.lineup.side(question.by).player,
-        )
+        call, seat = self.call, self.lineup.side(question.by).player
+        reply = cards.reply_to(card, _reply_field(name).name, may_back_out=question.may_back_out)
+        with offers.offering_a_shift(self.lineup, question), offers.offering(call, self._toggles):
+            return call.ask(
+                Field(name, f"{question.title}:", str, Form.PASSING),
+                options=options,
+                intro=lambda: self._intro(question, domain, card),
+                suggested=call.mode.previous.get(ANSWERS.name, {}).get(question.slot),
+                needs=needs,
+                seat=seat,
+                reply=reply if seat else None,
+            )
 
-    def _intro(self, question: Question, domain: str | None, card: Card | None) -> list[Block]:
-        side = self.lineup.side(question.by)
-        who = f"{side.player} ({side.name})" if side.player else side.name
-        if not domain and question.domain == "hex":
-            domain = "the domain of the defender's hex"
-        elif not domain:
-            domain = f"the domain of the {question.domain}'s class"
-        heading = f"{question.title}: {who} answers in {domain}, tier {question.tier}."
-        blocks: list[Block] = [
-            Heading(heading, EVERYONE),
-            Paragraph(self._stakes(question), audience=EVERYONE),
-        ]
-        if question.slot == "breach":
-            blocks += self._odds()
-        blocks += [Paragraph(warning, Style.WARNING) for warning in self.warnings]
-        if card:
-            blocks += _question_and_answer(card)
+    def _so_far(self, question: Question) -> list[Block]:
+        """Where the attack stands, with the answer to the question that was judged last."""
+        blocks = scene.opening(self.lineup, self.attack, question)
+        for last in self.asked[-1:]:
+            blocks += cards.revealed(last, self._drawn.get(last.slot))
         return blocks
 
-    def _stakes(self, question: Question) -> str:
-        cost = DIFFICULTIES[self.attack.difficulty].cost
-        miss = f"A miss costs the attacker 1 AP and {plain(self.call.rules[keys.MISS_HP])} HP."
-        if question.phase == "breach":
-            return f"Answering costs {cost} BP. {miss}"
-        if question.phase == "detection":
-            return "Right blocks the attack, costing the attacker 1 AP. Wrong lets it on."
-        if question.phase == "base":
-            return f"Right costs {cost} BP and the base falls. Wrong destroys the attacking unit."
-        return miss
+    def _intro(self, question: Question, domain: str | None, card: Card | None) -> list[Block]:
+        blocks = self._so_far(question) + scene.stakes(self.lineup, self.attack, question, domain)
+        blocks += [Paragraph(warning, Style.WARNING) for warning in self.deck.warnings]
+        if card:
+            blocks += cards.unjudged(card)
+        return blocks
 
 
 def _attempt_name(question: Question, domain: str | None, attempt: int) -> str:
@@ -274,12 +212,5 @@ def _attempt_name(question: Question, domain: str | None, attempt: int) -> str:
     return f"{question.slot} question in {domain} at {question.tier}, try {attempt}"
 
 
-def _question_and_answer(card: Card) -> list[Block]:
-    """Everyone sees the question, and only the referee its answer."""
-    choices = card.get("choices", [])
-    read_out = lettered(choices)
-    answers = " / ".join(read_out.get(text, text) for text in card["answers"])
-    return [
-        QuestionCard(card["text"], choices, EVERYONE),
-        Paragraph(f"Answer: {answers}", Style.ANSWER, 2),
-    ]
+def _reply_field(prompt_name: str) -> Field[str]:
+    return Field(f"reply to {prompt_name}", "What was answered", values.note, Form.PASSING)

@@ -4,7 +4,7 @@ from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.errors import BadInput
 from referee.core.result import Result, changed
-from referee.games.quiz import keys, state
+from referee.games.quiz import keys, state, view
 from referee.games.quiz.fields import PLAYER
 from referee.games.quiz.participants import pick_player
 from referee.games.quiz.state import QUIZ
@@ -37,7 +37,7 @@ def turn(call: Call) -> Result:
         changes,
         [step],
         {"to_play": name},
-        summary=f"The turn passes to {name}",
+        summary=f"The turn passes to {name}.{view.totals(changes)}",
     )
 
 

@@ -1,0 +1,86 @@
+"""What everybody is shown of an attack while its questions are put."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from referee.core.audience import EVERYONE
+from referee.core.display import Block, Heading, Paragraph, Phases, Style, percent
+from referee.core.values import plain
+from referee.games.quiz import keys, state
+from referee.games.quiz.fields import ATTACKER_SAVED, NODE, SAVED
+from referee.games.quiz.odds import attack_odds, if_it_hits, if_it_misses
+from referee.games.quiz.participants import Lineup
+from referee.games.quiz.rules import DIFFICULTIES, Attack, Outcome, Question, title_of
+from referee.games.quiz.view import inside
+
+_EVEN = Fraction(1, 2)
+
+
+def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
+    """Who attacks whom, and the path of phases up to and past this question."""
+    attacker, target = lineup.attacker.title, inside(lineup.defender.title)
+    if question.slot == "base":
+        path = [question.slot]
+        target = f"{target}'s base" if lineup.table else "a base"
+    else:
+        path = [each.slot for each, _ in if_it_hits(attack, lineup.call.rules).asked]
+    return [
+        Heading(f"{attacker} attacks {target}", EVERYONE),
+        Phases([title_of(slot) for slot in path], path.index(question.slot), EVERYONE),
+    ]
+
+
+def stakes(lineup: Lineup, attack: Attack, question: Question, domain: str | None) -> list[Block]:
+    """Who answers in what, and what hangs on it."""
+    side = lineup.side(question.by)
+    if not domain and question.domain == "hex":
+        domain = "the domain of the defender's hex"
+    elif not domain:
+        domain = f"the domain of the {question.domain}'s class"
+    who = f"{question.title}: {side.player or side.name} answers in {domain}, tier {question.tier}."
+    lines = [_price(lineup, attack, question), *_stated(attack, question)]
+    blocks: list[Block] = [
+        Paragraph(who, Style.STRONG, audience=EVERYONE),
+        Paragraph(" ".join(lines), audience=EVERYONE),
+    ]
+    if question.slot == "breach":
+        blocks.append(Paragraph(_odds(lineup, attack), Style.ASIDE, audience=EVERYONE))
+    return blocks
+
+
+def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
+    rules, cost = lineup.call.rules, DIFFICULTIES[attack.difficulty].cost
+    if question.phase == "detection":
+        return "Right blocks the attack, costing the attacker 1 AP. Wrong lets it on."
+    if question.phase == "base":
+        return f"Right costs {cost} BP and the base falls. Wrong destroys the attacking unit."
+    miss = f"A miss costs the attacker 1 AP and {plain(rules[keys.MISS_HP])} HP."
+    if lineup.table and if_it_misses(attack, rules).attacker.hp == 0:
+        miss = "A miss would eliminate the attacker."
+    if question.phase == "breach":
+        return f"Answering costs {cost} BP. {miss}"
+    if question.phase == "payload" and lineup.table and if_it_hits(attack, rules).killed:
+        return f"A hit would eliminate the defender. {miss}"
+    return miss
+
+
+def _stated(attack: Attack, question: Question) -> Sequence[str]:
+    """The rare facts that the referee has given, so that a pressed key is seen to have acted."""
+    shift = attack.shifts.get(question.phase, 0)
+    facts = {
+        f"Its tier is shifted by {shift:+}": bool(shift),
+        NODE.label: attack.firewall_node,
+        SAVED.label: attack.defender.saved,
+        ATTACKER_SAVED.label: attack.attacker.saved,
+    }
+    return [f"{text}." for text, holds in facts.items() if holds]
+
+
+def _odds(lineup: Lineup, attack: Attack) -> str:
+    players = [lineup.player("attacker"), lineup.player("defender")]
+    attacker, defender = (state.smoothed(player) if player else _EVEN for player in players)
+    found = attack_odds(attack, attacker, defender, lineup.call.rules)
+    has_record = any(player["asked"] for player in players if player)
+    basis = "By their smoothed records" if has_record else "If each knows half"
+    hit, blocked = (percent(found.chances[each]) for each in (Outcome.HIT, Outcome.BLOCKED))
+    return f"{basis}: hit {hit}, kill {percent(found.kill)}, blocked {blocked}"
