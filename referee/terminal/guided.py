@@ -12,7 +12,7 @@ from rich.text import Text
 
 from referee import games
 from referee.commands.catalog import SHARED_WORDS
-from referee.commands.log import explained
+from referee.commands.why import explained
 from referee.core import values
 from referee.core.command import Shorthand, Use
 from referee.core.errors import BadInput, Cancelled, RefereeError
@@ -27,8 +27,8 @@ from referee.engine.spelling import titled
 from referee.engine.walkthrough import Done, Walkthrough, carry_out
 from referee.session.finding import find_session, session_path
 from referee.session.store import Session
-from referee.terminal import grammar, output, prompts, screen
-from referee.terminal.prompts import Back
+from referee.terminal import grammar, keyboard, output, prompts, screen
+from referee.terminal.editor import Back, Surroundings, WordsEditor
 
 _QUIT = ("q", "c-c", "c-d")
 _OWN_KEYS = {"g": "game", ".": "more", ":": "type a command", "q": "quit"}
@@ -95,7 +95,7 @@ class GuidedTable:
             self._guarded(self._change_game)
         while True:
             self._draw(self._menu())
-            key = prompts.key()
+            key = keyboard.key()
             if key in _QUIT:
                 return
             self._guarded(partial(self._press, key))
@@ -193,9 +193,12 @@ class GuidedTable:
             with suppress(Back):
                 self._type(
                     _split(
-                        prompts.line(
-                            "referee", partial(grammar.following, self.catalog), self.typed
-                        )
+                        WordsEditor(
+                            "referee",
+                            Surroundings(),
+                            partial(grammar.following, self.catalog),
+                            self.typed,
+                        ).run()
                     )
                 )
         elif key in ("escape", "c-m", "c-j", " ") and self.last and not self.last.event:
@@ -226,9 +229,12 @@ class GuidedTable:
         with suppress(Back):
             while self.game == game and self._under_way():
                 self._draw(shorthand.hint)
-                line = prompts.line(
-                    f"{games.load(game).stage(self.state[game])}:", following, self.typed
-                )
+                line = WordsEditor(
+                    f"{games.load(game).stage(self.state[game])}:",
+                    Surroundings(),
+                    following,
+                    self.typed,
+                ).run()
                 self._guarded(partial(obey, line))
 
     def _type(self, words: list[str]) -> None:
@@ -246,7 +252,7 @@ class GuidedTable:
         output.write(
             output.styled([Text("Any key returns to the table.", "dim")], output.console())
         )
-        prompts.key()
+        keyboard.key()
 
     def _perform(self, request: Request, hint: str = "") -> None:
         own = request.options

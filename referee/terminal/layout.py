@@ -1,6 +1,6 @@
 """Results as lines of styled text. Users' words are never read as markup or control codes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -17,6 +17,7 @@ from referee.core.display import (
     QuestionCard,
     Scoreboard,
     Style,
+    Total,
     lettered,
     visible,
 )
@@ -47,7 +48,7 @@ _STYLES = {
     Style.BUILDING: "bold yellow",
     Style.MARKED: "bold green",
 }
-_PROSE = (Paragraph, QuestionCard)
+_PROSE = (Paragraph, QuestionCard, Phases)
 _GAP = "  "
 _NARROWEST_COLUMN = 4
 
@@ -72,6 +73,17 @@ class Layout:
         lines = list(text.wrap(self._console, width, overflow="fold"))
         for line in lines:
             line.rstrip()
+        return lines
+
+    def keys(self, keys: Mapping[str, str]) -> list[Text]:
+        """Keys with what they do, as many to a line as fit."""
+        lines: list[Text] = []
+        for key, label in keys.items():
+            item = Text.assemble((key, "bold cyan"), f" {visible(label)}")
+            if lines and lines[-1].cell_len + len(_GAP) + item.cell_len <= self.width:
+                lines[-1].append(_GAP).append(item)
+            else:
+                lines += self.wrapped(item)
         return lines
 
     def result(self, result: Result, *, why: bool = True) -> list[Text]:
@@ -138,10 +150,39 @@ class Layout:
             choices = [Paragraph(line, indent=4) for line in lettered(block.choices).values()]
             return self.blocks([*asked, *choices])
         if isinstance(block, Brief):
-            return self.blocks([Heading(block.title), Paragraph(block.text)])
-        if isinstance(block, Phases | OpposedRoll):
-            return []
+            scene = [Paragraph(part, indent=2) for part in block.text.split("\n\n")]
+            return self.blocks([Heading(block.title), *scene] if block.title else scene)
+        if isinstance(block, Phases):
+            return self._phases(block)
+        if isinstance(block, OpposedRoll):
+            return self._opposed_roll(block)
         return self._map(block)
+
+    def _phases(self, phases: Phases) -> list[Text]:
+        names = [
+            Text(f"[{visible(name)}]", "bold")
+            if index == phases.current
+            else Text(visible(name), "dim")
+            for index, name in enumerate(phases.names)
+        ]
+        return self.wrapped(Text(" › ").join(names), _GAP)
+
+    def _opposed_roll(self, roll: OpposedRoll) -> list[Text]:
+        """Each side's sums under its name, or beside it where there is room."""
+        names = [visible(side.name) for side in roll.sides]
+        column = max(map(cell_len, names), default=0)
+        lines: list[Text] = []
+        for name, side in zip(names, roll.sides, strict=True):
+            style = "bold" if side.seat == roll.winner else ""
+            rolled, points = _sums(side)
+            if column > self.width // 3:
+                lines += self.wrapped(Text.assemble((name, style), " ", rolled), _GAP)
+                lines += self.wrapped(points, _GAP * 2)
+            else:
+                lead = _GAP + name + " " * (column - cell_len(name)) + _GAP
+                lines += self.wrapped(rolled, lead, style)
+                lines += self.wrapped(points, " " * cell_len(lead))
+        return lines
 
     def _map(self, hexmap: HexMap) -> list[Text]:
         """A map takes the whole width of the window, even where prose would not."""
@@ -162,7 +203,8 @@ class Layout:
         body = [(row, "") for row in grid.rows]
         styled = [(grid.headers, "cyan"), *body] if any(grid.headers) else body
         rows = [[Text(visible(str(cell)), style) for cell in row] for row, style in styled]
-        widths = self._column_widths(rows)
+        unwrapped = grid.one_line_rows and not self._console.is_terminal
+        widths = _widest(rows) if unwrapped else self._column_widths(rows)
         lines = self.wrapped(Text(visible(grid.title), "bold")) if grid.title else []
         for row in rows:
             cells = [self._folded(cell, width) for cell, width in zip(row, widths, strict=True)]
@@ -177,12 +219,32 @@ class Layout:
 
     def _column_widths(self, rows: Sequence[Sequence[Text]]) -> list[int]:
         """Each column as wide as its text, with the widest narrowed until they all fit."""
-        widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+        widths = _widest(rows)
         room = self.width - len(_GAP) * len(widths)
         cap = min(max(widths, default=0), room)
         while cap > _NARROWEST_COLUMN and sum(min(width, cap) for width in widths) > room:
             cap -= 1
         return [min(width, cap) for width in widths]
+
+
+def _widest(rows: Sequence[Sequence[Text]]) -> list[int]:
+    return [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+
+
+def _sums(side: Total) -> tuple[Text, Text]:
+    """How a side came to its total, and to its points."""
+    rolled = Text(f"rolled {side.die}")
+    for name, amount in side.terms:
+        rolled.append(f" {'−' if amount < 0 else '+'} {abs(amount)}")
+        if name:
+            rolled.append(f" ({visible(name)})", "dim")
+    if side.terms:
+        rolled.append(" = ").append(str(side.total), "bold")
+    points = Text.assemble(f"points {side.points_before} → ", (str(side.points_after), "bold"))
+    moves = [f"{amount:+}".replace("-", "−") + f" {cause}" for cause, amount in side.movements]
+    if moves:
+        points.append(visible(f": {', '.join(moves)}"))
+    return rolled, points
 
 
 def spaced(parts: Iterable[list[Text]]) -> list[Text]:

@@ -1,53 +1,191 @@
-"""Asking on a terminal. A menu takes one key, and Esc always goes back a step."""
+"""Putting a prompt to the referee. A menu takes one key, and Esc always goes back a step."""
 
-from collections.abc import Callable, Iterable, Sequence
-from string import ascii_lowercase
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-import questionary
-from prompt_toolkit import Application
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document
-from prompt_toolkit.history import History
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
-from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import FormattedTextControl, Layout, Window
-from prompt_toolkit.shortcuts import CompleteStyle
-from questionary.prompts.common import InquirerControl
+from rich.text import Text
 
-from referee.core.display import Block, Heading, Paragraph, Style, shortened, visible
-from referee.core.errors import Ambiguous, BadInput, Cancelled
-from referee.core.fields import Option, Prompt
+from referee.core.display import Heading, shortened, visible
+from referee.core.errors import BadInput, Cancelled, NotAllowed
+from referee.core.fields import Option, Prompt, Takes
 from referee.core.values import plain
-from referee.engine.walkthrough import Done, Walkthrough
-from referee.terminal import layout, output
+from referee.engine.walkthrough import Done, Walkthrough, check_answer
+from referee.terminal import menus, output, typed_words
+from referee.terminal.editor import Back as Back
+from referee.terminal.editor import Editor, Entered, Shortcut, Surroundings
+from referee.terminal.layout import Layout
+from referee.terminal.menus import OTHER, Menu
 
-_OTHER = object()
+
+class Offered(Exception):
+    """The referee pressed the key of one of the prompt's offers."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
 
 
-class Back(Exception):
-    """The referee wants the previous prompt."""
+def _take_offer(name: str) -> None:
+    raise Offered(name)
+
+
+class Question(Editor):
+    """A prompt on the screen: a line to type on, and its menu if it has one."""
+
+    def __init__(self, prompt: Prompt, around: Surroundings) -> None:
+        self._prompt = prompt
+        self._menu = Menu(prompt) if prompt.options else None
+        self._typing = self._menu is None
+        """The menu, if there is one, has been put aside for an answer that is not on it."""
+        filled = ""
+        listed = prompt.suggested in [None, *(option.value for option in prompt.options)]
+        if not listed and (self._typing or (prompt.other and not prompt.many)):
+            filled, self._typing = _as_words(prompt.suggested), True
+        super().__init__(prompt.text, around, filled)
+
+    @property
+    def _open_menu(self) -> Menu | None:
+        return None if self._typing else self._menu
+
+    def press(self, character: str) -> None:
+        menu = self._open_menu
+        if menu is None or self.buffer.text:
+            self.insert(character)
+        elif option := menu.with_key(character):
+            self._pick(menu, option)
+        elif character == " ":
+            if menu.many and menu.pointed:
+                self._pick(menu, menu.pointed)
+        elif menu.filters or self._prompt.other:
+            self.insert(character)
+
+    def edited(self) -> None:
+        super().edited()
+        if menu := self._open_menu:
+            menu.narrow(self.buffer.text)
+            if self._prompt.takes is Takes.FILE and os.path.lexists(self._words()):
+                menu.point_at(OTHER)
+
+    def enter(self) -> None:
+        menu = self._open_menu
+        if menu is None:
+            self._take_typed()
+        elif menu.many and not self.buffer.text:
+            raise Entered([option.value for option in menu.chosen()])
+        elif menu.pointed:
+            self._pick(menu, menu.pointed)
+
+    def escape(self) -> None:
+        """Back to the whole menu first, and only from there to the previous prompt."""
+        if self._menu is None or not (self._typing or self.buffer.text):
+            raise Back
+        self._typing = False
+        self.buffer.text = ""
+        self._menu.narrow("")
+
+    def _pick(self, menu: Menu, option: Option) -> None:
+        if option.out:
+            raise NotAllowed(option.out)
+        self.error = ""
+        if menu.many:
+            menu.tick(option)
+            self.buffer.text = ""
+            menu.point_at(option.value)
+        elif option.value is not OTHER:
+            raise Entered(option.value)
+        elif self.buffer.text.strip():
+            self._take_typed()
+        else:
+            self._typing = True
+
+    def _words(self) -> str:
+        words = self.buffer.text.strip()
+        return typed_words.path(words) if self._prompt.takes is Takes.FILE else words
+
+    def _take_typed(self) -> None:
+        prompt, words = self._prompt, self._words()
+        if not words and prompt.default is not None:
+            raise Entered(prompt.default)
+        try:
+            check_answer(prompt, words)
+        except BadInput:
+            self.replacing = False
+            raise
+        raise Entered(words)
+
+    def completions(self, typed: str) -> tuple[str, Sequence[str]]:
+        if self._prompt.takes is Takes.FILE:
+            return typed, typed_words.paths_beginning(typed)
+        menu = self._open_menu
+        if menu and menu.pointed and typed and isinstance(menu.pointed.value, str):
+            return typed, [menu.pointed.value]
+        return "", ()
+
+    def listing(self, width: int, rows: int) -> list[Text]:
+        menu = self._open_menu
+        return menu.drawn(width, rows) if menu else []
+
+    def shortcuts(self) -> Sequence[Shortcut]:
+        offers = [
+            Shortcut(offer.key, partial(_take_offer, offer.name), offer.label)
+            for offer in self._prompt.offers
+        ]
+        return [*super().shortcuts(), *offers]
+
+    def own_keys(self) -> dict[str, Callable[[], object]]:
+        keys = super().own_keys()
+        if menu := self._menu:
+            keys |= {"up": partial(menu.move, -1), "down": partial(menu.move, 1)}
+        return keys
+
+    def hints(self) -> dict[str, str]:
+        prompt, menu = self._prompt, self._open_menu
+        hints = super().hints() if self.untouched else {}
+        if menu and menu.filters and (len(menu.options) > 4 or prompt.takes is Takes.NAME):
+            hints["a-z"] = "search"
+        if menu and menu.many:
+            hints["Enter"] = "tick" if self.buffer.text else "done"
+        elif menu and self.buffer.text:
+            hints["Enter"] = "choose"
+        elif self.replacing:
+            hints |= {"Enter": "keep", "→": "edit"}
+        elif not menu and prompt.default is not None:
+            hints["Enter"] = shortened(_as_words(plain(prompt.default)), 24) or "skip"
+        if prompt.takes is Takes.FILE:
+            hints["Tab"] = "complete"
+        return hints | {"Esc": "back"}
+
+
+def _as_words(answer: object) -> str:
+    return ", ".join(map(str, answer)) if isinstance(answer, list) else str(answer)
+
+
+def answered(prompt: Prompt, answer: Any, width: int) -> Text:
+    """A prompt and its answer in one line, to stay on the screen."""
+    chosen = answer if prompt.many and prompt.options else [answer]
+    labels = [menus.label(option) for option in prompt.options if option.value in chosen]
+    words = ", ".join(labels) or visible(_as_words(plain(answer))) or "none"
+    question = shortened(visible(prompt.text), max(width - len(words) - 4, width // 2))
+    line = Text.assemble((f"  {question} ", "dim"), words)
+    line.truncate(width, overflow="ellipsis")
+    return line
 
 
 def ask(prompt: Prompt) -> Any:
-    out = [Paragraph(f"✗ {option.out}", Style.ASIDE) for option in prompt.options if option.out]
+    """Ask on the command line, below whatever has been printed so far."""
+    screen = output.console()
+    layout = Layout(screen)
     if prompt.intro and isinstance(prompt.intro[0], Heading):
         output.write("\n")
-    _say([*prompt.intro, *out])
+    output.write(output.styled(layout.blocks(prompt.intro), screen))
     try:
-        if prompt.many and prompt.options:
-            return _several(prompt)
-        while prompt.options:
-            chosen = _one(prompt)
-            if chosen is not _OTHER:
-                return chosen
-            try:
-                return _typed(prompt)
-            except Back:
-                continue
-        return _typed(prompt)
+        answer = Question(prompt, Surroundings()).run()
     except (KeyboardInterrupt, EOFError):
         raise Cancelled from None
+    output.write(output.styled([answered(prompt, answer, layout.width)], screen))
+    return answer
 
 
 def walk_through(
@@ -59,165 +197,8 @@ def walk_through(
             answer = ask(step)
         except Back:
             step = walk.back()
+        except Offered as offered:
+            step = walk.take_offer(offered.name)
         else:
             step = walk.answer(answer)
     return step
-
-
-def _say(blocks: Sequence[Block]) -> None:
-    screen = output.console()
-    output.write(output.styled(layout.Layout(screen).blocks(blocks), screen))
-
-
-def _run(question: questionary.Question, keys: KeyBindings) -> Any:
-    app = question.application
-
-    @keys.add(Keys.Escape, eager=True)
-    def back(event: KeyPressEvent) -> None:
-        event.app.erase_when_done = True
-        event.app.exit(exception=Back())
-
-    app.key_bindings = merge_key_bindings([app.key_bindings or KeyBindings(), keys])
-    app.ttimeoutlen = 0.05  # how long a lone Esc waits to become an arrow key
-    return question.unsafe_ask()  # `ask` would turn Ctrl-C into None
-
-
-def _keyed(options: Iterable[Option]) -> list[Option]:
-    """The options that can be chosen, each with a key for as long as there are keys."""
-    open_ = [option for option in options if not option.out]
-    taken = {option.key for option in open_}
-    spare = (key for key in "123456789" + ascii_lowercase if key not in taken)
-    return [option if option.key else option._replace(key=next(spare, "")) for option in open_]
-
-
-def _label(option: Option, beside: int = 3) -> str:
-    room = max(output.console().width - 6 - beside, 12)
-    return shortened(visible(option.label or str(option.value)), room)
-
-
-def _control(question: questionary.Question) -> InquirerControl:
-    controls = question.application.layout.find_all_controls()
-    return next(control for control in controls if isinstance(control, InquirerControl))
-
-
-def _bound(options: Sequence[Option], press: Callable[[KeyPressEvent, int], None]) -> KeyBindings:
-    keys = KeyBindings()
-    for index, option in enumerate(options):
-        for key in {option.key, option.key.upper()} - {""}:
-            keys.add(key, eager=True)(lambda event, index=index: press(event, index))
-    return keys
-
-
-def _one(prompt: Prompt) -> Any:
-    other = [Option(_OTHER, prompt.other, "t")] if prompt.other else []
-    options = _keyed([*prompt.options, *other])
-    first = prompt.default if prompt.suggested is None else prompt.suggested
-    start = next((i for i, option in enumerate(options) if option.value == first), None)
-    if start is None:
-        start = len(options) - 1 if other and prompt.suggested else 0
-    choices = [questionary.Choice(f"{o.key or ' '}  {_label(o)}", i) for i, o in enumerate(options)]
-    question = questionary.select(
-        visible(prompt.text), choices, instruction="(Esc: back)", use_jk_keys=False
-    )
-    control = _control(question)
-    control.pointed_at = start
-
-    def choose(event: KeyPressEvent, index: int) -> None:
-        control.pointed_at, control.is_answered = index, True
-        choices[index].title = _label(options[index], beside=len(prompt.text))
-        event.app.exit(result=index)
-
-    keys = _bound(options, choose)
-    keys.add(Keys.ControlM, eager=True)(lambda event: choose(event, control.pointed_at))
-    return options[_run(question, keys)].value
-
-
-def _several(prompt: Prompt) -> list[Any]:
-    options = _keyed(prompt.options)
-    ticked = prompt.suggested or ()
-    choices = [
-        questionary.Choice(f"{o.key or ' '}  {_label(o)}", i, checked=o.value in ticked)
-        for i, o in enumerate(options)
-    ]
-    question = questionary.checkbox(
-        visible(prompt.text),
-        choices,
-        instruction="(keys tick, Enter: done, Esc: back)",
-        use_jk_keys=False,
-    )
-    selected = _control(question).selected_options
-
-    def tick(event: KeyPressEvent, index: int) -> None:
-        (selected.remove if index in selected else selected.append)(index)
-
-    return [options[index].value for index in sorted(_run(question, _bound(options, tick)))]
-
-
-class _Words(Completer):
-    def __init__(self, following: Callable[[list[str]], Sequence[str]]) -> None:
-        self._following = following
-
-    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
-        *before, partial = document.text_before_cursor.split(" ")
-        for word in self._following([word for word in before if word]):
-            if word.casefold().startswith(partial.casefold()):
-                yield Completion(word, -len(partial))
-
-
-def line(label: str, following: Callable[[list[str]], Sequence[str]], history: History) -> str:
-    """A line of words with Tab completion."""
-    question = questionary.text(
-        label,
-        qmark="›",
-        completer=_Words(following),
-        complete_while_typing=False,
-        reserve_space_for_menu=0,
-        complete_style=CompleteStyle.READLINE_LIKE,
-        history=history,
-    )
-    try:
-        return str(_run(question, KeyBindings()))
-    except (KeyboardInterrupt, EOFError):
-        raise Back from None
-
-
-def _typed(prompt: Prompt) -> Any:
-    default = None if prompt.default is None else str(plain(prompt.default))
-
-    def fault(words: str) -> bool | str:
-        if not words.strip() and default is not None:
-            return True
-        try:
-            prompt.check(words)
-        except Ambiguous:
-            return True  # the command will offer the matches
-        except BadInput as error:
-            return visible(str(error))
-        return True
-
-    picked = prompt.suggested in [None, *(option.value for option in prompt.options)]
-    before = "" if picked else prompt.suggested
-    filled = ", ".join(map(str, before)) if isinstance(before, list) else str(before)
-    enter = "" if default is None else f"Enter: {shortened(default, 24) or 'skip'}, "
-    question = questionary.text(
-        visible(prompt.text),
-        default=visible(filled),
-        validate=fault,
-        validate_while_typing=False,
-        instruction=f"({enter}Esc: back)",
-    )
-    words = _run(question, KeyBindings()).strip()
-    return prompt.default if not words and default is not None else words
-
-
-def key() -> str:
-    """The next key pressed, as prompt_toolkit names it."""
-    keys = KeyBindings()
-    keys.add(Keys.Any)(lambda event: event.app.exit(result=event.key_sequence[0].key))
-    # These have bindings of their own that would otherwise come before Any.
-    for name in (Keys.ControlC, Keys.ControlD, Keys.Escape, Keys.ControlM):
-        keys.add(name, eager=True)(lambda event, name=name: event.app.exit(result=name.value))
-    window = Window(FormattedTextControl("› ", show_cursor=False), height=1)
-    app: Application[str] = Application(Layout(window), key_bindings=keys, erase_when_done=True)
-    app.ttimeoutlen = 0.05
-    return app.run()

@@ -1,0 +1,258 @@
+"""A line that the referee types on, with its hints and errors underneath."""
+
+from collections.abc import Callable, Sequence
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import ANSI
+from prompt_toolkit.history import History
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, VSplit, Window
+from rich.text import Text
+
+from referee.core.display import shortened, visible
+from referee.core.errors import BadInput, Cancelled, NotAllowed
+from referee.terminal import keyboard, output
+from referee.terminal.keyboard import Redraw
+from referee.terminal.layout import Layout
+from referee.terminal.typed_words import paths_beginning
+
+_ROOM_TO_TYPE = 16
+_LISTED_COMPLETIONS = 24
+
+
+class Back(Exception):
+    """The referee wants the previous prompt."""
+
+
+class Entered(Exception):
+    """The prompt has its answer."""
+
+    def __init__(self, answer: Any) -> None:
+        super().__init__()
+        self.answer = answer
+
+
+class Shortcut(NamedTuple):
+    """A key that does something other than answer. It works while nothing is typed."""
+
+    key: str
+    act: Callable[[], object]
+    """It either raises, to leave the prompt, or has the screen drawn again."""
+    label: str = ""
+    name: str = ""
+    """What the hint calls the key, where that is not the key itself."""
+    always: bool = False
+    """It works even in the middle of typing."""
+
+
+class Surroundings:
+    """What is on the screen around a prompt. On the command line, there is nothing to add."""
+
+    def draw(self, wanted: int, least: int) -> int:
+        """Draw what goes above a prompt that could use so many rows, and say how many it has."""
+        return output.console().height - 1
+
+    def shortcuts(self) -> Sequence[Shortcut]:
+        return ()
+
+    def changed(self) -> bool:
+        """Whether the screen is out of date. It is asked several times a second."""
+        return False
+
+
+class Editor:
+    def __init__(
+        self, label: str, around: Surroundings, filled: str = "", history: History | None = None
+    ) -> None:
+        self.label = visible(label)
+        self.error = ""
+        self.replacing = bool(filled)
+        """The line holds an earlier answer, which typing replaces and any other key edits."""
+        self.buffer = Buffer(
+            document=Document(visible(filled)),
+            multiline=False,
+            history=history,
+            on_text_changed=lambda _: self.edited(),
+            on_cursor_position_changed=lambda _: self._keep(),
+        )
+        self._around = around
+        self._completions: Sequence[str] = ()
+        self._rows = 0
+
+    @property
+    def untouched(self) -> bool:
+        return self.replacing or not self.buffer.text
+
+    def enter(self) -> None:
+        self.buffer.append_to_history()
+        raise Entered(self.buffer.text)
+
+    def escape(self) -> None:
+        raise Back
+
+    def press(self, character: str) -> None:
+        self.insert(character)
+
+    def insert(self, text: str) -> None:
+        if self.replacing:
+            self.buffer.text = ""
+        self.buffer.insert_text(visible(text))
+
+    def edited(self) -> None:
+        self.replacing, self.error, self._completions = False, "", ()
+
+    def completions(self, typed: str) -> tuple[str, Sequence[str]]:
+        """The end of the text that Tab may replace, and what could take its place."""
+        return "", ()
+
+    def listing(self, width: int, rows: int) -> list[Text]:
+        """What goes between the line and its hints."""
+        return []
+
+    def hints(self) -> dict[str, str]:
+        return {each.name or each.key: each.label for each in self.shortcuts() if each.label}
+
+    def shortcuts(self) -> Sequence[Shortcut]:
+        return self._around.shortcuts()
+
+    def own_keys(self) -> dict[str, Callable[[], object]]:
+        """The keys that no shortcut may take."""
+        return {keyboard.ENTER: self.enter, "c-j": self.enter, keyboard.ESCAPE: self.escape}
+
+    def run(self) -> Any:
+        while True:
+            layout = Layout(output.console())
+            fixed = len(self._question(layout)[0]) + 1 + len(self._foot(layout))
+            listed = len(self.listing(layout.width, output.console().height))
+            self._rows = self._around.draw(fixed + listed, fixed + min(listed, 4))
+            try:
+                keyboard.wait(self._view(layout), self._bindings(), self._around.changed)
+            except Redraw:
+                continue
+            except Entered as entered:
+                return entered.answer
+
+    def _keep(self) -> None:
+        self.replacing = False
+
+    def _complete(self) -> None:
+        start, found = self.completions(self.buffer.document.text_before_cursor)
+        shared = commonprefix(list(found))  # noqa: RUF071 (letter by letter is what Tab needs)
+        self._keep()
+        if found and len(shared) >= len(start):
+            self.buffer.delete_before_cursor(len(start))
+            self.buffer.insert_text(visible(shared))
+        self._completions = found if len(found) > 1 else ()
+
+    def _question(self, layout: Layout) -> tuple[list[Text], Text]:
+        """The lines above the typing, and the words beside it."""
+        question = Text(self.label, "bold")
+        if question.cell_len + _ROOM_TO_TYPE <= layout.width:
+            return [], Text.assemble(("? ", "cyan"), question, " ")
+        return layout.wrapped(question, "? ", "cyan"), Text("› ", "cyan")
+
+    def _foot(self, layout: Layout) -> list[Text]:
+        lines = []
+        if self._completions:
+            names = [shortened(visible(name)) for name in self._completions[:_LISTED_COMPLETIONS]]
+            if len(names) < len(self._completions):
+                names.append("…")
+            lines += layout.wrapped(Text("  ".join(names)), "  ")
+        if self.error:
+            lines += layout.wrapped(Text(visible(self.error), "bold red"))
+        return lines + layout.keys(self.hints())
+
+    def _below(self) -> list[Text]:
+        layout = Layout(output.console())
+        foot = self._foot(layout)
+        rows = self._rows - len(self._question(layout)[0]) - 1 - len(foot)
+        return self.listing(layout.width, max(rows, 2)) + foot
+
+    def _view(self, layout: Layout) -> HSplit:
+        above, beside = self._question(layout)
+        typing = Window(
+            BufferControl(self.buffer),
+            wrap_lines=True,
+            dont_extend_height=True,
+            style=lambda: "underline" if self.replacing else "",
+        )
+        rows = [VSplit([_text(lambda: [beside], beside.cell_len), typing]), _text(self._below)]
+        return HSplit([_text(lambda: above), *rows] if above else rows)
+
+    def _bindings(self) -> KeyBindings:
+        keys = KeyBindings()
+        untouched = Condition(lambda: self.untouched)
+
+        def bind(key: str, act: Callable[[str], object], when: Condition | bool = True) -> None:
+            def handle(event: KeyPressEvent) -> None:
+                try:
+                    act(event.data)
+                except (BadInput, NotAllowed) as error:
+                    self.error = str(error)
+                except Exception as leaving:
+                    event.app.exit(exception=leaving)
+
+            keys.add(key, filter=when)(handle)
+
+        def cancel(_: str) -> None:
+            raise Cancelled
+
+        def plainly(act: Callable[[], object]) -> Callable[[str], object]:
+            return lambda _: act()
+
+        def redrawing(shortcut: Shortcut) -> Callable[[str], object]:
+            def act(_: str) -> None:
+                shortcut.act()
+                raise Redraw
+
+            return act
+
+        # Of two bindings for one key, the later wins.
+        bind(Keys.Any, lambda data: data.isprintable() and self.press(data))
+        bind(Keys.BracketedPaste, lambda data: self.insert(data.strip("\r\n")))
+        bind(keyboard.TAB, plainly(self._complete))
+        for key in ("right", "end"):
+            bind(key, plainly(self._keep), Condition(lambda: self.replacing))
+        empty = Condition(lambda: not self.buffer.text)
+        for shortcut in self.shortcuts():
+            when = empty if shortcut.key in keyboard.ARROWS else untouched
+            bind(shortcut.key, redrawing(shortcut), shortcut.always or when)
+        for key, act in self.own_keys().items():
+            bind(key, plainly(act))
+        bind(keyboard.CTRL_C, cancel)
+        bind(keyboard.CTRL_D, cancel, empty)
+        return keys
+
+
+def _text(lines: Callable[[], Sequence[Text]], width: int | None = None) -> Window:
+    def drawn() -> ANSI:
+        return ANSI(output.styled(lines(), output.console()).removesuffix("\n"))
+
+    return Window(FormattedTextControl(drawn), width=width, dont_extend_height=True)
+
+
+class WordsEditor(Editor):
+    """A command's words, which Tab completes and the up arrow brings back."""
+
+    def __init__(
+        self,
+        label: str,
+        around: Surroundings,
+        following: Callable[[list[str]], Sequence[str]],
+        history: History,
+    ) -> None:
+        super().__init__(label, around, history=history)
+        self._following = following
+
+    def completions(self, typed: str) -> tuple[str, Sequence[str]]:
+        *before, start = typed.split(" ")
+        words = self._following([word for word in before if word])
+        found = [word for word in words if word.casefold().startswith(start.casefold())]
+        if before and start and not found:
+            return start, [path.replace(" ", '" "') for path in paths_beginning(start)]
+        return start, found

@@ -1,0 +1,85 @@
+"""Waiting for keys, while watching for anything else that should end the wait."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from typing import Any
+
+from prompt_toolkit import Application
+from prompt_toolkit.application import get_app_session
+from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Container, FormattedTextControl, Layout, Window
+
+ENTER, ESCAPE, TAB, CTRL_C, CTRL_D = "c-m", "escape", "c-i", "c-c", "c-d"
+ARROWS: Mapping[str, tuple[int, int]] = {
+    "left": (-1, 0),
+    "right": (1, 0),
+    "up": (0, -1),
+    "down": (0, 1),
+}
+_POLL_SECONDS = 0.2
+_ESCAPE_SECONDS = 0.04
+"""How long Esc waits for the rest of an arrow key, and again for the key that Alt was held with."""
+
+
+class Redraw(Exception):
+    """What is on the screen is out of date."""
+
+
+def held() -> AbstractContextManager[None]:
+    """Keep the keyboard between prompts, so that keys typed there are neither echoed nor lost."""
+    return get_app_session().input.raw_mode()
+
+
+def wait(view: Container, keys: KeyBindings, changed: Callable[[], bool]) -> Any:
+    """Show a view until a key ends it, then erase it. If `changed` says so first, raise Redraw."""
+
+    @keys.add(Keys.Escape, Keys.Any)
+    def ignore(event: KeyPressEvent) -> None:
+        """Alt with a key arrives as Esc and then that key, and must not count as either."""
+
+    app: Application[Any] = Application(Layout(view), key_bindings=keys, erase_when_done=True)
+    app.ttimeoutlen = app.timeoutlen = _ESCAPE_SECONDS
+
+    async def watch() -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if app.is_done or app.key_processor.key_buffer:
+                continue
+            try:
+                if changed():
+                    raise Redraw
+            except Exception as error:
+                app.exit(exception=error)
+
+    def begin() -> None:
+        app.create_background_task(watch())
+
+    return app.run(pre_run=begin)
+
+
+def key(changed: Callable[[], bool] = lambda: False) -> str:
+    """The next key pressed, as prompt_toolkit names it."""
+    keys = KeyBindings()
+
+    def pressed(event: KeyPressEvent) -> None:
+        name = event.key_sequence[0].key
+        event.app.exit(result=name.value if isinstance(name, Keys) else name)
+
+    # The named keys have bindings of their own, which would otherwise come before Any.
+    paging = ("pageup", "pagedown", "home", "end")
+    for name in (Keys.Any, ENTER, ESCAPE, TAB, CTRL_C, CTRL_D, "delete", "c-h", *ARROWS, *paging):
+        keys.add(name)(pressed)
+    line = Window(FormattedTextControl("› ", show_cursor=False), height=1, dont_extend_height=True)
+    return str(wait(line, keys, changed))
+
+
+def stop_at_ctrl_c() -> None:
+    """While the keyboard is held, Ctrl-C is only a key: look for it, and keep the other keys."""
+    keyboard = get_app_session().input
+    waiting = [*get_typeahead(keyboard), *keyboard.read_keys()]
+    if any(press.key == Keys.ControlC for press in waiting):
+        raise KeyboardInterrupt
+    store_typeahead(keyboard, waiting)

@@ -1,0 +1,130 @@
+"""A menu: which key picks which line, which lines match what is typed, and which are in view."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from referee.core.display import visible
+from referee.core.fields import Option, Prompt, Takes
+from referee.core.names import folded
+
+OTHER = object()
+"""The value of the line that lets the referee type something that is not on the menu."""
+
+_NO_KEY = " "
+_DIGITS = "123456789"
+
+
+def label(option: Option) -> str:
+    return visible(option.label or str(option.value))
+
+
+def _keyed(options: Sequence[Option], filters: bool) -> list[Option]:
+    """Lines with no key of their own are numbered in order, those marked out among them."""
+    if filters:
+        options = [each._replace(key="") if each.key.isalpha() else each for each in options]
+    taken = {option.key for option in options}
+    digits = (digit for digit in _DIGITS if digit not in taken)
+    return [each if each.key else each._replace(key=next(digits, _NO_KEY)) for each in options]
+
+
+def _closeness(option: Option, typed: str) -> int | None:
+    """0 for the very name, more for a looser match, and None for no match."""
+    sought, name, shown = folded(typed), folded(str(option.value)), folded(label(option))
+    if sought in (name, shown):
+        return 0
+    if shown.startswith(sought) or name.startswith(sought):
+        return 1
+    words = shown.replace("(", " ").split()
+    if all(any(word.startswith(start) for word in words) for start in sought.split()):
+        return 2
+    return 3 if sought in shown else None
+
+
+def window(count: int, chosen: int, rows: int) -> range:
+    """Which of some lines to show in this many rows, with the chosen one near the middle."""
+    first = max(0, min(chosen - rows // 2, count - rows))
+    return range(first, min(count, first + rows))
+
+
+class Menu:
+    def __init__(self, prompt: Prompt) -> None:
+        lettered = any(option.key.isalpha() for option in prompt.options)
+        self.filters = prompt.takes in (Takes.NAME, Takes.FILE) or not lettered
+        """Whether letters narrow the menu down. If not, they are its keys."""
+        self.many = prompt.many
+        self.options = _keyed(prompt.options, self.filters)
+        self._other = []
+        if prompt.other and not prompt.many:
+            self._other = [Option(OTHER, prompt.other, _NO_KEY if self.filters else "t")]
+        self.ticked = list(prompt.suggested or ()) if prompt.many else []
+        self.lines: list[Option] = []
+        self._pointer = 0
+        self.narrow("")
+        self.point_at(prompt.default if prompt.suggested is None else prompt.suggested)
+
+    @property
+    def pointed(self) -> Option | None:
+        return self.lines[self._pointer] if self.lines else None
+
+    def point_at(self, value: object) -> None:
+        for index, option in enumerate(self.lines):
+            if option.value == value and not option.out:
+                self._pointer = index
+                return
+
+    def move(self, by: int) -> None:
+        if self.lines:
+            self._pointer = (self._pointer + by) % len(self.lines)
+
+    def narrow(self, typed: str) -> None:
+        """Keep the lines that match, the closest first. Those marked out go to the end."""
+        self._pointer = 0
+        if not typed.strip():
+            self.lines = sorted([*self.options, *self._other], key=lambda each: bool(each.out))
+            return
+        ranked = [
+            (closeness, option._replace(key=_NO_KEY))
+            for option in (self.options if self.filters else ())
+            if (closeness := _closeness(option, typed)) is not None
+        ]
+        ranked.sort(key=lambda pair: (pair[0] > 0, bool(pair[1].out), pair[0]))
+        self.lines = [option for _, option in ranked]
+        if self._other:
+            self.lines.append(Option(OTHER, "Take it as typed", _NO_KEY))
+
+    def with_key(self, key: str) -> Option | None:
+        keyed = [option for option in self.lines if option.key != _NO_KEY]
+        return next((option for option in keyed if key in (option.key, option.key.upper())), None)
+
+    def tick(self, option: Option) -> None:
+        if option.value in self.ticked:
+            self.ticked.remove(option.value)
+        else:
+            self.ticked.append(option.value)
+
+    def chosen(self) -> list[Option]:
+        return [each for each in self.options if each.value in self.ticked and not each.out]
+
+    def drawn(self, width: int, rows: int) -> list[Text]:
+        if not self.lines:
+            return [Text("  Nothing here matches.", "dim")]
+        count = len(self.lines)
+        shown = window(count, self._pointer, rows if count <= rows else max(rows - 1, 1))
+        lines = [self._line(index) for index in shown]
+        if len(shown) < count:
+            lines.append(Text(f"     ↑↓ {count - len(shown)} more", "dim"))
+        for line in lines:
+            line.truncate(width - 1, overflow="ellipsis")
+        return lines
+
+    def _line(self, index: int) -> Text:
+        option, pointed = self.lines[index], index == self._pointer
+        pointer = "» " if pointed else "  "
+        if option.out:
+            return Text(f"{pointer}✗  {visible(option.out)}", "dim")
+        box = ""
+        if self.many:
+            box = "[x] " if option.value in self.ticked else "[ ] "
+        words = (box + label(option), "bold" if pointed else "")
+        return Text.assemble(pointer, (option.key, "bold cyan"), "  ", words)
