@@ -1,8 +1,16 @@
 """Situations, as the engine sees the game."""
 
 from referee.core.command import Game
-from referee.games.situation import report, view
-from referee.games.situation.commands import adjustments, chances, rounds, setup, teams
+from referee.games.situation import report, seats, view
+from referee.games.situation.commands import (
+    adjustments,
+    chances,
+    debriefs,
+    plans,
+    purchases,
+    rounds,
+    setup,
+)
 from referee.games.situation.roster import ROSTER
 from referee.games.situation.state import SITUATION
 
@@ -11,7 +19,9 @@ GAME = Game(
     commands=(
         *rounds.COMMANDS,
         *chances.COMMANDS,
-        *teams.COMMANDS,
+        *plans.COMMANDS,
+        *purchases.COMMANDS,
+        *debriefs.COMMANDS,
         *adjustments.COMMANDS,
         *setup.COMMANDS,
     ),
@@ -20,4 +30,5 @@ GAME = Game(
     stage=view.stage,
     chapter=report.chapter,
     roster=ROSTER,
+    seat_moves=seats.moves,
 )

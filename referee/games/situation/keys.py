@@ -6,5 +6,12 @@ START_ATTACKERS = Key("start_attackers", int)
 START_DEFENDERS = Key("start_defenders", int)
 ALERT_COUNTS_TOWARD_NEXT = Key("alert_counts_toward_next", bool)
 GAIN_ONLY_WHAT_IS_LOST = Key("attackers_gain_only_what_is_lost", bool)
+ITEMS_PER_ROUND = Key("items_per_round", int)
 
-ALL = (START_ATTACKERS, START_DEFENDERS, ALERT_COUNTS_TOWARD_NEXT, GAIN_ONLY_WHAT_IS_LOST)
+ALL = (
+    START_ATTACKERS,
+    START_DEFENDERS,
+    ALERT_COUNTS_TOWARD_NEXT,
+    GAIN_ONLY_WHAT_IS_LOST,
+    ITEMS_PER_ROUND,
+)

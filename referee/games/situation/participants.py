@@ -1,14 +1,18 @@
 """From what was typed to the team, the game and the budgets that a command works on."""
 
+from collections.abc import Callable
+
 from referee.core import values
 from referee.core.call import Call, tracked
+from referee.core.command import under_way
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Option, Takes, number
-from referee.core.names import match
+from referee.core.names import folded, match
 from referee.games.situation import keys
 from referee.games.situation.rules import SIDES, Budgets, Side
 from referee.games.situation.state import (
     SITUATION,
+    Exercise,
     Names,
     SituationState,
     Tally,
@@ -21,16 +25,25 @@ SIDE = Field("side", "Which team?", str, Form.ARGUMENT, takes=Takes.NAME)
 STARTING_POINTS = {"attackers": keys.START_ATTACKERS, "defenders": keys.START_DEFENDERS}
 
 
-def fresh(call: Call, *, ask: bool) -> tuple[SituationState, list[Step]]:
+def fresh(
+    call: Call, *, ask: bool, exercise: Exercise | None = None
+) -> tuple[SituationState, list[Step]]:
     """A game that has not begun, and a step for each starting budget that nobody stated."""
     points, steps = {}, []
     for side in SIDES:
-        default = call.rules[STARTING_POINTS[side]]
         field = POINTS[side]
-        points[side] = call.ask(field, default) if ask else call.value(field, default)
-        if field.name not in call.inputs:
+        if exercise and side in exercise:
+            points[side] = call.value(field, exercise[side])
+            step = call.rules.step(
+                "SR6", f"The exercise gives the {side.title()} {exercise[side]} points."
+            )
+        else:
+            default = call.rules[STARTING_POINTS[side]]
+            points[side] = call.ask(field, default) if ask else call.value(field, default)
             text = f"The {side.title()} start with {default} points."
-            steps.append(call.rules.step("setup", text, STARTING_POINTS[side]))
+            step = call.rules.step("setup", text, STARTING_POINTS[side])
+        if field.name not in call.inputs:
+            steps.append(step)
     game = SituationState(
         round=0,
         rounds=0,
@@ -43,6 +56,8 @@ def fresh(call: Call, *, ask: bool) -> tuple[SituationState, list[Step]]:
         tally=Tally(major=0, successful=0, minor=0, draw=0, stopped=0),
         over=False,
     )
+    if exercise:
+        game["exercise"] = exercise
     return call.put(SITUATION, game), steps
 
 
@@ -52,15 +67,32 @@ def current(call: Call, *, ask: bool = False) -> tuple[SituationState, list[Step
     return (game, []) if game else fresh(call, ask=ask)
 
 
-def pick_side(call: Call, game: SituationState) -> Side:
-    """A side, by its role or by its team's name."""
-    roles = {team(game, side): side for side in SIDES}
+def open_game(call: Call) -> tuple[SituationState, list[Step]]:
+    """The current game, which must not be over."""
+    game, steps = current(call)
+    under_way(call, SITUATION, "SR3")
+    return game, steps
+
+
+def side_reader(game: SituationState) -> Callable[[object], str]:
+    """A reader for a side, by its role or its team's name. An exact one of either wins."""
+    labels = {team(game, side): side for side in SIDES}
+    exact = {folded(game["names"][side]): side for side in SIDES}
 
     def read(raw: object) -> str:
-        return str(raw) if raw in SIDES else roles[match(str(raw), roles, "team")]
+        if raw in SIDES:
+            return str(raw)
+        sought = folded(str(raw))
+        if sought in exact or sought in SIDES:
+            return exact.get(sought, sought)
+        return labels[match(str(raw), labels, "team")]
 
-    options = [Option(side, label, side[0]) for label, side in roles.items()]
-    chosen = call.ask(SIDE._replace(parse=read), options=options)
+    return read
+
+
+def pick_side(call: Call, game: SituationState) -> Side:
+    options = [Option(side, team(game, side), str(key)) for key, side in enumerate(SIDES, 1)]
+    chosen = call.ask(SIDE._replace(parse=side_reader(game)), options=options)
     return "attackers" if chosen == "attackers" else "defenders"
 
 

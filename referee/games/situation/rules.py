@@ -1,5 +1,6 @@
 """A Situation round, S1 to S7. The small functions are all the arithmetic there is."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ NATURAL_20_POINTS = 5
 
 Side = Literal["attackers", "defenders"]
 SIDES: tuple[Side, Side] = ("attackers", "defenders")
+Speaker = Literal["attackers", "defenders", "both"]
 
 
 class Outcome(StrEnum):
@@ -47,7 +49,7 @@ class Round(NamedTuple):
     margin: int
     returned: int
     after: Budgets
-    debrief_by: Side | Literal["both"]
+    debrief_by: Speaker
     steps: list[Step]
 
 
@@ -81,10 +83,14 @@ def next_alert(margin: int, high_alert: int, rules: HouseRules) -> int:
     return max(0, -margin - (0 if rules[keys.ALERT_COUNTS_TOWARD_NEXT] else high_alert))
 
 
-def who_debriefs(outcome: Outcome) -> Side | Literal["both"]:
+def who_debriefs(outcome: Outcome) -> Speaker:
     if outcome is Outcome.DRAW:
         return "both"
     return "attackers" if outcome is Outcome.STOPPED else "defenders"
+
+
+def debriefing_sides(speaker: Speaker) -> list[Side]:
+    return list(SIDES) if speaker == "both" else [speaker]
 
 
 def budget_return(points: int) -> int:
@@ -172,3 +178,19 @@ def pay(points: int, cost: int, team: str) -> int:
     if cost > points:
         raise Illegal("SR4", f"{team} have {points} points and cannot spend {cost}.")
     return points - cost
+
+
+def require_few_items(count: int, team: str, rules: HouseRules) -> None:
+    """With a deck, a team may use only so many items in one round (SR7)."""
+    most = rules[keys.ITEMS_PER_ROUND]
+    if count > most:
+        raise Illegal(
+            "SR7",
+            f"{team} may use at most {most} of their items in a round, not {count}; "
+            f"that is our ruling, and its key is situation.{keys.ITEMS_PER_ROUND.name}.",
+        )
+
+
+def suits(item_kinds: Sequence[str], round_kinds: Sequence[str]) -> bool:
+    """Whether an item is meant for a round. One that names no kind suits, on either part (SR7)."""
+    return not item_kinds or not round_kinds or bool(set(item_kinds) & set(round_kinds))

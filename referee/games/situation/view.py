@@ -1,9 +1,12 @@
 """A Situation in words: verdicts and the scoreboard."""
 
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from referee.core.audience import EVERYONE, only
+from referee.core.audience import EVERYONE, REFEREE, only
 from referee.core.display import (
+    Block,
+    Brief,
     Figure,
     Grid,
     Paragraph,
@@ -14,19 +17,28 @@ from referee.core.display import (
     percent,
     shortened,
 )
-from referee.core.explain import HouseRules
-from referee.core.names import counted
+from referee.core.explain import HouseRules, Step
+from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.values import Table
 from referee.games.situation.odds import round_chances
-from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round
+from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round, Side, Speaker
 from referee.games.situation.state import (
     SITUATION,
+    Card,
+    Scene,
     SituationState,
     budgets,
+    coming_scene,
     held,
+    item_name,
+    plans_are_open,
+    scene,
+    scene_modifier,
+    sealed_items,
     team,
 )
+from referee.games.situation.sums import Term
 
 
 def verdict(game: SituationState, ruled: Round) -> str:
@@ -36,12 +48,19 @@ def verdict(game: SituationState, ruled: Round) -> str:
     return f"{ruled.outcome.label}: {winners} win by {abs(ruled.margin)}."
 
 
-def debrief_duty(game: SituationState, ruled: Round) -> str:
-    return {
+def debrief_blocks(game: SituationState, number: int, owed_by: Speaker) -> list[Block]:
+    """Who debriefs a round, and the exercise's questions for them."""
+    duty = {
         "attackers": f"{team(game, 'attackers')} debrief: why were they contained or exposed?",
         "defenders": f"{team(game, 'defenders')} debrief: what failed or was missed?",
         "both": "Both teams debrief: what was the partial outcome?",
-    }[ruled.debrief_by]
+    }[owed_by]
+    played = scene(game, number)
+    questions = played.get("questions", []) if played else []
+    return [
+        Paragraph(duty, audience=EVERYONE),
+        *(Paragraph(question, indent=2, audience=EVERYONE) for question in questions),
+    ]
 
 
 def moved(game: SituationState, before: Budgets, after: Budgets) -> list[Change]:
@@ -51,22 +70,76 @@ def moved(game: SituationState, before: Budgets, after: Budgets) -> list[Change]
 
 def item_label(game: SituationState, name: str) -> str:
     item = game["items"][name]
-    return f"{name} ({item['bonus']:+}, {game['names'][item['side']]})"
+    return f"{item_name(game, name)} ({item['bonus']:+}, {game['names'][item['side']]})"
+
+
+def card_label(card: Card) -> str:
+    kinds = f", for {listed(card['kinds'], 'or')}" if card.get("kinds") else ""
+    label = f"{card['name']}: {card['bonus']:+}, costs {card['cost']}{kinds}."
+    return f"{label} {card.get('text', '')}".strip()
+
+
+def scene_step(rules: HouseRules, side: Side, modifier: int) -> Step:
+    return rules.step("SR6", f"This round of the exercise gives the {side.title()} {modifier:+}.")
+
+
+def scene_terms(played: Scene) -> str:
+    """A round's kinds and modifiers, such as "phishing; Attackers +1"."""
+    modifiers = {side: scene_modifier(played, side) for side in SIDES}
+    parts = [", ".join(played.get("kinds", []))]
+    parts += [f"{side.title()} {modifier:+}" for side, modifier in modifiers.items() if modifier]
+    return "; ".join(part for part in parts if part)
+
+
+def scene_title(number: int, played: Scene) -> str:
+    title = f"Round {number}: {played['title']}" if "title" in played else f"Round {number}"
+    terms = scene_terms(played)
+    return f"{title} ({terms})" if terms else title
+
+
+def team_brief(played: Scene, side: Side) -> str:
+    if side == "attackers":
+        return played.get("attackers_brief", "")
+    return played.get("defenders_brief", "")
+
+
+def scene_blocks(number: int, played: Scene, sides: Sequence[Side] = SIDES) -> list[Block]:
+    """A round's public brief, then each of these teams' own."""
+    blocks: list[Block] = [Brief(scene_title(number, played), played["brief"], EVERYONE)]
+    for side in sides:
+        if words := team_brief(played, side):
+            blocks.append(Brief(f"For the {side.title()} alone", words, only(side)))
+    return blocks
+
+
+def briefs(game: SituationState, *sides: Side) -> list[Block]:
+    """The coming round's public brief, if it has one, and these teams' own."""
+    played = coming_scene(game)
+    return scene_blocks(game["round"] + 1, played, sides) if played else []
 
 
 def breach(chances: dict[Outcome, Fraction]) -> Fraction:
     return sum((chances[outcome] for outcome in STAKES), Fraction(0))
 
 
-def odds_line(bonuses: tuple[int, int], high_alert: int) -> Paragraph:
-    chances = round_chances(bonuses, high_alert)
-    counted_in = "items and High Alert" if any(bonuses) else f"High Alert {high_alert}"
-    return Paragraph(
+def before_roll(
+    game: SituationState, added: Mapping[Side, Sequence[Term]], alert: int
+) -> list[Block]:
+    """What will be added to the dice, and the odds with that alone."""
+    secret = bool(game.get("sealed")) and not plans_are_open(game)
+    audience = REFEREE if secret else EVERYONE
+    blocks: list[Block] = []
+    for side in SIDES:
+        if terms := ", ".join(f"{name} {amount:+}" for name, amount in added[side]):
+            blocks.append(Paragraph(f"Added for {team(game, side)}: {terms}", audience=audience))
+    attack, defence = (sum(amount for _, amount in added[side]) for side in SIDES)
+    chances = round_chances((attack, defence), alert)
+    counted_in = "these and High Alert" if blocks else f"High Alert {alert}"
+    odds = (
         f"Odds with {counted_in} alone: breach {percent(breach(chances))}, "
-        f"draw {percent(chances[Outcome.DRAW])}, stopped {percent(chances[Outcome.STOPPED])}",
-        Style.ASIDE,
-        audience=EVERYONE,
+        f"draw {percent(chances[Outcome.DRAW])}, stopped {percent(chances[Outcome.STOPPED])}"
     )
+    return [*blocks, Paragraph(odds, Style.ASIDE, audience=audience)]
 
 
 def closing(game: SituationState) -> str:
@@ -99,10 +172,16 @@ def board(state: Table, rules: HouseRules) -> Result:
     data = facts(game) | {
         "rounds": game["rounds"],
         "names": game["names"],
-        "items": game["items"],
+        "items": {
+            name: {"side": item["side"], "bonus": item["bonus"]}
+            for name, item in game["items"].items()
+        },
         "over": game["over"],
     }
-    return Result(f"Situation: {heading}", data=data, blocks=[_scoreboard(game), *_plans(game)])
+    if "exercise" in game:
+        data["exercise"] = game["exercise"]["title"]
+    blocks = [_scoreboard(game), *_plans(game), *briefs(game, *SIDES)]
+    return Result(f"Situation: {heading}", data=data, blocks=blocks)
 
 
 def _scoreboard(game: SituationState) -> Scoreboard:
@@ -114,24 +193,25 @@ def _scoreboard(game: SituationState) -> Scoreboard:
         if side == "defenders" and game["high_alert"]:
             alert = f"+{game['high_alert']}"
             figures.append(Figure("High Alert", alert))
-        bonuses = {item: f"{game['items'][item]['bonus']:+}" for item in held(game, side)}
+        bonuses = {
+            item_name(game, item): f"{game['items'][item]['bonus']:+}" for item in held(game, side)
+        }
         pieces = [Piece(item, [Figure("Modifier", bonus)]) for item, bonus in bonuses.items()]
         items = ", ".join(f"{item} {bonus}" for item, bonus in bonuses.items())
-        sides.append(SideScore(side, name, figures, pieces=pieces))
+        marks = ["plan sealed"] if side in game["plans"] and not plans_are_open(game) else []
+        sides.append(SideScore(side, name, figures, marks, pieces))
         rows.append((name, game[side], alert, items))
     grid = Grid(("Team", "Points", "High Alert", "Items"), rows, audience=EVERYONE)
     return Scoreboard(sides, [grid], EVERYONE)
 
 
-def _plans(game: SituationState) -> list[Paragraph]:
-    """A plan is its own team's secret until both are in."""
-    plans = game["plans"]
-    both_in = all(side in plans for side in SIDES)
-    return [
-        Paragraph(
-            f"{team(game, side)} will try: {shortened(plans[side], 120)}",
-            audience=EVERYONE if both_in else only(side),
-        )
-        for side in SIDES
-        if side in plans
-    ]
+def _plans(game: SituationState) -> list[Block]:
+    blocks: list[Block] = []
+    for side in SIDES:
+        if side in game["plans"]:
+            sealed = listed([item_name(game, name) for name in sealed_items(game, side)])
+            using = f", with {sealed}" if sealed else ""
+            text = f"{team(game, side)} will try{using}: {shortened(game['plans'][side], 300)}"
+            audience = EVERYONE if plans_are_open(game) else only(side)
+            blocks.append(Paragraph(text, audience=audience))
+    return blocks

@@ -7,7 +7,7 @@ from referee.core.errors import BadInput, Illegal
 from referee.core.fields import Field, Form, Option, Settled, named, number
 from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed
-from referee.games.situation import participants, view
+from referee.games.situation import items, participants, view
 from referee.games.situation.commands.setup import ROUNDS
 from referee.games.situation.participants import HIGH_ALERT, SIDE
 from referee.games.situation.rules import SIDES, Side
@@ -15,11 +15,16 @@ from referee.games.situation.state import (
     SituationState,
     budgets,
     held,
+    item_name,
     team,
 )
 
 BY = number("by", "Points to add, or with a minus to take", values.signed_points)
 TO = number("to", "Points to set", values.points)
+HIGH_ALERT_BY = number(
+    "high_alert_by", "High Alert to add, or with a minus to take", values.modifier
+)
+ROUNDS_BY = number("rounds_by", "Rounds to add, or with a minus to take", values.modifier)
 NAME = named("name", "The team's name", Form.OPTION)
 DISCARD = named("discard", "An item to discard unused", Form.OPTION)
 
@@ -27,23 +32,34 @@ DISCARD = named("discard", "An item to discard unused", Form.OPTION)
 def adjust(call: Call) -> Result:
     """Change anything tracked: points, High Alert, a name, an item or the rounds."""
     game, steps = participants.current(call)
-    wanted = call.some([BY, TO, HIGH_ALERT, ROUNDS, NAME, _discard(call, game)])
+    wanted = call.some(
+        [BY, TO, HIGH_ALERT, ROUNDS, NAME, _discard(call, game), HIGH_ALERT_BY, ROUNDS_BY]
+    )
     changes: list[Change] = []
-    if wanted.has(BY) and wanted.has(TO):
-        raise BadInput("Give --by or --to, not both.")
+    for by, to in ((BY, TO), (HIGH_ALERT_BY, HIGH_ALERT), (ROUNDS_BY, ROUNDS)):
+        if wanted.has(by) and wanted.has(to):
+            raise BadInput(f"Give {by.flag} or {to.flag}, not both.")
     if wanted.has(BY, TO, NAME):
         changes += _adjust_team(game, participants.pick_side(call, game), wanted)
     elif call.gave(SIDE):
         participants.pick_side(call, game)
-    if wanted.has(HIGH_ALERT):
-        changes += changed("High Alert", game["high_alert"], wanted[HIGH_ALERT])
-        game["high_alert"] = wanted[HIGH_ALERT]
-    if wanted.has(ROUNDS):
-        changes += _adjust_rounds(game, wanted[ROUNDS])
+    if wanted.has(HIGH_ALERT, HIGH_ALERT_BY):
+        alert = _new_value(wanted, HIGH_ALERT, HIGH_ALERT_BY, game["high_alert"], "High Alert")
+        changes += changed("High Alert", game["high_alert"], alert)
+        game["high_alert"] = alert
+    if wanted.has(ROUNDS, ROUNDS_BY):
+        changes += _adjust_rounds(game, wanted)
     if wanted.has(DISCARD):
+        changes.append(Change(item_name(game, wanted[DISCARD]), "held", "discarded"))
         del game["items"][wanted[DISCARD]]
-        changes.append(Change(wanted[DISCARD], "held", "discarded"))
     return adjusted(changes, steps, budgets(game)._asdict())
+
+
+def _new_value(wanted: Settled, to: Field[int], by: Field[int], now: int, what: str) -> int:
+    value = wanted.get(to, now + wanted.get(by, 0))
+    if not 0 <= value <= values.MAX_STAT:
+        raise BadInput(f"{what} is {now}, and must stay from 0 to {values.MAX_STAT:,}.")
+    return value
 
 
 def _adjust_team(game: SituationState, side: Side, wanted: Settled) -> list[Change]:
@@ -59,8 +75,11 @@ def _adjust_team(game: SituationState, side: Side, wanted: Settled) -> list[Chan
     return changes
 
 
-def _adjust_rounds(game: SituationState, rounds: int) -> list[Change]:
+def _adjust_rounds(game: SituationState, wanted: Settled) -> list[Change]:
     """More rounds reopen a game that ran out of them, but not one that the referee ended."""
+    rounds = _new_value(wanted, ROUNDS, ROUNDS_BY, game["rounds"], "The number of rounds")
+    if wanted.has(ROUNDS_BY) and not (game["rounds"] and rounds):
+        raise BadInput("0 rounds means no agreed end, so give the number itself with --rounds.")
     ended_early = game["over"] and not 0 < game["rounds"] <= game["round"]
     over = ended_early or 0 < rounds <= game["round"]
     changes = changed("Rounds", game["rounds"], rounds) + changed("Game over", game["over"], over)
@@ -71,7 +90,9 @@ def _adjust_rounds(game: SituationState, rounds: int) -> list[Change]:
 def _discard(call: Call, game: SituationState) -> Field[str]:
     names = [name for side in SIDES for name in held(game, side)]
     options = [Option(name, view.item_label(game, name)) for name in names]
-    return DISCARD._replace(parse=lambda raw: call.match(raw, names, "held item"), options=options)
+    return DISCARD._replace(
+        parse=lambda raw: items.find_held(call, game, raw, names), options=options
+    )
 
 
 COMMANDS = (
@@ -79,7 +100,7 @@ COMMANDS = (
         "situation.adjust",
         adjust,
         "situation adjust attackers --by -5",
-        (SIDE, BY, TO, HIGH_ALERT, ROUNDS, NAME, DISCARD),
+        (SIDE, BY, TO, HIGH_ALERT, HIGH_ALERT_BY, ROUNDS, ROUNDS_BY, NAME, DISCARD),
         key="j",
     ),
 )

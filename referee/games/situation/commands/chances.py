@@ -17,6 +17,7 @@ from referee.games.situation import keys, participants, view
 from referee.games.situation import odds as exact
 from referee.games.situation.participants import HIGH_ALERT, POINTS
 from referee.games.situation.rules import SIDES, STAKES, Budgets
+from referee.games.situation.state import SITUATION, coming_scene, scene_modifier
 
 ATTACKER_MOD = number("attacker_mod", "The Attackers' modifiers", values.modifier)
 DEFENDER_MOD = number("defender_mod", "The Defenders' modifiers", values.modifier)
@@ -60,6 +61,10 @@ def _expected(call: Call, start: Budgets, modifiers: tuple[int, int]) -> Expecte
 def odds(call: Call) -> Result:
     """Show each outcome's exact chance for the next round."""
     start, (attack, defence), steps = _setting(call, ask_points=False)
+    played = coming_scene(SITUATION.of(call.state))
+    own = {side: scene_modifier(played, side) for side in SIDES}
+    steps += [view.scene_step(call.rules, side, own[side]) for side in SIDES if own[side]]
+    attack, defence = attack + own["attackers"], defence + own["defenders"]
     if start.defenders < max(STAKES.values()):
         steps.append(_no_debt(call))
     chances = exact.round_chances((attack, defence), start.high_alert)

@@ -1,35 +1,45 @@
 """The commands that rule on a round: `situation roll` and `budget`."""
 
 from referee.core import values
-from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command, Use, under_way
-from referee.core.display import Block, Paragraph, Style
+from referee.core.display import Block
 from referee.core.errors import BadInput
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Option, Takes, each, number, spoken
-from referee.core.names import in_order
+from referee.core.fields import Field, Form, Takes, number, spoken
+from referee.core.moves import Move
+from referee.core.names import in_order, matches
 from referee.core.result import Change, Result, changed
-from referee.games.situation import participants, view
-from referee.games.situation.commands.teams import PLANS
+from referee.games.situation import items, keys, participants, speakers, view
+from referee.games.situation.commands.plans import PLANS
+from referee.games.situation.items import USE
 from referee.games.situation.notation import Said, read_roll
 from referee.games.situation.participants import HIGH_ALERT, POINTS
 from referee.games.situation.rules import (
     FACES,
     SIDES,
     Budgets,
-    Roll,
+    Round,
     Side,
+    Speaker,
     budget_return,
+    debriefing_sides,
     resolve_round,
     return_step,
 )
+from referee.games.situation.speakers import SPEAKER
 from referee.games.situation.state import (
     SITUATION,
     SituationState,
     budgets,
+    coming_scene,
+    deck,
     held,
+    item_name,
+    scene_modifier,
+    sealed_items,
 )
+from referee.games.situation.sums import Play, Term, opposed_roll, round_summary
 
 ROLLS = {
     "attackers": Field(
@@ -43,7 +53,6 @@ ROLLS = {
         "defence", "The Defenders' die and modifiers", read_roll, Form.ARGUMENT, takes=Takes.ROLL
     ),
 }
-USE = Field("use", "Items used this round", each(str), Form.REPEATED, "ITEM", takes=Takes.NAME)
 SEED = number("seed", "Makes d20 roll the same again", values.signed_points)
 DEBRIEF = spoken("debrief", "The losing team's account")
 HELD = number("points", "The points the Defenders have left", values.points, Form.ARGUMENT)
@@ -66,49 +75,36 @@ def budget(call: Call) -> Result:
 def roll(call: Call) -> Result:
     """Rule on a round from the two rolls.
 
-    Give the die and then its modifiers (14, 14+3, "14 + 3 - 1"), never the total, or d20+3 to
-    have it rolled. High Alert and the bonuses of used items are added for you.
+    Give the die and then its modifiers (14, 14+3, "nat 20", "14 + 3 (honeypot)"), never the
+    total, or d20+3 to have it rolled. High Alert, the round's own modifier and the bonuses of
+    used or sealed items are added for you.
     """
     game, before, steps = _opening(call)
     used = _items(call, game)
-    bonus = {side: sum(game["items"][name]["bonus"] for name in used[side]) for side in SIDES}
-    said = _rolls(call, bonus, before.high_alert)
-    attack, defence = (Roll(said[s].die or 0, sum(said[s].modifiers) + bonus[s]) for s in SIDES)
+    reminders = [note for side in SIDES for note in items.check_use(call, game, side, used[side])]
+    added = {side: _added(game, side, used[side]) for side in SIDES}
+    said = _rolls(call, game, added, before.high_alert)
+    plays = {side: Play(said[side], added[side]) for side in SIDES}
+    attack, defence = (plays[side].roll for side in SIDES)
     ruled = resolve_round(before, attack, defence, call.rules)
     for side, points in zip(SIDES, ruled.after, strict=False):
         values.within_limit(points, f"The {side.title()}' points")
 
-    verdict, duty = view.verdict(game, ruled), view.debrief_duty(game, ruled)
-    call.ask(
-        DEBRIEF,
-        "",
-        text="Their words",
-        intro=lambda: [
-            Paragraph(verdict, Style.STRONG, audience=EVERYONE),
-            Paragraph(duty, audience=EVERYONE),
-        ],
-        seat=None if ruled.debrief_by == "both" else ruled.debrief_by,
-    )
+    played = game["round"] + 1
     plans = {side: call.value(PLANS[side], game["plans"].get(side, "")) for side in SIDES}
-
+    first_losers = speakers.first_losers(call.mode.recorded_result, ruled.debrief_by)
+    speaker = _speaker(call, first_losers, ruled.debrief_by)
+    reminders += _named_items(game, said, used)
+    steps += _modifier_steps(call, game, used)
     changes = view.moved(game, before, ruled.after)
-    for side in SIDES:
-        for name in used[side]:
-            item = game["items"].pop(name)
-            changes.append(Change(name, "held", "discarded"))
-            text = (
-                f"{name} is {item['bonus']:+} of the {side.title()}' modifiers, and is discarded."
-            )
-            steps.append(call.rules.step("S5", text))
-    game["attackers"], game["defenders"], game["high_alert"] = ruled.after
-    game["round"] += 1
-    game["tally"][ruled.outcome.value] += 1
-    game["plans"] = {}
-    reminders = [duty]
+    changes += [Change(item_name(game, n), "held", "discarded") for s in SIDES for n in used[s]]
+    blocks: list[Block] = [opposed_roll(game, before, plays, ruled)]
+    blocks += view.debrief_blocks(game, played, ruled.debrief_by)
+
+    _close_round(game, ruled, used, speaker)
     if ruled.after.defenders == 0:
         reminders.append("The Defenders have no points left. Play may go on (our ruling, SR3).")
-    if game["round"] == game["rounds"]:
-        game["over"] = True
+    if game["over"]:
         reminders.append(f"That was the last agreed round. {view.closing(game)}")
     data = {
         "outcome": ruled.outcome,
@@ -116,16 +112,24 @@ def roll(call: Call) -> Result:
         "return": ruled.returned,
         **ruled.after._asdict(),
         "debrief_by": ruled.debrief_by,
-        "round": game["round"],
+        "round": played,
         "dice": f"{attack.die} {defence.die}",
     }
     if any(plans.values()):
         data["plans"] = {side: plan for side, plan in plans.items() if plan}
-    summary = (
-        f"Round {game['round']}: {ruled.outcome.label}, {said['attackers']} against "
-        f"{said['defenders']}; points {ruled.after.attackers} and {ruled.after.defenders}"
+    if first_losers != ruled.debrief_by:
+        data[speakers.FIRST_LOSERS] = first_losers
+    return Result(
+        view.verdict(game, ruled),
+        changes,
+        steps + ruled.steps,
+        data,
+        blocks,
+        reminders,
+        round_summary(game, before, plays, ruled),
+        follow_ups=[Move("debrief", "situation.debrief", key="d")] if game["to_debrief"] else [],
+        amend_notes=speakers.kept_words(game, played, speaker, ruled.debrief_by) if speaker else [],
     )
-    return Result(verdict, changes, steps + ruled.steps, data, (), reminders, summary)
 
 
 def _opening(call: Call) -> tuple[SituationState, Budgets, list[Step]]:
@@ -139,24 +143,32 @@ def _opening(call: Call) -> tuple[SituationState, Budgets, list[Step]]:
 
 
 def _items(call: Call, game: SituationState) -> dict[Side, list[str]]:
-    names = in_order(game["items"])
-    field = USE._replace(parse=each(lambda raw: call.match(raw, names, "held item")))
-    options = [Option(name, view.item_label(game, name)) for name in names]
-    if names:
-        used = call.ask(field, list[str](), options=options, many=True)
+    """Each team's items for this round: those it sealed, and those that the referee names."""
+    sealed = [name for side in SIDES for name in sealed_items(game, side)]
+    unsealed = [name for name in in_order(game["items"]) if name not in sealed]
+    if unsealed and call.offer(USE, "i", "use items"):
+        named = items.chosen(call, game, unsealed, ask=True)
     else:
-        used = call.value(field, list[str]())
-    if len(set(used)) < len(used):
-        raise BadInput("--use names the same item twice; name each copy.")
+        named = items.chosen(call, game, in_order(game["items"]), ask=False)
+    used = {*sealed, *named}
     return {side: [name for name in held(game, side) if name in used] for side in SIDES}
 
 
-def _rolls(call: Call, bonus: dict[Side, int], alert: int) -> dict[Side, Said]:
-    def odds() -> list[Block]:
-        return [view.odds_line((bonus["attackers"], bonus["defenders"]), alert)]
+def _added(game: SituationState, side: Side, used: list[str]) -> list[Term]:
+    """What is added to a team's roll without its being said, High Alert aside."""
+    terms = [(item_name(game, name), game["items"][name]["bonus"]) for name in used]
+    if modifier := scene_modifier(coming_scene(game), side):
+        terms.append(("this round", modifier))
+    return terms
 
+
+def _rolls(
+    call: Call, game: SituationState, added: dict[Side, list[Term]], alert: int
+) -> dict[Side, Said]:
     said = {
-        "attackers": call.ask(ROLLS["attackers"], intro=odds, seat="attackers"),
+        "attackers": call.ask(
+            ROLLS["attackers"], intro=lambda: view.before_roll(game, added, alert), seat="attackers"
+        ),
         "defenders": call.ask(ROLLS["defenders"], seat="defenders"),
     }
     seed = call.value(SEED)
@@ -168,12 +180,87 @@ def _rolls(call: Call, bonus: dict[Side, int], alert: int) -> dict[Side, Said]:
     return rolled
 
 
+def _speaker(call: Call, first_losers: Speaker, losers: Speaker) -> Speaker | None:
+    """Who spoke the words of --debrief, if there are any. It is stored only once it is in doubt."""
+    words, previous = call.value(DEBRIEF), call.mode.previous
+    if not words:
+        return None
+    if call.mode.replaying:
+        return call.value(SPEAKER, first_losers)
+    speaker = losers
+    if words == previous.get(DEBRIEF.name):
+        speaker = SPEAKER.parse(previous.get(SPEAKER.name, first_losers))
+    if speaker != first_losers:
+        call.keep(SPEAKER, speaker)
+    return speaker
+
+
+def _named_items(
+    game: SituationState, said: dict[Side, Said], used: dict[Side, list[str]]
+) -> list[str]:
+    """A reminder for each label in a roll that names an item which the team holds."""
+    reminders = []
+    for side in SIDES:
+        labels = [modifier.label for modifier in said[side].modifiers if modifier.label]
+        for name in [name for label in labels for name in matches(label, held(game, side))[:1]]:
+            shown = item_name(game, name)
+            if name in used[side]:
+                reminders.append(f"{shown} was said in the roll and also used: it counted twice.")
+            else:
+                reminders.append(f"{shown} is still held; a label in a roll does not discard it.")
+    return reminders
+
+
+def _modifier_steps(call: Call, game: SituationState, used: dict[Side, list[str]]) -> list[Step]:
+    steps = []
+    for side in SIDES:
+        if modifier := scene_modifier(coming_scene(game), side):
+            steps.append(view.scene_step(call.rules, side, modifier))
+        for name in used[side]:
+            bonus = game["items"][name]["bonus"]
+            part = f"is {bonus:+} of the {side.title()}' modifiers"
+            steps.append(
+                call.rules.step("S5", f"{item_name(game, name)} {part}, and is discarded.")
+            )
+    if deck(game) and any(used.values()):
+        most = call.rules[keys.ITEMS_PER_ROUND]
+        text = f"With a deck, a team may use up to {most} of its items in a round."
+        steps.append(call.rules.step("SR7", text, keys.ITEMS_PER_ROUND))
+    return steps
+
+
+def _close_round(
+    game: SituationState, ruled: Round, used: dict[Side, list[str]], heard: Speaker | None
+) -> None:
+    for side in SIDES:
+        for name in used[side]:
+            del game["items"][name]
+    game["attackers"], game["defenders"], game["high_alert"] = ruled.after
+    game["round"] += 1
+    game["tally"][ruled.outcome.value] += 1
+    game["over"] = game["round"] == game["rounds"]
+    game["plans"] = {}
+    game.pop("sealed", None)
+    game.pop("revealed", None)
+    spoke = debriefing_sides(heard) if heard else []
+    game["to_debrief"] = [side for side in debriefing_sides(ruled.debrief_by) if side not in spoke]
+
+
 COMMANDS = (
     Command(
         "situation.roll",
         roll,
         "situation roll 14+3 9+2 --defenders 52",
-        (*ROLLS.values(), *POINTS.values(), HIGH_ALERT, USE, DEBRIEF, *PLANS.values(), SEED),
+        (
+            *ROLLS.values(),
+            *POINTS.values(),
+            HIGH_ALERT,
+            USE,
+            DEBRIEF,
+            *PLANS.values(),
+            SEED,
+            SPEAKER,
+        ),
         Use.RULES,
         "r",
     ),

@@ -1,0 +1,120 @@
+"""The command that writes down a team's account of a round."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from referee.core import values
+from referee.core.call import Call
+from referee.core.command import Command
+from referee.core.display import shortened
+from referee.core.errors import BadInput, Illegal, Orphaned
+from referee.core.fields import Field, Form, Takes, number, stored
+from referee.core.result import Result
+from referee.games.situation import participants, speakers, view
+from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
+from referee.games.situation.speakers import SPEAKER
+from referee.games.situation.state import SITUATION, SituationState
+
+TEXT = Field("text", "The team's account", values.remark, Form.ARGUMENT)
+ROUND = number("round", "The round it is about", values.whole(1, 10**6))
+TEAM = Field("team", "After a draw, the team that speaks", str, metavar="NAME", takes=Takes.NAME)
+ROLL = stored("roll", "the event number of the round's roll", int)
+
+Event = Mapping[str, Any]
+
+
+def debrief(call: Call) -> Result:
+    """Add a team's account to the last round, or to an earlier one."""
+    game = call.section(SITUATION)
+    roll = _roll(call, game)
+    assert game
+    about = roll["result"]["round"]
+    owed_by: Speaker = SPEAKER.parse(roll["result"]["debrief_by"])
+    speaker = _speaker(call, game, roll, owed_by)
+    words = call.ask(
+        TEXT,
+        intro=lambda: view.debrief_blocks(game, about, owed_by),
+        seat=None if speaker == "both" else speaker,
+    )
+    if not call.mode.replaying:
+        call.keep(ROLL, roll["n"])
+        call.keep(SPEAKER, speaker)
+    if about == game["round"] and "to_debrief" in game:
+        heard = debriefing_sides(speaker)
+        game["to_debrief"] = [side for side in game["to_debrief"] if side not in heard]
+
+    who = speakers.named(game, speaker)
+    # After a draw each team may give its own account, and neither is out of place.
+    own_part = owed_by == "both" and (call.gave(TEAM) or TEAM.name in call.inputs)
+    notes = [] if own_part else speakers.kept_words(game, about, speaker, owed_by)
+    when = ", before the round was corrected" if notes else ""
+    return Result(
+        f"Debrief added to round {about}.",
+        data={"round": about, "speaker": speaker},
+        summary=f"Debrief of round {about} by {who}{when}: {shortened(words)}",
+        amend_notes=notes,
+    )
+
+
+def _rolls(call: Call) -> Iterator[Event]:
+    """The rolls of the present game, newest first."""
+    for event in reversed(call.mode.timeline().events):
+        if event["kind"] == "situation.start":
+            return
+        if event["kind"] == "situation.roll":
+            yield event
+
+
+def _roll(call: Call, game: SituationState | None) -> Event:
+    """The roll that this debrief is about. Those of the first release name only a round."""
+    if call.mode.replaying:
+        followed = call.value(ROLL)
+    else:
+        followed = None if call.gave(ROUND) else call.mode.previous.get(ROLL.name)
+    if followed is not None:
+        roll = next((each for each in _rolls(call) if each["n"] == followed), None)
+        if roll is None:
+            raise Orphaned(f"It is the debrief of event {followed}, which is no longer a round.")
+        return roll
+    played = game["round"] if game else 0
+    if not played:
+        raise BadInput("No round has been played yet; a debrief follows a `situation roll`.")
+    # A team that writes its own account is asked for nothing but its words.
+    if played > 1 and not call.flagged(TEAM) and call.offer(ROUND, "#", "an earlier round"):
+        about = call.ask(ROUND, played)
+    else:
+        about = call.value(ROUND, played)
+    roll = next((each for each in _rolls(call) if each["result"]["round"] == about), None)
+    if roll is None:
+        raise BadInput(f"Round {about} has not been played; choose 1 to {played}.")
+    return roll
+
+
+def _speaker(call: Call, game: SituationState, roll: Event, owed_by: Speaker) -> Speaker:
+    if call.mode.replaying:
+        return call.value(SPEAKER, speakers.first_losers(roll["result"]))
+    previous = call.mode.previous
+    if side := call.value(TEAM._replace(parse=participants.side_reader(game))):
+        if side not in debriefing_sides(owed_by):
+            losers = speakers.named(game, owed_by)
+            raise Illegal("S6", f"That round's debrief is for its losers, {losers}.")
+        return SPEAKER.parse(side)
+    if previous and previous.get(ROLL.name, roll["n"]) == roll["n"]:
+        return SPEAKER.parse(previous.get(SPEAKER.name, speakers.first_losers(roll["result"])))
+    waiting = game.get("to_debrief", SIDES) if roll["result"]["round"] == game["round"] else SIDES
+    if owed_by == "both" and len(waiting) == 1:
+        call.keep(TEAM, waiting[0])
+        return waiting[0]
+    return owed_by
+
+
+COMMANDS = (
+    Command(
+        "situation.debrief",
+        debrief,
+        'situation debrief "Nobody read the alerts" --round 1',
+        (TEXT, ROUND, TEAM, ROLL, SPEAKER),
+        key="d",
+        added=("speaker",),
+    ),
+)

@@ -1,0 +1,89 @@
+"""The commands for what the teams will try: `plan`, `seal` and `reveal`."""
+
+from referee.core import values
+from referee.core.audience import EVERYONE, only
+from referee.core.call import Call
+from referee.core.command import Command, under_way
+from referee.core.display import shortened
+from referee.core.errors import BadInput
+from referee.core.fields import Field, Form, spoken
+from referee.core.names import listed
+from referee.core.result import Result, changed
+from referee.games.situation import items, participants, view
+from referee.games.situation.items import USE
+from referee.games.situation.participants import SIDE
+from referee.games.situation.rules import SIDES
+from referee.games.situation.state import SITUATION, held, plans_are_open, sealed_items, team
+
+PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
+PLAN = Field("plan", "What the team will try", values.remark, Form.ARGUMENT)
+
+
+def plan(call: Call) -> Result:
+    """Note what each team says it will try in the coming round."""
+    game, steps = participants.open_game(call)
+    changes = []
+    for side in SIDES:
+        old = game["plans"].get(side, "")
+        if words := call.ask(PLANS[side], old, seat=side):
+            game["plans"][side] = words
+            changes += changed(f"{side.title()}' plan", shortened(old), shortened(words))
+    planners = [side for side in SIDES if PLANS[side].name in call.inputs]
+    if not planners:
+        raise BadInput("Give a plan with --attacker-plan or --defender-plan.")
+    return Result(
+        f"Plans noted for round {game['round'] + 1}.",
+        changes,
+        steps,
+        summary=f"Plans noted for {listed([team(game, side) for side in planners])}",
+        audience=EVERYONE if plans_are_open(game) else only(*game["plans"]),
+    )
+
+
+def seal(call: Call) -> Result:
+    """Commit a team to a plan and its items, in secret until both teams have.
+
+    The next roll uses the sealed items. Sealing again replaces what the team sealed before.
+    """
+    game, steps = participants.open_game(call)
+    side = participants.pick_side(call, game)
+    game["plans"][side] = call.ask(PLAN, seat=side, intro=lambda: view.briefs(game, side))
+    own = held(game, side)
+    chosen = items.chosen(call, game, own, ask=bool(own), seat=side)
+    reminders = items.check_use(call, game, side, chosen)
+    game.setdefault("sealed", {})[side] = chosen
+    waiting = "The plans are open." if plans_are_open(game) else "It stays secret for now."
+    return Result(
+        f"{team(game, side)} have sealed a plan. {waiting}",
+        steps=steps,
+        data={"side": side, "items": sealed_items(game, side), "open": plans_are_open(game)},
+        reminders=reminders,
+        summary=f"{team(game, side)} seal a plan",
+    )
+
+
+def reveal(call: Call) -> Result:
+    """Show a sealed plan to everybody, without waiting for the other team's."""
+    game = under_way(call, SITUATION, "SR3")
+    if not call.mode.replaying and (not game["plans"] or plans_are_open(game)):
+        raise BadInput("No plan is secret now, so there is nothing to reveal.")
+    game["revealed"] = bool(game["plans"])
+    return Result(f"The referee reveals the plans for round {game['round'] + 1}.")
+
+
+COMMANDS = (
+    Command(
+        "situation.plan",
+        plan,
+        'situation plan --attacker-plan "Phish the help desk"',
+        tuple(PLANS.values()),
+        key="p",
+    ),
+    Command(
+        "situation.seal",
+        seal,
+        'situation seal defenders "Ring the supplier" --use Honeypot',
+        (SIDE, PLAN, USE),
+    ),
+    Command("situation.reveal", reveal, "situation reveal", key="v"),
+)

@@ -1,0 +1,35 @@
+"""What a team may begin from its own phone, with no prompt open."""
+
+from referee.core.explain import HouseRules
+from referee.core.moves import Move
+from referee.core.values import Table
+from referee.games.situation.rules import SIDES, Side
+from referee.games.situation.state import SITUATION, SituationState, deck, plans_are_open
+
+
+def moves(state: Table, rules: HouseRules, seat: str) -> list[Move]:
+    game = SITUATION.get(state)
+    side = next((side for side in SIDES if side == seat), None)
+    if game is None or side is None:
+        return []
+    found = []
+    if side in game.get("to_debrief", ()):
+        given = {"round": game["round"], "team": side}
+        found.append(Move("Write the debrief", "situation.debrief", given, seats=(side,)))
+    if not game["over"]:
+        found += _preparations(game, side)
+    return found
+
+
+def _preparations(game: SituationState, side: Side) -> list[Move]:
+    """Once a team can see the other's plan, it is too late to change its own."""
+    sealed = side in game["plans"]
+    if sealed and plans_are_open(game):
+        return []
+    found = []
+    if prices := [card["cost"] for card in deck(game) if card["side"] == side]:
+        locked = "" if min(prices) <= game[side] else "You cannot afford any item (SR4)."
+        found.append(Move("Buy an item", "situation.buy", {"side": side}, "", (side,), locked))
+    label = "Change the sealed plan" if sealed else "Seal a plan"
+    found.append(Move(label, "situation.seal", {"side": side}, seats=(side,)))
+    return found
