@@ -73,9 +73,12 @@ def item_label(game: SituationState, name: str) -> str:
     return f"{item_name(game, name)} ({item['bonus']:+}, {game['names'][item['side']]})"
 
 
+def card_kinds(card: Card) -> str:
+    return listed(card.get("kinds", []), "or") or "any round"
+
+
 def card_label(card: Card) -> str:
-    kinds = f", for {listed(card['kinds'], 'or')}" if card.get("kinds") else ""
-    label = f"{card['name']}: {card['bonus']:+}, costs {card['cost']}{kinds}."
+    label = f"{card['name']}: {card['bonus']:+} for {card_kinds(card)}, costs {card['cost']}."
     return f"{label} {card.get('text', '')}".strip()
 
 
