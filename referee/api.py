@@ -3,14 +3,17 @@
 Nothing here prompts, prints, rolls dice or opens a session. docs/python.md has examples.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar, get_args
 
 from referee.core.changes import copied
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Step
+from referee.core.hexmap import Direction, Reaction, UnitType
+from referee.core.names import folded, suggestion
+from referee.core.values import quoted
 from referee.engine import rulebook
 from referee.engine.settings import house_rules
 from referee.games.hex import scenario, view
@@ -54,6 +57,47 @@ __all__ = [
 ]
 
 House = Mapping[str, object] | None
+_Word = TypeVar("_Word", bound=str)
+
+
+def _plain(word: object) -> str:
+    return folded(str(word)).replace("_", "-").replace(" ", "-")
+
+
+def _word(given: object, known: Iterable[_Word], what: str) -> _Word:
+    """The known word that was meant, in any letter case."""
+    words = {str(word): word for word in known}
+    if (plain := _plain(given)) not in words:
+        raise BadInput(f"There is no {what} {quoted(given)}. {suggestion(plain, words)}")
+    return words[plain]
+
+
+def _attack(attack: Attack) -> Attack:
+    return attack._replace(
+        difficulty=_word(attack.difficulty, quiz.DIFFICULTIES, "difficulty"),
+        size=_word(attack.size, get_args(quiz.Size), "size") if attack.size else None,
+        shifts={
+            _word(phase, get_args(quiz.Phase), "phase"): shift
+            for phase, shift in attack.shifts.items()
+        },
+    )
+
+
+def _answering(ask: Callable[[Question], str]) -> quiz.Ask:
+    return lambda question: _word(ask(question), quiz.Answer, "answer")
+
+
+def _fighter(fighter: Fighter) -> Fighter:
+    reaction = fighter.reaction
+    return fighter._replace(
+        type=_word(fighter.type, get_args(UnitType), "unit type"),
+        reaction=_word(reaction, get_args(Reaction), "reaction") if reaction else None,
+    )
+
+
+def _order_word(given: object) -> str:
+    word = _plain(given)
+    return word.upper() if word.upper() in get_args(Direction) else word
 
 
 def _rules(game: str, house: House) -> HouseRules:
@@ -94,19 +138,23 @@ def strike(
 
 def quiz_attack(attack: Attack, ask: Callable[[Question], str], *, house: House = None) -> Exchange:
     """One quiz attack. `ask` gets each question and returns "right", "wrong" or "back"."""
-    return quiz.resolve_attack(attack, lambda q: quiz.Answer(ask(q)), _rules("quiz", house))
+    return quiz.resolve_attack(_attack(attack), _answering(ask), _rules("quiz", house))
 
 
 def quiz_base(attack: Attack, ask: Callable[[Question], str], *, house: House = None) -> Exchange:
     """One attack on a base. The attack's defender plays no part."""
-    return quiz.resolve_base(attack, lambda q: quiz.Answer(ask(q)), _rules("quiz", house))
+    return quiz.resolve_base(_attack(attack), _answering(ask), _rules("quiz", house))
 
 
 def hex_fight(
     attacker: Fighter, defender: Fighter, ground: Ground | None = None, *, house: House = None
 ) -> Fight:
     """One exchange in the hex wargame, in the open unless `ground` says otherwise."""
-    return combat.resolve_fight(attacker, defender, ground or Ground(), _rules("hex", house))
+    ground = ground or Ground()
+    ground = ground._replace(helpers=[_fighter(helper) for helper in ground.helpers])
+    return combat.resolve_fight(
+        _fighter(attacker), _fighter(defender), ground, _rules("hex", house)
+    )
 
 
 class HexGame:
@@ -130,5 +178,5 @@ class HexGame:
         """The position after an order."""
         following = copy(self)
         following._board = Board(copied(self._board.state), self._board.rules)
-        orders.carry_out(following._board, order)
+        orders.carry_out(following._board, tuple(map(_order_word, order)))
         return following

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from referee.files import shell
 from tests.driving import Referee
 
 settings.register_profile(
@@ -21,6 +22,7 @@ def _apart(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("REFEREE_DEBUG", "1")
+    monkeypatch.setattr(shell, "current", lambda: "sh")  # tests split echoed commands with shlex
 
 
 @pytest.fixture

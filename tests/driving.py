@@ -8,12 +8,18 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 import tomli
 
 from referee.terminal import cli
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = [sys.executable, "-m", "referee"]
+WINDOWS = sys.platform == "win32"
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {reason}")
 
 
 class Ran(NamedTuple):

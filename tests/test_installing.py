@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.driving import ROOT
+from tests.driving import ROOT, not_on_windows
 
 
 def call(*words, **more):
@@ -25,6 +25,7 @@ def sources(folder):
     }
 
 
+@not_on_windows("bin/referee script")
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_it_rules_a_strike_by_card_name_and_records_it(tmp_path, source):
     copy, target, pip = tmp_path / "copy", tmp_path / "target", (sys.executable, "-m", "pip")

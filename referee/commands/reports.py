@@ -6,11 +6,17 @@ from pathlib import Path
 from referee.core.errors import BadInput
 from referee.core.fields import choice, path
 from referee.core.result import Export, Result
+from referee.engine.bad_events import naming_bad_events
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 
 FORMAT = choice("format", "The report's form", ("html", "md", "csv"))
 OUTPUT = path("output", "The file to write", short="-o")
 _BY_SUFFIX = {".md": "md", ".markdown": "md", ".csv": "csv"}
+_OTHER_PROGRAMS = (
+    *(".pdf", ".xps", ".rtf", ".doc", ".docx", ".docm", ".odt", ".pages"),
+    *(".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".numbers"),
+    *(".ppt", ".pptx", ".pptm", ".odp", ".key"),
+)
 
 
 def report(night: SessionCall) -> Result:
@@ -19,8 +25,14 @@ def report(night: SessionCall) -> Result:
     Without -o, it goes to standard output; on a terminal, to a file named after the session.
     """
     session, target = night.session, night.call.value(OUTPUT, "")
-    form = night.call.value(FORMAT, _BY_SUFFIX.get(Path(target).suffix.lower(), "html"))
-    if Path(target).suffix.lower() == ".toml":
+    suffix = Path(target).suffix.lower()
+    if suffix in _OTHER_PROGRAMS and night.call.value(FORMAT) is None:
+        raise BadInput(
+            f"A report is html, md or csv, and cannot be a {suffix} file. For paper or a PDF, "
+            "write night.html and print the page from a browser."
+        )
+    form = night.call.value(FORMAT, _BY_SUFFIX.get(suffix, "html"))
+    if suffix == ".toml":
         raise BadInput(
             f"A .toml file is never overwritten by a report; name one like night.{form}."
         )
@@ -28,19 +40,23 @@ def report(night: SessionCall) -> Result:
         target = ""
     elif night.front_end.interactive and not target:
         target = f"{session.path.with_suffix('')}-report.{form}"
+    with naming_bad_events(night):
+        text = _text(night, form)
+    if form == "csv" and target:
+        text = "\ufeff" + text  # the mark tells Excel that the file is UTF-8
+    return Result(f"Wrote the report to {target}", export=Export(target, text))
+
+
+def _text(night: SessionCall, form: str) -> str:
     if form == "csv":
         from referee.report.as_csv import table
 
-        # The mark tells Excel that the file is UTF-8.
-        mark = "\ufeff" if target else ""
-        text = mark + table(night.history)
-    else:
-        from referee.report import as_html, as_markdown
-        from referee.report.outline import outline
+        return table(night.history)
+    from referee.report import as_html, as_markdown
+    from referee.report.outline import outline
 
-        story = outline(night.history, session.path.stem.capitalize())
-        text = (as_html if form == "html" else as_markdown).page(story)
-    return Result(f"Wrote the report to {target}", export=Export(target, text))
+    story = outline(night.history, night.session.path.stem.capitalize())
+    return (as_html if form == "html" else as_markdown).page(story)
 
 
 COMMANDS: Sequence[AnyCommand] = (

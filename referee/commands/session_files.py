@@ -1,10 +1,10 @@
 """Making session files: `new` and `recover`."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from referee.commands.next_night import night_after
 from referee.core import values
 from referee.core.display import Grid
 from referee.core.errors import BadInput
@@ -13,15 +13,16 @@ from referee.core.names import counted
 from referee.core.result import Result
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.files import disk
+from referee.files import disk, shell
 from referee.session.finding import session_path
 from referee.session.format import header_text
 from referee.session.salvage import salvage
-from referee.session.store import now
+from referee.session.store import Session, now
 
 FILE = path("file", "The session file", Form.ARGUMENT)
 TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
 RULES = path("rules", "A TOML file of the group's house rules")
+AFTER = path("after", "An earlier session to carry over from, which is left as it is")
 OUTPUT = path("output", "Where to write what is saved", short="-o")
 
 
@@ -37,21 +38,28 @@ def _write(night: SessionCall, target: Path, text: str) -> list[str]:
         disk.create(target, text.encode())
     if os.path.realpath(target) == os.path.realpath(session_path()):
         return []
-    quoted = shlex.quote(str(target))
-    return [f"To use it, add --session {quoted} or set REFEREE_SESSION={quoted}"]
+    setting = shell.assignment("REFEREE_SESSION", target)
+    return [f"To use it, add --session {shell.quote(target)} or run: {setting}"]
 
 
 def new(night: SessionCall) -> Result:
     """Start a session file. It never overwrites one."""
     target, title, rules = _meant(night), night.call.value(TITLE, ""), night.call.value(RULES)
     house = (rulebook.file_settings(Path(rules)) if rules else {}) | night.rule
-    reminders = _write(night, target, header_text(title, house, now()))
+    following = None
+    if old := night.call.value(AFTER):
+        following = night_after(Session(Path(old)).history, Path(old), target, title, house)
+        house = following.house
+    text = following.text if following else header_text(title, house, now())
+    reminders = _write(night, target, text)
     with_rules = f", with {counted(len(house), 'house rule')}" if house else ""
-    return Result(
-        f"Started the session {target}{with_rules}.",
+    started = "Would write" if night.options.dry_run else "Started"
+    result = Result(
+        f"{started} the session {target}{with_rules}.",
         data={"file": str(target), "title": title, "house": house},
         reminders=reminders or ["Run `referee` for the guided table."],
     )
+    return following.announced(result) if following else result
 
 
 def recover(night: SessionCall) -> Result:
@@ -64,8 +72,9 @@ def recover(night: SessionCall) -> Result:
     reminders = _write(night, target, saved.text)
     if saved.dropped:
         reminders.append("Then run `referee verify`; `amend N --before` puts a lost event back.")
+    wrote, dropped = ("Would write", "drop") if night.options.dry_run else ("Saved", "dropped")
     return Result(
-        f"Saved {counted(saved.kept, 'event')} to {target}, and dropped "
+        f"{wrote} {counted(saved.kept, 'event')} to {target}, and {dropped} "
         f"{counted(len(saved.dropped), 'piece') if saved.dropped else 'nothing'}.",
         data={
             "file": str(target),
@@ -82,7 +91,7 @@ COMMANDS: Sequence[AnyCommand] = (
         "new",
         new,
         'new friday.toml --title "Friday at the club"',
-        (FILE, TITLE, RULES),
+        (FILE, TITLE, RULES, AFTER),
         opens=False,
     ),
     SessionCommand(

@@ -1,12 +1,12 @@
 """A command as the words that give it."""
 
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
 from referee.core.fields import Field, Form
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, Catalog
+from referee.files import shell
 
 
 def flags(command: AnyCommand) -> list[Field[Any]]:
@@ -21,13 +21,22 @@ def titled(command: AnyCommand) -> str:
 
 
 def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:
-    """The words that give a recorded command again, ready for a shell."""
+    """A recorded command, ready to paste after `referee` in the user's shell."""
+    return shell.join(words_of(catalog, entry))
+
+
+def words_of(catalog: Catalog, entry: Mapping[str, Any]) -> list[str]:
+    """The words that give a recorded command again."""
     if entry["kind"] == "amend":
-        mode = {"void": " --void", "before": " --before"}.get(entry["inputs"]["mode"], "")
-        if entry["inputs"].get("void_illegal"):
-            mode += " --void-illegal"
-        corrected = f" {spelled(catalog, entry['replacement'])}" if "replacement" in entry else ""
-        return f"amend {entry['inputs']['event']}{mode}{corrected}"
+        inputs = entry["inputs"]
+        words = ["amend", str(inputs["event"])]
+        if inputs.get("mode") in ("void", "before"):
+            words.append(f"--{inputs['mode']}")
+        if inputs.get("void_illegal"):
+            words.append("--void-illegal")
+        if "replacement" in entry:
+            words += words_of(catalog, entry["replacement"])
+        return words
     command = catalog.find(entry["kind"])
     arguments: list[str] = []
     options: list[str] = []
@@ -48,4 +57,4 @@ def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:
         options += ["--rule", f"{key}={rulebook.spelled(value)}"]
     dashed = any(word.startswith("-") for word in arguments)
     rest = [*options, "--", *arguments] if dashed else [*arguments, *options]
-    return shlex.join([*entry["kind"].split("."), *rest])
+    return [*entry["kind"].split("."), *rest]

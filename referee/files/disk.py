@@ -2,11 +2,13 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from referee.core.errors import BadInput
+from referee.files.sharing import patiently
 
 _QUEUE_SECONDS = 60
 
@@ -41,6 +43,18 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
+def _sync(descriptor: int) -> None:
+    """On macOS, fsync leaves the data in the drive's cache and F_FULLFSYNC does not."""
+    if sys.platform != "win32":
+        import fcntl
+
+        if hasattr(fcntl, "F_FULLFSYNC"):
+            with suppress(OSError):  # some network drives lack it
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+                return
+    os.fsync(descriptor)
+
+
 def replace(path: Path, content: bytes) -> None:
     """Put `content` on disk at `path`, keeping its links and permissions."""
     real = Path(os.path.realpath(path))
@@ -50,7 +64,7 @@ def replace(path: Path, content: bytes) -> None:
         # Replacing would get past a read-only mark, which somebody set on purpose.
         if old and not (old.st_mode & 0o222 and os.access(real, os.W_OK)):
             raise _unwritable(path, "it is read-only")
-        draft.unlink(missing_ok=True)
+        patiently(lambda: draft.unlink(missing_ok=True))
         with draft.open("xb") as file:
             if old:
                 with suppress(OSError, AttributeError):  # only root may give a file away
@@ -58,8 +72,8 @@ def replace(path: Path, content: bytes) -> None:
                 draft.chmod(stat.S_IMODE(old.st_mode))
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
-        draft.replace(real)
+            _sync(file.fileno())
+        patiently(lambda: draft.replace(real))
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
@@ -67,7 +81,7 @@ def replace(path: Path, content: bytes) -> None:
     with suppress(OSError):  # Windows cannot open a folder
         folder = os.open(real.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(folder)
         finally:
             os.close(folder)
 

@@ -10,11 +10,15 @@ from referee.files.text import read_bytes
 _MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *=|\[\[event\]\]|# A referee session\. Comments)"
 
 
-def write(path: Path, text: str) -> None:
+def require_replaceable(path: Path) -> None:
     if path.exists() and not path.is_file():
         raise BadInput(f"{path} is not a file; give the name of a file to write.")
     if path.exists() and _is_session(path):
         raise BadInput(f"{path} is a session file and is never overwritten; choose another name.")
+
+
+def write(path: Path, text: str) -> None:
+    require_replaceable(path)
     disk.replace(path, text.encode())
 
 

@@ -6,18 +6,19 @@ from pathlib import Path
 import webencodings
 
 from referee.core.errors import BadInput
+from referee.files.sharing import patiently
 
 MAX_BYTES = 20_000_000
 
 
 def read_bytes(path: Path) -> bytes:
     try:
-        found = path.stat()
+        found = patiently(path.stat)
         if not stat.S_ISREG(found.st_mode):
             raise BadInput(f"{path} is not a file; give the path of a file.")
         if found.st_size > MAX_BYTES:
             raise BadInput(f"{path} is over the limit of 20 MB; use a smaller file.")
-        return path.read_bytes()
+        return patiently(path.read_bytes)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 

@@ -1,8 +1,6 @@
 """An open session file: kept in memory, and read again only as far as it has grown."""
 
 import codecs
-import os
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -13,7 +11,8 @@ from typing import Any, cast
 from referee.core.errors import BadInput, EventsLost
 from referee.core.names import counted
 from referee.core.values import Table
-from referee.files import disk
+from referee.files import disk, shell
+from referee.files.sharing import patiently
 from referee.files.text import MAX_BYTES, decode, line_at, read_bytes
 from referee.files.toml import parse_toml
 from referee.session.format import (
@@ -68,8 +67,12 @@ class Session:
             disk.create(path, self._raw)
 
     def _require_file(self) -> None:
-        if not os.path.exists(self.path):
-            raise EventsLost(f"{self.path} has been moved or deleted.")
+        try:
+            patiently(self.path.stat)
+        except (FileNotFoundError, NotADirectoryError):
+            raise EventsLost(f"{self.path} has been moved or deleted.") from None
+        except OSError as error:
+            raise BadInput(f"Cannot read {self.path}: {error.strerror}.") from None
 
     def _read_rewritten(self, raw: bytes) -> History:
         try:
@@ -79,6 +82,8 @@ class Session:
             if ends < len(self.history.events):
                 raise EventsLost(f"Events are missing from the file. {error}") from None
             raise
+        if self._was_put_away(history):
+            return history
         found = {event["n"]: event for event in history.events}
         lost = [old["n"] for old in self.history.events if not _same(old, found.get(old["n"]))]
         if lost:
@@ -87,6 +92,13 @@ class Session:
                 f"{lost[0]}. An older copy may have replaced it."
             )
         return history
+
+    def _was_put_away(self, later: History) -> bool:
+        """Whether `next` has begun another night in this file, and kept the last beside it."""
+        if not later.follows(self.history):
+            return False
+        shelf = self.path.parent / Path(later.header["follows"]["file"]).name
+        return shelf.is_file() and not shelf.samefile(self.path)
 
     def _read_appended(self, raw: bytes) -> History | None:
         """Take in appended events. Anything else is left to a full reading, to be explained."""
@@ -99,9 +111,7 @@ class Session:
         return None
 
     def _read_whole(self, raw: bytes) -> History:
-        way_out = (
-            f"Mend it, or save what is whole with `referee recover {shlex.quote(str(self.path))}`."
-        )
+        way_out = f"Mend it, or save what is whole with `referee recover {shell.quote(self.path)}`."
         text = decode(raw, self.path, advice=f"Save it as UTF-8. {way_out}")
         document = parse_toml(text, self.path, way_out)
         check_version(document, self.path)

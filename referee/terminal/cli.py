@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from referee import games
 from referee.commands import catalog
-from referee.core.errors import Cancelled, RefereeError
+from referee.core.errors import BadInput, Cancelled, RefereeError
 from referee.engine.requests import AnyCommand, Catalog, FrontEnd, Request, SessionCommand
+from referee.engine.spelling import words_of
 from referee.engine.walkthrough import Done, Walkthrough
+from referee.files import shell
 from referee.session.finding import find_session
 from referee.terminal import grammar, output
 
@@ -26,12 +28,23 @@ CATALOG = Catalog((*games.GAMES, *games.LOOSE, *_SCREENS, *catalog.SHARED_WORDS)
 """Every command, with those that only a terminal can run."""
 
 
-def _perform(request: Request) -> Done:
+class _Commitment:
+    """Whether the command has reached the point of writing to a session."""
+
+    made = False
+
+    def make(self) -> None:
+        """Status 130 promises that nothing was recorded, so Ctrl-C stops working from here."""
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        self.made = True
+
+
+def _perform(request: Request, commitment: _Commitment) -> Done:
     options = request.options
     opens = not isinstance(request.command, SessionCommand) or request.command.opens
     session = find_session(options.session, options.no_session) if opens else None
     with output.progress() as progress:
-        front_end = FrontEnd(CATALOG, output.on_terminal(), progress, _finish_regardless)
+        front_end = FrontEnd(CATALOG, output.on_terminal(), progress, commitment.make)
         walk = Walkthrough(front_end, session, request)
         step = walk.step()
         if isinstance(step, Done):
@@ -41,9 +54,32 @@ def _perform(request: Request) -> Done:
         return prompts.walk_through(walk, step)
 
 
-def _finish_regardless() -> None:
-    """Status 130 promises that nothing was recorded, so Ctrl-C stops working once it might be."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _hints(request: Request, done: Done) -> list[tuple[str, str]]:
+    """What the guided table would offer as keys. Here nothing waits, so a script goes on."""
+    session = ["--session", request.options.session] if request.options.session else []
+    hints = []
+    for move in done.result.follow_ups:
+        if done.event and not move.locked:
+            words = words_of(CATALOG, {"kind": move.kind, "inputs": move.given})
+            end = words.index("--") if "--" in words else len(words)
+            hints.append(
+                (move.label, shell.join(["referee", *words[:end], *session, *words[end:]]))
+            )
+    return hints
+
+
+def _display(request: Request, done: Done, recorded: bool) -> None:
+    """Status 2 promises that nothing was recorded, so after that a failure is only mentioned."""
+    try:
+        if request.options.json:
+            output.show_json(done)
+        else:
+            output.show(done, _hints(request, done))
+    except Exception as error:
+        if not recorded:
+            raise
+        reason = error.strerror if isinstance(error, OSError) else repr(error)
+        output.warn(f"{done.footer or 'Saved'}, but the result could not be shown: {reason}.")
 
 
 def run(words: Sequence[str]) -> int:
@@ -51,16 +87,19 @@ def run(words: Sequence[str]) -> int:
     try:
         request = grammar.parse(CATALOG, words or ["play" if output.on_terminal() else "--help"])
         if request is None:
+            output.flush()
             return 0
-        done = _perform(request)
-        if request.options.json:
-            output.show_json(done)
-        else:
-            output.show(done)
+        commitment = _Commitment()
+        done = _perform(request, commitment)
+        _display(request, done, commitment.made)
     except KeyboardInterrupt:
         return output.complain(Cancelled())
     except RefereeError as error:
         return output.complain(error)
+    except OSError as error:
+        output.write("")  # drops what is left of help that could not be printed
+        place = error.filename or "the output"
+        return output.complain(BadInput(f"Cannot write {place}: {error.strerror}."))
     finally:
         signal.signal(signal.SIGINT, interrupt)
     return done.result.status
@@ -68,7 +107,7 @@ def run(words: Sequence[str]) -> int:
 
 def run_as_program(words: Sequence[str]) -> int:
     """As `run`, with no traceback whatever happens."""
-    output.never_fail_to_encode()
+    output.set_encodings()
     try:
         return run(words)
     except Exception as error:

@@ -14,17 +14,20 @@ from referee import __version__, games
 from referee.commands.catalog import GROUPS
 from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled
-from referee.core.fields import Field, Form, switch
+from referee.core.fields import Field, Form, Takes, switch
 from referee.core.names import suggestion
 from referee.core.values import quoted
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, Catalog, Options, Request, SessionCommand
 from referee.engine.spelling import flags
+from referee.files import shell
+from referee.terminal import rolls
 
+_SESSION = Field(
+    "session", "The session file (else $REFEREE_SESSION or session.toml)", str, metavar="FILE"
+)
 COMMON: Sequence[Field[Any]] = (
-    Field(
-        "session", "The session file (else $REFEREE_SESSION or session.toml)", str, metavar="FILE"
-    ),
+    _SESSION,
     switch("no_session", "Ignore the session"),
     switch("dry_run", "Use the session, but write nothing"),
     switch("json", "Print one JSON object"),
@@ -33,12 +36,32 @@ COMMON: Sequence[Field[Any]] = (
     Field("rule", "A house rule for this call only", str, Form.REPEATED, "KEY=VALUE"),
 )
 _HELP = {"help_option_names": ["-h", "--help"]}
+_SHIELD = "\0"
+"""Put before a word such as -1, so that it is not read as an option. No argument can hold it."""
+_POWERSHELL_COMPLETION = """\
+Nothing was changed. For Tab completion in this PowerShell window, run:
+
+  referee --show-completion | Out-String | Invoke-Expression
+
+To keep it, add that line to your profile (notepad $PROFILE). PowerShell reads the
+profile only if your execution policy allows scripts, and referee leaves that to you."""
+
+
+def _without_type_names(params: Sequence[Any]) -> None:
+    """Keep Typer's <bool> and <str> out of help."""
+    for param in params:
+        if param.param_type_name == "argument" or param.metavar is None:
+            param.display_type_rich = lambda ctx: ""
 
 
 class _Lazy(TyperGroup):
     """A group that builds a command only when it is named, or when help lists it."""
 
     catalog: Catalog
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _without_type_names(self.get_params(ctx))
+        super().format_help(ctx, formatter)
 
     def _kinds(self) -> list[str]:
         if self.name not in GROUPS:
@@ -70,12 +93,42 @@ class _AsTyped(TyperCommand):
     Typer would check each word with pydantic, whose import is a third of a calculator call.
     """
 
+    rolls: Sequence[Field[Any]] = ()
+    """Its arguments, if they are all rolls, which may each run to several words."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _without_type_names(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if self.rolls:
+            args = [_SHIELD + word if re.match("-[0-9]", word) else word for word in args]
         typed, left_over, _ = self.make_parser(ctx).parse_args(list(args))
+        if self.rolls and "help" not in typed and not ctx.resilient_parsing:
+            typed = {name: _unshielded(value) for name, value in typed.items()}
+            names = [field.name for field in self.rolls]
+            words = [typed.pop(name) for name in names if isinstance(typed.get(name), str)]
+            texts = rolls.shared_out(self.rolls, [*words, *_unshielded(left_over)])
+            typed, left_over = typed | dict(zip(names, texts, strict=False)), []
         if left_over or "help" in typed or ctx.resilient_parsing:
             return super().parse_args(ctx, args)
         ctx.params = {param.name: typed.get(param.name) for param in self.params}
         return []
+
+
+def _unshielded(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_unshielded(item) for item in value]
+    return value.removeprefix(_SHIELD) if isinstance(value, str) else value
+
+
+def _only(field: Field[Any], given: Sequence[str]) -> str:
+    """The value of an option that takes one, however often it was given."""
+    for other in given[1:]:
+        if other != given[0] and field.parse(other) != field.parse(given[0]):
+            both = f"{quoted(given[0])} and {quoted(other)}"
+            raise BadInput(f"{field.flag} is given twice, as {both}; keep one.")
+    return given[0]
 
 
 @cache
@@ -93,6 +146,9 @@ def _built(catalog: Catalog, kind: str) -> Any:
             for name, value in typed.items()
             if value not in (None, False, [], ())
         }
+        for field in (*command.fields, *COMMON):
+            if field.form is Form.OPTION and isinstance(given.get(field.name), list):
+                given[field.name] = _only(field, given[field.name])
         common = {field.name: given.pop(field.name) for field in COMMON if field.name in given}
         common["rule"] = tuple(common.get("rule", ()))
         return Request(command, given, Options(**common))
@@ -110,7 +166,12 @@ def _built(catalog: Catalog, kind: str) -> Any:
         rich_help_panel=None if "." in kind else _panel(kind),
         context_settings={**_HELP, "allow_interspersed_args": kind != "amend"},
     )(request)
-    return get_command(app)
+    built = get_command(app)
+    assert isinstance(built, _AsTyped)
+    arguments = [field for field in flags(command) if not field.flag.startswith("-")]
+    if all(field.takes is Takes.ROLL and field.form is Form.ARGUMENT for field in arguments):
+        built.rolls = arguments
+    return built
 
 
 def _panel(kind: str) -> str:
@@ -132,7 +193,8 @@ def _parameter(field: Field[Any], common_to: AnyCommand | None = None) -> inspec
     if common_to:
         details["rich_help_panel"] = "Everywhere"
         details["hidden"] = common_to.use is Use.LOOKS and field.name in ("note", "dry_run")
-    shape: Any = list[str] if field.form in (Form.ARGUMENTS, Form.REPEATED) else str
+    # Every option is collected as a list, or Typer would keep only the last of two.
+    shape: Any = str if field.form is Form.ARGUMENT else list[str]
     if field.form in (Form.ARGUMENT, Form.ARGUMENTS):
         info = typer.Argument(metavar=field.flag, **details)
     elif field.form is Form.SWITCH:
@@ -194,6 +256,10 @@ def _entry_point(catalog: Catalog, words: Sequence[str]) -> tuple[Any, list[str]
 
 def _parsed(catalog: Catalog, words: Sequence[str]) -> Request | None:
     command, name = _entry_point(catalog, words)
+    if not name and "--install-completion" in words and shell.detected() in shell.POWERSHELLS:
+        # Typer's installer would set the user's execution policy to Unrestricted.
+        print(_POWERSHELL_COMPLETION)
+        return None
     try:
         rest, called = list(words[len(name) :]), " ".join(["referee", *name])
         outcome = command.main(rest, called, standalone_mode=False)
@@ -232,6 +298,9 @@ def parse(catalog: Catalog, words: Sequence[str]) -> Request | None:
         return Request(request.command, given, options)
     corrected = [own.given["event"], *own.given.get("command", ())]
     inner = _parsed(catalog, corrected[1:] if corrected[0] == "referee" else corrected)
+    stages = [each.options for each in (request, own, inner) if each]
+    if sessions := [stage.session for stage in stages if stage.session]:
+        _only(_SESSION, sessions)
     return inner and Request(
         request.command, given, merged(options, inner.options._replace(note=None)), inner
     )

@@ -1,14 +1,18 @@
 """Printing: results, JSON, complaints and progress."""
 
+import errno
 import io
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.control import Control
 from rich.text import Text
 
 from referee.core.display import visible
@@ -16,43 +20,83 @@ from referee.core.errors import BadInput, NotAllowed, RefereeError
 from referee.engine.walkthrough import Done
 from referee.terminal.layout import Layout, spaced
 
+_NARROWEST = 20
+
 
 def on_terminal() -> bool:
     """questionary gives wrong answers on a pipe, so both ends have to be a terminal."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def never_fail_to_encode() -> None:
+def set_encodings() -> None:
+    """A pipe or a file gets UTF-8. A console keeps its own, with ? for what it cannot show."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def console() -> Console:
     # rich would take a pipe's width from whichever other stream is a terminal.
-    piped = not sys.stdout.isatty() and "COLUMNS" not in os.environ
-    return Console(highlight=False, width=80 if piped else None)
+    piped = not (sys.stdout and sys.stdout.isatty()) and "COLUMNS" not in os.environ
+    screen = Console(highlight=False, width=80 if piped else None)
+    if screen.width < _NARROWEST:
+        screen.width = _NARROWEST
+    return screen
+
+
+def _send(text: str, stream: TextIO | None) -> None:
+    """Print, or raise OSError. A reader that has gone away, as `head` does, is no error."""
+    if stream is None:
+        raise OSError(errno.EBADF, "it is closed")
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # What is left in the buffer would fail again as Python exits, and change the status.
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+            raise
 
 
 def write(text: str) -> None:
-    """Print, without failing: by now the event is recorded, and the status must say so."""
-    try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    """Print on a screen that stays open, where there is nowhere to report a failure."""
+    with suppress(OSError):
+        _send(text, sys.stdout)
+
+
+def flush() -> None:
+    _send("", sys.stdout)
 
 
 def styled(lines: Sequence[Text], screen: Console) -> str:
-    if not screen.is_terminal:
+    """The lines as text, with colour codes only for a terminal that reads them."""
+    if not screen.is_terminal or screen.legacy_windows:
         return "".join(f"{line.plain}\n" for line in lines)
     with screen.capture() as captured:
         screen.print(Text("\n").join(lines), soft_wrap=True)
     return captured.get() if lines else ""
 
 
+def print_lines(lines: Sequence[Text], screen: Console) -> None:
+    if lines and screen.is_terminal and screen.legacy_windows:
+        screen.print(Text("\n").join(lines), soft_wrap=True)  # rich colours it by console calls
+    else:
+        _send(styled(lines, screen), sys.stderr if screen.stderr else sys.stdout)
+
+
 def redraw(lines: Sequence[Text], screen: Console) -> None:
-    write(("\x1b[H\x1b[2J" if screen.is_terminal else "\n") + styled(lines, screen))
+    if not screen.is_terminal:
+        write("\n" + styled(lines, screen))
+    elif screen.legacy_windows:
+        from prompt_toolkit.shortcuts import clear  # rich cannot clear the classic console
+
+        clear()
+        print_lines(lines, screen)
+    else:
+        with screen.capture() as clearing:
+            screen.control(Control.home(), Control.clear())
+        write(clearing.get() + styled(lines, screen))
 
 
 def footer(done: Done, width: int) -> list[Text]:
@@ -66,22 +110,34 @@ def footer(done: Done, width: int) -> list[Text]:
     return [Text(words, "dim")] if words else []
 
 
-def show(done: Done) -> None:
+def show(done: Done, hints: Sequence[tuple[str, str]] = ()) -> None:
+    """Print a result. Each hint is a label and the command that could come next."""
     export = done.result.export
     if export and not export.path:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
-        write(export.text)
+        _send(export.text, sys.stdout)
         return
     screen = console()
     layout = Layout(screen)
-    write(styled(spaced([layout.result(done.result), footer(done, layout.width)]), screen))
+    following: list[Text] = []
+    for label, command in hints:  # the command has a line to itself, unwrapped, so that it pastes
+        following += layout.wrapped(Text(visible(f"{label}:"), "dim"))
+        following.append(Text(visible(f"  {command}"), "dim"))
+    parts = [layout.result(done.result), following, footer(done, layout.width)]
+    print_lines(spaced(parts), screen)
 
 
 def show_json(done: Done) -> None:
     from referee.report.as_json import text
 
-    write(text(done))
+    _send(text(done), sys.stdout)
+
+
+def warn(words: str) -> None:
+    """Say something on standard error, by the plainest way there is."""
+    with suppress(OSError):
+        _send(f"{visible(words)}\n", sys.stderr)
 
 
 def complaint(error: RefereeError) -> Text:
@@ -94,8 +150,9 @@ def complaint(error: RefereeError) -> Text:
 def complain(error: RefereeError) -> int:
     screen = Console(stderr=True, highlight=False)
     text = complaint(error)
-    lines = Layout(screen).wrapped(text) if screen.is_terminal else [text]
-    sys.stderr.write(styled(lines, screen))
+    wraps = screen.is_terminal and screen.width >= _NARROWEST
+    with suppress(OSError):
+        print_lines(Layout(screen).wrapped(text) if wraps else [text], screen)
     return error.status
 
 

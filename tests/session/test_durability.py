@@ -1,18 +1,19 @@
 import errno
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
 
 from referee.core.errors import BadInput
+from referee.files import disk, sharing
 from referee.session.salvage import salvage
 from referee.session.store import Session
-from tests.driving import PROGRAM, run
+from tests.driving import PROGRAM, WINDOWS, not_on_windows, run
 
 
 def notes(night):
@@ -51,14 +52,14 @@ def test_a_dozen_writers_queue_and_each_sees_the_last(night):
 
 
 KILLED = """
-import os, signal, sys
+import os, sys
 from referee.terminal import cli
 calls = iter(range(int(sys.argv[1])))
 def die_at_the_next_file_operation(event, arguments):
     touches = event in ("open", "os.rename", "os.remove", "os.chmod", "os.chown", "fcntl.flock")
     if touches and ("session" in str(arguments[0]) and ".py" not in str(arguments[0]) or event != "open"):
         if next(calls, None) is None:
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(9)  # as a kill does, it skips all cleaning up
 sys.addaudithook(die_at_the_next_file_operation)
 cli.run(["note", "Second"])
 """
@@ -77,18 +78,19 @@ def test_a_writer_killed_at_each_step_leaves_a_whole_file_and_no_lock(night):
         night("note Third")
         if ran.returncode == 0:
             break
-    assert seen == {(-signal.SIGKILL, 1), (-signal.SIGKILL, 2), (0, 2)}
+    assert seen == {(9, 1), (9, 2), (0, 2)}
 
 
 def test_a_full_disk_leaves_the_old_file(night, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(disk, "_sync", full)
     assert "No space left" in night.fails("note Lost")
     assert not list(Path().glob(".*.tmp"))
 
 
+@not_on_windows("read-only folders")
 def test_a_read_only_folder_leaves_the_old_file(calculator, monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.chdir(folder)
@@ -108,6 +110,7 @@ def test_a_read_only_file_is_respected(night):
     assert "read-only" in night.fails("note Lost")
 
 
+@not_on_windows("permission bits")
 def test_symlinks_and_permissions_survive(night):
     night.file.chmod(0o640)
     Path("link.toml").symlink_to(night.file)
@@ -199,3 +202,46 @@ def test_recover_never_garbles_another_encoding(night):
     assert "--encoding" in night("recover --dry-run")["dropped"][0]["what"]
     Path(night("recover --encoding windows-1252")["file"]).replace(night.file)
     assert notes(night) == ["Café", "Tea"]
+
+
+@pytest.mark.parametrize("operation", ["replace", "read_bytes"])
+def test_a_file_in_use_is_tried_again_and_then_named(night, monkeypatch, operation):
+    real, refusals = getattr(Path, operation), [2]
+
+    def in_use(path, *more):
+        if "session" in path.name and refusals[0]:
+            refusals[0] -= 1
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return real(path, *more)
+
+    monkeypatch.setattr(sharing, "OPEN_FILES_BLOCK", True)
+    monkeypatch.setattr(Path, operation, in_use)
+    night("note Kept")
+    monkeypatch.setattr(sharing, "PATIENCE_SECONDS", 0.05)
+    refusals[0] = 1000
+    ran = run("note Lost")
+    refusals[0] = 0
+    assert (ran.status, notes(night)) == (2, ["Kept"])
+    assert "session.toml: another program has it open" in ran.err
+
+
+@pytest.mark.skipif(not WINDOWS, reason="elsewhere an open file can be replaced")
+def test_windows_saves_once_a_reader_lets_go(night, monkeypatch):
+    reader = night.file.open("rb")
+    with monkeypatch.context() as brief:
+        brief.setattr(sharing, "PATIENCE_SECONDS", 0.05)
+        assert "another program has it open" in night.fails("note Lost")
+    threading.Timer(0.5, reader.close).start()
+    night("note Kept")
+    assert notes(night) == ["Kept"]
+
+
+@not_on_windows("fcntl")
+def test_the_drives_cache_is_flushed_where_the_system_can(night, monkeypatch):
+    import fcntl
+
+    asked = []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda descriptor, request: asked.append(request))
+    night("note Kept")
+    assert asked == [51, 51]  # the file, then its folder

@@ -52,3 +52,13 @@ def test_a_slip_while_editing_is_not_called_a_loss(night):
     with pytest.raises(BadInput) as raised:
         session.refresh()
     assert not isinstance(raised.value, EventsLost)
+
+
+def test_the_next_night_is_no_loss_while_the_last_is_beside_it(night):
+    night("note A")
+    follower, sleeper = Session(night.file), Session(night.file)
+    shelf = Path(night("next")["previous"])
+    assert (follower.refresh(), follower.history.events) == (True, [])
+    shelf.unlink()
+    with pytest.raises(EventsLost):
+        sleeper.refresh()

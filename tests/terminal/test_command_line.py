@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -6,6 +7,11 @@ import pytest
 from rich.cells import cell_len
 
 from referee import __version__, games
+from referee.core.errors import BadInput
+from referee.core.fields import Field
+from referee.core.moves import Move
+from referee.files import shell
+from referee.terminal import cli, rolls
 from referee.terminal.cli import CATALOG
 from tests.driving import PROGRAM, run
 from tests.nights import NIGHT
@@ -63,9 +69,16 @@ def test_how_the_session_is_chosen(night, monkeypatch):
         ("--json budget 5", "after the whole command"),
         ("play", "terminal"),
         ("note " + "x" * 10_001, "10,000"),
+        ("situation roll 5 5 --attackers 1 --attackers 2", "--attackers is given twice"),
+        ("report -o a.html --output b.html", "given twice"),
+        ("amend --session a.toml 1 note A --session b.toml", "given twice"),
+        ("situation roll 14 9 5", "not a roll"),
+        ("situation roll 21 + 3 9", "1 to 20"),
+        ("situation roll" + " 1" * 101, "at most"),
         ("strike start A " + "x" * 81, "80"),
         ("note \udcff", "Unicode"),
     ],
+    ids=lambda value: ascii(value[:40]),
 )
 def test_bad_usage_gets_one_line(night, line, says):
     assert says in night.fails(line)
@@ -155,7 +168,9 @@ FIRST = {
 @pytest.mark.parametrize("command", CATALOG.everything(), ids=lambda command: command.kind)
 def test_every_commands_help_has_an_example_that_works(night, command):
     words = command.kind.split(".")
-    assert f"Example: referee {command.example}" in " ".join(run([*words, "--help"]).out.split())
+    shown = run([*words, "--help"]).out
+    assert f"Example: referee {command.example}" in " ".join(shown.split())
+    assert not re.search("<(bool|str|list)", shown)
     assert command.example.split()[: len(words)] == words
     if command.kind not in ("play", "watch", "serve"):
         night(
@@ -172,3 +187,73 @@ def test_no_two_commands_share_a_key_in_the_guided_table():
     for game in games.GAMES:
         keys = [*shared, *"gq.:x", *(command.key for command in games.load(game).commands)]
         assert len(set(keys) - {""}) == len([key for key in keys if key])
+
+
+@pytest.mark.parametrize("line", ["--help", "situation --help"])
+def test_a_groups_help_names_no_types(line):
+    assert "<bool>" not in run(line).out
+
+
+def test_an_option_may_be_repeated_with_the_same_value(calculator):
+    assert (
+        calculator("situation roll 5 5 --attackers 7 --attackers +7")["attackers"]
+        == (calculator("situation roll 5 5 --attackers 7")["attackers"])
+    )
+
+
+@pytest.mark.parametrize(
+    ("unquoted", "quoted"),
+    [
+        ("14 + 3 9", "14+3 9"),
+        ("14 -1 9", "14-1 9"),
+        ("14 9 - 2 --defenders 52", "14 9-2 --defenders 52"),
+        ("14 --defenders 52 +3 9 -2", "14+3 9-2 --defenders 52"),
+    ],
+)
+def test_rolls_need_no_quotes(night, unquoted, quoted):
+    night(f"situation roll {quoted}", f"situation roll {unquoted}")
+    night(f"amend 1 situation roll {unquoted}")
+    first, second, amend = night.events()
+    assert first["inputs"] == second["inputs"] == amend["replacement"]["inputs"]
+
+
+def test_several_readings_of_rolls_are_shown():
+    fields = [Field("attack", "", str), Field("defence", "", str)]
+    with pytest.raises(BadInput, match="1 '2 3' or '1 2' 3"):
+        rolls.shared_out(fields, ["1", "2", "3"])
+
+
+def test_follow_ups_are_hints_above_the_last_line(night, monkeypatch):
+    perform = cli._perform
+
+    def with_follow_ups(*arguments):
+        done = perform(*arguments)
+        moves = [Move("Say more", "note", {"text": "a b"}), Move("Never", "undo", locked="No.")]
+        return done._replace(result=done.result._replace(follow_ups=moves))
+
+    monkeypatch.setattr(cli, "_perform", with_follow_ups)
+    assert night.text("note A --session session.toml").splitlines()[-4:] == [
+        "Say more:",
+        "  referee note 'a b' --session session.toml",
+        "",
+        "Recorded as event 1 in session.toml",
+    ]
+    assert "Say more" not in night.text("note A --dry-run")
+
+
+@pytest.mark.parametrize("name", shell.POWERSHELLS)
+def test_completion_leaves_powershells_policy_alone(monkeypatch, name):
+    started = []
+    monkeypatch.setattr("shellingham.detect_shell", lambda: (name, name))
+    monkeypatch.setattr(subprocess, "run", lambda *words, **_: started.append(words))
+    ran = run("--install-completion")
+    assert (ran.status, started) == (0, [])
+    assert "--show-completion" in ran.out
+
+
+def test_a_new_session_can_follow_one_in_another_folder(night):
+    night("rules set hex.cover=2")
+    before = night.content()
+    Path("later").mkdir()
+    assert night("new later/two.toml --after session.toml")["house"] == {"hex.cover": 2}
+    assert night.content() == before

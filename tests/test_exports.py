@@ -1,0 +1,90 @@
+"""What a report or a map may be written over."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.driving import ROOT, not_on_windows
+
+BANK = "question,answer\nWhat is a port?,A number\n"
+
+
+@pytest.fixture
+def bank(night):
+    Path("b.csv").write_text(BANK)
+    night("bank add b.csv")
+    return Path("b.csv")
+
+
+def test_a_bank_is_spared_by_any_path_and_from_any_folder(night, bank, monkeypatch):
+    Path("hard.csv").hardlink_to(bank)
+    for name in ("b.csv", "./b.csv", "hard.csv", str(bank.absolute())):
+        assert "never overwritten" in night.fails(["report", "-o", name])
+    night("undo")
+    Path("away").mkdir()
+    monkeypatch.chdir("away")
+    assert "never overwritten" in night.fails("report -o ../b.csv --session ../session.toml")
+    Path("b.html").write_text("An earlier report")
+    night.text("report -o b.html --session ../session.toml")
+    assert Path("../b.csv").read_text() == BANK
+
+
+@not_on_windows("symbolic links for ordinary users")
+def test_a_link_to_a_bank_is_spared(night, bank):
+    Path("map.svg").symlink_to(bank)
+    night("hex start skirmish")
+    assert "never overwritten" in night.fails("hex show -o map.svg")
+
+
+def test_a_scenario_loaded_from_a_third_folder_is_spared(night, monkeypatch, tmp_path):
+    Path("maps").mkdir()
+    shutil.copy(ROOT / "data/scenarios/skirmish.toml", "maps/ours.txt")
+    monkeypatch.chdir("maps")
+    night("hex start ours.txt --session ../session.toml")
+    monkeypatch.chdir(tmp_path)
+    assert "never overwritten" in night.fails("report -o maps/ours.txt")
+
+
+def test_house_rules_are_spared(calculator):
+    Path("ours.txt").write_text("[hex]\ncover = 2\n")
+    calculator("new --rules ours.txt")
+    assert "house rules" in calculator.fails("report -o ours.txt")
+
+
+def test_a_card_file_is_spared_but_can_be_added_to(night):
+    Path("cards.csv").write_text("name,atk,hp\nClerk,0,1\n")
+    night("strike load cards.csv", "strike card 'Porter atk=1 hp=2'")
+    assert "never overwritten" in night.fails("report -o cards.csv")
+    night("strike cards --save cards.csv")
+    assert "Porter" in Path("cards.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("line", ["report -o y.html", "hex show -o y.svg", "new y.toml", "recover"])
+def test_a_dry_run_says_would(night, line):
+    night("hex start skirmish")
+    before = set(Path().iterdir())
+    assert night.text(f"{line} --dry-run").startswith("Would write")
+    assert set(Path().iterdir()) == before
+
+
+@pytest.mark.parametrize("name", ["x.pdf", "x.DOCX", "x.xlsx", "x.odt"])
+def test_a_report_does_not_pass_for_another_programs_file(night, name):
+    message = night.fails(f"report -o {name}")
+    assert ("html, md or csv" in message, "print the page" in message) == (True, True)
+    night.text(f"report -o {name} --format html")
+    assert Path(name).exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "key"),
+    [
+        ('outcome = "major"', 'outcome = "Major"', "outcome"),
+        ('attack = "19"', "attack = []", "attack"),
+    ],
+)
+def test_a_report_names_a_bad_hand_edit(night, old, new, key):
+    night("situation roll 19 2")
+    night.edit(old, new)
+    message = night.fails("report")
+    assert ("event 1" in message, key in message.lower()) == (True, True), message
