@@ -28,7 +28,7 @@ def verify(night: SessionCall) -> Result:
         blocks += [
             Heading(f"Event {n}: {event['summary']}"),
             *(Paragraph(fault) for fault in faults[:_SHOWN]),
-            Paragraph(f"{advice}: {settle}", Style.STRONG),
+            Paragraph(f"{advice}: {settle}", Style.STRONG, pasteable=True),
         ]
     checked = len(history.timeline())
     verdict = f"Checked {counted(checked, 'event')}: " + (

@@ -87,7 +87,9 @@ def why(night: SessionCall) -> Result:
         blocks.append(Paragraph(f"Note: {event['note']}"))
         data["note"] = event["note"]
     command = f"Event {event['n']}: referee {spelled(night.catalog, event)}"
-    return result._replace(blocks=[*blocks, Paragraph(command, Style.ASIDE)], data=data)
+    return result._replace(
+        blocks=[*blocks, Paragraph(command, Style.ASIDE, pasteable=True)], data=data
+    )
 
 
 COMMANDS: Sequence[AnyCommand] = (SessionCommand("why", why, "why 1", (EVENT,), key="w"),)

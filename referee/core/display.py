@@ -44,6 +44,8 @@ class Paragraph(NamedTuple):
     style: Style = Style.PLAIN
     indent: int = 0
     audience: Audience = REFEREE
+    pasteable: bool = False
+    """It holds a command to copy, so no line break may be put into it."""
 
 
 class Grid(NamedTuple):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.core.errors import BadInput
+from referee.files import shell
 
 if TYPE_CHECKING:
     from referee.session.store import Session
@@ -27,7 +28,8 @@ def find_session(named: str | None = None, no_session: bool = False) -> "Session
     path = session_path(named)
     if not os.path.lexists(path):
         if named or os.environ.get("REFEREE_SESSION"):
-            raise BadInput(f"There is no session at {path}; make it with `referee new {path}`.")
+            command = f"referee new {shell.quote(path)}"
+            raise BadInput(f"There is no session at {path}; make it with `{command}`.")
         return None
     from referee.session.store import Session  # a calculator call never pays for this import
 
