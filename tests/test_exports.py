@@ -80,7 +80,7 @@ def test_a_report_does_not_pass_for_another_programs_file(night, name):
     ("old", "new", "key"),
     [
         ('outcome = "major"', 'outcome = "Major"', "outcome"),
-        ('attack = "19"', "attack = []", "attack"),
+        ('dice = "19 2"', 'dice = "2 "', "dice"),
     ],
 )
 def test_a_report_names_a_bad_hand_edit(night, old, new, key):

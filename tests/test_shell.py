@@ -44,7 +44,7 @@ def test_cmd_reads_the_words_back(monkeypatch):
     [
         ("cmd", "my night.toml", '"my night.toml"'),
         ("cmd", "C:\\my night\\", '"C:\\my night\\\\"'),
-        ("cmd", "%A%", '""^%"A"^%""'),
+        ("cmd", "%A%", '""%"A"%""'),
         ("powershell", "O'Neil", "'O''Neil'"),
         ("powershell", 'a "b"', '\'"a ""b"""\''),
         ("powershell", "reports\\night.html", "reports\\night.html"),

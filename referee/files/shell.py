@@ -74,9 +74,9 @@ def _doubled_before_quote(run: re.Match[str], text: str) -> str:
 
 
 def _for_cmd(text: str) -> str:
-    """cmd expands %NAME% even between quotes, and has no way to write a line break."""
+    """cmd expands %NAME% even between quotes, but leaves %"NAME"% alone. It has no line break."""
     pieces = re.sub(r"[\r\n]+", " ", text).split("%")
-    return "^%".join(map(_for_program, pieces))
+    return "%".join(map(_for_program, pieces))
 
 
 def _for_powershell(text: str, shell: str) -> str:

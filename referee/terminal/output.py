@@ -122,7 +122,7 @@ def show(done: Done, hints: Sequence[tuple[str, str]] = ()) -> None:
     layout = Layout(screen)
     following: list[Text] = []
     for label, command in hints:  # the command has a line to itself, unwrapped, so that it pastes
-        following += layout.wrapped(Text(visible(f"{label}:"), "dim"))
+        following += layout.wrapped(Text(visible(f"Next, if you like: {label}"), "dim"))
         following.append(Text(visible(f"  {command}"), "dim"))
     parts = [layout.result(done.result), following, footer(done, layout.width)]
     print_lines(spaced(parts), screen)

@@ -137,16 +137,17 @@ def test_a_copy_saved_by_notepad_takes_more_events_and_keeps_its_comments(night,
     [
         ("format = 1", "format = 2", "Upgrade"),
         ("format = 1", "", "line 1"),
-        ("n = 2", "n = 7", "line 19"),
-        ('summary = "B"', 'summary = "B', "line 23"),
+        ("n = 2", "n = 7", "line 20"),
+        ('summary = "B"', 'summary = "B', "line 24"),
         ('summary = "B"', "summary = 5", "summary"),
-        ("[house]", "[house]\n" + "a." * 32 + "b = 1", "line 7: a key is nested"),
+        ("[house]", "[house]\n" + "a." * 32 + "b = 1", "line 8: a key is nested"),
         ("[end]", "[end]\nhex.cover = 2", "under [house]"),
-        ("[event.end]", '[event.end]\nnote = "late"', "line 10"),
+        ("[event.end]", '[event.end]\nnote = "late"', "line 11"),
         ("[event.end]", "[event.set]\nhouse = 1\n[event.end]", "not a table"),
         ('kind = "note"', 'kind = "undo"', "cannot undo"),
         ("[house]", "[house]\nx = " + "[" * 5000, "nested"),
     ],
+    ids=lambda value: ascii(value[:30]),
 )
 def test_a_broken_file_is_named_and_never_overwritten(night, old, new, says):
     night("note A", "note B")

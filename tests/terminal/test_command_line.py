@@ -105,7 +105,8 @@ def test_a_whole_night_fits_80_columns_with_no_control_codes(night):
     ]
     for line in (*NIGHT, *looks):
         shown = night.text(line)
-        assert max(map(cell_len, shown.splitlines())) <= 80, line
+        if line != "log --all":  # a piped log keeps each event on one line
+            assert max(map(cell_len, shown.splitlines())) <= 80, line
         assert "\x1b" not in shown
 
 
@@ -156,6 +157,10 @@ TABLES = (
     "hex start skirmish",
 )
 FIRST = {
+    "situation.seal": ["situation buy defenders Honeypot --cost 20 --bonus 3"],
+    "situation.reveal": ["situation seal defenders 'Ring the supplier'"],
+    "situation.brief": ["situation end", "situation start --exercise invoice"],
+    "actions.done": ["note 'Rotate the keys' --action"],
     "strike.unstation": ["strike station watchman"],
     "strike.cards": ["strike card 'Clerk atk=0'"],
     "strike.load": ["strike card 'Clerk atk=0'", "strike cards --save ours.toml"],
@@ -206,8 +211,8 @@ def test_an_option_may_be_repeated_with_the_same_value(calculator):
     [
         ("14 + 3 9", "14+3 9"),
         ("14 -1 9", "14-1 9"),
-        ("14 9 - 2 --defenders 52", "14 9-2 --defenders 52"),
-        ("14 --defenders 52 +3 9 -2", "14+3 9-2 --defenders 52"),
+        ("nat 20 9 - 2", "20 9-2"),
+        ("14 --debrief -1 +3 9 -2", "14+3 9-2 --debrief -1"),
     ],
 )
 def test_rolls_need_no_quotes(night, unquoted, quoted):
@@ -233,7 +238,7 @@ def test_follow_ups_are_hints_above_the_last_line(night, monkeypatch):
 
     monkeypatch.setattr(cli, "_perform", with_follow_ups)
     assert night.text("note A --session session.toml").splitlines()[-4:] == [
-        "Say more:",
+        "Next, if you like: Say more",
         "  referee note 'a b' --session session.toml",
         "",
         "Recorded as event 1 in session.toml",
