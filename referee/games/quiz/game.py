@@ -1,26 +1,27 @@
 from referee.core.command import Game
 from referee.core.sections import BANKS
-from referee.games.quiz import report, view
-from referee.games.quiz.commands import adjustments, attacks, setup, turns
+from referee.games.quiz import handover, report, view
+from referee.games.quiz.commands import adjustments, attacks, setup, turns, units
 from referee.games.quiz.roster import ROSTER
-from referee.games.quiz.state import OWN_CLASSES, QUIZ, UnitClass
+from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, UnitClass
 
 GAME = Game(
     name="quiz",
     commands=(
         *attacks.COMMANDS,
         turns.TURN,
-        setup.UNIT,
+        units.UNIT,
         setup.ADD_PLAYER,
         adjustments.ADJUST,
-        setup.ADD_CLASS,
+        units.ADD_CLASS,
         setup.START,
         setup.END,
     ),
-    sections=[QUIZ, OWN_CLASSES, BANKS],
+    sections=[QUIZ, OWN_CLASSES, ASKED_BEFORE, BANKS],
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,
     roster=ROSTER,
+    hand_on=handover.hand_on,
     data={"classes": dict[str, UnitClass]},
 )

@@ -2,30 +2,90 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from referee.core.display import Grid, Heading, ReportBlock
-from referee.core.names import counted, in_order
+from referee.core.names import counted, folded, in_order
 from referee.core.story import Chapter, Moment, Play
 from referee.games.quiz import view
+from referee.games.quiz.cards import Card
+from referee.games.quiz.roster import renamed
 from referee.games.quiz.rules import Answer, Outcome
 from referee.games.quiz.state import QUIZ
 
 _NOBODY = "Untracked units"
 
 
+class Judged(NamedTuple):
+    """A question that was answered. One from a bank has its own domain and tier, if it has any."""
+
+    event: int
+    player: str
+    """By the name that they had at the end of the match."""
+    domain: str
+    tier: int
+    right: bool
+    card: Card | None
+    said: str
+
+
+def judged_questions(play: Play) -> list[Judged]:
+    judged: list[Judged] = []
+    spellings: dict[str, str] = {}
+    for moment in play.moments:
+        if names := renamed(moment):
+            judged = [each._replace(player=names.get(each.player, each.player)) for each in judged]
+        for asked in moment.result.get("asked", ()):
+            if asked["answer"] == Answer.BACK:
+                continue
+            card = moment.inputs.get("drawn", {}).get(asked["slot"])
+            own = asked | (card or {})
+            domain = own.get("domain", "Not stated")
+            judged.append(
+                Judged(
+                    event=moment.event["n"],
+                    player=asked.get("player", _NOBODY),
+                    domain=spellings.setdefault(folded(domain), domain),
+                    tier=own["tier"],
+                    right=asked["answer"] == Answer.RIGHT,
+                    card=card,
+                    said=asked.get("said", ""),
+                )
+            )
+    return judged
+
+
 def chapter(play: Play) -> Chapter:
-    attacks = play.of("attack", "base")
+    attacks, judged = play.of("attack", "base"), judged_questions(play)
     table = QUIZ.get(play.moments[-1].after)
     result = f"{counted(len(attacks), 'attack')} ruled, with no match tracked."
+    blocks: list[ReportBlock] = []
     if table:
-        winner = f"{table['winner']} was the last player standing. " if "winner" in table else ""
-        result = winner + "; ".join(view.score(table, name) for name in table["order"]) + "."
-    blocks = [*_right_answers(attacks), *_study_list(attacks)]
-    if attacks:
-        blocks.append(Grid((), [(attack.summary,) for attack in attacks], "Every attack"))
+        result = "; ".join(view.score(table, name) for name in table["order"]) + "."
+        if "winner" in table:
+            result = f"{table['winner']} was the last player standing. {result}"
+        elif table["over"]:
+            result = f"{view.leaders(table)} {result}"
+        if table["over"] and table["order"]:
+            blocks.append(view.ranking_grid(table))
+    others = [
+        moment
+        for moment in play.moments
+        if moment.verb not in ("attack", "base") and ("note" in moment.event or renamed(moment))
+    ]
+    blocks += [*_right_answers(judged), *_study_list(judged)]
+    blocks += [*_events(attacks, "Every attack"), *_events(others, "Along the way")]
     decisive = [attack.summary for attack in attacks if _is_decisive(attack)]
     first, later = decisive[:1], decisive[1:]
     return Chapter(result, first + later[-2:], blocks)
+
+
+def _events(moments: Sequence[Moment], title: str) -> list[ReportBlock]:
+    """Each event with its note beside it."""
+    if any("note" in moment.event for moment in moments):
+        rows = [(moment.summary, moment.event.get("note", "")) for moment in moments]
+        return [Grid(("What happened", "Note"), rows, title)]
+    return [Grid((), [(moment.summary,) for moment in moments], title)] if moments else []
 
 
 def _is_decisive(attack: Moment) -> bool:
@@ -33,15 +93,9 @@ def _is_decisive(attack: Moment) -> bool:
     return at_a_base or bool(attack.result.get("killed"))
 
 
-def _right_answers(attacks: Sequence[Moment]) -> list[ReportBlock]:
-    asked, right = Counter[tuple[str, str, int]](), Counter[tuple[str, str, int]]()
-    for attack in attacks:
-        for question in attack.result["asked"]:
-            player, domain = question.get("player", _NOBODY), question.get("domain", "Not stated")
-            if question["answer"] != Answer.BACK:
-                asked[player, domain, question["tier"]] += 1
-            if question["answer"] == Answer.RIGHT:
-                right[player, domain, question["tier"]] += 1
+def _right_answers(judged: Sequence[Judged]) -> list[ReportBlock]:
+    asked = Counter((each.player, each.domain, each.tier) for each in judged)
+    right = Counter((each.player, each.domain, each.tier) for each in judged if each.right)
     if not asked:
         return []
 
@@ -58,14 +112,19 @@ def _right_answers(attacks: Sequence[Moment]) -> list[ReportBlock]:
     return blocks
 
 
-def _study_list(attacks: Sequence[Moment]) -> list[ReportBlock]:
-    missed = []
-    for attack in attacks:
-        for question in attack.result["asked"]:
-            card = attack.inputs.get("drawn", {}).get(question["slot"])
-            if card and question["answer"] == Answer.WRONG:
-                player = question.get("player", _NOBODY)
-                missed.append((card["text"], " / ".join(card["answers"]), player))
+def _study_list(judged: Sequence[Judged]) -> list[ReportBlock]:
+    """The questions that were missed, with what was answered where the log has it."""
+    missed: list[tuple[str, ...]] = []
+    for each in judged:
+        if each.card and not each.right:
+            missed.append(
+                (each.card["text"], " / ".join(each.card["answers"]), each.player, each.said)
+            )
+        elif each.said and not each.right:
+            missed.append(("The referee's own question", "", each.player, each.said))
     if not missed:
         return []
-    return [Heading("Study list"), Grid(("Question", "Answer", "Missed by"), missed)]
+    headers = ["Question", "Answer", "Missed by"]
+    if any(said for *_, said in missed):
+        headers.append("They answered")
+    return [Heading("Study list"), Grid(headers, [row[: len(headers)] for row in missed])]

@@ -12,7 +12,7 @@ from referee.games.quiz.state import ABILITIES, OWN_CLASSES, QUIZ, Player, Track
 _NAMING_INPUTS = {
     "attack": ("attacker", "defender"),
     "base": ("attacker", "player"),
-    "adjust": ("name",),
+    "adjust": ("name", "new_name"),
 }
 
 
@@ -79,6 +79,7 @@ def _took_part(moment: Moment) -> Iterator[str]:
         return
     if verb in ("start", "end"):
         yield from table["order"]
+        yield from table["units"]
         return
     if verb == "turn":
         yield table["to_play"]
@@ -93,4 +94,9 @@ def _took_part(moment: Moment) -> Iterator[str]:
             yield table["fallen"][name]
 
 
-ROSTER = Roster(_names, _facts, _took_part)
+def renamed(moment: Moment) -> dict[str, str]:
+    inputs = moment.event["inputs"]
+    return {inputs["name"]: inputs["new_name"]} if "new_name" in inputs else {}
+
+
+ROSTER = Roster(_names, _facts, _took_part, renamed)

@@ -66,6 +66,13 @@ class UnitClass(TypedDict):
     abilities: NotRequired[list[Ability]]
 
 
+class AskedBefore(TypedDict):
+    questions: list[str]
+    """Those of earlier nights, oldest first."""
+
+
+STARTER_BANK = "starter"
+ASKED_BEFORE = Section("quiz_asked", AskedBefore)
 QUIZ = Section("quiz", QuizState)
 OWN_CLASSES = Section("quiz_classes", dict[str, str])
 """The classes that the group has added or mapped, each with its domain."""

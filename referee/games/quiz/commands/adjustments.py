@@ -1,28 +1,67 @@
 """The referee's own changes to a player, a unit or the match."""
 
+from fractions import Fraction
 from typing import Any
 
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Option, named, number, setting, switch
+from referee.core.fields import Field, Form, Option, Settled, Takes, named, number, setting, switch
+from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed
 from referee.games.quiz import state, view
 from referee.games.quiz.fields import AP, BP, CAP, DIFFICULTY, HP, SIZE, SURGE
+from referee.games.quiz.participants import digit, unit_places
+from referee.games.quiz.rules import Unit
 from referee.games.quiz.state import ABILITIES, QUIZ, QuizState
 
+
+class _NameFlag(Field[str]):
+    """Typed as --name, though stored under another key, since `name` holds what is adjusted."""
+
+    @property
+    def flag(self) -> str:
+        return "--name"
+
+
+def _signed_halves(raw: object) -> Fraction:
+    typed = values.typed(raw)
+    if typed.startswith("-"):
+        return -values.halves()(typed.removeprefix("-"))
+    return values.halves()(typed.removeprefix("+"))
+
+
 WHAT = named("name", "A player or a unit")
+NEW_NAME = _NameFlag(
+    "new_name", "The player's new name", values.name, Form.OPTION, "NAME", takes=Takes.NAME
+)
 BP_BY = number("bp_by", "BP to grant, or with a minus to take", values.signed_points)
 BASE = setting("base", "Does the base stand?")
 NEW_HP = HP._replace(parse=values.halves())
 """Here it may be 0, which eliminates the unit."""
+HP_BY = number("hp_by", "HP to add, or with a minus to take", _signed_halves, metavar="X")
+CAP_BY = number("cap_by", "Raise its HP cap by", _signed_halves, metavar="X")
+AP_BY = number("ap_by", "AP to add, or with a minus to take", values.modifier)
+SURGE_BY = number("surge_by", "Surge to add, or with a minus to take", values.modifier)
 TURN_AP = number("turn_ap", "Its AP each turn", values.stat)
 HAS = {ability: setting(ability, f"Does it have {title}?") for ability, title in ABILITIES.items()}
 REMOVE = switch("remove", "Take the unit off the board")
 
-_OF_PLAYER = (BP_BY, BP, BASE)
-_OF_UNIT: tuple[Field[Any], ...] = (NEW_HP, CAP, AP, TURN_AP, SURGE, *HAS.values(), REMOVE)
+_OF_PLAYER: tuple[Field[Any], ...] = (BP_BY, BP, BASE, NEW_NAME)
+_OF_UNIT: tuple[Field[Any], ...] = (
+    NEW_HP,
+    CAP,
+    AP,
+    TURN_AP,
+    SURGE,
+    *HAS.values(),
+    REMOVE,
+    HP_BY,
+    CAP_BY,
+    AP_BY,
+    SURGE_BY,
+)
 _OF_MATCH = (DIFFICULTY, SIZE)
 _ADJUSTABLE: tuple[Field[Any], ...] = (*_OF_PLAYER, *_OF_UNIT, *_OF_MATCH)
 _MATCH = "the match"
@@ -31,24 +70,42 @@ _MATCH = "the match"
 def adjust(call: Call) -> Result:
     """Change anything tracked about a player, a unit or the match. Grant BP with --bp-by."""
     table = begun(call, QUIZ)
-    units = [name for player in table["order"] for name in state.units_of(table, player)]
     if not call.gave(WHAT) and (call.gave(DIFFICULTY) or call.gave(SIZE)):
         name = _MATCH
     else:
-        options = [Option(name) for name in (*table["order"], *units, _MATCH)]
-        name = call.pick(WHAT, options, "player or unit")
+        name = call.pick(WHAT, _menu(call, table), "player or unit")
     if name in table["players"]:
         return _adjust_player(call, table, name)
-    if name in units:
+    if name in table["units"]:
         return _adjust_unit(call, table, name)
     return _adjust_match(call, table)
+
+
+def _menu(call: Call, table: QuizState) -> list[Option]:
+    options = [Option(name, key=digit(seat)) for seat, name in enumerate(table["order"], 1)]
+    for name, place in unit_places(call, table).items():
+        key = digit(len(table["order"]) + place)
+        options.append(Option(name, view.label(name, table["units"][name]), key))
+    return [*options, Option(_MATCH, key="0")]
+
+
+def _rename(table: QuizState, old: str, new: str) -> list[Change]:
+    others = [name for name in (*table["order"], *table["units"], *table["fallen"]) if name != old]
+    for other in (*others, _MATCH):
+        distinct([other, new], "players or units")
+    state.rename(table, old, new)
+    return changed(f"{old}'s name", old, new)
 
 
 def _adjust_player(call: Call, table: QuizState, name: str) -> Result:
     call.only(_OF_PLAYER, _ADJUSTABLE, name)
     wanted = call.some(_OF_PLAYER)
+    changes = []
+    if new_name := wanted.get(NEW_NAME):
+        changes += _rename(table, name, new_name)
+        name = new_name
     player = table["players"][name]
-    changes = state.set_bp(table, name, wanted.get(BP, player["bp"]) + wanted.get(BP_BY, 0))
+    changes += state.set_bp(table, name, wanted.get(BP, player["bp"]) + wanted.get(BP_BY, 0))
     if wanted.get(BASE, player["base"]) == player["base"]:
         return adjusted(changes)
     if player["base"]:
@@ -63,24 +120,46 @@ def _adjust_player(call: Call, table: QuizState, name: str) -> Result:
 def _adjust_unit(call: Call, table: QuizState, name: str) -> Result:
     call.only(_OF_UNIT, _ADJUSTABLE, name)
     wanted = call.some(_OF_UNIT)
-    if wanted.get(REMOVE) or wanted.get(NEW_HP) == 0:
-        return adjusted([state.eliminate(table, name)])
     kept = table["units"][name]
     before = state.fighter(kept)
-    cap = wanted.get(CAP, before.cap)
-    hp = wanted.get(NEW_HP, min(before.hp, cap))
-    if hp > cap:
-        raise BadInput(f"{name}'s cap is {values.plain(cap)} HP; raise it with --cap.")
+    after = _with_new_numbers(name, before, wanted)
+    if wanted.get(REMOVE) or after.hp == 0:
+        return _of_a_unit(name, kept["owner"], [state.eliminate(table, name)])
     active = [each for each, field in HAS.items() if wanted.get(field, each in kept["abilities"])]
-    after = state.with_abilities(before, active)._replace(
-        hp=hp, cap=cap, ap=wanted.get(AP, before.ap), surge=wanted.get(SURGE, before.surge)
-    )
+    after = state.with_abilities(after, active)
     turn_ap = wanted.get(TURN_AP, kept["turn_ap"])
     changes = view.unit_changes(name, before, after)
     changes += changed(f"{name}, AP each turn", kept["turn_ap"], turn_ap)
     kept["turn_ap"] = turn_ap
     state.store(kept, after)
-    return adjusted(changes)
+    return _of_a_unit(name, kept["owner"], changes)
+
+
+def _with_new_numbers(name: str, unit: Unit, wanted: Settled) -> Unit:
+    """Damage past a unit's last HP eliminates it, and its AP and Surge stop at 0."""
+    cap = wanted.get(CAP, unit.cap) + wanted.get(CAP_BY, Fraction(0))
+    hp = wanted.get(NEW_HP, min(unit.hp, cap)) + wanted.get(HP_BY, Fraction(0))
+    ap = wanted.get(AP, unit.ap) + wanted.get(AP_BY, 0)
+    surge = wanted.get(SURGE, unit.surge) + wanted.get(SURGE_BY, 0)
+    if cap <= 0:
+        raise BadInput(f"{name}'s cap must stay above 0; --remove takes it off the board.")
+    if hp > cap and not wanted.get(REMOVE):
+        raise BadInput(f"{name}'s cap is {values.plain(cap)} HP; raise it with --cap.")
+    if max(cap, ap, surge) > values.MAX_STAT:
+        raise BadInput(f"A unit's cap, AP and Surge go no higher than {values.MAX_STAT:,}.")
+    return unit._replace(hp=max(hp, Fraction(0)), cap=cap, ap=max(ap, 0), surge=max(surge, 0))
+
+
+def _of_a_unit(name: str, owner: str, changes: list[Change]) -> Result:
+    """An adjustment that says whose unit it is."""
+    result, unit = adjusted(changes), view.owned(name, owner)
+    said = "; ".join(
+        f"{each.label.removeprefix(name).removeprefix(', ')} {each.before} → {each.after}".strip()
+        for each in changes
+    )
+    return result._replace(
+        verdict=f"{unit}: {result.verdict}", summary=f"Adjusted {unit}: {said or 'no change'}"
+    )
 
 
 def _adjust_match(call: Call, table: QuizState) -> Result:

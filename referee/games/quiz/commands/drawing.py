@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from referee.core.call import Call
 from referee.core.fields import stored, switch
 from referee.core.sections import BANKS
-from referee.core.values import plain
+from referee.core.values import Table, plain
 from referee.games.quiz.cards import Card
-from referee.games.quiz.rules import Question
+from referee.games.quiz.rules import SLOTS, Question
+from referee.games.quiz.state import ASKED_BEFORE
 
 if TYPE_CHECKING:
     from random import Random
@@ -21,8 +22,17 @@ PASSED = stored("passed", "the questions passed over", list[str])
 OWN = switch("own_questions", "Ask your own questions this time, not the bank's")
 
 
+def questions_in(inputs: Table) -> list[str]:
+    """The questions that an event passed over, and then those that it asked, in order."""
+    drawn = inputs.get(DRAWN.name, {})
+    return [*inputs.get(PASSED.name, ()), *(drawn[slot]["text"] for slot in SLOTS if slot in drawn)]
+
+
 class Deck:
-    """The banks, less every question that the session has seen, in an undone event or not."""
+    """The banks, less every question that the session has seen, in an undone event or not.
+
+    A question of an earlier night comes again only when its domain has no fresh one.
+    """
 
     def __init__(self, call: Call) -> None:
         self._call = call
@@ -38,14 +48,9 @@ class Deck:
         pool = self._pool
         if pool is None:
             return None
-        from referee.banks.draw import draw
 
         def fresh_card(rng: "Random") -> Card | None:
-            drawn = draw(pool.questions, domain, question.tier, {*used, *self._seen()}, rng)
-            if drawn is None:
-                return None
-            card: Card = plain({key: value for key, value in drawn._asdict().items() if value})
-            return card
+            return self._choose(pool, question.tier, domain, {*used, *self._seen()}, rng)
 
         card = self._call.once(name, fresh_card)
         # After going back, an earlier question may have taken this card and revealed its answer.
@@ -57,6 +62,24 @@ class Deck:
             self._warn(f"The bank has no {where} left for {question.title}: ask your own.")
         elif (tier := card.get("tier", question.tier)) != question.tier:
             self._warn(f"No tier {question.tier} {where} is left, so this one is tier {tier}.")
+        return card
+
+    def _choose(
+        self, pool: "Pool", tier: int, domain: str | None, seen: set[str], rng: "Random"
+    ) -> Card | None:
+        from referee.banks.draw import draw
+
+        earlier = ASKED_BEFORE.get(self._call.state)
+        age = {text: n for n, text in enumerate(earlier["questions"])} if earlier else {}
+        drawn = draw(pool.questions, domain, tier, seen.union(age), rng)
+        if drawn is None:
+            repeats = [each for each in pool.questions if each.text in age]
+            repeats.sort(key=lambda each: (abs((each.tier or tier) - tier), age[each.text]))
+            fitting = (draw([each], domain, tier, seen, rng) for each in repeats)
+            drawn = next(filter(None, fitting), None)
+        if drawn is None:
+            return None
+        card: Card = plain({key: value for key, value in drawn._asdict().items() if value})
         return card
 
     @cached_property
@@ -73,11 +96,7 @@ class Deck:
         return found
 
     def _seen(self) -> set[str]:
-        seen: set[str] = set()
-        for _, inputs in self._call.mode.past(True):
-            seen.update(card["text"] for card in inputs.get(DRAWN.name, {}).values())
-            seen.update(inputs.get(PASSED.name, ()))
-        return seen
+        return {text for _, inputs in self._call.mode.past(True) for text in questions_in(inputs)}
 
     def _warn(self, warning: str) -> None:
         if warning not in self.warnings:

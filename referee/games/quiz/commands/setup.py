@@ -1,26 +1,30 @@
-"""Starting and ending a match, and bringing players, units and classes into it."""
+"""Starting and ending a match, and seating its players."""
 
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way, under_way
-from referee.core.copies import COPY, new_copy
-from referee.core.errors import BadInput
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Option, Takes, each, named, switch
-from referee.core.names import distinct, folded, listed, matches, suggestion
+from referee.core.fields import Field, Form, Takes, each, named, number, switch
+from referee.core.moves import Move
+from referee.core.names import distinct, listed
 from referee.core.result import Change, Result, changed
-from referee.core.sections import BANKS
+from referee.core.sections import BANKS, HOUSE
 from referee.games.quiz import keys, state, view
-from referee.games.quiz.fields import AP, BP, CAP, DIFFICULTY, HP, PLAYER, SIZE, SURGE
-from referee.games.quiz.participants import pick_player
-from referee.games.quiz.rules import Unit
-from referee.games.quiz.state import ABILITIES, OWN_CLASSES, QUIZ, Ability, QuizState
+from referee.games.quiz.commands.units import FIRST_UNITS, field_first_units
+from referee.games.quiz.fields import BP, DIFFICULTY, SIZE
+from referee.games.quiz.rules import ranking
+from referee.games.quiz.state import QUIZ, STARTER_BANK, QuizState
+
+_read_exact_names = each(values.name)
 
 
 def _read_names(raw: object) -> list[str]:
-    if isinstance(raw, str):
-        raw = [name for name in raw.split(",") if name.strip()]
-    return each(values.name)(raw)
+    """Commas part names: Mary Ann, Bo. A comma within one of several quoted names is its own."""
+    words = each(str)(raw)
+    parting = any(word.endswith(",") or ("," in word and " " not in word) for word in words)
+    if parting or len(words) == 1:
+        words = [name for name in " ".join(words).split(",") if name.strip()]
+    return _read_exact_names(words)
 
 
 PLAYERS = Field(
@@ -30,12 +34,11 @@ PLAYERS = Field(
     Form.ARGUMENTS,
     takes=Takes.NAME,
 )
+TURN_BP = number("turn_bp", "BP that a player gains each turn", values.stat)
 STARTER = switch("starter", "Draw questions from the starter bank?")
 NEW_PLAYER = named("player", "The player's name")
-CLASS = named("class_name", "Which class?")
-DOMAIN = named("domain", "The domain of its questions", Form.OPTION)
-NAME = named("name", "A name for the unit", Form.OPTION)
-HAS = {ability: switch(ability, f"It has {title}") for ability, title in ABILITIES.items()}
+_TURN_BP_RULE = f"{QUIZ.name}.{keys.TURN_BP.name}"
+_LOAD_A_BANK = Move("load your own questions", "bank.add", key="L")
 
 
 def _seat(call: Call, table: QuizState, name: str, bp: int | None) -> list[Step]:
@@ -51,8 +54,12 @@ def _seat(call: Call, table: QuizState, name: str, bp: int | None) -> list[Step]
 
 
 def start(call: Call) -> Result:
-    """Begin a tracked match, at one difficulty and size."""
+    """Begin a tracked match, at one difficulty and size.
+
+    --turn-bp sets the house rule quiz.turn_bp, which is paid from the first `quiz turn`.
+    """
     make_way(call, QUIZ)
+    walking = call.mode.prompting and not all(map(call.flagged, (PLAYERS, DIFFICULTY, SIZE)))
     table = QuizState(
         difficulty=call.ask(DIFFICULTY),
         order=[],
@@ -66,22 +73,62 @@ def start(call: Call) -> Result:
     if size:
         table["size"] = size
     steps = []
-    for name in call.ask(PLAYERS, list[str]()):
+    for name in _players(call):
         steps += _seat(call, table, name, None)
+    changes = _agree_turn_bp(call, ask=walking)
     if BANKS.get(call.state):
         starter = call.value(STARTER, False)
     else:
         starter = call.ask(STARTER, False, suggested=True)
     if starter:
-        call.section(BANKS, {}).setdefault("starter", {})
+        call.section(BANKS, {}).setdefault(STARTER_BANK, {})
+    units = field_first_units(call, table, ask=walking)
     call.put(QUIZ, table)
+    steps = steps[:1]
+    if units:
+        hp, ap = values.plain(call.rules[keys.UNIT_HP]), call.rules[keys.UNIT_AP]
+        text = f"A unit starts with {hp} HP and {ap} AP."
+        steps.append(call.rules.step("setup", text, keys.UNIT_HP, keys.UNIT_AP))
     between = f" between {listed(table['order'])}" if table["order"] else ""
-    following = "give each player a unit" if table["order"] else "add the players, then their units"
+    verdict = f"A new {table['difficulty'].title()} match{between}."
+    fielded = [view.owned(name, table["units"][name]["owner"]) for name in units]
     return Result(
-        f"A new {table['difficulty'].title()} match{between}.",
-        steps=steps[:1],
-        reminders=[f"Next, {following}."],
+        verdict,
+        changes,
+        steps,
+        {"units": units} if units else {},
+        reminders=[_what_next(table)],
+        summary=f"{verdict} In play: {listed(fielded)}." if units else verdict,
+        follow_ups=[_LOAD_A_BANK],
     )
+
+
+def _players(call: Call) -> list[str]:
+    if call.mode.replaying:
+        return call.value(PLAYERS._replace(parse=_read_exact_names), list[str]())
+    # As the default, a suggested name is taken whole even if it has a comma in it.
+    known = list(call.mode.names) if call.mode.prompting else []
+    names = call.ask(PLAYERS, known, suggested=known or None)
+    if names:
+        call.keep(PLAYERS, names)
+    return names
+
+
+def _agree_turn_bp(call: Call, *, ask: bool) -> list[Change]:
+    house, before = HOUSE.get(call.state) or {}, call.rules[keys.TURN_BP]
+    suggested = before if _TURN_BP_RULE in house else 1
+    agreed = call.ask(TURN_BP, suggested=suggested) if ask else call.value(TURN_BP, before)
+    if agreed != before:
+        call.section(HOUSE, {})[_TURN_BP_RULE] = agreed
+    return changed("BP each turn", before, agreed)
+
+
+def _what_next(table: QuizState) -> str:
+    if not table["order"]:
+        return "Next, add the players, then their units."
+    if not all(state.units_of(table, name) for name in table["order"]):
+        return "Next, give each player a unit."
+    return "No ability is active yet; `quiz adjust` turns one on, such as a Firewall."
 
 
 def player(call: Call) -> Result:
@@ -92,91 +139,27 @@ def player(call: Call) -> Result:
     return Result(f"{name} joins with {table['players'][name]['bp']} BP.", steps=steps)
 
 
-def unit(call: Call) -> Result:
-    """Give a player a unit. Its abilities then apply in every attack until they are cleared."""
-    table = under_way(call, QUIZ)
-    owner = pick_player(call, table, state.standing(table))
-    class_name = _pick_class(call, owner)
-    active = _active_abilities(call, class_name)
-    full = call.rules[keys.UNIT_HP]
-    cap = call.value(CAP, max(full, call.value(HP, full)))
-    hp, ap = call.value(HP, cap), call.value(AP, call.rules[keys.UNIT_AP])
-    fighter = state.with_abilities(Unit(hp, cap, ap, call.value(SURGE, 0)), active)
-    if hp > cap:
-        raise BadInput("--hp is over --cap; raise the cap or lower the HP.")
-    taken = [*table["units"], *table["fallen"], *table["order"]]
-    given = call.value(NAME)
-    name = new_copy(call, QUIZ.name, given or class_name, taken, bare=bool(given))
-    table["units"][name] = state.tracked_unit(fighter, owner, class_name, turn_ap=ap)
-    steps = []
-    if CAP.name not in call.inputs:
-        steps.append(call.rules.step("setup", f"Its HP cap is {values.plain(cap)}.", keys.UNIT_HP))
-    if AP.name not in call.inputs:
-        steps.append(call.rules.step("setup", f"Its AP is {ap}.", keys.UNIT_AP))
-    joins = Change(name, "not in play", f"{values.plain(hp)} HP, {ap} AP")
-    return Result(f"{owner} fields {name}.", [joins], steps, {"unit": name})
-
-
-def _pick_class(call: Call, owner: str) -> str:
-    known = state.classes(call.state)
-    if call.gave(CLASS):
-        typed = call.value(CLASS._replace(parse=str), "")
-        if not matches(typed, known):
-            hint = f"{suggestion(typed, known)} `quiz class NAME` adds one."
-            raise BadInput(f"No class matches {values.quoted(typed)}. {hint}")
-    return call.pick(CLASS, [Option(name) for name in known], "class", seat=owner)
-
-
-def _active_abilities(call: Call, class_name: str) -> list[Ability]:
-    """A checklist offers the class's own abilities, and a flag may give it any other."""
-    usual = state.usual_abilities(call.state, class_name)
-    checklist = [HAS[ability] for ability in usual]
-    ticked = call.ticked(checklist, "Which abilities are active?", ask=not call.flagged(CLASS))
-    active = [ability for ability in usual if ticked.has(HAS[ability])]
-    return active + [
-        ability for ability in HAS if ability not in usual and call.value(HAS[ability])
-    ]
-
-
-def add_class(call: Call) -> Result:
-    """Add a class of the group's own, or map a class to a domain of your question bank."""
-    typed, known = call.ask(CLASS._replace(label="The class's name")), state.classes(call.state)
-    name = next((each for each in known if folded(each) == folded(typed)), typed)
-    domain = call.ask(DOMAIN, known.get(name, name))
-    call.section(OWN_CLASSES, {})[name] = domain
-    return Result(
-        f"{name} units answer in {domain}.", changed(f"{name}, domain", known.get(name), domain)
-    )
-
-
 def end(call: Call) -> Result:
-    """Finish the match and sum it up."""
+    """Finish the match and rank the players."""
     table = finish(call, QUIZ)
-    winner = f" {table['winner']} wins." if "winner" in table else ""
+    places = ranking(state.positions(table))
+    rule = "Players are ranked by whether their base stands, then by HP on the board, then by BP."
     return Result(
-        f"Match over.{winner}", reminders=[view.score(table, name) for name in table["order"]]
+        f"Match over. {view.leaders(table)}".strip(),
+        steps=[call.rules.step("QR13", rule)],
+        data={"ranking": [{"place": place, "player": name} for place, name in places]},
+        blocks=[view.ranking_grid(table)] if places else [],
     )
 
 
-UNIT = Command(
-    "quiz.unit",
-    unit,
-    "quiz unit Ann Backend --firewall",
-    (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *HAS.values(), COPY),
-    key="f",
-    label="field a unit",
-)
 ADD_PLAYER = Command(
     "quiz.player", player, "quiz player Cy --bp 5", (NEW_PLAYER, BP), key="p", label="add a player"
-)
-ADD_CLASS = Command(
-    "quiz.class", add_class, 'quiz class Frontend --domain "Science: Computers"', (CLASS, DOMAIN)
 )
 START = Command(
     "quiz.start",
     start,
     "quiz start Ann Bo --difficulty junior --size small --starter",
-    (PLAYERS, DIFFICULTY, SIZE, STARTER, AGAIN),
+    (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, FIRST_UNITS, AGAIN),
     key="S",
 )
-END = Command("quiz.end", end, "quiz end", key="E")
+END = Command("quiz.end", end, "quiz end", key="E", added=["ranking"])

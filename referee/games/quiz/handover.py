@@ -1,0 +1,48 @@
+"""What the quiz carries over to the next night: classes, banks, names and the questions asked."""
+
+import os
+from pathlib import PurePath
+
+from referee.core.names import counted
+from referee.core.nights import Handover, Keepsakes
+from referee.core.sections import BANKS
+from referee.core.values import Table
+from referee.games.quiz.commands.drawing import questions_in
+from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, STARTER_BANK
+
+
+def hand_on(handover: Handover) -> Keepsakes:
+    sections: dict[str, Table] = {}
+    said = []
+    if banks := BANKS.get(handover.state):
+        sections[BANKS.name] = {_moved(name, handover): how for name, how in banks.items()}
+        said.append(counted(len(banks), "bank"))
+    if classes := OWN_CLASSES.get(handover.state):
+        sections[OWN_CLASSES.name] = classes
+        said.append(counted(len(classes), "class", "classes"))
+    if asked := _asked(handover):
+        sections[ASKED_BEFORE.name] = {"questions": asked}
+        said.append(f"{counted(len(asked), 'question')} already asked")
+    table = QUIZ.get(handover.state)
+    return Keepsakes(sections, said, (table and table["order"]) or handover.attendees)
+
+
+def _moved(bank: str, handover: Handover) -> str:
+    """A bank's path as seen from the new night's folder."""
+    if bank == STARTER_BANK or PurePath(bank).is_absolute():
+        return bank
+    file = os.path.realpath(handover.folder / bank)
+    try:
+        return PurePath(os.path.relpath(file, os.path.realpath(handover.new_folder))).as_posix()
+    except ValueError:  # Windows has no relative path to another drive
+        return file
+
+
+def _asked(handover: Handover) -> list[str]:
+    """Every question asked on any night, in the order in which each was last asked."""
+    newest_first = [
+        text for _, inputs in handover.past(True) for text in reversed(questions_in(inputs))
+    ]
+    if earlier := ASKED_BEFORE.get(handover.state):
+        newest_first += reversed(earlier["questions"])
+    return list(reversed(dict.fromkeys(newest_first)))
