@@ -145,7 +145,7 @@ def _with_new_numbers(name: str, unit: Unit, wanted: Settled) -> Unit:
         raise BadInput(f"{name}'s cap must stay above 0; --remove takes it off the board.")
     if hp > cap and not wanted.get(REMOVE):
         raise BadInput(f"{name}'s cap is {values.plain(cap)} HP; raise it with --cap.")
-    if max(cap, ap, surge) > values.MAX_STAT:
+    if cap > values.MAX_STAT or max(ap, surge) > values.MAX_STAT:
         raise BadInput(f"A unit's cap, AP and Surge go no higher than {values.MAX_STAT:,}.")
     return unit._replace(hp=max(hp, Fraction(0)), cap=cap, ap=max(ap, 0), surge=max(surge, 0))
 

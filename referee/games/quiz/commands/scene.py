@@ -10,7 +10,7 @@ from referee.games.quiz import keys, state
 from referee.games.quiz.fields import ATTACKER_SAVED, NODE, SAVED
 from referee.games.quiz.odds import attack_odds, if_it_hits, if_it_misses
 from referee.games.quiz.participants import Lineup
-from referee.games.quiz.rules import DIFFICULTIES, Attack, Outcome, Question, title_of
+from referee.games.quiz.rules import DIFFICULTIES, Attack, Outcome, Question, Slot, title_of
 from referee.games.quiz.view import inside
 
 _EVEN = Fraction(1, 2)
@@ -19,6 +19,7 @@ _EVEN = Fraction(1, 2)
 def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
     """Who attacks whom, and the path of phases up to and past this question."""
     attacker, target = lineup.attacker.title, inside(lineup.defender.title)
+    path: list[Slot]
     if question.slot == "base":
         path = [question.slot]
         target = f"{target}'s base" if lineup.table else "a base"

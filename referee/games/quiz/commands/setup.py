@@ -59,7 +59,8 @@ def start(call: Call) -> Result:
     --turn-bp sets the house rule quiz.turn_bp, which is paid from the first `quiz turn`.
     """
     make_way(call, QUIZ)
-    walking = call.mode.prompting and not all(map(call.flagged, (PLAYERS, DIFFICULTY, SIZE)))
+    spelled_out = call.flagged(PLAYERS) and call.flagged(DIFFICULTY) and call.flagged(SIZE)
+    walking = call.mode.prompting and not spelled_out
     table = QuizState(
         difficulty=call.ask(DIFFICULTY),
         order=[],
