@@ -139,8 +139,10 @@ def test_a_closed_pipe_and_a_narrow_encoding_do_not_hide_a_recorded_event(night)
 
 
 def test_a_calculator_call_imports_only_what_it_needs():
-    code = "import sys; from referee.terminal import cli; cli.run(['budget', '37']); print(*sys.modules)"
-    loaded = subprocess.run([PROGRAM[0], "-c", code], capture_output=True, text=True).stdout.split()
+    code = "import sys; from referee.terminal import cli; cli.run_as_program(['budget', '37']); print(*sys.modules)"
+    loaded = subprocess.run(
+        [PROGRAM[0], "-c", code], capture_output=True, encoding="utf-8"
+    ).stdout.split()
     assert "referee.games.situation" in loaded
     assert not {"questionary", "filelock", "jinja2", "referee.games.hex", "referee.banks"} & set(
         loaded
