@@ -3,13 +3,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import api
+from referee.core.audience import EVERYONE
 from referee.core.call import RunMode
-from referee.core.display import Figure, seen_by
+from referee.core.display import Figure, OpposedRoll, Total, seen_by
 from referee.core.fields import Missing
+from referee.core.story import Play
 from referee.engine.running import board, run
+from referee.engine.settings import NO_RULES
 from referee.games.situation.game import GAME
 from referee.session.store import Session
 from tests.driving import pick, standings
+from tests.games.situations import ruling, walk
 
 AFTER = ("attackers", "defenders", "high_alert")
 
@@ -58,6 +62,92 @@ def test_a_minus_sign_is_neither_refused_nor_lost(calculator):
     assert calculator("situation roll '14 + 3 − 1' 9")["margin"] == 7
 
 
+@pytest.mark.parametrize(
+    ("said", "total", "attackers"),
+    [
+        ("14 + -1", 13, 100),
+        ("14 - -1", 15, 100),
+        ("nat 20", 20, 105),
+        ("nat20+2", 22, 105),
+        ("Natural 20 - 1", 19, 105),
+        ("14 + 3 (honeypot)", 17, 100),
+        ("14 + 3 (Zero-day 2) - 1 (tired)", 16, 100),
+    ],
+)
+def test_rolls_as_people_say_them(night, said, total, attackers):
+    found = night(["situation", "roll", said, "10+20"])
+    assert pick(found, "margin", "attackers") == (total - 30, attackers)
+    assert night("verify")["disagreements"] == []
+
+
+def test_a_label_that_names_a_held_item_gets_a_reminder(night):
+    night("situation buy defenders Honeypot --cost 1 --bonus 3")
+    assert "still held" in night.text("situation roll 5 '14+3 (honeypot)'")
+    assert "counted twice" in night.text("situation roll 5 '14+3 (honeypot)' --use honeypot")
+
+
+def test_an_exact_team_name_wins(night):
+    night("situation start --attacker-name Ann --defender-name Anna")
+    assert pick(night("situation adjust ann --by 1"), *AFTER) == (101, 100, 0)
+    assert pick(night("situation adjust Anna --by 2"), *AFTER) == (101, 102, 0)
+    assert "could be" in night.fails("situation adjust An --by 1")
+
+
+def test_adjust_adds_to_any_number_even_after_the_end(night):
+    night("situation start --rounds 3", "situation roll 5 11", "situation end")
+    night("situation adjust --high-alert-by -2 --rounds-by 2", "situation adjust att --by 1")
+    assert pick(night.status("situation"), "high_alert", "rounds", "attackers") == (4, 5, 101)
+
+
+def test_the_verdict_and_the_summary_show_their_sums(night):
+    night("situation start --attacker-name Foxes --defenders 85", "situation adjust --high-alert 2")
+    night("situation buy foxes Drone --cost 10 --bonus 1")
+    result = ruling(night, "roll", attack="20-3 (noise)", defence="9+1", use=["drone"])
+    assert result.blocks[0] == OpposedRoll(
+        [
+            Total("attackers", "Foxes (Attackers)", 20, [("noise", -3), ("Drone", 1)], 18, 90, [("natural 20", 5), ("breach", 15)], 110),
+            Total("defenders", "Defenders", 9, [("modifier", 1), ("High Alert", 2)], 12, 85, [("breach", -15), ("return", 18)], 88),
+        ],
+        "attackers",
+        EVERYONE,
+    )  # fmt: skip
+    assert result.summary == (
+        "Round 1: Successful breach, Foxes (Attackers) 20-3 (noise)+1 (Drone) = 18 against "
+        "Defenders 9+1+2 (High Alert) = 12; points 110 and 88"
+    )
+
+
+def test_items_are_an_offer_and_the_first_prompt_never_changes(night):
+    night("situation start")
+    bare = walk(night, "roll").step()
+    night("situation buy defenders Honeypot --cost 10 --bonus 2")
+    rolling = walk(night, "roll")
+    first = rolling.step()
+    assert (first.name, bare.name, bare.offers) == ("attack", "attack", ())
+    assert rolling.take_offer(first.offers[0].name).many
+    rolling.answer(["Honeypot"])
+    rolling.answer("14+3")
+    assert rolling.answer("9").result.data["margin"] == 6
+
+
+def test_the_log_follows_a_team_and_an_item(night):
+    def events(name):
+        return [event["n"] for event in night(["log", name])["events"]]
+
+    night("situation start --attacker-name Foxes --defender-name Hens")
+    night("situation buy hens MFA --cost 5 --bonus 2", "situation roll 15 5 --use mfa")
+    night("situation debrief 'Foxes were quick'", "situation buy hens MFA")
+    assert (events("foxes"), events("Hens"), events("MFA")) == ([1, 3], [1, 2, 3, 4, 5], [2, 3, 5])
+
+
+@pytest.mark.parametrize("opening", [["situation start --defenders 100"], []])
+def test_the_chart_starts_from_the_starting_points(night, opening):
+    night(*opening, "situation buy defenders Honeypot --cost 20 --bonus 2", "situation roll 5 5")
+    moments = list(Session(night.file).history.in_force().moments())
+    chart = GAME.chapter(Play(moments, NO_RULES)).blocks[0]
+    assert chart.series["Defenders"] == [100, 100]  # 80 returns 20
+
+
 def test_s2_reads_the_die_and_not_the_total(calculator):
     assert calculator("situation roll 20-5 19")["attackers"] == 105
     assert calculator("situation roll 15+5 19+2")["attackers"] == 100
@@ -95,6 +185,14 @@ def test_a_seed_repeats_a_rolled_die_and_the_log_keeps_it(night):
         ("roll 14+ 5", "14+3"),
         ("roll 14+1001 5", "1,000"),
         ("roll ١٤ 5", "14+3"),
+        ("roll 14+1d4 5", "give the number rolled"),
+        ("roll '14 + d6' 5", "give the number rolled"),
+        ("roll 'nat 21' 5", "1 to 20"),
+        ("roll '17 (14+3)' 5", "not a roll"),
+        ("roll '14+1 (honeypot +3)' 5", "label"),
+        ("adjust --high-alert-by -1", "from 0"),
+        ("adjust --high-alert-by 1 --high-alert 1", "not both"),
+        ("adjust --rounds-by 1", "--rounds"),
         ("roll 14", "DEFENCE"),
         ("roll 14 5 --attackers -1", "--attackers"),
         ("roll 14 5 --defenders 1_000", "--defenders"),
@@ -199,9 +297,6 @@ def test_the_scoreboard_is_public_and_a_plan_is_secret_until_both_are_in(night):
     [
         ("roll", {}, "attack", "attackers"),
         ("roll", {"attack": "9"}, "defence", "defenders"),
-        ("roll", {"attack": "9", "defence": "2"}, "debrief", "defenders"),
-        ("roll", {"attack": "2", "defence": "9"}, "debrief", "attackers"),
-        ("roll", {"attack": "9", "defence": "9"}, "debrief", None),
         ("plan", {}, "attacker_plan", "attackers"),
         ("plan", {"attacker_plan": "Phish"}, "defender_plan", "defenders"),
         ("buy", {}, "side", None),

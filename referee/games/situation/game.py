@@ -1,7 +1,7 @@
 """Situations, as the engine sees the game."""
 
 from referee.core.command import Game
-from referee.games.situation import report, seats, view
+from referee.games.situation import nights, report, seats, view
 from referee.games.situation.commands import (
     adjustments,
     chances,
@@ -32,5 +32,7 @@ GAME = Game(
     stage=view.stage,
     chapter=report.chapter,
     roster=ROSTER,
+    about=nights.about,
+    hand_on=nights.hand_on,
     seat_moves=seats.moves,
 )

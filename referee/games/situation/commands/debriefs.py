@@ -52,6 +52,7 @@ def debrief(call: Call) -> Result:
         f"Debrief added to round {about}.",
         data={"round": about, "speaker": speaker},
         summary=f"Debrief of round {about} by {who}{when}: {shortened(words)}",
+        follow_ups=[speakers.as_action(words)],
         amend_notes=notes,
     )
 
@@ -95,7 +96,7 @@ def _speaker(call: Call, game: SituationState, roll: Event, owed_by: Speaker) ->
         return call.value(SPEAKER, speakers.first_losers(roll["result"]))
     previous = call.mode.previous
     if side := call.value(TEAM._replace(parse=participants.side_reader(game))):
-        if side not in debriefing_sides(owed_by):
+        if call.gave(TEAM) and side not in debriefing_sides(owed_by):
             losers = speakers.named(game, owed_by)
             raise Illegal("S6", f"That round's debrief is for its losers, {losers}.")
         return SPEAKER.parse(side)

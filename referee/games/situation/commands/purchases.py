@@ -60,7 +60,8 @@ def _item(call: Call, game: SituationState, side: Side) -> tuple[str, Card | Non
         if card["side"] == side
     ]
     other = "Another item: type its name" if options else ""
-    typed = call.ask(ITEM, options=options, other=other, seat=side)
+    text = f"Which item? {team(game, side)} have {game[side]}." if options else ""
+    typed = call.ask(ITEM, text=text, options=options, other=other, seat=side)
     found = [name for name in cards if folded(name) == folded(typed)]
     if not found and call.flagged(ITEM) and not (call.gave(COST) or call.gave(BONUS)):
         found = matches(typed, cards)

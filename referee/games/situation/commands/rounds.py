@@ -106,6 +106,11 @@ def roll(call: Call) -> Result:
         reminders.append("The Defenders have no points left. Play may go on (our ruling, SR3).")
     if game["over"]:
         reminders.append(f"That was the last agreed round. {view.closing(game)}")
+    if coming_scene(game):
+        reminders.append(f"Open round {played + 1} with its brief: `situation brief`.")
+    follow_ups = [Move("debrief", "situation.debrief", key="d")] if game["to_debrief"] else []
+    if words := call.value(DEBRIEF):
+        follow_ups.append(speakers.as_action(words))
     data = {
         "outcome": ruled.outcome,
         "margin": ruled.margin,
@@ -127,7 +132,7 @@ def roll(call: Call) -> Result:
         blocks,
         reminders,
         round_summary(game, before, plays, ruled),
-        follow_ups=[Move("debrief", "situation.debrief", key="d")] if game["to_debrief"] else [],
+        follow_ups=follow_ups,
         amend_notes=speakers.kept_words(game, played, speaker, ruled.debrief_by) if speaker else [],
     )
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from referee.core import values
+from referee.core.audience import REFEREE
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way
 from referee.core.fields import Form, Option, named, number, stored
@@ -26,13 +27,14 @@ CONTENT = stored("content", "the exercise as it was read", Exercise)
 
 
 def start(call: Call) -> Result:
-    """Begin a game with team names, budgets and a number of rounds, or from an exercise.
+    """Begin a game, with an exercise or without one.
 
     An exercise is copied into the session, and sets the points and rounds unless you give them.
     """
     make_way(call, SITUATION)
     exercise = _exercise(call)
-    suggested = dict(zip(SIDES, call.mode.names, strict=False))
+    known = call.mode.names
+    suggested = dict(zip(SIDES, known, strict=True)) if len(known) == len(SIDES) else {}
     names = {s: call.ask(NAMES[s], s.title(), suggested=suggested.get(s)) for s in SIDES}
     distinct(names.values(), "teams")
     game, steps = participants.fresh(call, ask=True, exercise=exercise)
@@ -49,7 +51,8 @@ def start(call: Call) -> Result:
         f"{opening}: {sides}{length}.",
         steps=steps,
         data=budgets(game)._asdict(),
-        blocks=view.briefs(game),
+        # The screens have the brief from the scoreboard, and should not get it twice.
+        blocks=[brief._replace(audience=REFEREE) for brief in view.briefs(game)],
     )
 
 
