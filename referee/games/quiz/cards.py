@@ -37,10 +37,6 @@ class Asked(NamedTuple):
     """What the player answered, if they sent it from their seat."""
 
 
-def _face(card: Card) -> QuestionCard:
-    return QuestionCard(card["text"], card.get("choices", []), EVERYONE)
-
-
 def _accepted(card: Card) -> str:
     read_out = lettered(card.get("choices", []))
     return " / ".join(read_out.get(text, text) for text in card["answers"])
@@ -48,7 +44,8 @@ def _accepted(card: Card) -> str:
 
 def unjudged(card: Card) -> list[Block]:
     """Everyone sees the question, and only the referee its answer."""
-    return [_face(card), Paragraph(f"Answer: {_accepted(card)}", Style.ANSWER, 2)]
+    face = QuestionCard(card["text"], card.get("choices", []), EVERYONE)
+    return [face, Paragraph(f"Answer: {_accepted(card)}", Style.ANSWER, 2)]
 
 
 def revealed(asked: Asked, card: Card | None) -> list[Block]:
@@ -66,7 +63,7 @@ def all_revealed(asked: Sequence[Asked], drawn: Mapping[str, Card]) -> list[Bloc
     *earlier, last = asked
     blocks = [block for each in earlier for block in revealed(each, drawn.get(each.slot))]
     if ending := revealed(last, drawn.get(last.slot)):
-        blocks += [_face(drawn[last.slot]), *ending]
+        blocks += [QuestionCard(drawn[last.slot]["text"], audience=EVERYONE), *ending]
     return blocks
 
 

@@ -116,7 +116,10 @@ class Asker:
     def blocks(self) -> list[Block]:
         """The answers for everyone, after the questions that --answers kept from any prompt."""
         blocks = cards.all_revealed(self.asked, self._drawn)
-        rows = [(each.slot, each.text) for each in self.asked[: len(self._given)] if each.text]
+        unseen = self.asked[: len(self._given)]
+        if self.asked[-1].answer is not Answer.BACK:  # the last is shown above its answer
+            unseen = unseen[: len(self.asked) - 1]
+        rows = [(each.slot, each.text) for each in unseen if each.text]
         if rows and not self.call.mode.replaying:
             blocks.insert(0, Grid((), rows, "Drawn from the bank (--own-questions draws none)"))
         return blocks
