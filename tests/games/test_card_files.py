@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from referee.games.strike.card_files import read_cards
+from tests.driving import ROOT
 
 CARDS = {
     "card": {"Sapeur Émile": {"atk": 2, "hp": 3, "raider": True, "hack": 1}},
@@ -56,9 +57,9 @@ def test_a_workbook():
 @pytest.mark.parametrize(
     ("name", "text", "says"),
     [
-        ("a.csv", "name,atk\nSapper,two\n", "line 2"),
+        ("a.csv", "Who,ATK\nSapper,2\n", "stats but no Name"),
         ("a.csv", "name,atk\nSapper,1\nsapper,2\n", "also at line 2"),
-        ("a.csv", "name,traits\nSapper,raidr\n", "raider"),
+        ("a.csv", "Ours\nName,Might\nSapper,2\n", "no ATK or HP. Its columns are 'Name', 'Might'"),
         ("a.csv", "Sapper,1,2\n", "header"),
         ("a.csv", "name,atk\n=SUM(A1),1\n", "cannot name a card"),
         ("a.toml", '[[card]]\nname = "Sapper"\natck = 1\n', "atk"),
@@ -117,3 +118,94 @@ def test_saving_never_changes_what_the_file_says(night):
         "gear": {"Clerk": {"hp": 1}},
     }
     assert "Clerk;3;4;raider" in path.read_text(encoding="utf-8")
+
+
+def sample(name):
+    path = ROOT.parent / "shared" / "samples" / "hosts" / name
+    if not path.exists():
+        pytest.skip("the hosts' sample files are not here")
+    return path
+
+
+def test_a_hosts_list_with_traits_of_its_own():
+    found = read_cards(sample("cards-traits.csv"))
+    assert found.shelves["card"] == {
+        "Gate Warden": {"atk": 1, "hp": 4, "guard": True},
+        "Roof Runner": {"atk": 2, "hp": 1, "raider": True},
+        "Night Porter": {"atk": 0, "hp": 2},
+        "Copycat Clerk": {"hp": 2},
+    }
+    said = " ".join(found.passed_over)
+    assert all(words in said for words in ("'Nimble'", "'Sleepless'", "'Old Hand'", "ATK 'X'"))
+
+
+def test_a_hosts_list_with_no_stats(night):
+    message = night.fails(["strike", "load", str(sample("cards-no-stats.csv"))])
+    assert "Name but no ATK or HP" in message
+    assert "'Name', 'Cost', 'Might', 'Stamina'" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "stats", "named"),
+    [
+        ("a.csv", "Name,Power,Toughness\nMole,2,3", {"atk": 2, "hp": 3}, ""),
+        ("a.csv", "Name,Power,Attack,Health\nMole,9,2,3", {"atk": 2, "hp": 3}, "'Power'"),
+        ("a.csv", "Name,ATK,HP\nMole,*,1+X", {}, "HP '1+X'"),
+        ("a.csv", "Name,ATK,Traits\nMole,1,Armor Piercing", {"atk": 1}, "'Armor Piercing'"),
+        ("a.csv", "Name,Traits\nMole,raidr", {}, "Did you mean raider?"),
+        ("a.csv", "Name,Traits\nMole,guard HACK +1", {"guard": True, "hack": 1}, ""),
+        ("a.csv", "Name,Traits\nMole,Chainbreaker/DEFENSE", {"pack": True, "defense": True}, ""),
+        ("a.csv", "Name,Chainbreaker,Defense\nMole,x,yes", {"pack": True, "defense": True}, ""),
+        ("a.csv", "Name,ATK,Defense\nMole,2,1", {"atk": 2}, "'Defense'"),
+        ("a.toml", '[[card]]\nname = "Mole"\npower = 2\nnimble = true', {"atk": 2}, "'nimble'"),
+        ("a.toml", '[[card]]\nname = "Mole"\natk = "X"\nhp = 1', {"hp": 1}, "ATK 'X'"),
+    ],
+)
+def test_what_cannot_be_read_is_named_and_the_rest_is_kept(name, text, stats, named):
+    found = read_cards(saved(name, text))
+    assert found.shelves["card"] == {"Mole": stats}
+    assert named in " ".join(found.passed_over)
+    assert bool(found.passed_over) == bool(named)
+
+
+FACILITIES = {
+    "Armory": {"integrity": 4, "grants": {"hp": 1, "armor": True}},
+    "Pump House": {"integrity": 3},
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Name,Kind,Integrity,GRANTS\nArmory,Facility,4,"HP +1, Armor"\nPump House,facility,3,',
+        "Name;Type;HP;Grants\nArmory;Facility;4;+1 HP and ARMOR\nPump House;Facility;3;-",
+        "Name;Type;HP;Grants\nArmory;Facility;4;hp=1 armor\nPump House;Facility;3;Guards get +1 HP",
+    ],
+)
+def test_facilities_in_a_sheet(text):
+    assert read_cards(saved("a.csv", text)).shelves["facility"] == FACILITIES
+
+
+@pytest.mark.parametrize("copy", ["b.toml", "b.csv"])
+def test_a_facility_from_a_card_file_needs_only_its_name(night, copy):
+    frozen = ROOT / "tests" / "formats" / "cards-1-facilities.toml"
+    night(["strike", "start", "A", "B", "--cards", str(frozen)], "strike deploy A watchman")
+    assert night("strike facility A arm")["facility"] == "Armory"
+    night("strike facility B 'pump house' --integrity 5", "strike facility B Arm --integrity 1")
+    board = night.status("strike")
+    integrity = {name: site["integrity"] for name, site in board["facilities"].items()}
+    assert integrity == {"Armory": 4, "Pump House": 5, "Arm": 1}
+    assert board["players"]["A"]["units"]["Junior Watchman 1"]["hp"] == 4
+    assert night("verify")["disagreements"] == []
+    night(f"strike cards --save {copy}")
+    assert read_cards(Path(copy)).shelves["facility"] == FACILITIES
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", "Name,Power,HP\nMole,X,\n"), ("a.toml", '[[card]]\nname = "Mole"\npower = "X"\n')],
+)
+def test_saving_keeps_a_stat_that_was_passed_over(night, name, text):
+    night(f"strike load {saved(name, text)}", "strike card 'Mole atk=2 hp=3'")
+    assert "Mole" in night(f"strike cards --save {name}")["reminders"][0]
+    assert read_cards(Path(name)).shelves["card"] == {"Mole": {"hp": 3}}

@@ -30,11 +30,13 @@ def test_the_rule_pages_example(table):
     table.forbids("strike resolve 'conscript 2' reactor --blocker watchman", "K5")
     assert table("strike resolve 'conscript 2' reactor")["heat"] == 200
     assert table("strike resolve ranger reactor --hack")["hack"] == 2
-    table("note 'Hostile Raid: +150 K at the next Base Load'")
+    assert "150 K higher" in table("strike raid A")["verdict"]
     assert pick(table.status("strike")["players"]["A"], "heat", "hack") == (200, 2)
     assert units(table, "A")["Junior Watchman 1"] == {"atk": 2, "hp": 4, "damage": 0}
-    table("strike shift", "strike adjust A --heat-by 150")
-    assert "A: HEAT 350 K, HACK 2" in table("strike end")["verdict"]
+    assert table("strike shift", "strike base-load A")["heat"] == 150
+    table("undo", "strike adjust A --hack-by 1")
+    assert table("strike base-load A")["heat"] == 200
+    assert "A: HEAT 400 K, HACK 3" in table("strike end")["verdict"]
     assert table("verify")["disagreements"] == []
 
 

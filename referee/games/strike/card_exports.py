@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.names import folded
+from referee.core.values import Table, plain
 from referee.files import sheets
 from referee.games.strike import cards
-from referee.games.strike.card_files import FIELDS, KINDS, find_header, is_toml, read_cards
-from referee.games.strike.cards import Kind, Stats
+from referee.games.strike.card_entries import FileKind, is_blank
+from referee.games.strike.card_files import KINDS, field_of, find_header, is_toml, read_cards
 from referee.games.strike.state import OwnCards
 
-News = list[tuple[Kind, str, Stats]]
+News = list[tuple[FileKind, str, Table]]
 """Each card's kind and name, and the stats that the file lacks."""
 
 
@@ -31,37 +32,57 @@ def merge(path: Path, own: OwnCards, encoding: str | None) -> Merged:
     held = read_cards(path, encoding).shelves if text.strip() else OwnCards(card={}, gear={})
     news: News = []
     disputed = []
-    for kind in cards.KINDS:
-        there = {folded(name): stats for name, stats in held[kind].items()}
-        for name, stats in own[kind].items():
+    theirs = _entries(held)
+    for kind, shelf in _entries(own).items():
+        there = {folded(name): stats for name, stats in theirs[kind].items()}
+        for name, stats in shelf.items():
             old = there.get(folded(name), {})
             if lacking := {key: value for key, value in stats.items() if key not in old}:
                 news.append((kind, name, lacking))
             if any(old.get(key, value) != value for key, value in stats.items()):
                 disputed.append(name)
-    merged = _toml(text, news) if is_toml(path) else _rows(path, text, encoding, news)
-    return Merged(merged, len(news), disputed)
+    merged, kept = _toml(text, news) if is_toml(path) else _rows(path, text, encoding, news)
+    gained = [name for _, name, stats in news if len(stats) > kept.count(name)]
+    return Merged(merged, len(gained), list(dict.fromkeys([*disputed, *kept])))
 
 
-def _toml(text: str, news: News) -> str:
+def _entries(own: OwnCards) -> dict[FileKind, dict[str, Table]]:
+    """Everything on the shelves, with its fields as a file holds them."""
+    facilities: dict[str, Table] = plain(own.get("facility", {}))
+    for card in facilities.values():
+        if "grants" in card:
+            card["grants"] = cards.written(card["grants"])
+    return {"card": plain(own["card"]), "gear": plain(own["gear"]), "facility": facilities}
+
+
+def _toml(text: str, news: News) -> tuple[str, list[str]]:
+    """The new text, and a card's name for each stat where the file has words of its own."""
     import tomlkit  # unlike tomli-w, it keeps the group's comments
 
     document: Any = tomlkit.parse(text)
     entries = {}
     for table, each in document.items():
         for entry in each:
-            fields = {FIELDS.get(sheets.name_key(key)): str(value) for key, value in entry.items()}
+            fields = {field_of(key): str(value) for key, value in entry.items()}
             kind = KINDS[sheets.name_key(fields.get("kind", table)) or "card"]
             entries[kind, folded(fields["name"])] = entry
+    kept = []
     for kind, name, stats in news:
-        if (kind, folded(name)) in entries:
-            entries[kind, folded(name)].update(stats)
+        if (entry := entries.get((kind, folded(name)))) is not None:
+            keys = {field_of(key): key for key in entry}
+            for field, value in stats.items():
+                key = keys.get(field, field)
+                if is_blank(entry.get(key, "")):
+                    entry[key] = value
+                else:
+                    kept.append(name)
         else:
             document.setdefault(kind, tomlkit.aot()).append(dict([("name", name), *stats.items()]))
-    return tomlkit.dumps(document)
+    return tomlkit.dumps(document), kept
 
 
-def _rows(path: Path, text: str, encoding: str | None, news: News) -> str:
+def _rows(path: Path, text: str, encoding: str | None, news: News) -> tuple[str, list[str]]:
+    """As `_toml`, for a sheet."""
     fresh = [sheets.Row(1, ["Name", "Kind", "ATK", "HP"])]
     read = sheets.read_rows(path, encoding) if text.strip() else fresh
     start, columns = find_header(read) or (0, {})
@@ -81,6 +102,7 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> str:
         return KINDS.get(sheets.name_key(kind) or "card"), folded(row[columns["name"]])
 
     existing = {identity(row): row for row in rows[start + 1 :]}
+    kept = []
     for kind, name, stats in news:
         row = existing.get((kind, folded(name)))
         if row is None:
@@ -88,8 +110,11 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> str:
             fill(row, "name", name)
             fill(row, "kind", "personnel" if kind == "card" else kind)
         for field, value in stats.items():
-            fill(row, field, value)
+            if field in columns and not is_blank(row[columns[field]]):
+                kept.append(name)
+            else:
+                fill(row, field, value)
     written = io.StringIO()
     separator = "\t" if path.suffix.lower() == ".tsv" else sheets.separator_of(text)
     csv.writer(written, delimiter=separator).writerows(rows)
-    return "\ufeff" + written.getvalue()  # the mark tells Excel that this is UTF-8
+    return "\ufeff" + written.getvalue(), kept  # the mark tells Excel that this is UTF-8

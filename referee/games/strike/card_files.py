@@ -11,31 +11,38 @@ from referee.core.values import quoted
 from referee.files import sheets
 from referee.files.toml import parse_toml
 from referee.games.strike import cards
-from referee.games.strike.cards import Kind, Stats
+from referee.games.strike.card_entries import EntryReader, FileKind
 from referee.games.strike.state import OwnCards
 
 MOST_CARDS = 2000
-KINDS: dict[str, Kind] = {
+KINDS: dict[str, FileKind] = {
     "card": "card",
     "cards": "card",
     "personnel": "card",
     "unit": "card",
     "gear": "gear",
     "equipment": "gear",
+    "facility": "facility",
+    "facilities": "facility",
 }
 _COLUMNS: dict[str, tuple[str, ...]] = {
     "name": ("name", "card", "card name", "title"),
     "kind": ("kind", "type", "card type"),
     "atk": ("atk", "attack"),
-    "hp": ("hp", "health", "hit points"),
+    "hp": ("hp", "health", "hit points", "hp/integrity"),
     "hack": ("hack",),
     "traits": ("traits", "trait", "keywords", "keyword", "words"),
-    **{trait: (trait,) for trait in cards.TRAITS},
-    "armor": ("armor", "armour"),
+    "integrity": ("integrity",),
+    "grants": ("grants", "grant"),
+    **{
+        trait: (trait, *(word for word, meant in cards.SYNONYMS.items() if meant == trait))
+        for trait in cards.TRAITS
+    },
 }
+_SECOND_CHOICES = {"power": "atk", "toughness": "hp"}
+"""Read only where the stat has no column of its own: beside ATK, Power is a card's cost."""
 FIELDS = {sheets.name_key(name): field for field, usual in _COLUMNS.items() for name in usual}
-_BLANK = ("", "-", "–", "—", "?", "n/a")
-_TICKS = ("x", "✓", "✔")
+_STATS = _COLUMNS.keys() - {"name", "kind"}
 
 Entry = tuple[str, str, list[tuple[str, Any]]]
 """Where it is in the file, its kind as written, and its fields."""
@@ -47,73 +54,71 @@ def is_toml(path: Path) -> bool:
 
 class CardFile(NamedTuple):
     shelves: OwnCards
-    """Under "card" and "gear", stats by name."""
     passed_over: list[str]
 
 
 def read_cards(path: Path, encoding: str | None = None) -> CardFile:
-    found = CardFile({"card": {}, "gear": {}}, [])
+    shelves, reader = OwnCards(card={}, gear={}), EntryReader()
+    passed_over: list[str] = []
     places: dict[tuple[str, str], str] = {}
     others: dict[str, None] = {}
-    entries = _tables(path, encoding) if is_toml(path) else _rows(path, encoding, found.passed_over)
-    for where, kind, fields in entries:
-        # A deck list holds Facilities and events too; only a TOML file is ours alone.
-        if sheets.name_key(kind) not in ("", *KINDS) and not is_toml(path):
-            others[quoted(kind)] = None
+    entries = _tables(path, encoding) if is_toml(path) else _rows(path, encoding, passed_over)
+    for where, written_kind, fields in entries:
+        kind = KINDS.get(sheets.name_key(written_kind) or "card")
+        # A deck list holds events and orders too; only a TOML file is ours alone.
+        if kind is None and not is_toml(path):
+            others[quoted(written_kind)] = None
             continue
         try:
-            shelf, name, stats = _read_entry(kind, fields)
-            if earlier := places.get((shelf, folded(name))):
+            if kind is None:
+                raise BadInput(
+                    f"{quoted(written_kind)} is not a kind of card here; "
+                    "write personnel, gear or facility."
+                )
+            name = cards.card_name(dict(fields).get("name", ""))
+            if earlier := places.get((kind, folded(name))):
                 raise BadInput(f"{name} is also at {earlier}; keep one of them.")
+            stats = [(field, value) for field, value in fields if field != "name"]
+            if kind != "facility":
+                shelves[kind][name] = reader.stats(kind, name, stats)
+            elif facility := reader.facility(name, stats):
+                shelves.setdefault("facility", {})[name] = facility
+            else:
+                raise BadInput(f"The Facility {name} has no Integrity or GRANTS.")
         except BadInput as error:
+            if kind == "facility":  # its Integrity can be given when it is built
+                passed_over.append(f"At {where}: {error}")
+                continue
             raise BadInput(f"{path}, {where}: {error}") from None
-        places[shelf, folded(name)] = where
-        found.shelves[shelf][name] = stats
+        places[kind, folded(name)] = where
         if len(places) > MOST_CARDS:
             raise BadInput(f"{path} is past the limit of {MOST_CARDS:,} cards; split it.")
+    said = reader.passed_over()
     if others:
-        found.passed_over.append(
-            f"Rows of kind {listed(list(others))} are neither personnel nor gear."
-        )
-    return found
+        said.append(f"Rows of kind {listed(list(others))} are not Personnel, gear or Facilities.")
+    return CardFile(shelves, said + passed_over)
 
 
-def _read_entry(kind: str, fields: list[tuple[str, Any]]) -> tuple[Kind, str, Stats]:
-    shelf = KINDS.get(sheets.name_key(kind) or "card")
-    if shelf is None:
-        raise BadInput(f"{quoted(kind)} is not a kind of card here; write personnel or gear.")
-    name, pairs = "", []
-    for field, value in fields:
-        if field == "name":
-            name = value
-        elif str(value).strip().casefold() in _BLANK:
-            continue
-        elif field == "traits":
-            pairs += _traits(" ".join(map(str, value)) if isinstance(value, list) else str(value))
-        elif field in cards.TRAITS:
-            pairs.append((field, str(value).casefold() in _TICKS or value))
-        else:  # a spreadsheet may write 2 as 2.00
-            pairs.append((field, re.sub(r"[.,]0{1,2}$", "", str(value))))
-    stats = cards.read_stats(pairs, cards.readers_for(shelf))
-    return shelf, cards.card_name(name), stats
-
-
-def _traits(text: str) -> list[tuple[str, object]]:
-    words = re.findall(r"([^\s,;|/=]+)(?:[ =]+([0-9]+|yes\b|no\b))?", text.casefold())
-    return [(word, value or True) for word, value in words]
+def field_of(key: str) -> str | None:
+    """The field that a TOML key gives."""
+    key = sheets.name_key(key)
+    return FIELDS.get(key) or _SECOND_CHOICES.get(key)
 
 
 def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
     for kind, entries in parse_toml(sheets.read_text(path, encoding), path).items():
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
             raise BadInput(
-                f"{path}: {quoted(kind)} is out of place; begin each with [[card]] or [[gear]]."
+                f"{path}: {quoted(kind)} is out of place; "
+                "begin each with [[card]], [[gear]] or [[facility]]."
             )
         for number, entry in enumerate(entries, 1):
             where, fields = f"{kind} {number}", []
             for key, value in entry.items():
-                field = FIELDS.get(sheets.name_key(key))
-                if field is None and key not in ("inferred", "note", "text"):
+                field = field_of(key)
+                if field is None and isinstance(value, bool):
+                    fields.append(("traits", key if value else ""))
+                elif field is None and key not in ("inferred", "note", "text"):
                     hint = suggestion(key, list(_COLUMNS))
                     raise BadInput(f"{path}, {where}: a card has no {quoted(key)}. {hint}")
                 if field and field != "kind":
@@ -122,16 +127,54 @@ def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
 
 
 def find_header(rows: list[sheets.Row]) -> tuple[int, dict[str, int]] | None:
-    stats = ("atk", "hp", "traits", *cards.TRAITS, "hack")
-    return next(
-        filter(None, (sheets.find_header(rows, _COLUMNS, ("name", s)) for s in stats)), None
-    )
+    """The first row that names a card and a stat, and each field's column in it."""
+    for index, row in enumerate(rows[: sheets.HEADER_ROWS]):
+        columns = _columns(row.cells)
+        if "name" not in columns:
+            continue
+        if "defense" in columns and _holds_numbers(rows[index + 1 :], columns["defense"]):
+            del columns["defense"]  # another game's stat, not our yes or no
+        if columns.keys() & _STATS:
+            return index, columns
+    return None
+
+
+def _columns(titles: list[str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for names in (FIELDS, _SECOND_CHOICES):
+        for column, title in enumerate(titles):
+            if field := names.get(sheets.name_key(title)):
+                columns.setdefault(field, column)
+    return columns
+
+
+def _holds_numbers(rows: list[sheets.Row], column: int) -> bool:
+    return any(row.cell(column).isdigit() for row in rows)
+
+
+def _without_header(path: Path, tables: list[sheets.Sheet]) -> BadInput:
+    """The refusal for a file in which no row names both a card and a stat."""
+    for row in (row for sheet in tables for row in sheet.rows[: sheets.HEADER_ROWS]):
+        columns = _columns(row.cells)
+        titles = [quoted(title) for title in row.cells if title]
+        if "name" in columns:
+            lack = "Name but no ATK or HP"
+        elif "atk" in columns or "hp" in columns:
+            lack = "stats but no Name"
+        else:
+            continue
+        return BadInput(
+            f"{path}, line {row.line}: the header has {lack}. "
+            f"Its columns are {', '.join(titles[:30])}; rename the ones to read."
+        )
+    return BadInput(f"{path} has no header row; it needs a Name column, and ATK or HP.")
 
 
 def _rows(path: Path, encoding: str | None, passed_over: list[str]) -> Iterator[Entry]:
-    tables = [(sheet, find_header(sheet.rows)) for sheet in sheets.read_sheets(path, encoding)]
+    found = sheets.read_sheets(path, encoding)
+    tables = [(sheet, find_header(sheet.rows)) for sheet in found]
     if not any(header for _, header in tables):
-        raise BadInput(f"{path} has no header row; it needs a Name column, and ATK or HP.")
+        raise _without_header(path, found)
     for sheet, header in tables:
         if header is None or sheet.hidden:
             passed_over.append(f"Sheet {quoted(sheet.name)} is hidden or has no cards.")

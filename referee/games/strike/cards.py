@@ -1,19 +1,20 @@
 """Cards and gear, and how they add up to Personnel."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Literal, NamedTuple, NotRequired, get_args
 
 from typing_extensions import TypedDict
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.names import match
+from referee.core.names import folded, match
 from referee.core.values import Table
 from referee.games.strike.rules import Fact, Personnel
 
 Kind = Literal["card", "gear"]
 Number = Literal["atk", "hp", "hack"]
-Trait = Literal["raider", "guard", "armor", "amr", "pack", "slippery", "shields"]
+Trait = Literal["raider", "guard", "armor", "amr", "pack", "slippery", "shields", "defense"]
 Condition = Literal["exhausted", "orientation", "stationed"]
 Stat = Literal[Number, Trait, "damage", Condition]
 Stats = dict[Stat, int | bool]
@@ -25,6 +26,8 @@ TRAITS: tuple[Trait, ...] = get_args(Trait)
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
 FACTS: tuple[Fact, ...] = get_args(Fact)
 """These stay unknown until somebody says; any other stat left out is 0 or no."""
+
+SYNONYMS: dict[str, Trait] = {"armour": "armor", "chainbreaker": "pack", "defence": "defense"}
 
 PRINTED: Readers = {
     "atk": values.stat,
@@ -62,13 +65,58 @@ class ShippedCards(TypedDict, total=False):
     gear: list[ShippedCard]
 
 
+class FacilityCard(TypedDict, total=False):
+    integrity: int
+    grants: Stats
+    """What it adds to all its owner's Personnel."""
+
+
+class Shelf(Mapping[str, Table]):
+    """Stats by name, the group's own cards first. A stat that is absent is unknown.
+
+    A card is put together only when it is looked up, so a long list does not slow a ruling.
+    """
+
+    def __init__(self, shipped: Iterable[Table], own: Mapping[str, Stats]) -> None:
+        self._shipped = {entry["name"]: entry for entry in shipped}
+        self._own = own
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self:
+            raise KeyError(name)
+        entry = self._shipped.get(name, {})
+        card = {key: value for key, value in entry.items() if key in PRINTED or key == "inferred"}
+        if name in self._own:
+            own = self._own[name]
+            card.update(own.items())
+            card["inferred"] = [key for key in entry.get("inferred", ()) if key not in own]
+        return card
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._shipped or name in self._own
+
+    def __iter__(self) -> Iterator[str]:
+        yield from (name for name in self._own if name not in self._shipped)
+        yield from self._shipped
+
+    def __len__(self) -> int:
+        return len(self._shipped.keys() | self._own.keys())
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {folded(name): name for name in self}
+
+    def spelling(self, name: str) -> str:
+        """The name as it is already known, in whatever letter case it is given."""
+        return self._spellings.get(folded(name), name)
+
+
 class Library(NamedTuple):
-    """Stats by name. A stat that is absent is unknown."""
+    cards: Shelf
+    gear: Shelf
+    facilities: Mapping[str, FacilityCard]
 
-    cards: dict[str, Table]
-    gear: dict[str, Table]
-
-    def shelf(self, kind: Kind) -> dict[str, Table]:
+    def shelf(self, kind: Kind) -> Shelf:
         return self.cards if kind == "card" else self.gear
 
 
@@ -87,10 +135,10 @@ def read_stats(given: Iterable[tuple[str, object]], readers: Readers) -> Stats:
     stats: Stats = {}
     known: dict[str, Stat] = {stat: stat for stat in readers}
     for word, raw in given:
-        word = word.casefold().replace("armour", "armor")
+        word = SYNONYMS.get(word.casefold(), word.casefold())
         if word == "unstationed" and "stationed" in readers:
             word, raw = "stationed", not values.yes_no(raw)
-        key = known[match(word, known, "stat", exactly=True)]
+        key = known.get(word) or known[match(word, known, "stat", exactly=True)]
         try:
             value = readers[key](raw)
         except BadInput as error:
@@ -123,10 +171,10 @@ def assemble(name: str, card: Table, own: Stats, extras: Iterable[Table]) -> Per
 
 def written(stats: Table | Stats) -> str:
     """Stats as they are typed."""
-    return " ".join(_written(key, stats[key]) for key in IN_PLAY if key in stats)
+    return " ".join(spelled_stat(key, stats[key]) for key in IN_PLAY if key in stats)
 
 
-def _written(stat: Stat, value: int) -> str:
+def spelled_stat(stat: str, value: object) -> str:
     if isinstance(value, bool):
         return stat if value else f"{stat}=no"
     return f"{stat}={value}"

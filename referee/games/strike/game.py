@@ -3,7 +3,9 @@ from referee.games.strike import report, view
 from referee.games.strike.cards import ShippedCards
 from referee.games.strike.commands import (
     adjustments,
+    card_corrections,
     facilities,
+    incidents,
     library,
     lockdowns,
     personnel,
@@ -11,6 +13,7 @@ from referee.games.strike.commands import (
     shifts,
     strikes,
 )
+from referee.games.strike.handover import hand_on
 from referee.games.strike.roster import ROSTER
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
@@ -22,9 +25,11 @@ GAME = Game(
         *personnel.COMMANDS,
         *facilities.COMMANDS,
         *lockdowns.COMMANDS,
+        *incidents.COMMANDS,
         *setup.COMMANDS,
         *adjustments.COMMANDS,
         *library.COMMANDS,
+        *card_corrections.COMMANDS,
     ),
     sections=[STRIKE, OWN_CARDS],
     board=view.board,
@@ -32,4 +37,5 @@ GAME = Game(
     chapter=report.chapter,
     data={"cards": ShippedCards},
     roster=ROSTER,
+    hand_on=hand_on,
 )

@@ -1,7 +1,7 @@
 """A unit as it is typed: a name, gear after a +, and stats, any of them optional."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from referee.core import values
@@ -10,6 +10,8 @@ from referee.core.names import folded, matches
 from referee.games.strike.cards import (
     CONDITIONS,
     IN_PLAY,
+    NUMBERS,
+    SYNONYMS,
     TRAITS,
     Readers,
     Stats,
@@ -17,7 +19,8 @@ from referee.games.strike.cards import (
     written,
 )
 
-_WORDS = {*TRAITS, *CONDITIONS, "unstationed", "armour"}
+_WORDS = {*TRAITS, *CONDITIONS, *SYNONYMS, "unstationed"}
+_FIRST_RELEASE_WORDS = _WORDS - {"defense", "defence", "chainbreaker"}
 _LONGEST = 1000
 
 
@@ -30,27 +33,130 @@ class Typed(NamedTuple):
     def __str__(self) -> str:
         return f"{' + '.join([self.name, *self.gear])} {written(self.stats)}".strip()
 
+    @property
+    def has_both_stats(self) -> bool:
+        return "atk" in self.stats and "hp" in self.stats
+
+
+class Opening(NamedTuple):
+    """The words before the first `=`, which are a name and then any traits."""
+
+    words: Sequence[str]
+    names: Collection[str]
+    """The known names, which tell "Senior Guard" from a Senior with the word `guard`."""
+    stats_follow: bool
+    both_stats: bool
+
+    def is_trait(self, index: int) -> bool:
+        return _bare(self.words[index]) in _WORDS
+
+    def is_whole_name(self, length: int) -> bool:
+        sought = folded(" ".join(self.words[:length]))
+        return any(folded(name) == sought for name in self.names)
+
+    def begins_a_name(self, length: int) -> bool:
+        return bool(matches(" ".join(self.words[:length]), self.names))
+
+
+NameLength = Callable[[Opening], int]
+"""How many of the opening's words are the name."""
+
+
+def typed_name(opening: Opening) -> int:
+    """A name that may be a known one cut short. With both stats it may also be a new one."""
+    if opening.both_stats:
+        return _whole_name(opening)
+    if opening.stats_follow and _whole_name(opening) == 0:
+        return 0
+    return _shortened_name(opening)
+
+
+def stored_name(opening: Opening) -> int:
+    """An event stores ATK and HP straight after the name, and traits after them."""
+    return len(opening.words) if opening.both_stats else typed_name(opening)
+
+
+def described_name(opening: Opening) -> int:
+    """The name of a card that is being described, and so may be new."""
+    if opening.stats_follow:
+        return _whole_name(opening)
+    length = len(opening.words)
+    while length and opening.is_trait(length - 1) and not opening.is_whole_name(length):
+        if _bare(opening.words[length - 1]) in map(_bare, opening.words[length:]):
+            break  # "Elite Guard guard"
+        length -= 1
+    return length
+
+
+def first_release_name(opening: Opening) -> int:
+    """How the first release read `strike card`, whose events hold the words as they were typed.
+
+    A word with only its first letter a capital was taken to be part of a new name.
+    """
+    length = len(opening.words)
+    traits = [_bare(word) in _FIRST_RELEASE_WORDS for word in opening.words]
+    if opening.stats_follow and all(traits) and not opening.is_whole_name(length):
+        return 0
+    while length and traits[length - 1] and not opening.begins_a_name(length):
+        capital = length > 1 and opening.words[length - 1].istitle()
+        if capital and not opening.is_whole_name(length - 1):
+            break
+        length -= 1
+    return length
+
+
+def _whole_name(opening: Opening) -> int:
+    """All the words, unless they are only traits, or a known card's whole name and then traits."""
+    length = len(opening.words)
+    while length and opening.is_trait(length - 1):
+        if opening.is_whole_name(length):
+            return length
+        length -= 1
+    if length in (0, len(opening.words)) or opening.is_whole_name(length):
+        return length
+    return len(opening.words)
+
+
+def _shortened_name(opening: Opening) -> int:
+    """The most words that begin a known name, of those that leave only traits."""
+    length = len(opening.words)
+    while length and opening.is_trait(length - 1) and not opening.begins_a_name(length):
+        length -= 1
+    return length
+
+
+def _bare(word: str) -> str:
+    return word.strip(",").casefold()
+
 
 def name_in(stored: str) -> str:
-    """The name in a unit as an event stores it, where stats come last and in small letters."""
+    """The name in a unit as an event stores it, found without the list of known names."""
     words = stored.partition(" + ")[0].split()
+    for index, word in enumerate(words):
+        if word.partition("=")[0] in NUMBERS and "=" in word:
+            return " ".join(words[:index])
     while words and ("=" in words[-1] or words[-1] in IN_PLAY):
         words.pop()
     return " ".join(words)
 
 
 def read_unit(
-    raw: object, names: Collection[str], gear: Collection[str], readers: Readers = IN_PLAY
+    raw: object,
+    names: Collection[str],
+    gear: Collection[str],
+    readers: Readers = IN_PLAY,
+    name_length: NameLength = typed_name,
 ) -> Typed:
-    """The names are needed to tell "Senior Guard" from a Senior with the word `guard`."""
     text = values.note(raw)
     if not text or len(text) > _LONGEST:
         raise BadInput('Give a card, or stats such as "atk=2 hp=3 raider".')
-    first, *rest = re.split(r"(?<!=)\+", re.sub(r" ?= ?", "=", " ".join(text.split())))
-    name, pairs = _split(first, names, may_be_plain=True)
+    text = re.sub(r" ?= ?", "=", " ".join(text.split()))
+    both_stats = {"atk", "hp"} <= set(re.findall(r"(\w+)=", text.casefold()))
+    first, *rest = re.split(r"(?<!=)\+", text)
+    name, pairs = _split(first, names, name_length, both_stats)
     held = []
     for part in rest:
-        piece, more = _split(part, gear, may_be_plain=False)
+        piece, more = _split(part, gear, _shortened_name, both_stats)
         if not piece:
             raise BadInput('A + needs gear after it, as in "Junior Watchman + Weston SMG".')
         held.append(piece)
@@ -59,27 +165,15 @@ def read_unit(
 
 
 def _split(
-    part: str, names: Collection[str], *, may_be_plain: bool
+    part: str, names: Collection[str], name_length: NameLength, both_stats: bool
 ) -> tuple[str, list[tuple[str, object]]]:
-    tokens = part.split()
-    bare = [token.strip(",").casefold() for token in tokens]
-    end = next((index for index, token in enumerate(tokens) if "=" in token), len(tokens))
-    named = folded(" ".join(tokens[:end])) in map(folded, names)
-    if may_be_plain and end < len(tokens) and not named and _WORDS.issuperset(bare[:end]):
-        end = 0
-    # A word with only its first letter a capital is part of a name: "Elite Guard" is no GUARD.
-    while end and bare[end - 1] in _WORDS and not matches(" ".join(tokens[:end]), names):
-        if (
-            end > 1
-            and tokens[end - 1].istitle()
-            and folded(" ".join(tokens[: end - 1])) not in map(folded, names)
-        ):
-            break
-        end -= 1
+    words = part.split()
+    first_stat = next((index for index, word in enumerate(words) if "=" in word), len(words))
+    length = name_length(Opening(words[:first_stat], names, first_stat < len(words), both_stats))
     pairs: list[tuple[str, object]] = []
-    for token in filter(None, bare[end:]):
-        key, equals, value = token.partition("=")
+    for word in filter(None, map(_bare, words[length:])):
+        key, equals, value = word.partition("=")
         if not equals and key in IN_PLAY and key not in _WORDS:
             raise BadInput(f"{key} needs a number, as in {key}=2.")
         pairs.append((key, value if equals else True))
-    return " ".join(tokens[:end]), pairs
+    return " ".join(words[:length]), pairs

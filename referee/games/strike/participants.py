@@ -1,33 +1,36 @@
 """From a name that was typed or picked to the player, unit or target that a rule takes."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple, get_args
 
 from referee.core import values
 from referee.core.call import Call, require_trial
 from referee.core.errors import BadInput
-from referee.core.fields import Option, named
+from referee.core.fields import stored
 from referee.core.names import folded, matches, suggestion
 from referee.games.strike import cards, state
 from referee.games.strike.cards import Stats
-from referee.games.strike.notation import Typed, read_unit
-from referee.games.strike.rules import Facility, Reactor, Target, is_down
-from referee.games.strike.state import OWN_CARDS, STRIKE, OwnCards, StrikeState
+from referee.games.strike.notation import Typed, read_unit, stored_name, typed_name
+from referee.games.strike.rules import Facility, Personnel, Reactor, Target, is_down
+from referee.games.strike.state import OWN_CARDS, STRIKE, OwnCards
 
 Role = Literal["striker", "target", "blocker"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
-PLAYER = named("player", "Which player?")
+TAUGHT = stored("taught", "the facts that each part taught its card", dict[str, list[str]])
 REACTOR = "reactor"
 _FACILITY = re.compile(r"facility(?: +integrity *= *(\S*))?", re.IGNORECASE)
 
 
-def pick_player(call: Call, table: StrikeState) -> str:
-    return call.pick(PLAYER, [Option(name) for name in state.shift_first(table)], "player")
-
-
 def own_cards(call: Call) -> OwnCards:
     return call.section(OWN_CARDS, OwnCards(card={}, gear={}))
+
+
+def read_card(call: Call, raw: object, names: Collection[str], gear: Collection[str]) -> Typed:
+    return read_unit(
+        raw, names, gear, name_length=stored_name if call.mode.replaying else typed_name
+    )
 
 
 def teach(call: Call, card: str, stats: Stats) -> Stats:
@@ -111,7 +114,9 @@ class Participants:
     def unit(
         self, raw: object, role: str, likely: Sequence[str], *, stationed: bool = False
     ) -> Part:
-        typed = read_unit(raw, [*self.units, *self.library.cards], self.library.gear)
+        typed = read_card(self.call, raw, [*self.units, *self.library.cards], self.library.gear)
+        if self.call.mode.replaying:
+            typed = self._without_superseded(typed, role)
         fitting = self._fitting(typed.name, likely, list(self.units)) if typed.name else []
         if typed.gear or typed.stats:
             # With gear or stats it is a tracked unit only if it describes exactly one.
@@ -121,6 +126,23 @@ class Participants:
         if fitting:
             return self._tracked(typed._replace(name=self.call.match(typed.name, fitting, "unit")))
         return self._untracked(typed, role, stationed)
+
+    def listed_blocker(self, line: str) -> Personnel:
+        """The blocker that a line of the card menu stands for: a name, and perhaps `pack`."""
+        name = line if line in self.library.cards else line.removesuffix(" pack")
+        own: Stats = {"stationed": True, "pack": name != line}
+        return cards.assemble(name, self.library.cards[name], own, ())
+
+    def _without_superseded(self, typed: Typed, role: str) -> Typed:
+        """A fact that a strike once had to be told gives way to a card corrected before it."""
+        if typed.name in self.units:
+            unit = self.units[typed.name]
+            known = {fact for fact in cards.FACTS if getattr(unit, fact) is not None}
+        else:
+            taught = (self.call.value(TAUGHT) or {}).get(role.lower(), [])
+            card = self.library.cards.get(typed.name, {})
+            known = {fact for fact in cards.FACTS if fact in taught and fact in card}
+        return typed._replace(stats={k: v for k, v in typed.stats.items() if k not in known})
 
     def _contradiction(self, typed: Typed, name: str) -> str:
         """The first thing typed that is not so of this tracked unit."""
@@ -147,12 +169,12 @@ class Participants:
         )
 
     def _untracked(self, typed: Typed, role: str, stationed: bool) -> Part:
-        name = typed.name and self._card(typed.name)
+        name = typed.name and self._card(typed)
         gear = tuple(
             self.call.match(piece, list(self.library.gear), "gear") for piece in typed.gear
         )
         # Whether an untracked card is in a pack is for the referee to say, with the word.
-        card = self.library.cards[name] | {"pack": False} if name else {"raider": False}
+        card = self.library.cards.get(name, {"raider": False}) | {"pack": False}
         extras = [self.library.gear[piece] | {"pack": False} for piece in gear]
         twin = any(part.card.name == name for part in self.parts.values())
         shown = f"{name} ({role.lower()})" if twin else name or role
@@ -161,13 +183,17 @@ class Participants:
             raise BadInput(f"{shown} has no HP left after {unit.damage} damage; check its stats.")
         return Part(unit, Typed(name, gear, typed.stats))
 
-    def _card(self, text: str) -> str:
+    def _card(self, typed: Typed) -> str:
+        """The known card that is meant. With both stats, an unknown name is only a label."""
+        text = typed.name
         fallen = matches(text, self.table["fallen"]) if self.table else []
         if fallen and folded(text) not in map(folded, self.library.cards):
             raise BadInput(
                 f"{fallen[0]} has been destroyed; `referee status` shows what is in play."
             )
         if not matches(text, self.library.cards):
+            if typed.has_both_stats:
+                return cards.card_name(text)
             hint = suggestion(text, [*self.units, *self.library.cards])
             raise BadInput(f"No card or unit matches {values.quoted(text)}. {hint}")
         return self.call.match(text, list(self.library.cards), "card")

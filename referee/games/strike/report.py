@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from referee.core.display import Chart, Grid, ReportBlock
-from referee.core.names import counted
+from referee.core.names import counted, listed
 from referee.core.story import Chapter, Moment, Play
-from referee.games.strike import view
+from referee.games.strike import state, view
 from referee.games.strike.state import STRIKE, StrikeState
 
 
@@ -15,19 +15,55 @@ def chapter(play: Play) -> Chapter:
     result = f"{counted(len(strikes), 'strike')} ruled, with no table tracked."
     table = STRIKE.get(play.moments[-1].after)
     if table:
-        result = "; ".join(view.score(table, name) for name in table["order"]) + "."
+        result = view.outcome(table)
         blocks += _charts(play, table["order"])
     if rows := _losses(strikes, table):
         blocks.append(Grid(("Shift", "By", "Destroyed", "Whose"), rows, "Who destroyed what"))
-    if strikes:
-        blocks.append(Grid((), [(strike.summary,) for strike in strikes], "Every strike"))
+    if table:
+        blocks += _shifts(play)
+    elif strikes:
+        blocks.append(_events("Every strike", strikes))
     return Chapter(result, _turning_points(strikes), blocks)
 
 
+def _shifts(play: Play) -> list[Grid]:
+    """Each shift's events, under a title that says whose it was and who was under LOCKDOWN."""
+    shifts: dict[int, list[tuple[Moment, StrikeState]]] = {}
+    for moment in play.moments:
+        # The event that ends a shift belongs to that shift.
+        if table := STRIKE.get(moment.before if moment.verb == "shift" else moment.after):
+            shifts.setdefault(table["shift"], []).append((moment, table))
+    grids = []
+    for number, events in shifts.items():
+        tables = [table for _, table in events]
+        title = f"Shift {number}: {state.on_shift(tables[0])}"
+        locked = [
+            name
+            for name in tables[0]["order"]
+            if any(table["players"][name]["lockdown"] for table in tables)
+        ]
+        if locked:
+            title += f" ({listed(locked)} under LOCKDOWN)"
+        grids.append(_events(title, [moment for moment, _ in events], f"Shift {number}: "))
+    return grids
+
+
+def _events(title: str, moments: Sequence[Moment], stage: str = "") -> Grid:
+    headers = ["Event", "What happened"]
+    rows = [[moment.event["n"], moment.summary.removeprefix(stage)] for moment in moments]
+    if any("note" in moment.event for moment in moments):
+        headers.append("Note")
+        for row, moment in zip(rows, moments, strict=True):
+            row.append(moment.event.get("note", ""))
+    return Grid(headers, rows, title)
+
+
 def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
-    tables = [STRIKE.get(moment.after) for moment in play.of("start", "resolve", "adjust")]
+    tables = [
+        STRIKE.get(moment.after) for moment in play.of("start", "resolve", "base-load", "adjust")
+    ]
     scores = [table["players"] for table in tables if table]
-    axis, ticks = "Strikes and adjustments", range(len(scores))
+    axis, ticks = "Strikes, Base Loads and adjustments", range(len(scores))
     return [
         Chart(
             "HEAT (K)",

@@ -28,6 +28,7 @@ def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
         return [
             Fact("Shift", "shift", f"{table['shift']}, {state.on_shift(table)}'s"),
             Fact("Strike game over", "over", table["over"]),
+            Fact("Winner", "winner", table.get("winner")),
         ]
     if name in table["players"]:
         player = table["players"][name]
@@ -35,6 +36,7 @@ def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
             Fact(f"{name}'s HEAT", "HEAT", player["heat"]),
             Fact(f"{name}'s HACK", "HACK", player["hack"]),
             Fact(f"{name}'s LOCKDOWN", "LOCKDOWN", player["lockdown"]),
+            Fact(f"{name}'s pending Raids", "pending Raids", player.get("raids")),
         ]
     if name in table["units"]:
         return _unit_facts(whole, rules, name)
@@ -43,7 +45,7 @@ def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
         return [
             Fact(f"{name}, owner", "owner", site["owner"]),
             Fact(f"{name}, Integrity", "Integrity", site["integrity"]),
-            Fact(f"{name}, GRANTS", "GRANTS", "; ".join(map(view.granted, site["grants"]))),
+            Fact(f"{name}, GRANTS", "GRANTS", view.grants(site["grants"])),
         ]
     return ()
 

@@ -1,4 +1,4 @@
-"""One strike, K1 to K14: who may strike what, who may block, and what comes of it."""
+"""K1 to K15: who may strike what, who may block, what comes of it, and what a Raid adds."""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
@@ -9,6 +9,8 @@ from referee.games.strike import keys
 
 HEAT_PER_ATK = 100
 PACK_SIZE = 3
+RAID_HEAT = {2: 150, 3: 200}
+"""What a Hostile Raid adds to a Base Load, by the number of HACK counters (K15)."""
 
 Fact = Literal["atk", "hp", "raider"]
 """What may be unknown about a card."""
@@ -39,6 +41,8 @@ class Personnel(NamedTuple):
     """The stats that rest on our reading of the game's example."""
     lone: bool = False
     """It would gain in a pack, but is not in one."""
+    defense: bool = False
+    """It is a DEFENSE card, and so no RAIDER unless it says so (KR11)."""
 
 
 class Facility(NamedTuple):
@@ -151,6 +155,11 @@ class Striking:
         if squad_leader and isinstance(target, Facility):
             reason = f"A stationed TRT Squad Leader shields {target.name}."
             raise Illegal("K3; even if exhausted, by our ruling KR5", reason)
+        if striker.defense and striker.raider is None:
+            reason = (
+                f"{striker.name} is a DEFENSE card, so no RAIDER, and cannot strike {target.name}."
+            )
+            raise Illegal("K2; by our ruling KR11", reason)
         if not (striker.raider or self._own(striker, "raider")):
             raise Illegal("K2", f"{striker.name} is no RAIDER and cannot strike {target.name}.")
         self._credit(striker, "raider", "is a RAIDER")
@@ -267,3 +276,10 @@ class Striking:
         fate = "destroyed" if damage >= hp else "it survives"
         self.say(rule, f"{source.name} deals {atk} to {victim.name}: {damage} on HP {hp}, {fate}.")
         return Hit(atk, damage >= hp)
+
+
+def raid_heat(raids: int, counters: int) -> int | None:
+    """What pending Raids add to a Base Load (K15), or None where that is not printed (KR10)."""
+    if raids == 0:
+        return 0
+    return RAID_HEAT.get(counters) if raids == 1 else None

@@ -10,7 +10,7 @@ from referee.core.names import owned_by
 from referee.core.result import Change
 from referee.core.sections import GameState, Section
 from referee.games.strike import cards
-from referee.games.strike.cards import Stats
+from referee.games.strike.cards import FacilityCard, Shelf, Stats
 from referee.games.strike.rules import Personnel, in_pack
 
 
@@ -18,6 +18,10 @@ class Player(TypedDict):
     heat: int
     hack: int
     lockdown: bool
+    lockdown_outlasts_shift: NotRequired[bool]
+    """The LOCKDOWN was declared in this, the player's own shift, and will not end with it."""
+    raids: NotRequired[int]
+    """The Hostile Raids that wait for the next Base Load."""
 
 
 class Unit(TypedDict):
@@ -49,11 +53,13 @@ class StrikeState(GameState):
     facilities: dict[str, Site]
     fallen: dict[str, str]
     """What has left play, and whose it was."""
+    winner: NotRequired[str]
 
 
 class OwnCards(TypedDict):
     card: dict[str, Stats]
     gear: dict[str, Stats]
+    facility: NotRequired[dict[str, FacilityCard]]
 
 
 STRIKE = Section("strike", StrikeState)
@@ -82,6 +88,20 @@ def owner_of(table: StrikeState, name: str) -> str | None:
     return piece["owner"] if piece else table["fallen"].get(name)
 
 
+def with_owner(table: StrikeState, name: str) -> str:
+    """Such as "Federal Ranger 1 (Bo)". A player's own name stays as it is."""
+    owner = owner_of(table, name)
+    return f"{name} ({owner})" if owner else name
+
+
+def last_locked_shift(table: StrikeState, player: str) -> int:
+    """The shift with which a player's LOCKDOWN will end (KR9)."""
+    if player != on_shift(table):
+        return table["shift"] + 1
+    outlasts = table["players"][player].get("lockdown_outlasts_shift")
+    return table["shift"] + 2 if outlasts else table["shift"]
+
+
 def shift_first(table: StrikeState) -> list[str]:
     return [on_shift(table), opponent(table, on_shift(table))]
 
@@ -95,18 +115,11 @@ def library(state: values.Table) -> cards.Library:
     """The cards that came with the game, under the group's own and what play has taught."""
     shipped = state.get("data", {}).get(STRIKE.name, {}).get("cards", {})
     own = OWN_CARDS.get(state) or OwnCards(card={}, gear={})
-    known = cards.Library({}, {})
-    for kind in cards.KINDS:
-        shelf = known.shelf(kind)
-        for entry in shipped.get(kind, ()):
-            shelf[entry["name"]] = {
-                key: value for key, value in entry.items() if key in (*cards.PRINTED, "inferred")
-            }
-        for name, stats in own[kind].items():
-            old = shelf.get(name, {})
-            shelf[name] = old | stats
-            shelf[name]["inferred"] = [key for key in old.get("inferred", ()) if key not in stats]
-    return known
+    return cards.Library(
+        Shelf(shipped.get("card", ()), own["card"]),
+        Shelf(shipped.get("gear", ()), own["gear"]),
+        own.get("facility", {}),
+    )
 
 
 def personnel(state: values.Table, rules: HouseRules, only: str = "") -> dict[str, Personnel]:

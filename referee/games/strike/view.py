@@ -1,13 +1,12 @@
-"""A strike game in words: verdicts, menu lines and the scoreboard."""
+"""A strike game in words: changes, menu lines and the scoreboard."""
 
 from referee.core import values
 from referee.core.audience import EVERYONE
 from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
-from referee.core.names import counted
 from referee.core.result import Change, Result, changed
 from referee.games.strike import cards, state
-from referee.games.strike.rules import Hit, Personnel, Strike, Target, total_atk, total_hp
+from referee.games.strike.rules import Personnel, total_atk, total_hp
 from referee.games.strike.state import STRIKE, StrikeState
 
 
@@ -65,39 +64,42 @@ def unit_changes(before: Personnel, after: Personnel) -> list[Change]:
     ]
 
 
-def fate(name: str, hit: Hit) -> str:
-    if hit.destroyed:
-        return f"{name} is destroyed"
-    return f"{name} takes {hit.damage_taken}" if hit.damage_taken else f"{name} is unhurt"
-
-
-def verdict(strike: Strike, striker: Personnel, target: Target, blocker: Personnel | None) -> str:
-    if blocker and strike.blocker:
-        said = (
-            f"Blocked: {fate(striker.name, strike.striker)}; {fate(blocker.name, strike.blocker)}"
-        )
-    elif strike.hack:
-        said = f"{striker.name} hacks the reactor: {counted(strike.hack, 'HACK counter')}"
-    elif strike.target is None:
-        said = f"{striker.name} hits the reactor: {strike.heat} K of HEAT"
-    elif isinstance(target, Personnel):
-        said = f"{fate(target.name, strike.target)}; {fate(striker.name, strike.striker)}"
-    else:
-        said = f"{striker.name} gets through: {fate(target.name, strike.target)}"
-    return f"{said}."
+def _added(stats: cards.Stats) -> str:
+    return ", ".join(
+        key.upper() if value is True else f"{key.upper()} {value:+}"
+        for key, value in sorted(stats.items())
+    )
 
 
 def granted(grant: state.Grant) -> str:
-    adds = [
-        k.upper() if v is True else f"{k.upper()} {v:+}" for k, v in sorted(grant["adds"].items())
-    ]
-    return f"{', '.join(adds)} to {grant.get('to', 'all')}"
+    return f"{_added(grant['adds'])} to {grant.get('to', 'all')}"
+
+
+def grants(given: list[state.Grant]) -> str:
+    return "; ".join(map(granted, given))
+
+
+def facility_card(card: cards.FacilityCard) -> str:
+    adds = f", GRANTS {_added(card['grants'])}" if card.get("grants") else ""
+    return f"Integrity {card.get('integrity', '?')}{adds}"
+
+
+def _marks(player: state.Player) -> list[str]:
+    marks = ["LOCKDOWN"] if player["lockdown"] else []
+    if raids := player.get("raids"):
+        marks.append("Raid pending" if raids == 1 else f"{raids} Raids pending")
+    return marks
 
 
 def score(table: StrikeState, player: str) -> str:
     held = table["players"][player]
-    locked = ", LOCKDOWN" if held["lockdown"] else ""
-    return f"{player}: HEAT {held['heat']} K, HACK {held['hack']}{locked}"
+    return ", ".join([f"{player}: HEAT {held['heat']} K", f"HACK {held['hack']}", *_marks(held)])
+
+
+def outcome(table: StrikeState) -> str:
+    """Who won, if that is known, and both players' scores."""
+    won = f"{table['winner']} wins. " if "winner" in table else ""
+    return f"{won}{'; '.join(score(table, name) for name in table['order'])}."
 
 
 def stage(table: StrikeState) -> str:
@@ -112,19 +114,20 @@ def _side(table: StrikeState, player: str, units: dict[str, Personnel]) -> tuple
         title = " + ".join([name, *table["units"][name]["gear"]])
         atk, hp = figures(unit)
         stands, words = condition(unit), traits(unit)
-        pieces.append(Piece(title, (atk, hp), [*stands.split(", "), *words]))
+        shown = [atk, hp, Figure("Damage", unit.damage)] if unit.damage else [atk, hp]
+        pieces.append(Piece(title, shown, [*stands.split(", "), *words]))
         rows.append((title, _written(atk), _written(hp), stands, " ".join(words)))
     for name in state.facilities_of(table, player):
         site = table["facilities"][name]
-        grants = [granted(grant) for grant in site["grants"]]
-        pieces.append(Piece(name, [Figure("Integrity", site["integrity"])], ["Facility", *grants]))
-        rows.append((name, "", str(site["integrity"]), "Facility", "; ".join(grants)))
+        marks = ["Facility", *map(granted, site["grants"])]
+        pieces.append(Piece(name, [Figure("Integrity", site["integrity"])], marks))
+        rows.append((name, "", str(site["integrity"]), "Facility", grants(site["grants"])))
     held = table["players"][player]
     side = SideScore(
         seat=player,
         name=player,
         figures=[Figure("HEAT", held["heat"]), Figure("HACK", held["hack"])],
-        marks=["LOCKDOWN"] if held["lockdown"] else [],
+        marks=_marks(held),
         pieces=pieces,
         to_play=not table["over"] and player == state.on_shift(table),
     )
@@ -155,7 +158,11 @@ def board(whole: values.Table, rules: HouseRules) -> Result:
         "condition": {name: condition(unit) for name, unit in units.items()},
         "gear": {name: table["units"][name]["gear"] for name in units},
         "facilities": table["facilities"],
+        "raids": {player: table["players"][player].get("raids", 0) for player in table["order"]},
         "over": table["over"],
+        "winner": table.get("winner"),
     }
     now = "over" if table["over"] else f"shift {table['shift']}, {state.on_shift(table)}'s"
+    if "winner" in table:
+        now += f", won by {table['winner']}"
     return Result(f"Strike: {now}", data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])

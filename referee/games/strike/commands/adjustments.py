@@ -4,7 +4,7 @@ from typing import Any
 
 from referee.core import values
 from referee.core.call import Call
-from referee.core.command import Command, under_way
+from referee.core.command import Command, begun
 from referee.core.errors import BadInput
 from referee.core.fields import (
     Field,
@@ -17,14 +17,16 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.result import Change, Result, adjusted, changed
-from referee.games.strike import cards, state
+from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stat
 from referee.games.strike.commands.aftermath import restated
+from referee.games.strike.commands.lockdowns import lift, lock
 from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.participants import (
     restat,
 )
-from referee.games.strike.state import STRIKE
+from referee.games.strike.rules import Personnel
+from referee.games.strike.state import STRIKE, StrikeState
 
 
 def _stats(raw: object) -> Typed:
@@ -46,25 +48,33 @@ OWN: dict[Stat, Field[Any]] = {
     "atk": number("atk", "The unit's ATK, without gear", cards.PRINTED["atk"]),
     "hp": number("hp", "The unit's HP, without gear", cards.PRINTED["hp"]),
 }
+OWN_BY: dict[Stat, Field[int]] = {
+    "damage": number("damage_by", "Damage to add, or with a minus to heal", values.modifier),
+    "atk": number("atk_by", "ATK to add, or with a minus to take", values.modifier),
+    "hp": number("hp_by", "HP to add, or with a minus to take", values.modifier),
+}
 STATS = Field("stats", 'Other stats, as "guard raider=no hack=1"', _stats, metavar="STATS")
 UNEQUIP = Field("unequip", "Gear to take away", values.name, metavar="GEAR", takes=Takes.NAME)
 INTEGRITY = number("integrity", "The Facility's Integrity", values.stat)
+INTEGRITY_BY = number("integrity_by", "Integrity to add, or with a minus to take", values.modifier)
 NO_GRANTS = switch("no_grants", "End all the Facility's GRANTS")
 REMOVE = switch("remove", "Take it out of play")
 
 _PLAYER: list[Field[Any]] = [HEAT_BY, HEAT, HACK_BY, HACK, LOCKDOWN]
-_UNIT: list[Field[Any]] = [*OWN.values(), STATS, UNEQUIP, REMOVE]
-_SITE: list[Field[Any]] = [INTEGRITY, NO_GRANTS, REMOVE]
-_FIELDS = [*_PLAYER, *_UNIT, INTEGRITY, NO_GRANTS]
+_UNIT: list[Field[Any]] = [*OWN.values(), STATS, UNEQUIP, REMOVE, *OWN_BY.values()]
+_SITE: list[Field[Any]] = [INTEGRITY, NO_GRANTS, REMOVE, INTEGRITY_BY]
+_FIELDS = [*_PLAYER, *_UNIT, INTEGRITY, INTEGRITY_BY, NO_GRANTS]
 
 
 def adjust(call: Call) -> Result:
     """Change anything tracked about a player, a unit or a Facility."""
-    table = under_way(call, STRIKE)
+    table = begun(call, STRIKE)
     before = state.personnel(call.state, call.rules)
-    names = [*table["order"], *before]
-    names += [name for player in table["order"] for name in state.facilities_of(table, player)]
-    name = call.pick(WHAT, [Option(name) for name in names], "player, unit or Facility")
+    options = menus.player_options(table)
+    for player in state.shift_first(table):
+        options += [Option(n, view.label(before[n], player)) for n in state.units_of(table, player)]
+        options += [menus.facility_option(table, n) for n in state.facilities_of(table, player)]
+    name = menus.pick_piece(call, WHAT, options, "player, unit or Facility")
     if name in table["players"]:
         allowed = _PLAYER
     elif name in before:
@@ -73,17 +83,22 @@ def adjust(call: Call) -> Result:
         allowed = _SITE
     call.only(allowed, _FIELDS, name)
     wanted = call.some(allowed)
-    reminders: list[str] = []
-    if wanted.get(REMOVE) or wanted.get(INTEGRITY) == 0:
-        changes = [state.destroy(table, name)]
+    if wanted.get(REMOVE):
+        made = Result("", [state.destroy(table, name)])
     elif name in table["players"]:
-        changes = _player(table["players"][name], name, wanted, reminders)
+        made = _player(call, table, name, wanted)
     elif name in before:
-        changes = _unit(call, table["units"][name], name, wanted)
+        made = Result("", _unit(call, table["units"][name], before[name], wanted))
     else:
-        changes = _site(table["facilities"][name], name, wanted)
+        made = Result("", _site(table, name, wanted))
     after = restated(call, table, before, "")
-    return adjusted([*changes, *after.changes], after.steps)._replace(reminders=reminders)
+    result = adjusted([*made.changes, *after.changes], [*made.steps, *after.steps])
+    if owner := state.owner_of(table, name):
+        result = result._replace(
+            verdict=f"{name} ({owner}): {result.verdict}",
+            summary=result.summary.replace(name, f"{name} ({owner})", 1),
+        )
+    return result._replace(reminders=made.reminders)
 
 
 def _total(label: str, now: int, set_to: int | None, by: int) -> int:
@@ -93,7 +108,8 @@ def _total(label: str, now: int, set_to: int | None, by: int) -> int:
     return total
 
 
-def _player(player: state.Player, name: str, wanted: Settled, reminders: list[str]) -> list[Change]:
+def _player(call: Call, table: StrikeState, name: str, wanted: Settled) -> Result:
+    player, reminders, steps = table["players"][name], [], []
     heat = _total(f"{name}'s HEAT", player["heat"], wanted.get(HEAT), wanted.get(HEAT_BY, 0))
     values.within_limit(heat, "HEAT")
     hack = _total(f"{name}'s HACK", player["hack"], wanted.get(HACK), wanted.get(HACK_BY, 0))
@@ -105,13 +121,25 @@ def _player(player: state.Player, name: str, wanted: Settled, reminders: list[st
     player["heat"], player["hack"] = heat, hack
     locked = wanted.get(LOCKDOWN, player["lockdown"])
     changes += changed(f"{name}'s LOCKDOWN", player["lockdown"], locked)
-    player["lockdown"] = locked
-    return changes
+    if not locked:
+        lift(table, name)
+    elif not player["lockdown"]:
+        steps = lock(call, table, name)
+    return Result("", changes, steps, reminders=reminders)
 
 
-def _unit(call: Call, unit: state.Unit, name: str, wanted: Settled) -> list[Change]:
+def _unit(call: Call, unit: state.Unit, now: Personnel, wanted: Settled) -> list[Change]:
+    name = now.name
     stats = dict(wanted[STATS].stats) if wanted.has(STATS) else {}
     stats |= {stat: wanted[field] for stat, field in OWN.items() if wanted.has(field)}
+    for stat, field in OWN_BY.items():
+        if wanted.has(field):
+            label = f"{name}'s {stat if stat == 'damage' else stat.upper()}"
+            start = stats.get(stat, getattr(now, stat))
+            if start is None:
+                raise BadInput(f"{label} is not known yet; set it with {OWN[stat].flag}.")
+            total = _total(label, start, None, wanted[field])
+            stats |= cards.read_stats([(stat, total)], cards.IN_PLAY)
     restat(call, unit, stats)
     if not wanted.has(UNEQUIP):
         return []
@@ -121,11 +149,15 @@ def _unit(call: Call, unit: state.Unit, name: str, wanted: Settled) -> list[Chan
     return [Change(f"{name}, {gear}", "held", "gone")]
 
 
-def _site(site: state.Site, name: str, wanted: Settled) -> list[Change]:
-    integrity = wanted.get(INTEGRITY, site["integrity"])
+def _site(table: StrikeState, name: str, wanted: Settled) -> list[Change]:
+    site = table["facilities"][name]
+    integrity = wanted.get(INTEGRITY, site["integrity"]) + wanted.get(INTEGRITY_BY, 0)
+    if integrity <= 0:
+        return [state.destroy(table, name)]
+    integrity = values.stat(integrity)
     grants = [] if wanted.get(NO_GRANTS) else site["grants"]
     changes = changed(f"{name}, Integrity", site["integrity"], integrity)
-    changes += changed(f"{name}, GRANTS", len(site["grants"]), len(grants))
+    changes += changed(f"{name}, GRANTS", view.grants(site["grants"]), view.grants(grants))
     site["integrity"], site["grants"] = integrity, grants
     return changes
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from referee.core.call import Call
 from referee.core.explain import Step
 from referee.core.result import Change, Result
-from referee.games.strike import state, view
+from referee.games.strike import state, verdicts, view
 from referee.games.strike.rules import (
     Personnel,
     is_down,
@@ -37,4 +37,5 @@ def restated(call: Call, table: StrikeState, before: dict[str, Personnel], verdi
     for name, unit in state.personnel(call.state, call.rules).items():
         changes += view.unit_changes(before[name], unit)
     burial = bury(call, table)
+    verdict += verdicts.deaths(table, burial.names)
     return Result(verdict, changes + burial.changes, burial.steps)

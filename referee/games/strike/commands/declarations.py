@@ -14,14 +14,14 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.names import folded
-from referee.games.strike import cards, state, view
+from referee.games.strike import cards, menus, state, verdicts, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.participants import (
     REACTOR,
+    TAUGHT,
     Part,
     Participants,
     Role,
-    restat,
     teach,
 )
 from referee.games.strike.rules import (
@@ -29,18 +29,25 @@ from referee.games.strike.rules import (
     Fact,
     Personnel,
     Reactor,
+    Strike,
     Striking,
     Target,
 )
+from referee.games.strike.verdicts import Named
 
 STRIKER = Field("striker", "Who strikes?", str, Form.ARGUMENT, takes=Takes.NAME)
 TARGET = Field("target", "At what?", str, Form.ARGUMENT, takes=Takes.NAME)
-BLOCKER = Field("blocker", "Who blocks?", str, metavar="UNIT", takes=Takes.NAME)
+BLOCKER = Field("blocker", "Who blocks?", str, Form.REPEATED, "UNIT", takes=Takes.NAME)
+"""It is taken as a list only so that a second blocker can be refused."""
 LOCKDOWN = switch("lockdown", "The defender is under LOCKDOWN")
 SQUAD_LEADER = switch("squad_leader", "The defender has a TRT Squad Leader stationed")
 
 NOBODY: Part | str = "none"
-_TYPE = "Type a card with its gear, or stats: atk=2 hp=3 raider"
+_TYPE = 'Type a card and gear, "ranger + hacking", or stats, "atk=2 hp=3"'
+
+
+class _Unknown(Exception):
+    """One block's result needs a stat that nobody has given; the others can still be shown."""
 
 
 class Declaration:
@@ -79,7 +86,8 @@ class Declaration:
 
     def striker(self) -> Personnel:
         names = self._units(state.shift_first(self.table) if self.table else ())
-        options = self._menu(names, self.hopeful.check_striker) or self._card_menu()
+        options = menus.keyed(self.call, self._menu(names, self.hopeful.check_striker))
+        options = options or self._card_menu(STRIKER)
         seat = state.on_shift(self.table) if self.table else None
         part = self._ask(
             STRIKER, options, lambda raw: self.participants.unit(raw, "Striker", names), seat
@@ -97,17 +105,18 @@ class Declaration:
         def check(target: Target) -> None:
             self.hopeful.check_target(striker, target, *self.defences())
 
-        options = [Option(REACTOR, "The reactor", "r", objection(check, Reactor()))]
+        reactor = f"{self.defender}'s reactor" if self.defender else "The reactor"
+        options = [Option(REACTOR, reactor, "0", objection(check, Reactor()))]
         for name in sites:
-            site = Facility(name, self.participants.sites[name]["integrity"])
-            label = f"{name}  Integrity {site.integrity}"
-            options.append(Option(name, label, out=objection(check, site)))
+            assert self.table
+            site = Facility(name, self.table["facilities"][name]["integrity"])
+            options.append(menus.facility_option(self.table, name, objection(check, site)))
         if self.defender:
-            options += self._menu(names, check)
+            options = menus.keyed(self.call, [*options, *self._menu(names, check)])
             if all(option.out for option in options) and not self.call.gave(TARGET):
                 check(Reactor())
         else:
-            options += [Option("facility", "A Facility", "f"), *self._card_menu()]
+            options += [Option("facility", "A Facility"), *self._card_menu(TARGET)]
         seat = self.parts["striker"].owner
         part = self._ask(
             TARGET, options, lambda raw: self.participants.target(raw, names, sites), seat
@@ -134,12 +143,19 @@ class Declaration:
         names = self._units(self._defenders())
 
         def read(raw: object) -> Part | str:
-            if folded(str(raw)) in (NOBODY, "nobody", "no"):
+            given = {folded(str(each)): each for each in (raw if isinstance(raw, list) else [raw])}
+            if len(given) > 1:
+                raise Illegal("K5", f"Only one Personnel may block a strike, not {len(given)}.")
+            if given.keys() <= {NOBODY, "nobody", "no"}:
                 return NOBODY
-            return self.participants.unit(raw, "Blocker", names, stationed=True)
+            return self.participants.unit(given.popitem()[1], "Blocker", names, stationed=True)
 
-        options = [Option(NOBODY, "Nobody", "n"), *(options or self._card_menu())]
+        nobody = Option(NOBODY, "Nobody", "0")
+        options = [nobody, *(menus.keyed(self.call, options) or self._card_menu(BLOCKER))]
+        if self.call.mode.prompting and not self.call.gave(BLOCKER):
+            options = [self._with_forecast(option, striker) for option in options]
         field = Field(BLOCKER.name, BLOCKER.label, read, takes=BLOCKER.takes)
+        menus.settle_ambiguity(self.call, field, options)
         part = self.call.ask(field, NOBODY, options=options, other=_TYPE, seat=self.defender)
         if isinstance(part, str):
             return None
@@ -151,6 +167,48 @@ class Declaration:
         self.parts["blocker"] = part
         assert isinstance(part.card, Personnel)
         return part.card
+
+    def foresee(self, striker: Personnel, blocker: Personnel | None, hack: bool) -> Strike | str:
+        """What the strike would come to with this block, or why that cannot be said."""
+
+        def learn(unit: Personnel, fact: Fact) -> int:
+            if fact == "raider":
+                return self.learn(unit, fact)
+            raise _Unknown(f"Needs {unit.name}'s {fact.upper()}.")
+
+        target = self.parts["target"].card
+        lockdown, squad_leader = self.defences()
+        try:
+            return Striking(self.call.rules, learn).resolve(
+                striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
+            )
+        except (_Unknown, Illegal) as unknown:
+            return str(unknown)
+
+    def tracked_blocker(self, name: str) -> Personnel:
+        """A target that blocks for itself keeps the stats that it was typed with (KR6)."""
+        target = self.parts["target"].card
+        return target if isinstance(target, Personnel) and target.name == name else self.units[name]
+
+    def _with_forecast(self, option: Option, striker: Personnel) -> Option:
+        if option.out:
+            return option
+        target, name = self.parts["target"].card, option.value
+        title, blocker = option.label or name, None
+        if name in self.units:
+            blocker = self.tracked_blocker(name)
+            title = str(Named(blocker, self.participants.owner(name)))
+        elif name != NOBODY:
+            blocker = self.participants.listed_blocker(name)
+        foreseen = [self.foresee(striker, blocker, False)]
+        if not blocker and isinstance(target, Reactor) and striker.hack:
+            foreseen.append(self.foresee(striker, None, True))
+        said = [one if isinstance(one, str) else verdicts.forecast(one, target) for one in foreseen]
+        return option._replace(label=f"{title}: {', or '.join(said)}")
+
+    def named(self, role: Role) -> Named:
+        part = self.parts[role]
+        return Named(part.card, self.defender if isinstance(part.card, Reactor) else part.owner)
 
     def learn(self, unit: Personnel, fact: Fact) -> int:
         role, part = next((role, part) for role, part in self.parts.items() if part.card == unit)
@@ -171,21 +229,27 @@ class Declaration:
 
     def remember(self) -> list[str]:
         """Store each part in full, keep what is new about its card, and say what was kept."""
+        news: dict[str, Stats] = {}
+        taught = {}
         for role, part in self.parts.items():
             stats = part.typed.stats | self.learned.get(role, {})
             self.call.inputs[role] = str(part.typed._replace(stats=stats))
-            if self.table and part.owner and part.card.name in self.table["units"]:
-                restat(self.call, self.table["units"][part.card.name], stats)
-            else:
-                teach(self.call, part.typed.name, stats)
-        kept = []
-        for name, card in state.library(self.call.state).cards.items():
-            news = {
-                key: card[key] for key in card.keys() - self.participants.library.cards[name].keys()
-            }
-            if words := cards.written(news):
-                kept.append(f"Kept from now on: {name} {words}. `strike card` corrects it.")
-        return kept
+            if not isinstance(part.card, Personnel):
+                continue
+            card = self.participants.card_of(part)
+            own = teach(self.call, card, stats)
+            if self.table and part.owner:
+                self.table["units"][part.card.name]["own"].update(own)
+            if facts := {key: value for key, value in stats.items() if key not in own}:
+                news.setdefault(card, {}).update(facts)
+                if not part.owner:
+                    taught[role] = list(facts)
+        if taught:
+            self.call.keep(TAUGHT, taught)
+        return [
+            f"Kept from now on: {card} {cards.written(facts)}. `strike card` corrects it."
+            for card, facts in news.items()
+        ]
 
     def _defenders(self) -> Sequence[str]:
         if self.defender:
@@ -202,9 +266,11 @@ class Declaration:
             options.append(Option(name, label, out=objection(check, self.units[name])))
         return options
 
-    def _card_menu(self) -> list[Option]:
-        options = []
-        for name, card in list(self.participants.library.cards.items())[:20]:
+    def _card_menu(self, field: Field[str]) -> list[Option]:
+        options: list[Option] = []
+        if not self.call.mode.prompting or self.call.gave(field):
+            return options
+        for name, card in self.participants.library.cards.items():
             options.append(Option(name))
             if card.get("pack"):
                 options.append(Option(f"{name} pack", f"{name}, in a pack of three"))
@@ -218,6 +284,7 @@ class Declaration:
         seat: str | None,
     ) -> Part:
         asked = Field(field.name, field.label, read, field.form, takes=field.takes)
+        menus.settle_ambiguity(self.call, asked, options)
         return self.call.ask(asked, options=options, other=_TYPE, seat=seat)
 
     def _require_opposing(self, part: Part, rule: str, lead: str) -> None:

@@ -13,15 +13,12 @@ from referee.core.fields import (
     named,
     number,
 )
-from referee.core.names import folded, in_order
+from referee.core.names import among, folded, in_order, matches
 from referee.core.result import Change, Result
-from referee.games.strike import cards, state, view
+from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.aftermath import restated
-from referee.games.strike.participants import (
-    PLAYER,
-    pick_player,
-)
+from referee.games.strike.menus import PLAYER, pick_player
 from referee.games.strike.state import STRIKE
 
 NAME = Field("name", "The Facility's name", cards.card_name, Form.ARGUMENT, takes=Takes.NAME)
@@ -29,45 +26,67 @@ INTEGRITY = number("integrity", "Its Integrity", values.positive_stat)
 SITE = named("facility", "Which Facility grants it?")
 TO = named("unit", "To which unit? (none: to all)")
 ADDS = {key: number(key, f"{key.upper()} to add", values.modifier) for key in cards.NUMBERS}
-TRAIT = choice("trait", "A trait to add", cards.TRAITS)
+_TRAIT = choice("trait", "A trait to add", cards.TRAITS)
+TRAIT = _TRAIT._replace(parse=lambda raw: _TRAIT.parse(cards.SYNONYMS.get(folded(str(raw)), raw)))
 _ALL = "all"
 
 
 def facility(call: Call) -> Result:
-    """Put a Facility into play."""
+    """Put a Facility into play. One from a card file brings its own Integrity and GRANTS."""
     table = under_way(call, STRIKE)
+    before = state.personnel(call.state, call.rules)
     player = pick_player(call, table)
-    name = new_copy(
-        call, STRIKE.name, call.ask(NAME, seat=player), state.names_taken(table), bare=True
-    )
-    integrity = call.ask(INTEGRITY)
-    table["facilities"][name] = state.Site(owner=player, integrity=integrity, grants=[])
-    changes = [Change(name, "not in play", f"Integrity {integrity}")]
-    return Result(f"{player} builds {name}.", changes, data={"facility": name})
+    known = state.library(call.state).facilities
+
+    def read(raw: object) -> str:
+        typed = cards.card_name(raw)
+        fitting = matches(typed, known)
+        if call.flagged(INTEGRITY) or call.mode.replaying:  # then it may well be a new one
+            fitting = [name for name in fitting if folded(name) == folded(typed)]
+        return among(typed, fitting) if fitting else typed
+
+    options = [Option(name, f"{name}  {view.facility_card(known[name])}") for name in known]
+    other = "Type another Facility's name" if known else ""
+    title = call.ask(NAME._replace(parse=read), options=options, other=other, seat=player)
+    card = known.get(title, {})
+    name = new_copy(call, STRIKE.name, title, state.names_taken(table), bare=True)
+    if "integrity" in card:
+        integrity = call.value(INTEGRITY, card["integrity"])
+    else:
+        integrity = call.ask(INTEGRITY)
+    grants = [state.Grant(adds=dict(card["grants"]))] if card.get("grants") else []
+    table["facilities"][name] = state.Site(owner=player, integrity=integrity, grants=grants)
+    granting = "".join(f" It GRANTS {view.granted(grant)}." for grant in grants)
+    result = restated(call, table, before, f"{player} builds {name}.{granting}")
+    built = Change(name, "not in play", f"Integrity {integrity}")
+    return result._replace(changes=[built, *result.changes], data={"facility": name})
 
 
 def grant(call: Call) -> Result:
     """Say what a Facility GRANTS to one unit, or to all its owner's. It ends with the Facility."""
     table = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
-    name = call.pick(SITE, [Option(name) for name in in_order(table["facilities"])], "Facility")
+    sites = [menus.facility_option(table, name) for name in in_order(table["facilities"])]
+    name = menus.pick_piece(call, SITE, sites, "Facility")
     site = table["facilities"][name]
     names = state.units_of(table, site["owner"])
 
     def read(raw: object) -> str:
         return _ALL if folded(str(raw)) == _ALL else call.match(raw, names, "unit")
 
-    options = [Option(_ALL, f"All of {site['owner']}'s Personnel", "a"), *map(Option, names)]
-    to = call.ask(
-        TO._replace(parse=read), _ALL, text="To whom?", options=options, seat=site["owner"]
-    )
+    units = [Option(unit, view.label(before[unit], site["owner"])) for unit in names]
+    options = menus.keyed(call, [Option(_ALL, f"All of {site['owner']}'s Personnel", "0"), *units])
+    field = TO._replace(parse=read)
+    menus.settle_ambiguity(call, field, options)
+    to = call.ask(field, _ALL, text="To whom?", options=options, seat=site["owner"])
     wanted = call.some([*ADDS.values(), TRAIT])
     adds: Stats = {key: wanted[field] for key, field in ADDS.items() if wanted.has(field)}
     if wanted.has(TRAIT):
         adds[wanted[TRAIT]] = True
     given = state.Grant(adds=adds) if to == _ALL else state.Grant(adds=adds, to=to)
     site["grants"].append(given)
-    return restated(call, table, before, f"{name} GRANTS {view.granted(given)}.")
+    verdict = f"{state.with_owner(table, name)} GRANTS {view.granted(given)}."
+    return restated(call, table, before, verdict)
 
 
 COMMANDS = (

@@ -1,26 +1,23 @@
-"""The commands for a group's own cards: `cards`, `card` and `load`."""
+"""The commands for a group's own cards: `cards` and `load`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.display import Grid, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.fields import (
     ENCODING,
-    Field,
     Form,
     path,
     stored,
-    switch,
 )
 from referee.core.names import counted, folded, listed
-from referee.core.result import Export, Result, changed
-from referee.games.strike import cards, state
-from referee.games.strike.cards import Kind, Stats
+from referee.core.result import Export, Result
+from referee.games.strike import cards, state, verdicts, view
+from referee.games.strike.cards import FacilityCard, Kind, Stats
 from referee.games.strike.commands.aftermath import bury
-from referee.games.strike.notation import read_unit
 from referee.games.strike.participants import (
     own_cards,
 )
@@ -31,18 +28,20 @@ FILE = path("cards", CARDS.label, Form.ARGUMENT)
 LOADED = stored("loaded", "the cards that were read", OwnCards)
 CARD_FILE = (CARDS, ENCODING, LOADED)
 SAVE = path("save", "Add what play has taught to this card file (TOML or CSV)")
-CARD = Field(
-    "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Form.ARGUMENT
-)
-GEAR = switch("gear", "Is it gear?")
 
 
-def _shelve(call: Call, kind: Kind, name: str, stats: Stats) -> str:
-    """Add or correct a card, under the spelling it already has."""
-    shelf = state.library(call.state).shelf(kind)
-    name = next((known for known in shelf if folded(known) == folded(name)), name)
-    own_cards(call)[kind].setdefault(name, {}).update(stats)
-    return name
+def shelve(call: Call, kind: Kind, described: Mapping[str, Stats]) -> None:
+    """Add or correct cards, each under the spelling that it already has."""
+    shelf, own = state.library(call.state).shelf(kind), own_cards(call)[kind]
+    for name, stats in described.items():
+        own.setdefault(shelf.spelling(name), {}).update(stats)
+
+
+def _shelve_facilities(call: Call, described: Mapping[str, FacilityCard]) -> None:
+    own = own_cards(call).setdefault("facility", {})
+    spellings = {folded(name): name for name in own}
+    for name, card in described.items():
+        own.setdefault(spellings.get(folded(name), name), {}).update(card)
 
 
 def load_given(call: Call, file: str | None = None) -> list[str]:
@@ -62,42 +61,37 @@ def load_given(call: Call, file: str | None = None) -> list[str]:
             raise BadInput(" ".join([f"{file} holds no cards with stats.", *passed_over[:2]]))
         call.keep(LOADED, loaded)
     for kind in cards.KINDS:
-        for name, stats in loaded[kind].items():
-            _shelve(call, kind, name, stats)
+        shelve(call, kind, loaded[kind])
+    if "facility" in loaded:
+        _shelve_facilities(call, loaded["facility"])
     return [f"Passed over in {Path(file).name}: {what}" for what in passed_over[:10]]
 
 
-def _settled(call: Call, result: Result) -> Result:
+def settled(call: Call, result: Result) -> Result:
     """A corrected card may leave a copy in play with no HP."""
     if table := call.section(STRIKE):
         burial = bury(call, table)
-        return result._replace(changes=[*result.changes, *burial.changes], steps=burial.steps)
+        return result._replace(
+            verdict=result.verdict + verdicts.deaths(table, burial.names),
+            changes=[*result.changes, *burial.changes],
+            steps=burial.steps,
+        )
     return result
 
 
 def load(call: Call) -> Result:
-    """Add the cards and gear in a group's own file."""
+    """Add the cards, gear and Facilities in a group's own file."""
     reminders = load_given(call, call.ask(FILE))
-    counts: dict[str, int] = {kind: len(call.inputs[LOADED.name][kind]) for kind in cards.KINDS}
-    gear = counted(counts["gear"], "piece of gear", "pieces of gear")
-    verdict = f"Loaded {counted(counts['card'], 'card')} and {gear}."
-    return _settled(call, Result(verdict, data=counts, reminders=reminders))
-
-
-def card(call: Call) -> Result:
-    """Describe a new card or piece of gear, or correct what is known of one."""
-    text = call.ask(CARD)
-    kind: Kind = "gear" if call.ask(GEAR, False) else "card"
-    shelf = state.library(call.state).shelf(kind)
-    typed = read_unit(text, shelf, (), cards.readers_for(kind))
-    if not typed.name or not typed.stats or typed.gear:
-        raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
-    name = _shelve(call, kind, cards.card_name(typed.name), typed.stats)
-    old = shelf.get(name, {})
-    changes = changed(name, cards.written(old), cards.written(old | typed.stats))
-    return _settled(
-        call, Result(f"{name} is {'corrected' if name in shelf else 'added'}.", changes)
-    )
+    loaded = call.inputs[LOADED.name]
+    counts = {kind: len(loaded.get(kind, ())) for kind in (*cards.KINDS, "facility")}
+    said = [
+        counted(counts["card"], "card"),
+        counted(counts["gear"], "piece of gear", "pieces of gear"),
+    ]
+    if counts["facility"]:
+        said.append(counted(counts["facility"], "Facility", "Facilities"))
+    verdict = f"Loaded {listed(said)}."
+    return settled(call, Result(verdict, data=counts, reminders=reminders))
 
 
 def show(call: Call) -> Result:
@@ -116,17 +110,21 @@ def show(call: Call) -> Result:
             f"{target} gains stats for {counted(merged.added, 'card')}.",
             data={"saved": merged.added},
             reminders=[differs] if merged.disputed else [],
-            export=Export(target, merged.text) if merged.added else None,
+            export=Export(target, merged.text, adds=True) if merged.added else None,
         )
     rows = [
         (name, kind, cards.written(stats), " ".join(stats.get("inferred", ())))
         for kind, shelf in (("Personnel", library.cards), ("gear", library.gear))
         for name, stats in shelf.items()
     ]
+    rows += [
+        (name, "Facility", view.facility_card(card), "")
+        for name, card in library.facilities.items()
+    ]
     note = Paragraph("A missing ATK, HP or RAIDER is asked for when it first matters.", Style.ASIDE)
     return Result(
         f"{counted(len(rows), 'card')} known.",
-        data=library._asdict(),
+        data={name: dict(shelf) for name, shelf in library._asdict().items()},
         blocks=[Grid(("Card", "Kind", "Stats", "Our inference"), rows), note],
         reminders=reminders,
     )
@@ -136,6 +134,7 @@ COMMANDS = (
     Command(
         "strike.cards", show, "strike cards --save ours.toml", (*CARD_FILE, SAVE), Use.LOOKS, "c"
     ),
-    Command("strike.card", card, 'strike card "Senior Guard atk=2 hp=4"', (CARD, GEAR)),
-    Command("strike.load", load, "strike load ours.toml", (FILE, ENCODING, LOADED)),
+    Command(
+        "strike.load", load, "strike load ours.toml", (FILE, ENCODING, LOADED), added=["facility"]
+    ),
 )

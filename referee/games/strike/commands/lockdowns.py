@@ -1,34 +1,52 @@
-"""`strike lockdown`."""
+"""`strike lockdown`, and how long a LOCKDOWN lasts."""
 
 from referee.core.call import Call
 from referee.core.command import Command, under_way
-from referee.core.fields import (
-    switch,
-)
+from referee.core.explain import Step
+from referee.core.fields import switch
 from referee.core.result import Result, changed
-from referee.games.strike.participants import (
-    PLAYER,
-    pick_player,
-)
-from referee.games.strike.state import STRIKE
+from referee.games.strike import keys, state
+from referee.games.strike.menus import PLAYER, pick_player
+from referee.games.strike.state import STRIKE, StrikeState
 
 OFF = switch("off", "Lift it")
+
+
+def lock(call: Call, table: StrikeState, player: str) -> list[Step]:
+    """Begin a player's LOCKDOWN, and explain when it will end."""
+    held = table["players"][player]
+    held["lockdown"] = True
+    why = f"Until {player}'s next Shift End nothing of theirs can be struck or take HACK counters."
+    steps = [call.rules.step("K4", why)]
+    if player == state.on_shift(table):
+        which = "this one"
+        if call.rules[keys.LOCKDOWN_OUTLASTS_OWN_SHIFT]:
+            held["lockdown_outlasts_shift"] = True
+            which = "their following shift"
+        why = f"It is declared in {player}'s own shift, and ends with {which}."
+        steps.append(call.rules.step("KR9", why, keys.LOCKDOWN_OUTLASTS_OWN_SHIFT))
+    return steps
+
+
+def lift(table: StrikeState, player: str) -> None:
+    table["players"][player]["lockdown"] = False
+    table["players"][player].pop("lockdown_outlasts_shift", None)
 
 
 def lockdown(call: Call) -> Result:
     """Put a player under LOCKDOWN until their next Shift End."""
     table = under_way(call, STRIKE)
     player = pick_player(call, table)
-    held, locked = table["players"][player], not call.value(OFF, False)
-    changes = changed(f"{player}'s LOCKDOWN", held["lockdown"], locked)
-    held["lockdown"] = locked
+    locked = not call.value(OFF, False)
+    changes = changed(f"{player}'s LOCKDOWN", table["players"][player]["lockdown"], locked)
     if not locked:
+        lift(table, player)
         return Result(f"{player}'s LOCKDOWN is lifted.", changes)
-    why = f"Until {player}'s next Shift End nothing of theirs can be struck or take HACK counters."
+    steps = lock(call, table, player)
     return Result(
-        f"{player} is under LOCKDOWN.",
+        f"{player} is under LOCKDOWN until shift {state.last_locked_shift(table, player)} ends.",
         changes,
-        [call.rules.step("K4", why)],
+        steps,
         reminders=[f"It costs {player} this shift's Power Order."],
     )
 

@@ -21,11 +21,11 @@ from referee.core.result import Change, Result
 from referee.games.strike import cards, state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.aftermath import restated
-from referee.games.strike.notation import Typed, read_unit
+from referee.games.strike.menus import PLAYER, offered_switch, pick_piece, pick_player
+from referee.games.strike.notation import Typed
 from referee.games.strike.participants import (
-    PLAYER,
     own_cards,
-    pick_player,
+    read_card,
     restat,
 )
 from referee.games.strike.rules import (
@@ -46,15 +46,16 @@ def deploy(call: Call) -> Result:
     A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
     """
     table = under_way(call, STRIKE)
+    ready = offered_switch(call, READY, "!", "ready at once", "under ORIENTATION")
     player = pick_player(call, table)
     library = state.library(call.state)
 
     def read(raw: object) -> Typed:
-        typed = read_unit(raw, library.cards, library.gear)
+        typed = read_card(call, raw, library.cards, library.gear)
         gear = tuple(call.match(piece, list(library.gear), "gear") for piece in typed.gear)
         if not typed.name:
             return typed._replace(gear=gear)
-        if {"atk", "hp"} <= typed.stats.keys() and not matches(typed.name, library.cards):
+        if typed.has_both_stats and not matches(typed.name, library.cards):
             return Typed(cards.card_name(typed.name), gear, typed.stats)
         if not matches(typed.name, library.cards):
             miss = f"No card matches {values.quoted(typed.name)}."
@@ -63,11 +64,12 @@ def deploy(call: Call) -> Result:
             raise BadInput(" ".join(filter(None, (miss, near, new))))
         return Typed(call.match(typed.name, list(library.cards), "card"), gear, typed.stats)
 
-    options = [Option(name) for name in list(library.cards)[:30]]
-    other = "Type a card with its gear, or a new one: Plant Director atk=1 hp=4"
+    options = [Option(name) for name in library.cards]
+    other = 'Type a card, or a new one: "Plant Director atk=1 hp=4"'
     field = Field(CARD.name, "Which card?", read, CARD.form, takes=CARD.takes)
-    typed = call.ask(field, options=options, other=other, seat=player)
-    ready = call.ask(READY, False)
+    which = "Which card, ready at once?" if ready else "Which card?"
+    text = f'{which} (with gear: "ranger + hacking")' if call.mode.prompting else ""
+    typed = call.ask(field, text=text, options=options, other=other, seat=player)
     stats, reminders = dict(typed.stats), []
     if typed.name and typed.name not in library.cards:
         printed = {key: stats.pop(key) for key in cards.PRINTED if key in stats}
@@ -97,7 +99,7 @@ def _pick_unit(call: Call, table: StrikeState, out: Callable[[Personnel], str]) 
         for player in state.shift_first(table)
         for name in state.units_of(table, player)
     ]
-    unit = units[call.pick(UNIT, options, "unit in play", seat=state.on_shift(table))]
+    unit = units[pick_piece(call, UNIT, options, "unit in play", state.on_shift(table))]
     if out(unit):
         raise BadInput(out(unit))
     return unit
@@ -112,7 +114,7 @@ def equip(call: Call) -> Result:
     options = [Option(name, f"{name}  {cards.written(stats)}") for name, stats in known.items()]
     gear = call.pick(GEAR, options, "gear", seat=table["units"][unit.name]["owner"])
     table["units"][unit.name]["gear"].append(gear)
-    return restated(call, table, before, f"{unit.name} takes up {gear}.")
+    return restated(call, table, before, f"{state.with_owner(table, unit.name)} takes up {gear}.")
 
 
 def _set_stationed(call: Call, stationed: bool) -> Result:
@@ -120,12 +122,17 @@ def _set_stationed(call: Call, stationed: bool) -> Result:
     word = "stationed" if stationed else "unstationed"
 
     def already(unit: Personnel) -> str:
-        return f"{unit.name} is already {word}." if unit.stationed == stationed else ""
+        return (
+            f"{state.with_owner(table, unit.name)} is already {word}."
+            if unit.stationed == stationed
+            else ""
+        )
 
     unit = _pick_unit(call, table, already)
     table["units"][unit.name]["own"]["stationed"] = stationed
     return Result(
-        f"{unit.name} is {word}.", view.unit_changes(unit, unit._replace(stationed=stationed))
+        f"{state.with_owner(table, unit.name)} is {word}.",
+        view.unit_changes(unit, unit._replace(stationed=stationed)),
     )
 
 

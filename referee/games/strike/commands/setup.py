@@ -2,25 +2,30 @@
 
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way
-from referee.core.fields import (
-    named,
-)
+from referee.core.fields import Form, named
+from referee.core.moves import Move
 from referee.core.names import distinct
 from referee.core.result import Result
 from referee.games.strike import state, view
-from referee.games.strike.commands.library import CARD_FILE, load_given
+from referee.games.strike.commands.library import CARD_FILE, CARDS, load_given
+from referee.games.strike.menus import player_options
 from referee.games.strike.state import STRIKE, StrikeState
 
 FIRST = named("first", "The player who begins")
 SECOND = named("second", "The other player")
+WINNER = named("winner", "The player who won", Form.OPTION)
 
 
 def start(call: Call) -> Result:
     """Begin a tracked game between two players. The first named has the first shift."""
     make_way(call, STRIKE)
-    order = [call.ask(FIRST), call.ask(SECOND)]
-    distinct(order, "players")
+    if call.offer(CARDS, "+", "load a card file"):
+        call.ask(CARDS)
     reminders = load_given(call)
+    first = call.ask(FIRST, suggested=next(iter(call.mode.names), None))
+    others = (name for name in call.mode.names if name != first)
+    order = [first, call.ask(SECOND, suggested=next(others, None))]
+    distinct(order, "players")
     players = {name: state.Player(heat=0, hack=0, lockdown=False) for name in order}
     table = StrikeState(
         order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False
@@ -35,12 +40,25 @@ def start(call: Call) -> Result:
 def end(call: Call) -> Result:
     """Finish the game and sum it up."""
     table = finish(call, STRIKE)
-    return Result(f"Game over. {'; '.join(view.score(table, name) for name in table['order'])}.")
+    winner = call.value(
+        WINNER._replace(parse=lambda raw: call.match(raw, table["order"], "player"))
+    )
+    if winner:
+        table["winner"] = winner
+    naming = [
+        Move(f"{each.value} won", "strike.end", {WINNER.name: each.value}, each.key)
+        for each in player_options(table)
+    ]
+    return Result(
+        f"Game over. {view.outcome(table)}",
+        data={"winner": winner} if winner else {},
+        follow_ups=() if "winner" in table else naming,
+    )
 
 
 COMMANDS = (
     Command(
         "strike.start", start, "strike start Ann Bo", (FIRST, SECOND, *CARD_FILE, AGAIN), key="S"
     ),
-    Command("strike.end", end, "strike end", key="E"),
+    Command("strike.end", end, "strike end --winner Ann", (WINNER,), key="E"),
 )

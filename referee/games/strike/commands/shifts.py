@@ -3,8 +3,9 @@
 from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.result import Result, changed
-from referee.games.strike import state
+from referee.games.strike import keys, state
 from referee.games.strike.commands.aftermath import restated
+from referee.games.strike.commands.lockdowns import lift
 from referee.games.strike.state import STRIKE
 
 
@@ -13,19 +14,31 @@ def shift(call: Call) -> Result:
     table = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
     ending, beginning = state.shift_first(table)
-    lifted = changed(f"{ending}'s LOCKDOWN", table["players"][ending]["lockdown"], False)
-    table["players"][ending]["lockdown"] = False
+    held = table["players"][ending]
+    was_locked = held["lockdown"]
+    outlasts = held.pop("lockdown_outlasts_shift", False)
+    if not (outlasts and call.rules[keys.LOCKDOWN_OUTLASTS_OWN_SHIFT]):
+        lift(table, ending)
     for unit in table["units"].values():
         if unit["owner"] == ending:
             unit["own"]["orientation"] = False
         else:
             unit["own"]["exhausted"] = False
     table["shift"] += 1
-    result = restated(call, table, before, f"{ending}'s shift ends and {beginning}'s begins.")
-    why = f"{ending}'s LOCKDOWN and ORIENTATION end; {beginning}'s Personnel become ready."
+    verdict = f"{ending}'s shift ends and {beginning}'s begins."
+    lifted = was_locked and not held["lockdown"]
+    ends = "LOCKDOWN and ORIENTATION end" if lifted else "ORIENTATION ends"
+    steps = [call.rules.step("KR8", f"{ending}'s {ends}; {beginning}'s Personnel become ready.")]
+    if held["lockdown"]:
+        verdict += f" {ending} stays under LOCKDOWN."
+        why = f"{ending}'s LOCKDOWN began in this shift, and lasts until their next one ends."
+        steps.append(call.rules.step("KR9", why, keys.LOCKDOWN_OUTLASTS_OWN_SHIFT))
+    elif lifted:
+        verdict += f" {ending}'s LOCKDOWN ends."
+    result = restated(call, table, before, verdict)
     return result._replace(
-        changes=[*lifted, *result.changes],
-        steps=[call.rules.step("KR8", why)],
+        changes=[*changed(f"{ending}'s LOCKDOWN", was_locked, held["lockdown"]), *result.changes],
+        steps=steps,
         data={"shift": table["shift"], "on_shift": beginning},
     )
 

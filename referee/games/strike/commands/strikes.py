@@ -5,14 +5,14 @@ from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command, Use, under_way
 from referee.core.display import Block, Grid, Paragraph, Style
-from referee.core.errors import BadInput, Illegal
+from referee.core.errors import BadInput
 from referee.core.fields import (
     Option,
     switch,
 )
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
-from referee.games.strike import state, view
+from referee.games.strike import state, verdicts, view
 from referee.games.strike.commands.aftermath import bury
 from referee.games.strike.commands.declarations import (
     BLOCKER,
@@ -24,12 +24,12 @@ from referee.games.strike.commands.declarations import (
 )
 from referee.games.strike.commands.library import CARD_FILE, load_given
 from referee.games.strike.participants import (
+    TAUGHT,
     Part,
     Role,
 )
 from referee.games.strike.rules import (
     Facility,
-    Fact,
     Hit,
     Personnel,
     Reactor,
@@ -38,6 +38,7 @@ from referee.games.strike.rules import (
     Target,
 )
 from referee.games.strike.state import STRIKE
+from referee.games.strike.verdicts import Named
 
 HACK = switch("hack", "Put HACK counters on, in place of HEAT")
 
@@ -68,7 +69,9 @@ def resolve(call: Call) -> Result:
 
     A unit is a tracked unit's name, a card with its gear ("Junior Watchman + Weston SMG"), plain
     stats ("atk=2 hp=3 damage=1 raider hack=2") or a card with stats ("Federal Ranger hp=3").
-    Words: raider guard armor amr pack slippery exhausted orientation stationed unstationed.
+    With both ATK and HP, any name will do as a label ("Rat atk=2 hp=2 raider").
+    Words: raider defense guard armor amr pack (or chainbreaker) slippery shields exhausted
+    orientation stationed unstationed.
     A target may also be `reactor`, a tracked Facility, or "facility integrity=4".
     """
     reminders = load_given(call)
@@ -103,16 +106,25 @@ def resolve(call: Call) -> Result:
             if hit.destroyed:
                 by = (blocker or target) if role == "striker" else striker
                 destroyed.append({"name": part.card.name, "by": by.name})
-    steps = strike.steps
+    steps, deaths = strike.steps, ""
     if declared.table and any(part.owner for part in declared.parts.values()):
         for name, unit in state.personnel(call.state, call.rules).items():
             changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
         burial = bury(call, declared.table)
         changes, steps = changes + burial.changes, steps + burial.steps
         destroyed += [{"name": name, "by": striker.name} for name in burial.names]
+        deaths = verdicts.deaths(declared.table, burial.names)
     data = _outcome(strike) | ({"destroyed": destroyed} if destroyed else {})
-    verdict = view.verdict(strike, striker, target, blocker)
-    return Result(verdict, changes, steps, data, reminders=reminders + _reminders(declared))
+    sides = declared.named("striker"), declared.named("target")
+    blocking = declared.named("blocker") if blocker else None
+    return Result(
+        verdicts.verdict(strike, *sides, blocking) + deaths,
+        changes,
+        steps,
+        data,
+        reminders=reminders + _reminders(declared),
+        summary=verdicts.summary(strike, *sides, blocking, declared.table) + deaths,
+    )
 
 
 def _reactor_changes(declared: Declaration, strike: Strike) -> list[Change]:
@@ -175,10 +187,6 @@ def _reminders(declared: Declaration) -> list[str]:
     return reminders
 
 
-class _Unknown(Exception):
-    """One block's result needs a stat that nobody has given; the others can still be shown."""
-
-
 def options(call: Call) -> Result:
     """Lay out every legal block, and none, with what each would come to."""
     under_way(call, STRIKE)
@@ -186,39 +194,29 @@ def options(call: Call) -> Result:
     striker, target = _striker_and_target(declared)
     if not declared.defender:
         raise BadInput("`strike options` needs a tracked striker or target; see `referee status`.")
-    lockdown, squad_leader = declared.defences()
-
-    def learn(unit: Personnel, fact: Fact) -> int:
-        if fact == "raider":
-            return declared.learn(unit, fact)
-        raise _Unknown(f"Needs {unit.name}'s {fact.upper()}.")
-
+    sides = declared.named("striker"), declared.named("target")
     menu = declared.blockers(striker)
     out = [{"blocker": option.value, "why": option.out} for option in menu if option.out]
     choices: list[tuple[Personnel | None, bool]] = [(None, False)]
     if isinstance(target, Reactor) and striker.hack:
         choices.append((None, True))
-    for option in menu:
-        unit = target if option.value == target.name else declared.units[option.value]
-        if isinstance(unit, Personnel) and not option.out:
-            choices.append((unit, False))
+    choices += [(declared.tracked_blocker(each.value), False) for each in menu if not each.out]
     found, rows = [], []
     for blocker, hack in choices:
         entry: values.Table = {"block": blocker and blocker.name, "hacking": hack}
-        try:
-            strike = Striking(call.rules, learn).resolve(
-                striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
-            )
-            entry |= _outcome(strike) | {"verdict": view.verdict(strike, striker, target, blocker)}
-        except (_Unknown, Illegal) as unknown:
-            entry["verdict"] = str(unknown)
+        blocking = Named(blocker, declared.defender) if blocker else None
+        strike = declared.foresee(striker, blocker, hack)
+        if isinstance(strike, str):
+            entry["verdict"] = strike
+        else:
+            entry |= _outcome(strike) | {"verdict": verdicts.verdict(strike, *sides, blocking)}
         found.append(entry)
         unblocked = "Nobody, HACK" if hack else "Nobody"
-        rows.append((blocker.name if blocker else unblocked, entry["verdict"]))
+        rows.append((str(blocking or unblocked), entry["verdict"]))
     blocks: list[Block] = [Grid(("Blocker", "Result"), rows, audience=EVERYONE)]
     blocks += [Paragraph(f"✗ {each['why']}", Style.ASIDE, audience=EVERYONE) for each in out]
     legal = sum(1 for blocker, _ in choices if blocker)
-    verdict = f"{striker.name} at {target.name}: {counted(legal, 'legal block')}."
+    verdict = f"{sides[0]} at {sides[1]}: {counted(legal, 'legal block')}."
     return Result(verdict, data={"options": found, "out": out}, blocks=blocks)
 
 
@@ -227,7 +225,7 @@ COMMANDS = (
         "strike.resolve",
         resolve,
         'strike resolve "WNAF Conscript pack" reactor --blocker "Watchman + Weston SMG"',
-        (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE),
+        (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE, TAUGHT),
         Use.RULES,
         "s",
         label="strike",

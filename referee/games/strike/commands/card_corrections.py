@@ -1,0 +1,130 @@
+"""`strike card`: describing or correcting a card, and the earlier strikes that this bears on."""
+
+import re
+import shlex
+
+from referee.core import values
+from referee.core.call import Call, RunMode
+from referee.core.changes import applied
+from referee.core.command import Command
+from referee.core.errors import BadInput, RefereeError
+from referee.core.fields import Field, Form, stored, switch
+from referee.core.names import listed
+from referee.core.result import Result, changed
+from referee.core.story import Moment
+from referee.core.values import Table
+from referee.games.strike import cards, state
+from referee.games.strike.cards import Kind
+from referee.games.strike.commands.library import settled, shelve
+from referee.games.strike.commands.strikes import resolve
+from referee.games.strike.menus import offered_switch
+from referee.games.strike.notation import (
+    Typed,
+    described_name,
+    first_release_name,
+    name_in,
+    read_unit,
+)
+from referee.games.strike.participants import ROLES
+from referee.games.strike.state import OWN_CARDS, STRIKE
+
+CARD = Field(
+    "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Form.ARGUMENT
+)
+GEAR = switch("gear", "Is it gear?")
+ANY_CASE = stored("any_case", "whether letter case was ignored", bool)
+
+
+def card(call: Call) -> Result:
+    """Describe a new card or piece of gear, or correct what is known of one."""
+    is_gear = offered_switch(call, GEAR, "+", "it is gear", "it is Personnel")
+    kind: Kind = "gear" if is_gear else "card"
+    text = call.ask(
+        CARD, text='The gear and what it adds, as "Vest hp=+1 armor"' if is_gear else ""
+    )
+    name_length = described_name
+    if call.mode.replaying and not call.value(ANY_CASE):
+        name_length = first_release_name
+    else:
+        call.keep(ANY_CASE, True)
+    shelf = state.library(call.state).shelf(kind)
+    typed = read_unit(text, shelf, (), cards.readers_for(kind), name_length)
+    if not typed.name or not typed.stats or typed.gear:
+        raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
+    name = shelf.spelling(cards.card_name(typed.name))
+    known, old = name in shelf, shelf.get(name, {})
+    shelve(call, kind, {name: typed.stats})
+    changes = changed(name, cards.written(old), cards.written(old | typed.stats))
+    result = Result(f"{name} is {'corrected' if known else 'added'}.", changes)
+    if known and not call.mode.replaying:
+        result = result._replace(reminders=_hindsight(call, kind, typed._replace(name=name)))
+    return settled(call, result)
+
+
+def _hindsight(call: Call, kind: Kind, correction: Typed) -> list[str]:
+    """Name this game's strikes that would have gone otherwise, and how to rule on them again."""
+    differing: list[str] = []
+    amend_before: list[str] = []
+    covered = False
+    """Whether the last of those amends still reaches this far."""
+    for moment in call.mode.timeline().moments():
+        n = str(moment.event["n"])
+        if moment.event["kind"] == "strike.start":
+            differing, amend_before, covered = [], [], False
+        elif moment.event["kind"] in ("strike.card", "strike.load"):
+            written = moment.event.get("set", {}).get(OWN_CARDS.name, {}).get(kind, {})
+            if written.get(correction.name, {}).keys() & correction.stats.keys():
+                covered = False
+        elif moment.event["kind"] == "strike.resolve" and _differs(call, moment, kind, correction):
+            differing.append(n)
+            if not covered:
+                amend_before.append(n)
+            covered = True
+    if not differing:
+        return []
+    which = "The strike in event" if len(differing) == 1 else "The strikes in events"
+    flag = " --gear" if kind == "gear" else ""
+    command = f"strike card {_one_word(str(correction))}{flag}"
+    return [
+        f"{which} {listed(differing)} would have gone otherwise. "
+        "To rule again, and strike out whatever then becomes illegal:",
+        *(f"referee amend {n} --void-illegal --before {command}" for n in amend_before),
+    ]
+
+
+def _differs(call: Call, strike: Moment, kind: Kind, correction: Typed) -> bool:
+    if not _involves(strike, correction.name):
+        return False
+    before = strike.before | {"data": call.state["data"]}
+    shelves: Table = {"card": {}, "gear": {}, kind: {correction.name: correction.stats}}
+    corrected = applied(before, {"set": {OWN_CARDS.name: shelves}})
+    return _outcome(call, strike, before) != _outcome(call, strike, corrected)
+
+
+def _involves(strike: Moment, name: str) -> bool:
+    table = STRIKE.get(strike.before)
+    for role in ROLES:
+        words = strike.inputs.get(role, "")
+        unit = table["units"].get(name_in(words)) if table else None
+        if name in words or (unit and name in (unit["card"], *unit["gear"])):
+            return True
+    return False
+
+
+def _outcome(call: Call, strike: Moment, before: Table) -> Table | None:
+    """What a recorded strike comes to from this state; None if it cannot be made."""
+    try:
+        again = Call(before, strike.inputs, call.rules, RunMode(replaying=True), {})
+        return dict(resolve(again).data)
+    except RefereeError:
+        return None
+
+
+def _one_word(text: str) -> str:
+    """Double quotes suit every shell, unless the text holds what a shell reads inside them."""
+    return shlex.quote(text) if re.search(r'["$`\\!%]', text) else f'"{text}"'
+
+
+COMMANDS = (
+    Command("strike.card", card, 'strike card "Senior Guard atk=2 hp=4"', (CARD, GEAR, ANY_CASE)),
+)

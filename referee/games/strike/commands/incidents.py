@@ -1,0 +1,101 @@
+"""A Hostile Raid and the Base Load that it raises: `raid` and `base-load`."""
+
+from referee.core import values
+from referee.core.call import Call
+from referee.core.command import Command, under_way
+from referee.core.errors import BadInput
+from referee.core.explain import Step
+from referee.core.fields import number
+from referee.core.names import counted
+from referee.core.result import Result, changed
+from referee.games.strike.menus import PLAYER, pick_player
+from referee.games.strike.rules import RAID_HEAT, raid_heat
+from referee.games.strike.state import STRIKE, Player
+
+HEAT = number("heat", "The Base Load in K, before any Raid", values.points)
+RAID = number("raid", "What a Raid adds in K, where K15 does not say", values.points)
+
+
+def raid(call: Call) -> Result:
+    """Play a Hostile Raid on a player. It raises their next Base Load."""
+    table = under_way(call, STRIKE)
+    player = pick_player(call, table, "Who is raided?")
+    held = table["players"][player]
+    before = held.get("raids", 0)
+    held["raids"] = before + 1
+    amounts = " or ".join(f"{heat} K with {counters}" for counters, heat in RAID_HEAT.items())
+    why = f"HACK counters count when the Base Load comes: it rises by {amounts}."
+    heat = raid_heat(held["raids"], held["hack"])
+    counters = counted(held["hack"], "HACK counter")
+    if heat is None:
+        step = call.rules.step("KR10", _unprinted(player, held))
+        outlook = "As things stand, what it adds must be read from the card."
+        steps = [call.rules.step("K15", why), step]
+    else:
+        outlook = f"With {counters}, their next Base Load will be {heat} K higher."
+        steps = [call.rules.step("K15", why)]
+    return Result(
+        f"Hostile Raid on {player}. {outlook}",
+        changed(f"{player}'s pending Raids", before, held["raids"]),
+        steps,
+        {"raids": held["raids"]},
+    )
+
+
+def base_load(call: Call) -> Result:
+    """Add a player's Base Load to their HEAT, with what a pending Hostile Raid adds."""
+    table = under_way(call, STRIKE)
+    player = pick_player(call, table, "Whose Base Load?")
+    held = table["players"][player]
+    base = call.ask(HEAT, 0)
+    extra, steps = _raid_adds(call, player, held)
+    raids = held.pop("raids", 0)
+    total = values.within_limit(held["heat"] + base + extra, "HEAT")
+    changes = changed(f"{player}'s HEAT", held["heat"], total)
+    changes += changed(f"{player}'s pending Raids", raids, 0)
+    held["heat"] = total
+    sums = f"{base} + {extra} for the Raid = " if raids else ""
+    return Result(
+        f"{player}'s Base Load: {sums}{base + extra} K of HEAT, {total} K in all.",
+        changes,
+        steps,
+        {"heat": base + extra, "base": base, "raid": extra},
+    )
+
+
+def _raid_adds(call: Call, player: str, held: Player) -> tuple[int, list[Step]]:
+    printed = raid_heat(held.get("raids", 0), held["hack"])
+    if printed is None:
+        why = _unprinted(player, held)
+        needs = f"{why} Read what it adds from the card, and give it as --raid N (KR10)."
+        read = call.ask(RAID, text=f"{why} How many K does the card add?", needs=needs)
+        return read, [call.rules.step("KR10", f"{why} The referee read {read} K from the card.")]
+    if held.get("raids"):
+        why = f"With {counted(held['hack'], 'HACK counter')}, the Raid adds {printed} K."
+        steps = [call.rules.step("K15", why)]
+    else:
+        why, steps = f"No Raid is pending on {player}.", []
+    # After an amend, K15 may settle what the referee once had to read from the card.
+    corrected = call.mode.replaying or call.mode.reopening
+    if not corrected and call.value(RAID, printed) != printed:
+        raise BadInput(f"{why} Leave out --raid.")
+    return printed, steps
+
+
+def _unprinted(player: str, held: Player) -> str:
+    if held["raids"] > 1:
+        return f"K15 does not cover {held['raids']} Raids on {player} at once."
+    return f"K15 does not cover {counted(held['hack'], 'HACK counter')}."
+
+
+COMMANDS = (
+    Command("strike.raid", raid, "strike raid Ann", (PLAYER,), key="i"),
+    Command(
+        "strike.base-load",
+        base_load,
+        "strike base-load Ann --heat 100",
+        (PLAYER, HEAT, RAID),
+        key="b",
+        label="base load",
+    ),
+)
