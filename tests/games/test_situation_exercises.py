@@ -151,6 +151,11 @@ def test_a_file_as_people_type_it_reads_as_the_clean_one():
     }
 
 
+def test_a_file_pasted_from_a_chat_reads_as_the_clean_one():
+    pasted = f"```toml\n{ITEM}```\n".replace(" =", "\xa0=").replace("\n", "\r")
+    assert exercises.read(saved(pasted)) == exercises.read(saved(ITEM))
+
+
 FAULTS = {
     "needs `name`": ROUND,
     "needs a [[round]]": NAMED,

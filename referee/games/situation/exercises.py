@@ -46,11 +46,17 @@ def source(name: str) -> str:
 
 def read(name: str) -> Exercise:
     advice = 'Put text in straight quotes, "like this", and text of several lines in """.'
-    document = parse_toml(source(name), name, advice)
+    document = parse_toml(_unpasted(source(name)), name, advice)
     try:
         return _exercise(document, Path(name).stem)
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from None
+
+
+def _unpasted(text: str) -> str:
+    """Without what pasting from a page or a chat brings along: code fences and no-break spaces."""
+    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
+    return "\n".join("" if line.strip() in ("```", "```toml") else line for line in lines)
 
 
 def _words(raw: object) -> str:
@@ -68,7 +74,7 @@ def _number(read_whole: Callable[[object], int]) -> Reader:
 
 
 def _side(raw: object) -> str:
-    word = folded(_words(raw))
+    word = folded(_words(raw)).removesuffix(".")
     if word in ("attackers", "attacker", "attack"):
         return "attackers"
     if word in ("defenders", "defender", "defence", "defense"):
@@ -94,7 +100,7 @@ def _few(texts: Sequence[str]) -> list[str]:
 
 def _tables(what: str, most: int) -> Reader:
     def read_tables(raw: object) -> list[Table]:
-        tables = raw if isinstance(raw, list) else [raw]
+        tables: list[Any] = raw if isinstance(raw, list) else [raw]
         if not all(isinstance(table, dict) for table in tables):
             raise BadInput(f"begin each {what} with a line that says [[{what}]].")
         if len(tables) > most:
