@@ -3,17 +3,23 @@
 import os
 import time
 
-import pexpect
 import pyte
+import pytest
 
-from tests.driving import PROGRAM
+from tests.driving import PROGRAM, WINDOWS
 
 ENTER, ESC, CTRL_C, BACKSPACE, TAB = "\r", "\x1b", "\x03", "\x7f", "\t"
+UP, DOWN, RIGHT, LEFT, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[6~"
 _PATIENCE = 30
+
+if not WINDOWS:
+    import pexpect
 
 
 class Screen:
-    def __init__(self, *words, rows=50):
+    def __init__(self, *words, rows=50, columns=80):
+        if WINDOWS:
+            pytest.skip("Windows has no pseudo-terminal")
         environment = os.environ | {
             "TERM": "xterm",
             "PROMPT_TOOLKIT_NO_CPR": "1",
@@ -21,12 +27,13 @@ class Screen:
         }
         environment.pop("LINES", None)
         self.child = pexpect.spawn(
-            PROGRAM[0], [*PROGRAM[1:], *words], env=environment, dimensions=(rows, 80)
+            PROGRAM[0], [*PROGRAM[1:], *words], env=environment, dimensions=(rows, columns)
         )
         self.child.delaybeforesend = None
-        self._screen = pyte.Screen(80, rows)
+        self._screen = pyte.Screen(columns, rows)
         self._stream = pyte.ByteStream(self._screen)
         self._fresh = self._undrawn = b""
+        self._before = ""
         self.keys = 0
 
     def __enter__(self):
@@ -50,9 +57,9 @@ class Screen:
         self._undrawn += chunk
 
     def see(self, words):
-        """Wait until these words are printed, after the last key."""
+        """Wait until these words are printed after the last key."""
         deadline = time.monotonic() + _PATIENCE
-        while words.encode() not in self._fresh:
+        while not self._shows(words):
             assert time.monotonic() < deadline, f"never saw {words!r} in:\n{self.text}"
             try:
                 self._read(0.5)
@@ -60,8 +67,12 @@ class Screen:
                 raise AssertionError(f"it ended without {words!r}:\n{self.text}") from None
         return self
 
+    def _shows(self, words):
+        # A prompt repaints only the cells that change, so its words may never come in one piece.
+        return words.encode() in self._fresh or (words not in self._before and words in self.text)
+
     def press(self, keys):
-        self._fresh = b""
+        self._fresh, self._before = b"", self.text
         self.keys += len(keys)
         self.child.send(keys)
         return self

@@ -1,28 +1,36 @@
-"""A line that the referee types on, with its hints and errors underneath."""
+"""questionary's line to type on, with a menu, errors and hints underneath.
+
+Its own menus cannot both filter and take keys, and it cuts an error off at the window's edge.
+"""
 
 from collections.abc import Callable, Sequence
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition
-from prompt_toolkit.formatted_text import ANSI
+import questionary
+from prompt_toolkit.filters import Condition, to_filter
 from prompt_toolkit.history import History
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import (
+    DynamicKeyBindings,
+    KeyBindings,
+    KeyPressEvent,
+    merge_key_bindings,
+)
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import BufferControl, FormattedTextControl, HSplit, VSplit, Window
+from prompt_toolkit.layout import HSplit
+from prompt_toolkit.lexers import DynamicLexer, SimpleLexer
 from rich.text import Text
 
 from referee.core.display import shortened, visible
 from referee.core.errors import BadInput, Cancelled, NotAllowed
 from referee.terminal import keyboard, output
-from referee.terminal.keyboard import Redraw
+from referee.terminal.keyboard import Redraw, text_window
 from referee.terminal.layout import Layout
 from referee.terminal.typed_words import paths_beginning
 
 _ROOM_TO_TYPE = 16
 _LISTED_COMPLETIONS = 24
+_OLD_ANSWER, _NEW_ANSWER = SimpleLexer("reverse"), SimpleLexer("class:answer")
 
 
 class Back(Exception):
@@ -69,20 +77,28 @@ class Editor:
     def __init__(
         self, label: str, around: Surroundings, filled: str = "", history: History | None = None
     ) -> None:
-        self.label = visible(label)
         self.error = ""
         self.replacing = bool(filled)
         """The line holds an earlier answer, which typing replaces and any other key edits."""
-        self.buffer = Buffer(
-            document=Document(visible(filled)),
-            multiline=False,
-            history=history,
-            on_text_changed=lambda _: self.edited(),
-            on_cursor_position_changed=lambda _: self._keep(),
-        )
         self._around = around
         self._completions: Sequence[str] = ()
         self._rows = 0
+        self._keys = KeyBindings()
+        layout, words = Layout(output.console()), Text(visible(label), "bold")
+        beside = words.cell_len + _ROOM_TO_TYPE <= layout.width
+        self._above = [] if beside else layout.wrapped(words, "? ", "cyan")
+        self._question = questionary.text(
+            words.plain if beside else "",
+            default=visible(filled),
+            qmark="?" if beside else "›",
+            lexer=DynamicLexer(lambda: _OLD_ANSWER if self.replacing else _NEW_ANSWER),
+            history=history,
+            reserve_space_for_menu=0,
+        )
+        self.buffer = self._question.application.current_buffer
+        self.buffer.on_text_changed += lambda _: self.edited()
+        self.buffer.on_cursor_position_changed += lambda _: self._keep()
+        self._add_to_question()
 
     @property
     def untouched(self) -> bool:
@@ -102,6 +118,9 @@ class Editor:
         if self.replacing:
             self.buffer.text = ""
         self.buffer.insert_text(visible(text))
+
+    def refuse(self, reason: str) -> None:
+        self.error, self.replacing = reason, False
 
     def edited(self) -> None:
         self.replacing, self.error, self._completions = False, "", ()
@@ -127,11 +146,12 @@ class Editor:
     def run(self) -> Any:
         while True:
             layout = Layout(output.console())
-            fixed = len(self._question(layout)[0]) + 1 + len(self._foot(layout))
+            fixed = len(self._above) + 1 + len(self._foot(layout))
             listed = len(self.listing(layout.width, output.console().height))
             self._rows = self._around.draw(fixed + listed, fixed + min(listed, 4))
+            self._keys = self._bindings()
             try:
-                keyboard.wait(self._view(layout), self._bindings(), self._around.changed)
+                keyboard.wait(self._question, self._around.changed)
             except Redraw:
                 continue
             except Entered as entered:
@@ -149,13 +169,6 @@ class Editor:
             self.buffer.insert_text(visible(shared))
         self._completions = found if len(found) > 1 else ()
 
-    def _question(self, layout: Layout) -> tuple[list[Text], Text]:
-        """The lines above the typing, and the words beside it."""
-        question = Text(self.label, "bold")
-        if question.cell_len + _ROOM_TO_TYPE <= layout.width:
-            return [], Text.assemble(("? ", "cyan"), question, " ")
-        return layout.wrapped(question, "? ", "cyan"), Text("› ", "cyan")
-
     def _foot(self, layout: Layout) -> list[Text]:
         lines = []
         if self._completions:
@@ -170,22 +183,22 @@ class Editor:
     def _below(self) -> list[Text]:
         layout = Layout(output.console())
         foot = self._foot(layout)
-        rows = self._rows - len(self._question(layout)[0]) - 1 - len(foot)
+        rows = self._rows - len(self._above) - 1 - len(foot)
         return self.listing(layout.width, max(rows, 2)) + foot
 
-    def _view(self, layout: Layout) -> HSplit:
-        above, beside = self._question(layout)
-        typing = Window(
-            BufferControl(self.buffer),
-            wrap_lines=True,
-            dont_extend_height=True,
-            style=lambda: "underline" if self.replacing else "",
-        )
-        rows = [VSplit([_text(lambda: [beside], beside.cell_len), typing]), _text(self._below)]
-        return HSplit([_text(lambda: above), *rows] if above else rows)
+    def _add_to_question(self) -> None:
+        """Put our lines above and below questionary's, and our keys before its own."""
+        app = self._question.application
+        app.layout.current_window.dont_extend_height = to_filter(True)
+        rows = [app.layout.container, text_window(self._below)]
+        if self._above:
+            rows.insert(0, text_window(lambda: self._above))
+        app.layout.container = HSplit(rows)
+        ours = DynamicKeyBindings(lambda: self._keys)
+        app.key_bindings = merge_key_bindings([app.key_bindings or KeyBindings(), ours])
 
     def _bindings(self) -> KeyBindings:
-        keys = KeyBindings()
+        keys = keyboard.bindings()
         untouched = Condition(lambda: self.untouched)
 
         def bind(key: str, act: Callable[[str], object], when: Condition | bool = True) -> None:
@@ -193,7 +206,7 @@ class Editor:
                 try:
                     act(event.data)
                 except (BadInput, NotAllowed) as error:
-                    self.error = str(error)
+                    self.refuse(str(error))
                 except Exception as leaving:
                     event.app.exit(exception=leaving)
 
@@ -213,7 +226,7 @@ class Editor:
             return act
 
         # Of two bindings for one key, the later wins.
-        bind(Keys.Any, lambda data: data.isprintable() and self.press(data))
+        bind(Keys.Any, lambda data: self.press(data) if data.isprintable() else None)
         bind(Keys.BracketedPaste, lambda data: self.insert(data.strip("\r\n")))
         bind(keyboard.TAB, plainly(self._complete))
         for key in ("right", "end"):
@@ -227,13 +240,6 @@ class Editor:
         bind(keyboard.CTRL_C, cancel)
         bind(keyboard.CTRL_D, cancel, empty)
         return keys
-
-
-def _text(lines: Callable[[], Sequence[Text]], width: int | None = None) -> Window:
-    def drawn() -> ANSI:
-        return ANSI(output.styled(lines(), output.console()).removesuffix("\n"))
-
-    return Window(FormattedTextControl(drawn), width=width, dont_extend_height=True)
 
 
 class WordsEditor(Editor):

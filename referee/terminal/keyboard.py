@@ -1,16 +1,21 @@
 """Waiting for keys, while watching for anything else that should end the wait."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
 from prompt_toolkit import Application
 from prompt_toolkit.application import get_app_session
+from prompt_toolkit.formatted_text import ANSI
 from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import Container, FormattedTextControl, Layout, Window
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+from questionary import Question
+from rich.text import Text
+
+from referee.terminal import output
 
 ENTER, ESCAPE, TAB, CTRL_C, CTRL_D = "c-m", "escape", "c-i", "c-c", "c-d"
 ARROWS: Mapping[str, tuple[int, int]] = {
@@ -33,14 +38,21 @@ def held() -> AbstractContextManager[None]:
     return get_app_session().input.raw_mode()
 
 
-def wait(view: Container, keys: KeyBindings, changed: Callable[[], bool]) -> Any:
-    """Show a view until a key ends it, then erase it. If `changed` says so first, raise Redraw."""
+def bindings() -> KeyBindings:
+    """The start of every set of keys."""
+    keys = KeyBindings()
 
     @keys.add(Keys.Escape, Keys.Any)
     def ignore(event: KeyPressEvent) -> None:
         """Alt with a key arrives as Esc and then that key, and must not count as either."""
 
-    app: Application[Any] = Application(Layout(view), key_bindings=keys, erase_when_done=True)
+    return keys
+
+
+def wait(question: Question, changed: Callable[[], bool]) -> Any:
+    """Ask until a key ends it, then erase it. If `changed` says so first, raise Redraw."""
+    app = question.application
+    app.erase_when_done = True
     app.ttimeoutlen = app.timeoutlen = _ESCAPE_SECONDS
 
     async def watch() -> None:
@@ -57,12 +69,13 @@ def wait(view: Container, keys: KeyBindings, changed: Callable[[], bool]) -> Any
     def begin() -> None:
         app.create_background_task(watch())
 
-    return app.run(pre_run=begin)
+    app.pre_run_callables.append(begin)
+    return question.unsafe_ask()  # `ask` would turn Ctrl-C into None
 
 
-def key(changed: Callable[[], bool] = lambda: False) -> str:
-    """The next key pressed, as prompt_toolkit names it."""
-    keys = KeyBindings()
+def key(line: Text, changed: Callable[[], bool] = lambda: False) -> str:
+    """The next key pressed, as prompt_toolkit names it. The line is shown meanwhile."""
+    keys = bindings()
 
     def pressed(event: KeyPressEvent) -> None:
         name = event.key_sequence[0].key
@@ -72,8 +85,16 @@ def key(changed: Callable[[], bool] = lambda: False) -> str:
     paging = ("pageup", "pagedown", "home", "end")
     for name in (Keys.Any, ENTER, ESCAPE, TAB, CTRL_C, CTRL_D, "delete", "c-h", *ARROWS, *paging):
         keys.add(name)(pressed)
-    line = Window(FormattedTextControl("› ", show_cursor=False), height=1, dont_extend_height=True)
-    return str(wait(line, keys, changed))
+    app: Application[str] = Application(Layout(text_window(lambda: [line])), key_bindings=keys)
+    return str(wait(Question(app), changed))
+
+
+def text_window(lines: Callable[[], Sequence[Text]]) -> Window:
+    def drawn() -> ANSI:
+        return ANSI(output.styled(lines(), output.console()).removesuffix("\n"))
+
+    control = FormattedTextControl(drawn, show_cursor=False)
+    return Window(control, dont_extend_height=True)
 
 
 def stop_at_ctrl_c() -> None:

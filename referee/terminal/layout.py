@@ -87,7 +87,12 @@ class Layout:
         return lines
 
     def result(self, result: Result, *, why: bool = True) -> list[Text]:
-        table = self.changes(result.changes)
+        rolls = [block for block in result.blocks if isinstance(block, OpposedRoll)]
+        blocks = [block for block in result.blocks if not isinstance(block, OpposedRoll)]
+        # A roll's sums end with each side's points, which need no second line.
+        summed = {side.name for roll in rolls for side in roll.sides}
+        table = self.blocks(rolls)
+        table += self.changes([each for each in result.changes if each.label not in summed])
         for reminder in result.reminders:
             table += self.wrapped(Text(visible(reminder)), "  • ")
         steps = [line for step in result.steps for line in self.step(step)] if why else []
@@ -95,7 +100,7 @@ class Layout:
             [
                 self.wrapped(Text(visible(result.verdict), "bold")) if result.verdict else [],
                 [Text("On the table", "cyan"), *table] if result.changes else table,
-                self.blocks(result.blocks),
+                self.blocks(blocks),
                 [Text("Why", "cyan"), *steps] if steps else [],
             ]
         )
@@ -139,6 +144,8 @@ class Layout:
     def _block(self, block: Block) -> list[Text]:
         if isinstance(block, Heading):
             return self.wrapped(Text(visible(block.text), "bold cyan"))
+        if isinstance(block, Paragraph) and block.pasteable:  # only the terminal may wrap it
+            return [Text(" " * block.indent + visible(block.text), _STYLES[block.style])]
         if isinstance(block, Paragraph):
             return self.wrapped(Text(visible(block.text), _STYLES[block.style]), " " * block.indent)
         if isinstance(block, Grid):
@@ -156,7 +163,7 @@ class Layout:
             return self._phases(block)
         if isinstance(block, OpposedRoll):
             return self._opposed_roll(block)
-        return self._map(block)
+        return self.map(block)
 
     def _phases(self, phases: Phases) -> list[Text]:
         names = [
@@ -184,7 +191,7 @@ class Layout:
                 lines += self.wrapped(points, " " * cell_len(lead))
         return lines
 
-    def _map(self, hexmap: HexMap) -> list[Text]:
+    def map(self, hexmap: HexMap, rows: int | None = None) -> list[Text]:
         """A map takes the whole width of the window, even where prose would not."""
         drawing = [
             Text.assemble(*((text, _STYLES[style]) for text, style in spans))

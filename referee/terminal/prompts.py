@@ -8,7 +8,7 @@ from typing import Any
 from rich.text import Text
 
 from referee.core.display import Heading, shortened, visible
-from referee.core.errors import BadInput, Cancelled, NotAllowed
+from referee.core.errors import Cancelled, NotAllowed
 from referee.core.fields import Option, Prompt, Takes
 from referee.core.values import plain
 from referee.engine.walkthrough import Done, Walkthrough, check_answer
@@ -108,11 +108,7 @@ class Question(Editor):
         prompt, words = self._prompt, self._words()
         if not words and prompt.default is not None:
             raise Entered(prompt.default)
-        try:
-            check_answer(prompt, words)
-        except BadInput:
-            self.replacing = False
-            raise
+        check_answer(prompt, words)
         raise Entered(words)
 
     def completions(self, typed: str) -> tuple[str, Sequence[str]]:
@@ -179,13 +175,21 @@ def ask(prompt: Prompt) -> Any:
     layout = Layout(screen)
     if prompt.intro and isinstance(prompt.intro[0], Heading):
         output.write("\n")
-    output.write(output.styled(layout.blocks(prompt.intro), screen))
+    output.print_lines(layout.blocks(prompt.intro), screen)
     try:
         answer = Question(prompt, Surroundings()).run()
     except (KeyboardInterrupt, EOFError):
         raise Cancelled from None
-    output.write(output.styled([answered(prompt, answer, layout.width)], screen))
+    output.print_lines([answered(prompt, answer, layout.width)], screen)
     return answer
+
+
+def choose(text: str, options: Sequence[Option]) -> Any:
+    """A question that belongs to no command, and so has no step to go back to."""
+    try:
+        return ask(Prompt("", text, str, options=options))
+    except Back:
+        raise Cancelled from None
 
 
 def walk_through(

@@ -1,106 +1,213 @@
-"""The guided table's screen: scoreboard, last ruling and keys, fitted to the window."""
+"""What the guided table shows, and what gives way when the window is too small for all of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 
-from referee.core.display import Block, Heading, visible, without_asides
-from referee.core.errors import RefereeError
+from referee.core.audience import REFEREE
+from referee.core.display import Block, Brief, Heading, Paragraph, Style, without_asides
 from referee.core.explain import Standing
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
-from referee.engine.requests import Catalog
-from referee.engine.spelling import spelled
-from referee.engine.walkthrough import Done
 from referee.terminal import output
 from referee.terminal.layout import Layout, spaced
+from referee.terminal.viewport import Body, Viewport, height
+
+_HIDDEN = Paragraph("The answer is hidden. Space shows it.", Style.WARNING, 2)
+_MOST_PROMPT_ROWS = 13
+"""A longer menu scrolls, so that the scoreboard stays above it."""
 
 
-def _keys(keys: dict[str, str], width: int) -> list[Text]:
-    lines: list[Text] = []
-    for key, label in keys.items():
-        item = Text.assemble((key, "bold cyan"), f" {label}")
-        if lines and lines[-1].cell_len + 2 + item.cell_len <= width:
-            lines[-1].append("  ").append(item)
-        else:
-            lines.append(item)
-    return lines
+class Scene(NamedTuple):
+    """The table between rulings."""
+
+    board: Result | None
+    result: Result | None
+    """The last ruling, or the answer to what the referee last asked."""
+    recorded: bool
+    echo: list[Text]
+    """The one-line command that would have done the same."""
+    notices: list[Text]
+    """Errors, proposals and follow-ups. They never give way."""
+    menu: list[Text]
 
 
-def _said(layout: Layout, catalog: Catalog, done: Done, hint: str = "") -> list[Text]:
-    """The one-line command for what was done, and where it went."""
-    where = ""
-    if done.event:
-        where = f"  # event {done.event}"
-    elif done.footer:
-        where = "  # not recorded"
-    line = Text(visible(f"$ referee {spelled(catalog, done.entry)}{where}"), "dim")
-    lines = layout.wrapped(line)
-    if hint and lines[-1].cell_len + 2 + len(hint) > layout.width:
-        lines.append(Text(hint, "yellow"))
-    elif hint:
-        lines[-1].append(f"  {hint}", "yellow")
-    return lines
+class Fitted(NamedTuple):
+    lines: list[Text]
+    explained: bool = True
+    crowded: bool = False
+    """There is no room for the menu."""
+    partial: bool = False
+    """A ruling has pushed out the menu or some of the scoreboard."""
 
 
-def _why_hint(result: Result) -> str:
+def holds_answer(blocks: Sequence[Block]) -> bool:
+    return any(_is_answer(block) for block in blocks)
+
+
+def without_answers(blocks: Sequence[Block]) -> list[Block]:
+    kept: list[Block] = []
+    for block in blocks:
+        if not _is_answer(block):
+            kept.append(block)
+        elif kept[-1:] != [_HIDDEN]:
+            kept.append(_HIDDEN)
+    return kept
+
+
+def _is_answer(block: Block) -> bool:
+    secret = block.audience == REFEREE
+    return secret and isinstance(block, Paragraph) and block.style is Style.ANSWER
+
+
+def why_hint(result: Result) -> str:
     """Even unexplained, a result must not pass our guess off as the game's word."""
     ours = any(step.standing is not Standing.PRINTED for step in result.steps)
-    return "w: why (partly our ruling)" if ours else "w: why"
+    return "why (partly our ruling)" if ours else "why"
+
+
+def board_blocks(board: Result | None) -> list[Block]:
+    """A scoreboard without the briefs that are one side's secret: players can see this screen."""
+    if board is None:
+        return []
+    shown = [each for each in board.blocks if not (isinstance(each, Brief) and each.audience.seats)]
+    return [Heading(board.verdict), *shown]
+
+
+def without_briefs(blocks: Sequence[Block]) -> list[Block]:
+    return [block for block in blocks if not isinstance(block, Brief)]
 
 
 def _has_map(blocks: Sequence[Block]) -> bool:
     return any(isinstance(block, HexMap) for block in blocks)
 
 
-def _bodies(
-    layout: Layout, catalog: Catalog, board: Result | None, done: Done | None
-) -> Iterator[list[Text]]:
-    """Ever shorter ways to fill the screen. The explanation goes first: `w` brings it back."""
-    blocks = [Heading(board.verdict), *board.blocks] if board else []
-    full, bare = layout.blocks(blocks), layout.blocks(without_asides(blocks))
-    if done is None:
-        yield bare
-        return
-    result = done.result
-    whole = layout.result(result)
-    if not _has_map(result.blocks):
-        yield spaced([full, whole + _said(layout, catalog, done)])
-    if not done.event:  # the referee asked to see this, so the scoreboard makes way
-        said = _said(layout, catalog, done, "Enter: scoreboard" if board else "")
-        yield whole + said
-        if _has_map(result.blocks):
-            yield layout.result(result._replace(blocks=without_asides(result.blocks))) + said
-        return
-    brief, said = layout.result(result, why=False), _said(layout, catalog, done, _why_hint(result))
-    yield spaced([full, brief + said])
-    yield spaced([bare, brief + said])
-    tight = [line for line in brief if line.plain not in ("", "On the table")]
-    yield [line for line in bare if line.plain] + [Text(), *tight, *said]
-    # A map is what the next move is read from; any other scoreboard can scroll away.
-    verdict = layout.result(Result(result.verdict, reminders=result.reminders))
-    yield bare + (verdict if _has_map(blocks) else [Text(), *tight]) + said
+def _tight(lines: list[Text]) -> list[Text]:
+    return [line for line in lines if line.plain not in ("", "On the table")]
 
 
-def draw(
-    catalog: Catalog,
-    board: Result | None,
-    done: Done | None,
-    message: RefereeError | None,
-    foot: list[dict[str, str]] | str,
-) -> None:
-    screen = output.console()
-    layout = Layout(screen)
-    if isinstance(foot, str):
-        keys = layout.wrapped(Text(foot, "dim"))
+def fit_table(view: Viewport, scene: Scene, rows: int) -> Fitted:
+    room = rows - len(scene.notices)
+    if scene.result is None:
+        fitted = _board_alone(view, scene, room)
+    elif scene.recorded:
+        fitted = _ruling(view, scene, scene.result, room)
     else:
-        keys = [line for group in foot for line in _keys(group, layout.width)]
-    complaint = layout.wrapped(output.complaint(message)) if message else []
-    below = complaint + keys
-    room = screen.height - len(below) - 1
-    for body in _bodies(layout, catalog, board, done):
-        if len(body) <= room:
-            break
-    if 0 < len(body) < room:
-        body.append(Text())
-    output.redraw(body + below, screen)
+        fitted = _answer(view, scene, scene.result, room)
+    menu = [] if fitted.crowded else scene.menu
+    gap = [Text()] if 0 < height(fitted.lines) < room - len(menu) else []
+    return fitted._replace(lines=[*fitted.lines, *gap, *scene.notices, *menu])
+
+
+def _board_alone(view: Viewport, scene: Scene, room: int) -> Fitted:
+    blocks = without_asides(board_blocks(scene.board))
+    beside_menu = room - len(scene.menu)
+    lines = view.whole(lambda layout: layout.blocks(blocks), beside_menu)
+    if lines is None:
+        lines = view.shrunk(lambda layout: _tight(layout.blocks(blocks)), beside_menu)
+    if lines is not None:
+        return Fitted(lines)
+    lines = view.scrolled(lambda layout: _tight(layout.blocks(blocks)) + scene.menu, room)
+    return Fitted(lines, crowded=True)
+
+
+def _answer(view: Viewport, scene: Scene, result: Result, room: int) -> Fitted:
+    """The referee asked to see this, so the scoreboard makes way, and then the menu."""
+    beside_menu = room - len(scene.menu)
+    blocks = [] if _has_map(result.blocks) else board_blocks(scene.board)
+    bare = result._replace(blocks=without_asides(result.blocks))
+
+    def alone(layout: Layout) -> list[Text]:
+        return layout.result(result)
+
+    def small_map(layout: Layout) -> list[Text]:
+        return _tight(layout.result(bare))
+
+    lines = view.whole(
+        lambda layout: spaced([layout.blocks(blocks), alone(layout) + scene.echo]), beside_menu
+    ) or view.whole(lambda layout: alone(layout) + scene.echo, beside_menu)
+    if lines:
+        return Fitted(lines)
+    if _has_map(result.blocks):
+        lines = view.whole(alone, room) or view.shrunk(small_map, room)
+    return Fitted(lines or view.scrolled(alone, room), crowded=True)
+
+
+def _ruling(view: Viewport, scene: Scene, result: Result, room: int) -> Fitted:
+    """The explanation gives way first, since `w` brings it back, and the verdict never does."""
+    full = [] if _has_map(result.blocks) else board_blocks(scene.board)
+    briefs = [block.text for block in result.blocks if isinstance(block, Brief)]
+    full = [block for block in full if not (isinstance(block, Brief) and block.text in briefs)]
+    bare = without_asides(full)
+    beside_menu = room - len(scene.menu)
+
+    def roomy(board: list[Block], why: bool) -> Body:
+        return lambda layout: spaced(
+            [layout.blocks(board), layout.result(result, why=why) + scene.echo]
+        )
+
+    def verdict(layout: Layout) -> list[Text]:
+        return _tight(layout.result(result, why=False))
+
+    def tight(board: list[Block], echo: list[Text]) -> Body:
+        return lambda layout: _tight(layout.blocks(board)) + verdict(layout) + echo
+
+    if lines := view.whole(roomy(full, True), beside_menu):
+        return Fitted(lines)
+    for body in (roomy(full, False), roomy(bare, False)):
+        if lines := view.whole(body, beside_menu):
+            return Fitted(lines, explained=False)
+    if lines := view.shrunk(tight(bare, scene.echo), beside_menu):
+        return Fitted(lines, explained=False)
+    # A map is what the next move is read from, so it outlasts the menu. Other boards do not.
+    if _has_map(bare):
+        lines = view.shrunk(tight(bare, scene.echo), room) or view.shrunk(tight(bare, []), room)
+    else:
+        for board in (without_briefs(bare), bare[:1], []):
+            if lines := view.whole(tight(board, scene.echo), beside_menu):
+                return Fitted(lines, explained=False, partial=True)
+    lines = lines or view.whole(tight([], scene.echo), room) or view.scrolled(verdict, room)
+    return Fitted(lines, explained=False, crowded=True, partial=True)
+
+
+def fit_prompt(
+    view: Viewport,
+    board: Result | None,
+    trail: list[Text],
+    intro: Sequence[Block],
+    notices: list[Text],
+    prompt_rows: tuple[int, int],
+) -> list[Text]:
+    """What goes above a prompt, which would like the first number of rows and needs the second.
+
+    The trail is the command's title and the answers so far.
+    """
+    rows = output.console().height - len(notices)
+    wanted, least = prompt_rows
+    ample, scant = rows - max(min(wanted, _MOST_PROMPT_ROWS), least), rows - least
+    blocks = [] if _has_map(intro) else without_asides(board_blocks(board))
+
+    def roomy(layout: Layout) -> list[Text]:
+        return spaced([layout.blocks(blocks), trail, layout.blocks(intro)])
+
+    def tight(board: list[Block], trail: list[Text]) -> Body:
+        return lambda layout: _tight(layout.blocks(board) + trail + layout.blocks(intro))
+
+    lines = view.whole(roomy, ample) or view.whole(tight(blocks, trail), ample)
+    if _has_map([*blocks, *intro]):
+        with_map = tight(blocks, trail[-1:])
+        lines = lines or view.whole(with_map, scant)
+        lines = lines or view.shrunk(with_map, ample) or view.shrunk(with_map, scant)
+    lines = (
+        lines
+        or view.whole(tight(without_briefs(blocks), trail), ample)
+        or view.whole(tight([], trail), ample)
+        or view.whole(tight([], trail[-1:]), scant)
+    )
+    return (lines or view.scrolled(tight([], []), scant, "PgUp PgDn")) + notices
+
+
+def key_lines(groups: Sequence[Mapping[str, str]]) -> list[Text]:
+    layout = Layout(output.console())
+    return [line for group in groups for line in layout.keys(group)]

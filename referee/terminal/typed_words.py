@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from referee.core.errors import BadInput
+from referee.core.fields import Takes
+from referee.engine.requests import Request
 
 # On Windows a backslash is always part of a path. Elsewhere, dragging a file puts one before each
 # space or sign in its name, and one before a letter still stays as it was typed.
@@ -36,6 +38,21 @@ def split(line: str, windows: bool = os.name == "nt") -> list[str]:
 def with_home(path: str) -> str:
     """`~` as the home folder. Unlike pathlib, this leaves the rest just as it was typed."""
     return os.path.expanduser(path)  # noqa: PTH111
+
+
+def with_homes(request: Request) -> Request:
+    """A typed command with `~` read as a shell would, in its paths but not in anybody's words."""
+    given = dict(request.given)
+    for field in request.command.fields:
+        if field.takes is Takes.FILE and (typed := given.get(field.name)):
+            many = isinstance(typed, list)
+            given[field.name] = [with_home(each) for each in typed] if many else with_home(typed)
+    session = request.options.session
+    return request._replace(
+        given=given,
+        options=request.options._replace(session=session and with_home(session)),
+        inner=request.inner and with_homes(request.inner),
+    )
 
 
 def path(typed: str) -> str:

@@ -1,0 +1,54 @@
+"""What the guided table does when its file has lost events that the table still holds."""
+
+from pathlib import Path
+
+from rich.text import Text
+
+from referee.core import values
+from referee.core.display import visible
+from referee.core.errors import Cancelled, RefereeError
+from referee.core.fields import Option, Prompt, Takes
+from referee.core.names import counted
+from referee.session.store import Session
+from referee.terminal import output, prompts
+from referee.terminal.editor import Back
+from referee.terminal.layout import Layout
+from referee.terminal.session_choice import unused
+
+
+def rescued(session: Session, loss: RefereeError) -> Session | None:
+    """The session to go on with, or None if the referee gives up what the table holds."""
+    held = counted(len(session.history.events), "event")
+    menu = [
+        Option("save", f"Save the {held} held here to a new file", "s"),
+        Option("retry", "I have put the file back: look again", "l"),
+        Option("reopen", "Give them up, and use the file as it is", "G"),
+        Option("quit", "Give them up, and quit", "Q"),
+    ]
+    trouble = loss
+    while True:
+        screen = output.console()
+        said = Text.assemble(("Stopped. ", "bold red"), visible(str(trouble)))
+        output.redraw(Layout(screen).wrapped(said), screen)
+        try:
+            choice = prompts.choose("What now?", menu)
+            if choice == "save":
+                return _saved(session)
+            if choice == "retry":
+                session.refresh()
+                return session
+            return Session(session.path) if choice == "reopen" else None
+        except (Back, Cancelled):
+            continue  # only a choice made on purpose may give the events up
+        except RefereeError as error:
+            trouble = error
+
+
+def _saved(session: Session) -> Session:
+    # The session's folder may be what was moved.
+    folder = session.path.parent if session.path.parent.absolute().is_dir() else Path.home()
+    usual = unused(folder / f"{session.path.stem}-saved.toml")
+    prompt = Prompt("file", "Save as", values.file_name, suggested=str(usual), takes=Takes.FILE)
+    path = Path(prompts.ask(prompt))
+    session.save_copy(path)
+    return Session(path)

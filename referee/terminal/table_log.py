@@ -1,0 +1,161 @@
+"""The log at the guided table: a list that scrolls, under the table as it stood at each event."""
+
+from typing import NamedTuple
+
+from rich.text import Text
+
+from referee import games
+from referee.core import values
+from referee.core.display import Block, Grid, Heading, visible, without_asides
+from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
+from referee.core.fields import Prompt, Takes
+from referee.core.result import Result
+from referee.engine.requests import FrontEnd, Request
+from referee.engine.walkthrough import carry_out
+from referee.session.store import Session
+from referee.terminal import keyboard, menus, output, screen, table_walks
+from referee.terminal.editor import Back
+from referee.terminal.keyboard import Redraw
+from referee.terminal.layout import Layout
+from referee.terminal.prompts import Question
+from referee.terminal.table_screens import AbovePrompt, wrapped
+from referee.terminal.table_state import TableState
+from referee.terminal.viewport import Viewport
+
+_LEAVE = (keyboard.ESCAPE, keyboard.CTRL_C, keyboard.CTRL_D, "q", "l")
+_KEYS = {"↑↓": "event", "w": "why", "m": "amend", "f": "find a name", "Esc": "back"}
+_FEWEST_ROWS = 5
+_MOST_ROWS_FOR_ONE = 3
+
+
+class _Row(NamedTuple):
+    n: int
+    time: str
+    words: str
+
+
+class LogBrowser:
+    def __init__(self, table: TableState, session: Session) -> None:
+        self._table, self._session = table, session
+        self._view = Viewport()
+        self._name = ""
+        self._title = ""
+        self._rows: list[_Row] = []
+        self._chosen = 0
+        self._complaint: list[Text] = []
+
+    def run(self) -> None:
+        self._list("")
+        while True:
+            if self._table.catch_up():
+                self._list(self._name)
+            try:
+                key = keyboard.key(self._draw(), self._table.out_of_date)
+            except Redraw:
+                continue
+            self._complaint = []
+            if key in _LEAVE:
+                return
+            try:
+                if key == "m":
+                    amend = Request(self._table.catalog["amend"], {"event": self._event})
+                    table_walks.perform(self._table, amend)
+                    return
+                self._press(key)
+            except EventsLost:
+                raise
+            except (Back, Cancelled):
+                continue
+            except RefereeError as error:
+                self._complaint = wrapped(output.complaint(error))
+
+    @property
+    def _event(self) -> int:
+        return self._rows[self._chosen].n
+
+    def _result(self, kind: str, **given: object) -> Result:
+        catalog = self._table.catalog
+        return carry_out(FrontEnd(catalog), self._session, Request(catalog[kind], given)).result
+
+    def _list(self, name: str) -> None:
+        log = self._result("log", name=[name] if name else None)
+        grid = next((block for block in log.blocks if isinstance(block, Grid)), None)
+        if grid is None:
+            raise BadInput(f"There are {log.verdict}")
+        self._name, self._title = name, log.verdict
+        self._rows = [_Row(int(str(row[0])), str(row[1]), str(row[-1])) for row in grid.rows]
+        self._chosen = len(self._rows) - 1
+
+    def _press(self, key: str) -> None:
+        count = len(self._rows)
+        steps = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -count, "end": count}
+        if key in steps:
+            self._chosen = max(0, min(self._chosen + steps[key], count - 1))
+            self._view.reset()
+        elif key in ("w", keyboard.ENTER):
+            self._explain()
+        elif key == "f":
+            text = "Which player, team, piece or tile?"
+            prompt = Prompt("name", text, values.name, default="", takes=Takes.NAME)
+            self._list(Question(prompt, AbovePrompt(self._table, [])).run())
+        else:
+            self._view.move(key)
+
+    def _explain(self) -> None:
+        result, view = self._result("why", event=self._event), Viewport()
+        if self._table.hiding:
+            result = result._replace(blocks=screen.without_answers(result.blocks))
+        while True:
+            console = output.console()
+            lines = view.scrolled(lambda layout: layout.result(result), console.height - 1)
+            output.redraw(lines, console)
+            key = keyboard.key(screen.key_lines([{"Esc": "back to the log"}])[0])
+            if not view.move(key):
+                return
+
+    def _board(self) -> Result | None:
+        history = self._session.history
+        events = history.timeline_up_to(self._event)
+        played = (games.game_of(event["kind"]) for event in reversed(events))
+        game = next(filter(None, played), "")
+        return self._table.board(game, history.state_after(events)) if game else None
+
+    def _draw(self) -> Text:
+        console = output.console()
+        *keys, last_line = screen.key_lines([_KEYS])
+        rows = console.height - 2 - len(keys) - len(self._complaint)
+        title = f"Just after event {self._event}"
+        blocks: list[Block] = [Heading(title)]
+        if board := self._board():
+            titled = board._replace(verdict=f"{title}. {board.verdict}")
+            blocks = screen.without_briefs(without_asides(screen.board_blocks(titled)))
+
+        def table(layout: Layout) -> list[Text]:
+            return [line for line in layout.blocks(blocks) if line.plain]
+
+        room = rows - min(_FEWEST_ROWS, rows // 2)
+        above = self._view.shrunk(table, room) or table(Layout(console))[:room]
+        rule = Text(visible(f"── {self._title} ").ljust(min(console.width, 100), "─"), "dim")
+        rule.truncate(console.width)
+        listing = self._listing(rows - len(above))
+        output.redraw([*above, rule, *listing, *self._complaint, *keys], console)
+        return last_line
+
+    def _listing(self, rows: int) -> list[Text]:
+        """A line for each event in view, and a few for the chosen one."""
+        layout = Layout(output.console())
+        digits = len(str(max(row.n for row in self._rows)))
+
+        def lead(row: _Row) -> str:
+            return f"{row.n:>{digits}} {row.time}  "
+
+        chosen = self._rows[self._chosen]
+        whole = layout.wrapped(Text(visible(chosen.words), "bold"), f"» {lead(chosen)}", "cyan")
+        whole = whole[: min(_MOST_ROWS_FOR_ONE, rows)]
+        lines = []
+        for index in menus.window(len(self._rows), self._chosen, rows - len(whole) + 1):
+            row = self._rows[index]
+            line = Text.assemble((f"  {lead(row)}", "dim"), visible(row.words))
+            line.truncate(layout.width, overflow="ellipsis")
+            lines += whole if index == self._chosen else [line]
+        return lines

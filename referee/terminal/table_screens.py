@@ -1,0 +1,144 @@
+"""The guided table's two screens: between rulings, and above an open prompt."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+
+from referee.core.display import Block, visible
+from referee.engine.spelling import spelled
+from referee.terminal import keyboard, output, screen, table_keys
+from referee.terminal.editor import Shortcut, Surroundings
+from referee.terminal.layout import Layout
+from referee.terminal.screen import Fitted, Scene
+from referee.terminal.table_state import TableState
+from referee.terminal.viewport import LEGEND_KEY, Viewport, height
+
+
+def wrapped(text: Text) -> list[Text]:
+    return Layout(output.console()).wrapped(text)
+
+
+def _complaint(table: TableState) -> list[Text]:
+    return wrapped(output.complaint(table.message)) if table.message else []
+
+
+def _scene(table: TableState, notices: list[Text], menu: list[Text]) -> Scene:
+    done = None if table.put_away else table.last
+    notices = _complaint(table) + notices
+    if done is None:
+        return Scene(table.board(), None, False, [], notices, menu)
+    result = done.result
+    if table.hiding and not table.revealed:
+        result = result._replace(blocks=screen.without_answers(result.blocks))
+    echo = []
+    if done.entry:
+        echo = [Text(visible(f"$ referee {spelled(table.catalog, done.entry)}"), "dim")]
+    return Scene(table.board(), result, bool(done.event), echo, notices, menu)
+
+
+def _status(table: TableState, fitted: Fitted) -> Text:
+    """The last line: where the ruling went, and the keys to whatever is out of sight."""
+    done, keys = table.last, {}
+    where = ""
+    if done and not table.put_away:
+        where = f"Event {done.event}" if done.event else "Not recorded" if done.footer else ""
+        if fitted.partial or not done.event:
+            keys["Enter"] = "menu" if fitted.crowded else "scoreboard"
+        if not fitted.explained and done.result.steps:
+            keys["w"] = screen.why_hint(done.result)
+    if table.view.pans:
+        keys["←↑↓→"] = "map"
+    if table.view.has_map:
+        keys[LEGEND_KEY] = "legend"
+    line = Text.assemble(("› ", "cyan"), (f"{where}  " if where else "", "dim"))
+    line.append(Text("  ").join(screen.key_lines([keys])))
+    width = output.console().width
+    if line.cell_len > width:
+        line = Text("  ").join(screen.key_lines([keys]))
+    line.truncate(width, overflow="ellipsis")
+    return line
+
+
+def draw_table(table: TableState, notices: list[Text]) -> Text:
+    """Draw all but the last line, which is returned for the keyboard to wait on."""
+    offered = {key: move.label for key, move in table_keys.follow_ups(table).items()}
+    notices = screen.key_lines([offered]) + notices
+    scene = _scene(table, notices, screen.key_lines(table_keys.menu(table)))
+    console = output.console()
+    fitted = screen.fit_table(table.view, scene, console.height - 1)
+    table.crowded = fitted.partial
+    output.redraw(fitted.lines, console)
+    return _status(table, fitted)
+
+
+def view_shortcuts(view: Viewport) -> list[Shortcut]:
+    """The keys that move what is above a prompt. A menu keeps the up and down arrows."""
+    shortcuts = []
+    if view.pans or view.scrolls:
+        for key in ("pageup", "pagedown"):
+            shortcuts.append(Shortcut(key, partial(view.move, key), always=True))
+        for key in keyboard.ARROWS:
+            shortcuts.append(Shortcut(key, partial(view.move, key)))
+    if view.pans:
+        shortcuts[-1] = shortcuts[-1]._replace(label="map", name="← → PgUp PgDn")
+    if view.has_map:
+        shortcuts.append(Shortcut(LEGEND_KEY, partial(view.move, LEGEND_KEY), "legend"))
+    return shortcuts
+
+
+class BelowTable(Surroundings):
+    """For a prompt that takes the menu's place, and leaves the last ruling on the screen."""
+
+    def __init__(self, table: TableState, hint: str = "") -> None:
+        self._table, self._hint = table, hint
+
+    def draw(self, wanted: int, least: int) -> int:
+        table, console = self._table, output.console()
+        table.catch_up()
+        hint = wrapped(Text(self._hint, "dim")) if self._hint else []
+        lines = screen.fit_table(table.view, _scene(table, [], hint), console.height - least - 1)
+        output.redraw(lines.lines, console)
+        return console.height - height(lines.lines)
+
+    def shortcuts(self) -> Sequence[Shortcut]:
+        return view_shortcuts(self._table.view)
+
+    def changed(self) -> bool:
+        return self._table.out_of_date()
+
+
+class AbovePrompt(Surroundings):
+    """The scoreboard, the answers so far, and whatever the prompt has to say first."""
+
+    def __init__(self, table: TableState, trail: list[Text], intro: Sequence[Block] = ()) -> None:
+        self._table, self._trail, self._intro = table, trail, intro
+        self._hidden = table.hiding and screen.holds_answer(intro)
+        self._news: list[Text] = []
+
+    def notices(self) -> list[Text]:
+        return self._news
+
+    def draw(self, wanted: int, least: int) -> int:
+        table, console = self._table, output.console()
+        if table.catch_up() and table.last:
+            news = f"Recorded elsewhere, event {table.last.event}: {table.last.entry['summary']}"
+            self._news = wrapped(Text(visible(news), "yellow"))
+        intro = screen.without_answers(self._intro) if self._hidden else self._intro
+        lines = screen.fit_prompt(
+            table.view, table.board(), self._trail, intro, self.notices(), (wanted, least)
+        )
+        output.redraw(lines, console)
+        return console.height - height(lines)
+
+    def shortcuts(self) -> Sequence[Shortcut]:
+        shortcuts = view_shortcuts(self._table.view)
+        if self._hidden:
+            shortcuts.append(Shortcut(" ", self._reveal))
+        return shortcuts
+
+    def changed(self) -> bool:
+        return self._table.out_of_date()
+
+    def _reveal(self) -> None:
+        self._hidden = False

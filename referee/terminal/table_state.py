@@ -1,0 +1,125 @@
+"""What the guided table holds: its session, its game, and the last thing that it showed."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from referee import games
+from referee.commands.why import explained
+from referee.core.errors import EventsLost, RefereeError
+from referee.core.moves import Move
+from referee.core.result import Result
+from referee.core.values import Table
+from referee.engine import running
+from referee.engine.checks import blaming
+from referee.engine.requests import Catalog, Options
+from referee.engine.walkthrough import Done
+from referee.session.store import Session
+from referee.terminal import output
+from referee.terminal.viewport import Viewport
+
+
+class TableState:
+    def __init__(self, catalog: Catalog, session: Session | None, options: Options) -> None:
+        self.catalog = catalog
+        self.options = Options(dry_run=options.dry_run, rule=options.rule)
+        self.game = ""
+        self.view = Viewport()
+        self.message: RefereeError | None = None
+        self.hiding = False
+        """Whether each answer waits for a key, because others can see this screen."""
+        self.last: Done | None = None
+        self.put_away = False
+        """Whether the last ruling has made way for the scoreboard and the menu."""
+        self.crowded = False
+        """Whether the last ruling left no room for the menu or the whole scoreboard."""
+        self.revealed = False
+        self.follow_ups: Sequence[Move] = ()
+        self.session = session
+        self.own = 0
+        """The last event that was recorded here, or that was there when the table opened."""
+        self._shown = 0
+        self._drawn_for: object = None
+
+    @property
+    def state(self) -> Table:
+        return self.session.state if self.session else {}
+
+    @property
+    def last_number(self) -> int:
+        return self.session.history.last_number if self.session else 0
+
+    @property
+    def under_way(self) -> bool:
+        game = self.state.get(self.game)
+        return isinstance(game, dict) and not game.get("over")
+
+    def open(self, session: Session | None) -> None:
+        """Take up a session where it was left."""
+        self.session = session
+        self.own = self._shown = self.last_number
+        self.follow_ups = ()
+        self.show(None)
+        if session and session.history.done:
+            self._show_event(session, session.history.done[-1]["n"])
+
+    def show(self, done: Done | None) -> None:
+        self.last, self.put_away, self.revealed = done, False, False
+        self.view.reset()
+
+    def finished(self, done: Done) -> None:
+        """Show what came of a request that was made here."""
+        self.show(done)
+        self.game = games.game_of(done.entry.get("kind", "")) or self.game
+        if done.event and done.event == self.last_number:
+            self.own = self._shown = done.event
+            self.follow_ups = done.result.follow_ups
+
+    def catch_up(self) -> bool:
+        """Read the file again, and say whether somebody else has recorded something."""
+        self._drawn_for = self._circumstances()
+        if self.session is None:
+            return False
+        try:
+            self.session.refresh()
+            if self._shown == self.last_number:
+                return False
+            self._shown, self.follow_ups = self.last_number, ()
+            self._show_event(self.session, self._shown)
+        except EventsLost:
+            raise
+        except RefereeError as error:  # somebody may be mending the file
+            self.message = self.message or error
+            return False
+        return True
+
+    def out_of_date(self) -> bool:
+        """Whether the file or the window has changed since `catch_up`."""
+        return self._circumstances() != self._drawn_for
+
+    def board(self, game: str = "", state: Table | None = None) -> Result | None:
+        """A game's scoreboard: that of the game in play, as it stands, unless others are given."""
+        game, state = game or self.game, self.state if state is None else state
+        try:
+            with blaming(self.session):
+                return running.board(game, state) if game in state else None
+        except RefereeError as error:
+            self.message = self.message or error
+        except LookupError as error:
+            self.message = self.message or output.unforeseen(error)
+        return None
+
+    def _show_event(self, session: Session, n: int) -> None:
+        played = (games.game_of(event["kind"]) for event in reversed(session.history.timeline()))
+        self.game = next(filter(None, played), self.game)
+        self.show(None)
+        with blaming(session):
+            result, event = explained(self.catalog, session.history, n)
+        self.show(Done(result, f"Event {n} in {session.path}", event, n))
+
+    def _circumstances(self) -> object:
+        size = output.console().size
+        if self.session:
+            with suppress(OSError):
+                found = self.session.path.stat()
+                return size, found.st_ino, found.st_mtime_ns, found.st_size
+        return size
