@@ -56,7 +56,7 @@ def _text(night: SessionCall, form: str) -> str:
     from referee.report.outline import outline
 
     story = outline(night.history, night.session.path.stem.capitalize())
-    return (as_html if form == "html" else as_markdown).page(story)
+    return as_html.page(story) if form == "html" else as_markdown.page(story)
 
 
 COMMANDS: Sequence[AnyCommand] = (
