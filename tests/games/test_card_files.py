@@ -150,6 +150,7 @@ def test_a_hosts_list_with_no_stats(night):
     [
         ("a.csv", "Name,Power,Toughness\nMole,2,3", {"atk": 2, "hp": 3}, ""),
         ("a.csv", "Name,Power,Attack,Health\nMole,9,2,3", {"atk": 2, "hp": 3}, "'Power'"),
+        ("a.csv", "Name,ATK\nMole,1\n,1", {"atk": 1}, "line 3 has no name"),
         ("a.csv", "Name,ATK,HP\nMole,*,1+X", {}, "HP '1+X'"),
         ("a.csv", "Name,ATK,Traits\nMole,1,Armor Piercing", {"atk": 1}, "'Armor Piercing'"),
         ("a.csv", "Name,Traits\nMole,raidr", {}, "Did you mean raider?"),

@@ -68,6 +68,7 @@ def test_each_decision_is_its_players_and_each_block_shows_what_it_would_come_to
     walk = begin("resolve")
     assert walk.current.seat == "B"
     assert all("(B)" in label for label in labels(walk.current))
+    assert all("(A)" in option.out for option in walk.current.options[4:])
     assert walk.answer("Federal Ranger 1").seat == "B"
     assert all("(A)" in label for label in labels(walk.current)[1:])
     blocks = walk.answer("reactor")

@@ -150,9 +150,10 @@ def test_a_summary_says_who_did_what_to_whom(table):
 
 
 def test_undo_speaks_as_the_ruling_did(table):
-    ruled = table("strike resolve ranger reactor")["changes"]
-    undone = table("undo")["changes"]
-    assert {change["label"] for change in undone} == {change["label"] for change in ruled}
+    ruled = table("strike resolve 'ranger hp=9' reactor --blocker watchman")["changes"]
+    undone = [pick(change, "label", "after", "before") for change in table("undo")["changes"]]
+    assert len(ruled) >= 4
+    assert all(pick(change, "label", "before", "after") in undone for change in ruled)
 
 
 def test_the_report_goes_shift_by_shift(duel):

@@ -189,6 +189,8 @@ def _rows(path: Path, encoding: str | None, passed_over: list[str]) -> Iterator[
             statless = not any(value for field, value in cells.items() if field != "name")
             if statless or re.fullmatch(r"(grand |sub)?totals?:?|sum", folded(cells["name"])):
                 passed_over.append(f"{quoted(cells['name'])} at {where} has no stats of its own.")
+            elif not cells["name"]:
+                passed_over.append(f"The row at {where} has no name.")
             elif row.cells != titles:
                 usual = sheet.name if folded(sheet.name) in KINDS else ""
                 yield where, cells.pop("kind", "") or usual, list(cells.items())

@@ -69,7 +69,8 @@ def _digits(call: Call) -> dict[str, str]:
 
 def facility_option(table: StrikeState, name: str, out: str = "") -> Option:
     integrity = table["facilities"][name]["integrity"]
-    return Option(name, f"{state.with_owner(table, name)}  Integrity {integrity}", out=out)
+    title = state.with_owner(table, name)
+    return Option(name, f"{title}  Integrity {integrity}", out=out.replace(name, title, 1))
 
 
 def offered_switch(call: Call, field: Field[bool], key: str, turn_on: str, turn_off: str) -> bool:

@@ -262,8 +262,9 @@ class Declaration:
     def _menu(self, names: Iterable[str], check: Callable[[Personnel], object]) -> list[Option]:
         options = []
         for name in names:
-            label = view.label(self.units[name], self.participants.owner(name))
-            options.append(Option(name, label, out=objection(check, self.units[name])))
+            unit, owner = self.units[name], self.participants.owner(name)
+            out = objection(check, unit).replace(name, str(Named(unit, owner)), 1)
+            options.append(Option(name, view.label(unit, owner), out=out))
         return options
 
     def _card_menu(self, field: Field[str]) -> list[Option]:

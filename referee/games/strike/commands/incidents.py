@@ -23,17 +23,14 @@ def raid(call: Call) -> Result:
     held = table["players"][player]
     before = held.get("raids", 0)
     held["raids"] = before + 1
-    amounts = " or ".join(f"{heat} K with {counters}" for counters, heat in RAID_HEAT.items())
-    why = f"HACK counters count when the Base Load comes: it rises by {amounts}."
+    amounts = ", and ".join(f"{count} add {heat} K" for count, heat in RAID_HEAT.items())
+    steps = [call.rules.step("K15", f"HACK counters count when the Base Load comes: {amounts}.")]
     heat = raid_heat(held["raids"], held["hack"])
-    counters = counted(held["hack"], "HACK counter")
     if heat is None:
-        step = call.rules.step("KR10", _unprinted(player, held))
+        steps.append(call.rules.step("KR10", _unprinted(player, held)))
         outlook = "As things stand, what it adds must be read from the card."
-        steps = [call.rules.step("K15", why), step]
     else:
-        outlook = f"With {counters}, their next Base Load will be {heat} K higher."
-        steps = [call.rules.step("K15", why)]
+        outlook = f"With {held['hack']} counters, the next Base Load is {heat} K higher."
     return Result(
         f"Hostile Raid on {player}. {outlook}",
         changed(f"{player}'s pending Raids", before, held["raids"]),

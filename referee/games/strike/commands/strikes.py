@@ -157,7 +157,9 @@ def _card_changes(declared: Declaration, part: Part, hit: Hit, exhausts: bool) -
             {"damage": damage, "exhausted": card.exhausted or exhausts}
         )
     changes = changed(f"{card.name}, damage", card.damage, damage)
-    if exhausts:
+    if exhausts and table:
+        changes += view.unit_changes(card, card._replace(exhausted=True))
+    elif exhausts:
         changes.append(Change(card.name, "ready", "exhausted"))
     return changes
 
