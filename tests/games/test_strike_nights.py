@@ -199,3 +199,10 @@ def test_the_amend_reaches_quick_rulings_and_passes_an_earlier_correction(night)
     night(*amends(night("strike card 'Senior Guard atk=1'")))
     assert night.text("log").count("WNAF Conscript takes 1") >= 2
     assert night("verify")["disagreements"] == []
+
+
+def test_a_copy_with_stats_of_its_own_is_named(duel):
+    duel(*["strike deploy Ana 'Rat atk=2 hp=2'"] * 2)
+    (reminder,) = duel("strike card 'Rat hp=3'")["reminders"]
+    assert "given to Rat 2 (Ana) alone" in reminder
+    assert [unit["hp"] for unit in units(duel, "Ana").values()] == [3, 2]

@@ -57,8 +57,30 @@ def card(call: Call) -> Result:
     changes = changed(name, cards.written(old), cards.written(old | typed.stats))
     result = Result(f"{name} is {'corrected' if known else 'added'}.", changes)
     if known and not call.mode.replaying:
-        result = result._replace(reminders=_hindsight(call, kind, typed._replace(name=name)))
+        correction = typed._replace(name=name)
+        reminders = _hindsight(call, kind, correction)
+        if kind == "card":
+            reminders += _unreached_copies(call, correction)
+        result = result._replace(reminders=reminders)
     return settled(call, result)
+
+
+def _unreached_copies(call: Call, correction: Typed) -> list[str]:
+    """A copy that was given stats of its own does not follow its card."""
+    table = STRIKE.get(call.state)
+    if table is None:
+        return []
+    copies = [
+        state.with_owner(table, name)
+        for name, unit in table["units"].items()
+        if unit["card"] == correction.name
+        and any(unit["own"].get(stat, value) != value for stat, value in correction.stats.items())
+    ]
+    if not copies:
+        return []
+    return [
+        f"Stats given to {listed(copies)} alone stay as they are; `strike adjust` changes them."
+    ]
 
 
 def _hindsight(call: Call, kind: Kind, correction: Typed) -> list[str]:
