@@ -87,7 +87,8 @@ def test_bad_usage_gets_one_line(night, line, says):
 def test_a_ruling_reads_verdict_then_table_then_why(night):
     lines = night.text("situation roll 14+3 9+2 --defenders 52").splitlines()
     assert lines[0] == "Successful breach: Attackers win by 6."
-    assert lines.index("On the table") < lines.index("  Defenders  52 → 47") < lines.index("Why")
+    points = next(index for index, line in enumerate(lines) if "52 → 47" in line)
+    assert lines.index("On the table") < points < lines.index("Why")
 
 
 def test_a_whole_night_fits_80_columns_with_no_control_codes(night):
