@@ -128,10 +128,10 @@ def _game_changes(name: str, before: Table, after: Table) -> list[Change]:
 
 def _paired(part: Part) -> list[tuple[Fact, object, object]]:
     """Each fact, with its value before and after."""
-    was = {fact.title: fact.value for fact in part.before}
-    now = {fact.title: fact.value for fact in part.after}
-    facts = {fact.title: fact for fact in (*part.before, *part.after)}
-    return [(fact, was.get(title), now.get(title)) for title, fact in facts.items()]
+    was = {fact.label or fact.title: fact.value for fact in part.before}
+    now = {fact.label or fact.title: fact.value for fact in part.after}
+    facts = {fact.label or fact.title: fact for fact in (*part.before, *part.after)}
+    return [(fact, was.get(key), now.get(key)) for key, fact in facts.items()]
 
 
 def _worth_saying(fact: Fact) -> bool:

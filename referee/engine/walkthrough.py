@@ -70,9 +70,7 @@ class Walkthrough:
 
     def step(self) -> Prompt | Done:
         with self._lock:
-            if not isinstance(self.current, Done):
-                self.current = self._advance()
-            return self.current
+            return self.current if isinstance(self.current, Done) else self._run_again()
 
     def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
         """Answer the open prompt, whose name `to` may give. After an error it is still open.
@@ -100,7 +98,7 @@ class Walkthrough:
     def _go_on(self, answers: Table) -> Prompt | Done:
         self._trail.append(answers)
         try:
-            return self.step()
+            return self._run_again()
         except RefereeError:
             self._trail.pop()
             raise
@@ -112,7 +110,36 @@ class Walkthrough:
             if not self._trail:
                 raise Cancelled
             self._trail.pop()
-            return self.step()
+            return self._run_again()
+
+    def progress(self) -> Table:
+        """The answers and draws so far, as plain data for `restore`."""
+        with self._lock:
+            steps = [[_saved(name, value) for name, value in step.items()] for step in self._trail]
+            earlier = values.plain(self._earlier)
+            return {"steps": steps, "earlier": earlier, "drawn": dict(self._drawn)}
+
+    def restore(self, progress: Table) -> bool:
+        """Go to where `progress` had got, recording nothing. Say whether a prompt is open there."""
+        with self._lock:
+            self._trail = [dict(map(_restored, step)) for step in progress["steps"]]
+            self._earlier, self._drawn = dict(progress["earlier"]), dict(progress["drawn"])
+            with blaming(self._session):
+                outcome = self._attempt(self._new_call())
+            self.current = outcome if isinstance(outcome, Prompt) else None
+            return self.current is not None
+
+    @property
+    def answers(self) -> Table:
+        """What has been answered, by field name, leaving out the defaults that were taken."""
+        return {name: value for name, value in self._given().items() if not _is_mark(value)}
+
+    def _given(self) -> Table:
+        return {name: value for step in self._trail for name, value in step.items()}
+
+    def _run_again(self) -> Prompt | Done:
+        self.current = self._advance()
+        return self.current
 
     def _open_prompt(self, name: str | None) -> Prompt:
         if not isinstance(self.current, Prompt) or name not in (None, self.current.name):
@@ -127,21 +154,29 @@ class Walkthrough:
         if session and not recording:
             session.refresh()
         with session.writing() if session and recording else nullcontext(), blaming(session):
-            answers = {name: value for step in self._trail for name, value in step.items()}
-            call = SessionCall(self._front_end, session, request, answers, self._drawn)
-            if request.seen not in (None, call.last_number):
-                raise Stale(
-                    f"The session has moved on to event {call.last_number} since you last saw it. "
-                    "Nothing was changed."
-                )
-            if self._began_after is None:
-                self._began_after = call.last_number
-            try:
-                result = _run(call)
-            except Missing as missing:
-                prompt = missing.prompt
-                return prompt._replace(suggested=self._earlier.get(prompt.name, prompt.suggested))
-            return self._finish(call, result, recording)
+            call = self._new_call()
+            outcome = self._attempt(call)
+            if isinstance(outcome, Prompt):
+                return outcome
+            return self._finish(call, outcome, recording)
+
+    def _new_call(self) -> SessionCall:
+        call = SessionCall(self._front_end, self._session, self.request, self._given(), self._drawn)
+        if self.request.seen not in (None, call.last_number):
+            raise Stale(
+                f"The session has moved on to event {call.last_number} since you last saw it. "
+                "Nothing was changed."
+            )
+        if self._began_after is None:
+            self._began_after = call.last_number
+        return call
+
+    def _attempt(self, call: SessionCall) -> Prompt | Result:
+        try:
+            return _run(call)
+        except Missing as missing:
+            prompt = missing.prompt
+            return prompt._replace(suggested=self._earlier.get(prompt.name, prompt.suggested))
 
     def _finish(self, call: SessionCall, result: Result, recording: bool) -> Done:
         command, reminders = self.request.command, list(result.reminders)
@@ -150,10 +185,10 @@ class Walkthrough:
         if call.note and command.use is Use.LOOKS:
             reminders.append("This command records nothing, so --note was not kept.")
         result = result._replace(reminders=reminders)
-        if result.export and result.export.path and not call.options.dry_run:
-            from referee.engine.exports import write_export
+        if result.export and result.export.path:
+            from referee.engine.exports import exported
 
-            write_export(call, result.export)
+            result = exported(call, result)
         if not (recording and call.entry):
             asked = {"kind": command.kind, "inputs": call.call.inputs}
             return Done(result, _why_unrecorded(self.request), call.entry or asked)
@@ -212,6 +247,24 @@ def _check_typed(prompt: Prompt, answer: Any) -> None:
         raise BadInput("That question needs an answer.")
     with suppress(Ambiguous):  # the command will offer the matches
         prompt.check(answer)
+
+
+_MARKS = {"accepted": ACCEPTED, "wanted": WANTED}
+
+
+def _is_mark(value: object) -> bool:
+    return value is ACCEPTED or value is WANTED
+
+
+def _saved(name: str, value: object) -> Table:
+    for word, mark in _MARKS.items():
+        if value is mark:
+            return {"name": name, "mark": word}
+    return {"name": name, "value": values.plain(value)}
+
+
+def _restored(saved: Table) -> tuple[str, object]:
+    return saved["name"], _MARKS[saved["mark"]] if "mark" in saved else saved["value"]
 
 
 def _is_default(prompt: Prompt, answer: object) -> bool:

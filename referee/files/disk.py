@@ -13,7 +13,7 @@ from referee.files.sharing import patiently
 _QUEUE_SECONDS = 60
 
 
-def _beside(path: Path, ending: str) -> Path:
+def beside(path: Path, ending: str) -> Path:
     real = Path(os.path.realpath(path))
     return real.with_name(f".{real.name}.{ending}")
 
@@ -27,7 +27,7 @@ def locked(path: Path) -> Iterator[None]:
     """Queue behind other writers. The lock is a sidecar, since the file itself is replaced."""
     from filelock import FileLock, Timeout
 
-    sidecar = _beside(path, "lock")
+    sidecar = beside(path, "lock")
     if not sidecar.parent.is_dir():
         raise _unwritable(path, "there is no such folder")
     lock = FileLock(sidecar)
@@ -58,7 +58,7 @@ def _sync(descriptor: int) -> None:
 def replace(path: Path, content: bytes) -> None:
     """Put `content` on disk at `path`, keeping its links and permissions."""
     real = Path(os.path.realpath(path))
-    draft = _beside(path, "tmp")
+    draft = beside(path, "tmp")
     try:
         old = real.stat() if real.exists() else None
         # Replacing would get past a read-only mark, which somebody set on purpose.

@@ -15,6 +15,7 @@ from referee.core.values import Table
 from referee.session.format import OUTCOME_KEYS, Damage, Event, Header, Mode
 
 BOOKKEEPING = ("undo", "redo", "amend")
+_STATES_KEPT = 4
 
 
 class History:
@@ -28,6 +29,9 @@ class History:
         self.undone: list[Event] = []
         self.state = self.state_after(())
         self._slots: set[int] = set()
+        self._timeline: list[Event] | None = None
+        self._states_before: dict[int, Table] = {}
+        """By place in the timeline, for the last few events: a live screen replays the latest."""
 
     @property
     def last_number(self) -> int:
@@ -64,7 +68,12 @@ class History:
         longer.events, longer.done = list(self.events), list(self.done)
         longer.undone, longer._slots = list(self.undone), set(self._slots)
         for event in events:
+            timeline, known = longer._timeline, longer._states_before
             longer._file(event)
+            if timeline is not None and event["kind"] not in BOOKKEEPING:
+                longer._timeline = [*timeline, event]
+                longer._states_before = dict(list(known.items())[-_STATES_KEPT:])
+                longer._states_before[len(timeline)] = longer.state
             longer.state = applied(longer.state, event)
         return longer
 
@@ -82,6 +91,7 @@ class History:
         if kind not in BOOKKEEPING or event["inputs"].get("mode") == "before":
             self._slots.add(event["n"])
         self.events.append(event)
+        self._timeline, self._states_before = None, {}
 
     def _fault(self, event: Event) -> str:
         n, kind, last = event["n"], event["kind"], self.last_number
@@ -116,6 +126,17 @@ class History:
 
         A corrected event keeps its number and time; one slipped in takes its amend's.
         """
+        if self._timeline is None:
+            self._timeline = self._work_out_timeline()
+        return self._timeline
+
+    def state_before(self, index: int) -> Table:
+        """The state just before the event at this place in the timeline."""
+        if index not in self._states_before:
+            self._states_before[index] = self.state_after(self.timeline()[:index])
+        return self._states_before[index]
+
+    def _work_out_timeline(self) -> list[Event]:
         standing: dict[int, Event] = {}
         roots: list[int] = []
         ahead: defaultdict[int, list[int]] = defaultdict(list)

@@ -24,7 +24,7 @@ def summaries(night, flags=""):
 
 def test_undo_across_a_round_leaves_nothing_behind(night):
     night("situation roll 8 14 --attackers 40 --defenders 40", "situation roll 19 2")
-    assert "19 against 2" in night("undo")["verdict"]
+    assert "Attackers 19 against Defenders 2" in night("undo")["verdict"]
     assert score(night) == (40, 50, 6)
 
 

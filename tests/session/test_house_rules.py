@@ -63,8 +63,8 @@ def test_a_bad_file_makes_no_session(calculator):
 
 def test_a_bad_rule_typed_into_the_header_is_named(night):
     night.edit("[house]", '[house]\nquiz.miss_hp = "lots"')
-    assert "session.toml, line 7" in night.fails(MISS)
-    assert "session.toml, line 7" in night.fails("verify")
+    assert "session.toml, line 8" in night.fails(MISS)
+    assert "session.toml, line 8" in night.fails("verify")
 
 
 def test_the_defaults_are_a_house_rule_file_that_changes_nothing(calculator):
