@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import contextmanager
 
 import pyte
 import pytest
@@ -10,6 +11,7 @@ from tests.driving import PROGRAM, WINDOWS
 
 ENTER, ESC, CTRL_C, BACKSPACE, TAB = "\r", "\x1b", "\x03", "\x7f", "\t"
 UP, DOWN, RIGHT, LEFT, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[6~"
+MENU = "q\x1b[0m quit"
 _PATIENCE = 30
 
 if not WINDOWS:
@@ -92,3 +94,10 @@ class Screen:
         except pexpect.EOF:
             return self.child.wait()
         raise AssertionError(f"it is still running:\n{self.text}")
+
+
+@contextmanager
+def guided_table(rows=50, columns=80, ready=MENU):
+    """The guided table on session.toml, with its keys counted from when it is ready."""
+    with Screen("play", "--session", "session.toml", rows=rows, columns=columns) as screen:
+        yield screen.see(ready)

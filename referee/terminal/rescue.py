@@ -22,8 +22,8 @@ def rescued(session: Session, loss: RefereeError) -> Session | None:
     menu = [
         Option("save", f"Save the {held} held here to a new file", "s"),
         Option("retry", "I have put the file back: look again", "l"),
-        Option("reopen", "Give them up, and use the file as it is", "G"),
-        Option("quit", "Give them up, and quit", "Q"),
+        Option("reopen", "Give them up, and use the file as it is (Shift and G)", "G"),
+        Option("quit", "Give them up, and quit (Shift and Q)", "Q"),
     ]
     trouble = loss
     while True:

@@ -98,12 +98,14 @@ def _interruptible(progress: Callable[[int, int], None]) -> Callable[[int, int],
 
 def _walk(table: TableState, walk: Walkthrough, hint: str) -> Done:
     width = output.console().width
-    title = Text(shortened(f"{hint} {titled(walk.request.command)}", width), "dim")
+    title = Text(shortened(titled(walk.request.command), width), "dim")
     answers: list[Text | None] = []
     """A line for each step so far. Taking up an offer is a step with nothing to show."""
     step = walk.step()
     while isinstance(step, Prompt):
         trail = [title, *filter(None, answers)]
+        if hint and not answers:
+            trail.append(Text(hint, "dim"))
         question = Question(step, AbovePrompt(table, trail, step.intro))
         try:
             step = _answered(walk, step, question, answers)

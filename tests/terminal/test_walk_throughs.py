@@ -9,31 +9,29 @@ from tests.games.test_quiz_table import MATCH
 from tests.screen import BACKSPACE, CTRL_C, ENTER, ESC, Screen
 
 WALKS = {
-    "situation roll 14+3 9+2 --defenders 52 --debrief 'Too slow'": (
+    "situation roll 14+3 9+2 --defenders 52": (
         "Attackers' points", ENTER,
         "Defenders' points", "52\r",
         "breach 47.5%", "21\r",
         "1 to 20", BACKSPACE * 2 + "14\r",
         "Defenders' die", ESC,
-        "Attackers' die", "+3\r",
+        "Attackers' die", "14+3\r",
         "Defenders' die", "9+2\r",
-        "Defenders debrief", "Too slow\r",
     ),
     "strike resolve 'Federal Ranger hp=3' reactor --blocker 'Junior Watchman + Weston SMG'": (
         "Who strikes?", "8",
-        "At what?", "r",
-        "Who blocks?", "n",
+        "At what?", "0",
+        "Who blocks?", "0",
         "HEAT or HACK?", ESC,
-        "Who blocks?", "t",
         "Who blocks?", "watch + weston\r",
         "Federal Ranger's HP", "3\r",
     ),
     "strike resolve 'WNAF Conscript pack' reactor": (
         "Who strikes?", "7",
-        "At what?", "f",
+        "At what?", "1",
         "Integrity", ESC,
-        "At what?", "r",
-        "Who blocks?", "n",
+        "At what?", "0",
+        "Who blocks?", "0",
     ),
     "quiz attack --difficulty medior --firewall --hex-tier 3 --surge 5 --defender-hp 2 --attacker-hp 1.5 --size large --answers y,n,n,y": (
         "Difficulty", "2",
@@ -45,10 +43,9 @@ WALKS = {
         "Second Detection:", "n",
         "tier of the defender's hex", "3",
         "tier 3", "y",
-        "It hits.", ENTER,
+        "bear on the damage", ENTER,
         "Surge", "5\r",
         "defender's HP", "2\r",
-        "That is fatal", "n",
         "attacker's HP", "1.5\r",
         "Match size", "4",
     ),
@@ -93,17 +90,17 @@ def test_budget():
 
 def test_ctrl_c_records_nothing(night):
     before = night.content()
-    with Screen("situation", "roll", "14", "9", "--attackers", "1", "--defenders", "1") as screen:
-        assert screen.answer("Their words", CTRL_C).status() == 130
+    with Screen("situation", "roll", "14", "--attackers", "1", "--defenders", "1") as screen:
+        assert screen.answer("Defenders' die", CTRL_C).status() == 130
     assert night.content() == before
 
 
 def test_a_walk_through_never_records_from_a_stale_state(night):
     night("situation start")
     with Screen("situation", "roll") as screen:
-        screen.answer("Attackers' die", "12\r", "Defenders' die", "10\r").see("Minor breach")
+        screen.answer("Attackers' die", "12\r").see("Defenders' die")
         night("situation roll 5 11")
-        assert screen.press(ENTER).status() == 0
+        assert screen.press("10\r").status() == 0
         assert "session changed" in screen.text
     assert night.events()[-1]["result"]["margin"] == 12 - (10 + 6)
 
@@ -118,8 +115,15 @@ def test_several_matches_are_offered(night):
 def test_bare_amend_reopens_the_prompts_filled_in(night):
     night("situation start", "situation roll 14+3 9+2 --debrief Slow", "situation roll 3 3")
     with Screen("amend") as screen:
-        screen.answer("#2 Round 1", "b", "Correct it", "c", "14+3", BACKSPACE + "9\r", "9+2", ENTER)
-        assert screen.answer("Slow", ENTER).status() == 0
+        screen.answer(
+            "#2 Round 1",
+            "b",
+            "Correct it",
+            "c",
+            "14+3",
+            BACKSPACE + "9\r",
+        )
+        assert screen.answer("9+2", ENTER).status() == 0
     assert night.events()[-1]["replacement"]["inputs"] == {
         "attack": "14+9",
         "defence": "9+2",
@@ -131,7 +135,7 @@ def test_a_question_is_shown_with_its_answer_and_one_key_draws_another(night):
     Path("bank.csv").write_text("question,answer\nFirst?,Yes\nSecond?,Yes\n")
     night(*MATCH, "bank add bank.csv")
     with Screen("quiz", "attack", "ann", "tess") as screen:
-        screen.answer("shifted", ENTER, "Draw another", "a", "Answer: Yes", "n")
+        screen.answer("Draw another", "a", "Answer: Yes", "n")
         assert screen.status() == 0
     inputs = night.events()[-1]["inputs"]
     assert {*inputs["passed"], inputs["drawn"]["breach"]["text"]} == {"First?", "Second?"}

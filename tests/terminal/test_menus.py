@@ -1,0 +1,39 @@
+"""Which key picks which line of a menu, and what typing leaves of it."""
+
+from referee.core.fields import Option, Prompt, Takes
+from referee.terminal.menus import OTHER, Menu
+
+
+def menu(*options, takes=Takes.NAME, other=""):
+    options = [each if isinstance(each, Option) else Option(each) for each in options]
+    return Menu(Prompt("who", "Who?", str, options=options, takes=takes, other=other))
+
+
+def shown(menu):
+    return [option.value for option in menu.lines]
+
+
+def test_a_line_keeps_its_digit_when_one_before_it_is_out():
+    units = menu(Option("reactor", key="0"), Option("Ann", out="Ann is out."), "Bo")
+    assert [units.with_key(key).value for key in "012"] == ["reactor", "Ann", "Bo"]
+
+
+def test_letters_are_keys_only_where_the_menu_is_not_of_names():
+    assert menu(Option("right", key="y"), takes=Takes.TEXT).with_key("Y").value == "right"
+    assert menu(Option("Yuri", key="y")).with_key("y") is None
+
+
+def test_typing_keeps_the_closest_names_first_and_offers_the_words_as_typed():
+    cards = menu("Pirate", "Sewer Rat", "Rat King", "Rat", "Hound", other="Type a card")
+    cards.narrow("rat")
+    assert shown(cards) == ["Rat", "Rat King", "Sewer Rat", "Pirate", OTHER]
+    cards.narrow("rat atk=2 hp=2")
+    assert shown(cards) == [OTHER]
+
+
+def test_a_long_menu_scrolls_with_its_pointer():
+    cards = menu(*(f"Card {number}" for number in range(1, 41)))
+    cards.move(-1)
+    lines = [line.plain for line in cards.drawn(80, 6)]
+    assert lines[-2:] == ["»    Card 40", "     ↑↓ 35 more"]
+    assert len(lines) == 6
