@@ -68,6 +68,10 @@ class Surroundings:
     def shortcuts(self) -> Sequence[Shortcut]:
         return ()
 
+    def caption(self) -> str:
+        """A few words for the end of the prompt's hints."""
+        return ""
+
     def changed(self) -> bool:
         """Whether the screen is out of date. It is asked several times a second."""
         return False
@@ -134,7 +138,10 @@ class Editor:
         return []
 
     def hints(self) -> dict[str, str]:
-        return {each.name or each.key: each.label for each in self.shortcuts() if each.label}
+        named = [
+            each for each in self.shortcuts() if each.label and (each.always or self.untouched)
+        ]
+        return {each.name or each.key: each.label for each in named}
 
     def shortcuts(self) -> Sequence[Shortcut]:
         return self._around.shortcuts()
@@ -178,7 +185,10 @@ class Editor:
             lines += layout.wrapped(Text("  ".join(names)), "  ")
         if self.error:
             lines += layout.wrapped(Text(visible(self.error), "bold red"))
-        return lines + layout.keys(self.hints())
+        *hints, last = layout.keys(self.hints())
+        last.append(f"  {self._around.caption()}", "dim")
+        last.truncate(layout.width, overflow="ellipsis")
+        return [*lines, *hints, last]
 
     def _below(self) -> list[Text]:
         layout = Layout(output.console())
@@ -254,6 +264,9 @@ class WordsEditor(Editor):
     ) -> None:
         super().__init__(label, around, history=history)
         self._following = following
+
+    def hints(self) -> dict[str, str]:
+        return super().hints() | {"Esc": "back"}
 
     def completions(self, typed: str) -> tuple[str, Sequence[str]]:
         *before, start = typed.split(" ")

@@ -94,7 +94,10 @@ class Layout:
         table = self.blocks(rolls)
         table += self.changes([each for each in result.changes if each.label not in summed])
         for reminder in result.reminders:
-            table += self.wrapped(Text(visible(reminder)), "  • ")
+            if reminder.startswith("referee "):  # a command to paste
+                table += self._block(Paragraph(reminder, indent=4, pasteable=True))
+            else:
+                table += self.wrapped(Text(visible(reminder)), "  • ")
         steps = [line for step in result.steps for line in self.step(step)] if why else []
         return spaced(
             [

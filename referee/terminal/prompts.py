@@ -128,7 +128,10 @@ class Question(Editor):
             Shortcut(offer.key, partial(_take_offer, offer.name), offer.label)
             for offer in self._prompt.offers
         ]
-        return [*super().shortcuts(), *offers]
+        around = super().shortcuts()
+        if self._prompt.takes is Takes.FILE:  # a path may begin with any sign
+            around = [each for each in around if len(each.key) > 1]
+        return [*around, *offers]
 
     def own_keys(self) -> dict[str, Callable[[], object]]:
         keys = super().own_keys()
@@ -138,7 +141,7 @@ class Question(Editor):
 
     def hints(self) -> dict[str, str]:
         prompt, menu = self._prompt, self._open_menu
-        hints = super().hints() if self.untouched else {}
+        hints = super().hints()
         if menu and menu.filters and (len(menu.options) > 4 or prompt.takes is Takes.NAME):
             hints["a-z"] = "search"
         if menu and menu.many:
@@ -149,6 +152,8 @@ class Question(Editor):
             hints |= {"Enter": "keep", "→": "edit"}
         elif not menu and prompt.default is not None:
             hints["Enter"] = shortened(_as_words(plain(prompt.default)), 24) or "skip"
+        if menu and "arrows" in hints:  # up and down are the menu's
+            hints["← → PgUp PgDn"] = hints.pop("arrows")
         if prompt.takes is Takes.FILE:
             hints["Tab"] = "complete"
         return hints | {"Esc": "back"}

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from referee.core.display import Block, visible
 from referee.engine.spelling import spelled
+from referee.engine.walkthrough import Done
 from referee.terminal import keyboard, output, screen, table_keys
 from referee.terminal.editor import Shortcut, Surroundings
 from referee.terminal.layout import Layout
@@ -37,26 +38,28 @@ def _scene(table: TableState, notices: list[Text], menu: list[Text]) -> Scene:
     return Scene(table.board(), result, bool(done.event), echo, notices, menu)
 
 
+def _where(done: Done | None) -> str:
+    if done and done.event:
+        return f"Event {done.event}"
+    return "Not recorded" if done and done.footer else ""
+
+
 def _status(table: TableState, fitted: Fitted) -> Text:
     """The last line: where the ruling went, and the keys to whatever is out of sight."""
-    done, keys = table.last, {}
-    where = ""
-    if done and not table.put_away:
-        where = f"Event {done.event}" if done.event else "Not recorded" if done.footer else ""
-        if fitted.partial or not done.event:
-            keys["Enter"] = "menu" if fitted.crowded else "scoreboard"
-        if not fitted.explained and done.result.steps:
-            keys["w"] = screen.why_hint(done.result)
-    if table.view.pans:
-        keys["←↑↓→"] = "map"
+    done = None if table.put_away else table.last
+    keys = {}
     if table.view.has_map:
         keys[LEGEND_KEY] = "legend"
-    line = Text.assemble(("› ", "cyan"), (f"{where}  " if where else "", "dim"))
-    line.append(Text("  ").join(screen.key_lines([keys])))
-    width = output.console().width
-    if line.cell_len > width:
-        line = Text("  ").join(screen.key_lines([keys]))
-    line.truncate(width, overflow="ellipsis")
+    if table.view.pans:
+        keys["←↑↓→"] = "map"
+    if done and (fitted.partial or not done.event):
+        keys["Enter"] = "menu" if fitted.crowded else "scoreboard"
+    if done and not fitted.explained and done.result.steps:
+        keys["w"] = screen.why_hint(done.result)
+    line = Text.assemble(("› ", "cyan"), (_where(done), "dim"))
+    for key, label in keys.items():
+        line.append("  " if line.cell_len > 2 else "").append(key, "bold cyan").append(f" {label}")
+    line.truncate(output.console().width, overflow="ellipsis")
     return line
 
 
@@ -81,7 +84,7 @@ def view_shortcuts(view: Viewport) -> list[Shortcut]:
         for key in keyboard.ARROWS:
             shortcuts.append(Shortcut(key, partial(view.move, key)))
     if view.pans:
-        shortcuts[-1] = shortcuts[-1]._replace(label="map", name="← → PgUp PgDn")
+        shortcuts[-1] = shortcuts[-1]._replace(label="map", name="arrows")
     if view.has_map:
         shortcuts.append(Shortcut(LEGEND_KEY, partial(view.move, LEGEND_KEY), "legend"))
     return shortcuts
@@ -92,14 +95,22 @@ class BelowTable(Surroundings):
 
     def __init__(self, table: TableState, hint: str = "") -> None:
         self._table, self._hint = table, hint
+        self._caption = ""
 
     def draw(self, wanted: int, least: int) -> int:
         table, console = self._table, output.console()
         table.catch_up()
         hint = wrapped(Text(self._hint, "dim")) if self._hint else []
-        lines = screen.fit_table(table.view, _scene(table, [], hint), console.height - least - 1)
-        output.redraw(lines.lines, console)
-        return console.height - height(lines.lines)
+        fitted = screen.fit_table(table.view, _scene(table, [], hint), console.height - least)
+        output.redraw(fitted.lines, console)
+        done = None if table.put_away else table.last
+        self._caption = _where(done)
+        if done and not fitted.explained and done.result.steps:
+            self._caption += f": type {screen.why_hint(done.result)}"
+        return console.height - height(fitted.lines)
+
+    def caption(self) -> str:
+        return self._caption
 
     def shortcuts(self) -> Sequence[Shortcut]:
         return view_shortcuts(self._table.view)

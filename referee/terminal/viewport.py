@@ -91,7 +91,14 @@ class Viewport:
 
     def scrolled(self, body: Body, room: int, keys: str = "↑↓") -> list[Text]:
         """As much of the body as fits, with a last line that says how to see the rest."""
-        lines = self._drawn(body)
+        console = output.console()
+        lines = [
+            row
+            for line in self._drawn(body)
+            for row in (
+                line.wrap(console, console.width) if line.cell_len > console.width else [line]
+            )
+        ]
         if len(lines) <= room:
             return lines
         self._page = max(room - 1, 1)

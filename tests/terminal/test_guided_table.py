@@ -37,7 +37,7 @@ def test_a_first_time_referee_runs_a_night_by_typing_referee(calculator):
 def test_a_verdict_shows_its_sums_and_is_on_disk_before_the_debrief_is_offered(night):
     night("situation start --defenders 85")
     with guided_table(rows=24) as screen:
-        screen.press("r14+3\r3\r").see("Event 2")
+        screen.press("r14+3\r9\r").see("Event 2")
         assert "rolled 14 + 3" in screen.text
         assert "points 85 → 88: −15" in screen.text
         assert "+18" in screen.text
@@ -49,7 +49,7 @@ def test_a_verdict_shows_its_sums_and_is_on_disk_before_the_debrief_is_offered(n
 
 
 def test_an_offer_is_a_key_and_the_first_prompt_stays_the_same(night):
-    night("situation start", "situation buy attackers Drone --price 10 --bonus 2")
+    night("situation start", "situation buy attackers Drone --cost 10 --bonus 2")
     with guided_table() as screen:
         screen.press("r").see("Attackers' die").see("Esc")
         screen.answer("", "i", "Drone", "1\r", "Attackers' die", "10\r10\r").see("Event 3")
@@ -65,7 +65,7 @@ def test_a_menu_marks_what_is_not_legal_and_says_why(night):
 
 
 def test_typing_a_cards_name_picks_that_card_and_fires_nothing(night):
-    night("strike start Ann Bo", "strike card 'Gate Hound' --atk 2 --hp 2")
+    night("strike start Ann Bo", "strike card 'Gate Hound atk=2 hp=2'")
     with guided_table() as screen:
         screen.answer("", "d1", "Which card?", "Gate Hound\r").see("Event 3")
     assert "Gate Hound 1" in night.events()[-1]["summary"]

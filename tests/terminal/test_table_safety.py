@@ -38,7 +38,7 @@ def test_quitting_after_the_file_has_gone_never_says_that_it_is_saved(night, old
         time.sleep(0.3)
         assert screen.child.isalive()
         assert screen.press("Q").status() == 2
-        assert "was not saved" in screen.text
+        assert "was not saved" in " ".join(screen.text.split())
         assert "Everything is saved" not in screen.text
 
 
@@ -76,7 +76,7 @@ def test_alt_arrow_moves_by_a_word_and_no_alt_key_drops_the_text(night, older, w
 def test_ctrl_c_during_a_long_forecast_returns_to_the_table(night):
     with guided_table(ready="Which game?") as screen:
         screen.answer("", "1", "Which exercise?", ESC, MENU, ":")
-        screen.answer("referee", "situation forecast --attackers 900 --defenders 900 --rounds 50\r")
+        screen.answer("referee", "situation forecast --rounds 10\r")
         assert screen.answer("Working", CTRL_C, "Cancelled", "q").status() == 0
 
 

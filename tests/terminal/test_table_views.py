@@ -30,7 +30,7 @@ def test_the_log_scrolls_shows_the_table_then_and_explains_or_amends_with_one_ke
         screen.answer("", "l", "Just after event 31", UP * 29).see("Just after event 2.")
         assert f"Attackers  {points}" in screen.see("find a name").text
         screen.answer("", "w", "Event 2: referee situation roll 10 10", ESC, "find a name", "m")
-        screen.answer("Strike it out", "s", "Event 32", "w").see("Event 32: referee amend 2 --void")
+        screen.answer("Strike it out", "s", "Event 32", "w").see("Struck out event 2")
     assert night.events()[-1]["inputs"] == {"event": 2, "mode": "void"}
 
 
@@ -66,7 +66,7 @@ def test_the_end_of_a_turn_keeps_its_list_beside_the_map(night):
     night("hex start skirmish", "hex move B2 D5")
     changes = night("hex end-turn red --dry-run")["changes"]
     with guided_table(rows=24, ready="legend") as screen:
-        screen.answer("", ":", "referee", "hex end-turn red\r").see("Event 3")
+        screen.answer("", ":", "referee", "hex end-turn red --no-ask\r").see("Event 3")
         assert changes
         assert all(change["label"] in screen.text for change in changes)
         assert "\\___" in screen.text
