@@ -85,6 +85,3 @@ def _listing(
 
 
 COMMANDS: Sequence[AnyCommand] = (SessionCommand("log", log, "log --all", (NAME, ALL), key="l"),)
-
-from referee.commands.status import scoreboard as scoreboard  # noqa: E402
-from referee.commands.why import explained as explained  # noqa: E402

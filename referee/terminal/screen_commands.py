@@ -1,17 +1,8 @@
 """The two commands that stay open: `play` and `watch`."""
 
-import time
-from contextlib import suppress
-
-from referee.core.display import without_asides
-from referee.core.errors import BadInput, RefereeError
+from referee.core.errors import BadInput
 from referee.core.result import Result
-from referee.engine.checks import blaming
 from referee.engine.requests import SessionCall, SessionCommand
-from referee.terminal import output
-from referee.terminal.layout import Layout
-
-_POLL_SECONDS = 0.2
 
 
 def play(night: SessionCall) -> Result:
@@ -25,30 +16,13 @@ def play(night: SessionCall) -> Result:
 
 
 def watch(night: SessionCall) -> Result:
-    """Keep the scoreboard on a screen the players can see. Ctrl-C closes it."""
-    from referee.commands.log import scoreboard
+    """Keep the scoreboard and the open question on a screen that the players can see.
 
-    session, seen = night.session, None
-    with suppress(KeyboardInterrupt):
-        while True:
-            screen = output.console()
-            now: object = screen.size
-            with suppress(OSError):
-                found = session.path.stat()
-                now = (now, found.st_ino, found.st_mtime_ns, found.st_size)
-            if now != seen:
-                seen, layout = now, Layout(screen)
-                try:
-                    session.refresh()
-                    with blaming(session):
-                        board = scoreboard(session)
-                    lines = layout.result(board)
-                    if len(lines) >= screen.height:
-                        lines = layout.blocks(without_asides(board.blocks))
-                except RefereeError as error:  # somebody may be mending the file
-                    lines = layout.wrapped(output.complaint(error))
-                output.redraw(lines, screen)
-            time.sleep(_POLL_SECONDS)
+    Ctrl-C closes it.
+    """
+    from referee.terminal.watch import keep_showing
+
+    keep_showing(night.catalog, night.session)
     return Result("")
 
 
