@@ -17,12 +17,12 @@ from prompt_toolkit.key_binding import (
     merge_key_bindings,
 )
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import HSplit
+from prompt_toolkit.layout import ConditionalContainer, HSplit
 from prompt_toolkit.lexers import DynamicLexer, SimpleLexer
 from rich.text import Text
 
 from referee.core.display import shortened, visible
-from referee.core.errors import BadInput, Cancelled, NotAllowed
+from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed
 from referee.terminal import keyboard, output
 from referee.terminal.keyboard import Redraw, text_window
 from referee.terminal.layout import Layout
@@ -68,6 +68,10 @@ class Surroundings:
     def shortcuts(self) -> Sequence[Shortcut]:
         return ()
 
+    def news(self) -> list[Text]:
+        """What has come in while the prompt was open. It goes just above the question."""
+        return []
+
     def caption(self) -> str:
         """A few words for the end of the prompt's hints."""
         return ""
@@ -90,7 +94,7 @@ class Editor:
         self._keys = KeyBindings()
         layout, words = Layout(output.console()), Text(visible(label), "bold")
         beside = words.cell_len + _ROOM_TO_TYPE <= layout.width
-        self._above = [] if beside else layout.wrapped(words, "? ", "cyan")
+        self._long_label = [] if beside else layout.wrapped(words, "? ", "cyan")
         self._question = questionary.text(
             words.plain if beside else "",
             default=visible(filled),
@@ -153,7 +157,7 @@ class Editor:
     def run(self) -> Any:
         while True:
             layout = Layout(output.console())
-            fixed = len(self._above) + 1 + len(self._foot(layout))
+            fixed = len(self._above()) + 1 + len(self._foot(layout))
             listed = len(self.listing(layout.width, output.console().height))
             self._rows = self._around.draw(fixed + listed, fixed + min(listed, 4))
             self._keys = self._bindings()
@@ -176,6 +180,12 @@ class Editor:
             self.buffer.insert_text(visible(shared))
         self._completions = found if len(found) > 1 else ()
 
+    def _above(self) -> list[Text]:
+        layout = Layout(output.console())
+        return [
+            row for line in self._around.news() for row in layout.wrapped(line)
+        ] + self._long_label
+
     def _foot(self, layout: Layout) -> list[Text]:
         lines = []
         if self._completions:
@@ -193,17 +203,17 @@ class Editor:
     def _below(self) -> list[Text]:
         layout = Layout(output.console())
         foot = self._foot(layout)
-        rows = self._rows - len(self._above) - 1 - len(foot)
+        rows = self._rows - len(self._above()) - 1 - len(foot)
         return self.listing(layout.width, max(rows, 2)) + foot
 
     def _add_to_question(self) -> None:
         """Put our lines above and below questionary's, and our keys before its own."""
         app = self._question.application
         app.layout.current_window.dont_extend_height = to_filter(True)
-        rows = [app.layout.container, text_window(self._below)]
-        if self._above:
-            rows.insert(0, text_window(lambda: self._above))
-        app.layout.container = HSplit(rows)
+        above = ConditionalContainer(
+            text_window(self._above), Condition(lambda: bool(self._above()))
+        )
+        app.layout.container = HSplit([above, app.layout.container, text_window(self._below)])
         ours = DynamicKeyBindings(lambda: self._keys)
         app.key_bindings = merge_key_bindings([app.key_bindings or KeyBindings(), ours])
 
@@ -215,6 +225,8 @@ class Editor:
             def handle(event: KeyPressEvent) -> None:
                 try:
                     act(event.data)
+                except EventsLost as loss:
+                    event.app.exit(exception=loss)
                 except (BadInput, NotAllowed) as error:
                     self.refuse(str(error))
                 except Exception as leaving:
@@ -243,7 +255,7 @@ class Editor:
             bind(key, plainly(self._keep), Condition(lambda: self.replacing))
         empty = Condition(lambda: not self.buffer.text)
         for shortcut in self.shortcuts():
-            when = empty if shortcut.key in keyboard.ARROWS else untouched
+            when = empty if shortcut.key in (*keyboard.ARROWS, "delete") else untouched
             bind(shortcut.key, redrawing(shortcut), shortcut.always or when)
         for key, act in self.own_keys().items():
             bind(key, plainly(act))

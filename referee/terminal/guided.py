@@ -22,7 +22,8 @@ from referee.terminal.session_choice import choose_session
 from referee.terminal.table_log import LogBrowser
 from referee.terminal.table_screens import BelowTable, draw_table, wrapped
 from referee.terminal.table_state import TableState
-from referee.terminal.table_walks import choose, pause, perform
+from referee.terminal.table_waiting import Waiting, left_open, waiting
+from referee.terminal.table_walks import carry_on, choose, pause, perform
 
 _QUIT = ("q", keyboard.CTRL_C, keyboard.CTRL_D)
 _PUT_AWAY = (keyboard.ESCAPE, keyboard.ENTER, "c-j", " ")
@@ -46,7 +47,8 @@ class GuidedTable:
     def run(self) -> None:
         table = self._table
         self._guarded(partial(table.open, table.session))
-        if not table.game:
+        self._guarded(self._resume_walk)
+        if self._open and not table.game:
             self._guarded(self._change_game)
         while self._open:
             self._guarded(self._take_a_key)
@@ -77,27 +79,37 @@ class GuidedTable:
             table.message = None
             self._guarded(partial(table.open, session))
 
+    def _resume_walk(self) -> None:
+        if walk := left_open(self._table):
+            carry_on(self._table, walk, "This was left open. Ctrl-C drops it.")
+
     def _take_a_key(self) -> None:
         table = self._table
         table.catch_up()
+        last_line, pending = self._drawn()
         try:
-            key = keyboard.key(self._drawn(), table.out_of_date)
+            key = keyboard.key(last_line, table.out_of_date)
         except Redraw:
             return
         table.message = None
         if key in _QUIT:
             self._quit()
+        elif pending and key == keyboard.TAB:
+            pending.take()
+        elif pending and key == "delete":
+            pending.drop()
         else:
             self._press(key)
 
-    def _drawn(self) -> Text:
+    def _drawn(self) -> tuple[Text, Waiting | None]:
         """Draw the table. If something in it cannot be drawn, the keys must still be read."""
         try:
-            return draw_table(self._table, [])
+            pending = waiting(self._table)
+            return draw_table(self._table, pending.lines if pending else []), pending
         except Exception as error:
-            console = output.console()
-            output.redraw(wrapped(output.complaint(output.unforeseen(error))), console)
-            return Text("u undo  q quit")
+            fault = error if isinstance(error, RefereeError) else output.unforeseen(error)
+            output.redraw(wrapped(output.complaint(fault)), output.console())
+            return Text("u undo  q quit"), None
 
     def _quit(self) -> None:
         self._open = False

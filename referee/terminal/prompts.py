@@ -8,13 +8,15 @@ from typing import Any
 from rich.text import Text
 
 from referee.core.display import Heading, shortened, visible
-from referee.core.errors import Cancelled, NotAllowed
+from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, RefereeError, Stale
 from referee.core.fields import Option, Prompt, Takes
 from referee.core.values import plain
+from referee.engine.shared_walk import SharedWalk
 from referee.engine.walkthrough import Done, Walkthrough, check_answer
 from referee.terminal import menus, output, typed_words
 from referee.terminal.editor import Back as Back
 from referee.terminal.editor import Editor, Entered, Shortcut, Surroundings
+from referee.terminal.following import Following, MovedOn
 from referee.terminal.layout import Layout
 from referee.terminal.menus import OTHER, Menu
 
@@ -174,15 +176,18 @@ def answered(prompt: Prompt, answer: Any, width: int) -> Text:
     return line
 
 
-def ask(prompt: Prompt) -> Any:
+def ask(prompt: Prompt, walk: Walkthrough | None = None) -> Any:
     """Ask on the command line, below whatever has been printed so far."""
     screen = output.console()
     layout = Layout(screen)
     if prompt.intro and isinstance(prompt.intro[0], Heading):
         output.write("\n")
     output.print_lines(layout.blocks(prompt.intro), screen)
+    around = Surroundings()
+    if isinstance(walk, SharedWalk):
+        around = Following(around, walk, prompt)
     try:
-        answer = Question(prompt, Surroundings()).run()
+        answer = Question(prompt, around).run()
     except (KeyboardInterrupt, EOFError):
         raise Cancelled from None
     output.print_lines([answered(prompt, answer, layout.width)], screen)
@@ -198,16 +203,33 @@ def choose(text: str, options: Sequence[Option]) -> Any:
 
 
 def walk_through(
-    walk: Walkthrough, step: Prompt | Done, ask: Callable[[Prompt], Any] = ask
+    walk: Walkthrough,
+    step: Prompt | Done,
+    put: Callable[[Prompt], Any] | None = None,
+    ask_again: Callable[[RefereeError], bool] = lambda refusal: False,
 ) -> Done:
-    """Put each prompt to the referee, from this step until the walk-through is done."""
+    """Put each prompt to the referee, from this step until the walk-through is done.
+
+    An answer that the rules refuse ends it, unless `ask_again` says otherwise.
+    """
     while isinstance(step, Prompt):
         try:
-            answer = ask(step)
-        except Back:
-            step = walk.back()
-        except Offered as offered:
-            step = walk.take_offer(offered.name)
-        else:
-            step = walk.answer(answer)
+            step = _next_step(walk, step, put or partial(ask, walk=walk))
+        except (MovedOn, Stale):
+            if walk.current is None or walk.current is step:
+                raise
+            step = walk.current  # another screen answered first
+        except (BadInput, NotAllowed) as refusal:
+            if isinstance(refusal, EventsLost) or not ask_again(refusal):
+                raise
     return step
+
+
+def _next_step(walk: Walkthrough, prompt: Prompt, put: Callable[[Prompt], Any]) -> Prompt | Done:
+    try:
+        answer = put(prompt)
+    except Back:
+        return walk.back()
+    except Offered as offered:
+        return walk.take_offer(offered.name)
+    return walk.answer(answer)

@@ -1,7 +1,6 @@
 """What the guided table holds: its session, its game, and the last thing that it showed."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from referee import games
 from referee.commands.why import explained
@@ -11,6 +10,7 @@ from referee.core.result import Result
 from referee.core.values import Table
 from referee.engine import running
 from referee.engine.checks import blaming
+from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import Catalog, Options
 from referee.engine.walkthrough import Done
 from referee.session.store import Session
@@ -70,7 +70,9 @@ class TableState:
         """Show what came of a request that was made here."""
         self.show(done)
         self.game = games.game_of(done.entry.get("kind", "")) or self.game
-        if done.event and done.event == self.last_number:
+        if done.event and "n" in done.entry:  # another screen finished it, and it was read back
+            self._shown = 0
+        elif done.event:
             self.own = self._shown = done.event
             self.follow_ups = done.result.follow_ups
 
@@ -117,9 +119,4 @@ class TableState:
         self.show(Done(result, f"Event {n} in {session.path}", event, n))
 
     def _circumstances(self) -> object:
-        size = output.console().size
-        if self.session:
-            with suppress(OSError):
-                found = self.session.path.stat()
-                return size, found.st_ino, found.st_mtime_ns, found.st_size
-        return size
+        return output.console().size, self.session and Noticeboard(self.session).stamp()

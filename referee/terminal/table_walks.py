@@ -2,22 +2,26 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 
+from referee import games
 from referee.core.display import Block, Paragraph, Style, shortened
-from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
+from referee.core.errors import Cancelled, RefereeError
 from referee.core.fields import YES_NO, Option, Prompt, Takes
-from referee.engine.requests import FrontEnd, Request
+from referee.engine.requests import FrontEnd, Request, records
+from referee.engine.shared_walk import SharedWalk
 from referee.engine.spelling import titled
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.session.finding import find_session
 from referee.session.store import Session
 from referee.terminal import grammar, keyboard, output, prompts
-from referee.terminal.editor import Back
-from referee.terminal.prompts import Offered, Question
+from referee.terminal.editor import Back, Surroundings
+from referee.terminal.following import Following
+from referee.terminal.prompts import Question
 from referee.terminal.table_screens import AbovePrompt
 from referee.terminal.table_state import TableState
 
@@ -52,15 +56,28 @@ def perform(table: TableState, request: Request, hint: str = "") -> None:
         session = find_session(own.session, own.no_session)
     elif session and request.command.kind in ("undo", "redo"):
         request = request._replace(seen=_seen(table, session, request.command.kind))
-    with output.progress() as progress:
+    with output.progress() as progress, ExitStack() as stack:
         front_end = FrontEnd(table.catalog, progress=_interruptible(progress))
-        done = _walk(table, Walkthrough(front_end, session, request), hint)
+        walk = Walkthrough(front_end, session, request)
+        if session and records(request, session):
+            walk = stack.enter_context(SharedWalk(front_end, session, request))
+        done = _Interview(table, walk, hint).run(walk.step())
     if request.options.json:
         output.show_json(done)
         pause()
     if request.command.kind in ("new", "recover") and not request.options.dry_run:
         table.open(Session(Path(done.result.data["file"])))
-    table.finished(done)
+    if done.event and session is not table.session:
+        table.show(done)
+    else:
+        table.finished(done)
+
+
+def carry_on(table: TableState, walk: SharedWalk, hint: str = "") -> None:
+    """Take up a walk-through that was begun elsewhere."""
+    table.game = games.game_of(walk.request.command.kind) or table.game
+    with walk:
+        table.finished(_Interview(table, walk, hint).run(walk.current or walk.step()))
 
 
 def _seen(table: TableState, session: Session, verb: str) -> int:
@@ -96,42 +113,43 @@ def _interruptible(progress: Callable[[int, int], None]) -> Callable[[int, int],
     return advance
 
 
-def _walk(table: TableState, walk: Walkthrough, hint: str) -> Done:
-    width = output.console().width
-    title = Text(shortened(titled(walk.request.command), width), "dim")
-    answers: list[Text | None] = []
-    """A line for each step so far. Taking up an offer is a step with nothing to show."""
-    step = walk.step()
-    while isinstance(step, Prompt):
-        trail = [title, *filter(None, answers)]
-        if hint and not answers:
-            trail.append(Text(hint, "dim"))
-        question = Question(step, AbovePrompt(table, trail, step.intro))
-        try:
-            step = _answered(walk, step, question, answers)
-        except Back:
-            step = walk.back()
-            del answers[-1:]
-        except Offered as offered:
-            step = walk.take_offer(offered.name)
-            answers.append(None)
-    return step
+class _Interview:
+    """Puts a walk-through's prompts under the scoreboard, with the answers so far."""
 
+    def __init__(self, table: TableState, walk: Walkthrough, hint: str) -> None:
+        self._table, self._walk, self._hint = table, walk, hint
+        self._answers: dict[str, Text] = {}
+        self._question: Question | None = None
+        """The question that was just answered, while it may have to be put again."""
+        self._again = False
 
-def _answered(
-    walk: Walkthrough, prompt: Prompt, question: Question, answers: list[Text | None]
-) -> Prompt | Done:
-    """The step after this prompt. Typed words that the rules refuse stay, to be corrected."""
-    while True:
+    def run(self, step: Prompt | Done) -> Done:
+        return prompts.walk_through(self._walk, step, self._put, self._ask_again)
+
+    def _put(self, prompt: Prompt) -> Any:
+        while prompt.name in self._answers:  # the referee has gone back
+            self._answers.popitem()
+        question = self._question if self._again and self._question else self._new_question(prompt)
+        self._question, self._again = None, False
         answer = question.run()
-        try:
-            step = walk.answer(answer)
-        except (EventsLost, Stale):
-            raise
-        except (BadInput, NotAllowed) as refusal:
-            if not question.buffer.text:
-                raise
-            question.refuse(str(output.complaint(refusal)))
-        else:
-            answers.append(prompts.answered(prompt, answer, output.console().width))
-            return step
+        self._question = question
+        self._answers[prompt.name] = prompts.answered(prompt, answer, output.console().width)
+        return answer
+
+    def _new_question(self, prompt: Prompt) -> Question:
+        title = shortened(titled(self._walk.request.command), output.console().width)
+        trail = [Text(title, "dim"), *self._answers.values()]
+        if self._hint and not self._answers:
+            trail.append(Text(self._hint, "yellow"))
+        table = self._table
+        around: Surroundings = AbovePrompt(table, trail, prompt.intro)
+        if isinstance(self._walk, SharedWalk):
+            around = Following(around, self._walk, prompt, table.session, table.hiding)
+        return Question(prompt, around)
+
+    def _ask_again(self, refusal: RefereeError) -> bool:
+        """Typed words that the rules refuse stay on the line, to be corrected."""
+        if self._question and self._question.buffer.text:
+            self._question.refuse(output.complaint(refusal).plain)
+            self._again = True
+        return self._again

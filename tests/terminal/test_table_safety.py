@@ -25,7 +25,7 @@ def test_an_older_copy_stops_the_table_which_saves_what_it_holds_and_goes_on_the
         screen.see("has lost 1 event").answer("Save the 2 events", CTRL_C, "What now?", "s")
         screen.answer("session-saved.toml", ENTER).see(MENU)
         assert Path("session-saved.toml").read_bytes() == whole
-        assert screen.answer("", "nLater\r", "Event 3", "q").status() == 0
+        assert screen.answer("", ":note Later\r", "Event 3", "q").status() == 0
         assert "Everything is saved in session-saved.toml" in screen.text
     assert night.content() == older
 
@@ -49,7 +49,7 @@ def test_a_file_that_is_put_back_or_edited_by_hand_is_taken(night, older):
         Path("away.toml").rename(night.file)
         screen.press("l").see(MENU)
         night.file.write_bytes(night.content() + b"\n# checked by hand\n")
-        assert screen.answer("", "nLater\r", "Event 3", "q").status() == 0
+        assert screen.answer("", ":note Later\r", "Event 3", "q").status() == 0
     assert b"checked by hand" in night.content()
 
 
@@ -68,15 +68,16 @@ def test_another_screens_event_shows_with_no_key_and_undo_asks_first(night, olde
 @pytest.mark.parametrize("word_left", ["\x1b[1;3D", "\x1bb", "\x1b\x1b[D"])
 def test_alt_arrow_moves_by_a_word_and_no_alt_key_drops_the_text(night, older, word_left):
     with guided_table() as screen:
-        screen.answer("", "n", "Esc", f"call back{word_left}them \x1bz\r")
+        screen.answer("", ":", "referee", f'note "call back{word_left}them \x1bz\x05"\r')
         screen.see("Event 3")
     assert night.events()[-1]["inputs"]["text"] == "call them back"
 
 
 def test_ctrl_c_during_a_long_forecast_returns_to_the_table(night):
+    slow = "situation.attackers_gain_only_what_is_lost=true"
     with guided_table(ready="Which game?") as screen:
         screen.answer("", "1", "Which exercise?", ESC, MENU, ":")
-        screen.answer("referee", "situation forecast --rounds 10\r")
+        screen.answer("referee", f"situation forecast --rounds 6 --rule {slow}\r")
         assert screen.answer("Working", CTRL_C, "Cancelled", "q").status() == 0
 
 

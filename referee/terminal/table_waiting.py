@@ -1,0 +1,63 @@
+"""What waits for the referee between rulings: a player's proposal, or an open walk-through."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+
+from referee.core.display import shortened, visible
+from referee.core.fields import Prompt
+from referee.engine import proposals
+from referee.engine.noticeboard import Noticeboard
+from referee.engine.requests import FrontEnd
+from referee.engine.shared_walk import SharedWalk, open_walks
+from referee.session.store import Session
+from referee.terminal import screen
+from referee.terminal.following import proposed
+from referee.terminal.table_screens import wrapped
+from referee.terminal.table_state import TableState
+from referee.terminal.table_walks import carry_on
+
+
+class Waiting(NamedTuple):
+    lines: list[Text]
+    take: Callable[[], object]
+    drop: Callable[[], object]
+
+
+def left_open(table: TableState) -> SharedWalk | None:
+    """The walk-through that another screen opened last, or that a crash left behind."""
+    if table.session is None or table.options.dry_run:
+        return None
+    return next(iter(open_walks(FrontEnd(table.catalog), table.session)), None)
+
+
+def waiting(table: TableState) -> Waiting | None:
+    """The one thing that Tab would take up now."""
+    session = table.session
+    if session is None or table.options.dry_run:
+        return None
+    if requests := proposals.waiting_requests(Noticeboard(session).read()):
+        first, line = requests[0], proposed(requests[0], "proposes")
+        if len(requests) > 1:
+            line.append(f"  ({len(requests) - 1} more waiting)", "dim")
+        return Waiting(
+            wrapped(line) + screen.key_lines([{"Tab": "take it", "Del": "turn it down"}]),
+            partial(_take, table, session, first["id"]),
+            partial(proposals.decline, session, first["id"]),
+        )
+    walk = left_open(table)
+    if walk is None or not isinstance(walk.current, Prompt):
+        return None
+    words = walk.request.command.kind.replace(".", " ")
+    line = Text(visible(f"`{words}` is open at: {shortened(walk.current.text)}"), "yellow")
+    return Waiting(
+        wrapped(line) + screen.key_lines([{"Tab": "answer it here", "Del": "drop it"}]),
+        partial(carry_on, table, walk),
+        walk.close,
+    )
+
+
+def _take(table: TableState, session: Session, id: str) -> None:
+    table.finished(proposals.take_request(FrontEnd(table.catalog), session, id))
