@@ -29,6 +29,7 @@ from referee.terminal.layout import Layout
 from referee.terminal.typed_words import paths_beginning
 
 _ROOM_TO_TYPE = 16
+_FEWEST_MENU_ROWS = 4
 _LISTED_COMPLETIONS = 24
 _OLD_ANSWER, _NEW_ANSWER = SimpleLexer("reverse"), SimpleLexer("class:answer")
 
@@ -137,7 +138,7 @@ class Editor:
         """The end of the text that Tab may replace, and what could take its place."""
         return "", ()
 
-    def listing(self, width: int, rows: int) -> list[Text]:
+    def listing(self, layout: Layout, rows: int) -> list[Text]:
         """What goes between the line and its hints."""
         return []
 
@@ -158,8 +159,10 @@ class Editor:
         while True:
             layout = Layout(output.console())
             fixed = len(self._above()) + 1 + len(self._foot(layout))
-            listed = len(self.listing(layout.width, output.console().height))
-            self._rows = self._around.draw(fixed + listed, fixed + min(listed, 4))
+            listed = len(self.listing(layout, output.console().height))
+            self._rows = self._around.draw(
+                fixed + listed, fixed + len(self.listing(layout, _FEWEST_MENU_ROWS))
+            )
             self._keys = self._bindings()
             try:
                 keyboard.wait(self._question, self._around.changed)
@@ -204,7 +207,7 @@ class Editor:
         layout = Layout(output.console())
         foot = self._foot(layout)
         rows = self._rows - len(self._above()) - 1 - len(foot)
-        return self.listing(layout.width, max(rows, 2)) + foot
+        return self.listing(layout, max(rows, 2)) + foot
 
     def _add_to_question(self) -> None:
         """Put our lines above and below questionary's, and our keys before its own."""

@@ -63,6 +63,7 @@ class GuidedTable:
             self._rescue(loss)
         except RefereeError as error:
             self._table.message = error
+            self._table.view.scroll_to(end=False)
         except KeyboardInterrupt:
             self._table.message = Cancelled()
         except EOFError:  # the terminal has gone

@@ -7,6 +7,7 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.fields import Option, Prompt, Takes
 from referee.core.names import folded
+from referee.terminal.layout import Layout
 
 OTHER = object()
 """The value of the line that lets the referee type something that is not on the menu."""
@@ -106,17 +107,29 @@ class Menu:
     def chosen(self) -> list[Option]:
         return [each for each in self.options if each.value in self.ticked and not each.out]
 
-    def drawn(self, width: int, rows: int) -> list[Text]:
+    def drawn(self, layout: Layout, rows: int) -> list[Text]:
+        """A line for each choice. With too few rows, keyed choices go side by side, or it scrolls."""
         if not self.lines:
             return [Text("  Nothing here matches.", "dim")]
         count = len(self.lines)
+        if count > rows and not self.filters and not self.many:
+            side_by_side = self._side_by_side(layout)
+            if 0 < len(side_by_side) <= rows:
+                return side_by_side
         shown = window(count, self._pointer, rows if count <= rows else max(rows - 1, 1))
         lines = [self._line(index) for index in shown]
         if len(shown) < count:
             lines.append(Text(f"     ↑↓ {count - len(shown)} more", "dim"))
         for line in lines:
-            line.truncate(width - 1, overflow="ellipsis")
+            line.truncate(layout.width - 1, overflow="ellipsis")
         return lines
+
+    def _side_by_side(self, layout: Layout) -> list[Text]:
+        if any(option.out or option.key == _NO_KEY for option in self.lines):
+            return []
+        return layout.keys(
+            {("»" if each is self.pointed else "") + each.key: label(each) for each in self.lines}
+        )
 
     def _line(self, index: int) -> Text:
         option, pointed = self.lines[index], index == self._pointer

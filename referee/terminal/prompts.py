@@ -121,9 +121,9 @@ class Question(Editor):
             return typed, [menu.pointed.value]
         return "", ()
 
-    def listing(self, width: int, rows: int) -> list[Text]:
+    def listing(self, layout: Layout, rows: int) -> list[Text]:
         menu = self._open_menu
-        return menu.drawn(width, rows) if menu else []
+        return menu.drawn(layout, rows) if menu else []
 
     def shortcuts(self) -> Sequence[Shortcut]:
         offers = [

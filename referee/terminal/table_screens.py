@@ -126,9 +126,7 @@ class AbovePrompt(Surroundings):
         self._table, self._trail, self._intro = table, trail, intro
         self._hidden = table.hiding and screen.holds_answer(intro)
         self._news: list[Text] = []
-
-    def notices(self) -> list[Text]:
-        return self._news
+        table.view.scroll_to(end=True)  # what a prompt says last is what it is about
 
     def draw(self, wanted: int, least: int) -> int:
         table, console = self._table, output.console()
@@ -137,7 +135,7 @@ class AbovePrompt(Surroundings):
             self._news = wrapped(Text(visible(news), "yellow"))
         intro = screen.without_answers(self._intro) if self._hidden else self._intro
         lines = screen.fit_prompt(
-            table.view, table.board(), self._trail, intro, self.notices(), (wanted, least)
+            table.view, table.board(), self._trail, intro, self._news, (wanted, least)
         )
         output.redraw(lines, console)
         return console.height - height(lines)

@@ -14,6 +14,7 @@ Body = Callable[[Layout], list[Text]]
 
 _FEWEST_MAP_ROWS = 8
 _TILES_A_PAN = 2
+_FAR = 10**9
 
 
 class _WindowLayout(Layout):
@@ -53,6 +54,9 @@ class Viewport:
     def reset(self) -> None:
         """Go back to the top, and to where the action is."""
         self._focus, self._top, self.legend = None, 0, False
+
+    def scroll_to(self, end: bool) -> None:
+        self._top = _FAR if end else 0
 
     @property
     def scrolls(self) -> bool:
@@ -109,9 +113,9 @@ class Viewport:
 
     def move(self, key: str) -> bool:
         """Scroll, pan or turn the legend on or off, and say whether this key does any of those."""
-        page, far = self._page, 10**9
+        page = self._page
         steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, " ": page}
-        steps |= {"home": -far, "end": far}
+        steps |= {"home": -_FAR, "end": _FAR}
         direction = keyboard.ARROWS.get(key.removeprefix("page"))
         if self.scrolls and key in steps:
             self._top += steps[key]

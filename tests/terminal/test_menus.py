@@ -1,6 +1,9 @@
 """Which key picks which line of a menu, and what typing leaves of it."""
 
+from rich.console import Console
+
 from referee.core.fields import Option, Prompt, Takes
+from referee.terminal.layout import Layout
 from referee.terminal.menus import OTHER, Menu
 
 
@@ -34,6 +37,6 @@ def test_typing_keeps_the_closest_names_first_and_offers_the_words_as_typed():
 def test_a_long_menu_scrolls_with_its_pointer():
     cards = menu(*(f"Card {number}" for number in range(1, 41)))
     cards.move(-1)
-    lines = [line.plain for line in cards.drawn(80, 6)]
+    lines = [line.plain for line in cards.drawn(Layout(Console(width=80)), 6)]
     assert lines[-2:] == ["»    Card 40", "     ↑↓ 35 more"]
     assert len(lines) == 6

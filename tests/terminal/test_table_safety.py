@@ -78,6 +78,7 @@ def test_ctrl_c_during_a_long_forecast_returns_to_the_table(night):
     with guided_table(ready="Which game?") as screen:
         screen.answer("", "1", "Which exercise?", ESC, MENU, ":")
         screen.answer("referee", f"situation forecast --rounds 6 --rule {slow}\r")
+        screen.answer("Attackers' points", ENTER, "Defenders' points", ENTER)
         assert screen.answer("Working", CTRL_C, "Cancelled", "q").status() == 0
 
 

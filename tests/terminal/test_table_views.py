@@ -11,7 +11,7 @@ def test_at_40_by_12_the_menu_gives_way_to_the_verdict_and_an_error_is_whole(nig
         assert " ".join(night.fails("situation roll 14+1d4 9").split()[-6:]) in said
         screen.answer("", "\x15" + "14+3\r9+2\r").see("Event 2")
         assert "Successful breach" in screen.text
-        assert "points 100 → 113" in screen.text
+        assert "points 100 → 107" in screen.text
         assert "undo" not in screen.text
         assert "Successful" not in screen.press(ENTER).see("r\x1b[0m roll").text
 
