@@ -26,7 +26,7 @@ FORD = HexMap(
 DRAWING = [
     " __A__",
     "/rT7³!\\__B__",
-    "\\RHQ__/ [b1]\\",
+    "\\Ra1H_/ [b1]\\",
     "      \\b+fa!/",
 ]
 
@@ -54,7 +54,7 @@ def test_a_short_screen_leaves_out_only_the_legend():
 
 def test_a_narrow_screen_keeps_the_focus_in_view():
     lines = shown(without_asides([FORD._replace(focus="B1")]), width=10)
-    assert lines[-1].startswith("B1 to B1;")
+    assert lines[-1] == "B1 to B1"
 
 
 @pytest.mark.parametrize("style", Style)

@@ -24,6 +24,9 @@ class MapUnit(NamedTuple):
     reaction: Reaction | None = None
     facing: Direction | None = None
     yet_to_act: bool = False
+    """It is its side's turn, and it can still use its action."""
+    low_supply: bool = False
+    """It has at most 1 supply, so its side's next upkeep leaves it defenceless."""
 
     @property
     def reaction_mark(self) -> str:
@@ -48,7 +51,7 @@ class MapTile(NamedTuple):
     """Whether its owner's tiles join it to that side's main base."""
     building: MapBuilding | None = None
     watched_by: Sequence[Side] = ()
-    """The sides whose overwatch covers it. A drawing with room for one shows the last."""
+    """The sides whose overwatch covers it."""
     marked: bool = False
     """Picked out for the reader, as is each tile that a unit can move to."""
     unit: MapUnit | None = None

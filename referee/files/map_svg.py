@@ -67,9 +67,8 @@ def _tile(tile: MapTile) -> str:
     parts.append(_unit(tile.unit) if tile.unit else _SHAPES.get(tile.terrain, ""))
     if label := _label(tile):
         parts.append(_text(0, 25, label, 9))
-    if tile.watched_by:
-        ink = _INK[tile.watched_by[-1]]
-        parts.append(_text(27, 6, "!", 17, f'fill="{ink}" font-weight="bold"'))
+    for side, across in zip(tile.watched_by, (27, -27), strict=False):
+        parts.append(_text(across, 6, "!", 17, f'fill="{_INK[side]}" font-weight="bold"'))
     x = _MARGIN + 40 + tile.column * _WIDE
     y = _MARGIN + _HEAD + _HIGH // 2 * (1 + 2 * tile.row + tile.column % 2)
     return f'<g transform="translate({x} {y})">{"".join(parts)}</g>'

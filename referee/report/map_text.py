@@ -3,17 +3,27 @@
 from string import digits
 
 from referee.core.display import Style
-from referee.core.hexmap import HexMap, MapTile, MapUnit, Side, Terrain
+from referee.core.hexmap import (
+    BuildingKind,
+    BuildingStatus,
+    HexMap,
+    MapTile,
+    MapUnit,
+    Side,
+    Terrain,
+)
 
 Span = tuple[str, Style]
 
 LEGEND = (
     "rT7³ red Tank, health 7, supply 3 (Infantry, Recon, Sapper, Battery). ! overwatch and what "
-    "it watches, ~ Evade, * armed Sapper. R B owner, r b cut off. for forest, cty city, HQ base, "
-    "fac pow bat buildings, +fa ordered, -fa being demolished."
+    "it watches (‼ both sides), ~ Evade, * armed Sapper. R B owner, r b cut off. for forest, "
+    "cty city, HQ base, fac pow bat buildings, +fa ordered, -fa being demolished. Under a unit, "
+    "after the tile's name: % forest, # city, H base, F factory, P power plant, + or - as above."
 )
 
-_INSIDE = 5  # characters between a tile's slanted sides
+_BESIDE_A_NAME = 3  # under a unit: the tile's owner, its ground and who watches it
+_LINES_ABOVE_AND_BELOW = 2  # the columns' letters, and the lower half of the odd columns
 _ROWS_IN_A_WINDOW = 9
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺"
 _OWNERS: dict[Side, Style] = {"red": Style.SIDE_RED, "blue": Style.SIDE_BLUE}
@@ -24,20 +34,31 @@ _GROUND: dict[Terrain, Span] = {
     "city": ("cty", Style.CITY),
     "base": ("HQ_", Style.STRONG),
 }
+_GROUND_SIGNS: dict[Terrain, str] = {"plain": "_", "forest": "%", "city": "#", "base": "H"}
+_BUILDING_SIGNS: dict[BuildingKind, str] = {"factory": "F", "power-plant": "P", "battery": "#"}
+_STATUS_SIGNS: dict[BuildingStatus, str] = {"working": "", "ordered": "+", "demolishing": "-"}
 _EDGE: Span = ("_", Style.FAINT)
-_NO_TILE: Span = (" " * _INSIDE, Style.PLAIN)
 
 
-def lines(hexmap: HexMap, width: int) -> list[list[Span]]:
-    """As much of the map as fits in `width` characters, around its focus."""
-    focus = next(tile for tile in hexmap.tiles if tile.name == hexmap.focus)
-    room = max(1, (width - 1) // (_INSIDE + 1))
-    if room >= hexmap.width:
+def lines(hexmap: HexMap, width: int, height: int | None = None) -> list[list[Span]]:
+    """As much of the map as fits in `width` characters and `height` lines, around its focus.
+
+    A last line says which part that is. With no height, a map that is too wide shows nine rows.
+    """
+    across = max(1, (width - 1) // (_inside(hexmap) + 1))
+    low_enough = height is None or 2 * hexmap.height + _LINES_ABOVE_AND_BELOW <= height
+    if across >= hexmap.width and low_enough:
         return _drawn(hexmap, range(hexmap.width), range(hexmap.height))
-    columns = _window(hexmap.width, room, focus.column)
-    rows = _window(hexmap.height, _ROWS_IN_A_WINDOW, focus.row)
+    down = _ROWS_IN_A_WINDOW
+    if height is not None:
+        down = max(1, (height - 1 - _LINES_ABOVE_AND_BELOW) // 2)
+    focus = next(tile for tile in hexmap.tiles if tile.name == hexmap.focus)
+    columns = _window(hexmap.width, across, focus.column)
+    rows = _window(hexmap.height, down, focus.row)
     first, last = hexmap.at(columns[0], rows[0]), hexmap.at(columns[-1], rows[-1])
     hint = f"{first.name} to {last.name}; `hex show TILE` looks elsewhere."
+    if len(hint) > width:
+        hint = f"{first.name} to {last.name}"
     return [*_drawn(hexmap, columns, rows), [(hint, Style.FAINT)]]
 
 
@@ -47,6 +68,11 @@ def whole(hexmap: HexMap) -> str:
     return "\n".join("".join(text for text, _ in line) for line in drawn)
 
 
+def _inside(hexmap: HexMap) -> int:
+    """The characters between a tile's slanted sides. The last tile has the longest name."""
+    return len(hexmap.tiles[-1].name) + _BESIDE_A_NAME
+
+
 def _window(size: int, room: int, middle: int) -> range:
     first = max(0, min(middle - room // 2, size - room))
     return range(first, min(size, first + room))
@@ -54,15 +80,16 @@ def _window(size: int, room: int, middle: int) -> range:
 
 def _drawn(hexmap: HexMap, columns: range, rows: range) -> list[list[Span]]:
     """Each tile is two lines, and shares its slanted sides with its neighbours."""
+    inside = _inside(hexmap)
     cells: dict[tuple[int, int], list[Span]] = {}
     sides: dict[tuple[int, int], str] = {}
     for column in columns:
         letters = hexmap.at(column, 0).name.rstrip(digits)
-        cells[column % 2, column] = [(letters.center(_INSIDE, "_"), Style.FAINT)]
+        cells[column % 2, column] = [(letters.center(inside, "_"), Style.FAINT)]
         for index, row in enumerate(rows):
             tile, line = hexmap.at(column, row), 1 + 2 * index + column % 2
-            cells[line, column] = [_top(tile)]
-            cells[line + 1, column] = _bottom(tile)
+            cells[line, column] = [_top(tile, inside)]
+            cells[line + 1, column] = _bottom(tile, inside)
             sides[line, column], sides[line, column + 1] = "/", "\\"
             sides[line + 1, column], sides[line + 1, column + 1] = "\\", "/"
     drawn = []
@@ -70,49 +97,63 @@ def _drawn(hexmap: HexMap, columns: range, rows: range) -> list[list[Span]]:
         spans: list[Span] = []
         for column in (*columns, columns.stop):
             spans.append((sides.get((line, column), " "), Style.FAINT))
-            spans += cells.get((line, column), [_NO_TILE])
+            spans += cells.get((line, column), [(" " * inside, Style.PLAIN)])
         while spans and not spans[-1][0].strip():
             spans.pop()
         drawn.append(spans)
     return drawn
 
 
-def _top(tile: MapTile) -> Span:
+def _top(tile: MapTile, inside: int) -> Span:
     if tile.terrain == "mountain":
-        return " /^\\ ", Style.PLAIN
+        return "/^\\".center(inside), Style.PLAIN
     if tile.unit:
-        return _unit(tile.unit), _FORCES[tile.unit.side]
+        return _unit(tile.unit, inside), _FORCES[tile.unit.side]
     name = tile.name.lower()
-    if not tile.marked:
-        return name.center(_INSIDE), Style.FAINT
-    if len(name) + 2 > _INSIDE:
-        return f">{name}", Style.MARKED
-    return f"[{name}]".center(_INSIDE), Style.MARKED
+    if tile.marked:
+        return f"[{name}]".center(inside), Style.MARKED
+    return name.center(inside), Style.FAINT
 
 
-def _unit(unit: MapUnit) -> str:
+def _unit(unit: MapUnit, inside: int) -> str:
     health = unit.health if unit.health < 100 else "++"
     text = f"{unit.side[0]}{unit.type[0].upper()}{health}{_RAISED[min(unit.supply, 10)]}"
     if unit.reaction == "self-destruct":
         # An armed Sapper must show even where there is no room for its supply.
-        text = text[: _INSIDE - 1]
-    return (text + unit.reaction_mark).ljust(_INSIDE)[:_INSIDE]
+        text = text[: inside - 1]
+    return (text + unit.reaction_mark).ljust(inside)[:inside]
 
 
-def _bottom(tile: MapTile) -> list[Span]:
+def _bottom(tile: MapTile, inside: int) -> list[Span]:
     if tile.terrain == "mountain":
-        return [("^^^^^", Style.PLAIN)]
-    owner = watcher = _EDGE
+        return [("^" * (inside - 1), Style.PLAIN), _watcher(tile) or ("^", Style.PLAIN)]
+    owner = _EDGE
     if tile.owner:
         initial = tile.owner[0]
         owner = (initial.upper() if tile.connected else initial, _OWNERS[tile.owner])
-    if tile.watched_by:
-        watcher = ("!", _FORCES[tile.watched_by[-1]])
-    return [owner, _ground(tile), watcher]
+    ground, style = _ground(tile)
+    if tile.unit:
+        name = tile.name.lower().ljust(inside - _BESIDE_A_NAME, "_")
+        middle = [(name, Style.MARKED if tile.marked else Style.FAINT), (_sign(tile), style)]
+    else:
+        middle = [(ground.ljust(inside - 2, "_"), style)]
+    return [owner, *middle, _watcher(tile) or _EDGE]
+
+
+def _watcher(tile: MapTile) -> Span | None:
+    if len(tile.watched_by) > 1:
+        return "‼", Style.STRONG
+    return ("!", _FORCES[tile.watched_by[0]]) if tile.watched_by else None
 
 
 def _ground(tile: MapTile) -> Span:
     if tile.building is None:
         return _GROUND[tile.terrain]
-    sign = {"working": "", "ordered": "+", "demolishing": "-"}[tile.building.status]
-    return (sign + tile.building.kind)[:3], Style.BUILDING
+    return (_STATUS_SIGNS[tile.building.status] + tile.building.kind)[:3], Style.BUILDING
+
+
+def _sign(tile: MapTile) -> str:
+    """The ground in one character, where the tile's name takes the rest of the room."""
+    if tile.building is None:
+        return _GROUND_SIGNS[tile.terrain]
+    return _STATUS_SIGNS[tile.building.status] or _BUILDING_SIGNS[tile.building.kind]

@@ -1,6 +1,7 @@
 from referee.core.command import Game
 from referee.games.hex import report, view
 from referee.games.hex.commands import adjustments, fights, maps, orders, setup, turns
+from referee.games.hex.roster import ROSTER
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX
 
@@ -19,4 +20,5 @@ GAME = Game(
     stage=view.stage,
     chapter=report.chapter,
     shorthand=SHORTHAND,
+    roster=ROSTER,
 )

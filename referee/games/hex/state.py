@@ -76,5 +76,9 @@ class HexState(GameState):
 HEX = Section("hex", HexState)
 
 
+def unit_name(unit: Unit, tile: str) -> str:
+    return f"{unit['side'].title()} {unit['type'].title()} {tile}"
+
+
 def enemy_of(side: Side) -> Side:
     return "blue" if side == "red" else "red"

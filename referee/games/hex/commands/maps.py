@@ -8,7 +8,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use, begun
 from referee.core.display import Block, Grid
 from referee.core.errors import BadInput
-from referee.core.fields import path
+from referee.core.fields import AT, path
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
 from referee.core.values import Table
@@ -82,7 +82,9 @@ def show(call: Call) -> Result:
     tile = call.value(TILE._replace(parse=board.tile))
     if tile is None:
         blocks: list[Block] = [view.hex_map(board), view.roster(board)]
-        return Result(view.title(state), data=data, blocks=blocks)
+        at = call.value(AT)
+        when = "" if at is None else f"Just after event {at}. "
+        return Result(when + view.title(state), data=data, blocks=blocks)
     if tile not in board.units or state["over"]:
         return Result(_about(board, tile), data=data, blocks=[view.hex_map(board, tile, [tile])])
     unit, choices = board.units[tile], _choices(board, tile)
@@ -126,6 +128,6 @@ def sight(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("hex.show", show, "hex show B2", (TILE, OUTPUT), Use.LOOKS, "h"),
+    Command("hex.show", show, "hex show B2", (TILE, OUTPUT, AT), Use.LOOKS, "h"),
     Command("hex.sight", sight, "hex sight B2 E3", (FROM, TO), Use.LOOKS, "i"),
 )

@@ -10,7 +10,7 @@ from referee.core.hexmap import BuildingKind, Direction, Side, Terrain, UnitType
 from referee.core.result import Change, changed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
-from referee.games.hex.state import TERRAIN, HexState, Unit
+from referee.games.hex.state import TERRAIN, HexState, Unit, unit_name
 
 
 class Board:
@@ -131,8 +131,12 @@ class Board:
         return self.state["buildings"].get(tile) or self.state["demolishing"].get(tile)
 
     def named(self, tile: str) -> str:
+        return unit_name(self.units[tile], tile)
+
+    def reaction(self, tile: str) -> str | None:
+        """The armed reaction of the unit here, in words: "overwatch SE"."""
         unit = self.units[tile]
-        return f"{unit['side'].title()} {unit['type'].title()} {tile}"
+        return f"{unit.get('reaction', '')} {unit.get('facing', '')}".strip() or None
 
     def say(self, rule: str, text: str, *used: Key[Any]) -> None:
         self.steps.append(self.rules.step(rule, text, *used))

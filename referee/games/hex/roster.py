@@ -1,0 +1,122 @@
+"""The sides, tiles and units of a hex game, for the log and for corrections.
+
+A unit is known as rulings name it, by its side, type and tile: "Red Tank D3".
+"""
+
+from collections.abc import Iterator, Sequence
+
+from referee.core.explain import HouseRules
+from referee.core.roster import THE_GAME, Fact, Roster
+from referee.core.story import Moment
+from referee.core.values import Table
+from referee.games.hex.rules import grid
+from referee.games.hex.rules.board import Board
+from referee.games.hex.state import HEX, SIDES, unit_name
+
+_NAMING_INPUTS = ("from_tile", "via", "to_tile", "tile", "what")
+_BY_TILE = ("units", "owners", "buildings", "orders", "demolishing")
+
+
+def names(whole: Table) -> Iterator[str]:
+    """Tiles are left out: a correction finds their ground under THE_GAME, and their units here."""
+    units = HEX.of(whole)["units"]
+    yield from (unit_name(units[tile], tile) for tile in sorted(units, key=grid.place))
+    yield from (side.title() for side in SIDES)
+    yield THE_GAME
+
+
+def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
+    board = Board(HEX.of(whole), rules)
+    if name == THE_GAME:
+        return _game_facts(board)
+    if (side := name.lower()) in SIDES:
+        return [Fact(f"{name}'s money", "money", f"${board.state['money'][side]}")]
+    tile = name.rpartition(" ")[2]
+    if name == tile:
+        return _tile_facts(board, tile) if board.has(tile) else ()
+    return _unit_facts(board, tile) if tile in board.units and board.named(tile) == name else ()
+
+
+def _game_facts(board: Board) -> list[Fact]:
+    state = board.state
+    own: dict[str, object] = {
+        "Map": state["name"],
+        "Turn": state["turn"],
+        "To play": state["to_play"],
+        "Hex game over": state["over"],
+        "Winner": state.get("winner"),
+    }
+    for tile in board.tiles():
+        own |= {fact.title: fact.value for fact in _ground_facts(board, tile) if fact.value}
+    return [Fact(title, title, value) for title, value in own.items()]
+
+
+def _ground_facts(board: Board, tile: str) -> list[Fact]:
+    building: str | None = board.building(tile)
+    if tile in board.state["demolishing"]:
+        building = f"{building} being demolished"
+    return [
+        Fact(f"{tile}, terrain", "", board.terrain(tile)),
+        Fact(f"{tile}, owner", "owner", board.owners.get(tile)),
+        Fact(f"{tile}, building", "building", building),
+        Fact(f"{tile}, order", "order", board.state["orders"].get(tile)),
+    ]
+
+
+def _tile_facts(board: Board, tile: str) -> list[Fact]:
+    found = _ground_facts(board, tile)
+    if unit := board.units.get(tile):
+        found += [
+            Fact(f"{tile}, unit", "unit", board.named(tile).removesuffix(f" {tile}")),
+            Fact(f"{tile}, health", "health", unit["health"]),
+            Fact(f"{tile}, supply", "supply", unit["supply"]),
+            Fact(f"{tile}, reaction", "reaction", board.reaction(tile)),
+        ]
+    return found
+
+
+def _unit_facts(board: Board, tile: str) -> list[Fact]:
+    unit, name = board.units[tile], board.named(tile)
+    return [
+        Fact(f"{name}, health", "health", unit["health"]),
+        Fact(f"{name}, supply", "supply", unit["supply"]),
+        Fact(f"{name}, moves", "moves", unit["moves"]),
+        Fact(f"{name}, acted", "acted", "acted" in unit["done"]),
+        Fact(f"{name}, reaction", "reaction", board.reaction(tile)),
+    ]
+
+
+def took_part(moment: Moment) -> set[str]:
+    event = moment.event
+    after = HEX.get(moment.after)
+    if after is None or event["kind"] == "hex.fight":
+        return set()
+    sides: set[str] = set()
+    tiles: set[str] = set()
+    if event["kind"] == "hex.start":
+        rows = after["terrain"]
+        tiles = {grid.tile_at(c, r) for r, row in enumerate(rows) for c in range(len(row))}
+        states = [after]
+    else:
+        states = [HEX.of(moment.before), after]
+        for key in _NAMING_INPUTS:
+            if (named := event["inputs"].get(key, "game")) != "game":
+                (sides if named in SIDES else tiles).add(named)
+        for part in _BY_TILE:
+            was, now = moment.before[HEX.name][part], moment.after[HEX.name][part]
+            if was is not now:
+                tiles.update(tile for tile in was | now if was.get(tile) != now.get(tile))
+    if event["kind"] in ("hex.start", "hex.end-turn", "hex.end"):
+        sides.update(SIDES)
+    elif event["kind"] != "hex.adjust":
+        sides.add(after["to_play"])
+    found = set(tiles)
+    for state in states:
+        for tile in tiles:
+            if unit := state["units"].get(tile):
+                found.add(unit_name(unit, tile))
+                sides.add(unit["side"])
+    return found | {side.title() for side in sides}
+
+
+ROSTER = Roster(names, facts, took_part)
