@@ -21,6 +21,7 @@ from referee.terminal.rescue import rescued
 from referee.terminal.session_choice import choose_session
 from referee.terminal.table_log import LogBrowser
 from referee.terminal.table_screens import BelowTable, draw_table, wrapped
+from referee.terminal.table_server import Screens
 from referee.terminal.table_state import TableState
 from referee.terminal.table_waiting import Waiting, left_open, waiting
 from referee.terminal.table_walks import carry_on, choose, pause, perform
@@ -41,6 +42,7 @@ class GuidedTable:
     def __init__(self, table: TableState) -> None:
         self._table = table
         self._typed = InMemoryHistory()
+        self._screens = Screens(table)
         self._open = True
         self._unsaved: RefereeError | None = None
 
@@ -50,8 +52,11 @@ class GuidedTable:
         self._guarded(self._resume_walk)
         if self._open and not table.game:
             self._guarded(self._change_game)
-        while self._open:
-            self._guarded(self._take_a_key)
+        try:
+            while self._open:
+                self._guarded(self._take_a_key)
+        finally:
+            self._screens.stop()
         if self._unsaved:
             raise BadInput(f"{self._unsaved} What the table held was not saved.")
 
@@ -133,6 +138,8 @@ class GuidedTable:
             self._take_shorthand(shorthand)
         elif key == "g":
             self._change_game()
+        elif key == "T":
+            self._screens.show()
         elif key == "H":
             table.hiding = not table.hiding
         elif key == ".":
@@ -199,7 +206,9 @@ class GuidedTable:
             table.show(None)
         elif (request := grammar.parse(table.catalog, words)) is None:  # it printed help
             pause()
-        elif request.command.kind in ("play", "watch", "serve"):
+        elif request.command.kind == "serve":
+            self._screens.show()
+        elif request.command.kind in ("play", "watch"):
             raise BadInput(f"Run `referee {request.command.kind}` in another terminal.")
         else:
             perform(table, typed_words.with_homes(request))

@@ -108,7 +108,7 @@ class Menu:
         return [each for each in self.options if each.value in self.ticked and not each.out]
 
     def drawn(self, layout: Layout, rows: int) -> list[Text]:
-        """A line for each choice. With too few rows, keyed choices go side by side, or it scrolls."""
+        """A line for each choice. With too few rows they go side by side, or else scroll."""
         if not self.lines:
             return [Text("  Nothing here matches.", "dim")]
         count = len(self.lines)

@@ -46,6 +46,8 @@ def menu(table: TableState) -> list[dict[str, str]]:
             own[key] = getattr(command, "label", "") or verb
     if table.game == "quiz" or table.hiding:
         own["H"] = "show answers" if table.hiding else "hide answers"
+    if table.session:
+        shared["T"] = "TV and phones"
     return [own, shared | {"g": "game", ".": "more", ":": "type a command", "q": "quit"}]
 
 

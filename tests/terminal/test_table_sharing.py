@@ -1,7 +1,12 @@
 """The guided table beside pages and phones, which another process stands in for here."""
 
+import re
 import signal
+import socket
 from pathlib import Path
+
+import httpx
+import pytest
 
 from referee.commands.catalog import CATALOG
 from referee.core.display import QuestionCard
@@ -9,7 +14,8 @@ from referee.engine import proposals
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.shared_walk import SharedWalk, open_walks
 from referee.session.store import Session
-from tests.screen import CTRL_C, DELETE, TAB, guided_table
+from referee.terminal.table_server import qr_code
+from tests.screen import CTRL_C, DELETE, ESC, MENU, TAB, guided_table
 
 MATCH = ("quiz start Ann Bo --difficulty junior", "quiz unit Ann QA", "quiz unit Bo QA")
 
@@ -89,3 +95,29 @@ def test_a_whole_request_waits_at_the_table_to_be_taken_or_turned_down(night):
             )
         screen.answer("1 more waiting", DELETE, "Buy Kite", TAB).see("Event 2")
     assert [event["inputs"].get("item") for event in night.events()] == [None, "Kite"]
+
+
+def test_a_key_starts_the_server_which_follows_the_table_and_stops_with_it(night, monkeypatch):
+    monkeypatch.setenv("REFEREE_PORT", "0")
+    night("situation start --attacker-name Foxes")
+    with guided_table(columns=120) as screen:
+        screen.answer("", "T", "Who may open", "l").see("back to the table")
+        url = re.search(r"TV +(\S+)", screen.text)[1]
+        assert "Foxes" in httpx.get(url, follow_redirects=True, trust_env=False).text
+        assert screen.answer("", ESC, MENU, "q").status() == 0
+    with pytest.raises(httpx.ConnectError):
+        httpx.get(url, trust_env=False)
+
+
+def test_a_server_that_cannot_start_says_why_and_the_table_stays_open(night, monkeypatch):
+    night("situation start")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        monkeypatch.setenv("REFEREE_PORT", port)
+        with guided_table() as screen:
+            screen.answer("", "T", "Who may open", "l").see("did not start")
+            assert port in screen.see(MENU).text
+
+
+def test_the_qr_code_fits_under_the_links_in_24_rows():
+    assert len(qr_code("http://192.168.100.100:8020/join/ABCD2345")) <= 24 - 5
