@@ -198,7 +198,7 @@ class Layout:
         """A map takes the whole width of the window, even where prose would not."""
         drawing = [
             Text.assemble(*((text, _STYLES[style]) for text, style in spans))
-            for spans in map_text.lines(hexmap, self._console.width)
+            for spans in map_text.lines(hexmap, self._console.width, rows)
         ]
         if not hexmap.legend:
             return drawing
