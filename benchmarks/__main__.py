@@ -7,10 +7,11 @@ import sys
 import tempfile
 from collections import Counter
 from functools import partial
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
+from benchmarks import cards, keys
 from benchmarks.measuring import (
     FLOOR,
     against_floor,
@@ -30,7 +31,7 @@ from tests.games.hexes import random_game, scenario
 from tests.games.test_situation_odds import icepool_defenders
 from tests.screen import Screen
 
-TURNS = 41
+TURNS = 21
 CALCULATIONS = {
     "budget": "budget 37",
     "situation roll": "situation roll 14+3 9+2",
@@ -62,11 +63,11 @@ def calculator() -> None:
     row("The floor", f"{floor * 1000:.0f} ms")
     against_floor("The `d20` package's one-line roll", rolled, floor)
     for name, taken in zip(CALCULATIONS, times, strict=True):
-        against_floor(f"`{name}`, no session", taken, floor, 1.25)
+        against_floor(f"`{name}`, no session", taken, floor, 1.1)
 
 
 def recording() -> None:
-    counts, limits = (500, 5000, 20_000), (1.6, 4, None)
+    counts, limits = (500, 5000, 20_000), (1.6, 3.5, None)
     lines = [referee(f"situation roll 14+3 9+2 --session {long_night(n)}") for n in counts]
     sizes = [long_night(n).stat().st_size / 1e6 for n in counts]
     floor, *times = in_turns([running(words) for words in (FLOOR, *lines)], TURNS)
@@ -85,11 +86,9 @@ def play() -> None:
     with Screen("play", "--session", str(long_night(5000)), rows=30) as screen:
         screen.answer("quit", "g", "Which game?", "1").see("quit")
         for _ in range(TURNS):
-            screen.answer("", "r", "Attackers' die", "14+3\r", "Defenders' die", "9+2\r").see(
-                "words"
-            )
+            screen.answer("", "r", "Attackers' die", "14+3\r", "Defenders' die", "9+2").see("9+2")
             floors.append(seconds(running(FLOOR)))
-            times.append(seconds(lambda: screen.press("\r").see("# event")))
+            times.append(seconds(lambda: screen.press("\r").see("debrief")))
     against_floor("Last key to verdict in `play`, 5,000 events", median(times), median(floors), 0.2)
 
 
@@ -149,33 +148,25 @@ def odds() -> None:
         row(what, f"{seconds(running(line)):.1f} s, {peak:.0f} MB", "< 500 MB", peak < 500)
 
 
-def banks() -> None:
-    for count in (5000, 50_000):
-        rows = (
-            f"What is {n} plus one?,{n},{n + 1},{n + 2},B,Sums {n % 9},{n % 3 + 1}\n"
-            for n in range(count)
-        )
-        Path(f"{count}.csv").write_text("question,a,b,c,answer,domain,tier\n" + "".join(rows))
-    lines = [referee(f"bank check {count}.csv") for count in (5000, 50_000)]
-    times, peaks = (
-        in_turns([running(line) for line in lines], 3),
-        [peak_megabytes(line) for line in lines],
+def log() -> None:
+    def against_log(path: Path, *lines: str) -> None:
+        commands = [referee(f"{line} --session {path}") for line in ("log", *lines)]
+        plain, *times = in_turns([running(words) for words in commands], TURNS // 3)
+        for line, taken in zip(lines, times, strict=True):
+            figure = f"{taken * 1000:.0f} ms, {taken / plain:.2f} × a plain `log`"
+            row(f"`{line}` on 5,000 events", figure, "≤ 1.5 ×", taken <= 1.5 * plain)
+
+    against_log(long_night(5000), "log Defenders", "status --at 2500")
+    opening = ["strike start Ann Bo", *["strike deploy Ann ranger --ready"] * 4]
+    shifts = cycle(
+        [*(f"strike resolve 'ranger {n}' reactor" for n in "1234"), *["strike shift"] * 2]
     )
-    figure = f"{times[0]:.1f} and {times[1]:.1f} s; {peaks[0]:.0f} and {peaks[1]:.0f} MB"
-    met = times[1] <= 10 * times[0] and peaks[1] <= 10 * peaks[0]
-    row("`bank check` on 5,000 and 50,000 questions", figure, "≤ 10 ×", met)
-    start = shlex.split("quiz start Ann Bo --difficulty junior")
-    write_session(Path("plain.toml"), [start])
-    write_session(Path("banked.toml"), [start, ["bank", "add", "50000.csv"]])
-    turns = [running(referee(f"quiz turn --session {name}.toml")) for name in ("plain", "banked")]
-    without, with_bank = in_turns(turns, TURNS)
-    row(
-        "`quiz turn` without and with the large bank",
-        f"{without * 1000:.0f} and {with_bank * 1000:.0f} ms",
-    )
+    write_session(Path("strikes.toml"), map(shlex.split, islice(chain(opening, shifts), 5000)))
+    against_log(Path("strikes.toml"), "log 'Federal Ranger 1'")
 
 
-PARTS = {part.__name__: part for part in (calculator, recording, play, hexes, odds, banks, games)}
+PARTS = {part.__name__: part for part in (calculator, recording, play, log, hexes, odds, games)}
+PARTS |= {"keys": keys.main, "cards": cards.main}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():
@@ -184,7 +175,7 @@ if __name__ == "__main__":
         os.environ.pop(name, None)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"Python {platform.python_version()}, {machine}\n")
-    print("| Measure | Figure | Target | |\n|---|---|---|---|")
+    print("| Measure | Figure | Limit |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in sys.argv[1:] or PARTS:

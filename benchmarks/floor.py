@@ -1,7 +1,11 @@
-"""The least a Typer and rich program can cost: two commands, one printed line."""
+"""What a plain Typer and rich program costs: two commands, one printed line."""
 
-import typer
-from rich.console import Console
+import gc
+
+gc.set_threshold(200_000)  # as referee does, and before its imports too
+
+import typer  # noqa: E402
+from rich.console import Console  # noqa: E402
 
 app = typer.Typer()
 
@@ -17,4 +21,7 @@ def halve(number: int) -> None:
 
 
 if __name__ == "__main__":
-    app()
+    try:
+        app()
+    finally:
+        gc.freeze()

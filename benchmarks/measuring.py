@@ -67,8 +67,9 @@ def write_session(path: Path, commands: Iterable[list[str]]) -> None:
 
 
 def row(what: str, figure: str, target: str = "", met: bool | None = None) -> None:
-    verdict = "" if met is None else "met" if met else "MISSED"
-    print(f"| {what} | {figure} | {target} | {verdict} |", flush=True)
+    print(f"| {what} | {figure} | {target} |", flush=True)
+    if met is False:
+        print(f"MISSED: {what}", file=sys.stderr)
 
 
 def against_floor(what: str, taken: float, floor: float, most: float | None = None) -> None:

@@ -5,6 +5,7 @@ import io
 import re
 from contextlib import redirect_stdout
 from html import escape
+from itertools import groupby
 from pathlib import Path
 
 from referee.core.explain import Standing
@@ -39,6 +40,15 @@ def rules(game: str) -> str:
         f"\n## Our rulings and assumptions\n\n{listing(False)}"
         f"\n## House-rule keys\n\n{table(('Key', 'Default', 'Meaning', 'Rule'), keys)}"
     )
+
+
+def glossary() -> str:
+    parts = []
+    for game, terms in groupby(rulebook.glossary(), lambda term: term.game):
+        title = rulebook.page(game)["title"] if game in GAMES else "In every game"
+        rows = [(f"**{term.word}**", term.means) for term in terms]
+        parts.append(f"\n## {title}\n\n{table(('Word', 'Meaning'), rows)}")
+    return "".join(parts)
 
 
 def flag_rows(fields: list[Field[object]]) -> str:
@@ -84,7 +94,10 @@ def picture() -> str:
 
 
 def pages() -> dict[Path, str]:
-    generated = {game: rules(game) for game in GAMES} | {"commands": commands()}
+    generated = {game: rules(game) for game in GAMES} | {
+        "commands": commands(),
+        "glossary": glossary(),
+    }
     found = {DOCS / "ruling.svg": picture()}
     for name, text in generated.items():
         path = DOCS / f"{name}.md"

@@ -15,11 +15,13 @@ from referee.core.result import Result, changed
 from referee.core.sections import HOUSE
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.engine.rulebook import KeyEntry, Rule, spelled
+from referee.engine.rulebook import KeyEntry, Rule, Term, spelled
 from referee.engine.settings import house_rules
 from referee.games import GAMES
 
-TOPIC = Field("topic", "A game, a rule's id, a word, or `keys`", each(values.note), Form.ARGUMENTS)
+TOPIC = Field(
+    "topic", "A game, a rule's id, a word, `glossary` or `keys`", each(values.note), Form.ARGUMENTS
+)
 SETTINGS = Field(
     "settings",
     "House rules, each as KEY=VALUE",
@@ -30,6 +32,19 @@ SETTINGS = Field(
     spell=lambda settings: [f"{key}={spelled(value)}" for key, value in settings.items()],
 )
 _STANDINGS = {Standing.RULING: " (our ruling)", Standing.ASSUMED: " (assumed)"}
+
+
+def _terms(topic: str) -> list[Term]:
+    """The glossary's entries for a word, in the singular or the plural; or all of them."""
+    if topic in ("glossary", "words"):
+        return rulebook.glossary()
+    wanted = topic.removesuffix("s")
+    return [
+        term
+        for term in rulebook.glossary()
+        if wanted
+        in [each.removesuffix("s") for each in (folded(term.word), *folded(term.word).split())]
+    ]
 
 
 def _found(topic: str) -> tuple[list[Rule], list[KeyEntry]]:
@@ -44,14 +59,15 @@ def _found(topic: str) -> tuple[list[Rule], list[KeyEntry]]:
     word = re.compile(rf"(?<![a-z0-9]){re.escape(topic)}")
     by_word = [rule for rule in rules if word.search(folded(f"{rule.title} {rule.text}"))]
     by_key = [key for key in keys if word.search(folded(f"{key.name} {key.means}"))]
-    if not by_word and not by_key:
-        hint = suggestion(topic, [*GAMES, "keys", *(rule.title for rule in rules)])
+    if not (by_word or by_key or _terms(topic)):
+        words = [*(term.word for term in rulebook.glossary()), *(rule.title for rule in rules)]
+        hint = suggestion(topic, list(dict.fromkeys([*GAMES, "keys", *words])))
         raise BadInput(f"No rule mentions {values.quoted(topic)}. {hint}")
     return by_word, by_key
 
 
 def rules(night: SessionCall) -> Result:
-    """Read the rules by game, id or word, and see the house-rule keys.
+    """Look up a game, a rule or a word, and see the house-rule keys.
 
     `referee rules set KEY=VALUE` changes a house rule from then on.
     """
@@ -64,6 +80,9 @@ def rules(night: SessionCall) -> Result:
         blocks.append(Grid(("", ""), [(game, rulebook.page(game)["about"]) for game in GAMES]))
     elif topic in GAMES:
         blocks.append(Paragraph(rulebook.page(topic)["about"]))
+    terms = _terms(topic)
+    if terms:
+        blocks.append(Grid((), [(_term_title(term), term.means) for term in terms]))
     if found:
         rows = [(r.id, f"{r.title}{_STANDINGS.get(r.standing, '')}. {r.text}") for r in found]
         blocks.append(Grid(("", ""), rows))
@@ -72,11 +91,14 @@ def rules(night: SessionCall) -> Result:
         blocks += [line for key in keys for line in _described(key, current[key.name])]
     if not topic:
         blocks.append(
-            Paragraph("Read on with `referee rules strike`, `rules K9` or `rules supply`.")
+            Paragraph("Read on with `referee rules strike`, `rules K9` or `rules glossary`.")
         )
     title = rulebook.page(topic)["title"] if topic in GAMES else None
     matched = f"{counted(len(found), 'rule')} and {counted(len(keys), 'house-rule key')}."
+    if terms:
+        matched = f"{counted(len(terms), 'glossary entry', 'glossary entries')}, {matched}"
     data = {
+        "glossary": [term._asdict() for term in terms],
         "rules": [rule._asdict() for rule in found],
         "keys": [
             {
@@ -90,6 +112,10 @@ def rules(night: SessionCall) -> Result:
         ],
     }
     return Result(title or (matched if topic else "The four games"), data=data, blocks=blocks)
+
+
+def _term_title(term: Term) -> str:
+    return f"{term.word} ({term.game})" if term.game in GAMES else term.word
 
 
 def _described(key: KeyEntry, value: object) -> list[Block]:

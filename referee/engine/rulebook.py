@@ -44,6 +44,19 @@ class KeyEntry(NamedTuple):
     default: Setting
 
 
+class Term(NamedTuple):
+    """A word of the glossary. Its game is "referee" if it belongs to none."""
+
+    game: str
+    word: str
+    means: str
+
+
+def glossary() -> list[Term]:
+    shelves = shipped("glossary").items()
+    return [Term(game, word, means) for game, terms in shelves for word, means in terms.items()]
+
+
 def page(game: str) -> Table:
     return shipped(f"rules/{game}")
 

@@ -13,7 +13,6 @@ from referee.session.store import Session
 from referee.terminal import output, prompts
 from referee.terminal.editor import Back
 from referee.terminal.layout import Layout
-from referee.terminal.session_choice import unused
 
 
 def rescued(session: Session, loss: RefereeError) -> Session | None:
@@ -47,8 +46,17 @@ def rescued(session: Session, loss: RefereeError) -> Session | None:
 def _saved(session: Session) -> Session:
     # The session's folder may be what was moved.
     folder = session.path.parent if session.path.parent.absolute().is_dir() else Path.home()
-    usual = unused(folder / f"{session.path.stem}-saved.toml")
+    usual = _unused(folder / f"{session.path.stem}-saved.toml")
     prompt = Prompt("file", "Save as", values.file_name, suggested=str(usual), takes=Takes.FILE)
     path = Path(prompts.ask(prompt))
     session.save_copy(path)
     return Session(path)
+
+
+def _unused(path: Path) -> Path:
+    """This path, or else the first free one with a number after its name."""
+    free, number = path, 1
+    while free.exists():
+        number += 1
+        free = path.with_stem(f"{path.stem}-{number}")
+    return free

@@ -1,6 +1,9 @@
-"""Which session the guided table opens: one to resume, a new one, or none."""
+"""Which night the guided table opens: the present one, the next, or none.
 
-from pathlib import Path
+A new night always takes the present file's name, so that every other command finds it too.
+"""
+
+from datetime import date
 
 from referee.core.fields import Option
 from referee.core.names import counted
@@ -8,35 +11,42 @@ from referee.engine.requests import Catalog, FrontEnd, Options, Request
 from referee.engine.walkthrough import carry_out
 from referee.session.finding import find_session, session_path
 from referee.session.store import Session
-from referee.terminal import prompts
+from referee.terminal import output, prompts
+from referee.terminal.table_walks import pause
 
-
-def unused(path: Path) -> Path:
-    """This path, or else the first free one with a number after its name."""
-    free, number = path, 1
-    while free.exists():
-        number += 1
-        free = path.with_stem(f"{path.stem}-{number}")
-    return free
+_WELCOME = "Welcome to the table."
+_NO_RECORD = Option("none", "Just rule; record nothing", "c")
 
 
 def choose_session(catalog: Catalog, options: Options) -> Session | None:
     found = find_session(options.session, options.no_session)
-    if options.session or options.no_session:
+    if options.no_session or options.dry_run:
         return found
-    usual = session_path(options.session)
-    fresh = unused(usual)
-    menu = [Option("new", f"Start a new session, {fresh}", "n")]
-    if found:
-        events = counted(len(found.history.timeline()), "event")
-        menu.insert(0, Option("resume", f"Resume {found.path} ({events})", "r"))
-    others = sorted(usual.parent.glob(f"{usual.stem}-*.toml"))
-    menu += [Option(str(path), f"Resume {path}") for path in others[-5:]]
-    menu.append(Option("", "Just rule; record nothing", "c"))
-    answer = prompts.choose("Welcome to the table.", menu)
-    if answer == "new":
-        carry_out(FrontEnd(catalog), None, Request(catalog["new"], {"file": str(fresh)}))
-        return Session(fresh)
-    if answer == "resume":
+    if found is None:
+        return _first_night(catalog)
+    events = found.history.events
+    last_played = events[-1]["at"].date() if events else date.today()
+    earlier = last_played < date.today()
+    if options.session and not earlier:
         return found
-    return Session(Path(answer)) if answer else None
+
+    held = counted(len(found.history.timeline()), "event")
+    when = f" from {last_played:%A} {last_played.day} {last_played:%B}" if earlier else ""
+    resume = Option("resume", f"Resume {found.path} ({held}{when})", "r")
+    following = Option("next", "Put it away and start the next night", "n")
+    menu = [resume, following, _NO_RECORD] if events else [resume, _NO_RECORD]
+    answer = prompts.choose(_WELCOME, menu)
+    if answer == "next":
+        done = carry_out(FrontEnd(catalog), found, Request(catalog["next"], {}))
+        output.show(done)  # what was carried over, and the actions that are still open
+        pause()
+    return None if answer == "none" else found
+
+
+def _first_night(catalog: Catalog) -> Session | None:
+    path = session_path()
+    menu = [Option("new", f"Start a new session, {path}", "n"), _NO_RECORD]
+    if prompts.choose(_WELCOME, menu) == "none":
+        return None
+    carry_out(FrontEnd(catalog), None, Request(catalog["new"], {"file": str(path)}))
+    return Session(path)

@@ -90,3 +90,11 @@ def test_rules_by_game_id_and_word(calculator):
         }
         assert wanted <= set(ids(game))
     assert "Overwatch" in calculator.fails("rules overwach")
+
+
+@pytest.mark.parametrize(
+    "word", ["HEAT", "orientation", "Surge", "high alert", "standing", "raiders"]
+)
+def test_rules_finds_a_word_in_the_glossary(calculator, word):
+    (term,) = calculator(f"rules {word}")["glossary"]
+    assert term["word"].casefold() == word.casefold().removesuffix("s")

@@ -208,7 +208,10 @@ class Declaration:
 
     def named(self, role: Role) -> Named:
         part = self.parts[role]
-        return Named(part.card, self.defender if isinstance(part.card, Reactor) else part.owner)
+        card, learned = part.card, self.learned.get(role, {})
+        if isinstance(card, Personnel) and "hp" in learned:
+            card = card._replace(hp=learned["hp"])
+        return Named(card, self.defender if isinstance(card, Reactor) else part.owner)
 
     def learn(self, unit: Personnel, fact: Fact) -> int:
         role, part = next((role, part) for role, part in self.parts.items() if part.card == unit)
