@@ -98,7 +98,7 @@ def test_the_two_big_maps_are_fair(name, turned):
 def test_the_map_reads_without_colour(night):
     night("hex start skirmish", "hex react B3 SE", "hex build factory B3", "hex end-turn")
     shown = night.text("hex show")
-    for mark in ("rI4³!", "\\____!/", "R+fa_", "\\r____/", "BHQ__", "^^^^^", "bT10³"):
+    for mark in ("rI4³!", "\\____!/", "Rb3+_", "\\rd3__/", "BHQ__", "^^^^^", "bT10³"):
         assert mark in shown
 
 

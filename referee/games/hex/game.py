@@ -4,6 +4,7 @@ from referee.games.hex.commands import adjustments, fights, maps, orders, setup,
 from referee.games.hex.roster import ROSTER
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX
+from referee.games.hex.tile_moves import tile_moves
 
 GAME = Game(
     name="hex",
@@ -21,4 +22,5 @@ GAME = Game(
     chapter=report.chapter,
     shorthand=SHORTHAND,
     roster=ROSTER,
+    tile_moves=tile_moves,
 )

@@ -1,14 +1,16 @@
 """Asking for tiles. What a menu offers is found by trying the rule on a copy of the board."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from referee.core.call import Call, require_one
-from referee.core.command import under_way
-from referee.core.errors import objection
+from referee.core.command import begun, under_way
+from referee.core.errors import Illegal
 from referee.core.fields import Field, Form, Option, Takes, switch
 from referee.core.hexmap import Side, Terrain
+from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.prospects import Survey, refusal
 from referee.games.hex.state import HEX
 
 
@@ -21,60 +23,88 @@ TO = tile_field("to_tile", "Where to, or at what?")
 TILE = tile_field("tile", "Which tile?")
 SPECIAL = switch("special", "Use the unit's range action")
 
-Attempt = Callable[[Board, str], object]
 _LONGEST_MENU = 18
 
 
 def playing(call: Call) -> Board:
     """The board of a game that is under way."""
-    state = HEX.get(call.state)
-    ended_by = state.get("won_by", "") if state else ""
-    return Board(under_way(call, HEX, ended_by), call.rules)
+    state = begun(call, HEX)
+    if state["over"] and state.get("won_by") == "H23":
+        raise Illegal(
+            "H23",
+            f"This game is over: turn {state['turn']} was the last (hex.{keys.LAST_TURN.name}). "
+            "`hex start` begins another, `undo` reopens it.",
+        )
+    return Board(under_way(call, HEX, state.get("won_by", "")), call.rules)
 
 
-def refusal(board: Board, attempt: Attempt, tile: str) -> str:
-    return objection(attempt, board.trial(), tile)
+def tile_option(tile: str, about: str, out: str = "") -> Option:
+    """A tile is chosen by typing its name. A digit would mean another tile after every move."""
+    return Option(tile, f"{tile}  {about}".strip(), key=" ", out=out)
 
 
 def described(board: Board, tile: str) -> str:
     unit = board.units.get(tile)
     if unit is None:
-        return f"{tile} {board.building(tile) or board.terrain(tile)}"
+        return board.building(tile) or board.terrain(tile)
     stats = f"health {unit['health']}, supply {unit['supply']}, moves {unit['moves']}"
-    return f"{board.named(tile)}  {stats}"
+    return f"{unit['side'].title()} {unit['type'].title()}: {stats}"
 
 
-def pick_own_unit(call: Call, board: Board, field: Field[str], attempt: Attempt) -> str:
-    """The tile of a unit of the side to play."""
-    side = board.side
-    return pick_tile(
-        call, board, field, lambda: board.units_of(side), attempt, "Which unit?", seat=side
-    )
+def pick_own_unit(call: Call, board: Board, field: Field[str], survey: Survey) -> str:
+    """The tile of a unit of the side to play. A prompt offers those that can obey now."""
+
+    def options() -> Iterable[Option]:
+        for tile in board.units_of(board.side):
+            yield tile_option(tile, described(board, tile), survey(board, tile).locked)
+
+    return pick_tile(call, board, field, options, "Which unit?", what="unit", seat=board.side)
 
 
-def pick_site(call: Call, board: Board, attempt: Attempt, *terrains: Terrain) -> str:
-    """A tile of one of these kinds that the side to play owns."""
-    return pick_tile(call, board, TILE, lambda: board.sites(*terrains), attempt, seat=board.side)
+def pick_target(call: Call, board: Board, start: str, survey: Survey, text: str) -> str:
+    """A tile that the unit's order is aimed at. A prompt shows how each would go."""
+
+    def options() -> Iterable[Option]:
+        prospect = survey(board, start)
+        if prospect.locked:
+            return [Option(start, out=prospect.locked)]
+        return [
+            tile_option(tile, outcome or described(board, tile))
+            for tile, outcome in prospect.tiles.items()
+        ]
+
+    return pick_tile(call, board, TO, options, text, seat=board.side)
+
+
+def site_options(
+    board: Board, terrains: Sequence[Terrain], attempt: Callable[..., object], *what: str
+) -> list[Option]:
+    """The side's tiles of these kinds, each marked out if the rule refuses `what` there."""
+    return [
+        tile_option(tile, described(board, tile), refusal(board, attempt, *what, tile))
+        for terrain in terrains
+        for tile in board.sites(terrain)
+    ]
 
 
 def pick_tile(
     call: Call,
     board: Board,
     field: Field[str],
-    candidates: Callable[[], Iterable[str]] = tuple,
-    attempt: Attempt | None = None,
+    options: Callable[[], Iterable[Option]] | None = None,
     text: str = "",
     *,
+    what: str = "tile",
     seat: Side | None,
 ) -> str:
-    """A tile on the map. A prompt offers the candidates on which the attempt is legal."""
-    options: list[Option] = []
-    if attempt and call.mode.prompting and not call.gave(field):
-        options = [
-            Option(t, described(board, t), out=refusal(board, attempt, t)) for t in candidates()
-        ]
-        require_one(options, "tile")
-    menu = options if sum(not option.out for option in options) <= _LONGEST_MENU else []
+    """A tile on the map. A prompt lists the options that are not out, unless they are many."""
+    menu: list[Option] = []
+    if options and call.mode.prompting and not call.gave(field):
+        found = list(options())
+        require_one(found, what)
+        menu = [option for option in found if not option.out]
+    if len(menu) > _LONGEST_MENU:
+        menu = []
     return call.ask(
         field._replace(parse=board.tile), text=text, options=menu, other="Type a tile", seat=seat
     )

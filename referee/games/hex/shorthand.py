@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from referee.core.command import Shorthand
 from referee.core.explain import HouseRules
 from referee.core.values import Table
-from referee.games.hex.participants import refusal
-from referee.games.hex.rules import grid, movement
+from referee.games.hex.rules import grid, movement, orders, prospects
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import BUYABLE, HEX, KINDS
+from referee.games.hex.state import HEX, REACTIONS
 
 _VERBS = (
     "end-turn",
@@ -23,12 +22,23 @@ _VERBS = (
     "sight",
     "adjust",
 )
+_SURVEYS: dict[str, list[prospects.Survey]] = {
+    "": [prospects.attacks, prospects.specials, prospects.moves],
+    "move": [prospects.moves],
+    "attack": [prospects.attacks],
+    "preview": [prospects.attacks],
+    "special": [prospects.specials],
+    "react": [prospects.reaction],
+    "repair": [prospects.repair],
+}
 
 
 def _expand(session: Table, rules: HouseRules, words: list[str]) -> list[str]:
     if words[0].lower() == "end":  # here it can only mean the turn
         return ["end-turn", *(word for word in words[1:] if word.lower() != "turn")]
     state = HEX.get(session)
+    if len(words) == 3 and all(map(grid.is_tile, words)):
+        return ["attack", words[0], words[2], "--via", words[1]]
     if state is None or len(words) > 2 or not grid.is_tile(words[0]):
         return words
     if len(words) == 1:
@@ -51,24 +61,42 @@ def _complete(session: Table, rules: HouseRules, words: list[str]) -> Sequence[s
     own = [tile.lower() for tile in board.units_of(board.side)]
     if not words:
         return [*own, *_VERBS, "undo"]
-    last = words[-1].upper()
     if words[0] in ("buy", "build"):
-        if words[1:]:
-            return [tile.lower() for tile in board.sites("city", "base")]
-        return BUYABLE if words[0] == "buy" else KINDS
-    if last not in board.units:
+        return _purchases(board, words)
+    verb, *tiles = ["", *words] if grid.is_tile(words[0]) else words
+    tiles = [tile.upper() for tile in tiles]
+    surveys = _SURVEYS.get(verb)
+    if surveys is None:
         return own
-    if words[0] == "react":
-        return [way.lower() for way in grid.DIRECTIONS]
-    walks = len(words) == 1 and not refusal(board, movement.mobile, last)
-    reach = movement.destinations(board, last) if walks else []
-    return [tile.lower() for tile in (*board.within_reach(last), *reach)]
+    if not tiles:
+        able = (tile for tile in own if any(each(board, tile.upper()).tiles for each in surveys))
+        return list(able)
+    if tiles[0] not in board.units:
+        return []
+    if verb == "react":
+        faces = REACTIONS.get(board.units[tiles[0]]["type"]) == "overwatch"
+        return [way.lower() for way in grid.DIRECTIONS] if faces else []
+    if len(tiles) == 2 and not verb and tiles[1] in prospects.moves(board, tiles[0]).tiles:
+        movement.move(board, *tiles)
+        return [tile.lower() for tile in prospects.attacks_in_place(board, tiles[1]).tiles]
+    if len(tiles) > 1 or verb == "repair":
+        return []
+    found = (tile.lower() for survey in surveys for tile in survey(board, tiles[0]).tiles)
+    return list(dict.fromkeys(found))
+
+
+def _purchases(board: Board, words: list[str]) -> list[str]:
+    """What can be bought or built now, and then where."""
+    possible = [order for order in orders.legal(board) if order[0] == words[0]]
+    if len(words) == 1:
+        return list(dict.fromkeys(what for _, what, _ in possible))
+    return [tile.lower() for _, what, tile in possible if what == words[1].lower()]
 
 
 SHORTHAND = Shorthand(
     key="x",
     label="type moves",
-    hint="c4 d4 moves or attacks · c4 shows · c4 ne overwatch · end · undo · Tab · Esc",
+    hint="c4 d4 moves or attacks · c4 d4 e4 both · c4 shows · c4 ne watches · end · Esc",
     expand=_expand,
     complete=_complete,
 )

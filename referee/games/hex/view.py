@@ -5,13 +5,12 @@ from typing import TypeVar
 
 from referee.core.audience import EVERYONE
 from referee.core.display import Block, Figure, Grid, Piece, Scoreboard, SideScore
-from referee.core.errors import objection
 from referee.core.explain import HouseRules
 from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit, Side
 from referee.core.result import Result
 from referee.core.values import Table
 from referee.games.hex import keys
-from referee.games.hex.rules import actions, grid, turns
+from referee.games.hex.rules import actions, grid, prospects, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight
 from referee.games.hex.state import HEX, SIDES, HexState
@@ -84,7 +83,7 @@ def _map_building(state: HexState, tile: str) -> MapBuilding | None:
 
 
 def _map_units(board: Board) -> dict[str, MapUnit]:
-    trial = board.trial()
+    idle = prospects.yet_to_act(board)
     return {
         tile: MapUnit(
             unit["side"],
@@ -93,7 +92,8 @@ def _map_units(board: Board) -> dict[str, MapUnit]:
             unit["supply"],
             unit.get("reaction"),
             unit.get("facing"),
-            yet_to_act=not board.state["over"] and not objection(actions.acting, trial, tile),
+            yet_to_act=tile in idle,
+            low_supply=turns.low_on_supply(unit),
         )
         for tile, unit in board.units.items()
     }
@@ -130,8 +130,10 @@ def _marks(board: Board, tile: str) -> list[str]:
     """A unit's reaction and conditions. What it has done matters only on its side's turn."""
     unit = board.units[tile]
     marks = []
-    if "reaction" in unit:
-        marks.append(f"{unit['reaction']} {unit.get('facing', '')}".strip())
+    if board.watched(tile):
+        marks.append(f"{board.reaction(tile)} on {actions.watched_in_words(board, tile)}")
+    elif reaction := board.reaction(tile):
+        marks.append(reaction)
     if tile not in board.connected(unit["side"]):
         marks.append("cut off")
     if unit["side"] == board.side:

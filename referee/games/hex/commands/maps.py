@@ -1,6 +1,5 @@
 """The commands that only look: `show` and `sight`."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from referee.core.audience import EVERYONE
@@ -13,42 +12,31 @@ from referee.core.names import counted, listed
 from referee.core.result import Export, Result
 from referee.core.values import Table
 from referee.games.hex import view
-from referee.games.hex.participants import FROM, TILE, TO, Attempt, pick_tile, refusal
-from referee.games.hex.rules import actions, grid, movement
+from referee.games.hex.participants import FROM, TILE, TO, pick_tile
+from referee.games.hex.rules import actions, grid, prospects
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.prospects import Survey
 from referee.games.hex.state import HEX
 
 OUTPUT = path("output", "Draw the map to this SVG file", short="-o")
 
 
+_SURVEYS: dict[str, Survey] = {
+    "move": prospects.moves,
+    "attack": prospects.attacks_in_place,
+    "special": prospects.specials,
+    "react": prospects.reaction,
+    "repair": prospects.repair,
+    "move_and_attack": prospects.attacks_after_moving,
+}
+
+
 def _choices(board: Board, tile: str) -> dict[str, Table]:
     """Each thing a unit might do: the tiles it can do it to, or why it is locked."""
-
-    def tried(tiles: Iterable[str], attempt: Attempt, why: str = "") -> Table:
-        refusals = {each: refusal(board, attempt, each) for each in tiles}
-        legal = [each for each, refused in refusals.items() if not refused]
-        reason = why or next(iter(refusals.values()), "Nobody is in reach.")
-        return {"tiles": legal, "locked": None if legal else reason}
-
-    stuck = refusal(board, movement.mobile, tile)
-    reachable = [] if stuck else movement.destinations(board.trial(), tile)
-    near = board.within_reach(tile)
-    foes = [each for each in near if board.units[each]["side"] != board.units[tile]["side"]]
-    special = actions.SPECIALS[board.units[tile]["type"]]
-    friends = [each for each in near if each not in foes]
-    spent = refusal(board, actions.acting, tile)
+    found = {name: survey(board, tile) for name, survey in _SURVEYS.items()}
     return {
-        "move": {"tiles": reachable, "locked": None if reachable else stuck or "It is hemmed in."},
-        "attack": tried(
-            foes, lambda trial, at: actions.attack(trial, tile, at), "" if foes else spent
-        ),
-        "special": tried(
-            friends if special in ("give supply", "field repair") else foes,
-            lambda trial, at: actions.special(trial, tile, at),
-            spent,
-        ),
-        "react": tried([tile], lambda trial, at: actions.react(trial, at, lambda: "N")),
-        "repair": tried([tile], actions.repair),
+        name: {"tiles": list(prospect.tiles), "locked": prospect.locked or None}
+        for name, prospect in found.items()
     }
 
 
@@ -88,13 +76,17 @@ def show(call: Call) -> Result:
     if tile not in board.units or state["over"]:
         return Result(_about(board, tile), data=data, blocks=[view.hex_map(board, tile, [tile])])
     unit, choices = board.units[tile], _choices(board, tile)
-    titles = {"special": f"special ({actions.SPECIALS[unit['type']]})"}
+    titles = {
+        "special": f"special ({actions.SPECIALS[unit['type']]})",
+        "move_and_attack": "move, then attack",
+    }
     rows = [
         (
             titles.get(name, name),
             found["locked"] or ("yes" if found["tiles"] == [tile] else " ".join(found["tiles"])),
         )
         for name, found in choices.items()
+        if found["tiles"] or name != "move_and_attack"
     ]
     if len({words for _, words in rows}) == 1:
         rows = [("do nothing", rows[0][1])]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from referee.core.errors import Illegal
 from referee.core.hexmap import Direction, UnitType
 from referee.core.names import listed
-from referee.core.result import Change
+from referee.core.result import changed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
@@ -31,6 +31,8 @@ class Deed(NamedTuple):
     verdict: str
     fight: Fight | None = None
     retreat: str | None = None
+    summary: str = ""
+    """Who did it to whom, where the verdict does not say."""
 
 
 def usual_retreat(tiles: list[str]) -> str:
@@ -53,7 +55,10 @@ def _spend_move(board: Board, tile: str, rule: str, what: str) -> None:
     unit = board.units[tile]
     if unit["moves"] < 1:
         hint = " A Battery fires with `special`." if unit["type"] == "battery" else ""
-        raise Illegal(rule, f"{what} takes a move, and {board.named(tile)} has none.{hint}")
+        key = keys.STATS[unit["type"]].moves
+        raise Illegal(
+            rule, f"{what} takes a move, and {board.named(tile)} has none (hex.{key.name}).{hint}"
+        )
     unit["moves"] -= 1
 
 
@@ -73,9 +78,14 @@ def _other(
     return other
 
 
+def ready_to_attack(board: Board, tile: str) -> None:
+    """Spend what an attack takes, whoever its target is."""
+    acting(board, tile, attacking=True)
+    _spend_move(board, tile, "H14", "An attack")
+
+
 def attack(board: Board, start: str, end: str, retreat: Retreat = usual_retreat) -> Deed:
-    acting(board, start, attacking=True)
-    _spend_move(board, start, "H14", "An attack")
+    ready_to_attack(board, start)
     _other(board, start, end, "H15", friend=False)
     board.say("H14", "The attack takes the unit's action and one move.")
     return _fight(board, start, end, retreat, indirect=False)
@@ -129,13 +139,20 @@ def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bo
         if refuge not in free:
             raise Illegal("HR7", f"{defender.name} can retreat only to {listed(free, 'or')}.")
         board.relocate(end, refuge)
-        return Deed(f"{defender.name} evades to {refuge}.", fight, refuge)
+        verdict = f"{defender.name} evades to {refuge}."
+        return Deed(verdict, fight, refuge, fight_summary(attacker, defender, ground, verdict))
     board.set_health(end, fight.defender_health)
     board.set_health(start, fight.attacker_health)
     if fight.advances:
         mark(board.units[start], "moved")
         board.relocate(start, end)
-    return Deed(fight_verdict(attacker, defender, fight), fight)
+    verdict = fight_verdict(attacker, defender, fight)
+    return Deed(verdict, fight, summary=fight_summary(attacker, defender, ground, verdict))
+
+
+def fight_summary(attacker: Fighter, defender: Fighter, ground: Ground, verdict: str) -> str:
+    verb = "fires on" if ground.indirect else "attacks"
+    return f"{attacker.name} {verb} {defender.name}: {verdict}"
 
 
 def fight_verdict(attacker: Fighter, defender: Fighter, fight: Fight) -> str:
@@ -182,8 +199,9 @@ def _aim_battery(board: Board, start: str, end: str) -> None:
     far = grid.distance(start, end)
     least, most = board.rules[keys.BATTERY_MIN_RANGE], board.rules[keys.BATTERY_MAX_RANGE]
     if not least <= far <= most:
+        key = keys.BATTERY_MIN_RANGE if far < least else keys.BATTERY_MAX_RANGE
         raise Illegal(
-            "H14", f"{end} is {far} away; the range is {least} to {most} (hex.battery.max_range)."
+            "H14", f"{end} is {far} away; the range is {least} to {most} (hex.{key.name})."
         )
     if blocking := board.obstacles(start, end):
         raise Illegal("H2", f"The shot at {end} is stopped by the Mountain at {listed(blocking)}.")
@@ -200,8 +218,9 @@ def _give_supply(board: Board, start: str, end: str) -> Deed:
     giver, friend = board.units[start], _other(board, start, end, "H14", friend=True)
     if giver["supply"] < 1:
         raise Illegal("H14", f"{board.named(start)} has no supply to give.")
-    if friend["supply"] >= board.rules[keys.STATS[friend["type"]].supply]:
-        raise Illegal("HR9", f"{board.named(end)} is already full of supply.")
+    most = keys.STATS[friend["type"]].supply
+    if friend["supply"] >= board.rules[most]:
+        raise Illegal("HR9", f"{board.named(end)} is already full of supply (hex.{most.name}).")
     board.say("H14", "Infantry gives 1 of its supply, and may still move.")
     if "stranded" in friend["done"]:
         friend["done"].remove("stranded")
@@ -239,7 +258,8 @@ def _mend(board: Board, tile: str, rule: str, terms: keys.Repair) -> str:
 def _field_repair(board: Board, start: str, end: str) -> Deed:
     _spend_move(board, start, "HR2", "A field repair")
     _other(board, start, end, "H14", friend=True)
-    return Deed(_mend(board, end, "H14", keys.FIELD_REPAIR))
+    verdict = _mend(board, end, "H14", keys.FIELD_REPAIR)
+    return Deed(verdict, summary=f"{board.named(start)} makes a field repair: {verdict}")
 
 
 def repair(board: Board, tile: str) -> str:
@@ -265,12 +285,12 @@ def react(board: Board, tile: str, facing: Callable[[], Direction]) -> str:
             "H16", f"A reaction needs more than 1 supply; {board.named(tile)} has {unit['supply']}."
         )
     unit["reaction"] = reaction
-    shown: str = reaction
+    watching = ""
     if reaction == "overwatch":
         way = facing()
         unit["facing"], unit["moves"] = way, 0
-        shown = f"overwatch {way}"
-        watched = listed(sorted(board.watched(tile), key=grid.place)) or "only the map's edge"
+        watched = watched_in_words(board, tile)
+        watching = f", watching {watched}"
         used = [keys.INFANTRY_WATCHES] if unit["type"] == "infantry" else []
         board.say("H17", f"It watches {watched}.", *used)
         board.say("HR2", "Overwatch ends its movement.")
@@ -280,5 +300,9 @@ def react(board: Board, tile: str, facing: Callable[[], Direction]) -> str:
     else:
         board.say("H18", "The next attack on it misses, unless it attacks first.")
     board.say("HR8", f"It lasts until {board.side}'s next turn starts.")
-    board.changes.append(Change(f"{board.named(tile)}, reaction", "none", shown))
-    return f"{board.named(tile)} arms {shown}."
+    board.changes += changed(f"{board.named(tile)}, reaction", None, board.reaction(tile))
+    return f"{board.named(tile)} arms {board.reaction(tile)}{watching}."
+
+
+def watched_in_words(board: Board, tile: str) -> str:
+    return listed(sorted(board.watched(tile), key=grid.place)) or "only the map's edge"

@@ -25,7 +25,11 @@ def commanded(board: Board, tile: str) -> Unit:
     if unit["side"] != board.side:
         raise Illegal("HR16", f"It is {board.side}'s turn, so {board.named(tile)} must wait.")
     if "bought" in unit["done"]:
-        raise Illegal("HR10", f"{board.named(tile)} was just bought, and acts from its next turn.")
+        raise Illegal(
+            "HR10",
+            f"{board.named(tile)} was just bought, and acts from its next turn "
+            f"(hex.{keys.NEW_UNITS_ACT.name}).",
+        )
     if "stranded" in unit["done"] and board.stranded(tile):
         raise Illegal("H7", f"{board.named(tile)} is cut off with no supply, and can do nothing.")
     board.state["focus"] = tile
@@ -38,15 +42,17 @@ def mobile(board: Board, tile: str) -> Unit:
         raise Illegal("H21", "A Battery is built on its city and stays there.")
     if unit["moves"] == 0 and unit.get("reaction") == "self-destruct":
         raise Illegal("H19", f"{board.named(tile)} gave up its moves to arm itself.")
+    if unit["moves"] == 0 and "acted" in unit["done"]:
+        raise Illegal("HR2", f"{board.named(tile)} has no moves left this turn.")
     if unit["moves"] == 0:
-        rule = "HR2" if "acted" in unit["done"] else "HR1"
-        raise Illegal(rule, f"{board.named(tile)} has no moves left this turn.")
+        key = keys.STATS[unit["type"]].moves
+        raise Illegal("HR1", f"{board.named(tile)} has no moves left this turn (hex.{key.name}).")
     return unit
 
 
-def routes(board: Board, start: str, most: int) -> dict[str, Route]:
-    """The cheapest way to each tile within `most` moves, through friends' tiles too."""
-    side, forest = board.units[start]["side"], board.rules[keys.FOREST_MOVES]
+def routes(board: Board, start: str, forest: int) -> dict[str, Route]:
+    """The cheapest way to each tile within a unit's moves, through friends' tiles too."""
+    side, most = board.units[start]["side"], board.units[start]["moves"]
     found: dict[str, Route] = {}
     frontier: list[tuple[int, tuple[str, ...], str]] = [(0, (), start)]
     while frontier:
@@ -62,7 +68,8 @@ def routes(board: Board, start: str, most: int) -> dict[str, Route]:
 
 
 def destinations(board: Board, start: str) -> list[str]:
-    reached = routes(board, start, mobile(board, start)["moves"])
+    mobile(board, start)
+    reached = routes(board, start, board.rules[keys.FOREST_MOVES])
     return sorted((tile for tile in reached if tile not in board.units), key=grid.place)
 
 
@@ -72,10 +79,12 @@ def move(board: Board, start: str, end: str) -> str:
         raise refusal
     if end in board.units:
         raise Illegal("HR1", f"{board.named(end)} is already there; units cannot share a tile.")
-    route = routes(board, start, unit["moves"]).get(end)
+    route = routes(board, start, board.rules[keys.FOREST_MOVES]).get(end)
     if route is None:
         left = counted(unit["moves"], "move")
-        raise Illegal("HR1", f"{name} has no way to {end} within its {left}.")
+        forest_decided = end in routes(board, start, forest=1)
+        key = keys.FOREST_MOVES if forest_decided else keys.STATS[unit["type"]].moves
+        raise Illegal("HR1", f"{name} has no way to {end} within its {left} (hex.{key.name}).")
     cost, path = route
     wooded = any(board.terrain(tile) == "forest" for tile in path)
     used = [keys.FOREST_MOVES] if wooded else []

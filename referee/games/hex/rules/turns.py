@@ -9,7 +9,7 @@ from referee.core.result import Change
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import SIDES, enemy_of
+from referee.games.hex.state import SIDES, Unit, enemy_of
 
 
 def begin(board: Board) -> None:
@@ -89,6 +89,11 @@ def _resupply(board: Board, tile: str) -> None:
     else:
         board.say("H6", f"{board.named(tile)} regains {gain} supply.")
     board.set_supply(tile, min(full, unit["supply"] + gain))
+
+
+def low_on_supply(unit: Unit) -> bool:
+    """Whether its side's next upkeep leaves it with nothing (H10)."""
+    return unit["supply"] <= 1
 
 
 def supply_warnings(board: Board) -> list[str]:

@@ -1,0 +1,106 @@
+"""What a unit could do now, found by trying each rule on a copy of the board."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from referee.core.errors import Illegal, objection
+from referee.games.hex.rules import actions, approach, grid, movement
+from referee.games.hex.rules.actions import Deed
+from referee.games.hex.rules.board import Board
+
+
+class Prospect(NamedTuple):
+    """One kind of order for one unit."""
+
+    tiles: dict[str, str]
+    """Each tile that it can be aimed at, with how a fight or range action there would go."""
+    locked: str = ""
+    """Why there is no such tile, if there is none."""
+
+
+Survey = Callable[[Board, str], Prospect]
+
+
+def refusal(board: Board, attempt: Callable[..., object], *arguments: object) -> str:
+    """Why a rule would refuse, or "" if it would not. The board is left as it is."""
+    return objection(attempt, board.trial(), *arguments)
+
+
+def moves(board: Board, tile: str) -> Prospect:
+    if stuck := refusal(board, movement.mobile, tile):
+        return Prospect({}, stuck)
+    reachable = movement.destinations(board.trial(), tile)
+    hemmed_in = "" if reachable else f"{board.named(tile)} has nowhere to go. (HR1)"
+    return Prospect(dict.fromkeys(reachable, ""), hemmed_in)
+
+
+def _aimed(
+    board: Board, tile: str, act: Callable[[Board, str, str], Deed], others: Iterable[str], why: str
+) -> Prospect:
+    outcomes, refusals = {}, []
+    for other in others:
+        try:
+            outcomes[other] = act(board.trial(), tile, other).verdict
+        except Illegal as refused:
+            refusals.append(str(refused))
+    return Prospect(outcomes, "" if outcomes else next(iter(refusals), why))
+
+
+def _enemies_within(board: Board, tile: str, reach: int) -> list[str]:
+    side = board.units[tile]["side"]
+    enemies = (other for other, unit in board.units.items() if unit["side"] != side)
+    return sorted((each for each in enemies if grid.distance(tile, each) <= reach), key=grid.place)
+
+
+def _attacks(
+    board: Board, tile: str, act: Callable[[Board, str, str], Deed], reach: int
+) -> Prospect:
+    spent = refusal(board, actions.ready_to_attack, tile)
+    enemies = [] if spent else _enemies_within(board, tile, reach)
+    return _aimed(board, tile, act, enemies, spent or "No enemy is in reach.")
+
+
+def attacks_in_place(board: Board, tile: str) -> Prospect:
+    return _attacks(board, tile, actions.attack, 1)
+
+
+def attacks(board: Board, tile: str) -> Prospect:
+    """Those that need a move first are among them."""
+    return _attacks(board, tile, approach.attack, board.units[tile]["moves"])
+
+
+def attacks_after_moving(board: Board, tile: str) -> Prospect:
+    found = attacks(board, tile)
+    distant = {end: said for end, said in found.tiles.items() if grid.distance(tile, end) > 1}
+    return Prospect(distant, "" if distant else found.locked or "No other enemy is in reach.")
+
+
+def specials(board: Board, tile: str) -> Prospect:
+    if spent := refusal(board, actions.acting, tile):
+        return Prospect({}, spent)
+    helps = actions.SPECIALS[board.units[tile]["type"]] in ("give supply", "field repair")
+    near = board.within_reach(tile)
+    others = [each for each in near if (board.units[each]["side"] == board.side) == helps]
+    nobody = f"No {'friend' if helps else 'enemy'} is in reach."
+    return _aimed(board, tile, actions.special, others, nobody)
+
+
+def _on_itself(tile: str, locked: str) -> Prospect:
+    return Prospect({} if locked else {tile: ""}, locked)
+
+
+def reaction(board: Board, tile: str) -> Prospect:
+    return _on_itself(tile, refusal(board, actions.react, tile, lambda: "N"))
+
+
+def repair(board: Board, tile: str) -> Prospect:
+    return _on_itself(tile, refusal(board, actions.repair, tile))
+
+
+def yet_to_act(board: Board) -> list[str]:
+    """The units of the side to play that can still use their action."""
+    if board.state["over"]:
+        return []
+    trial = board.trial()
+    own = board.units_of(board.side)
+    return [tile for tile in own if not objection(actions.acting, trial, tile)]
