@@ -25,7 +25,7 @@ def rescued(session: Session, loss: RefereeError) -> Session | None:
         Option("quit", "Give them up, and quit (Shift and Q)", "Q"),
     ]
     trouble = loss
-    while True:
+    while output.on_terminal():
         screen = output.console()
         said = Text.assemble(("Stopped. ", "bold red"), visible(str(trouble)))
         output.redraw(Layout(screen).wrapped(said), screen)
@@ -41,12 +41,20 @@ def rescued(session: Session, loss: RefereeError) -> Session | None:
             continue  # only a choice made on purpose may give the events up
         except RefereeError as error:
             trouble = error
+    return None
+
+
+def _folder(session: Session) -> Path:
+    """Where to suggest saving. The session's whole folder may be what has gone."""
+    try:
+        session.path.parent.absolute().resolve(strict=True)
+    except OSError:
+        return Path.home()
+    return session.path.parent
 
 
 def _saved(session: Session) -> Session:
-    # The session's folder may be what was moved.
-    folder = session.path.parent if session.path.parent.absolute().is_dir() else Path.home()
-    usual = _unused(folder / f"{session.path.stem}-saved.toml")
+    usual = _unused(_folder(session) / f"{session.path.stem}-saved.toml")
     prompt = Prompt("file", "Save as", values.file_name, suggested=str(usual), takes=Takes.FILE)
     path = Path(prompts.ask(prompt))
     session.save_copy(path)

@@ -10,6 +10,7 @@ from referee.core.display import Block, Brief, Heading, Paragraph, Style, withou
 from referee.core.explain import Standing
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
+from referee.report import map_text
 from referee.terminal import output
 from referee.terminal.layout import Layout, spaced
 from referee.terminal.viewport import Body, Viewport, height
@@ -87,6 +88,11 @@ def _tight(lines: list[Text]) -> list[Text]:
     return [line for line in lines if line.plain not in ("", "On the table")]
 
 
+def _legend(layout: Layout) -> list[Text]:
+    """The legend by itself, for a window that has no room for it under the map."""
+    return layout.blocks([Paragraph(map_text.LEGEND)])
+
+
 def fit_table(view: Viewport, scene: Scene, rows: int) -> Fitted:
     room = rows - len(scene.notices)
     if scene.result is None:
@@ -95,6 +101,8 @@ def fit_table(view: Viewport, scene: Scene, rows: int) -> Fitted:
         fitted = _ruling(view, scene, scene.result, room)
     else:
         fitted = _answer(view, scene, scene.result, room)
+    if view.legend and (view.scrolls or not view.has_map):
+        fitted = Fitted(view.scrolled(_legend, room), crowded=True)
     menu = [] if fitted.crowded else scene.menu
     gap = [Text()] if 0 < height(fitted.lines) < room - len(menu) else []
     return fitted._replace(lines=[*fitted.lines, *gap, *scene.notices, *menu])
@@ -199,6 +207,8 @@ def fit_prompt(
         with_map = tight(blocks, trail[-1:])
         lines = lines or view.whole(with_map, scant)
         lines = lines or view.shrunk(with_map, ample) or view.shrunk(with_map, scant)
+        if view.legend and not lines:
+            lines = view.scrolled(_legend, scant, "PgUp PgDn")
     lines = (
         lines
         or view.whole(tight(without_briefs(blocks), trail), ample)

@@ -21,21 +21,23 @@ def wrapped(text: Text) -> list[Text]:
 
 
 def _complaint(table: TableState) -> list[Text]:
-    return wrapped(output.complaint(table.message)) if table.message else []
+    error = table.message or table.trouble
+    return wrapped(output.complaint(error)) if error else []
 
 
 def _scene(table: TableState, notices: list[Text], menu: list[Text]) -> Scene:
     done = None if table.put_away else table.last
+    board = table.board()
     notices = _complaint(table) + notices
     if done is None:
-        return Scene(table.board(), None, False, [], notices, menu)
+        return Scene(board, None, False, [], notices, menu)
     result = done.result
     if table.hiding and not table.revealed:
         result = result._replace(blocks=screen.without_answers(result.blocks))
     echo = []
     if done.entry:
         echo = [Text(visible(f"$ referee {spelled(table.catalog, done.entry)}"), "dim")]
-    return Scene(table.board(), result, bool(done.event), echo, notices, menu)
+    return Scene(board, result, bool(done.event), echo, notices, menu)
 
 
 def _where(done: Done | None) -> str:
@@ -48,7 +50,7 @@ def _status(table: TableState, fitted: Fitted) -> Text:
     """The last line: where the ruling went, and the keys to whatever is out of sight."""
     done = None if table.put_away else table.last
     keys = {}
-    if table.view.has_map:
+    if table.view.has_map or table.view.legend:
         keys[LEGEND_KEY] = "legend"
     if table.view.pans:
         keys["←↑↓→"] = "map"
@@ -85,7 +87,7 @@ def view_shortcuts(view: Viewport) -> list[Shortcut]:
             shortcuts.append(Shortcut(key, partial(view.move, key)))
     if view.pans:
         shortcuts[-1] = shortcuts[-1]._replace(label="map", name="arrows")
-    if view.has_map:
+    if view.has_map or view.legend:
         shortcuts.append(Shortcut(LEGEND_KEY, partial(view.move, LEGEND_KEY), "legend"))
     return shortcuts
 

@@ -25,6 +25,9 @@ class TableState:
         self.game = ""
         self.view = Viewport()
         self.message: RefereeError | None = None
+        """Why the last key came to nothing."""
+        self.trouble: RefereeError | None = None
+        """What is wrong with the file as it was last read."""
         self.hiding = False
         """Whether each answer waits for a key, because others can see this screen."""
         self.last: Done | None = None
@@ -78,7 +81,7 @@ class TableState:
 
     def catch_up(self) -> bool:
         """Read the file again, and say whether somebody else has recorded something."""
-        self._drawn_for = self._circumstances()
+        self._drawn_for, self.trouble = self._circumstances(), None
         if self.session is None:
             return False
         try:
@@ -90,7 +93,7 @@ class TableState:
         except EventsLost:
             raise
         except RefereeError as error:  # somebody may be mending the file
-            self.message = self.message or error
+            self.trouble = self.trouble or error
             return False
         return True
 
@@ -105,9 +108,9 @@ class TableState:
             with blaming(self.session):
                 return running.board(game, state) if game in state else None
         except RefereeError as error:
-            self.message = self.message or error
+            self.trouble = self.trouble or error
         except LookupError as error:
-            self.message = self.message or output.unforeseen(error)
+            self.trouble = self.trouble or output.unforeseen(error)
         return None
 
     def _show_event(self, session: Session, n: int) -> None:

@@ -121,7 +121,7 @@ class Viewport:
             self._top += steps[key]
         elif self._layout.hexmap and direction:
             self._pan(self._layout.hexmap, *direction)
-        elif self.has_map and key == LEGEND_KEY:
+        elif (self.has_map or self.legend) and key == LEGEND_KEY:
             self.legend = not self.legend
         else:
             return False

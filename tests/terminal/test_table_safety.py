@@ -1,6 +1,8 @@
 """The guided table when its file, another screen or the keyboard does something unexpected."""
 
+import shutil
 import time
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -94,3 +96,23 @@ def test_paths_keep_backslashes_and_read_the_home_folder_and_tab(night, older, m
     assert Path("reports\\night.html").exists()
     assert Path("home/night.html").exists()
     assert "my bank.csv" in night.events()[-1]["summary"]
+
+
+def test_a_deleted_folder_is_saved_in_the_home_folder(night, older, tmp_path, monkeypatch):
+    whole, folder = night.content(), tmp_path / "night"
+    folder.mkdir()
+    night.file.rename(folder / night.file)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with chdir(folder), guided_table() as screen:
+        shutil.rmtree(folder)
+        screen.answer("What now?", "s", "Save as", ENTER).see(MENU)
+    assert (tmp_path / "session-saved.toml").read_bytes() == whole
+
+
+def test_a_complaint_about_the_file_goes_once_it_is_mended(night, older):
+    whole = night.content()
+    with guided_table() as screen:
+        night.file.write_bytes(whole + b"oops\n")
+        screen.see("Error").see(MENU).press("")
+        night.file.write_bytes(whole)
+        assert "Error" not in screen.see("Event 2").text

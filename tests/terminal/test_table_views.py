@@ -70,3 +70,9 @@ def test_the_end_of_a_turn_keeps_its_list_beside_the_map(night):
         assert changes
         assert all(change["label"] in screen.text for change in changes)
         assert "\\___" in screen.text
+
+
+def test_the_legend_is_in_reach_at_40_by_12(night):
+    night("hex start frontier")
+    with guided_table(rows=12, columns=40, ready="Event 1") as screen:
+        screen.answer("", ENTER, "legend", "/", "red Tank", "/").see("Hex")
