@@ -42,6 +42,14 @@ def _closeness(option: Option, typed: str) -> int | None:
     return 3 if sought in shown else None
 
 
+def _tile_closeness(option: Option, typed: str) -> int | None:
+    """Only the tile's own name counts: its label may name others, and A1 is not short for A10."""
+    sought, name = folded(typed), folded(str(option.value))
+    if sought == name:
+        return 0
+    return 1 if sought.isalpha() and name.startswith(sought) else None
+
+
 def window(count: int, chosen: int, rows: int) -> range:
     """Which of some lines to show in this many rows, with the chosen one near the middle."""
     first = max(0, min(chosen - rows // 2, count - rows))
@@ -54,6 +62,7 @@ class Menu:
         self.filters = prompt.takes in (Takes.NAME, Takes.FILE) or not lettered
         """Whether letters narrow the menu down. If not, they are its keys."""
         self.many = prompt.many
+        self._closeness = _tile_closeness if prompt.takes is Takes.TILE else _closeness
         self.options = _keyed(prompt.options, self.filters)
         self._other = []
         if prompt.other and not prompt.many:
@@ -87,7 +96,7 @@ class Menu:
         ranked = [
             (closeness, option._replace(key=_NO_KEY))
             for option in (self.options if self.filters else ())
-            if (closeness := _closeness(option, typed)) is not None
+            if (closeness := self._closeness(option, typed)) is not None
         ]
         ranked.sort(key=lambda pair: (pair[0] > 0, bool(pair[1].out), pair[0]))
         self.lines = [option for _, option in ranked]

@@ -40,3 +40,10 @@ def test_a_long_menu_scrolls_with_its_pointer():
     lines = [line.plain for line in cards.drawn(Layout(Console(width=80)), 6)]
     assert lines[-2:] == ["»    Card 40", "     ↑↓ 35 more"]
     assert len(lines) == 6
+
+
+def test_a_typed_tile_is_never_taken_for_another():
+    tiles = menu(Option("E3", "E3  Red Tank D3 drops to 7"), "A10", takes=Takes.TILE, other="Type")
+    for typed, left in (("d3", []), ("a1", []), ("a", ["A10"]), ("e3", ["E3"])):
+        tiles.narrow(typed)
+        assert shown(tiles) == [*left, OTHER]
