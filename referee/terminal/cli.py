@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from referee import games
 from referee.commands import catalog
 from referee.core.errors import BadInput, Cancelled, RefereeError
-from referee.engine.requests import AnyCommand, Catalog, FrontEnd, Request, SessionCommand
+from referee.engine.requests import AnyCommand, Catalog, FrontEnd, Request, SessionCommand, records
 from referee.engine.spelling import words_of
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.files import shell
@@ -45,13 +45,21 @@ def _perform(request: Request, commitment: _Commitment) -> Done:
     session = find_session(options.session, options.no_session) if opens else None
     with output.progress() as progress:
         front_end = FrontEnd(CATALOG, output.on_terminal(), progress, commitment.make)
-        walk = Walkthrough(front_end, session, request)
-        step = walk.step()
-        if isinstance(step, Done):
-            return step
-        from referee.terminal import prompts  # questionary is slow to import
+        if session and front_end.interactive and records(request, session):
+            from referee.engine.shared_walk import SharedWalk
 
-        return prompts.walk_through(walk, step)
+            with SharedWalk(front_end, session, request) as walk:
+                return _to_the_end(walk)
+        return _to_the_end(Walkthrough(front_end, session, request))
+
+
+def _to_the_end(walk: Walkthrough) -> Done:
+    step = walk.step()
+    if isinstance(step, Done):
+        return step
+    from referee.terminal import prompts  # questionary is slow to import
+
+    return prompts.walk_through(walk, step)
 
 
 def _hints(request: Request, done: Done) -> list[tuple[str, str]]:

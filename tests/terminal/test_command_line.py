@@ -1,6 +1,7 @@
 import os
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,11 @@ from referee import __version__, games
 from referee.core.errors import BadInput
 from referee.core.fields import Field
 from referee.core.moves import Move
+from referee.engine.requests import FrontEnd
+from referee.engine.shared_walk import open_walks
 from referee.files import shell
-from referee.terminal import cli, rolls
+from referee.session.store import Session
+from referee.terminal import cli, output, prompts, rolls
 from referee.terminal.cli import CATALOG
 from tests.driving import PROGRAM, run
 from tests.nights import NIGHT
@@ -265,3 +269,19 @@ def test_a_new_session_can_follow_one_in_another_folder(night):
     Path("later").mkdir()
     assert night("new later/two.toml --after session.toml")["house"] == {"hex.cover": 2}
     assert night.content() == before
+
+
+def test_a_prompt_is_open_to_other_screens_and_the_first_answer_wins(night, monkeypatch):
+    def answered_elsewhere_first(prompt):
+        (other,) = open_walks(FrontEnd(CATALOG), Session(night.file))
+        other.answer("Theirs")
+        return "Ours"
+
+    monkeypatch.setattr(output, "on_terminal", lambda: True)
+    asking = partial(prompts.walk_through, put=answered_elsewhere_first)
+    monkeypatch.setattr(prompts, "walk_through", asking)
+    night("situation roll 8 14 --no-ask")
+    ran = run("situation debrief")
+    assert (ran.status, "Recorded as event 2" in ran.out) == (0, True)
+    assert "Theirs" in night.events()[-1]["inputs"].values()
+    assert open_walks(FrontEnd(CATALOG), Session(night.file)) == []
