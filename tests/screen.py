@@ -70,6 +70,14 @@ class Screen:
                 raise AssertionError(f"it ended without {words!r}:\n{self.text}") from None
         return self
 
+    def see_no(self, words):
+        """Wait until these words have left the screen."""
+        deadline = time.monotonic() + _PATIENCE
+        while words in self.text:
+            assert time.monotonic() < deadline, f"{words!r} stayed in:\n{self.text}"
+            self._read(0.5)
+        return self
+
     def _shows(self, words):
         # A prompt repaints only the cells that change, so its words may never come in one piece.
         return words.encode() in self._fresh or (words not in self._before and words in self.text)

@@ -91,7 +91,6 @@ class GuidedTable:
 
     def _take_a_key(self) -> None:
         table = self._table
-        table.catch_up()
         last_line, pending = self._drawn()
         try:
             key = keyboard.key(last_line, table.out_of_date)
@@ -110,8 +109,11 @@ class GuidedTable:
     def _drawn(self) -> tuple[Text, Waiting | None]:
         """Draw the table. If something in it cannot be drawn, the keys must still be read."""
         try:
+            self._table.catch_up()
             pending = waiting(self._table)
             return draw_table(self._table, pending.lines if pending else []), pending
+        except EventsLost:
+            raise
         except Exception as error:
             fault = error if isinstance(error, RefereeError) else output.unforeseen(error)
             output.redraw(wrapped(output.complaint(fault)), output.console())

@@ -122,4 +122,8 @@ class TableState:
         self.show(Done(result, f"Event {n} in {session.path}", event, n))
 
     def _circumstances(self) -> object:
-        return output.console().size, self.session and Noticeboard(self.session).stamp()
+        size = output.console().size
+        try:
+            return size, self.session and Noticeboard(self.session).stamp()
+        except OSError:  # the folder that the program runs in has been deleted
+            return size

@@ -81,6 +81,7 @@ def test_ctrl_c_during_a_long_forecast_returns_to_the_table(night):
         screen.answer("", "1", "Which exercise?", ESC, MENU, ":")
         screen.answer("referee", f"situation forecast --rounds 6 --rule {slow}\r")
         screen.answer("Attackers' points", ENTER, "Defenders' points", ENTER)
+        screen.answer("Attackers' modifiers", ENTER, "Defenders' modifiers", ENTER)
         assert screen.answer("Working", CTRL_C, "Cancelled", "q").status() == 0
 
 
@@ -113,6 +114,6 @@ def test_a_complaint_about_the_file_goes_once_it_is_mended(night, older):
     whole = night.content()
     with guided_table() as screen:
         night.file.write_bytes(whole + b"oops\n")
-        screen.see("Error").see(MENU).press("")
+        screen.see("Error")
         night.file.write_bytes(whole)
-        assert "Error" not in screen.see("Event 2").text
+        assert screen.see_no("Error").press("q").status() == 0
