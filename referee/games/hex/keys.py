@@ -25,6 +25,7 @@ OVERWATCH_ALSO_COUNTERS = Key("overwatch_also_counters", bool)
 NEW_UNITS_ACT = Key("new_units_act", bool)
 EDGE_COUNTS_AS_MOUNTAIN = Key("edge_counts_as_mountain", bool)
 BATTERY_CITY_SCORES = Key("battery_city_scores", bool)
+SURROUND_ON_EITHER_TURN = Key("surround_on_either_turn", bool)
 START_MONEY = Key("start_money", int)
 MONEY_CAP = Key("money_cap", int)
 UNIT_COST = Key("unit_cost", int)
@@ -58,6 +59,7 @@ ALL: tuple[Key[Any], ...] = (
     NEW_UNITS_ACT,
     EDGE_COUNTS_AS_MOUNTAIN,
     BATTERY_CITY_SCORES,
+    SURROUND_ON_EITHER_TURN,
     START_MONEY,
     MONEY_CAP,
     UNIT_COST,

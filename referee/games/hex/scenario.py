@@ -1,25 +1,38 @@
 """Scenario files: a map, who owns what, and the opening units."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules
-from referee.core.hexmap import Side
+from referee.core.explain import HouseRules, Key
+from referee.core.hexmap import Direction, Side
 from referee.core.names import folded, match, one_of
 from referee.core.values import Table, quoted
 from referee.files.builtin import data_path
 from referee.files.toml import read_toml
 from referee.games.hex import keys
-from referee.games.hex.rules import grid
+from referee.games.hex.rules import grid, turns
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import KINDS, SIDES, TERRAIN, TYPES, Bases, HexState, Money
+from referee.games.hex.state import (
+    DONE,
+    KINDS,
+    REACTIONS,
+    SIDES,
+    TERRAIN,
+    TYPES,
+    Bases,
+    HexState,
+    Money,
+    Unit,
+)
 
 if TYPE_CHECKING:
-    from referee.games.hex.scenario_file import UnitEntry
+    from referee.games.hex.scenario_file import ScenarioFile, SidesEntry, UnitEntry
+
+T = TypeVar("T")
 
 _OWNERS: dict[str, Side | None] = {"R": "red", "B": "blue", ".": None}
 
@@ -59,8 +72,18 @@ def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
     return rows
 
 
+def opened(document: Table, rules: HouseRules) -> Board:
+    """The board of a scenario, with its first turn begun."""
+    from referee.games.hex.scenario_file import checked
+
+    board = set_up(document, rules)
+    if not _read("turn_begun", values.yes_no, checked(document).turn_begun):
+        turns.begin(board)
+    return board
+
+
 def set_up(document: Table, rules: HouseRules) -> Board:
-    from referee.games.hex.scenario_file import MoneyEntry, checked  # pydantic is slow to import
+    from referee.games.hex.scenario_file import SidesEntry, checked  # pydantic is slow to import
 
     file = checked(document)
     terrain = _rows(file.terrain, TERRAIN, "terrain")
@@ -74,7 +97,7 @@ def set_up(document: Table, rules: HouseRules) -> Board:
         for column, mark in enumerate(marks)
         if (side := _OWNERS[mark])
     }
-    money = file.money or MoneyEntry()
+    money = file.money or SidesEntry()
     stated = (money.red, money.blue)
     red, blue = (
         rules[keys.START_MONEY] if amount is None else values.points(amount) for amount in stated
@@ -89,15 +112,16 @@ def set_up(document: Table, rules: HouseRules) -> Board:
         demolishing={},
         units={},
         money=Money(red=red, blue=blue),
-        turn=1,
-        to_play="red",
+        turn=_read("turn", values.positive_stat, file.turn),
+        to_play=_read("to_play", one_of(SIDES, "side"), file.to_play),
         focus="A1",
         over=False,
     )
     board = Board(state, rules)
-    _find_bases(board)
+    _find_bases(board, file.bases or SidesEntry())
     _place_units(board, file.unit)
     _place_buildings(board, file.buildings)
+    _place_works(board, file)
     for tile in board.tiles():
         check_tile(board, tile)
     board.changes.clear()
@@ -109,10 +133,26 @@ def set_up(document: Table, rules: HouseRules) -> Board:
     return board
 
 
-def _find_bases(board: Board) -> None:
+def _read(key: str, parse: Callable[[Any], T], raw: object) -> T:
+    try:
+        return parse(raw)
+    except BadInput as error:
+        raise BadInput(f"`{key}`: {error}") from None
+
+
+def _find_bases(board: Board, stated: "SidesEntry") -> None:
+    """A base is its owner's, unless `bases` says whose it was before it was captured."""
     bases = board.state["bases"]
+    for whose_base, raw in zip(SIDES, (stated.red, stated.blue), strict=True):
+        if raw is not None:
+            tile = _read("bases", board.tile, raw)
+            if board.terrain(tile) != "base" or tile in bases.values():
+                raise BadInput(
+                    f"`bases` must give each side a B of its own, and {tile} is not one."
+                )
+            bases[whose_base] = tile
     for tile in board.tiles():
-        if board.terrain(tile) == "base":
+        if board.terrain(tile) == "base" and tile not in bases.values():
             side = board.owners.get(tile)
             if side is None or bases[side]:
                 whose = f"is {side}'s second" if side else "has no owner"
@@ -123,7 +163,7 @@ def _find_bases(board: Board) -> None:
             raise BadInput(
                 f"{side.title()} has no main base: mark a B that `owners` gives to {side}."
             )
-    board.state["focus"] = bases["red"]
+    board.state["focus"] = bases[board.side]
 
 
 def _place_units(board: Board, entries: "list[UnitEntry]") -> None:
@@ -139,12 +179,37 @@ def _place_unit(board: Board, entry: "UnitEntry") -> None:
     if tile in board.units:
         raise BadInput(f"{tile} already has a unit; two cannot share a tile.")
     unit = board.muster(tile, one_of(SIDES, "side")(entry.side), one_of(TYPES, "type")(entry.type))
+    stats = keys.STATS[unit["type"]]
     if entry.health is not None:
-        unit["health"] = values.whole(1, unit["health"])(entry.health)
+        unit["health"] = _up_to(board, stats.health, 1, entry.health)
     if entry.supply is not None:
-        unit["supply"] = values.whole(0, unit["supply"])(entry.supply)
+        unit["supply"] = _up_to(board, stats.supply, 0, entry.supply)
+    if entry.moves is not None:
+        unit["moves"] = _read("moves", values.stat, entry.moves)
+    unit["done"] = sorted({one_of(DONE, "word for `done`")(word) for word in entry.done})
+    facing = None if entry.facing is None else grid.read_direction(entry.facing)
+    if (_read("armed", values.yes_no, entry.armed) or facing) and not arm(unit, facing):
+        raise BadInput("Infantry and Tanks arm with `facing`; Recons and Sappers with `armed`.")
     if unit["type"] == "battery":
         board.state["buildings"][tile] = "battery"
+
+
+def _up_to(board: Board, key: Key[int], least: int, raw: object) -> int:
+    try:
+        return values.whole(least, board.rules[key])(raw)
+    except BadInput as error:
+        raise BadInput(f"{str(error).removesuffix('.')} (hex.{key.name}).") from None
+
+
+def arm(unit: Unit, facing: Direction | None) -> bool:
+    """Arm a unit's reaction outside play, if it has one and the facing suits it."""
+    reaction = REACTIONS.get(unit["type"])
+    if reaction is None or (reaction == "overwatch") != bool(facing):
+        return False
+    unit["reaction"] = reaction
+    if facing:
+        unit["facing"] = facing
+    return True
 
 
 def _place_buildings(board: Board, buildings: dict[str, object]) -> None:
@@ -154,6 +219,17 @@ def _place_buildings(board: Board, buildings: dict[str, object]) -> None:
             raise BadInput(f"{tile} is given two buildings; keep one.")
         if kind == "battery" and tile not in board.units and tile in board.owners:
             board.muster(tile, board.owners[tile], "battery")
+
+
+def _place_works(board: Board, file: "ScenarioFile") -> None:
+    """The buildings that are ordered, and those that are being demolished."""
+    state = board.state
+    for at, word in file.orders.items():
+        state["orders"][board.tile(at)] = one_of(KINDS, f"order for {at}")(word)
+    for tile in dict.fromkeys(_read("demolishing", board.tile, at) for at in file.demolishing):
+        if tile not in state["buildings"]:
+            raise BadInput(f"`demolishing` names {tile}, which has no building.")
+        state["demolishing"][tile] = state["buildings"].pop(tile)
 
 
 def check_tile(board: Board, tile: str) -> None:

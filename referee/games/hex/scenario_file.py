@@ -24,14 +24,14 @@ class _Entry(BaseModel):
             raise ValueError(f"must be a table of {', '.join(known)}.")
         fields = {}
         for key, value in table.items():
-            name = folded(key).replace("units", "unit")
+            name = folded(key).replace("units", "unit").replace("-", "_").replace(" ", "_")
             if name not in known or name in fields:
                 raise ValueError(f"cannot take {quoted(key)} here. {suggestion(key, known)}")
             fields[name] = value
         return fields
 
 
-class MoneyEntry(_Entry):
+class SidesEntry(_Entry):
     red: object = None
     blue: object = None
 
@@ -42,14 +42,24 @@ class UnitEntry(_Entry):
     at: object
     health: object = None
     supply: object = None
+    moves: object = None
+    done: list[object] = []
+    armed: object = False
+    facing: object = None
 
 
 class ScenarioFile(_Entry):
     name: object
     terrain: str
     owners: str
-    money: MoneyEntry | None = None
+    turn: object = 1
+    to_play: object = "red"
+    turn_begun: object = False
+    money: SidesEntry | None = None
+    bases: SidesEntry | None = None
     buildings: dict[str, object] = {}
+    orders: dict[str, object] = {}
+    demolishing: list[object] = []
     unit: list[UnitEntry] = []
 
 
@@ -70,8 +80,12 @@ def _fault(error: ValidationError) -> str:
     match path:
         case ["terrain" | "owners" as key]:
             return f"`{key}` must be text: a line of marks for each row."
-        case ["buildings"]:
-            return '`buildings` must be a table, as in { B2 = "factory" }.'
+        case ["buildings" | "orders" as key]:
+            return f'`{key}` must be a table, as in {{ B2 = "factory" }}.'
+        case ["demolishing"]:
+            return '`demolishing` must be a list of tiles, as in ["B2"].'
+        case ["unit", int(), "done"]:
+            return f'{_table_at(path[:-1])}: `done` must be a list, as in ["moved"].'
         case ["unit"]:
             return "Each unit must begin with [[unit]]."
     return f"{described(error)}."

@@ -14,6 +14,7 @@ Row = Annotated[str, Limits(pattern=r"^[.FMCB]+$")]
 Done = Literal["moved", "acted", "bought", "stranded"]
 
 SIDES: tuple[Side, Side] = ("red", "blue")
+DONE: tuple[Done, ...] = ("moved", "acted", "bought", "stranded")
 KINDS: tuple[BuildingKind, ...] = ("factory", "power-plant", "battery")
 TYPES: tuple[UnitType, ...] = ("infantry", "tank", "recon", "sapper", "battery")
 BUYABLE: tuple[UnitType, ...] = tuple(type for type in TYPES if type != "battery")

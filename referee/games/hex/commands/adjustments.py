@@ -4,19 +4,19 @@ from typing import Any, Literal
 
 from referee.core import values
 from referee.core.call import Call
-from referee.core.command import Command
+from referee.core.command import Command, begun
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, Settled, Takes, choice, number, setting, switch
-from referee.core.hexmap import BuildingKind, Direction, Side, Terrain
+from referee.core.hexmap import BuildingKind, Side, Terrain
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
 from referee.games.hex import keys
-from referee.games.hex.participants import playing, tile_field
+from referee.games.hex.participants import tile_field
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.movement import mark, occupant
-from referee.games.hex.scenario import check_tile
-from referee.games.hex.state import BUYABLE, KINDS, REACTIONS, SIDES, TERRAIN
+from referee.games.hex.scenario import arm, check_tile
+from referee.games.hex.state import BUYABLE, HEX, KINDS, SIDES, TERRAIN
 
 _GAME = "game"
 _MARKS: dict[Terrain, str] = {name: mark for mark, name in TERRAIN.items() if name != "base"}
@@ -26,12 +26,16 @@ _BUILDINGS: tuple[BuildingKind | Literal["none"], ...] = (*KINDS, "none")
 
 WHAT = Field("what", "A tile or a side", str, Form.ARGUMENT, takes=Takes.TILE)
 TURN = number("turn", "The turn's number", values.positive_stat)
+TURN_BY = number("turn_by", "Turns to add, or with a minus to take", values.signed_points)
 TO_PLAY = choice("to_play", "The side to play", SIDES)
 MONEY_BY = number("money_by", "Money to add, or with a minus to take", values.signed_points)
 MONEY = number("money", "Money to set", values.points)
 HEALTH = number("health", "The unit's health", values.stat)
 SUPPLY = number("supply", "The unit's supply", values.stat)
 MOVES = number("moves", "The unit's moves left", values.stat)
+HEALTH_BY = number("health_by", "Health to add, or with a minus to take", values.signed_points)
+SUPPLY_BY = number("supply_by", "Supply to add, or with a minus to take", values.signed_points)
+MOVES_BY = number("moves_by", "Moves to add, or with a minus to take", values.signed_points)
 ACTED = setting("acted", "Has the unit used its action?")
 ARMED = setting("armed", "Is its reaction armed?")
 FACING = Field(
@@ -49,16 +53,28 @@ BUILDING = choice("building", "The tile's building", _BUILDINGS)
 ORDER = choice("order", "The building ordered there", _BUILDINGS)
 UNIT = choice("unit", "A unit to put there", list(_PIECES))._replace(metavar='"SIDE TYPE"')
 
-_OF_GAME: list[Field[Any]] = [TURN, TO_PLAY]
+_OF_GAME: list[Field[Any]] = [TURN, TO_PLAY, TURN_BY]
 _OF_SIDE: list[Field[Any]] = [MONEY_BY, MONEY]
-_OF_UNIT: list[Field[Any]] = [HEALTH, SUPPLY, MOVES, ACTED, ARMED, FACING, MOVE_TO, REMOVE]
+_OF_UNIT: list[Field[Any]] = [
+    HEALTH,
+    SUPPLY,
+    MOVES,
+    ACTED,
+    ARMED,
+    FACING,
+    MOVE_TO,
+    REMOVE,
+    HEALTH_BY,
+    SUPPLY_BY,
+    MOVES_BY,
+]
 _OF_TILE: list[Field[Any]] = [OWNER, NEW_TERRAIN, BUILDING, ORDER, UNIT]
 _FIELDS = [*_OF_UNIT, *_OF_TILE, *_OF_SIDE, *_OF_GAME]
 
 
 def adjust(call: Call) -> Result:
     """Change anything tracked about a tile and its unit, a side's money, or whose turn it is."""
-    board = playing(call)
+    board = Board(begun(call, HEX), call.rules)
 
     def read(raw: object) -> str:
         if grid.is_tile(str(raw)):
@@ -66,8 +82,8 @@ def adjust(call: Call) -> Result:
         return match(str(raw), (*SIDES, _GAME), "tile or side")
 
     options = [
-        *(Option(side, f"{side.title()}'s money", side[0]) for side in SIDES),
-        Option(_GAME, "The turn", "g"),
+        *(Option(side, f"{side.title()}'s money") for side in SIDES),
+        Option(_GAME, "The turn"),
     ]
     if not call.gave(WHAT) and any(call.gave(field) for field in _OF_GAME):
         what = _GAME
@@ -92,9 +108,21 @@ def adjust(call: Call) -> Result:
     return adjusted(board.changes)
 
 
+def _counted(wanted: Settled, total: Field[int], by: Field[int], held: int, what: str) -> int:
+    """A number after it has been set, added to, or both. It must be one that could be set."""
+    if not wanted.has(by):
+        return wanted.get(total, held)
+    figure = wanted.get(total, held) + wanted[by]
+    try:
+        return total.parse(figure)
+    except BadInput as error:
+        raise BadInput(f"{by.flag} would make {what} {figure}. {error}") from None
+
+
 def _adjust_turn(board: Board, wanted: Settled) -> None:
     state = board.state
-    turn, to_play = wanted.get(TURN, state["turn"]), wanted.get(TO_PLAY, state["to_play"])
+    turn = _counted(wanted, TURN, TURN_BY, state["turn"], "the turn")
+    to_play = wanted.get(TO_PLAY, state["to_play"])
     board.changes += changed("Turn", state["turn"], turn)
     board.changes += changed("To play", state["to_play"], to_play)
     state["turn"], state["to_play"] = turn, to_play
@@ -158,16 +186,21 @@ def _require_empty(board: Board, tile: str) -> None:
 
 def _adjust_unit(board: Board, tile: str, wanted: Settled) -> None:
     unit, name = occupant(board, tile), board.named(tile)
-    if wanted.has(REMOVE) or wanted.get(HEALTH) == 0:
+    health = _counted(wanted, HEALTH, HEALTH_BY, unit["health"], f"{name}'s health")
+    supply = _counted(wanted, SUPPLY, SUPPLY_BY, unit["supply"], f"{name}'s supply")
+    moves = _counted(wanted, MOVES, MOVES_BY, unit["moves"], f"{name}'s moves")
+    if wanted.has(REMOVE) or health == 0:
         board.set_health(tile, 0)
         return
     stats = keys.STATS[unit["type"]]
-    for field, key in ((HEALTH, stats.health), (SUPPLY, stats.supply)):
-        if wanted.get(field, 0) > board.rules[key]:
+    for field, by, figure, key in (
+        (HEALTH, HEALTH_BY, health, stats.health),
+        (SUPPLY, SUPPLY_BY, supply, stats.supply),
+    ):
+        if wanted.has(field, by) and figure > board.rules[key]:
             raise BadInput(f"{name} has at most {board.rules[key]} {field.name} (hex.{key.name}).")
-    board.set_health(tile, wanted.get(HEALTH, unit["health"]))
-    board.set_supply(tile, wanted.get(SUPPLY, unit["supply"]))
-    moves = wanted.get(MOVES, unit["moves"])
+    board.set_health(tile, health)
+    board.set_supply(tile, supply)
     board.changes += changed(f"{name}, moves", unit["moves"], moves)
     unit["moves"] = moves
     if wanted.has(ACTED):
@@ -181,27 +214,17 @@ def _adjust_unit(board: Board, tile: str, wanted: Settled) -> None:
             raise BadInput("Give --armed no or --facing, not both.")
         board.disarm(tile)
     elif wanted.has(ARMED, FACING):
-        _arm(board, tile, wanted.get(FACING) or unit.get("facing"))
+        was = board.reaction(tile)
+        if not arm(unit, wanted.get(FACING) or unit.get("facing")):
+            raise BadInput(
+                "Infantry and Tanks arm with --facing; Recons and Sappers with --armed yes."
+            )
+        board.changes += changed(f"{name}, reaction", was, board.reaction(tile))
     if wanted.has(MOVE_TO):
         end = board.tile(wanted[MOVE_TO])
         _require_empty(board, end)
         board.relocate(tile, end)
         check_tile(board, end)
-
-
-def _arm(board: Board, tile: str, facing: Direction | None) -> None:
-    unit = board.units[tile]
-    reaction = REACTIONS.get(unit["type"])
-    if reaction is None or (reaction == "overwatch") != bool(facing):
-        raise BadInput("Infantry and Tanks arm with --facing; Recons and Sappers with --armed yes.")
-    board.changes += changed(
-        f"{board.named(tile)}, reaction",
-        unit.get("facing", unit.get("reaction")),
-        facing or reaction,
-    )
-    unit["reaction"] = reaction
-    if facing:
-        unit["facing"] = facing
 
 
 COMMANDS = (Command("hex.adjust", adjust, "hex adjust B2 --health 4", (WHAT, *_FIELDS), key="j"),)

@@ -10,6 +10,7 @@ from referee.core.errors import BadInput
 from referee.core.fields import AT, path
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
+from referee.core.sections import HOUSE
 from referee.core.values import Table
 from referee.games.hex import view
 from referee.games.hex.participants import FROM, TILE, TO, pick_tile
@@ -18,7 +19,7 @@ from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.prospects import Survey
 from referee.games.hex.state import HEX
 
-OUTPUT = path("output", "Draw the map to this SVG file", short="-o")
+OUTPUT = path("output", "Draw the map to an .svg file, or save it as a .toml scenario", short="-o")
 
 
 _SURVEYS: dict[str, Survey] = {
@@ -56,25 +57,42 @@ def _about(board: Board, tile: str) -> str:
     return f"{tile}: {', '.join(words)}."
 
 
+def _exported(call: Call, board: Board, target: str) -> Result:
+    suffix = Path(target).suffix.lower()
+    if suffix == ".svg":
+        from referee.files.map_svg import svg
+
+        return Result(f"Drew the map to {target}.", export=Export(target, svg(view.hex_map(board))))
+    if suffix == ".toml":
+        from referee.games.hex import position
+
+        return Result(
+            f"Saved the position to {target}, which `hex start` opens.",
+            reminders=position.left_out(board, HOUSE.get(call.state) or ()),
+            export=Export(target, position.as_scenario(board)),
+        )
+    raise BadInput(
+        f"The map is drawn as SVG or saved as a scenario; name a file such as map.svg or "
+        f"position.toml, not {target}."
+    )
+
+
 def show(call: Call) -> Result:
     """Draw the map, or tell what the unit on a tile can do now and why anything is locked."""
     board = Board(begun(call, HEX), call.rules)
     state, data = board.state, view.facts(board.state)
     if target := call.value(OUTPUT):
-        from referee.files.map_svg import svg
-
-        if Path(target).suffix.lower() != ".svg":
-            raise BadInput(f"The map is drawn as SVG; name a file such as map.svg, not {target}.")
-        export = Export(target, svg(view.hex_map(board)))
-        return Result(f"Drew the map to {target}.", data=data, export=export)
+        return _exported(call, board, target)._replace(data=data)
+    at = call.value(AT)
+    when = "" if at is None else f"Just after event {at}. "
     tile = call.value(TILE._replace(parse=board.tile))
     if tile is None:
         blocks: list[Block] = [view.hex_map(board), view.roster(board)]
-        at = call.value(AT)
-        when = "" if at is None else f"Just after event {at}. "
         return Result(when + view.title(state), data=data, blocks=blocks)
     if tile not in board.units or state["over"]:
-        return Result(_about(board, tile), data=data, blocks=[view.hex_map(board, tile, [tile])])
+        return Result(
+            when + _about(board, tile), data=data, blocks=[view.hex_map(board, tile, [tile])]
+        )
     unit, choices = board.units[tile], _choices(board, tile)
     titles = {
         "special": f"special ({actions.SPECIALS[unit['type']]})",
@@ -98,7 +116,7 @@ def show(call: Call) -> Result:
         f"{board.named(tile)} has health {unit['health']}, supply {unit['supply']} and "
         f"{counted(unit['moves'], 'move')}. {_about(board, tile)}"
     )
-    return Result(verdict, data=data | {"can": choices}, blocks=shown)
+    return Result(when + verdict, data=data | {"can": choices}, blocks=shown)
 
 
 def sight(call: Call) -> Result:

@@ -9,7 +9,6 @@ from referee.core.fields import Field, Form, Option, Takes, stored
 from referee.core.result import Result
 from referee.core.values import Table
 from referee.games.hex import scenario, view
-from referee.games.hex.rules import turns
 from referee.games.hex.state import HEX
 
 SCENARIO = Field(
@@ -20,7 +19,7 @@ SCENARIO = Field(
     takes=Takes.FILE,
 )
 MAP = stored("map", "the scenario as it was read", Table)
-"""It is kept as it was typed, and `scenario.set_up` checks its shape."""
+"""It is kept as it was typed, and `scenario.opened` checks its shape."""
 
 
 def start(call: Call) -> Result:
@@ -36,11 +35,10 @@ def start(call: Call) -> Result:
     if document is None:
         document = scenario.read(name)
     try:
-        board = scenario.set_up(document, call.rules)
+        board = scenario.opened(document, call.rules)
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from None
     call.keep(MAP, document)
-    turns.begin(board)
     state = call.put(HEX, board.state)
     verdict = f"{state['name']} begins: {view.standing(state)}."
     return Result(

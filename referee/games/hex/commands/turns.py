@@ -1,17 +1,42 @@
 """`hex end-turn`: from one side's turn to the other's."""
 
+from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import Cancelled, Illegal
 from referee.core.fields import Form, choice, switch
+from referee.core.names import listed
 from referee.core.result import Result
 from referee.games.hex import view
 from referee.games.hex.participants import playing
-from referee.games.hex.rules import turns
+from referee.games.hex.rules import prospects, turns
+from referee.games.hex.rules.board import Board
 from referee.games.hex.state import SIDES
 
 SIDE = choice("side", "The side whose turn should be ending", SIDES, Form.ARGUMENT)
+
+
+def _last_look(board: Board) -> list[Block]:
+    """What a side should know before it ends its turn."""
+    lines = turns.supply_warnings(board)
+    if idle := prospects.yet_to_act(board):
+        names = [f"{board.units[tile]['type'].title()} {tile}" for tile in idle]
+        lines.insert(0, f"Yet to act: {listed(names)}.")
+    return [Paragraph(line, Style.WARNING, audience=EVERYONE) for line in lines]
+
+
+def _gains(board: Board, ending: turns.Ending) -> str:
+    """The captures and the income, in a sentence each."""
+    said = [f"{side.title()} captures {listed(tiles)}." for side, tiles in ending.captured.items()]
+    if not said:
+        said.append("Nothing is captured.")
+    if income := ending.income:
+        sources = ", ".join(f"{source} ${amount}" for source, amount in income.earned.items())
+        earned = f"${sum(income.earned.values())} ({sources})" if sources else "nothing"
+        lost = f", and loses ${income.lost} over the cap" if income.lost else ""
+        said.append(f"{board.side.title()} earns {earned}{lost}.")
+    return " ".join(said)
 
 
 def end_turn(call: Call) -> Result:
@@ -20,19 +45,20 @@ def end_turn(call: Call) -> Result:
     side, state = board.side, board.state
     if call.value(SIDE, side) != side:
         raise Illegal("HR16", f"It is {side}'s turn, not {call.value(SIDE)}'s.")
-    warnings = turns.supply_warnings(board)
-    intro: list[Block] = [Paragraph(warning, Style.WARNING) for warning in warnings]
     # Named for the turn, so that a yes cannot end the next one if another terminal ends this.
     question = f"End {side}'s turn {state['turn']}?"
     sure = switch(question, question, Form.PASSING)
-    if not call.ask(sure, True, intro=lambda: intro, seat=side):
+    if not call.ask(sure, True, intro=lambda: _last_look(board), seat=side):
         raise Cancelled
     call.keep(SIDE, side)
-    captured = turns.end(board)
+    ending = turns.end(board)
+    gains = _gains(board, ending)
     if state["over"]:
-        verdict, warnings = f"The game is over: {view.outcome(state)}.", []
+        verdict, warnings = f"The game is over: {view.outcome(state)}. {gains}", []
     else:
-        verdict = f"{side.title()}'s turn ends. Now {view.standing(state)}."
+        verdict = f"{side.title()}'s turn ends. {gains} Now {view.standing(state)}."
+        warnings = turns.defenceless(board, side)
+    captured = [tile for tiles in ending.captured.values() for tile in tiles]
     data = view.turn_facts(state) | {"captured": captured}
     return Result(verdict, board.changes, board.steps, data, reminders=warnings)
 

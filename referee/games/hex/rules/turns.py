@@ -1,7 +1,7 @@
 """The start and end of a turn (H4 to H10), and the two ways to win (H22, H23)."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from referee.core.hexmap import Side
 from referee.core.names import listed
@@ -12,9 +12,22 @@ from referee.games.hex.rules.board import Board
 from referee.games.hex.state import SIDES, Unit, enemy_of
 
 
-def begin(board: Board) -> None:
+class Income(NamedTuple):
+    earned: dict[keys.IncomeSource, int]
+    lost: int
+    """What went over the cap."""
+
+
+class Ending(NamedTuple):
+    captured: dict[Side, list[str]]
+    """For each side that captured anything, the one that played first."""
+    income: Income | None
+    """That of the side whose turn began, unless the game is over."""
+
+
+def begin(board: Board) -> Income:
     _finish_building(board)
-    _collect_income(board)
+    income = _collect_income(board)
     side = board.side
     armed = [tile for tile in board.units_of(side) if "reaction" in board.units[tile]]
     if armed:
@@ -27,6 +40,7 @@ def begin(board: Board) -> None:
         unit["done"] = ["stranded"] if board.stranded(tile) else []
         if unit["done"]:
             board.say("H7", f"{board.named(tile)} is cut off with no supply, and can do nothing.")
+    return income
 
 
 def _own(board: Board, tiles: Iterable[str]) -> list[str]:
@@ -50,7 +64,7 @@ def _finish_building(board: Board) -> None:
             board.explain_stats("battery")
 
 
-def _collect_income(board: Board) -> None:
+def _collect_income(board: Board) -> Income:
     side, state = board.side, board.state
     connected = board.connected(side)
     if not connected:
@@ -60,19 +74,20 @@ def _collect_income(board: Board) -> None:
     }
     for tile in sorted((t for t in connected if board.terrain(t) == "city"), key=grid.place):
         sources.setdefault(state["buildings"].get(tile, "city"), []).append(tile)
-    money = state["money"][side]
+    earned: dict[keys.IncomeSource, int] = {}
     for source, tiles in sources.items():
         if source == "battery":
             board.say("HR13", f"The battery at {listed(tiles)} pays nothing.")
         elif tiles:
             key = keys.INCOME[source]
-            earned = board.rules[key] * len(tiles)
-            board.say("H5", f"{side.title()} earns ${earned} from {source} {listed(tiles)}.", key)
-            money += earned
+            earned[source] = amount = board.rules[key] * len(tiles)
+            board.say("H5", f"{side.title()} earns ${amount} from {source} {listed(tiles)}.", key)
+    money = state["money"][side] + sum(earned.values())
     cap = board.rules[keys.MONEY_CAP]
     if money > cap:
         board.say("H5", f"${money - cap} over the cap of ${cap} is lost.", keys.MONEY_CAP)
     board.set_money(side, min(money, cap))
+    return Income(earned, max(0, money - cap))
 
 
 def _resupply(board: Board, tile: str) -> None:
@@ -99,28 +114,27 @@ def low_on_supply(unit: Unit) -> bool:
 def supply_warnings(board: Board) -> list[str]:
     """H10's warning, for the units that ending the turn now would leave with nothing."""
     return [
-        f"{board.named(tile)} is on {supply} supply and will be defenceless (H10)."
+        f"{board.named(tile)} is on {board.units[tile]['supply']} supply and will be "
+        "defenceless (H10)."
         for tile in board.units_of(board.side)
-        if (supply := board.units[tile]["supply"]) <= 1
+        if low_on_supply(board.units[tile])
     ]
 
 
-def end(board: Board) -> list[str]:
-    """End the turn, and begin the next unless the game is over. Returns the tiles captured."""
+def defenceless(board: Board, side: Side) -> list[str]:
+    """A warning for each unit of a side that has no supply as things stand."""
+    return [
+        f"{board.named(tile)} has no supply, and is defenceless (H16)."
+        for tile in board.units_of(side)
+        if not board.units[tile]["supply"]
+    ]
+
+
+def end(board: Board) -> Ending:
+    """End the turn, and begin the next unless the game is over."""
     side, state = board.side, board.state
-    taken = [tile for tile in board.units_of(side) if board.owners.get(tile) != side]
-    if taken:
-        board.say("H8", f"{side.title()}'s units capture {listed(taken)}.")
-    for tile in taken:
-        _capture(board, tile)
-    surrounded = [tile for tile in board.tiles() if _is_surrounded(board, tile)]
-    for tile in surrounded:
-        text = f"{tile} is surrounded and goes to {side}."
-        if len(board.around(tile)) < 6:
-            board.say("HR11", text, keys.EDGE_COUNTS_AS_MOUNTAIN)
-        else:
-            board.say("H9", text)
-        _capture(board, tile)
+    captured = _captures(board)
+    income = None
     if board.units_of(side):
         board.say("H10", f"Each {side} unit uses 1 supply.")
     for tile in board.units_of(side):
@@ -135,19 +149,60 @@ def end(board: Board) -> list[str]:
         if side == SIDES[-1]:
             state["turn"] += 1
         state["to_play"] = enemy_of(side)
-        begin(board)
-    return taken + surrounded
+        income = begin(board)
+    return Ending(captured, income)
 
 
-def _is_surrounded(board: Board, tile: str) -> bool:
-    side = board.side
-    if board.owners.get(tile) == side:
-        return False
-    if side not in map(board.owners.get, grid.around(tile).values()):
-        return False
+def _captures(board: Board) -> dict[Side, list[str]]:
+    """H8, then H9 for the side or sides that HR17 gives it to."""
+    side, other = board.side, enemy_of(board.side)
+    taken = [tile for tile in board.units_of(side) if board.owners.get(tile) != side]
+    if taken:
+        board.say("H8", f"{side.title()}'s units capture {listed(taken)}.")
+    for tile in taken:
+        _capture(board, tile, side)
+    surrounded = _surround(board, side)
+    captured = {side: taken + surrounded}
+    key = keys.SURROUND_ON_EITHER_TURN
+    if board.rules[key]:
+        captured[other] = _surround(board, other)
+        if surrounded or captured[other]:
+            board.say("HR17", f"Both sides take what they surround, {side} first.", key)
+    elif waiting := _surrounded(board, other):
+        text = (
+            f"{other.title()} surrounds {listed(waiting)}, but captures only as its own turn ends."
+        )
+        board.say("HR17", text, key)
+    elif surrounded:
+        board.say("HR17", "A side takes what it surrounds only as its own turn ends.", key)
+    return {each: tiles for each, tiles in captured.items() if tiles}
+
+
+def _surround(board: Board, side: Side) -> list[str]:
+    surrounded = _surrounded(board, side)
+    for tile in surrounded:
+        text = f"{tile} is surrounded and goes to {side}."
+        if len(board.around(tile)) < 6:
+            board.say("HR11", text, keys.EDGE_COUNTS_AS_MOUNTAIN)
+        else:
+            board.say("H9", text)
+        _capture(board, tile, side)
+    return surrounded
+
+
+def _surrounded(board: Board, side: Side) -> list[str]:
+    own = {tile for tile, owner in board.owners.items() if owner == side}
+    bordering = {near for tile in own for near in grid.around(tile).values()} - own
+    found = (tile for tile in bordering if board.has(tile) and _is_ringed(board, tile, side))
+    return sorted(found, key=grid.place)
+
+
+def _is_ringed(board: Board, tile: str, side: Side) -> bool:
+    """H9, for a tile that borders the side's own."""
     if board.terrain(tile) == "mountain":
         return False
-    if tile in board.units and board.units[tile]["type"] != "battery":
+    unit = board.units.get(tile)
+    if unit and unit["side"] != side and unit["type"] != "battery":
         return False
     ring = board.around(tile).values()
     if len(ring) < 6 and not board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]:
@@ -155,16 +210,16 @@ def _is_surrounded(board: Board, tile: str) -> bool:
     return all(board.owners.get(near) == side or board.terrain(near) == "mountain" for near in ring)
 
 
-def _capture(board: Board, tile: str) -> None:
+def _capture(board: Board, tile: str, side: Side) -> None:
     state = board.state
-    board.set_owner(tile, board.side)
+    board.set_owner(tile, side)
     if kind := state["orders"].pop(tile, None):
         board.say("H12", f"The {kind} ordered at {tile} is lost, with its money.")
     if kind := state["demolishing"].pop(tile, None):
         state["buildings"][tile] = kind
         board.say("H13", f"The {kind} at {tile} is taken before it is demolished, and works.")
     if state["buildings"].get(tile) == "battery":
-        board.units[tile]["side"] = board.side
+        board.units[tile]["side"] = side
         board.say("H21", f"The Battery at {tile} changes sides with its city.")
 
 
