@@ -81,8 +81,9 @@ def test_ctrl_c_during_a_long_forecast_returns_to_the_table(night):
         screen.answer("", "1", "Which exercise?", ESC, MENU, ":")
         screen.answer("referee", f"situation forecast --rounds 6 --rule {slow}\r")
         screen.answer("Attackers' points", ENTER, "Defenders' points", ENTER)
-        screen.answer("Attackers' modifiers", ENTER, "Defenders' modifiers", ENTER)
-        assert screen.answer("Working", CTRL_C, "Cancelled", "q").status() == 0
+        screen.answer("Attackers' modifiers", ENTER, "Defenders' modifiers", ENTER + CTRL_C)
+        assert "After 6 rounds" not in screen.see("Cancelled").see(MENU).text
+        assert screen.press("q").status() == 0
 
 
 def test_paths_keep_backslashes_and_read_the_home_folder_and_tab(night, older, monkeypatch):
