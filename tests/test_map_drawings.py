@@ -57,6 +57,39 @@ def test_a_narrow_screen_keeps_the_focus_in_view():
     assert lines[-1] == "B1 to B1"
 
 
+def plain_map(width, height, focus):
+    tiles = [
+        MapTile(f"{chr(65 + column)}{row + 1}", column, row, "plain")
+        for column in range(width)
+        for row in range(height)
+    ]
+    return HexMap("Plain", width, height, focus, tiles)
+
+
+def drawn(hexmap, width, height):
+    return ["".join(text for text, _ in line) for line in map_text.lines(hexmap, width, height)]
+
+
+@pytest.mark.parametrize("focus", ["A1", "G5", "M9"])
+@pytest.mark.parametrize(("width", "height"), [(80, 19), (80, 8), (40, 12), (20, 5)])
+def test_a_window_keeps_to_its_room_and_shows_the_focus(focus, width, height):
+    lines = drawn(plain_map(13, 9, focus), width, height)
+    assert len(lines) <= height
+    assert max(map(len, lines)) <= width
+    assert f" {focus.lower()} " in "".join(lines)
+
+
+def test_a_map_that_just_fits_is_whole():
+    hexmap = plain_map(13, 9, "A1")
+    assert drawn(hexmap, 80, 20) == map_text.whole(hexmap).splitlines()
+
+
+def test_a_long_name_shows_under_a_unit_with_both_sides_watching():
+    hexmap = plain_map(1, 10, "A1")
+    hexmap.tiles[-1] = MapTile("A10", 0, 9, "forest", watched_by=["red", "blue"], unit=TANK)
+    assert map_text.whole(hexmap).splitlines()[-1] == "\\_a10%‼/"
+
+
 @pytest.mark.parametrize("style", Style)
 def test_the_terminal_has_a_look_for_every_style(style):
     assert shown([Paragraph("word", style)]) == ["word"]

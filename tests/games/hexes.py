@@ -1,5 +1,6 @@
 """Small hex positions, and random legal play."""
 
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -48,6 +49,7 @@ def check_invariants(facts):
     assert facts["turn"] <= 30
 
 
+@cache
 def random_game(seed, name):
     """The orders of a whole game of seeded random play, and its final position."""
     rng, game, orders = Random(seed), api.HexGame(name), []

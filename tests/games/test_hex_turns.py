@@ -7,7 +7,7 @@ from referee.engine.requests import FrontEnd
 from referee.engine.walkthrough import carry_out
 from referee.session.finding import find_session
 from referee.terminal.grammar import parse
-from tests.driving import pick
+from tests.driving import pick, standings
 from tests.games.hexes import random_game, scenario
 from tests.games.test_hex_fighting import ground
 
@@ -65,6 +65,21 @@ def test_h9_mountains_help_but_not_alone(night):
     assert night("hex end-turn")["captured"] == ["B2", "C3"]
     night(scenario(terrain=ground(**walls, B2="M")) + " --again")
     assert night("hex end-turn")["captured"] == []
+
+
+def test_hr17_and_its_key(night):
+    blue_ring = ["r......", *(row.replace("r", "b") for row in RING[1:])]
+    night(scenario(owners=blue_ring))
+    waiting = night("hex end-turn red --dry-run")
+    assert waiting["captured"] == []
+    assert ("HR17", "ruling") in standings(waiting)
+    assert "hex.surround_on_either_turn" in str(waiting["steps"])
+    either = night("hex end-turn red --rule hex.surround_on_either_turn=true")
+    assert ("HR17", "house") in standings(either)
+    assert night("hex show")["owners"]["C3"] == "blue"
+    own_turn = night("undo", "hex end-turn red", "hex end-turn blue")
+    assert own_turn["captured"] == ["C3"]
+    assert {("H9", "printed"), ("HR17", "ruling")} <= standings(own_turn)
 
 
 def test_hr11_and_its_key(night):

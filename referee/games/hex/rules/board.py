@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from referee.core.changes import copied
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Key, Step
 from referee.core.hexmap import BuildingKind, Direction, Side, Terrain, UnitType
@@ -25,9 +24,17 @@ class Board:
         self._connected: dict[Side, set[str]] = {}
 
     def trial(self) -> "Board":
-        """A copy on which to try one action. No action changes owners, so those are shared."""
-        state: HexState = copied({**self.state, "owners": {}})
-        state["owners"] = self.owners
+        """A copy on which to try one order, other than ending the turn.
+
+        Finding the legal orders makes hundreds, so it shares what no such order changes.
+        """
+        state = self.state.copy()
+        state["units"] = {
+            tile: {**unit, "done": unit["done"].copy()} for tile, unit in self.units.items()
+        }
+        state["money"] = state["money"].copy()
+        for part in ("buildings", "orders", "demolishing"):
+            state[part] = state[part].copy()
         trial = Board(state, self.rules)
         trial._connected = self._connected
         return trial

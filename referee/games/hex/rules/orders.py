@@ -1,6 +1,7 @@
 """Orders as plain words, for bots: which are legal now, and carrying one out."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from referee.core.errors import BadInput, Illegal, objection
 from referee.core.hexmap import Direction
@@ -51,8 +52,11 @@ def carry_out(board: Board, order: Order) -> None:
 
 
 def _conceivable(board: Board) -> Iterator[Order]:
-    """Everything but moves and ending the turn, legal or not."""
+    """Everything but moves and ending the turn, legal or not, for units that can still act."""
+    trial = board.trial()
     for tile in board.units_of(board.side):
+        if objection(partial(actions.acting, attacking=True), trial, tile):
+            continue
         for other in board.within_reach(tile):
             yield from (("attack", tile, other), ("special", tile, other))
         if REACTIONS.get(board.units[tile]["type"]) == "overwatch":
