@@ -29,7 +29,7 @@ def tapped(tile):
 
 def walk(line):
     request = parse(CATALOG, line.split())
-    return Walkthrough(, find_session(), request)
+    return Walkthrough(FrontEnd(CATALOG), find_session(), request)
 
 
 def offered(prompt):
