@@ -20,6 +20,7 @@ SHARED_WORDS = (
     "verify",
     "recover",
     "report",
+    "season",
     "rules",
     "bank",
 )
@@ -54,6 +55,8 @@ def load(word: str) -> Sequence[AnyCommand]:
             from referee.commands.corrections import COMMANDS
         case "report":
             from referee.commands.reports import COMMANDS
+        case "season":
+            from referee.commands.season import COMMANDS
         case "rules":
             from referee.commands.house_rules import COMMANDS
         case "bank":

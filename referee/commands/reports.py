@@ -10,6 +10,7 @@ from referee.engine.bad_events import naming_bad_events
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 
 FORMAT = choice("format", "The report's form", ("html", "md", "csv"))
+TABLE = choice("table", "For a CSV, what each row is", ("rounds", "questions", "actions"))
 OUTPUT = path("output", "The file to write", short="-o")
 _BY_SUFFIX = {".md": "md", ".markdown": "md", ".csv": "csv"}
 _OTHER_PROGRAMS = (
@@ -20,7 +21,7 @@ _OTHER_PROGRAMS = (
 
 
 def report(night: SessionCall) -> Result:
-    """Write up the night as a page, as Markdown, or its events as CSV.
+    """Write up the night as a page, as Markdown, or as CSV.
 
     Without -o, it goes to standard output; on a terminal, to a file named after the session.
     """
@@ -31,7 +32,10 @@ def report(night: SessionCall) -> Result:
             f"A report is html, md or csv, and cannot be a {suffix} file. For paper or a PDF, "
             "write night.html and print the page from a browser."
         )
-    form = night.call.value(FORMAT, _BY_SUFFIX.get(suffix, "html"))
+    table = night.call.value(TABLE)
+    form = night.call.value(FORMAT, _BY_SUFFIX.get(suffix, "csv" if table else "html"))
+    if table and form != "csv":
+        raise BadInput("--table goes with --format csv.")
     if suffix == ".toml":
         raise BadInput(
             f"A .toml file is never overwritten by a report; name one like night.{form}."
@@ -39,7 +43,7 @@ def report(night: SessionCall) -> Result:
     if target == "-":
         target = ""
     elif night.front_end.interactive and not target:
-        target = f"{session.path.with_suffix('')}-report.{form}"
+        target = f"{session.path.with_suffix('')}-{table or 'report'}.{form}"
     with naming_bad_events(night):
         text = _text(night, form)
     if form == "csv" and target:
@@ -49,16 +53,19 @@ def report(night: SessionCall) -> Result:
 
 def _text(night: SessionCall, form: str) -> str:
     if form == "csv":
-        from referee.report.as_csv import table
+        from referee.report import as_csv
 
-        return table(night.history)
+        table = night.call.value(TABLE)
+        return as_csv.table(night.history, table) if table else as_csv.events(night.history)
     from referee.report import as_html, as_markdown
     from referee.report.outline import outline
 
-    story = outline(night.history, night.session.path.stem.capitalize())
+    story = outline(night.history, night.session.path)
     return as_html.page(story) if form == "html" else as_markdown.page(story)
 
 
 COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand("report", report, "report -o night.html", (FORMAT, OUTPUT), key="R", json=False),
+    SessionCommand(
+        "report", report, "report -o night.html", (FORMAT, TABLE, OUTPUT), key="R", json=False
+    ),
 )

@@ -11,6 +11,7 @@ from referee.core.explain import HouseRules
 from referee.core.fields import Field, switch
 from referee.core.moves import Move
 from referee.core.nights import About, Handover, Keepsakes
+from referee.core.records import Record
 from referee.core.result import Result
 from referee.core.roster import Roster
 from referee.core.sections import GameState, Section
@@ -77,6 +78,8 @@ class Game(NamedTuple):
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None
     roster: Roster = Roster(lambda state: (), lambda state, rules, name: (), lambda moment: ())
+    record: Callable[[Play], Record] = lambda play: Record("")
+    """Its result and rows, for a season and for the report's tables."""
     about: Callable[[Table], About] = lambda state: About()
     """Any title and objective that the game itself gives the night."""
     hand_on: Callable[[Handover], Keepsakes] = lambda handover: Keepsakes({})

@@ -23,11 +23,13 @@ class Moment(NamedTuple):
 
     @property
     def inputs(self) -> Mapping[str, Any]:
-        return dict(self.event["inputs"])
+        inputs: Mapping[str, Any] = self.event["inputs"]
+        return inputs
 
     @property
     def result(self) -> Mapping[str, Any]:
-        return dict(self.event.get("result", {}))
+        result: Mapping[str, Any] = self.event.get("result", {})
+        return result
 
     @property
     def summary(self) -> str:
@@ -65,5 +67,8 @@ class Chapter(NamedTuple):
     result: str
     turning_points: Sequence[str]
     blocks: Sequence[ReportBlock]
-    takes_actions: bool = False
-    """The night's follow-up actions belong at its end."""
+    held: Sequence[tuple[str, str]] = ()
+    """For the first page: what went well, each with a label."""
+    failed: Sequence[tuple[str, str]] = ()
+    appendix: Sequence[ReportBlock] = ()
+    """What goes at the back, such as how the dice fell."""

@@ -1,24 +1,38 @@
-"""The events in force as CSV, a row each."""
+"""The night as CSV: a row for each event, or for each round, question or action."""
 
 import csv
 import io
 import json
+from collections.abc import Iterable, Sequence
 
 from referee.core.display import visible
+from referee.core.records import QuestionRow, RoundRow
+from referee.engine.actions import actions_in
+from referee.report.plays import plays_in
 from referee.session.history import History
 
 
-def _cell(text: str) -> str:
+def _cell(value: object) -> object:
     """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
-    shown = visible(text)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    shown = visible(value)
     return "'" + shown if shown.lstrip().startswith(tuple("=+-@＝＋－＠")) else shown
 
 
-def table(history: History) -> str:
+def _text(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     # Every cell is quoted, so that a spreadsheet set to semicolons cannot split one.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(("n", "at", "kind", "summary", "note", "inputs", "result"))
+    writer.writerow(headers)
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def events(history: History) -> str:
+    rows = []
     for event in history.timeline():
         note = [event["inputs"].get("text", "")] if event["kind"] == "note" else []
         words = (event["kind"], event["summary"], " ".join([*note, event.get("note", "")]).strip())
@@ -26,5 +40,17 @@ def table(history: History) -> str:
             json.dumps(event.get(key, {}), ensure_ascii=False, default=str)
             for key in ("inputs", "result")
         )
-        writer.writerow((event["n"], event["at"].isoformat(), *map(_cell, (*words, *data))))
-    return text.getvalue()
+        rows.append((event["n"], event["at"].isoformat(), *words, *data))
+    return _text(("n", "at", "kind", "summary", "note", "inputs", "result"), rows)
+
+
+def table(history: History, name: str) -> str:
+    """The night's rounds, questions or actions, with a column for each fact."""
+    timeline = history.in_force()
+    if name == "actions":
+        actions = [list(action.facts().values()) for action in actions_in(timeline)]
+        return _text(("id", "text", "owner", "due", "done"), actions)
+    records = [each.game.record(each.play) for each in plays_in(timeline.moments())]
+    if name == "rounds":
+        return _text(RoundRow._fields, (row for record in records for row in record.rounds))
+    return _text(QuestionRow._fields, (row for record in records for row in record.questions))

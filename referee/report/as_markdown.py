@@ -51,12 +51,11 @@ def _block(block: ReportBlock) -> list[str]:
 
 def page(night: Outline) -> str:
     parts = [f"# {escaped(night.title)}", escaped(night.subtitle)]
+    parts += [f"**{label}:** {escaped(value)}" for label, value in night.facts]
     for title, chapter in night.results:
         parts.append(f"**{escaped(title)}.** {escaped(chapter.result)}")
         parts.append("\n".join(f"- {escaped(point)}" for point in chapter.turning_points))
-    if not night.results:
-        parts.append("No game was played in this session.")
-    for section in night.sections:
+    for section in (*night.summary, *night.sections):
         parts.append(f"## {escaped(section.title)}")
         parts += [part for block in section.blocks for part in _block(block)]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,18 +1,24 @@
 """What the report says, whatever form it is given."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
 from referee import games
-from referee.core.changes import applied
-from referee.core.display import Grid, Paragraph, ReportBlock
-from referee.core.names import counted
-from referee.core.story import Chapter, Moment, Play
+from referee.core.display import Grid, Paragraph, ReportBlock, Style
+from referee.core.nights import About
+from referee.core.story import Chapter, Moment
 from referee.engine import rulebook
+from referee.engine.about import about_night
+from referee.engine.actions import Action, actions_in, by_urgency, day_in_words
 from referee.engine.checks import check
-from referee.engine.settings import house_rules
+from referee.report.plays import Played, plays_in
 from referee.session.history import BOOKKEEPING, History
+
+_ON_THE_FIRST_PAGE = 6
 
 
 class Section(NamedTuple):
@@ -21,80 +27,104 @@ class Section(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """Everything before `sections` makes the first printed page."""
+
     title: str
     subtitle: str
-    results: list[tuple[str, Chapter]]
-    sections: list[Section]
+    facts: Sequence[tuple[str, str]] = ()
+    results: Sequence[tuple[str, Chapter]] = ()
+    summary: Sequence[Section] = ()
+    sections: Sequence[Section] = ()
 
 
-def _moments(history: History) -> list[Moment]:
-    moments, state = [], history.state_after(())
-    for event in history.timeline():
-        after = applied(state, event)
-        moments.append(Moment(event, state, after))
-        state = after
-    return moments
+def night_title(history: History, file: Path, played: Sequence[Played]) -> str:
+    """The title that was given, or else the file's name if it says anything, or else the games."""
+    if title := about_night(history.header.get("title", ""), history.state).get("title"):
+        return title
+    if not re.fullmatch(r"session([-_.].*)?", file.stem, re.IGNORECASE):
+        return file.stem.capitalize()
+    titles = {rulebook.page(each.game.name)["title"] for each in played}
+    return f"Game night: {titles.pop()}" if len(titles) == 1 else "Game night"
 
 
-def _chapters(moments: list[Moment]) -> list[tuple[str, Chapter]]:
-    plays: defaultdict[str, list[list[Moment]]] = defaultdict(lambda: [[]])
-    for moment in moments:
-        if game := games.game_of(moment.event["kind"]):
-            if moment.verb == "start" and game in moment.before:
-                plays[game].append([])
-            plays[game][-1].append(moment)
+def outline(history: History, file: Path) -> Outline:
+    timeline = history.in_force()
+    moments = list(timeline.moments())
+    played = plays_in(moments)
     chapters = []
-    for game, each in plays.items():
-        write = games.load(game).chapter
-        for number, played in enumerate(each, 1):
-            for moment in played:
-                check(games.load(game), moment.after)
-            title = rulebook.page(game)["title"]
-            if len(each) > 1:
-                title += f", game {number}"
-            chapters.append((title, write(Play(played, house_rules(game, played[-1].after, {})))))
-    return chapters
+    for title, game, play in played:
+        for moment in play.moments:
+            check(game, moment.after)
+        chapters.append((title, game.chapter(play)))
 
-
-def outline(history: History, name: str) -> Outline:
-    moments = _moments(history)
-    chapters = _chapters(moments)
     sections = [Section(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]
-    notes = [moment for moment in moments if moment.event["kind"] == "note"]
-    if actions := [
-        (m.inputs["text"], m.inputs.get("owner") or "Nobody yet")
-        for m in notes
-        if m.inputs.get("action")
-    ]:
-        homes = [s for s, (_, each) in zip(sections, chapters, strict=True) if each.takes_actions]
-        if not homes:
-            sections.append(Section("To follow up", []))
-        (homes or sections)[-1].blocks.append(
-            Grid(("Action", "Owner"), actions, "Follow-up actions")
-        )
-    remarks = [
-        (f"{moment.event['at']:%H:%M}", words)
-        for moment in moments
-        for words in (_noted(moment), moment.event.get("note"))
-        if words
-    ]
-    if remarks:
-        sections.append(Section("Notes", [Grid((), remarks)]))
+    if notes := _notes(moments):
+        sections.append(Section("Notes", [Grid((), notes)]))
+    if dice := [block for _, chapter in chapters for block in chapter.appendix]:
+        sections.append(Section("The dice", dice))
     if history.events:
         sections.append(Section("How it was ruled", _fine_print(history, moments)))
-    began = history.events[0]["at"] if history.events else history.header.get("created")
-    date = f"{began:%A} {began.day} {began:%B %Y} · " if began else ""
+    day = history.day
     return Outline(
-        history.header.get("title") or name,
-        date + counted(len(moments), "event"),
+        night_title(history, file, played),
+        f"{day:%A} {day.day} {day:%B %Y}" if day else "",
+        _facts(about_night("", history.state)),
         chapters,
+        _summary([chapter for _, chapter in chapters], actions_in(timeline)),
         sections,
     )
 
 
-def _noted(moment: Moment) -> str:
-    plain_note = moment.event["kind"] == "note" and not moment.inputs.get("action")
-    return str(moment.inputs["text"]) if plain_note else ""
+def _facts(about: About) -> list[tuple[str, str]]:
+    facts = {
+        "Objective": about.get("objective"),
+        "Facilitator": about.get("facilitator"),
+        "Attendees": ", ".join(about.get("attendees", ())),
+    }
+    return [(label, value) for label, value in facts.items() if value]
+
+
+def _summary(chapters: Sequence[Chapter], actions: Sequence[Action]) -> list[Section]:
+    held = [line for chapter in chapters for line in chapter.held]
+    failed = [line for chapter in chapters for line in chapter.failed]
+    sections = []
+    if not chapters:
+        sections.append(Section("Result", [Paragraph("No game was played in this session.")]))
+    if held or failed:
+        sections.append(Section("What held", _first_few(held)))
+        sections.append(Section("What failed", _first_few(failed)))
+    agreed = action_grid(actions) if actions else Paragraph("No action was agreed.")
+    return [*sections, Section("Actions", [agreed])]
+
+
+def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
+    if not lines:
+        return [Paragraph("Nothing.")]
+    blocks: list[ReportBlock] = [Grid((), lines[:_ON_THE_FIRST_PAGE])]
+    if more := len(lines[_ON_THE_FIRST_PAGE:]):
+        blocks.append(Paragraph(f"And {more} more, in the pages that follow.", Style.ASIDE))
+    return blocks
+
+
+def action_grid(actions: Sequence[Action]) -> Grid:
+    rows = []
+    for action in by_urgency(actions):
+        standing = "Done" if action.done else "Overdue" if action.overdue(date.today()) else "Open"
+        due = day_in_words(action.due) if action.due else "No date"
+        rows.append((action.id, action.text, action.owner or "Nobody yet", due, standing))
+    return Grid(("Id", "Action", "Owner", "Due", "Status"), rows)
+
+
+def _notes(moments: Sequence[Moment]) -> list[tuple[str, str]]:
+    """Those that belong to no game. A game's chapter has each of its own beside its event."""
+    notes = []
+    for moment in moments:
+        event, time = moment.event, f"{moment.event['at']:%H:%M}"
+        if event["kind"] == "note" and not moment.inputs.get("action"):
+            notes.append((time, moment.inputs["text"]))
+        if "note" in event and not games.game_of(event["kind"]):
+            notes.append((time, f"{moment.summary}\nNote: {event['note']}"))
+    return notes
 
 
 def _fine_print(history: History, moments: list[Moment]) -> list[ReportBlock]:
@@ -120,7 +150,7 @@ def _fine_print(history: History, moments: list[Moment]) -> list[ReportBlock]:
                 value = moment.after["data"][game]["defaults"].get(name, keys[key].default)
                 decided[f"{means(key)} ({key})", rulebook.spelled(value)] += 1
     corrections = [
-        (f"{event['at']:%H:%M}", event["summary"])
+        (f"{event['at']:%H:%M}", f"{event['summary']} {event.get('note', '')}".strip())
         for event in history.events
         if event["kind"] in BOOKKEEPING
     ]

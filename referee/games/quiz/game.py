@@ -21,6 +21,7 @@ GAME = Game(
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,
+    record=report.record,
     roster=ROSTER,
     hand_on=handover.hand_on,
     data={"classes": dict[str, UnitClass]},

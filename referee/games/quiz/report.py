@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from referee.core.display import Grid, Heading, ReportBlock
 from referee.core.names import counted, folded, in_order
+from referee.core.records import QuestionRow, Record
 from referee.core.story import Chapter, Moment, Play
 from referee.games.quiz import view
 from referee.games.quiz.cards import Card
@@ -14,6 +15,7 @@ from referee.games.quiz.rules import Answer, Outcome
 from referee.games.quiz.state import QUIZ
 
 _NOBODY = "Untracked units"
+_NO_DOMAIN = "Not stated"
 
 
 class Judged(NamedTuple):
@@ -22,6 +24,7 @@ class Judged(NamedTuple):
     event: int
     player: str
     """By the name that they had at the end of the match."""
+    slot: str
     domain: str
     tier: int
     right: bool
@@ -40,11 +43,12 @@ def judged_questions(play: Play) -> list[Judged]:
                 continue
             card = moment.inputs.get("drawn", {}).get(asked["slot"])
             own = asked | (card or {})
-            domain = own.get("domain", "Not stated")
+            domain = own.get("domain", _NO_DOMAIN)
             judged.append(
                 Judged(
                     event=moment.event["n"],
                     player=asked.get("player", _NOBODY),
+                    slot=asked["slot"],
                     domain=spellings.setdefault(folded(domain), domain),
                     tier=own["tier"],
                     right=asked["answer"] == Answer.RIGHT,
@@ -77,7 +81,44 @@ def chapter(play: Play) -> Chapter:
     blocks += [*_events(attacks, "Every attack"), *_events(others, "Along the way")]
     decisive = [attack.summary for attack in attacks if _is_decisive(attack)]
     first, later = decisive[:1], decisive[1:]
-    return Chapter(result, first + later[-2:], blocks)
+    held, failed = _domains(judged)
+    return Chapter(result, first + later[-2:], blocks, held, failed)
+
+
+def _domains(judged: Sequence[Judged]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """The domains in which more than half of the answers were right, and the rest."""
+    held: list[tuple[str, str]] = []
+    failed: list[tuple[str, str]] = []
+    for domain in in_order({each.domain for each in judged} - {_NO_DOMAIN}):
+        rights = [each.right for each in judged if each.domain == domain]
+        right = rights.count(True)
+        line = (domain, f"{right} of {counted(len(rights), 'question')} answered rightly.")
+        (held if 2 * right > len(rights) else failed).append(line)
+    return held, failed
+
+
+def record(play: Play) -> Record:
+    questions = [
+        QuestionRow(
+            event=each.event,
+            player="" if each.player == _NOBODY else each.player,
+            phase=each.slot,
+            domain=each.domain,
+            tier=each.tier,
+            right=each.right,
+            question=each.card["text"] if each.card else "",
+            answer=" / ".join(each.card["answers"]) if each.card else "",
+            said=each.said,
+        )
+        for each in judged_questions(play)
+    ]
+    right = sum(1 for question in questions if question.right)
+    result = f"Quiz: {right} of {counted(len(questions), 'question')} right."
+    table = QUIZ.get(play.moments[-1].after)
+    winner = table.get("winner") if table else None
+    if table and table["over"] and table["order"]:
+        result += f" {winner} wins." if winner else f" {view.leaders(table)}"
+    return Record(result, questions=questions, winner=winner)
 
 
 def _events(moments: Sequence[Moment], title: str) -> list[ReportBlock]:

@@ -1,7 +1,7 @@
 """Situations, as the engine sees the game."""
 
 from referee.core.command import Game
-from referee.games.situation import nights, report, seats, view
+from referee.games.situation import nights, records, report, seats, view
 from referee.games.situation.commands import (
     adjustments,
     chances,
@@ -31,6 +31,7 @@ GAME = Game(
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,
+    record=records.record,
     roster=ROSTER,
     about=nights.about,
     hand_on=nights.hand_on,

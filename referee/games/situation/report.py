@@ -1,41 +1,45 @@
 """A Situation game in the report."""
 
 import re
-from collections import defaultdict
 from fractions import Fraction
 from math import comb
-from typing import NamedTuple
 
-from referee.core.display import Chart, Grid, Heading, Paragraph, ReportBlock, percent, tenths
+from referee.core.display import (
+    Chart,
+    Grid,
+    Heading,
+    Paragraph,
+    ReportBlock,
+    Style,
+    percent,
+    shortened,
+    tenths,
+)
 from referee.core.names import listed
 from referee.core.sections import HOUSE
 from referee.core.story import Chapter, Moment, Play
-from referee.games.situation import speakers, view
+from referee.games.situation import view
 from referee.games.situation.participants import STARTING_POINTS
+from referee.games.situation.records import Debrief, debriefs_by_round, items_used
 from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side, stake
 from referee.games.situation.state import (
     SITUATION,
     SituationState,
-    item_name,
     scene,
     scene_modifier,
     team,
 )
 
 _MOST_DICE = 300  # the exact sum gets slow beyond this, and no night is that long
-
-
-class Debrief(NamedTuple):
-    label: str
-    words: str
+_LESSON = 240  # characters of a debrief on the first page; its round has all of it
 
 
 def chapter(play: Play) -> Chapter:
     game = SITUATION.of(play.moments[-1].after)
     rolls = play.of("roll")
     if not rolls:
-        return Chapter(view.closing(game), [], [Paragraph("No round was played.")])
-    debriefs = _debriefs(game, play)
+        return Chapter(view.closing(game), [], [Paragraph("No round was played."), *_others(play)])
+    debriefs = debriefs_by_round(game, play)
     series = {
         team(game, side): [
             _starting_points(play.moments[0], side),
@@ -47,34 +51,31 @@ def chapter(play: Play) -> Chapter:
         Chart("Budget Points by round", "Round", range(len(rolls) + 1), dict(series)),
         Heading("Round by round"),
         *(_round(game, roll, debriefs[roll.result["round"]]) for roll in rolls),
+        *_others(play),
     ]
-    between = [
-        (re.sub("^Round", "Before round", moment.summary),) for moment in play.of("buy", "adjust")
-    ]
-    if between:
-        blocks.append(Grid((), between, "Between rounds"))
+    if credit := game.get("exercise", {}).get("credit"):
+        blocks.append(Paragraph(credit, Style.ASIDE))
     stopped = [roll for roll in rolls if roll.result["outcome"] == Outcome.STOPPED]
     breached = [roll for roll in rolls if roll.result["outcome"] in STAKES]
-    blocks += [
-        Heading("The dice"),
-        _luck(game, rolls),
-        Heading("After-action review"),
-        _review("What held", stopped, debriefs),
-        _review("What failed", breached, debriefs),
-    ]
-    return Chapter(view.closing(game), _turning_points(game, rolls), blocks, takes_actions=True)
+    return Chapter(
+        view.closing(game),
+        _turning_points(game, rolls),
+        blocks,
+        held=[_lesson(game, roll, debriefs) for roll in stopped],
+        failed=[_lesson(game, roll, debriefs) for roll in breached],
+        appendix=[_luck(game, rolls)],
+    )
 
 
-def _debriefs(game: SituationState, play: Play) -> dict[int, list[Debrief]]:
-    """By round, what was said and who said it."""
-    rolls = {roll.result["round"]: roll.result for roll in play.of("roll")}
-    debriefs: defaultdict[int, list[Debrief]] = defaultdict(list)
-    for moment in play.of("roll", "debrief"):
-        if words := moment.inputs.get("debrief") or moment.inputs.get("text"):
-            number = moment.result["round"]
-            speaker = moment.inputs.get("speaker") or speakers.first_losers(rolls.get(number, {}))
-            debriefs[number].append(Debrief(f"Debrief by {speakers.named(game, speaker)}", words))
-    return debriefs
+def _others(play: Play) -> list[ReportBlock]:
+    """Purchases and adjustments, and whatever else has a note."""
+    rows = []
+    for moment in play.moments:
+        noted = "note" in moment.event and moment.verb != "roll"
+        if noted or moment.verb in ("buy", "adjust"):
+            said = re.sub("^Round", "Before round", moment.summary)
+            rows.append((f"{said}\nNote: {moment.event['note']}" if noted else said,))
+    return [Grid((), rows, "Between rounds")] if rows else []
 
 
 def _starting_points(first: Moment, side: Side) -> int:
@@ -89,7 +90,8 @@ def _starting_points(first: Moment, side: Side) -> int:
 
 def _round(game: SituationState, roll: Moment, debriefs: list[Debrief]) -> Grid:
     result = roll.result
-    rows: list[tuple[str, str]] = []
+    played = scene(game, result["round"])
+    rows: list[tuple[str, str]] = [("Brief", played["brief"])] if played else []
     for side, field in zip(SIDES, ("attack", "defence"), strict=True):
         extras = _extras(roll, side)
         plan = result.get("plans", {}).get(side)
@@ -97,20 +99,18 @@ def _round(game: SituationState, roll: Moment, debriefs: list[Debrief]) -> Grid:
         rolled = f"Rolled {roll.inputs[field]}{helped}; ended on {result[side]}."
         rows.append((game["names"][side], f"Plan: {plan}\n{rolled}" if plan else rolled))
     rows += debriefs
+    if "note" in roll.event:
+        rows.append(("Note", roll.event["note"]))
+    title = f", {played['title']}" if played and "title" in played else ""
+    outcome = Outcome(result["outcome"]).label
     margin = f" by {abs(result['margin'])}" if result["margin"] else ""
-    return Grid((), rows, f"Round {result['round']}: {Outcome(result['outcome']).label}{margin}")
+    return Grid((), rows, f"Round {result['round']}{title}: {outcome}{margin}")
 
 
 def _extras(roll: Moment, side: Side) -> list[str]:
     """The items, the round's modifier and the High Alert that were added to a side's roll."""
     earlier, after = SITUATION.get(roll.before), SITUATION.of(roll.after)
-    extras = []
-    if earlier:
-        extras = [
-            f"{item_name(earlier, name)} ({item['bonus']:+})"
-            for name, item in earlier["items"].items()
-            if item["side"] == side and name not in after["items"]
-        ]
+    extras = [f"{name} ({bonus:+})" for name, bonus in items_used(roll, side)]
     if modifier := scene_modifier(scene(after, after["round"]), side):
         extras.append(f"the round's modifier ({modifier:+})")
     alert = roll.inputs.get("high_alert", earlier["high_alert"] if earlier else 0)
@@ -142,20 +142,19 @@ def _luck(game: SituationState, rolls: list[Moment]) -> Grid:
     return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice beaten"), rows)
 
 
-def _review(title: str, rolls: list[Moment], debriefs: dict[int, list[Debrief]]) -> Grid:
-    rows = []
-    for roll in rolls:
-        plans = roll.result.get("plans", {})
-        said = [
-            f"{label}: {plans[side]}"
-            for label, side in zip(("Attack", "Defence"), SIDES, strict=True)
-            if side in plans
-        ]
-        said += [f"{label}: {words}" for label, words in debriefs[roll.result["round"]]]
-        rows.append(
-            (f"Round {roll.result['round']}", "\n".join(said) or "Nothing was written down.")
-        )
-    return Grid((), rows or [("Nothing.",)], title)
+def _lesson(
+    game: SituationState, roll: Moment, debriefs: dict[int, list[Debrief]]
+) -> tuple[str, str]:
+    """A round in a few lines: what it was about, how it went, and what was said of it."""
+    number, played = roll.result["round"], scene(game, roll.result["round"])
+    outcome = f"{Outcome(roll.result['outcome']).label} by {abs(roll.result['margin'])}"
+    if defences := [name for name, _ in items_used(roll, "defenders")]:
+        outcome += f", {'despite' if roll.result['margin'] > 0 else 'with'} {listed(defences)}"
+    lines = [f"{played['title']}. {outcome}." if played and "title" in played else f"{outcome}."]
+    lines += [f"{label}: {shortened(words, _LESSON)}" for label, words in debriefs[number]]
+    if not debriefs[number] and (plan := roll.result.get("plans", {}).get("defenders")):
+        lines.append(f"The defence: {shortened(plan, _LESSON)}")
+    return f"Round {number}", "\n".join(lines)
 
 
 def _turning_points(game: SituationState, rolls: list[Moment]) -> list[str]:

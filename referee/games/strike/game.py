@@ -35,6 +35,7 @@ GAME = Game(
     board=view.board,
     stage=view.stage,
     chapter=report.chapter,
+    record=report.record,
     data={"cards": ShippedCards},
     roster=ROSTER,
     hand_on=hand_on,

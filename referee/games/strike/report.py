@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from referee.core.display import Chart, Grid, ReportBlock
 from referee.core.names import counted, listed
+from referee.core.records import Record
 from referee.core.story import Chapter, Moment, Play
 from referee.games.strike import state, view
 from referee.games.strike.state import STRIKE, StrikeState
@@ -24,6 +25,13 @@ def chapter(play: Play) -> Chapter:
     elif strikes:
         blocks.append(_events("Every strike", strikes))
     return Chapter(result, _turning_points(strikes), blocks)
+
+
+def record(play: Play) -> Record:
+    table = STRIKE.get(play.moments[-1].after)
+    if table is None:
+        return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.")
+    return Record(f"Strikes: {view.outcome(table)}", winner=table.get("winner"))
 
 
 def _shifts(play: Play) -> list[Grid]:

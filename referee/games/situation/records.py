@@ -1,0 +1,89 @@
+"""A Situation game's rounds as rows."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from referee.core.records import Record, RoundRow
+from referee.core.story import Moment, Play
+from referee.games.situation import speakers, view
+from referee.games.situation.notation import read_roll
+from referee.games.situation.rules import SIDES, STAKES, Outcome, Side
+from referee.games.situation.state import (
+    SITUATION,
+    SituationState,
+    item_name,
+    scene,
+    scene_modifier,
+)
+from referee.games.situation.sums import Term
+
+
+class Debrief(NamedTuple):
+    label: str
+    words: str
+
+
+def debriefs_by_round(game: SituationState, play: Play) -> dict[int, list[Debrief]]:
+    """What was said, and who said it."""
+    moments = play.of("roll", "debrief")
+    rolls = {each.result["round"]: each.result for each in moments if each.verb == "roll"}
+    debriefs: defaultdict[int, list[Debrief]] = defaultdict(list)
+    for moment in moments:
+        if words := moment.inputs.get("debrief") or moment.inputs.get("text"):
+            number = moment.result["round"]
+            speaker = moment.inputs.get("speaker") or speakers.first_losers(rolls.get(number, {}))
+            debriefs[number].append(Debrief(f"Debrief by {speakers.named(game, speaker)}", words))
+    return debriefs
+
+
+def items_used(roll: Moment, side: Side) -> list[Term]:
+    earlier, after = SITUATION.get(roll.before), SITUATION.of(roll.after)
+    if earlier is None:
+        return []
+    return [
+        (item_name(earlier, name), item["bonus"])
+        for name, item in earlier["items"].items()
+        if item["side"] == side and name not in after["items"]
+    ]
+
+
+def record(play: Play) -> Record:
+    game = SITUATION.of(play.moments[-1].after)
+    debriefs = debriefs_by_round(game, play)
+    rounds = [_row(game, roll, debriefs[roll.result["round"]]) for roll in play.of("roll")]
+    return Record(view.closing(game), rounds)
+
+
+def _row(game: SituationState, roll: Moment, debriefs: list[Debrief]) -> RoundRow:
+    result = roll.result
+    played, plans = scene(game, result["round"]), result.get("plans", {})
+    attacker_items, defender_items = (items_used(roll, side) for side in SIDES)
+    attacker_die, defender_die = map(int, result["dice"].split())
+    said = sum(modifier.amount for modifier in read_roll(roll.inputs["attack"]).modifiers)
+    added = sum(bonus for _, bonus in attacker_items) + scene_modifier(played, "attackers")
+    attacker_total = attacker_die + said + added
+    outcome = Outcome(result["outcome"])
+    return RoundRow(
+        event=roll.event["n"],
+        exercise=game["exercise"]["title"] if "exercise" in game else "",
+        round=result["round"],
+        title=played.get("title", "") if played else "",
+        outcome=outcome.value,
+        breach=outcome in STAKES,
+        margin=result["margin"],
+        attackers=game["names"]["attackers"],
+        defenders=game["names"]["defenders"],
+        attacker_die=attacker_die,
+        defender_die=defender_die,
+        attacker_total=attacker_total,
+        defender_total=attacker_total - result["margin"],
+        attacker_points=result["attackers"],
+        defender_points=result["defenders"],
+        high_alert=result["high_alert"],
+        attacker_items="; ".join(name for name, _ in attacker_items),
+        defender_items="; ".join(name for name, _ in defender_items),
+        attacker_plan=plans.get("attackers", ""),
+        defender_plan=plans.get("defenders", ""),
+        debrief=" ".join(debrief.words for debrief in debriefs),
+        note=roll.event.get("note", ""),
+    )

@@ -1,0 +1,114 @@
+"""Reading many sessions into small records, each night once."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.core.errors import BadInput
+from referee.core.records import Record
+from referee.engine.actions import Action, actions_in
+from referee.files.text import read_bytes
+from referee.report.outline import night_title
+from referee.report.plays import plays_in
+from referee.session.history import History
+from referee.session.store import Session
+
+MOST_FILES = 10_000
+_SESSION_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *= *[0-9]|\[\[event\]\]|# A referee session)"
+
+
+class Night(NamedTuple):
+    file: Path
+    id: str
+    id_is_stored: bool
+    events: tuple[int, ...]
+    """A hash of each event, enough to tell an older copy of a night from another night."""
+    title: str
+    day: date | None
+    began: float
+    games: Sequence[tuple[str, Record]]
+    """Each under the name of its game."""
+    actions: Sequence[Action]
+
+
+class Season(NamedTuple):
+    nights: list[Night]
+    copies: list[tuple[Path, Path]]
+    """Each file that was passed over, and the one that holds the same night."""
+    damaged: list[tuple[Path, str]]
+
+
+def read_season(places: Iterable[Path], progress: Callable[[int, int], None]) -> Season:
+    files = _files(places)
+    season = Season([], [], [])
+    by_id: dict[str, list[Night]] = {}
+    for done, (file, named) in enumerate(files.items()):
+        progress(done, len(files))
+        try:
+            night = _night(file, Session(file).history)
+        except BadInput as error:
+            if named or _looks_like_a_session(file):
+                season.damaged.append((file, str(error)))
+        except (LookupError, TypeError, ValueError, AttributeError):
+            # Stored results are trusted here, since ruling every event again would take too long.
+            fault = f"{file} has an event that cannot be read; `referee verify` names it."
+            season.damaged.append((file, fault))
+        else:
+            _keep_once(night, by_id.setdefault(night.id, []), season.copies)
+    season.nights.extend(night for nights in by_id.values() for night in nights)
+    season.nights.sort(key=lambda night: (night.began, night.file))
+    return season
+
+
+def _files(places: Iterable[Path]) -> dict[Path, bool]:
+    """Every file to read, and whether it was named outright. One that is met twice is read once."""
+    found: dict[Path, tuple[Path, bool]] = {}
+    for place in places:
+        if place.is_dir():
+            for file in sorted(place.iterdir()):
+                if file.suffix.lower() == ".toml" and file.is_file() and file.name[0] != ".":
+                    found.setdefault(file.resolve(), (file, False))
+        elif place.exists():
+            found[place.resolve()] = (place, True)
+        else:
+            raise BadInput(f"There is no file or folder called {place}.")
+        if len(found) > MOST_FILES:
+            raise BadInput(f"A season holds at most {MOST_FILES:,} files; name fewer.")
+    return dict(found.values())
+
+
+def _looks_like_a_session(file: Path) -> bool:
+    try:
+        return bool(re.search(_SESSION_MARKS, read_bytes(file), re.MULTILINE))
+    except BadInput:
+        return True  # there is no telling, so it is named
+
+
+def _night(file: Path, history: History) -> Night:
+    timeline = history.in_force()
+    played = plays_in(timeline.moments())
+    began = history.events[0]["at"] if history.events else history.header.get("created")
+    return Night(
+        file=file,
+        id=history.id,
+        id_is_stored="id" in history.header,
+        events=tuple(hash((event["at"], event["summary"])) for event in history.events),
+        title=night_title(history, file, played),
+        day=history.day,
+        began=began.timestamp() if began else 0,
+        games=[(each.game.name, each.game.record(each.play)) for each in played],
+        actions=actions_in(timeline),
+    )
+
+
+def _keep_once(night: Night, namesakes: list[Night], copies: list[tuple[Path, Path]]) -> None:
+    """Add a night to those with its id, unless one is the same night. The longer copy stays."""
+    for index, other in enumerate(namesakes):
+        shorter, longer = sorted((night, other), key=lambda each: len(each.events))
+        if night.id_is_stored or longer.events[: len(shorter.events)] == shorter.events:
+            namesakes[index] = longer
+            copies.append((shorter.file, longer.file))
+            return
+    namesakes.append(night)
