@@ -13,6 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from referee.games.situation.report import below
+from tests.driving import not_on_windows, pick
 from tests.nights import NIGHT
 
 HOSTILE = [
@@ -115,13 +116,79 @@ def test_quick_rulings_and_second_games_have_their_own_parts(night):
 
 def test_it_never_overwrites_a_session(night):
     night("new other.toml")
-    Path("link.html").symlink_to(night.file)
     Path("cut.bak").write_bytes(night.content()[:90])
-    for target in ("session.toml", "other.toml", "link.html", "cut.bak"):
+    for target in ("session.toml", "other.toml", "cut.bak"):
         assert "never overwritten" in night.fails(f"report -o {target}")
     for _ in range(2):
         night.text("report -o night.md")
     assert Path("night.md").read_text().startswith("# ")
+
+
+@not_on_windows("making a symbolic link needs a privilege")
+def test_nor_through_a_link(night):
+    Path("link.html").symlink_to(night.file)
+    assert "never overwritten" in night.fails("report -o link.html")
+
+
+EXERCISE_NIGHT = (
+    "about --attendees 'Ann, Bo, Cy' --facilitator Di",
+    "situation start --exercise invoice",
+    "situation roll 19 2 --debrief 'Nobody rang the supplier' --note 'Loud room'",
+    "situation buy defenders Honeypot --cost 5 --bonus 2",
+    "situation roll 3+1 15 --use honeypot",
+    "note 'Keep a list of numbers' --owner Sam --due 2999-02-01",
+)
+
+
+@pytest.mark.parametrize("form", ["html", "md"])
+def test_what_a_manager_needs_comes_first_and_the_dice_last(night, form):
+    night(*EXERCISE_NIGHT)
+    text, about = rendered(night, form).text, night("about")
+    in_order = (
+        about["title"],
+        about["objective"],
+        "Ann, Bo, Cy",
+        "1 breach in 2 rounds",
+        "What held Round 2",
+        "What failed Round 1",
+        "Nobody rang the supplier",
+        "Keep a list of numbers Sam Fri 1 Feb 2999",
+        "Round by round",
+        "Brief",
+        "Loud room",
+        "model-written",
+        "The dice",
+        "How it was ruled",
+    )
+    text = text[text.rindex("}") :] if form == "html" else text  # past the style sheet
+    places = [text.index(words) for words in in_order]
+    assert places == sorted(places)
+
+
+def test_it_is_never_called_session(night):
+    assert night.text("report --format md").startswith("# Game night\n")
+
+
+def rows_of(night, table):
+    return list(csv.DictReader(io.StringIO(night.text(f"report --format csv --table {table}"))))
+
+
+def test_a_table_has_a_row_a_thing_and_a_column_a_fact(night):
+    night("situation roll 8 14", "situation buy attackers Lure --cost 5 --bonus 2")
+    night("situation roll 19+1 2 --use lure --debrief '=1+1'", "note Call --owner Sam")
+    night("quiz attack --difficulty junior --answers right,right")
+    first, second = rows_of(night, "rounds")
+    assert pick(first, "round", "outcome", "margin", "breach") == ("1", "stopped", "-6", "false")
+    assert pick(second, "attacker_total", "defender_total", "margin") == ("22", "8", "14")
+    assert pick(second, "attacker_items", "debrief") == ("Lure", "'=1+1")
+    assert [pick(row, "phase", "right") for row in rows_of(night, "questions")] == [
+        ("breach", "true"),
+        ("detection", "true"),
+    ]
+    assert rows_of(night, "actions") == [
+        {"id": "1", "text": "Call", "owner": "Sam", "due": "", "done": "false"}
+    ]
+    assert "goes with" in night.fails("report --format md --table rounds")
 
 
 @pytest.mark.parametrize("count", [1, 2, 5])

@@ -27,7 +27,8 @@ class Night(NamedTuple):
     """A hash of each event, enough to tell an older copy of a night from another night."""
     title: str
     day: date | None
-    began: float
+    order: tuple[float, int]
+    """When it began, and then how many nights it follows."""
     games: Sequence[tuple[str, Record]]
     """Each under the name of its game."""
     actions: Sequence[Action]
@@ -58,7 +59,7 @@ def read_season(places: Iterable[Path], progress: Callable[[int, int], None]) ->
         else:
             _keep_once(night, by_id.setdefault(night.id, []), season.copies)
     season.nights.extend(night for nights in by_id.values() for night in nights)
-    season.nights.sort(key=lambda night: (night.began, night.file))
+    season.nights.sort(key=lambda night: (night.order, night.file))
     return season
 
 
@@ -90,6 +91,7 @@ def _night(file: Path, history: History) -> Night:
     timeline = history.in_force()
     played = plays_in(timeline.moments())
     began = history.events[0]["at"] if history.events else history.header.get("created")
+    earlier = history.header["follows"]["nights"] if "follows" in history.header else []
     return Night(
         file=file,
         id=history.id,
@@ -97,7 +99,7 @@ def _night(file: Path, history: History) -> Night:
         events=tuple(hash((event["at"], event["summary"])) for event in history.events),
         title=night_title(history, file, played),
         day=history.day,
-        began=began.timestamp() if began else 0,
+        order=(began.timestamp() if began else 0, len(earlier)),
         games=[(each.game.name, each.game.record(each.play)) for each in played],
         actions=actions_in(timeline),
     )

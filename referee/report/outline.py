@@ -19,6 +19,7 @@ from referee.report.plays import Played, plays_in
 from referee.session.history import BOOKKEEPING, History
 
 _ON_THE_FIRST_PAGE = 6
+_GAMES_TOLD_FIRST = 2
 
 
 class Section(NamedTuple):
@@ -58,6 +59,10 @@ def outline(history: History, file: Path) -> Outline:
         chapters.append((title, game.chapter(play)))
 
     sections = [Section(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]
+    if len(chapters) > _GAMES_TOLD_FIRST:  # the first page has no room for their turning points
+        for section, (_, chapter) in zip(sections, chapters, strict=True):
+            section.blocks[1:1] = map(Paragraph, chapter.turning_points)
+        chapters = [(title, each._replace(turning_points=())) for title, each in chapters]
     if notes := _notes(moments):
         sections.append(Section("Notes", [Grid((), notes)]))
     if dice := [block for _, chapter in chapters for block in chapter.appendix]:
