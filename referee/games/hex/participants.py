@@ -69,8 +69,8 @@ def pick_target(call: Call, board: Board, start: str, survey: Survey, text: str)
         if prospect.locked:
             return [Option(start, out=prospect.locked)]
         return [
-            tile_option(tile, outcome or described(board, tile))
-            for tile, outcome in prospect.tiles.items()
+            tile_option(tile, deed.gist or deed.verdict or described(board, tile))
+            for tile, deed in prospect.tiles.items()
         ]
 
     return pick_tile(call, board, TO, options, text, seat=board.side)

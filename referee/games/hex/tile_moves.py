@@ -27,16 +27,18 @@ def _targets(board: Board, tile: str) -> Iterator[Move]:
     walks, attacks = prospects.moves(board, tile), prospects.attacks(board, tile)
     for end in walks.tiles:
         yield Move(f"Move to {end}", "hex.move", start | {"to_tile": end}, target=end)
-    for end, outcome in attacks.tiles.items():
+    for end, deed in attacks.tiles.items():
         given = start | {"to_tile": end}
         if (via := approach.usual_via(board, tile, end)) != tile:
             given["via"] = via
-        yield Move(f"Attack {board.named(end)}", "hex.attack", given, target=end, preview=outcome)
+        yield Move(
+            f"Attack {board.named(end)}", "hex.attack", given, target=end, preview=deed.verdict
+        )
     if board.units[tile]["type"] == "battery":
-        for end, outcome in prospects.specials(board, tile).tiles.items():
+        for end, deed in prospects.specials(board, tile).tiles.items():
             if end not in attacks.tiles:
                 label, given = f"Fire on {board.named(end)}", start | {"to_tile": end}
-                yield Move(label, "hex.special", given, target=end, preview=outcome)
+                yield Move(label, "hex.special", given, target=end, preview=deed.verdict)
         return
     if walks.locked:
         yield Move("Move", "hex.move", start, locked=walks.locked)

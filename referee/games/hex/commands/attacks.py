@@ -64,14 +64,14 @@ def _via(call: Call, board: Board, start: str, end: str) -> str:
         return start
     if not choose_for_me:
         ways = approach.approaches(board, start, end)
-        options = [tile_option(tile, deed.verdict) for tile, deed in ways.items()]
+        options = [tile_option(tile, deed.gist) for tile, deed in ways.items()]
         via = call.ask(field, via, text="Attack from where?", options=options, seat=board.side)
     call.keep(VIA, via)
     return via
 
 
 def attack(call: Call) -> Result:
-    """Attack an enemy directly. With --via or --approach, move next to it first."""
+    """Attack an enemy directly, moving next to it first if you say so."""
     board = playing(call)
     start = pick_own_unit(call, board, FROM, prospects.attacks)
     actions.acting(board.trial(), start, attacking=True)

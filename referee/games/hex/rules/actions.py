@@ -33,6 +33,8 @@ class Deed(NamedTuple):
     retreat: str | None = None
     summary: str = ""
     """Who did it to whom, where the verdict does not say."""
+    gist: str = ""
+    """The outcome in few enough words for a line of a menu, where the verdict is too long."""
 
 
 def usual_retreat(tiles: list[str]) -> str:
@@ -147,7 +149,20 @@ def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bo
         mark(board.units[start], "moved")
         board.relocate(start, end)
     verdict = fight_verdict(attacker, defender, fight)
-    return Deed(verdict, fight, summary=fight_summary(attacker, defender, ground, verdict))
+    fates = ((defender, fight.defender_health), (attacker, fight.attacker_health))
+    return Deed(
+        verdict,
+        fight,
+        summary=fight_summary(attacker, defender, ground, verdict),
+        gist=", ".join(_fate_in_brief(fighter, health) for fighter, health in fates),
+    )
+
+
+def _fate_in_brief(fighter: Fighter, health: int) -> str:
+    name = fighter.name.rpartition(" ")[0]
+    if health == fighter.health:
+        return f"{name} unhurt"
+    return f"{name} {fighter.health} → {health}" if health else f"{name} destroyed"
 
 
 def fight_summary(attacker: Fighter, defender: Fighter, ground: Ground, verdict: str) -> str:

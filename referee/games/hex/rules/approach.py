@@ -21,6 +21,7 @@ def attack_via(
     return deed._replace(
         verdict=f"{name} moves to {via}. {deed.verdict}",
         summary=f"{name} moves to {via}. {deed.summary}",
+        gist=f"{deed.gist or deed.verdict.removesuffix('.')} (from {via})",
     )
 
 

@@ -1,6 +1,6 @@
 """What a unit could do now, found by trying each rule on a copy of the board."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from referee.core.errors import Illegal, objection
@@ -12,11 +12,13 @@ from referee.games.hex.rules.board import Board
 class Prospect(NamedTuple):
     """One kind of order for one unit."""
 
-    tiles: dict[str, str]
+    tiles: Mapping[str, Deed]
     """Each tile that it can be aimed at, with how a fight or range action there would go."""
     locked: str = ""
     """Why there is no such tile, if there is none."""
 
+
+_NO_DEED = Deed("")
 
 Survey = Callable[[Board, str], Prospect]
 
@@ -31,7 +33,7 @@ def moves(board: Board, tile: str) -> Prospect:
         return Prospect({}, stuck)
     reachable = movement.destinations(board.trial(), tile)
     hemmed_in = "" if reachable else f"{board.named(tile)} has nowhere to go. (HR1)"
-    return Prospect(dict.fromkeys(reachable, ""), hemmed_in)
+    return Prospect(dict.fromkeys(reachable, _NO_DEED), hemmed_in)
 
 
 def _aimed(
@@ -40,7 +42,7 @@ def _aimed(
     outcomes, refusals = {}, []
     for other in others:
         try:
-            outcomes[other] = act(board.trial(), tile, other).verdict
+            outcomes[other] = act(board.trial(), tile, other)
         except Illegal as refused:
             refusals.append(str(refused))
     return Prospect(outcomes, "" if outcomes else next(iter(refusals), why))
@@ -71,7 +73,7 @@ def attacks(board: Board, tile: str) -> Prospect:
 
 def attacks_after_moving(board: Board, tile: str) -> Prospect:
     found = attacks(board, tile)
-    distant = {end: said for end, said in found.tiles.items() if grid.distance(tile, end) > 1}
+    distant = {end: deed for end, deed in found.tiles.items() if grid.distance(tile, end) > 1}
     return Prospect(distant, "" if distant else found.locked or "No other enemy is in reach.")
 
 
@@ -86,7 +88,7 @@ def specials(board: Board, tile: str) -> Prospect:
 
 
 def _on_itself(tile: str, locked: str) -> Prospect:
-    return Prospect({} if locked else {tile: ""}, locked)
+    return Prospect({} if locked else {tile: _NO_DEED}, locked)
 
 
 def reaction(board: Board, tile: str) -> Prospect:
