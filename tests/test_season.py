@@ -80,7 +80,7 @@ def test_tables_that_ran_one_exercise_stand_side_by_side_and_wins_are_counted(ca
         calculator(f"strike end --winner Ann {own}")
     calculator("season . -o season.md")
     lines = Path("season.md").read_text(encoding="utf-8").splitlines()
-    assert any("major by" in line and "stopped by" in line for line in lines)
+    assert any("major breach by" in line and "stopped by" in line for line in lines)
     assert "| Reactor strikes | Ann | 2 |" in lines
     calculator("season . -o season.html")
     assert "The breach rate" in Path("season.html").read_text(encoding="utf-8")

@@ -17,10 +17,12 @@ _DEEP_KEY = re.compile(
     f"{{{MAX_KEY_PARTS}}}",
     re.MULTILINE,
 )
+# Hardly any line has enough dots to be such a key, and finding that out is far quicker.
+_MANY_DOTS = re.compile(rf"\.(?:[^\n.]*+\.){{{MAX_KEY_PARTS - 1}}}")
 
 
 def parse_toml(text: str, source: object, advice: str = "Correct that line.") -> dict[str, Any]:
-    if deep := _DEEP_KEY.search(text):
+    if _MANY_DOTS.search(text) and (deep := _DEEP_KEY.search(text)):
         line = line_at(text, deep.start())
         raise BadInput(
             f"{source}, line {line}: a key is nested over {MAX_KEY_PARTS} deep. {advice}"

@@ -15,6 +15,7 @@ from referee.report.nights import Night, Season
 from referee.report.outline import Outline, Section, action_grid
 
 _MOST_MISSED = 10
+_ACTIONS_LISTED = 50
 _TABLES_ABREAST = 4
 
 
@@ -130,7 +131,8 @@ def _side_by_side(exercise: str, tables: Sequence[tuple[str, Sequence[RoundRow]]
 def _outcome(row: RoundRow | None) -> str:
     if row is None:
         return "not played"
-    return f"{row.outcome} by {abs(row.margin)}" if row.margin else row.outcome
+    outcome = f"{row.outcome} breach" if row.breach else row.outcome
+    return f"{outcome} by {abs(row.margin)}" if row.margin else outcome
 
 
 def _tally(questions: Iterable[QuestionRow]) -> str:
@@ -203,7 +205,9 @@ def _action_blocks(nights: Sequence[Night]) -> list[ReportBlock]:
     closed = sum(1 for action in actions if action.done)
     overdue = sum(1 for action in actions if action.overdue(date.today()))
     counts = f"{len(actions)} opened, {closed} closed and {overdue} overdue."
-    return [Paragraph(counts), action_grid(actions)]
+    if len(actions) > _ACTIONS_LISTED:
+        counts += f" These are the {_ACTIONS_LISTED} most urgent; --json lists them all."
+    return [Paragraph(counts), action_grid(actions[:_ACTIONS_LISTED])]
 
 
 def _passed_over(season: Season) -> list[ReportBlock]:
