@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from referee.core.story import Play
+from referee.engine.settings import house_rules
+from referee.games.hex.game import GAME
+from referee.session.finding import find_session
 from tests.driving import ROOT, pick
 from tests.games.hexes import random_game, scenario
 
@@ -52,6 +56,18 @@ def test_the_report_puts_a_note_beside_its_event(night):
     lines = night.text("report --format md").splitlines()
     assert any("moves to C4" in line and "Bold" in line for line in lines)
     assert any("Recon is destroyed" in line and "Side" in line for line in lines)
+
+
+def test_a_season_is_told_who_won(night):
+    def record():
+        history = find_session().history
+        moments = list(history.in_force().moments())
+        return GAME.record(Play(moments, house_rules("hex", history.state, {})))
+
+    night("rules set hex.last_turn=1", scenario("red tank C3"), "hex end-turn")
+    assert (record().result, record().winner) == ("Hex: Trial, unfinished.", None)
+    night("hex end-turn")
+    assert (record().result, record().winner) == ("Hex: Trial, red wins.", "Red")
 
 
 def test_a_session_of_the_first_release_verifies_and_can_be_asked(calculator):

@@ -20,6 +20,7 @@ GAME = Game(
     board=view.scoreboard,
     stage=view.stage,
     chapter=report.chapter,
+    record=report.record,
     shorthand=SHORTHAND,
     roster=ROSTER,
     tile_moves=tile_moves,

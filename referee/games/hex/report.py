@@ -5,11 +5,12 @@ from itertools import pairwise
 from referee.core.display import CaptionedMap, Chart, Grid, Heading, ReportBlock
 from referee.core.hexmap import Side
 from referee.core.names import counted
+from referee.core.records import Record
 from referee.core.story import Chapter, Moment, Play
 from referee.games.hex import view
 from referee.games.hex.rules import turns
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, SIDES, enemy_of
+from referee.games.hex.state import HEX, SIDES, HexState, enemy_of
 
 
 def _supply(board: Board, side: Side) -> int:
@@ -63,13 +64,27 @@ def chapter(play: Play) -> Chapter:
         for caption, board in zip(captions, boards, strict=True)
     ]
     how = {"H22": " by conquest", "H23": " after the last turn"}.get(final.get("won_by", ""), "")
-    ending = view.outcome(final) if final["over"] else "unfinished"
     result = (
-        f"{final['name']}, turn {final['turn']}: {ending}{how}. "
+        f"{final['name']}, turn {final['turn']}: {_ending(final)}{how}. "
         f"Cities: red {cities['red'][-1]}, blue {cities['blue'][-1]}."
     )
     blocks = [*charts, Heading("The map, turn by turn"), *maps, *blocks]
     return Chapter(result, _turning_points(boards, cities), blocks)
+
+
+def record(play: Play) -> Record:
+    final = HEX.get(play.moments[-1].after)
+    if final is None:
+        return Record(f"Hex: {counted(len(play.of('fight')), 'fight')} ruled.")
+    winner = final.get("winner", "draw")
+    return Record(
+        f"Hex: {final['name']}, {_ending(final)}.",
+        winner=None if winner == "draw" else winner.title(),
+    )
+
+
+def _ending(final: HexState) -> str:
+    return view.outcome(final) if final["over"] else "unfinished"
 
 
 def _turning_points(boards: list[Board], cities: dict[Side, list[int]]) -> list[str]:
