@@ -37,6 +37,12 @@ class Proposal(TypedDict):
     given: NotRequired[Table]
 
 
+class Declined(TypedDict):
+    words: str
+    after: int
+    """The session's last event at the time. The next one makes it old news."""
+
+
 class Notices(TypedDict):
     night: str
     walks: list[OpenWalk]
@@ -46,6 +52,8 @@ class Notices(TypedDict):
     proposals: list[Proposal]
     names: list[str]
     """The people who have joined from their phones."""
+    declined: NotRequired[dict[str, Declined]]
+    """For each seat, its latest proposal, if the referee declined that."""
 
 
 class _Pending(TypedDict):
@@ -83,7 +91,8 @@ class Noticeboard:
             notices = content["pending"]["notices"]
         # A night of the first release gets its lasting id with its first event.
         if notices["night"] != history.id and "id" in history.header:
-            return Notices(night=history.id, walks=[], closed={}, proposals=[], names=[])
+            names = notices["names"]  # their phones are still at the table
+            return Notices(night=history.id, walks=[], closed={}, proposals=[], names=names)
         return notices
 
     @contextmanager

@@ -7,7 +7,7 @@ from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError, Stale
 from referee.core.fields import Prompt
 from referee.core.values import Table, note, plain
-from referee.engine.noticeboard import Noticeboard, Notices, Proposal
+from referee.engine.noticeboard import Declined, Noticeboard, Notices, Proposal
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.shared_walk import SharedWalk
 from referee.engine.walkthrough import Done, carry_out, check_answer
@@ -30,6 +30,7 @@ def propose_answer(session: Session, walk: SharedWalk, seat: str, said: Any) -> 
         if walk.proposal():
             raise Stale("Your answer is already in, and the first one stands.")
         words = answer_in_words(asked, said)
+        notices.get("declined", {}).pop(seat, None)
         notices["proposals"].append(
             Proposal(id=_new_id(), seat=seat, words=words, prompt=walk.prompt_id, said=plain(said))
         )
@@ -71,6 +72,7 @@ def propose_request(session: Session, seat: str, words: str, kind: str, given: T
             raise Stale("That is already with the referee.")
         if len(own) >= MOST_A_SEAT:
             raise BadInput(f"The referee has {MOST_A_SEAT} of yours to look at already.")
+        notices.get("declined", {}).pop(seat, None)
         notices["proposals"].append(
             Proposal(id=_new_id(), seat=seat, words=words, kind=kind, given=given)
         )
@@ -101,7 +103,10 @@ def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:
 
 def decline(session: Session, id: str) -> Proposal:
     with Noticeboard(session).changing() as notices:
-        return _remove(notices, id)
+        proposal = _remove(notices, id)
+        declined = Declined(words=proposal["words"], after=session.history.last_number)
+        notices.setdefault("declined", {})[proposal["seat"]] = declined
+        return proposal
 
 
 def _remove(notices: Notices, id: str) -> Proposal:

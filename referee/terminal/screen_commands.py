@@ -1,8 +1,17 @@
-"""The two commands that stay open: `play` and `watch`."""
+"""The commands that stay open: `play`, `watch` and `serve`."""
 
+from referee.core import values
 from referee.core.errors import BadInput
+from referee.core.fields import Field, Form, Takes, each, number, switch
 from referee.core.result import Result
 from referee.engine.requests import SessionCall, SessionCommand
+
+FILES = Field(
+    "file", "A session for each table", each(values.file_name), Form.ARGUMENTS, takes=Takes.FILE
+)
+LAN = switch("lan", "Let a TV and phones on the local network connect")
+PORT = number("port", "The port: 8020 unless you name one, or 0 for any", values.whole(0, 65535))
+OPEN = switch("open", "Open the referee's page in a browser")
 
 
 def play(night: SessionCall) -> Result:
@@ -26,7 +35,24 @@ def watch(night: SessionCall) -> Result:
     return Result("")
 
 
+def serve(night: SessionCall) -> Result:
+    """Serve pages for a TV, the referee and the players' phones. Ctrl-C stops it.
+
+    Only this laptop can open them, unless you add --lan.
+    """
+    from referee.terminal.serve import keep_serving, sessions_to_serve
+    from referee.web.addresses import DEFAULT_PORT
+    from referee.web.server import Server
+
+    call = night.call
+    port = call.value(PORT, DEFAULT_PORT)
+    server = Server(sessions_to_serve(night, call.value(FILES) or ()), call.value(LAN, False), port)
+    keep_serving(server, night.options.json, call.value(OPEN, False))
+    raise SystemExit(0)  # it has printed all that it has to say, in JSON too
+
+
 COMMANDS = (
     SessionCommand("play", play, "play", opens=False, json=False),
     SessionCommand("watch", watch, "watch", json=False),
+    SessionCommand("serve", serve, "serve --lan", (FILES, LAN, PORT, OPEN), opens=False),
 )

@@ -1,0 +1,124 @@
+"""`serve` at a terminal: which sessions it serves, and what it prints."""
+
+import io
+import json
+import os
+import time
+import webbrowser
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import segno
+from rich.text import Text
+
+from referee.core.display import visible
+from referee.core.errors import BadInput
+from referee.engine.requests import Request, SessionCall
+from referee.engine.walkthrough import carry_out
+from referee.session.finding import session_path
+from referee.terminal import output
+from referee.web.server import Server
+
+_POLL_SECONDS = 0.2
+_QR_GAP = 4
+
+
+def sessions_to_serve(night: SessionCall, named: Sequence[str]) -> list[Path]:
+    """The files that were named, or else the usual session, which is started if there is none."""
+    options = night.options
+    if options.no_session or options.dry_run or options.rule:
+        raise BadInput(
+            "`serve` records in a session, and takes no --no-session, --dry-run or --rule."
+        )
+    if named and options.session:
+        raise BadInput("Name the sessions as FILE or with --session, not both.")
+    if named:
+        return [Path(name) for name in named]
+    path = session_path(options.session)
+    if not os.path.lexists(path):
+        carry_out(night.front_end, None, Request(night.catalog["new"], {"file": str(path)}))
+    return [path]
+
+
+def keep_serving(server: Server, as_json: bool, open_browser: bool) -> None:
+    """Print the links, and again whenever the referee replaces them, until Ctrl-C."""
+    try:
+        with suppress(KeyboardInterrupt):
+            printed = server.links()
+            _announce(server, as_json)
+            if open_browser:
+                webbrowser.open(printed[0].referee)
+            while True:
+                time.sleep(_POLL_SECONDS)
+                if server.links() != printed:
+                    printed = server.links()
+                    _announce(server, as_json)
+    finally:
+        server.stop()
+
+
+def _announce(server: Server, as_json: bool) -> None:
+    if as_json:
+        tables = [links._asdict() for links in server.links()]
+        output.write(json.dumps({"screen": server.screen(), "tables": tables}) + "\n")
+        if server.lan:
+            output.warn(_PLAIN_HTTP)
+    else:
+        screen = output.console()
+        lines = [*_announcement(server, screen.width), Text("Ctrl-C stops the server.", "dim")]
+        output.print_lines(lines, screen)
+    output.flush()
+
+
+_PLAIN_HTTP = "The traffic is plain HTTP: use it only on a network that you trust."
+
+
+def _announcement(server: Server, width: int) -> list[Text]:
+    """The addresses and QR codes of a server, and what to try if a phone cannot reach it."""
+    lines = []
+    if len(server.tables) > 1:
+        lines += [_link("All tables", server.screen()), Text()]
+    for links in server.links():
+        lines.append(Text(f"Serving {visible(links.session)}", "bold"))
+        if server.lan:
+            lines += _qr_codes({"Players": links.join, "Referee only": links.referee}, width)
+        lines += [
+            _link("Referee", links.referee),
+            _link("Screen", links.screen),
+            _link("Players", links.join),
+            Text(),
+        ]
+    lines.append(Text("Keep the referee's link to yourself: it shows the answers."))
+    if not server.lan:
+        return [*lines, Text("Only this laptop can open these. For a TV or phones, add --lan.")]
+    lines += [
+        Text(_PLAIN_HTTP, "yellow"),
+        Text("If a phone cannot connect, put it on this laptop's Wi-Fi (not a guest network),"),
+        Text(f"let port {server.port} through the firewall, and turn off any VPN."),
+    ]
+    if others := server.hosts[1:]:
+        lines.append(Text(f"This laptop is also at {', '.join(others)}."))
+    return lines
+
+
+def _link(name: str, url: str) -> Text:
+    return Text.assemble((f"  {name:<11}", "dim"), url)
+
+
+def _qr_codes(urls: dict[str, str], width: int) -> list[Text]:
+    """Side by side, for as many of them as fit."""
+    rows: list[Text] = []
+    for name, url in urls.items():
+        drawn = io.StringIO()
+        segno.make_qr(url, error="l", boost_error=False).terminal(drawn, border=2, compact=True)
+        code = drawn.getvalue().splitlines()
+        left = max(map(len, rows), default=-_QR_GAP) + _QR_GAP
+        if left + len(code[0]) > width:
+            break
+        column = [Text(name), *(Text(line, "bright_white on black") for line in code)]
+        rows += [Text() for _ in column[len(rows) :]]
+        for row, part in zip(rows, column, strict=False):
+            row.append(" " * (left - len(row)))
+            row.append(part)
+    return rows

@@ -1,0 +1,125 @@
+"""Who gets in: a table's links and its phones, in a hidden file that outlives the server."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from referee.core.changes import copied
+from referee.core.display import SideScore
+from referee.core.errors import BadInput
+from referee.core.values import Table
+from referee.files.private import PrivateFile
+from referee.session.store import Session
+
+MOST_PHONES = 100
+CODE_LENGTH = 6
+_CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+"""No vowels, so that a code spells nothing, and no letter that looks like a digit."""
+
+
+class Draft(TypedDict):
+    """A move that a phone is filling in."""
+
+    id: str
+    move: str
+    progress: Table
+    words: list[str]
+
+
+class Phone(TypedDict):
+    name: str
+    """What its owner typed before a game began, if anything."""
+    seats: dict[str, str]
+    """Its seat in each game."""
+    asks_for: NotRequired[str]
+    """A seat that was taken, for which it awaits the referee's yes."""
+    draft: NotRequired[Draft]
+
+
+class Timer(TypedDict):
+    moment: str
+    """The question or the event that it was started at. It goes when that does."""
+    seconds: int
+    ends: float
+
+
+class Access(TypedDict):
+    secret: str
+    code: str
+    hall_code: str
+    """The code of the screen that shows every table, when this table is the first."""
+    phones: dict[str, Phone]
+    """By the token in each phone's cookie."""
+    timer_seconds: int
+    timer: NotRequired[Timer]
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def new_access() -> Access:
+    return Access(
+        secret=new_token(), code=_new_code(), hall_code=_new_code(), phones={}, timer_seconds=0
+    )
+
+
+class AccessFile:
+    def __init__(self, session: Session) -> None:
+        self._file = PrivateFile(session.path, "access", Access)
+        with session.writing():
+            self.now: Access = self._file.read() or new_access()
+            """It is replaced and never changed, so any thread may read it."""
+            self._file.write(self.now)
+        self._read_at = self.stamp()
+
+    def stamp(self) -> object:
+        return self._file.stamp()
+
+    def refresh(self) -> None:
+        """Take in what another server has changed. If the file has gone, the links still hold."""
+        if (stamp := self.stamp()) != self._read_at:
+            self.now, self._read_at = self._file.read() or self.now, stamp
+
+    @contextmanager
+    def changing(self) -> Iterator[Access]:
+        """Save what is done to it, unless an error ends that. The caller holds the session."""
+        self.refresh()
+        access = copied(self.now)
+        yield access
+        if access != self.now:
+            self._file.write(access)
+            self.now = access
+
+
+def phone_of(access: Access, token: str) -> Phone:
+    """A phone's record, which is begun if it has none."""
+    if token not in access["phones"] and len(access["phones"]) >= MOST_PHONES:
+        raise BadInput(f"This table has {MOST_PHONES} phones, which is the limit.")
+    return access["phones"].setdefault(token, Phone(name="", seats={}))
+
+
+def seating(access: Access, game: str, sides: Sequence[SideScore]) -> dict[str, str]:
+    """Each seated phone's seat. A seat that nobody has taken goes to whoever joined by its name."""
+    phones, seats = access["phones"], {side.seat for side in sides}
+    seated = {
+        token: phone["seats"][game]
+        for token, phone in phones.items()
+        if phone["seats"].get(game) in seats
+    }
+    free = {side.name: side.seat for side in sides if side.seat not in seated.values()}
+    for token, phone in phones.items():
+        if token not in seated and phone["name"] in free:
+            seated[token] = free[phone["name"]]
+    return seated
+
+
+def joined_names(access: Access) -> list[str]:
+    return [phone["name"] for phone in access["phones"].values() if phone["name"]]

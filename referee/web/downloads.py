@@ -1,0 +1,37 @@
+"""The files that the referee's page can download. Nothing is written on the laptop."""
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from referee.commands.catalog import CATALOG
+from referee.engine.requests import Request
+from referee.engine.walkthrough import carry_out
+from referee.files.map_svg import svg
+from referee.web.referee_page import map_of
+from referee.web.tables import FRONT_END, ServedTable
+
+_TYPES = {
+    "report.html": "text/html",
+    "report.md": "text/markdown",
+    "report.csv": "text/csv",
+    "map.svg": "image/svg+xml",
+}
+
+
+def download(table: ServedTable, name: str) -> Response:
+    if name not in _TYPES:
+        raise HTTPException(404, "There is no such download.")
+    text = svg(map_of(table.now)) if name == "map.svg" else _report(table, name.partition(".")[2])
+    day = table.now.history.day
+    saved_as = f"{day}-{name}" if day else name
+    headers = {"content-disposition": f'attachment; filename="{saved_as}"'}
+    # The mark at the start of a CSV tells Excel that it is UTF-8.
+    content = text.encode("utf-8-sig" if name.endswith(".csv") else "utf-8")
+    return Response(content, headers=headers, media_type=_TYPES[name])
+
+
+def _report(table: ServedTable, form: str) -> str:
+    request = Request(CATALOG["report"], {"format": form})
+    export = carry_out(FRONT_END, table.session, request).result.export
+    assert export is not None
+    return export.text

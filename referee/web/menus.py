@@ -1,0 +1,133 @@
+"""Which commands the referee's page offers. It knows them only as the catalog describes them."""
+
+from contextlib import suppress
+from typing import Any
+
+from referee import games
+from referee.commands.catalog import CATALOG, SHARED_WORDS
+from referee.core.command import Use
+from referee.core.errors import BadInput, RefereeError
+from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
+from referee.core.moves import Move
+from referee.engine.requests import AnyCommand, Options, Request, SessionCommand
+from referee.engine.settings import house_rules
+from referee.engine.shared_walk import SharedWalk
+from referee.engine.spelling import flags
+from referee.engine.walkthrough import Done, Walkthrough
+from referee.session.store import Session
+from referee.web.tables import FRONT_END, Standing
+
+ALWAYS = ("undo", "redo", "note", "amend", "log", "why", "rules")
+
+
+def command_named(kind: str) -> AnyCommand:
+    command = CATALOG.find(kind)
+    if command is None or not _is_offered(command):
+        raise BadInput("This page has no such command.")
+    return command
+
+
+def _is_offered(command: AnyCommand) -> bool:
+    """The report is downloaded instead, and a command that opens no session makes files."""
+    return command.kind != "report" and (not isinstance(command, SessionCommand) or command.opens)
+
+
+def label(command: AnyCommand) -> str:
+    words = command.kind.split(".")
+    if words[0] in games.GAMES:
+        words = words[1:]
+    return (getattr(command, "label", "") or " ".join(words).replace("-", " ")).capitalize()
+
+
+def purpose(command: AnyCommand) -> str:
+    return (command.run.__doc__ or "").strip().partition("\n")[0].replace("`", "")
+
+
+def for_the_game(now: Standing) -> list[AnyCommand]:
+    """The commands of the game under way that have a key at the guided table."""
+    if not now.under_way:
+        return []
+    commands = games.load(now.scene.game).commands
+    return [command for command in commands if command.key and not _starts(command)]
+
+
+def _starts(command: AnyCommand) -> bool:
+    return command.kind.endswith(".start")
+
+
+def all_commands(session: Session) -> dict[str, list[AnyCommand]]:
+    """Every command that can be given from a page, under a heading."""
+    groups = {name.capitalize(): list(games.load(name).commands) for name in games.GAMES}
+    groups["The night"] = [command for word in SHARED_WORDS for command in CATALOG.under(word)]
+    return {
+        title: [each for each in commands if _is_offered(each) and not _needs_file(session, each)]
+        for title, commands in groups.items()
+    }
+
+
+def _needs_file(session: Session, command: AnyCommand) -> bool:
+    if not any(f.takes is Takes.FILE and f.form is Form.ARGUMENT for f in command.fields):
+        return False
+    prompt = _first_prompt(session, command)
+    return prompt is not None and prompt.takes is Takes.FILE and not prompt.options
+
+
+def option_fields(command: AnyCommand) -> list[Field[Any]]:
+    """The flags that a page may fill in: all but those about files, or that spell a command."""
+    return [
+        field
+        for field in flags(command)
+        if field.takes is not Takes.FILE and field.name not in (ENCODING.name, "command")
+    ]
+
+
+def _first_prompt(session: Session, command: AnyCommand) -> Prompt | None:
+    walk = Walkthrough(FRONT_END, session, Request(command, {}, Options(dry_run=True)))
+    with suppress(RefereeError):
+        walk.restore(walk.progress())
+    return walk.current if isinstance(walk.current, Prompt) else None
+
+
+def ready_roll(session: Session, now: Standing) -> tuple[AnyCommand, Prompt] | None:
+    """The game's main command, if it begins with a roll: its dice are on the page already."""
+    for command in for_the_game(now)[:1]:
+        if command.use is not Use.LOOKS and any(f.takes is Takes.ROLL for f in command.fields):
+            prompt = _first_prompt(session, command)
+            return (command, prompt) if prompt and prompt.takes is Takes.ROLL else None
+    return None
+
+
+def is_last_roll(session: Session, walk: SharedWalk) -> bool:
+    """Whether a die given now would be recorded, and so should be confirmed first."""
+    options = walk.request.options._replace(dry_run=True)
+    trial = Walkthrough(FRONT_END, session, walk.request._replace(options=options))
+    with suppress(RefereeError):
+        return trial.restore(walk.progress()) and isinstance(trial.answer("1"), Done)
+    return True
+
+
+def follow_ups(now: Standing) -> list[Move]:
+    """What may come after the last ruling, leaving out what would need a file."""
+    moves = now.scene.last.follow_ups if now.scene.last else ()
+    return [move for move in moves if not _lacks_file(move)]
+
+
+def _lacks_file(move: Move) -> bool:
+    return any(
+        field.takes is Takes.FILE and field.form is Form.ARGUMENT and field.name not in move.given
+        for field in CATALOG[move.kind].fields
+    )
+
+
+def tile_moves(now: Standing, tile: str) -> list[Move]:
+    game, state = now.scene.game, now.history.state
+    moves = games.load(game).tile_moves if now.under_way else None
+    return list(moves(state, house_rules(game, state, {}), tile)) if moves else []
+
+
+def seat_moves(now: Standing, seat: str) -> list[Move]:
+    game, state = now.scene.game, now.history.state
+    moves = [move for move in follow_ups(now) if seat in move.seats]
+    if now.has_seats and (own := games.load(game).seat_moves):
+        moves += own(state, house_rules(game, state, {}), seat)
+    return moves

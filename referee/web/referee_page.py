@@ -1,0 +1,125 @@
+"""The referee's page, which is drawn from the catalog's commands and from their prompts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from referee import games
+from referee.commands.catalog import CATALOG
+from referee.core.display import Block
+from referee.core.errors import BadInput, EventsLost
+from referee.core.fields import Prompt, Takes
+from referee.core.hexmap import HexMap
+from referee.core.result import Result
+from referee.engine import proposals
+from referee.engine.noticeboard import Proposal
+from referee.engine.requests import AnyCommand
+from referee.engine.shared_walk import SharedWalk
+from referee.web import menus
+from referee.web.map_drawing import described
+from referee.web.public_pages import sorted_board, without_board
+from referee.web.rendering import render
+from referee.web.tables import Panel, ServedTable, Standing
+
+_LOG_LINES = 8
+
+
+class Asking(NamedTuple):
+    """The open prompt, with all that the referee is shown around it."""
+
+    id: str
+    command: AnyCommand
+    prompt: Prompt
+    intro: Sequence[Block]
+    so_far: Sequence[tuple[str, object]]
+    confirm: bool
+    proposal: Proposal | None
+    can_take: bool
+    judged: str
+    """What a chosen reply comes to, such as "Right"."""
+
+
+class Latest(NamedTuple):
+    """The ruling or the correction that was made last."""
+
+    result: Result
+    blocks: Sequence[Block]
+    event: int
+
+
+def page(table: ServedTable, now: Standing) -> Markup:
+    panel = table.panel if table.panel.at == now.history.last_number else Panel()
+    asking = _asking(table, now, now.scene.walks[0]) if now.scene.walks else None
+    looked_up = panel.done.result if panel.done and not panel.done.event else None
+    options_of = CATALOG.find(panel.name)
+    idle = not (asking or looked_up or panel.name)
+    return render(
+        "referee",
+        now=now,
+        board=sorted_board(now.scene.board.blocks if now.scene.board else ()),
+        latest=_latest(now, panel),
+        asking=asking,
+        looked_up=looked_up,
+        panel=panel.name,
+        options_of=options_of,
+        option_fields=menus.option_fields(options_of) if options_of else (),
+        all_commands=menus.all_commands(table.session) if panel.name == "more" else {},
+        ready=menus.ready_roll(table.session, now) if idle else None,
+        commands=menus.for_the_game(now),
+        always=[CATALOG[kind] for kind in menus.ALWAYS],
+        follow_ups=menus.follow_ups(now),
+        games=games.GAMES,
+        requests=proposals.waiting_requests(now.notices),
+        seated=now.seated,
+        log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
+        links=table.links(),
+        can_rescue=isinstance(now.trouble, EventsLost),
+    )
+
+
+def _latest(now: Standing, panel: Panel) -> Latest | None:
+    result, event = now.scene.last, now.scene.last_event
+    if panel.done and panel.done.event:
+        result, event = panel.done.result, panel.done.event
+    if result is None:
+        return None
+    on_board = now.scene.board.blocks if now.scene.board else ()
+    return Latest(result, [b for b in without_board(result.blocks) if b not in on_board], event)
+
+
+def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | None:
+    prompt, command = walk.current, walk.request.command
+    if not isinstance(prompt, Prompt):
+        return None
+    proposal = now.reply_to(walk.prompt_id)
+    answer = proposals.proposed_answer(prompt, proposal) if proposal else None
+    judged = prompt.reply is not None and answer is not None
+    answers = {**walk.request.given, **walk.answers}
+    return Asking(
+        id=walk.prompt_id,
+        command=command,
+        prompt=prompt,
+        intro=without_board(prompt.intro),
+        so_far=[(f.label, answers[f.name]) for f in command.fields if answers.get(f.name)],
+        confirm=prompt.takes is Takes.ROLL and menus.is_last_roll(table.session, walk),
+        proposal=proposal,
+        can_take=answer is not None,
+        judged=proposals.answer_in_words(prompt, answer) if judged else "",
+    )
+
+
+def map_of(now: Standing) -> HexMap:
+    hexmap = sorted_board(now.scene.board.blocks if now.scene.board else ()).hexmap
+    if hexmap is None:
+        raise BadInput("The game in play has no map.")
+    return hexmap
+
+
+def tile_card(now: Standing, name: str) -> Markup:
+    """What is on a tile, and everything that can be ordered from it."""
+    tile = next((tile for tile in map_of(now).tiles if tile.name == name), None)
+    if tile is None:
+        raise BadInput("The map has no such tile.")
+    ground = described(tile._replace(unit=None))
+    return render("tile", at=now.at, tile=tile, ground=ground, moves=menus.tile_moves(now, name))

@@ -1,0 +1,91 @@
+"""The templates, and the few helpers that they use. All text is escaped on its way through."""
+
+import math
+import time
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from referee.core import values
+from referee.core.display import lettered, shortened, visible
+from referee.web import menus
+from referee.web.access import Timer
+from referee.web.map_drawing import drawn_map
+from referee.web.taps import handle, move_handle
+
+
+def _as_text(value: object) -> object:
+    return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _as_typed(answer: Any) -> str:
+    if isinstance(answer, list | tuple):
+        return ", ".join(map(str, answer))
+    return "" if answer is None else str(values.plain(answer))
+
+
+@lru_cache(maxsize=32)
+def _qr_code(url: str) -> Markup:
+    drawing = segno.make_qr(url, error="l").svg_inline(
+        border=3, omitsize=True, light="#fff", svgclass=None, lineclass=None
+    )
+    return Markup(drawing.replace("<svg ", '<svg role="img" aria-label="QR code to join" ', 1))
+
+
+def _seconds_left(timer: Timer) -> int:
+    return max(0, math.ceil(timer["ends"] - time.time()))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("referee.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_as_text,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "as_typed": _as_typed,
+        "drawn_map": drawn_map,
+        "handle": handle,
+        "kind": lambda block: type(block).__name__,
+        "label": menus.label,
+        "lettered": lettered,
+        "move_handle": move_handle,
+        "purpose": menus.purpose,
+        "qr_code": _qr_code,
+        "seconds_left": _seconds_left,
+        "shortened": shortened,
+    }
+    return environment
+
+
+def render(template: str, **context: object) -> Markup:
+    return Markup(_environment().get_template(f"{template}.html.jinja").render(context))
+
+
+def warm_up() -> None:
+    """Compile every template, so that no tap waits for that."""
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
+@cache
+def stylesheet() -> str:
+    """The palette that the report shares, and then each part of the pages' own style."""
+    static = files("referee.web") / "static"
+    parts = [files("referee.report") / "palette.css"]
+    parts += [static / f"{name}.css" for name in ("base", "blocks", "map", "controls", "pages")]
+    return "\n".join(part.read_text("utf-8") for part in parts)
+
+
+@cache
+def script() -> str:
+    return (files("referee.web") / "static" / "pages.js").read_text("utf-8")

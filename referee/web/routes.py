@@ -1,0 +1,200 @@
+"""Every address that the server answers, and who is let in at each."""
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from hmac import compare_digest
+
+from markupsafe import Markup
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from referee.core.errors import RefereeError, Stale
+from referee.web import downloads, guard, player_taps, public_pages, referee_page, referee_taps
+from referee.web.access import new_token
+from referee.web.rendering import render, script, stylesheet
+from referee.web.streams import Feed, Streams, Viewer
+from referee.web.tables import ServedTable
+from referee.web.taps import Tap
+
+_COOKIE = "phone"
+_COOKIE_SECONDS = 365 * 24 * 3600
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{32}")
+_TITLES = {"referee": "Referee", "screen": "Screen", "hall": "All tables", "player": "Player"}
+
+
+class Site:
+    def __init__(self, tables: Sequence[ServedTable]) -> None:
+        self.streams = Streams()
+        self._tables = tables
+        self._wrong_codes = guard.Allowance(guard.WRONG_CODES_A_MINUTE, 60)
+        self._taps = guard.Allowance(guard.TAPS_A_SECOND, 1)
+        for table in tables:
+            table.on_change.append(partial(self.streams.changed, table))
+
+    def app(self) -> Starlette:
+        routes = [
+            Route("/", self._front_door),
+            Route("/pages.css", lambda _: Response(stylesheet(), media_type="text/css")),
+            Route("/pages.js", lambda _: Response(script(), media_type="text/javascript")),
+            Route("/favicon.ico", lambda _: Response(status_code=204)),
+            Route("/{door}/{key}", self._page),
+            Route("/{door}/{key}", self._tap, methods=["POST"]),
+            Route("/{door}/{key}/events", self._events),
+            Route("/{door}/{key}/tiles/{tile}", self._tile),
+            Route("/{door}/{key}/downloads/{name}", self._download),
+        ]
+        handled = (HTTPException, RefereeError, ClientDisconnect, Exception)
+        return Starlette(routes=routes, exception_handlers=dict.fromkeys(handled, _refusal))
+
+    def _find(self, request: Request) -> Viewer | None:
+        door, key = request.path_params["door"].lower(), request.path_params["key"]
+        for table in self._tables:
+            access = table.access.now
+            if door == "r" and _same(key, access["secret"]):
+                return Viewer("referee", table)
+            if door == "s" and _same(key.upper(), access["code"]):
+                return Viewer("screen", table)
+            if door == "j" and _same(key.upper(), access["code"]):
+                token = request.cookies.get(_COOKIE, "")
+                return Viewer("player", table, token if _TOKEN.fullmatch(token) else "")
+        first = self._tables[0]
+        if door == "s" and _same(key.upper(), first.access.now["hall_code"]):
+            return Viewer("hall", first)
+        return None
+
+    def _admit(self, request: Request) -> Viewer:
+        """Whose link this is. After too many wrong codes, an address must wait even with a right
+        one, or its guesses would not be slowed. The referee and seated phones never wait."""
+        viewer, address = self._find(request), request.client.host if request.client else ""
+        if viewer and (
+            viewer.page == "referee" or viewer.phone in viewer.table.access.now["phones"]
+        ):
+            return viewer
+        if self._wrong_codes.is_spent(address):
+            raise HTTPException(429, "Too many wrong codes. Wait a minute, and try again.")
+        if viewer is None:
+            self._wrong_codes.use(address, request.path_params["key"].upper())
+            raise HTTPException(404, "That code or link is wrong, or the referee has replaced it.")
+        return viewer
+
+    def _referees_table(self, request: Request) -> ServedTable:
+        viewer = self._admit(request)
+        if viewer.page != "referee":
+            raise HTTPException(403, "Only the referee's page can do that.")
+        return viewer.table
+
+    def _feed(self, viewer: Viewer) -> Feed:
+        tables = self._tables if viewer.page == "hall" else [viewer.table]
+        return self.streams.feed(viewer, Feed(tables, partial(self._draw, viewer)))
+
+    def _draw(self, viewer: Viewer) -> Markup:
+        table = viewer.table
+        match viewer.page:
+            case "referee":
+                return referee_page.page(table, table.now)
+            case "screen":
+                return public_pages.screen(table, table.now)
+            case "hall":
+                return public_pages.hall(self._tables)
+            case "player":
+                return public_pages.phone(table, table.now, viewer.phone)
+
+    async def _front_door(self, request: Request) -> Response:
+        code = re.sub("[^A-Z]", "", request.query_params.get("code", "").upper())
+        if code:
+            door = "s" if "screen" in request.query_params else "j"
+            return RedirectResponse(f"/{door}/{code}", 303)
+        return HTMLResponse(render("door", message=""))
+
+    async def _page(self, request: Request) -> Response:
+        viewer = self._admit(request)
+        joining = f"/j/{viewer.table.access.now['code']}"
+        if viewer.page == "player" and request.url.path != joining:  # the cookie's path is exact
+            return RedirectResponse(joining, 303)
+        await run_in_threadpool(viewer.table.catch_up)
+        frame = await self._feed(viewer).latest()
+        title = _TITLES[viewer.page]
+        page = render("page", page=viewer.page, title=title, frame=frame, clock=time.time())
+        response = HTMLResponse(page)
+        if viewer.page == "player":
+            token = viewer.phone or new_token()
+            response.set_cookie(_COOKIE, token, _COOKIE_SECONDS, path=joining, httponly=True)
+        return response
+
+    async def _events(self, request: Request) -> Response:
+        viewer = self._admit(request)
+        referees = viewer.page == "referee"
+        most = guard.MOST_REFEREE_STREAMS if referees else guard.MOST_STREAMS
+        if self.streams.count(referees) >= most:
+            raise HTTPException(503, f"{most} pages are open, which is the limit.")
+        secret = viewer.table.access.now["secret"]  # new links replace it and the codes together
+        return self.streams.response(
+            viewer, self._feed(viewer), lambda: viewer.table.access.now["secret"] == secret
+        )
+
+    async def _tap(self, request: Request) -> Response:
+        viewer = self._admit(request)
+        table, obey = viewer.table, self._obeyer(viewer, request)
+        tap = Tap(await guard.body_of(request))
+        try:
+            await run_in_threadpool(obey, tap)
+        except RefereeError as error:
+            frame = await self._feed(viewer).latest()
+            message = str(error) if viewer.page == "referee" else _without_paths(table, error)
+            refusal = {"message": message, "version": frame.version, "html": frame.html}
+            return JSONResponse(refusal, 409 if isinstance(error, Stale) else 422)
+        if viewer.page == "referee" and self._find(request) is None:
+            return JSONResponse({"location": f"/r/{table.access.now['secret']}"})
+        return JSONResponse({"version": table.now.version})
+
+    def _obeyer(self, viewer: Viewer, request: Request) -> Callable[[Tap], None]:
+        if viewer.page == "referee":
+            return partial(referee_taps.obey, viewer.table)
+        if viewer.page != "player":
+            raise HTTPException(403, "A screen only shows the game.")
+        if not viewer.phone:
+            raise HTTPException(403, "Allow cookies for this page and reload it, to keep a seat.")
+        seat = viewer.table.now.seated.get(viewer.phone)
+        sender = (viewer.table, seat, None if seat else request.client and request.client.host)
+        if self._taps.is_spent(sender):
+            raise HTTPException(429, "That was too many taps at once; try again.")
+        self._taps.use(sender, object())
+        return partial(player_taps.obey, viewer.table, viewer.phone)
+
+    async def _tile(self, request: Request) -> Response:
+        now, name = self._referees_table(request).now, request.path_params["tile"]
+        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, now, name))
+
+    async def _download(self, request: Request) -> Response:
+        table, name = self._referees_table(request), request.path_params["name"]
+        return await run_in_threadpool(downloads.download, table, name)
+
+
+def _same(given: str, secret: str) -> bool:
+    return given.isascii() and compare_digest(given, secret)
+
+
+def _without_paths(table: ServedTable, error: RefereeError) -> str:
+    path = table.session.path
+    names = (path.name, path.resolve().name)
+    if table.now.trouble or any(name in str(error) for name in names):
+        return "The referee's laptop cannot use the session just now, so nothing was sent."
+    return str(error)
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    """A plain message. An error of ours says nothing of itself, since anybody may have met it."""
+    status, message = 500, "Something went wrong in referee itself. The session is safe."
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, RefereeError):
+        status, message = 422, str(error)
+    if request.method == "POST":
+        return JSONResponse({"message": message}, status)
+    return HTMLResponse(render("door", message=message), status)

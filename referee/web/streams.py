@@ -1,0 +1,146 @@
+"""Keeping open pages up to date. A state is drawn once for each audience, whoever is listening."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+from threading import Lock
+from typing import Literal, NamedTuple
+
+from markupsafe import Markup
+from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.concurrency import run_in_threadpool
+
+from referee.web.tables import ServedTable
+
+HEARTBEAT_SECONDS = 5
+_STALLED_SECONDS = 30
+
+
+class Viewer(NamedTuple):
+    """An audience. All of its pages are sent the same bytes."""
+
+    page: Literal["referee", "screen", "hall", "player"]
+    table: ServedTable
+    phone: str = ""
+
+
+class Frame(NamedTuple):
+    version: int
+    html: Markup
+    event: bytes
+
+
+class Feed:
+    """What one audience sees of some tables."""
+
+    def __init__(self, tables: Sequence[ServedTable], draw: Callable[[], Markup]) -> None:
+        self.tables = tables
+        self.listeners: set[asyncio.Event] = set()
+        self._draw = draw
+        self._lock = Lock()
+        self._frame = Frame(-1, Markup(), b"")
+        self._drawn_for: object = None
+
+    def _versions(self) -> list[int]:
+        return [table.now.version for table in self.tables]
+
+    def frame(self) -> Frame:
+        """The present state, drawn if it has not been. It blocks."""
+        with self._lock:
+            if (versions := self._versions()) != self._drawn_for:
+                html, version = self._draw(), max(versions)
+                data = json.dumps({"version": version, "html": html}, ensure_ascii=False)
+                self._frame = Frame(version, html, f"data: {data}\n\n".encode())
+                self._drawn_for = versions
+            return self._frame
+
+    async def latest(self) -> Frame:
+        if self._versions() == self._drawn_for:
+            return self._frame
+        return await run_in_threadpool(self.frame)
+
+    def wake(self) -> None:
+        for listener in self.listeners:
+            listener.set()
+
+
+class Streams:
+    """The open streams of one server. All but `changed` is called on its event loop."""
+
+    def __init__(self) -> None:
+        self.closing = False
+        self._feeds: dict[Viewer, Feed] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def count(self, referees: bool) -> int:
+        """How many streams are open to the referee's pages, or to all the others."""
+        return sum(
+            len(feed.listeners)
+            for viewer, feed in self._feeds.items()
+            if (viewer.page == "referee") == referees
+        )
+
+    def feed(self, viewer: Viewer, otherwise: Feed) -> Feed:
+        """The feed that this audience's open pages share, if it has any."""
+        return self._feeds.get(viewer, otherwise)
+
+    def changed(self, table: ServedTable) -> None:
+        """Have a table's pages sent its new state. Any thread may call it."""
+        screen = self._feeds.get(Viewer("screen", table))
+        if screen:
+            screen.frame()  # here, so that no screen has to ask for a thread
+        self._soon(lambda: self._wake(table))
+
+    def close(self) -> None:
+        self.closing = True
+        self._soon(lambda: self._wake(None))
+
+    def _soon(self, call: Callable[[], None]) -> None:
+        if self._loop:
+            with suppress(RuntimeError):  # the server has stopped
+                self._loop.call_soon_threadsafe(call)
+
+    def _wake(self, table: ServedTable | None) -> None:
+        for feed in self._feeds.values():
+            if table is None or table in feed.tables:
+                feed.wake()
+
+    def response(
+        self, viewer: Viewer, feed: Feed, admitted: Callable[[], bool]
+    ) -> EventSourceResponse:
+        return EventSourceResponse(
+            self._events(viewer, feed, admitted),
+            ping=HEARTBEAT_SECONDS,
+            ping_message_factory=_heartbeat,
+            send_timeout=_STALLED_SECONDS,
+        )
+
+    async def _events(
+        self, viewer: Viewer, feed: Feed, admitted: Callable[[], bool]
+    ) -> AsyncIterator[bytes]:
+        """A slow page is sent only the latest state when it is ready, and holds nobody up."""
+        self._loop = asyncio.get_running_loop()
+        feed, woken, sent = self._feeds.setdefault(viewer, feed), asyncio.Event(), None
+        feed.listeners.add(woken)
+        try:
+            yield _heartbeat().encode()
+            while not self.closing:
+                woken.clear()
+                frame = await feed.latest()
+                if not admitted():
+                    return
+                if frame.html != sent:
+                    sent = frame.html
+                    yield frame.event
+                await woken.wait()
+        finally:
+            feed.listeners.discard(woken)
+            if not feed.listeners:
+                del self._feeds[viewer]
+
+
+def _heartbeat() -> ServerSentEvent:
+    """It carries the server's clock, by which every page counts down the timer."""
+    return ServerSentEvent(str(time.time()), event="clock")

@@ -1,0 +1,68 @@
+"""What a page sends when it is tapped, and the answer to a prompt that this amounts to."""
+
+from hashlib import blake2s
+from typing import Any
+from urllib.parse import parse_qs
+
+from referee.core.errors import BadInput
+from referee.core.fields import Prompt, Takes
+from referee.core.moves import Move
+
+_MOST_FIELDS = 500
+
+
+class Tap:
+    """A submitted form."""
+
+    def __init__(self, body: bytes) -> None:
+        try:
+            self._fields = parse_qs(
+                body.decode(), True, True, errors="strict", max_num_fields=_MOST_FIELDS
+            )
+        except ValueError:
+            raise BadInput("That request is not a form from this page.") from None
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._fields
+
+    def __getitem__(self, name: str) -> str:
+        """A field's text, which is empty if it was not sent."""
+        return self._fields.get(name, [""])[-1].replace("\r\n", "\n")
+
+    def every(self, name: str) -> list[str]:
+        return self._fields.get(name, [])
+
+
+def handle(thing: object) -> str:
+    """What a page sends to name a choice, a seat or a phone, in place of the thing itself."""
+    return blake2s(ascii(str(thing)).encode(), digest_size=8).hexdigest()
+
+
+def move_handle(move: Move) -> str:
+    return handle((move.kind, dict(move.given), move.target))
+
+
+def answer_in(tap: Tap, prompt: Prompt) -> Any:
+    if prompt.many and prompt.options:
+        return [_chosen(prompt, each) for each in tap.every("choice")]
+    if "choice" in tap:
+        return _chosen(prompt, tap["choice"])
+    if "keep" in tap and prompt.suggested is not None:
+        return prompt.suggested
+    if prompt.takes is Takes.FILE and ("skip" not in tap or tap["answer"]):
+        raise BadInput("A page cannot name a file; choose from the list, or use the terminal.")
+    if "die" in tap:
+        modifier = tap["modifier"].strip()
+        if modifier in ("", "0"):
+            return tap["die"]
+        return tap["die"] + ("+" if modifier[0].isdigit() else "") + modifier
+    if typed := tap["answer"].strip():
+        return typed
+    return "" if prompt.default is None else prompt.default
+
+
+def _chosen(prompt: Prompt, sent: str) -> Any:
+    for option in prompt.options:
+        if handle(option.value) == sent:
+            return option.value
+    raise BadInput("That is not one of the choices.")
