@@ -1,18 +1,13 @@
-"""The guided table's key for the TV and phones: it starts `referee serve`, and shows the links.
-
-The server is a process of its own, so that no page can slow the keyboard or print over the table.
-"""
+"""The guided table's key for the TV and phones: it starts the server, and shows the links."""
 
 import io
-import json
 import os
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from referee.core import values
 from referee.core.display import visible
 from referee.core.errors import BadInput
 from referee.core.fields import Option
@@ -21,6 +16,9 @@ from referee.terminal.layout import Layout
 from referee.terminal.table_state import TableState
 from referee.terminal.table_walks import choose
 from referee.terminal.viewport import Viewport
+
+if TYPE_CHECKING:
+    from referee.web.server import Server
 
 _REACH = (
     Option(False, "This laptop only, and a TV that is plugged into it", "l"),
@@ -32,42 +30,6 @@ _ON_A_NETWORK = (
     "that it is on this Wi-Fi and not a guest one, that no VPN is on, and that the firewall lets "
     "referee in."
 )
-_SECONDS_TO_STOP = 3
-
-
-class Server:
-    """`referee serve` for one session, from the moment that it is listening."""
-
-    def __init__(self, path: Path, lan: bool) -> None:
-        self.path, self.lan = path, lan
-        words = [sys.executable, "-P", "-m", "referee", "serve", str(path.absolute()), "--json"]
-        if lan:
-            words.append("--lan")
-        if port := os.environ.get("REFEREE_PORT"):
-            words += ["--port", port]
-        with tempfile.TemporaryFile("w+", encoding="utf-8") as complaints:
-            self._process = subprocess.Popen(
-                words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints
-            )
-            assert self._process.stdout
-            announcement = self._process.stdout.readline()
-            if not announcement:
-                self.stop()
-                complaints.seek(0)
-                reason = complaints.read().strip().removeprefix("Error: ")
-                raise BadInput(f"The server did not start. {reason}")
-        self.links: dict[str, str] = json.loads(announcement)["tables"][0]
-
-    @property
-    def running(self) -> bool:
-        return self._process.poll() is None
-
-    def stop(self) -> None:
-        self._process.terminate()
-        try:
-            self._process.communicate(timeout=_SECONDS_TO_STOP)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
 
 
 def qr_code(url: str) -> list[Text]:
@@ -79,12 +41,28 @@ def qr_code(url: str) -> list[Text]:
     return [Text(line, "bright_white on black") for line in drawing.getvalue().splitlines()]
 
 
+def _started(path: Path, lan: bool) -> "Server":
+    from referee.web.server import Server  # slow to import, and many nights never need it
+
+    port = os.environ.get("REFEREE_PORT")
+    try:
+        return Server([path], lan, values.whole(0, 65535)(port) if port else None)
+    except BadInput as error:
+        raise BadInput(f"The server did not start. {error}") from None
+
+
+def _url(server: "Server", page: str) -> str:
+    """A page's link as it is now: the referee's page can issue new ones."""
+    return str(server.links()[0]._asdict()[page])
+
+
 class Screens:
     """The server that this table has started, if it has."""
 
     def __init__(self, table: TableState) -> None:
         self._table = table
         self._server: Server | None = None
+        self._served: Path | None = None
 
     def stop(self) -> None:
         if self._server:
@@ -96,15 +74,13 @@ class Screens:
         session = self._table.session
         if session is None:
             raise BadInput("The TV and phones need a session: press `:` and type `new`.")
-        server = self._server
-        if not (server and server.running and server.path == session.path):
+        if self._server is None or self._served != session.path:
             lan = choose(self._table, "Who may open the pages?", _REACH)
             self.stop()
-            output.redraw([Text("Starting the server…")], output.console())
-            server = self._server = Server(session.path, lan)
-        self._browse(server)
+            self._server, self._served = _started(session.path, lan), session.path
+        self._browse(self._server)
 
-    def _browse(self, server: Server) -> None:
+    def _browse(self, server: "Server") -> None:
         view, coded = Viewport(), "join"
         pages = dict(zip("123", _PAGES, strict=True))
         keys = {"1 2 3": "QR code"} if server.lan else {}
@@ -113,7 +89,7 @@ class Screens:
         def body(layout: Layout) -> list[Text]:
             lines = [self._link(server, key, page, coded) for key, page in pages.items()]
             if server.lan:
-                lines += qr_code(server.links[coded]) + layout.wrapped(Text(_ON_A_NETWORK, "dim"))
+                lines += qr_code(_url(server, coded)) + layout.wrapped(Text(_ON_A_NETWORK, "dim"))
             return lines
 
         while True:
@@ -128,8 +104,8 @@ class Screens:
             elif not view.move(key):
                 return
 
-    def _link(self, server: Server, key: str, page: str, coded: str) -> Text:
-        url = visible(server.links[page])
+    def _link(self, server: "Server", key: str, page: str, coded: str) -> Text:
+        url = visible(_url(server, page))
         if page == "referee" and self._table.hiding and coded != page:
             url = f"hidden from the players; press {key} to show it"
         style = "bold" if server.lan and page == coded else ""
