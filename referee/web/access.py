@@ -114,10 +114,12 @@ def seating(access: Access, game: str, sides: Sequence[SideScore]) -> dict[str, 
         for token, phone in phones.items()
         if phone["seats"].get(game) in seats
     }
-    free = {side.name: side.seat for side in sides if side.seat not in seated.values()}
-    for token, phone in phones.items():
-        if token not in seated and phone["name"] in free:
-            seated[token] = free[phone["name"]]
+    named = {phone["name"]: token for token, phone in phones.items() if phone["name"]}
+    for side in sides:
+        # A team is shown with its part in brackets after its own name.
+        token = named.get(side.name) or named.get(side.name.rpartition(" (")[0])
+        if token and token not in seated and side.seat not in seated.values():
+            seated[token] = side.seat
     return seated
 
 
