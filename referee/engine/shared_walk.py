@@ -67,7 +67,15 @@ class SharedWalk(Walkthrough):
         return self._shared(lambda: Walkthrough.back(self, to))
 
     def take_offer(self, name: str, to: str | None = None) -> Prompt | Done:
-        return self._shared(lambda: Walkthrough.take_offer(self, name, to))
+        """If it leads straight back to the same prompt, the seat's reply to that still stands."""
+        with self._board.session.writing():
+            before, proposal = self.current, self.proposal()
+            step = self._shared(lambda: Walkthrough.take_offer(self, name, to))
+            same = isinstance(before, Prompt) and isinstance(step, Prompt) and before.name == step.name
+            if proposal and same:
+                with self._board.changing() as notices:
+                    notices["proposals"].append({**proposal, "prompt": self.prompt_id})
+            return step
 
     def proposal(self) -> Proposal | None:
         """What the open prompt's seat has sent for it, if anything."""

@@ -3,11 +3,11 @@
 import io
 import json
 import os
-import time
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from time import sleep
 
 import segno
 from rich.text import Text
@@ -22,6 +22,7 @@ from referee.web.server import Server
 
 _POLL_SECONDS = 0.2
 _QR_GAP = 4
+_PLAIN_HTTP = "The traffic is plain HTTP: use it only on a network that you trust."
 
 
 def sessions_to_serve(night: SessionCall, named: Sequence[str]) -> list[Path]:
@@ -50,7 +51,7 @@ def keep_serving(server: Server, as_json: bool, open_browser: bool) -> None:
             if open_browser:
                 webbrowser.open(printed[0].referee)
             while True:
-                time.sleep(_POLL_SECONDS)
+                sleep(_POLL_SECONDS)
                 if server.links() != printed:
                     printed = server.links()
                     _announce(server, as_json)
@@ -69,9 +70,6 @@ def _announce(server: Server, as_json: bool) -> None:
         lines = [*_announcement(server, screen.width), Text("Ctrl-C stops the server.", "dim")]
         output.print_lines(lines, screen)
     output.flush()
-
-
-_PLAIN_HTTP = "The traffic is plain HTTP: use it only on a network that you trust."
 
 
 def _announcement(server: Server, width: int) -> list[Text]:

@@ -53,7 +53,7 @@ def _unit(unit: MapUnit) -> str:
     if unit.facing:
         turn = 60 * get_args(Direction).index(unit.facing)
         parts.insert(0, f'<use href="#facing" transform="rotate({turn})"/>')
-    parts.append(f'<text y="15" class="stats">{unit.health}·{unit.supply}</text>')
+    parts.append(f'<text y="14" class="stats">{unit.health}·{unit.supply}</text>')
     if unit.yet_to_act:
         parts.append('<use href="#idle"/>')
     if unit.low_supply:

@@ -35,7 +35,7 @@ def _is_offered(command: AnyCommand) -> bool:
 def label(command: AnyCommand) -> str:
     words = command.kind.split(".")
     if words[0] in games.GAMES:
-        words = words[1:]
+        words = [words[1], "the game"] if words[1] in ("start", "end") else words[1:]
     return (getattr(command, "label", "") or " ".join(words).replace("-", " ")).capitalize()
 
 
@@ -49,6 +49,12 @@ def for_the_game(now: Standing) -> list[AnyCommand]:
         return []
     commands = games.load(now.scene.game).commands
     return [command for command in commands if command.key and not _starts(command)]
+
+
+def is_off_the_map(command: AnyCommand) -> bool:
+    """Whether play on a map needs a button for this command, since no tile leads to it."""
+    on_a_tile = any(field.takes is Takes.TILE for field in command.fields)
+    return command.use is Use.TRACKS and not on_a_tile and not command.kind.endswith(".end")
 
 
 def _starts(command: AnyCommand) -> bool:

@@ -17,7 +17,7 @@ from referee.session.store import Session
 from referee.web import menus
 from referee.web.access import Draft, new_token, phone_of
 from referee.web.tables import FRONT_END, ServedTable, Standing
-from referee.web.taps import Tap, answer_in, handle, move_handle
+from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
 
 class Drafting(NamedTuple):
@@ -31,7 +31,7 @@ class Drafting(NamedTuple):
 
 def obey(table: ServedTable, token: str, tap: Tap) -> None:
     if tap["act"] not in _ACTS:
-        raise BadInput("That request is not a form from this page.")
+        raise BadForm
     with table.acting() as now:
         _ACTS[tap["act"]](table, now, token, tap)
 

@@ -99,14 +99,15 @@ def phone(table: ServedTable, now: Standing, token: str) -> Markup:
         name = own["name"] if own else ""
         return render("lobby", shown=shown, name=name, taken=set(seated.values()), asked=asked)
 
-    prompt, prompt_id, title, sent = shown.scene.own_prompt, "", "", None
+    prompt, sent = shown.scene.own_prompt, None
+    prompt_id = walk = title = ""
     if prompt and now.scene.playing:
-        prompt_id = now.scene.playing.prompt_id
+        prompt_id, walk = now.scene.playing.prompt_id, now.scene.playing.id
         sent = now.reply_to(prompt_id)
     # What somebody is typing keeps the page, even if a roll is called for meanwhile.
     if begun := drafting(table.session, now, token):
         prompt, prompt_id = prompt_for(begun.prompt, seat), begun.draft["id"]
-        title, sent = begun.move.label, None
+        walk, title, sent = prompt_id, begun.move.label, None
     declined, last = now.notices.get("declined", {}).get(seat), now.history.last_number
     return render(
         "player",
@@ -116,6 +117,7 @@ def phone(table: ServedTable, now: Standing, token: str) -> Markup:
         name=own["name"] if own else "",
         prompt=None if sent else prompt,
         prompt_id=prompt_id,
+        walk=walk,
         draft_title=title,
         sent=sent,
         moves=menus.seat_moves(now, seat),

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from referee import games
 from referee.commands.catalog import CATALOG
+from referee.core.audience import REFEREE
 from referee.core.display import Block
 from referee.core.errors import BadInput, EventsLost
 from referee.core.fields import Prompt, Takes
@@ -29,6 +30,7 @@ class Asking(NamedTuple):
     """The open prompt, with all that the referee is shown around it."""
 
     id: str
+    walk: str
     command: AnyCommand
     prompt: Prompt
     intro: Sequence[Block]
@@ -49,7 +51,9 @@ class Latest(NamedTuple):
 
 
 def page(table: ServedTable, now: Standing) -> Markup:
-    panel = table.panel if table.panel.at == now.history.last_number else Panel()
+    panel = table.panel
+    if panel.done and panel.at != now.history.last_number:
+        panel = Panel()
     asking = _asking(table, now, now.scene.walks[0]) if now.scene.walks else None
     looked_up = panel.done.result if panel.done and not panel.done.event else None
     options_of = CATALOG.find(panel.name)
@@ -84,8 +88,10 @@ def _latest(now: Standing, panel: Panel) -> Latest | None:
         result, event = panel.done.result, panel.done.event
     if result is None:
         return None
-    on_board = now.scene.board.blocks if now.scene.board else ()
-    return Latest(result, [b for b in without_board(result.blocks) if b not in on_board], event)
+    board = now.scene.board.blocks if now.scene.board else ()
+    on_board = [block._replace(audience=REFEREE) for block in board]
+    own = [b for b in without_board(result.blocks) if b._replace(audience=REFEREE) not in on_board]
+    return Latest(result, own, event)
 
 
 def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | None:
@@ -98,10 +104,15 @@ def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | Non
     answers = {**walk.request.given, **walk.answers}
     return Asking(
         id=walk.prompt_id,
+        walk=walk.id,
         command=command,
         prompt=prompt,
         intro=without_board(prompt.intro),
-        so_far=[(f.label, answers[f.name]) for f in command.fields if answers.get(f.name)],
+        so_far=[
+            (field.label, answer)
+            for field in command.fields
+            if (answer := answers.get(field.name)) and answer is not True
+        ],
         confirm=prompt.takes is Takes.ROLL and menus.is_last_roll(table.session, walk),
         proposal=proposal,
         can_take=answer is not None,

@@ -17,7 +17,7 @@ from referee.engine.walkthrough import Done
 from referee.session.store import Session
 from referee.web import menus
 from referee.web.tables import FRONT_END, Panel, ServedTable, Standing
-from referee.web.taps import Tap, answer_in, handle, move_handle
+from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
 _read_seconds = values.whole(0, 3600)
 
@@ -27,7 +27,7 @@ def obey(table: ServedTable, tap: Tap) -> None:
         _rescue(table)
         return
     if tap["act"] not in _ACTS:
-        raise BadInput("That request is not a form from this page.")
+        raise BadForm
     with table.acting() as now:
         try:
             _ACTS[tap["act"]](table, now, tap)
@@ -35,7 +35,10 @@ def obey(table: ServedTable, tap: Tap) -> None:
             table.panel = Panel()
 
 
-def _require_current(now: Standing, tap: Tap) -> None:
+def _require_current(table: ServedTable, tap: Tap) -> None:
+    now = table.now
+    if now.trouble and now.history.last_number != table.session.history.last_number:
+        raise now.trouble
     if tap["at"] != now.at:
         raise Stale("The game had already moved on, so that tap did nothing.")
 
@@ -52,7 +55,7 @@ def _start(table: ServedTable, command: AnyCommand, given: Mapping[str, Any]) ->
 
 
 def _begin(table: ServedTable, now: Standing, tap: Tap) -> None:
-    _require_current(now, tap)
+    _require_current(table, tap)
     command = menus.command_named(tap["kind"])
     given: dict[str, Any] = {}
     for field in menus.option_fields(command):
@@ -62,7 +65,7 @@ def _begin(table: ServedTable, now: Standing, tap: Tap) -> None:
 
 
 def _make_move(table: ServedTable, now: Standing, tap: Tap) -> None:
-    _require_current(now, tap)
+    _require_current(table, tap)
     moves: Sequence[Move] = menus.follow_ups(now)
     if "tile" in tap:
         moves = menus.tile_moves(now, tap["tile"])
@@ -77,7 +80,7 @@ def _make_move(table: ServedTable, now: Standing, tap: Tap) -> None:
 def _answer(table: ServedTable, now: Standing, tap: Tap) -> None:
     """Any button of a prompt. The dice that are ready on the page begin their command too."""
     if "kind" in tap:
-        _require_current(now, tap)
+        _require_current(table, tap)
         walk = _start(table, menus.command_named(tap["kind"]), {})
     else:
         walk = _open_walk(now, tap["prompt"])
@@ -118,12 +121,12 @@ def _open_panel(table: ServedTable, now: Standing, tap: Tap) -> None:
     name = tap["panel"]
     if name not in ("", "more", "games", "phones"):
         menus.command_named(name)
-    table.panel = Panel(name=name, at=now.history.last_number)
+    table.panel = Panel(name=name)
 
 
 def _set_timer(table: ServedTable, now: Standing, tap: Tap) -> None:
     """Time the present moment and every question from now on or, with 0 seconds, stop."""
-    _require_current(now, tap)
+    _require_current(table, tap)
     seconds = _read_seconds(tap["seconds"])
     with table.access.changing() as access:
         access["timer_seconds"] = seconds

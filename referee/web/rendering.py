@@ -64,6 +64,7 @@ def _environment() -> Environment:
         "seconds_left": _seconds_left,
         "shortened": shortened,
     }
+    environment.tests["off_the_map"] = menus.is_off_the_map
     return environment
 
 

@@ -20,7 +20,7 @@ from referee.web.access import new_token
 from referee.web.rendering import render, script, stylesheet
 from referee.web.streams import Feed, Streams, Viewer
 from referee.web.tables import ServedTable
-from referee.web.taps import Tap
+from referee.web.taps import BadForm, Tap
 
 _COOKIE = "phone"
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -191,9 +191,10 @@ def _without_paths(table: ServedTable, error: RefereeError) -> str:
 def _refusal(request: Request, error: Exception) -> Response:
     """A plain message. An error of ours says nothing of itself, since anybody may have met it."""
     status, message = 500, "Something went wrong in referee itself. The session is safe."
+    referees = request.url.path.startswith("/r/")
     if isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
-    elif isinstance(error, RefereeError):
+    elif isinstance(error, BadForm) or (referees and isinstance(error, RefereeError)):
         status, message = 422, str(error)
     if request.method == "POST":
         return JSONResponse({"message": message}, status)

@@ -89,9 +89,11 @@ class Streams:
     def changed(self, table: ServedTable) -> None:
         """Have a table's pages sent its new state. Any thread may call it."""
         screen = self._feeds.get(Viewer("screen", table))
-        if screen:
-            screen.frame()  # here, so that no screen has to ask for a thread
-        self._soon(lambda: self._wake(table))
+        try:
+            if screen:
+                screen.frame()  # here, so that no screen has to ask for a thread
+        finally:
+            self._soon(lambda: self._wake(table))
 
     def close(self) -> None:
         self.closing = True

@@ -31,9 +31,10 @@ class Links(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """What the referee has asked to look at. It is no part of the game, and an event closes it."""
+    """What the referee has asked to look at. It is no part of the game."""
 
     done: Done | None = None
+    """What came of the page's last command. It is shown until there is an event after `at`."""
     name: str = ""
     """Otherwise "more", "games", "phones", or the kind of the command whose options are open."""
     at: int = -1

@@ -11,6 +11,11 @@ from referee.core.moves import Move
 _MOST_FIELDS = 500
 
 
+class BadForm(BadInput):
+    def __init__(self) -> None:
+        super().__init__("That request is not a form from this page.")
+
+
 class Tap:
     """A submitted form."""
 
@@ -20,7 +25,7 @@ class Tap:
                 body.decode(), True, True, errors="strict", max_num_fields=_MOST_FIELDS
             )
         except ValueError:
-            raise BadInput("That request is not a form from this page.") from None
+            raise BadForm from None
 
     def __contains__(self, name: str) -> bool:
         return name in self._fields

@@ -8,6 +8,7 @@ const MESSAGE_MS = 6000;
 const COUNT_MS = 900;
 const DRAG_PX = 8;
 const MOST_ZOOM = 8;
+const OWN_ATTRIBUTES = ["open", "data-settling"]; // set here, and so kept through an update
 
 /** @typedef {{version?: number, html?: string, message?: string, location?: string}} Reply */
 
@@ -96,7 +97,7 @@ function morph(old, wanted) {
   const counts = old.hasAttribute("data-count") && wanted.hasAttribute("data-count");
   if (old.hasAttribute("data-own")) return;
   for (const name of old.getAttributeNames()) {
-    if (!wanted.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+    if (!wanted.hasAttribute(name) && !OWN_ATTRIBUTES.includes(name)) old.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -137,9 +138,18 @@ function settling(change) {
   };
   const before = new Map(all("form button").map((button) => [button, described(button)]));
   change();
-  const unsettled = all("form button").filter((each) => before.get(each) !== described(each));
-  for (const button of unsettled) button.classList.add("settling");
-  setTimeout(() => unsettled.forEach((button) => button.classList.remove("settling")), SETTLE_MS);
+  settle(all("form button").filter((button) => before.get(button) !== described(button)));
+}
+
+let settlings = 0;
+
+/** Have some elements ignore taps for a moment. @param {HTMLElement[]} elements */
+function settle(elements) {
+  const mark = String(++settlings);
+  for (const element of elements) element.dataset.settling = mark;
+  setTimeout(() => {
+    for (const element of all(`[data-settling="${mark}"]`)) delete element.dataset.settling;
+  }, SETTLE_MS);
 }
 
 /** Shrink a screen until all of it is in view. */
@@ -239,6 +249,7 @@ let sending = false;
 async function send(form, button) {
   if (sending) return;
   sending = true;
+  settle(all("form button, #map")); // so a double tap is one tap, however quick the server is
   const body = new URLSearchParams();
   new FormData(form).forEach((value, name) => body.append(name, String(value)));
   if (button instanceof HTMLButtonElement && button.name) body.append(button.name, button.value);
@@ -381,19 +392,16 @@ function tapTile(tile) {
     send(field.form, null);
   } else if (!move) {
     aimed = "";
-    choose(tile === chosen && performance.now() > orderedAt + SETTLE_MS ? "" : tile);
+    choose(tile === chosen ? "" : tile);
   } else if (tile === aimed || !(move.classList.contains("preview") || others.length)) {
     if (!move.classList.contains("preview")) chosen = tile; // the card follows the unit
     aimed = "";
-    orderedAt = performance.now();
     all("button", move)[0]?.click();
   } else {
     aimed = tile;
     lightUp();
   }
 }
-
-let orderedAt = 0;
 
 /** @param {number} right @param {number} down in pixels */
 function pan(right, down) {
