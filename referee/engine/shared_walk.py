@@ -71,7 +71,9 @@ class SharedWalk(Walkthrough):
         with self._board.session.writing():
             before, proposal = self.current, self.proposal()
             step = self._shared(lambda: Walkthrough.take_offer(self, name, to))
-            same = isinstance(before, Prompt) and isinstance(step, Prompt) and before.name == step.name
+            same = (
+                isinstance(before, Prompt) and isinstance(step, Prompt) and before.name == step.name
+            )
             if proposal and same:
                 with self._board.changing() as notices:
                     notices["proposals"].append({**proposal, "prompt": self.prompt_id})

@@ -48,7 +48,9 @@ def serve(night: SessionCall) -> Result:
     port = call.value(PORT, DEFAULT_PORT)
     server = Server(sessions_to_serve(night, call.value(FILES) or ()), call.value(LAN, False), port)
     keep_serving(server, night.options.json, call.value(OPEN, False))
-    raise SystemExit(0)  # it has printed all that it has to say, in JSON too
+    if night.options.json:
+        raise SystemExit(0)  # its JSON has been printed already
+    return Result("Stopped. Everything is saved.")
 
 
 COMMANDS = (

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from referee.core.display import visible
 from referee.core.errors import BadInput
-from referee.engine.requests import Request, SessionCall
+from referee.engine.requests import FrontEnd, Request, SessionCall
 from referee.engine.walkthrough import carry_out
 from referee.session.finding import session_path
 from referee.terminal import output
@@ -38,7 +38,7 @@ def sessions_to_serve(night: SessionCall, named: Sequence[str]) -> list[Path]:
         return [Path(name) for name in named]
     path = session_path(options.session)
     if not os.path.lexists(path):
-        carry_out(night.front_end, None, Request(night.catalog["new"], {"file": str(path)}))
+        carry_out(FrontEnd(night.catalog), None, Request(night.catalog["new"], {"file": str(path)}))
     return [path]
 
 

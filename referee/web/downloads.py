@@ -21,6 +21,7 @@ _TYPES = {
 def download(table: ServedTable, name: str) -> Response:
     if name not in _TYPES:
         raise HTTPException(404, "There is no such download.")
+    table.catch_up()
     text = svg(map_of(table.now)) if name == "map.svg" else _report(table, name.partition(".")[2])
     day = table.now.history.day
     saved_as = f"{day}-{name}" if day else name

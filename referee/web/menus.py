@@ -1,5 +1,6 @@
 """Which commands the referee's page offers. It knows them only as the catalog describes them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -63,7 +64,8 @@ def _starts(command: AnyCommand) -> bool:
 
 def all_commands(session: Session) -> dict[str, list[AnyCommand]]:
     """Every command that can be given from a page, under a heading."""
-    groups = {name.capitalize(): list(games.load(name).commands) for name in games.GAMES}
+    groups: dict[str, Sequence[AnyCommand]]
+    groups = {name.capitalize(): games.load(name).commands for name in games.GAMES}
     groups["The night"] = [command for word in SHARED_WORDS for command in CATALOG.under(word)]
     return {
         title: [each for each in commands if _is_offered(each) and not _needs_file(session, each)]

@@ -102,17 +102,14 @@ def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | Non
     answer = proposals.proposed_answer(prompt, proposal) if proposal else None
     judged = prompt.reply is not None and answer is not None
     answers = {**walk.request.given, **walk.answers}
+    so_far = [(field.label, answers.get(field.name)) for field in command.fields]
     return Asking(
         id=walk.prompt_id,
         walk=walk.id,
         command=command,
         prompt=prompt,
         intro=without_board(prompt.intro),
-        so_far=[
-            (field.label, answer)
-            for field in command.fields
-            if (answer := answers.get(field.name)) and answer is not True
-        ],
+        so_far=[(label, given) for label, given in so_far if given and given is not True],
         confirm=prompt.takes is Takes.ROLL and menus.is_last_roll(table.session, walk),
         proposal=proposal,
         can_take=answer is not None,

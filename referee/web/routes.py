@@ -168,8 +168,9 @@ class Site:
         return partial(player_taps.obey, viewer.table, viewer.phone)
 
     async def _tile(self, request: Request) -> Response:
-        now, name = self._referees_table(request).now, request.path_params["tile"]
-        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, now, name))
+        table, name = self._referees_table(request), request.path_params["tile"]
+        await run_in_threadpool(table.catch_up)
+        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, table.now, name))
 
     async def _download(self, request: Request) -> Response:
         table, name = self._referees_table(request), request.path_params["name"]

@@ -41,7 +41,11 @@ def test_wrong_codes_are_slowed_down_but_not_the_referee_or_a_seated_phone(night
     wrong = [door.get(f"/j/WRONG{n}") for n in range(guard.WRONG_CODES_A_MINUTE + 1)]
     assert "That code or link is wrong" in wrong[0].text
     assert [response.status_code for response in wrong[-2:]] == [404, 429]
-    assert [page.get().status_code for page in (served.tv, phone, served.referee)] == [429, 200, 200]
+    assert [page.get().status_code for page in (served.tv, phone, served.referee)] == [
+        429,
+        200,
+        200,
+    ]
 
 
 def test_new_links_shut_out_the_old_and_free_the_seats(night, served):
@@ -124,7 +128,7 @@ def test_several_tables_have_their_own_links_and_a_screen_for_all(night, served)
     Path("copy").mkdir()
     for name in ("session.toml", ".session.toml.access"):
         shutil.copy(name, "copy")
-    night("quiz start Cy Di --session copy/session.toml")
+    night("quiz start Cy Di --difficulty junior --size small --session copy/session.toml")
     server = Server([Path("session.toml"), Path("copy/session.toml")], port=0)
     try:
         first, second = server.links()
@@ -136,8 +140,18 @@ def test_several_tables_have_their_own_links_and_a_screen_for_all(night, served)
 
 
 def test_the_likeliest_address_comes_first(monkeypatch):
-    adapters = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "en5": "169.254.3.3", "eth0": "10.0.0.4", "wlan0": "192.168.1.20", "v6": ("fe80::1", 0, 0)}
-    found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in adapters.items()]
+    adapters = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "en5": "169.254.3.3",
+        "eth0": "10.0.0.4",
+        "wlan0": "192.168.1.20",
+        "v6": ("fe80::1", 0, 0),
+    }
+    found = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
+        for name, ip in adapters.items()
+    ]
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: found)
     assert addresses.lan_addresses() == ["192.168.1.20", "10.0.0.4", "172.17.0.1"]
 

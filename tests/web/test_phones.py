@@ -118,7 +118,11 @@ def test_no_secret_is_sent_to_the_tv_or_the_other_team(night, served):
     night("situation start --exercise ransomware", "note SECRET-NOTE")
     content = night.events()[0]["inputs"]["content"]
     first, second = content["rounds"][:2]
-    attackers, defenders, nobody = served.phone("Attackers"), served.phone("Defenders"), served.phone()
+    attackers, defenders, nobody = (
+        served.phone("Attackers"),
+        served.phone("Defenders"),
+        served.phone(),
+    )
     public = (served.tv, defenders, nobody)
     steps = [
         lambda: seal(attackers, "SECRET-PLAN"),
@@ -130,6 +134,7 @@ def test_no_secret_is_sent_to_the_tv_or_the_other_team(night, served):
         lambda: served.referee.tap("Cancel", "Undo"),
         lambda: served.referee.tap("Redo", "Note"),
         lambda: served.referee.tap("OK", answer="SECRET-REMARK"),
+        lambda: served.referee.tap("No"),
     ]
     for step in steps:
         step()
@@ -137,12 +142,23 @@ def test_no_secret_is_sent_to_the_tv_or_the_other_team(night, served):
             page.get()
             with page.states() as states:
                 page.received += next(states)
-    never = ["SECRET-NOTE", "SECRET-REMARK", second["brief"][:40], "session.toml", served.links.referee[-32:]]
+    never = [
+        "SECRET-NOTE",
+        "SECRET-REMARK",
+        second["brief"][:40],
+        "session.toml",
+        served.links.referee[-32:],
+    ]
     for page in (*public, attackers):
         assert [secret for secret in never if secret in page.received] == []
     for page in public:
-        assert "SECRET-PLAN" not in page.received and first["attackers_brief"][:40] not in page.received
-    assert "SECRET-PLAN" in attackers.received and first["attackers_brief"][:40] in attackers.received
+        assert (
+            "SECRET-PLAN" not in page.received
+            and first["attackers_brief"][:40] not in page.received
+        )
+    assert (
+        "SECRET-PLAN" in attackers.received and first["attackers_brief"][:40] in attackers.received
+    )
     served.referee.tap("Reveal")
     assert "SECRET-PLAN" in served.tv.text
 
@@ -151,8 +167,16 @@ def test_no_path_of_a_loaded_file_is_sent_to_the_tv(night, served):
     Path("hidden").mkdir()
     for lines in (
         ["hex start skirmish", "hex show -o hidden/map.toml", "hex start hidden/map.toml --again"],
-        ["situation exercises ransomware -o hidden/plot.toml", "situation start --exercise hidden/plot.toml"],
-        ["strike start Ann Bo", "strike cards --save hidden/cards.toml", "strike load hidden/cards.toml"],
+        [
+            "situation exercises ransomware -o hidden/plot.toml",
+            "situation start --exercise hidden/plot.toml",
+        ],
+        [
+            "strike start Ann Bo",
+            "strike card 'Clerk atk=1 hp=2'",
+            "strike cards --save hidden/cards.toml",
+            "strike load hidden/cards.toml",
+        ],
         ["strike start Ann Bo --again --cards hidden/cards.toml"],
     ):
         for line in lines:
@@ -184,14 +208,25 @@ def test_a_reply_outlives_an_offer_that_the_referee_takes_up(night, served, quiz
 
 
 def test_a_typed_answer_is_shown_beside_the_accepted_one(night, served):
-    Path("bank.csv").write_text("question,answer\nCapital of Peru?,Lima\nCapital of Chile?,Santiago\n")
-    night("bank add bank.csv", "quiz start Ann Bo", "quiz unit Ann backend", "quiz unit Bo security")
+    Path("bank.csv").write_text(
+        "question,answer\nCapital of Peru?,Lima\nCapital of Chile?,Santiago\n"
+    )
+    night(
+        "bank add bank.csv",
+        "quiz start Ann Bo --difficulty junior --size small",
+        "quiz unit Ann backend",
+        "quiz unit Bo security",
+    )
     ann = served.phone("Ann")
     served.referee.tap("Attack", "Backend", "Security")
     assert "Type your answer" in ann.refused(ann.form("Send") | {"answer": " "}, 422)
     ann.tap("Send", answer="Quito")
     page = served.referee.text
-    assert "<b>Quito</b>" in page and re.search("Answer: (Lima|Santiago)", page) and "Take it" not in page
+    assert (
+        "<b>Quito</b>" in page
+        and re.search("Answer: (Lima|Santiago)", page)
+        and "Take it" not in page
+    )
     assert not re.search("Lima|Santiago", ann.text + ann.received + served.tv.text)
     served.referee.tap("Wrong")
     assert night.events()[-1]["inputs"]["said"] == {"breach": "Quito"}

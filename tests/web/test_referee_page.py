@@ -27,12 +27,13 @@ def test_a_round_is_two_dice_and_a_confirmation(night, served):
 def test_a_night_runs_from_choosing_a_game_to_the_report(night, served):
     referee = served.referee
     referee.tap("Situation", "No exercise")
-    while "data-prompt" in referee.text and not night.events():
+    while "data-prompt" in referee.text and not served.server.tables[0].now.under_way:
         referee.tap("OK")
     referee.tap("20")
     referee.tap("Confirm", die="1")
     referee.tap("Undo", "Redo", "Note")
     referee.tap("OK", answer="Pizza at nine")
+    referee.tap("No")
     referee.tap("Amend event 2", "Correct it", "Keep 20")
     referee.tap("Confirm", die="19")
     assert kinds(night)[1:] == ["situation.roll", "undo", "redo", "note", "amend"]
@@ -51,17 +52,35 @@ def test_a_night_runs_from_choosing_a_game_to_the_report(night, served):
 
 def test_a_command_takes_its_options_from_a_form(night, served):
     served.referee.tap("More", "Note with options")
-    served.referee.tap("Go", **{"given.text": "Buy dice", "given.action": "yes", "given.owner": "Ann"})
+    served.referee.tap(
+        "Go", **{"given.text": "Buy dice", "given.action": "yes", "given.owner": "Ann"}
+    )
     assert night.events()[-1]["inputs"]["owner"] == "Ann"
 
 
-@pytest.mark.parametrize("game", ["situation start", "strike start Ann Bo", "quiz start Ann Bo", "hex start skirmish"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        "situation start",
+        "strike start Ann Bo",
+        "quiz start Ann Bo --difficulty junior --size small",
+        "hex start skirmish",
+    ],
+)
 def test_every_command_can_be_begun_and_drawn(night, served, game):
     night(game)
     referee, own = served.referee, game.split()[0]
     for command in CATALOG.everything():
         first = command.kind.split(".")[0]
-        if first not in (own, "log", "rules", "status", "about", "actions", "verify") or command.kind.endswith(".end"):
+        if first not in (
+            own,
+            "log",
+            "rules",
+            "status",
+            "about",
+            "actions",
+            "verify",
+        ) or command.kind.endswith(".end"):
             continue
         assert referee.post({"act": "panel", "panel": command.kind}).status_code == 200
         response = referee.post(referee.form("Go"))
@@ -92,7 +111,10 @@ def test_a_page_cannot_name_a_file(night, served):
 def test_a_quiz_answer_is_one_tap_and_the_screen_has_it_only_afterwards(night, served, quiz):
     served.referee.tap("Attack", "Backend", "Security")
     n = re.search(r"Question (\d)", served.tv.text)[1]
-    assert "Backend 1 (Ann) attacks" in served.tv.text and 'aria-current="step">Breach' in served.tv.text
+    assert (
+        "Backend 1 (Ann) attacks" in served.tv.text
+        and 'aria-current="step">Breach' in served.tv.text
+    )
     assert re.search(rf"Answer: .\) right-{n}", served.referee.text)
     assert "nswer: " not in served.tv.received and "answer was" not in served.tv.received
     served.referee.tap("Wrong")

@@ -18,7 +18,9 @@ from tests.web.visiting import Visitor
 @not_on_windows("Ctrl-C cannot be sent as a signal")
 def test_it_starts_a_session_prints_one_line_and_ends_at_ctrl_c_with_a_page_open():
     command = [sys.executable, "-m", "referee", "serve", "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as server:
         try:
             links = json.loads(server.stdout.readline())
             (table,) = links["tables"]
