@@ -41,6 +41,7 @@ function show(reply) {
   settling(() => {
     morphChildren(state, incoming.content);
     redrawMap();
+    bringDeskIntoView();
   });
   afterDrawing();
 }
@@ -169,7 +170,9 @@ function typingKey(field) {
 
 /** What was being typed comes back after a reload. */
 function restoreTyping() {
-  for (const field of /** @type {HTMLInputElement[]} */ (all(".prompt :is(textarea, input:not([type]))"))) {
+  for (const field of /** @type {HTMLInputElement[]} */ (
+    all(".prompt :is(textarea, input:not([type]))")
+  )) {
     const typed = sessionStorage.getItem(typingKey(field));
     if (typed !== null && typed !== field.value) field.value = typed;
   }
@@ -244,6 +247,7 @@ addEventListener("resize", fit);
 // ---- Taps ----
 
 let sending = false;
+let deskWanted = false;
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} button */
 async function send(form, button) {
@@ -251,16 +255,17 @@ async function send(form, button) {
   sending = true;
   settle(all("form button, #map")); // so a double tap is one tap, however quick the server is
   const body = new URLSearchParams();
-  new FormData(form).forEach((value, name) => body.append(name, String(value)));
+  for (const [name, value] of new FormData(form)) body.append(name, String(value));
   if (button instanceof HTMLButtonElement && button.name) body.append(button.name, button.value);
   message.replaceChildren();
+  deskWanted = ["begin", "panel", "answer"].includes(body.get("act") ?? "");
   try {
     const response = await fetch(here, { method: "POST", body, signal: timeout() });
     /** @type {Reply} */
     const reply = await response.json();
     if (reply.location) return location.replace(reply.location);
     if (reply.message) say(reply.message);
-    else sent(form, body);
+    else sent(form);
     show(reply);
   } catch {
     say("That tap may not have arrived. Tap again: it cannot count twice.");
@@ -269,13 +274,20 @@ async function send(form, button) {
   sending = false;
 }
 
-/** @param {HTMLFormElement} form @param {URLSearchParams} body */
-function sent(form, body) {
+/** @param {HTMLFormElement} form */
+function sent(form) {
   for (const field of all("[name]", form)) {
     sessionStorage.removeItem(typingKey(/** @type {HTMLInputElement} */ (field)));
   }
   if (!offline.hidden) connect();
-  if (body.get("act") === "begin") all("#desk")[0]?.scrollIntoView({ block: "nearest" });
+}
+
+/** On a small page, what the referee's own tap has opened may be out of view. */
+function bringDeskIntoView() {
+  const desk = deskWanted ? all("#desk")[0] : undefined;
+  const top = desk?.getBoundingClientRect().top ?? 0;
+  if (top < 0 || top > innerHeight * 0.75) desk?.scrollIntoView();
+  deskWanted = false;
 }
 
 state.addEventListener("submit", (event) => {
@@ -412,7 +424,12 @@ function pan(right, down) {
   const half = 0.5 / view.scale;
   view.x = Math.min(1 - half, Math.max(half, view.x - right / pixels / width));
   view.y = Math.min(1 - half, Math.max(half, view.y - down / pixels / height));
-  const box = [(view.x - half) * width, (view.y - half) * height, 2 * half * width, 2 * half * height];
+  const box = [
+    (view.x - half) * width,
+    (view.y - half) * height,
+    2 * half * width,
+    2 * half * height,
+  ];
   map.setAttribute("viewBox", box.join(" "));
 }
 
@@ -424,14 +441,21 @@ function zoom(factor, about) {
   pan(0, 0);
   if (!frame || !about) return;
   const grown = view.scale / before - 1;
-  pan((frame.x + frame.width / 2 - about.x) * grown, (frame.y + frame.height / 2 - about.y) * grown);
+  pan(
+    (frame.x + frame.width / 2 - about.x) * grown,
+    (frame.y + frame.height / 2 - about.y) * grown,
+  );
 }
 
-state.addEventListener("wheel", (event) => {
-  if (!nearest(event, "#map")) return;
-  event.preventDefault();
-  zoom(event.deltaY < 0 ? 1.12 : 1 / 1.12, { x: event.clientX, y: event.clientY });
-}, { passive: false });
+state.addEventListener(
+  "wheel",
+  (event) => {
+    if (!nearest(event, "#map")) return;
+    event.preventDefault();
+    zoom(event.deltaY < 0 ? 1.12 : 1 / 1.12, { x: event.clientX, y: event.clientY });
+  },
+  { passive: false },
+);
 
 state.addEventListener("pointerdown", (event) => {
   if (!nearest(event, "#map")) return;
