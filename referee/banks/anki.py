@@ -2,39 +2,53 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from pathlib import Path
 
-from referee.banks.entry import PICTURE, Entry, Found
-from referee.banks.markup import has_media, plain_text
+from referee.banks.entry import Entry, Found, Markup
 from referee.banks.question import Skipped
-from referee.files.sheets import Row
+from referee.files.sheets import Row, text_rows
 
-_SETTING = re.compile(r"#(separator|html|columns|(?:tags|deck|notetype|guid)(?: column)?):(.*)")
+_OPENING = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+")
+_SETTING = re.compile(
+    r"^#(separator|html|columns|(?:tags|deck|notetype|guid)(?: column)?):(.*)", re.I | re.M
+)
+_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
+_MARKUP: dict[str, Markup] = {"true": "html", "false": "plain"}
 _CLOZE = re.compile(r"\{\{c[0-9]+::")
 
 
-def is_export(rows: list[Row]) -> bool:
-    return _SETTING.match(rows[0].cells[0]) is not None
+def settings_of(text: str) -> dict[str, str]:
+    """What the # lines at the top say. Any other text has no settings."""
+    return {name.lower(): value for name, value in _SETTING.findall(_opening(text))}
 
 
-def read(rows: list[Row]) -> Iterator[Found]:
-    lines = list(takewhile(bool, (_SETTING.match(row.cells[0]) for row in rows)))
-    settings = {line[1]: line[2].strip() for line in lines if line}
+def _opening(text: str) -> str:
+    found = _OPENING.match(text)
+    return found[0] if found else ""
+
+
+def rows_of(text: str, path: Path) -> list[Row]:
+    named = settings_of(text).get("separator", "")
+    separator = _SEPARATORS.get(named.strip().lower(), named[:1])
+    opening = _opening(text)
+    body = "\n" * opening.count("\n") + text[len(opening) :]  # the lines keep their numbers
+    return text_rows(body, path, separator or ("\t" if "\t" in body else None))
+
+
+def read(text: str, path: Path) -> Iterator[Found]:
+    settings = {name: value.strip() for name, value in settings_of(text).items()}
     special = {
         name: int(value) - 1
         for name, value in settings.items()
         if name.endswith(" column") and re.fullmatch("[1-9][0-9]?", value)
     }
     front, back, *_ = (column for column in range(6) if column not in special.values())
-    for row in rows[len(lines) :]:
-        where, text, answer = f"line {row.line}", row.cell(front), row.cell(back)
+    markup = _MARKUP.get(settings.get("html", "").lower(), "unknown")
+    for row in rows_of(text, path):
+        where = f"line {row.line}"
         deck = row.cell(special["deck column"]) if "deck column" in special else ""
-        if settings.get("html") == "true":
-            if has_media(text):
-                yield Skipped(where, PICTURE)
-                continue
-            text, answer = plain_text(text), plain_text(answer)
-        if _CLOZE.search(text):
+        domain = (deck or settings.get("deck", "")).rpartition("::")[2]
+        if _CLOZE.search(row.cell(front)):
             yield Skipped(where, "it is a cloze note, with its answers in its text")
         else:
-            yield Entry(where, text, (answer,), domain=deck.rpartition("::")[2])
+            yield Entry(where, row.cell(front), (row.cell(back),), domain=domain, markup=markup)

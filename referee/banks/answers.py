@@ -68,7 +68,8 @@ def _read(item: Found) -> Found | _Reading:
         by_text = _spelled_out(item.answers, item.choices)
     reading = _Reading(entry, by_text, *_marks(entry))
     if not (reading.by_marks(0) or reading.by_marks(1)):
-        return reading._replace(kind=None, marks=[])
+        no_such_position = entry.answered_by == "position" and reading.kind == "number"
+        return _Reading(entry, [] if no_such_position else by_text, None, [])
     return reading._replace(by_text=[]) if entry.answered_by == "position" else reading
 
 
@@ -163,10 +164,15 @@ def _counts(reading: _Reading, habit: Habit) -> bool:
 
 
 def _base(counted: list[_Reading], source: object) -> int:
-    """0 if only that fits some number, 1 likewise. With neither or both, nobody can tell."""
+    """0 if only that fits some number, 1 likewise. With neither or both, the kind of file may tell."""
+    usual = next((reading.entry.counts_from for reading in counted), None)
+    if usual == 1:  # in a template, a 0 is a slip
+        return usual
     fits = [base for base in (0, 1) if all(reading.by_marks(base) for reading in counted)]
     if len(fits) == 1 or not counted:
         return fits[-1]
+    if usual is not None:
+        return usual
     example = next((r for r in counted if r.by_marks(0) and r.by_marks(1)), counted[0])
     from_zero, from_one = (
         ", ".join(example.entry.choices[n] for n in example.by_marks(base)) or "no choice"

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from referee.banks.answers import looks_like_a_mark, settle
-from referee.banks.entry import Entry, Found, fold, quoted, tidy, tier_named
+from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, quoted, tidy, tier_named
 from referee.banks.question import Bank, Question, Skipped
+from referee.banks.readable import readable
 from referee.core.errors import BadInput
 from referee.files.rows import MAX_ROWS
 
@@ -40,6 +41,8 @@ def collect(found: Iterable[Found], format: str, source: object, answers_from: i
 
 
 def _checked(item: Found) -> Found:
+    if isinstance(item, Entry):
+        item = readable(item)
     if isinstance(item, Skipped):
         return item
     entry = item._replace(
@@ -73,6 +76,8 @@ def _questions(items: Iterable[Found]) -> Iterator[Question | Skipped]:
         if tier is None and fold(item.tier) not in _NO_VALUE:
             why = f"its tier {quoted(item.tier)} is not 1 to 3, easy, medium or hard"
             yield Skipped(item.where, f"{why} (--columns tier= leaves tiers out)")
+        elif len(choices) > 1 and set(choices) <= set(item.answers):
+            yield Skipped(item.where, EVERY_CHOICE)
         elif same in seen:
             yield Skipped(item.where, f"it repeats {seen[same]}")
         elif rival in seen:

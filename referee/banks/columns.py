@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from referee.banks.question import TwoReadings
 from referee.core.errors import BadInput
 from referee.files.rows import MAX_COLUMNS, column_number
 from referee.files.sheets import name_key
@@ -27,10 +28,13 @@ _USUAL = [
         ("question", r"question(?:title|name)"),
         ("correct", r"(?:correct|right|accepted|true)(?:answers?|ans|responses?)(?:text)?"),
         ("correct", r"(?:correct|right)(?:options?|choices?|letter)?|answer(?:key|letter|correct)"),
-        ("index", r"(?:correct|right)?(?:answer|option|choice)?(?:index|indexes|indices|idx)"),
+        (
+            "index",
+            r"(?:correct|right|solution)?(?:answer|option|choice)?(?:index|indexes|indices|idx)",
+        ),
         ("index", r"(?:correct|right)(?:answer|option|choice)?(?:no|number|position)"),
         ("answer", r"answers?(?:text)?|ans"),
-        ("answer", r"solution|response|back|definition"),
+        ("answer", r"solutions?|response|back|definition"),
         ("key", r"key"),
         ("also", r"(?:correct|right|accepted)answer[0-9]{1,2}|alsoaccept(?:ed)?|accept|aliases"),
         ("also", r"(?:alt|alternate|alternative|acceptable)answers?[0-9]{0,2}"),
@@ -61,7 +65,7 @@ class Layout(NamedTuple):
     unread: list[int]
 
 
-class Unclear(BadInput):
+class Unclear(TwoReadings):
     """The names could mean two things. The catcher says where they are."""
 
 
@@ -121,7 +125,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
             roles.setdefault(role, []).append(_Column(rank, label, number))
     for field in ("question", "domain", "tier", "type", "picture"):
         if field not in fields:
-            fields[field] = _best(roles.get(field, []), names, sole=field == "question")
+            fields[field] = _best(roles.get(field, []), names, field)
     fields.setdefault("wrong", _in_order(roles.get("wrong", [])))
     if "choices" not in fields:
         fields["choices"] = (
@@ -156,14 +160,15 @@ def _mapped_fields(names: Sequence[str], mapped: Mapped) -> dict[str, list[int]]
     return {field: [find(column) for column in columns] for field, columns in mapped.items()}
 
 
-def _best(columns: list[_Column], names: Sequence[str], sole: bool = True) -> list[int]:
+def _best(columns: list[_Column], names: Sequence[str], field: str) -> list[int]:
     if not columns:
         return []
     first, *rivals = sorted(columns)
-    if sole and rivals and rivals[0].rank == first.rank:
+    if field in ("question", "answer") and rivals and rivals[0].rank == first.rank:
         raise Unclear(
             f"{names[first.number]!r} and {names[rivals[0].number]!r} could both be the one to "
-            f"read; choose by letter, as in {EXAMPLE}"
+            f"read; choose by letter, as in {EXAMPLE}",
+            [f"{field}={column.number + 1}" for column in (first, rivals[0])],
         )
     return [first.number]
 
@@ -208,10 +213,11 @@ def _answer(
         if usual(names[both[0]])[1] != usual("correct answer")[1]:
             raise Unclear(
                 f"{names[both[0]]!r} and {names[both[1]]!r} could both be the answer; "
-                "choose with --columns answer=…"
+                "choose with --columns answer=…",
+                [f"answer={number + 1}" for number in both],
             )
     lone_a = [column for column in free("bare") if column.label == "a"]  # as in "Q, A"
     key = free("key") if choices else []  # with no choices, a key is an identifier
     candidates = free("correct") or free("answer") or free("index") or key or lone_a
     others = free("also") + ([] if choices else free("numbered"))
-    return _best(candidates, names) + _in_order(others)
+    return _best(candidates, names, "answer") + _in_order(others)

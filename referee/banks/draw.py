@@ -4,17 +4,16 @@ import hashlib
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from random import Random
 from typing import Any, NamedTuple
 
+from referee.banks.locations import located
 from referee.banks.question import Bank, Question
 from referee.core.errors import BadInput
 from referee.core.names import folded
-from referee.files.builtin import data_path
 from referee.files.text import read_bytes
 
-STARTER = "starter"
 READING = ("format", "encoding", "columns", "answers_from")
 """How a file is read, as `read_bank` names it."""
 
@@ -26,25 +25,17 @@ _REFERS_TO_OTHERS = re.compile(
 )
 
 
-def located(name: str) -> Path:
-    return data_path("questions.toml") if name == STARTER else Path(name)
-
-
-def fingerprint(name: str) -> str:
-    return hashlib.sha256(read_bytes(located(name))).hexdigest()
-
-
-def read(name: str, how: Mapping[str, Any]) -> tuple[Bank, str]:
+def read(file: Path, how: Mapping[str, Any]) -> tuple[Bank, str]:
     """A bank and its file's fingerprint. A walk-through reruns, so the last few are kept."""
-    mark = fingerprint(name)
-    return _read(name, mark, *(how.get(key) for key in READING)), mark
+    mark = hashlib.sha256(read_bytes(file)).hexdigest()
+    return _read(file, mark, *(how.get(key) for key in READING)), mark
 
 
 @lru_cache(maxsize=8)
-def _read(name: str, mark: str, *how: Any) -> Bank:
+def _read(file: Path, mark: str, *how: Any) -> Bank:
     from referee.banks.read import read_bank
 
-    return read_bank(located(name), **dict(zip(READING, how, strict=True)))
+    return read_bank(file, **dict(zip(READING, how, strict=True)))
 
 
 class Pool(NamedTuple):
@@ -52,12 +43,12 @@ class Pool(NamedTuple):
     warnings: list[str]
 
 
-def pool(banks: Mapping[str, Mapping[str, Any]]) -> Pool:
+def pool(banks: Mapping[str, Mapping[str, Any]], folder: PurePath) -> Pool:
     found = Pool([], [])
     for name in sorted(banks):
         added = banks[name]
         try:
-            bank, mark = read(name, added)
+            bank, mark = read(located(name, folder), added)
         except BadInput as error:
             found.warnings.append(f"A bank is left out. {error}")
             continue

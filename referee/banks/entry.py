@@ -9,6 +9,7 @@ from referee.banks.question import Skipped
 from referee.files.sheets import name_key
 
 PICTURE = "it needs a picture or a recording"
+EVERY_CHOICE = "every choice would be right, so the one that is has probably been missed"
 TRUE_FALSE = ("True", "False")
 
 _TIER_WORDS = {
@@ -19,6 +20,8 @@ _TIER_WORDS = {
 _TIER_NUMBER = re.compile(
     r"(?:tier|level|t|l)?[ _-]?0?([123])(?:[.,]0+)?(?:e\+0+)?(?: ?[-–(:] ?[a-z]+\)?)?"
 )
+
+Markup = Literal["html", "plain", "unknown"]
 
 
 class Entry(NamedTuple):
@@ -31,6 +34,9 @@ class Entry(NamedTuple):
     answered_by: Literal["text", "position", "either"] = "text"
     labels: tuple[str, ...] = ()  # the name of each choice's column, as a name_key
     unread: int = 0  # how many other values stood beside it
+    counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
+    markup: Markup = "unknown"
+    typed_answers: bool = False  # its answers are plain text, whatever its question is
 
 
 Found = Entry | Skipped

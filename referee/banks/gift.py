@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from referee.banks.entry import PICTURE, TRUE_FALSE, Entry, Found, quoted
+from referee.banks.entry import PICTURE, TRUE_FALSE, Entry, Found, Markup, quoted
 from referee.banks.markup import has_media, plain_text
+from referee.banks.moodle import FULL_CREDIT, credited, domain_of, with_tolerance
 from referee.banks.question import Skipped
 
 GAP = "_____"
 
 _ESCAPE = re.compile(r"\\([:#={}~\\n])")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]", re.IGNORECASE)
+_SETTLED = re.compile(r"\[(html|plain)\]", re.IGNORECASE)
+"""Text that is marked so has already lost its tags, or is to keep them."""
 _WEIGHT = re.compile(r"\s*%(-?[0-9]{1,3}(?:[.,][0-9]+)?)%")
 _NUMBER = r"([-+]?(?:[0-9]++(?:[.,][0-9]++)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?)"
 _NUMERIC = re.compile(rf"{_NUMBER}(?:\s*+(:|\.\.)\s*+{_NUMBER})?")
@@ -23,7 +26,7 @@ class _Unaskable(Exception):
 
 class _Answer(NamedTuple):
     mark: str
-    right: bool
+    weight: float
     text: str  # still escaped
 
 
@@ -34,7 +37,8 @@ def read(text: str) -> Iterator[Found]:
         except _Unaskable as reason:
             yield Skipped(f"line {line}", str(reason))
         else:
-            yield Entry(f"line {line}", question, answers, choices, domain)
+            markup: Markup = "plain" if _SETTLED.search(block) else "unknown"
+            yield Entry(f"line {line}", question, answers, choices, domain, markup=markup)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
@@ -52,15 +56,7 @@ def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
             yield start, domain, "\n".join(lines)
             lines = []
         if category:
-            domain = _domain(line[10:].strip())
-
-
-def _domain(category: str) -> str:
-    """The last step of a path that Moodle exported; anything else whole, as "CI/CD" must be."""
-    if not re.match(r"\$\w+\$/|top(?:/|$)", category):
-        return category.replace("//", "/")
-    last = re.split("(?<!/)/(?!/)", category)[-1].replace("//", "/")
-    return "" if last == "top" else last
+            domain = domain_of(line[10:].strip())
 
 
 def _masked(text: str) -> str:
@@ -118,33 +114,36 @@ def _answers(body: str, format: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if truth in ("T", "TRUE", "F", "FALSE"):
         return ("True" if truth[0] == "T" else "False",), TRUE_FALSE
     if body[0] not in "=~":
-        raise _Unaskable("its answers do not start with = or ~")
+        if "~" in _masked(_cut(body, "#")[0]):
+            raise _Unaskable("its answers do not start with = or ~")
+        return (_plain(_cut(body, "#")[0], ""),), ()  # a lone short answer needs no =
     answers = list(_split(body))
     has_choices = any(answer.mark == "~" for answer in answers)
     if not has_choices and len(answers) > 1 and all("->" in answer.text for answer in answers):
         raise _Unaskable("it is a matching question")
     texts = [_plain(answer.text, format if has_choices else "") for answer in answers]
-    right = tuple(text for text, answer in zip(texts, answers, strict=True) if answer.right)
-    return right, tuple(texts) if has_choices else ()
+    right = credited(texts, [answer.weight for answer in answers], has_choices=has_choices)
+    return tuple(right), tuple(texts) if has_choices else ()
 
 
 def _split(body: str) -> Iterator[_Answer]:
     masked = _masked(body)
     # With an answer on each line, the "=" of "x = 5" or "1+1=2" does not begin another.
-    a_line_each = re.search(r"\n[=~]", masked)
-    marks = r"(?m)^[=~]|(?<=\s)[=~](?![\s=~])" if a_line_each else "[=~]"
+    a_line_each = re.search(r"\n[=~]", masked) and re.search(r"(?m)^=|\s=[^\s=]|~\s*%", masked)
+    marks = r"(?m)^=|~|(?<=\s)=(?![\s=~])" if a_line_each else "[=~]"
     starts = [mark.start() for mark in re.finditer(marks, masked)]
     for start, end in zip(starts, [*starts[1:], len(body)], strict=True):
         mark, text = body[start], _cut(body[start + 1 : end], "#")[0]
         if weight := _WEIGHT.match(text):
-            yield _Answer(mark, float(weight[1].replace(",", ".")) > 0, text[weight.end() :])
+            yield _Answer(mark, float(weight[1].replace(",", ".")), text[weight.end() :])
         else:
-            yield _Answer(mark, mark == "=", text)
+            yield _Answer(mark, FULL_CREDIT if mark == "=" else 0, text)
 
 
 def _numbers(body: str) -> tuple[str, ...]:
-    answers = _split(body if body.startswith(("=", "~")) else f"={body}")
-    return tuple(_number(answer.text.strip()) for answer in answers if answer.right)
+    answers = list(_split(body if body.startswith(("=", "~")) else f"={body}"))
+    texts, weights = [each.text.strip() for each in answers], [each.weight for each in answers]
+    return tuple(map(_number, credited(texts, weights, has_choices=False)))
 
 
 def _number(text: str) -> str:
@@ -154,13 +153,13 @@ def _number(text: str) -> str:
     value, joint, other = match.groups()
     if joint == "..":
         return f"{value} to {other}"
-    return f"{value} ± {other}" if other and float(other.replace(",", ".")) else value
+    return with_tolerance(value, other or "")
 
 
 def _plain(text: str, format: str) -> str:
     if mark := _FORMAT.match(text):
         format, text = mark[1].lower(), text[mark.end() :]
     text = _ESCAPE.sub(lambda e: "\n" if e[1] == "n" else e[1], text.replace("\n", " "))
-    if format != "plain" and has_media(text):
+    if format == "html" and has_media(text):
         raise _Unaskable(PICTURE)
     return plain_text(text) if format == "html" else text.strip()

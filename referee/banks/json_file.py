@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote_plus
 
 from referee.banks.columns import Mapped
-from referee.banks.entry import Found, quoted
+from referee.banks.entry import Entry, Found, quoted
 from referee.banks.markup import unescape
 from referee.banks.question import Skipped
 from referee.banks.records import Records, find_records, too_deep
@@ -30,7 +30,10 @@ def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
         except ValueError:
             yield Skipped(where, "its escapes do not stand for UTF-8 text")
         else:
-            yield records.entry(where, decoded)
+            found = records.entry(where, decoded)
+            if isinstance(found, Entry) and decoded.value != record.value:
+                found = found._replace(markup="plain")  # a second layer is the question's own
+            yield found
 
 
 def _parse(text: str, source: object) -> object:
@@ -62,10 +65,7 @@ def _parse(text: str, source: object) -> object:
 
 
 def _decoded(record: Any) -> Any:
-    """An Open Trivia DB question with its one layer of encoding taken off.
-
-    Other JSON is left alone, since a question may well be about "&amp;" or "%20".
-    """
+    """An Open Trivia DB question with its one layer of encoding taken off."""
     if not isinstance(record, dict) or not set(map(name_key, record)) >= _TRIVIA_KEYS:
         return record
     decode = _encoding_of(record)

@@ -1,5 +1,6 @@
 """What reading a question file gives."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.core.errors import BadInput
@@ -22,6 +23,15 @@ class Bank(NamedTuple):
     questions: list[Question]
     skipped: list[Skipped]
     format: str
+
+
+class TwoReadings(BadInput):
+    """The columns could be read in more than one way; a terminal shows each and asks."""
+
+    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = columns
+        """The value of --columns that gives each reading."""
 
 
 class UnsettledNumbers(BadInput):

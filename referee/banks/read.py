@@ -5,16 +5,23 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from referee.banks import anki
 from referee.banks.collect import collect
 from referee.banks.columns import Mapped, parse_columns
 from referee.banks.entry import Found
 from referee.banks.question import Bank
 from referee.core.errors import BadInput
-from referee.files.sheets import read_sheets, read_text
+from referee.files.sheets import Sheet, read_sheets, read_text
 
-FORMATS = ("csv", "tsv", "xlsx", "ods", "toml", "json", "gift", "aiken")
+FORMATS = ("csv", "tsv", "xlsx", "ods", "toml", "json", "gift", "aiken", "xml")
 
 _OTHER_NAMES = {"tab": "tsv", "xlsm": "xlsx", "jsonl": "json", "ndjson": "json", "opentdb": "json"}
+_DOCUMENTS = ("md", "markdown", "doc", "docx", "odt", "rtf", "pages", "pdf", "ppt", "pptx")
+_SIMPLEST_SHEET = (
+    "Copy its questions into a spreadsheet with the columns Question and Answer, or Question, "
+    "A, B, C, D and Answer, as in: Capital of Peru? | Quito | Lima | Cusco | Sucre | B. "
+    "Then save that as xlsx or CSV."
+)
 _NAME_ONE = f"name one with --format: {', '.join(FORMATS)}"
 # The first that fits a line is that line's vote.
 _SIGNS = (
@@ -23,7 +30,7 @@ _SIGNS = (
         "gift",
         re.compile(r"::|\$CATEGORY:|[=~}]|.*\{\s*+(?:$|[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])", re.I),
     ),
-    ("tsv", re.compile(r".*\t|#separator:")),
+    ("tsv", re.compile(r".*\t")),
 )
 
 
@@ -54,11 +61,16 @@ def _format_of(path: Path, encoding: str | None) -> str:
     extension = path.suffix.lower().removeprefix(".")
     if extension in FORMATS or extension in _OTHER_NAMES:
         return _named_format(extension)
+    if extension in _DOCUMENTS:
+        raise BadInput(f"{path} is a document, and cannot be read as questions. {_SIMPLEST_SHEET}")
     if extension not in ("txt", ""):
         raise BadInput(f"{path}: the extension names no format. Save it as one, or {_NAME_ONE}.")
+    text = read_text(path, encoding)
+    if anki.settings_of(text):
+        return "tsv"
     votes = Counter(
         next((format for format, sign in _SIGNS if sign.match(line.strip())), "")
-        for line in read_text(path, encoding).split("\n", 2000)[:2000]
+        for line in text.split("\n", 2000)[:2000]
     )
     del votes[""]
     if not votes:
@@ -68,9 +80,13 @@ def _format_of(path: Path, encoding: str | None) -> str:
 
 def _entries(path: Path, format: str, encoding: str | None, mapped: Mapped) -> Iterator[Found]:
     if format in ("csv", "tsv", "xlsx", "ods"):
-        from referee.banks import spreadsheet
+        return _sheet_entries(path, format, encoding, mapped)
+    if mapped and format not in ("toml", "json"):
+        raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
+    if format == "xml":
+        from referee.banks import moodle_xml
 
-        return spreadsheet.read(read_sheets(path, encoding, format), mapped, path)
+        return moodle_xml.read(path)
     text = _unfenced(read_text(path, encoding))
     if format == "toml":
         from referee.banks import toml_file
@@ -80,8 +96,6 @@ def _entries(path: Path, format: str, encoding: str | None, mapped: Mapped) -> I
         from referee.banks import json_file
 
         return json_file.read(text, mapped, path)
-    if mapped:
-        raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "gift":
         from referee.banks import gift
 
@@ -89,6 +103,21 @@ def _entries(path: Path, format: str, encoding: str | None, mapped: Mapped) -> I
     from referee.banks import aiken
 
     return aiken.read(text)
+
+
+def _sheet_entries(
+    path: Path, format: str, encoding: str | None, mapped: Mapped
+) -> Iterator[Found]:
+    from referee.banks import spreadsheet
+
+    text = read_text(path, encoding) if format in ("csv", "tsv") else ""
+    if not anki.settings_of(text):
+        sheets = read_sheets(path, encoding, format)
+    elif mapped:
+        sheets = [Sheet("", anki.rows_of(text, path))]
+    else:
+        return anki.read(text, path)
+    return spreadsheet.read(sheets, mapped, path, tabs=format == "tsv")
 
 
 def _unfenced(text: str) -> str:

@@ -1,5 +1,6 @@
 """Questions kept as nested tables and lists, as JSON and TOML both keep them."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from string import ascii_lowercase
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from referee.banks.cells import Value, make_entry
 from referee.banks.columns import Layout, Mapped, Unclear, lay_out, usual
-from referee.banks.entry import Entry, Found, fold, tier_named
+from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, tier_named
 from referee.banks.question import Skipped
 from referee.core.errors import BadInput
 from referee.files.rows import MAX_COLUMNS, cell_text
@@ -28,6 +29,7 @@ _TEXT_KEYS = (
     "label",
 )
 _RIGHT_KEYS = ("correct", "iscorrect", "right", "isright", "isanswer")
+_MARKS_ONE = re.compile("correct|solution|^right|^good|^key$")
 
 
 class Record(NamedTuple):
@@ -112,6 +114,7 @@ class Records:
             return Skipped(where, f"it has over {MAX_COLUMNS} keys")
         try:
             pairs = dict(pair for item in record.value.items() for pair in _flat(*item))
+            numbered = _name_the_solution(pairs)
             layout = self._layout(tuple(pairs))
         except Unclear as error:
             return Skipped(where, str(error))
@@ -119,11 +122,16 @@ class Records:
             if not layout.fields[field]:
                 return Skipped(where, f"it has no {field}, or none under a usual name")
         found = make_entry(where, layout, list(pairs.values()))
-        if isinstance(found, Entry):
-            return found._replace(
-                domain=found.domain or record.domain, tier=found.tier or record.tier
-            )
-        return found
+        if not isinstance(found, Entry):
+            return found
+        unread = (name_key(layout.names[column]) for column in layout.unread)
+        if len(found.answers) > 1 and not found.choices and any(map(_MARKS_ONE.search, unread)):
+            return Skipped(where, f"{EVERY_CHOICE}; name it with --columns answer=…")
+        return found._replace(
+            domain=found.domain or record.domain,
+            tier=found.tier or record.tier,
+            counts_from=0 if numbered else None,
+        )
 
     def _layout(self, keys: tuple[str, ...]) -> Layout:
         if keys not in self._layouts:
@@ -135,6 +143,22 @@ class Records:
             }
             self._layouts[keys] = lay_out(keys, mapped)
         return self._layouts[keys]
+
+
+def _name_the_solution(pairs: dict[str, Value]) -> bool:
+    """Beside a list of `answers`, a `solution` says which is right. Say whether it is an index."""
+    keys = {name_key(key): key for key in pairs}
+    key = keys.get("solution") or keys.get("solutions")
+    offered = pairs.get(keys.get("answers", ""))
+    if key is None or not isinstance(offered, list):
+        return False
+    value = pairs[key]
+    solutions = value if isinstance(value, list) else [value]
+    numbered = all(solution.isdigit() for solution in solutions)
+    if numbered or set(solutions) <= set(offered):
+        pairs["correct index" if numbered else "correct answer"] = pairs.pop(key)
+        return numbered
+    return False
 
 
 def _holds_tables(value: object) -> bool:

@@ -1,16 +1,13 @@
 """Questions in CSV, TSV, xlsx and ods files."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
-from referee.banks import anki
+from referee.banks import headless, templates
 from referee.banks.cells import make_entry
 from referee.banks.columns import EXAMPLE, Layout, Mapped, Unclear, lay_out, position, usual
-from referee.banks.entry import Found, quoted
-from referee.banks.question import Skipped
+from referee.banks.entry import Entry, Found, quoted
+from referee.banks.question import Skipped, TwoReadings
 from referee.core.errors import BadInput
 from referee.files.sheets import HEADER_ROWS, Row, Sheet, name_key
 
@@ -21,28 +18,44 @@ class _Table(NamedTuple):
     width: int | None  # a longer row has been split in the wrong place
 
 
-def read(sheets: list[Sheet], mapped: Mapped, source: object) -> Iterator[Found]:
-    if len(sheets) == 1 and anki.is_export(sheets[0].rows) and not mapped:
-        yield from anki.read(sheets[0].rows)
-        return
+def read(sheets: list[Sheet], mapped: Mapped, source: object, *, tabs: bool) -> Iterator[Found]:
     shown = [sheet for sheet in sheets if not sheet.hidden]
-    tables = {sheet.name: _headed(sheet, mapped, source) for sheet in shown}
-    if not any(tables.values()):  # beside a headed sheet, two bare columns are notes or scores
-        tables = {sheet.name: _headless(sheet.rows, mapped, source) for sheet in shown}
-    if shown and not any(tables.values()):
+    found = {sheet.name: _with_header(sheet, mapped, source) for sheet in shown}
+    if not any(found.values()):  # beside a headed sheet, two bare columns are notes or scores
+        found = {sheet.name: _without_header(sheet.rows, mapped, source, tabs) for sheet in shown}
+    if shown and not any(found.values()):
         raise BadInput(_no_header(shown[0], mapped, source))
     for sheet in sheets:
-        if table := tables.get(sheet.name):
+        if entries := found.get(sheet.name):
             prefix = f"sheet {sheet.name!r}, " if len(sheets) > 1 else ""
-            yield from _entries(sheet.rows, table, prefix)
+            yield from (entry._replace(where=prefix + entry.where) for entry in entries)
         else:
             why = "it is hidden" if sheet.hidden else "it has no question and answer columns"
             yield Skipped(f"sheet {sheet.name!r}", why)
 
 
+def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found] | None:
+    if not mapped.keys() - {"domain", "tier"}:
+        for index, row in enumerate(sheet.rows[:HEADER_ROWS]):
+            if names := templates.usual_names(row.cells):
+                return _from_template(sheet.rows, index, lay_out(names, mapped))
+    table = _headed(sheet, mapped, source)
+    return _entries(sheet.rows, table) if table else None
+
+
+def _from_template(rows: list[Row], header: int, layout: Layout) -> Iterator[Found]:
+    first = rows[header + 1 : header + 2]
+    rows = [row for row in rows if not (row in first and templates.is_instructions(row))]
+    for found in _entries(rows, _Table(layout, header, len(layout.names))):
+        if isinstance(found, Entry) and found.answered_by == "position":
+            answers = tuple(map(templates.positions, found.answers))
+            found = found._replace(answers=answers, counts_from=1)
+        yield found
+
+
 def _headed(sheet: Sheet, mapped: Mapped, source: object) -> _Table | None:
     named = _named(mapped)
-    fault = ""
+    fault = None
     for index, row in enumerate(sheet.rows[:HEADER_ROWS]):
         if not _could_be_header(row, named):
             continue
@@ -50,7 +63,9 @@ def _headed(sheet: Sheet, mapped: Mapped, source: object) -> _Table | None:
             layout = lay_out(row.cells, mapped)
         except Unclear as error:
             place = f"sheet {sheet.name!r}, " if sheet.name else ""
-            fault = fault or f"{source}, {place}line {row.line}: {error}."
+            fault = fault or TwoReadings(
+                f"{source}, {place}line {row.line}: {error}.", error.columns
+            )
             continue
         if layout.fields["question"] and layout.fields["answer"]:
             # A row of group names, "Question, Answers", may stand over the real header.
@@ -58,7 +73,7 @@ def _headed(sheet: Sheet, mapped: Mapped, source: object) -> _Table | None:
             if not (below and _could_be_header(below[0], named) and _known(below[0]) > _known(row)):
                 return _Table(layout, index, len(row.cells))
     if fault:
-        raise BadInput(fault)
+        raise fault
     return None
 
 
@@ -83,35 +98,26 @@ def _known(row: Row) -> int:
     return sum(1 for cell in row.cells if usual(cell)[0])
 
 
-def _headless(rows: list[Row], mapped: Mapped, source: object) -> _Table | None:
+def _without_header(
+    rows: list[Row], mapped: Mapped, source: object, tabs: bool
+) -> Iterator[Found] | None:
+    if not mapped:
+        return headless.read(rows, source, tabs=tabs)
     if _named(mapped):
         return None
-    if mapped.get("question") and mapped.get("answer"):
-        return _Table(lay_out([], mapped), None, None)
-    shapes = Counter(tuple(n for n, cell in enumerate(row.cells) if cell) for row in rows)
-    full = Counter({shape: count for shape, count in shapes.items() if len(shape) > 1})
-    shape = full.most_common(1)[0][0] if full else ()
-    if len(shape) != 2 or mapped.keys() & {"question", "answer"}:
+    if not mapped.keys() & {"question", "answer"}:
+        mapped = {"question": ["1"], "answer": ["2"], **mapped}
+    if not (mapped.get("question") and mapped.get("answer")):
         return None
-    first = next(row for row in rows if row.cell(shape[0]) and row.cell(shape[1]))
-    if any(usual(cell)[0] == "question" for cell in first.cells if len(cell) > 4):
-        return None  # a header, but with nothing that is known to be the answer
-    left, right = (sum(row.cell(column).endswith("?") for row in rows) for column in shape)
-    if not left and 2 * right > full[shape]:
-        raise BadInput(
-            f"{source} has no header, and its questions seem to follow their answers. "
-            f"Say which is which, as in --columns question={shape[1] + 1},answer={shape[0] + 1}."
-        )
-    pair = {"question": [str(shape[0] + 1)], "answer": [str(shape[1] + 1)]}
-    return _Table(lay_out([], {**pair, **mapped}), None, None if mapped else shape[1] + 1)
+    return _entries(rows, _Table(lay_out([], mapped), None, None))
 
 
-def _entries(rows: list[Row], table: _Table, prefix: str) -> Iterator[Found]:
+def _entries(rows: list[Row], table: _Table) -> Iterator[Found]:
     header = None if table.header is None else rows[table.header]
-    headings = set() if header else _headings(rows, table.layout)
-    question = table.layout.fields["question"][0]
+    question, answer = (table.layout.fields[field][0] for field in ("question", "answer"))
+    headings = set() if header else headless.headings(rows, question, answer)
     for row in rows:
-        where = f"{prefix}line {row.line}"
+        where = f"line {row.line}"
         if header and row.line <= header.line:
             if row is not header and any(cell.endswith("?") for cell in row.cells):
                 yield Skipped(where, "it is above the header")
@@ -121,31 +127,15 @@ def _entries(rows: list[Row], table: _Table, prefix: str) -> Iterator[Found]:
             yield Skipped(where, "it looks like a header")
         elif row is rows[-1] and name_key(row.cell(question)) in ("total", "totals"):
             yield Skipped(where, "it looks like a row of totals")
-        elif table.width and _overflows(row, table.width, question):
-            why = "it has more cells than there are columns; quote any text that holds a separator"
-            yield Skipped(where, why)
-        else:
+        elif table.width and headless.overflows(row, table.width, question):
+            yield Skipped(where, headless.SPLIT_WRONGLY)
+        elif not _is_unused(row, question):
             yield make_entry(where, table.layout, row.cells)
 
 
-def _overflows(row: Row, width: int, question: int) -> bool:
-    # A spare separator at the end is harmless, unless the question runs on into the next cell.
-    extra = row.cells[width:]
-    return any(extra) or (bool(extra) and row.cell(question + 1).endswith("?"))
-
-
-def _headings(rows: list[Row], layout: Layout) -> set[int]:
-    """The lines of first rows like "Frage, Antwort": mere names, where the rest are sentences."""
-    question, answer = layout.fields["question"][0], layout.fields["answer"][0]
-    full = [row for row in rows[:HEADER_ROWS] if row.cell(question) and row.cell(answer)]
-
-    def is_name(row: Row) -> bool:
-        text = row.cell(question)
-        return len(text.split()) <= 2 and not re.search("[0-9?？]", text)  # "2+2" is a question
-
-    if 2 * sum(map(is_name, full)) > len(full):
-        return set()  # flash cards
-    return {row.line for row in takewhile(is_name, full)}
+def _is_unused(row: Row, question: int) -> bool:
+    """A template's row that holds only its number, and perhaps its time limit."""
+    return not row.cell(question) and _filled(row) <= 2 and "".join(row.cells).isdigit()
 
 
 def _no_header(sheet: Sheet, mapped: Mapped, source: object) -> str:

@@ -1,18 +1,22 @@
 """`bank check`, `bank add` and `bank drop`."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from typing_extensions import TypedDict
 
 from referee.banks import draw
-from referee.banks.question import Bank, UnsettledNumbers
+from referee.banks.locations import STARTER, located, stored_name
+from referee.banks.question import Bank, Question, TwoReadings, UnsettledNumbers
 from referee.core import values
-from referee.core.call import Call
+from referee.core.call import Call, require_one
 from referee.core.command import Command, Use
-from referee.core.display import Block, Grid, Paragraph, Style, shortened
+from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
+from referee.core.errors import BadInput
 from referee.core.fields import ENCODING, Field, Form, Option, named, number, path, stored
 from referee.core.names import counted, folded, in_order
 from referee.core.result import Result
@@ -27,7 +31,7 @@ class _Held(TypedDict):
 
 
 FILE = path("file", "The question file, or `starter`", Form.ARGUMENT)
-FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift or aiken", Form.OPTION)
+FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift, aiken or xml", Form.OPTION)
 COLUMNS = Field(
     "columns", "Which column is what: question=Frage,answer=B", values.note, metavar="MAP"
 )
@@ -38,36 +42,59 @@ DOMAIN = named("domain", "The domain of every question in it", Form.OPTION)
 TIER = number("tier", "The tier of every question in it", values.whole(1, 3))
 READ = stored("read", "what the file held", _Held)
 _READING: tuple[Field[Any], ...] = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)
+_WHICH = "Which is right?"
 _TIERS = (1, 2, 3)
 _SAMPLES, _LISTED = 3, 20
 
 
-def _name(call: Call) -> str:
-    typed = call.ask(FILE)
-    return draw.STARTER if folded(typed) == draw.STARTER else typed
+def _file(call: Call) -> str:
+    typed = call.ask(
+        FILE, options=[Option(STARTER, "The starter bank")], other="Type a file's path"
+    )
+    return STARTER if folded(typed) == STARTER else typed
 
 
 def _how(call: Call) -> Table:
     return {field.name: value for field in _READING if (value := call.value(field)) is not None}
 
 
-def _read(call: Call, name: str) -> tuple[Bank, str]:
+def _read(call: Call, typed: str) -> tuple[Bank, str]:
+    """Where the file can be read two ways, a terminal asks, and the command then runs again."""
+    file = located(typed, Path()) if typed == STARTER else Path(typed)
     try:
-        return draw.read(name, _how(call))
+        return draw.read(file, _how(call))
     except UnsettledNumbers as doubt:
         options = [Option(0, doubt.from_zero, "0"), Option(1, doubt.from_one, "1")]
         intro = [
             Paragraph("The file's answer numbers could count from 0 or from 1."),
             Paragraph(doubt.example, Style.STRONG),
         ]
-        call.ask(
-            ANSWERS_FROM,
-            text="Which is right?",
-            options=options,
-            intro=lambda: intro,
-            needs=str(doubt),
-        )
+        call.ask(ANSWERS_FROM, text=_WHICH, options=options, intro=lambda: intro, needs=str(doubt))
         raise
+    except TwoReadings as doubt:
+        if call.mode.prompting and not call.gave(COLUMNS):
+            _ask_which_columns(call, file, doubt)
+        raise
+
+
+def _ask_which_columns(call: Call, file: Path, doubt: TwoReadings) -> None:
+    options: list[Option] = []
+    intro: list[Block] = [Paragraph("The file can be read in more than one way.")]
+    for columns in doubt.columns:
+        with suppress(BadInput):
+            bank, _ = draw.read(file, _how(call) | {COLUMNS.name: columns})
+            options.append(Option(columns, f"Reading {len(options) + 1} (--columns {columns})"))
+            intro += [Heading(f"Reading {len(options)}"), *_shown(bank.questions[0])]
+    if options:
+        call.ask(COLUMNS, text=_WHICH, options=options, intro=lambda: intro)
+
+
+def _shown(question: Question) -> list[Block]:
+    lines = [f"Answer: {shortened(' / '.join(question.answers), 300)}"]
+    if question.choices:
+        lines.insert(0, f"Choices: {shortened(' | '.join(question.choices), 300)}")
+    asked = Paragraph(shortened(question.text, 300), Style.STRONG)
+    return [asked, *(Paragraph(line, indent=2) for line in lines)]
 
 
 def _skipped(bank: Bank) -> list[Block]:
@@ -106,18 +133,8 @@ def _counts(bank: Bank) -> list[Block]:
 
 def check(call: Call) -> Result:
     """Show what is read from a question file, what is skipped, and where it is thin."""
-    name = _name(call)
-    bank, _ = _read(call, name)
-    blocks: list[Block] = []
-    for question in bank.questions[:_SAMPLES]:
-        blocks.append(Paragraph(shortened(question.text, 300), Style.STRONG))
-        if question.choices:
-            blocks.append(
-                Paragraph(f"Choices: {shortened(' | '.join(question.choices), 300)}", indent=2)
-            )
-        blocks.append(
-            Paragraph(f"Answer: {shortened(' / '.join(question.answers), 300)}", indent=2)
-        )
+    bank, _ = _read(call, _file(call))
+    blocks = [block for question in bank.questions[:_SAMPLES] for block in _shown(question)]
     return Result(
         f"Read {counted(len(bank.questions), 'question')} as {bank.format}; "
         f"skipped {len(bank.skipped):,}.",
@@ -132,26 +149,47 @@ def check(call: Call) -> Result:
 
 def add(call: Call) -> Result:
     """Draw this file's questions in quiz attacks from now on. `starter` is the built-in bank."""
-    name, blocks = _name(call), []
+    name, blocks = _file(call), list[Block]()
     if call.mode.replaying:
         held = call.ask(READ)
     else:
         bank, mark = _read(call, name)
-        name = name if name == draw.STARTER else str(Path(name).resolve())
-        held, blocks = {"sha256": mark, "questions": len(bank.questions)}, _skipped(bank)
+        held = {"sha256": mark, "questions": len(bank.questions)}
+        if name != STARTER:
+            blocks = [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
+            blocks += _skipped(bank)
+            name = _already_added(call, name) or stored_name(Path(name), call.mode.folder)
         call.keep(FILE, values.note(name))
         call.keep(READ, held)
     fixed = {"domain": call.value(DOMAIN), "tier": call.value(TIER)}
-    mark_of = {} if name == draw.STARTER else {"sha256": held["sha256"]}  # a release may add to it
+    mark_of = {} if name == STARTER else {"sha256": held["sha256"]}  # a release may add to it
     call.section(BANKS, {})[name] = values.plain(mark_of | _how(call) | fixed)
     verdict = f"Added {counted(held['questions'], 'question')} from {Path(name).name}."
     return Result(verdict, data={"added": held["questions"]}, blocks=blocks)
 
 
+def _already_added(call: Call, typed: str) -> str | None:
+    """The name under which the session has this file, if it has it."""
+    for name in BANKS.get(call.state) or ():
+        if os.path.realpath(located(name, call.mode.folder)) == os.path.realpath(typed):
+            return name
+    return None
+
+
 def drop(call: Call) -> Result:
     """Stop drawing from a bank."""
     banks = call.section(BANKS) or {}
-    name = call.pick(FILE, [Option(name) for name in sorted(banks)], "bank in this session")
+    what = "bank in this session"
+
+    def read(raw: object) -> str:
+        typed = values.file_name(raw)
+        by_path = None if call.mode.replaying or typed in banks else _already_added(call, typed)
+        return by_path or call.match(typed, list(banks), what)
+
+    options = [Option(name) for name in sorted(banks)]
+    if not call.gave(FILE):
+        require_one(options, what)
+    name = call.ask(FILE._replace(parse=read), options=options)
     del banks[name]
     return Result(f"No more questions will come from {Path(name).name}.")
 

@@ -23,6 +23,7 @@ __all__ = [
     "read_sheets",
     "read_text",
     "separator_of",
+    "text_rows",
 ]
 
 HEADER_ROWS = 50  # how far down a header may be
@@ -53,7 +54,9 @@ def read_sheets(path: Path, encoding: str | None = None, format: str | None = No
 
         sheets = read_workbook(path)
     else:
-        sheets = [Sheet("", _text_rows(read_text(path, encoding), path, format == "tsv"))]
+        text = read_text(path, encoding)
+        separator = "\t" if format == "tsv" and "\t" in text else None
+        sheets = [Sheet("", text_rows(text, path, separator))]
     return [sheet for sheet in sheets if sheet.rows]
 
 
@@ -95,11 +98,11 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text
 
 
-def _text_rows(text: str, path: Path, tabs: bool) -> list[Row]:
+def text_rows(text: str, path: Path, separator: str | None = None) -> list[Row]:
+    """The rows of a text, split at the separator given, or else at the one that fits it best."""
     if hint := re.match(r'"?sep=([^"\n])"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE):
         separator, text = hint[1], text[hint.end() :]
-    else:
-        separator = "\t" if tabs and "\t" in text else separator_of(text)
+    separator = separator or separator_of(text)
     try:
         return _split(text, path, separator, '"')
     except csv.Error as error:

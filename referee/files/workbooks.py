@@ -22,6 +22,8 @@ from referee.files.rows import MAX_ROWS, Row, Sheet, cell_text, check_size, colu
 from referee.files.text import read_bytes
 
 MAX_UNZIPPED = 200_000_000
+MAX_SPAN = 2_500_000
+"""How many cells the sheets may span if most are empty. Each costs about 40 bytes."""
 
 _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
@@ -85,13 +87,24 @@ def _survey(archive: zipfile.ZipFile, path: Path) -> set[tuple[str, int, int]]:
     """
     if sum(part.file_size for part in archive.infolist()) > MAX_UNZIPPED:
         raise BadInput(f"{path} is over the limit of 200 MB unzipped; use a smaller file.")
-    percents: set[tuple[str, int, int]] = set()
+    percents: list[_Block] = []
     blocks = _ods_blocks if "content.xml" in archive.namelist() else _xlsx_blocks
-    for sheet, lines, columns, percent in blocks(archive):
-        check_size(path, lines[-1], columns[-1])
-        if percent:
-            percents.update((sheet, line, column) for line in lines for column in columns)
-    return percents
+    corners: dict[str, tuple[int, int]] = {}
+    in_use = 0
+    for block in blocks(archive):
+        check_size(path, block.lines[-1], block.columns[-1])
+        bottom, right = corners.get(block.sheet, (0, 0))
+        corners[block.sheet] = max(bottom, block.lines[-1]), max(right, block.columns[-1])
+        in_use += 1
+        if block.percent:
+            percents.append(block)
+    if sum(bottom * right for bottom, right in corners.values()) > max(MAX_SPAN, 10 * in_use):
+        sheet, (bottom, right) = max(corners.items(), key=lambda each: each[1][0] * each[1][1])
+        raise BadInput(
+            f"{path}: sheet {sheet!r} is mostly empty, but reaches row {bottom:,} and column "
+            f"{right}. Delete the stray cells far from the table, or save it as CSV."
+        )
+    return {(b.sheet, line, column) for b in percents for line in b.lines for column in b.columns}
 
 
 def _xlsx_blocks(archive: zipfile.ZipFile) -> Iterator[_Block]:

@@ -8,6 +8,10 @@ from referee.banks.markup import plain_text
     [
         ("<P>one</P><p>two<br/>three</p>", "one two three"),
         ("un<b>broken</b>", "unbroken"),
+        ("2<sup>n+1</sup> on the 1<sup>st</sup>", "2^(n+1) on the 1st"),
+        ("H<sub>2</sub>O and x<sub>i</sub> and a<sub>n-1</sub>", "H₂O and x_i and a_(n-1)"),
+        ("Why? <pre>if a:\n    b()</pre> Say.", "Why?\nif a:\n    b()\nSay."),
+        ("<code>a = 1<br>b = 2</code>", "a = 1\nb = 2"),
         ("10<sup>3</sup>", "10^3"),
         ("<style>p { color: red }</style>Who?<script>go()</script>", "Who?"),
         ("&lt;p&gt; &amp;amp; caf&#233;&nbsp;R&D", "<p> &amp; café R&D"),

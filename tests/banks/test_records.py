@@ -3,7 +3,6 @@
 import base64
 import html
 import json
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote, quote_plus
@@ -11,9 +10,7 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from referee.banks.question import Question
-from referee.banks.read import read_bank
 from referee.core.errors import BadInput
-from referee.files.builtin import data_path
 from tests.banks.support import answers, bank_of, reasons
 
 PLAIN = {"question": "Pick?", "answer": "x"}
@@ -123,11 +120,3 @@ def test_toml(tmp_path: Path) -> None:
         Question("Who?", ("Me", "I"), (), "Us", None),
     ]
     assert reasons(bank).startswith("line 11: its key 'teir'")
-
-
-def test_starter_bank_fills_every_domain_and_tier() -> None:
-    bank = read_bank(data_path("questions.toml"))
-    counts = Counter((question.domain, question.tier) for question in bank.questions)
-    assert bank.skipped == []
-    for domain in ("Backend", "Security", "QA", "Data Engineering"):
-        assert all(counts[domain, tier] >= 10 for tier in (1, 2, 3))

@@ -18,7 +18,7 @@ def test_gift() -> None:
     assert (bank.format, len(bank.questions)) == ("gift", 6)
     for skipped, word in zip(bank.skipped, ["essay", "matching", "repeats"], strict=True):
         assert word in skipped.why
-    assert [q.answers for q in bank.questions if "animal" in q.text] == [("Frog", "Cat")]
+    assert [q.answers for q in bank.questions if "animal" in q.text] == [("Frog",)]
 
 
 def test_aiken() -> None:

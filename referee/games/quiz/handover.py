@@ -1,14 +1,12 @@
 """What the quiz carries over to the next night: classes, banks, names and the questions asked."""
 
-import os
-from pathlib import PurePath
-
+from referee.banks.locations import STARTER, located, stored_name
 from referee.core.names import counted
 from referee.core.nights import Handover, Keepsakes
 from referee.core.sections import BANKS
 from referee.core.values import Table
 from referee.games.quiz.commands.drawing import questions_in
-from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, STARTER_BANK
+from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ
 
 
 def hand_on(handover: Handover) -> Keepsakes:
@@ -29,13 +27,9 @@ def hand_on(handover: Handover) -> Keepsakes:
 
 def _moved(bank: str, handover: Handover) -> str:
     """A bank's path as seen from the new night's folder."""
-    if bank == STARTER_BANK or PurePath(bank).is_absolute():
+    if bank == STARTER:
         return bank
-    file = os.path.realpath(handover.folder / bank)
-    try:
-        return PurePath(os.path.relpath(file, os.path.realpath(handover.new_folder))).as_posix()
-    except ValueError:  # Windows has no relative path to another drive
-        return file
+    return stored_name(located(bank, handover.folder), handover.new_folder)
 
 
 def _asked(handover: Handover) -> list[str]:

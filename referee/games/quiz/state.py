@@ -71,7 +71,6 @@ class AskedBefore(TypedDict):
     """Those of earlier nights, oldest first."""
 
 
-STARTER_BANK = "starter"
 ASKED_BEFORE = Section("quiz_asked", AskedBefore)
 QUIZ = Section("quiz", QuizState)
 OWN_CLASSES = Section("quiz_classes", dict[str, str])

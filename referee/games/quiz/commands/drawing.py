@@ -90,7 +90,7 @@ class Deck:
             return None
         from referee.banks.draw import pool
 
-        found = pool(banks)
+        found = pool(banks, call.mode.folder)
         for warning in found.warnings:
             self._warn(warning)
         return found

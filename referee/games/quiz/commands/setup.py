@@ -1,5 +1,6 @@
 """Starting and ending a match, and seating its players."""
 
+from referee.banks import locations
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way, under_way
@@ -13,7 +14,7 @@ from referee.games.quiz import keys, state, view
 from referee.games.quiz.commands.units import FIRST_UNITS, field_first_units
 from referee.games.quiz.fields import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ranking
-from referee.games.quiz.state import QUIZ, STARTER_BANK, QuizState
+from referee.games.quiz.state import QUIZ, QuizState
 
 _read_exact_names = each(values.name)
 
@@ -82,7 +83,7 @@ def start(call: Call) -> Result:
     else:
         starter = call.ask(STARTER, False, suggested=True)
     if starter:
-        call.section(BANKS, {}).setdefault(STARTER_BANK, {})
+        call.section(BANKS, {}).setdefault(locations.STARTER, {})
     units = field_first_units(call, table, ask=walking)
     call.put(QUIZ, table)
     steps = steps[:1]

@@ -1,0 +1,69 @@
+"""An entry as it can be read aloud: without its HTML, or not at all if it needs a picture.
+
+Most files do not say whether they hold HTML, and a question may well be about HTML.
+"""
+
+import re
+
+from referee.banks.entry import PICTURE, Entry, Found
+from referee.banks.markup import has_media, plain_text, unescape
+from referee.banks.question import Skipped
+
+_TAGS = "a|b|i|u|s|p|em|strong|span|font|div|sup|sub|code|pre|tt|li|h[1-6]|td|small|big|mark"
+_OPENING = re.compile(rf"<({_TAGS})(?:\s[^<>]*+)?>", re.IGNORECASE)
+_CLOSING = re.compile(rf"</({_TAGS})>", re.IGNORECASE)
+_BREAK = re.compile(r"[^\s\"'(`]<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w", re.IGNORECASE)
+_ANY_TAG = re.compile(r"<[^<>]*+>")
+_ABOUT_HTML = re.compile(
+    r"\b(x?html5?|tags?|markup|xml|css|jsx|xss|dom|entit(y|ies)|escap(e|ed|ing))\b"
+    r"|\b(does|is) [\"'`]?(&\w+;|<)",
+    re.IGNORECASE,
+)
+_ESCAPED_TAG = re.compile(r"&lt;/?\w[^&]{0,200}+&gt;")
+_SOUND = re.compile(r"\[sound:[^\[\]]*+\]")
+_ABOUT_A_SOUND = re.compile(r"\b(this|listen|hear|heard)\b", re.IGNORECASE)
+
+
+def readable(entry: Entry) -> Found:
+    fields = (entry.text, entry.domain, *entry.answers, *entry.choices)
+    if not any(mark in field for field in fields for mark in "<&[@"):
+        return entry
+    spoken = _SOUND.sub("", entry.text)
+    if spoken != entry.text and (not plain_text(spoken) or _ABOUT_A_SOUND.search(spoken)):
+        return Skipped(entry.where, PICTURE)
+    # Told by the question alone, so that a right choice and its answer are treated alike.
+    quoting = entry.markup == "plain" or (entry.markup == "unknown" and _quotes_html(entry))
+    if not quoting and any(map(has_media, (spoken, *entry.choices))):
+        return Skipped(entry.where, PICTURE)
+
+    def cleaned(text: str) -> str:
+        text = _SOUND.sub("", text)
+        if entry.markup == "html" or (not quoting and _has_tags(text)):
+            return plain_text(text)
+        if entry.markup == "plain" or (quoting and not _ESCAPED_TAG.search(text)):
+            return text
+        return text if re.fullmatch(r"&#?\w+;", text) else unescape(text)
+
+    answers = entry.answers if entry.typed_answers else tuple(map(cleaned, entry.answers))
+    choices = tuple(map(cleaned, entry.choices))
+    if len(set(choices)) < len(set(entry.choices)):  # their markup is all that tells them apart
+        if entry.markup == "html":
+            return Skipped(entry.where, "its choices differ only in how they are formatted")
+        answers, choices = entry.answers, entry.choices
+    return entry._replace(
+        text=cleaned(entry.text), answers=answers, choices=choices, domain=unescape(entry.domain)
+    )
+
+
+def _quotes_html(entry: Entry) -> bool:
+    """Whether its tags are what it asks about. Real HTML would have to escape those."""
+    if _has_tags(entry.text) and (entry.text.startswith(("<p", "<div")) or "&lt;" in entry.text):
+        return False
+    words = _ANY_TAG.sub("<", entry.text) if not _has_tags(entry.text) else plain_text(entry.text)
+    return bool(_ABOUT_HTML.search(f"{entry.domain} {words}"))
+
+
+def _has_tags(text: str) -> bool:
+    """A tag that is opened and closed, a line break between words, or a picture."""
+    opened, closed = ({tag.lower() for tag in each.findall(text)} for each in (_OPENING, _CLOSING))
+    return bool(opened & closed or _BREAK.search(text) or has_media(text))
