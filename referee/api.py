@@ -17,7 +17,7 @@ from referee.core.values import quoted
 from referee.engine import rulebook
 from referee.engine.settings import house_rules
 from referee.games.hex import scenario, view
-from referee.games.hex.rules import combat, orders, turns
+from referee.games.hex.rules import combat, orders
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight, Fighter, Ground
 from referee.games.quiz import rules as quiz
@@ -163,8 +163,7 @@ class HexGame:
     def __init__(self, scenario_name: str = "skirmish", *, house: House = None) -> None:
         """Begin a built-in scenario, or the one in a file."""
         document = scenario.read(scenario.locate(scenario_name))
-        self._board = scenario.set_up(document, _rules("hex", house))
-        turns.begin(self._board)
+        self._board = scenario.opened(document, _rules("hex", house))
 
     def facts(self) -> dict[str, Any]:
         """The position, under the keys of `referee hex show --json`."""

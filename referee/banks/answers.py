@@ -164,7 +164,7 @@ def _counts(reading: _Reading, habit: Habit) -> bool:
 
 
 def _base(counted: list[_Reading], source: object) -> int:
-    """0 if only that fits some number, 1 likewise. With neither or both, the kind of file may tell."""
+    """Whether choices are counted from 0 or 1: by the numbers, or else by the kind of file."""
     usual = next((reading.entry.counts_from for reading in counted), None)
     if usual == 1:  # in a template, a 0 is a slip
         return usual

@@ -74,12 +74,13 @@ class Game(NamedTuple):
     """From that section, where the game stands, such as "Round 3"."""
     chapter: Callable[[Play], Chapter]
     """Its part of the report."""
+    roster: Roster
+    """Its players and pieces, for `log NAME` and for corrections."""
+    record: Callable[[Play], Record]
+    """Its result and rows, for a season and for the report's tables."""
     data: Mapping[str, Any] = MappingProxyType({})
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None
-    roster: Roster = Roster(lambda state: (), lambda state, rules, name: (), lambda moment: ())
-    record: Callable[[Play], Record] = lambda play: Record("")
-    """Its result and rows, for a season and for the report's tables."""
     about: Callable[[Table], About] = lambda state: About()
     """Any title and objective that the game itself gives the night."""
     hand_on: Callable[[Handover], Keepsakes] = lambda handover: Keepsakes({})

@@ -24,5 +24,6 @@ GAME = Game(
     record=report.record,
     roster=ROSTER,
     hand_on=handover.hand_on,
+    seat_moves=lambda state, rules, seat: (),  # a seat only answers what it is asked
     data={"classes": dict[str, UnitClass]},
 )
