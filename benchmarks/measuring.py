@@ -20,8 +20,8 @@ FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py")), "double", "2
 # A child's peak memory starts from its parent's, so a small parent stands between.
 _PEAK = (
     "import resource, subprocess, sys;"
-    "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode;"
+    "print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
 
@@ -45,11 +45,13 @@ def in_turns(works: list[Callable[[], object]], turns: int) -> list[float]:
     return [median(column) for column in zip(*times, strict=True)]
 
 
-def peak_megabytes(words: list[str]) -> float:
+def peak_megabytes(words: list[str], status: int = 0) -> float:
     found = subprocess.run(
         [sys.executable, "-S", "-c", _PEAK, *words], check=True, capture_output=True
     )
-    return int(found.stdout) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    ended, peak = map(int, found.stdout.split())
+    assert ended == status, found.stderr
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def write_session(path: Path, commands: Iterable[list[str]]) -> None:

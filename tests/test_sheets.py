@@ -124,7 +124,10 @@ def test_other_sheets_are_named(tmp_path: Path) -> None:
         read_rows(path)
 
 
-@pytest.mark.parametrize(("far", "limit"), [("ALL90000", "200 columns"), ("B100001", "100,000")])
+@pytest.mark.parametrize(
+    ("far", "limit"),
+    [("ALL90000", "200 columns"), ("B100001", "100,000"), ("GR90000", "mostly empty")],
+)
 def test_a_small_workbook_with_a_huge_range(tmp_path: Path, far: str, limit: str) -> None:
     book = openpyxl.Workbook()
     book.active["A1"] = book.active[far] = "x"

@@ -1,0 +1,111 @@
+"""Quiz sites' templates, sheets with no header, and Anki's exports."""
+
+import pytest
+
+from referee.banks.question import TwoReadings
+from referee.core.errors import BadInput
+from tests.banks.support import answers, bank_of, reasons
+
+KAHOOT = (
+    ",Question - max 120 characters,Answer 1 - max 75 characters,Answer 2 - max 75 characters,"
+    "Answer 3 - max 75 characters,Answer 4 - max 75 characters,Time limit (sec),"
+    "Correct answer(s) - choose at least one\n"
+)
+QUIZIZZ = (
+    "Question Text,Question Type,Option 1,Option 2,Option 3,Option 4,Option 5,Correct Answer,"
+    "Time in seconds,Image Link\n"
+    "Text (required),Type (optional),First (required),Second (required),,,,Number (required),,\n"
+)
+
+
+def test_a_templates_number_is_a_position_from_one_though_it_is_also_a_choice(tmp_path):
+    rows = '1,Half of 4?,2,3,1,4,20,1\n2,Which are even?,1,2,3,4,20,"2,4"\n3,,,,,,20,\n4,,,,,,,\n'
+    bank = bank_of(tmp_path / "k.csv", "Our quiz\n\n" + KAHOOT + rows)
+    assert (answers(bank), bank.skipped) == (["2", "2 + 4"], [])
+
+
+def test_a_template_whose_header_was_typed_over(tmp_path):
+    header = KAHOOT.replace("Answer 2 - max 75 characters", "Oslo")
+    bank = bank_of(tmp_path / "k.csv", header + "1,Capital of Peru?,Quito,Lima,Cusco,Sucre,20,2\n")
+    assert (answers(bank), len(bank.questions[0].choices)) == (["Lima"], 4)
+
+
+def test_a_templates_zero_is_a_slip_and_moves_no_other_answer(tmp_path):
+    rows = "1,Capital of Peru?,Quito,Lima,Cusco,Sucre,20,2\n2,Of Chad?,A,B,C,D,20,0\n"
+    bank = bank_of(tmp_path / "k.csv", KAHOOT + rows)
+    assert answers(bank) == ["Lima"]
+    assert "counting from 1" in reasons(bank)
+
+
+def test_a_templates_instructions_are_no_question(tmp_path):
+    bank = bank_of(
+        tmp_path / "q.csv", QUIZIZZ + "Reddest?,Multiple Choice,Sky,Rose,Grass,,,2,30,\n"
+    )
+    assert (answers(bank), bank.skipped) == (["Rose"], [])
+
+
+def test_a_question_whose_every_choice_is_right_is_skipped(tmp_path):
+    text = 'question,A,B,answer\nBoth?,Up,Down,"A, B"\nOne?,Up,Down,B\n'
+    bank = bank_of(tmp_path / "b.csv", text)
+    assert answers(bank) == ["Down"]
+    assert "line 2" in reasons(bank) and "every" in reasons(bank)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_no_header_but_choices_and_a_letter(tmp_path, separator):
+    text = "Capital of Peru?,Quito,Lima,Cusco,b\nLegs on an ant?,4,8,6,C\nIce is?,Cold,Hot,,A\n"
+    bank = bank_of(tmp_path / "b.csv", text.replace(",", separator))
+    assert answers(bank) == ["Lima", "6", "Cold"]
+
+
+def test_answers_before_their_questions_are_not_guessed(tmp_path):
+    text = "Lima,Capital of Peru?\nOslo,Capital of Norway?\n"
+    with pytest.raises(TwoReadings, match="--columns question=2,answer=1"):
+        bank_of(tmp_path / "b.csv", text)
+    bank = bank_of(tmp_path / "b.csv", text, columns="question=2,answer=1")
+    assert answers(bank) == ["Lima", "Oslo"]
+
+
+@pytest.mark.parametrize(("named", "mark"), [("Pipe", "|"), ("semicolon", ";"), ("tab", "\t")])
+def test_ankis_header_lines(tmp_path, named, mark):
+    text = (
+        f"#separator:{named}\n# our deck\n#html:true\n#deck column:1\n#tags column:4\n"
+        "All::French|Yes, in French|<b>oui</b> [sound:oui.mp3]|easy\n"
+        "All::French|[sound:non.mp3]|no|\n"
+        "All::French|{{c1::Paris}} is a city||\n"
+    )
+    bank = bank_of(tmp_path / "deck.txt", text.replace("|", mark))
+    (question,) = bank.questions
+    assert question[:4] == ("Yes, in French", ("oui",), (), "French")
+    assert [skipped.where for skipped in bank.skipped] == ["line 7", "line 8"]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("What does <p> do?", "What does <p> do?"),
+        ("Is <b>bold</b> valid HTML?", "Is <b>bold</b> valid HTML?"),
+        ("Is a<b when b>a?", "Is a<b when b>a?"),
+        ("Who wrote <i>Emma</i>?", "Who wrote Emma?"),
+        ("What is H<sub>2</sub>O at 10<sup>2</sup> degrees?", "What is H₂O at 10^2 degrees?"),
+        ("Who sold fish &amp; chips?", "Who sold fish & chips?"),
+    ],
+)
+def test_html_in_a_cell(tmp_path, written, read):
+    bank = bank_of(tmp_path / "b.csv", f"question,answer\n{written},Yes\n")
+    assert bank.questions[0].text == read
+
+
+@pytest.mark.parametrize("name", ["quiz.md", "quiz.DOCX", "quiz.pdf"])
+def test_a_document_is_refused_with_the_sheet_to_make_of_it(tmp_path, name):
+    with pytest.raises(BadInput, match="columns Question and Answer"):
+        bank_of(tmp_path / name, "1. Capital of Peru?\n")
+
+
+@pytest.mark.parametrize(
+    ("key", "right"), [('"solution": 1', "Lima"), ('"solutions": [0, 2]', "Quito + Cusco")]
+)
+def test_json_with_its_choices_under_answers(tmp_path, key, right):
+    text = f'[{{"question": "Which?", "answers": ["Quito", "Lima", "Cusco"], {key}}}]'
+    bank = bank_of(tmp_path / "b.json", text)
+    assert (answers(bank), len(bank.questions[0].choices)) == ([right], 3)

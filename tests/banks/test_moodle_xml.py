@@ -1,0 +1,51 @@
+import pytest
+
+from referee.core.errors import BadInput
+from tests.banks.support import answers, bank_of, reasons
+
+
+def question(kind, text, *weighted):
+    replies = "".join(
+        f'<answer fraction="{weight}"><text>{reply}</text></answer>' for weight, reply in weighted
+    )
+    stem = f'<questiontext format="html"><text><![CDATA[{text}]]></text></questiontext>'
+    return f'<question type="{kind}">{stem}{replies}</question>'
+
+
+def quiz(tmp_path, *questions):
+    return bank_of(tmp_path / "b.xml", f'<?xml version="1.0"?><quiz>{"".join(questions)}</quiz>')
+
+
+def test_each_kind_of_question(tmp_path):
+    bank = quiz(
+        tmp_path,
+        '<question type="category"><category><text>$course$/top/Maps</text></category></question>',
+        question("multichoice", "<p>Peru?</p>", (25, "Cusco"), (100, "Lima"), (0, "Quito")),
+        question("multichoice", "Even?", (50, "2"), (-100, "3"), (50, "4")),
+        question("truefalse", "Ice is hot.", (0, "true"), (100, "false")),
+        question("shortanswer", "Norway?", (100, "Oslo"), (50, "Bergen"), (0, "*")),
+        question("essay", "Discuss."),
+    )
+    assert answers(bank) == ["Lima", "2 + 4", "False", "Oslo"]
+    assert (bank.questions[0].text, bank.questions[0].domain) == ("Peru?", "Maps")
+    assert "question 5: its type, essay" in reasons(bank)
+
+
+def test_code_keeps_its_lines(tmp_path):
+    text = "<p>It prints?</p><pre>if 1 &lt; 2:\n    print(3)</pre>"
+    (read,) = quiz(tmp_path, question("shortanswer", text, (100, "3"))).questions
+    assert read.text == "It prints?\nif 1 < 2:\n    print(3)"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('<!DOCTYPE quiz [<!ENTITY a "aa">]><quiz>&a;</quiz>', "defines entities"),
+        ("<quiz><question>", "not valid XML"),
+        ("", "not valid XML"),
+        ("<html></html>", "not Moodle XML"),
+    ],
+)
+def test_refusals_name_the_cause(tmp_path, text, cause):
+    with pytest.raises(BadInput, match=cause):
+        bank_of(tmp_path / "b.xml", text)
