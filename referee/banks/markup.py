@@ -5,7 +5,8 @@ import re
 from html.parser import HTMLParser
 
 # A "<" that opens no tag or comment, as in "is a<b?". The parser would swallow what follows it.
-_LESS_THAN = re.compile(r"<(?!!--|(?:/?[A-Za-z]|!)[^<>]*+>)")
+# Only seven tags have one letter, so "x<y and y>0" holds none.
+_LESS_THAN = re.compile(r"<(?!!--|(?:/?(?:[a-z][a-z0-9:]|[abipqsu])|!)[^<>]*+>)", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[Xx][0-9A-Fa-f]{1,6});")
 _MEDIA = re.compile(
     r"<(?:img|audio|video|svg|object|embed|iframe)\s[^<>]*=|<(?:audio|video|svg)>"

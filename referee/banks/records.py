@@ -154,7 +154,7 @@ def _name_the_solution(pairs: dict[str, Value]) -> bool:
         return False
     value = pairs[key]
     solutions = value if isinstance(value, list) else [value]
-    numbered = all(solution.isdigit() for solution in solutions)
+    numbered = all(solution.removesuffix(".0").isdigit() for solution in solutions)
     if numbered or set(solutions) <= set(offered):
         pairs["correct index" if numbered else "correct answer"] = pairs.pop(key)
         return numbered

@@ -15,27 +15,28 @@ class _Column(NamedTuple):
     holds: str
     """Our own name for it, or "" if it is not read."""
     header: str
-    """A pattern for the start of the name_key of the site's header."""
+    """A pattern for the start of the name_key of the site's header, less a choice's number."""
 
 
 _TEMPLATES = {
     "Kahoot and Blooket": (
         _Column("question", "question(?!no)"),
-        _Column(_CHOICES, "answer[0-9]"),
+        _Column(_CHOICES, "answer"),
         _Column("", "timelimit"),
         _Column("correct index", "correctanswer"),
     ),
     "Quizizz": (
         _Column("question", "questiontext"),
         _Column("type", "questiontype"),
-        _Column(_CHOICES, "option[0-9]"),
+        _Column(_CHOICES, "option"),
         _Column("correct index", "correctanswer"),
         _Column("", "timeinseconds"),
         _Column("image", "imagelink"),
     ),
 }
+_ANSWER_NUMBERS = "correctanswers(only|choose)"
 _SIGNATURE = re.compile(
-    "timelimit|timeinseconds|imagelink|questionmax|correctanswers(only|choose)|answer[0-9]max"
+    f"timelimit|timeinseconds|imagelink|questionmax|answer[0-9]max|{_ANSWER_NUMBERS}"
 )
 """Headers that only a template has. A host may have typed over any, but hardly over all."""
 
@@ -55,7 +56,7 @@ def usual_names(header: Sequence[str]) -> list[str] | None:
     for number, key in enumerate(keys):
         own = [column for column in best.values() if re.match(column.header, key)]
         if own and best.get(number) not in own:
-            return None
+            return _rearranged(header)
     if fit(best)[0] < 3 or max(n for n, column in best.items() if column.holds) > len(keys):
         return None
     names = [*header, *[""] * (max(best) + 1 - len(header))]
@@ -64,11 +65,24 @@ def usual_names(header: Sequence[str]) -> list[str] | None:
     return names
 
 
+def _rearranged(header: Sequence[str]) -> list[str] | None:
+    """Its columns go by their names. Its answers are positions only if their header says so."""
+    names = ["correct index" if re.match(_ANSWER_NUMBERS, name_key(c)) else c for c in header]
+    return names if "correct index" in names else None
+
+
 def _shapes() -> Iterator[dict[int, _Column]]:
     """Each template by column number, with any number of choices and of columns before it."""
     for template in _TEMPLATES.values():
         for choices in range(2, _MOST_CHOICES + 1):
-            columns = [c for c in template for _ in range(choices if c.holds == _CHOICES else 1)]
+            columns = []
+            for column in template:
+                if column.holds == _CHOICES:
+                    columns += [
+                        _Column(_CHOICES, f"{column.header}{n + 1}") for n in range(choices)
+                    ]
+                else:
+                    columns.append(column)
             for first in range(_MOST_LEADING_COLUMNS + 1):
                 yield dict(enumerate(columns, first))
 

@@ -30,6 +30,13 @@ def test_a_template_whose_header_was_typed_over(tmp_path):
     assert (answers(bank), len(bank.questions[0].choices)) == (["Lima"], 4)
 
 
+@pytest.mark.parametrize("order", [(7, 6, 5, 4, 3, 2, 1, 0), (0, 1, 8, 2, 3, 4, 5, 6, 7)])
+def test_a_template_whose_columns_were_moved_or_added_to(tmp_path, order):
+    rows = (KAHOOT.strip() + ",Remarks", "1,Half of 4?,2,3,1,4,20,1,checked")
+    text = "\n".join(",".join(row.split(",")[n] for n in order) for row in rows)
+    assert bank_of(tmp_path / "k.csv", text).questions[0][1:3] == (("2",), ("2", "3", "1", "4"))
+
+
 def test_a_templates_zero_is_a_slip_and_moves_no_other_answer(tmp_path):
     rows = "1,Capital of Peru?,Quito,Lima,Cusco,Sucre,20,2\n2,Of Chad?,A,B,C,D,20,0\n"
     bank = bank_of(tmp_path / "k.csv", KAHOOT + rows)
@@ -86,6 +93,7 @@ def test_ankis_header_lines(tmp_path, named, mark):
         ("What does <p> do?", "What does <p> do?"),
         ("Is <b>bold</b> valid HTML?", "Is <b>bold</b> valid HTML?"),
         ("Is a<b when b>a?", "Is a<b when b>a?"),
+        ("<i>So</i> is x<y and y>0?", "So is x<y and y>0?"),
         ("Who wrote <i>Emma</i>?", "Who wrote Emma?"),
         ("What is H<sub>2</sub>O at 10<sup>2</sup> degrees?", "What is H₂O at 10^2 degrees?"),
         ("Who sold fish &amp; chips?", "Who sold fish & chips?"),
@@ -103,7 +111,12 @@ def test_a_document_is_refused_with_the_sheet_to_make_of_it(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("key", "right"), [('"solution": 1', "Lima"), ('"solutions": [0, 2]', "Quito + Cusco")]
+    ("key", "right"),
+    [
+        ('"solution": 1', "Lima"),
+        ('"solution": 1.0', "Lima"),
+        ('"solutions": [0, 2]', "Quito + Cusco"),
+    ],
 )
 def test_json_with_its_choices_under_answers(tmp_path, key, right):
     text = f'[{{"question": "Which?", "answers": ["Quito", "Lima", "Cusco"], {key}}}]'
