@@ -11,11 +11,12 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import cards, keys
+from benchmarks import balance, banks, cards, keys, season, serving
 from benchmarks.measuring import (
     FLOOR,
     against_floor,
     in_turns,
+    long_night,
     peak_megabytes,
     referee,
     row,
@@ -39,21 +40,6 @@ CALCULATIONS = {
     "quiz attack": "quiz attack --difficulty junior --answers y,n,y",
     "hex fight": "hex fight tank infantry",
 }
-MIX = (
-    "situation roll 14+3 9+2 --debrief 'Nobody checked the caller'",
-    "situation roll 8 14",
-    CALCULATIONS["strike resolve"],
-    "situation roll 20 11",
-    CALCULATIONS["quiz attack"],
-    "situation adjust defenders --to 100",
-)
-
-
-def long_night(events: int) -> Path:
-    path = Path(f"night-{events}.toml")
-    if not path.exists():
-        write_session(path, map(shlex.split, islice(cycle(MIX), events)))
-    return path
 
 
 def calculator() -> None:
@@ -166,7 +152,9 @@ def log() -> None:
 
 
 PARTS = {part.__name__: part for part in (calculator, recording, play, log, hexes, odds, games)}
-PARTS |= {"keys": keys.main, "cards": cards.main}
+PARTS |= {"screens": serving.screens, "tables": serving.tables}
+PARTS |= {"keys": keys.main, "cards": cards.main, "banks": banks.main}
+PARTS |= {"season": season.main, "balance": balance.main}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

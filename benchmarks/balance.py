@@ -91,7 +91,3 @@ def main() -> None:
         for side, loss in losses.items():
             figure = f"{loss * 100:.1f} points worse off"
             row(f"{name}: the {side} buy nothing", figure, "≥ 8", loss >= LEAST_LOSS)
-
-
-if __name__ == "__main__":
-    main()

@@ -107,7 +107,3 @@ def main() -> None:
         for what, far, status in strays:
             peak = _stray_cell(folder, far, status)
             row(f"An xlsx with a stray cell, {what}", f"{peak:.0f} MB", "< 200 MB", peak < 200)
-
-
-if __name__ == "__main__":
-    main()

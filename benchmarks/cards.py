@@ -45,7 +45,3 @@ def main(turns: int = TURNS) -> None:
             small, large = in_turns([few[name], many[name]], turns)
             figure = f"{large * 1000:.0f} ms, {large / small:.2f} × 200 cards"
             row(f"`{name}` with 2,000 cards", figure, "≤ 2 ×", large <= 2 * small)
-
-
-if __name__ == "__main__":
-    main()

@@ -73,7 +73,3 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             keys = count.play()
         row(count.what, f"{keys} keys", f"≤ {count.most}", keys <= count.most)
-
-
-if __name__ == "__main__":
-    main()

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -22,6 +23,14 @@ _PEAK = (
     "import resource, subprocess, sys;"
     "status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode;"
     "print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+MIX = (
+    "situation roll 14+3 9+2 --debrief 'Nobody checked the caller'",
+    "situation roll 8 14",
+    "strike resolve conscript reactor --blocker 'watchman + weston'",
+    "situation roll 20 11",
+    "quiz attack --difficulty junior --answers y,n,y",
+    "situation adjust defenders --to 100",
 )
 
 
@@ -66,6 +75,13 @@ def write_session(path: Path, commands: Iterable[list[str]]) -> None:
         history.add(event := {"n": n, "at": now(), **ruling.entry})
         parts.append(event_text(event))
     path.write_text("".join(parts), encoding="utf-8")
+
+
+def long_night(events: int) -> Path:
+    path = Path(f"night-{events}.toml")
+    if not path.exists():
+        write_session(path, map(shlex.split, islice(cycle(MIX), events)))
+    return path
 
 
 def row(what: str, figure: str, target: str = "", met: bool | None = None) -> None:

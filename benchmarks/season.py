@@ -53,7 +53,3 @@ def main() -> None:
         row("`season` on 200 nights of 100 events", figure, "≤ 1.5 ×", ratio <= 1.5)
         peak = peak_megabytes(season)
         row("Its peak memory", f"{peak:.0f} MB", "< 200 MB", peak < 200)
-
-
-if __name__ == "__main__":
-    main()

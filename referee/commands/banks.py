@@ -33,7 +33,7 @@ class _Held(TypedDict):
 FILE = path("file", "The question file, or `starter`", Form.ARGUMENT)
 FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift, aiken or xml", Form.OPTION)
 COLUMNS = Field(
-    "columns", "Which column is what: question=Frage,answer=B", values.note, metavar="MAP"
+    "columns", "Which column holds what, as in question=A,answer=F", values.note, metavar="MAP"
 )
 ANSWERS_FROM = number(
     "answers_from", "Whether answer numbers count from 0 or 1", values.whole(0, 1)
@@ -132,7 +132,7 @@ def _counts(bank: Bank) -> list[Block]:
 
 
 def check(call: Call) -> Result:
-    """Show what is read from a question file, what is skipped, and where it is thin."""
+    """Show what is read from a question file, what is skipped, and how many there are."""
     bank, _ = _read(call, _file(call))
     blocks = [block for question in bank.questions[:_SAMPLES] for block in _shown(question)]
     return Result(
@@ -148,7 +148,7 @@ def check(call: Call) -> Result:
 
 
 def add(call: Call) -> Result:
-    """Draw this file's questions in quiz attacks from now on. `starter` is the built-in bank."""
+    """Ask this file's questions in the quiz from now on. `starter` is the built-in bank."""
     name, blocks = _file(call), list[Block]()
     if call.mode.replaying:
         held = call.ask(READ)
@@ -177,7 +177,7 @@ def _already_added(call: Call, typed: str) -> str | None:
 
 
 def drop(call: Call) -> Result:
-    """Stop drawing from a bank."""
+    """Stop asking a bank's questions."""
     banks = call.section(BANKS) or {}
     what = "bank in this session"
 

@@ -91,7 +91,7 @@ def redo(night: SessionCall) -> Result:
 
 
 def amend(night: SessionCall) -> Result:
-    """Correct, void or slip in an earlier event, and resolve the later ones again.
+    """Correct, strike out or add an earlier event. The later ones are ruled again.
 
     Later events keep their dice, items, answers and debriefs. If any would become illegal,
     nothing changes unless you add --void-illegal. On a terminal, `amend` alone offers the events

@@ -27,7 +27,7 @@ NAME = Field(
 
 
 def log(night: SessionCall) -> Result:
-    """List the events in force, or only those of one game, player or piece.
+    """List what has happened, or only what happened to one game, player or piece.
 
     With a name, each event shows how that player or piece stood before and after it.
     """

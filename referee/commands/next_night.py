@@ -106,7 +106,7 @@ def _is_copy(path: Path, content: bytes) -> bool:
 
 
 def next_night(night: SessionCall) -> Result:
-    """Put this session away under its date, and start the next night under the present name.
+    """Start the next night. This session is kept in a file named after its date.
 
     House rules, banks, classes, cards, open actions, names and the questions already asked carry
     over. Scores and games under way stay behind.

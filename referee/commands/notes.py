@@ -9,6 +9,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import shortened
 from referee.core.fields import Field, Form, Takes, stored, switch
+from referee.core.moves import as_action
 from referee.core.result import Result
 from referee.engine.actions import day_in_words, last_action_id
 from referee.engine.requests import AnyCommand
@@ -32,14 +33,16 @@ ID = stored("id", "the action's id", int)
 
 
 def note(call: Call) -> Result:
-    """Record a note, or with --action a follow-up that stays open until it is done."""
+    """Record a note. With --action, it stays open until somebody has done it."""
     words = call.ask(TEXT)
     if call.gave(OWNER) or call.gave(DUE):
         action = True
+    elif call.mode.reopening:
+        action = call.ask(ACTION, False)
     else:
-        action = call.value(ACTION, False) if call.flagged(TEXT) else call.ask(ACTION, False)
+        action = call.value(ACTION, False)
     if not action:
-        return Result("Noted.", summary=shortened(words, 200))
+        return Result("Noted.", summary=shortened(words, 200), follow_ups=[as_action(words)])
     call.keep(ACTION, True)
     owner = call.ask(OWNER, "")
     due = call.value(DUE, "") if call.flagged(OWNER) else call.ask(DUE, "")

@@ -9,7 +9,7 @@ from referee.core.result import Export, Result
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 
-FORMAT = choice("format", "The report's form", ("html", "md", "csv"))
+FORMAT = choice("format", "The kind of file to write", ("html", "md", "csv"))
 TABLE = choice("table", "For a CSV, what each row is", ("rounds", "questions", "actions"))
 OUTPUT = path("output", "The file to write", short="-o")
 _BY_SUFFIX = {".md": "md", ".markdown": "md", ".csv": "csv"}

@@ -63,7 +63,7 @@ def new(night: SessionCall) -> Result:
 
 
 def recover(night: SessionCall) -> Result:
-    """Copy the whole events of a damaged session to a new file. The old one is left as it is."""
+    """Save what can still be read of a damaged session to a new file."""
     source = _meant(night)
     saved = salvage(source, night.call.value(ENCODING, "utf-8"))
     target = Path(night.call.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))

@@ -16,7 +16,7 @@ _SHOWN = 12
 
 
 def verify(night: SessionCall) -> Result:
-    """Run every event through the rules again and name each disagreement."""
+    """Check every recorded event against the rules, and name any that disagrees."""
     history = night.history
     group_rules(history.state_after(()))  # a bad header is no event's fault
     found, blocks = [], list[Block]()

@@ -19,3 +19,8 @@ class Move(NamedTuple):
     """The tile to tap for it, where it is not a button."""
     preview: str = ""
     """What it would come to, where that should be seen before it is given."""
+
+
+def as_action(words: str) -> Move:
+    """The follow-up that turns a note or a debrief into something to be done."""
+    return Move("make it an action", "note", {"text": words, "action": True}, key="A")

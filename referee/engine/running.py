@@ -1,5 +1,6 @@
 """Running one command on one state. Flags, prompts, amend and verify all come through here."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -48,14 +49,21 @@ def run(
     result = command.run(call)
     summary = " ".join((result.summary or result.verdict).split())
     if game and game.name in state and not command.kind.endswith((".start", ".end")):
-        stage = game.stage(state[game.name])
-        summary = f"{stage}: {summary}" if stage and not summary.startswith(stage) else summary
+        summary = _staged(summary, game.stage(state[game.name]))
     decided = {key for step in result.steps for key in step.keys}
     decided |= {s.text for s in result.steps if s.standing is Standing.ASSUMED and not s.keys}
     optional = {"rule": rule, "result": plain(dict(result.data)), "decided": sorted(decided)}
     entry = {"kind": command.kind, "summary": summary, "inputs": call.inputs}
     entry |= {key: value for key, value in optional.items() if value}
     return Ruling(result, cast("Entry", entry | difference(state, call.state)))
+
+
+def _staged(summary: str, stage: str) -> str:
+    """Put "Round 3: " before a summary, unless it names a round of its own, as a debrief does."""
+    any_number = re.sub("[0-9]+", "[0-9]+", re.escape(stage))
+    if summary.startswith(stage) or re.match(f"{any_number}: ", summary):
+        return summary
+    return f"{stage}: {summary}"
 
 
 def _with_data(game: Game, state: Table, copies: Table) -> Table:

@@ -24,16 +24,19 @@ from referee.files import shell
 from referee.terminal import rolls
 
 _SESSION = Field(
-    "session", "The session file (else $REFEREE_SESSION or session.toml)", str, metavar="FILE"
+    "session",
+    "The session file; without this, $REFEREE_SESSION or session.toml",
+    str,
+    metavar="FILE",
 )
 COMMON: Sequence[Field[Any]] = (
     _SESSION,
     switch("no_session", "Ignore the session"),
     switch("dry_run", "Use the session, but write nothing"),
     switch("json", "Print one JSON object"),
-    switch("no_ask", "Never prompt, as off a terminal"),
+    switch("no_ask", "Never ask; a missing fact is then an error"),
     Field("note", "A note to record with the event", str, metavar="TEXT"),
-    Field("rule", "A house rule for this call only", str, Form.REPEATED, "KEY=VALUE"),
+    Field("rule", "A house rule for this one command", str, Form.REPEATED, "KEY=VALUE"),
 )
 _HELP = {"help_option_names": ["-h", "--help"]}
 _SHIELD = "\0"

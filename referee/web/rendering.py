@@ -65,6 +65,7 @@ def _environment() -> Environment:
         "shortened": shortened,
     }
     environment.tests["off_the_map"] = menus.is_off_the_map
+    environment.tests["described"] = lambda options: all(". " in each.label for each in options)
     return environment
 
 

@@ -1,5 +1,6 @@
 """The server, which runs in threads of its own and leaves Ctrl-C to whoever started it."""
 
+import gc
 import logging
 import os
 import socket
@@ -16,6 +17,8 @@ from referee.web.routes import Site
 from referee.web.tables import Links, ServedTable
 
 MOST_TABLES = 16
+_GC_THRESHOLD = 2000
+"""A command collects garbage seldom, to end sooner. A server must clear up after closed pages."""
 _POLL_SECONDS = 0.1
 _STOPPING_SECONDS = 0.6
 _log = logging.getLogger("uvicorn.error")
@@ -46,6 +49,7 @@ class Server:
             listener.close()
             raise
         rendering.warm_up()
+        gc.set_threshold(_GC_THRESHOLD)
         self._site = Site(self.tables)
         self._stopped = Event()
         self._uvicorn = uvicorn.Server(_config(guard.Guard(self._site.app(), lan)))

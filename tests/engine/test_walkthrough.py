@@ -39,7 +39,7 @@ NIGHT = (
     ("hex.start", ["skirmish"], "hex start skirmish"),
     ("hex.attack", ["D3", "E3"], "hex attack D3 E3"),
     ("hex.end-turn", [USUAL], "hex end-turn"),
-    ("note", ["Oops", USUAL], "note Oops"),
+    ("note", ["Oops"], "note Oops"),
     ("undo", [], "undo"),
 )  # fmt: skip
 

@@ -15,7 +15,7 @@ def told(night):
 
 def debriefs(night):
     events = night("log")["events"]
-    return [e["summary"].split("Debrief ")[1] for e in events if e["kind"] == "situation.debrief"]
+    return [e["summary"] for e in events if e["kind"] == "situation.debrief"]
 
 
 def test_the_round_is_on_disk_before_its_debrief_is_offered(night):
@@ -33,9 +33,9 @@ def test_the_round_is_on_disk_before_its_debrief_is_offered(night):
 def test_a_debrief_follows_its_roll(night):
     night(START, "situation roll 15 5", "situation roll 5 6", "situation roll 19 1")
     night("situation debrief Loud --round 2", "amend 2 --void")
-    assert debriefs(night) == [f"of round 1 by {FOXES}: Loud"]
+    assert debriefs(night) == [f"Round 1: Debrief by {FOXES}: Loud"]
     night("amend 3 --before situation roll 5 5", "amend 5 situation debrief Louder")
-    assert debriefs(night) == [f"of round 2 by {FOXES}: Louder"]
+    assert debriefs(night) == [f"Round 2: Debrief by {FOXES}: Louder"]
     assert night("verify")["disagreements"] == []
 
 
@@ -44,7 +44,7 @@ def test_voiding_a_roll_voids_its_debriefs_and_says_so(night):
     assert "Event 3 is struck out too" in night.text("amend 2 --void")
     assert debriefs(night) == []
     night("undo")
-    assert debriefs(night) == [f"of round 1 by {HENS}: Slow"]
+    assert debriefs(night) == [f"Round 1: Debrief by {HENS}: Slow"]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,10 @@ def test_new_words_in_an_amend_are_the_new_losers(night):
 def test_after_a_draw_each_team_gives_its_own_account(night):
     night(START, "situation roll 5 5", "situation debrief Close --team hens")
     night("situation debrief Unlucky", "situation roll 15 5")
-    assert debriefs(night) == [f"of round 1 by {HENS}: Close", f"of round 1 by {FOXES}: Unlucky"]
+    assert debriefs(night) == [
+        f"Round 1: Debrief by {HENS}: Close",
+        f"Round 1: Debrief by {FOXES}: Unlucky",
+    ]
     night.forbids("situation debrief Easy --team foxes", "S6")
     assert night("verify")["disagreements"] == []
 
@@ -85,7 +88,7 @@ def old_night(calculator):
 
 def test_an_old_debrief_replays_by_round(old_night):
     old_night("amend 2 --void")
-    assert debriefs(old_night) == [f"of round 2 by {HENS}: Nobody looked"]
+    assert debriefs(old_night) == [f"Round 2: Debrief by {HENS}: Nobody looked"]
 
 
 @pytest.mark.parametrize("amend", ["amend 3 situation roll 2 8", "amend 2 situation roll 1 19"])

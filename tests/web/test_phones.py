@@ -134,7 +134,6 @@ def test_no_secret_is_sent_to_the_tv_or_the_other_team(night, served):
         lambda: served.referee.tap("Cancel", "Undo"),
         lambda: served.referee.tap("Redo", "Note"),
         lambda: served.referee.tap("OK", answer="SECRET-REMARK"),
-        lambda: served.referee.tap("No"),
     ]
     for step in steps:
         step()

@@ -33,7 +33,6 @@ def test_a_night_runs_from_choosing_a_game_to_the_report(night, served):
     referee.tap("Confirm", die="1")
     referee.tap("Undo", "Redo", "Note")
     referee.tap("OK", answer="Pizza at nine")
-    referee.tap("No")
     referee.tap("Amend event 2", "Correct it", "Keep 20")
     referee.tap("Confirm", die="19")
     assert kinds(night)[1:] == ["situation.roll", "undo", "redo", "note", "amend"]

@@ -63,7 +63,8 @@ def all_revealed(asked: Sequence[Asked], drawn: Mapping[str, Card]) -> list[Bloc
     *earlier, last = asked
     blocks = [block for each in earlier for block in revealed(each, drawn.get(each.slot))]
     if ending := revealed(last, drawn.get(last.slot)):
-        blocks += [QuestionCard(drawn[last.slot]["text"], audience=EVERYONE), *ending]
+        text = f"{title_of(last.slot)} asked: {drawn[last.slot]['text']}"
+        blocks += [QuestionCard(text, audience=EVERYONE), *ending]
     return blocks
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from referee.core.fields import Form, choice
-from referee.core.moves import Move
 from referee.games.situation.rules import SIDES, Speaker
 from referee.games.situation.state import SituationState, team
 
@@ -22,11 +21,6 @@ def first_losers(result: Mapping[str, Any], otherwise: Speaker = "both") -> Spea
 
 def named(game: SituationState, speaker: Speaker) -> str:
     return "both teams" if speaker == "both" else team(game, speaker)
-
-
-def as_action(words: str) -> Move:
-    """The follow-up that turns a debrief into something to be done."""
-    return Move("make it an action", "note", {"text": words, "action": True}, key="A")
 
 
 def kept_words(game: SituationState, number: int, speaker: Speaker, owed_by: Speaker) -> list[str]:

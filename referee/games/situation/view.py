@@ -121,6 +121,10 @@ def briefs(game: SituationState, *sides: Side) -> list[Block]:
     return scene_blocks(game["round"] + 1, played, sides) if played else []
 
 
+def notes(played: Scene) -> list[Block]:
+    return [Brief("For the referee alone", played["notes"], REFEREE)] if "notes" in played else []
+
+
 def breach(chances: dict[Outcome, Fraction]) -> Fraction:
     return sum((chances[outcome] for outcome in STAKES), Fraction(0))
 
@@ -184,6 +188,8 @@ def board(state: Table, rules: HouseRules) -> Result:
     if "exercise" in game:
         data["exercise"] = game["exercise"]["title"]
     blocks = [_scoreboard(game), *_plans(game), *briefs(game, *SIDES)]
+    if played := coming_scene(game):
+        blocks += notes(played)
     return Result(f"Situation: {heading}", data=data, blocks=blocks)
 
 

@@ -36,14 +36,22 @@ let version = Number(state.dataset.version);
 function show(reply) {
   if (reply.html === undefined || reply.version === undefined || reply.version < version) return;
   version = reply.version;
+  state.dataset.version = String(version);
   const incoming = document.createElement("template");
   incoming.innerHTML = reply.html;
+  const before = onAPhone();
   settling(() => {
     morphChildren(state, incoming.content);
+    if (onAPhone() !== before) scrollTo(0, 0);
     redrawMap();
     bringDeskIntoView();
   });
   afterDrawing();
+}
+
+/** What a phone's page is about: its prompt, or else the last ruling. A new one begins at the top. */
+function onAPhone() {
+  return all(".phone :is(.prompt, .ruling)")[0]?.id;
 }
 
 function afterDrawing() {

@@ -98,7 +98,7 @@ def _switches(attacker: Fighter, defender: Fighter) -> list[Field[bool]]:
 
 
 def fight(call: Call) -> Result:
-    """Rule on one exchange with no map."""
+    """Rule on one fight between two units, when the board is on your own table."""
     walking = call.mode.prompting and not call.flagged(DEFENDER)
     attacker, attacker_steps = _fighter(call, ATTACKER, "Attacking", walking)
     defender, defender_steps = _fighter(call, DEFENDER, "Defending", walking)

@@ -46,7 +46,7 @@ def start(call: Call) -> Result:
         board.changes,
         board.steps,
         view.turn_facts(state),
-        reminders=["`hex show` draws the map."],
+        reminders=["`hex show` draws the map."] if call.flagged(SCENARIO) else [],
     )
 
 

@@ -41,7 +41,7 @@ BASE = setting("base", "Does the base stand?")
 NEW_HP = HP._replace(parse=values.halves())
 """Here it may be 0, which eliminates the unit."""
 HP_BY = number("hp_by", "HP to add, or with a minus to take", _signed_halves, metavar="X")
-CAP_BY = number("cap_by", "Raise its HP cap by", _signed_halves, metavar="X")
+CAP_BY = number("cap_by", "HP cap to add, or with a minus to take", _signed_halves, metavar="X")
 AP_BY = number("ap_by", "AP to add, or with a minus to take", values.modifier)
 SURGE_BY = number("surge_by", "Surge to add, or with a minus to take", values.modifier)
 TURN_AP = number("turn_ap", "Its AP each turn", values.stat)

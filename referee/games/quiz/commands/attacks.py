@@ -68,7 +68,7 @@ def attack(call: Call) -> Result:
 
 
 def base(call: Call) -> Result:
-    """Rule on an attack on a player's base: one question, and something falls."""
+    """Rule on an attack on a base. One question decides whether it or the attacker falls."""
     lineup = Lineup(call, walking=not call.gave(ANSWERS))
     lineup.choose_base()
     setup = facts.attack_on_base(lineup)
@@ -168,7 +168,7 @@ def _count_answers(table: QuizState, answered: list[Asked]) -> None:
 
 
 def odds(call: Call) -> Result:
-    """Show the exact chance of each ending, and of a kill.
+    """Show the exact chance of each way that an attack can end, and of a kill.
 
     In a match, a player's record is the default for what they know. It is smoothed, as
     (right + 1) / (asked + 2), so that a short run of luck does not read as certainty.

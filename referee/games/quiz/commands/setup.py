@@ -55,7 +55,7 @@ def _seat(call: Call, table: QuizState, name: str, bp: int | None) -> list[Step]
 
 
 def start(call: Call) -> Result:
-    """Begin a tracked match, at one difficulty and size.
+    """Begin a match, and keep its score.
 
     --turn-bp sets the house rule quiz.turn_bp, which is paid from the first `quiz turn`.
     """

@@ -82,7 +82,7 @@ def _choose(call: Call, player: str, known: list[str]) -> list[str]:
 
 
 def unit(call: Call) -> Result:
-    """Give a player a unit. Its abilities then apply in every attack until they are cleared."""
+    """Give a player a unit. Its abilities apply in every attack until you turn them off."""
     table = under_way(call, QUIZ)
     owner = pick_player(call, table, state.standing(table))
     class_name = _pick_class(call, owner)

@@ -101,7 +101,7 @@ def odds(call: Call) -> Result:
 
 
 def forecast(call: Call) -> Result:
-    """Show the exact spread of each side's budget over the coming rounds."""
+    """Show how many points each team is likely to have after the coming rounds."""
     rounds = call.ask(ROUNDS)
     if call.rules[keys.GAIN_ONLY_WHAT_IS_LOST] and rounds > MOST_ROUNDS_TIED:
         key = keys.GAIN_ONLY_WHAT_IS_LOST.name

@@ -9,6 +9,7 @@ from referee.core.command import Command
 from referee.core.display import shortened
 from referee.core.errors import BadInput, Illegal, Orphaned
 from referee.core.fields import Field, Form, Takes, number, stored
+from referee.core.moves import as_action
 from referee.core.result import Result
 from referee.games.situation import participants, speakers, view
 from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
@@ -51,8 +52,8 @@ def debrief(call: Call) -> Result:
     return Result(
         f"Debrief added to round {about}.",
         data={"round": about, "speaker": speaker},
-        summary=f"Debrief of round {about} by {who}{when}: {shortened(words)}",
-        follow_ups=[speakers.as_action(words)],
+        summary=f"Round {about}: Debrief by {who}{when}: {shortened(words)}",
+        follow_ups=[as_action(words)],
         amend_notes=notes,
     )
 

@@ -127,9 +127,7 @@ def _whole(exercise: Exercise) -> list[Block]:
 
 
 def _for_the_referee(played: int, found: Scene) -> list[Block]:
-    blocks = view.scene_blocks(played, found)
-    if "notes" in found:
-        blocks.append(Paragraph(f"For you alone: {found['notes']}", Style.ANSWER))
+    blocks = view.scene_blocks(played, found) + view.notes(found)
     blocks += [Paragraph(f"Ask: {question}") for question in found.get("questions", ())]
     return blocks
 

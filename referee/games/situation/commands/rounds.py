@@ -7,7 +7,7 @@ from referee.core.display import Block
 from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Takes, number, spoken
-from referee.core.moves import Move
+from referee.core.moves import Move, as_action
 from referee.core.names import in_order, matches
 from referee.core.result import Change, Result, changed
 from referee.games.situation import items, keys, participants, speakers, view
@@ -53,13 +53,15 @@ ROLLS = {
         "defence", "The Defenders' die and modifiers", read_roll, Form.ARGUMENT, takes=Takes.ROLL
     ),
 }
-SEED = number("seed", "Makes d20 roll the same again", values.signed_points)
+SEED = number(
+    "seed", "A number that makes `d20` give the same roll each time", values.signed_points
+)
 DEBRIEF = spoken("debrief", "The losing team's account")
 HELD = number("points", "The points the Defenders have left", values.points, Form.ARGUMENT)
 
 
 def budget(call: Call) -> Result:
-    """Work out the Defenders' return on some points. Never recorded."""
+    """Work out how many points the Defenders get back after a round."""
     points = call.ask(HELD)
     gain = budget_return(points)
     if points + gain > values.MAX_POINTS:
@@ -110,7 +112,7 @@ def roll(call: Call) -> Result:
         reminders.append(f"Open round {played + 1} with its brief: `situation brief`.")
     follow_ups = [Move("debrief", "situation.debrief", key="d")] if game["to_debrief"] else []
     if words := call.value(DEBRIEF):
-        follow_ups.append(speakers.as_action(words))
+        follow_ups.append(as_action(words))
     data = {
         "outcome": ruled.outcome,
         "margin": ruled.margin,

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from referee.core import values
+from referee.core.audience import EVERYONE
 from referee.core.call import Call, tracked
+from referee.core.display import Block, Heading
 from referee.core.errors import Illegal, objection
 from referee.core.fields import (
     Field,
@@ -156,7 +158,9 @@ class Declaration:
             options = [self._with_forecast(option, striker) for option in options]
         field = Field(BLOCKER.name, BLOCKER.label, read, takes=BLOCKER.takes)
         menus.settle_ambiguity(self.call, field, options)
-        part = self.call.ask(field, NOBODY, options=options, other=_TYPE, seat=self.defender)
+        part = self.call.ask(
+            field, NOBODY, options=options, other=_TYPE, intro=self._declared, seat=self.defender
+        )
         if isinstance(part, str):
             return None
         self._require_opposing(part, "K5", "Only the defender blocks")
@@ -167,6 +171,11 @@ class Declaration:
         self.parts["blocker"] = part
         assert isinstance(part.card, Personnel)
         return part.card
+
+    def _declared(self) -> list[Block]:
+        """The strike that a blocker is wanted for, so that the defender sees it on the TV."""
+        text = f"{self.named('striker')} strikes {self.named('target')}"
+        return [Heading(text, EVERYONE)] if self.defender else []
 
     def foresee(self, striker: Personnel, blocker: Personnel | None, hack: bool) -> Strike | str:
         """What the strike would come to with this block, or why that cannot be said."""

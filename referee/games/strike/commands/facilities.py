@@ -63,7 +63,7 @@ def facility(call: Call) -> Result:
 
 
 def grant(call: Call) -> Result:
-    """Say what a Facility GRANTS to one unit, or to all its owner's. It ends with the Facility."""
+    """Record a bonus that a Facility GRANTS, to one unit or to all of its owner's units."""
     table = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
     sites = [menus.facility_option(table, name) for name in in_order(table["facilities"])]

@@ -13,7 +13,7 @@ from referee.games.strike.rules import RAID_HEAT, raid_heat
 from referee.games.strike.state import STRIKE, Player
 
 HEAT = number("heat", "The Base Load in K, before any Raid", values.points)
-RAID = number("raid", "What a Raid adds in K, where K15 does not say", values.points)
+RAID = number("raid", "The HEAT that a Raid adds, where the rules give no figure", values.points)
 
 
 def raid(call: Call) -> Result:

@@ -27,7 +27,7 @@ CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
 FILE = path("cards", CARDS.label, Form.ARGUMENT)
 LOADED = stored("loaded", "the cards that were read", OwnCards)
 CARD_FILE = (CARDS, ENCODING, LOADED)
-SAVE = path("save", "Add what play has taught to this card file (TOML or CSV)")
+SAVE = path("save", "Add the stats that you gave tonight to this card file (TOML or CSV)")
 
 
 def shelve(call: Call, kind: Kind, described: Mapping[str, Stats]) -> None:
@@ -95,7 +95,7 @@ def load(call: Call) -> Result:
 
 
 def show(call: Call) -> Result:
-    """List the known cards and gear, or save what play has taught to a card file."""
+    """List the known cards and gear, or save the stats that you gave tonight to a file."""
     reminders = load_given(call)
     library = state.library(call.state)
     if target := call.value(SAVE):

@@ -17,12 +17,14 @@ WINNER = named("winner", "The player who won", Form.OPTION)
 
 
 def start(call: Call) -> Result:
-    """Begin a tracked game between two players. The first named has the first shift."""
+    """Begin a game between two players. The first one begins."""
     make_way(call, STRIKE)
     if call.offer(CARDS, "+", "load a card file"):
         call.ask(CARDS)
     reminders = load_given(call)
-    first = call.ask(FIRST, suggested=next(iter(call.mode.names), None))
+    first = call.ask(
+        FIRST, text="Who begins? Give one name", suggested=next(iter(call.mode.names), None)
+    )
     others = (name for name in call.mode.names if name != first)
     order = [first, call.ask(SECOND, suggested=next(others, None))]
     distinct(order, "players")

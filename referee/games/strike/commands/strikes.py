@@ -40,7 +40,7 @@ from referee.games.strike.rules import (
 from referee.games.strike.state import STRIKE
 from referee.games.strike.verdicts import Named
 
-HACK = switch("hack", "Put HACK counters on, in place of HEAT")
+HACK = switch("hack", "Give the reactor HACK counters instead of HEAT")
 
 
 def _striker_and_target(declared: Declaration) -> tuple[Personnel, Target]:
@@ -190,7 +190,7 @@ def _reminders(declared: Declaration) -> list[str]:
 
 
 def options(call: Call) -> Result:
-    """Lay out every legal block, and none, with what each would come to."""
+    """Show what a strike would do with each possible blocker, and with none."""
     under_way(call, STRIKE)
     declared = Declaration(call)
     striker, target = _striker_and_target(declared)
