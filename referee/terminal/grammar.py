@@ -291,7 +291,10 @@ def parse(catalog: Catalog, words: Sequence[str]) -> Request | None:
     if request is None or request.command.kind != "amend" or "command" not in request.given:
         return request
     # amend's own options may come before N or straight after it; then comes a whole command.
-    own = _parsed(catalog, ["amend", *request.given["command"]])
+    rest = list(request.given["command"])
+    if rest[-1] == "--void-illegal" and "--" not in rest:  # added to a line that was just refused
+        rest.insert(0, rest.pop())
+    own = _parsed(catalog, ["amend", *rest])
     if own is None:
         return None
     given = {**own.given, **request.given}

@@ -101,6 +101,10 @@ def test_an_amend_names_every_event_it_would_make_illegal_and_can_strike_them_ou
     message = night.forbids("amend 5 --before strike lockdown Ann", "K4")
     assert all(words in message for words in ("event 5", "event 7", "--void-illegal"))
 
+    assert night("amend 5 --before strike lockdown Ann --dry-run --void-illegal")["voided"] == [
+        5,
+        7,
+    ]
     assert night("amend --void-illegal 5 --before strike lockdown Ann")["voided"] == [5, 7]
     assert night.status("strike")["players"]["Ann"]["heat"] == 0
     assert numbers(night("log")) == [1, 2, 3, 4, 8, 6]

@@ -33,3 +33,15 @@ def test_card_scenario_and_house_rule_files_of_the_first_release(calculator):
         == 70 + 50 + 50
     )
     assert calculator(["bank", "add", str(formats / "bank-1.toml")])["added"] == 2
+
+
+def test_a_night_that_follows_another(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1-next-night.toml", calculator.file)
+    actions = {
+        each["id"]: pick(each, "owner", "done") for each in calculator("actions --all")["actions"]
+    }
+    assert (actions[1], actions[2][1], actions[3]) == (("Sam", False), True, ("Cy", False))
+    assert pick(calculator("about"), "title", "attendees") == ("Week-two", ["Ann", "Bo"])
+    assert calculator("status")["strike"]["players"]["Bo"]["heat"] == 0  # its strike was voided
+    assert calculator("verify")["disagreements"] == []
+    assert calculator("next")["house"] == {"quiz.miss_hp": 1}
