@@ -174,8 +174,7 @@ def _settle_illegal(night: SessionCall, correction: Correction) -> None:
     if rest := others[_SHOWN:]:
         said.append(f"Nor would {', '.join(str(event['n']) for event, _ in rest)}.")
     said.append(
-        f"To strike {'them' if others else 'it'} out in the same amend, "
-        f"put {VOID_ILLEGAL.flag} straight after `amend`."
+        f"To strike {'them' if others else 'it'} out in the same amend, add {VOID_ILLEGAL.flag}."
     )
     refusal.args = (" ".join(said),)
     raise refusal

@@ -292,8 +292,9 @@ def parse(catalog: Catalog, words: Sequence[str]) -> Request | None:
         return request
     # amend's own options may come before N or straight after it; then comes a whole command.
     rest = list(request.given["command"])
-    if rest[-1] == "--void-illegal" and "--" not in rest:  # added to a line that was just refused
-        rest.insert(0, rest.pop())
+    if "--void-illegal" in rest and "--" not in rest:  # people add it to the end of a refused line
+        rest.remove("--void-illegal")
+        rest.insert(0, "--void-illegal")
     own = _parsed(catalog, ["amend", *rest])
     if own is None:
         return None
