@@ -8,7 +8,8 @@ from referee.banks.entry import Entry, Found, Markup
 from referee.banks.question import Skipped
 from referee.files.sheets import Row, text_rows
 
-_OPENING = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+")
+# Any other # line with a tab in it is a card, such as "#include does what?".
+_OPENING = re.compile(r"(?:[ \t]*(?:#[a-z ]+:.*|#[^\t\n]*+\t*)?\n)*+", re.IGNORECASE)
 _SETTING = re.compile(
     r"^#(separator|html|columns|(?:tags|deck|notetype|guid)(?: column)?):(.*)", re.I | re.M
 )

@@ -37,8 +37,9 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
     choices = read("choices", lists=len(layout.fields["choices"]) == 1)
     wrong = [choice for choice in read("wrong", lists=_wrong_is_a_list(layout)) if choice]
     entry = Entry(where, text, answers, (), first("domain"), first("tier"))
-    if not answers and name_key(first("type")) == "fillintheblank":
-        return entry._replace(answers=tuple(filter(None, choices)))  # as Quizizz keeps them
+    kind = name_key(first("type"))
+    if any(choices) and (kind == "typing" or (kind == "fillintheblank" and not answers)):
+        return entry._replace(answers=tuple(filter(None, choices)))  # as Blooket and Quizizz do
     if any(choices):
         return entry._replace(
             choices=tuple(choices),

@@ -51,7 +51,7 @@ _USUAL = [
         ("tier", r"tier"),
         ("tier", r"difficulty(?:level)?"),
         ("tier", r"level"),
-        ("type", r"(?:question)?type"),
+        ("type", r"(?:question)?type|typinganswer"),
         ("picture", r"(?:question)?(?:image|picture|img)(?:link|url)?"),
     )
 ]

@@ -36,7 +36,6 @@ class Entry(NamedTuple):
     unread: int = 0  # how many other values stood beside it
     counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
     markup: Markup = "unknown"
-    typed_answers: bool = False  # its answers are plain text, whatever its question is
 
 
 Found = Entry | Skipped

@@ -123,6 +123,8 @@ def _answers(body: str, format: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         raise _Unaskable("it is a matching question")
     texts = [_plain(answer.text, format if has_choices else "") for answer in answers]
     right = credited(texts, [answer.weight for answer in answers], has_choices=has_choices)
+    if not right and any(answer.weight > 0 for answer in answers):
+        raise _Unaskable("none of its answers is fully right")
     return tuple(right), tuple(texts) if has_choices else ()
 
 
@@ -130,7 +132,7 @@ def _split(body: str) -> Iterator[_Answer]:
     masked = _masked(body)
     # With an answer on each line, the "=" of "x = 5" or "1+1=2" does not begin another.
     a_line_each = re.search(r"\n[=~]", masked) and re.search(r"(?m)^=|\s=[^\s=]|~\s*%", masked)
-    marks = r"(?m)^=|~|(?<=\s)=(?![\s=~])" if a_line_each else "[=~]"
+    marks = r"(?m)^=|(?<!^=)~|(?<=\s)=(?![\s=~])" if a_line_each else "[=~]"
     starts = [mark.start() for mark in re.finditer(marks, masked)]
     for start, end in zip(starts, [*starts[1:], len(body)], strict=True):
         mark, text = body[start], _cut(body[start + 1 : end], "#")[0]

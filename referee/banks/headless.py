@@ -18,55 +18,72 @@ def read(rows: list[Row], source: object, *, tabs: bool) -> Iterator[Found] | No
     filled = [row for row in rows if len(_used(row)) > 1]
     if not filled or any(usual(cell)[0] == "question" for cell in filled[0].cells if len(cell) > 4):
         return None  # a header after all, but with nothing that is known to be the answer
-    if 2 * sum(1 for row in filled if _has_choices(row)) > len(filled):
-        return map(_with_choices, rows)
     ((shape, _),) = Counter(map(_used, filled)).most_common(1)
+    if len(shape) > 2 and _is_a_label(filled, *shape[:3]):
+        shape = shape[1:]
+    if 2 * sum(1 for row in filled if _has_choices(row, shape[0])) > len(filled):
+        return (_with_choices(row, shape[0], shape[-1]) for row in rows)
     question, answer, *more = shape
-    if more and not (tabs and len(more) == 1 and not headings(rows, question, answer)):
-        return None
     asks = [sum(1 for row in rows if row.cell(column).endswith("?")) for column in shape]
-    if more and max(asks[1:]) > asks[0]:
-        return None
+    if more:  # an old Anki export has tabs, and a third column for its tags
+        has_header = len(headings(rows, question, answer)) == 1
+        if not tabs or len(more) > 1 or has_header or max(asks[1:]) > asks[0]:
+            return None
+        if _variety(filled, answer) < _variety(filled, more[0]):
+            raise _two_readings(source, (question, more[0]), (question, answer))
     if not asks[0] and 2 * asks[1] > len(filled):
-        ways = [f"question={q + 1},answer={a + 1}" for q, a in (shape[::-1], shape)]
-        raise TwoReadings(
-            f"{source} has no header, and its questions seem to follow their answers. "
-            f"Say which is which, as in --columns {ways[0]}.",
-            ways,
-        )
-    # An old Anki export has tabs, and may have a third column for its tags.
-    return _pairs(rows, question, answer, answer + (2 if tabs else 1))
+        raise _two_readings(source, (answer, question), (question, answer))
+    titles = set() if more else headings(rows, question, answer)
+    return _pairs(rows, question, answer, answer + (2 if tabs else 1), titles)
+
+
+def _two_readings(source: object, *ways: tuple[int, int]) -> TwoReadings:
+    flags = [f"question={question + 1},answer={answer + 1}" for question, answer in ways]
+    return TwoReadings(
+        f"{source} has no header, and it is not clear which column holds its answers. "
+        f"Say which, as in --columns {flags[0]}.",
+        flags,
+    )
 
 
 def _used(row: Row) -> tuple[int, ...]:
     return tuple(number for number, cell in enumerate(row.cells) if cell)
 
 
-def _parts(row: Row) -> list[str]:
-    """The cells from the first in use to the last, less any that numbers the row."""
-    used = _used(row)
-    cells = row.cells[used[0] : used[-1] + 1]
-    return cells[1:] if len(cells) > 1 and cells[0].rstrip(".").isdigit() else cells
+def _variety(rows: list[Row], column: int) -> int:
+    return len({row.cell(column) for row in rows})
 
 
-def _has_choices(row: Row) -> bool:
-    *choices, answer = _parts(row)[1:] or [""]
-    if len(choices) < 2:
+def _is_a_label(rows: list[Row], *columns: int) -> bool:
+    """Whether the first of three columns is a number or a category, and the question comes next."""
+    cells = [[row.cell(column) for row in rows] for column in columns]
+    asks = [sum(1 for cell in column if cell.endswith("?")) for column in cells]
+    sentences = [sum(1 for cell in column if len(cell.split()) > 2) for column in cells]
+    numbered = all(re.fullmatch(r"[Qq#]?[0-9]+[.)]?", cell) for cell in cells[0])
+    return numbered or asks[1] > asks[0] or (not asks[0] and sentences[1] > max(sentences[::2]))
+
+
+def _has_choices(row: Row, question: int) -> bool:
+    """A number is no sign, since it may be either a choice or a choice's position."""
+    *choices, answer = row.cells[question + 1 : _used(row)[-1] + 1] or [""]
+    if len(choices) < 2 or answer.isdigit():
         return False
     letters = re.fullmatch(r"\(?([A-J])[.)]?(?:[,; ]+[A-J])*", answer.upper())
     return answer in choices or bool(letters and ord(letters[1]) - ord("A") < len(choices))
 
 
-def _with_choices(row: Row) -> Found:
-    text, *rest = _parts(row)
-    *choices, answer = rest or [""]
-    if choices and choices[0].endswith("?") and not text.endswith("?"):
+def _with_choices(row: Row, question: int, usual_last: int) -> Found:
+    last, text = _used(row)[-1], row.cell(question)
+    *choices, answer = row.cells[question + 1 : last + 1] or [""]
+    runs_on = last > usual_last or row.cell(question + 1).endswith("?")
+    if runs_on and not text.endswith(("?", ".", ":")):
         return Skipped(f"line {row.line}", SPLIT_WRONGLY)
     return Entry(f"line {row.line}", text, (answer,), tuple(choices), answered_by="either")
 
 
-def _pairs(rows: list[Row], question: int, answer: int, width: int) -> Iterator[Found]:
-    titles = headings(rows, question, answer)
+def _pairs(
+    rows: list[Row], question: int, answer: int, width: int, titles: set[int]
+) -> Iterator[Found]:
     for row in rows:
         where = f"line {row.line}"
         if row.line in titles:

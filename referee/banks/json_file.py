@@ -11,7 +11,7 @@ from referee.banks.columns import Mapped
 from referee.banks.entry import Entry, Found, quoted
 from referee.banks.markup import unescape
 from referee.banks.question import Skipped
-from referee.banks.records import Records, find_records, too_deep
+from referee.banks.records import Numeral, Records, find_records, too_deep
 from referee.core.errors import BadInput
 from referee.files.sheets import name_key
 
@@ -46,9 +46,11 @@ def _parse(text: str, source: object) -> object:
                 raise BadInput(f"{source} has the key {quoted(key)} twice in one object; keep one.")
         return found
 
-    # Numbers stay as written: Python 3.10 is not Python 3.1.
     decoder = json.JSONDecoder(
-        object_pairs_hook=table, parse_int=str, parse_float=str, parse_constant=lambda _: None
+        object_pairs_hook=table,
+        parse_int=Numeral,
+        parse_float=Numeral,
+        parse_constant=lambda _: None,
     )
     values: list[object] = []
     at = 0

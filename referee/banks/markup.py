@@ -17,6 +17,7 @@ _MEDIA = re.compile(
 _BREAKS = {"br", "p", "div", "li", "tr", "td", "th", "pre", "hr", "h1", "h2", "h3", "h4", "h5"}
 # These stand in for the white space of code while the rest is collapsed.
 _KEPT_SPACE, _KEPT_BREAK = "\ue000", "\ue001"
+_CODE = re.compile("<pre|<code|monospace|courier", re.IGNORECASE)
 _DEEPEST_SCRIPT = 4
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -36,7 +37,7 @@ def plain_text(markup: str) -> str:
     markup = _LESS_THAN.sub("&lt;", markup)
     # A browser takes "<![anything]>" for a comment, where some Pythons raise an AssertionError.
     markup = markup.replace("<![", "<! [")
-    parser = _TextParser()
+    parser = _TextParser(has_code=bool(_CODE.search(markup)))
     parser.feed(markup)
     # What follows an unclosed comment or quotation mark is kept as it was typed. close() would
     # drop it in some Pythons, and in others take time that grows with the square of its length.
@@ -57,23 +58,32 @@ def _raised_or_lowered(tag: str, inner: str) -> str:
 
 
 class _TextParser(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, has_code: bool) -> None:
         super().__init__()
+        self._has_code = has_code
+        self._item: int | None = None
+        """The number of the last item, inside a numbered list."""
         self.pieces: list[str] = []
         self._hidden = False
         self._code: set[str] = set()
-        """Which of <pre> and <code> are open."""
+        """The open tags that hold code."""
         self._scripts: list[int] = []
         """Where each open <sup> or <sub> began among the pieces."""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._hidden = tag in ("style", "script")
-        if tag in ("pre", "code"):
+        if tag in ("pre", "code") or _CODE.search(dict(attrs).get("style") or ""):
             self._code.add(tag)
+        if tag in ("ol", "ul"):
+            self._item = 0 if tag == "ol" else None
         if tag in ("sup", "sub") and len(self._scripts) < _DEEPEST_SCRIPT:
             self._scripts.append(len(self.pieces))
         elif tag in _BREAKS:
-            self.pieces.append(_KEPT_BREAK if self._code else " ")
+            keeps_lines = self._code or (tag == "br" and self._has_code)
+            self.pieces.append(_KEPT_BREAK if keeps_lines else " ")
+        if tag == "li" and self._item is not None:
+            self._item += 1
+            self.pieces.append(f"({self._item}) ")
 
     def handle_endtag(self, tag: str) -> None:
         self._hidden = False

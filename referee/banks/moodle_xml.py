@@ -1,5 +1,6 @@
 """Moodle's XML export."""
 
+import html
 import io
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,14 +9,14 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException  # type: ignore[import-untyped]
 from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
 
-from referee.banks.entry import TRUE_FALSE, Entry, Found, Markup
+from referee.banks.entry import TRUE_FALSE, Entry, Found
 from referee.banks.moodle import credited, domain_of, with_tolerance
 from referee.banks.question import Skipped
+from referee.banks.readable import has_tags
 from referee.core.errors import BadInput
 from referee.files.text import read_bytes
 
 _ASKABLE = ("multichoice", "multichoiceset", "truefalse", "shortanswer", "numerical")
-_MARKUP: dict[str, Markup] = {"html": "html", "plain_text": "plain", "markdown": "plain"}
 
 
 def read(path: Path) -> Iterator[Found]:
@@ -57,15 +58,29 @@ def _question(node: Element, where: str, domain: str) -> Found:
     elif kind == "numerical":
         tolerances = [answer.findtext("tolerance", "").strip() for answer in answers]
         texts = list(map(with_tolerance, texts, tolerances))
-    right = tuple(credited(texts, weights, has_choices=bool(choices)))
+    picks_several = bool(choices) and node.findtext("single", "").strip() not in ("true", "1")
+    right = credited(texts, weights, has_choices=picks_several)
     stem = node.find("questiontext")
-    markup = _MARKUP.get("" if stem is None else stem.get("format", ""), "unknown")
-    # A short answer is typed by the student, so it is never HTML.
+    format = "" if stem is None else stem.get("format", "")
+    # Each text has a format of its own, and what a student types is never HTML.
+    formats = [each.get("format", format) if choices else "plain_text" for each in answers]
+    shown = dict(zip(texts, map(_as_html, texts, formats), strict=True))
     return Entry(
-        where, _text(stem), right, choices, domain, markup=markup, typed_answers=not choices
+        where,
+        _as_html(_text(stem), format),
+        tuple(shown[text] for text in right),
+        tuple(shown.get(text, text) for text in choices),
+        domain,
+        markup="html",
     )
 
 
 def _text(node: Element | None) -> str:
     inner = None if node is None else node.find("text")
     return "" if inner is None else "".join(inner.itertext()).strip()
+
+
+def _as_html(text: str, format: str) -> str:
+    if format == "html" or (format not in ("plain_text", "markdown") and has_tags(text)):
+        return text
+    return f"<pre>{html.escape(text)}</pre>"

@@ -9,16 +9,19 @@ from referee.banks.entry import PICTURE, Entry, Found
 from referee.banks.markup import has_media, plain_text, unescape
 from referee.banks.question import Skipped
 
-_TAGS = "a|b|i|u|s|p|em|strong|span|font|div|sup|sub|code|pre|tt|li|h[1-6]|td|small|big|mark"
+_TAGS = (
+    "a|b|i|u|s|p|q|em|strong|span|font|div|sup|sub|code|pre|tt|li|h[1-6]|td|small|big|mark"
+    "|center|kbd|strike|abbr|del|ins|cite|blockquote|samp|var"
+)
 _OPENING = re.compile(rf"<({_TAGS})(?:\s[^<>]*+)?>", re.IGNORECASE)
 _CLOSING = re.compile(rf"</({_TAGS})>", re.IGNORECASE)
-_BREAK = re.compile(r"[^\s\"'(`]<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w", re.IGNORECASE)
+_BREAK = re.compile(r"[^\s\"'(`]<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w|^<p>\w", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^<>]*+>")
-_ABOUT_HTML = re.compile(
-    r"\b(x?html5?|tags?|markup|xml|css|jsx|xss|dom|entit(y|ies)|escap(e|ed|ing))\b"
-    r"|\b(does|is) [\"'`]?(&\w+;|<)",
-    re.IGNORECASE,
+_ABOUT_HTML = re.compile(r"\b(x?html5?|markup|xml|css|jsx|xss|bold|italics?)\b|^web\b", re.I)
+_MAY_BE_ABOUT_HTML = re.compile(
+    r"\b(tags?|dom|entit(y|ies)|escap(e|ed|ing))\b|\b(does|is) [\"'`]?(&\w+;|<)", re.IGNORECASE
 )
+_TAG_IN_CODE = re.compile(r"`<\w|\([\"']<\w")
 _ESCAPED_TAG = re.compile(r"&lt;/?\w[^&]{0,200}+&gt;")
 _SOUND = re.compile(r"\[sound:[^\[\]]*+\]")
 _ABOUT_A_SOUND = re.compile(r"\b(this|listen|hear|heard)\b", re.IGNORECASE)
@@ -38,13 +41,13 @@ def readable(entry: Entry) -> Found:
 
     def cleaned(text: str) -> str:
         text = _SOUND.sub("", text)
-        if entry.markup == "html" or (not quoting and _has_tags(text)):
+        if entry.markup == "html" or (not quoting and has_tags(text)):
             return plain_text(text)
         if entry.markup == "plain" or (quoting and not _ESCAPED_TAG.search(text)):
             return text
         return text if re.fullmatch(r"&#?\w+;", text) else unescape(text)
 
-    answers = entry.answers if entry.typed_answers else tuple(map(cleaned, entry.answers))
+    answers = tuple(map(cleaned, entry.answers))
     choices = tuple(map(cleaned, entry.choices))
     if len(set(choices)) < len(set(entry.choices)):  # their markup is all that tells them apart
         if entry.markup == "html":
@@ -57,13 +60,17 @@ def readable(entry: Entry) -> Found:
 
 def _quotes_html(entry: Entry) -> bool:
     """Whether its tags are what it asks about. Real HTML would have to escape those."""
-    if _has_tags(entry.text) and (entry.text.startswith(("<p", "<div")) or "&lt;" in entry.text):
+    text = entry.text
+    if not has_tags(text):
+        words = f"{entry.domain} {_ANY_TAG.sub('<', text)}"
+        return bool(_ABOUT_HTML.search(words) or _MAY_BE_ABOUT_HTML.search(words))
+    if text.startswith(("<p", "<div")) or "&lt;" in text:
         return False
-    words = _ANY_TAG.sub("<", entry.text) if not _has_tags(entry.text) else plain_text(entry.text)
-    return bool(_ABOUT_HTML.search(f"{entry.domain} {words}"))
+    words = f"{entry.domain} {plain_text(text)}"
+    return bool(_ABOUT_HTML.search(words) or _TAG_IN_CODE.search(text))
 
 
-def _has_tags(text: str) -> bool:
+def has_tags(text: str) -> bool:
     """A tag that is opened and closed, a line break between words, or a picture."""
     opened, closed = ({tag.lower() for tag in each.findall(text)} for each in (_OPENING, _CLOSING))
     return bool(opened & closed or _BREAK.search(text) or has_media(text))

@@ -29,7 +29,11 @@ _TEXT_KEYS = (
     "label",
 )
 _RIGHT_KEYS = ("correct", "iscorrect", "right", "isright", "isanswer")
-_MARKS_ONE = re.compile("correct|solution|^right|^good|^key$")
+_MARKS_ONE = re.compile("correct|solution|^right|^good|^(key|index|true)$")
+
+
+class Numeral(str):
+    """A number that was not in quotes, as it was written: Python 3.10 is not Python 3.1."""
 
 
 class Record(NamedTuple):
@@ -114,7 +118,7 @@ class Records:
             return Skipped(where, f"it has over {MAX_COLUMNS} keys")
         try:
             pairs = dict(pair for item in record.value.items() for pair in _flat(*item))
-            numbered = _name_the_solution(pairs)
+            numbered = _name_the_solution(pairs, record.value)
             layout = self._layout(tuple(pairs))
         except Unclear as error:
             return Skipped(where, str(error))
@@ -145,20 +149,20 @@ class Records:
         return self._layouts[keys]
 
 
-def _name_the_solution(pairs: dict[str, Value]) -> bool:
-    """Beside a list of `answers`, a `solution` says which is right. Say whether it is an index."""
+def _name_the_solution(pairs: dict[str, Value], written: dict[str, Any]) -> bool:
+    """Beside a list of `answers`, a `solution` says which is right. Say whether it does so here."""
     keys = {name_key(key): key for key in pairs}
     key = keys.get("solution") or keys.get("solutions")
     offered = pairs.get(keys.get("answers", ""))
-    if key is None or not isinstance(offered, list):
+    if key is None or not isinstance(offered, list) or len(offered) < 2:
         return False
-    value = pairs[key]
-    solutions = value if isinstance(value, list) else [value]
-    numbered = all(solution.removesuffix(".0").isdigit() for solution in solutions)
-    if numbered or set(solutions) <= set(offered):
-        pairs["correct index" if numbered else "correct answer"] = pairs.pop(key)
-        return numbered
-    return False
+    value = pairs.pop(key)
+    if isinstance(value, str) and " " in value and value not in offered:
+        return False  # it explains the answers, which are all accepted
+    raw = written[key] if isinstance(written[key], list) else [written[key]]
+    is_index = all(isinstance(each, Numeral | int | float) for each in raw)
+    pairs["correct index" if is_index else "correct answer"] = value
+    return True
 
 
 def _holds_tables(value: object) -> bool:

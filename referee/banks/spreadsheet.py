@@ -37,15 +37,29 @@ def read(sheets: list[Sheet], mapped: Mapped, source: object, *, tabs: bool) -> 
 def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found] | None:
     if not mapped.keys() - {"domain", "tier"}:
         for index, row in enumerate(sheet.rows[:HEADER_ROWS]):
-            if names := templates.usual_names(row.cells):
-                return _from_template(sheet.rows, index, lay_out(names, mapped))
+            names = templates.usual_names(row.cells)
+            if names and (entries := _as_template(sheet.rows, index, names, mapped)):
+                return entries
     table = _headed(sheet, mapped, source)
     return _entries(sheet.rows, table) if table else None
 
 
-def _from_template(rows: list[Row], header: int, layout: Layout) -> Iterator[Found]:
+def _as_template(
+    rows: list[Row], header: int, names: list[str], mapped: Mapped
+) -> Iterator[Found] | None:
+    try:
+        layout = lay_out(names, mapped)
+    except Unclear:
+        return None  # it is then read as any other sheet, which names the doubt
+    if not all(layout.fields[field] for field in ("question", "choices", "answer")):
+        return None
     first = rows[header + 1 : header + 2]
     rows = [row for row in rows if not (row in first and templates.is_instructions(row))]
+    given = [row.cell(layout.fields["answer"][0]) for row in rows[header + 1 :]]
+    return _from_template(rows, header, layout) if templates.are_numbers(given) else None
+
+
+def _from_template(rows: list[Row], header: int, layout: Layout) -> Iterator[Found]:
     for found in _entries(rows, _Table(layout, header, len(layout.names))):
         if isinstance(found, Entry) and found.answered_by == "position":
             answers = tuple(map(templates.positions, found.answers))

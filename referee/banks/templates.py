@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from referee.banks.columns import usual
 from referee.files.sheets import Row, name_key
 
 _CHOICES = "choices"
-_MOST_CHOICES = 6
+_CHOICE_COUNTS = (4, 5, 3, 2, 6)
+"""The likeliest first."""
 _MOST_LEADING_COLUMNS = 2
 
 
@@ -18,46 +20,63 @@ class _Column(NamedTuple):
     """A pattern for the start of the name_key of the site's header, less a choice's number."""
 
 
+class _Template(NamedTuple):
+    columns: tuple[_Column, ...]
+    signs: str
+    """A pattern for the headers that tell it from a host's own sheet."""
+    signs_needed: int
+
+
 _TEMPLATES = {
-    "Kahoot and Blooket": (
-        _Column("question", "question(?!no)"),
-        _Column(_CHOICES, "answer"),
-        _Column("", "timelimit"),
-        _Column("correct index", "correctanswer"),
+    "Kahoot and Blooket": _Template(
+        (
+            _Column("question", "question(?!no)"),
+            _Column(_CHOICES, "answer"),
+            _Column("", "timelimit"),
+            _Column("correct index", "correctanswer"),
+        ),
+        "timelimitsec|questionmax|answer[0-9]max|correctanswers(only|choose)",
+        1,
     ),
-    "Quizizz": (
-        _Column("question", "questiontext"),
-        _Column("type", "questiontype"),
-        _Column(_CHOICES, "option"),
-        _Column("correct index", "correctanswer"),
-        _Column("", "timeinseconds"),
-        _Column("image", "imagelink"),
+    "Quizizz": _Template(
+        (
+            _Column("question", "questiontext"),
+            _Column("type", "questiontype"),
+            _Column(_CHOICES, "option"),
+            _Column("correct index", "correctanswer"),
+            _Column("", "timeinseconds"),
+            _Column("image", "imagelink"),
+        ),
+        "questiontext|questiontype|timeinseconds|imagelink",
+        2,
     ),
 }
-_ANSWER_NUMBERS = "correctanswers(only|choose)"
-_SIGNATURE = re.compile(
-    f"timelimit|timeinseconds|imagelink|questionmax|answer[0-9]max|{_ANSWER_NUMBERS}"
-)
-"""Headers that only a template has. A host may have typed over any, but hardly over all."""
 
 
 def usual_names(header: Sequence[str]) -> list[str] | None:
     """A template's header, with our own name over each of its columns; None for any other row."""
     keys = [name_key(cell) for cell in header]
-    if not any(_SIGNATURE.match(key) for key in keys):
-        return None
+    for template in _TEMPLATES.values():
+        if sum(1 for key in keys if re.match(template.signs, key)) >= template.signs_needed:
+            return _by_shape(header, template) or _by_name(header)
+    return None
 
-    def fit(shape: dict[int, _Column]) -> tuple[int, int]:
-        found = sum(1 for n, c in shape.items() if n < len(keys) and re.match(c.header, keys[n]))
-        return found, -len(shape)
 
-    best = max(_shapes(), key=fit)
-    # A header of the template's in the wrong place means that the columns have been rearranged.
+def _by_shape(header: Sequence[str], template: _Template) -> list[str] | None:
+    """Some headers may have been typed over, but none may be in another's place."""
+    keys = [name_key(cell) for cell in header]
+
+    def in_place(shape: dict[int, _Column]) -> list[int]:
+        return [n for n, each in shape.items() if n < len(keys) and re.match(each.header, keys[n])]
+
+    best = max(_shapes(template), key=lambda shape: len(in_place(shape)))
+    found = in_place(best)
     for number, key in enumerate(keys):
-        own = [column for column in best.values() if re.match(column.header, key)]
-        if own and best.get(number) not in own:
-            return _rearranged(header)
-    if fit(best)[0] < 3 or max(n for n, column in best.items() if column.holds) > len(keys):
+        is_the_templates = any(re.match(column.header, key) for column in template.columns)
+        is_known = usual(header[number])[0] not in ("", "bare")
+        if number not in found and number in best and (is_the_templates or is_known):
+            return None
+    if len(found) < 2 or max(n for n, column in best.items() if column.holds) > len(keys):
         return None
     names = [*header, *[""] * (max(best) + 1 - len(header))]
     for number, column in best.items():
@@ -65,26 +84,29 @@ def usual_names(header: Sequence[str]) -> list[str] | None:
     return names
 
 
-def _rearranged(header: Sequence[str]) -> list[str] | None:
-    """Its columns go by their names. Its answers are positions only if their header says so."""
-    names = ["correct index" if re.match(_ANSWER_NUMBERS, name_key(c)) else c for c in header]
-    return names if "correct index" in names else None
+def _by_name(header: Sequence[str]) -> list[str]:
+    """For a template whose columns have been moved, added to or deleted."""
+    return ["correct index" if name_key(c).startswith("correctanswer") else c for c in header]
 
 
-def _shapes() -> Iterator[dict[int, _Column]]:
-    """Each template by column number, with any number of choices and of columns before it."""
-    for template in _TEMPLATES.values():
-        for choices in range(2, _MOST_CHOICES + 1):
-            columns = []
-            for column in template:
-                if column.holds == _CHOICES:
-                    columns += [
-                        _Column(_CHOICES, f"{column.header}{n + 1}") for n in range(choices)
-                    ]
-                else:
-                    columns.append(column)
-            for first in range(_MOST_LEADING_COLUMNS + 1):
-                yield dict(enumerate(columns, first))
+def _shapes(template: _Template) -> Iterator[dict[int, _Column]]:
+    """A template by column number, with any number of choices and of columns before it."""
+    for choices in _CHOICE_COUNTS:
+        columns = []
+        for column in template.columns:
+            if column.holds == _CHOICES:
+                columns += [_Column(_CHOICES, f"{column.header}{n + 1}") for n in range(choices)]
+            else:
+                columns.append(column)
+        for first in range(_MOST_LEADING_COLUMNS + 1):
+            yield dict(enumerate(columns, first))
+
+
+def are_numbers(answers: Sequence[str]) -> bool:
+    """A sheet that looks like a template, but spells out its answers, is a host's own."""
+    given = [answer for answer in answers if answer]
+    numbers = [answer for answer in given if re.fullmatch(r"[0-6](\W+[0-6])*\W?", answer)]
+    return 4 * len(numbers) >= 3 * len(given)
 
 
 def is_instructions(row: Row) -> bool:

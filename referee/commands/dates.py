@@ -10,7 +10,9 @@ from referee.core.values import quoted
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_AHEAD = {"today": 0, "tomorrow": 1, "next week": 7}
 _MONTH_ORDERS = ("%d %m", "%m %d", "%d %b", "%b %d", "%d %B", "%B %d")
-_YEAR_FIRST = ("%Y %m %d", "%Y %b %d", "%Y %B %d")
+_LIKELY_YEARS = 5
+"""26-02-01 is not in 2001."""
+_YEAR_FIRST = ("%Y %m %d", "%Y %b %d", "%Y %B %d", "%y %m %d")
 
 
 def read_day(raw: object, today: date) -> date:
@@ -21,7 +23,7 @@ def read_day(raw: object, today: date) -> date:
     if ahead := re.fullmatch(r"in ([0-9]{1,3}) (day|week)s?", text):
         return today + timedelta(int(ahead[1]) * (7 if ahead[2] == "week" else 1))
 
-    text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|\b(of|the)\b", " ", text)
+    text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|\b(of|the|on|by|this)\b", " ", text)
     words = ["sep" if word == "sept" else word for word in re.findall(r"[a-z]+|[0-9]+", text)]
     weekday = _weekday(words[0]) if words else None
     if weekday is not None and len(words) == 1:
@@ -54,7 +56,8 @@ def _readings(text: str, today: date) -> set[date]:
             if day and day >= today:
                 found.add(day)
                 break
-    return {day for day in found if day}
+    days = {day for day in found if day}
+    return {day for day in days if abs(day.year - today.year) <= _LIKELY_YEARS} or days
 
 
 def _parsed(text: str, layout: str) -> date | None:

@@ -52,7 +52,7 @@ def new(night: SessionCall) -> Result:
         house = following.house
     text = following.text if following else header_text(title, house, now())
     reminders = _write(night, target, text)
-    with_rules = f", with {counted(len(house), 'house rule')}" if house else ""
+    with_rules = f", with {counted(len(house), 'house rule')}" if house and not following else ""
     started = "Would write" if night.options.dry_run else "Started"
     result = Result(
         f"{started} the session {target}{with_rules}.",

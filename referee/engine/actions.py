@@ -45,7 +45,8 @@ def actions_in(timeline: Timeline) -> list[Action]:
 
 def last_action_id(timeline: Timeline, past: Iterable[tuple[str, Table]]) -> int:
     """The highest id ever given out. `past` has the undone and voided events too."""
-    given = [inputs.get("id", 0) for kind, inputs in past if kind == "note"]
+    numbered = enumerate(reversed(list(past)), 1)
+    given = [inputs.get("id", n) for n, (_, inputs) in numbered if inputs.get("action")]
     standing = [action.id for action in actions_in(timeline)]
     return max([timeline.carried.get("last_action", 0), *given, *standing])
 

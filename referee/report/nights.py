@@ -16,7 +16,7 @@ from referee.session.history import History
 from referee.session.store import Session
 
 MOST_FILES = 10_000
-_SESSION_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *= *[0-9]|\[\[event\]\]|# A referee session)"
+_SESSION_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *= *[0-9]|\[\[event\]\]|# A referee session|\0)"
 
 
 class Night(NamedTuple):
@@ -38,12 +38,14 @@ class Season(NamedTuple):
     nights: list[Night]
     copies: list[tuple[Path, Path]]
     """Each file that was passed over, and the one that holds the same night."""
+    diverged: set[Path]
+    """Those copies that have events which the other lacks."""
     damaged: list[tuple[Path, str]]
 
 
 def read_season(places: Iterable[Path], progress: Callable[[int, int], None]) -> Season:
     files = _files(places)
-    season = Season([], [], [])
+    season = Season([], [], set(), [])
     by_id: dict[str, list[Night]] = {}
     for done, (file, named) in enumerate(files.items()):
         progress(done, len(files))
@@ -57,7 +59,7 @@ def read_season(places: Iterable[Path], progress: Callable[[int, int], None]) ->
             fault = f"{file} has an event that cannot be read; `referee verify` names it."
             season.damaged.append((file, fault))
         else:
-            _keep_once(night, by_id.setdefault(night.id, []), season.copies)
+            _keep_once(night, by_id.setdefault(night.id, []), season)
     season.nights.extend(night for nights in by_id.values() for night in nights)
     season.nights.sort(key=lambda night: (night.order, night.file))
     return season
@@ -105,12 +107,15 @@ def _night(file: Path, history: History) -> Night:
     )
 
 
-def _keep_once(night: Night, namesakes: list[Night], copies: list[tuple[Path, Path]]) -> None:
+def _keep_once(night: Night, namesakes: list[Night], season: Season) -> None:
     """Add a night to those with its id, unless one is the same night. The longer copy stays."""
     for index, other in enumerate(namesakes):
         shorter, longer = sorted((night, other), key=lambda each: len(each.events))
-        if night.id_is_stored or longer.events[: len(shorter.events)] == shorter.events:
+        alike = longer.events[: len(shorter.events)] == shorter.events
+        if night.id_is_stored or alike:
             namesakes[index] = longer
-            copies.append((shorter.file, longer.file))
+            season.copies.append((shorter.file, longer.file))
+            if not alike:
+                season.diverged.add(shorter.file)
             return
     namesakes.append(night)

@@ -212,5 +212,12 @@ def _action_blocks(nights: Sequence[Night]) -> list[ReportBlock]:
 
 def _passed_over(season: Season) -> list[ReportBlock]:
     lines = [why for _, why in season.damaged]
-    lines += [f"{copy} is a copy of the night in {kept}." for copy, kept in season.copies]
+    for copy, kept in season.copies:
+        line = f"{copy} is a copy of the night in {kept}."
+        if copy in season.diverged:
+            line += (
+                " It has events of its own, which are NOT counted. If it is another table, "
+                "delete its `id` line; next time, make it with `referee new FILE --after OLD`."
+            )
+        lines.append(line)
     return [Paragraph(line) for line in lines]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal, NotRequired
 
 import tomli_w
@@ -128,6 +128,11 @@ def read_header(document: Table) -> Header:
         raise Damage(None, f"in the header, {described(error)}") from None
     if header["format"] != FORMAT:
         raise Damage(None, f"there is no session format {header['format']}")
+    for action in header.get("carried", {}).get("actions", ()):
+        try:
+            date.fromisoformat(action.get("due", date.min.isoformat()))
+        except ValueError:
+            raise Damage(None, f'action {action["id"]} needs a `due` like "2026-02-01"') from None
     return header
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from referee import games
+from referee.commands.actions import action_blocks
 from referee.commands.why import explained
 from referee.core.errors import EventsLost, RefereeError
 from referee.core.moves import Move
 from referee.core.result import Result
 from referee.core.values import Table
 from referee.engine import running
+from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
 from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import Catalog, Options
@@ -85,7 +87,11 @@ class TableState:
         if self.session is None:
             return False
         try:
+            night = self.session.history.id
             self.session.refresh()
+            if self.session.history.id != night and "follows" in self.session.history.header:
+                self._greet_the_next_night(self.session)
+                return True
             if self._shown == self.last_number:
                 return False
             self._shown, self.follow_ups = self.last_number, ()
@@ -112,6 +118,13 @@ class TableState:
         except LookupError as error:
             self.trouble = self.trouble or output.unforeseen(error)
         return None
+
+    def _greet_the_next_night(self, session: Session) -> None:
+        self.own = self._shown = 0
+        self.follow_ups = ()
+        still_open = [each for each in actions_in(session.history.in_force()) if not each.done]
+        blocks = action_blocks(still_open, "Still open")
+        self.show(Done(Result("The next night has begun.", blocks=blocks)))
 
     def _show_event(self, session: Session, n: int) -> None:
         played = (games.game_of(event["kind"]) for event in reversed(session.history.timeline()))

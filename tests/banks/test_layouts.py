@@ -94,6 +94,9 @@ def test_ankis_header_lines(tmp_path, named, mark):
         ("Is <b>bold</b> valid HTML?", "Is <b>bold</b> valid HTML?"),
         ("Is a<b when b>a?", "Is a<b when b>a?"),
         ("<i>So</i> is x<y and y>0?", "So is x<y and y>0?"),
+        ("Who made <i>The Great Escape</i>?", "Who made The Great Escape?"),
+        ("What is <kbd>Tab</kbd> for?", "What is Tab for?"),
+        ("What does `<b>x</b>` show?", "What does `<b>x</b>` show?"),
         ("Who wrote <i>Emma</i>?", "Who wrote Emma?"),
         ("What is H<sub>2</sub>O at 10<sup>2</sup> degrees?", "What is H₂O at 10^2 degrees?"),
         ("Who sold fish &amp; chips?", "Who sold fish & chips?"),
@@ -122,3 +125,60 @@ def test_json_with_its_choices_under_answers(tmp_path, key, right):
     text = f'[{{"question": "Which?", "answers": ["Quito", "Lima", "Cusco"], {key}}}]'
     bank = bank_of(tmp_path / "b.json", text)
     assert (answers(bank), len(bank.questions[0].choices)) == ([right], 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Question,A,B,C,D,Time limit,Correct answer\nLegs of a cat?,2,4,1,3,20,4\n",
+        "Question,Category,Difficulty,Time limit (sec),Correct answer\nLegs of a cat?,Zoo,easy,20,4\n",
+        "Question,Wrong 1,Wrong 2,Time limit (sec),Correct answer\nLegs of a cat?,2,6,20,4\n",
+        "Question,Answer 1,Answer 2,Time limit (sec),Correct answer\nLegs of a cat?,4,2,20,4\n"
+        "Capital of Peru?,Lima,Oslo,20,Lima\n",
+    ],
+)
+def test_a_hosts_own_sheet_with_a_time_limit_is_no_template(tmp_path, text):
+    assert answers(bank_of(tmp_path / "b.csv", text))[0] == "4"
+
+
+def test_a_template_without_its_time_column_keeps_every_choice(tmp_path):
+    text = KAHOOT.replace("Time limit (sec),", "") + "1,Legs of a cat?,2,1,3,4,4\n"
+    assert bank_of(tmp_path / "k.csv", text).questions[0][1:3] == (("4",), ("2", "1", "3", "4"))
+
+
+def test_blookets_typed_question_accepts_each_spelling(tmp_path):
+    header = "Question Text,Answer 1,Answer 2,Time Limit (sec),Correct Answer(s),Typing Answer\n"
+    bank = bank_of(tmp_path / "b.csv", header + 'Ash is?,grey,gray,20,"1,2",typing\n')
+    assert bank.questions[0][1:3] == (("grey", "gray"), ())
+
+
+@pytest.mark.parametrize("label", ["{n},", "Q{n},", "Maps,"])
+def test_no_header_and_a_label_before_each_question(tmp_path, label):
+    rows = ("The capital of Peru,Quito,Lima,B", "The capital of Norway,Oslo,Bern,A")
+    text = "".join(f"{label.format(n=n)}{row}\n" for n, row in enumerate(rows, 1))
+    assert answers(bank_of(tmp_path / "b.csv", text)) == ["Lima", "Oslo"]
+
+
+def test_no_header_and_a_question_that_is_a_number_or_holds_a_comma(tmp_path):
+    text = "1984,Orwell,Austen,A\nEmma,Orwell,Austen,B\nIn 1066, he landed at,Dover,Pevensey,B\n"
+    bank = bank_of(tmp_path / "b.csv", text)
+    assert answers(bank) == ["Orwell", "Austen"]
+    assert "line 3: it has more cells" in reasons(bank)
+
+
+def test_a_category_between_question_and_answer_is_not_taken_for_the_answer(tmp_path):
+    with pytest.raises(TwoReadings, match="question=1,answer=3"):
+        bank_of(tmp_path / "b.tsv", "Capital of Peru?\tMaps\tLima\nOf Norway?\tMaps\tOslo\n")
+
+
+def test_an_anki_card_may_begin_with_a_hash(tmp_path):
+    bank = bank_of(tmp_path / "deck.txt", "#separator:tab\n# of legs on an ant\t6\n")
+    assert answers(bank) == ["6"]
+
+
+@pytest.mark.parametrize(
+    ("solution", "right"), [('"4"', "4"), ("0", "3"), ('"B"', "4"), ('"Add them up."', "3 + 4")]
+)
+def test_a_solution_in_quotes_is_a_text_a_letter_or_an_explanation(tmp_path, solution, right):
+    text = f'[{{"question": "Which?", "answers": ["3", "4"], "solution": {solution}}}]'
+    assert answers(bank_of(tmp_path / "b.json", text)) == [right]

@@ -49,3 +49,23 @@ def test_code_keeps_its_lines(tmp_path):
 def test_refusals_name_the_cause(tmp_path, text, cause):
     with pytest.raises(BadInput, match=cause):
         bank_of(tmp_path / "b.xml", text)
+
+
+def test_each_text_has_its_own_format(tmp_path):
+    text = question("multichoice", "Which is <b>bold</b>?", (100, "&lt;b&gt;"), (0, "&lt;i&gt;"))
+    (read,) = quiz(tmp_path, text.replace("<answer ", '<answer format="plain_text" ')).questions
+    assert read[:3] == ("Which is bold?", ("<b>",), ("<b>", "<i>"))
+
+
+def test_answers_cannot_share_the_credit_if_only_one_may_be_given(tmp_path):
+    one = question("multichoice", "Best?", (50, "a"), (50, "b"), (0, "c"))
+    one = one.replace("<answer", "<single>true</single><answer", 1)
+    typed = question("shortanswer", "Name it.", (50, "a"), (50, "b"))
+    assert answers(quiz(tmp_path, one, typed, question("shortanswer", "X?", (100, "x")))) == ["x"]
+
+
+def test_lines_of_inline_code_and_a_lists_numbers_are_kept(tmp_path):
+    code = question("shortanswer", "<code>x = 1</code><br><code>y = 2</code>", (100, "3"))
+    steps = question("shortanswer", "<ol><li>Up</li><li>Down</li></ol>", (100, "2"))
+    read = [each.text for each in quiz(tmp_path, code, steps).questions]
+    assert read == ["x = 1\ny = 2", "(1) Up (2) Down"]

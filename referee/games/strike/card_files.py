@@ -63,6 +63,8 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
     places: dict[tuple[str, str], str] = {}
     others: dict[str, None] = {}
     entries = _tables(path, encoding) if is_toml(path) else _rows(path, encoding, passed_over)
+    if not is_toml(path):
+        entries = _as_personnel_if_no_kind_is_ours(list(entries), passed_over)
     for where, written_kind, fields in entries:
         kind = KINDS.get(sheets.name_key(written_kind) or "card")
         # A deck list holds events and orders too; only a TOML file is ours alone.
@@ -97,6 +99,16 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
     if others:
         said.append(f"Rows of kind {listed(list(others))} are not Personnel, gear or Facilities.")
     return CardFile(shelves, said + passed_over)
+
+
+def _as_personnel_if_no_kind_is_ours(entries: list[Entry], said: list[str]) -> Iterator[Entry]:
+    """Another game's list calls them creatures or minions. Its events have no stats."""
+    foreign = not any((sheets.name_key(kind) or "card") in KINDS for _, kind, _ in entries)
+    if foreign and entries:
+        said.append("No row is of a kind known here, so those with ATK or HP are Personnel.")
+    for where, kind, fields in entries:
+        has_stats = any(value for field, value in fields if field in ("atk", "hp"))
+        yield where, "card" if foreign and has_stats else kind, fields
 
 
 def field_of(key: str) -> str | None:
