@@ -131,6 +131,8 @@ def strike(
     house: House = None,
 ) -> Strike:
     """One strike. A blocker must be `stationed`."""
+    if not isinstance(target, Personnel | Facility | Reactor):
+        raise BadInput("A target is a Personnel, a Facility or Reactor().")
     return Striking(_rules("strike", house)).resolve(
         striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
     )

@@ -88,3 +88,9 @@ def test_a_report_names_a_bad_hand_edit(night, old, new, key):
     night.edit(old, new)
     message = night.fails("report")
     assert ("event 1" in message, key in message.lower()) == (True, True), message
+
+
+def test_a_card_file_is_still_spared_on_later_nights(night):
+    Path("c.csv").write_text("Name,ATK,HP\nGate Hound,2,3\n")
+    night("strike load c.csv", "next", "next")
+    assert "never overwritten" in night.fails("report -o c.csv")

@@ -85,3 +85,15 @@ def test_tables_that_ran_one_exercise_stand_side_by_side_and_wins_are_counted(ca
     calculator("season . -o season.html")
     assert "The breach rate" in Path("season.html").read_text(encoding="utf-8")
     calculator.fails("season . -o north.toml")
+
+
+def test_a_copy_that_was_played_on_differently_is_said_to_have_been(night):
+    shutil.copy(night.file, "b.toml")
+    night("note One", "note Two", "note Other --session b.toml")
+    assert "NOT counted" in " ".join(night.text("season .").split())
+
+
+def test_it_replaces_its_own_page_and_no_other_file(night):
+    Path("bank.md").write_text("question,answer\nPeru?,Lima\n")
+    night("bank add bank.md --format csv", *["season . -o s.md", "season . -o s.html"] * 2)
+    assert "choose another name" in night.fails("season . -o bank.md")

@@ -59,8 +59,9 @@ def _is_a_label(rows: list[Row], *columns: int) -> bool:
     cells = [[row.cell(column) for row in rows] for column in columns]
     asks = [sum(1 for cell in column if cell.endswith("?")) for column in cells]
     sentences = [sum(1 for cell in column if len(cell.split()) > 2) for column in cells]
+    worded = sentences[1] > max(sentences[0], sentences[2], len(rows) // 2)
     numbered = all(re.fullmatch(r"[Qq#]?[0-9]+[.)]?", cell) for cell in cells[0])
-    return numbered or asks[1] > asks[0] or (not asks[0] and sentences[1] > max(sentences[::2]))
+    return numbered or asks[1] > asks[0] or (not asks[0] and worded)
 
 
 def _has_choices(row: Row, question: int) -> bool:

@@ -145,7 +145,7 @@ def amend(night: SessionCall) -> Result:
 
 
 class _Reruns:
-    """Runs the later events again, and keeps what each would have an amend say."""
+    """Runs the later events again, and keeps what the first run of each would have an amend say."""
 
     def __init__(self, night: SessionCall) -> None:
         self._night = night
@@ -153,7 +153,7 @@ class _Reruns:
 
     def __call__(self, event: Event, state: Table, earlier: Timeline) -> Entry:
         result, entry = self._night.replay(event, state, earlier)
-        self.amend_notes[event["n"]] = result.amend_notes
+        self.amend_notes.setdefault(event["n"], result.amend_notes)
         return entry
 
 

@@ -20,7 +20,10 @@ from referee.engine.settings import house_rules
 from referee.games import GAMES
 
 TOPIC = Field(
-    "topic", "A game, a rule's id, a word, `glossary` or `keys`", each(values.note), Form.ARGUMENTS
+    "topic",
+    'A game, a word, a rule such as K9, "glossary" or "keys"',
+    each(values.note),
+    Form.ARGUMENTS,
 )
 SETTINGS = Field(
     "settings",
@@ -129,9 +132,21 @@ def _described(key: KeyEntry, value: object) -> list[Block]:
     ]
 
 
+def _keys_in_play(call: Call) -> list[Block]:
+    """What can be set for the games that have begun, with the values that they have now."""
+    rows = []
+    for game in GAMES:
+        if game in call.state:
+            settings = house_rules(game, call.state, {}).settings
+            for key in rulebook.keys(game):
+                value = settings[key.name.partition(".")[2]]
+                rows.append((f"{key.name}={spelled(value)}", key.means))
+    return [Grid(("Now", "Meaning"), rows)] if rows else []
+
+
 def set_rules(call: Call) -> Result:
     """Change house rules from now on. Earlier events stay as they were ruled."""
-    settings = call.ask(SETTINGS)
+    settings = call.ask(SETTINGS, intro=lambda: _keys_in_play(call))
     house = call.section(HOUSE, {})
     changes, steps = [], []
     for name, value in settings.items():

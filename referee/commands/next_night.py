@@ -17,7 +17,8 @@ from referee.core.values import Table
 from referee.engine.about import about_night
 from referee.engine.actions import Action, actions_in, last_action_id
 from referee.engine.checks import check
-from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.exports import loaded_files
+from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.settings import group_rules
 from referee.files import disk
 from referee.files.text import read_bytes
@@ -47,7 +48,9 @@ class NewNight(NamedTuple):
         )
 
 
-def night_after(old: History, old_file: Path, new_file: Path, title: str, house: Table) -> NewNight:
+def night_after(
+    catalog: Catalog, old: History, old_file: Path, new_file: Path, title: str, house: Table
+) -> NewNight:
     """`old_file` is where the old night will be found, and `house` holds any new house rules."""
     timeline = old.in_force()
     kept_rules = group_rules(old.state)
@@ -73,6 +76,7 @@ def night_after(old: History, old_file: Path, new_file: Path, title: str, house:
         last_action=last_action_id(timeline, old.past(True)),
         actions=[_carried(action, old.id) for action in still_open],
         names=names,
+        files=loaded_files(catalog, timeline.carried, old.past(True)),
         state=state,
     )
     earlier = old.header["follows"]["nights"] if "follows" in old.header else []
@@ -114,7 +118,7 @@ def next_night(night: SessionCall) -> Result:
     present, title = night.session.path, night.call.value(TITLE, "")
     content = read_bytes(present)
     shelf = _shelf_for(present, night.history, content)
-    new = night_after(night.history, shelf, present, title, night.rule)
+    new = night_after(night.catalog, night.history, shelf, present, title, night.rule)
     verdict = f"Would put this night away as {shelf}."
     if not night.options.dry_run:
         night.front_end.committing()

@@ -1,5 +1,6 @@
 """`season`: many nights and tables together."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Takes, each, path
 from referee.core.result import Export, Result
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.files.text import read_bytes
 
 PLACES = Field(
     "files",
@@ -18,6 +20,11 @@ PLACES = Field(
     takes=Takes.FILE,
 )
 OUTPUT = path("output", "Write it to this .html or .md file", short="-o")
+
+
+def _is_replaceable(file: Path) -> bool:
+    """Any other file may be a bank that one of the nights has loaded."""
+    return re.match(rb"\Z|# The season|<!doctype html>", read_bytes(file)) is not None
 
 
 def season(night: SessionCall) -> Result:
@@ -33,6 +40,8 @@ def season(night: SessionCall) -> Result:
     suffix = Path(target).suffix.lower()
     if target and suffix not in (".html", ".htm", ".md"):
         raise BadInput("A season is written as a page or as Markdown; name it like season.html.")
+    if Path(target).is_file() and not _is_replaceable(Path(target)):
+        raise BadInput(f"{target} is not a page that referee wrote; choose another name.")
     found = read_season(map(Path, places), night.mode.progress)
     outline, data = writing.outline(found), writing.facts(found)
     if target:

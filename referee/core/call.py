@@ -322,5 +322,12 @@ def _lacking(field: Field[Any], label: str) -> Lacking:
 def require_one(options: Sequence[Option], what: str) -> None:
     """A menu with nothing to choose is a refusal that says why."""
     if not any(not option.out for option in options):
-        reasons = " ".join(option.out for option in options[:3])
+        reasons = " ".join(list(dict.fromkeys(option.out for option in options))[:2])
         raise BadInput(f"There is no {what} to choose. {reasons}".strip())
+
+
+def newcomer(call: Call, field: Field[str]) -> Field[str]:
+    """The field for a new player's name, which does not keep the comma of "Ann, Bo"."""
+    if call.mode.replaying:
+        return field
+    return field._replace(parse=lambda raw: field.parse(str(raw).strip(", ")))

@@ -208,3 +208,16 @@ WANTED = object()
 
 ACCEPTED = object()
 """The answer to a prompt whose default was taken: the same as leaving the flag out."""
+
+
+class _NameFlag(Field[str]):
+    """Typed as --name, though stored under another key, since `name` holds what is adjusted."""
+
+    @property
+    def flag(self) -> str:
+        return "--name"
+
+
+NEW_NAME = _NameFlag(
+    "new_name", "The player's new name", values.name, Form.OPTION, "NAME", takes=Takes.NAME
+)

@@ -37,6 +37,8 @@ class Carried(TypedDict, total=False):
     """The highest id that any earlier night gave to an action."""
     names: dict[str, list[str]]
     """By game, the names to suggest at setup."""
+    files: list[str]
+    """The files that earlier nights loaded, which no report may replace."""
     state: dict[str, Table]
     """The sections of the state that the night opens with."""
 

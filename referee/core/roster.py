@@ -34,3 +34,9 @@ class Roster(NamedTuple):
     """
     renamed: Callable[[Moment], Mapping[str, str]] = lambda moment: {}
     """The new name for each old one, where the event gave any."""
+
+
+def renamed(moment: Moment) -> dict[str, str]:
+    """The old name and the new, if this event is an `adjust NAME --name`."""
+    inputs = moment.event["inputs"]
+    return {inputs["name"]: inputs["new_name"]} if "new_name" in inputs else {}

@@ -1,7 +1,7 @@
 """Writing the file that a command's result asks for, but never over one that was loaded."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -9,10 +9,12 @@ from typing import Any
 
 from referee.core.errors import BadInput
 from referee.core.fields import Takes
+from referee.core.nights import Carried
 from referee.core.result import Export, Result
 from referee.core.sections import BANKS
+from referee.core.values import Table
 from referee.engine import rulebook
-from referee.engine.requests import AnyCommand, SessionCall
+from referee.engine.requests import AnyCommand, Catalog, SessionCall
 from referee.files import exports
 
 
@@ -61,11 +63,17 @@ def _files(command: AnyCommand | None, inputs: Mapping[str, Any]) -> list[str]:
 
 
 def _loaded(call: SessionCall) -> Iterator[str]:
-    """Every file that an event names, even an undone one, since `redo` brings it back."""
     yield from BANKS.get(call.state) or ()
-    command_of = cache(call.catalog.find)
-    for kind, inputs in call.mode.past(True):
-        yield from _files(command_of(kind), inputs)
+    yield from loaded_files(call.catalog, call.mode.timeline().carried, call.mode.past(True))
+
+
+def loaded_files(
+    catalog: Catalog, carried: Carried, past: Iterable[tuple[str, Table]]
+) -> list[str]:
+    """Every file that an event names, even an undone one, since `redo` brings it back."""
+    command_of = cache(catalog.find)
+    named = [name for kind, inputs in past for name in _files(command_of(kind), inputs)]
+    return list(dict.fromkeys([*carried.get("files", ()), *named]))
 
 
 def _is_named(target: Path, name: Path, folder: Path) -> bool:

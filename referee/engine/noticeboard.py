@@ -35,6 +35,8 @@ class Proposal(TypedDict):
     said: NotRequired[Any]
     kind: NotRequired[str]
     given: NotRequired[Table]
+    stage: NotRequired[str]
+    """Where the game stood when it was sent, such as "Round 3". It is not taken at any other."""
 
 
 class Declined(TypedDict):

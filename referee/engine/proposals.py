@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from referee import games
 from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError, Stale
 from referee.core.fields import Prompt
@@ -73,9 +74,15 @@ def propose_request(session: Session, seat: str, words: str, kind: str, given: T
         if len(own) >= MOST_A_SEAT:
             raise BadInput(f"The referee has {MOST_A_SEAT} of yours to look at already.")
         notices.get("declined", {}).pop(seat, None)
-        notices["proposals"].append(
-            Proposal(id=_new_id(), seat=seat, words=words, kind=kind, given=given)
-        )
+        proposal = Proposal(id=_new_id(), seat=seat, words=words, kind=kind, given=given)
+        if "round" not in given:  # a debrief says for itself which round it is about
+            proposal["stage"] = _stage(session, kind)
+        notices["proposals"].append(proposal)
+
+
+def _stage(session: Session, kind: str) -> str:
+    game = games.game_of(kind) or ""
+    return games.load(game).stage(session.state[game]) if game in session.state else ""
 
 
 def waiting_requests(notices: Notices) -> list[Proposal]:
@@ -88,6 +95,9 @@ def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:
     with session.writing():
         notices = board.read()
         proposal = _remove(notices, id)
+        if (stage := proposal.get("stage")) and stage != _stage(session, proposal["kind"]):
+            decline(session, id, f" (it was sent for {stage}, which is over)")
+            raise Stale(f"That was sent for {stage}, which is over, so it has been sent back.")
 
         def committing() -> None:
             front_end.committing()
@@ -101,10 +111,12 @@ def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:
             raise
 
 
-def decline(session: Session, id: str) -> Proposal:
+def decline(session: Session, id: str, why: str = "") -> Proposal:
     with Noticeboard(session).changing() as notices:
         proposal = _remove(notices, id)
-        declined = Declined(words=proposal["words"], after=session.history.last_number)
+        declined = Declined(
+            words=shortened(proposal["words"]) + why, after=session.history.last_number
+        )
         notices.setdefault("declined", {})[proposal["seat"]] = declined
         return proposal
 

@@ -139,7 +139,7 @@ class SessionCall:
             past=self._past,
             progress=front_end.progress,
             timeline=self._timeline,
-            folder=session.path.parent if session else PurePath(),
+            folder=session.folder if session else PurePath(),
             names=front_end.names or self._carried_names(),
         )
         self.call = Call({}, {**request.given, **answers}, NO_RULES, self.mode, drawn)

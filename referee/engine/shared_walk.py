@@ -9,6 +9,7 @@ from referee.core.errors import Cancelled, RefereeError, Stale
 from referee.core.fields import Prompt
 from referee.core.result import Result
 from referee.core.values import Table
+from referee.engine.access import prompt_moment, timer_in_words
 from referee.engine.noticeboard import Noticeboard, Notices, OpenWalk, Proposal
 from referee.engine.requests import Catalog, FrontEnd, Options, Request
 from referee.engine.walkthrough import Done, Walkthrough
@@ -28,6 +29,7 @@ class SharedWalk(Walkthrough):
         self.id = os.urandom(6).hex()
         self._version = 0
         self._board = Noticeboard(session)
+        self._night = session.history.id
         self._tell_front_end = front_end.committing
         names = front_end.names or self._board.read()["names"]
         own = front_end._replace(committing=self._committing, names=names)
@@ -84,6 +86,12 @@ class SharedWalk(Walkthrough):
         waiting = self._board.read()["proposals"]
         return next((each for each in waiting if each.get("prompt") == self.prompt_id), None)
 
+    def timer(self) -> str:
+        """In words, the timer that runs for the open prompt until its seat has replied."""
+        if not isinstance(self.current, Prompt) or self.proposal():
+            return ""
+        return timer_in_words(self._board.session, prompt_moment(self.id, self.current.name))
+
     def catch_up(self) -> bool:
         """Take in what another screen has done, and say whether `current` has changed.
 
@@ -94,6 +102,8 @@ class SharedWalk(Walkthrough):
         notices = self._board.read()
         if isinstance(self.current, Done):
             return False
+        if session.history.id != self._night and "follows" in session.history.header:
+            raise Cancelled  # the next night has begun
         if (n := notices["closed"].get(self.id)) is not None:
             event = next((e for e in reversed(session.history.events) if e["n"] == n), None)
             if event is None:

@@ -1,6 +1,7 @@
 """Undo, redo and amend, for any game: they see only inputs, results and changes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from referee.core.changes import apply, copied, difference
@@ -102,7 +103,30 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
     if voided:
         more["voided"] = [event["n"] for event, _ in voided]
     entry = _correction(history, "amend", summary, target, state, **more)
-    return Correction(entry, target, state, revised, voided)
+    return Correction(entry, target, state, _really_changed(at, revised, rerun), voided)
+
+
+def _really_changed(
+    at: Place, revised: list[tuple[Event, Entry]], rerun: Rerun
+) -> list[tuple[Event, Entry]]:
+    """Leave out an old event that differs only because today's release words it another way."""
+    again = {old["n"]: new for old, new in revised}
+    state, earlier, changed = copied(at.before), list(at.earlier.events), []
+    for event in (at.event, *at.later):
+        if new := again.get(event["n"]):
+            unamended = None
+            if event.get("result", {}).items() <= new.get("result", {}).items():
+                with suppress(RefereeError):
+                    unamended = _told(rerun(event, state, at.earlier._replace(events=earlier)))
+            if unamended != _told(new):
+                changed.append((event, new))
+        apply(state, event)
+        earlier.append(event)
+    return changed
+
+
+def _told(entry: Entry) -> tuple[str, Table]:
+    return entry["summary"], entry.get("result", {})
 
 
 def _outcome(entry: Mapping[str, Any]) -> Table:

@@ -47,6 +47,11 @@ class Session:
     def state(self) -> Table:
         return self.history.state
 
+    @property
+    def folder(self) -> Path:
+        """Where the file really is, even if it was named by a link."""
+        return (self.path.resolve() if self.path.is_symlink() else self.path).parent
+
     def refresh(self) -> bool:
         """Catch up with the file, and say whether it had changed.
 

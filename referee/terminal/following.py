@@ -48,13 +48,16 @@ class Following(Surroundings):
         self._inner, self._walk, self._prompt, self._discreet = inner, walk, prompt, discreet
         self._session = session
         self._proposal: Proposal | None = None
+        self._timer = ""
 
     def draw(self, wanted: int, least: int) -> int:
         return self._inner.draw(wanted, least)
 
     def news(self) -> list[Text]:
         verb = "answers" if self._prompt.reply else "proposes"
-        return [proposed(self._proposal, verb)] if self._proposal else []
+        if self._proposal:
+            return [proposed(self._proposal, verb)]
+        return [Text(self._timer, "bold yellow")] if self._timer else []
 
     def shortcuts(self) -> Sequence[Shortcut]:
         shortcuts = list(self._inner.shortcuts())
@@ -73,7 +76,7 @@ class Following(Surroundings):
         return shortcuts
 
     def changed(self) -> bool:
-        before = self._proposal
+        before = self._proposal, self._timer
         try:
             if self._walk.catch_up():
                 raise MovedOn
@@ -81,8 +84,8 @@ class Following(Surroundings):
             raise
         except BadInput:  # somebody is mending the file by hand, and may be done by the answer
             return False
-        self._proposal = self._walk.proposal()
-        return self._proposal != before or self._inner.changed()
+        self._proposal, self._timer = self._walk.proposal(), self._walk.timer()
+        return (self._proposal, self._timer) != before or self._inner.changed()
 
     def _decline(self, session: Session, id: str) -> None:
         self._proposal = None

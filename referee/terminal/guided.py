@@ -11,8 +11,10 @@ from referee import games
 from referee.core.command import Shorthand
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import Option, Takes
+from referee.core.result import Result
 from referee.engine.requests import Catalog, Options, Request
 from referee.engine.settings import house_rules
+from referee.engine.walkthrough import Done
 from referee.session.store import Session
 from referee.terminal import grammar, keyboard, output, screen, table_keys, typed_words
 from referee.terminal.editor import Back, WordsEditor
@@ -28,6 +30,7 @@ from referee.terminal.table_walks import carry_on, choose, pause, perform
 
 _QUIT = ("q", keyboard.CTRL_C, keyboard.CTRL_D)
 _PUT_AWAY = (keyboard.ESCAPE, keyboard.ENTER, "c-j", " ")
+_SCREENS_FIRST = Option("screens", "First start the TV and phones, so that players can join")
 
 
 def open_table(catalog: Catalog, options: Options) -> Session | None:
@@ -83,7 +86,11 @@ class GuidedTable:
             self._open, self._unsaved = False, loss
         else:
             table.message = None
+            moved = table.session is not None and session.path != table.session.path
             self._guarded(partial(table.open, session))
+            if moved:
+                words = f"The night goes on in {session.path}."
+                table.show(Done(Result(words, reminders=["Other commands need --session for it."])))
 
     def _resume_walk(self) -> None:
         if walk := left_open(self._table):
@@ -172,7 +179,12 @@ class GuidedTable:
     def _change_game(self) -> None:
         table = self._table
         menu = [Option(name, about) for name, about in games.GAMES.items()]
-        table.game = choose(table, "Which game?", menu, takes=Takes.NAME)
+        first = [_SCREENS_FIRST] if table.session and not table.game else []
+        chosen = choose(table, "Which game?", menu + first, takes=Takes.NAME)
+        if chosen == _SCREENS_FIRST.value:
+            self._screens.show()
+            chosen = choose(table, "Which game?", menu, takes=Takes.NAME)
+        table.game = chosen
         table.show(None)
         table.follow_ups = ()
         if table.session and table.game not in table.state:

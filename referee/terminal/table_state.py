@@ -10,6 +10,7 @@ from referee.core.moves import Move
 from referee.core.result import Result
 from referee.core.values import Table
 from referee.engine import running
+from referee.engine.access import stamp_of
 from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
 from referee.engine.noticeboard import Noticeboard
@@ -43,6 +44,7 @@ class TableState:
         self.own = 0
         """The last event that was recorded here, or that was there when the table opened."""
         self._shown = 0
+        self._night = ""
         self._drawn_for: object = None
 
     @property
@@ -62,6 +64,7 @@ class TableState:
         """Take up a session where it was left."""
         self.session = session
         self.own = self._shown = self.last_number
+        self._night = session.history.id if session else ""
         self.follow_ups = ()
         self.show(None)
         if session and session.history.done:
@@ -87,9 +90,9 @@ class TableState:
         if self.session is None:
             return False
         try:
-            night = self.session.history.id
             self.session.refresh()
-            if self.session.history.id != night and "follows" in self.session.history.header:
+            night, self._night = self._night, self.session.history.id
+            if night != self._night and "follows" in self.session.history.header:
                 self._greet_the_next_night(self.session)
                 return True
             if self._shown == self.last_number:
@@ -137,6 +140,9 @@ class TableState:
     def _circumstances(self) -> object:
         size = output.console().size
         try:
-            return size, self.session and Noticeboard(self.session).stamp()
+            return size, self.session and (
+                Noticeboard(self.session).stamp(),
+                stamp_of(self.session),
+            )
         except OSError:  # the folder that the program runs in has been deleted
             return size

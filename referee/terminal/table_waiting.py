@@ -1,4 +1,4 @@
-"""What waits for the referee between rulings: a player's proposal, or an open walk-through."""
+"""What waits for the referee between rulings: a phone's request, or an open walk-through."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,8 +9,10 @@ from rich.text import Text
 from referee.core.display import shortened, visible
 from referee.core.fields import Prompt
 from referee.engine import proposals
+from referee.engine.access import AccessFile, access_of, requests_for_seats, seating, settle_request
 from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import FrontEnd
+from referee.engine.scene import scene_of
 from referee.engine.shared_walk import SharedWalk, open_walks
 from referee.session.store import Session
 from referee.terminal import screen
@@ -47,6 +49,8 @@ def waiting(table: TableState) -> Waiting | None:
             partial(_take, table, session, first["id"]),
             partial(proposals.decline, session, first["id"]),
         )
+    if asking := _asking_for_a_seat(table, session):
+        return asking
     walk = left_open(table)
     if walk is None or not isinstance(walk.current, Prompt):
         return None
@@ -57,6 +61,25 @@ def waiting(table: TableState) -> Waiting | None:
         partial(carry_on, table, walk),
         walk.close,
     )
+
+
+def _asking_for_a_seat(table: TableState, session: Session) -> Waiting | None:
+    access = access_of(session)
+    if access is None or not any("asks_for" in phone for phone in access["phones"].values()):
+        return None
+    scene = scene_of(table.catalog, session)
+    token, phone = next(iter(requests_for_seats(access, scene.sides).items()), ("", None))
+    if phone is None:
+        return None
+
+    def settle(admit: bool) -> None:
+        with session.writing(), AccessFile(session).changing() as now:
+            settle_request(now, token, scene.game, seating(now, scene.game, scene.sides), admit)
+
+    words = f"{phone['name'] or 'Another phone'} asks to sit as {phone['asks_for']}."
+    keys = screen.key_lines([{"Tab": "let them in", "Del": "refuse"}])
+    lines = wrapped(Text(visible(words), "yellow")) + keys
+    return Waiting(lines, partial(settle, True), partial(settle, False))
 
 
 def _take(table: TableState, session: Session, id: str) -> None:

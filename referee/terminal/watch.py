@@ -10,6 +10,7 @@ from referee.commands.status import scoreboard
 from referee.core.display import Block, Heading, Paragraph, Style, seen_by, without_asides
 from referee.core.errors import EventsLost, RefereeError
 from referee.core.result import Result
+from referee.engine.access import access_of, seconds_left
 from referee.engine.checks import blaming
 from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import Catalog
@@ -28,7 +29,7 @@ def keep_showing(catalog: Catalog, session: Session) -> None:
     with suppress(KeyboardInterrupt):
         while True:
             screen = output.console()
-            now = screen.size, Noticeboard(session).stamp()
+            now = screen.size, Noticeboard(session).stamp(), _countdown(session)
             if now != drawn_for:
                 drawn_for = now
                 try:
@@ -38,6 +39,11 @@ def keep_showing(catalog: Catalog, session: Session) -> None:
                     lines = Layout(screen).wrapped(output.complaint(error))
                 output.redraw(lines, screen)
             time.sleep(_POLL_SECONDS)
+
+
+def _countdown(session: Session) -> int | None:
+    access = access_of(session)
+    return seconds_left(access["timer"]) if access and "timer" in access else None
 
 
 def _caught_up(session: Session) -> Session:
@@ -53,15 +59,19 @@ def _fitted(catalog: Catalog, session: Session, room: int) -> list[Text]:
     for body in _bodies(catalog, session):
         if lines := view.shrunk(body, room):
             return lines
-    return body(Layout(output.console()))
+    lines = body(Layout(output.console()))[: max(room - 1, 1)]
+    return [*lines, Text("Make the window larger to see the rest.", "dim")]
 
 
 def _bodies(catalog: Catalog, session: Session) -> Iterator[Body]:
     """Ever shorter ways to fill the screen. What is happening now is the last to go."""
-    scene = as_seen_by(scene_of(catalog, session), None)
+    table = scene_of(catalog, session)
+    scene = as_seen_by(table, None)
     with blaming(session):
         every_game = scoreboard(session)
     now = scene.under_way or _last_ruling(session, scene)
+    if table.playing and (timer := table.playing.timer()):
+        now = [*now, Paragraph(timer, Style.WARNING)]
     whole = Result(every_game.verdict, blocks=[*seen_by(every_game.blocks, None), *now])
     yield lambda layout: layout.result(whole)
     board = [Heading(scene.heading), *without_asides(scene.board)] if scene.heading else []

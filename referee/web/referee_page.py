@@ -14,6 +14,7 @@ from referee.core.fields import Prompt, Takes
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.engine import proposals
+from referee.engine.access import requests_for_seats
 from referee.engine.noticeboard import Proposal
 from referee.engine.requests import AnyCommand
 from referee.engine.shared_walk import SharedWalk
@@ -38,6 +39,8 @@ class Asking(NamedTuple):
     confirm: bool
     proposal: Proposal | None
     can_take: bool
+    by_phone: bool
+    """Whether a seated phone has been given this prompt."""
     judged: str
     """What a chosen reply comes to, such as "Right"."""
 
@@ -76,6 +79,7 @@ def page(table: ServedTable, now: Standing) -> Markup:
         games=games.GAMES,
         requests=proposals.waiting_requests(now.notices),
         seated=now.seated,
+        asking_for_seats=requests_for_seats(now.access, now.scene.sides),
         log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
         links=table.links(),
         can_rescue=isinstance(now.trouble, EventsLost),
@@ -113,6 +117,7 @@ def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | Non
         confirm=prompt.takes is Takes.ROLL and menus.is_last_roll(table.session, walk),
         proposal=proposal,
         can_take=answer is not None,
+        by_phone=walk is now.scene.playing and prompt.seat in now.seated.values(),
         judged=proposals.answer_in_words(prompt, answer) if judged else "",
     )
 

@@ -11,6 +11,7 @@ from referee.core.fields import Form, Prompt
 from referee.core.moves import Move
 from referee.core.result import Result
 from referee.engine import proposals
+from referee.engine.access import settle_request
 from referee.engine.requests import AnyCommand, Request
 from referee.engine.shared_walk import SharedWalk
 from referee.engine.walkthrough import Done
@@ -140,16 +141,12 @@ def _rule_on_phone(table: ServedTable, now: Standing, tap: Tap) -> None:
     with table.changing_phones() as access:
         phones = access["phones"]
         token = next((token for token in phones if handle(token) == tap["phone"]), None)
-        if token is None or (tap["act"] != "free" and "asks_for" not in phones[token]):
+        if token is None:
             raise Stale("That phone has already been dealt with.")
         if tap["act"] == "free":
             del phones[token]
-            return
-        seat = phones[token].pop("asks_for")
-        if tap["act"] == "admit":
-            # Whoever holds the seat by name alone must not lose it to the newcomer.
-            for holder in [token, *(t for t, held in now.seated.items() if held == seat)]:
-                phones[holder]["seats"][now.scene.game] = seat
+        else:
+            settle_request(access, token, now.scene.game, now.seated, tap["act"] == "admit")
 
 
 def _renew(table: ServedTable, now: Standing, tap: Tap) -> None:

@@ -1,7 +1,5 @@
 """The templates, and the few helpers that they use. All text is escaped on its way through."""
 
-import math
-import time
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -12,8 +10,8 @@ from markupsafe import Markup
 
 from referee.core import values
 from referee.core.display import lettered, shortened, visible
+from referee.engine.access import seconds_left
 from referee.web import menus
-from referee.web.access import Timer
 from referee.web.map_drawing import drawn_map
 from referee.web.taps import handle, move_handle
 
@@ -34,10 +32,6 @@ def _qr_code(url: str) -> Markup:
         border=3, omitsize=True, light="#fff", svgclass=None, lineclass=None
     )
     return Markup(drawing.replace("<svg ", '<svg role="img" aria-label="QR code to join" ', 1))
-
-
-def _seconds_left(timer: Timer) -> int:
-    return max(0, math.ceil(timer["ends"] - time.time()))
 
 
 @cache
@@ -61,7 +55,7 @@ def _environment() -> Environment:
         "move_handle": move_handle,
         "purpose": menus.purpose,
         "qr_code": _qr_code,
-        "seconds_left": _seconds_left,
+        "seconds_left": seconds_left,
         "shortened": shortened,
     }
     environment.tests["off_the_map"] = menus.is_off_the_map

@@ -11,13 +11,21 @@ from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.errors import BadInput, RefereeError
 from referee.core.fields import Prompt
+from referee.engine.access import (
+    Access,
+    AccessFile,
+    Timer,
+    joined_names,
+    new_access,
+    prompt_moment,
+    seating,
+)
 from referee.engine.noticeboard import Noticeboard, Notices, Proposal
 from referee.engine.requests import FrontEnd
 from referee.engine.scene import Scene, scene_of
 from referee.engine.walkthrough import Done
 from referee.session.history import History
 from referee.session.store import Session
-from referee.web.access import Access, AccessFile, Timer, joined_names, new_access, seating
 
 FRONT_END = FrontEnd(CATALOG)
 _NO_SCENE = Scene("", "", None, None, 0, (), None)
@@ -89,7 +97,7 @@ class Standing(NamedTuple):
     def moment(self) -> str:
         """What a timer that was started now would be timing."""
         if self.scene.playing and self.prompt:
-            return f"{self.scene.playing.id} {self.prompt.name}"
+            return prompt_moment(self.scene.playing.id, self.prompt.name)
         return f"{self.history.id} {self.scene.board and self.scene.board.verdict}"
 
     @property
@@ -127,7 +135,8 @@ class ServedTable:
         with self.lock:
             if self._circumstances() != self._stamp:
                 self._stamp = self._circumstances()
-                self.now = self._read()
+                before, self.now = self.now, self._read()
+                self._follow_a_rename(before)
                 self._time_a_question()
                 for tell in self.on_change:
                     tell()
@@ -183,6 +192,22 @@ class ServedTable:
             return self.now._replace(version=version, access=self.access.now, trouble=trouble)
         notices = Noticeboard(self.session).read()
         return Standing(version, self.session.history, scene, notices, self.access.now, None)
+
+    def _follow_a_rename(self, before: Standing) -> None:
+        """A renamed player's phones go with them. Nothing else changes just one seat's name."""
+        now = self.now
+        seats = [[side.seat for side in each.scene.sides] for each in (before, now)]
+        if len(seats[0]) != len(seats[1]) or before.scene.game != now.scene.game:
+            return
+        changes = [(old, new) for old, new in zip(*seats, strict=True) if old != new]
+        if len(changes) != 1 or now.history.events[-1]["kind"].endswith(".start"):
+            return
+        ((old, new),) = changes
+        with suppress(RefereeError), self.session.writing(), self.access.changing() as access:
+            for token, seat in before.seated.items():
+                if seat == old and token in access["phones"]:
+                    access["phones"][token]["seats"][now.scene.game] = new
+        self.now = now._replace(access=self.access.now)
 
     def _time_a_question(self) -> None:
         now = self.now

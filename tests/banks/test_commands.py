@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.driving import not_on_windows
 from tests.screen import Screen
 
 MATCH = ("quiz start Ann Bo --difficulty junior", "quiz unit Ann qa", "quiz unit Bo backend")
@@ -57,3 +58,10 @@ def test_two_readings_are_asked_about_on_a_terminal_and_refused_elsewhere(night)
         assert "Answer: Lima" in screen.text and "Answer: Capital of Peru?" in screen.text
         assert screen.press("1").status() == 0
     assert night.events()[0]["inputs"]["columns"] == "question=2,answer=1"
+
+
+@not_on_windows("symbolic links for everybody")
+def test_a_session_that_is_named_by_a_link_finds_its_bank(club, monkeypatch):
+    monkeypatch.chdir("..")
+    club.file.symlink_to("club/session.toml")
+    assert "Capital of Peru?" in str(club("quiz attack Ann Bo --answers n"))

@@ -58,3 +58,12 @@ def test_pinching_zooms_and_dragging_pans_and_neither_gives_an_order(night, tabl
     assert view(tablet)[0] > near[0]
     expect(tablet.page.locator("[data-card]")).to_have_count(0)
     assert len(night.events()) == 1
+
+
+def test_a_unit_is_put_down_once_it_has_acted(night, tablet):
+    tile(tablet, "B2").tap()
+    tablet.tap("Evade")
+    expect(tablet.page.locator("[data-card]")).to_have_count(0)
+    tile(tablet, "A3").tap()
+    expect(tablet.page.locator("[data-card=A3]")).to_be_visible()
+    assert [event["kind"] for event in night.events()] == ["hex.start", "hex.react"]

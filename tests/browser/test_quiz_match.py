@@ -49,6 +49,7 @@ def test_a_match_through_reloads_double_taps_a_lost_signal_and_a_killed_server(n
     assert list(night.events()[-1]["inputs"]["said"].values()) == said
 
     night("quiz turn", ["quiz", "adjust", "Backend 1", "--hp", "0"])
+    referee.page.wait_for_selector("#event-6")
     referee.tap("Attack a base", "Security", "Ann")
     answer(bo, True)
     tv.sees("<i>Bo</i> wins")
@@ -67,10 +68,27 @@ def test_a_chosen_answer_comes_to_the_referee_marked_and_looks_like_any_other_ch
     referee, tv, ann = room.device("referee", TABLET), room.device("screen", TV), room.phone("Ann")
     referee.tap("Attack", "Backend", "Security")
     ann.tap(re.compile("Oslo"))
-    referee.sees("Oslo Wrong")
+    referee.sees(re.compile(r"Wrong Ann sent .\) Oslo"))
     tv.sees("sent")
     for device in (tv, ann):
         assert device.received.count("Lima") == device.received.count("Bern") > 0
     referee.tap("Take it")
     tv.sees(re.compile(r"The answer was: .\) Lima"))
     assert night.events()[-1]["inputs"]["said"] == {"breach": "Oslo"}
+
+
+def test_a_long_reply_moves_no_button(night, room):
+    Path("bank.csv").write_text("question,answer\nPeru?,Lima\n")
+    night("bank add bank.csv", "quiz start Ann Bo --difficulty junior --size small")
+    night("quiz unit Ann backend", "quiz unit Bo security")
+    referee, ann = room.device("referee", TABLET), room.phone("Ann")
+    referee.tap("Attack", "Backend", "Security")
+
+    def place():
+        return referee.button("Right").evaluate("e => e.getBoundingClientRect().y + scrollY")
+
+    before = place()
+    ann.type("Perhaps it is Lima. " * 15)
+    ann.tap("Send")
+    referee.sees("Perhaps")
+    assert place() == before

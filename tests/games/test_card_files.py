@@ -210,3 +210,8 @@ def test_saving_keeps_a_stat_that_was_passed_over(night, name, text):
     night(f"strike load {saved(name, text)}", "strike card 'Mole atk=2 hp=3'")
     assert "Mole" in night(f"strike cards --save {name}")["reminders"][0]
     assert read_cards(Path(name)).shelves["card"] == {"Mole": {"hp": 3}}
+
+
+def test_another_games_list_loads_its_rows_that_have_stats(night):
+    Path("c.csv").write_text("Name,Type,Power,Toughness\nBear,Creature,2,2\nBolt,Instant,,\n")
+    assert night("strike load c.csv")["card"] == 1

@@ -146,3 +146,8 @@ def test_last_weeks_questions_come_last_and_oldest_first(match):
     match("next", *MATCH)
     tonight = texts(match("quiz attack ann tess --hex-domain security --answers y,n,n"))
     assert tonight == ["S hard?", *last_week]
+
+
+def test_names_may_be_listed_as_they_are_said(night):
+    night("quiz start Ann, Bo and Cy --difficulty junior", "quiz player Di,")
+    assert list(night.status("quiz")["players"]) == ["Ann", "Bo", "Cy", "Di"]

@@ -18,6 +18,8 @@ WEDNESDAY = date(2026, 1, 14)
         *[(typed, "2026-02-01") for typed in ("2026-02-01", "2026/2/1", "1 Feb 2026", "1-FEB-26")],
         *[(typed, "2026-02-01") for typed in ("Feb 1, 2026", "the 1st of February", "Sun 1 Feb")],
         *[(typed, "2026-12-25") for typed in ("25/12/2026", "12/25/26", "25.12.2026")],
+        ("26-02-01", "2026-02-01"),
+        ("this friday", "2026-01-16"),
         ("3/3/26", "2026-03-03"),
         ("5 Sept", "2026-09-05"),
         ("5 Jan", "2027-01-05"),
@@ -112,3 +114,17 @@ def test_about_records_what_it_is_given_and_otherwise_only_shows(calculator):
     assert calculator("verify")["checked"] == 2
     calculator("undo")
     assert calculator("about")["title"] == "Friday"
+
+
+def test_an_action_slipped_in_before_one_of_the_first_release_gets_an_id_of_its_own(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1.toml", calculator.file)
+    (old,) = calculator("actions")["actions"]
+    for number in range(old["id"]):
+        calculator(f"amend 2 --before note New-{number} --action")
+    assert len(calculator("actions")["actions"]) == old["id"] + 1
+
+
+def test_a_carried_due_date_that_is_no_date_is_named(night):
+    night("note Call --due 2030-01-01", "next")
+    night.edit("2030-01-01", "soon")
+    assert "action 1 needs a `due`" in night.fails("actions")

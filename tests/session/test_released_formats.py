@@ -45,3 +45,9 @@ def test_a_night_that_follows_another(calculator):
     assert calculator("status")["strike"]["players"]["Bo"]["heat"] == 0  # its strike was voided
     assert calculator("verify")["disagreements"] == []
     assert calculator("next")["house"] == {"quiz.miss_hp": 1}
+
+
+def test_an_amend_does_not_list_old_events_that_are_only_worded_anew(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1.toml", calculator.file)
+    assert calculator("amend 2 --before note Early")["changed"] == []
+    assert calculator("verify")["disagreements"] == []

@@ -121,3 +121,12 @@ def test_a_server_that_cannot_start_says_why_and_the_table_stays_open(night, mon
 
 def test_the_qr_code_fits_under_the_links_in_24_rows():
     assert len(qr_code("http://192.168.100.100:8020/join/ABCD2345")) <= 24 - 5
+
+
+def test_the_next_night_ends_an_open_attack_and_shows_the_open_actions(night):
+    night(*MATCH, "note 'Buy dice' --action")
+    with guided_table() as screen:
+        screen.press("a12").see("Wrong")
+        night("next")
+        assert "Buy dice" in screen.see("The next night has begun").see(MENU).text
+        assert "Error" not in screen.text

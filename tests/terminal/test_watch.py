@@ -31,3 +31,10 @@ def test_it_shows_neither_teams_own_brief_nor_a_sealed_plan(night):
     assert "Round 1" in shown
     assert "alone" not in shown
     assert "Ring the clerk" not in shown
+
+
+def test_a_table_too_large_for_the_window_keeps_its_heading(night):
+    players = [f"P{n}" for n in range(9)]
+    night(f"quiz start {' '.join(players)} --difficulty junior")
+    with Screen("watch", rows=8) as screen:
+        assert "P0 to play" in screen.see("Make the window larger").text

@@ -7,6 +7,7 @@ from html import unescape
 from pathlib import Path
 
 from referee.web import guard
+from tests.screen import TAB, Screen, guided_table
 
 
 def seal(phone, plan):
@@ -258,3 +259,43 @@ def test_a_seat_that_taps_too_fast_is_refused(night, served):
     begin = phone.form("Seal a plan")
     assert [phone.post(begin).status_code for _ in range(4)] == [200, 200, 200, 429]
     served.phone("Defenders").tap("Seal a plan")
+
+
+def test_striking_out_a_roll_does_not_open_the_next_rounds_sealed_plan(night, served):
+    night("situation start", "situation seal attackers One", "situation seal defenders Two")
+    night("situation roll 10 9", "situation seal attackers SECRET-PLAN", "amend 4 --void")
+    assert "SECRET-PLAN" not in served.tv.text + served.phone("Defenders").text
+    night("verify", "situation seal defenders Three")
+    assert "SECRET-PLAN" in served.tv.text
+
+
+def test_a_plan_that_was_sent_for_one_round_is_not_sealed_into_the_next(night, served):
+    night("situation start")
+    phone = served.phone("Attackers")
+    seal(phone, "Too late")
+    night("situation roll 10 9")
+    assert "Round 1" in served.referee.refused(served.referee.form("Take it"), 409)
+    assert "which is over" in phone.text and len(night.events()) == 2
+
+
+def test_a_renamed_player_keeps_their_seat(night, served, quiz):
+    bo = served.phone("Bo")
+    night("quiz adjust Bo --name Bodil")
+    assert 'data-seat="Bodil"' in bo.text
+    night("undo")
+    assert 'data-seat="Bo"' in bo.text
+
+
+def test_the_guided_table_lets_a_second_phone_into_a_seat(night, served, quiz):
+    served.phone("Ann")
+    with guided_table() as screen:
+        second = served.phone("Ann")
+        screen.answer("asks to sit as Ann", TAB).see_no("asks to sit")
+    assert 'data-seat="Ann"' in second.text
+
+
+def test_a_terminal_is_told_when_the_time_is_up(night, served, quiz):
+    served.referee.post(served.referee.form("15 s") | {"seconds": "1"})
+    with guided_table() as table, Screen("watch") as watch:
+        table.press("a12").see("Time is up")
+        watch.see("Time is up")

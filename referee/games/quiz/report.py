@@ -7,10 +7,10 @@ from typing import NamedTuple
 from referee.core.display import Grid, Heading, ReportBlock
 from referee.core.names import counted, folded, in_order
 from referee.core.records import QuestionRow, Record
+from referee.core.roster import renamed
 from referee.core.story import Chapter, Moment, Play
 from referee.games.quiz import view
 from referee.games.quiz.cards import Card
-from referee.games.quiz.roster import renamed
 from referee.games.quiz.rules import Answer, Outcome
 from referee.games.quiz.state import QUIZ
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from referee.core.explain import HouseRules
-from referee.core.roster import THE_GAME, Fact, Roster
+from referee.core.roster import THE_GAME, Fact, Roster, renamed
 from referee.core.story import Moment
 from referee.core.values import Table
 from referee.games.quiz.participants import UNTRACKED
@@ -92,11 +92,6 @@ def _took_part(moment: Moment) -> Iterator[str]:
             yield table["units"][name]["owner"]
         elif name in table["fallen"]:
             yield table["fallen"][name]
-
-
-def renamed(moment: Moment) -> dict[str, str]:
-    inputs = moment.event["inputs"]
-    return {inputs["name"]: inputs["new_name"]} if "new_name" in inputs else {}
 
 
 ROSTER = Roster(_names, _facts, _took_part, renamed)

@@ -46,6 +46,23 @@ def teach(call: Call, card: str, stats: Stats) -> Stats:
     return {key: value for key, value in stats.items() if key not in facts}
 
 
+def names_a_new_card(call: Call, typed: Typed, known: cards.Shelf) -> bool:
+    """With both stats, a name is its own, unless it is a known card's or is plainly short for one.
+
+    "ranger atk=2 hp=3" is the Federal Ranger: it has whole words of that name, and its stats.
+    """
+    if not typed.has_both_stats:
+        return False
+    found, words = matches(typed.name, known), set(folded(typed.name).split())
+    if any(folded(name) == folded(typed.name) for name in found):
+        return False
+    if call.mode.replaying or len(found) != 1:
+        return True
+    card = known[found[0]]
+    agrees = all(card.get(stat) in (None, typed.stats[stat]) for stat in ("atk", "hp"))
+    return not (agrees and words <= set(folded(found[0]).split()))
+
+
 def restat(call: Call, unit: state.Unit, stats: Stats) -> None:
     """Give one copy new stats. Those that its card lacks go to the card."""
     unit["own"].update(teach(call, unit["card"], stats))
@@ -186,14 +203,14 @@ class Participants:
     def _card(self, typed: Typed) -> str:
         """The known card that is meant. With both stats, an unknown name is only a label."""
         text = typed.name
+        if names_a_new_card(self.call, typed, self.library.cards):
+            return cards.card_name(text)
         fallen = matches(text, self.table["fallen"]) if self.table else []
         if fallen and folded(text) not in map(folded, self.library.cards):
             raise BadInput(
                 f"{fallen[0]} has been destroyed; `referee status` shows what is in play."
             )
         if not matches(text, self.library.cards):
-            if typed.has_both_stats:
-                return cards.card_name(text)
             hint = suggestion(text, [*self.units, *self.library.cards])
             raise BadInput(f"No card or unit matches {values.quoted(text)}. {hint}")
         return self.call.match(text, list(self.library.cards), "card")

@@ -47,8 +47,8 @@ def _shifts(play: Play) -> list[Grid]:
         title = f"Shift {number}: {state.on_shift(tables[0])}"
         locked = [
             name
-            for name in tables[0]["order"]
-            if any(table["players"][name]["lockdown"] for table in tables)
+            for seat, name in enumerate(tables[0]["order"])
+            if any(table["players"][table["order"][seat]]["lockdown"] for table in tables)
         ]
         if locked:
             title += f" ({listed(locked)} under LOCKDOWN)"
@@ -70,7 +70,11 @@ def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
     tables = [
         STRIKE.get(moment.after) for moment in play.of("start", "resolve", "base-load", "adjust")
     ]
-    scores = [table["players"] for table in tables if table]
+    scores = [  # by seat, since a player may have been renamed
+        {name: table["players"][then] for name, then in zip(players, table["order"], strict=True)}
+        for table in tables
+        if table
+    ]
     axis, ticks = "Strikes, Base Loads and adjustments", range(len(scores))
     return [
         Chart(

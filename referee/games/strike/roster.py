@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from referee.core.explain import HouseRules
-from referee.core.roster import THE_GAME, Fact, Roster
+from referee.core.roster import THE_GAME, Fact, Roster, renamed
 from referee.core.story import Moment
 from referee.core.values import Table
 from referee.games.strike import state, view
@@ -94,4 +94,4 @@ def _owner(table: StrikeState, name: str) -> str | None:
     return name if name in table["players"] else state.owner_of(table, name)
 
 
-ROSTER = Roster(names, facts, took_part)
+ROSTER = Roster(names, facts, took_part, renamed)

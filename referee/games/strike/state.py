@@ -88,6 +88,23 @@ def owner_of(table: StrikeState, name: str) -> str | None:
     return piece["owner"] if piece else table["fallen"].get(name)
 
 
+def rename(table: StrikeState, old: str, new: str) -> None:
+    """Give a player another name, wherever the game holds it."""
+
+    def follow(name: str) -> str:
+        return new if name == old else name
+
+    table["order"] = [follow(name) for name in table["order"]]
+    table["players"] = {follow(name): player for name, player in table["players"].items()}
+    table["fallen"] = {piece: follow(owner) for piece, owner in table["fallen"].items()}
+    for unit in table["units"].values():
+        unit["owner"] = follow(unit["owner"])
+    for site in table["facilities"].values():
+        site["owner"] = follow(site["owner"])
+    if "winner" in table:
+        table["winner"] = follow(table["winner"])
+
+
 def with_owner(table: StrikeState, name: str) -> str:
     """Such as "Federal Ranger 1 (Bo)". A player's own name stays as it is."""
     owner = owner_of(table, name)

@@ -300,7 +300,10 @@ function bringDeskIntoView() {
 
 state.addEventListener("submit", (event) => {
   event.preventDefault();
+  // After any order but a move, the unit is put down, so that the next tap cannot move it.
+  const isAMove = nearest(event, "#tile [data-target]:not(.preview)");
   send(/** @type {HTMLFormElement} */ (event.target), event.submitter);
+  if (chosen && !isAMove) choose("");
 });
 
 state.addEventListener("click", (event) => {

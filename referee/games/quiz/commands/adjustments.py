@@ -7,7 +7,16 @@ from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, Settled, Takes, named, number, setting, switch
+from referee.core.fields import (
+    NEW_NAME,
+    Field,
+    Option,
+    Settled,
+    named,
+    number,
+    setting,
+    switch,
+)
 from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed
 from referee.games.quiz import state, view
@@ -15,14 +24,6 @@ from referee.games.quiz.fields import AP, BP, CAP, DIFFICULTY, HP, SIZE, SURGE
 from referee.games.quiz.participants import digit, unit_places
 from referee.games.quiz.rules import Unit
 from referee.games.quiz.state import ABILITIES, QUIZ, QuizState
-
-
-class _NameFlag(Field[str]):
-    """Typed as --name, though stored under another key, since `name` holds what is adjusted."""
-
-    @property
-    def flag(self) -> str:
-        return "--name"
 
 
 def _signed_halves(raw: object) -> Fraction:
@@ -33,9 +34,6 @@ def _signed_halves(raw: object) -> Fraction:
 
 
 WHAT = named("name", "A player or a unit")
-NEW_NAME = _NameFlag(
-    "new_name", "The player's new name", values.name, Form.OPTION, "NAME", takes=Takes.NAME
-)
 BP_BY = number("bp_by", "BP to grant, or with a minus to take", values.signed_points)
 BASE = setting("base", "Does the base stand?")
 NEW_HP = HP._replace(parse=values.halves())

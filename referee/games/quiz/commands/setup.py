@@ -2,7 +2,7 @@
 
 from referee.banks import locations
 from referee.core import values
-from referee.core.call import Call
+from referee.core.call import Call, newcomer
 from referee.core.command import AGAIN, Command, finish, make_way, under_way
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Takes, each, named, number, switch
@@ -25,6 +25,8 @@ def _read_names(raw: object) -> list[str]:
     parting = any(word.endswith(",") or ("," in word and " " not in word) for word in words)
     if parting or len(words) == 1:
         words = [name for name in " ".join(words).split(",") if name.strip()]
+        if len(words) > 1:  # Ann, Bo and Cy
+            words[-1:] = [name for name in f" {words[-1]}".split(" and ", 1) if name.strip()]
     return _read_exact_names(words)
 
 
@@ -136,7 +138,7 @@ def _what_next(table: QuizState) -> str:
 def player(call: Call) -> Result:
     """Seat one more player."""
     table = under_way(call, QUIZ)
-    name = call.ask(NEW_PLAYER)
+    name = call.ask(newcomer(call, NEW_PLAYER))
     steps = _seat(call, table, name, call.value(BP))
     return Result(f"{name} joins with {table['players'][name]['bp']} BP.", steps=steps)
 

@@ -6,7 +6,7 @@ from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.display import shortened
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, spoken
+from referee.core.fields import Field, Form, spoken, stored
 from referee.core.names import listed
 from referee.core.result import Result, changed
 from referee.games.situation import items, participants, view
@@ -17,6 +17,7 @@ from referee.games.situation.state import SITUATION, held, plans_are_open, seale
 
 PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
 PLAN = Field("plan", "What the team will try", values.remark, Form.ARGUMENT)
+SECRET = stored("secret", "whether it stayed secret", bool)
 
 
 def plan(call: Call) -> Result:
@@ -47,11 +48,16 @@ def seal(call: Call) -> Result:
     """
     game, steps = participants.open_game(call)
     side = participants.pick_side(call, game)
+    if call.mode.replaying and call.value(SECRET) and plans_are_open(game):
+        # An amend has struck out the roll between that exchange of plans and this one.
+        game["plans"], game["sealed"], game["revealed"] = {}, {}, False
     game["plans"][side] = call.ask(PLAN, seat=side, intro=lambda: view.briefs(game, side))
     own = held(game, side)
     chosen = items.chosen(call, game, own, ask=bool(own), seat=side)
     reminders = items.check_use(call, game, side, chosen)
     game.setdefault("sealed", {})[side] = chosen
+    if not plans_are_open(game):
+        call.keep(SECRET, True)
     waiting = "The plans are open." if plans_are_open(game) else "It stays secret for now."
     return Result(
         f"{team(game, side)} have sealed a plan. {waiting}",
@@ -83,7 +89,7 @@ COMMANDS = (
         "situation.seal",
         seal,
         'situation seal defenders "Ring the supplier" --use Honeypot',
-        (SIDE, PLAN, USE),
+        (SIDE, PLAN, USE, SECRET),
     ),
     Command("situation.reveal", reveal, "situation reveal", key="v"),
 )

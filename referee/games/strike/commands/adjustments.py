@@ -7,6 +7,7 @@ from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
 from referee.core.fields import (
+    NEW_NAME,
     Field,
     Option,
     Settled,
@@ -16,6 +17,7 @@ from referee.core.fields import (
     setting,
     switch,
 )
+from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stat
@@ -60,7 +62,7 @@ INTEGRITY_BY = number("integrity_by", "Integrity to add, or with a minus to take
 NO_GRANTS = switch("no_grants", "End all the Facility's GRANTS")
 REMOVE = switch("remove", "Take it out of play")
 
-_PLAYER: list[Field[Any]] = [HEAT_BY, HEAT, HACK_BY, HACK, LOCKDOWN]
+_PLAYER: list[Field[Any]] = [HEAT_BY, HEAT, HACK_BY, HACK, LOCKDOWN, NEW_NAME]
 _UNIT: list[Field[Any]] = [*OWN.values(), STATS, UNEQUIP, REMOVE, *OWN_BY.values()]
 _SITE: list[Field[Any]] = [INTEGRITY, NO_GRANTS, REMOVE, INTEGRITY_BY]
 _FIELDS = [*_PLAYER, *_UNIT, INTEGRITY, INTEGRITY_BY, NO_GRANTS]
@@ -125,6 +127,11 @@ def _player(call: Call, table: StrikeState, name: str, wanted: Settled) -> Resul
         lift(table, name)
     elif not player["lockdown"]:
         steps = lock(call, table, name)
+    if new_name := wanted.get(NEW_NAME):
+        for other in (state.opponent(table, name), *table["units"], *table["facilities"]):
+            distinct([other, new_name], "players or cards in play")
+        state.rename(table, name, new_name)
+        changes += changed(f"{name}'s name", name, new_name)
     return Result("", changes, steps, reminders=reminders)
 
 

@@ -24,6 +24,7 @@ from referee.games.strike.commands.aftermath import restated
 from referee.games.strike.menus import PLAYER, offered_switch, pick_piece, pick_player
 from referee.games.strike.notation import Typed
 from referee.games.strike.participants import (
+    names_a_new_card,
     own_cards,
     read_card,
     restat,
@@ -55,7 +56,7 @@ def deploy(call: Call) -> Result:
         gear = tuple(call.match(piece, list(library.gear), "gear") for piece in typed.gear)
         if not typed.name:
             return typed._replace(gear=gear)
-        if typed.has_both_stats and not matches(typed.name, library.cards):
+        if names_a_new_card(call, typed, library.cards):
             return Typed(cards.card_name(typed.name), gear, typed.stats)
         if not matches(typed.name, library.cards):
             miss = f"No card matches {values.quoted(typed.name)}."

@@ -1,6 +1,6 @@
 """`strike start` and `strike end`."""
 
-from referee.core.call import Call
+from referee.core.call import Call, newcomer
 from referee.core.command import AGAIN, Command, finish, make_way
 from referee.core.fields import Form, named
 from referee.core.moves import Move
@@ -23,10 +23,12 @@ def start(call: Call) -> Result:
         call.ask(CARDS)
     reminders = load_given(call)
     first = call.ask(
-        FIRST, text="Who begins? Give one name", suggested=next(iter(call.mode.names), None)
+        newcomer(call, FIRST),
+        text="Who begins? Give one name",
+        suggested=next(iter(call.mode.names), None),
     )
     others = (name for name in call.mode.names if name != first)
-    order = [first, call.ask(SECOND, suggested=next(others, None))]
+    order = [first, call.ask(newcomer(call, SECOND), suggested=next(others, None))]
     distinct(order, "players")
     players = {name: state.Player(heat=0, hack=0, lockdown=False) for name in order}
     table = StrikeState(

@@ -1,6 +1,8 @@
 """Who gets in: a table's links and its phones, in a hidden file that outlives the server."""
 
+import math
 import secrets
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NotRequired
@@ -9,7 +11,7 @@ from typing_extensions import TypedDict
 
 from referee.core.changes import copied
 from referee.core.display import SideScore
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Stale
 from referee.core.values import Table
 from referee.files.private import PrivateFile
 from referee.session.store import Session
@@ -71,9 +73,23 @@ def new_access() -> Access:
     )
 
 
+def _file(session: Session) -> PrivateFile:
+    return PrivateFile(session.path, "access", Access)
+
+
+def stamp_of(session: Session) -> object:
+    return _file(session).stamp()
+
+
+def access_of(session: Session) -> Access | None:
+    """For a terminal: what a server has kept, if this session has ever been served."""
+    found: Access | None = _file(session).read()
+    return found
+
+
 class AccessFile:
     def __init__(self, session: Session) -> None:
-        self._file = PrivateFile(session.path, "access", Access)
+        self._file = _file(session)
         with session.writing():
             self.now: Access = self._file.read() or new_access()
             """It is replaced and never changed, so any thread may read it."""
@@ -125,3 +141,39 @@ def seating(access: Access, game: str, sides: Sequence[SideScore]) -> dict[str, 
 
 def joined_names(access: Access) -> list[str]:
     return [phone["name"] for phone in access["phones"].values() if phone["name"]]
+
+
+def settle_request(
+    access: Access, token: str, game: str, seated: dict[str, str], admit: bool
+) -> None:
+    """Let a phone into the taken seat that it asked for, or refuse it."""
+    phones = access["phones"]
+    if token not in phones or "asks_for" not in phones[token]:
+        raise Stale("That phone has already been dealt with.")
+    seat = phones[token].pop("asks_for")
+    if admit:
+        # Whoever holds the seat by name alone must not lose it to the newcomer.
+        for holder in [token, *(other for other, held in seated.items() if held == seat)]:
+            phones[holder]["seats"][game] = seat
+
+
+def requests_for_seats(access: Access, sides: Sequence[SideScore]) -> dict[str, Phone]:
+    seats = {side.seat for side in sides}
+    return {t: phone for t, phone in access["phones"].items() if phone.get("asks_for") in seats}
+
+
+def prompt_moment(walk_id: str, prompt_name: str) -> str:
+    return f"{walk_id} {prompt_name}"
+
+
+def seconds_left(timer: Timer) -> int:
+    return max(0, math.ceil(timer["ends"] - time.time()))
+
+
+def timer_in_words(session: Session, moment: str) -> str:
+    """For a terminal: the timer that a page has set for an open prompt, if there is one."""
+    access = access_of(session)
+    timer = access.get("timer") if access else None
+    if timer is None or timer["moment"] != moment:
+        return ""
+    return f"{left} s left" if (left := seconds_left(timer)) else "Time is up."
