@@ -124,7 +124,7 @@ def test_it_never_overwrites_a_session(night):
     assert Path("night.md").read_text().startswith("# ")
 
 
-@not_on_windows("making a symbolic link needs a privilege")
+@not_on_windows("symbolic links for ordinary users")
 def test_nor_through_a_link(night):
     Path("link.html").symlink_to(night.file)
     assert "never overwritten" in night.fails("report -o link.html")

@@ -60,7 +60,7 @@ def test_two_readings_are_asked_about_on_a_terminal_and_refused_elsewhere(night)
     assert night.events()[0]["inputs"]["columns"] == "question=2,answer=1"
 
 
-@not_on_windows("symbolic links for everybody")
+@not_on_windows("symbolic links for ordinary users")
 def test_a_session_that_is_named_by_a_link_finds_its_bank(club, monkeypatch):
     monkeypatch.chdir("..")
     club.file.symlink_to("club/session.toml")

@@ -2,6 +2,9 @@ import os
 import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.room import Room
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
@@ -12,16 +15,12 @@ def browser():
     if CHROMIUM is None:
         assert not os.environ.get("CI"), "CI has to install Chromium for the browser tests"
         pytest.skip("the browser tests need Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
 def room(browser, night):
-    from tests.browser.room import Room
-
     room = Room(browser)
     yield room
     room.close()

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -123,7 +124,9 @@ def test_the_svg_keeps_a_name_as_text(night):
 
 def test_a_missing_file_is_never_taken_for_a_built_in_map(night):
     assert "Cannot read" in night.fails("hex start ./frontier")
-    assert "too long" in night.fails("hex start " + "x" * 300)
+    assert re.search(
+        "too long|No scenario file", night.fails("hex start " + "x" * 300)
+    )  # the second is on Windows
 
 
 def test_the_session_stands_without_the_file(night):

@@ -61,7 +61,7 @@ def test_new_links_shut_out_the_old_and_free_the_seats(night, served):
     assert "Taken" not in served.visitor(served.server.links()[0].join).text
 
 
-@not_on_windows("it has no such file modes")
+@not_on_windows("permission bits")
 def test_secrets_are_in_a_file_for_the_owner_and_not_in_the_session(night, served):
     night("situation start")
     served.referee.tap("14")

@@ -15,7 +15,7 @@ from tests.driving import not_on_windows
 from tests.web.visiting import Visitor
 
 
-@not_on_windows("Ctrl-C cannot be sent as a signal")
+@not_on_windows("signal for Ctrl-C")
 def test_it_starts_a_session_prints_one_line_and_ends_at_ctrl_c_with_a_page_open():
     command = [sys.executable, "-m", "referee", "serve", "--port", "0", "--json"]
     with subprocess.Popen(
