@@ -88,6 +88,6 @@ class Page:
         began = time.perf_counter()
         reader, writer = await self._request("POST", "", urlencode(fields))
         status = await reader.readline()
-        assert b" 200 " in status, await reader.read(600)
+        assert b" 200 " in status, await reader.readuntil(b'"version"')
         writer.close()
         return max([await screen.next_update(began) for screen in screens]) - began

@@ -95,7 +95,7 @@ def _first_load() -> None:
 def _quiz(path: Path) -> Path:
     rows = (f"Question {n}?,right {n},other {n},third {n}\n" for n in range(EVENTS))
     Path("bank.csv").write_text("question,answer,wrong 1,wrong 2\n" + "".join(rows))
-    lines = ["bank add bank.csv", f"quiz start {' '.join(PLAYERS)} --difficulty junior"]
+    lines = ["bank add bank.csv", f"quiz start {' '.join(PLAYERS)} --difficulty junior --turn-bp 1"]
     lines += [f"quiz unit {player} QA --hp 50" for player in PLAYERS]
     write_session(path, map(shlex.split, lines))
     return path

@@ -58,13 +58,18 @@ def _without_type_names(params: Sequence[Any]) -> None:
 
 
 class _Lazy(TyperGroup):
-    """A group that builds a command only when it is named, or when help lists it."""
+    """A group that builds a command only when it is named."""
 
     catalog: Catalog
+    _listing = False
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _without_type_names(self.get_params(ctx))
-        super().format_help(ctx, formatter)
+        self._listing = True
+        try:
+            super().format_help(ctx, formatter)
+        finally:
+            self._listing = False
 
     def _kinds(self) -> list[str]:
         if self.name not in GROUPS:
@@ -78,6 +83,9 @@ class _Lazy(TyperGroup):
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         kind = f"{self.name}.{cmd_name}" if self.name in GROUPS else cmd_name
+        if self._listing and kind not in GROUPS:  # a list needs no flags, which are slow to build
+            about = _about(self.catalog[kind])
+            return TyperCommand(cmd_name, help=about, rich_help_panel=_panel(kind))
         return _built(self.catalog, kind) if kind in self._kinds() else None
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
@@ -164,9 +172,9 @@ def _built(catalog: Catalog, kind: str) -> Any:
     app.command(
         kind.rpartition(".")[2],
         cls=_AsTyped,
-        help=re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.getdoc(command.run) or ""),
+        help=_about(command),
         epilog=f"Example: referee {command.example}",
-        rich_help_panel=None if "." in kind else _panel(kind),
+        rich_help_panel=_panel(kind),
         context_settings={**_HELP, "allow_interspersed_args": kind != "amend"},
     )(request)
     built = get_command(app)
@@ -177,7 +185,13 @@ def _built(catalog: Catalog, kind: str) -> Any:
     return built
 
 
-def _panel(kind: str) -> str:
+def _about(command: AnyCommand) -> str:
+    return re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.getdoc(command.run) or "")
+
+
+def _panel(kind: str) -> str | None:
+    if "." in kind:
+        return None
     return "Games" if games.game_of(kind) else "The night"
 
 
