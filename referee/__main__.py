@@ -1,6 +1,7 @@
 """The `referee` program."""
 
 import gc
+import os
 import sys
 
 
@@ -8,6 +9,8 @@ def main() -> None:
     # Importing and reading a session make many objects and little garbage, so collecting as
     # often as Python does by default, and once more at exit, is a tenth of a command's time.
     gc.set_threshold(200_000)
+    # Otherwise pydantic searches every installed package for plugins, of which we use none.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         from referee.terminal import cli
     except KeyboardInterrupt:
