@@ -1,4 +1,4 @@
-"""How evenly the built-in exercises play, by a seeded simulation: python -m benchmarks.balance
+"""How evenly the built-in exercises play, by a seeded simulation.
 
 A sensible team spreads its points over the rounds that are left. Each round it buys and uses the
 items that suit that round and add the most within that share; the Defenders spend no more than
