@@ -1,6 +1,5 @@
 """`serve` at a terminal: which sessions it serves, and what it prints."""
 
-import io
 import json
 import os
 import webbrowser
@@ -9,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from time import sleep
 
-import segno
 from rich.text import Text
 
 from referee.core.display import visible
@@ -18,6 +16,7 @@ from referee.engine.requests import FrontEnd, Request, SessionCall
 from referee.engine.walkthrough import carry_out
 from referee.session.finding import session_path
 from referee.terminal import output
+from referee.terminal.qr_codes import qr_code
 from referee.web.server import Server
 
 _POLL_SECONDS = 0.2
@@ -108,13 +107,11 @@ def _qr_codes(urls: dict[str, str], width: int) -> list[Text]:
     """Side by side, for as many of them as fit."""
     rows: list[Text] = []
     for name, url in urls.items():
-        drawn = io.StringIO()
-        segno.make_qr(url, error="l", boost_error=False).terminal(drawn, border=2, compact=True)
-        code = drawn.getvalue().splitlines()
+        code = qr_code(url)
         left = max(map(len, rows), default=-_QR_GAP) + _QR_GAP
         if left + len(code[0]) > width:
             break
-        column = [Text(name), *(Text(line, "bright_white on black") for line in code)]
+        column = [Text(name), *code]
         rows += [Text() for _ in column[len(rows) :]]
         for row, part in zip(rows, column, strict=False):
             row.append(" " * (left - len(row)))

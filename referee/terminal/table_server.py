@@ -1,6 +1,5 @@
 """The guided table's key for the TV and phones: it starts the server, and shows the links."""
 
-import io
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from referee.core.errors import BadInput
 from referee.core.fields import Option
 from referee.terminal import keyboard, output, screen
 from referee.terminal.layout import Layout
+from referee.terminal.qr_codes import qr_code
 from referee.terminal.table_state import TableState
 from referee.terminal.table_walks import choose
 from referee.terminal.viewport import Viewport
@@ -30,15 +30,6 @@ _ON_A_NETWORK = (
     "that it is on this Wi-Fi and not a guest one, that no VPN is on, and that the firewall lets "
     "referee in."
 )
-
-
-def qr_code(url: str) -> list[Text]:
-    import segno
-
-    drawing = io.StringIO()
-    segno.make_qr(url, error="l").terminal(drawing, border=2, compact=True)
-    # segno draws the light squares, so the ground must be dark even in a light terminal.
-    return [Text(line, "bright_white on black") for line in drawing.getvalue().splitlines()]
 
 
 def _started(path: Path, lan: bool) -> "Server":

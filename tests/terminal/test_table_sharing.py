@@ -14,7 +14,7 @@ from referee.engine import proposals
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.shared_walk import SharedWalk, open_walks
 from referee.session.store import Session
-from referee.terminal.table_server import qr_code
+from referee.terminal.qr_codes import qr_code
 from tests.screen import CTRL_C, DELETE, ESC, MENU, TAB, guided_table
 
 MATCH = ("quiz start Ann Bo --difficulty junior", "quiz unit Ann QA", "quiz unit Bo QA")
