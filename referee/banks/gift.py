@@ -132,6 +132,8 @@ def _split(body: str) -> Iterator[_Answer]:
     masked = _masked(body)
     # With an answer on each line, the "=" of "x = 5" or "1+1=2" does not begin another.
     a_line_each = re.search(r"\n[=~]", masked) and re.search(r"(?m)^=|\s=[^\s=]|~\s*%", masked)
+    if a_line_each:  # nor does a "~ " in the feedback that ends a line
+        masked = re.sub(r"(?m)#[^#\n]*+$", lambda note: note[0].replace("~ ", "  "), masked)
     marks = r"(?m)^=|(?<!^=)~|(?<=\s)=(?![\s=~])" if a_line_each else "[=~]"
     starts = [mark.start() for mark in re.finditer(marks, masked)]
     for start, end in zip(starts, [*starts[1:], len(body)], strict=True):

@@ -104,3 +104,8 @@ def test_any_text_gives_questions_or_a_clear_error(text: str) -> None:
         assert question.text
         assert question.answers
         assert not question.choices or set(question.answers) <= set(question.choices)
+
+
+def test_a_tilde_may_begin_a_right_answer_or_stand_in_feedback():
+    (question,) = read("Home? {\n=~/docs # good, ~ right\n~/etc\n}").questions
+    assert question[1:3] == (("~/docs",), ("~/docs", "/etc"))
