@@ -69,11 +69,14 @@ def why_hint(result: Result) -> str:
 
 
 def board_blocks(board: Result | None) -> list[Block]:
-    """A scoreboard without the briefs that are one side's secret: players can see this screen."""
+    """A scoreboard without secret briefs or the referee's notes: players can see this screen."""
     if board is None:
         return []
-    shown = [each for each in board.blocks if not (isinstance(each, Brief) and each.audience.seats)]
-    return [Heading(board.verdict), *shown]
+    return [Heading(board.verdict), *(each for each in board.blocks if not _is_secret(each))]
+
+
+def _is_secret(block: Block) -> bool:
+    return _is_answer(block) or (isinstance(block, Brief) and bool(block.audience.seats))
 
 
 def without_briefs(blocks: Sequence[Block]) -> list[Block]:

@@ -132,7 +132,7 @@ class AbovePrompt(Surroundings):
 
     def draw(self, wanted: int, least: int) -> int:
         table, console = self._table, output.console()
-        if table.catch_up() and table.last:
+        if table.catch_up() and table.last and table.last.event:
             news = f"Recorded elsewhere, event {table.last.event}: {table.last.entry['summary']}"
             self._news = wrapped(Text(visible(news), "yellow"))
         intro = screen.without_answers(self._intro) if self._hidden else self._intro

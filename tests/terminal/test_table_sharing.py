@@ -130,3 +130,19 @@ def test_the_next_night_ends_an_open_attack_and_shows_the_open_actions(night):
         night("next")
         assert "Buy dice" in screen.see("The next night has begun").see(MENU).text
         assert "Error" not in screen.text
+
+
+def test_a_rounds_notes_stay_off_the_scoreboard_and_hide_with_the_answers(night):
+    night("situation start --exercise invoice")
+    notes = "A good answer stays friendly"
+    with guided_table() as screen:
+        assert "A friendly caller" in screen.text and notes not in screen.text
+        screen.press("i").see(notes)
+        screen.press("H").see_no(notes)
+
+
+def test_the_next_night_may_begin_while_the_table_asks_which_game(night):
+    night("note Hello")
+    with guided_table(ready="Which game?") as screen:
+        night("next")
+        screen.press("").see("Which game?").press("1").see("Which exercise?")

@@ -122,7 +122,9 @@ def briefs(game: SituationState, *sides: Side) -> list[Block]:
 
 
 def notes(played: Scene) -> list[Block]:
-    return [Brief("For the referee alone", played["notes"], REFEREE)] if "notes" in played else []
+    if "notes" not in played:
+        return []
+    return [Paragraph(f"For the referee alone: {played['notes']}", Style.ANSWER)]
 
 
 def breach(chances: dict[Outcome, Fraction]) -> Fraction:
