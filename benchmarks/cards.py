@@ -38,10 +38,10 @@ def _commands(folder: Path, size: int) -> dict[str, Callable[[], object]]:
     }
 
 
-def main(turns: int = TURNS) -> None:
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         few, many = (_commands(Path(folder), size) for size in SIZES)
         for name in few:
-            small, large = in_turns([few[name], many[name]], turns)
+            small, large = in_turns([few[name], many[name]], TURNS)
             figure = f"{large * 1000:.0f} ms, {large / small:.2f} × 200 cards"
             row(f"`{name}` with 2,000 cards", figure, "≤ 2 ×", large <= 2 * small)

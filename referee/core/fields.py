@@ -39,6 +39,10 @@ class Takes(StrEnum):
     TEXT = auto()
 
 
+NO_KEY = " "
+"""As an option's key: it gets no digit, and is chosen by typing or with the arrows."""
+
+
 class Option(NamedTuple):
     """One line of a menu."""
 

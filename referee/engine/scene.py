@@ -53,7 +53,6 @@ class PublicScene(NamedTuple):
     """The open prompt's introduction."""
     deciding: str | None
     """The seat whose decision is awaited, if it is not the referee's."""
-    is_open: bool
     own_prompt: Prompt | None
     """The open prompt, if it is this seat's."""
 
@@ -109,7 +108,6 @@ def as_seen_by(scene: Scene, seat: str | None) -> PublicScene:
         last_event=scene.last_event,
         under_way=seen_by(prompt.intro, seat) if prompt else (),
         deciding=prompt.seat if prompt else None,
-        is_open=prompt is not None,
         own_prompt=own,
     )
 

@@ -29,7 +29,7 @@ class SharedWalk(Walkthrough):
         self.id = os.urandom(6).hex()
         self._version = 0
         self._board = Noticeboard(session)
-        self._night = session.history.id
+        self._night = session.history
         self._tell_front_end = front_end.committing
         names = front_end.names or self._board.read()["names"]
         own = front_end._replace(committing=self._committing, names=names)
@@ -102,7 +102,7 @@ class SharedWalk(Walkthrough):
         notices = self._board.read()
         if isinstance(self.current, Done):
             return False
-        if session.history.id != self._night and "follows" in session.history.header:
+        if session.history.follows(self._night):
             raise Cancelled  # the next night has begun
         if (n := notices["closed"].get(self.id)) is not None:
             event = next((e for e in reversed(session.history.events) if e["n"] == n), None)

@@ -40,9 +40,6 @@ class PrivateFile:
         except OSError as error:
             raise BadInput(f"Cannot write {self.path}: {error.strerror}.") from None
 
-    def delete(self) -> None:
-        patiently(lambda: self.path.unlink(missing_ok=True))
-
 
 def stamp(path: Path) -> object:
     try:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from referee.core.display import visible
-from referee.core.fields import Option, Prompt, Takes
+from referee.core.fields import NO_KEY, Option, Prompt, Takes
 from referee.core.names import folded
 from referee.terminal.layout import Layout
 
 OTHER = object()
 """The value of the line that lets the referee type something that is not on the menu."""
 
-_NO_KEY = " "
 _DIGITS = "123456789"
 
 
@@ -26,7 +25,7 @@ def _keyed(options: Sequence[Option], filters: bool) -> list[Option]:
         options = [each._replace(key="") if each.key.isalpha() else each for each in options]
     taken = {option.key for option in options}
     digits = (digit for digit in _DIGITS if digit not in taken)
-    return [each if each.key else each._replace(key=next(digits, _NO_KEY)) for each in options]
+    return [each if each.key else each._replace(key=next(digits, NO_KEY)) for each in options]
 
 
 def _closeness(option: Option, typed: str) -> int | None:
@@ -66,7 +65,7 @@ class Menu:
         self.options = _keyed(prompt.options, self.filters)
         self._other = []
         if prompt.other and not prompt.many:
-            self._other = [Option(OTHER, prompt.other, _NO_KEY if self.filters else "t")]
+            self._other = [Option(OTHER, prompt.other, NO_KEY if self.filters else "t")]
         self.ticked = list(prompt.suggested or ()) if prompt.many else []
         self.lines: list[Option] = []
         self._pointer = 0
@@ -94,17 +93,17 @@ class Menu:
             self.lines = sorted([*self.options, *self._other], key=lambda each: bool(each.out))
             return
         ranked = [
-            (closeness, option._replace(key=_NO_KEY))
+            (closeness, option._replace(key=NO_KEY))
             for option in (self.options if self.filters else ())
             if (closeness := self._closeness(option, typed)) is not None
         ]
         ranked.sort(key=lambda pair: (pair[0] > 0, bool(pair[1].out), pair[0]))
         self.lines = [option for _, option in ranked]
         if self._other:
-            self.lines.append(Option(OTHER, "Take it as typed", _NO_KEY))
+            self.lines.append(Option(OTHER, "Take it as typed", NO_KEY))
 
     def with_key(self, key: str) -> Option | None:
-        keyed = [option for option in self.lines if option.key != _NO_KEY]
+        keyed = [option for option in self.lines if option.key != NO_KEY]
         return next((option for option in keyed if key in (option.key, option.key.upper())), None)
 
     def tick(self, option: Option) -> None:
@@ -134,7 +133,7 @@ class Menu:
         return lines
 
     def _side_by_side(self, layout: Layout) -> list[Text]:
-        if any(option.out or option.key == _NO_KEY for option in self.lines):
+        if any(option.out or option.key == NO_KEY for option in self.lines):
             return []
         return layout.keys(
             {("»" if each is self.pointed else "") + each.key: label(each) for each in self.lines}

@@ -16,6 +16,7 @@ from referee.engine.checks import blaming
 from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import Catalog, Options
 from referee.engine.walkthrough import Done
+from referee.session.history import History
 from referee.session.store import Session
 from referee.terminal import output
 from referee.terminal.viewport import Viewport
@@ -44,7 +45,7 @@ class TableState:
         self.own = 0
         """The last event that was recorded here, or that was there when the table opened."""
         self._shown = 0
-        self._night = ""
+        self._night: History | None = None
         self._drawn_for: object = None
 
     @property
@@ -64,7 +65,7 @@ class TableState:
         """Take up a session where it was left."""
         self.session = session
         self.own = self._shown = self.last_number
-        self._night = session.history.id if session else ""
+        self._night = session.history if session else None
         self.follow_ups = ()
         self.show(None)
         if session and session.history.done:
@@ -91,8 +92,8 @@ class TableState:
             return False
         try:
             self.session.refresh()
-            night, self._night = self._night, self.session.history.id
-            if night != self._night and "follows" in self.session.history.header:
+            night, self._night = self._night, self.session.history
+            if night and self.session.history.follows(night):
                 self._greet_the_next_night(self.session)
                 return True
             if self._shown == self.last_number:

@@ -78,7 +78,6 @@ def page(table: ServedTable, now: Standing) -> Markup:
         follow_ups=menus.follow_ups(now),
         games=games.GAMES,
         requests=proposals.waiting_requests(now.notices),
-        seated=now.seated,
         asking_for_seats=requests_for_seats(now.access, now.scene.sides),
         log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
         links=table.links(),

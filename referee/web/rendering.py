@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from referee.core import values
-from referee.core.display import lettered, shortened, visible
+from referee.core.display import shortened, visible
 from referee.engine.access import seconds_left
 from referee.web import menus
 from referee.web.map_drawing import drawn_map
@@ -51,7 +51,6 @@ def _environment() -> Environment:
         "handle": handle,
         "kind": lambda block: type(block).__name__,
         "label": menus.label,
-        "lettered": lettered,
         "move_handle": move_handle,
         "purpose": menus.purpose,
         "qr_code": _qr_code,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from referee.core.call import Call, require_one
 from referee.core.command import begun, under_way
 from referee.core.errors import Illegal
-from referee.core.fields import Field, Form, Option, Takes, switch
+from referee.core.fields import NO_KEY, Field, Form, Option, Takes, switch
 from referee.core.hexmap import Side, Terrain
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
@@ -40,7 +40,7 @@ def playing(call: Call) -> Board:
 
 def tile_option(tile: str, about: str, out: str = "") -> Option:
     """A tile is chosen by typing its name. A digit would mean another tile after every move."""
-    return Option(tile, f"{tile}  {about}".strip(), key=" ", out=out)
+    return Option(tile, f"{tile}  {about}".strip(), key=NO_KEY, out=out)
 
 
 def described(board: Board, tile: str) -> str:

@@ -74,18 +74,18 @@ def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
 
 def opened(document: Table, rules: HouseRules) -> Board:
     """The board of a scenario, with its first turn begun."""
-    from referee.games.hex.scenario_file import checked
+    from referee.games.hex.scenario_file import checked  # pydantic is slow to import
 
-    board = set_up(document, rules)
-    if not _read("turn_begun", values.yes_no, checked(document).turn_begun):
+    file = checked(document)
+    board = _set_up(file, rules)
+    if not _read("turn_begun", values.yes_no, file.turn_begun):
         turns.begin(board)
     return board
 
 
-def set_up(document: Table, rules: HouseRules) -> Board:
-    from referee.games.hex.scenario_file import SidesEntry, checked  # pydantic is slow to import
+def _set_up(file: "ScenarioFile", rules: HouseRules) -> Board:
+    from referee.games.hex.scenario_file import SidesEntry
 
-    file = checked(document)
     terrain = _rows(file.terrain, TERRAIN, "terrain")
     owned = _rows(file.owners, _OWNERS, "owners")
     shapes = [f"{len(rows[0])} by {len(rows)}" for rows in (terrain, owned)]

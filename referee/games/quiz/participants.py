@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.core.call import Call, require_one
 from referee.core.command import under_way
 from referee.core.errors import BadInput, Illegal, objection
-from referee.core.fields import Field, Option
+from referee.core.fields import NO_KEY, Field, Option
 from referee.core.names import among, in_order, match, matches
 from referee.games.quiz import state, view
 from referee.games.quiz.fields import ATTACKER, DEFENDER, PLAYER
@@ -31,7 +31,7 @@ def find_unit(call: Call, table: QuizState, text: str, likely: Sequence[str]) ->
 
 def digit(place: int) -> str:
     """The key for a place in a list, counted from 1. Past the ninth, a name is typed."""
-    return str(place) if place <= 9 else " "
+    return str(place) if place <= 9 else NO_KEY
 
 
 def unit_places(call: Call, table: QuizState) -> dict[str, int]:

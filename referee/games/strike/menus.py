@@ -5,13 +5,12 @@ from typing import Any, TypeVar
 
 from referee.core.call import Call
 from referee.core.errors import Ambiguous
-from referee.core.fields import Field, Form, Missing, Option, Prompt, named
+from referee.core.fields import NO_KEY, Field, Form, Missing, Option, Prompt, named
 from referee.games.strike import state
 from referee.games.strike.state import STRIKE, StrikeState
 
 T = TypeVar("T")
 PLAYER = named("player", "Which player?")
-NO_KEY = " "
 _DIGITS = "123456789"
 
 
