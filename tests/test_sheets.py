@@ -6,7 +6,8 @@ import openpyxl  # type: ignore[import-untyped]
 import pytest
 
 from referee.core.errors import BadInput
-from referee.files.sheets import Row, find_header, read_rows, read_sheets
+from referee.files.rows import Row
+from referee.files.sheets import read_sheets
 
 TABLE = [["name", "cost"], ["Café, large", "4"]]
 
@@ -38,6 +39,11 @@ def ods_file(folder: Path, rows: str) -> Path:
     return folder / "t.ods"
 
 
+def read_rows(path, encoding=None):
+    (sheet,) = read_sheets(path, encoding)
+    return sheet.rows
+
+
 def cells(path: Path, encoding: str | None = None) -> list[list[str]]:
     return [row.cells for row in read_rows(path, encoding)]
 
@@ -57,10 +63,10 @@ def test_separators_and_line_ends(tmp_path: Path, text: str) -> None:
     assert cells(text_file(tmp_path, text)) == TABLE
 
 
-def test_rows_keep_the_line_they_start_on_and_share_a_length(tmp_path: Path) -> None:
+def test_rows_keep_the_line_they_start_on(tmp_path: Path) -> None:
     path = text_file(tmp_path, 'sep=,\nTitle\n\n"two\nlines",b\nc,d\n')
     assert read_rows(path) == [
-        Row(2, ["Title", ""]),
+        Row(2, ["Title"]),
         Row(4, ["two\nlines", "b"]),
         Row(6, ["c", "d"]),
     ]
@@ -112,7 +118,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path: Path) -> None:
     assert cells(saved(book, tmp_path)) == [["Spells", "a"], ["Spells", "b"]]
 
 
-def test_other_sheets_are_named(tmp_path: Path) -> None:
+def test_every_sheet_that_holds_something_is_read(tmp_path: Path) -> None:
     book = openpyxl.Workbook()
     book.active.append(["a"])
     book.create_sheet("Blank")
@@ -120,8 +126,6 @@ def test_other_sheets_are_named(tmp_path: Path) -> None:
     book.create_sheet("More").append(["b"])
     path = saved(book, tmp_path)
     assert [sheet.name for sheet in read_sheets(path)] == ["Sheet", "More"]
-    with pytest.raises(BadInput, match="'More'"):
-        read_rows(path)
 
 
 @pytest.mark.parametrize(
@@ -157,10 +161,3 @@ def test_a_small_ods_with_a_huge_range(tmp_path: Path) -> None:
 def test_text_named_as_a_workbook(tmp_path: Path) -> None:
     with pytest.raises(BadInput, match="not a workbook"):
         read_rows(text_file(tmp_path, "a,b\n", "t.xlsx"))
-
-
-def test_find_header_skips_titles_and_ignores_case_and_spacing() -> None:
-    rows = [Row(1, ["Name", ""]), Row(3, ["HIT_points", "Notes", "Card  Name"])]
-    names = {"name": ["name", "card name"], "hp": ["hit points"], "cost": ["cost"]}
-    assert find_header(rows, names, ["name", "hp"]) == (1, {"hp": 0, "name": 2})
-    assert find_header(rows, names, ["cost"]) is None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from referee.banks.entry import Entry, Found, quoted
 from referee.banks.question import Skipped
@@ -11,11 +10,11 @@ OPTION = re.compile(r"\(?([A-Za-z])(?:\)|\.(?![A-Za-z]\.))\s*(.*)")
 ANSWER = re.compile(r"(?:correct )?answer\s*[:：]\s*(.*)", re.IGNORECASE)
 
 
-@dataclass
 class _Draft:
-    line: int
-    text: list[str] = field(default_factory=list)
-    options: dict[str, str] = field(default_factory=dict)
+    def __init__(self, line: int) -> None:
+        self.where = f"line {line}"
+        self.text: list[str] = []
+        self.options: dict[str, str] = {}
 
     def takes(self, letter: str) -> bool:
         """Options run upwards from A, so a question may begin "C. elegans"."""
@@ -23,7 +22,7 @@ class _Draft:
 
     def unanswered(self) -> Skipped:
         lacking = "ANSWER line" if self.options else "lettered options"
-        return Skipped(f"line {self.line}", f"it has no {lacking}")
+        return Skipped(self.where, f"it has no {lacking}")
 
 
 def read(text: str) -> Iterator[Found]:
@@ -48,7 +47,7 @@ def read(text: str) -> Iterator[Found]:
 
 
 def _answered(draft: _Draft, answer: str) -> Found:
-    where, options = f"line {draft.line}", draft.options
+    where, options = draft.where, draft.options
     if len(options) < 2:
         return Skipped(where, "it needs a question and two or more options, lettered from A")
     letters = re.findall(r"\w+", answer.upper())

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from referee.banks.entry import Entry, Found, Markup
 from referee.banks.question import Skipped
-from referee.files.sheets import Row, text_rows
+from referee.files.rows import Row
+from referee.files.sheets import text_rows
 
 # Any other # line with a tab in it is a card, such as "#include does what?".
 _OPENING = re.compile(r"(?:[ \t]*(?:#[a-z ]+:.*|#[^\t\n]*+\t*)?\n)*+", re.IGNORECASE)

@@ -8,7 +8,8 @@ from itertools import takewhile
 from referee.banks.columns import usual
 from referee.banks.entry import Entry, Found
 from referee.banks.question import Skipped, TwoReadings
-from referee.files.sheets import HEADER_ROWS, Row
+from referee.files.rows import Row
+from referee.files.sheets import HEADER_ROWS
 
 SPLIT_WRONGLY = "it has more cells than there are columns; quote any text that holds a separator"
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.banks import anki
+from referee.banks import aiken, anki, gift, json_file, spreadsheet, toml_file
 from referee.banks.collect import collect
 from referee.banks.columns import Mapped, parse_columns
 from referee.banks.entry import Found
 from referee.banks.question import Bank
 from referee.core.errors import BadInput
-from referee.files.sheets import Sheet, read_sheets, read_text
+from referee.files.rows import Sheet
+from referee.files.sheets import read_sheets, read_text
 
 FORMATS = ("csv", "tsv", "xlsx", "ods", "toml", "json", "gift", "aiken", "xml")
 
@@ -79,38 +80,21 @@ def _format_of(path: Path, encoding: str | None) -> str:
 
 
 def _entries(path: Path, format: str, encoding: str | None, mapped: Mapped) -> Iterator[Found]:
-    if format in ("csv", "tsv", "xlsx", "ods"):
-        return _sheet_entries(path, format, encoding, mapped)
-    if mapped and format not in ("toml", "json"):
+    if mapped and format in ("gift", "aiken", "xml"):
         raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "xml":
-        from referee.banks import moodle_xml
+        from referee.banks import moodle_xml  # slow to import
 
         return moodle_xml.read(path)
-    text = _unfenced(read_text(path, encoding))
+    text = "" if format in ("xlsx", "ods") else read_text(path, encoding)
     if format == "toml":
-        from referee.banks import toml_file
-
-        return toml_file.read(text, mapped, path)
+        return toml_file.read(_unfenced(text), mapped, path)
     if format == "json":
-        from referee.banks import json_file
-
-        return json_file.read(text, mapped, path)
+        return json_file.read(_unfenced(text), mapped, path)
     if format == "gift":
-        from referee.banks import gift
-
-        return gift.read(text)
-    from referee.banks import aiken
-
-    return aiken.read(text)
-
-
-def _sheet_entries(
-    path: Path, format: str, encoding: str | None, mapped: Mapped
-) -> Iterator[Found]:
-    from referee.banks import spreadsheet
-
-    text = read_text(path, encoding) if format in ("csv", "tsv") else ""
+        return gift.read(_unfenced(text))
+    if format == "aiken":
+        return aiken.read(_unfenced(text))
     if not anki.settings_of(text):
         sheets = read_sheets(path, encoding, format)
     elif mapped:

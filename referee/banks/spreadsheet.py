@@ -9,7 +9,8 @@ from referee.banks.columns import EXAMPLE, Layout, Mapped, Unclear, lay_out, pos
 from referee.banks.entry import Entry, Found, quoted
 from referee.banks.question import Skipped, TwoReadings
 from referee.core.errors import BadInput
-from referee.files.sheets import HEADER_ROWS, Row, Sheet, name_key
+from referee.files.rows import Row, Sheet
+from referee.files.sheets import HEADER_ROWS, name_key
 
 
 class _Table(NamedTuple):

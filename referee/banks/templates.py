@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.banks.columns import usual
-from referee.files.sheets import Row, name_key
+from referee.files.rows import Row
+from referee.files.sheets import name_key
 
 _CHOICES = "choices"
 _CHOICE_COUNTS = (4, 5, 3, 2, 6)

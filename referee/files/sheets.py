@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -13,35 +12,11 @@ from referee.core.errors import BadInput
 from referee.files.rows import MAX_COLUMNS, Row, Sheet, check_size
 from referee.files.text import decode, line_at, read_bytes
 
-__all__ = [
-    "HEADER_ROWS",
-    "Row",
-    "Sheet",
-    "find_header",
-    "name_key",
-    "read_rows",
-    "read_sheets",
-    "read_text",
-    "separator_of",
-    "text_rows",
-]
-
 HEADER_ROWS = 50  # how far down a header may be
 
 # On a tie the first wins: prose is full of commas, and lists inside a cell use pipes.
 _SEPARATORS = "\t;,|"
 _ENCODING_ADVICE = "Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
-
-
-def read_rows(path: Path, encoding: str | None = None) -> list[Row]:
-    """The rows of a file that holds one table, all of the same length."""
-    sheets = read_sheets(path, encoding)
-    if len(sheets) > 1:
-        names = ", ".join(repr(sheet.name) for sheet in sheets)
-        raise BadInput(f"{path} has several sheets ({names}); save the one to read on its own.")
-    rows = sheets[0].rows if sheets else []
-    width = max((len(row.cells) for row in rows), default=0)
-    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 
 def read_sheets(path: Path, encoding: str | None = None, format: str | None = None) -> list[Sheet]:
@@ -58,21 +33,6 @@ def read_sheets(path: Path, encoding: str | None = None, format: str | None = No
         separator = "\t" if format == "tsv" and "\t" in text else None
         sheets = [Sheet("", text_rows(text, path, separator))]
     return [sheet for sheet in sheets if sheet.rows]
-
-
-def find_header(
-    rows: list[Row], names: Mapping[str, Collection[str]], required: Collection[str]
-) -> tuple[int, dict[str, int]] | None:
-    """The first row that names every required field, and each field's leftmost column in it."""
-    fields = {name_key(name): field for field, usual in names.items() for name in usual}
-    for index, row in enumerate(rows[:HEADER_ROWS]):
-        found: dict[str, int] = {}
-        for column, cell in enumerate(row.cells):
-            if cell and (field := fields.get(name_key(cell))):
-                found.setdefault(field, column)
-        if found and all(field in found for field in required):
-            return index, found
-    return None
 
 
 def name_key(name: str) -> str:
@@ -105,14 +65,11 @@ def text_rows(text: str, path: Path, separator: str | None = None) -> list[Row]:
     separator = separator or separator_of(text)
     try:
         return _split(text, path, separator, '"')
-    except csv.Error as error:
+    except BadInput:
         if separator != "\t":
-            raise BadInput(str(error)) from None
+            raise
     # Tab-separated text is mostly written with no quoting, so a cell may just open with a quote.
-    try:
-        return _split(text, path, separator, None)
-    except csv.Error as error:
-        raise BadInput(str(error)) from None
+    return _split(text, path, separator, None)
 
 
 def separator_of(text: str) -> str:
@@ -154,5 +111,5 @@ def _split(text: str, path: Path, separator: str, quote: str | None) -> list[Row
             else "a quotation mark is not closed at the end of its cell. "
             'Put the whole cell in quotes and double those inside it ("").'
         )
-        raise csv.Error(f"{path}, line {line}: {fault}") from None
+        raise BadInput(f"{path}, line {line}: {fault}") from None
     return rows

@@ -9,6 +9,7 @@ from referee.core.errors import BadInput
 from referee.core.names import folded
 from referee.core.values import Table, plain
 from referee.files import sheets
+from referee.files.rows import Row
 from referee.games.strike import cards
 from referee.games.strike.card_entries import FileKind, is_blank
 from referee.games.strike.card_files import KINDS, field_of, find_header, is_toml, read_cards
@@ -83,10 +84,11 @@ def _toml(text: str, news: News) -> tuple[str, list[str]]:
 
 def _rows(path: Path, text: str, encoding: str | None, news: News) -> tuple[str, list[str]]:
     """As `_toml`, for a sheet."""
-    fresh = [sheets.Row(1, ["Name", "Kind", "ATK", "HP"])]
-    read = sheets.read_rows(path, encoding) if text.strip() else fresh
+    fresh = [Row(1, ["Name", "Kind", "ATK", "HP"])]
+    read = sheets.read_sheets(path, encoding)[0].rows if text.strip() else fresh
     start, columns = find_header(read) or (0, {})
-    rows = [row.cells for row in read]
+    width = max(len(row.cells) for row in read)
+    rows = [[row.cell(column) for column in range(width)] for row in read]
 
     def fill(row: list[str], field: str, value: object) -> None:
         if field not in columns:

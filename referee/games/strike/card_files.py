@@ -9,6 +9,7 @@ from referee.core.errors import BadInput
 from referee.core.names import folded, listed, suggestion
 from referee.core.values import quoted
 from referee.files import sheets
+from referee.files.rows import Row, Sheet
 from referee.files.toml import parse_toml
 from referee.games.strike import cards
 from referee.games.strike.card_entries import EntryReader, FileKind
@@ -138,7 +139,7 @@ def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
             yield where, str(entry.get("kind", entry.get("type", kind))), fields
 
 
-def find_header(rows: list[sheets.Row]) -> tuple[int, dict[str, int]] | None:
+def find_header(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
     """The first row that names a card and a stat, and each field's column in it."""
     for index, row in enumerate(rows[: sheets.HEADER_ROWS]):
         columns = _columns(row.cells)
@@ -160,11 +161,11 @@ def _columns(titles: list[str]) -> dict[str, int]:
     return columns
 
 
-def _holds_numbers(rows: list[sheets.Row], column: int) -> bool:
+def _holds_numbers(rows: list[Row], column: int) -> bool:
     return any(row.cell(column).isdigit() for row in rows)
 
 
-def _without_header(path: Path, tables: list[sheets.Sheet]) -> BadInput:
+def _without_header(path: Path, tables: list[Sheet]) -> BadInput:
     """The refusal for a file in which no row names both a card and a stat."""
     for row in (row for sheet in tables for row in sheet.rows[: sheets.HEADER_ROWS]):
         columns = _columns(row.cells)
