@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from referee.banks.cells import split_list
 from referee.banks.entry import Entry, Found, fold, quoted
-from referee.banks.question import Skipped, UnsettledNumbers
+from referee.banks.question import Skipped, TwoReadings
 from referee.files.sheets import name_key
 
 Kind = Literal["letter", "number"]
@@ -178,7 +178,12 @@ def _base(counted: list[_Reading], source: object) -> int:
         ", ".join(example.entry.choices[n] for n in example.by_marks(base)) or "no choice"
         for base in (0, 1)
     )
-    raise UnsettledNumbers(source, example.entry.text, from_zero, from_one)
+    doubt = (
+        f"{source} does not settle whether its answer numbers count from 0 or 1: "
+        f"{example.entry.text!r} is answered by {from_zero!r} with --answers-from 0, "
+        f"or by {from_one!r} with --answers-from 1."
+    )
+    raise TwoReadings(doubt, (0, 1), "answers_from")
 
 
 def _decide(reading: _Reading, habit: Habit, base: int) -> Found:

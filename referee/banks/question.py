@@ -26,23 +26,9 @@ class Bank(NamedTuple):
 
 
 class TwoReadings(BadInput):
-    """The columns could be read in more than one way; a terminal shows each and asks."""
+    """A file could be read in more than one way; a terminal shows each and asks."""
 
-    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+    def __init__(self, message: str, ways: Sequence[object] = (), flag: str = "columns") -> None:
         super().__init__(message)
-        self.columns = columns
-        """The value of --columns that gives each reading."""
-
-
-class UnsettledNumbers(BadInput):
-    """Answer numbers could count from 0 or 1; a terminal shows the example and asks."""
-
-    def __init__(self, source: object, example: str, from_zero: str, from_one: str) -> None:
-        super().__init__(
-            f"{source} does not settle whether its answer numbers count from 0 or 1: "
-            f"{example!r} is answered by {from_zero!r} with --answers-from 0, "
-            f"or by {from_one!r} with --answers-from 1."
-        )
-        self.example = example
-        self.from_zero = from_zero
-        self.from_one = from_one
+        self.flag = flag  # the argument of read_bank that settles it
+        self.ways = ways  # the value of it that gives each reading

@@ -78,9 +78,7 @@ def _headed(sheet: Sheet, mapped: Mapped, source: object) -> _Table | None:
             layout = lay_out(row.cells, mapped)
         except Unclear as error:
             place = f"sheet {sheet.name!r}, " if sheet.name else ""
-            fault = fault or TwoReadings(
-                f"{source}, {place}line {row.line}: {error}.", error.columns
-            )
+            fault = fault or TwoReadings(f"{source}, {place}line {row.line}: {error}.", error.ways)
             continue
         if layout.fields["question"] and layout.fields["answer"]:
             # A row of group names, "Question, Answers", may stand over the real header.

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from referee.banks import draw
 from referee.banks.locations import STARTER, located, stored_name
-from referee.banks.question import Bank, Question, TwoReadings, UnsettledNumbers
+from referee.banks.question import Bank, Question, TwoReadings
 from referee.core import values
 from referee.core.call import Call, require_one
 from referee.core.command import Command, Use
@@ -42,7 +42,6 @@ DOMAIN = named("domain", "The domain of every question in it", Form.OPTION)
 TIER = number("tier", "The tier of every question in it", values.whole(1, 3))
 READ = stored("read", "what the file held", _Held)
 _READING: tuple[Field[Any], ...] = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)
-_WHICH = "Which is right?"
 _TIERS = (1, 2, 3)
 _SAMPLES, _LISTED = 3, 20
 
@@ -63,30 +62,35 @@ def _read(call: Call, typed: str) -> tuple[Bank, str]:
     file = located(typed, Path()) if typed == STARTER else Path(typed)
     try:
         return draw.read(file, _how(call))
-    except UnsettledNumbers as doubt:
-        options = [Option(0, doubt.from_zero, "0"), Option(1, doubt.from_one, "1")]
-        intro = [
-            Paragraph("The file's answer numbers could count from 0 or from 1."),
-            Paragraph(doubt.example, Style.STRONG),
-        ]
-        call.ask(ANSWERS_FROM, text=_WHICH, options=options, intro=lambda: intro, needs=str(doubt))
-        raise
     except TwoReadings as doubt:
-        if call.mode.prompting and not call.gave(COLUMNS):
-            _ask_which_columns(call, file, doubt)
+        (field,) = (field for field in _READING if field.name == doubt.flag)
+        if call.mode.prompting and not call.gave(field):
+            _ask_which_reading(call, file, field, doubt.ways)
         raise
 
 
-def _ask_which_columns(call: Call, file: Path, doubt: TwoReadings) -> None:
+def _ask_which_reading(call: Call, file: Path, field: Field[Any], ways: Sequence[object]) -> None:
+    readings: dict[object, list[Question]] = {}
+    for way in ways:
+        with suppress(BadInput):
+            readings[way] = draw.read(file, _how(call) | {field.name: way})[0].questions
+    if not readings:
+        return
     options: list[Option] = []
     intro: list[Block] = [Paragraph("The file can be read in more than one way.")]
-    for columns in doubt.columns:
-        with suppress(BadInput):
-            bank, _ = draw.read(file, _how(call) | {COLUMNS.name: columns})
-            options.append(Option(columns, f"Reading {len(options) + 1} (--columns {columns})"))
-            intro += [Heading(f"Reading {len(options)}"), *_shown(bank.questions[0])]
-    if options:
-        call.ask(COLUMNS, text=_WHICH, options=options, intro=lambda: intro)
+    examples = _first_to_differ(list(readings.values()))
+    for way, example in zip(readings, examples, strict=True):
+        key = str(way if field is ANSWERS_FROM else len(options) + 1)
+        answer = shortened(" / ".join(example.answers), 40)
+        options.append(Option(way, f"The answer is {answer}", key))
+        intro += [Heading(f"With {field.flag} {way}"), *_shown(example)]
+    call.ask(field, text="Which is right?", options=options, intro=lambda: intro)
+
+
+def _first_to_differ(readings: list[list[Question]]) -> Sequence[Question]:
+    """A question as each reading gives it: the first on which they do not agree."""
+    alike = list(zip(*readings, strict=False))
+    return next((each for each in alike if len(set(each)) > 1), alike[0])
 
 
 def _shown(question: Question) -> list[Block]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.banks.question import Bank, UnsettledNumbers
+from referee.banks.question import Bank, TwoReadings
 from tests.banks.support import answers, bank_of, reasons
 
 
@@ -40,16 +40,15 @@ def test_settled_by_the_file(tmp_path: Path, rows: list[str], expected: list[str
 
 
 def test_unsettled_numbers_carry_an_example(tmp_path: Path) -> None:
-    with pytest.raises(UnsettledNumbers, match="--answers-from") as caught:
+    both = r"'Q0\?' is answered by 'z' with --answers-from 0, or by 'y' with --answers-from 1"
+    with pytest.raises(TwoReadings, match=both):
         read(tmp_path, "x;y;z;2", "x;y;z;1")
-    error = caught.value
-    assert (error.example, error.from_zero, error.from_one) == ("Q0?", "z", "y")
     assert answers(read(tmp_path, "x;y;z;2", answers_from=0)) == ["z"]
     assert answers(read(tmp_path, "x;y;z;2", answers_from=1)) == ["y"]
 
 
 def test_numbers_that_count_both_ways(tmp_path: Path) -> None:
-    with pytest.raises(UnsettledNumbers):
+    with pytest.raises(TwoReadings):
         read(tmp_path, "x;y;z;0", "x;y;z;3")
     bank = read(tmp_path, "x;y;z;0", "x;y;z;3", answers_from=1)
     assert answers(bank) == ["z"]

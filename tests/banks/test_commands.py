@@ -60,6 +60,15 @@ def test_two_readings_are_asked_about_on_a_terminal_and_refused_elsewhere(night)
     assert night.events()[0]["inputs"]["columns"] == "question=2,answer=1"
 
 
+def test_the_question_that_is_shown_both_ways_is_one_that_the_choice_changes(night):
+    Path("b.csv").write_text("question,a,b,c,answer\nIce?,Cold,Hot,,A\nSky?,Red,Blue,Green,1\n")
+    with Screen("bank", "add", "b.csv") as screen:
+        screen.see("Which is right?")
+        assert "Answer: Blue" in screen.text and "Answer: Red" in screen.text
+        assert screen.press("1").status() == 0
+    assert night.events()[0]["inputs"]["answers_from"] == 1
+
+
 @not_on_windows("symbolic links for ordinary users")
 def test_a_session_that_is_named_by_a_link_finds_its_bank(club, monkeypatch):
     monkeypatch.chdir("..")

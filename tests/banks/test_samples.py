@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.banks.question import UnsettledNumbers
+from referee.banks.question import TwoReadings
 from referee.banks.read import read_bank
 
 SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "samples" / "banks"
@@ -34,7 +34,7 @@ def test_open_trivia_db() -> None:
 
 
 def test_numbers_from_zero_with_no_zero() -> None:
-    with pytest.raises(UnsettledNumbers, match="--answers-from"):
+    with pytest.raises(TwoReadings, match="--answers-from"):
         read_bank(SAMPLES / "phishing.csv")
     bank = read_bank(SAMPLES / "phishing.csv", answers_from=0)
     assert (len(bank.questions), bank.questions[0].answers) == (5, ("Social Engineering",))
