@@ -120,6 +120,12 @@ def test_saving_never_changes_what_the_file_says(night):
     assert "Clerk;3;4;raider" in path.read_text(encoding="utf-8")
 
 
+def test_saving_fills_in_every_copy_of_a_card(night):
+    path = saved("a.csv", "Name,ATK,HP\nClerk,1,\nClerk,1,\n")
+    night(f"strike load {path}", "strike card 'Clerk hp=4'", f"strike cards --save {path}")
+    assert path.read_text(encoding="utf-8").splitlines()[1:] == ["Clerk,1,4", "Clerk,1,4"]
+
+
 def sample(name):
     path = ROOT.parent / "shared" / "samples" / "hosts" / name
     if not path.exists():
@@ -158,6 +164,16 @@ def test_a_hosts_list_with_no_stats(night):
         ("a.csv", "Name,Traits\nMole,Chainbreaker/DEFENSE", {"pack": True, "defense": True}, ""),
         ("a.csv", "Name,Chainbreaker,Defense\nMole,x,yes", {"pack": True, "defense": True}, ""),
         ("a.csv", "Name,ATK,Defense\nMole,2,1", {"atk": 2}, "'Defense'"),
+        ("a.csv", "Name,ATK\nMole,1\nMole+,2", {"atk": 1}, "'Mole+' cannot name a card"),
+        ("a.csv", "Name,ATK\nMole,1\nMole,1", {"atk": 1}, ""),
+        ("a.csv", "Name,ATK,HP\nMole,3000,1", {"hp": 1}, "'3000' (a stat is at most 1,000)"),
+        ("a.csv", "Name,Attack (ATK),Health Points\nMole,2,3", {"atk": 2, "hp": 3}, ""),
+        (
+            "a.csv",
+            "Name,Type,ATK,HP\nMole,Beast,2,3\nAxe,Gear,1,\nBow,Weapon,1,",
+            {"atk": 2, "hp": 3},
+            "'Beast'",
+        ),
         ("a.toml", '[[card]]\nname = "Mole"\npower = 2\nnimble = true', {"atk": 2}, "'nimble'"),
         ("a.toml", '[[card]]\nname = "Mole"\natk = "X"\nhp = 1', {"hp": 1}, "ATK 'X'"),
     ],

@@ -81,7 +81,9 @@ class EntryReader:
         return card
 
     def _pass_over(self, name: str, field: str, value: object) -> None:
-        self._values.append(f"{name}'s {field.upper()} {quoted(value)}")
+        is_large = re.fullmatch("[1-9][0-9]{3,}", str(value))
+        limit = f" (a stat is at most {values.MAX_STAT:,})" if is_large else ""
+        self._values.append(f"{name}'s {field.upper()} {quoted(value)}{limit}")
 
 
 def _plain(field: str, value: object) -> object:

@@ -103,18 +103,22 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> tuple[str,
         kind = row[columns["kind"]] if "kind" in columns else ""
         return KINDS.get(sheets.name_key(kind) or "card"), folded(row[columns["name"]])
 
-    existing = {identity(row): row for row in rows[start + 1 :]}
+    copies: dict[tuple[str | None, str], list[list[str]]] = {}  # a list may give each copy a row
+    for row in rows[start + 1 :]:
+        copies.setdefault(identity(row), []).append(row)
     kept = []
     for kind, name, stats in news:
-        row = existing.get((kind, folded(name)))
-        if row is None:
+        its_rows = copies.get((kind, folded(name)))
+        if its_rows is None:
             rows.append(row := [""] * len(rows[0]))
             fill(row, "name", name)
             fill(row, "kind", "personnel" if kind == "card" else kind)
+            its_rows = [row]
         for field, value in stats.items():
-            if field in columns and not is_blank(row[columns[field]]):
+            if field in columns and not is_blank(its_rows[0][columns[field]]):
                 kept.append(name)
-            else:
+                continue
+            for row in its_rows:
                 fill(row, field, value)
     written = io.StringIO()
     separator = "\t" if path.suffix.lower() == ".tsv" else sheets.separator_of(text)

@@ -30,7 +30,7 @@ _COLUMNS: dict[str, tuple[str, ...]] = {
     "name": ("name", "card", "card name", "title"),
     "kind": ("kind", "type", "card type"),
     "atk": ("atk", "attack"),
-    "hp": ("hp", "health", "hit points", "hp/integrity"),
+    "hp": ("hp", "health", "health points", "hit points", "hp/integrity"),
     "hack": ("hack",),
     "traits": ("traits", "trait", "keywords", "keyword", "words"),
     "integrity": ("integrity",),
@@ -61,11 +61,11 @@ class CardFile(NamedTuple):
 def read_cards(path: Path, encoding: str | None = None) -> CardFile:
     shelves, reader = OwnCards(card={}, gear={}), EntryReader()
     passed_over: list[str] = []
-    places: dict[tuple[str, str], str] = {}
+    places: dict[tuple[str, str], tuple[str, object]] = {}
     others: dict[str, None] = {}
     entries = _tables(path, encoding) if is_toml(path) else _rows(path, encoding, passed_over)
     if not is_toml(path):
-        entries = _as_personnel_if_no_kind_is_ours(list(entries), passed_over)
+        entries = _with_foreign_personnel(list(entries), passed_over)
     for where, written_kind, fields in entries:
         kind = KINDS.get(sheets.name_key(written_kind) or "card")
         # A deck list holds events and orders too; only a TOML file is ours alone.
@@ -79,9 +79,11 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
                     "write personnel, gear or facility."
                 )
             name = cards.card_name(dict(fields).get("name", ""))
-            if earlier := places.get((kind, folded(name))):
-                raise BadInput(f"{name} is also at {earlier}; keep one of them.")
             stats = [(field, value) for field, value in fields if field != "name"]
+            if earlier := places.get((kind, folded(name))):
+                if earlier[1] == stats:
+                    continue  # a deck list may give each copy a row
+                raise BadInput(f"{name} is also at {earlier[0]}; keep one of them.")
             if kind != "facility":
                 shelves[kind][name] = reader.stats(kind, name, stats)
             elif facility := reader.facility(name, stats):
@@ -93,7 +95,7 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
                 passed_over.append(f"At {where}: {error}")
                 continue
             raise BadInput(f"{path}, {where}: {error}") from None
-        places[kind, folded(name)] = where
+        places[kind, folded(name)] = where, stats
         if len(places) > MOST_CARDS:
             raise BadInput(f"{path} is past the limit of {MOST_CARDS:,} cards; split it.")
     said = reader.passed_over()
@@ -102,14 +104,22 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
     return CardFile(shelves, said + passed_over)
 
 
-def _as_personnel_if_no_kind_is_ours(entries: list[Entry], said: list[str]) -> Iterator[Entry]:
+def _with_foreign_personnel(entries: list[Entry], said: list[str]) -> Iterator[Entry]:
     """Another game's list calls them creatures or minions. Its events have no stats."""
-    foreign = not any((sheets.name_key(kind) or "card") in KINDS for _, kind, _ in entries)
-    if foreign and entries:
-        said.append("No row is of a kind known here, so those with ATK or HP are Personnel.")
-    for where, kind, fields in entries:
-        has_stats = any(value for field, value in fields if field in ("atk", "hp"))
-        yield where, "card" if foreign and has_stats else kind, fields
+    kinds = [KINDS.get(sheets.name_key(kind) or "card") for _, kind, _ in entries]
+    has_personnel = "card" in kinds
+    # Among gear that is ours, a row with ATK alone is likelier a weapon.
+    stats_needed = 2 if any(kinds) else 1
+    foreign: dict[str, None] = {}
+    for (where, written, fields), kind in zip(entries, kinds, strict=True):
+        stats = sum(1 for field, value in fields if field in ("atk", "hp") and value)
+        if kind is None and stats >= stats_needed and not has_personnel:
+            foreign[quoted(written)] = None
+            written = "card"
+        yield where, written, fields
+    if foreign:
+        named = listed(list(foreign))
+        said.append(f"No row says Personnel, so those of kind {named} are read as Personnel.")
 
 
 def field_of(key: str) -> str | None:
@@ -158,6 +168,9 @@ def _columns(titles: list[str]) -> dict[str, int]:
         for column, title in enumerate(titles):
             if field := names.get(sheets.name_key(title)):
                 columns.setdefault(field, column)
+    for column, title in enumerate(titles):  # with a hint, as in "Attack (ATK)"
+        if (field := field_of(title.partition("(")[0])) in ("atk", "hp"):
+            columns.setdefault(field, column)
     return columns
 
 
@@ -204,6 +217,16 @@ def _rows(path: Path, encoding: str | None, passed_over: list[str]) -> Iterator[
                 passed_over.append(f"{quoted(cells['name'])} at {where} has no stats of its own.")
             elif not cells["name"]:
                 passed_over.append(f"The row at {where} has no name.")
+            elif fault := _fault_of_name(cells["name"]):
+                passed_over.append(f"At {where}: {fault}")
             elif row.cells != titles:
                 usual = sheet.name if folded(sheet.name) in KINDS else ""
                 yield where, cells.pop("kind", "") or usual, list(cells.items())
+
+
+def _fault_of_name(name: str) -> str:
+    try:
+        cards.card_name(name)
+    except BadInput as error:
+        return str(error)
+    return ""
