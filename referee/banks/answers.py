@@ -106,11 +106,8 @@ def _spelled_out(answers: Sequence[str], choices: Sequence[str]) -> list[int]:
 
     numbers: list[int | None] = []
     for answer in answers:
-        whole = find(answer)
-        if whole is not None:
-            numbers.append(whole)
-        else:
-            numbers.extend(find(part) for part in split_list(answer) if part)
+        parts = [answer] if find(answer) is not None else filter(None, split_list(answer))
+        numbers += map(find, parts)
     return [] if None in numbers else [number for number in numbers if number is not None]
 
 
@@ -125,13 +122,12 @@ def _marks(entry: Entry) -> tuple[Kind | None, list[int]]:
     for answer in entry.answers:
         if re.fullmatch("(?=..)A?B?C?D?E?F?", answer):  # "AC"
             answer = ",".join(answer)
+        elif entry.counts_from == 1 and re.fullmatch("[1-9]([. ][1-9])+", answer):
+            answer = re.sub("[. ]", ",", answer)  # a spreadsheet may take 1,3 for the number 1.3
         for word in filter(None, map(str.strip, _BETWEEN_MARKS.split(fold(answer)))):
             match = _MARK.fullmatch(word)
-            if (
-                not (match and word[0].isdigit())
-                and (key := name_key(word))
-                and key in entry.labels
-            ):
+            key = "" if match and word[0].isdigit() else name_key(word)
+            if key and key in entry.labels:
                 kinds.add("letter")  # a column's own name is as sure as a letter
                 marks.append(entry.labels.index(key))
             elif match:

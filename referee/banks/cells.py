@@ -7,13 +7,16 @@ from collections.abc import Sequence
 
 from referee.banks.columns import Layout, usual
 from referee.banks.entry import PICTURE, Entry, Found, fold
+from referee.banks.markup import ENTITY, unescape
 from referee.banks.question import Skipped
 from referee.files.rows import cell_text
 from referee.files.sheets import name_key
 
 Value = str | list[str]
 
+_SEPARATORS = ("\n", r"\|", ";", ", ", ",", " / ", r"(?<=\S)<br ?/?>(?=\S)")  # tried in this order
 _ABOUT_A_PICTURE = re.compile(r"\b(?:this|these|here|shown|pictured?|image|photo|diagram)\b", re.I)
+_ABOUT_CODE = re.compile(r"\b(?:this|following|below|output|prints?|printed|result)\b", re.I)
 
 
 def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
@@ -31,6 +34,8 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
         return next(filter(None, read(field)), "")
 
     text = " ".join(filter(None, read("question")))
+    if _ABOUT_CODE.search(text) and re.search(r"[(=;\n]", first("code")):  # other codes are ids
+        text += "\n" + first("code")
     if first("picture") and _ABOUT_A_PICTURE.search(text):  # other pictures are decoration
         return Skipped(where, PICTURE)
     answers = tuple(filter(None, read("answer")))
@@ -45,32 +50,25 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
             choices=tuple(choices),
             answered_by="position" if layout.by_position else "either",
             labels=layout.labels if len(layout.labels) == len(choices) else (),
+            counts_from=layout.counts_from,
         )
     if wrong:
         return entry._replace(choices=_together(answers, wrong))
     if layout.by_position and answers:
         return Skipped(where, "its answer is a position, but it has no choices")
     unread = [values[column] for column in layout.unread if column < len(values)]
-    return entry._replace(unread=_count_values(unread))
-
-
-def _count_values(values: Sequence[Value]) -> int:
-    count = 0
-    for value in values:
-        if isinstance(value, list):
-            count += len(value)
-        elif value:
-            count += 1
-    return count
+    return entry._replace(unread=sum(len(v) if isinstance(v, list) else bool(v) for v in unread))
 
 
 def split_list(cell: str) -> list[str]:
     """Several values kept in one cell."""
     if cell.startswith("[") and (items := _list_literal(cell)) is not None:
         return items
-    for separator in ("\n", "|", ";", ", ", ",", " / "):
-        if separator in cell:
-            return [item.strip() for item in cell.split(separator)]
+    # The ";" that ends "&amp;" parts nothing.
+    held = ENTITY.sub(lambda e: e[0][:-1] + "\0" if e[0] != unescape(e[0]) else e[0], cell)
+    for separator in _SEPARATORS:
+        if len(items := re.split(separator, held)) > 1:
+            return [item.strip().replace("\0", ";") for item in items]
     return [cell]
 
 

@@ -52,17 +52,19 @@ _USUAL = [
         ("tier", r"difficulty(?:level)?"),
         ("tier", r"level"),
         ("type", r"(?:question)?type|typinganswer"),
+        ("code", r"code(?:snippet|block)?|snippet"),
         ("picture", r"(?:question)?(?:image|picture|img)(?:link|url)?"),
     )
 ]
 
 
 class Layout(NamedTuple):
-    fields: dict[str, list[int]]  # FIELDS, "type" and "picture", each with its columns
+    fields: dict[str, list[int]]  # FIELDS, "type", "code" and "picture", each with its columns
     names: Sequence[str]
     labels: tuple[str, ...]
     by_position: bool  # the answer's column is called something like "correct index"
     unread: list[int]
+    counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
 
 
 class Unclear(TwoReadings):
@@ -123,7 +125,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         role, rank, label = usual(name)
         if role and number not in taken:
             roles.setdefault(role, []).append(_Column(rank, label, number))
-    for field in ("question", "domain", "tier", "type", "picture"):
+    for field in ("question", "domain", "tier", "type", "code", "picture"):
         if field not in fields:
             fields[field] = _best(roles.get(field, []), names, field)
     fields.setdefault("wrong", _in_order(roles.get("wrong", [])))
@@ -133,6 +135,8 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         )
     if "answer" not in fields:
         fields["answer"] = _answer(roles, names, fields["choices"], bool(fields["wrong"]))
+    if not mapped and "dailydoublevalue" in map(name_key, names):  # Jeopardy's clue is an "answer"
+        fields["question"], fields["answer"] = fields["answer"], fields["question"]
     used = {column for columns in fields.values() for column in columns}
     return Layout(
         fields,
@@ -196,7 +200,7 @@ def _choices(roles: dict[str, list[_Column]], names: Sequence[str], answered: bo
             return _in_order(bare)
     if lists := roles.get("list") or roles.get("choices"):
         return _in_order(lists)
-    if answered or "correct" in roles or "index" in roles:
+    if answered or "correct" in roles or "index" in roles or "answer" in map(name_key, names):
         return [c.number for c in roles.get("answer", []) if name_key(names[c.number]) == "answers"]
     return []
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from referee.banks.entry import PICTURE, TRUE_FALSE, Entry, Found, Markup, quoted
-from referee.banks.markup import has_media, plain_text
+from referee.banks.markup import GAP, has_media, plain_text
 from referee.banks.moodle import FULL_CREDIT, credited, domain_of, with_tolerance
 from referee.banks.question import Skipped
 
-GAP = "_____"
-
+# An escaped mark is held as a NUL and its number, so that no search for a mark finds it.
 _ESCAPE = re.compile(r"\\([:#={}~\\n])")
+_HELD = re.compile("\0([0-9]{3})")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]", re.IGNORECASE)
 _SETTLED = re.compile(r"\[(html|plain)\]", re.IGNORECASE)
 """Text that is marked so has already lost its tags, or is to keep them."""
@@ -27,13 +27,13 @@ class _Unaskable(Exception):
 class _Answer(NamedTuple):
     mark: str
     weight: float
-    text: str  # still escaped
+    text: str  # with its escapes still held
 
 
 def read(text: str) -> Iterator[Found]:
     for line, domain, block in _blocks(text):
         try:
-            question, answers, choices = _question(block)
+            question, answers, choices = _question(_ESCAPE.sub(_held, block))
         except _Unaskable as reason:
             yield Skipped(f"line {line}", str(reason))
         else:
@@ -59,26 +59,20 @@ def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
             domain = domain_of(line[10:].strip())
 
 
-def _masked(text: str) -> str:
-    """The text with its escapes blanked out, so that a position found in one fits the other."""
-    return _ESCAPE.sub("__", text)
-
-
-def _cut(text: str, mark: str) -> tuple[str, str, str]:
-    """str.partition, passing over escaped marks."""
-    at = _masked(text).find(mark)
-    return (text, "", "") if at < 0 else (text[:at], mark, text[at + len(mark) :])
+def _held(escape: re.Match[str]) -> str:
+    mark = "\n" if escape[1] == "n" else escape[1]
+    return f"\0{ord(mark):03}"
 
 
 def _question(block: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
     title = ""
     if block.startswith("::"):
-        title, closed, block = _cut(block[2:], "::")
+        title, closed, block = block[2:].partition("::")
         if not closed:
             raise _Unaskable("its title is not closed with ::")
     before, body, after = _braces(block)
     format = match[1].lower() if (match := _FORMAT.match(before)) else ""
-    body = _cut(body, "####")[0].strip()
+    body = body.partition("####")[0].strip()
     answers, choices = _answers(body, format)
     text, ending = _plain(before, format), _plain(after, format)
     # Stray punctuation after a finished sentence is no second half.
@@ -89,7 +83,7 @@ def _question(block: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
 
 
 def _braces(block: str) -> tuple[str, str, str]:
-    marks = re.findall("[{}]", _masked(block))
+    marks = re.findall("[{}]", block)
     if not marks:
         raise _Unaskable("it has no answers in braces")
     if marks.count("{") != marks.count("}") or marks[0] == "}":
@@ -99,8 +93,8 @@ def _braces(block: str) -> tuple[str, str, str]:
             r"it has several sets of braces; part questions with a blank line, "
             r"and write \{ and \} in text"
         )
-    before, _, rest = _cut(block, "{")
-    body, _, after = _cut(rest, "}")
+    before, _, rest = block.partition("{")
+    body, _, after = rest.partition("}")
     return before, body, after
 
 
@@ -110,13 +104,13 @@ def _answers(body: str, format: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         raise _Unaskable("it is an essay question")
     if body.startswith("#"):
         return _numbers(body[1:].strip()), ()
-    truth = _cut(body, "#")[0].strip().upper()
-    if truth in ("T", "TRUE", "F", "FALSE"):
-        return ("True" if truth[0] == "T" else "False",), TRUE_FALSE
+    lone = body.partition("#")[0].strip()
+    if lone.upper() in ("T", "TRUE", "F", "FALSE"):
+        return ("True" if lone[0] in "Tt" else "False",), TRUE_FALSE
     if body[0] not in "=~":
-        if "~" in _masked(_cut(body, "#")[0]):
+        if "~" in lone:
             raise _Unaskable("its answers do not start with = or ~")
-        return (_plain(_cut(body, "#")[0], ""),), ()  # a lone short answer needs no =
+        return (_plain(lone, ""),), ()  # a lone short answer needs no =
     answers = list(_split(body))
     has_choices = any(answer.mark == "~" for answer in answers)
     if not has_choices and len(answers) > 1 and all("->" in answer.text for answer in answers):
@@ -129,15 +123,15 @@ def _answers(body: str, format: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _split(body: str) -> Iterator[_Answer]:
-    masked = _masked(body)
-    # With an answer on each line, the "=" of "x = 5" or "1+1=2" does not begin another.
-    a_line_each = re.search(r"\n[=~]", masked) and re.search(r"(?m)^=|\s=[^\s=]|~\s*%", masked)
-    if a_line_each:  # nor does a "~ " in the feedback that ends a line
-        masked = re.sub(r"(?m)#[^#\n]*+$", lambda note: note[0].replace("~ ", "  "), masked)
-    marks = r"(?m)^=|(?<!^=)~|(?<=\s)=(?![\s=~])" if a_line_each else "[=~]"
-    starts = [mark.start() for mark in re.finditer(marks, masked)]
-    for start, end in zip(starts, [*starts[1:], len(body)], strict=True):
-        mark, text = body[start], _cut(body[start + 1 : end], "#")[0]
+    marks = "[=~]"
+    # With an answer on each line, the "=" of "x = 5" or "1+1=2" does not begin another,
+    # nor does a "~ " in the feedback that ends a line.
+    if re.search(r"\n[=~]", body) and re.search(r"(?m)^=|\s=[^\s=]|~\s*%", body):
+        marks = r"^=|(?<!^=)~|(?<=\s)=(?![\s=~])"
+        body = re.sub(r"(?m)#[^#\n]*+$", lambda note: note[0].replace("~ ", "  "), body)
+    _, *pieces = re.split(f"({marks})", body, flags=re.MULTILINE)
+    for mark, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        text = piece.partition("#")[0]
         if weight := _WEIGHT.match(text):
             yield _Answer(mark, float(weight[1].replace(",", ".")), text[weight.end() :])
         else:
@@ -153,7 +147,7 @@ def _numbers(body: str) -> tuple[str, ...]:
 def _number(text: str) -> str:
     match = _NUMERIC.fullmatch(text)
     if not match:
-        raise _Unaskable(f"its answer {quoted(text)} is not a number or a range")
+        raise _Unaskable(f"its answer {quoted(_plain(text, ''))} is not a number or a range")
     value, joint, other = match.groups()
     if joint == "..":
         return f"{value} to {other}"
@@ -163,7 +157,7 @@ def _number(text: str) -> str:
 def _plain(text: str, format: str) -> str:
     if mark := _FORMAT.match(text):
         format, text = mark[1].lower(), text[mark.end() :]
-    text = _ESCAPE.sub(lambda e: "\n" if e[1] == "n" else e[1], text.replace("\n", " "))
+    text = _HELD.sub(lambda held: chr(int(held[1])), text.replace("\n", " "))
     if format == "html" and has_media(text):
         raise _Unaskable(PICTURE)
     return plain_text(text) if format == "html" else text.strip()

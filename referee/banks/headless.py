@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from referee.banks.columns import usual
-from referee.banks.entry import Entry, Found
+from referee.banks.entry import Entry, Found, fold
 from referee.banks.question import Skipped, TwoReadings
 from referee.files.rows import Row
 from referee.files.sheets import HEADER_ROWS
@@ -16,26 +16,37 @@ SPLIT_WRONGLY = "it has more cells than there are columns; quote any text that h
 
 def read(rows: list[Row], source: object, *, tabs: bool) -> Iterator[Found] | None:
     """The questions, or None if the rows have no shape that is known."""
-    filled = [row for row in rows if len(_used(row)) > 1]
-    if not filled or any(usual(cell)[0] == "question" for cell in filled[0].cells if len(cell) > 4):
+    full = [row for row in rows if len(row.filled()) > 1]
+    if not full or any(len(cell) > 4 for cell in question_headers(full[0], full[:HEADER_ROWS])):
         return None  # a header after all, but with nothing that is known to be the answer
-    ((shape, _),) = Counter(map(_used, filled)).most_common(1)
-    if len(shape) > 2 and _is_a_label(filled, *shape[:3]):
-        shape = shape[1:]
-    if 2 * sum(1 for row in filled if _has_choices(row, shape[0])) > len(filled):
+    ((shape, _),) = Counter(row.filled() for row in full).most_common(1)
+    cells = {column: [row.cell(column) for row in full] for column in shape}
+    if len(shape) > 2 and not (tabs and _has_tags(*cells.values())):
+        shape = shape[_labels(list(cells.values())) :]
+    if 2 * sum(_has_choices(row, shape[0]) for row in full) > len(full):
         return (_with_choices(row, shape[0], shape[-1]) for row in rows)
     question, answer, *more = shape
-    asks = [sum(1 for row in rows if row.cell(column).endswith("?")) for column in shape]
+    asks = [_asking([row.cell(column) for row in rows]) for column in shape]
+    titles = headings(rows, question, answer)
     if more:  # an old Anki export has tabs, and a third column for its tags
-        has_header = len(headings(rows, question, answer)) == 1
-        if not tabs or len(more) > 1 or has_header or max(asks[1:]) > asks[0]:
+        if not tabs or len(more) > 1 or len(titles) == 1 or max(asks[1:]) > asks[0]:
             return None
-        if _variety(filled, answer) < _variety(filled, more[0]):
+        if len(set(cells[answer])) < len(set(cells[more[0]])):
             raise _two_readings(source, (question, more[0]), (question, answer))
-    if not asks[0] and 2 * asks[1] > len(filled):
+    if not asks[0] and 2 * asks[1] > len(full):
         raise _two_readings(source, (answer, question), (question, answer))
-    titles = set() if more else headings(rows, question, answer)
-    return _pairs(rows, question, answer, answer + (2 if tabs else 1), titles)
+    return _pairs(rows, question, answer, answer + (2 if tabs else 1), set() if more else titles)
+
+
+def question_headers(row: Row, top: list[Row]) -> list[str]:
+    """The cells that could head the questions. "Front" may instead be a question's choice."""
+
+    def asks(column: int) -> int:
+        return _asking([each.cell(column) for each in top])
+
+    asking = [column for column, cell in enumerate(row.cells[:3]) if cell.endswith("?")]
+    named = [(n, cell) for n, cell in enumerate(row.cells) if usual(cell)[0] == "question"]
+    return [cell for n, cell in named if not any(k < n and asks(k) > asks(n) + 1 for k in asking)]
 
 
 def _two_readings(source: object, *ways: tuple[int, int]) -> TwoReadings:
@@ -47,27 +58,33 @@ def _two_readings(source: object, *ways: tuple[int, int]) -> TwoReadings:
     )
 
 
-def _used(row: Row) -> tuple[int, ...]:
-    return tuple(number for number, cell in enumerate(row.cells) if cell)
+def _asking(cells: list[str]) -> int:
+    return sum(cell.endswith("?") for cell in cells)
 
 
-def _variety(rows: list[Row], column: int) -> int:
-    return len({row.cell(column) for row in rows})
+def _has_tags(first: list[str], second: list[str], third: list[str], *more: list[str]) -> bool:
+    """Whether three columns are a card's front, its back and one of a few tags."""
+    tags = set(map(fold, third))
+    if more or _asking(second) or len(third) < 3 or tags <= {"true", "false", "yes", "no"}:
+        return False
+    is_few = len(tags) <= min(len(set(first)), (len(third) + 1) // 2)
+    return len(tags) == 1 or (is_few and not re.fullmatch(r"\D?[01]\W?", first[0]))
 
 
-def _is_a_label(rows: list[Row], *columns: int) -> bool:
-    """Whether the first of three columns is a number or a category, and the question comes next."""
-    cells = [[row.cell(column) for row in rows] for column in columns]
-    asks = [sum(1 for cell in column if cell.endswith("?")) for column in cells]
-    sentences = [sum(1 for cell in column if len(cell.split()) > 2) for column in cells]
-    worded = sentences[1] > max(sentences[0], sentences[2], len(rows) // 2)
-    numbered = all(re.fullmatch(r"[Qq#]?[0-9]+[.)]?", cell) for cell in cells[0])
-    return numbered or asks[1] > asks[0] or (not asks[0] and worded)
+def _labels(columns: list[list[str]]) -> int:
+    """How many columns stand before the question, holding its number or its category."""
+    asks, count = list(map(_asking, columns)), len(columns[0])
+    if len(columns) > 3 and not any(asks[:2]) and 2 * asks[2] > count:
+        return 2
+    sentences = [sum(len(cell.split()) > 2 for cell in column) for column in columns[:3]]
+    worded = sentences[1] > max(sentences[0], sentences[2], count // 2)
+    numbered = all(re.fullmatch(r"[Qq#]?[0-9]+[.)]?", cell) for cell in columns[0])
+    return 1 if numbered or asks[1] > asks[0] or (not asks[0] and worded) else 0
 
 
 def _has_choices(row: Row, question: int) -> bool:
     """A number is no sign, since it may be either a choice or a choice's position."""
-    *choices, answer = row.cells[question + 1 : _used(row)[-1] + 1] or [""]
+    *choices, answer = row.cells[question + 1 : row.filled()[-1] + 1] or [""]
     if len(choices) < 2 or answer.isdigit():
         return False
     letters = re.fullmatch(r"\(?([A-J])[.)]?(?:[,; ]+[A-J])*", answer.upper())
@@ -75,7 +92,7 @@ def _has_choices(row: Row, question: int) -> bool:
 
 
 def _with_choices(row: Row, question: int, usual_last: int) -> Found:
-    last, text = _used(row)[-1], row.cell(question)
+    last, text = row.filled()[-1], row.cell(question)
     *choices, answer = row.cells[question + 1 : last + 1] or [""]
     runs_on = last > usual_last or row.cell(question + 1).endswith("?")
     if runs_on and not text.endswith(("?", ".", ":")):

@@ -2,23 +2,34 @@
 
 import html
 import re
+from collections.abc import Iterator
 from html.parser import HTMLParser
+from itertools import count
+
+GAP = "_____"
+PAIRED_TAGS = (
+    "a|b|i|u|s|p|q|em|strong|span|font|div|sup|sub|code|pre|tt|li|h[1-6]|td|small|big|mark"
+    "|center|kbd|strike|abbr|del|ins|cite|blockquote|samp|var|ruby"
+)
 
 # A "<" that opens no tag or comment, as in "is a<b?". The parser would swallow what follows it.
 # Only seven tags have one letter, so "x<y and y>0" holds none.
 _LESS_THAN = re.compile(r"<(?!!--|(?:/?(?:[a-z][a-z0-9:]|[abipqsu])|!)[^<>]*+>)", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[Xx][0-9A-Fa-f]{1,6});")
+ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[Xx][0-9A-Fa-f]{1,6});")
 _MEDIA = re.compile(
     r"<(?:img|audio|video|svg|object|embed|iframe)\s[^<>]*=|<(?:audio|video|svg)>"
     r"|!\[[^\[\]]*\]\(|@@PLUGINFILE@@"
     r"|<a\s[^<>]*\.(?:jpe?g|png|gif|svg|webp|mp3|wav|ogg|mp4|wmv|mov)\b",
     re.IGNORECASE,
 )
-_BREAKS = {"br", "p", "div", "li", "tr", "td", "th", "pre", "hr", "h1", "h2", "h3", "h4", "h5"}
+_BREAKS = re.compile("br|p|div|li|t[rdh]|pre|h[r1-5]|rt")
 # These stand in for the white space of code while the rest is collapsed.
 _KEPT_SPACE, _KEPT_BREAK = "\ue000", "\ue001"
-_CODE = re.compile("<pre|<code|monospace|courier", re.IGNORECASE)
-_DEEPEST_SCRIPT = 4
+_CODE = re.compile("<pre|<code|monospace|courier|white-space: ?pre(?!-)", re.IGNORECASE)
+_FORMATTING = re.compile(rf"{PAIRED_TAGS}|{_BREAKS.pattern}|[ou]l|table|tbody|style|script|o:p")
+_STYLED_SCRIPT = re.compile(r"vertical-align: ?(su[bp])")
+_DEEPEST = 4  # how many superscripts, subscripts and underlinings may be open at once
+_NUMERALS = {"a": "abcdefghij", "i": ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -28,13 +39,14 @@ def has_media(markup: str) -> bool:
 
 def unescape(text: str) -> str:
     """Only whole entities: html.unescape alone would turn "?a=1&copy=2" into "?a=1©=2"."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def plain_text(markup: str) -> str:
     # Entities pass through the parser untouched, since it would decode half-written ones too.
     markup = markup.replace("&", "&amp;")
     markup = _LESS_THAN.sub("&lt;", markup)
+    markup = re.sub(r"<code><(?=\w+></code>)", "<code>&lt;", markup)  # a tag that is being shown
     # A browser takes "<![anything]>" for a comment, where some Pythons raise an AssertionError.
     markup = markup.replace("<![", "<! [")
     parser = _TextParser(has_code=bool(_CODE.search(markup)))
@@ -46,10 +58,12 @@ def plain_text(markup: str) -> str:
     return re.sub(f" ?{_KEPT_BREAK} ?", "\n", text).replace(_KEPT_SPACE, " ").strip("\n")
 
 
-def _raised_or_lowered(tag: str, inner: str) -> str:
-    """Or ten cubed would read as 103."""
+def _in_plain_words(tag: str, inner: str) -> str:
+    """What a superscript, a subscript or an underlining means. Ten cubed must not read as 103."""
+    if tag == "u":
+        return GAP if unescape(inner).isspace() and len(inner) > 1 else inner
     inner = inner.strip()
-    if tag == "sup" and inner in ("", "st", "nd", "rd", "th", "®", "™", "°"):
+    if tag == "sup" and inner in ("", "st", "nd", "rd", "th", "er", "ème", "®", "™", "°"):
         return inner
     if tag == "sub" and re.fullmatch("[0-9]*", inner):
         return inner.translate(_SUBSCRIPTS)
@@ -57,41 +71,49 @@ def _raised_or_lowered(tag: str, inner: str) -> str:
     return sign + (inner if re.fullmatch(r"[-−]?([0-9]+|\w)", inner) else f"({inner})")
 
 
+def _numerals(kind: str) -> Iterator[object]:
+    """The labels of a list's items, which its question's choices may name."""
+    named = _NUMERALS.get(kind.lower(), ())
+    yield from map(str.upper, named) if kind.isupper() else named
+    yield from count(len(named) + 1)
+
+
 class _TextParser(HTMLParser):
     def __init__(self, has_code: bool) -> None:
         super().__init__()
-        self._has_code = has_code
-        self._item: int | None = None
-        """The number of the last item, inside a numbered list."""
         self.pieces: list[str] = []
+        self._has_code = has_code
         self._hidden = False
-        self._code: set[str] = set()
-        """The open tags that hold code."""
-        self._scripts: list[int] = []
-        """Where each open <sup> or <sub> began among the pieces."""
+        self._items: Iterator[object] | None = None  # inside a numbered list
+        self._code: dict[str, int] = {}  # the tags that hold code, and how many of each are open
+        self._open: list[tuple[str, str, int]] = []  # a tag, what it means, and its first piece
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._hidden = tag in ("style", "script")
-        if tag in ("pre", "code") or _CODE.search(dict(attrs).get("style") or ""):
-            self._code.add(tag)
+        style = dict(attrs).get("style") or ""
+        if self._code.keys() & {"pre", "code"} and not (attrs or _FORMATTING.fullmatch(tag)):
+            self.handle_data(self.get_starttag_text() or "")  # the code's own, as <stdio.h> is
+        if tag in ("pre", "code") or tag in self._code or _CODE.search(style):
+            self._code[tag] = self._code.get(tag, 0) + 1
         if tag in ("ol", "ul"):
-            self._item = 0 if tag == "ol" else None
-        if tag in ("sup", "sub") and len(self._scripts) < _DEEPEST_SCRIPT:
-            self._scripts.append(len(self.pieces))
-        elif tag in _BREAKS:
+            self._items = _numerals(dict(attrs).get("type") or "") if tag == "ol" else None
+        means = script[1] if (script := _STYLED_SCRIPT.search(style)) else tag
+        if means in ("sup", "sub", "u") and len(self._open) < _DEEPEST:
+            self._open.append((tag, means, len(self.pieces)))
+        elif _BREAKS.fullmatch(tag):
             keeps_lines = self._code or (tag == "br" and self._has_code)
             self.pieces.append(_KEPT_BREAK if keeps_lines else " ")
-        if tag == "li" and self._item is not None:
-            self._item += 1
-            self.pieces.append(f"({self._item}) ")
+        if tag == "li" and self._items:
+            self.pieces.append(f"({next(self._items)}) ")
 
     def handle_endtag(self, tag: str) -> None:
         self._hidden = False
-        self._code.discard(tag)
-        if tag in ("sup", "sub") and self._scripts:
-            start = self._scripts.pop()
-            self.pieces[start:] = [_raised_or_lowered(tag, "".join(self.pieces[start:]))]
-        elif tag in _BREAKS and not self._code:
+        if (depth := self._code.pop(tag, 0)) > 1:
+            self._code[tag] = depth - 1
+        if self._open and (tag == self._open[-1][0] or tag in ("sup", "sub")):
+            _, means, start = self._open.pop()
+            self.pieces[start:] = [_in_plain_words(means, "".join(self.pieces[start:]))]
+        elif _BREAKS.fullmatch(tag) and not self._code:
             self.pieces.append(_KEPT_BREAK if tag == "pre" else " ")
 
     def handle_data(self, data: str) -> None:

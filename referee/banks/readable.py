@@ -6,24 +6,22 @@ Most files do not say whether they hold HTML, and a question may well be about H
 import re
 
 from referee.banks.entry import PICTURE, Entry, Found
-from referee.banks.markup import has_media, plain_text, unescape
+from referee.banks.markup import PAIRED_TAGS, has_media, plain_text, unescape
 from referee.banks.question import Skipped
 
-_TAGS = (
-    "a|b|i|u|s|p|q|em|strong|span|font|div|sup|sub|code|pre|tt|li|h[1-6]|td|small|big|mark"
-    "|center|kbd|strike|abbr|del|ins|cite|blockquote|samp|var"
+_OPENING = re.compile(rf"<({PAIRED_TAGS})(?:\s[^<>]*+)?>", re.IGNORECASE)
+_CLOSING = re.compile(rf"</({PAIRED_TAGS})>", re.IGNORECASE)
+_BREAK = re.compile(
+    r"(?:[^\s\"'(`]|[.:?!] )<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w|^<p>\w", re.IGNORECASE
 )
-_OPENING = re.compile(rf"<({_TAGS})(?:\s[^<>]*+)?>", re.IGNORECASE)
-_CLOSING = re.compile(rf"</({_TAGS})>", re.IGNORECASE)
-_BREAK = re.compile(r"[^\s\"'(`]<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w|^<p>\w", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^<>]*+>")
 _ABOUT_HTML = re.compile(r"\b(x?html5?|markup|xml|css|jsx|xss|bold|italics?)\b|^web\b", re.I)
 _MAY_BE_ABOUT_HTML = re.compile(
     r"\b(tags?|dom|entit(y|ies)|escap(e|ed|ing))\b|\b(does|is) [\"'`]?(&\w+;|<)", re.IGNORECASE
 )
-_TAG_IN_CODE = re.compile(r"`<\w|\([\"']<\w")
+_QUOTED_TAG = re.compile(r"`<\w|\([\"']<\w|\b[Tt]he <br ?/?> (tag|element)")
 _ESCAPED_TAG = re.compile(r"&lt;/?\w[^&]{0,200}+&gt;")
-_SOUND = re.compile(r"\[sound:[^\[\]]*+\]")
+_SOUND = re.compile(r"\[(?:sound|anki:play):[^\[\]]*+\]")
 _ABOUT_A_SOUND = re.compile(r"\b(this|listen|hear|heard)\b", re.IGNORECASE)
 
 
@@ -47,7 +45,8 @@ def readable(entry: Entry) -> Found:
             return text
         return text if re.fullmatch(r"&#?\w+;", text) else unescape(text)
 
-    answers = tuple(map(cleaned, entry.answers))
+    # The back of an Anki card may repeat its front, above this rule.
+    answers = tuple(cleaned(answer.split("<hr id=answer>")[-1]) for answer in entry.answers)
     choices = tuple(map(cleaned, entry.choices))
     if len(set(choices)) < len(set(entry.choices)):  # their markup is all that tells them apart
         if entry.markup == "html":
@@ -67,7 +66,7 @@ def _quotes_html(entry: Entry) -> bool:
     if text.startswith(("<p", "<div")) or "&lt;" in text:
         return False
     words = f"{entry.domain} {plain_text(text)}"
-    return bool(_ABOUT_HTML.search(words) or _TAG_IN_CODE.search(text))
+    return bool(_ABOUT_HTML.search(words) or _QUOTED_TAG.search(text))
 
 
 def has_tags(text: str) -> bool:

@@ -29,6 +29,8 @@ _TEXT_KEYS = (
     "label",
 )
 _RIGHT_KEYS = ("correct", "iscorrect", "right", "isright", "isanswer")
+# Our own keys for the answer, where a record marks each choice right or wrong.
+_MARKED_POSITIONS, _MARKED_NAMES = "right choice indices", "right responses text"
 _MARKS_ONE = re.compile("correct|solution|^right|^good|^(key|index|true)$")
 
 
@@ -45,10 +47,7 @@ class Record(NamedTuple):
 def find_records(data: object, mapped: Mapped, source: object) -> list[Record]:
     """Whatever stands where a question should, however the file wraps and groups it."""
     asked = {name_key(name) for name in mapped.get("question", ())}
-    try:
-        found = _walk(Record(data, "", ""), asked, depth=0, listed=False)
-    except RecursionError:
-        raise too_deep(source) from None
+    found = _walk(Record(data, "", ""), asked, source, depth=0, listed=False)
     if mapped:
         keys = {key for record in found if isinstance(record.value, dict) for key in record.value}
         known = set(map(name_key, keys))
@@ -62,19 +61,21 @@ def too_deep(source: object) -> BadInput:
     return BadInput(f"{source} is nested too deeply; keep its questions in one list.")
 
 
-def _walk(record: Record, asked: set[str], depth: int, listed: bool) -> list[Record]:
+def _walk(
+    record: Record, asked: set[str], source: object, depth: int, listed: bool
+) -> list[Record]:
     if depth > MAX_DEPTH:
-        raise RecursionError
+        raise too_deep(source)
     node = record.value
     if isinstance(node, dict) and _is_question(node, asked):
         return [record]
     found: list[Record] = []
     if isinstance(node, list):
         for item in node:
-            found += _walk(record._replace(value=item), asked, depth + 1, listed=True)
+            found += _walk(record._replace(value=item), asked, source, depth + 1, listed=True)
     elif isinstance(node, dict):
         for group in _groups(record):
-            found += _walk(group, asked, depth + 1, listed=False)
+            found += _walk(group, asked, source, depth + 1, listed=False)
     # A list's item that holds no question is kept, to be reported.
     return found or ([record] if listed else [])
 
@@ -118,6 +119,9 @@ class Records:
             return Skipped(where, f"it has over {MAX_COLUMNS} keys")
         try:
             pairs = dict(pair for item in record.value.items() for pair in _flat(*item))
+            marked = pairs.keys() & {_MARKED_POSITIONS, _MARKED_NAMES}
+            if marked and not self._mapped:  # "correct" may then be what to say to the winner
+                pairs = {k: v for k, v in pairs.items() if k in marked or usual(k)[0] != "correct"}
             numbered = _name_the_solution(pairs, record.value)
             layout = self._layout(tuple(pairs))
         except Unclear as error:
@@ -184,7 +188,8 @@ def _flat(key: str, value: Any) -> Iterator[tuple[str, Value]]:
     """A key's value as one or more columns."""
     role = usual(key)[0]
     offers = role in ("list", "choices", "answer")
-    if offers and isinstance(value, list) and any(isinstance(item, dict) for item in value):
+    tables = [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    if tables and (offers or (role in ("", "bare") and any(map(_is_right, tables)))):
         yield from _offered([(_text(item), _is_right(item)) for item in value])
     elif isinstance(value, dict) and value and (offers or role == "correct"):
         yield from _keyed(key, value, role)
@@ -202,9 +207,10 @@ def _keyed(key: str, table: dict[str, Any], role: str) -> Iterator[tuple[str, Va
             yield f"option {usual(name)[2]}", _text(value)
     elif role == "correct" and all(fold(_text(v)) in ("true", "false") for v in table.values()):
         right = [name for name, value in table.items() if fold(_text(value)) == "true"]
-        yield "correct answer", [name.removesuffix("_correct") for name in right]
-    else:
-        yield key, _text(table)
+        yield _MARKED_NAMES, [name.removesuffix("_correct") for name in right]
+    else:  # {"text": ["Paris", "Rome"], "label": ["A", "B"]}
+        texts = table.get("text")
+        yield key, list(map(_text, texts)) if isinstance(texts, list) else _text(table)
 
 
 def _offered(choices: list[tuple[str, bool]]) -> Iterator[tuple[str, Value]]:
@@ -215,7 +221,7 @@ def _offered(choices: list[tuple[str, bool]]) -> Iterator[tuple[str, Value]]:
     ]
     yield "choices", [text for text, _ in choices]
     if letters:
-        yield "correct index", letters
+        yield _MARKED_POSITIONS, letters
 
 
 def _is_right(choice: object) -> bool:

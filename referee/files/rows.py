@@ -17,6 +17,10 @@ class Row(NamedTuple):
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    def filled(self) -> tuple[int, ...]:
+        """The columns that hold something."""
+        return tuple(column for column, cell in enumerate(self.cells) if cell)
+
 
 class Sheet(NamedTuple):
     name: str  # empty for a text file

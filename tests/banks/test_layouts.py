@@ -92,6 +92,8 @@ def test_ankis_header_lines(tmp_path, named, mark):
     [
         ("What does <p> do?", "What does <p> do?"),
         ("Is <b>bold</b> valid HTML?", "Is <b>bold</b> valid HTML?"),
+        ("The <br /> tag does what?", "The <br /> tag does what?"),
+        ("Solve: <br> 2x = 4", "Solve: 2x = 4"),
         ("Is a<b when b>a?", "Is a<b when b>a?"),
         ("<i>So</i> is x<y and y>0?", "So is x<y and y>0?"),
         ("Who made <i>The Great Escape</i>?", "Who made The Great Escape?"),
@@ -182,3 +184,85 @@ def test_an_anki_card_may_begin_with_a_hash(tmp_path):
 def test_a_solution_in_quotes_is_a_text_a_letter_or_an_explanation(tmp_path, solution, right):
     text = f'[{{"question": "Which?", "answers": ["3", "4"], "solution": {solution}}}]'
     assert answers(bank_of(tmp_path / "b.json", text)) == [right]
+
+
+def test_a_templates_header_typed_out_in_short(tmp_path):
+    header = "Question,Answer 1,Answer 2,Answer 3,Answer 4,Time limit,Correct answer\n"
+    assert answers(bank_of(tmp_path / "k.csv", header + "1+1?,4,3,2,1,20,3\n")) == ["2"]
+
+
+def test_a_question_that_was_typed_over_the_header_is_listed(tmp_path):
+    header = KAHOOT.replace("Question - max 120 characters", "Capital of Chad?")
+    bank = bank_of(tmp_path / "k.csv", header + "1,Capital of Peru?,Quito,Lima,Cusco,Sucre,20,2\n")
+    assert (answers(bank), reasons(bank)) == (["Lima"], "line 1: it is typed over the header")
+
+
+def test_a_templates_unused_row_may_hold_a_type_and_a_time(tmp_path):
+    rows = "Reddest?,Multiple Choice,Sky,Rose,Grass,,,2,30,\n,Multiple Choice,,,,,,,30,\n"
+    bank = bank_of(tmp_path / "q.csv", QUIZIZZ + rows)
+    assert (answers(bank), bank.skipped) == (["Rose"], [])
+
+
+def test_two_answer_numbers_that_a_spreadsheet_took_for_a_decimal(tmp_path):
+    bank = bank_of(tmp_path / "k.csv", KAHOOT + "1,Which are red?,Blood,Sky,Ruby,Snow,20,1.3\n")
+    assert answers(bank) == ["Blood + Ruby"]
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        (
+            "fox|a red wild dog|ch1\nowl|a bird of night|ch1\nelk|a very large deer|ch2",
+            "a red wild dog",
+        ),
+        ("1066|Hastings|history\n1415|Agincourt|history\n1815|Waterloo|history", "Hastings"),
+        ("1|uno|numbers\n2|dos|numbers\n3|tres|numbers", "uno"),
+        ("1|Hund|der\n2|Katze|die\n3|Tisch|der", "der"),
+        ("Art|Monet was French|True\nMaps|Peru is in Asia|False\nZoo|A bat can fly|True", "True"),
+        (
+            "Maps|The capital of Peru|Lima\nMaps|The capital of Cuba|Havana\nArt|He cut his ear|Gogh",
+            "Lima",
+        ),
+    ],
+)
+def test_three_bare_columns_end_in_a_tag_or_begin_with_a_label(tmp_path, text, right):
+    assert answers(bank_of(tmp_path / "deck.txt", text.replace("|", "\t")))[0] == right
+
+
+def test_no_header_and_both_a_number_and_a_category_before_each_question(tmp_path):
+    text = "1,Maps,Capital of Peru?,Quito,Lima,B\n2,Maps,Capital of Norway?,Oslo,Bern,A\n"
+    assert answers(bank_of(tmp_path / "b.csv", text)) == ["Lima", "Oslo"]
+
+
+@pytest.mark.parametrize("words", ["Front,Back", "Question,Answer"])
+def test_choices_that_look_like_headers_are_no_header(tmp_path, words):
+    text = f"Which is second?,{words},B\nCapital of Peru?,Quito,Lima,B\nIce is?,Cold,Hot,A\n"
+    assert answers(bank_of(tmp_path / "b.csv", text)) == [words.split(",")[1], "Lima", "Cold"]
+
+
+def test_a_header_may_itself_ask_something(tmp_path):
+    text = "Question,Answer,Checked?\nThe capital of Peru,Lima,?\nThe capital of Cuba,Havana,?\n"
+    assert answers(bank_of(tmp_path / "b.csv", text)) == ["Lima", "Havana"]
+
+
+def test_in_a_jeopardy_archive_the_answer_is_what_is_read_out(tmp_path):
+    text = "daily_double_value,category,answer,question\n0,Maps,The capital of Peru,Lima\n"
+    assert bank_of(tmp_path / "b.csv", text).questions[0][:2] == ("The capital of Peru", ("Lima",))
+
+
+def test_an_anki_card_whose_back_repeats_its_front(tmp_path):
+    text = "#html:true\nchat [anki:play:q:0]\tchat<hr id=answer>cat\n"
+    assert bank_of(tmp_path / "deck.txt", text).questions[0][:2] == ("chat", ("cat",))
+
+
+@pytest.mark.parametrize(
+    ("cell", "choices"),
+    [
+        ("Salt &amp; pepper;Caf&eacute;", ("Salt & pepper", "Café")),
+        ("R&D;Sales", ("R&D", "Sales")),
+        ("Quito<br>Lima", ("Quito", "Lima")),
+    ],
+)
+def test_html_in_a_cell_of_choices(tmp_path, cell, choices):
+    bank = bank_of(tmp_path / "b.csv", f"question,options,answer\nWhich?,{cell},A\n")
+    assert bank.questions[0][1:3] == (choices[:1], choices)

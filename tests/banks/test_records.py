@@ -39,11 +39,19 @@ def test_open_trivia_db_is_decoded_once(tmp_path: Path, encode: Callable[[str], 
         {"question": "Pick?", "options": {"b": "y", "a": "x"}, "correct": "a"},
         {"question": "Pick?", "choices": {"x": True, "y": False}},
         {"text": "Pick?", "answers": [{"text": "x", "isCorrect": True}, {"text": "y"}]},
+        {"question": "Pick?", "answers": ["x", "y"], "answer": 0},
+        {
+            "question": "Pick?",
+            "choices": {"text": ["x", "y"], "label": ["A", "B"]},
+            "answerKey": "A",
+        },
+        {"q": "Pick?", "a": [{"option": "x", "correct": True}, {"option": "y"}], "correct": "Yes!"},
         {"question": {"text": "Pick?"}, "correctAnswer": "x", "incorrectAnswers": ["y"]},
         {
             "question": "Pick?",
             "answers": {"answer_a": "x", "answer_b": "y", "answer_c": None},
             "correct_answers": {"answer_a_correct": "true", "answer_b_correct": "false"},
+            "correct_answer": None,
         },
     ],
 )
@@ -120,3 +128,9 @@ def test_toml(tmp_path: Path) -> None:
         Question("Who?", ("Me", "I"), (), "Us", None),
     ]
     assert reasons(bank).startswith("line 11: its key 'teir'")
+
+
+@pytest.mark.parametrize(("code", "shown"), [("print(2**3)", "\nprint(2**3)"), ("PY-17", "")])
+def test_code_that_is_kept_beside_its_question_is_read_with_it(tmp_path, code, shown):
+    text = json.dumps([{"question": "What is the output?", "code": code, "answer": "8"}])
+    assert bank_of(tmp_path / "b.json", text).questions[0].text == "What is the output?" + shown
