@@ -7,11 +7,13 @@ from referee.core.changes import applied
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput, RefereeError
 from referee.core.result import Result
+from referee.core.story import Timeline
+from referee.core.values import Table
 from referee.engine import running
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.spelling import spelled
 from referee.session import corrections
-from referee.session.format import Event
+from referee.session.format import Entry, Event
 from referee.session.history import BOOKKEEPING, History
 from referee.session.verification import differences
 
@@ -62,7 +64,13 @@ def _correction(catalog: Catalog, before: History, event: Event) -> Result:
     mode = event["inputs"]["mode"]
     if mode != "void":
         ruled, _ = _ruling(catalog, after, event["n"] if mode == "before" else target)
-    pairs = [(old, now[n]) for n, old in was.items() if n in now and old != now[n]]
+
+    def rerun(old: Event, state: Table, earlier: Timeline) -> Entry:
+        copies = before.state.get("data", {})
+        return running.replay(catalog.recorder_of(old), old, state, earlier, copies).entry
+
+    revised = [(old, now[n]) for n, old in was.items() if n in now and old != now[n]]
+    pairs = corrections.really_changed(corrections.place(before, target), revised, rerun)
     voided = [was[n] for n in event.get("voided", ()) if n in was]
     return Result(
         event["summary"],

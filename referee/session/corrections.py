@@ -103,11 +103,11 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
     if voided:
         more["voided"] = [event["n"] for event, _ in voided]
     entry = _correction(history, "amend", summary, target, state, **more)
-    return Correction(entry, target, state, _really_changed(at, revised, rerun), voided)
+    return Correction(entry, target, state, really_changed(at, revised, rerun), voided)
 
 
-def _really_changed(
-    at: Place, revised: list[tuple[Event, Entry]], rerun: Rerun
+def really_changed(
+    at: Place, revised: Sequence[tuple[Event, Entry]], rerun: Rerun
 ) -> list[tuple[Event, Entry]]:
     """Leave out an old event that differs only because today's release words it another way."""
     again = {old["n"]: new for old, new in revised}

@@ -50,4 +50,5 @@ def test_a_night_that_follows_another(calculator):
 def test_an_amend_does_not_list_old_events_that_are_only_worded_anew(calculator):
     shutil.copy(ROOT / "tests" / "formats" / "session-1.toml", calculator.file)
     assert calculator("amend 2 --before note Early")["changed"] == []
+    assert "What differs" not in calculator.text("why")
     assert calculator("verify")["disagreements"] == []
