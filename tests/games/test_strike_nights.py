@@ -184,6 +184,14 @@ def test_correcting_a_card_gives_the_amend_that_applies_it(table):
     assert table("strike card 'Reactor Operator hp=1'")["reminders"] == []
 
 
+def test_the_amend_is_quoted_for_the_users_own_shell(night, monkeypatch):
+    monkeypatch.setattr("referee.files.shell.current", lambda: "cmd")
+    night("strike resolve conscript 'Big $pender atk=2 hp=4'")
+    night("strike card 'Big $pender atk=3 hp=4'", "strike resolve conscript 'Big $pender'")
+    amend = night("strike card 'Big $pender atk=1'")["reminders"][1]
+    assert amend.endswith('strike card "Big $pender atk=1"')
+
+
 def test_the_amend_overrules_what_a_strike_was_told(table):
     table("strike resolve 'ranger hp=2' watchman", "strike resolve 'conscript 1' watchman")
     assert "Federal Ranger 1" not in units(table, "B")

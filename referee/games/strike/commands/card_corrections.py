@@ -1,7 +1,6 @@
 """`strike card`: describing or correcting a card, and the earlier strikes that this bears on."""
 
 import re
-import shlex
 
 from referee.core import values
 from referee.core.call import Call, RunMode
@@ -13,6 +12,7 @@ from referee.core.names import listed
 from referee.core.result import Result, changed
 from referee.core.story import Moment
 from referee.core.values import Table
+from referee.files import shell
 from referee.games.strike import cards, state
 from referee.games.strike.cards import Kind
 from referee.games.strike.commands.library import settled, shelve
@@ -144,7 +144,7 @@ def _outcome(call: Call, strike: Moment, before: Table) -> Table | None:
 
 def _one_word(text: str) -> str:
     """Double quotes suit every shell, unless the text holds what a shell reads inside them."""
-    return shlex.quote(text) if re.search(r'["$`\\!%]', text) else f'"{text}"'
+    return shell.quote(text) if re.search(r'["$`\\!%]', text) else f'"{text}"'
 
 
 COMMANDS = (
