@@ -126,6 +126,20 @@ def test_saving_fills_in_every_copy_of_a_card(night):
     assert path.read_text(encoding="utf-8").splitlines()[1:] == ["Clerk,1,4", "Clerk,1,4"]
 
 
+def test_saving_to_a_list_of_creatures_keeps_them_all(night):
+    path = saved("a.csv", "Name,Type,ATK,HP\nMole,Beast,2,3\nVole,Beast,1,\n")
+    night(f"strike load {path}", "strike card 'Vole hp=2'", "strike card 'Clerk atk=1 hp=4'")
+    night("strike card 'Axe atk=1' --gear", f"strike cards --save {path}")
+    assert read_cards(path).shelves == {
+        "card": {
+            "Mole": {"atk": 2, "hp": 3},
+            "Vole": {"atk": 1, "hp": 2},
+            "Clerk": {"atk": 1, "hp": 4},
+        },
+        "gear": {"Axe": {"atk": 1}},
+    }
+
+
 def sample(name):
     path = ROOT.parent / "shared" / "samples" / "hosts" / name
     if not path.exists():
@@ -170,7 +184,7 @@ def test_a_hosts_list_with_no_stats(night):
         ("a.csv", "Name,Attack (ATK),Health Points\nMole,2,3", {"atk": 2, "hp": 3}, ""),
         (
             "a.csv",
-            "Name,Type,ATK,HP\nMole,Beast,2,3\nAxe,Gear,1,\nBow,Weapon,1,",
+            "Name,Type,ATK,HP\nMole,Beast,2,3\nAxe,Gear,1,\nBow,Weapon,1,\nHeal,Event,0,0",
             {"atk": 2, "hp": 3},
             "'Beast'",
         ),

@@ -12,7 +12,7 @@ from referee.files import sheets
 from referee.files.rows import Row
 from referee.games.strike import cards
 from referee.games.strike.card_entries import FileKind, is_blank
-from referee.games.strike.card_files import KINDS, field_of, find_header, is_toml, read_cards
+from referee.games.strike.card_files import field_of, find_header, is_toml, kind_of, read_cards
 from referee.games.strike.state import OwnCards
 
 News = list[tuple[FileKind, str, Table]]
@@ -42,7 +42,7 @@ def merge(path: Path, own: OwnCards, encoding: str | None) -> Merged:
                 news.append((kind, name, lacking))
             if any(old.get(key, value) != value for key, value in stats.items()):
                 disputed.append(name)
-    merged, kept = _toml(text, news) if is_toml(path) else _rows(path, text, encoding, news)
+    merged, kept = _toml(text, news) if is_toml(path) else _rows(path, text, encoding, news, held)
     gained = [name for _, name, stats in news if len(stats) > kept.count(name)]
     return Merged(merged, len(gained), list(dict.fromkeys([*disputed, *kept])))
 
@@ -65,7 +65,7 @@ def _toml(text: str, news: News) -> tuple[str, list[str]]:
     for table, each in document.items():
         for entry in each:
             fields = {field_of(key): str(value) for key, value in entry.items()}
-            kind = KINDS[sheets.name_key(fields.get("kind", table)) or "card"]
+            kind = kind_of(fields.get("kind", table))
             entries[kind, folded(fields["name"])] = entry
     kept = []
     for kind, name, stats in news:
@@ -82,7 +82,9 @@ def _toml(text: str, news: News) -> tuple[str, list[str]]:
     return tomlkit.dumps(document), kept
 
 
-def _rows(path: Path, text: str, encoding: str | None, news: News) -> tuple[str, list[str]]:
+def _rows(
+    path: Path, text: str, encoding: str | None, news: News, held: OwnCards
+) -> tuple[str, list[str]]:
     """As `_toml`, for a sheet."""
     fresh = [Row(1, ["Name", "Kind", "ATK", "HP"])]
     read = sheets.read_sheets(path, encoding)[0].rows if text.strip() else fresh
@@ -99,20 +101,14 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> tuple[str,
             value = "yes" if value else "no"
         row[columns[field]] = str(value)
 
-    def identity(row: list[str]) -> tuple[str | None, str]:
-        kind = row[columns["kind"]] if "kind" in columns else ""
-        return KINDS.get(sheets.name_key(kind) or "card"), folded(row[columns["name"]])
-
-    copies: dict[tuple[str | None, str], list[list[str]]] = {}  # a list may give each copy a row
-    for row in rows[start + 1 :]:
-        copies.setdefault(identity(row), []).append(row)
+    copies, word_for_personnel = _rows_by_card(rows[start + 1 :], columns, held)
     kept = []
     for kind, name, stats in news:
         its_rows = copies.get((kind, folded(name)))
         if its_rows is None:
             rows.append(row := [""] * len(rows[0]))
             fill(row, "name", name)
-            fill(row, "kind", "personnel" if kind == "card" else kind)
+            fill(row, "kind", word_for_personnel if kind == "card" else kind)
             its_rows = [row]
         for field, value in stats.items():
             if field in columns and not is_blank(its_rows[0][columns[field]]):
@@ -124,3 +120,24 @@ def _rows(path: Path, text: str, encoding: str | None, news: News) -> tuple[str,
     separator = "\t" if path.suffix.lower() == ".tsv" else sheets.separator_of(text)
     csv.writer(written, delimiter=separator).writerows(rows)
     return "\ufeff" + written.getvalue(), kept  # the mark tells Excel that this is UTF-8
+
+
+def _rows_by_card(
+    rows: list[list[str]], columns: dict[str, int], held: OwnCards
+) -> tuple[dict[tuple[str | None, str], list[list[str]]], str]:
+    """Each card's rows, as a list may have one for each copy, and the file's word for Personnel.
+
+    Another game's creatures are read as Personnel only while no row says Personnel, so a new
+    card must be a creature too.
+    """
+    words = [row[columns["kind"]] if "kind" in columns else "" for row in rows]
+    says_personnel = any(word and kind_of(word) == "card" for word in words)
+    creatures = set() if says_personnel else set(map(folded, held["card"]))
+    found: dict[tuple[str | None, str], list[list[str]]] = {}
+    word_for_personnel = "personnel"
+    for row, word in zip(rows, words, strict=True):
+        kind, name = kind_of(word), folded(row[columns["name"]])
+        if kind is None and name in creatures:
+            kind, word_for_personnel = "card", word
+        found.setdefault((kind, name), []).append(row)
+    return found, word_for_personnel

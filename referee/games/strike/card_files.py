@@ -30,7 +30,7 @@ _COLUMNS: dict[str, tuple[str, ...]] = {
     "name": ("name", "card", "card name", "title"),
     "kind": ("kind", "type", "card type"),
     "atk": ("atk", "attack"),
-    "hp": ("hp", "health", "health points", "hit points", "hp/integrity"),
+    "hp": ("hp", "health", "hit points", "hp/integrity"),
     "hack": ("hack",),
     "traits": ("traits", "trait", "keywords", "keyword", "words"),
     "integrity": ("integrity",),
@@ -40,7 +40,7 @@ _COLUMNS: dict[str, tuple[str, ...]] = {
         for trait in cards.TRAITS
     },
 }
-_SECOND_CHOICES = {"power": "atk", "toughness": "hp"}
+_SECOND_CHOICES = {"power": "atk", "toughness": "hp", "healthpoints": "hp"}
 """Read only where the stat has no column of its own: beside ATK, Power is a card's cost."""
 FIELDS = {sheets.name_key(name): field for field, usual in _COLUMNS.items() for name in usual}
 _STATS = _COLUMNS.keys() - {"name", "kind"}
@@ -67,7 +67,7 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
     if not is_toml(path):
         entries = _with_foreign_personnel(list(entries), passed_over)
     for where, written_kind, fields in entries:
-        kind = KINDS.get(sheets.name_key(written_kind) or "card")
+        kind = kind_of(written_kind)
         # A deck list holds events and orders too; only a TOML file is ours alone.
         if kind is None and not is_toml(path):
             others[quoted(written_kind)] = None
@@ -81,7 +81,7 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
             name = cards.card_name(dict(fields).get("name", ""))
             stats = [(field, value) for field, value in fields if field != "name"]
             if earlier := places.get((kind, folded(name))):
-                if earlier[1] == stats:
+                if earlier[1] == stats and not is_toml(path):
                     continue  # a deck list may give each copy a row
                 raise BadInput(f"{name} is also at {earlier[0]}; keep one of them.")
             if kind != "facility":
@@ -106,20 +106,30 @@ def read_cards(path: Path, encoding: str | None = None) -> CardFile:
 
 def _with_foreign_personnel(entries: list[Entry], said: list[str]) -> Iterator[Entry]:
     """Another game's list calls them creatures or minions. Its events have no stats."""
-    kinds = [KINDS.get(sheets.name_key(kind) or "card") for _, kind, _ in entries]
-    has_personnel = "card" in kinds
-    # Among gear that is ours, a row with ATK alone is likelier a weapon.
-    stats_needed = 2 if any(kinds) else 1
-    foreign: dict[str, None] = {}
-    for (where, written, fields), kind in zip(entries, kinds, strict=True):
-        stats = sum(1 for field, value in fields if field in ("atk", "hp") and value)
-        if kind is None and stats >= stats_needed and not has_personnel:
-            foreign[quoted(written)] = None
-            written = "card"
-        yield where, written, fields
-    if foreign:
-        named = listed(list(foreign))
-        said.append(f"No row says Personnel, so those of kind {named} are read as Personnel.")
+    known = {kind_of(kind) for _, kind, _ in entries} - {None}
+    # Beside gear or Facilities, it takes both ATK and HP to tell a creature from a weapon.
+    foreign = {
+        kind
+        for _, kind, fields in entries
+        if "card" not in known and not kind_of(kind) and (not known or _fights(fields))
+    }
+    taken: dict[str, None] = {}
+    for where, kind, fields in entries:
+        if kind in foreign and any(value for field, value in fields if field in ("atk", "hp")):
+            taken[quoted(kind)], kind = None, "card"
+        yield where, kind, fields
+    if taken:
+        kinds = listed(list(taken))
+        said.append(f"No row says Personnel, so those of kind {kinds} are read as Personnel.")
+
+
+def _fights(fields: list[tuple[str, Any]]) -> bool:
+    stats = dict(fields)
+    return all(re.match("[1-9]", stats.get(field, "")) for field in ("atk", "hp"))
+
+
+def kind_of(written: str) -> FileKind | None:
+    return KINDS.get(sheets.name_key(written) or "card")
 
 
 def field_of(key: str) -> str | None:
@@ -169,7 +179,7 @@ def _columns(titles: list[str]) -> dict[str, int]:
             if field := names.get(sheets.name_key(title)):
                 columns.setdefault(field, column)
     for column, title in enumerate(titles):  # with a hint, as in "Attack (ATK)"
-        if (field := field_of(title.partition("(")[0])) in ("atk", "hp"):
+        if (field := FIELDS.get(sheets.name_key(title.partition("(")[0]))) in ("atk", "hp"):
             columns.setdefault(field, column)
     return columns
 
