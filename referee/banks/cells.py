@@ -14,9 +14,7 @@ from referee.files.sheets import name_key
 
 Value = str | list[str]
 
-_SEPARATORS = ("\n", r"\|", ";", ", ", ",", " / ", r"(?<=\S)<br ?/?>(?=\S)")  # tried in this order
 _ABOUT_A_PICTURE = re.compile(r"\b(?:this|these|here|shown|pictured?|image|photo|diagram)\b", re.I)
-_ABOUT_CODE = re.compile(r"\b(?:this|following|below|output|prints?|printed|result)\b", re.I)
 
 
 def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
@@ -34,8 +32,6 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
         return next(filter(None, read(field)), "")
 
     text = " ".join(filter(None, read("question")))
-    if _ABOUT_CODE.search(text) and re.search(r"[(=;\n]", first("code")):  # other codes are ids
-        text += "\n" + first("code")
     if first("picture") and _ABOUT_A_PICTURE.search(text):  # other pictures are decoration
         return Skipped(where, PICTURE)
     answers = tuple(filter(None, read("answer")))
@@ -66,9 +62,9 @@ def split_list(cell: str) -> list[str]:
         return items
     # The ";" that ends "&amp;" parts nothing.
     held = ENTITY.sub(lambda e: e[0][:-1] + "\0" if e[0] != unescape(e[0]) else e[0], cell)
-    for separator in _SEPARATORS:
-        if len(items := re.split(separator, held)) > 1:
-            return [item.strip().replace("\0", ";") for item in items]
+    for separator in ("\n", "|", ";", ", ", ",", " / "):
+        if separator in held:
+            return [item.strip().replace("\0", ";") for item in held.split(separator)]
     return [cell]
 
 

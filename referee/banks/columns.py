@@ -52,14 +52,15 @@ _USUAL = [
         ("tier", r"difficulty(?:level)?"),
         ("tier", r"level"),
         ("type", r"(?:question)?type|typinganswer"),
-        ("code", r"code(?:snippet|block)?|snippet"),
         ("picture", r"(?:question)?(?:image|picture|img)(?:link|url)?"),
     )
 ]
+# In the show's own words, the clue that is read out is the "answer".
+_JEOPARDY = re.compile(r"\bdailydoublevalue (?:\w* ){0,4}answer question\b")
 
 
 class Layout(NamedTuple):
-    fields: dict[str, list[int]]  # FIELDS, "type", "code" and "picture", each with its columns
+    fields: dict[str, list[int]]  # FIELDS, "type" and "picture", each with its columns
     names: Sequence[str]
     labels: tuple[str, ...]
     by_position: bool  # the answer's column is called something like "correct index"
@@ -125,7 +126,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         role, rank, label = usual(name)
         if role and number not in taken:
             roles.setdefault(role, []).append(_Column(rank, label, number))
-    for field in ("question", "domain", "tier", "type", "code", "picture"):
+    for field in ("question", "domain", "tier", "type", "picture"):
         if field not in fields:
             fields[field] = _best(roles.get(field, []), names, field)
     fields.setdefault("wrong", _in_order(roles.get("wrong", [])))
@@ -135,7 +136,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         )
     if "answer" not in fields:
         fields["answer"] = _answer(roles, names, fields["choices"], bool(fields["wrong"]))
-    if not mapped and "dailydoublevalue" in map(name_key, names):  # Jeopardy's clue is an "answer"
+    if not mapped and _JEOPARDY.search(" ".join(map(name_key, names))):
         fields["question"], fields["answer"] = fields["answer"], fields["question"]
     used = {column for columns in fields.values() for column in columns}
     return Layout(
@@ -185,24 +186,31 @@ def _in_order(columns: list[_Column]) -> list[int]:
 def _choices(roles: dict[str, list[_Column]], names: Sequence[str], answered: bool) -> list[int]:
     for role in ("choices", "numbered"):
         if len(roles.get(role, [])) > 1:
-            columns = _in_order(roles[role])
-            first = usual(names[columns[0]])[2]
-            # "Answer 2, Answer 3" with no "Answer 1" leaves their part unknown.
-            if first not in ("", "0", "1", "01", "a"):
-                raise Unclear(
-                    f"the choices start at {names[columns[0]]!r}; name all of them with "
-                    "--columns choices=…, or the wrong ones with wrong=…"
-                )
-            return columns
+            return _whole_run(_in_order(roles[role]), names)
     for run in ("abcdefghij", "0123456789", "123456789"):
         bare = [c for c in roles.get("bare", []) if c.label in run]
         if {run[0], run[1]} <= {c.label for c in bare}:
             return _in_order(bare)
     if lists := roles.get("list") or roles.get("choices"):
         return _in_order(lists)
-    if answered or "correct" in roles or "index" in roles or "answer" in map(name_key, names):
+    if answered or "correct" in roles or "index" in roles:
         return [c.number for c in roles.get("answer", []) if name_key(names[c.number]) == "answers"]
     return []
+
+
+def _whole_run(columns: list[int], names: Sequence[str]) -> list[int]:
+    """Between "Answer 1" and "Answer 3" stands answer 2, whatever has been typed over it."""
+    first, last = (usual(names[column])[2] or "0" for column in (columns[0], columns[-1]))
+    span = list(range(columns[0], columns[-1] + 1))
+    labelled = int(last, 36) - int(first, 36) + 1
+    has_gap = len(last) == 1 and min(labelled, len(span)) > len(columns)
+    # "Answer 2, Answer 3" with no "Answer 1" leaves their part unknown.
+    if first not in ("0", "1", "01", "a") or (has_gap and labelled != len(span)):
+        raise Unclear(
+            f"a choice's header is missing beside {names[columns[0]]!r}; name all the choices "
+            "with --columns choices=…, or the wrong ones with wrong=…"
+        )
+    return span if has_gap else columns
 
 
 def _answer(

@@ -65,18 +65,21 @@ def _asking(cells: list[str]) -> int:
 def _has_tags(first: list[str], second: list[str], third: list[str], *more: list[str]) -> bool:
     """Whether three columns are a card's front, its back and one of a few tags."""
     tags = set(map(fold, third))
-    if more or _asking(second) or len(third) < 3 or tags <= {"true", "false", "yes", "no"}:
+    # Two words, such as Fact and Myth, are answers.
+    are_verdicts = tags <= {"true", "t"} or (len(tags) == 2 and "".join(tags).isalpha())
+    if more or _asking(second) or len(third) < 3 or are_verdicts:
         return False
-    is_few = len(tags) <= min(len(set(first)), (len(third) + 1) // 2)
-    return len(tags) == 1 or (is_few and not re.fullmatch(r"\D?[01]\W?", first[0]))
+    # A category would repeat, and a question's number or code has digits.
+    fronts = {cell for cell in first if not re.search("[0-9]", cell)}
+    return len(tags) == 1 or (len(fronts) > 0.8 * len(first) and 2 * len(tags) <= len(third) + 1)
 
 
 def _labels(columns: list[list[str]]) -> int:
     """How many columns stand before the question, holding its number or its category."""
     asks, count = list(map(_asking, columns)), len(columns[0])
-    if len(columns) > 3 and not any(asks[:2]) and 2 * asks[2] > count:
-        return 2
     sentences = [sum(len(cell.split()) > 2 for cell in column) for column in columns[:3]]
+    if len(columns) > 3 and not any(asks[:2] + sentences[:2]) and 2 * asks[2] > count:
+        return 2
     worded = sentences[1] > max(sentences[0], sentences[2], count // 2)
     numbered = all(re.fullmatch(r"[Qq#]?[0-9]+[.)]?", cell) for cell in columns[0])
     return 1 if numbered or asks[1] > asks[0] or (not asks[0] and worded) else 0

@@ -9,7 +9,7 @@ from itertools import count
 GAP = "_____"
 PAIRED_TAGS = (
     "a|b|i|u|s|p|q|em|strong|span|font|div|sup|sub|code|pre|tt|li|h[1-6]|td|small|big|mark"
-    "|center|kbd|strike|abbr|del|ins|cite|blockquote|samp|var|ruby"
+    "|center|kbd|strike|abbr|del|ins|cite|blockquote|samp|var"
 )
 
 # A "<" that opens no tag or comment, as in "is a<b?". The parser would swallow what follows it.
@@ -22,14 +22,22 @@ _MEDIA = re.compile(
     r"|<a\s[^<>]*\.(?:jpe?g|png|gif|svg|webp|mp3|wav|ogg|mp4|wmv|mov)\b",
     re.IGNORECASE,
 )
-_BREAKS = re.compile("br|p|div|li|t[rdh]|pre|h[r1-5]|rt")
+_BREAKS = re.compile("br|p|div|li|t[rdh]|pre|h[r1-5]")
 # These stand in for the white space of code while the rest is collapsed.
 _KEPT_SPACE, _KEPT_BREAK = "\ue000", "\ue001"
-_CODE = re.compile("<pre|<code|monospace|courier|white-space: ?pre(?!-)", re.IGNORECASE)
-_FORMATTING = re.compile(rf"{PAIRED_TAGS}|{_BREAKS.pattern}|[ou]l|table|tbody|style|script|o:p")
-_STYLED_SCRIPT = re.compile(r"vertical-align: ?(su[bp])")
-_DEEPEST = 4  # how many superscripts, subscripts and underlinings may be open at once
+_CODE = re.compile("<pre|<code|monospace|courier", re.IGNORECASE)
+_FORMATTING = re.compile(rf"{PAIRED_TAGS}|{_BREAKS.pattern}|[ou]l|table|tbody|style|script|wbr|o:p")
+_DEEPEST_SCRIPT = 4
 _NUMERALS = {"a": "abcdefghij", "i": ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")}
+# Markup that means more than its text: a gap to fill in, a tag on show, a script made by a style.
+_REWRITTEN = (
+    (re.compile(r"<u>(?:\s|&nbsp;){2,}+</u>"), GAP),
+    (re.compile(r"<code><(?!br)(?=\w+></code>)"), "<code>&lt;"),
+    (
+        re.compile(r"(?<!<su[bp]>)(<span [^<>]{0,500}align: ?(su[bp])[^<>]*+>)([^<\s]{1,9})(?=<)"),
+        r"\1<\2>\3</\2>",
+    ),
+)
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -43,10 +51,11 @@ def unescape(text: str) -> str:
 
 
 def plain_text(markup: str) -> str:
+    for pattern, meaning in _REWRITTEN:
+        markup = pattern.sub(meaning, markup)
     # Entities pass through the parser untouched, since it would decode half-written ones too.
     markup = markup.replace("&", "&amp;")
     markup = _LESS_THAN.sub("&lt;", markup)
-    markup = re.sub(r"<code><(?=\w+></code>)", "<code>&lt;", markup)  # a tag that is being shown
     # A browser takes "<![anything]>" for a comment, where some Pythons raise an AssertionError.
     markup = markup.replace("<![", "<! [")
     parser = _TextParser(has_code=bool(_CODE.search(markup)))
@@ -58,10 +67,8 @@ def plain_text(markup: str) -> str:
     return re.sub(f" ?{_KEPT_BREAK} ?", "\n", text).replace(_KEPT_SPACE, " ").strip("\n")
 
 
-def _in_plain_words(tag: str, inner: str) -> str:
-    """What a superscript, a subscript or an underlining means. Ten cubed must not read as 103."""
-    if tag == "u":
-        return GAP if unescape(inner).isspace() and len(inner) > 1 else inner
+def _raised_or_lowered(tag: str, inner: str) -> str:
+    """Or ten cubed would read as 103."""
     inner = inner.strip()
     if tag == "sup" and inner in ("", "st", "nd", "rd", "th", "er", "ème", "®", "™", "°"):
         return inner
@@ -86,20 +93,21 @@ class _TextParser(HTMLParser):
         self._hidden = False
         self._items: Iterator[object] | None = None  # inside a numbered list
         self._code: dict[str, int] = {}  # the tags that hold code, and how many of each are open
-        self._open: list[tuple[str, str, int]] = []  # a tag, what it means, and its first piece
+        self._scripts: list[int] = []  # where each open <sup> or <sub> began among the pieces
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._hidden = tag in ("style", "script")
         style = dict(attrs).get("style") or ""
         if self._code.keys() & {"pre", "code"} and not (attrs or _FORMATTING.fullmatch(tag)):
             self.handle_data(self.get_starttag_text() or "")  # the code's own, as <stdio.h> is
-        if tag in ("pre", "code") or tag in self._code or _CODE.search(style):
+        if tag in ("pre", "code"):
+            self._code[tag] = 1
+        elif tag in self._code or _CODE.search(style):  # an editor pastes a <div> for each line
             self._code[tag] = self._code.get(tag, 0) + 1
         if tag in ("ol", "ul"):
             self._items = _numerals(dict(attrs).get("type") or "") if tag == "ol" else None
-        means = script[1] if (script := _STYLED_SCRIPT.search(style)) else tag
-        if means in ("sup", "sub", "u") and len(self._open) < _DEEPEST:
-            self._open.append((tag, means, len(self.pieces)))
+        if tag in ("sup", "sub") and len(self._scripts) < _DEEPEST_SCRIPT:
+            self._scripts.append(len(self.pieces))
         elif _BREAKS.fullmatch(tag):
             keeps_lines = self._code or (tag == "br" and self._has_code)
             self.pieces.append(_KEPT_BREAK if keeps_lines else " ")
@@ -110,9 +118,9 @@ class _TextParser(HTMLParser):
         self._hidden = False
         if (depth := self._code.pop(tag, 0)) > 1:
             self._code[tag] = depth - 1
-        if self._open and (tag == self._open[-1][0] or tag in ("sup", "sub")):
-            _, means, start = self._open.pop()
-            self.pieces[start:] = [_in_plain_words(means, "".join(self.pieces[start:]))]
+        if tag in ("sup", "sub") and self._scripts:
+            start = self._scripts.pop()
+            self.pieces[start:] = [_raised_or_lowered(tag, "".join(self.pieces[start:]))]
         elif _BREAKS.fullmatch(tag) and not self._code:
             self.pieces.append(_KEPT_BREAK if tag == "pre" else " ")
 

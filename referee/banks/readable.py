@@ -11,17 +11,16 @@ from referee.banks.question import Skipped
 
 _OPENING = re.compile(rf"<({PAIRED_TAGS})(?:\s[^<>]*+)?>", re.IGNORECASE)
 _CLOSING = re.compile(rf"</({PAIRED_TAGS})>", re.IGNORECASE)
-_BREAK = re.compile(
-    r"(?:[^\s\"'(`]|[.:?!] )<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w|^<p>\w", re.IGNORECASE
-)
+_BREAK = re.compile(r"[^\s\"'(`]<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w|^<p>\w", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^<>]*+>")
 _ABOUT_HTML = re.compile(r"\b(x?html5?|markup|xml|css|jsx|xss|bold|italics?)\b|^web\b", re.I)
 _MAY_BE_ABOUT_HTML = re.compile(
     r"\b(tags?|dom|entit(y|ies)|escap(e|ed|ing))\b|\b(does|is) [\"'`]?(&\w+;|<)", re.IGNORECASE
 )
-_QUOTED_TAG = re.compile(r"`<\w|\([\"']<\w|\b[Tt]he <br ?/?> (tag|element)")
+_QUOTED_TAG = re.compile(r"`<\w|\([\"']<\w|<br ?/?> [\w ]{0,40}\b(tag|element)\b")
 _ESCAPED_TAG = re.compile(r"&lt;/?\w[^&]{0,200}+&gt;")
 _SOUND = re.compile(r"\[(?:sound|anki:play):[^\[\]]*+\]")
+_FRONT = re.compile(r"\A.*<hr id=answer>(?=[^\[])", re.DOTALL)  # as an Anki card's back repeats it
 _ABOUT_A_SOUND = re.compile(r"\b(this|listen|hear|heard)\b", re.IGNORECASE)
 
 
@@ -45,8 +44,7 @@ def readable(entry: Entry) -> Found:
             return text
         return text if re.fullmatch(r"&#?\w+;", text) else unescape(text)
 
-    # The back of an Anki card may repeat its front, above this rule.
-    answers = tuple(cleaned(answer.split("<hr id=answer>")[-1]) for answer in entry.answers)
+    answers = tuple(cleaned(_FRONT.sub("", answer)) for answer in entry.answers)
     choices = tuple(map(cleaned, entry.choices))
     if len(set(choices)) < len(set(entry.choices)):  # their markup is all that tells them apart
         if entry.markup == "html":

@@ -29,8 +29,6 @@ _TEXT_KEYS = (
     "label",
 )
 _RIGHT_KEYS = ("correct", "iscorrect", "right", "isright", "isanswer")
-# Our own keys for the answer, where a record marks each choice right or wrong.
-_MARKED_POSITIONS, _MARKED_NAMES = "right choice indices", "right responses text"
 _MARKS_ONE = re.compile("correct|solution|^right|^good|^(key|index|true)$")
 
 
@@ -117,12 +115,11 @@ class Records:
             return Skipped(where, "it has no named question and answer")
         if len(record.value) > MAX_COLUMNS:
             return Skipped(where, f"it has over {MAX_COLUMNS} keys")
+        is_told = bool(self._mapped.keys() & {"answer", "wrong"})
+        table = record.value if is_told else _with_usual_keys(record.value)
+        pairs = dict(pair for item in table.items() for pair in _flat(*item))
+        numbered = not is_told and _name_the_solution(pairs, table)
         try:
-            pairs = dict(pair for item in record.value.items() for pair in _flat(*item))
-            marked = pairs.keys() & {_MARKED_POSITIONS, _MARKED_NAMES}
-            if marked and not self._mapped:  # "correct" may then be what to say to the winner
-                pairs = {k: v for k, v in pairs.items() if k in marked or usual(k)[0] != "correct"}
-            numbered = _name_the_solution(pairs, record.value)
             layout = self._layout(tuple(pairs))
         except Unclear as error:
             return Skipped(where, str(error))
@@ -132,7 +129,7 @@ class Records:
         found = make_entry(where, layout, list(pairs.values()))
         if not isinstance(found, Entry):
             return found
-        unread = (name_key(layout.names[column]) for column in layout.unread)
+        unread = [] if is_told else [name_key(layout.names[column]) for column in layout.unread]
         if len(found.answers) > 1 and not found.choices and any(map(_MARKS_ONE.search, unread)):
             return Skipped(where, f"{EVERY_CHOICE}; name it with --columns answer=…")
         return found._replace(
@@ -151,6 +148,18 @@ class Records:
             }
             self._layouts[keys] = lay_out(keys, mapped)
         return self._layouts[keys]
+
+
+def _with_usual_keys(table: dict[str, Any]) -> dict[str, Any]:
+    """Three known shapes have a key that would be misread. One that is renamed "" is not read."""
+    renamed = {}
+    if isinstance(table.get("correct_answers"), dict):  # QuizAPI also has an older key
+        renamed = {"correct_answer": ""}
+    elif isinstance(table.get("a"), list) and any(map(_is_right, table["a"])):
+        renamed = {"a": "choices", "correct": ""}  # SlickQuiz praises the player in "correct"
+    elif isinstance(table.get("answers"), list) and isinstance(table.get("answer"), Numeral):
+        renamed = {"answer": "correct answer"}
+    return {renamed.get(key, key): value for key, value in table.items()}
 
 
 def _name_the_solution(pairs: dict[str, Value], written: dict[str, Any]) -> bool:
@@ -188,8 +197,7 @@ def _flat(key: str, value: Any) -> Iterator[tuple[str, Value]]:
     """A key's value as one or more columns."""
     role = usual(key)[0]
     offers = role in ("list", "choices", "answer")
-    tables = [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-    if tables and (offers or (role in ("", "bare") and any(map(_is_right, tables)))):
+    if offers and isinstance(value, list) and any(isinstance(item, dict) for item in value):
         yield from _offered([(_text(item), _is_right(item)) for item in value])
     elif isinstance(value, dict) and value and (offers or role == "correct"):
         yield from _keyed(key, value, role)
@@ -207,7 +215,7 @@ def _keyed(key: str, table: dict[str, Any], role: str) -> Iterator[tuple[str, Va
             yield f"option {usual(name)[2]}", _text(value)
     elif role == "correct" and all(fold(_text(v)) in ("true", "false") for v in table.values()):
         right = [name for name, value in table.items() if fold(_text(value)) == "true"]
-        yield _MARKED_NAMES, [name.removesuffix("_correct") for name in right]
+        yield "correct answer", [name.removesuffix("_correct") for name in right]
     else:  # {"text": ["Paris", "Rome"], "label": ["A", "B"]}
         texts = table.get("text")
         yield key, list(map(_text, texts)) if isinstance(texts, list) else _text(table)
@@ -221,7 +229,7 @@ def _offered(choices: list[tuple[str, bool]]) -> Iterator[tuple[str, Value]]:
     ]
     yield "choices", [text for text, _ in choices]
     if letters:
-        yield _MARKED_POSITIONS, letters
+        yield "correct index", letters
 
 
 def _is_right(choice: object) -> bool:

@@ -33,7 +33,8 @@ def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found
     if mapped.keys() <= {"domain", "tier"}:
         for index, row in enumerate(top):
             below = templates.without_instructions(rows[index + 1 :])
-            if layout := templates.layout_of(row, below, mapped):
+            is_repeated = row.cells in [above.cells for above in top[:index]]
+            if not is_repeated and (layout := templates.layout_of(row, below, mapped)):
                 return _entries(rows[:index] + below, layout, row)
     fault = None
     for row, under in zip(top, [*rows[1:], None], strict=False):
@@ -87,9 +88,8 @@ def _without_header(
 
 def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Found]:
     question, answer = (layout.fields[field][0] for field in ("question", "answer"))
-    asked = [question, answer, *layout.fields["choices"]]
     headings = set() if header else headless.headings(rows, question, answer)
-    if header and header.cell(question).endswith("?") and not usual(header.cell(question))[0]:
+    if header and layout.counts_from and header.cell(question).endswith("?"):
         yield Skipped(f"line {header.line}", "it is typed over the header")
     for row in rows:
         where = f"line {row.line}"
@@ -104,9 +104,15 @@ def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Fo
             yield Skipped(where, "it looks like a row of totals")
         elif header and headless.overflows(row, len(layout.names), question):
             yield Skipped(where, headless.SPLIT_WRONGLY)
-        # An unused row holds only what it came with, such as its number and its time limit.
-        elif any(map(row.cell, asked)) or not any(map(str.isdigit, row.cells)):
+        elif not _is_unused(row, layout):
             yield make_entry(where, layout, row.cells)
+
+
+def _is_unused(row: Row, layout: Layout) -> bool:
+    """A row that holds only what it came with: its number, its time limit or its type."""
+    held = [column for column in row.filled() if column not in layout.fields["type"]]
+    asked = {*layout.fields["question"], *layout.fields["choices"]}
+    return all(row.cells[column].isdigit() and column not in asked for column in held)
 
 
 def _no_header(sheet: Sheet, mapped: Mapped, source: object) -> str:

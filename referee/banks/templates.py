@@ -14,7 +14,7 @@ _ANSWER = ("correctanswer", "correct index")
 # Each template: a pattern for the headers that tell it from a host's own sheet, and its columns.
 _TEMPLATES: dict[str, tuple[str, tuple[_Column, ...]]] = {
     "Kahoot and Blooket": (
-        r"\b(timelimitsec|questionmax|answer[0-9](max| timelimit)|correctanswers(only|choose))",
+        r"\b(timelimitsec|questionmax|answer[0-9]max|correctanswers(only|choose))",
         (("question(?!no)", "question"), ("answer", "option"), ("timelimit", ""), _ANSWER),
     ),
     "Quizizz": (
@@ -31,6 +31,7 @@ _TEMPLATES: dict[str, tuple[str, tuple[_Column, ...]]] = {
 }
 _CHOICE_COUNTS = (4, 5, 3, 2, 6)  # the likeliest first
 _LEADING_COLUMNS = (0, 1, 2)
+_EXTRA_CHOICES = ("answer5", "answer6", "option6")  # only their own headers prove them
 
 
 def layout_of(header: Row, below: Sequence[Row], mapped: Mapped) -> Layout | None:
@@ -48,7 +49,8 @@ def layout_of(header: Row, below: Sequence[Row], mapped: Mapped) -> Layout | Non
     if not all(layout.fields[field] for field in ("question", "choices", "answer")):
         return None
     # A sheet that looks like a template, but spells out its answers, is a host's own.
-    given = [answer for row in below if (answer := row.cell(layout.fields["answer"][0]))]
+    column = layout.fields["answer"][0]
+    given = [row.cell(column) for row in below if row.cell(column) not in ("", header.cell(column))]
     numbers = [answer for answer in given if re.fullmatch(r"[0-6](\W+[0-6])*\W?", answer)]
     if 4 * len(numbers) < 3 * len(given):
         return None
@@ -56,20 +58,27 @@ def layout_of(header: Row, below: Sequence[Row], mapped: Mapped) -> Layout | Non
 
 
 def _by_shape(header: list[str], keys: list[str], columns: Sequence[_Column]) -> list[str] | None:
-    """Our name for each column. A header may be typed over, but not stand in another's place."""
+    """Our name for each column. A header may be typed over, but not moved or put in."""
 
     def in_place(shape: dict[int, _Column]) -> list[int]:
         return [n for n, key in enumerate(keys) if n in shape and re.match(shape[n][0], key)]
 
     best = max(_shapes(columns), key=lambda shape: len(in_place(shape)))
     found = in_place(best)
-    for number in (best.keys() & range(len(keys))).difference(found):
-        is_the_templates = any(re.match(start, keys[number]) for start, _ in columns)
-        if is_the_templates or usual(header[number])[0] not in ("", "bare"):
+    others = {n: key for n, key in enumerate(keys) if n not in found}
+    for number in best.keys() & others:
+        start = best[number][0]
+        is_anothers = any(re.match(each, keys[number]) for each, _ in columns)
+        has_moved = any(re.match(start, key) and usual(header[n])[0] for n, key in others.items())
+        is_known = usual(header[number])[0] not in ("", "bare")
+        if is_anothers or has_moved or is_known:
             return None
     if len(found) < 2 or max(number for number in best if best[number][1]) > len(keys):
         return None
-    names = dict(enumerate(header)) | {number: name for number, (_, name) in best.items()}
+    names = dict(enumerate(header))
+    for number, (start, name) in best.items():
+        is_added = others.get(number) and start in _EXTRA_CHOICES
+        names[number] = "" if is_added else name
     return list(names.values())
 
 

@@ -1,5 +1,7 @@
 """Quiz sites' templates, sheets with no header, and Anki's exports."""
 
+from itertools import combinations
+
 import pytest
 
 from referee.banks.question import TwoReadings
@@ -30,11 +32,44 @@ def test_a_template_whose_header_was_typed_over(tmp_path):
     assert (answers(bank), len(bank.questions[0].choices)) == (["Lima"], 4)
 
 
-@pytest.mark.parametrize("order", [(7, 6, 5, 4, 3, 2, 1, 0), (0, 1, 8, 2, 3, 4, 5, 6, 7)])
-def test_a_template_whose_columns_were_moved_or_added_to(tmp_path, order):
-    rows = (KAHOOT.strip() + ",Remarks", "1,Half of 4?,2,3,1,4,20,1,checked")
-    text = "\n".join(",".join(row.split(",")[n] for n in order) for row in rows)
-    assert bank_of(tmp_path / "k.csv", text).questions[0][1:3] == (("2",), ("2", "3", "1", "4"))
+@pytest.mark.parametrize("added_at", range(9))
+def test_a_template_that_was_both_typed_over_and_added_to(tmp_path, added_at):
+    header = KAHOOT.strip().replace("Answer 2 - max 75 characters", "Oslo").split(",")
+    row = ["1", "Capital of Peru?", "Quito", "Cusco", "Lima", "Sucre", "20", "3"]
+    header.insert(added_at, "Remarks")
+    row.insert(added_at, "checked")
+    text = f"{','.join(header)}\n{','.join(row)}"
+    try:
+        read = bank_of(tmp_path / "k.csv", text).questions[0]
+    except BadInput as refusal:
+        assert "--columns" in str(refusal)
+    else:
+        assert read[:3] == ("Capital of Peru?", ("Lima",), ("Quito", "Cusco", "Lima", "Sucre"))
+
+
+TEMPLATES = [
+    (KAHOOT, "1,Half of 4?,2,3,1,4,20,1"),
+    (QUIZIZZ, "Half of 4?,Multiple Choice,2,3,1,4,,1,30,"),
+]
+
+
+def rearranged(header, row):
+    """A template with a column of remarks put in at each place, then with each two swapped."""
+    columns = list(zip(header.split("\n")[0].split(","), row.split(","), strict=True))
+    for at in range(len(columns) + 1):
+        yield [*columns[:at], ("Remarks", "checked"), *columns[at:]]
+    for one, other in combinations(range(len(columns)), 2):
+        swapped = list(columns)
+        swapped[one], swapped[other] = columns[other], columns[one]
+        yield swapped
+
+
+@pytest.mark.parametrize(("header", "row"), TEMPLATES)
+def test_a_template_whose_columns_were_moved_or_added_to(tmp_path, header, row):
+    for columns in rearranged(header, row):
+        text = "\n".join(map(",".join, zip(*columns, strict=True)))
+        read = bank_of(tmp_path / "k.csv", text).questions[0]
+        assert read[:3] == ("Half of 4?", ("2",), ("2", "3", "1", "4")), text
 
 
 def test_a_templates_zero_is_a_slip_and_moves_no_other_answer(tmp_path):
@@ -42,6 +77,13 @@ def test_a_templates_zero_is_a_slip_and_moves_no_other_answer(tmp_path):
     bank = bank_of(tmp_path / "k.csv", KAHOOT + rows)
     assert answers(bank) == ["Lima"]
     assert "counting from 1" in reasons(bank)
+
+
+@pytest.mark.parametrize("answer", ["2", "B"])
+def test_two_templates_pasted_one_under_the_other(tmp_path, answer):
+    first, second = f"1,Red is,Cold,Warm,,,20,{answer}\n", f"1,Ice is,Dry,Cold,,,20,{answer}\n"
+    bank = bank_of(tmp_path / "k.csv", KAHOOT + first + KAHOOT + second + KAHOOT)
+    assert answers(bank) == ["Warm", "Cold"]
 
 
 def test_a_templates_instructions_are_no_question(tmp_path):
@@ -93,7 +135,7 @@ def test_ankis_header_lines(tmp_path, named, mark):
         ("What does <p> do?", "What does <p> do?"),
         ("Is <b>bold</b> valid HTML?", "Is <b>bold</b> valid HTML?"),
         ("The <br /> tag does what?", "The <br /> tag does what?"),
-        ("Solve: <br> 2x = 4", "Solve: 2x = 4"),
+        ("True or false: <br> needs a closing tag.", "True or false: <br> needs a closing tag."),
         ("Is a<b when b>a?", "Is a<b when b>a?"),
         ("<i>So</i> is x<y and y>0?", "So is x<y and y>0?"),
         ("Who made <i>The Great Escape</i>?", "Who made The Great Escape?"),
@@ -186,11 +228,6 @@ def test_a_solution_in_quotes_is_a_text_a_letter_or_an_explanation(tmp_path, sol
     assert answers(bank_of(tmp_path / "b.json", text)) == [right]
 
 
-def test_a_templates_header_typed_out_in_short(tmp_path):
-    header = "Question,Answer 1,Answer 2,Answer 3,Answer 4,Time limit,Correct answer\n"
-    assert answers(bank_of(tmp_path / "k.csv", header + "1+1?,4,3,2,1,20,3\n")) == ["2"]
-
-
 def test_a_question_that_was_typed_over_the_header_is_listed(tmp_path):
     header = KAHOOT.replace("Question - max 120 characters", "Capital of Chad?")
     bank = bank_of(tmp_path / "k.csv", header + "1,Capital of Peru?,Quito,Lima,Cusco,Sucre,20,2\n")
@@ -217,6 +254,11 @@ def test_two_answer_numbers_that_a_spreadsheet_took_for_a_decimal(tmp_path):
         ),
         ("1066|Hastings|history\n1415|Agincourt|history\n1815|Waterloo|history", "Hastings"),
         ("1|uno|numbers\n2|dos|numbers\n3|tres|numbers", "uno"),
+        ("11|Hund|der\n12|Katze|die\n13|Tisch|der\n14|Maus|die", "der"),
+        (
+            "R1|He wrote Emma|Nobody\nR1|She wrote Emma|Austen\nR2|She wrote Persuasion|Austen",
+            "Nobody",
+        ),
         ("1|Hund|der\n2|Katze|die\n3|Tisch|der", "der"),
         ("Art|Monet was French|True\nMaps|Peru is in Asia|False\nZoo|A bat can fly|True", "True"),
         (
@@ -260,9 +302,14 @@ def test_an_anki_card_whose_back_repeats_its_front(tmp_path):
     [
         ("Salt &amp; pepper;Caf&eacute;", ("Salt & pepper", "Café")),
         ("R&D;Sales", ("R&D", "Sales")),
-        ("Quito<br>Lima", ("Quito", "Lima")),
     ],
 )
 def test_html_in_a_cell_of_choices(tmp_path, cell, choices):
     bank = bank_of(tmp_path / "b.csv", f"question,options,answer\nWhich?,{cell},A\n")
     assert bank.questions[0][1:3] == (choices[:1], choices)
+
+
+def test_columns_may_name_the_solution_that_needs_no_naming(tmp_path):
+    text = '[{"question": "Which?", "answers": ["Quito", "Lima"], "solution": 1}]'
+    flags = {"columns": "answer=solution,choices=answers", "answers_from": 0}
+    assert answers(bank_of(tmp_path / "b.json", text, **flags)) == ["Lima"]

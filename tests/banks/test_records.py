@@ -128,9 +128,3 @@ def test_toml(tmp_path: Path) -> None:
         Question("Who?", ("Me", "I"), (), "Us", None),
     ]
     assert reasons(bank).startswith("line 11: its key 'teir'")
-
-
-@pytest.mark.parametrize(("code", "shown"), [("print(2**3)", "\nprint(2**3)"), ("PY-17", "")])
-def test_code_that_is_kept_beside_its_question_is_read_with_it(tmp_path, code, shown):
-    text = json.dumps([{"question": "What is the output?", "code": code, "answer": "8"}])
-    assert bank_of(tmp_path / "b.json", text).questions[0].text == "What is the output?" + shown

@@ -149,3 +149,9 @@ def test_anki_export(tmp_path: Path) -> None:
     bank = bank_of(tmp_path / "deck.txt", text)
     assert bank.questions == [Question("Capital of Peru?", ("Lima",), (), "Maps", None)]
     assert "line 6" in reasons(bank)
+
+
+@pytest.mark.parametrize("header", ["Option A,Oslo,Option C", "Choice 1,,Choice 3"])
+def test_a_choice_whose_header_was_typed_over_keeps_its_place(csv: Path, header: str) -> None:
+    bank = bank_of(csv, f"Question,{header},Answer\nCapital of Peru?,Lima,Quito,Sucre,A")
+    assert bank.questions == [PERU]
