@@ -187,6 +187,11 @@ def _choices(roles: dict[str, list[_Column]], names: Sequence[str], answered: bo
     for role in ("choices", "numbered"):
         if len(roles.get(role, [])) > 1:
             return _whole_run(_in_order(roles[role]), names)
+    # A lone "Answer 2" may be a second right answer. Any other has lost the choices beside it.
+    lone = [c for c in roles.get("numbered", []) if c.label not in ("2", "b")]
+    others = roles.keys() & {"wrong", "list", "bare"}
+    if lone and not answered and roles.keys() & {"correct", "index"} and not others:
+        raise _missing_header(names[lone[0].number])
     for run in ("abcdefghij", "0123456789", "123456789"):
         bare = [c for c in roles.get("bare", []) if c.label in run]
         if {run[0], run[1]} <= {c.label for c in bare}:
@@ -206,11 +211,15 @@ def _whole_run(columns: list[int], names: Sequence[str]) -> list[int]:
     has_gap = len(last) == 1 and min(labelled, len(span)) > len(columns)
     # "Answer 2, Answer 3" with no "Answer 1" leaves their part unknown.
     if first not in ("0", "1", "01", "a") or (has_gap and labelled != len(span)):
-        raise Unclear(
-            f"a choice's header is missing beside {names[columns[0]]!r}; name all the choices "
-            "with --columns choices=…, or the wrong ones with wrong=…"
-        )
+        raise _missing_header(names[columns[0]])
     return span if has_gap else columns
+
+
+def _missing_header(beside: str) -> Unclear:
+    return Unclear(
+        f"a choice's header is missing beside {beside!r}; name all the choices "
+        "with --columns choices=…, or the wrong ones with wrong=…"
+    )
 
 
 def _answer(

@@ -104,6 +104,7 @@ def test_column_letters_beside_lettered_headers(csv: Path) -> None:
         ("Lima,Capital of Peru?", None, "question=2,answer=1"),
         ("Question,Notes\nWhy?,Ask Monday", None, "correct answer"),
         ("Question,Answer 1,Answer 2\nWhich?,x,y", None, "correct answer"),
+        ("Correct,Saw,Answer 1,Question\n1,x,y,Which?", None, "missing beside 'Answer 1'"),
         ("Question,Answer,Answer\nWhich?,x,y", None, "could both be"),
         ("Question,Answer,Correct\nWhich?,x,yes\nWhich?,y,no", None, "could both be"),
         ("Question,Eins,Zwei,Answer\nWhich?,x,y,B", None, "no choices were found"),
