@@ -104,7 +104,7 @@ def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Fo
             yield Skipped(where, "it looks like a row of totals")
         elif header and headless.overflows(row, len(layout.names), question):
             yield Skipped(where, headless.SPLIT_WRONGLY)
-        elif not _is_unused(row, layout):
+        elif row.cell(question) or not _is_unused(row, layout):
             yield make_entry(where, layout, row.cells)
 
 
