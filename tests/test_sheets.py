@@ -99,6 +99,12 @@ def test_text_limits(tmp_path: Path, text: str, limit: str) -> None:
         read_rows(text_file(tmp_path, text))
 
 
+def test_a_row_past_the_limit_is_not_tried_again_without_its_quotes(tmp_path: Path) -> None:
+    text = "a\t" * 150 + '"two\nlines"' + "\ta" * 150
+    with pytest.raises(BadInput, match="200 columns"):
+        read_rows(text_file(tmp_path, text, "t.tsv"))
+
+
 def test_workbook_values_read_as_shown(tmp_path: Path) -> None:
     book = openpyxl.Workbook()
     book.active.append([])

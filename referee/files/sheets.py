@@ -65,11 +65,14 @@ def text_rows(text: str, path: Path, separator: str | None = None) -> list[Row]:
     separator = separator or separator_of(text)
     try:
         return _split(text, path, separator, '"')
-    except BadInput:
+    except csv.Error as error:
         if separator != "\t":
-            raise
+            raise BadInput(str(error)) from None
     # Tab-separated text is mostly written with no quoting, so a cell may just open with a quote.
-    return _split(text, path, separator, None)
+    try:
+        return _split(text, path, separator, None)
+    except csv.Error as error:
+        raise BadInput(str(error)) from None
 
 
 def separator_of(text: str) -> str:
@@ -111,5 +114,5 @@ def _split(text: str, path: Path, separator: str, quote: str | None) -> list[Row
             else "a quotation mark is not closed at the end of its cell. "
             'Put the whole cell in quotes and double those inside it ("").'
         )
-        raise BadInput(f"{path}, line {line}: {fault}") from None
+        raise csv.Error(f"{path}, line {line}: {fault}") from None
     return rows
