@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from referee.banks.entry import Entry, Found, quoted
 from referee.banks.question import Skipped
@@ -10,11 +11,11 @@ OPTION = re.compile(r"\(?([A-Za-z])(?:\)|\.(?![A-Za-z]\.))\s*(.*)")
 ANSWER = re.compile(r"(?:correct )?answer\s*[:：]\s*(.*)", re.IGNORECASE)
 
 
+@dataclass
 class _Draft:
-    def __init__(self, line: int) -> None:
-        self.where = f"line {line}"
-        self.text: list[str] = []
-        self.options: dict[str, str] = {}
+    line: int
+    text: list[str] = field(default_factory=list)
+    options: dict[str, str] = field(default_factory=dict)
 
     def takes(self, letter: str) -> bool:
         """Options run upwards from A, so a question may begin "C. elegans"."""
@@ -22,7 +23,7 @@ class _Draft:
 
     def unanswered(self) -> Skipped:
         lacking = "ANSWER line" if self.options else "lettered options"
-        return Skipped(self.where, f"it has no {lacking}")
+        return Skipped(f"line {self.line}", f"it has no {lacking}")
 
 
 def read(text: str) -> Iterator[Found]:
@@ -47,7 +48,7 @@ def read(text: str) -> Iterator[Found]:
 
 
 def _answered(draft: _Draft, answer: str) -> Found:
-    where, options = draft.where, draft.options
+    where, options = f"line {draft.line}", draft.options
     if len(options) < 2:
         return Skipped(where, "it needs a question and two or more options, lettered from A")
     letters = re.findall(r"\w+", answer.upper())

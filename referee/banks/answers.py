@@ -106,8 +106,11 @@ def _spelled_out(answers: Sequence[str], choices: Sequence[str]) -> list[int]:
 
     numbers: list[int | None] = []
     for answer in answers:
-        parts = [answer] if find(answer) is not None else filter(None, split_list(answer))
-        numbers += map(find, parts)
+        whole = find(answer)
+        if whole is not None:
+            numbers.append(whole)
+        else:
+            numbers.extend(find(part) for part in split_list(answer) if part)
     return [] if None in numbers else [number for number in numbers if number is not None]
 
 

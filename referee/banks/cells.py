@@ -53,7 +53,17 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
     if layout.by_position and answers:
         return Skipped(where, "its answer is a position, but it has no choices")
     unread = [values[column] for column in layout.unread if column < len(values)]
-    return entry._replace(unread=sum(len(v) if isinstance(v, list) else bool(v) for v in unread))
+    return entry._replace(unread=_count_values(unread))
+
+
+def _count_values(values: Sequence[Value]) -> int:
+    count = 0
+    for value in values:
+        if isinstance(value, list):
+            count += len(value)
+        elif value:
+            count += 1
+    return count
 
 
 def split_list(cell: str) -> list[str]:

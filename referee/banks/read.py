@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.banks import aiken, anki, gift, json_file, spreadsheet, toml_file
+from referee.banks import anki
 from referee.banks.collect import collect
 from referee.banks.columns import Mapped, parse_columns
 from referee.banks.entry import Found
@@ -80,21 +80,38 @@ def _format_of(path: Path, encoding: str | None) -> str:
 
 
 def _entries(path: Path, format: str, encoding: str | None, mapped: Mapped) -> Iterator[Found]:
-    if mapped and format in ("gift", "aiken", "xml"):
+    if format in ("csv", "tsv", "xlsx", "ods"):
+        return _sheet_entries(path, format, encoding, mapped)
+    if mapped and format not in ("toml", "json"):
         raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "xml":
-        from referee.banks import moodle_xml  # slow to import
+        from referee.banks import moodle_xml
 
         return moodle_xml.read(path)
-    text = "" if format in ("xlsx", "ods") else read_text(path, encoding)
+    text = _unfenced(read_text(path, encoding))
     if format == "toml":
-        return toml_file.read(_unfenced(text), mapped, path)
+        from referee.banks import toml_file
+
+        return toml_file.read(text, mapped, path)
     if format == "json":
-        return json_file.read(_unfenced(text), mapped, path)
+        from referee.banks import json_file
+
+        return json_file.read(text, mapped, path)
     if format == "gift":
-        return gift.read(_unfenced(text))
-    if format == "aiken":
-        return aiken.read(_unfenced(text))
+        from referee.banks import gift
+
+        return gift.read(text)
+    from referee.banks import aiken
+
+    return aiken.read(text)
+
+
+def _sheet_entries(
+    path: Path, format: str, encoding: str | None, mapped: Mapped
+) -> Iterator[Found]:
+    from referee.banks import spreadsheet
+
+    text = read_text(path, encoding) if format in ("csv", "tsv") else ""
     if not anki.settings_of(text):
         sheets = read_sheets(path, encoding, format)
     elif mapped:

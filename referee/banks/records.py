@@ -129,8 +129,9 @@ class Records:
         found = make_entry(where, layout, list(pairs.values()))
         if not isinstance(found, Entry):
             return found
-        unread = [] if is_told else [name_key(layout.names[column]) for column in layout.unread]
-        if len(found.answers) > 1 and not found.choices and any(map(_MARKS_ONE.search, unread)):
+        unread = (name_key(layout.names[column]) for column in layout.unread)
+        accepts_several = len(found.answers) > 1 and not found.choices
+        if accepts_several and not is_told and any(map(_MARKS_ONE.search, unread)):
             return Skipped(where, f"{EVERY_CHOICE}; name it with --columns answer=…")
         return found._replace(
             domain=found.domain or record.domain,

@@ -32,9 +32,11 @@ def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found
     rows, top = sheet.rows, sheet.rows[:HEADER_ROWS]
     if mapped.keys() <= {"domain", "tier"}:
         for index, row in enumerate(top):
+            template = templates.template_of(row)
+            if not template or any(above.cells == row.cells for above in top[:index]):
+                continue
             below = templates.without_instructions(rows[index + 1 :])
-            is_repeated = row.cells in [above.cells for above in top[:index]]
-            if not is_repeated and (layout := templates.layout_of(row, below, mapped)):
+            if layout := templates.layout_of(template, row, below, mapped):
                 return _entries(rows[:index] + below, layout, row)
     fault = None
     for row, under in zip(top, [*rows[1:], None], strict=False):

@@ -54,10 +54,11 @@ TEMPLATES = [
 
 
 def rearranged(header, row):
-    """A template with a column of remarks put in at each place, then with each two swapped."""
+    """A template with a column of remarks put in at each place, reversed, or with two swapped."""
     columns = list(zip(header.split("\n")[0].split(","), row.split(","), strict=True))
     for at in range(len(columns) + 1):
         yield [*columns[:at], ("Remarks", "checked"), *columns[at:]]
+    yield columns[::-1]
     for one, other in combinations(range(len(columns)), 2):
         swapped = list(columns)
         swapped[one], swapped[other] = columns[other], columns[one]
