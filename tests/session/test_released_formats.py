@@ -52,3 +52,20 @@ def test_an_amend_does_not_list_old_events_that_are_only_worded_anew(calculator)
     assert calculator("amend 2 --before note Early")["changed"] == []
     assert "What differs" not in calculator.text("why")
     assert calculator("verify")["disagreements"] == []
+
+
+def test_a_full_night_of_all_four_games_from_1_1_0(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1-full-night.toml", calculator.file)
+    found = calculator("status")
+    assert found["situation"]["names"] == {"attackers": "Foxes", "defenders": "Geese"}
+    assert pick(found["situation"], "round", "attackers", "defenders") == (3, 110, 90)
+    assert pick(found["strike"]["players"]["Ann"], "heat", "hack") == (350, 2)
+    assert found["quiz"]["players"]["Bob"]["bp"] == 6
+    assert found["hex"]["money"] == {"red": 40, "blue": 170}
+    assert [each["text"] for each in calculator("actions")["actions"]] == [
+        "Call back before paying"
+    ]
+    assert calculator("verify")["disagreements"] == []
+    assert calculator("amend 2 --before note Early")["changed"] == []
+    assert "We named the director" in calculator.text("report --format md")
+    assert calculator("next")["house"] == {"quiz.miss_hp": 1, "quiz.turn_bp": 1}
