@@ -9,7 +9,7 @@ from referee.core.display import Paragraph, Style, without_asides
 from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit
 from referee.files.map_svg import svg
 from referee.report import map_text
-from referee.terminal.layout import Layout
+from referee.terminal.drawing.layout import Layout
 
 TANK = MapUnit("red", "tank", 7, 3, "overwatch", "SE")
 ORDER = MapBuilding("factory", "ordered")

@@ -11,7 +11,8 @@ from referee.engine.spelling import words_of
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.files import shell
 from referee.session.finding import find_session
-from referee.terminal import grammar, output
+from referee.terminal import grammar
+from referee.terminal.drawing import output
 
 _SCREENS = ("play", "watch", "serve")
 
@@ -46,7 +47,7 @@ def _perform(request: Request, commitment: _Commitment) -> Done:
     with output.progress() as progress:
         front_end = FrontEnd(CATALOG, output.on_terminal(), progress, commitment.make)
         if session and front_end.interactive and records(request, session):
-            from referee.engine.shared_walk import SharedWalk
+            from referee.live.shared_walk import SharedWalk
 
             with SharedWalk(front_end, session, request) as walk:
                 return _to_the_end(walk)
@@ -57,7 +58,7 @@ def _to_the_end(walk: Walkthrough) -> Done:
     step = walk.step()
     if isinstance(step, Done):
         return step
-    from referee.terminal import prompts  # questionary is slow to import
+    from referee.terminal.input import prompts  # questionary is slow to import
 
     return prompts.walk_through(walk, step)
 

@@ -18,7 +18,7 @@ def play(night: SessionCall) -> Result:
     """Run the night from one screen, a key at a time. `referee` alone does the same."""
     if not night.mode.prompting:
         raise BadInput("`play` needs a terminal; elsewhere, use the commands in `referee --help`.")
-    from referee.terminal.guided import open_table
+    from referee.terminal.table.guided import open_table
 
     session = open_table(night.catalog, night.options)
     return Result(f"Everything is saved in {session.path}" if session else "Nothing was recorded.")

@@ -15,8 +15,8 @@ from referee.core.errors import BadInput
 from referee.engine.requests import FrontEnd, Request, SessionCall
 from referee.engine.walkthrough import carry_out
 from referee.session.finding import session_path
-from referee.terminal import output
-from referee.terminal.qr_codes import qr_code
+from referee.terminal.drawing import output
+from referee.terminal.drawing.qr_codes import qr_code
 from referee.web.server import Server
 
 _POLL_SECONDS = 0.2

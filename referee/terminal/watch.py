@@ -10,15 +10,15 @@ from referee.commands.status import scoreboard
 from referee.core.display import Block, Heading, Paragraph, Style, seen_by, without_asides
 from referee.core.errors import EventsLost, RefereeError
 from referee.core.result import Result
-from referee.engine.access import access_of, seconds_left
 from referee.engine.checks import blaming
-from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import Catalog
-from referee.engine.scene import PublicScene, as_seen_by, scene_of
+from referee.live.access import access_of, seconds_left
+from referee.live.noticeboard import Noticeboard
+from referee.live.snapshot import PublicScene, as_seen_by, scene_of
 from referee.session.store import Session
-from referee.terminal import output
-from referee.terminal.layout import Layout
-from referee.terminal.viewport import Body, Viewport
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.drawing.viewport import Body, Viewport
 
 _POLL_SECONDS = 0.2
 

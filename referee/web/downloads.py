@@ -8,7 +8,7 @@ from referee.engine.requests import Request
 from referee.engine.walkthrough import carry_out
 from referee.files.map_svg import svg
 from referee.web.referee_page import map_of
-from referee.web.tables import FRONT_END, ServedTable
+from referee.web.served import FRONT_END, ServedTable
 
 _TYPES = {
     "report.html": "text/html",

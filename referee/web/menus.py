@@ -12,11 +12,11 @@ from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
 from referee.core.moves import Move
 from referee.engine.requests import AnyCommand, Options, Request, SessionCommand
 from referee.engine.settings import house_rules
-from referee.engine.shared_walk import SharedWalk
 from referee.engine.spelling import flags
 from referee.engine.walkthrough import Done, Walkthrough
+from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
-from referee.web.tables import FRONT_END, Standing
+from referee.web.served import FRONT_END, Standing
 
 ALWAYS = ("undo", "redo", "note", "amend", "log", "why", "rules")
 

@@ -10,13 +10,13 @@ from referee.core.errors import BadInput, Cancelled, NotAllowed, RefereeError, S
 from referee.core.fields import Prompt
 from referee.core.moves import Move
 from referee.core.names import folded
-from referee.engine import proposals
-from referee.engine.access import Draft, new_token, phone_of
 from referee.engine.requests import Options, Request
 from referee.engine.walkthrough import Walkthrough
+from referee.live import proposals
+from referee.live.access import Draft, new_token, phone_of
 from referee.session.store import Session
 from referee.web import menus
-from referee.web.tables import FRONT_END, ServedTable, Standing
+from referee.web.served import FRONT_END, ServedTable, Standing
 from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
 

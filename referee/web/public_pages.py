@@ -10,13 +10,13 @@ from markupsafe import Markup
 
 from referee.core.display import Block, QuestionCard, Scoreboard, SideScore
 from referee.core.hexmap import HexMap
-from referee.engine.access import Timer, joined_names
-from referee.engine.proposals import waiting_requests
-from referee.engine.scene import PublicScene, as_seen_by, prompt_for
+from referee.live.access import Timer, joined_names
+from referee.live.proposals import waiting_requests
+from referee.live.snapshot import PublicScene, as_seen_by, prompt_for
 from referee.web import menus
 from referee.web.player_taps import drafting
 from referee.web.rendering import render
-from referee.web.tables import ServedTable, Standing
+from referee.web.served import ServedTable, Standing
 
 
 class Board(NamedTuple):

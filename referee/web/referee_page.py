@@ -13,16 +13,16 @@ from referee.core.errors import BadInput, EventsLost
 from referee.core.fields import Prompt, Takes
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
-from referee.engine import proposals
-from referee.engine.access import requests_for_seats
-from referee.engine.noticeboard import Proposal
 from referee.engine.requests import AnyCommand
-from referee.engine.shared_walk import SharedWalk
+from referee.live import proposals
+from referee.live.access import requests_for_seats
+from referee.live.noticeboard import Proposal
+from referee.live.shared_walk import SharedWalk
 from referee.web import menus
 from referee.web.map_drawing import described
 from referee.web.public_pages import sorted_board, without_board
 from referee.web.rendering import render
-from referee.web.tables import Panel, ServedTable, Standing
+from referee.web.served import Panel, ServedTable, Standing
 
 _LOG_LINES = 8
 

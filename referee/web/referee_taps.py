@@ -10,14 +10,14 @@ from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Sta
 from referee.core.fields import Form, Prompt
 from referee.core.moves import Move
 from referee.core.result import Result
-from referee.engine import proposals
-from referee.engine.access import settle_request
 from referee.engine.requests import AnyCommand, Request
-from referee.engine.shared_walk import SharedWalk
 from referee.engine.walkthrough import Done
+from referee.live import proposals
+from referee.live.access import settle_request
+from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
 from referee.web import menus
-from referee.web.tables import FRONT_END, Panel, ServedTable, Standing
+from referee.web.served import FRONT_END, Panel, ServedTable, Standing
 from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
 _read_seconds = values.whole(0, 3600)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from referee.core import values
 from referee.core.display import shortened, visible
-from referee.engine.access import seconds_left
+from referee.live.access import seconds_left
 from referee.web import menus
 from referee.web.map_drawing import drawn_map
 from referee.web.taps import handle, move_handle

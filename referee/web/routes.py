@@ -15,11 +15,11 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from referee.core.errors import RefereeError, Stale
-from referee.engine.access import new_token
+from referee.live.access import new_token
 from referee.web import downloads, guard, player_taps, public_pages, referee_page, referee_taps
 from referee.web.rendering import render, script, stylesheet
+from referee.web.served import ServedTable
 from referee.web.streams import Feed, Streams, Viewer
-from referee.web.tables import ServedTable
 from referee.web.taps import BadForm, Tap
 
 _COOKIE = "phone"

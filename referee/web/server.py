@@ -14,7 +14,7 @@ import uvicorn
 from referee.core.errors import BadInput
 from referee.web import addresses, guard, rendering
 from referee.web.routes import Site
-from referee.web.tables import Links, ServedTable
+from referee.web.served import Links, ServedTable
 
 MOST_TABLES = 16
 _GC_THRESHOLD = 2000

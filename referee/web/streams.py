@@ -12,7 +12,7 @@ from markupsafe import Markup
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
-from referee.web.tables import ServedTable
+from referee.web.served import ServedTable
 
 HEARTBEAT_SECONDS = 5
 _STALLED_SECONDS = 30

@@ -9,12 +9,12 @@ import pytest
 from referee.commands.catalog import CATALOG
 from referee.core.display import QuestionCard
 from referee.core.errors import BadInput, Cancelled, Stale
-from referee.engine import proposals
-from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.scene import as_seen_by, scene_of
-from referee.engine.shared_walk import SharedWalk, open_walks
 from referee.files import disk
+from referee.live import proposals
+from referee.live.noticeboard import Noticeboard
+from referee.live.shared_walk import SharedWalk, open_walks
+from referee.live.snapshot import as_seen_by, scene_of
 from referee.session.store import Session
 
 FRONT_END = FrontEnd(CATALOG)

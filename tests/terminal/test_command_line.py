@@ -12,11 +12,13 @@ from referee.core.errors import BadInput
 from referee.core.fields import Field
 from referee.core.moves import Move
 from referee.engine.requests import FrontEnd
-from referee.engine.shared_walk import open_walks
 from referee.files import shell
+from referee.live.shared_walk import open_walks
 from referee.session.store import Session
-from referee.terminal import cli, output, prompts, rolls
+from referee.terminal import cli, rolls
 from referee.terminal.cli import CATALOG
+from referee.terminal.drawing import output
+from referee.terminal.input import prompts
 from tests.driving import PROGRAM, run
 from tests.nights import NIGHT
 

@@ -3,8 +3,8 @@
 from rich.console import Console
 
 from referee.core.fields import Option, Prompt, Takes
-from referee.terminal.layout import Layout
-from referee.terminal.menus import OTHER, Menu
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.input.menus import OTHER, Menu
 
 
 def menu(*options, takes=Takes.NAME, other=""):

@@ -9,7 +9,7 @@ import pytest
 from rich.console import Console
 from rich.text import Text
 
-from referee.terminal import output
+from referee.terminal.drawing import output
 from tests.driving import PROGRAM, not_on_windows, run
 
 

@@ -12,8 +12,8 @@ from referee.engine.requests import FrontEnd, Request
 from referee.engine.spelling import spelled
 from referee.engine.walkthrough import Walkthrough
 from referee.session.finding import find_session
-from referee.terminal import output
-from referee.terminal.prompts import Back, walk_through
+from referee.terminal.drawing import output
+from referee.terminal.input.prompts import Back, walk_through
 from tests.driving import run
 
 TYPED = (

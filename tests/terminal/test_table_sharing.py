@@ -10,11 +10,11 @@ import pytest
 
 from referee.commands.catalog import CATALOG
 from referee.core.display import QuestionCard
-from referee.engine import proposals
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.shared_walk import SharedWalk, open_walks
+from referee.live import proposals
+from referee.live.shared_walk import SharedWalk, open_walks
 from referee.session.store import Session
-from referee.terminal.qr_codes import qr_code
+from referee.terminal.drawing.qr_codes import qr_code
 from tests.screen import CTRL_C, DELETE, ESC, MENU, TAB, guided_table
 
 MATCH = ("quiz start Ann Bo --difficulty junior", "quiz unit Ann QA", "quiz unit Bo QA")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from referee.core.errors import BadInput
-from referee.terminal.typed_words import path, paths_beginning, split
+from referee.terminal.input.typed_words import path, paths_beginning, split
 from tests.driving import not_on_windows
 
 

@@ -3,7 +3,7 @@
 from referee.commands.catalog import CATALOG
 from referee.core.display import QuestionCard
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.shared_walk import SharedWalk
+from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
 from tests.screen import Screen
 

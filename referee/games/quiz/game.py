@@ -1,6 +1,6 @@
 from referee.core.command import Game
 from referee.core.sections import BANKS
-from referee.games.quiz import handover, report, view
+from referee.games.quiz import nights, report, view
 from referee.games.quiz.commands import adjustments, attacks, setup, turns, units
 from referee.games.quiz.roster import ROSTER
 from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, UnitClass
@@ -23,7 +23,7 @@ GAME = Game(
     chapter=report.chapter,
     record=report.record,
     roster=ROSTER,
-    hand_on=handover.hand_on,
+    hand_on=nights.hand_on,
     seat_moves=lambda state, rules, seat: (),  # a seat only answers what it is asked
     data={"classes": dict[str, UnitClass]},
 )

@@ -13,7 +13,7 @@ from referee.games.strike.commands import (
     shifts,
     strikes,
 )
-from referee.games.strike.handover import hand_on
+from referee.games.strike.nights import hand_on
 from referee.games.strike.roster import ROSTER
 from referee.games.strike.state import OWN_CARDS, STRIKE
 

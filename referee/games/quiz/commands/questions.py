@@ -12,7 +12,7 @@ from referee.core.fields import Field, Form, Option, stored
 from referee.core.names import counted, matches
 from referee.games.quiz import cards, keys
 from referee.games.quiz.cards import Asked, Card
-from referee.games.quiz.commands import offers, scene
+from referee.games.quiz.commands import intros, offers
 from referee.games.quiz.commands.drawing import DRAWN, OWN, PASSED, Deck
 from referee.games.quiz.fields import HEX_DOMAIN, HEX_TIER
 from referee.games.quiz.participants import Lineup
@@ -197,13 +197,13 @@ class Asker:
 
     def _so_far(self, question: Question) -> list[Block]:
         """Where the attack stands, with the answer to the question that was judged last."""
-        blocks = scene.opening(self.lineup, self.attack, question)
+        blocks = intros.opening(self.lineup, self.attack, question)
         for last in self.asked[-1:]:
             blocks += cards.revealed(last, self._drawn.get(last.slot))
         return blocks
 
     def _intro(self, question: Question, domain: str | None, card: Card | None) -> list[Block]:
-        blocks = self._so_far(question) + scene.stakes(self.lineup, self.attack, question, domain)
+        blocks = self._so_far(question) + intros.stakes(self.lineup, self.attack, question, domain)
         blocks += [Paragraph(warning, Style.WARNING) for warning in self.deck.warnings]
         if card:
             blocks += cards.unjudged(card)

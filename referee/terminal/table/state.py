@@ -10,16 +10,16 @@ from referee.core.moves import Move
 from referee.core.result import Result
 from referee.core.values import Table
 from referee.engine import running
-from referee.engine.access import stamp_of
 from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
-from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import Catalog, Options
 from referee.engine.walkthrough import Done
+from referee.live.access import stamp_of
+from referee.live.noticeboard import Noticeboard
 from referee.session.history import History
 from referee.session.store import Session
-from referee.terminal import output
-from referee.terminal.viewport import Viewport
+from referee.terminal.drawing import output
+from referee.terminal.drawing.viewport import Viewport
 
 
 class TableState:

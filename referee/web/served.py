@@ -11,7 +11,9 @@ from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.errors import BadInput, RefereeError
 from referee.core.fields import Prompt
-from referee.engine.access import (
+from referee.engine.requests import FrontEnd
+from referee.engine.walkthrough import Done
+from referee.live.access import (
     Access,
     AccessFile,
     Timer,
@@ -20,10 +22,8 @@ from referee.engine.access import (
     prompt_moment,
     seating,
 )
-from referee.engine.noticeboard import Noticeboard, Notices, Proposal
-from referee.engine.requests import FrontEnd
-from referee.engine.scene import Scene, scene_of
-from referee.engine.walkthrough import Done
+from referee.live.noticeboard import Noticeboard, Notices, Proposal
+from referee.live.snapshot import Scene, scene_of
 from referee.session.history import History
 from referee.session.store import Session
 

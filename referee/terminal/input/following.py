@@ -9,12 +9,12 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.errors import BadInput, EventsLost, Stale
 from referee.core.fields import Prompt
-from referee.engine import proposals
-from referee.engine.noticeboard import Proposal
-from referee.engine.shared_walk import SharedWalk
+from referee.live import proposals
+from referee.live.noticeboard import Proposal
+from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
-from referee.terminal import keyboard
-from referee.terminal.editor import Entered, Shortcut, Surroundings
+from referee.terminal.input import keyboard
+from referee.terminal.input.editor import Entered, Shortcut, Surroundings
 
 
 class MovedOn(Exception):

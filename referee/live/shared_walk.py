@@ -9,10 +9,10 @@ from referee.core.errors import Cancelled, RefereeError, Stale
 from referee.core.fields import Prompt
 from referee.core.result import Result
 from referee.core.values import Table
-from referee.engine.access import prompt_moment, timer_in_words
-from referee.engine.noticeboard import Noticeboard, Notices, OpenWalk, Proposal
 from referee.engine.requests import Catalog, FrontEnd, Options, Request
 from referee.engine.walkthrough import Done, Walkthrough
+from referee.live.access import prompt_moment, timer_in_words
+from referee.live.noticeboard import Noticeboard, Notices, OpenWalk, Proposal
 from referee.session.store import Session
 
 _REMEMBERED = 8

@@ -7,7 +7,7 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.fields import NO_KEY, Option, Prompt, Takes
 from referee.core.names import folded
-from referee.terminal.layout import Layout
+from referee.terminal.drawing.layout import Layout
 
 OTHER = object()
 """The value of the line that lets the referee type something that is not on the menu."""

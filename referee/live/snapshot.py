@@ -12,9 +12,9 @@ from referee.core.result import Result
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.checks import blaming
-from referee.engine.proposals import as_put_to_seat
 from referee.engine.requests import Catalog, FrontEnd, records
-from referee.engine.shared_walk import SharedWalk, open_walks
+from referee.live.proposals import as_put_to_seat
+from referee.live.shared_walk import SharedWalk, open_walks
 from referee.session.history import History
 from referee.session.store import Session
 

@@ -18,7 +18,7 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.errors import BadInput, NotAllowed, RefereeError
 from referee.engine.walkthrough import Done
-from referee.terminal.layout import Layout, spaced
+from referee.terminal.drawing.layout import Layout, spaced
 
 _NARROWEST = 20
 

@@ -11,14 +11,15 @@ from referee.core.display import Heading, shortened, visible
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, RefereeError, Stale
 from referee.core.fields import Option, Prompt, Takes
 from referee.core.values import plain
-from referee.engine.shared_walk import SharedWalk
 from referee.engine.walkthrough import Done, Walkthrough, check_answer
-from referee.terminal import menus, output, typed_words
-from referee.terminal.editor import Back as Back
-from referee.terminal.editor import Editor, Entered, Shortcut, Surroundings
-from referee.terminal.following import Following, MovedOn
-from referee.terminal.layout import Layout
-from referee.terminal.menus import OTHER, Menu
+from referee.live.shared_walk import SharedWalk
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.input import menus, typed_words
+from referee.terminal.input.editor import Back as Back
+from referee.terminal.input.editor import Editor, Entered, Shortcut, Surroundings
+from referee.terminal.input.following import Following, MovedOn
+from referee.terminal.input.menus import OTHER, Menu
 
 
 class Offered(Exception):

@@ -11,9 +11,9 @@ from referee.core.explain import Standing
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.report import map_text
-from referee.terminal import output
-from referee.terminal.layout import Layout, spaced
-from referee.terminal.viewport import Body, Viewport, height
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout, spaced
+from referee.terminal.drawing.viewport import Body, Viewport, height
 
 _HIDDEN = Paragraph("The answer is hidden. Space shows it.", Style.WARNING, 2)
 _MOST_PROMPT_ROWS = 13

@@ -8,10 +8,10 @@ from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError, Stale
 from referee.core.fields import Prompt
 from referee.core.values import Table, note, plain
-from referee.engine.noticeboard import Declined, Noticeboard, Notices, Proposal
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.shared_walk import SharedWalk
 from referee.engine.walkthrough import Done, carry_out, check_answer
+from referee.live.noticeboard import Declined, Noticeboard, Notices, Proposal
+from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
 
 MOST_A_SEAT = 5

@@ -10,9 +10,10 @@ from referee.core.errors import Cancelled, RefereeError
 from referee.core.fields import Option, Prompt, Takes
 from referee.core.names import counted
 from referee.session.store import Session
-from referee.terminal import output, prompts
-from referee.terminal.editor import Back
-from referee.terminal.layout import Layout
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.input import prompts
+from referee.terminal.input.editor import Back
 
 
 def rescued(session: Session, loss: RefereeError) -> Session | None:

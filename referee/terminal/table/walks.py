@@ -13,17 +13,19 @@ from referee.core.display import Block, Paragraph, Style, shortened
 from referee.core.errors import Cancelled, RefereeError
 from referee.core.fields import YES_NO, Option, Prompt, Takes
 from referee.engine.requests import FrontEnd, Request, records
-from referee.engine.shared_walk import SharedWalk
 from referee.engine.spelling import titled
 from referee.engine.walkthrough import Done, Walkthrough
+from referee.live.shared_walk import SharedWalk
 from referee.session.finding import find_session
 from referee.session.store import Session
-from referee.terminal import grammar, keyboard, output, prompts
-from referee.terminal.editor import Back, Surroundings
-from referee.terminal.following import Following
-from referee.terminal.prompts import Question
-from referee.terminal.table_screens import AbovePrompt
-from referee.terminal.table_state import TableState
+from referee.terminal import grammar
+from referee.terminal.drawing import output
+from referee.terminal.input import keyboard, prompts
+from referee.terminal.input.editor import Back, Surroundings
+from referee.terminal.input.following import Following
+from referee.terminal.input.prompts import Question
+from referee.terminal.table.screens import AbovePrompt
+from referee.terminal.table.state import TableState
 
 _GLANCE_SECONDS = 0.1
 _NEW_EVENTS_SHOWN = 5

@@ -23,10 +23,12 @@ from rich.text import Text
 
 from referee.core.display import shortened, visible
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed
-from referee.terminal import keyboard, output
-from referee.terminal.keyboard import Redraw, text_window
-from referee.terminal.layout import Layout
-from referee.terminal.typed_words import paths_beginning
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.drawing.viewport import ARROWS
+from referee.terminal.input import keyboard
+from referee.terminal.input.keyboard import Redraw, text_window
+from referee.terminal.input.typed_words import paths_beginning
 
 _ROOM_TO_TYPE = 16
 _FEWEST_MENU_ROWS = 4
@@ -258,7 +260,7 @@ class Editor:
             bind(key, plainly(self._keep), Condition(lambda: self.replacing))
         empty = Condition(lambda: not self.buffer.text)
         for shortcut in self.shortcuts():
-            when = empty if shortcut.key in (*keyboard.ARROWS, "delete") else untouched
+            when = empty if shortcut.key in (*ARROWS, "delete") else untouched
             bind(shortcut.key, redrawing(shortcut), shortcut.always or when)
         for key, act in self.own_keys().items():
             bind(key, plainly(act))

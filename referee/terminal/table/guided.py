@@ -16,17 +16,20 @@ from referee.engine.requests import Catalog, Options, Request
 from referee.engine.settings import house_rules
 from referee.engine.walkthrough import Done
 from referee.session.store import Session
-from referee.terminal import grammar, keyboard, output, screen, table_keys, typed_words
-from referee.terminal.editor import Back, WordsEditor
-from referee.terminal.keyboard import Redraw
-from referee.terminal.rescue import rescued
-from referee.terminal.session_choice import choose_session
-from referee.terminal.table_log import LogBrowser
-from referee.terminal.table_screens import BelowTable, draw_table, wrapped
-from referee.terminal.table_server import Screens
-from referee.terminal.table_state import TableState
-from referee.terminal.table_waiting import Waiting, left_open, waiting
-from referee.terminal.table_walks import carry_on, choose, pause, perform
+from referee.terminal import grammar
+from referee.terminal.drawing import output
+from referee.terminal.input import keyboard, typed_words
+from referee.terminal.input.editor import Back, WordsEditor
+from referee.terminal.input.keyboard import Redraw
+from referee.terminal.table import fitting, keys
+from referee.terminal.table.log import LogBrowser
+from referee.terminal.table.rescue import rescued
+from referee.terminal.table.screens import BelowTable, draw_table, wrapped
+from referee.terminal.table.server import Screens
+from referee.terminal.table.session_choice import choose_session
+from referee.terminal.table.state import TableState
+from referee.terminal.table.waiting import Waiting, left_open, waiting
+from referee.terminal.table.walks import carry_on, choose, pause, perform
 
 _QUIT = ("q", keyboard.CTRL_C, keyboard.CTRL_D)
 _PUT_AWAY = (keyboard.ESCAPE, keyboard.ENTER, "c-j", " ")
@@ -136,12 +139,12 @@ class GuidedTable:
 
     def _press(self, key: str) -> None:
         table = self._table
-        shorthand = table_keys.shorthand(table)
-        if move := table_keys.follow_ups(table).get(key):
+        shorthand = keys.shorthand(table)
+        if move := keys.follow_ups(table).get(key):
             perform(table, Request(table.catalog[move.kind], move.given))
         elif key == "l" and table.session:
             LogBrowser(table, table.session).run()
-        elif command := table_keys.commands(table).get(key):
+        elif command := keys.commands(table).get(key):
             perform(table, Request(command, {}))
         elif shorthand and key == shorthand.key:
             self._take_shorthand(shorthand)
@@ -152,7 +155,7 @@ class GuidedTable:
         elif key == "H":
             table.hiding = not table.hiding
         elif key == ".":
-            kind = choose(table, "What else?", table_keys.others(table), takes=Takes.NAME)
+            kind = choose(table, "What else?", keys.others(table), takes=Takes.NAME)
             perform(table, Request(table.catalog[kind], {}))
         elif key == ":":
             following = partial(grammar.following, table.catalog)
@@ -166,7 +169,7 @@ class GuidedTable:
         """The keys that only change what is in view."""
         table, last = self._table, self._table.last
         hidden = table.hiding and not table.revealed
-        if key == " " and hidden and last and screen.holds_answer(last.result.blocks):
+        if key == " " and hidden and last and fitting.holds_answer(last.result.blocks):
             table.revealed = True
         elif table.view.move(key) or key not in _PUT_AWAY or last is None:
             return

@@ -8,12 +8,13 @@ from rich.text import Text
 from referee.core.display import Block, visible
 from referee.engine.spelling import spelled
 from referee.engine.walkthrough import Done
-from referee.terminal import keyboard, output, screen, table_keys
-from referee.terminal.editor import Shortcut, Surroundings
-from referee.terminal.layout import Layout
-from referee.terminal.screen import Fitted, Scene
-from referee.terminal.table_state import TableState
-from referee.terminal.viewport import LEGEND_KEY, Viewport, height
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.drawing.viewport import ARROWS, LEGEND_KEY, Viewport, height
+from referee.terminal.input.editor import Shortcut, Surroundings
+from referee.terminal.table import fitting, keys
+from referee.terminal.table.fitting import Fitted, Scene
+from referee.terminal.table.state import TableState
 
 
 def wrapped(text: Text) -> list[Text]:
@@ -33,7 +34,7 @@ def _scene(table: TableState, notices: list[Text], menu: list[Text]) -> Scene:
         return Scene(board, None, False, [], notices, menu)
     result = done.result
     if table.hiding and not table.revealed:
-        result = result._replace(blocks=screen.without_answers(result.blocks))
+        result = result._replace(blocks=fitting.without_answers(result.blocks))
     echo = []
     if done.entry:
         echo = [Text(visible(f"$ referee {spelled(table.catalog, done.entry)}"), "dim")]
@@ -57,7 +58,7 @@ def _status(table: TableState, fitted: Fitted) -> Text:
     if done and (fitted.partial or not done.event):
         keys["Enter"] = "menu" if fitted.crowded else "scoreboard"
     if done and not fitted.explained and done.result.steps:
-        keys["w"] = screen.why_hint(done.result)
+        keys["w"] = fitting.why_hint(done.result)
     line = Text.assemble(("› ", "cyan"), (_where(done), "dim"))
     for key, label in keys.items():
         line.append("  " if line.cell_len > 2 else "").append(key, "bold cyan").append(f" {label}")
@@ -67,11 +68,11 @@ def _status(table: TableState, fitted: Fitted) -> Text:
 
 def draw_table(table: TableState, notices: list[Text]) -> Text:
     """Draw all but the last line, which is returned for the keyboard to wait on."""
-    offered = {key: move.label for key, move in table_keys.follow_ups(table).items()}
-    notices = screen.key_lines([offered]) + notices
-    scene = _scene(table, notices, screen.key_lines(table_keys.menu(table)))
+    offered = {key: move.label for key, move in keys.follow_ups(table).items()}
+    notices = fitting.key_lines([offered]) + notices
+    scene = _scene(table, notices, fitting.key_lines(keys.menu(table)))
     console = output.console()
-    fitted = screen.fit_table(table.view, scene, console.height - 1)
+    fitted = fitting.fit_table(table.view, scene, console.height - 1)
     table.crowded = fitted.partial
     output.redraw(fitted.lines, console)
     return _status(table, fitted)
@@ -83,7 +84,7 @@ def view_shortcuts(view: Viewport) -> list[Shortcut]:
     if view.pans or view.scrolls:
         for key in ("pageup", "pagedown"):
             shortcuts.append(Shortcut(key, partial(view.move, key), always=True))
-        for key in keyboard.ARROWS:
+        for key in ARROWS:
             shortcuts.append(Shortcut(key, partial(view.move, key)))
     if view.pans:
         shortcuts[-1] = shortcuts[-1]._replace(label="map", name="arrows")
@@ -103,12 +104,12 @@ class BelowTable(Surroundings):
         table, console = self._table, output.console()
         table.catch_up()
         hint = wrapped(Text(self._hint, "dim")) if self._hint else []
-        fitted = screen.fit_table(table.view, _scene(table, [], hint), console.height - least)
+        fitted = fitting.fit_table(table.view, _scene(table, [], hint), console.height - least)
         output.redraw(fitted.lines, console)
         done = None if table.put_away else table.last
         self._caption = _where(done)
         if done and not fitted.explained and done.result.steps:
-            self._caption += f": type {screen.why_hint(done.result)}"
+            self._caption += f": type {fitting.why_hint(done.result)}"
         return console.height - height(fitted.lines)
 
     def caption(self) -> str:
@@ -126,7 +127,7 @@ class AbovePrompt(Surroundings):
 
     def __init__(self, table: TableState, trail: list[Text], intro: Sequence[Block] = ()) -> None:
         self._table, self._trail, self._intro = table, trail, intro
-        self._hidden = table.hiding and screen.holds_answer(intro)
+        self._hidden = table.hiding and fitting.holds_answer(intro)
         self._news: list[Text] = []
         table.view.scroll_to(end=True)  # what a prompt says last is what it is about
 
@@ -135,8 +136,8 @@ class AbovePrompt(Surroundings):
         if table.catch_up() and table.last and table.last.event:
             news = f"Recorded elsewhere, event {table.last.event}: {table.last.entry['summary']}"
             self._news = wrapped(Text(visible(news), "yellow"))
-        intro = screen.without_answers(self._intro) if self._hidden else self._intro
-        lines = screen.fit_prompt(
+        intro = fitting.without_answers(self._intro) if self._hidden else self._intro
+        lines = fitting.fit_prompt(
             table.view, table.board(), self._trail, intro, self._news, (wanted, least)
         )
         output.redraw(lines, console)

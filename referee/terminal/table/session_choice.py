@@ -11,8 +11,9 @@ from referee.engine.requests import Catalog, FrontEnd, Options, Request
 from referee.engine.walkthrough import carry_out
 from referee.session.finding import find_session, session_path
 from referee.session.store import Session
-from referee.terminal import output, prompts
-from referee.terminal.table_walks import pause
+from referee.terminal.drawing import output
+from referee.terminal.input import prompts
+from referee.terminal.table.walks import pause
 
 _WELCOME = "Welcome to the table."
 _NO_RECORD = Option("none", "Just rule; record nothing", "c")

@@ -7,7 +7,7 @@ from referee.core.fields import Option
 from referee.core.moves import Move
 from referee.engine.requests import AnyCommand
 from referee.engine.spelling import titled
-from referee.terminal.table_state import TableState
+from referee.terminal.table.state import TableState
 
 _ALWAYS = ("undo", "redo", "amend", "note", "log", "why", "rules", "report")
 

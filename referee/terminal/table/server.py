@@ -10,12 +10,14 @@ from referee.core import values
 from referee.core.display import visible
 from referee.core.errors import BadInput
 from referee.core.fields import Option
-from referee.terminal import keyboard, output, screen
-from referee.terminal.layout import Layout
-from referee.terminal.qr_codes import qr_code
-from referee.terminal.table_state import TableState
-from referee.terminal.table_walks import choose
-from referee.terminal.viewport import Viewport
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.drawing.qr_codes import qr_code
+from referee.terminal.drawing.viewport import Viewport
+from referee.terminal.input import keyboard
+from referee.terminal.table import fitting
+from referee.terminal.table.state import TableState
+from referee.terminal.table.walks import choose
 
 if TYPE_CHECKING:
     from referee.web.server import Server
@@ -85,7 +87,7 @@ class Screens:
 
         while True:
             console = output.console()
-            *hints, last_line = screen.key_lines([keys])
+            *hints, last_line = fitting.key_lines([keys])
             output.redraw(view.scrolled(body, console.height - 1 - len(hints)) + hints, console)
             key = keyboard.key(last_line)
             if key == "x":

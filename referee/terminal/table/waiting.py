@@ -8,18 +8,18 @@ from rich.text import Text
 
 from referee.core.display import shortened, visible
 from referee.core.fields import Prompt
-from referee.engine import proposals
-from referee.engine.access import AccessFile, access_of, requests_for_seats, seating, settle_request
-from referee.engine.noticeboard import Noticeboard
 from referee.engine.requests import FrontEnd
-from referee.engine.scene import scene_of
-from referee.engine.shared_walk import SharedWalk, open_walks
+from referee.live import proposals
+from referee.live.access import AccessFile, access_of, requests_for_seats, seating, settle_request
+from referee.live.noticeboard import Noticeboard
+from referee.live.shared_walk import SharedWalk, open_walks
+from referee.live.snapshot import scene_of
 from referee.session.store import Session
-from referee.terminal import screen
-from referee.terminal.following import proposed
-from referee.terminal.table_screens import wrapped
-from referee.terminal.table_state import TableState
-from referee.terminal.table_walks import carry_on
+from referee.terminal.input.following import proposed
+from referee.terminal.table import fitting
+from referee.terminal.table.screens import wrapped
+from referee.terminal.table.state import TableState
+from referee.terminal.table.walks import carry_on
 
 
 class Waiting(NamedTuple):
@@ -45,7 +45,7 @@ def waiting(table: TableState) -> Waiting | None:
         if len(requests) > 1:
             line.append(f"  ({len(requests) - 1} more waiting)", "dim")
         return Waiting(
-            wrapped(line) + screen.key_lines([{"Tab": "take it", "Del": "turn it down"}]),
+            wrapped(line) + fitting.key_lines([{"Tab": "take it", "Del": "turn it down"}]),
             partial(_take, table, session, first["id"]),
             partial(proposals.decline, session, first["id"]),
         )
@@ -57,7 +57,7 @@ def waiting(table: TableState) -> Waiting | None:
     words = walk.request.command.kind.replace(".", " ")
     line = Text(visible(f"`{words}` is open at: {shortened(walk.current.text)}"), "yellow")
     return Waiting(
-        wrapped(line) + screen.key_lines([{"Tab": "answer it here", "Del": "drop it"}]),
+        wrapped(line) + fitting.key_lines([{"Tab": "answer it here", "Del": "drop it"}]),
         partial(carry_on, table, walk),
         walk.close,
     )
@@ -77,7 +77,7 @@ def _asking_for_a_seat(table: TableState, session: Session) -> Waiting | None:
             settle_request(now, token, scene.game, seating(now, scene.game, scene.sides), admit)
 
     words = f"{phone['name'] or 'Another phone'} asks to sit as {phone['asks_for']}."
-    keys = screen.key_lines([{"Tab": "let them in", "Del": "refuse"}])
+    keys = fitting.key_lines([{"Tab": "let them in", "Del": "refuse"}])
     lines = wrapped(Text(visible(words), "yellow")) + keys
     return Waiting(lines, partial(settle, True), partial(settle, False))
 

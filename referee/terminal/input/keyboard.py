@@ -1,7 +1,7 @@
 """Waiting for keys, while watching for anything else that should end the wait."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -15,15 +15,10 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from questionary import Question
 from rich.text import Text
 
-from referee.terminal import output
+from referee.terminal.drawing import output
+from referee.terminal.drawing.viewport import ARROWS
 
 ENTER, ESCAPE, TAB, CTRL_C, CTRL_D = "c-m", "escape", "c-i", "c-c", "c-d"
-ARROWS: Mapping[str, tuple[int, int]] = {
-    "left": (-1, 0),
-    "right": (1, 0),
-    "up": (0, -1),
-    "down": (0, 1),
-}
 _POLL_SECONDS = 0.2
 _ESCAPE_SECONDS = 0.04
 """How long Esc waits for the rest of an arrow key, and again for the key that Alt was held with."""

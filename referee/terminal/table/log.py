@@ -13,14 +13,16 @@ from referee.core.result import Result
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import carry_out
 from referee.session.store import Session
-from referee.terminal import keyboard, menus, output, screen, table_walks
-from referee.terminal.editor import Back
-from referee.terminal.keyboard import Redraw
-from referee.terminal.layout import Layout
-from referee.terminal.prompts import Question
-from referee.terminal.table_screens import AbovePrompt, wrapped
-from referee.terminal.table_state import TableState
-from referee.terminal.viewport import Viewport
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.drawing.viewport import Viewport
+from referee.terminal.input import keyboard, menus
+from referee.terminal.input.editor import Back
+from referee.terminal.input.keyboard import Redraw
+from referee.terminal.input.prompts import Question
+from referee.terminal.table import fitting, walks
+from referee.terminal.table.screens import AbovePrompt, wrapped
+from referee.terminal.table.state import TableState
 
 _LEAVE = (keyboard.ESCAPE, keyboard.CTRL_C, keyboard.CTRL_D, "q", "l")
 _KEYS = {"↑↓": "event", "w": "why", "m": "amend", "f": "find a name", "Esc": "back"}
@@ -59,7 +61,7 @@ class LogBrowser:
             try:
                 if key == "m":
                     amend = Request(self._table.catalog["amend"], {"event": self._event})
-                    table_walks.perform(self._table, amend)
+                    walks.perform(self._table, amend)
                     return
                 self._press(key)
             except EventsLost:
@@ -104,12 +106,12 @@ class LogBrowser:
     def _explain(self) -> None:
         result, view = self._result("why", event=self._event), Viewport()
         if self._table.hiding:
-            result = result._replace(blocks=screen.without_answers(result.blocks))
+            result = result._replace(blocks=fitting.without_answers(result.blocks))
         while True:
             console = output.console()
             lines = view.scrolled(lambda layout: layout.result(result), console.height - 1)
             output.redraw(lines, console)
-            key = keyboard.key(screen.key_lines([{"Esc": "back to the log"}])[0])
+            key = keyboard.key(fitting.key_lines([{"Esc": "back to the log"}])[0])
             if not view.move(key):
                 return
 
@@ -122,13 +124,13 @@ class LogBrowser:
 
     def _draw(self) -> Text:
         console = output.console()
-        *keys, last_line = screen.key_lines([_KEYS])
+        *keys, last_line = fitting.key_lines([_KEYS])
         rows = console.height - 2 - len(keys) - len(self._complaint)
         title = f"Just after event {self._event}"
         blocks: list[Block] = [Heading(title)]
         if board := self._board():
             titled = board._replace(verdict=f"{title}. {board.verdict}")
-            blocks = screen.without_briefs(without_asides(screen.board_blocks(titled)))
+            blocks = fitting.without_briefs(without_asides(fitting.board_blocks(titled)))
 
         def table(layout: Layout) -> list[Text]:
             return [line for line in layout.blocks(blocks) if line.plain]

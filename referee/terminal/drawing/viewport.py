@@ -1,13 +1,19 @@
 """Fitting what is shown to the window: a map shrinks and pans, and long text scrolls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rich.text import Text
 
 from referee.core.hexmap import HexMap
-from referee.terminal import keyboard, output
-from referee.terminal.layout import Layout
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
 
+ARROWS: Mapping[str, tuple[int, int]] = {
+    "left": (-1, 0),
+    "right": (1, 0),
+    "up": (0, -1),
+    "down": (0, 1),
+}
 LEGEND_KEY = "/"
 Body = Callable[[Layout], list[Text]]
 """Something to show, as a function that can be asked again with less room for its map."""
@@ -116,7 +122,7 @@ class Viewport:
         page = self._page
         steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, " ": page}
         steps |= {"home": -_FAR, "end": _FAR}
-        direction = keyboard.ARROWS.get(key.removeprefix("page"))
+        direction = ARROWS.get(key.removeprefix("page"))
         if self.scrolls and key in steps:
             self._top += steps[key]
         elif self._layout.hexmap and direction:

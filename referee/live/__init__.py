@@ -1,0 +1,1 @@
+"""What is under way and not yet an event, which several screens share."""

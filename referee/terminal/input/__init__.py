@@ -1,0 +1,1 @@
+"""Reading the referee's keys: the line editor, menus and prompts."""

@@ -1,0 +1,1 @@
+"""The guided table, which runs a whole night from one screen."""
