@@ -6,7 +6,7 @@ from itertools import islice
 
 from referee.banks.answers import looks_like_a_mark, settle
 from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, quoted, tidy, tier_named
-from referee.banks.question import Bank, Question, Skipped
+from referee.banks.question import Bank, BankQuestion, Skipped
 from referee.banks.readable import readable
 from referee.core.errors import BadInput
 from referee.files.rows import MAX_ROWS
@@ -60,7 +60,7 @@ def _checked(item: Found) -> Found:
     return entry
 
 
-def _questions(items: Iterable[Found]) -> Iterator[Question | Skipped]:
+def _questions(items: Iterable[Found]) -> Iterator[BankQuestion | Skipped]:
     domains: dict[str, str | None] = dict.fromkeys(_NO_VALUE)  # the first spelling serves for all
     seen: dict[tuple[object, ...], str] = {}
     for item in items:
@@ -86,7 +86,9 @@ def _questions(items: Iterable[Found]) -> Iterator[Question | Skipped]:
             seen[same] = seen[rival] = item.where
             domain = domains.setdefault(fold(item.domain), item.domain)
             answers = tuple(dict.fromkeys(item.answers))
-            yield Question(item.text, answers, choices if len(choices) > 1 else (), domain, tier)
+            yield BankQuestion(
+                item.text, answers, choices if len(choices) > 1 else (), domain, tier
+            )
 
 
 def _nothing_to_ask(bank: Bank, source: object) -> str:

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from referee.banks.locations import located
-from referee.banks.question import Bank, Question
+from referee.banks.question import Bank, BankQuestion
 from referee.core.errors import BadInput
 from referee.core.names import folded
 from referee.files.text import read_bytes
@@ -39,7 +39,7 @@ def _read(file: Path, mark: str, *how: Any) -> Bank:
 
 
 class Pool(NamedTuple):
-    questions: list[Question]
+    questions: list[BankQuestion]
     warnings: list[str]
 
 
@@ -62,8 +62,12 @@ def pool(banks: Mapping[str, Mapping[str, Any]], folder: PurePath) -> Pool:
 
 
 def draw(
-    questions: Sequence[Question], domain: str | None, tier: int, seen: Collection[str], rng: Random
-) -> Question | None:
+    questions: Sequence[BankQuestion],
+    domain: str | None,
+    tier: int,
+    seen: Collection[str],
+    rng: Random,
+) -> BankQuestion | None:
     """An unseen question in the domain, at the nearest tier that has one, its choices shuffled."""
     domains = {question.domain for question in questions}
     fitting = {each for each in domains if not each or not domain or folded(each) == folded(domain)}

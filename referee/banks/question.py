@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.core.errors import BadInput
 
 
-class Question(NamedTuple):
+class BankQuestion(NamedTuple):
     text: str
     answers: tuple[str, ...]  # the accepted answers' texts
     choices: tuple[str, ...]  # empty for an open question
@@ -20,7 +20,7 @@ class Skipped(NamedTuple):
 
 
 class Bank(NamedTuple):
-    questions: list[Question]
+    questions: list[BankQuestion]
     skipped: list[Skipped]
     format: str
 

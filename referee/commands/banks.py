@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from referee.banks import draw
 from referee.banks.locations import STARTER, located, stored_name
-from referee.banks.question import Bank, Question, TwoReadings
+from referee.banks.question import Bank, BankQuestion, TwoReadings
 from referee.core import values
 from referee.core.call import Call, require_one
 from referee.core.command import Command, Use
@@ -21,7 +21,7 @@ from referee.core.fields import ENCODING, Field, Form, Option, named, number, pa
 from referee.core.names import counted, folded, in_order
 from referee.core.result import Result
 from referee.core.sections import BANKS
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine.requests import AnyCommand
 
 
@@ -53,7 +53,7 @@ def _file(call: Call) -> str:
     return STARTER if folded(typed) == STARTER else typed
 
 
-def _how(call: Call) -> Table:
+def _how(call: Call) -> Data:
     return {field.name: value for field in _READING if (value := call.value(field)) is not None}
 
 
@@ -70,7 +70,7 @@ def _read(call: Call, typed: str) -> tuple[Bank, str]:
 
 
 def _ask_which_reading(call: Call, file: Path, field: Field[Any], ways: Sequence[object]) -> None:
-    readings: dict[object, list[Question]] = {}
+    readings: dict[object, list[BankQuestion]] = {}
     for way in ways:
         with suppress(BadInput):
             readings[way] = draw.read(file, _how(call) | {field.name: way})[0].questions
@@ -87,13 +87,13 @@ def _ask_which_reading(call: Call, file: Path, field: Field[Any], ways: Sequence
     call.ask(field, text="Which is right?", options=options, intro=lambda: intro)
 
 
-def _first_to_differ(readings: list[list[Question]]) -> Sequence[Question]:
+def _first_to_differ(readings: list[list[BankQuestion]]) -> Sequence[BankQuestion]:
     """A question as each reading gives it: the first on which they do not agree."""
     alike = list(zip(*readings, strict=False))
     return next((each for each in alike if len(set(each)) > 1), alike[0])
 
 
-def _shown(question: Question) -> list[Block]:
+def _shown(question: BankQuestion) -> list[Block]:
     lines = [f"Answer: {shortened(' / '.join(question.answers), 300)}"]
     if question.choices:
         lines.insert(0, f"Choices: {shortened(' | '.join(question.choices), 300)}")

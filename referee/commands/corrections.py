@@ -13,7 +13,7 @@ from referee.core.fields import Field, Form, Option, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.story import Timeline
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine import rulebook, running
 from referee.engine.checks import BentState
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
@@ -40,7 +40,7 @@ _SHOWN = 12
 _MOST_RESETS = 60
 
 
-def resets(before: Table, after: Table) -> list[Change]:
+def resets(before: Data, after: Data) -> list[Change]:
     """What to put right on the real table when the state goes from one to the other."""
     try:
         changes = table_changes(before, after)
@@ -151,7 +151,7 @@ class _Reruns:
         self._night = night
         self.amend_notes: dict[int, Sequence[str]] = {}
 
-    def __call__(self, event: Event, state: Table, earlier: Timeline) -> Entry:
+    def __call__(self, event: Event, state: Data, earlier: Timeline) -> Entry:
         result, entry = self._night.replay(event, state, earlier)
         self.amend_notes.setdefault(event["n"], result.amend_notes)
         return entry

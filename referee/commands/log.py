@@ -10,7 +10,7 @@ from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Takes, each, switch
 from referee.core.names import counted, folded, match
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.engine.rosters import Cast, Part, part_in_words
@@ -60,7 +60,7 @@ def _listing(
     rows, listed = [], []
     for event in events:
         n, line = event["n"], event["summary"]
-        facts: Table = {"n": n, "at": event["at"].isoformat()}
+        facts: Data = {"n": n, "at": event["at"].isoformat()}
         facts |= {"kind": event["kind"], "summary": event["summary"]}
         if parts:
             part = parts[n]

@@ -13,7 +13,7 @@ from referee.core.command import Use
 from referee.core.names import counted, listed
 from referee.core.nights import Carried, CarriedAction, Handover
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine.about import about_night
 from referee.engine.actions import Action, actions_in, last_action_id
 from referee.engine.checks import check
@@ -33,7 +33,7 @@ _NIGHTS_NAMED = 20
 class NewNight(NamedTuple):
     text: str
     """The whole of its file."""
-    house: Table
+    house: Data
     said: list[str]
     """What was carried over, in a few words each."""
     open_actions: list[Action]
@@ -49,13 +49,13 @@ class NewNight(NamedTuple):
 
 
 def night_after(
-    catalog: Catalog, old: History, old_file: Path, new_file: Path, title: str, house: Table
+    catalog: Catalog, old: History, old_file: Path, new_file: Path, title: str, house: Data
 ) -> NewNight:
     """`old_file` is where the old night will be found, and `house` holds any new house rules."""
     timeline = old.in_force()
     kept_rules = group_rules(old.state)
     said = [counted(len(kept_rules), "house rule")] if kept_rules else []
-    state: dict[str, Table] = {}
+    state: dict[str, Data] = {}
     names = dict(timeline.carried.get("names", {}))
     people = about_night("", old.state).get("attendees", [])
     handover = Handover(old.state, old.past, old_file.parent, new_file.parent, people)

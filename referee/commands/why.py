@@ -8,7 +8,7 @@ from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput, RefereeError
 from referee.core.result import Result
 from referee.core.story import Timeline
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine import running
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.spelling import spelled
@@ -65,7 +65,7 @@ def _correction(catalog: Catalog, before: History, event: Event) -> Result:
     if mode != "void":
         ruled, _ = _ruling(catalog, after, event["n"] if mode == "before" else target)
 
-    def rerun(old: Event, state: Table, earlier: Timeline) -> Entry:
+    def rerun(old: Event, state: Data, earlier: Timeline) -> Entry:
         copies = before.state.get("data", {})
         return running.replay(catalog.recorder_of(old), old, state, earlier, copies).entry
 

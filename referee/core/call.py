@@ -28,7 +28,7 @@ from referee.core.fields import (
 from referee.core.names import listed, match
 from referee.core.sections import Section
 from referee.core.story import Timeline
-from referee.core.values import Table, plain
+from referee.core.values import Data, plain
 
 if TYPE_CHECKING:
     from random import Random
@@ -58,7 +58,7 @@ class RunMode(NamedTuple):
     """The stored result of the event being replayed or corrected."""
     reopening: bool = False
     """The walk-through of the event being corrected is open again, filled in."""
-    past: Callable[[bool], Iterable[tuple[str, Table]]] = lambda with_undone: ()
+    past: Callable[[bool], Iterable[tuple[str, Data]]] = lambda with_undone: ()
     """The kind and inputs of earlier events, newest first."""
     progress: Callable[[int, int], None] = no_progress
     timeline: Callable[[], Timeline] = lambda: Timeline({}, ())
@@ -74,16 +74,16 @@ class Call:
 
     def __init__(
         self,
-        state: Table,
+        state: Data,
         given: Mapping[str, Any],
         rules: HouseRules,
         mode: RunMode,
-        drawn: Table,
+        drawn: Data,
     ) -> None:
         self.state = dict(state)
         self.rules = rules
         self.mode = mode
-        self.inputs: Table = {}
+        self.inputs: Data = {}
         self._given = given
         self._drawn = drawn
         self._own: set[str] = set()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from referee.core.values import Table
+from referee.core.values import Data
 
 
 def copied(value: Any) -> Any:
@@ -14,16 +14,16 @@ def copied(value: Any) -> Any:
     return value
 
 
-def difference(before: Table, after: Table) -> Table:
+def difference(before: Data, after: Data) -> Data:
     """The `set` and `remove` that turn one state into another; an empty one is left out."""
     removed: list[list[str]] = []
     merged = _compare(before, after, [], removed)
     return {key: value for key, value in (("set", merged), ("remove", sorted(removed))) if value}
 
 
-def _compare(before: Table, after: Table, path: list[str], removed: list[list[str]]) -> Table:
+def _compare(before: Data, after: Data, path: list[str], removed: list[list[str]]) -> Data:
     removed += ([*path, key] for key in before if key not in after)
-    merged: Table = {}
+    merged: Data = {}
     for key, new in after.items():
         old = before.get(key)
         if old is new:
@@ -36,7 +36,7 @@ def _compare(before: Table, after: Table, path: list[str], removed: list[list[st
     return merged
 
 
-def apply(state: Table, change: Mapping[str, Any]) -> None:
+def apply(state: Data, change: Mapping[str, Any]) -> None:
     """Make a change in place. The state never shares a table with the change."""
     for *parents, last in change.get("remove", ()):
         table: Any = state
@@ -47,11 +47,11 @@ def apply(state: Table, change: Mapping[str, Any]) -> None:
     _merge(state, change.get("set", {}))
 
 
-def applied(state: Table, change: Mapping[str, Any]) -> Table:
+def applied(state: Data, change: Mapping[str, Any]) -> Data:
     """A new state that shares with the old one every table the change leaves alone."""
     after = _unshared(state, change.get("set", {}))
     for *parents, _ in change.get("remove", ()):
-        touched: Table = {}
+        touched: Data = {}
         for key in reversed(parents):
             touched = {key: touched}
         after = _unshared(after, touched)
@@ -59,7 +59,7 @@ def applied(state: Table, change: Mapping[str, Any]) -> Table:
     return after
 
 
-def _unshared(table: Table, touched: Table) -> Table:
+def _unshared(table: Data, touched: Data) -> Data:
     inner = {
         key: _unshared(table[key], value)
         for key, value in touched.items()
@@ -68,7 +68,7 @@ def _unshared(table: Table, touched: Table) -> Table:
     return table | inner
 
 
-def _merge(table: Table, merged: Table) -> None:
+def _merge(table: Data, merged: Data) -> None:
     for key, value in merged.items():
         if not isinstance(value, dict):
             table[key] = value

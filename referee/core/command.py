@@ -16,7 +16,7 @@ from referee.core.result import Result
 from referee.core.roster import Roster
 from referee.core.sections import GameState, Section
 from referee.core.story import Chapter, Play
-from referee.core.values import Table
+from referee.core.values import Data
 
 S = TypeVar("S", bound=GameState)
 
@@ -57,9 +57,9 @@ class Shorthand(NamedTuple):
     key: str
     label: str
     hint: str
-    expand: Callable[[Table, HouseRules, list[str]], list[str]]
+    expand: Callable[[Data, HouseRules, list[str]], list[str]]
     """From the state and the words typed to a command's words."""
-    complete: Callable[[Table, HouseRules, list[str]], Sequence[str]]
+    complete: Callable[[Data, HouseRules, list[str]], Sequence[str]]
     """From the state and the words so far to the words that could come next."""
 
 
@@ -68,7 +68,7 @@ class Game(NamedTuple):
     commands: Sequence[Command]
     sections: Sequence[Section[Any]]
     """The parts of the state that it owns."""
-    board: Callable[[Table, HouseRules], Result]
+    board: Callable[[Data, HouseRules], Result]
     """The scoreboard, from a state that has the section named after the game."""
     stage: Callable[[Any], str]
     """From that section, where the game stands, such as "Round 3"."""
@@ -81,13 +81,13 @@ class Game(NamedTuple):
     data: Mapping[str, Any] = MappingProxyType({})
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None
-    about: Callable[[Table], About] = lambda state: About()
+    about: Callable[[Data], About] = lambda state: About()
     """Any title and objective that the game itself gives the night."""
     hand_on: Callable[[Handover], Keepsakes] = lambda handover: Keepsakes({})
     """What it carries over to the next night."""
-    seat_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None
+    seat_moves: Callable[[Data, HouseRules, str], Sequence[Move]] | None = None
     """What a seat may begin by itself now, with no prompt open, such as buying an item."""
-    tile_moves: Callable[[Table, HouseRules, str], Sequence[Move]] | None = None
+    tile_moves: Callable[[Data, HouseRules, str], Sequence[Move]] | None = None
     """For a game with a map: what can be ordered from a tile, and why the rest cannot."""
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, NotRequired
 from typing_extensions import TypedDict
 
 from referee.core.sections import Section
-from referee.core.values import Table
+from referee.core.values import Data
 
 
 class About(TypedDict, total=False):
@@ -39,15 +39,15 @@ class Carried(TypedDict, total=False):
     """By game, the names to suggest at setup."""
     files: list[str]
     """The files that earlier nights loaded, which no report may replace."""
-    state: dict[str, Table]
+    state: dict[str, Data]
     """The sections of the state that the night opens with."""
 
 
 class Handover(NamedTuple):
     """The night that is ending, as a game sees it when it chooses what to hand on."""
 
-    state: Table
-    past: Callable[[bool], Iterable[tuple[str, Table]]]
+    state: Data
+    past: Callable[[bool], Iterable[tuple[str, Data]]]
     """As in a RunMode."""
     folder: PurePath
     new_folder: PurePath
@@ -57,7 +57,7 @@ class Handover(NamedTuple):
 class Keepsakes(NamedTuple):
     """What one game hands on to the next night."""
 
-    sections: Mapping[str, Table]
+    sections: Mapping[str, Data]
     said: Sequence[str] = ()
     """The same in a few words each, such as "12 cards"."""
     names: Sequence[str] = ()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.core.explain import HouseRules
 from referee.core.story import Moment
-from referee.core.values import Table
+from referee.core.values import Data
 
 THE_GAME = ""
 """The name under which a game keeps the facts that are nobody's, such as the round."""
@@ -22,9 +22,9 @@ class Fact(NamedTuple):
 class Roster(NamedTuple):
     """Each function takes the whole state, which has the game's own section."""
 
-    names: Callable[[Table], Iterable[str]]
+    names: Callable[[Data], Iterable[str]]
     """Everything in play, once each, and THE_GAME."""
-    facts: Callable[[Table, HouseRules, str], Sequence[Fact]]
+    facts: Callable[[Data, HouseRules, str], Sequence[Fact]]
     """How one thing stands; nothing if it is not in play."""
     took_part: Callable[[Moment], Iterable[str]]
     """Every name of everything that took part in one of the game's events, owners included.

@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from typing_extensions import TypedDict
 
-from referee.core.values import Table
+from referee.core.values import Data
 
 T = TypeVar("T")
 
@@ -46,5 +46,5 @@ class Bank(TypedDict, total=False):
     tier: int
 
 
-HOUSE: Section[Table] = Section("house", Table)
+HOUSE: Section[Data] = Section("house", Data)
 BANKS = Section("banks", dict[str, Bank])

@@ -7,15 +7,15 @@ from referee.core.changes import applied
 from referee.core.display import ReportBlock
 from referee.core.explain import HouseRules
 from referee.core.nights import Carried
-from referee.core.values import Table
+from referee.core.values import Data
 
 
 class Moment(NamedTuple):
     """An event in force, with the whole state on either side of it."""
 
     event: Mapping[str, Any]
-    before: Table
-    after: Table
+    before: Data
+    after: Data
 
     @property
     def verb(self) -> str:
@@ -39,7 +39,7 @@ class Moment(NamedTuple):
 class Timeline(NamedTuple):
     """Events in force, in the order that they count, and the state before the first."""
 
-    opening: Table
+    opening: Data
     events: Sequence[Mapping[str, Any]]
     title: str = ""
     """The title in the session's header."""

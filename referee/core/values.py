@@ -11,7 +11,7 @@ from typing import Any
 
 from referee.core.errors import BadInput
 
-Table = dict[str, Any]
+Data = dict[str, Any]
 """Data that TOML can hold."""
 
 MAX_POINTS = 10**15

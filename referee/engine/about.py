@@ -2,11 +2,11 @@
 
 from referee import games
 from referee.core.nights import ABOUT, About
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine.checks import require_fit
 
 
-def about_night(header_title: str, state: Table) -> About:
+def about_night(header_title: str, state: Data) -> About:
     """`referee about` outranks the title given to `new`, which outranks a game's own."""
     found = About()
     for name in games.GAMES:

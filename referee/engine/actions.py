@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from referee.core.story import Timeline
-from referee.core.values import Table
+from referee.core.values import Data
 
 
 class Action(NamedTuple):
@@ -21,7 +21,7 @@ class Action(NamedTuple):
     def overdue(self, today: date) -> bool:
         return not self.done and self.due is not None and self.due < today.isoformat()
 
-    def facts(self) -> Table:
+    def facts(self) -> Data:
         return {key: getattr(self, key) for key in ("id", "text", "owner", "due", "done")}
 
 
@@ -43,7 +43,7 @@ def actions_in(timeline: Timeline) -> list[Action]:
     return list(found.values())
 
 
-def last_action_id(timeline: Timeline, past: Iterable[tuple[str, Table]]) -> int:
+def last_action_id(timeline: Timeline, past: Iterable[tuple[str, Data]]) -> int:
     """The highest id ever given out. `past` has the undone and voided events too."""
     numbered = enumerate(reversed(list(past)), 1)
     given = [inputs.get("id", n) for n, (_, inputs) in numbered if inputs.get("action")]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from referee.core.command import Game
 from referee.core.errors import BadInput
 from referee.core.shapes import misfit_in
-from referee.core.values import Table, quoted
+from referee.core.values import Data, quoted
 
 if TYPE_CHECKING:
     from referee.session.store import Session
@@ -21,7 +21,7 @@ class BentState(BadInput):
         self.path = path
 
 
-def check(game: Game, state: Table) -> None:
+def check(game: Game, state: Data) -> None:
     for section in game.sections:
         if section.name in state:
             require_fit([section.name], state[section.name], section.shape)
@@ -31,7 +31,7 @@ def check(game: Game, state: Table) -> None:
             require_fit(["data", game.name, name], copies.get(name), shape)
 
 
-def copied_data(game: str, state: Table) -> dict[str, Table]:
+def copied_data(game: str, state: Data) -> dict[str, Data]:
     """The defaults and other files that the session copied from data/ for a game."""
     copies = state.get("data", {}).get(game, {})
     if not isinstance(copies, dict) or not all(isinstance(c, dict) for c in copies.values()):

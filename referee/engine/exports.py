@@ -12,7 +12,7 @@ from referee.core.fields import Takes
 from referee.core.nights import Carried
 from referee.core.result import Export, Result
 from referee.core.sections import BANKS
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, Catalog, SessionCall
 from referee.files import exports
@@ -67,9 +67,7 @@ def _loaded(call: SessionCall) -> Iterator[str]:
     yield from loaded_files(call.catalog, call.mode.timeline().carried, call.mode.past(True))
 
 
-def loaded_files(
-    catalog: Catalog, carried: Carried, past: Iterable[tuple[str, Table]]
-) -> list[str]:
+def loaded_files(catalog: Catalog, carried: Carried, past: Iterable[tuple[str, Data]]) -> list[str]:
     """Every file that an event names, even an undone one, since `redo` brings it back."""
     command_of = cache(catalog.find)
     named = [name for kind, inputs in past for name in _files(command_of(kind), inputs)]

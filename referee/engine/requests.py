@@ -11,7 +11,7 @@ from referee.core.errors import BadInput
 from referee.core.fields import AT, Field
 from referee.core.result import Result
 from referee.core.story import Timeline
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine import rulebook, running
 from referee.engine.settings import NO_RULES
 from referee.games import game_of
@@ -116,8 +116,8 @@ class SessionCall:
         front_end: FrontEnd,
         session: "Session | None",
         request: Request,
-        answers: Table,
-        drawn: Table,
+        answers: Data,
+        drawn: Data,
     ) -> None:
         if session is None and request.command.use is Use.SHOWS_OR_TRACKS:
             raise no_session(request.command)
@@ -160,14 +160,14 @@ class SessionCall:
         return self._history
 
     @property
-    def state(self) -> Table:
+    def state(self) -> Data:
         return self._history.state if self._history else {}
 
     @property
     def last_number(self) -> int:
         return self._history.last_number if self._history else 0
 
-    def _past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
+    def _past(self, with_undone: bool) -> Iterator[tuple[str, Data]]:
         return self._history.past(with_undone) if self._history else iter(())
 
     def _carried_names(self) -> Sequence[str]:
@@ -178,7 +178,7 @@ class SessionCall:
         return self._history.in_force() if self._history else Timeline({}, ())
 
     def rule_on(
-        self, command: Command, state: Table, given: Mapping[str, Any], mode: RunMode
+        self, command: Command, state: Data, given: Mapping[str, Any], mode: RunMode
     ) -> running.Ruling:
         copies = self.state.get("data", {})
         if AT in command.fields and (at := self.call.value(AT)) is not None:
@@ -187,11 +187,11 @@ class SessionCall:
             command, state, given, mode, rule=self.rule, drawn=self.drawn, copies=copies
         )
 
-    def replay(self, entry: "Entry", state: Table, earlier: Timeline) -> running.Ruling:
+    def replay(self, entry: "Entry", state: Data, earlier: Timeline) -> running.Ruling:
         command = self.catalog.recorder_of(entry)
         return running.replay(command, entry, state, earlier, self.state.get("data", {}))
 
-    def rerun(self, entry: "Entry", state: Table, earlier: Timeline) -> "Entry":
+    def rerun(self, entry: "Entry", state: Data, earlier: Timeline) -> "Entry":
         return self.replay(entry, state, earlier).entry
 
     def added_keys(self, entry: "Entry") -> list[str]:

@@ -10,7 +10,7 @@ from referee.core.names import folded
 from referee.core.result import Change, changed, shown
 from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.story import Moment, Timeline
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine.checks import check
 from referee.engine.settings import house_rules
 
@@ -70,7 +70,7 @@ class Cast:
             for game, name_before, name_after, moment in appearances
         }
 
-    def _facts(self, game: str, state: Table, name: str) -> Sequence[Fact]:
+    def _facts(self, game: str, state: Data, name: str) -> Sequence[Fact]:
         if game not in state:
             return ()
         key = game, id(state["house"])  # moments share this table until a house rule changes
@@ -93,7 +93,7 @@ def part_in_words(part: Part) -> str:
     return ", ".join(words)
 
 
-def table_changes(before: Table, after: Table) -> list[Change]:
+def table_changes(before: Data, after: Data) -> list[Change]:
     """What to put right on the real table, in the words that rulings use."""
     changes: list[Change] = []
     for game in games.GAMES:
@@ -103,7 +103,7 @@ def table_changes(before: Table, after: Table) -> list[Change]:
     return changes
 
 
-def _game_changes(name: str, before: Table, after: Table) -> list[Change]:
+def _game_changes(name: str, before: Data, after: Data) -> list[Change]:
     game = games.load(name)
     sections = ["house", *(section.name for section in game.sections)]
     if all(before.get(section) == after.get(section) for section in sections):

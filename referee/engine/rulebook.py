@@ -10,7 +10,7 @@ from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import Setting, Standing, flattened
 from referee.core.names import folded, listed, one_of, suggestion
-from referee.core.values import Table, plain, quoted
+from referee.core.values import Data, plain, quoted
 from referee.files.builtin import shipped
 from referee.files.toml import read_toml
 from referee.games import GAMES
@@ -57,7 +57,7 @@ def glossary() -> list[Term]:
     return [Term(game, word, means) for game, terms in shelves for word, means in terms.items()]
 
 
-def page(game: str) -> Table:
+def page(game: str) -> Data:
     return shipped(f"rules/{game}")
 
 
@@ -74,14 +74,14 @@ def standings(game: str) -> dict[str, Standing]:
     return {rule.id: rule.standing for rule in rules(game)}
 
 
-def earlier_behaviour(game: str) -> Table:
+def earlier_behaviour(game: str) -> Data:
     """For each key that changed a ruling when it was added, the value that keeps the old one."""
     about = page(game)["keys"]
     return {key: about[key]["earlier"] for key in about if "earlier" in about[key]}
 
 
 @cache
-def defaults(game: str) -> Table:
+def defaults(game: str) -> Data:
     return dict(flattened(shipped("defaults")[game]))
 
 

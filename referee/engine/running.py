@@ -12,7 +12,7 @@ from referee.core.errors import BadInput
 from referee.core.explain import Standing
 from referee.core.result import Result
 from referee.core.story import Timeline
-from referee.core.values import Table, plain
+from referee.core.values import Data, plain
 from referee.engine import rulebook
 from referee.engine.checks import check
 from referee.engine.settings import NO_RULES, house_rules
@@ -29,13 +29,13 @@ class Ruling(NamedTuple):
 
 def run(
     command: Command,
-    state: Table,
+    state: Data,
     given: Mapping[str, Any],
     mode: RunMode,
     *,
-    rule: Table,
-    drawn: Table,
-    copies: Table,
+    rule: Data,
+    drawn: Data,
+    copies: Data,
 ) -> Ruling:
     """`copies` is the game data the session holds, which outranks today's data/ even when
     `state` is from before it was copied in."""
@@ -66,7 +66,7 @@ def _staged(summary: str, stage: str) -> str:
     return f"{stage}: {summary}"
 
 
-def _with_data(game: Game, state: Table, copies: Table) -> Table:
+def _with_data(game: Game, state: Data, copies: Data) -> Data:
     """The state, checked, with the game's files from data/ in it."""
     data = state.get("data", {})
     if game.name not in data and game.name in copies:
@@ -80,7 +80,7 @@ def _with_data(game: Game, state: Table, copies: Table) -> Table:
 
 
 def replay(
-    command: Command, entry: "Entry", state: Table, earlier: Timeline, copies: Table
+    command: Command, entry: "Entry", state: Data, earlier: Timeline, copies: Data
 ) -> Ruling:
     """Run a recorded command again from its own inputs."""
     rule = rulebook.typed_settings(entry.get("rule", {}))
@@ -102,12 +102,12 @@ def added_keys(command: Command) -> list[str]:
     return paths + [f"state.{each.name}.{path}" for each in sections for path in each.added]
 
 
-def board(name: str, state: Table) -> Result:
+def board(name: str, state: Data) -> Result:
     game = games.load(name)
     check(game, state)
     return game.board(state, house_rules(name, state, {}))
 
 
-def boards(state: Table) -> dict[str, Result]:
+def boards(state: Data) -> dict[str, Result]:
     """The scoreboard of each game begun."""
     return {name: board(name, state) for name in games.GAMES if name in state}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Setting
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.checks import BentState, copied_data
 
@@ -12,13 +12,13 @@ NO_RULES = HouseRules("", {}, {}, {})
 """For a command that belongs to no game."""
 
 
-def house_rules(game: str, state: Table, rule: Table) -> HouseRules:
+def house_rules(game: str, state: Data, rule: Data) -> HouseRules:
     """`rule` holds the values given with --rule, for one call only."""
     house = group_rules(state) | rule
     return HouseRules(game, _defaults(game, state), house, rulebook.standings(game))
 
 
-def _defaults(game: str, state: Table) -> Table:
+def _defaults(game: str, state: Data) -> Data:
     """Today's defaults, under those that the session copied when the game first appeared."""
     today = rulebook.defaults(game)
     kept = copied_data(game, state).get("defaults")
@@ -31,7 +31,7 @@ def _defaults(game: str, state: Table) -> Table:
     return defaults
 
 
-def group_rules(state: Table) -> Table:
+def group_rules(state: Data) -> Data:
     return dict(_setting(("house", key), key, v) for key, v in state.get("house", {}).items())
 
 

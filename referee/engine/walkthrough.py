@@ -24,7 +24,7 @@ from referee.core.errors import (
 )
 from referee.core.fields import ACCEPTED, WANTED, Missing, Prompt
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine.checks import blaming
 from referee.engine.requests import (
     FrontEnd,
@@ -61,11 +61,11 @@ class Walkthrough:
         self._front_end = front_end
         self._session = session
         self._lock = RLock()
-        self._trail: list[Table] = []
+        self._trail: list[Data] = []
         """What each step so far has settled."""
-        self._earlier: Table = {}
+        self._earlier: Data = {}
         """Every answer given, even one taken back, to be filled in if it is asked for again."""
-        self._drawn: Table = {}
+        self._drawn: Data = {}
         self._began_after: int | None = None
 
     def step(self) -> Prompt | Done:
@@ -95,7 +95,7 @@ class Walkthrough:
                 raise BadInput(f"{values.quoted(name)} is not on offer here.")
             return self._go_on({name: WANTED})
 
-    def _go_on(self, answers: Table) -> Prompt | Done:
+    def _go_on(self, answers: Data) -> Prompt | Done:
         self._trail.append(answers)
         try:
             return self._run_again()
@@ -112,14 +112,14 @@ class Walkthrough:
             self._trail.pop()
             return self._run_again()
 
-    def progress(self) -> Table:
+    def progress(self) -> Data:
         """The answers and draws so far, as plain data for `restore`."""
         with self._lock:
             steps = [[_saved(name, value) for name, value in step.items()] for step in self._trail]
             earlier = values.plain(self._earlier)
             return {"steps": steps, "earlier": earlier, "drawn": dict(self._drawn)}
 
-    def restore(self, progress: Table) -> bool:
+    def restore(self, progress: Data) -> bool:
         """Go to where `progress` had got, recording nothing. Say whether a prompt is open there."""
         with self._lock:
             self._trail = [dict(map(_restored, step)) for step in progress["steps"]]
@@ -130,11 +130,11 @@ class Walkthrough:
             return self.current is not None
 
     @property
-    def answers(self) -> Table:
+    def answers(self) -> Data:
         """What has been answered, by field name, leaving out the defaults that were taken."""
         return {name: value for name, value in self._given().items() if not _is_mark(value)}
 
-    def _given(self) -> Table:
+    def _given(self) -> Data:
         return {name: value for step in self._trail for name, value in step.items()}
 
     def _run_again(self) -> Prompt | Done:
@@ -256,14 +256,14 @@ def _is_mark(value: object) -> bool:
     return value is ACCEPTED or value is WANTED
 
 
-def _saved(name: str, value: object) -> Table:
+def _saved(name: str, value: object) -> Data:
     for word, mark in _MARKS.items():
         if value is mark:
             return {"name": name, "mark": word}
     return {"name": name, "value": values.plain(value)}
 
 
-def _restored(saved: Table) -> tuple[str, object]:
+def _restored(saved: Data) -> tuple[str, object]:
     return saved["name"], _MARKS[saved["mark"]] if "mark" in saved else saved["value"]
 
 

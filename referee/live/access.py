@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from referee.core.changes import copied
 from referee.core.display import SideScore
 from referee.core.errors import BadInput, Stale
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.files.private import PrivateFile
 from referee.session.store import Session
 
@@ -27,7 +27,7 @@ class Draft(TypedDict):
 
     id: str
     move: str
-    progress: Table
+    progress: Data
     words: list[str]
 
 

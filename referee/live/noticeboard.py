@@ -11,7 +11,7 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict
 
 from referee.core.changes import copied
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.files.private import PrivateFile, stamp
 from referee.session.store import Session
 
@@ -20,8 +20,8 @@ class OpenWalk(TypedDict):
     id: str
     version: int
     """One more after every answer, so that an answer can name the very prompt it is for."""
-    request: Table
-    progress: Table
+    request: Data
+    progress: Data
 
 
 class Proposal(TypedDict):
@@ -34,7 +34,7 @@ class Proposal(TypedDict):
     prompt: NotRequired[str]
     said: NotRequired[Any]
     kind: NotRequired[str]
-    given: NotRequired[Table]
+    given: NotRequired[Data]
     stage: NotRequired[str]
     """Where the game stood when it was sent, such as "Round 3". It is not taken at any other."""
 

@@ -7,7 +7,7 @@ from referee import games
 from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError, Stale
 from referee.core.fields import Prompt
-from referee.core.values import Table, note, plain
+from referee.core.values import Data, note, plain
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Done, carry_out, check_answer
 from referee.live.noticeboard import Declined, Noticeboard, Notices, Proposal
@@ -65,7 +65,7 @@ def proposed_answer(prompt: Prompt, proposal: Proposal) -> Any:
     return prompt.reply.judge(proposal["said"]) if prompt.reply else proposal["said"]
 
 
-def propose_request(session: Session, seat: str, words: str, kind: str, given: Table) -> None:
+def propose_request(session: Session, seat: str, words: str, kind: str, given: Data) -> None:
     """Send a whole request, such as a purchase, that a seat has put together by itself."""
     with Noticeboard(session).changing() as notices:
         own = [each for each in waiting_requests(notices) if each["seat"] == seat]

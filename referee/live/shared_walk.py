@@ -8,7 +8,7 @@ from typing import Any, Self
 from referee.core.errors import Cancelled, RefereeError, Stale
 from referee.core.fields import Prompt
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine.requests import Catalog, FrontEnd, Options, Request
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.live.access import prompt_moment, timer_in_words
@@ -194,7 +194,7 @@ def open_walks(front_end: FrontEnd, session: Session) -> list[SharedWalk]:
     return [walk for each in posted if (walk := SharedWalk.resumed(front_end, session, each))]
 
 
-def _saved_request(request: Request) -> Table:
+def _saved_request(request: Request) -> Data:
     return {
         "kind": request.command.kind,
         "given": dict(request.given),
@@ -204,7 +204,7 @@ def _saved_request(request: Request) -> Table:
     }
 
 
-def _request(catalog: Catalog, saved: Table) -> Request:
+def _request(catalog: Catalog, saved: Data) -> Request:
     inner = saved["inner"] and _request(catalog, saved["inner"])
     options = Options(**saved["options"])
     return Request(catalog[saved["kind"]], saved["given"], options, inner, saved["seen"])

@@ -8,7 +8,7 @@ from fractions import Fraction
 from referee.core.display import Chart, Grid, Paragraph, ReportBlock, bar, percent, shortened
 from referee.core.names import counted, folded, in_order
 from referee.core.records import QuestionRow, RoundRow
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.actions import Action, by_urgency
 from referee.report.nights import Night, Season
@@ -26,7 +26,7 @@ class _Spellings(dict[str, str]):
         return self.setdefault(folded(name), name)
 
 
-def facts(season: Season) -> Table:
+def facts(season: Season) -> Data:
     players: dict[str, dict[str, int]] = {}
     spelled = _Spellings()
     for night in season.nights:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, cast
 from referee.core.changes import apply, copied, difference
 from referee.core.errors import BadInput, RefereeError
 from referee.core.story import Timeline
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
 from referee.session.history import History
 
-Rerun = Callable[[Event, Table, Timeline], Entry]
+Rerun = Callable[[Event, Data, Timeline], Entry]
 """Runs an event again from its own inputs, given the state and the events before it."""
 
 
@@ -19,7 +19,7 @@ class Correction(NamedTuple):
     entry: Entry
     """The event to record."""
     target: Event
-    after: Table
+    after: Data
     revised: list[tuple[Event, Entry]]
     """Later events that now come out differently: as they were, and as they are."""
     voided: Sequence[tuple[Event, RefereeError]] = ()
@@ -27,7 +27,7 @@ class Correction(NamedTuple):
 
 
 def _correction(
-    history: History, kind: str, summary: str, target: Event, after: Table, **more: object
+    history: History, kind: str, summary: str, target: Event, after: Data, **more: object
 ) -> Entry:
     entry = {"kind": kind, "summary": summary, "inputs": {"event": target["n"]}, **more}
     return cast(Entry, {**entry, **difference(history.state, after)})
@@ -55,7 +55,7 @@ class Place(NamedTuple):
     """An event as it stands, the state just before it, and the events after it."""
 
     event: Event
-    before: Table
+    before: Data
     later: list[Event]
     earlier: Timeline
 
@@ -95,7 +95,7 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
         "replace": f"Corrected event {n}",
         "before": f"Slipped in before event {n}",
     }[mode] + f": {(new or target)['summary']}"
-    more: Table = {"inputs": {"event": n, "mode": mode}}
+    more: Data = {"inputs": {"event": n, "mode": mode}}
     if new:
         more["replacement"] = new
     if revised:
@@ -125,9 +125,9 @@ def really_changed(
     return changed
 
 
-def _told(entry: Entry) -> tuple[str, Table]:
+def _told(entry: Entry) -> tuple[str, Data]:
     return entry["summary"], entry.get("result", {})
 
 
-def _outcome(entry: Mapping[str, Any]) -> Table:
+def _outcome(entry: Mapping[str, Any]) -> Data:
     return {key: entry[key] for key in OUTCOME_KEYS if key in entry}

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from referee.core.errors import BadInput
 from referee.core.nights import Carried
 from referee.core.shapes import adapter, described
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.files.text import line_at
 
 FORMAT = 1
@@ -33,7 +33,7 @@ class Header(TypedDict):
     id: NotRequired[str]
     title: NotRequired[str]
     created: NotRequired[datetime]
-    house: NotRequired[Table]
+    house: NotRequired[Data]
     follows: NotRequired[Follows]
     carried: NotRequired[Carried]
 
@@ -42,9 +42,9 @@ class Outcome(TypedDict):
     """What running a command came to."""
 
     summary: str
-    result: NotRequired[Table]
+    result: NotRequired[Data]
     decided: NotRequired[list[str]]
-    set: NotRequired[Table]
+    set: NotRequired[Data]
     remove: NotRequired[list[list[str]]]
 
 
@@ -52,8 +52,8 @@ class Entry(Outcome):
     """A command and its outcome."""
 
     kind: str
-    inputs: Table
-    rule: NotRequired[Table]
+    inputs: Data
+    rule: NotRequired[Data]
     note: NotRequired[str]
 
 
@@ -84,7 +84,7 @@ class Damage(Exception):
 
 def header_text(
     title: str,
-    house: Table,
+    house: Data,
     now: datetime,
     follows: Follows | None = None,
     carried: Carried | None = None,
@@ -105,7 +105,7 @@ def event_text(event: Event) -> str:
     return "\n[[event]]" + text.removeprefix("[event]").replace("\n\n[", "\n[")
 
 
-def check_version(document: Table, source: object) -> None:
+def check_version(document: Data, source: object) -> None:
     version = document.get("format")
     if type(version) is int and version > FORMAT:
         raise BadInput(
@@ -114,7 +114,7 @@ def check_version(document: Table, source: object) -> None:
         )
 
 
-def read_header(document: Table) -> Header:
+def read_header(document: Data) -> Header:
     if "format" not in document:
         raise Damage(None, "there is no session header (it is empty, cut short or another file)")
     if "end" not in document and "event" not in document:
@@ -136,7 +136,7 @@ def read_header(document: Table) -> Header:
     return header
 
 
-def read_events(document: Table) -> list[Event]:
+def read_events(document: Data) -> list[Event]:
     events: Any = document.get("event", [])
     if not isinstance(events, list):
         raise Damage(0, "events must each begin with [[event]]")

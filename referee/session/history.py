@@ -11,7 +11,7 @@ from referee.core.changes import applied, apply, copied
 from referee.core.errors import BadInput
 from referee.core.explain import flattened
 from referee.core.story import Timeline
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.session.format import OUTCOME_KEYS, Damage, Event, Header, Mode
 
 BOOKKEEPING = ("undo", "redo", "amend")
@@ -30,7 +30,7 @@ class History:
         self.state = self.state_after(())
         self._slots: set[int] = set()
         self._timeline: list[Event] | None = None
-        self._states_before: dict[int, Table] = {}
+        self._states_before: dict[int, Data] = {}
         """By place in the timeline, for the last few events: a live screen replays the latest."""
 
     @property
@@ -114,9 +114,9 @@ class History:
             fits = bool(stack) and stack[-1]["n"] == target
         return "" if fits else f"event {n} cannot {kind} event {target}"
 
-    def state_after(self, changes: Iterable[Mapping[str, Any]]) -> Table:
+    def state_after(self, changes: Iterable[Mapping[str, Any]]) -> Data:
         house = dict(flattened(self.header.get("house", {})))
-        state: Table = copied({**self.header.get("carried", {}).get("state", {}), "house": house})
+        state: Data = copied({**self.header.get("carried", {}).get("state", {}), "house": house})
         for change in changes:
             apply(state, change)
         return state
@@ -130,7 +130,7 @@ class History:
             self._timeline = self._work_out_timeline()
         return self._timeline
 
-    def state_before(self, index: int) -> Table:
+    def state_before(self, index: int) -> Data:
         """The state just before the event at this place in the timeline."""
         if index not in self._states_before:
             self._states_before[index] = self.state_after(self.timeline()[:index])
@@ -203,7 +203,7 @@ class History:
         title, carried = self.header.get("title", ""), self.header.get("carried", {})
         return Timeline(self.state_after(()), self.timeline(), title, carried)
 
-    def past(self, with_undone: bool) -> Iterator[tuple[str, Table]]:
+    def past(self, with_undone: bool) -> Iterator[tuple[str, Data]]:
         """The kind and inputs of every command given, voided ones too, newest first."""
         for event in reversed(self.events if with_undone else self.done):
             entry = event.get("replacement", event)

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from referee.core.errors import BadInput, EventsLost
 from referee.core.names import counted
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.files import disk, shell
 from referee.files.sharing import patiently
 from referee.files.text import MAX_BYTES, decode, line_at, read_bytes
@@ -44,7 +44,7 @@ class Session:
         self.history = self._read_whole(self._raw)
 
     @property
-    def state(self) -> Table:
+    def state(self) -> Data:
         return self.history.state
 
     @property

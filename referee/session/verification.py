@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from referee.core.changes import applied, apply, unlike
 from referee.core.display import shortened
 from referee.core.errors import RefereeError
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.session.corrections import Rerun
 from referee.session.format import Entry, Event
 from referee.session.history import History
@@ -45,7 +45,7 @@ def disagreements(
         yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)
 
 
-def differences(event: Entry, again: Entry, before: Table, added: Sequence[str]) -> list[str]:
+def differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) -> list[str]:
     """How an event's record differs from its rerun.
 
     `added` holds the paths, under `result` and `state`, that a later release brought in. The
@@ -81,7 +81,7 @@ def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:
     return kept
 
 
-def _faults(recorded: Table, ruled: Table) -> list[str]:
+def _faults(recorded: Data, ruled: Data) -> list[str]:
     return [
         f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}."
         for path, old, new in unlike(recorded, ruled)

@@ -74,7 +74,7 @@ def _announce(server: Server, as_json: bool) -> None:
 def _announcement(server: Server, width: int) -> list[Text]:
     """The addresses and QR codes of a server, and what to try if a phone cannot reach it."""
     lines = []
-    if len(server.tables) > 1:
+    if len(server.sessions) > 1:
         lines += [_link("All tables", server.screen()), Text()]
     for links in server.links():
         lines.append(Text(f"Serving {visible(links.session)}", "bold"))

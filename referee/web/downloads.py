@@ -8,7 +8,7 @@ from referee.engine.requests import Request
 from referee.engine.walkthrough import carry_out
 from referee.files.map_svg import svg
 from referee.web.referee_page import map_of
-from referee.web.served import FRONT_END, ServedTable
+from referee.web.served import FRONT_END, ServedSession
 
 _TYPES = {
     "report.html": "text/html",
@@ -18,12 +18,12 @@ _TYPES = {
 }
 
 
-def download(table: ServedTable, name: str) -> Response:
+def download(served: ServedSession, name: str) -> Response:
     if name not in _TYPES:
         raise HTTPException(404, "There is no such download.")
-    table.catch_up()
-    text = svg(map_of(table.now)) if name == "map.svg" else _report(table, name.partition(".")[2])
-    day = table.now.history.day
+    served.catch_up()
+    text = svg(map_of(served.now)) if name == "map.svg" else _report(served, name.partition(".")[2])
+    day = served.now.history.day
     saved_as = f"{day}-{name}" if day else name
     headers = {"content-disposition": f'attachment; filename="{saved_as}"'}
     # The mark at the start of a CSV tells Excel that it is UTF-8.
@@ -31,8 +31,8 @@ def download(table: ServedTable, name: str) -> Response:
     return Response(content, headers=headers, media_type=_TYPES[name])
 
 
-def _report(table: ServedTable, form: str) -> str:
+def _report(served: ServedSession, form: str) -> str:
     request = Request(CATALOG["report"], {"format": form})
-    export = carry_out(FRONT_END, table.session, request).result.export
+    export = carry_out(FRONT_END, served.session, request).result.export
     assert export is not None
     return export.text

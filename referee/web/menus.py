@@ -16,7 +16,7 @@ from referee.engine.spelling import flags
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
-from referee.web.served import FRONT_END, Standing
+from referee.web.served import FRONT_END, Snapshot
 
 ALWAYS = ("undo", "redo", "note", "amend", "log", "why", "rules")
 
@@ -44,7 +44,7 @@ def purpose(command: AnyCommand) -> str:
     return (command.run.__doc__ or "").strip().partition("\n")[0].replace("`", "")
 
 
-def for_the_game(now: Standing) -> list[AnyCommand]:
+def for_the_game(now: Snapshot) -> list[AnyCommand]:
     """The commands of the game under way that have a key at the guided table."""
     if not now.under_way:
         return []
@@ -96,7 +96,7 @@ def _first_prompt(session: Session, command: AnyCommand) -> Prompt | None:
     return walk.current if isinstance(walk.current, Prompt) else None
 
 
-def ready_roll(session: Session, now: Standing) -> tuple[AnyCommand, Prompt] | None:
+def ready_roll(session: Session, now: Snapshot) -> tuple[AnyCommand, Prompt] | None:
     """The game's main command, if it begins with a roll: its dice are on the page already."""
     for command in for_the_game(now)[:1]:
         if command.use is not Use.LOOKS and any(f.takes is Takes.ROLL for f in command.fields):
@@ -114,7 +114,7 @@ def is_last_roll(session: Session, walk: SharedWalk) -> bool:
     return True
 
 
-def follow_ups(now: Standing) -> list[Move]:
+def follow_ups(now: Snapshot) -> list[Move]:
     """What may come after the last ruling, leaving out what would need a file."""
     moves = now.scene.last.follow_ups if now.scene.last else ()
     return [move for move in moves if not _lacks_file(move)]
@@ -127,13 +127,13 @@ def _lacks_file(move: Move) -> bool:
     )
 
 
-def tile_moves(now: Standing, tile: str) -> list[Move]:
+def tile_moves(now: Snapshot, tile: str) -> list[Move]:
     game, state = now.scene.game, now.history.state
     moves = games.load(game).tile_moves if now.under_way else None
     return list(moves(state, house_rules(game, state, {}), tile)) if moves else []
 
 
-def seat_moves(now: Standing, seat: str) -> list[Move]:
+def seat_moves(now: Snapshot, seat: str) -> list[Move]:
     game, state = now.scene.game, now.history.state
     moves = [move for move in follow_ups(now) if seat in move.seats]
     if now.has_seats and (own := games.load(game).seat_moves):

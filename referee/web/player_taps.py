@@ -16,7 +16,7 @@ from referee.live import proposals
 from referee.live.access import Draft, new_token, phone_of
 from referee.session.store import Session
 from referee.web import menus
-from referee.web.served import FRONT_END, ServedTable, Standing
+from referee.web.served import FRONT_END, ServedSession, Snapshot
 from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
 
@@ -29,14 +29,14 @@ class Drafting(NamedTuple):
     prompt: Prompt
 
 
-def obey(table: ServedTable, token: str, tap: Tap) -> None:
+def obey(served: ServedSession, token: str, tap: Tap) -> None:
     if tap["act"] not in _ACTS:
         raise BadForm
-    with table.acting() as now:
-        _ACTS[tap["act"]](table, now, token, tap)
+    with served.acting() as now:
+        _ACTS[tap["act"]](served, now, token, tap)
 
 
-def drafting(session: Session, now: Standing, token: str) -> Drafting | None:
+def drafting(session: Session, now: Snapshot, token: str) -> Drafting | None:
     """The move that a phone is filling in, unless the game has left it behind."""
     seat = now.seated.get(token)
     draft = now.access["phones"][token].get("draft") if seat else None
@@ -56,7 +56,7 @@ def _dry_run(session: Session, move: Move) -> Walkthrough:
     return Walkthrough(FRONT_END, session, request)
 
 
-def _offered(now: Standing, seat: str, sent: str) -> Move:
+def _offered(now: Snapshot, seat: str, sent: str) -> Move:
     move = next((move for move in menus.seat_moves(now, seat) if move_handle(move) == sent), None)
     if move is None:
         raise Stale("That is not open to you now.")
@@ -65,24 +65,24 @@ def _offered(now: Standing, seat: str, sent: str) -> Move:
     return move
 
 
-def _seat(now: Standing, token: str) -> str:
+def _seat(now: Snapshot, token: str) -> str:
     if token not in now.seated:
         raise BadInput("You have no seat at this game; take one first.")
     return now.seated[token]
 
 
-def _give_name(table: ServedTable, now: Standing, token: str, tap: Tap) -> None:
+def _give_name(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     if now.under_way:
         raise Stale("The game has begun; take a seat, or ask the referee to add you.")
     name = values.name(tap["name"])
-    with table.changing_phones() as access:
+    with served.changing_phones() as access:
         others = (phone["name"] for other, phone in access["phones"].items() if other != token)
         if folded(name) in map(folded, others):
             raise BadInput("Somebody has joined by that name; add a letter or two.")
         phone_of(access, token)["name"] = name
 
 
-def _sit(table: ServedTable, now: Standing, token: str, tap: Tap) -> None:
+def _sit(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     sides = now.scene.sides if now.has_seats else ()
     seat = next((side.seat for side in sides if handle(side.seat) == tap["seat"]), None)
     if seat is None:
@@ -91,7 +91,7 @@ def _sit(table: ServedTable, now: Standing, token: str, tap: Tap) -> None:
         return
     if token in now.seated:
         raise BadInput("You have a seat already; the referee can free it.")
-    with table.access.changing() as access:
+    with served.access.changing() as access:
         phone = phone_of(access, token)
         if seat in now.seated.values():
             phone["asks_for"] = seat
@@ -100,21 +100,21 @@ def _sit(table: ServedTable, now: Standing, token: str, tap: Tap) -> None:
             phone.pop("asks_for", None)
 
 
-def _begin(table: ServedTable, now: Standing, token: str, tap: Tap) -> None:
+def _begin(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     seat = _seat(now, token)
     move = _offered(now, seat, tap["move"])
-    if (begun := drafting(table.session, now, token)) and begun.move == move:
+    if (begun := drafting(served.session, now, token)) and begun.move == move:
         return
-    walk = _dry_run(table.session, move)
+    walk = _dry_run(served.session, move)
     walk.step()
-    _go_on(table, token, seat, move, walk, [])
+    _go_on(served, token, seat, move, walk, [])
 
 
-def _answer(table: ServedTable, now: Standing, token: str, tap: Tap) -> None:
+def _answer(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     seat = _seat(now, token)
-    begun = drafting(table.session, now, token)
+    begun = drafting(served.session, now, token)
     if begun and begun.draft["id"] == tap["prompt"]:
-        _answer_draft(table, token, seat, begun, tap)
+        _answer_draft(served, token, seat, begun, tap)
         return
     walk, prompt = now.scene.playing, now.prompt
     if walk is None or prompt is None or walk.prompt_id != tap["prompt"]:
@@ -122,10 +122,10 @@ def _answer(table: ServedTable, now: Standing, token: str, tap: Tap) -> None:
     if prompt.seat != seat:
         raise BadInput("That decision is not yours, so nothing was sent.")
     said = answer_in(tap, proposals.as_put_to_seat(prompt))
-    proposals.propose_answer(table.session, walk, seat, said)
+    proposals.propose_answer(served.session, walk, seat, said)
 
 
-def _answer_draft(table: ServedTable, token: str, seat: str, begun: Drafting, tap: Tap) -> None:
+def _answer_draft(served: ServedSession, token: str, seat: str, begun: Drafting, tap: Tap) -> None:
     walk, words = begun.walk, begun.draft["words"]
     try:
         if "cancel" in tap:
@@ -138,38 +138,38 @@ def _answer_draft(table: ServedTable, token: str, seat: str, begun: Drafting, ta
             walk.answer(answer)
             words = [*words, proposals.answer_in_words(begun.prompt, answer)]
     except Cancelled:
-        _keep(table, token, None)
+        _keep(served, token, None)
     else:
-        _go_on(table, token, seat, begun.move, walk, words)
+        _go_on(served, token, seat, begun.move, walk, words)
 
 
 def _go_on(
-    table: ServedTable, token: str, seat: str, move: Move, walk: Walkthrough, words: list[str]
+    served: ServedSession, token: str, seat: str, move: Move, walk: Walkthrough, words: list[str]
 ) -> None:
     """Keep the draft at its next prompt or, if it has none, send it to the referee."""
     if not isinstance(walk.current, Prompt):
         said = "; ".join(filter(None, words))
         said = f"{move.label}: {said}" if said else move.label
         given = values.plain({**move.given, **walk.answers})
-        proposals.propose_request(table.session, seat, said, move.kind, given)
-        _keep(table, token, None)
+        proposals.propose_request(served.session, seat, said, move.kind, given)
+        _keep(served, token, None)
     elif walk.current.seat == seat:
-        id = f"{table.session.history.id}.{new_token()[:8]}"
+        id = f"{served.session.history.id}.{new_token()[:8]}"
         draft = Draft(id=id, move=move_handle(move), progress=walk.progress(), words=words)
-        _keep(table, token, draft)
+        _keep(served, token, draft)
     else:
         raise BadInput("That needs the referee; say it aloud.")
 
 
-def _keep(table: ServedTable, token: str, draft: Draft | None) -> None:
-    with table.access.changing() as access:
+def _keep(served: ServedSession, token: str, draft: Draft | None) -> None:
+    with served.access.changing() as access:
         phone = phone_of(access, token)
         phone.pop("draft", None)
         if draft:
             phone["draft"] = draft
 
 
-_ACTS: dict[str, Callable[[ServedTable, Standing, str, Tap], None]] = {
+_ACTS: dict[str, Callable[[ServedSession, Snapshot, str, Tap], None]] = {
     "name": _give_name,
     "sit": _sit,
     "move": _begin,

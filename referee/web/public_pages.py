@@ -16,7 +16,7 @@ from referee.live.snapshot import PublicScene, as_seen_by, prompt_for
 from referee.web import menus
 from referee.web.player_taps import drafting
 from referee.web.rendering import render
-from referee.web.served import ServedTable, Standing
+from referee.web.served import ServedSession, Snapshot
 
 
 class Board(NamedTuple):
@@ -60,7 +60,7 @@ class Shown(NamedTuple):
     code: str
 
 
-def _shown(table: ServedTable, now: Standing, seat: str | None) -> Shown:
+def _shown(served: ServedSession, now: Snapshot, seat: str | None) -> Shown:
     scene = as_seen_by(now.scene, seat)
     board = sorted_board(scene.board)
     return Shown(
@@ -77,23 +77,23 @@ def _shown(table: ServedTable, now: Standing, seat: str | None) -> Shown:
         has_seats=now.has_seats,
         names=joined_names(now.access),
         troubled=now.trouble is not None,
-        join=table.links().join,
+        join=served.links().join,
         code=now.access["code"],
     )
 
 
-def screen(table: ServedTable, now: Standing) -> Markup:
-    return render("screen", shown=_shown(table, now, None))
+def screen(served: ServedSession, now: Snapshot) -> Markup:
+    return render("screen", shown=_shown(served, now, None))
 
 
-def hall(tables: Sequence[ServedTable]) -> Markup:
-    return render("hall", tables=[_shown(table, table.now, None) for table in tables])
+def hall(sessions: Sequence[ServedSession]) -> Markup:
+    return render("hall", tables=[_shown(served, served.now, None) for served in sessions])
 
 
-def phone(table: ServedTable, now: Standing, token: str) -> Markup:
+def phone(served: ServedSession, now: Snapshot, token: str) -> Markup:
     seated = now.seated
     seat, own = seated.get(token), now.access["phones"].get(token)
-    shown = _shown(table, now, seat)
+    shown = _shown(served, now, seat)
     if seat is None:
         asked = own.get("asks_for") if own else None
         name = own["name"] if own else ""
@@ -105,7 +105,7 @@ def phone(table: ServedTable, now: Standing, token: str) -> Markup:
         prompt_id, walk = now.scene.playing.prompt_id, now.scene.playing.id
         sent = now.reply_to(prompt_id)
     # What somebody is typing keeps the page, even if a roll is called for meanwhile.
-    if begun := drafting(table.session, now, token):
+    if begun := drafting(served.session, now, token):
         prompt, prompt_id = prompt_for(begun.prompt, seat), begun.draft["id"]
         walk, title, sent = prompt_id, begun.move.label, None
     declined, last = now.notices.get("declined", {}).get(seat), now.history.last_number

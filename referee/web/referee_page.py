@@ -22,7 +22,7 @@ from referee.web import menus
 from referee.web.map_drawing import described
 from referee.web.public_pages import sorted_board, without_board
 from referee.web.rendering import render
-from referee.web.served import Panel, ServedTable, Standing
+from referee.web.served import Panel, ServedSession, Snapshot
 
 _LOG_LINES = 8
 
@@ -53,11 +53,11 @@ class Latest(NamedTuple):
     event: int
 
 
-def page(table: ServedTable, now: Standing) -> Markup:
-    panel = table.panel
+def page(served: ServedSession, now: Snapshot) -> Markup:
+    panel = served.panel
     if panel.done and panel.at != now.history.last_number:
         panel = Panel()
-    asking = _asking(table, now, now.scene.walks[0]) if now.scene.walks else None
+    asking = _asking(served, now, now.scene.walks[0]) if now.scene.walks else None
     looked_up = panel.done.result if panel.done and not panel.done.event else None
     options_of = CATALOG.find(panel.name)
     idle = not (asking or looked_up or panel.name)
@@ -71,8 +71,8 @@ def page(table: ServedTable, now: Standing) -> Markup:
         panel=panel.name,
         options_of=options_of,
         option_fields=menus.option_fields(options_of) if options_of else (),
-        all_commands=menus.all_commands(table.session) if panel.name == "more" else {},
-        ready=menus.ready_roll(table.session, now) if idle else None,
+        all_commands=menus.all_commands(served.session) if panel.name == "more" else {},
+        ready=menus.ready_roll(served.session, now) if idle else None,
         commands=menus.for_the_game(now),
         always=[CATALOG[kind] for kind in menus.ALWAYS],
         follow_ups=menus.follow_ups(now),
@@ -80,12 +80,12 @@ def page(table: ServedTable, now: Standing) -> Markup:
         requests=proposals.waiting_requests(now.notices),
         asking_for_seats=requests_for_seats(now.access, now.scene.sides),
         log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
-        links=table.links(),
+        links=served.links(),
         can_rescue=isinstance(now.trouble, EventsLost),
     )
 
 
-def _latest(now: Standing, panel: Panel) -> Latest | None:
+def _latest(now: Snapshot, panel: Panel) -> Latest | None:
     result, event = now.scene.last, now.scene.last_event
     if panel.done and panel.done.event:
         result, event = panel.done.result, panel.done.event
@@ -97,7 +97,7 @@ def _latest(now: Standing, panel: Panel) -> Latest | None:
     return Latest(result, own, event)
 
 
-def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | None:
+def _asking(served: ServedSession, now: Snapshot, walk: SharedWalk) -> Asking | None:
     prompt, command = walk.current, walk.request.command
     if not isinstance(prompt, Prompt):
         return None
@@ -113,7 +113,7 @@ def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | Non
         prompt=prompt,
         intro=without_board(prompt.intro),
         so_far=[(label, given) for label, given in so_far if given and given is not True],
-        confirm=prompt.takes is Takes.ROLL and menus.is_last_roll(table.session, walk),
+        confirm=prompt.takes is Takes.ROLL and menus.is_last_roll(served.session, walk),
         proposal=proposal,
         can_take=answer is not None,
         by_phone=walk is now.scene.playing and prompt.seat in now.seated.values(),
@@ -121,14 +121,14 @@ def _asking(table: ServedTable, now: Standing, walk: SharedWalk) -> Asking | Non
     )
 
 
-def map_of(now: Standing) -> HexMap:
+def map_of(now: Snapshot) -> HexMap:
     hexmap = sorted_board(now.scene.board.blocks if now.scene.board else ()).hexmap
     if hexmap is None:
         raise BadInput("The game in play has no map.")
     return hexmap
 
 
-def tile_card(now: Standing, name: str) -> Markup:
+def tile_card(now: Snapshot, name: str) -> Markup:
     """What is on a tile, and everything that can be ordered from it."""
     tile = next((tile for tile in map_of(now).tiles if tile.name == name), None)
     if tile is None:

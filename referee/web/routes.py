@@ -18,7 +18,7 @@ from referee.core.errors import RefereeError, Stale
 from referee.live.access import new_token
 from referee.web import downloads, guard, player_taps, public_pages, referee_page, referee_taps
 from referee.web.rendering import render, script, stylesheet
-from referee.web.served import ServedTable
+from referee.web.served import ServedSession
 from referee.web.streams import Feed, Streams, Viewer
 from referee.web.taps import BadForm, Tap
 
@@ -29,13 +29,13 @@ _TITLES = {"referee": "Referee", "screen": "Screen", "hall": "All tables", "play
 
 
 class Site:
-    def __init__(self, tables: Sequence[ServedTable]) -> None:
+    def __init__(self, sessions: Sequence[ServedSession]) -> None:
         self.streams = Streams()
-        self._tables = tables
+        self._sessions = sessions
         self._wrong_codes = guard.Allowance(guard.WRONG_CODES_A_MINUTE, 60)
         self._taps = guard.Allowance(guard.TAPS_A_SECOND, 1)
-        for table in tables:
-            table.on_change.append(partial(self.streams.changed, table))
+        for served in sessions:
+            served.on_change.append(partial(self.streams.changed, served))
 
     def app(self) -> Starlette:
         routes = [
@@ -54,16 +54,16 @@ class Site:
 
     def _find(self, request: Request) -> Viewer | None:
         door, key = request.path_params["door"].lower(), request.path_params["key"]
-        for table in self._tables:
-            access = table.access.now
+        for served in self._sessions:
+            access = served.access.now
             if door == "r" and _same(key, access["secret"]):
-                return Viewer("referee", table)
+                return Viewer("referee", served)
             if door == "s" and _same(key.upper(), access["code"]):
-                return Viewer("screen", table)
+                return Viewer("screen", served)
             if door == "j" and _same(key.upper(), access["code"]):
                 token = request.cookies.get(_COOKIE, "")
-                return Viewer("player", table, token if _TOKEN.fullmatch(token) else "")
-        first = self._tables[0]
+                return Viewer("player", served, token if _TOKEN.fullmatch(token) else "")
+        first = self._sessions[0]
         if door == "s" and _same(key.upper(), first.access.now["hall_code"]):
             return Viewer("hall", first)
         return None
@@ -73,7 +73,7 @@ class Site:
         one, or its guesses would not be slowed. The referee and seated phones never wait."""
         viewer, address = self._find(request), request.client.host if request.client else ""
         if viewer and (
-            viewer.page == "referee" or viewer.phone in viewer.table.access.now["phones"]
+            viewer.page == "referee" or viewer.phone in viewer.served.access.now["phones"]
         ):
             return viewer
         if self._wrong_codes.is_spent(address):
@@ -83,27 +83,27 @@ class Site:
             raise HTTPException(404, "That code or link is wrong, or the referee has replaced it.")
         return viewer
 
-    def _referees_table(self, request: Request) -> ServedTable:
+    def _referees_session(self, request: Request) -> ServedSession:
         viewer = self._admit(request)
         if viewer.page != "referee":
             raise HTTPException(403, "Only the referee's page can do that.")
-        return viewer.table
+        return viewer.served
 
     def _feed(self, viewer: Viewer) -> Feed:
-        tables = self._tables if viewer.page == "hall" else [viewer.table]
-        return self.streams.feed(viewer, Feed(tables, partial(self._draw, viewer)))
+        sessions = self._sessions if viewer.page == "hall" else [viewer.served]
+        return self.streams.feed(viewer, Feed(sessions, partial(self._draw, viewer)))
 
     def _draw(self, viewer: Viewer) -> Markup:
-        table = viewer.table
+        served = viewer.served
         match viewer.page:
             case "referee":
-                return referee_page.page(table, table.now)
+                return referee_page.page(served, served.now)
             case "screen":
-                return public_pages.screen(table, table.now)
+                return public_pages.screen(served, served.now)
             case "hall":
-                return public_pages.hall(self._tables)
+                return public_pages.hall(self._sessions)
             case "player":
-                return public_pages.phone(table, table.now, viewer.phone)
+                return public_pages.phone(served, served.now, viewer.phone)
 
     async def _front_door(self, request: Request) -> Response:
         code = re.sub("[^A-Z]", "", request.query_params.get("code", "").upper())
@@ -114,10 +114,10 @@ class Site:
 
     async def _page(self, request: Request) -> Response:
         viewer = self._admit(request)
-        joining = f"/j/{viewer.table.access.now['code']}"
+        joining = f"/j/{viewer.served.access.now['code']}"
         if viewer.page == "player" and request.url.path != joining:  # the cookie's path is exact
             return RedirectResponse(joining, 303)
-        await run_in_threadpool(viewer.table.catch_up)
+        await run_in_threadpool(viewer.served.catch_up)
         frame = await self._feed(viewer).latest()
         title = _TITLES[viewer.page]
         page = render("page", page=viewer.page, title=title, frame=frame, clock=time.time())
@@ -133,58 +133,58 @@ class Site:
         most = guard.MOST_REFEREE_STREAMS if referees else guard.MOST_STREAMS
         if self.streams.count(referees) >= most:
             raise HTTPException(503, f"{most} pages are open, which is the limit.")
-        secret = viewer.table.access.now["secret"]  # new links replace it and the codes together
+        secret = viewer.served.access.now["secret"]  # new links replace it and the codes together
         return self.streams.response(
-            viewer, self._feed(viewer), lambda: viewer.table.access.now["secret"] == secret
+            viewer, self._feed(viewer), lambda: viewer.served.access.now["secret"] == secret
         )
 
     async def _tap(self, request: Request) -> Response:
         viewer = self._admit(request)
-        table, obey = viewer.table, self._obeyer(viewer, request)
+        served, obey = viewer.served, self._obeyer(viewer, request)
         tap = Tap(await guard.body_of(request))
         try:
             await run_in_threadpool(obey, tap)
         except RefereeError as error:
             frame = await self._feed(viewer).latest()
-            message = str(error) if viewer.page == "referee" else _without_paths(table, error)
+            message = str(error) if viewer.page == "referee" else _without_paths(served, error)
             refusal = {"message": message, "version": frame.version, "html": frame.html}
             return JSONResponse(refusal, 409 if isinstance(error, Stale) else 422)
         if viewer.page == "referee" and self._find(request) is None:
-            return JSONResponse({"location": f"/r/{table.access.now['secret']}"})
-        return JSONResponse({"version": table.now.version})
+            return JSONResponse({"location": f"/r/{served.access.now['secret']}"})
+        return JSONResponse({"version": served.now.version})
 
     def _obeyer(self, viewer: Viewer, request: Request) -> Callable[[Tap], None]:
         if viewer.page == "referee":
-            return partial(referee_taps.obey, viewer.table)
+            return partial(referee_taps.obey, viewer.served)
         if viewer.page != "player":
             raise HTTPException(403, "A screen only shows the game.")
         if not viewer.phone:
             raise HTTPException(403, "Allow cookies for this page and reload it, to keep a seat.")
-        seat = viewer.table.now.seated.get(viewer.phone)
-        sender = (viewer.table, seat, None if seat else request.client and request.client.host)
+        seat = viewer.served.now.seated.get(viewer.phone)
+        sender = (viewer.served, seat, None if seat else request.client and request.client.host)
         if self._taps.is_spent(sender):
             raise HTTPException(429, "That was too many taps at once; try again.")
         self._taps.use(sender, object())
-        return partial(player_taps.obey, viewer.table, viewer.phone)
+        return partial(player_taps.obey, viewer.served, viewer.phone)
 
     async def _tile(self, request: Request) -> Response:
-        table, name = self._referees_table(request), request.path_params["tile"]
-        await run_in_threadpool(table.catch_up)
-        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, table.now, name))
+        served, name = self._referees_session(request), request.path_params["tile"]
+        await run_in_threadpool(served.catch_up)
+        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, served.now, name))
 
     async def _download(self, request: Request) -> Response:
-        table, name = self._referees_table(request), request.path_params["name"]
-        return await run_in_threadpool(downloads.download, table, name)
+        served, name = self._referees_session(request), request.path_params["name"]
+        return await run_in_threadpool(downloads.download, served, name)
 
 
 def _same(given: str, secret: str) -> bool:
     return given.isascii() and compare_digest(given, secret)
 
 
-def _without_paths(table: ServedTable, error: RefereeError) -> str:
-    path = table.session.path
+def _without_paths(served: ServedSession, error: RefereeError) -> str:
+    path = served.session.path
     names = (path.name, path.resolve().name)
-    if table.now.trouble or any(name in str(error) for name in names):
+    if served.now.trouble or any(name in str(error) for name in names):
         return "The referee's laptop cannot use the session just now, so nothing was sent."
     return str(error)
 

@@ -48,7 +48,7 @@ class Panel(NamedTuple):
     at: int = -1
 
 
-class Standing(NamedTuple):
+class Snapshot(NamedTuple):
     """A table at one moment. Every page is drawn from one of these."""
 
     version: int
@@ -110,7 +110,7 @@ class Standing(NamedTuple):
         return self.timer is not None and self.timer["ends"] <= time.time()
 
 
-class ServedTable:
+class ServedSession:
     def __init__(self, path: Path, base: str) -> None:
         self.lock = RLock()
         self.session = Session(path)
@@ -120,7 +120,7 @@ class ServedTable:
         self._base = base
         self._stamp: object = None
         notices = Noticeboard(self.session).read()
-        self.now = Standing(0, self.session.history, _NO_SCENE, notices, self.access.now, None)
+        self.now = Snapshot(0, self.session.history, _NO_SCENE, notices, self.access.now, None)
         self.catch_up()
 
     def links(self) -> Links:
@@ -142,7 +142,7 @@ class ServedTable:
                     tell()
 
     @contextmanager
-    def acting(self) -> Iterator[Standing]:
+    def acting(self) -> Iterator[Snapshot]:
         """Hold the table still for one tap, and then show every page what came of it."""
         with self.lock:
             try:
@@ -178,7 +178,7 @@ class ServedTable:
     def _circumstances(self) -> object:
         return Noticeboard(self.session).stamp(), self.access.stamp(), self.now.time_is_up
 
-    def _read(self) -> Standing:
+    def _read(self) -> Snapshot:
         # By the clock, so that a page can tell the newer of two states across a restart.
         version = max(self.now.version + 1, time.time_ns() // 1000)
         self.access.refresh()
@@ -191,9 +191,9 @@ class ServedTable:
             trouble = BadInput(f"The session makes no sense ({error!r}); run `referee verify`.")
             return self.now._replace(version=version, access=self.access.now, trouble=trouble)
         notices = Noticeboard(self.session).read()
-        return Standing(version, self.session.history, scene, notices, self.access.now, None)
+        return Snapshot(version, self.session.history, scene, notices, self.access.now, None)
 
-    def _follow_a_rename(self, before: Standing) -> None:
+    def _follow_a_rename(self, before: Snapshot) -> None:
         """A renamed player's phones go with them. Nothing else changes just one seat's name."""
         now = self.now
         seats = [[side.seat for side in each.scene.sides] for each in (before, now)]

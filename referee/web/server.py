@@ -14,7 +14,7 @@ import uvicorn
 from referee.core.errors import BadInput
 from referee.web import addresses, guard, rendering
 from referee.web.routes import Site
-from referee.web.served import Links, ServedTable
+from referee.web.served import Links, ServedSession
 
 MOST_TABLES = 16
 _GC_THRESHOLD = 2000
@@ -43,32 +43,32 @@ class Server:
         self.port: int = listener.getsockname()[1]
         self._base = f"http://{self.hosts[0]}:{self.port}"
         try:
-            self.tables = [ServedTable(path, self._base) for path in paths]
+            self.sessions = [ServedSession(path, self._base) for path in paths]
             self._require_own_links()
         except BaseException:
             listener.close()
             raise
         rendering.warm_up()
         gc.set_threshold(_GC_THRESHOLD)
-        self._site = Site(self.tables)
+        self._site = Site(self.sessions)
         self._stopped = Event()
         self._uvicorn = uvicorn.Server(_config(guard.Guard(self._site.app(), lan)))
         self._thread = Thread(target=self._uvicorn.run, args=([listener],), daemon=True)
         self._thread.start()
-        for table in self.tables:
-            Thread(target=self._follow, args=(table,), daemon=True).start()
+        for served in self.sessions:
+            Thread(target=self._follow, args=(served,), daemon=True).start()
         while self._thread.is_alive() and not self._uvicorn.started:
             time.sleep(0.005)
 
     def links(self) -> list[Links]:
         """Each table's links as they are now: the referee's page can replace them."""
-        return [table.links() for table in self.tables]
+        return [served.links() for served in self.sessions]
 
     def screen(self) -> str:
         """The link of the screen that shows every table."""
-        if len(self.tables) == 1:
-            return self.tables[0].links().screen
-        return f"{self._base}/s/{self.tables[0].access.now['hall_code']}"
+        if len(self.sessions) == 1:
+            return self.sessions[0].links().screen
+        return f"{self._base}/s/{self.sessions[0].access.now['hall_code']}"
 
     def stop(self) -> None:
         self._stopped.set()
@@ -79,17 +79,17 @@ class Server:
     def _require_own_links(self) -> None:
         """A folder that was copied brings its hidden files, and so its links, with it."""
         codes = set()
-        for table in self.tables:
-            if table.access.now["code"] in codes:
-                with table.acting():
-                    table.renew_links()
-            codes.add(table.access.now["code"])
+        for served in self.sessions:
+            if served.access.now["code"] in codes:
+                with served.acting():
+                    served.renew_links()
+            codes.add(served.access.now["code"])
 
-    def _follow(self, table: ServedTable) -> None:
+    def _follow(self, served: ServedSession) -> None:
         """Show what other programs record, and the end of the timer."""
         while not self._stopped.wait(_POLL_SECONDS):
             try:
-                table.catch_up()
+                served.catch_up()
             except Exception:  # the next change may mend it, and must still be seen
                 _log.exception("A page could not be drawn.")
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
-from referee.web.served import ServedTable
+from referee.web.served import ServedSession
 
 HEARTBEAT_SECONDS = 5
 _STALLED_SECONDS = 30
@@ -22,7 +22,7 @@ class Viewer(NamedTuple):
     """An audience. All of its pages are sent the same bytes."""
 
     page: Literal["referee", "screen", "hall", "player"]
-    table: ServedTable
+    served: ServedSession
     phone: str = ""
 
 
@@ -35,8 +35,8 @@ class Frame(NamedTuple):
 class Feed:
     """What one audience sees of some tables."""
 
-    def __init__(self, tables: Sequence[ServedTable], draw: Callable[[], Markup]) -> None:
-        self.tables = tables
+    def __init__(self, sessions: Sequence[ServedSession], draw: Callable[[], Markup]) -> None:
+        self.sessions = sessions
         self.listeners: set[asyncio.Event] = set()
         self._draw = draw
         self._lock = Lock()
@@ -44,7 +44,7 @@ class Feed:
         self._drawn_for: object = None
 
     def _versions(self) -> list[int]:
-        return [table.now.version for table in self.tables]
+        return [served.now.version for served in self.sessions]
 
     def frame(self) -> Frame:
         """The present state, drawn if it has not been. It blocks."""
@@ -86,14 +86,14 @@ class Streams:
         """The feed that this audience's open pages share, if it has any."""
         return self._feeds.get(viewer, otherwise)
 
-    def changed(self, table: ServedTable) -> None:
+    def changed(self, served: ServedSession) -> None:
         """Have a table's pages sent its new state. Any thread may call it."""
-        screen = self._feeds.get(Viewer("screen", table))
+        screen = self._feeds.get(Viewer("screen", served))
         try:
             if screen:
                 screen.frame()  # here, so that no screen has to ask for a thread
         finally:
-            self._soon(lambda: self._wake(table))
+            self._soon(lambda: self._wake(served))
 
     def close(self) -> None:
         self.closing = True
@@ -104,9 +104,9 @@ class Streams:
             with suppress(RuntimeError):  # the server has stopped
                 self._loop.call_soon_threadsafe(call)
 
-    def _wake(self, table: ServedTable | None) -> None:
+    def _wake(self, served: ServedSession | None) -> None:
         for feed in self._feeds.values():
-            if table is None or table in feed.tables:
+            if served is None or served in feed.sessions:
                 feed.wake()
 
     def response(

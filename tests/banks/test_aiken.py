@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.banks.question import Question
+from referee.banks.question import BankQuestion
 from tests.banks.support import answers, bank_of
 
 
@@ -15,7 +15,7 @@ from tests.banks.support import answers, bank_of
     ],
 )
 def test_ways_to_type_it(tmp_path: Path, text: str) -> None:
-    question = Question("C. elegans is a <b>?", ("worm",), ("fly", "worm"), None, None)
+    question = BankQuestion("C. elegans is a <b>?", ("worm",), ("fly", "worm"), None, None)
     assert bank_of(tmp_path / "bank.txt", text) == ([question], [], "aiken")
 
 

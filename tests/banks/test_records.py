@@ -9,7 +9,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from referee.banks.question import Question
+from referee.banks.question import BankQuestion
 from referee.core.errors import BadInput
 from tests.banks.support import answers, bank_of, reasons
 
@@ -27,7 +27,7 @@ def test_open_trivia_db_is_decoded_once(tmp_path: Path, encode: Callable[[str], 
     record = {key: encode(value) for key, value in {**fields, "correct_answer": right}.items()}
     data = {"response_code": 0, "results": [{**record, "incorrect_answers": [encode(wrong)]}]}
     bank = bank_of(tmp_path / "bank.json", json.dumps(data))
-    assert bank.questions == [Question(text, (right,), (right, wrong), "A & B", 3)]
+    assert bank.questions == [BankQuestion(text, (right,), (right, wrong), "A & B", 3)]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_open_trivia_db_is_decoded_once(tmp_path: Path, encode: Callable[[str], 
 )
 def test_shapes_of_a_question(tmp_path: Path, record: object) -> None:
     bank = bank_of(tmp_path / "bank.json", json.dumps([record]))
-    assert bank.questions == [Question("Pick?", ("x",), ("x", "y"), None, None)]
+    assert bank.questions == [BankQuestion("Pick?", ("x",), ("x", "y"), None, None)]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_shapes_of_a_question(tmp_path: Path, record: object) -> None:
 )
 def test_wrappers(tmp_path: Path, data: object, domain: str | None, tier: int | None) -> None:
     bank = bank_of(tmp_path / "bank.json", json.dumps(data))
-    assert bank.questions == [Question("Pick?", ("x",), (), domain, tier)]
+    assert bank.questions == [BankQuestion("Pick?", ("x",), (), domain, tier)]
 
 
 def test_json_lines_with_values_as_written(tmp_path: Path) -> None:
@@ -124,7 +124,7 @@ def test_toml(tmp_path: Path) -> None:
     )
     bank = bank_of(tmp_path / "bank.toml", text)
     assert bank.questions == [
-        Question("2+2?", ("4",), ("3", "4"), None, 1),
-        Question("Who?", ("Me", "I"), (), "Us", None),
+        BankQuestion("2+2?", ("4",), ("3", "4"), None, 1),
+        BankQuestion("Who?", ("Me", "I"), (), "Us", None),
     ]
     assert reasons(bank).startswith("line 11: its key 'teir'")

@@ -3,12 +3,12 @@ from pathlib import Path
 import openpyxl  # type: ignore[import-untyped]
 import pytest
 
-from referee.banks.question import Question
+from referee.banks.question import BankQuestion
 from referee.banks.read import read_bank
 from referee.core.errors import BadInput
 from tests.banks.support import answers, bank_of, reasons
 
-PERU = Question("Capital of Peru?", ("Lima",), ("Lima", "Quito", "Sucre"), None, None)
+PERU = BankQuestion("Capital of Peru?", ("Lima",), ("Lima", "Quito", "Sucre"), None, None)
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_ways_to_keep_one_question(csv: Path, text: str) -> None:
 )
 def test_tiers(csv: Path, tier: str, number: int | None) -> None:
     bank = bank_of(csv, f"Difficulty,Topic,Question,Answer\n{tier},Sums,2+2?,4")
-    assert bank.questions == [Question("2+2?", ("4",), (), "Sums", number)]
+    assert bank.questions == [BankQuestion("2+2?", ("4",), (), "Sums", number)]
 
 
 def test_what_is_left_out_is_listed_by_line(csv: Path) -> None:
@@ -148,7 +148,7 @@ def test_anki_export(tmp_path: Path) -> None:
         'Quiz::Maps\tCapital of <b>Peru</b>?\tLima\tcities\nQuiz\t<img src="a.png">\tPeru\t\n'
     )
     bank = bank_of(tmp_path / "deck.txt", text)
-    assert bank.questions == [Question("Capital of Peru?", ("Lima",), (), "Maps", None)]
+    assert bank.questions == [BankQuestion("Capital of Peru?", ("Lima",), (), "Maps", None)]
     assert "line 6" in reasons(bank)
 
 

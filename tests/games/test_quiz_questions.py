@@ -9,7 +9,7 @@ import tomli
 import tomli_w
 
 from referee.banks.draw import draw
-from referee.banks.question import Question
+from referee.banks.question import BankQuestion
 from referee.core.call import RunMode
 from referee.core.display import seen_by
 from referee.core.fields import Missing
@@ -85,7 +85,7 @@ def test_the_scoreboard_never_shows_an_answer(night):
     ("last", "shuffled"), [("d", True), ("All of the above", False), ("A and B", False)]
 )
 def test_choices_are_shuffled_unless_one_refers_to_the_others(last, shuffled):
-    question = Question("Which?", ("x",), ("x", "y", "z", last), None, None)
+    question = BankQuestion("Which?", ("x",), ("x", "y", "z", last), None, None)
     orders = {draw([question], "QA", 2, (), Random(seed)).choices for seed in range(20)}
     assert (len(orders) > 1) == shuffled
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import tomli_w
 
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
@@ -19,7 +19,7 @@ def as_scenario(board: Board) -> str:
     )
     standing = state["buildings"] | state["demolishing"]
     held_bases = all(board.owners.get(state["bases"][side]) == side for side in SIDES)
-    tables: Table = {
+    tables: Data = {
         "demolishing": sorted(state["demolishing"], key=grid.place),
         "money": state["money"],
         "bases": {} if held_bases else state["bases"],
@@ -46,11 +46,11 @@ def _drawn(key: str, rows: Iterable[Iterable[str]]) -> str:
     return f'{key} = """\n{lines}"""\n'
 
 
-def _unit(board: Board, tile: str) -> Table:
+def _unit(board: Board, tile: str) -> Data:
     """Only what differs from a fresh unit is written, so that house rules still set the rest."""
     unit = board.units[tile]
     stats = keys.STATS[unit["type"]]
-    entry: Table = {"side": unit["side"], "type": unit["type"], "at": tile}
+    entry: Data = {"side": unit["side"], "type": unit["type"], "at": tile}
     if unit["health"] < board.rules[stats.health]:
         entry["health"] = unit["health"]
     if unit["supply"] < board.rules[stats.supply]:

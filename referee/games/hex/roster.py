@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from referee.core.explain import HouseRules
 from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.story import Moment
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import HEX, SIDES, unit_name
@@ -17,7 +17,7 @@ _NAMING_INPUTS = ("from_tile", "via", "to_tile", "tile", "what")
 _BY_TILE = ("units", "owners", "buildings", "orders", "demolishing")
 
 
-def names(whole: Table) -> Iterator[str]:
+def names(whole: Data) -> Iterator[str]:
     """Tiles are left out: a correction finds their ground under THE_GAME, and their units here."""
     units = HEX.of(whole)["units"]
     yield from (unit_name(units[tile], tile) for tile in sorted(units, key=grid.place))
@@ -25,7 +25,7 @@ def names(whole: Table) -> Iterator[str]:
     yield THE_GAME
 
 
-def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
+def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
     board = Board(HEX.of(whole), rules)
     if name == THE_GAME:
         return _game_facts(board)

@@ -10,7 +10,7 @@ from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Key
 from referee.core.hexmap import Direction, Side
 from referee.core.names import folded, match, one_of
-from referee.core.values import Table, quoted
+from referee.core.values import Data, quoted
 from referee.files.builtin import data_path
 from referee.files.toml import read_toml
 from referee.games.hex import keys
@@ -49,7 +49,7 @@ def locate(raw: object) -> str:
     return match(text, built_in(), "scenario file or built-in scenario")
 
 
-def read(name: str) -> Table:
+def read(name: str) -> Data:
     path = Path(name) if Path(name).is_file() else built_in().get(name, Path(name))
     document = read_toml(path)
     return document if "name" in map(folded, document) else {"name": path.stem, **document}
@@ -72,7 +72,7 @@ def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
     return rows
 
 
-def opened(document: Table, rules: HouseRules) -> Board:
+def opened(document: Data, rules: HouseRules) -> Board:
     """The board of a scenario, with its first turn begun."""
     from referee.games.hex.scenario_file import checked  # pydantic is slow to import
 

@@ -5,7 +5,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from referee.core.errors import BadInput
 from referee.core.names import folded, suggestion
 from referee.core.shapes import described
-from referee.core.values import Table, quoted
+from referee.core.values import Data, quoted
 
 
 class _Entry(BaseModel):
@@ -18,7 +18,7 @@ class _Entry(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _fold_keys(cls, table: object) -> Table:
+    def _fold_keys(cls, table: object) -> Data:
         known = cls.model_fields
         if not isinstance(table, dict):
             raise ValueError(f"must be a table of {', '.join(known)}.")
@@ -63,7 +63,7 @@ class ScenarioFile(_Entry):
     unit: list[UnitEntry] = []
 
 
-def checked(document: Table) -> ScenarioFile:
+def checked(document: Data) -> ScenarioFile:
     try:
         return ScenarioFile.model_validate(document)
     except ValidationError as error:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.core.command import Shorthand
 from referee.core.explain import HouseRules
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex.rules import grid, movement, orders, prospects
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import HEX, REACTIONS
@@ -33,7 +33,7 @@ _SURVEYS: dict[str, list[prospects.Survey]] = {
 }
 
 
-def _expand(session: Table, rules: HouseRules, words: list[str]) -> list[str]:
+def _expand(session: Data, rules: HouseRules, words: list[str]) -> list[str]:
     if words[0].lower() == "end":  # here it can only mean the turn
         return ["end-turn", *(word for word in words[1:] if word.lower() != "turn")]
     state = HEX.get(session)
@@ -53,7 +53,7 @@ def _expand(session: Table, rules: HouseRules, words: list[str]) -> list[str]:
     return ["special" if mover["type"] in ("infantry", "sapper") else "move", *words]
 
 
-def _complete(session: Table, rules: HouseRules, words: list[str]) -> Sequence[str]:
+def _complete(session: Data, rules: HouseRules, words: list[str]) -> Sequence[str]:
     state = HEX.get(session)
     if state is None:
         return ["start"]

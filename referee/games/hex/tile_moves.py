@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from referee.core.explain import HouseRules
 from referee.core.moves import Move
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex import keys
 from referee.games.hex.rules import actions, approach, economy, prospects
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import BUYABLE, HEX, KINDS, REACTIONS
 
 
-def tile_moves(session: Table, rules: HouseRules, tapped: str) -> list[Move]:
+def tile_moves(session: Data, rules: HouseRules, tapped: str) -> list[Move]:
     state = HEX.get(session)
     if state is None or state["over"]:
         return []

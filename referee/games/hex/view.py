@@ -8,7 +8,7 @@ from referee.core.display import Block, Figure, Grid, Piece, Scoreboard, SideSco
 from referee.core.explain import HouseRules
 from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit, Side
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex import keys
 from referee.games.hex.rules import actions, grid, prospects, turns
 from referee.games.hex.rules.board import Board
@@ -40,7 +40,7 @@ def _by_tile(things: Mapping[str, T]) -> dict[str, T]:
     return {tile: things[tile] for tile in sorted(things, key=grid.place)}
 
 
-def facts(state: HexState) -> Table:
+def facts(state: HexState) -> Data:
     shown = ("side", "type", "health", "supply", "moves", "reaction")
     units = _by_tile(state["units"])
     return {
@@ -60,11 +60,11 @@ def facts(state: HexState) -> Table:
     }
 
 
-def turn_facts(state: HexState) -> Table:
+def turn_facts(state: HexState) -> Data:
     return {key: state.get(key) for key in ("turn", "to_play", "money", "winner")}
 
 
-def fight_facts(fight: Fight) -> Table:
+def fight_facts(fight: Fight) -> Data:
     return {key: value for key, value in fight._asdict().items() if key != "steps"}
 
 
@@ -177,7 +177,7 @@ def _score(board: Board, side: Side) -> SideScore:
     )
 
 
-def scoreboard(session: Table, rules: HouseRules) -> Result:
+def scoreboard(session: Data, rules: HouseRules) -> Result:
     state = HEX.of(session)
     board = Board(state, rules)
     scores = Scoreboard([_score(board, side) for side in SIDES], audience=EVERYONE)

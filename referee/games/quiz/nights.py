@@ -4,13 +4,13 @@ from referee.banks.locations import STARTER, located, stored_name
 from referee.core.names import counted
 from referee.core.nights import Handover, Keepsakes
 from referee.core.sections import BANKS
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.quiz.commands.drawing import questions_in
 from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ
 
 
 def hand_on(handover: Handover) -> Keepsakes:
-    sections: dict[str, Table] = {}
+    sections: dict[str, Data] = {}
     said = []
     if banks := BANKS.get(handover.state):
         sections[BANKS.name] = {_moved(name, handover): how for name, how in banks.items()}

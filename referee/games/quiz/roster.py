@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from referee.core.explain import HouseRules
 from referee.core.roster import THE_GAME, Fact, Roster, renamed
 from referee.core.story import Moment
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.quiz.participants import UNTRACKED
 from referee.games.quiz.state import ABILITIES, OWN_CLASSES, QUIZ, Player, TrackedUnit
 
@@ -16,12 +16,12 @@ _NAMING_INPUTS = {
 }
 
 
-def _names(state: Table) -> list[str]:
+def _names(state: Data) -> list[str]:
     table = QUIZ.of(state)
     return [THE_GAME, *table["order"], *table["units"]]
 
 
-def _facts(state: Table, rules: HouseRules, name: str) -> list[Fact]:
+def _facts(state: Data, rules: HouseRules, name: str) -> list[Fact]:
     table = QUIZ.of(state)
     if name == THE_GAME:
         return _match_facts(state)
@@ -32,7 +32,7 @@ def _facts(state: Table, rules: HouseRules, name: str) -> list[Fact]:
     return []
 
 
-def _match_facts(state: Table) -> list[Fact]:
+def _match_facts(state: Data) -> list[Fact]:
     table = QUIZ.of(state)
     facts = [
         Fact("Difficulty", "difficulty", table["difficulty"]),

@@ -77,17 +77,17 @@ OWN_CLASSES = Section("quiz_classes", dict[str, str])
 """The classes that the group has added or mapped, each with its domain."""
 
 
-def _game_classes(state: values.Table) -> dict[str, UnitClass]:
+def _game_classes(state: values.Data) -> dict[str, UnitClass]:
     copied: dict[str, UnitClass] = state["data"]["quiz"]["classes"]
     return copied
 
 
-def classes(state: values.Table) -> dict[str, str]:
+def classes(state: values.Data) -> dict[str, str]:
     """Every class, with its domain."""
     return {name: name for name in _game_classes(state)} | (OWN_CLASSES.get(state) or {})
 
 
-def usual_abilities(state: values.Table, class_name: str) -> list[Ability]:
+def usual_abilities(state: values.Data, class_name: str) -> list[Ability]:
     """The abilities that are offered when a unit of this class joins."""
     return _game_classes(state).get(class_name, {}).get("abilities", [])
 

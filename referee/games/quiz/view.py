@@ -150,7 +150,7 @@ def _progress(table: QuizState) -> str:
     return f"turn {table['turn']}"
 
 
-def board(whole: values.Table, rules: HouseRules) -> Result:
+def board(whole: values.Data, rules: HouseRules) -> Result:
     table = QUIZ.of(whole)
     sides = [_side(table, name) for name in table["order"]]
     rows = [row for side in sides for row in _rows(side)]

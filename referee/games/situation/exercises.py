@@ -8,7 +8,7 @@ from typing import Any, cast
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.names import folded, match, suggestion
-from referee.core.values import Table, quoted
+from referee.core.values import Data, quoted
 from referee.files.builtin import data_path
 from referee.files.text import decode, read_bytes
 from referee.files.toml import parse_toml
@@ -99,7 +99,7 @@ def _few(texts: Sequence[str]) -> list[str]:
 
 
 def _tables(what: str, most: int) -> Reader:
-    def read_tables(raw: object) -> list[Table]:
+    def read_tables(raw: object) -> list[Data]:
         tables: list[Any] = raw if isinstance(raw, list) else [raw]
         if not all(isinstance(table, dict) for table in tables):
             raise BadInput(f"begin each {what} with a line that says [[{what}]].")
@@ -149,10 +149,10 @@ def _stem(key: str) -> str:
     return next((min(group) for group in _SAME_THING if stem in group), stem)
 
 
-def _fields(table: Table, readers: Mapping[str, Reader], needs: Sequence[str], what: str) -> Table:
+def _fields(table: Data, readers: Mapping[str, Reader], needs: Sequence[str], what: str) -> Data:
     """A table's values under their proper keys. One that is left empty counts as left out."""
     proper = {_stem(key): key for key in readers}
-    found: Table = {}
+    found: Data = {}
     for typed, raw in table.items():
         key = proper.get(_stem(typed))
         if key is None:
@@ -177,13 +177,13 @@ def _hint(typed: str, readers: Mapping[str, Reader]) -> str:
     return suggestion(typed, readers)
 
 
-def _called(what: str, number: int, table: Table) -> str:
+def _called(what: str, number: int, table: Data) -> str:
     """Such as "Item 3 ('Honeypot')"."""
     names = [raw for key, raw in table.items() if _stem(key) == "name" and isinstance(raw, str)]
     return f"{what} {number} ({quoted(names[0])})" if names and names[0] else f"{what} {number}"
 
 
-def _deck(tables: Sequence[Table]) -> list[Card]:
+def _deck(tables: Sequence[Data]) -> list[Card]:
     cards: dict[tuple[str, str], Card] = {}
     for number, table in enumerate(tables, 1):
         what = _called("Item", number, table)
@@ -193,7 +193,7 @@ def _deck(tables: Sequence[Table]) -> list[Card]:
     return list(cards.values())
 
 
-def _exercise(document: Table, file_name: str) -> Exercise:
+def _exercise(document: Data, file_name: str) -> Exercise:
     found = _fields(document, _EXERCISE_KEYS, (), "The exercise")
     rounds = [
         cast(Scene, _fields(table, _ROUND_KEYS, ("brief",), _called("Round", number, table)))

@@ -1,12 +1,12 @@
 """What a Situation game tells the night's report, and what it hands on to the next night."""
 
 from referee.core.nights import About, Handover, Keepsakes
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.situation.rules import SIDES
 from referee.games.situation.state import SITUATION
 
 
-def about(state: Table) -> About:
+def about(state: Data) -> About:
     """An exercise gives the night its title and objective. A deck alone does not."""
     game = SITUATION.get(state)
     exercise = game.get("exercise") if game else None

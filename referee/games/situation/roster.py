@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from referee.core.explain import HouseRules
 from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.story import Moment
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import SITUATION, SituationState, card_name, item_name, team
 
 
-def names(state: Table) -> list[str]:
+def names(state: Data) -> list[str]:
     """A team goes by its role, which a change of name leaves alone."""
     game = SITUATION.of(state)
     items = [item_name(game, name) for name in game["items"]]
     return list(dict.fromkeys([*(side.title() for side in SIDES), *items, THE_GAME]))
 
 
-def facts(state: Table, rules: HouseRules, name: str) -> list[Fact]:
+def facts(state: Data, rules: HouseRules, name: str) -> list[Fact]:
     game = SITUATION.of(state)
     if name == THE_GAME:
         return [

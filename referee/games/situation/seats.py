@@ -2,12 +2,12 @@
 
 from referee.core.explain import HouseRules
 from referee.core.moves import Move
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import SITUATION, SituationState, deck, plans_are_open
 
 
-def moves(state: Table, rules: HouseRules, seat: str) -> list[Move]:
+def moves(state: Data, rules: HouseRules, seat: str) -> list[Move]:
     game = SITUATION.get(state)
     side = next((side for side in SIDES if side == seat), None)
     if game is None or side is None:

@@ -20,7 +20,7 @@ from referee.core.display import (
 from referee.core.explain import HouseRules, Step
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.situation.odds import round_chances
 from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round, Side, Speaker
 from referee.games.situation.state import (
@@ -163,7 +163,7 @@ def tally(game: SituationState) -> Grid:
     return Grid([outcome.label for outcome in Outcome], [counts], audience=EVERYONE)
 
 
-def facts(game: SituationState) -> Table:
+def facts(game: SituationState) -> Data:
     return {"round": game["round"], **budgets(game)._asdict()}
 
 
@@ -171,7 +171,7 @@ def stage(game: SituationState) -> str:
     return "" if game["over"] else f"Round {game['round'] + 1}"
 
 
-def board(state: Table, rules: HouseRules) -> Result:
+def board(state: Data, rules: HouseRules) -> Result:
     game = SITUATION.of(state)
     if game["over"]:
         heading = f"over. {closing(game)}"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.names import folded
-from referee.core.values import Table, plain
+from referee.core.values import Data, plain
 from referee.files import sheets
 from referee.files.rows import Row
 from referee.games.strike import cards
@@ -15,7 +15,7 @@ from referee.games.strike.card_entries import FileKind, is_blank
 from referee.games.strike.card_files import field_of, find_header, is_toml, kind_of, read_cards
 from referee.games.strike.state import OwnCards
 
-News = list[tuple[FileKind, str, Table]]
+News = list[tuple[FileKind, str, Data]]
 """Each card's kind and name, and the stats that the file lacks."""
 
 
@@ -47,9 +47,9 @@ def merge(path: Path, own: OwnCards, encoding: str | None) -> Merged:
     return Merged(merged, len(gained), list(dict.fromkeys([*disputed, *kept])))
 
 
-def _entries(own: OwnCards) -> dict[FileKind, dict[str, Table]]:
+def _entries(own: OwnCards) -> dict[FileKind, dict[str, Data]]:
     """Everything on the shelves, with its fields as a file holds them."""
-    facilities: dict[str, Table] = plain(own.get("facility", {}))
+    facilities: dict[str, Data] = plain(own.get("facility", {}))
     for card in facilities.values():
         if "grants" in card:
             card["grants"] = cards.written(card["grants"])

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.names import folded, match
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.strike.rules import Fact, Personnel
 
 Kind = Literal["card", "gear"]
@@ -71,17 +71,17 @@ class FacilityCard(TypedDict, total=False):
     """What it adds to all its owner's Personnel."""
 
 
-class Shelf(Mapping[str, Table]):
+class Shelf(Mapping[str, Data]):
     """Stats by name, the group's own cards first. A stat that is absent is unknown.
 
     A card is put together only when it is looked up, so a long list does not slow a ruling.
     """
 
-    def __init__(self, shipped: Iterable[Table], own: Mapping[str, Stats]) -> None:
+    def __init__(self, shipped: Iterable[Data], own: Mapping[str, Stats]) -> None:
         self._shipped = {entry["name"]: entry for entry in shipped}
         self._own = own
 
-    def __getitem__(self, name: str) -> Table:
+    def __getitem__(self, name: str) -> Data:
         if name not in self:
             raise KeyError(name)
         entry = self._shipped.get(name, {})
@@ -148,9 +148,9 @@ def read_stats(given: Iterable[tuple[str, object]], readers: Readers) -> Stats:
     return stats
 
 
-def assemble(name: str, card: Table, own: Stats, extras: Iterable[Table]) -> Personnel:
+def assemble(name: str, card: Data, own: Stats, extras: Iterable[Data]) -> Personnel:
     """A card, with this copy's own stats over it, and its gear and GRANTS added."""
-    stats: Table = {"raider": None}
+    stats: Data = {"raider": None}
     stats.update((key, value) for key, value in (card | own).items() if key in IN_PLAY)
     inferred = [key for key in card.get("inferred", ()) if key not in own]
     totals = {"atk": 0, "hp": 0, "hack": stats.pop("hack", 0)}
@@ -169,7 +169,7 @@ def assemble(name: str, card: Table, own: Stats, extras: Iterable[Table]) -> Per
     )
 
 
-def written(stats: Table | Stats) -> str:
+def written(stats: Data | Stats) -> str:
     """Stats as they are typed."""
     return " ".join(spelled_stat(key, stats[key]) for key in IN_PLAY if key in stats)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from referee.core.explain import HouseRules
 from referee.core.roster import THE_GAME, Fact, Roster, renamed
 from referee.core.story import Moment
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.strike import state, view
 from referee.games.strike.notation import name_in
 from referee.games.strike.state import STRIKE, StrikeState
@@ -13,7 +13,7 @@ from referee.games.strike.state import STRIKE, StrikeState
 _NAMING_INPUTS = ("player", "name", "facility", "unit")
 
 
-def names(whole: Table) -> Iterator[str]:
+def names(whole: Data) -> Iterator[str]:
     table = STRIKE.of(whole)
     yield THE_GAME
     for player in table["order"]:
@@ -22,7 +22,7 @@ def names(whole: Table) -> Iterator[str]:
         yield from state.facilities_of(table, player)
 
 
-def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
+def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
     table = STRIKE.of(whole)
     if name == THE_GAME:
         return [
@@ -50,7 +50,7 @@ def facts(whole: Table, rules: HouseRules, name: str) -> Sequence[Fact]:
     return ()
 
 
-def _unit_facts(whole: Table, rules: HouseRules, name: str) -> list[Fact]:
+def _unit_facts(whole: Data, rules: HouseRules, name: str) -> list[Fact]:
     held = STRIKE.of(whole)["units"][name]
     unit = state.personnel(whole, rules, only=name)[name]
     numbers = view.numbers(unit)

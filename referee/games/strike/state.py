@@ -128,7 +128,7 @@ def names_taken(table: StrikeState) -> list[str]:
     return [*table["units"], *table["facilities"], *table["fallen"], *table["order"], "reactor"]
 
 
-def library(state: values.Table) -> cards.Library:
+def library(state: values.Data) -> cards.Library:
     """The cards that came with the game, under the group's own and what play has taught."""
     shipped = state.get("data", {}).get(STRIKE.name, {}).get("cards", {})
     own = OWN_CARDS.get(state) or OwnCards(card={}, gear={})
@@ -139,7 +139,7 @@ def library(state: values.Table) -> cards.Library:
     )
 
 
-def personnel(state: values.Table, rules: HouseRules, only: str = "") -> dict[str, Personnel]:
+def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str, Personnel]:
     """Every tracked unit as it stands now, or only the one that is named."""
     table = STRIKE.of(state)
     known = library(state)

@@ -137,7 +137,7 @@ def _side(table: StrikeState, player: str, units: dict[str, Personnel]) -> tuple
     return side, Grid(headers, rows, audience=EVERYONE)
 
 
-def board(whole: values.Table, rules: HouseRules) -> Result:
+def board(whole: values.Data, rules: HouseRules) -> Result:
     table = STRIKE.of(whole)
     units = state.personnel(whole, rules)
     sides, grids, players = [], [], {}

@@ -34,7 +34,7 @@ def _take_offer(name: str) -> None:
     raise Offered(name)
 
 
-class Question(Editor):
+class PromptEditor(Editor):
     """A prompt on the screen: a line to type on, and its menu if it has one."""
 
     def __init__(self, prompt: Prompt, around: Surroundings) -> None:
@@ -188,7 +188,7 @@ def ask(prompt: Prompt, walk: Walkthrough | None = None) -> Any:
     if isinstance(walk, SharedWalk):
         around = Following(around, walk, prompt)
     try:
-        answer = Question(prompt, around).run()
+        answer = PromptEditor(prompt, around).run()
     except (KeyboardInterrupt, EOFError):
         raise Cancelled from None
     output.print_lines([answered(prompt, answer, layout.width)], screen)

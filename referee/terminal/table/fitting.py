@@ -20,7 +20,7 @@ _MOST_PROMPT_ROWS = 13
 """A longer menu scrolls, so that the scoreboard stays above it."""
 
 
-class Scene(NamedTuple):
+class Contents(NamedTuple):
     """The table between rulings."""
 
     board: Result | None
@@ -96,37 +96,37 @@ def _legend(layout: Layout) -> list[Text]:
     return layout.blocks([Paragraph(map_text.LEGEND)])
 
 
-def fit_table(view: Viewport, scene: Scene, rows: int) -> Fitted:
-    room = rows - len(scene.notices)
-    if scene.result is None:
-        fitted = _board_alone(view, scene, room)
-    elif scene.recorded:
-        fitted = _ruling(view, scene, scene.result, room)
+def fit_table(view: Viewport, contents: Contents, rows: int) -> Fitted:
+    room = rows - len(contents.notices)
+    if contents.result is None:
+        fitted = _board_alone(view, contents, room)
+    elif contents.recorded:
+        fitted = _ruling(view, contents, contents.result, room)
     else:
-        fitted = _answer(view, scene, scene.result, room)
+        fitted = _answer(view, contents, contents.result, room)
     if view.legend and (view.scrolls or not view.has_map):
         fitted = Fitted(view.scrolled(_legend, room), crowded=True)
-    menu = [] if fitted.crowded else scene.menu
+    menu = [] if fitted.crowded else contents.menu
     gap = [Text()] if 0 < height(fitted.lines) < room - len(menu) else []
-    return fitted._replace(lines=[*fitted.lines, *gap, *scene.notices, *menu])
+    return fitted._replace(lines=[*fitted.lines, *gap, *contents.notices, *menu])
 
 
-def _board_alone(view: Viewport, scene: Scene, room: int) -> Fitted:
-    blocks = without_asides(board_blocks(scene.board))
-    beside_menu = room - len(scene.menu)
+def _board_alone(view: Viewport, contents: Contents, room: int) -> Fitted:
+    blocks = without_asides(board_blocks(contents.board))
+    beside_menu = room - len(contents.menu)
     lines = view.whole(lambda layout: layout.blocks(blocks), beside_menu)
     if lines is None:
         lines = view.shrunk(lambda layout: _tight(layout.blocks(blocks)), beside_menu)
     if lines is not None:
         return Fitted(lines)
-    lines = view.scrolled(lambda layout: _tight(layout.blocks(blocks)) + scene.menu, room)
+    lines = view.scrolled(lambda layout: _tight(layout.blocks(blocks)) + contents.menu, room)
     return Fitted(lines, crowded=True)
 
 
-def _answer(view: Viewport, scene: Scene, result: Result, room: int) -> Fitted:
+def _answer(view: Viewport, contents: Contents, result: Result, room: int) -> Fitted:
     """The referee asked to see this, so the scoreboard makes way, and then the menu."""
-    beside_menu = room - len(scene.menu)
-    blocks = [] if _has_map(result.blocks) else board_blocks(scene.board)
+    beside_menu = room - len(contents.menu)
+    blocks = [] if _has_map(result.blocks) else board_blocks(contents.board)
     bare = result._replace(blocks=without_asides(result.blocks))
 
     def alone(layout: Layout) -> list[Text]:
@@ -136,8 +136,8 @@ def _answer(view: Viewport, scene: Scene, result: Result, room: int) -> Fitted:
         return _tight(layout.result(bare))
 
     lines = view.whole(
-        lambda layout: spaced([layout.blocks(blocks), alone(layout) + scene.echo]), beside_menu
-    ) or view.whole(lambda layout: alone(layout) + scene.echo, beside_menu)
+        lambda layout: spaced([layout.blocks(blocks), alone(layout) + contents.echo]), beside_menu
+    ) or view.whole(lambda layout: alone(layout) + contents.echo, beside_menu)
     if lines:
         return Fitted(lines)
     if _has_map(result.blocks):
@@ -145,17 +145,17 @@ def _answer(view: Viewport, scene: Scene, result: Result, room: int) -> Fitted:
     return Fitted(lines or view.scrolled(alone, room), crowded=True)
 
 
-def _ruling(view: Viewport, scene: Scene, result: Result, room: int) -> Fitted:
+def _ruling(view: Viewport, contents: Contents, result: Result, room: int) -> Fitted:
     """The explanation gives way first, since `w` brings it back, and the verdict never does."""
-    full = [] if _has_map(result.blocks) else board_blocks(scene.board)
+    full = [] if _has_map(result.blocks) else board_blocks(contents.board)
     briefs = [block.text for block in result.blocks if isinstance(block, Brief)]
     full = [block for block in full if not (isinstance(block, Brief) and block.text in briefs)]
     bare = without_asides(full)
-    beside_menu = room - len(scene.menu)
+    beside_menu = room - len(contents.menu)
 
     def roomy(board: list[Block], why: bool) -> Body:
         return lambda layout: spaced(
-            [layout.blocks(board), layout.result(result, why=why) + scene.echo]
+            [layout.blocks(board), layout.result(result, why=why) + contents.echo]
         )
 
     def verdict(layout: Layout) -> list[Text]:
@@ -169,16 +169,16 @@ def _ruling(view: Viewport, scene: Scene, result: Result, room: int) -> Fitted:
     for body in (roomy(full, False), roomy(bare, False)):
         if lines := view.whole(body, beside_menu):
             return Fitted(lines, explained=False)
-    if lines := view.shrunk(tight(bare, scene.echo), beside_menu):
+    if lines := view.shrunk(tight(bare, contents.echo), beside_menu):
         return Fitted(lines, explained=False)
     # A map is what the next move is read from, so it outlasts the menu. Other boards do not.
     if _has_map(bare):
-        lines = view.shrunk(tight(bare, scene.echo), room) or view.shrunk(tight(bare, []), room)
+        lines = view.shrunk(tight(bare, contents.echo), room) or view.shrunk(tight(bare, []), room)
     else:
         for board in (without_briefs(bare), bare[:1], []):
-            if lines := view.whole(tight(board, scene.echo), beside_menu):
+            if lines := view.whole(tight(board, contents.echo), beside_menu):
                 return Fitted(lines, explained=False, partial=True)
-    lines = lines or view.whole(tight([], scene.echo), room) or view.scrolled(verdict, room)
+    lines = lines or view.whole(tight([], contents.echo), room) or view.scrolled(verdict, room)
     return Fitted(lines, explained=False, crowded=True, partial=True)
 
 

@@ -19,7 +19,7 @@ from referee.terminal.drawing.viewport import Viewport
 from referee.terminal.input import keyboard, menus
 from referee.terminal.input.editor import Back
 from referee.terminal.input.keyboard import Redraw
-from referee.terminal.input.prompts import Question
+from referee.terminal.input.prompts import PromptEditor
 from referee.terminal.table import fitting, walks
 from referee.terminal.table.screens import AbovePrompt, wrapped
 from referee.terminal.table.state import TableState
@@ -99,7 +99,7 @@ class LogBrowser:
         elif key == "f":
             text = "Which player, team, piece or tile?"
             prompt = Prompt("name", text, values.name, default="", takes=Takes.NAME)
-            self._list(Question(prompt, AbovePrompt(self._table, [])).run())
+            self._list(PromptEditor(prompt, AbovePrompt(self._table, [])).run())
         else:
             self._view.move(key)
 

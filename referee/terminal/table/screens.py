@@ -13,7 +13,7 @@ from referee.terminal.drawing.layout import Layout
 from referee.terminal.drawing.viewport import ARROWS, LEGEND_KEY, Viewport, height
 from referee.terminal.input.editor import Shortcut, Surroundings
 from referee.terminal.table import fitting, keys
-from referee.terminal.table.fitting import Fitted, Scene
+from referee.terminal.table.fitting import Contents, Fitted
 from referee.terminal.table.state import TableState
 
 
@@ -26,19 +26,19 @@ def _complaint(table: TableState) -> list[Text]:
     return wrapped(output.complaint(error)) if error else []
 
 
-def _scene(table: TableState, notices: list[Text], menu: list[Text]) -> Scene:
+def _contents(table: TableState, notices: list[Text], menu: list[Text]) -> Contents:
     done = None if table.put_away else table.last
     board = table.board()
     notices = _complaint(table) + notices
     if done is None:
-        return Scene(board, None, False, [], notices, menu)
+        return Contents(board, None, False, [], notices, menu)
     result = done.result
     if table.hiding and not table.revealed:
         result = result._replace(blocks=fitting.without_answers(result.blocks))
     echo = []
     if done.entry:
         echo = [Text(visible(f"$ referee {spelled(table.catalog, done.entry)}"), "dim")]
-    return Scene(board, result, bool(done.event), echo, notices, menu)
+    return Contents(board, result, bool(done.event), echo, notices, menu)
 
 
 def _where(done: Done | None) -> str:
@@ -70,9 +70,9 @@ def draw_table(table: TableState, notices: list[Text]) -> Text:
     """Draw all but the last line, which is returned for the keyboard to wait on."""
     offered = {key: move.label for key, move in keys.follow_ups(table).items()}
     notices = fitting.key_lines([offered]) + notices
-    scene = _scene(table, notices, fitting.key_lines(keys.menu(table)))
+    contents = _contents(table, notices, fitting.key_lines(keys.menu(table)))
     console = output.console()
-    fitted = fitting.fit_table(table.view, scene, console.height - 1)
+    fitted = fitting.fit_table(table.view, contents, console.height - 1)
     table.crowded = fitted.partial
     output.redraw(fitted.lines, console)
     return _status(table, fitted)
@@ -104,7 +104,7 @@ class BelowTable(Surroundings):
         table, console = self._table, output.console()
         table.catch_up()
         hint = wrapped(Text(self._hint, "dim")) if self._hint else []
-        fitted = fitting.fit_table(table.view, _scene(table, [], hint), console.height - least)
+        fitted = fitting.fit_table(table.view, _contents(table, [], hint), console.height - least)
         output.redraw(fitted.lines, console)
         done = None if table.put_away else table.last
         self._caption = _where(done)

@@ -8,7 +8,7 @@ from referee.commands.why import explained
 from referee.core.errors import EventsLost, RefereeError
 from referee.core.moves import Move
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.engine import running
 from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
@@ -49,7 +49,7 @@ class TableState:
         self._drawn_for: object = None
 
     @property
-    def state(self) -> Table:
+    def state(self) -> Data:
         return self.session.state if self.session else {}
 
     @property
@@ -111,7 +111,7 @@ class TableState:
         """Whether the file or the window has changed since `catch_up`."""
         return self._circumstances() != self._drawn_for
 
-    def board(self, game: str = "", state: Table | None = None) -> Result | None:
+    def board(self, game: str = "", state: Data | None = None) -> Result | None:
         """A game's scoreboard: that of the game in play, as it stands, unless others are given."""
         game, state = game or self.game, self.state if state is None else state
         try:

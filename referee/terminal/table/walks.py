@@ -23,7 +23,7 @@ from referee.terminal.drawing import output
 from referee.terminal.input import keyboard, prompts
 from referee.terminal.input.editor import Back, Surroundings
 from referee.terminal.input.following import Following
-from referee.terminal.input.prompts import Question
+from referee.terminal.input.prompts import PromptEditor
 from referee.terminal.table.screens import AbovePrompt
 from referee.terminal.table.state import TableState
 
@@ -41,7 +41,7 @@ def choose(
     """One of the table's own questions, which belongs to no command."""
     prompt = Prompt("", text, str, options=options, takes=takes)
     try:
-        return Question(prompt, AbovePrompt(table, [], intro)).run()
+        return PromptEditor(prompt, AbovePrompt(table, [], intro)).run()
     except Back:
         raise Cancelled from None
 
@@ -121,7 +121,7 @@ class _Interview:
     def __init__(self, table: TableState, walk: Walkthrough, hint: str) -> None:
         self._table, self._walk, self._hint = table, walk, hint
         self._answers: dict[str, Text] = {}
-        self._question: Question | None = None
+        self._question: PromptEditor | None = None
         """The question that was just answered, while it may have to be put again."""
         self._again = False
 
@@ -138,7 +138,7 @@ class _Interview:
         self._answers[prompt.name] = prompts.answered(prompt, answer, output.console().width)
         return answer
 
-    def _new_question(self, prompt: Prompt) -> Question:
+    def _new_question(self, prompt: Prompt) -> PromptEditor:
         title = shortened(titled(self._walk.request.command), output.console().width)
         trail = [Text(title, "dim"), *self._answers.values()]
         if self._hint and not self._answers:
@@ -147,7 +147,7 @@ class _Interview:
         around: Surroundings = AbovePrompt(table, trail, prompt.intro)
         if isinstance(self._walk, SharedWalk):
             around = Following(around, self._walk, prompt, table.session, table.hiding)
-        return Question(prompt, around)
+        return PromptEditor(prompt, around)
 
     def _ask_again(self, refusal: RefereeError) -> bool:
         """Typed words that the rules refuse stay on the line, to be corrected."""

@@ -11,7 +11,7 @@ from referee.core.fields import AT, path
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
 from referee.core.sections import HOUSE
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex import view
 from referee.games.hex.participants import FROM, TILE, TO, pick_tile
 from referee.games.hex.rules import actions, grid, prospects
@@ -32,7 +32,7 @@ _SURVEYS: dict[str, Survey] = {
 }
 
 
-def _choices(board: Board, tile: str) -> dict[str, Table]:
+def _choices(board: Board, tile: str) -> dict[str, Data]:
     """Each thing a unit might do: the tiles it can do it to, or why it is locked."""
     found = {name: survey(board, tile) for name, survey in _SURVEYS.items()}
     return {

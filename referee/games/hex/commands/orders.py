@@ -9,7 +9,7 @@ from referee.core.errors import BadInput, NotAllowed
 from referee.core.fields import Field, Form, Option, Takes, choice
 from referee.core.hexmap import Direction, Terrain
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex.commands import attacks
 from referee.games.hex.participants import (
     FROM,
@@ -38,7 +38,7 @@ TYPE = choice("type", "Which unit?", TYPES, Form.ARGUMENT)
 KIND = choice("kind", "Which building?", KINDS, Form.ARGUMENT)
 
 
-def _ruled(board: Board, verdict: str, data: Table | None = None) -> Result:
+def _ruled(board: Board, verdict: str, data: Data | None = None) -> Result:
     return Result(verdict, board.changes, board.steps, data or {})
 
 

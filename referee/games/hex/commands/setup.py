@@ -7,7 +7,7 @@ from referee.core.command import AGAIN, Command, finish, make_way
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, Takes, stored
 from referee.core.result import Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.hex import scenario, view
 from referee.games.hex.state import HEX
 
@@ -18,7 +18,7 @@ SCENARIO = Field(
     Form.ARGUMENT,
     takes=Takes.FILE,
 )
-MAP = stored("map", "the scenario as it was read", Table)
+MAP = stored("map", "the scenario as it was read", Data)
 """It is kept as it was typed, and `scenario.opened` checks its shape."""
 
 

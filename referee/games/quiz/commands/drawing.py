@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from referee.core.call import Call
 from referee.core.fields import stored, switch
 from referee.core.sections import BANKS
-from referee.core.values import Table, plain
+from referee.core.values import Data, plain
 from referee.games.quiz.cards import Card
 from referee.games.quiz.rules import SLOTS, Question
 from referee.games.quiz.state import ASKED_BEFORE
@@ -22,7 +22,7 @@ PASSED = stored("passed", "the questions passed over", list[str])
 OWN = switch("own_questions", "Ask your own questions this time, not the bank's")
 
 
-def questions_in(inputs: Table) -> list[str]:
+def questions_in(inputs: Data) -> list[str]:
     """The questions that an event passed over, and then those that it asked, in order."""
     drawn = inputs.get(DRAWN.name, {})
     return [*inputs.get(PASSED.name, ()), *(drawn[slot]["text"] for slot in SLOTS if slot in drawn)]

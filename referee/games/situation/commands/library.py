@@ -10,7 +10,7 @@ from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, Takes, number, path
 from referee.core.names import counted
 from referee.core.result import Export, Result
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.games.situation import exercises, view
 from referee.games.situation.rules import SIDES
 from referee.games.situation.state import SITUATION, Exercise, Scene, scene
@@ -62,7 +62,7 @@ def list_exercises(call: Call) -> Result:
     return Result(f"{exercise['title']}: {size}.", data=data, blocks=_whole(exercise))
 
 
-def _facts(name: str, exercise: Exercise) -> Table:
+def _facts(name: str, exercise: Exercise) -> Data:
     sizes = {"rounds": len(exercise["rounds"]), "items": len(exercise["deck"])}
     return {"name": name, "title": exercise["title"], **sizes}
 

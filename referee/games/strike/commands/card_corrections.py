@@ -11,7 +11,7 @@ from referee.core.fields import Field, Form, stored, switch
 from referee.core.names import listed
 from referee.core.result import Result, changed
 from referee.core.story import Moment
-from referee.core.values import Table
+from referee.core.values import Data
 from referee.files import shell
 from referee.games.strike import cards, state
 from referee.games.strike.cards import Kind
@@ -118,7 +118,7 @@ def _differs(call: Call, strike: Moment, kind: Kind, correction: Typed) -> bool:
     if not _involves(strike, correction.name):
         return False
     before = strike.before | {"data": call.state["data"]}
-    shelves: Table = {"card": {}, "gear": {}, kind: {correction.name: correction.stats}}
+    shelves: Data = {"card": {}, "gear": {}, kind: {correction.name: correction.stats}}
     corrected = applied(before, {"set": {OWN_CARDS.name: shelves}})
     return _outcome(call, strike, before) != _outcome(call, strike, corrected)
 
@@ -133,7 +133,7 @@ def _involves(strike: Moment, name: str) -> bool:
     return False
 
 
-def _outcome(call: Call, strike: Moment, before: Table) -> Table | None:
+def _outcome(call: Call, strike: Moment, before: Data) -> Data | None:
     """What a recorded strike comes to from this state; None if it cannot be made."""
     try:
         again = Call(before, strike.inputs, call.rules, RunMode(replaying=True), {})

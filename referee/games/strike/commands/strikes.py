@@ -56,9 +56,9 @@ def _hits(strike: Strike) -> dict[Role, Hit | None]:
     return {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
 
 
-def _outcome(strike: Strike) -> values.Table:
+def _outcome(strike: Strike) -> values.Data:
     hits = _hits(strike)
-    found: values.Table = {
+    found: values.Data = {
         role: hit._asdict() if hit is not None else None for role, hit in hits.items()
     }
     return {"heat": strike.heat, "hack": strike.hack, **found}
@@ -205,7 +205,7 @@ def options(call: Call) -> Result:
     choices += [(declared.tracked_blocker(each.value), False) for each in menu if not each.out]
     found, rows = [], []
     for blocker, hack in choices:
-        entry: values.Table = {"block": blocker and blocker.name, "hacking": hack}
+        entry: values.Data = {"block": blocker and blocker.name, "hacking": hack}
         blocking = Named(blocker, declared.defender) if blocker else None
         strike = declared.foresee(striker, blocker, hack)
         if isinstance(strike, str):
