@@ -28,8 +28,8 @@ from referee import api
 from referee.engine.settings import house_rules
 from referee.games.situation.odds import forecast
 from tests.driving import run
-from tests.games.hexes import random_game, scenario
-from tests.games.test_situation_odds import icepool_defenders
+from tests.games.hex.positions import random_game, scenario
+from tests.games.situation.test_odds import icepool_defenders
 from tests.screen import Screen
 
 TURNS = 21

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from benchmarks.measuring import row
 from tests.driving import Referee
-from tests.games.test_quiz_table import MATCH
-from tests.games.test_strike_table import EXAMPLE
+from tests.games.quiz.test_table import MATCH
+from tests.games.strike.test_table import EXAMPLE
 from tests.screen import ENTER, MENU, Screen, guided_table
 
 

@@ -1,0 +1,69 @@
+"""The hex map, played by touch, by mouse and by keyboard."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.browser.room import TABLET
+
+
+@pytest.fixture
+def tablet(night, room):
+    night("hex start skirmish")
+    return room.device("referee", TABLET, has_touch=True)
+
+
+def tile(tablet, name, marked=""):
+    return tablet.page.locator(f"#map [data-tile={name}]{marked}")
+
+
+def view(tablet):
+    return [float(n) for n in tablet.page.locator("#map").get_attribute("viewBox").split()]
+
+
+def test_one_tap_moves_and_an_attack_takes_two(night, tablet):
+    tile(tablet, "A4").tap()
+    tablet.sending(tile(tablet, "B4", ".lit").tap)
+    assert night.events()[-1]["inputs"] == {"from_tile": "A4", "to_tile": "B4"}
+    tile(tablet, "D3").tap()
+    tile(tablet, "E3", ".target").tap()
+    expect(tablet.page.locator(".preview[data-target=E3]")).to_be_visible()
+    assert len(night.events()) == 2
+    tablet.sending(tile(tablet, "E3", ".aimed").tap)
+    assert [event["kind"] for event in night.events()[2:]] == ["hex.attack"]
+
+
+def test_the_arrow_keys_move_over_the_map_and_enter_taps(night, tablet):
+    tile(tablet, "A4").tap()
+    expect(tile(tablet, "B4", ".lit")).to_be_visible()
+    tablet.page.locator("#map").press("ArrowRight")
+    tablet.sending(lambda: tablet.page.keyboard.press("Enter"))
+    assert night.events()[-1]["inputs"] == {"from_tile": "A4", "to_tile": "B4"}
+
+
+def test_pinching_zooms_and_dragging_pans_and_neither_gives_an_order(night, tablet):
+    box = tablet.page.locator("#map").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    glass = tablet.page.context.new_cdp_session(tablet.page)
+
+    def fingers(*moments):
+        for kind, places in zip(("Start", "Move", "End"), (*moments, ()), strict=True):
+            points = [{"x": x + across, "y": y, "id": n} for n, across in enumerate(places)]
+            glass.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    whole = view(tablet)
+    fingers((-50, 50), (-100, 100))
+    near = view(tablet)
+    assert near[2] == pytest.approx(whole[2] / 2)
+    fingers((0,), (-60,))
+    assert view(tablet)[0] > near[0]
+    expect(tablet.page.locator("[data-card]")).to_have_count(0)
+    assert len(night.events()) == 1
+
+
+def test_a_unit_is_put_down_once_it_has_acted(night, tablet):
+    tile(tablet, "B2").tap()
+    tablet.tap("Evade")
+    expect(tablet.page.locator("[data-card]")).to_have_count(0)
+    tile(tablet, "A3").tap()
+    expect(tablet.page.locator("[data-card=A3]")).to_be_visible()
+    assert [event["kind"] for event in night.events()] == ["hex.start", "hex.react"]
