@@ -159,6 +159,7 @@ class Call:
                 other=other,
                 intro=intro(),
                 takes=field.takes,
+                dice=field.dice,
                 seat=seat,
                 reply=reply,
                 offers=tuple(self._offers.values()),

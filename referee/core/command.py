@@ -63,15 +63,35 @@ class Shorthand(NamedTuple):
     """From the state and the words so far to the words that could come next."""
 
 
+class Seating(NamedTuple):
+    """The seats that a game has for players' phones."""
+
+    key: str
+    """The key of the game's section that holds the players' names."""
+    named: Callable[[Any], Mapping[str, str]]
+    """From that key's value to the name of whoever plays each seat, in a fixed order.
+
+    A seat is spelled as prompts and audiences spell it. New seats may only be added at the end.
+    """
+    moves: Callable[[Data, HouseRules, str], Sequence[Move]] = lambda state, rules, seat: ()
+    """What a seat may begin by itself now, with no prompt open, such as buying an item."""
+
+
 class Game(NamedTuple):
     name: str
     commands: Sequence[Command]
+    start: str
+    """The kind of the command that begins a game."""
+    end: str
+    """The kind of the command with which the referee finishes one."""
     sections: Sequence[Section[Any]]
     """The parts of the state that it owns."""
     board: Callable[[Data, HouseRules], Result]
     """The scoreboard, from a state that has the section named after the game."""
     stage: Callable[[Any], str]
     """From that section, where the game stands, such as "Round 3"."""
+    stage_keys: Sequence[str]
+    """The keys of that section that change when one round or turn gives way to the next."""
     chapter: Callable[[Play], Chapter]
     """Its part of the report."""
     roster: Roster
@@ -85,8 +105,9 @@ class Game(NamedTuple):
     """Any title and objective that the game itself gives the night."""
     hand_on: Callable[[Handover], Keepsakes] = lambda handover: Keepsakes({})
     """What it carries over to the next night."""
-    seat_moves: Callable[[Data, HouseRules, str], Sequence[Move]] | None = None
-    """What a seat may begin by itself now, with no prompt open, such as buying an item."""
+    seating: Seating | None = None
+    has_answers: bool = False
+    """Whether its prompts show the referee answers that the players must not glimpse."""
     tile_moves: Callable[[Data, HouseRules, str], Sequence[Move]] | None = None
     """For a game with a map: what can be ordered from a tile, and why the rest cannot."""
 

@@ -110,6 +110,10 @@ class Figure(NamedTuple):
     value: object
     most: object = None
 
+    @property
+    def text(self) -> object:
+        return self.value if self.most is None else f"{self.value}/{self.most}"
+
 
 class Piece(NamedTuple):
     """Something that a side holds, such as a unit, a Facility or an item."""
@@ -134,8 +138,18 @@ class SideScore(NamedTuple):
 class Scoreboard(NamedTuple):
     sides: Sequence[SideScore]
     grids: Sequence[Grid] = ()
-    """The same facts in the few rows that a terminal has room for."""
+    """A terminal's layout of the same facts, where the one that `as_grid` gives will not do."""
     audience: Audience = REFEREE
+
+    def as_grid(self) -> Grid:
+        """A row for each side, and a column for each of its figures."""
+        figures = [{each.label: each.text for each in side.figures} for side in self.sides]
+        labels = list(dict.fromkeys(label for own in figures for label in own))
+        rows = []
+        for side, own in zip(self.sides, figures, strict=True):
+            rest = ", ".join([*side.marks, *(piece.name for piece in side.pieces)])
+            rows.append((side.name, *(own.get(label, "") for label in labels), rest))
+        return Grid(("", *labels, ""), rows, audience=self.audience)
 
 
 Block = (

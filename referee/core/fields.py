@@ -56,6 +56,14 @@ class Option(NamedTuple):
 YES_NO = (Option(True, "Yes", "y"), Option(False, "No", "n"))
 
 
+class Dice(NamedTuple):
+    """What a roll is made with, so that a page can show a button for each result."""
+
+    name: str
+    """What is typed to have them rolled, such as "d20"."""
+    results: Sequence[int]
+
+
 class Field(NamedTuple, Generic[T]):
     name: str
     label: str
@@ -69,6 +77,7 @@ class Field(NamedTuple, Generic[T]):
     """The stored value as it is typed, where the two differ."""
     short: str = ""
     takes: Takes = Takes.TEXT
+    dice: Dice | None = None
 
     @property
     def flag(self) -> str:
@@ -99,6 +108,11 @@ def number(
     name: str, label: str, parse: Callable[[Any], T], form: Form = Form.OPTION, metavar: str = "N"
 ) -> Field[T]:
     return Field(name, label, parse, form, metavar, takes=Takes.NUMBER)
+
+
+def rolled(name: str, label: str, parse: Callable[[Any], T], dice: Dice) -> Field[T]:
+    """A roll of the dice with any modifiers, such as 14+3."""
+    return Field(name, label, parse, Form.ARGUMENT, takes=Takes.ROLL, dice=dice)
 
 
 def stored(name: str, label: str, shape: type[T]) -> Field[T]:
@@ -192,6 +206,7 @@ class Prompt(NamedTuple):
     """The label of a menu line that lets the referee type instead."""
     intro: Sequence[Block] = ()
     takes: Takes = Takes.TEXT
+    dice: Dice | None = None
     seat: str | None = None
     """The team or player whose decision this is. None means that it is the referee's."""
     reply: Reply | None = None

@@ -48,7 +48,7 @@ def run(
     call = Call(working, given, rules, mode, drawn)
     result = command.run(call)
     summary = " ".join((result.summary or result.verdict).split())
-    if game and game.name in state and not command.kind.endswith((".start", ".end")):
+    if game and game.name in state and command.kind not in (game.start, game.end):
         summary = _staged(summary, game.stage(state[game.name]))
     decided = {key for step in result.steps for key in step.keys}
     decided |= {s.text for s in result.steps if s.standing is Standing.ASSUMED and not s.keys}

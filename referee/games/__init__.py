@@ -19,6 +19,17 @@ def game_of(kind: str) -> str | None:
     return word if word in GAMES else LOOSE.get(word)
 
 
+def starts(kind: str) -> bool:
+    """Whether this kind of command or event begins a game."""
+    name = game_of(kind)
+    return name is not None and load(name).start == kind
+
+
+def ends(kind: str) -> bool:
+    name = game_of(kind)
+    return name is not None and load(name).end == kind
+
+
 def load(name: str) -> Game:
     match name:
         case "situation":

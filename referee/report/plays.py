@@ -22,7 +22,7 @@ def plays_in(moments: Iterable[Moment]) -> list[Played]:
     by_game: defaultdict[str, list[list[Moment]]] = defaultdict(lambda: [[]])
     for moment in moments:
         if name := games.game_of(moment.event["kind"]):
-            if name in moment.before and moment.verb == "start":
+            if name in moment.before and games.starts(moment.event["kind"]):
                 by_game[name].append([])
             by_game[name][-1].append(moment)
     found = []

@@ -8,7 +8,7 @@ from referee import games
 from referee.commands.catalog import CATALOG, SHARED_WORDS
 from referee.core.command import Use
 from referee.core.errors import BadInput, RefereeError
-from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
+from referee.core.fields import ENCODING, Dice, Field, Form, Prompt, Takes
 from referee.core.moves import Move
 from referee.engine.requests import AnyCommand, Options, Request, SessionCommand
 from referee.engine.settings import house_rules
@@ -36,7 +36,8 @@ def _is_offered(command: AnyCommand) -> bool:
 def label(command: AnyCommand) -> str:
     words = command.kind.split(".")
     if words[0] in games.GAMES:
-        words = [words[1], "the game"] if words[1] in ("start", "end") else words[1:]
+        whole_game = games.starts(command.kind) or games.ends(command.kind)
+        words = [words[1], "the game"] if whole_game else words[1:]
     return (getattr(command, "label", "") or " ".join(words).replace("-", " ")).capitalize()
 
 
@@ -49,17 +50,18 @@ def for_the_game(now: Snapshot) -> list[AnyCommand]:
     if not now.under_way:
         return []
     commands = games.load(now.scene.game).commands
-    return [command for command in commands if command.key and not _starts(command)]
+    return [command for command in commands if command.key and not games.starts(command.kind)]
 
 
 def is_off_the_map(command: AnyCommand) -> bool:
     """Whether play on a map needs a button for this command, since no tile leads to it."""
     on_a_tile = any(field.takes is Takes.TILE for field in command.fields)
-    return command.use is Use.TRACKS and not on_a_tile and not command.kind.endswith(".end")
+    return command.use is Use.TRACKS and not on_a_tile and not games.ends(command.kind)
 
 
-def _starts(command: AnyCommand) -> bool:
-    return command.kind.endswith(".start")
+def game_choices() -> list[tuple[str, str, str]]:
+    """Each game's name, what it is, and the kind of the command that starts it."""
+    return [(name, about, games.load(name).start) for name, about in games.GAMES.items()]
 
 
 def all_commands(session: Session) -> dict[str, list[AnyCommand]]:
@@ -99,18 +101,20 @@ def _first_prompt(session: Session, command: AnyCommand) -> Prompt | None:
 def ready_roll(session: Session, now: Snapshot) -> tuple[AnyCommand, Prompt] | None:
     """The game's main command, if it begins with a roll: its dice are on the page already."""
     for command in for_the_game(now)[:1]:
-        if command.use is not Use.LOOKS and any(f.takes is Takes.ROLL for f in command.fields):
+        if command.use is not Use.LOOKS and any(f.dice for f in command.fields):
             prompt = _first_prompt(session, command)
-            return (command, prompt) if prompt and prompt.takes is Takes.ROLL else None
+            return (command, prompt) if prompt and prompt.dice else None
     return None
 
 
-def is_last_roll(session: Session, walk: SharedWalk) -> bool:
+def is_last_roll(session: Session, walk: SharedWalk, dice: Dice) -> bool:
     """Whether a die given now would be recorded, and so should be confirmed first."""
     options = walk.request.options._replace(dry_run=True)
     trial = Walkthrough(FRONT_END, session, walk.request._replace(options=options))
     with suppress(RefereeError):
-        return trial.restore(walk.progress()) and isinstance(trial.answer("1"), Done)
+        return trial.restore(walk.progress()) and isinstance(
+            trial.answer(str(dice.results[0])), Done
+        )
     return True
 
 
@@ -136,6 +140,6 @@ def tile_moves(now: Snapshot, tile: str) -> list[Move]:
 def seat_moves(now: Snapshot, seat: str) -> list[Move]:
     game, state = now.scene.game, now.history.state
     moves = [move for move in follow_ups(now) if seat in move.seats]
-    if now.has_seats and (own := games.load(game).seat_moves):
-        moves += own(state, house_rules(game, state, {}), seat)
+    if now.has_seats and (seating := games.load(game).seating):
+        moves += seating.moves(state, house_rules(game, state, {}), seat)
     return moves

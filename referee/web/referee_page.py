@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.audience import REFEREE
 from referee.core.display import Block
 from referee.core.errors import BadInput, EventsLost
-from referee.core.fields import Prompt, Takes
+from referee.core.fields import Prompt
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.engine.requests import AnyCommand
@@ -76,7 +75,7 @@ def page(served: ServedSession, now: Snapshot) -> Markup:
         commands=menus.for_the_game(now),
         always=[CATALOG[kind] for kind in menus.ALWAYS],
         follow_ups=menus.follow_ups(now),
-        games=games.GAMES,
+        games=menus.game_choices(),
         requests=proposals.waiting_requests(now.notices),
         asking_for_seats=requests_for_seats(now.access, now.scene.sides),
         log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
@@ -113,7 +112,7 @@ def _asking(served: ServedSession, now: Snapshot, walk: SharedWalk) -> Asking | 
         prompt=prompt,
         intro=without_board(prompt.intro),
         so_far=[(label, given) for label, given in so_far if given and given is not True],
-        confirm=prompt.takes is Takes.ROLL and menus.is_last_roll(served.session, walk),
+        confirm=prompt.dice is not None and menus.is_last_roll(served.session, walk, prompt.dice),
         proposal=proposal,
         can_take=answer is not None,
         by_phone=walk is now.scene.playing and prompt.seat in now.seated.values(),

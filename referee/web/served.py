@@ -71,7 +71,7 @@ class Snapshot(NamedTuple):
 
     @property
     def has_seats(self) -> bool:
-        return self.scene.board is not None and games.load(self.scene.game).seat_moves is not None
+        return self.scene.board is not None and games.load(self.scene.game).seating is not None
 
     @property
     def seated(self) -> dict[str, str]:

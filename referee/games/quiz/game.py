@@ -1,4 +1,4 @@
-from referee.core.command import Game
+from referee.core.command import Game, Seating
 from referee.core.sections import BANKS
 from referee.games.quiz import nights, report, view
 from referee.games.quiz.commands import adjustments, attacks, setup, turns, units
@@ -17,13 +17,17 @@ GAME = Game(
         setup.START,
         setup.END,
     ),
+    start="quiz.start",
+    end="quiz.end",
     sections=[QUIZ, OWN_CLASSES, ASKED_BEFORE, BANKS],
     board=view.board,
     stage=view.stage,
+    stage_keys=["turn"],
     chapter=report.chapter,
     record=report.record,
     roster=ROSTER,
     hand_on=nights.hand_on,
-    seat_moves=lambda state, rules, seat: (),  # a seat only answers what it is asked
+    seating=Seating("order", lambda players: {name: name for name in players}),
+    has_answers=True,
     data={"classes": dict[str, UnitClass]},
 )

@@ -127,17 +127,14 @@ def _side(table: QuizState, name: str) -> SideScore:
     )
 
 
-def _cell(figure: Figure) -> object:
-    return figure.value if figure.most is None else f"{figure.value}/{figure.most}"
-
-
 def _rows(side: SideScore) -> list[tuple[object, ...]]:
     """A row for each unit, with the player's own figures in the first."""
-    player = (side.name, *map(_cell, side.figures))
+    player = (side.name, *(each.text for each in side.figures))
     if not side.pieces:
         return [(*player, ", ".join(side.marks) or "no units", "", "", "", "")]
     first, *others = [
-        (piece.name, *map(_cell, piece.figures), ", ".join(piece.marks)) for piece in side.pieces
+        (piece.name, *(each.text for each in piece.figures), ", ".join(piece.marks))
+        for piece in side.pieces
     ]
     return [(*player, *first), *(("", "", "", *unit) for unit in others)]
 

@@ -1,6 +1,6 @@
 """Situations, as the engine sees the game."""
 
-from referee.core.command import Game
+from referee.core.command import Game, Seating
 from referee.games.situation import nights, records, report, seats, view
 from referee.games.situation.commands import (
     adjustments,
@@ -27,13 +27,16 @@ GAME = Game(
         *adjustments.COMMANDS,
         *setup.COMMANDS,
     ),
+    start="situation.start",
+    end="situation.end",
     sections=[SITUATION],
     board=view.board,
     stage=view.stage,
+    stage_keys=["round"],
     chapter=report.chapter,
     record=records.record,
     roster=ROSTER,
     about=nights.about,
     hand_on=nights.hand_on,
-    seat_moves=seats.moves,
+    seating=Seating("names", seats.named, seats.moves),
 )

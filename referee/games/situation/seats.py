@@ -1,10 +1,14 @@
-"""What a team may begin from its own phone, with no prompt open."""
+"""The two seats, and what a team may begin from its own phone, with no prompt open."""
 
 from referee.core.explain import HouseRules
 from referee.core.moves import Move
 from referee.core.values import Data
 from referee.games.situation.rules import SIDES, Side
-from referee.games.situation.state import SITUATION, SituationState, deck, plans_are_open
+from referee.games.situation.state import SITUATION, Names, SituationState, deck, plans_are_open
+
+
+def named(names: Names) -> dict[str, str]:
+    return {side: names[side] for side in SIDES}
 
 
 def moves(state: Data, rules: HouseRules, seat: str) -> list[Move]:

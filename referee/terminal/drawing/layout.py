@@ -133,7 +133,7 @@ class Layout:
         lines: list[Text] = []
         previous: Block | None = None
         for block in blocks:
-            if isinstance(block, Scoreboard) and not block.grids:
+            if isinstance(block, Scoreboard) and not block.sides:
                 continue
             running = isinstance(previous, _PROSE) and isinstance(block, _PROSE)
             if lines and not running and not isinstance(previous, Heading):
@@ -154,7 +154,7 @@ class Layout:
         if isinstance(block, Grid):
             return self._grid(block)
         if isinstance(block, Scoreboard):
-            return self.blocks(block.grids)
+            return self.blocks(block.grids or [block.as_grid()])
         if isinstance(block, QuestionCard):
             asked = [Paragraph(line, Style.STRONG, 2) for line in block.text.splitlines()]
             choices = [Paragraph(line, indent=4) for line in lettered(block.choices).values()]

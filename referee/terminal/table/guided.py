@@ -192,7 +192,7 @@ class GuidedTable:
         table.follow_ups = ()
         if table.session and table.game not in table.state:
             with suppress(Cancelled):
-                start = Request(table.catalog[f"{table.game}.start"], {})
+                start = Request(table.catalog[games.load(table.game).start], {})
                 perform(table, start, "Esc skips this, for quick rulings.")
 
     def _take_shorthand(self, shorthand: Shorthand) -> None:

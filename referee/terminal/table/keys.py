@@ -40,11 +40,11 @@ def menu(table: TableState) -> list[dict[str, str]]:
             continue
         if command.kind in _ALWAYS:
             shared[key] = verb
-        elif verb == "start" and not table.under_way:
+        elif games.starts(command.kind) and not table.under_way:
             own = {key: verb} | own
-        elif (table.under_way and verb != "start") or command.use is Use.RULES:
+        elif (table.under_way and not games.starts(command.kind)) or command.use is Use.RULES:
             own[key] = getattr(command, "label", "") or verb
-    if table.game == "quiz" or table.hiding:
+    if table.hiding or (table.game and games.load(table.game).has_answers):
         own["H"] = "show answers" if table.hiding else "hide answers"
     if table.session:
         shared["T"] = "TV and phones"

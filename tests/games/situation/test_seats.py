@@ -13,7 +13,7 @@ def exercise(night):
 
 
 def moves(night, seat):
-    found = GAME.seat_moves(Session(night.file).state, NO_RULES, seat)
+    found = GAME.seating.moves(Session(night.file).state, NO_RULES, seat)
     return {move.kind.removeprefix("situation."): move for move in found}
 
 

@@ -6,7 +6,7 @@ from referee.core.command import Command, Use, under_way
 from referee.core.display import Block
 from referee.core.errors import BadInput
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Takes, number, spoken
+from referee.core.fields import Dice, Form, number, rolled, spoken
 from referee.core.moves import Move, as_action
 from referee.core.names import in_order, matches
 from referee.core.result import Change, Result, changed
@@ -41,17 +41,10 @@ from referee.games.situation.state import (
 )
 from referee.games.situation.sums import Play, Term, opposed_roll, round_summary
 
+_D20 = Dice("d20", FACES)
 ROLLS = {
-    "attackers": Field(
-        "attack",
-        "The Attackers' die and modifiers, as 14+3",
-        read_roll,
-        Form.ARGUMENT,
-        takes=Takes.ROLL,
-    ),
-    "defenders": Field(
-        "defence", "The Defenders' die and modifiers", read_roll, Form.ARGUMENT, takes=Takes.ROLL
-    ),
+    "attackers": rolled("attack", "The Attackers' die and modifiers, as 14+3", read_roll, _D20),
+    "defenders": rolled("defence", "The Defenders' die and modifiers", read_roll, _D20),
 }
 SEED = number(
     "seed", "A number that makes `d20` give the same roll each time", values.signed_points
@@ -179,12 +172,12 @@ def _rolls(
         "defenders": call.ask(ROLLS["defenders"], seat="defenders"),
     }
     seed = call.value(SEED)
-    rolled = {}
+    thrown = {}
     for side in SIDES:
         die = said[side].die or call.once(f"{side}' die", lambda rng: rng.choice(FACES), seed)
-        rolled[side] = said[side]._replace(die=die)
-        call.keep(ROLLS[side], rolled[side])
-    return rolled
+        thrown[side] = said[side]._replace(die=die)
+        call.keep(ROLLS[side], thrown[side])
+    return thrown
 
 
 def _speaker(call: Call, first_losers: Speaker, losers: Speaker) -> Speaker | None:
