@@ -2,11 +2,12 @@
 
 from itertools import pairwise
 
-from referee.core.display import CaptionedMap, Chart, Grid, Heading, ReportBlock
+from referee.core.display import CaptionedMap, Chart, Heading, ReportBlock
+from referee.core.event_grids import any_noted, event_grids
 from referee.core.hexmap import Side
 from referee.core.names import counted
 from referee.core.records import Record
-from referee.core.story import Chapter, Moment, Play
+from referee.core.story import Chapter, Play
 from referee.games.hex import view
 from referee.games.hex.rules import turns
 from referee.games.hex.rules.board import Board
@@ -17,19 +18,12 @@ def _supply(board: Board, side: Side) -> int:
     return sum(board.units[tile]["supply"] for tile in board.units_of(side))
 
 
-def _listing(title: str, moments: list[Moment]) -> list[Grid]:
-    if any("note" in moment.event for moment in moments):
-        rows = [(each.event["n"], each.summary, each.event.get("note", "")) for each in moments]
-        return [Grid(("Event", "What happened", "Note"), rows, title)]
-    return [Grid((), [(moment.summary,) for moment in moments], title)] if moments else []
-
-
 def chapter(play: Play) -> Chapter:
     fights = play.of("fight")
     noted = [each for each in play.moments if "note" in each.event and each.verb != "fight"]
     blocks: list[ReportBlock] = [
-        *_listing("Events with a note", noted),
-        *_listing("Fights ruled off the map", fights),
+        *event_grids("Events with a note", noted, numbered=True),
+        *event_grids("Fights ruled off the map", fights, numbered=any_noted(fights)),
     ]
     final = HEX.get(play.moments[-1].after)
     if final is None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.core.display import Grid, Heading, ReportBlock
+from referee.core.event_grids import event_grids
 from referee.core.names import counted, folded, in_order
 from referee.core.records import QuestionRow, Record
 from referee.core.roster import renamed
@@ -78,7 +79,7 @@ def chapter(play: Play) -> Chapter:
         if moment.verb not in ("attack", "base") and ("note" in moment.event or renamed(moment))
     ]
     blocks += [*_right_answers(judged), *_study_list(judged)]
-    blocks += [*_events(attacks, "Every attack"), *_events(others, "Along the way")]
+    blocks += [*event_grids("Every attack", attacks), *event_grids("Along the way", others)]
     decisive = [attack.summary for attack in attacks if _is_decisive(attack)]
     first, later = decisive[:1], decisive[1:]
     held, failed = _domains(judged)
@@ -119,14 +120,6 @@ def record(play: Play) -> Record:
     if table and table["over"] and table["order"]:
         result += f" {winner} wins." if winner else f" {view.leaders(table)}"
     return Record(result, questions=questions, winner=winner)
-
-
-def _events(moments: Sequence[Moment], title: str) -> list[ReportBlock]:
-    """Each event with its note beside it."""
-    if any("note" in moment.event for moment in moments):
-        rows = [(moment.summary, moment.event.get("note", "")) for moment in moments]
-        return [Grid(("What happened", "Note"), rows, title)]
-    return [Grid((), [(moment.summary,) for moment in moments], title)] if moments else []
 
 
 def _is_decisive(attack: Moment) -> bool:

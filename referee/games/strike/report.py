@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from referee.core.display import Chart, Grid, ReportBlock
+from referee.core.event_grids import event_grids
 from referee.core.names import counted, listed
 from referee.core.records import Record
 from referee.core.story import Chapter, Moment, Play
@@ -22,8 +23,8 @@ def chapter(play: Play) -> Chapter:
         blocks.append(Grid(("Shift", "By", "Destroyed", "Whose"), rows, "Who destroyed what"))
     if table:
         blocks += _shifts(play)
-    elif strikes:
-        blocks.append(_events("Every strike", strikes))
+    else:
+        blocks += event_grids("Every strike", strikes, numbered=True)
     return Chapter(result, _turning_points(strikes), blocks)
 
 
@@ -52,18 +53,9 @@ def _shifts(play: Play) -> list[Grid]:
         ]
         if locked:
             title += f" ({listed(locked)} under LOCKDOWN)"
-        grids.append(_events(title, [moment for moment, _ in events], f"Shift {number}: "))
+        moments = [moment for moment, _ in events]
+        grids += event_grids(title, moments, numbered=True, stage=f"Shift {number}: ")
     return grids
-
-
-def _events(title: str, moments: Sequence[Moment], stage: str = "") -> Grid:
-    headers = ["Event", "What happened"]
-    rows = [[moment.event["n"], moment.summary.removeprefix(stage)] for moment in moments]
-    if any("note" in moment.event for moment in moments):
-        headers.append("Note")
-        for row, moment in zip(rows, moments, strict=True):
-            row.append(moment.event.get("note", ""))
-    return Grid(headers, rows, title)
 
 
 def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
