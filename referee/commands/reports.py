@@ -8,9 +8,10 @@ from referee.core.fields import choice, path
 from referee.core.result import Export, Result
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.games import TABLES
 
 FORMAT = choice("format", "The kind of file to write", ("html", "md", "csv"))
-TABLE = choice("table", "For a CSV, what each row is", ("rounds", "questions", "actions"))
+TABLE = choice("table", "For a CSV, what each row is", (*TABLES, "actions"))
 OUTPUT = path("output", "The file to write", short="-o")
 _BY_SUFFIX = {".md": "md", ".markdown": "md", ".csv": "csv"}
 _OTHER_PROGRAMS = (

@@ -1,54 +1,55 @@
 """A game boiled down to rows, for the report's tables and for a season of many nights."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple, TypeVar
 
+from referee.core.display import ReportBlock
+from referee.core.names import folded
+from referee.core.values import Data
 
-class RoundRow(NamedTuple):
-    """The field names are the columns of `report --table rounds`."""
-
-    event: int
-    exercise: str
-    round: int
-    title: str
-    outcome: str
-    breach: bool
-    margin: int
-    attackers: str
-    defenders: str
-    attacker_die: int
-    defender_die: int
-    attacker_total: int
-    defender_total: int
-    attacker_points: int
-    defender_points: int
-    high_alert: int
-    attacker_items: str
-    defender_items: str
-    attacker_plan: str
-    defender_plan: str
-    debrief: str
-    note: str
-
-
-class QuestionRow(NamedTuple):
-    """The field names are the columns of `report --table questions`."""
-
-    event: int
-    player: str
-    """Empty for a quick ruling on units that are not tracked."""
-    phase: str
-    domain: str
-    tier: int
-    right: bool
-    question: str
-    answer: str
-    said: str
+Row = TypeVar("Row")
 
 
 class Record(NamedTuple):
+    """What is kept of one game that was played."""
+
     result: str
     """In a few words."""
-    rounds: Sequence[RoundRow] = ()
-    questions: Sequence[QuestionRow] = ()
+    rows: Sequence[NamedTuple] = ()
+    """The rows of all its tables. A row's class says which table it belongs to."""
     winner: str | None = None
+
+    def of(self, kind: type[Row]) -> list[Row]:
+        return [row for row in self.rows if isinstance(row, kind)]
+
+
+class SeasonNight(NamedTuple):
+    """One night of a season, with the records of one kind of game."""
+
+    number: int
+    day: str
+    """In words, such as "3 Mar 2026" or "no date"."""
+    file_stem: str
+    records: Sequence[Record]
+
+    def of(self, kind: type[Row]) -> list[Row]:
+        return [row for record in self.records for row in record.of(kind)]
+
+
+class Figures(NamedTuple):
+    """What a game adds to `report --table` and to `season`."""
+
+    tables: Mapping[str, type[NamedTuple]] = MappingProxyType({})
+    """The class of each table's rows. Its field names are the table's columns."""
+    sections: Callable[[Sequence[SeasonNight]], Mapping[str, list[ReportBlock]]] = lambda nights: {}
+    """The season's sections, by title. One with no blocks is left out."""
+    facts: Callable[[Sequence[SeasonNight]], Data] = lambda nights: {}
+    """Keys for the season's JSON. They are there even if the game was never played."""
+
+
+class Spellings(dict[str, str]):
+    """Gives one spelling, the first that it met, for names that differ only in letter case."""
+
+    def __call__(self, name: str) -> str:
+        return self.setdefault(folded(name), name)

@@ -1,6 +1,7 @@
 """The table of games. Each is a folder here, loaded only when it is named."""
 
 from referee.core.command import Game
+from referee.core.records import Figures
 
 GAMES = {
     "situation": "d20 Situations: rolls, items, odds and budgets.",
@@ -11,6 +12,9 @@ GAMES = {
 
 LOOSE = {"budget": "situation"}
 """Commands that are typed without their game's name."""
+
+TABLES = {"rounds": "situation", "questions": "quiz"}
+"""The game of each table that `report --table` offers, so that listing them loads no game."""
 
 
 def game_of(kind: str) -> str | None:
@@ -43,3 +47,15 @@ def load(name: str) -> Game:
         case _:
             raise KeyError(name)
     return GAME
+
+
+def figures(name: str) -> Figures:
+    """A game's tables and its part of a season. Only `report` and `season` load them."""
+    match name:
+        case "situation":
+            from referee.games.situation.figures import FIGURES
+        case "quiz":
+            from referee.games.quiz.figures import FIGURES
+        case _:
+            return Figures()
+    return FIGURES

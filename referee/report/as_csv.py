@@ -1,12 +1,12 @@
-"""The night as CSV: a row for each event, or for each round, question or action."""
+"""The night as CSV: a row for each event, or one of the tables that `--table` names."""
 
 import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
 
+from referee import games
 from referee.core.display import visible
-from referee.core.records import QuestionRow, RoundRow
 from referee.engine.actions import actions_in
 from referee.report.plays import plays_in
 from referee.session.history import History
@@ -45,12 +45,11 @@ def events(history: History) -> str:
 
 
 def table(history: History, name: str) -> str:
-    """The night's rounds, questions or actions, with a column for each fact."""
+    """The night's actions or one of a game's tables, with a column for each fact."""
     timeline = history.in_force()
     if name == "actions":
         actions = [list(action.facts().values()) for action in actions_in(timeline)]
         return _text(("id", "text", "owner", "due", "done"), actions)
+    kind = games.figures(games.TABLES[name]).tables[name]
     records = [each.game.record(each.play) for each in plays_in(timeline.moments())]
-    if name == "rounds":
-        return _text(RoundRow._fields, (row for record in records for row in record.rounds))
-    return _text(QuestionRow._fields, (row for record in records for row in record.questions))
+    return _text(kind._fields, (row for record in records for row in record.of(kind)))

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from referee import games
 from tests.driving import ROOT, pick
 
 FORMATS = ROOT / "tests" / "formats"
@@ -97,3 +98,8 @@ def test_it_replaces_its_own_page_and_no_other_file(night):
     Path("bank.md").write_text("question,answer\nPeru?,Lima\n")
     night("bank add bank.md --format csv", *["season . -o s.md", "season . -o s.html"] * 2)
     assert "choose another name" in night.fails("season . -o bank.md")
+
+
+def test_every_table_that_a_game_declares_is_offered():
+    declared = {table: game for game in games.GAMES for table in games.figures(game).tables}
+    assert declared == games.TABLES

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.core.display import Grid, Heading, ReportBlock
 from referee.core.event_grids import event_grids
 from referee.core.names import counted, folded, in_order
-from referee.core.records import QuestionRow, Record
+from referee.core.records import Record
 from referee.core.roster import renamed
 from referee.core.story import Chapter, Moment, Play
 from referee.games.quiz import view
@@ -17,6 +17,21 @@ from referee.games.quiz.state import QUIZ
 
 _NOBODY = "Untracked units"
 _NO_DOMAIN = "Not stated"
+
+
+class QuestionRow(NamedTuple):
+    """The field names are the columns of `report --table questions`."""
+
+    event: int
+    player: str
+    """Empty for a quick ruling on units that are not tracked."""
+    phase: str
+    domain: str
+    tier: int
+    right: bool
+    question: str
+    answer: str
+    said: str
 
 
 class Judged(NamedTuple):
@@ -62,17 +77,17 @@ def judged_questions(play: Play) -> list[Judged]:
 
 def chapter(play: Play) -> Chapter:
     attacks, judged = play.of("attack", "base"), judged_questions(play)
-    table = QUIZ.get(play.moments[-1].after)
+    game = QUIZ.get(play.moments[-1].after)
     result = f"{counted(len(attacks), 'attack')} ruled, with no match tracked."
     blocks: list[ReportBlock] = []
-    if table:
-        result = "; ".join(view.score(table, name) for name in table["order"]) + "."
-        if "winner" in table:
-            result = f"{table['winner']} was the last player standing. {result}"
-        elif table["over"]:
-            result = f"{view.leaders(table)} {result}"
-        if table["over"] and table["order"]:
-            blocks.append(view.ranking_grid(table))
+    if game:
+        result = "; ".join(view.score(game, name) for name in game["order"]) + "."
+        if "winner" in game:
+            result = f"{game['winner']} was the last player standing. {result}"
+        elif game["over"]:
+            result = f"{view.leaders(game)} {result}"
+        if game["over"] and game["order"]:
+            blocks.append(view.ranking_grid(game))
     others = [
         moment
         for moment in play.moments
@@ -115,11 +130,11 @@ def record(play: Play) -> Record:
     ]
     right = sum(1 for question in questions if question.right)
     result = f"Quiz: {right} of {counted(len(questions), 'question')} right."
-    table = QUIZ.get(play.moments[-1].after)
-    winner = table.get("winner") if table else None
-    if table and table["over"] and table["order"]:
-        result += f" {winner} wins." if winner else f" {view.leaders(table)}"
-    return Record(result, questions=questions, winner=winner)
+    game = QUIZ.get(play.moments[-1].after)
+    winner = game.get("winner") if game else None
+    if game and game["over"] and game["order"]:
+        result += f" {winner} wins." if winner else f" {view.leaders(game)}"
+    return Record(result, questions, winner=winner)
 
 
 def _is_decisive(attack: Moment) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from referee.core.records import Record, RoundRow
+from referee.core.records import Record
 from referee.core.story import Moment, Play
 from referee.games.situation import speakers, view
 from referee.games.situation.notation import read_roll
@@ -16,6 +16,33 @@ from referee.games.situation.state import (
     scene_modifier,
 )
 from referee.games.situation.sums import Term
+
+
+class RoundRow(NamedTuple):
+    """The field names are the columns of `report --table rounds`."""
+
+    event: int
+    exercise: str
+    round: int
+    title: str
+    outcome: str
+    breach: bool
+    margin: int
+    attackers: str
+    defenders: str
+    attacker_die: int
+    defender_die: int
+    attacker_total: int
+    defender_total: int
+    attacker_points: int
+    defender_points: int
+    high_alert: int
+    attacker_items: str
+    defender_items: str
+    attacker_plan: str
+    defender_plan: str
+    debrief: str
+    note: str
 
 
 class Debrief(NamedTuple):

@@ -15,13 +15,13 @@ def chapter(play: Play) -> Chapter:
     strikes = play.of("resolve")
     blocks: list[ReportBlock] = []
     result = f"{counted(len(strikes), 'strike')} ruled, with no table tracked."
-    table = STRIKE.get(play.moments[-1].after)
-    if table:
-        result = view.outcome(table)
-        blocks += _charts(play, table["order"])
-    if rows := _losses(strikes, table):
+    game = STRIKE.get(play.moments[-1].after)
+    if game:
+        result = view.outcome(game)
+        blocks += _charts(play, game["order"])
+    if rows := _losses(strikes, game):
         blocks.append(Grid(("Shift", "By", "Destroyed", "Whose"), rows, "Who destroyed what"))
-    if table:
+    if game:
         blocks += _shifts(play)
     else:
         blocks += event_grids("Every strike", strikes, numbered=True)
@@ -29,10 +29,10 @@ def chapter(play: Play) -> Chapter:
 
 
 def record(play: Play) -> Record:
-    table = STRIKE.get(play.moments[-1].after)
-    if table is None:
+    game = STRIKE.get(play.moments[-1].after)
+    if game is None:
         return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.")
-    return Record(f"Strikes: {view.outcome(table)}", winner=table.get("winner"))
+    return Record(f"Strikes: {view.outcome(game)}", winner=game.get("winner"))
 
 
 def _shifts(play: Play) -> list[Grid]:
@@ -40,16 +40,16 @@ def _shifts(play: Play) -> list[Grid]:
     shifts: dict[int, list[tuple[Moment, StrikeState]]] = {}
     for moment in play.moments:
         # The event that ends a shift belongs to that shift.
-        if table := STRIKE.get(moment.before if moment.verb == "shift" else moment.after):
-            shifts.setdefault(table["shift"], []).append((moment, table))
+        if game := STRIKE.get(moment.before if moment.verb == "shift" else moment.after):
+            shifts.setdefault(game["shift"], []).append((moment, game))
     grids = []
     for number, events in shifts.items():
-        tables = [table for _, table in events]
-        title = f"Shift {number}: {state.on_shift(tables[0])}"
+        states = [game for _, game in events]
+        title = f"Shift {number}: {state.on_shift(states[0])}"
         locked = [
             name
-            for seat, name in enumerate(tables[0]["order"])
-            if any(table["players"][table["order"][seat]]["lockdown"] for table in tables)
+            for seat, name in enumerate(states[0]["order"])
+            if any(game["players"][game["order"][seat]]["lockdown"] for game in states)
         ]
         if locked:
             title += f" ({listed(locked)} under LOCKDOWN)"
@@ -59,13 +59,13 @@ def _shifts(play: Play) -> list[Grid]:
 
 
 def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
-    tables = [
+    states = [
         STRIKE.get(moment.after) for moment in play.of("start", "resolve", "base-load", "adjust")
     ]
     scores = [  # by seat, since a player may have been renamed
-        {name: table["players"][then] for name, then in zip(players, table["order"], strict=True)}
-        for table in tables
-        if table
+        {name: game["players"][then] for name, then in zip(players, game["order"], strict=True)}
+        for game in states
+        if game
     ]
     axis, ticks = "Strikes, Base Loads and adjustments", range(len(scores))
     return [
@@ -84,8 +84,8 @@ def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
     ]
 
 
-def _losses(strikes: Sequence[Moment], table: StrikeState | None) -> list[tuple[object, ...]]:
-    owners = table["fallen"] if table else {}
+def _losses(strikes: Sequence[Moment], game: StrikeState | None) -> list[tuple[object, ...]]:
+    owners = game["fallen"] if game else {}
     rows: list[tuple[object, ...]] = []
     for strike in strikes:
         then = STRIKE.get(strike.after)
