@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_args
 from referee.core.changes import copied
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Step
-from referee.core.hexmap import Direction, Reaction, UnitType
+from referee.core.hexmap import Direction
 from referee.core.names import folded, suggestion
 from referee.core.values import quoted
 from referee.engine import rulebook
@@ -20,6 +20,7 @@ from referee.games.hex import scenario, view
 from referee.games.hex.rules import combat, orders
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight, Fighter, Ground
+from referee.games.hex.state import Reaction, UnitType
 from referee.games.quiz import rules as quiz
 from referee.games.quiz.rules import Attack, Exchange, Question
 from referee.games.quiz.rules import Unit as QuizUnit

@@ -1,42 +1,56 @@
 """A hex map as plain data, which a terminal, a report or a page draws without asking the game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from referee.core.audience import REFEREE, Audience
 
 Side = Literal["red", "blue"]
-Terrain = Literal["plain", "forest", "mountain", "city", "base"]
-BuildingKind = Literal["factory", "power-plant", "battery"]
-BuildingStatus = Literal["working", "ordered", "demolishing"]
-UnitType = Literal["infantry", "tank", "recon", "sapper", "battery"]
-Reaction = Literal["overwatch", "evade", "self-destruct"]
+"""The colours that a map can give to its sides."""
+Tint = Literal["sand", "green", "grey", "tan", "violet"]
 Direction = Literal["N", "NE", "SE", "S", "SW", "NW"]
 
-_REACTION_MARKS: dict[Reaction, str] = {"overwatch": "!", "evade": "~", "self-destruct": "*"}
+
+class MapTerrain(NamedTuple):
+    """A kind of ground, and how it is drawn."""
+
+    name: str
+    tint: Tint
+    shape: str = ""
+    """An SVG path around the middle of a tile, which is 80 wide and 70 high."""
+    word: str = ""
+    """In text, up to three characters."""
+    sign: str = "_"
+    """In text, one character for where a unit leaves no room for the word."""
+    solid: bool = False
+    """Nothing can stand on it, so in text its sign fills the tile."""
 
 
 class MapUnit(NamedTuple):
     side: Side
-    type: UnitType
+    type: str
+    """In text, its initial stands for it."""
     health: int
     supply: int
-    reaction: Reaction | None = None
+    reaction: str | None = None
     facing: Direction | None = None
     yet_to_act: bool = False
     """It is its side's turn, and it can still use its action."""
     low_supply: bool = False
-    """It has at most 1 supply, so its side's next upkeep leaves it defenceless."""
-
-    @property
-    def reaction_mark(self) -> str:
-        """The sign that every drawing puts beside a unit whose reaction is armed."""
-        return _REACTION_MARKS[self.reaction] if self.reaction else ""
+    reaction_mark: str = ""
+    """The character that every drawing puts beside it while its reaction is armed."""
+    urgent: bool = False
+    """In text, the mark must show even where that leaves no room for its supply."""
 
 
 class MapBuilding(NamedTuple):
-    kind: BuildingKind
-    status: BuildingStatus
+    kind: str
+    status: str
+    sign: str
+    """In text, one character for where a unit leaves no room for its kind."""
+    change: Literal["", "+", "-"] = ""
+    """Whether it is going up or coming down."""
 
 
 class MapTile(NamedTuple):
@@ -45,16 +59,25 @@ class MapTile(NamedTuple):
     column: int
     """From 0, as is the row. The hexes are flat-topped, and odd columns sit half a tile lower."""
     row: int
-    terrain: Terrain
+    terrain: MapTerrain
     owner: Side | None = None
     connected: bool = False
-    """Whether its owner's tiles join it to that side's main base."""
+    """An owned tile that is not connected is drawn as cut off."""
     building: MapBuilding | None = None
     watched_by: Sequence[Side] = ()
-    """The sides whose overwatch covers it."""
     marked: bool = False
     """Picked out for the reader, as is each tile that a unit can move to."""
     unit: MapUnit | None = None
+
+
+class MapSymbols(NamedTuple):
+    """Everything that can appear on a game's maps, in the order of the legend."""
+
+    terrains: Sequence[MapTerrain] = ()
+    units: Mapping[str, str] = MappingProxyType({})
+    """For each type, an SVG path that fits the upper half of a counter 40 across."""
+    reactions: Mapping[str, str] = MappingProxyType({})
+    """The mark of each."""
 
 
 class HexMap(NamedTuple):
@@ -66,6 +89,7 @@ class HexMap(NamedTuple):
     """The tile to keep in view when there is no room for the whole map."""
     tiles: Sequence[MapTile]
     """Every tile, down each column in turn."""
+    symbols: MapSymbols
     legend: bool = True
     """Whether to explain the signs under the map. A short screen turns this off."""
     audience: Audience = REFEREE

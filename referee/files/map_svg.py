@@ -1,94 +1,210 @@
-"""A hex map as SVG, for printing and for the report."""
+"""A hex map as SVG, for the pages, the report and a file of its own.
 
+Colours for paper are written as attributes, so the picture needs no stylesheet. On the pages,
+map.css replaces them by class, for the dark theme and for tiles that are lit.
+"""
+
+from functools import lru_cache
 from html import escape
+from typing import NamedTuple, get_args
 
 from referee.core.display import visible
-from referee.core.hexmap import HexMap, MapTile, MapUnit
+from referee.core.hexmap import Direction, HexMap, MapSymbols, MapTerrain, MapTile, MapUnit, Tint
 
-_WIDE, _HIGH, _MARGIN, _HEAD = 60, 70, 10, 34
-_OUTLINE = "M-40 0l20-35h40l20 35l-20 35h-40z"
-_INNER = "M-35 0l17.5-30.5h35l17.5 30.5l-17.5 30.5h-35z"
-_GROUND = {
-    "plain": "#f7f4ea",
-    "forest": "#cfe3c2",
-    "mountain": "#b9b4ad",
-    "city": "#f3e2b0",
-    "base": "#e3d5ee",
+_WIDE, _HIGH, _MARGIN = 60, 70, 4
+_HEAD, _NARROWEST, _KEY_WIDE, _KEY_HIGH = 34, 460, 110, 20
+_INK, _SOFT, _CARD = "#221f1a", "#5f584c", "#fffdf8"
+_SIDES = {"red": "#b3261e", "blue": "#1d56a5"}
+_TINTS: dict[Tint, tuple[str, str]] = {  # the ground, and the shape on it
+    "sand": ("#f6efd9", "#b5a67c"),
+    "green": ("#cbe0b8", "#6d9a5b"),
+    "grey": ("#c5bfb5", "#7d766d"),
+    "tan": ("#ecd9c0", "#ad8148"),
+    "violet": ("#e1d0ee", "#8a6aa8"),
 }
-_INK = {"red": "#b3261e", "blue": "#1d56a5"}
-_SHAPES = {
-    "mountain": '<path d="M-24 18l15-30l9 14l7-10l17 26z" fill="#77716a"/>',
-    "forest": '<path d="M-19 14l7-18l7 18zM-6 10l8-22l8 22zM8 16l6-15l6 15z" fill="#6d9a5b"/>',
-    "city": '<path d="M-16 12v-16h10v-8h12v13h10v11z" fill="#c9a74c"/>',
-    "base": '<path d="M-15 13v-24h7v6h5v-6h6v6h5v-6h7v24z" fill="#8a6aa8"/>',
-}
-_SHORT_NAMES = {"infantry": "Inf", "battery": "Bat", "sapper": "Sap"}
-_SIGNS = {"working": "", "ordered": "+", "demolishing": "−"}
-_KEY = (
-    "Solid border: owned and connected. Dashed: cut off. Red units are round, blue square.",
-    "A unit shows its type, then health/supply. ! marks a watched tile.",
-)
+_COUNTER = f'class="counter" fill="currentColor" stroke="{_CARD}" stroke-width="1.5"'
+_SHAPES = f"""
+<path id="hex" d="M-40 0l20-35h40l20 35l-20 35h-40z"/>
+<g id="spot" visibility="hidden"><circle r="7" class="spot"/><circle r="28" class="sights"/></g>
+<path id="land" d="M-36 0l18-31.5h36l18 31.5l-18 31.5h-36z" fill="currentColor"
+ stroke="currentColor"/>
+<g id="watched"><path d="M21 0q7-8 14 0q-7 8-14 0z" fill="currentColor"/>
+<circle cx="28" r="2" class="pupil" fill="{_CARD}"/></g>
+<path id="works" d="M-14 17v-17l9 6v-6l9 6v-17h8v28z" class="works" fill="{_INK}" stroke="{_INK}"/>
+<circle id="counter-red" r="21" {_COUNTER}/>
+<rect id="counter-blue" x="-19.5" y="-19.5" width="39" height="39" rx="5" {_COUNTER}/>
+<path id="facing" class="facing" d="M-8-22l8-12l8 12z" fill="{_INK}"/>
+<circle id="idle" cx="20" cy="-15" r="6.5" class="idle" fill="#1c6b3a" stroke="{_CARD}"
+ stroke-width="2"/>
+<g id="hungry" stroke="{_INK}"><path class="hungry" d="M-31 20l9-16l9 16z" fill="#f5b72e"/>
+<path d="M-22 10v5m0 1.5v2" stroke-width="2"/></g>
+<circle id="badge" cx="-22" cy="-13" r="8" class="badge" fill="{_INK}"/>
+"""
+_ON_A_COUNTER = f'fill="{_CARD}" font-weight="bold"'
 
 
-def _text(x: int, y: int, words: str, size: int, more: str = "") -> str:
-    attributes = f'x="{x}" y="{y}" font-size="{size}" {more}'.rstrip()
-    return f"<text {attributes}>{escape(visible(words))}</text>"
+class KeyEntry(NamedTuple):
+    """A line of the legend. It shows either a picture the size of a tile, or a few characters."""
+
+    words: str
+    picture: str = ""
+    characters: str = ""
 
 
-def _label(tile: MapTile) -> str:
-    if tile.building:
-        return _SIGNS[tile.building.status] + tile.building.kind.partition("-")[0]
-    # A unit hides the trees, so the forest under it is named.
-    if tile.terrain in ("city", "base") or (tile.terrain == "forest" and tile.unit):
-        return tile.terrain
-    return ""
+def shapes(symbols: MapSymbols) -> str:
+    """The definitions that tiles and the legend refer to. A document needs them once."""
+    units = (f'<path id="unit-{name}" d="{path}"/>' for name, path in symbols.units.items())
+    return f"<defs>{_SHAPES}{''.join(map(_terrain, symbols.terrains))}{''.join(units)}</defs>"
 
 
-def _unit(unit: MapUnit) -> str:
-    radius = 15 if unit.side == "red" else 3
-    name = _SHORT_NAMES.get(unit.type, unit.type.title())
+def _terrain(terrain: MapTerrain) -> str:
+    ground, mark = _TINTS[terrain.tint]
+    edge = f'class="ground" fill="{ground}" stroke="{_SOFT}" stroke-opacity=".45"'
+    shape = f'<path class="relief" fill="{mark}" d="{terrain.shape}"/>' if terrain.shape else ""
     return (
-        f'<rect x="-21" y="-15" width="42" height="30" rx="{radius}" fill="{_INK[unit.side]}"/>'
-        + _text(0, -2, name + unit.reaction_mark, 11, 'fill="#fff" font-weight="bold"')
-        + _text(0, 11, f"{unit.health}/{unit.supply}", 11, 'fill="#fff"')
+        f'<g id="{terrain.name}" class="tint-{terrain.tint}{"" if shape else " open-ground"}">'
+        f'<use href="#hex" {edge}/>{shape}<use href="#spot"/></g>'
     )
 
 
+def size(hexmap: HexMap) -> tuple[int, int]:
+    """The width and height that the tiles take."""
+    width = 2 * _MARGIN + 20 + hexmap.width * _WIDE
+    return width, 2 * _MARGIN + _HIGH // 2 * (2 * hexmap.height + 1)
+
+
+def tiles(hexmap: HexMap) -> str:
+    return "".join(_tile(tile._replace(watched_by=tuple(tile.watched_by))) for tile in hexmap.tiles)
+
+
+def _side(side: str, more: str = "") -> str:
+    return f'class="{more}{side}" color="{_SIDES[side]}"'
+
+
+def _land(side: str, connected: bool) -> str:
+    if connected:
+        return f'<use href="#land" {_side(side)} fill-opacity=".13" stroke-width="1.6"/>'
+    dashed = 'fill-opacity="0" stroke-width="3.5" stroke-dasharray="6 6"'
+    return f'<use href="#land" {_side(side, "cut ")} {dashed}/>'
+
+
+@lru_cache(maxsize=4096)
 def _tile(tile: MapTile) -> str:
-    parts = [f'<path d="{_OUTLINE}" fill="{_GROUND[tile.terrain]}" stroke="#8d8880"/>']
-    name = tile.name
+    """An order changes few tiles, so the rest are drawn once a night."""
+    name = escape(tile.name)
+    parts = [f'<use href="#{tile.terrain.name}"/>']
     if tile.owner:
-        name += f" {tile.owner[0]}"
-        dashes = "" if tile.connected else ' stroke-dasharray="6 5"'
-        parts.append(
-            f'<path d="{_INNER}" fill="none" stroke="{_INK[tile.owner]}" stroke-width="3"{dashes}/>'
-        )
-    parts.append(_text(0, -19, name, 9, 'fill="#555"'))
-    parts.append(_unit(tile.unit) if tile.unit else _SHAPES.get(tile.terrain, ""))
-    if label := _label(tile):
-        parts.append(_text(0, 25, label, 9))
-    for side, across in zip(tile.watched_by, (27, -27), strict=False):
-        parts.append(_text(across, 6, "!", 17, f'fill="{_INK[side]}" font-weight="bold"'))
+        parts.append(_land(tile.owner, tile.connected))
+    for side in tile.watched_by:
+        parts.append(f'<use href="#watched" {_side(side)} y="{9 if side == "blue" else 0}"/>')
+    parts.append(f'<text y="-22">{name}</text>')
+    if tile.unit:
+        parts.append(_unit(tile.unit))
+    if building := tile.building:
+        words = building.change.replace("-", "−") + building.kind.partition("-")[0]
+        if not tile.unit:
+            faint = ' fill-opacity=".15" stroke-dasharray="3 2"' if building.change else ""
+            parts.append(f'<use href="#works"{faint}/>')
+        parts.append(f'<text y="30" class="built" font-weight="bold">{escape(words)}</text>')
     x = _MARGIN + 40 + tile.column * _WIDE
-    y = _MARGIN + _HEAD + _HIGH // 2 * (1 + 2 * tile.row + tile.column % 2)
-    return f'<g transform="translate({x} {y})">{"".join(parts)}</g>'
+    y = _MARGIN + _HIGH // 2 * (1 + 2 * tile.row + tile.column % 2)
+    marked = ' class="marked"' if tile.marked else ""
+    return (
+        f'<g data-tile="{name}"{marked} transform="translate({x} {y})">'
+        f"<title>{escape(described(tile))}</title>{''.join(parts)}</g>"
+    )
 
 
-def svg(hexmap: HexMap) -> str:
-    width = max(2 * _MARGIN + 20 + hexmap.width * _WIDE, 460)
-    foot = _MARGIN + _HEAD + _HIGH // 2 * (2 * hexmap.height + 1) + 20
+def _unit(unit: MapUnit) -> str:
+    parts = [
+        f'<use href="#counter-{unit.side}"/>',
+        f'<use href="#unit-{unit.type}" class="sign" fill="{_CARD}"/>',
+        f'<text y="14" class="stats" font-size="11.5" {_ON_A_COUNTER}>'
+        f"{unit.health}·{unit.supply}</text>",
+    ]
+    if unit.facing:
+        turn = 60 * get_args(Direction).index(unit.facing)
+        parts.insert(0, f'<use href="#facing" transform="rotate({turn})"/>')
+    if unit.yet_to_act:
+        parts.append('<use href="#idle"/>')
+    if unit.low_supply:
+        parts.append('<use href="#hungry"/>')
+    if unit.reaction_mark:
+        parts.append(
+            f'<use href="#badge"/><text x="-22" y="-9" class="armed" font-size="13" '
+            f"{_ON_A_COUNTER}>{escape(unit.reaction_mark)}</text>"
+        )
+    return f"<g {_side(unit.side, 'unit ')}>{''.join(parts)}</g>"
+
+
+def described(tile: MapTile) -> str:
+    """All that the drawing of a tile shows, in words."""
+    words = [f"{tile.name}: {tile.terrain.name}"]
+    if tile.owner:
+        words.append(f"{tile.owner} land" + ("" if tile.connected else ", cut off"))
+    if tile.building:
+        words.append(f"{tile.building.kind.replace('-', ' ')} ({tile.building.status})")
+    words += [f"watched by {side}" for side in tile.watched_by]
+    if unit := tile.unit:
+        words.append(f"{unit.side} {unit.type}, health {unit.health}, supply {unit.supply}")
+        if unit.reaction:
+            words.append(f"{unit.reaction} armed")
+        if unit.yet_to_act:
+            words.append("has not acted")
+    return "; ".join(words)
+
+
+def legend(symbols: MapSymbols) -> list[KeyEntry]:
+    def enlarged(shape: str, scale: float, shift: str = "0 0", more: str = "") -> str:
+        return f'<use href="#{shape}" transform="scale({scale}) translate({shift})" {more}/>'
+
+    bare = f'class="bare" fill="{_INK}"'
+    return [
+        *(KeyEntry(each.name, enlarged(each.name, 1)) for each in symbols.terrains if each.shape),
+        *(KeyEntry(side, enlarged(f"counter-{side}", 1.5, more=_side(side))) for side in _SIDES),
+        *(KeyEntry(name, enlarged(f"unit-{name}", 2.6, "0 7", bare)) for name in symbols.units),
+        KeyEntry("health·supply", characters="5·3"),
+        KeyEntry("has not acted", enlarged("idle", 3.5, "-20 15")),
+        KeyEntry("low supply", enlarged("hungry", 3.5, "22 -12")),
+        KeyEntry("cut off", _land("red", connected=False)),
+        KeyEntry("watched", enlarged("watched", 5, "-28 0", _side("red"))),
+        *(KeyEntry(name, characters=mark) for name, mark in symbols.reactions.items()),
+    ]
+
+
+def _key_entry(entry: KeyEntry, x: int, y: int) -> str:
+    sign = f'<text y="16" font-size="44" font-weight="bold">{escape(entry.characters)}</text>'
+    return (
+        f'<g transform="translate({x} {y})"><g transform="scale(.24)">{entry.picture or sign}</g>'
+        f'<text x="14" y="4" font-size="11" text-anchor="start">{escape(entry.words)}</text></g>'
+    )
+
+
+def picture(hexmap: HexMap, attributes: str = "", definitions: str = "") -> str:
+    """The map on white, with its title above and its legend below."""
+    across, down = size(hexmap)
+    width, title = max(across, _NARROWEST), escape(visible(hexmap.title))
+    abreast, entries = width // _KEY_WIDE, legend(hexmap.symbols)
+    left, top = (width - abreast * _KEY_WIDE) // 2 + 14, _HEAD + down + _KEY_HIGH
+    height = top + _KEY_HIGH * ((len(entries) - 1) // abreast + 1)
     title_size = min(15, 17 * width // (10 * len(hexmap.title)))
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {foot + 28}" role="img" '
-        'font-family="sans-serif" text-anchor="middle">',
-        f"<title>{escape(visible(hexmap.title))}</title>",
+        f'<svg {attributes}viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" '
+        f'font-size="9" text-anchor="middle" fill="{_SOFT}">',
+        f"<title>{title}</title>{definitions}",
         '<rect width="100%" height="100%" fill="#fff"/>',
-        _text(width // 2, 27, hexmap.title, title_size, 'font-weight="bold"'),
-        *(_tile(tile) for tile in hexmap.tiles),
+        f'<text x="{width // 2}" y="24" font-size="{title_size}" font-weight="bold" '
+        f'fill="{_INK}">{title}</text>',
+        f'<g transform="translate({(width - across) // 2} {_HEAD})">{tiles(hexmap)}</g>',
         *(
-            _text(width // 2, foot + 15 * line, words, 9, 'fill="#555"')
-            for line, words in enumerate(_KEY)
+            _key_entry(entry, left + n % abreast * _KEY_WIDE, top + n // abreast * _KEY_HIGH)
+            for n, entry in enumerate(entries)
         ),
         "</svg>\n",
     ]
     return "\n".join(parts)
+
+
+def svg(hexmap: HexMap) -> str:
+    """The picture as a file that needs nothing else."""
+    return picture(hexmap, 'xmlns="http://www.w3.org/2000/svg" ', shapes(hexmap.symbols))

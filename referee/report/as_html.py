@@ -6,7 +6,7 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from referee.core.display import ReportBlock, visible
+from referee.core.display import CaptionedMap, ReportBlock, visible
 from referee.core.hexmap import HexMap
 from referee.files import map_svg
 from referee.report import charts
@@ -23,9 +23,15 @@ def _runs(blocks: Sequence[ReportBlock]) -> list[tuple[str, list[ReportBlock]]]:
     return [(kind, list(run)) for kind, run in groupby(blocks, lambda block: type(block).__name__)]
 
 
+def _shapes(night: Outline) -> Markup:
+    """The definitions that the night's maps refer to, each once."""
+    blocks = (block for section in night.sections for block in section.blocks)
+    maps = (block.hexmap for block in blocks if isinstance(block, CaptionedMap))
+    return Markup("".join(dict.fromkeys(map_svg.shapes(each.symbols) for each in maps)))
+
+
 def _drawn(hexmap: HexMap) -> Markup:
-    """The map's SVG, whose text is already escaped. Inside a page it needs no namespace."""
-    return Markup(map_svg.svg(hexmap).replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
+    return Markup(map_svg.picture(hexmap))
 
 
 def page(night: Outline) -> str:
@@ -37,6 +43,6 @@ def page(night: Outline) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = {"plotted": charts.plot, "runs": _runs, "drawn": _drawn}
+    helpers = {"plotted": charts.plot, "runs": _runs, "drawn": _drawn, "shapes": _shapes(night)}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=charts.WIDTH, height=charts.HEIGHT, **helpers)

@@ -3,15 +3,7 @@
 from string import digits
 
 from referee.core.display import Style
-from referee.core.hexmap import (
-    BuildingKind,
-    BuildingStatus,
-    HexMap,
-    MapTile,
-    MapUnit,
-    Side,
-    Terrain,
-)
+from referee.core.hexmap import HexMap, MapTile, MapUnit, Side, Tint
 
 Span = tuple[str, Style]
 
@@ -28,15 +20,13 @@ _ROWS_IN_A_WINDOW = 9
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺"
 _OWNERS: dict[Side, Style] = {"red": Style.SIDE_RED, "blue": Style.SIDE_BLUE}
 _FORCES: dict[Side, Style] = {"red": Style.FORCE_RED, "blue": Style.FORCE_BLUE}
-_GROUND: dict[Terrain, Span] = {
-    "plain": ("___", Style.FAINT),
-    "forest": ("for", Style.FOREST),
-    "city": ("cty", Style.CITY),
-    "base": ("HQ_", Style.STRONG),
+_TINTS: dict[Tint, Style] = {
+    "sand": Style.FAINT,
+    "green": Style.FOREST,
+    "grey": Style.PLAIN,
+    "tan": Style.CITY,
+    "violet": Style.STRONG,
 }
-_GROUND_SIGNS: dict[Terrain, str] = {"plain": "_", "forest": "%", "city": "#", "base": "H"}
-_BUILDING_SIGNS: dict[BuildingKind, str] = {"factory": "F", "power-plant": "P", "battery": "#"}
-_STATUS_SIGNS: dict[BuildingStatus, str] = {"working": "", "ordered": "+", "demolishing": "-"}
 _EDGE: Span = ("_", Style.FAINT)
 
 
@@ -105,8 +95,8 @@ def _drawn(hexmap: HexMap, columns: range, rows: range) -> list[list[Span]]:
 
 
 def _top(tile: MapTile, inside: int) -> Span:
-    if tile.terrain == "mountain":
-        return "/^\\".center(inside), Style.PLAIN
+    if tile.terrain.solid:
+        return tile.terrain.word.center(inside), _TINTS[tile.terrain.tint]
     if tile.unit:
         return _unit(tile.unit, inside), _FORCES[tile.unit.side]
     name = tile.name.lower()
@@ -118,15 +108,15 @@ def _top(tile: MapTile, inside: int) -> Span:
 def _unit(unit: MapUnit, inside: int) -> str:
     health = unit.health if unit.health < 100 else "++"
     text = f"{unit.side[0]}{unit.type[0].upper()}{health}{_RAISED[min(unit.supply, 10)]}"
-    if unit.reaction == "self-destruct":
-        # An armed Sapper must show even where there is no room for its supply.
+    if unit.urgent:
         text = text[: inside - 1]
     return (text + unit.reaction_mark).ljust(inside)[:inside]
 
 
 def _bottom(tile: MapTile, inside: int) -> list[Span]:
-    if tile.terrain == "mountain":
-        return [("^" * (inside - 1), Style.PLAIN), _watcher(tile) or ("^", Style.PLAIN)]
+    if tile.terrain.solid:
+        sign, style = tile.terrain.sign, _TINTS[tile.terrain.tint]
+        return [(sign * (inside - 1), style), _watcher(tile) or (sign, style)]
     owner = _EDGE
     if tile.owner:
         initial = tile.owner[0]
@@ -148,12 +138,12 @@ def _watcher(tile: MapTile) -> Span | None:
 
 def _ground(tile: MapTile) -> Span:
     if tile.building is None:
-        return _GROUND[tile.terrain]
-    return (_STATUS_SIGNS[tile.building.status] + tile.building.kind)[:3], Style.BUILDING
+        return tile.terrain.word, _TINTS[tile.terrain.tint]
+    return (tile.building.change + tile.building.kind)[:3], Style.BUILDING
 
 
 def _sign(tile: MapTile) -> str:
     """The ground in one character, where the tile's name takes the rest of the room."""
     if tile.building is None:
-        return _GROUND_SIGNS[tile.terrain]
-    return _STATUS_SIGNS[tile.building.status] or _BUILDING_SIGNS[tile.building.kind]
+        return tile.terrain.sign
+    return tile.building.change or tile.building.sign

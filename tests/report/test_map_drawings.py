@@ -8,20 +8,24 @@ from rich.console import Console
 from referee.core.display import Paragraph, Style, without_asides
 from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit
 from referee.files.map_svg import svg
+from referee.games.hex.symbols import SYMBOLS, TERRAINS
 from referee.report import map_text
 from referee.terminal.drawing.layout import Layout
 
-TANK = MapUnit("red", "tank", 7, 3, "overwatch", "SE")
-ORDER = MapBuilding("factory", "ordered")
+TANK = MapUnit("red", "tank", 7, 3, "overwatch", "SE", reaction_mark="!")
+ORDER = MapBuilding("factory", "ordered", "F", "+")
 FORD = HexMap(
     "Ford",
     width=2,
     height=1,
     focus="A1",
     tiles=[
-        MapTile("A1", 0, 0, "base", "red", connected=True, unit=TANK),
-        MapTile("B1", 1, 0, "city", "blue", building=ORDER, watched_by=["red"], marked=True),
+        MapTile("A1", 0, 0, TERRAINS["base"], "red", connected=True, unit=TANK),
+        MapTile(
+            "B1", 1, 0, TERRAINS["city"], "blue", building=ORDER, watched_by=["red"], marked=True
+        ),
     ],
+    symbols=SYMBOLS,
 )
 DRAWING = [
     " __A__",
@@ -40,11 +44,18 @@ def test_the_text_says_what_is_on_each_tile():
 
 
 def test_the_svg_says_what_is_on_each_tile():
-    tiles = ElementTree.fromstring(svg(FORD)).findall("{*}g")
+    tiles = ElementTree.fromstring(svg(FORD)).findall(".//*[@data-tile]")
     assert [list(tile.itertext()) for tile in tiles] == [
-        ["A1 r", "Tank!", "7/3", "base"],
-        ["B1 b", "+factory", "!"],
+        ["A1: base; red land; red tank, health 7, supply 3; overwatch armed", "A1", "7·3", "!"],
+        ["B1: city; blue land, cut off; factory (ordered); watched by red", "B1", "+factory"],
     ]
+
+
+def test_the_svg_file_holds_every_shape_that_it_uses():
+    drawing = ElementTree.fromstring(svg(FORD))
+    used = {use.get("href") for use in drawing.findall(".//{*}use")}
+    assert {"#base", "#unit-tank"} <= used
+    assert used <= {f"#{shape.get('id')}" for shape in drawing.findall(".//*[@id]")}
 
 
 def test_a_short_screen_leaves_out_only_the_legend():
@@ -59,11 +70,11 @@ def test_a_narrow_screen_keeps_the_focus_in_view():
 
 def plain_map(width, height, focus):
     tiles = [
-        MapTile(f"{chr(65 + column)}{row + 1}", column, row, "plain")
+        MapTile(f"{chr(65 + column)}{row + 1}", column, row, TERRAINS["plain"])
         for column in range(width)
         for row in range(height)
     ]
-    return HexMap("Plain", width, height, focus, tiles)
+    return HexMap("Plain", width, height, focus, tiles, SYMBOLS)
 
 
 def drawn(hexmap, width, height):
@@ -86,7 +97,9 @@ def test_a_map_that_just_fits_is_whole():
 
 def test_a_long_name_shows_under_a_unit_with_both_sides_watching():
     hexmap = plain_map(1, 10, "A1")
-    hexmap.tiles[-1] = MapTile("A10", 0, 9, "forest", watched_by=["red", "blue"], unit=TANK)
+    hexmap.tiles[-1] = MapTile(
+        "A10", 0, 9, TERRAINS["forest"], watched_by=["red", "blue"], unit=TANK
+    )
     assert map_text.whole(hexmap).splitlines()[-1] == "\\_a10%‼/"
 
 

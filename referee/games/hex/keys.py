@@ -3,8 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from referee.core.explain import Key
-from referee.core.hexmap import UnitType
-from referee.games.hex.state import TYPES
+from referee.games.hex.state import TYPES, UnitType
 
 IncomeSource = Literal["base", "city", "factory", "power-plant"]
 

@@ -6,12 +6,12 @@ from referee.core.call import Call, require_one
 from referee.core.command import begun, under_way
 from referee.core.errors import Illegal
 from referee.core.fields import NO_KEY, Field, Form, Option, Takes, switch
-from referee.core.hexmap import Side, Terrain
+from referee.core.hexmap import Side
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.prospects import Survey, refusal
-from referee.games.hex.state import HEX
+from referee.games.hex.state import HEX, Terrain
 
 
 def tile_field(name: str, label: str, form: Form = Form.ARGUMENT) -> Field[str]:

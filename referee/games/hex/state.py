@@ -4,13 +4,17 @@ from typing import Annotated, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from referee.core.hexmap import BuildingKind, Direction, Reaction, Side, Terrain, UnitType
+from referee.core.hexmap import Direction, Side
 from referee.core.sections import GameState, Section
 from referee.core.shapes import Limits
 
 Tile = Annotated[str, Limits(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
 Count = Annotated[int, Limits(ge=0)]
 Row = Annotated[str, Limits(pattern=r"^[.FMCB]+$")]
+Terrain = Literal["plain", "forest", "mountain", "city", "base"]
+BuildingKind = Literal["factory", "power-plant", "battery"]
+UnitType = Literal["infantry", "tank", "recon", "sapper", "battery"]
+Reaction = Literal["overwatch", "evade", "self-destruct"]
 Done = Literal["moved", "acted", "bought", "stranded"]
 
 SIDES: tuple[Side, Side] = ("red", "blue")

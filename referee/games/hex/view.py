@@ -14,6 +14,7 @@ from referee.games.hex.rules import actions, grid, prospects, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight
 from referee.games.hex.state import HEX, SIDES, HexState
+from referee.games.hex.symbols import BUILDING_SIGNS, SYMBOLS, TERRAINS
 
 T = TypeVar("T")
 
@@ -73,12 +74,12 @@ def title(state: HexState) -> str:
 
 
 def _map_building(state: HexState, tile: str) -> MapBuilding | None:
-    if tile in state["buildings"]:
-        return MapBuilding(state["buildings"][tile], "working")
-    if tile in state["orders"]:
-        return MapBuilding(state["orders"][tile], "ordered")
-    if tile in state["demolishing"]:
-        return MapBuilding(state["demolishing"][tile], "demolishing")
+    if kind := state["buildings"].get(tile):
+        return MapBuilding(kind, "working", BUILDING_SIGNS[kind])
+    if kind := state["orders"].get(tile):
+        return MapBuilding(kind, "ordered", BUILDING_SIGNS[kind], "+")
+    if kind := state["demolishing"].get(tile):
+        return MapBuilding(kind, "demolishing", BUILDING_SIGNS[kind], "-")
     return None
 
 
@@ -94,6 +95,8 @@ def _map_units(board: Board) -> dict[str, MapUnit]:
             unit.get("facing"),
             yet_to_act=tile in idle,
             low_supply=turns.low_on_supply(unit),
+            reaction_mark=SYMBOLS.reactions.get(unit.get("reaction", ""), ""),
+            urgent=unit.get("reaction") == "self-destruct",
         )
         for tile, unit in board.units.items()
     }
@@ -112,7 +115,7 @@ def hex_map(board: Board, focus: str = "", marked: Collection[str] = ()) -> HexM
         return MapTile(
             tile,
             *grid.place(tile),
-            terrain=board.terrain(tile),
+            terrain=TERRAINS[board.terrain(tile)],
             owner=owner,
             connected=owner is not None and tile in board.connected(owner),
             building=_map_building(state, tile),
@@ -123,7 +126,7 @@ def hex_map(board: Board, focus: str = "", marked: Collection[str] = ()) -> HexM
 
     tiles = [map_tile(tile) for tile in board.tiles()]
     focus = focus or state["focus"]
-    return HexMap(title(state), board.width, board.height, focus, tiles, audience=EVERYONE)
+    return HexMap(title(state), board.width, board.height, focus, tiles, SYMBOLS, audience=EVERYONE)
 
 
 def _marks(board: Board, tile: str) -> list[str]:

@@ -119,7 +119,7 @@ def test_the_svg_keeps_a_name_as_text(night):
     night(start(CROSSING.replace("Crossing", "<script>&\\u0007")), "hex show -o map.svg")
     drawing = ElementTree.parse("map.svg").getroot()
     assert drawing[0].text.startswith("<script>&\\x07")
-    assert len(drawing.findall("{*}g")) == 15
+    assert len(drawing.findall(".//*[@data-tile]")) == 15
 
 
 def test_a_missing_file_is_never_taken_for_a_built_in_map(night):

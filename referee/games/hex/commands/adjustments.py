@@ -7,7 +7,7 @@ from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, Settled, Takes, choice, number, setting, switch
-from referee.core.hexmap import BuildingKind, Side, Terrain
+from referee.core.hexmap import Side
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
 from referee.games.hex import keys
@@ -16,7 +16,7 @@ from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.movement import mark, occupant
 from referee.games.hex.scenario import arm, check_tile
-from referee.games.hex.state import BUYABLE, HEX, KINDS, SIDES, TERRAIN
+from referee.games.hex.state import BUYABLE, HEX, KINDS, SIDES, TERRAIN, BuildingKind, Terrain
 
 _GAME = "game"
 _MARKS: dict[Terrain, str] = {name: mark for mark, name in TERRAIN.items() if name != "base"}

@@ -9,14 +9,13 @@ from referee.core.command import Command, Use
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Option, Takes, each, number, switch
-from referee.core.hexmap import UnitType
 from referee.core.names import one_of
 from referee.core.result import Change, Result, changed
 from referee.games.hex import keys
 from referee.games.hex.participants import SPECIAL
 from referee.games.hex.rules.actions import SPECIALS, fight_verdict
 from referee.games.hex.rules.combat import Fighter, Ground, resolve_fight
-from referee.games.hex.state import REACTIONS, TYPES
+from referee.games.hex.state import REACTIONS, TYPES, UnitType
 from referee.games.hex.view import fight_facts
 
 

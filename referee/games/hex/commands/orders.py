@@ -7,7 +7,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.errors import BadInput, NotAllowed
 from referee.core.fields import Field, Form, Option, Takes, choice
-from referee.core.hexmap import Direction, Terrain
+from referee.core.hexmap import Direction
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.games.hex.commands import attacks
@@ -23,7 +23,7 @@ from referee.games.hex.participants import (
 )
 from referee.games.hex.rules import actions, economy, grid, movement, prospects
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import BUYABLE, KINDS, TYPES
+from referee.games.hex.state import BUYABLE, KINDS, TYPES, Terrain
 
 Word = TypeVar("Word", bound=str)
 

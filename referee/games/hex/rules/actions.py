@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from referee.core.errors import Illegal
-from referee.core.hexmap import Direction, UnitType
+from referee.core.hexmap import Direction
 from referee.core.names import listed
 from referee.core.result import changed
 from referee.games.hex import keys
@@ -12,7 +12,7 @@ from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
 from referee.games.hex.rules.movement import commanded, mark, occupant
-from referee.games.hex.state import REACTIONS, Unit
+from referee.games.hex.state import REACTIONS, Unit, UnitType
 
 Retreat = Callable[[list[str]], str]
 """Chooses where an evading Recon goes, from its free tiles with the usual one first."""

@@ -5,11 +5,19 @@ from typing import Any
 
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Key, Step
-from referee.core.hexmap import BuildingKind, Direction, Side, Terrain, UnitType
+from referee.core.hexmap import Direction, Side
 from referee.core.result import Change, changed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
-from referee.games.hex.state import TERRAIN, HexState, Unit, unit_name
+from referee.games.hex.state import (
+    TERRAIN,
+    BuildingKind,
+    HexState,
+    Terrain,
+    Unit,
+    UnitType,
+    unit_name,
+)
 
 
 class Board:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from referee.core.explain import HouseRules, Key, Step
-from referee.core.hexmap import Reaction, UnitType
 from referee.games.hex import keys
+from referee.games.hex.state import Reaction, UnitType
 
 
 class Fighter(NamedTuple):

@@ -1,10 +1,10 @@
 """Buying, building and demolishing (H11 to H13)."""
 
 from referee.core.errors import Illegal
-from referee.core.hexmap import BuildingKind, UnitType
 from referee.core.result import Change
 from referee.games.hex import keys
 from referee.games.hex.rules.board import Board
+from referee.games.hex.state import BuildingKind, UnitType
 
 
 def _require_connected(board: Board, tile: str, rule: str) -> None:
