@@ -67,6 +67,8 @@ class RunMode(NamedTuple):
     """The session's folder, which the paths that it stores start from."""
     names: Sequence[str] = ()
     """People's names to suggest at setup."""
+    spent: Callable[[], Collection[str]] = tuple
+    """The questions whose answers were shown tonight, by rulings that may never be recorded."""
 
 
 class Call:
@@ -84,6 +86,7 @@ class Call:
         self.rules = rules
         self.mode = mode
         self.inputs: Data = {}
+        self.spent: list[str] = []
         self._given = given
         self._drawn = drawn
         self._own: set[str] = set()
@@ -164,13 +167,18 @@ class Call:
                 reply=reply,
                 offers=tuple(self._offers.values()),
             )
-            raise Missing(prompt)
+            raise Missing(prompt, tuple(self.spent))
         raw = self._raw(field)
         if raw is not None:
             return self._read(field, raw)
         if default is None:
             raise BadInput(needs) if needs else _lacking(field, text or field.label)
         return default
+
+    def spend(self, text: str) -> None:
+        """Note that the prompt about to be put gives away this question's answer."""
+        if text not in self.spent:
+            self.spent.append(text)
 
     def offer(self, field: Field[Any], key: str, label: str) -> bool:
         """Whether the referee wants to be asked for an optional field now.

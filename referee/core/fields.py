@@ -217,9 +217,11 @@ class Prompt(NamedTuple):
 class Missing(Exception):
     """A command needs an answer. The walk-through gets it and runs the command again."""
 
-    def __init__(self, prompt: Prompt) -> None:
+    def __init__(self, prompt: Prompt, spent: Sequence[str] = ()) -> None:
         super().__init__(prompt.name)
         self.prompt = prompt
+        self.spent = spent
+        """The texts of the questions whose answers this prompt gives away."""
 
 
 WANTED = object()

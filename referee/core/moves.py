@@ -19,6 +19,10 @@ class Move(NamedTuple):
     """The tile to tap for it, where it is not a button."""
     preview: str = ""
     """What it would come to, where that should be seen before it is given."""
+    single: bool = False
+    """A seat may have only one such proposal waiting, and a newer one replaces it."""
+    lasting: bool = False
+    """A proposal of it may be taken after its round has passed, because it names that round."""
 
 
 def as_action(words: str) -> Move:

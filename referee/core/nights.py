@@ -1,6 +1,6 @@
 """What is known about a night as a whole, and what it hands on to the next."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, NotRequired
 
@@ -52,6 +52,8 @@ class Handover(NamedTuple):
     folder: PurePath
     new_folder: PurePath
     attendees: Sequence[str]
+    spent: Collection[str] = ()
+    """The questions whose answers were shown, by rulings that may never have been recorded."""
 
 
 class Keepsakes(NamedTuple):

@@ -37,6 +37,7 @@ def _asked(handover: Handover) -> list[str]:
     newest_first = [
         text for _, inputs in handover.past(True) for text in reversed(questions_in(inputs))
     ]
+    newest_first += sorted(handover.spent)
     if earlier := ASKED_BEFORE.get(handover.state):
         newest_first += reversed(earlier["questions"])
     return list(reversed(dict.fromkeys(newest_first)))

@@ -19,7 +19,15 @@ def moves(state: Data, rules: HouseRules, seat: str) -> list[Move]:
     found = []
     if side in game.get("to_debrief", ()):
         given = {"round": game["round"], "team": side}
-        found.append(Move("Write the debrief", "situation.debrief", given, seats=(side,)))
+        debrief = Move(
+            "Write the debrief",
+            "situation.debrief",
+            given,
+            seats=(side,),
+            single=True,
+            lasting=True,
+        )
+        found.append(debrief)
     if not game["over"]:
         found += _preparations(game, side)
     return found
@@ -35,5 +43,5 @@ def _preparations(game: SituationState, side: Side) -> list[Move]:
         locked = "" if min(prices) <= game[side] else "You cannot afford any item (SR4)."
         found.append(Move("Buy an item", "situation.buy", {"side": side}, "", (side,), locked))
     label = "Change the sealed plan" if sealed else "Seal a plan"
-    found.append(Move(label, "situation.seal", {"side": side}, seats=(side,)))
+    found.append(Move(label, "situation.seal", {"side": side}, seats=(side,), single=True))
     return found

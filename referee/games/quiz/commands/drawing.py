@@ -29,7 +29,7 @@ def questions_in(inputs: Data) -> list[str]:
 
 
 class Deck:
-    """The banks, less every question that the session has seen, in an undone event or not.
+    """The banks, less every question the session has seen, even in an undone or cancelled attack.
 
     A question of an earlier night comes again only when its domain has no fresh one.
     """
@@ -96,7 +96,9 @@ class Deck:
         return found
 
     def _seen(self) -> set[str]:
-        return {text for _, inputs in self._call.mode.past(True) for text in questions_in(inputs)}
+        mode = self._call.mode
+        recorded = {text for _, inputs in mode.past(True) for text in questions_in(inputs)}
+        return recorded.union(mode.spent())
 
     def _warn(self, warning: str) -> None:
         if warning not in self.warnings:

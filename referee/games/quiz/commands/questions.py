@@ -199,7 +199,10 @@ class Asker:
         """Where the attack stands, with the answer to the question that was judged last."""
         blocks = intros.opening(self.lineup, self.attack, question)
         for last in self.asked[-1:]:
-            blocks += cards.revealed(last, self._drawn.get(last.slot))
+            card = self._drawn.get(last.slot)
+            blocks += cards.revealed(last, card)
+            if card:
+                self.call.spend(card["text"])
         return blocks
 
     def _intro(self, question: Question, domain: str | None, card: Card | None) -> list[Block]:
