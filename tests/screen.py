@@ -20,7 +20,7 @@ if not WINDOWS:
 
 
 class Screen:
-    def __init__(self, *words, rows=50, columns=80):
+    def __init__(self, *words, rows=50, columns=80, program=PROGRAM):
         if WINDOWS:
             pytest.skip("Windows has no pseudo-terminal")
         environment = os.environ | {
@@ -30,7 +30,7 @@ class Screen:
         }
         environment.pop("LINES", None)
         self.child = pexpect.spawn(
-            PROGRAM[0], [*PROGRAM[1:], *words], env=environment, dimensions=(rows, columns)
+            program[0], [*program[1:], *words], env=environment, dimensions=(rows, columns)
         )
         self.child.delaybeforesend = None
         self._screen = pyte.Screen(columns, rows)

@@ -13,7 +13,7 @@ from referee.core.names import folded, listed, one_of, suggestion
 from referee.core.values import Data, plain, quoted
 from referee.files.builtin import shipped
 from referee.files.toml import read_toml
-from referee.games import GAMES
+from referee.games import DATA_FOLDERS, GAMES
 
 _READERS: dict[str, Callable[[object], object]] = {
     "switch": values.yes_no,
@@ -58,7 +58,7 @@ def glossary() -> list[Term]:
 
 
 def page(game: str) -> Data:
-    return shipped(f"rules/{game}")
+    return shipped(f"rules/{game}", DATA_FOLDERS.get(game))
 
 
 def rules(game: str) -> list[Rule]:
@@ -82,7 +82,7 @@ def earlier_behaviour(game: str) -> Data:
 
 @cache
 def defaults(game: str) -> Data:
-    return dict(flattened(shipped("defaults")[game]))
+    return dict(flattened(shipped("defaults", DATA_FOLDERS.get(game))[game]))
 
 
 def keys(game: str) -> list[KeyEntry]:

@@ -16,6 +16,6 @@ def data_path(name: str) -> Path:
 
 
 @cache
-def shipped(name: str) -> dict[str, Any]:
-    """data/NAME.toml. Callers share the result and must not change it."""
-    return read_toml(data_path(f"{name}.toml"))
+def shipped(name: str, folder: Path | None = None) -> dict[str, Any]:
+    """NAME.toml in data/ or another folder. Callers share the result and must not change it."""
+    return read_toml(folder / f"{name}.toml" if folder else data_path(f"{name}.toml"))

@@ -1,5 +1,7 @@
 """The table of games. Each is a folder here, loaded only when it is named."""
 
+from pathlib import Path
+
 from referee.core.command import Game
 from referee.core.records import Figures
 
@@ -15,6 +17,17 @@ LOOSE = {"budget": "situation"}
 
 TABLES = {"rounds": "situation", "questions": "quiz"}
 """The game of each table that `report --table` offers, so that listing them loads no game."""
+
+DATA_FOLDERS: dict[str, Path] = {}
+"""For each game that came through `add`, the folder that stands in for data/."""
+_added: dict[str, Game] = {}
+
+
+def add(game: Game, about: str, data_folder: Path) -> None:
+    """Add a game from outside this package. Call it before the command line is imported."""
+    GAMES[game.name] = about
+    DATA_FOLDERS[game.name] = data_folder
+    _added[game.name] = game
 
 
 def game_of(kind: str) -> str | None:
@@ -45,7 +58,7 @@ def load(name: str) -> Game:
         case "hex":
             from referee.games.hex.game import GAME
         case _:
-            raise KeyError(name)
+            return _added[name]
     return GAME
 
 
