@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from referee.commands.catalog import CATALOG
+from referee.core.call import RunMode
 from referee.core.display import Heading, Phases, QuestionCard, seen_by
-from referee.core.fields import Prompt
+from referee.core.fields import Missing, Prompt
 from referee.core.story import Timeline
 from referee.engine import running
 from referee.engine.requests import FrontEnd, Request
@@ -202,10 +203,50 @@ def test_setup_suggests_names_and_a_bp_and_fields_the_units(night):
     walk = begin("quiz.start", names=["Lee, Ann", "Bo"])
     players = answer(walk, "junior", "small")
     assert players.suggested == ["Lee, Ann", "Bo"]
-    assert walk.answer(players.default).suggested == 1
+    assert walk.answer(players.suggested).suggested == 1
     done = answer(walk, 1, True, ["QA"], "back, qa")
     assert done.result.data["units"] == ["QA 1", "Backend 1", "QA 2"]
     assert [move.kind for move in done.result.follow_ups] == ["bank.add"]
     assert answer(begin("quiz.attack"), "QA 1", "QA 2").seat == "Lee, Ann"
     assert night("quiz unit bo qa")["unit"] == "QA 3"
     assert night("verify")["disagreements"] == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "players"),
+    [
+        ("Lee, Ann, Bo, Sam and Priya", ["Lee, Ann", "Bo", "Sam and Priya"]),
+        ("Sam and Priya, Lee, Ann, Cy and Di", ["Sam and Priya", "Lee, Ann", "Cy", "Di"]),
+        ("Bo and Sam and Priya", ["Bo", "Sam and Priya"]),
+        ("Lee, Ann", ["Lee, Ann"]),
+        ("Lee, Anna", ["Lee", "Anna"]),
+    ],
+)
+def test_a_name_that_joined_stays_one_player_whoever_joins_later(night, typed, players):
+    names = ["Lee, Ann", "Bo", "Sam and Priya"]
+    walk = begin("quiz.start", names=names)
+    answer(walk, "junior", "small", typed)
+    names[:] = ["Cy and Di"]
+    answer(walk, 1, False, *[[] for _ in players])
+    assert night.events()[-1]["inputs"]["players"] == players
+
+
+def test_a_question_whose_answer_was_shown_is_spent_and_not_drawn_again(night):
+    night(*MATCH, "bank add starter")
+    state = Session(night.file).state
+    command = CATALOG["quiz.attack"]
+
+    def ask(given, drawn, spent=()):
+        mode = RunMode(prompting=True, spent=lambda: spent)
+        with pytest.raises(Missing) as missing:
+            running.run(command, state, given, mode, rule={}, drawn=drawn, copies={})
+        return missing.value
+
+    sides, drawn = {"attacker": "Backend 1", "defender": "Tess"}, {}
+    first = ask(sides, drawn)
+    text = drawn[first.prompt.name]["text"]
+    assert not first.spent
+    assert list(ask({**sides, first.prompt.name: "right"}, drawn).spent) == [text]
+    assert text in repr(ask(sides, drawn, [text]).prompt.intro)
+    for _ in range(20):
+        assert text not in repr(ask(sides, {}, [text]).prompt.intro)

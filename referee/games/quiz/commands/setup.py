@@ -1,5 +1,8 @@
 """Starting and ending a match, and seating its players."""
 
+import re
+from collections.abc import Sequence
+
 from referee.banks import locations
 from referee.core import values
 from referee.core.call import Call, newcomer
@@ -19,15 +22,40 @@ from referee.games.quiz.state import QUIZ, QuizState
 _read_exact_names = each(values.name)
 
 
-def _read_names(raw: object) -> list[str]:
-    """Commas part names: Mary Ann, Bo. A comma within one of several quoted names is its own."""
+def _read_names(raw: object, known: Sequence[str] = ()) -> list[str]:
+    """Commas part names: Mary Ann, Bo. A comma within one of several quoted names is its own.
+
+    A known name stays whole, even "Lee, Ann" or "Sam and Priya".
+    """
     words = each(str)(raw)
+    if set(words) <= set(known):
+        return _read_exact_names(words)
+    if len(words) == 1 and (names := _around_known(words[0], known)):
+        return _read_exact_names(names)
     parting = any(word.endswith(",") or ("," in word and " " not in word) for word in words)
     if parting or len(words) == 1:
         words = [name for name in " ".join(words).split(",") if name.strip()]
         if len(words) > 1:  # Ann, Bo and Cy
             words[-1:] = [name for name in f" {words[-1]}".split(" and ", 1) if name.strip()]
     return _read_exact_names(words)
+
+
+def _around_known(text: str, known: Sequence[str]) -> list[str]:
+    """The names in a text that holds a known name with a comma or "and" in it, or else none."""
+    joined = [name for name in known if "," in name or " and " in name]
+    if not joined:
+        return []
+    whole = "|".join(map(re.escape, sorted(joined, key=len, reverse=True)))
+    pattern = rf"(?:^|, ?| and )({whole})(?= ?,| and |$)"
+    pieces = re.split(pattern, " ".join(text.split()), flags=re.IGNORECASE)
+    if len(pieces) == 1:
+        return []
+    names = []
+    for between, name in zip(pieces[:-1:2], pieces[1::2], strict=True):
+        names += [*between.split(","), name]
+    *others, last = pieces[-1].split(",")
+    names += [*others, *f" {last}".split(" and ", 1)]
+    return [name for name in names if name.strip() not in ("", "and")]
 
 
 PLAYERS = Field(
@@ -110,9 +138,16 @@ def start(call: Call) -> Result:
 def _players(call: Call) -> list[str]:
     if call.mode.replaying:
         return call.value(PLAYERS._replace(parse=_read_exact_names), list[str]())
-    # As the default, a suggested name is taken whole even if it has a comma in it.
-    known = list(call.mode.names) if call.mode.prompting else []
-    names = call.ask(PLAYERS, known, suggested=known or None)
+    field, joined = PLAYERS, list(call.mode.names)
+    if call.mode.prompting and not call.flagged(PLAYERS):
+        known = [*joined, *call.mode.previous.get(PLAYERS.name, ())]
+
+        def read(raw: object) -> list[str]:
+            """An answer is read once, so that a phone that joins later cannot change it."""
+            return call.once(f"players in {raw!r}", lambda _: _read_names(raw, known))
+
+        field = PLAYERS._replace(parse=read)
+    names = call.ask(field, list[str](), suggested=joined or None)
     if names:
         call.keep(PLAYERS, names)
     return names
