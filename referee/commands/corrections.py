@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import cast
 
+from referee import games
 from referee.core import values
 from referee.core.changes import unlike
 from referee.core.command import Command, Use
@@ -12,6 +13,7 @@ from referee.core.errors import BadInput, Orphaned
 from referee.core.fields import Field, Form, Option, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
+from referee.core.secrets import given_away
 from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.engine import rulebook, running
@@ -114,6 +116,7 @@ def amend(night: SessionCall) -> Result:
     new = ruling.entry if ruling else None
     reruns = _Reruns(night)
     correction = corrections.amend(history, place, mode, new, reruns)
+    _keep_secrets(night, correction)
     _settle_illegal(night, correction)
     differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
     differing += correction.revised
@@ -155,6 +158,28 @@ class _Reruns:
         result, entry = self._night.replay(event, state, earlier)
         self.amend_notes.setdefault(event["n"], result.amend_notes)
         return entry
+
+
+def _keep_secrets(night: SessionCall, correction: Correction) -> None:
+    """Refuse an amend that would show a secret to somebody who could not read it before."""
+    history = night.history
+    played = [games.load(name) for name in games.GAMES if name in night.state]
+    for secrets in (game.secrets for game in played if game.secrets):
+        stamp = {"n": history.last_number + 1, "at": correction.target["at"]}
+        amended = history.followed_by([cast(Event, {**correction.entry, **stamp})])
+        before, after = history.in_force(), amended.in_force()
+        try:
+            secret = given_away(secrets(before), secrets(after))
+        except (LookupError, TypeError):
+            continue  # correcting a state that was bent by hand must still work
+        if secret:
+            readers = "everybody" if secret.public else f"another team, {secret.team}"
+            raise BadInput(
+                f"Nothing changed: that would show the {secret.what} of event {secret.event} to "
+                f"{readers}. Strike it out first with `amend {secret.event} --void`, and give it "
+                f"again afterwards. If it is still waiting and may be seen, `{secret.opener}` "
+                "opens it."
+            )
 
 
 def _settle_illegal(night: SessionCall, correction: Correction) -> None:

@@ -266,6 +266,13 @@ class Call:
             return self._read(content, self.mode.previous[content.name])
         return None
 
+    def earlier(self, field: Field[T]) -> T | None:
+        """What the event that is being replayed or corrected had for a field, if anything."""
+        if self.mode.replaying:
+            return self.value(field)
+        raw = self.mode.previous.get(field.name)
+        return None if raw is None else field.parse(raw)
+
     def keep(self, field: Field[Any], value: object) -> None:
         """Store an input in its complete form."""
         self.inputs[field.name] = plain(value)

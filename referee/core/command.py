@@ -1,6 +1,6 @@
 """Commands and games as data: the command line, `play`, `amend` and the docs all read these."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
@@ -14,8 +14,9 @@ from referee.core.nights import About, Handover, Keepsakes
 from referee.core.records import Record
 from referee.core.result import Result
 from referee.core.roster import Roster
+from referee.core.secrets import Secret
 from referee.core.sections import GameState, Section
-from referee.core.story import Chapter, Play
+from referee.core.story import Chapter, Play, Timeline
 from referee.core.values import Data
 
 S = TypeVar("S", bound=GameState)
@@ -110,6 +111,8 @@ class Game(NamedTuple):
     """Whether its prompts show the referee answers that the players must not glimpse."""
     tile_moves: Callable[[Data, HouseRules, str], Sequence[Move]] | None = None
     """For a game with a map: what can be ordered from a tile, and why the rest cannot."""
+    secrets: Callable[[Timeline], Iterable[Secret]] | None = None
+    """Each secret as it stood after each event. `amend` refuses to give one a new reader."""
 
 
 AGAIN = switch("again", "Start over a game that is under way")

@@ -1,7 +1,7 @@
 """Situations, as the engine sees the game."""
 
 from referee.core.command import Game, Seating
-from referee.games.situation import nights, records, report, seats, view
+from referee.games.situation import nights, records, report, seats, secrets, view
 from referee.games.situation.commands import (
     adjustments,
     chances,
@@ -39,4 +39,5 @@ GAME = Game(
     about=nights.about,
     hand_on=nights.hand_on,
     seating=Seating("names", seats.named, seats.moves),
+    secrets=secrets.plans,
 )

@@ -83,6 +83,8 @@ class SituationState(GameState):
     """The items that each team has committed to the coming round."""
     revealed: NotRequired[bool]
     """The referee has opened the plans without waiting for both."""
+    withheld: NotRequired[bool]
+    """Both plans are in only because of a correction, so they wait for a step forward."""
     to_debrief: NotRequired[list[Side]]
     """The teams whose account of the last round has not been written down."""
 
@@ -123,6 +125,8 @@ def sealed_items(game: SituationState, side: Side) -> list[str]:
 
 def plans_are_open(game: SituationState) -> bool:
     """A plan is its own team's secret until both are in or the referee reveals it."""
+    if game.get("withheld"):
+        return False
     return game.get("revealed", False) or all(side in game["plans"] for side in SIDES)
 
 

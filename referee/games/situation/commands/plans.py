@@ -1,7 +1,7 @@
 """The commands for what the teams will try: `plan`, `seal` and `reveal`."""
 
 from referee.core import values
-from referee.core.audience import EVERYONE, only
+from referee.core.audience import EVERYONE, REFEREE, only
 from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.display import shortened
@@ -13,31 +13,58 @@ from referee.games.situation import items, participants, view
 from referee.games.situation.items import USE
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import SIDES
-from referee.games.situation.state import SITUATION, held, plans_are_open, sealed_items, team
+from referee.games.situation.state import (
+    SITUATION,
+    SituationState,
+    held,
+    plans_are_open,
+    sealed_items,
+    team,
+)
 
 PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
 PLAN = Field("plan", "What the team will try", values.remark, Form.ARGUMENT)
 SECRET = stored("secret", "whether it stayed secret", bool)
+WITHHOLD = stored("withhold", "whether a correction must keep it secret", bool)
+"""Older events lack it, so that the amends recorded over them still replay as they did."""
+
+
+def _settle_secrecy(call: Call, game: SituationState) -> None:
+    """A plan that was secret when it was given stays so, whatever is corrected before it."""
+    game.pop("withheld", None)
+    if call.earlier(WITHHOLD) and plans_are_open(game):
+        game["withheld"] = True
+    if not plans_are_open(game) and not call.mode.replaying:
+        call.keep(WITHHOLD, True)
 
 
 def plan(call: Call) -> Result:
     """Note what each team says it will try in the coming round."""
     game, steps = participants.open_game(call)
-    changes = []
+    old, were_open = dict(game["plans"]), plans_are_open(game)
     for side in SIDES:
-        old = game["plans"].get(side, "")
-        if words := call.ask(PLANS[side], old, seat=side):
+        if words := call.ask(PLANS[side], old.get(side, ""), seat=side):
             game["plans"][side] = words
-            changes += changed(f"{side.title()}' plan", shortened(old), shortened(words))
     planners = [side for side in SIDES if PLANS[side].name in call.inputs]
     if not planners:
         raise BadInput("Give a plan with --attacker-plan or --defender-plan.")
+    _settle_secrecy(call, game)
+    if plans_are_open(game):
+        audience = EVERYONE
+    else:
+        audience = only(*game["plans"]) if len(game["plans"]) == 1 else REFEREE
+    changes = []
+    for side in planners:
+        was, now = old.get(side, ""), game["plans"].get(side, "")
+        if was not in ("", now) and audience.everyone and not were_open:
+            was = "sealed"  # a plan that was replaced in secret is never shown
+        changes += changed(f"{side.title()}' plan", shortened(was), shortened(now))
     return Result(
         f"Plans noted for round {game['round'] + 1}.",
         changes,
         steps,
         summary=f"Plans noted for {listed([team(game, side) for side in planners])}",
-        audience=EVERYONE if plans_are_open(game) else only(*game["plans"]),
+        audience=audience,
     )
 
 
@@ -56,6 +83,7 @@ def seal(call: Call) -> Result:
     chosen = items.chosen(call, game, own, ask=bool(own), seat=side)
     reminders = items.check_use(call, game, side, chosen)
     game.setdefault("sealed", {})[side] = chosen
+    _settle_secrecy(call, game)
     if not plans_are_open(game):
         call.keep(SECRET, True)
     waiting = "The plans are open." if plans_are_open(game) else "It stays secret for now."
@@ -74,6 +102,7 @@ def reveal(call: Call) -> Result:
     if not call.mode.replaying and (not game["plans"] or plans_are_open(game)):
         raise BadInput("No plan is secret now, so there is nothing to reveal.")
     game["revealed"] = bool(game["plans"])
+    game.pop("withheld", None)
     return Result(f"The referee reveals the plans for round {game['round'] + 1}.")
 
 
@@ -82,14 +111,14 @@ COMMANDS = (
         "situation.plan",
         plan,
         'situation plan --attacker-plan "Phish the help desk"',
-        tuple(PLANS.values()),
+        (*PLANS.values(), WITHHOLD),
         key="p",
     ),
     Command(
         "situation.seal",
         seal,
         'situation seal defenders "Ring the supplier" --use Honeypot',
-        (SIDE, PLAN, USE, SECRET),
+        (SIDE, PLAN, USE, SECRET, WITHHOLD),
     ),
     Command("situation.reveal", reveal, "situation reveal", key="v"),
 )

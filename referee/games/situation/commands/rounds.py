@@ -242,6 +242,7 @@ def _close_round(
     game["plans"] = {}
     game.pop("sealed", None)
     game.pop("revealed", None)
+    game.pop("withheld", None)
     spoke = debriefing_sides(heard) if heard else []
     game["to_debrief"] = [side for side in debriefing_sides(ruled.debrief_by) if side not in spoke]
 

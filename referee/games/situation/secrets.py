@@ -1,0 +1,43 @@
+"""Who could read each plan, at every moment of the night."""
+
+from collections.abc import Iterator
+
+from referee.core.secrets import Secret
+from referee.core.story import Moment, Timeline
+from referee.games.situation.commands.plans import PLANS
+from referee.games.situation.rules import SIDES, Side
+from referee.games.situation.state import SITUATION, plans_are_open
+
+
+def plans(timeline: Timeline) -> Iterator[Secret]:
+    begun = 0
+    written: dict[Side, int] = {}
+    for moment in timeline.moments():
+        game = SITUATION.get(moment.after)
+        if game is None or not moment.event["kind"].startswith(f"{SITUATION.name}."):
+            continue
+        if moment.verb == "start":
+            begun = moment.event["n"]
+        rolled = moment.verb == "roll"
+        standing = moment.result.get("plans", {}) if rolled else game["plans"]
+        for side in SIDES:
+            if _gives_plan(moment, side):
+                written[side] = moment.event["n"]
+            if side in standing and side in written:
+                yield Secret(
+                    what="sealed plan",
+                    event=written[side],
+                    words=standing[side],
+                    public=rolled or plans_are_open(game),
+                    game=begun,
+                    seat=side,
+                    team=game["names"][side],
+                    rivals=[game["names"][other] for other in SIDES if other != side],
+                    opener="situation reveal",
+                )
+
+
+def _gives_plan(moment: Moment, side: Side) -> bool:
+    if moment.verb == "seal":
+        return moment.result.get("side") == side
+    return bool(moment.inputs.get(PLANS[side].name))
