@@ -64,7 +64,7 @@ def _read(call: Call, typed: str) -> tuple[Bank, str]:
         return draw.read(file, _how(call))
     except TwoReadings as doubt:
         (field,) = (field for field in _READING if field.name == doubt.flag)
-        if call.mode.prompting and not call.gave(field):
+        if call.will_ask(field):
             _ask_which_reading(call, file, field, doubt.ways)
         raise
 
@@ -187,7 +187,7 @@ def drop(call: Call) -> Result:
 
     def read(raw: object) -> str:
         typed = values.file_name(raw)
-        by_path = None if call.mode.replaying or typed in banks else _already_added(call, typed)
+        by_path = None if call.exact_names or typed in banks else _already_added(call, typed)
         return by_path or call.match(typed, list(banks), what)
 
     options = [Option(name) for name in sorted(banks)]

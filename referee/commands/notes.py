@@ -63,8 +63,8 @@ def _action_id(call: Call) -> int | None:
     mode = call.mode
     if mode.replaying:
         return call.value(ID)
-    if mode.previous.get(ACTION.name):
-        id: int | None = mode.previous.get(ID.name)
+    if call.corrected(ACTION):
+        id: int | None = call.corrected(ID)
     else:
         id = last_action_id(mode.timeline(), mode.past(True)) + 1
     if id:

@@ -38,7 +38,7 @@ _WHICH = Field("which", "What changes?", str, Form.PASSING)
 
 
 def no_progress(done: int, total: int) -> None:
-    """Nobody is watching."""
+    """Report no progress, for a front end that cannot show any."""
 
 
 class RunMode(NamedTuple):
@@ -72,7 +72,13 @@ class RunMode(NamedTuple):
 
 
 class Call:
-    """A command learns a fact in three ways: `gave`, `value` and `ask`."""
+    """One run of a command: the state that it works on, and where its facts come from.
+
+    `section` and `put` give it state that it may change. `value` reads a fact without asking, and
+    `ask` prompts for a missing one; `pick`, `some`, `ticked` and `offer` are other kinds of prompt.
+    Whatever it reads or `keep`s becomes the event's `inputs`. `earlier`, `corrected` and
+    `recorded` read the event that is being replayed or corrected. `once` rolls and draws.
+    """
 
     def __init__(
         self,
@@ -113,6 +119,15 @@ class Call:
         raw = self._given.get(field.name)
         return raw is not None and raw is not WANTED
 
+    def will_ask(self, field: Field[Any]) -> bool:
+        """Whether `ask` would prompt for a field, so that its menu is worth building."""
+        return self.mode.prompting and not self.gave(field)
+
+    @property
+    def exact_names(self) -> bool:
+        """Whether names come from the log, so that none is an abbreviation or needs tidying."""
+        return self.mode.replaying
+
     def flagged(self, field: Field[Any]) -> bool:
         """Whether a field came with the request, and not as the answer to a prompt."""
         return field.name in self.mode.flagged
@@ -145,7 +160,7 @@ class Call:
 
         `seat` names the team or player whose decision it is, where it is not the referee's.
         """
-        if self.mode.prompting and not self.gave(field):
+        if self.will_ask(field):
             if field.name in self.mode.previous:
                 suggested = _as_typed(field, self.mode.previous[field.name])
             shown = _as_typed(field, default)
@@ -206,7 +221,7 @@ class Call:
         text: str = "",
         seat: str | None = None,
     ) -> str:
-        """One of some named things. The rule, not the menu, refuses one that is out."""
+        """Choose one option by name. The caller must refuse an option that is marked `out`."""
         if not self.gave(field):
             require_one(options, what)
         names = [option.value for option in options]
@@ -214,7 +229,7 @@ class Call:
         return self.ask(chosen, text=text, options=options, seat=seat)
 
     def match(self, raw: object, names: Sequence[str], what: str) -> str:
-        return match(str(raw), names, what, exactly=self.mode.replaying)
+        return match(str(raw), names, what, exactly=self.exact_names)
 
     def some(self, fields: Sequence[Field[Any]]) -> Settled:
         """The fields that were given, with their values. At least one must be."""
@@ -270,8 +285,12 @@ class Call:
         """What the event that is being replayed or corrected had for a field, if anything."""
         if self.mode.replaying:
             return self.value(field)
-        raw = self.mode.previous.get(field.name)
+        raw = self.corrected(field)
         return None if raw is None else field.parse(raw)
+
+    def corrected(self, field: Field[Any], default: Any = None) -> Any:
+        """A field's input as it is stored in the event being corrected, or else the default."""
+        return self.mode.previous.get(field.name, default)
 
     def keep(self, field: Field[Any], value: object) -> None:
         """Store an input in its complete form."""
@@ -316,7 +335,7 @@ def _as_typed(field: Field[Any], value: Any) -> Any:
 
 
 def tracked(call: Call, field: Field[T], kept: T, adjust: str) -> T:
-    """A fact that the session keeps, which a flag may override only while trying things out."""
+    """The value that the session keeps. A flag may override it only if nothing is recorded."""
     given = call.value(field)
     if given is None:
         return kept
@@ -336,7 +355,7 @@ def _lacking(field: Field[Any], label: str) -> Lacking:
 
 
 def require_one(options: Sequence[Option], what: str) -> None:
-    """A menu with nothing to choose is a refusal that says why."""
+    """Refuse, with the reasons, if none of the options can be chosen."""
     if not any(not option.out for option in options):
         reasons = " ".join(list(dict.fromkeys(option.out for option in options))[:2])
         raise BadInput(f"There is no {what} to choose. {reasons}".strip())
@@ -344,6 +363,6 @@ def require_one(options: Sequence[Option], what: str) -> None:
 
 def newcomer(call: Call, field: Field[str]) -> Field[str]:
     """The field for a new player's name, which does not keep the comma of "Ann, Bo"."""
-    if call.mode.replaying:
+    if call.exact_names:
         return field
     return field._replace(parse=lambda raw: field.parse(str(raw).strip(", ")))

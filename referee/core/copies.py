@@ -18,9 +18,10 @@ class Copy(TypedDict):
 COPY = stored("copy", "the copy's name", Copy)
 
 
-def new_copy(call: Call, game: str, base: str, taken: Iterable[str], *, bare: bool = False) -> str:
+def new_copy(call: Call, start: str, base: str, taken: Iterable[str], *, bare: bool = False) -> str:
     """Name one more of something: "Conscript 3". With `bare`, the first has no number.
 
+    `start` is the kind of the command that begins the game, from which the numbers count.
     Numbers come from the log and not from state, so that voiding or slipping in an event
     never hands one out twice.
     """
@@ -29,15 +30,15 @@ def new_copy(call: Call, game: str, base: str, taken: Iterable[str], *, bare: bo
     def titled(number: int) -> str:
         return base if bare and number == 1 else f"{base} {number}"
 
-    recorded = call.value(COPY) if call.mode.replaying else call.mode.previous.get(COPY.name)
+    recorded = call.earlier(COPY)
     if recorded and recorded["of"] == base:
         number = recorded["number"]
         if folded(titled(number)) in used:
             raise BadInput(f"There is already a {titled(number)}.")
     else:
-        number = 1
+        number, game = 1, start.partition(".")[0]
         for kind, inputs in call.mode.past(False):
-            if kind == f"{game}.start":
+            if kind == start:
                 break
             if kind.startswith(f"{game}.") and inputs.get(COPY.name, {}).get("of") == base:
                 number = max(number, inputs[COPY.name]["number"] + 1)

@@ -9,7 +9,7 @@ Setting = bool | int | float | str
 
 
 class Standing(StrEnum):
-    """Whose word a step is."""
+    """A step's source: the printed rules, our ruling, an assumed number or a house rule."""
 
     PRINTED = "printed"
     RULING = "ruling"

@@ -48,7 +48,7 @@ class Handover(NamedTuple):
 
     state: Data
     past: Callable[[bool], Iterable[tuple[str, Data]]]
-    """As in a RunMode."""
+    """The kind and inputs of its events, newest first. Given True, undone ones are included."""
     folder: PurePath
     new_folder: PurePath
     attendees: Sequence[str]

@@ -18,7 +18,7 @@ class Change(NamedTuple):
 
 
 def changed(label: str, before: object, after: object) -> list[Change]:
-    """A line for the table, or none if nothing moved."""
+    """A list with the one change, or an empty list if the value is the same."""
     return [] if before == after else [Change(label, shown(before), shown(after))]
 
 

@@ -3,7 +3,7 @@ from referee.core.sections import BANKS
 from referee.games.quiz import nights, report, view
 from referee.games.quiz.commands import adjustments, attacks, setup, turns, units
 from referee.games.quiz.roster import ROSTER
-from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, UnitClass
+from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, STARTED_BY, UnitClass
 
 GAME = Game(
     name="quiz",
@@ -17,7 +17,7 @@ GAME = Game(
         setup.START,
         setup.END,
     ),
-    start="quiz.start",
+    start=STARTED_BY,
     end="quiz.end",
     sections=[QUIZ, OWN_CLASSES, ASKED_BEFORE, BANKS],
     board=view.board,

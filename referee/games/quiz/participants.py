@@ -19,7 +19,7 @@ UNTRACKED = "(not tracked)"
 def find_unit(call: Call, table: QuizState, text: str, likely: Sequence[str]) -> str:
     """A unit by its name, or by its owner's and its own: "ann back"."""
     units = table["units"]
-    if call.mode.replaying or text in units:
+    if call.exact_names or text in units:
         return call.match(text, list(units), "unit")
     owned = {f"{unit['owner']} {name}": name for name, unit in units.items()}
     found = matches(text, units) or [owned[each] for each in matches(text, owned)]

@@ -72,6 +72,8 @@ class AskedBefore(TypedDict):
 
 
 ASKED_BEFORE = Section("quiz_asked", AskedBefore)
+STARTED_BY = "quiz.start"
+"""The kind of the command that begins a game."""
 QUIZ = Section("quiz", QuizState)
 OWN_CLASSES = Section("quiz_classes", dict[str, str])
 """The classes that the group has added or mapped, each with its domain."""

@@ -13,7 +13,7 @@ from referee.games.situation.commands import (
     setup,
 )
 from referee.games.situation.roster import ROSTER
-from referee.games.situation.state import SITUATION
+from referee.games.situation.state import SITUATION, STARTED_BY
 
 GAME = Game(
     name="situation",
@@ -27,7 +27,7 @@ GAME = Game(
         *adjustments.COMMANDS,
         *setup.COMMANDS,
     ),
-    start="situation.start",
+    start=STARTED_BY,
     end="situation.end",
     sections=[SITUATION],
     board=view.board,

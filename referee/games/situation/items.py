@@ -23,7 +23,7 @@ USE = Field("use", "Items used this round", each(str), Form.REPEATED, "ITEM", ta
 
 def find_held(call: Call, game: SituationState, raw: object, names: Sequence[str]) -> str:
     """The stored name of a held item, from that name or from the one that it is shown by."""
-    if call.mode.replaying or folded(str(raw)) in map(folded, names):
+    if call.exact_names or folded(str(raw)) in map(folded, names):
         return call.match(raw, names, "held item")
     stored = {item_name(game, name): name for name in names}
     return stored[call.match(raw, list(stored), "held item")]

@@ -89,6 +89,8 @@ class SituationState(GameState):
     """The teams whose account of the last round has not been written down."""
 
 
+STARTED_BY = "situation.start"
+"""The kind of the command that begins a game."""
 SITUATION = Section("situation", SituationState, added=("items.*.of", "to_debrief"))
 
 

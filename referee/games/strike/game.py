@@ -15,7 +15,7 @@ from referee.games.strike.commands import (
 )
 from referee.games.strike.nights import hand_on
 from referee.games.strike.roster import ROSTER
-from referee.games.strike.state import OWN_CARDS, STRIKE
+from referee.games.strike.state import OWN_CARDS, STARTED_BY, STRIKE
 
 GAME = Game(
     name=STRIKE.name,
@@ -31,7 +31,7 @@ GAME = Game(
         *library.COMMANDS,
         *card_corrections.COMMANDS,
     ),
-    start="strike.start",
+    start=STARTED_BY,
     end="strike.end",
     sections=[STRIKE, OWN_CARDS],
     board=view.board,

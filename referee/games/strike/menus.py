@@ -47,7 +47,7 @@ def _digits(call: Call) -> dict[str, str]:
     """
     game = []
     for event in reversed(call.mode.timeline().events):
-        if event["kind"] == "strike.start":
+        if event["kind"] == state.STARTED_BY:
             break
         game.append(event.get("set", {}).get(STRIKE.name, {}))
     digits: dict[str, str] = {}

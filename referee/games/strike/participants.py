@@ -28,9 +28,7 @@ def own_cards(call: Call) -> OwnCards:
 
 
 def read_card(call: Call, raw: object, names: Collection[str], gear: Collection[str]) -> Typed:
-    return read_unit(
-        raw, names, gear, name_length=stored_name if call.mode.replaying else typed_name
-    )
+    return read_unit(raw, names, gear, name_length=stored_name if call.exact_names else typed_name)
 
 
 def teach(call: Call, card: str, stats: Stats) -> Stats:
@@ -56,7 +54,7 @@ def names_a_new_card(call: Call, typed: Typed, known: cards.Shelf) -> bool:
     found, words = matches(typed.name, known), set(folded(typed.name).split())
     if any(folded(name) == folded(typed.name) for name in found):
         return False
-    if call.mode.replaying or len(found) != 1:
+    if call.exact_names or len(found) != 1:
         return True
     card = known[found[0]]
     agrees = all(card.get(stat) in (None, typed.stats[stat]) for stat in ("atk", "hp"))
@@ -124,7 +122,7 @@ class Participants:
 
     def _fitting(self, text: str, likely: Sequence[str], every: Sequence[str]) -> list[str]:
         """The tracked names that fit, those on the expected side first."""
-        if text in every or self.call.mode.replaying:
+        if text in every or self.call.exact_names:
             return [name for name in every if name == text]
         return matches(text, likely) or matches(text, every)
 

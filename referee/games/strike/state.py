@@ -62,6 +62,8 @@ class OwnCards(TypedDict):
     facility: NotRequired[dict[str, FacilityCard]]
 
 
+STARTED_BY = "strike.start"
+"""The kind of the command that begins a game."""
 STRIKE = Section("strike", StrikeState)
 OWN_CARDS = Section("strike_cards", OwnCards)
 

@@ -28,7 +28,7 @@ def start(call: Call) -> Result:
     known = scenario.built_in()
     offered = reversed(known) if call.mode.prompting else ()
     options = [Option(name, scenario.read(name)["name"]) for name in offered]
-    field = SCENARIO._replace(parse=str) if call.mode.replaying else SCENARIO
+    field = SCENARIO._replace(parse=str) if call.exact_names else SCENARIO
     name = call.ask(field, text="Which scenario?", options=options, other="Type a file's path")
     gone = name not in known and not Path(name).exists()
     document = call.recorded(MAP, SCENARIO, name, gone=gone)

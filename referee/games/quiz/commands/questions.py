@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from itertools import count
-from typing import TypeVar
 
 from referee.core import values
 from referee.core.display import Block, Grid, Paragraph, Style
@@ -17,8 +16,6 @@ from referee.games.quiz.commands.drawing import DRAWN, OWN, PASSED, Deck
 from referee.games.quiz.fields import HEX_DOMAIN, HEX_TIER
 from referee.games.quiz.participants import Lineup
 from referee.games.quiz.rules import DIFFICULTIES, SLOTS, Answer, Attack, Question
-
-T = TypeVar("T")
 
 _WORDS = {
     **dict.fromkeys(("right", "r", "yes", "y", "correct"), Answer.RIGHT),
@@ -65,9 +62,9 @@ class Asker:
         self._given: list[Answer] | dict[str, Answer] = []
         if call.gave(ANSWERS):
             self._given = call.value(ANSWERS) or []
-        self._drawn_before = self._recorded(DRAWN) or {}
-        self._said_before = self._recorded(SAID) or {}
-        self._passed = list(self._recorded(PASSED) or ())
+        self._drawn_before = call.earlier(DRAWN) or {}
+        self._said_before = call.earlier(SAID) or {}
+        self._passed = list(call.earlier(PASSED) or ())
         self._drawn: dict[str, Card] = {}
         self.deck = Deck(call)
         self.asked: list[Asked] = []
@@ -123,13 +120,6 @@ class Asker:
         if rows and not self.call.mode.replaying:
             blocks.insert(0, Grid((), rows, "Drawn from the bank (--own-questions draws none)"))
         return blocks
-
-    def _recorded(self, field: Field[T]) -> T | None:
-        """An input of the event that is being replayed or corrected."""
-        if self.call.mode.replaying:
-            return self.call.value(field)
-        earlier = self.call.mode.previous.get(field.name)
-        return None if earlier is None else field.parse(earlier)
 
     def _said(self, name: str, slot: str, card: Card | None) -> str | None:
         """What the seat sent. A correction keeps it for as long as the question is the same."""
@@ -189,7 +179,7 @@ class Asker:
                 Field(name, f"{question.title}:", str, Form.PASSING),
                 options=options,
                 intro=lambda: self._intro(question, domain, card),
-                suggested=call.mode.previous.get(ANSWERS.name, {}).get(question.slot),
+                suggested=call.corrected(ANSWERS, {}).get(question.slot),
                 needs=needs,
                 seat=seat,
                 reply=reply if seat else None,

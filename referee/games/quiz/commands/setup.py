@@ -17,7 +17,7 @@ from referee.games.quiz import keys, state, view
 from referee.games.quiz.commands.units import FIRST_UNITS, field_first_units
 from referee.games.quiz.fields import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ranking
-from referee.games.quiz.state import QUIZ, QuizState
+from referee.games.quiz.state import QUIZ, STARTED_BY, QuizState
 
 _read_exact_names = each(values.name)
 
@@ -136,11 +136,11 @@ def start(call: Call) -> Result:
 
 
 def _players(call: Call) -> list[str]:
-    if call.mode.replaying:
+    if call.exact_names:
         return call.value(PLAYERS._replace(parse=_read_exact_names), list[str]())
     field, joined = PLAYERS, list(call.mode.names)
     if call.mode.prompting and not call.flagged(PLAYERS):
-        known = [*joined, *call.mode.previous.get(PLAYERS.name, ())]
+        known = [*joined, *call.corrected(PLAYERS, ())]
 
         def read(raw: object) -> list[str]:
             """An answer is read once, so that a phone that joins later cannot change it."""
@@ -195,7 +195,7 @@ ADD_PLAYER = Command(
     "quiz.player", player, "quiz player Cy --bp 5", (NEW_PLAYER, BP), key="p", label="add a player"
 )
 START = Command(
-    "quiz.start",
+    STARTED_BY,
     start,
     "quiz start Ann Bo --difficulty junior --size small --starter",
     (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, FIRST_UNITS, AGAIN),

@@ -72,7 +72,7 @@ def _choose(call: Call, player: str, known: list[str]) -> list[str]:
 
     options = [Option([name], name, digit(place)) for place, name in enumerate(known, 1)]
     options += [Option(known, "One of each class", "e"), Option([], "None yet", "0")]
-    before = [pair[1] for pair in call.mode.previous.get(FIRST_UNITS.name, ()) if pair[0] == player]
+    before = [pair[1] for pair in call.corrected(FIRST_UNITS, ()) if pair[0] == player]
     return call.ask(
         Field(f"first units of {player}", f"{player} starts with", read, Form.PASSING),
         options=options,
@@ -95,7 +95,7 @@ def unit(call: Call) -> Result:
         raise BadInput("--hp is over --cap; raise the cap or lower the HP.")
     taken = [*table["units"], *table["fallen"], *table["order"]]
     given = call.value(NAME)
-    name = new_copy(call, QUIZ.name, given or class_name, taken, bare=bool(given))
+    name = new_copy(call, state.STARTED_BY, given or class_name, taken, bare=bool(given))
     table["units"][name] = state.tracked_unit(fighter, owner, class_name, turn_ap=ap)
     steps = []
     if CAP.name not in call.inputs:

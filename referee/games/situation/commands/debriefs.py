@@ -69,10 +69,8 @@ def _rolls(call: Call) -> Iterator[Event]:
 
 def _roll(call: Call, game: SituationState | None) -> Event:
     """The roll that this debrief is about. Those of the first release name only a round."""
-    if call.mode.replaying:
-        followed = call.value(ROLL)
-    else:
-        followed = None if call.gave(ROUND) else call.mode.previous.get(ROLL.name)
+    another_round = call.gave(ROUND) and not call.mode.replaying
+    followed = None if another_round else call.earlier(ROLL)
     if followed is not None:
         roll = next((each for each in _rolls(call) if each["n"] == followed), None)
         if roll is None:

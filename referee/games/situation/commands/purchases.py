@@ -11,7 +11,16 @@ from referee.core.result import Change, Result, changed
 from referee.games.situation import participants, view
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import Side, pay
-from referee.games.situation.state import Card, Item, SituationState, budgets, deck, item_name, team
+from referee.games.situation.state import (
+    STARTED_BY,
+    Card,
+    Item,
+    SituationState,
+    budgets,
+    deck,
+    item_name,
+    team,
+)
 
 ITEM = named("item", "The item's name")
 COST = number("cost", "Its price in points", values.points)
@@ -33,7 +42,7 @@ def buy(call: Call) -> Result:
     bonus = call.value(BONUS, listed_price["bonus"]) if listed_price else call.ask(BONUS, seat=side)
     for field, value in ((ITEM, base), (COST, cost), (BONUS, bonus)):
         call.keep(field, value)
-    name = new_copy(call, "situation", base, game["items"], bare=True)
+    name = new_copy(call, STARTED_BY, base, game["items"], bare=True)
     game["items"][name] = Item(side=side, bonus=bonus)
     if name != base:
         game["items"][name]["of"] = base

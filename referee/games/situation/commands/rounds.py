@@ -182,14 +182,14 @@ def _rolls(
 
 def _speaker(call: Call, first_losers: Speaker, losers: Speaker) -> Speaker | None:
     """Who spoke the words of --debrief, if there are any. It is stored only once it is in doubt."""
-    words, previous = call.value(DEBRIEF), call.mode.previous
+    words = call.value(DEBRIEF)
     if not words:
         return None
     if call.mode.replaying:
         return call.value(SPEAKER, first_losers)
     speaker = losers
-    if words == previous.get(DEBRIEF.name):
-        speaker = SPEAKER.parse(previous.get(SPEAKER.name, first_losers))
+    if words == call.corrected(DEBRIEF):
+        speaker = SPEAKER.parse(call.corrected(SPEAKER, first_losers))
     if speaker != first_losers:
         call.keep(SPEAKER, speaker)
     return speaker

@@ -15,6 +15,7 @@ from referee.games.situation.participants import POINTS
 from referee.games.situation.rules import SIDES
 from referee.games.situation.state import (
     SITUATION,
+    STARTED_BY,
     Exercise,
     budgets,
     team,
@@ -61,7 +62,7 @@ def _exercise(call: Call) -> Exercise | None:
         call.value(EXERCISE._replace(parse=str))
         return call.value(CONTENT)
     options = []
-    if call.mode.prompting and not call.gave(EXERCISE):
+    if call.will_ask(EXERCISE):
         options = [*library.menu(), Option("", "No exercise: we make up our own situations", "0")]
     other = "An exercise file: type its path"
     name = call.ask(EXERCISE, "", text="Which exercise?", options=options, other=other)
@@ -87,7 +88,7 @@ def end(call: Call) -> Result:
 
 COMMANDS = (
     Command(
-        "situation.start",
+        STARTED_BY,
         start,
         "situation start --attacker-name Red --defenders 40 --rounds 5",
         (EXERCISE, *POINTS.values(), ROUNDS, *NAMES.values(), AGAIN, CONTENT),

@@ -154,7 +154,7 @@ class Declaration:
 
         nobody = Option(NOBODY, "Nobody", "0")
         options = [nobody, *(menus.keyed(self.call, options) or self._card_menu(BLOCKER))]
-        if self.call.mode.prompting and not self.call.gave(BLOCKER):
+        if self.call.will_ask(BLOCKER):
             options = [self._with_forecast(option, striker) for option in options]
         field = Field(BLOCKER.name, BLOCKER.label, read, takes=BLOCKER.takes)
         menus.settle_ambiguity(self.call, field, options)
@@ -281,7 +281,7 @@ class Declaration:
 
     def _card_menu(self, field: Field[str]) -> list[Option]:
         options: list[Option] = []
-        if not self.call.mode.prompting or self.call.gave(field):
+        if not self.call.will_ask(field):
             return options
         for name, card in self.participants.library.cards.items():
             options.append(Option(name))

@@ -41,7 +41,7 @@ def facility(call: Call) -> Result:
     def read(raw: object) -> str:
         typed = cards.card_name(raw)
         fitting = matches(typed, known)
-        if call.flagged(INTEGRITY) or call.mode.replaying:  # then it may well be a new one
+        if call.flagged(INTEGRITY) or call.exact_names:  # then it may well be a new one
             fitting = [name for name in fitting if folded(name) == folded(typed)]
         return among(typed, fitting) if fitting else typed
 
@@ -49,7 +49,7 @@ def facility(call: Call) -> Result:
     other = "Type another Facility's name" if known else ""
     title = call.ask(NAME._replace(parse=read), options=options, other=other, seat=player)
     card = known.get(title, {})
-    name = new_copy(call, STRIKE.name, title, state.names_taken(table), bare=True)
+    name = new_copy(call, state.STARTED_BY, title, state.names_taken(table), bare=True)
     if "integrity" in card:
         integrity = call.value(INTEGRITY, card["integrity"])
     else:

@@ -76,7 +76,7 @@ def deploy(call: Call) -> Result:
         printed = {key: stats.pop(key) for key in cards.PRINTED if key in stats}
         own_cards(call)["card"][typed.name] = printed
         reminders.append(f"{typed.name} is a new card; `strike cards --save FILE` keeps it.")
-    name = new_copy(call, STRIKE.name, typed.name or "Unit", state.names_taken(table))
+    name = new_copy(call, state.STARTED_BY, typed.name or "Unit", state.names_taken(table))
     fresh: Stats = {
         "damage": 0,
         "exhausted": False,

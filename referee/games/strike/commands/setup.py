@@ -9,7 +9,7 @@ from referee.core.result import Result
 from referee.games.strike import state, view
 from referee.games.strike.commands.library import CARD_FILE, CARDS, load_given
 from referee.games.strike.menus import player_options
-from referee.games.strike.state import STRIKE, StrikeState
+from referee.games.strike.state import STARTED_BY, STRIKE, StrikeState
 
 FIRST = named("first", "The player who begins")
 SECOND = named("second", "The other player")
@@ -61,8 +61,6 @@ def end(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command(
-        "strike.start", start, "strike start Ann Bo", (FIRST, SECOND, *CARD_FILE, AGAIN), key="S"
-    ),
+    Command(STARTED_BY, start, "strike start Ann Bo", (FIRST, SECOND, *CARD_FILE, AGAIN), key="S"),
     Command("strike.end", end, "strike end --winner Ann", (WINNER,), key="E"),
 )
