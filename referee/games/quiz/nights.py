@@ -21,8 +21,8 @@ def hand_on(handover: Handover) -> Keepsakes:
     if asked := _asked(handover):
         sections[ASKED_BEFORE.name] = {"questions": asked}
         said.append(f"{counted(len(asked), 'question')} already asked")
-    table = QUIZ.get(handover.state)
-    return Keepsakes(sections, said, (table and table["order"]) or handover.attendees)
+    game = QUIZ.get(handover.state)
+    return Keepsakes(sections, said, (game and game["order"]) or handover.attendees)
 
 
 def _moved(bank: str, handover: Handover) -> str:

@@ -16,14 +16,14 @@ from referee.games.quiz.state import QUIZ, Player, QuizState
 UNTRACKED = "(not tracked)"
 
 
-def find_unit(call: Call, table: QuizState, text: str, likely: Sequence[str]) -> str:
+def find_unit(call: Call, game: QuizState, text: str, likely: Sequence[str]) -> str:
     """A unit by its name, or by its owner's and its own: "ann back"."""
-    units = table["units"]
+    units = game["units"]
     if call.exact_names or text in units:
         return call.match(text, list(units), "unit")
     owned = {f"{unit['owner']} {name}": name for name, unit in units.items()}
     found = matches(text, units) or [owned[each] for each in matches(text, owned)]
-    if not found and (fallen := matches(text, table["fallen"])):
+    if not found and (fallen := matches(text, game["fallen"])):
         raise BadInput(f"{fallen[0]} has been eliminated; `referee status` shows who is left.")
     found = [name for name in found if name in likely] or found
     return among(text, in_order(found)) if found else match(text, units, "unit")
@@ -34,7 +34,7 @@ def digit(place: int) -> str:
     return str(place) if place <= 9 else NO_KEY
 
 
-def unit_places(call: Call, table: QuizState) -> dict[str, int]:
+def unit_places(call: Call, game: QuizState) -> dict[str, int]:
     """The units in play, each with its place among all that were ever fielded in this match.
 
     A unit keeps its place, and so its key, whoever is to play and whichever units have fallen.
@@ -47,34 +47,34 @@ def unit_places(call: Call, table: QuizState) -> dict[str, int]:
             elif event["kind"] == "quiz.start":
                 fielded += reversed(event.get("result", {}).get("units", []))
                 break
-    names = dict.fromkeys([*reversed(fielded), *in_order(table["units"])])
-    return {name: place for place, name in enumerate(names, 1) if name in table["units"]}
+    names = dict.fromkeys([*reversed(fielded), *in_order(game["units"])])
+    return {name: place for place, name in enumerate(names, 1) if name in game["units"]}
 
 
-def require_payment(table: QuizState, player: str, rule: str = "Q2") -> None:
+def require_payment(game: QuizState, player: str, rule: str = "Q2") -> None:
     """Refuse an attack that a player cannot pay for, and say how to grant them the BP."""
-    held = table["players"][player]["bp"]
+    held = game["players"][player]["bp"]
     try:
-        require_bp(table["difficulty"], held, rule)
+        require_bp(game["difficulty"], held, rule)
     except Illegal as refusal:
         name = player if player.isalnum() else f'"{player}"'
-        lacking = DIFFICULTIES[table["difficulty"]].cost - held
+        lacking = DIFFICULTIES[game["difficulty"]].cost - held
         hint = f"Grant BP with `quiz adjust {name} --bp-by {lacking}`."
         raise Illegal(rule, f"{refusal.reason} {hint}") from None
 
 
 def pick_player(
-    call: Call, table: QuizState, players: Collection[str], text: str = "", seat: str | None = None
+    call: Call, game: QuizState, players: Collection[str], text: str = "", seat: str | None = None
 ) -> str:
     """One of these players. Naming another is refused with the reason."""
     options = []
-    for place, name in enumerate(table["order"], 1):
+    for place, name in enumerate(game["order"], 1):
         if call.gave(PLAYER) or name in players:
             options.append(Option(name, key=digit(place)))
-        elif not table["players"][name]["base"]:
+        elif not game["players"][name]["base"]:
             options.append(Option(name, key=digit(place), out=f"{name}'s base has fallen."))
     name = call.pick(PLAYER, options, "player", text=text, seat=seat)
-    if not table["players"][name]["base"]:
+    if not game["players"][name]["base"]:
         raise Illegal("Q16", f"{name}'s base has fallen, so they are out.")
     return name
 
@@ -100,7 +100,7 @@ class Lineup:
         game = call.section(QUIZ)
         self.game = game if game and not game["over"] else None
         """The match under way, which sets the difficulty even for a quick ruling."""
-        self.table: QuizState | None = None
+        self.scored_game: QuizState | None = None
         """The match, if this attack is between its units."""
         self.attacker = self._choose_attacker()
         self.defender = Side("The defender")
@@ -110,7 +110,7 @@ class Lineup:
 
     def player(self, role: Role) -> Player | None:
         name = self.side(role).player
-        return self.table["players"][name] if self.table and name else None
+        return self.scored_game["players"][name] if self.scored_game and name else None
 
     def _choose_attacker(self) -> Side:
         call, game = self.call, self.game
@@ -128,39 +128,39 @@ class Lineup:
             name = call.value(field, UNTRACKED)
         if name == UNTRACKED:
             return Side("The attacker")
-        self.table = game
+        self.scored_game = game
         return self._tracked(game, name)
 
     def choose_defender(self) -> None:
-        call, table = self.call, self.table
-        if table is None:
+        call, game = self.call, self.scored_game
+        if game is None:
             self.defender = self._untracked(DEFENDER, "The defender")
             return
-        options = _unit_menu(call, table, self._enemies(table))
+        options = _unit_menu(call, game, self._enemies(game))
         if not call.gave(DEFENDER):
             require_one(options, "enemy unit")
-        field = self._unit_field(table, DEFENDER, options)
+        field = self._unit_field(game, DEFENDER, options)
         name = call.ask(field, options=options, seat=self.attacker.player)
-        self.defender = self._tracked(table, name)
+        self.defender = self._tracked(game, name)
         if self.defender.player == self.attacker.player:
             raise BadInput(f"{name} is {self.defender.player}'s own unit; name another player's.")
 
     def choose_base(self) -> None:
         """The defender is a base, which goes by its owner's name."""
-        call, table, attacking = self.call, self.table, self.attacker.player
-        if table is None:
+        call, game, attacking = self.call, self.scored_game, self.attacker.player
+        if game is None:
             self.defender = Side(call.value(PLAYER, "its owner"))
             return
-        owner = pick_player(call, table, self._enemies(table), "Whose base?", seat=attacking)
+        owner = pick_player(call, game, self._enemies(game), "Whose base?", seat=attacking)
         if owner == attacking:
             raise BadInput(f"That is {owner}'s own base; name another player.")
         self.defender = Side(owner)
 
-    def _enemies(self, table: QuizState) -> list[str]:
-        return [name for name in state.standing(table) if name != self.attacker.player]
+    def _enemies(self, game: QuizState) -> list[str]:
+        return [name for name in state.standing(game) if name != self.attacker.player]
 
-    def _tracked(self, table: QuizState, name: str) -> Side:
-        unit = table["units"][name]
+    def _tracked(self, game: QuizState, name: str) -> Side:
+        unit = game["units"][name]
         return Side(name, state.classes(self.call.state)[unit["class"]], unit["owner"])
 
     def _untracked(self, field: Field[str], otherwise: str) -> Side:
@@ -169,38 +169,38 @@ class Lineup:
         found = matches(name, classes)
         return Side(name, classes[found[0]] if len(found) == 1 else None)
 
-    def _unit_field(self, table: QuizState, field: Field[str], menu: list[Option]) -> Field[str]:
+    def _unit_field(self, game: QuizState, field: Field[str], menu: list[Option]) -> Field[str]:
         """The field, reading a unit's name. Of several that fit, those on the menu come first."""
         likely = [option.value for option in menu]
 
         def read(raw: object) -> str:
-            return UNTRACKED if raw == UNTRACKED else find_unit(self.call, table, str(raw), likely)
+            return UNTRACKED if raw == UNTRACKED else find_unit(self.call, game, str(raw), likely)
 
         return field._replace(parse=read)
 
 
-def _unit_menu(call: Call, table: QuizState, players: Collection[str]) -> list[Option]:
-    units = table["units"]
+def _unit_menu(call: Call, game: QuizState, players: Collection[str]) -> list[Option]:
+    units = game["units"]
     return [
         Option(name, view.label(name, units[name]), digit(place))
-        for name, place in unit_places(call, table).items()
+        for name, place in unit_places(call, game).items()
         if units[name]["owner"] in players
     ]
 
 
-def _attacker_menu(call: Call, table: QuizState) -> list[Option]:
+def _attacker_menu(call: Call, game: QuizState) -> list[Option]:
     """Every unit in play. Those whose player cannot pay for an attack are marked out."""
     options = []
-    for option in _unit_menu(call, table, state.standing(table)):
-        owner = table["units"][option.value]["owner"]
-        if out := objection(require_payment, table, owner):
+    for option in _unit_menu(call, game, state.standing(game)):
+        owner = game["units"][option.value]["owner"]
+        if out := objection(require_payment, game, owner):
             out = f"{view.owned(option.value, owner)}: {out}"
         options.append(option._replace(out=out))
     return options
 
 
-def _next_to_attack(table: QuizState, menu: Sequence[Option]) -> str | None:
+def _next_to_attack(game: QuizState, menu: Sequence[Option]) -> str | None:
     """A unit of the player to play, or else of the next one who can attack."""
     able = {option.value for option in menu if not option.out}
-    units = (name for player in state.standing(table) for name in state.units_of(table, player))
+    units = (name for player in state.standing(game) for name in state.units_of(game, player))
     return next((name for name in units if name in able), None)

@@ -17,30 +17,30 @@ _NAMING_INPUTS = {
 
 
 def _names(state: Data) -> list[str]:
-    table = QUIZ.of(state)
-    return [THE_GAME, *table["order"], *table["units"]]
+    game = QUIZ.of(state)
+    return [THE_GAME, *game["order"], *game["units"]]
 
 
 def _facts(state: Data, rules: HouseRules, name: str) -> list[Fact]:
-    table = QUIZ.of(state)
+    game = QUIZ.of(state)
     if name == THE_GAME:
         return _match_facts(state)
-    if name in table["players"]:
-        return _player_facts(name, table["players"][name])
-    if name in table["units"]:
-        return _unit_facts(name, table["units"][name])
+    if name in game["players"]:
+        return _player_facts(name, game["players"][name])
+    if name in game["units"]:
+        return _unit_facts(name, game["units"][name])
     return []
 
 
 def _match_facts(state: Data) -> list[Fact]:
-    table = QUIZ.of(state)
+    game = QUIZ.of(state)
     facts = [
-        Fact("Difficulty", "difficulty", table["difficulty"]),
-        Fact("Size", "size", table.get("size")),
-        Fact("Turn", "turn", table["turn"]),
-        Fact("To play", "to play", table.get("to_play")),
-        Fact("Winner", "winner", table.get("winner")),
-        Fact("Match over", "over", table["over"]),
+        Fact("Difficulty", "difficulty", game["difficulty"]),
+        Fact("Size", "size", game.get("size")),
+        Fact("Turn", "turn", game["turn"]),
+        Fact("To play", "to play", game.get("to_play")),
+        Fact("Winner", "winner", game.get("winner")),
+        Fact("Match over", "over", game["over"]),
     ]
     for name, domain in (OWN_CLASSES.get(state) or {}).items():
         facts.append(Fact(f"{name}, domain", name, domain))
@@ -70,28 +70,28 @@ def _unit_facts(name: str, unit: TrackedUnit) -> list[Fact]:
 
 def _took_part(moment: Moment) -> Iterator[str]:
     """Those that the event names or changes, and the owners of any units among them."""
-    verb, table = moment.verb, QUIZ.get(moment.after)
+    verb, game = moment.verb, QUIZ.get(moment.after)
     inputs = moment.event["inputs"]
     named = [inputs[key] for key in _NAMING_INPUTS.get(verb, ()) if key in inputs]
     named = [name for name in named if name not in (UNTRACKED, "the match")]
     yield from named
-    if table is None:
+    if game is None:
         return
     if verb in ("start", "end"):
-        yield from table["order"]
-        yield from table["units"]
+        yield from game["order"]
+        yield from game["units"]
         return
     if verb == "turn":
-        yield table["to_play"]
+        yield game["to_play"]
     changed = moment.event.get("set", {}).get(QUIZ.name, {})
     for part in ("players", "units", "fallen"):
         named += changed.get(part, ())
     for name in named:
         yield name
-        if name in table["units"]:
-            yield table["units"][name]["owner"]
-        elif name in table["fallen"]:
-            yield table["fallen"][name]
+        if name in game["units"]:
+            yield game["units"][name]["owner"]
+        elif name in game["fallen"]:
+            yield game["fallen"][name]
 
 
 ROSTER = Roster(_names, _facts, _took_part, renamed)

@@ -94,19 +94,19 @@ def usual_abilities(state: values.Data, class_name: str) -> list[Ability]:
     return _game_classes(state).get(class_name, {}).get("abilities", [])
 
 
-def units_of(table: QuizState, player: str) -> list[str]:
-    return owned_by(table["units"], player)
+def units_of(game: QuizState, player: str) -> list[str]:
+    return owned_by(game["units"], player)
 
 
-def standing(table: QuizState) -> list[str]:
+def standing(game: QuizState) -> list[str]:
     """The players with a base, starting from the one whose turn it is."""
-    order = table["order"]
-    if "to_play" in table:
-        if table["to_play"] not in order:
-            raise BadInput(f"The session has {table['to_play']} to play, who is not in the match.")
-        first = order.index(table["to_play"])
+    order = game["order"]
+    if "to_play" in game:
+        if game["to_play"] not in order:
+            raise BadInput(f"The session has {game['to_play']} to play, who is not in the match.")
+        first = order.index(game["to_play"])
         order = order[first:] + order[:first]
-    return [name for name in order if table["players"][name]["base"]]
+    return [name for name in order if game["players"][name]["base"]]
 
 
 def with_abilities(unit: Unit, active: Collection[Ability]) -> Unit:
@@ -151,34 +151,34 @@ def smoothed(player: Player) -> Fraction:
     return Fraction(player["right"] + 1, player["asked"] + 2)
 
 
-def positions(table: QuizState) -> dict[str, Position]:
-    hp = dict.fromkeys(table["order"], Fraction(0))
+def positions(game: QuizState) -> dict[str, Position]:
+    hp = dict.fromkeys(game["order"], Fraction(0))
     for name in hp:
-        for unit in units_of(table, name):
-            hp[name] += fighter(table["units"][unit]).hp
-    players = table["players"]
+        for unit in units_of(game, name):
+            hp[name] += fighter(game["units"][unit]).hp
+    players = game["players"]
     return {name: Position(players[name]["base"], hp[name], players[name]["bp"]) for name in hp}
 
 
-def rename(table: QuizState, old: str, new: str) -> None:
+def rename(game: QuizState, old: str, new: str) -> None:
     """Give a player another name, wherever the match holds it."""
 
     def follow(name: str) -> str:
         return new if name == old else name
 
-    table["order"] = [follow(name) for name in table["order"]]
-    table["players"] = {follow(name): player for name, player in table["players"].items()}
-    table["fallen"] = {unit: follow(owner) for unit, owner in table["fallen"].items()}
-    for unit in table["units"].values():
+    game["order"] = [follow(name) for name in game["order"]]
+    game["players"] = {follow(name): player for name, player in game["players"].items()}
+    game["fallen"] = {unit: follow(owner) for unit, owner in game["fallen"].items()}
+    for unit in game["units"].values():
         unit["owner"] = follow(unit["owner"])
-    if "to_play" in table:
-        table["to_play"] = follow(table["to_play"])
-    if "winner" in table:
-        table["winner"] = follow(table["winner"])
+    if "to_play" in game:
+        game["to_play"] = follow(game["to_play"])
+    if "winner" in game:
+        game["winner"] = follow(game["winner"])
 
 
-def set_bp(table: QuizState, name: str, bp: int) -> list[Change]:
-    player = table["players"][name]
+def set_bp(game: QuizState, name: str, bp: int) -> list[Change]:
+    player = game["players"][name]
     before = player["bp"]
     if bp < 0:
         raise BadInput(f"{name} has {before} BP and cannot go below 0.")
@@ -186,18 +186,18 @@ def set_bp(table: QuizState, name: str, bp: int) -> list[Change]:
     return changed(f"{name}'s BP", before, bp)
 
 
-def eliminate(table: QuizState, name: str) -> Change:
-    table["fallen"][name] = table["units"].pop(name)["owner"]
+def eliminate(game: QuizState, name: str) -> Change:
+    game["fallen"][name] = game["units"].pop(name)["owner"]
     return Change(name, "in play", "eliminated")
 
 
-def topple(table: QuizState, player: str, rules: HouseRules) -> tuple[list[Change], list[Step]]:
+def topple(game: QuizState, player: str, rules: HouseRules) -> tuple[list[Change], list[Step]]:
     """A base falls, its owner's units go, and the match may be over."""
-    table["players"][player]["base"] = False
+    game["players"][player]["base"] = False
     changes = [Change(f"{player}'s base", "standing", "fallen")]
-    changes += [eliminate(table, name) for name in units_of(table, player)]
-    left = standing(table)
+    changes += [eliminate(game, name) for name in units_of(game, player)]
+    left = standing(game)
     if len(left) != 1:
         return changes, []
-    table["winner"], table["over"] = left[0], True
+    game["winner"], game["over"] = left[0], True
     return changes, [rules.step("end", f"{left[0]} is the last player standing, and wins.")]

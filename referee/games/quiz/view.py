@@ -75,34 +75,34 @@ def unit_changes(name: str, before: Unit, after: Unit) -> list[Change]:
     ]
 
 
-def score(table: QuizState, name: str) -> str:
-    player = table["players"][name]
+def score(game: QuizState, name: str) -> str:
+    player = game["players"][name]
     out = "" if player["base"] else ", base fallen"
     return f"{name}: {player['bp']} BP, {player['right']} of {player['asked']} right{out}"
 
 
-def leaders(table: QuizState) -> str:
+def leaders(game: QuizState) -> str:
     """Who has won, or who leads a match that was ended early."""
-    if "winner" in table:
-        return f"{table['winner']} wins."
-    first = [name for place, name in ranking(state.positions(table)) if place == 1]
+    if "winner" in game:
+        return f"{game['winner']} wins."
+    first = [name for place, name in ranking(state.positions(game)) if place == 1]
     if len(first) > 1:
         return f"{listed(first)} share first place."
     return f"{first[0]} comes first." if first else ""
 
 
-def ranking_grid(table: QuizState) -> Grid:
-    positions, rows = state.positions(table), []
+def ranking_grid(game: QuizState) -> Grid:
+    positions, rows = state.positions(game), []
     for place, name in ranking(positions):
         base, hp, bp = positions[name]
-        player = table["players"][name]
+        player = game["players"][name]
         right = f"{player['right']} of {player['asked']}"
         rows.append((place, name, "standing" if base else "fallen", values.plain(hp), bp, right))
     return Grid(("Place", "Player", "Base", "HP", "BP", "Right"), rows, "Ranking", EVERYONE)
 
 
-def stage(table: QuizState) -> str:
-    return "" if table["over"] else f"Turn {table['turn']}"
+def stage(game: QuizState) -> str:
+    return "" if game["over"] else f"Turn {game['turn']}"
 
 
 def _piece(name: str, unit: TrackedUnit) -> Piece:
@@ -115,15 +115,15 @@ def _piece(name: str, unit: TrackedUnit) -> Piece:
     return Piece(title, figures, _abilities(unit))
 
 
-def _side(table: QuizState, name: str) -> SideScore:
-    player = table["players"][name]
+def _side(game: QuizState, name: str) -> SideScore:
+    player = game["players"][name]
     return SideScore(
         seat=name,
         name=name,
         figures=[Figure("BP", player["bp"]), Figure("Right", player["right"], player["asked"])],
         marks=[] if player["base"] else ["base fallen"],
-        pieces=[_piece(unit, table["units"][unit]) for unit in state.units_of(table, name)],
-        to_play=not table["over"] and table.get("to_play") == name,
+        pieces=[_piece(unit, game["units"][unit]) for unit in state.units_of(game, name)],
+        to_play=not game["over"] and game.get("to_play") == name,
     )
 
 
@@ -139,27 +139,27 @@ def _rows(side: SideScore) -> list[tuple[object, ...]]:
     return [(*player, *first), *(("", "", "", *unit) for unit in others)]
 
 
-def _progress(table: QuizState) -> str:
-    if table["over"]:
-        return f"{table['winner']} wins" if "winner" in table else "over"
-    if "to_play" in table:
-        return f"turn {table['turn']}, {table['to_play']} to play"
-    return f"turn {table['turn']}"
+def _progress(game: QuizState) -> str:
+    if game["over"]:
+        return f"{game['winner']} wins" if "winner" in game else "over"
+    if "to_play" in game:
+        return f"turn {game['turn']}, {game['to_play']} to play"
+    return f"turn {game['turn']}"
 
 
 def board(whole: values.Data, rules: HouseRules) -> Result:
-    table = QUIZ.of(whole)
-    sides = [_side(table, name) for name in table["order"]]
+    game = QUIZ.of(whole)
+    sides = [_side(game, name) for name in game["order"]]
     rows = [row for side in sides for row in _rows(side)]
     grids = [Grid(_HEADERS, rows, audience=EVERYONE)] if rows else []
     keys = ("difficulty", "size", "turn", "to_play", "winner", "over")
-    data = {key: table.get(key) for key in keys}
+    data = {key: game.get(key) for key in keys}
     data["players"] = {
         player: {
-            **table["players"][player],
-            "units": {name: table["units"][name] for name in state.units_of(table, player)},
+            **game["players"][player],
+            "units": {name: game["units"][name] for name in state.units_of(game, player)},
         }
-        for player in table["order"]
+        for player in game["order"]
     }
-    verdict = f"Quiz ({table['difficulty'].title()}): {_progress(table)}"
+    verdict = f"Quiz ({game['difficulty'].title()}): {_progress(game)}"
     return Result(verdict, data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])

@@ -14,12 +14,12 @@ PLAYER = named("player", "Which player?")
 _DIGITS = "123456789"
 
 
-def player_options(table: StrikeState) -> list[Option]:
-    return [Option(name, key=key) for name, key in zip(table["order"], "12", strict=False)]
+def player_options(game: StrikeState) -> list[Option]:
+    return [Option(name, key=key) for name, key in zip(game["order"], "12", strict=False)]
 
 
-def pick_player(call: Call, table: StrikeState, text: str = "") -> str:
-    return call.pick(PLAYER, player_options(table), "player", text=text)
+def pick_player(call: Call, game: StrikeState, text: str = "") -> str:
+    return call.pick(PLAYER, player_options(game), "player", text=text)
 
 
 def keyed(call: Call, options: Iterable[Option]) -> list[Option]:
@@ -45,15 +45,15 @@ def _digits(call: Call) -> dict[str, str]:
     A digit is used again only when all nine have been. With more than nine pieces in play, the two
     players share digits.
     """
-    game = []
+    changes = []
     for event in reversed(call.mode.timeline().events):
         if event["kind"] == state.STARTED_BY:
             break
-        game.append(event.get("set", {}).get(STRIKE.name, {}))
+        changes.append(event.get("set", {}).get(STRIKE.name, {}))
     digits: dict[str, str] = {}
     owners: dict[str, str] = {}
     unused = list(_DIGITS)
-    for change in reversed(game):
+    for change in reversed(changes):
         for name, piece in {**change.get("units", {}), **change.get("facilities", {})}.items():
             if "owner" in piece:
                 owners[name] = owner = piece["owner"]
@@ -66,9 +66,9 @@ def _digits(call: Call) -> dict[str, str]:
     return digits
 
 
-def facility_option(table: StrikeState, name: str, out: str = "") -> Option:
-    integrity = table["facilities"][name]["integrity"]
-    title = state.with_owner(table, name)
+def facility_option(game: StrikeState, name: str, out: str = "") -> Option:
+    integrity = game["facilities"][name]["integrity"]
+    title = state.with_owner(game, name)
     return Option(name, f"{title}  Integrity {integrity}", out=out.replace(name, title, 1))
 
 

@@ -7,8 +7,8 @@ from referee.games.strike.state import OWN_CARDS, STRIKE
 
 def hand_on(handover: Handover) -> Keepsakes:
     """The group's own cards, and the players' names to suggest."""
-    table, own = STRIKE.get(handover.state), OWN_CARDS.get(handover.state)
-    names = table["order"] if table else handover.attendees
+    game, own = STRIKE.get(handover.state), OWN_CARDS.get(handover.state)
+    names = game["order"] if game else handover.attendees
     if own is None:
         return Keepsakes({}, names=names)
     count = len(own["card"]) + len(own["gear"]) + len(own.get("facility", {}))

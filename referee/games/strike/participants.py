@@ -86,21 +86,21 @@ class Participants:
     """Everything that could take part in a strike, and the parts that have been named so far."""
 
     def __init__(self, call: Call) -> None:
-        table = call.section(STRIKE)
+        game = call.section(STRIKE)
         self.call = call
-        self.table = table if table and not table["over"] else None
+        self.game = game if game and not game["over"] else None
         self.library = state.library(call.state)
-        self.units = state.personnel(call.state, call.rules) if self.table else {}
-        self.sites = self.table["facilities"] if self.table else {}
+        self.units = state.personnel(call.state, call.rules) if self.game else {}
+        self.sites = self.game["facilities"] if self.game else {}
         self.parts: dict[Role, Part] = {}
 
     def owner(self, name: str) -> str:
-        assert self.table
-        return (self.table["units"].get(name) or self.sites[name])["owner"]
+        assert self.game
+        return (self.game["units"].get(name) or self.sites[name])["owner"]
 
     def card_of(self, part: Part) -> str:
-        if self.table and part.owner:
-            return self.table["units"][part.card.name]["card"]
+        if self.game and part.owner:
+            return self.game["units"][part.card.name]["card"]
         return part.typed.name
 
     def target(self, raw: object, units: Sequence[str], sites: Sequence[str]) -> Part:
@@ -161,8 +161,8 @@ class Participants:
 
     def _contradiction(self, typed: Typed, name: str) -> str:
         """The first thing typed that is not so of this tracked unit."""
-        assert self.table
-        held, unit = self.table["units"][name]["gear"], self.units[name]
+        assert self.game
+        held, unit = self.game["units"][name]["gear"], self.units[name]
         if not all(matches(piece, held) for piece in typed.gear):
             return "gear"
         for key, value in typed.stats.items():
@@ -203,7 +203,7 @@ class Participants:
         text = typed.name
         if names_a_new_card(self.call, typed, self.library.cards):
             return cards.card_name(text)
-        fallen = matches(text, self.table["fallen"]) if self.table else []
+        fallen = matches(text, self.game["fallen"]) if self.game else []
         if fallen and folded(text) not in map(folded, self.library.cards):
             raise BadInput(
                 f"{fallen[0]} has been destroyed; `referee status` shows what is in play."

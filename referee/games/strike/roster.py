@@ -14,34 +14,34 @@ _NAMING_INPUTS = ("player", "name", "facility", "unit")
 
 
 def names(whole: Data) -> Iterator[str]:
-    table = STRIKE.of(whole)
+    game = STRIKE.of(whole)
     yield THE_GAME
-    for player in table["order"]:
+    for player in game["order"]:
         yield player
-        yield from state.units_of(table, player)
-        yield from state.facilities_of(table, player)
+        yield from state.units_of(game, player)
+        yield from state.facilities_of(game, player)
 
 
 def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
-    table = STRIKE.of(whole)
+    game = STRIKE.of(whole)
     if name == THE_GAME:
         return [
-            Fact("Shift", "shift", f"{table['shift']}, {state.on_shift(table)}'s"),
-            Fact("Strike game over", "over", table["over"]),
-            Fact("Winner", "winner", table.get("winner")),
+            Fact("Shift", "shift", f"{game['shift']}, {state.on_shift(game)}'s"),
+            Fact("Strike game over", "over", game["over"]),
+            Fact("Winner", "winner", game.get("winner")),
         ]
-    if name in table["players"]:
-        player = table["players"][name]
+    if name in game["players"]:
+        player = game["players"][name]
         return [
             Fact(f"{name}'s HEAT", "HEAT", player["heat"]),
             Fact(f"{name}'s HACK", "HACK", player["hack"]),
             Fact(f"{name}'s LOCKDOWN", "LOCKDOWN", player["lockdown"]),
             Fact(f"{name}'s pending Raids", "pending Raids", player.get("raids")),
         ]
-    if name in table["units"]:
+    if name in game["units"]:
         return _unit_facts(whole, rules, name)
-    if name in table["facilities"]:
-        site = table["facilities"][name]
+    if name in game["facilities"]:
+        site = game["facilities"][name]
         return [
             Fact(f"{name}, owner", "owner", site["owner"]),
             Fact(f"{name}, Integrity", "Integrity", site["integrity"]),
@@ -67,31 +67,31 @@ def _unit_facts(whole: Data, rules: HouseRules, name: str) -> list[Fact]:
 
 def took_part(moment: Moment) -> set[str]:
     event = moment.event
-    inputs, table = event["inputs"], STRIKE.get(moment.after)
+    inputs, game = event["inputs"], STRIKE.get(moment.after)
     found: set[str] = set()
     if event["kind"] == "strike.resolve":
         found = {
             name_in(inputs[role]) for role in ("striker", "target", "blocker") if role in inputs
         }
         found -= {"", "reactor", "facility", "none"}
-    if table is None:
+    if game is None:
         return found
     if event["kind"] in ("strike.start", "strike.shift", "strike.end"):
-        found.update(table["order"])
+        found.update(game["order"])
     elif event["kind"] not in ("strike.deploy", "strike.facility"):  # these name a card
         given = (inputs.get(key) for key in _NAMING_INPUTS)
-        found.update(name for name in given if name and _owner(table, name))
+        found.update(name for name in given if name and _owner(game, name))
     changed = event.get("set", {}).get(STRIKE.name, {})
     for part in ("players", "units", "facilities", "fallen"):
         found.update(changed.get(part, ()))
-    owners = {owner for name in found if (owner := _owner(table, name))}
+    owners = {owner for name in found if (owner := _owner(game, name))}
     if owners and event["kind"] == "strike.resolve" and inputs["target"] == "reactor":
-        owners.update(table["order"])
+        owners.update(game["order"])
     return found | owners
 
 
-def _owner(table: StrikeState, name: str) -> str | None:
-    return name if name in table["players"] else state.owner_of(table, name)
+def _owner(game: StrikeState, name: str) -> str | None:
+    return name if name in game["players"] else state.owner_of(game, name)
 
 
 ROSTER = Roster(names, facts, took_part, renamed)

@@ -68,66 +68,66 @@ STRIKE = Section("strike", StrikeState)
 OWN_CARDS = Section("strike_cards", OwnCards)
 
 
-def on_shift(table: StrikeState) -> str:
-    return table["order"][(table["shift"] - 1) % 2]
+def on_shift(game: StrikeState) -> str:
+    return game["order"][(game["shift"] - 1) % 2]
 
 
-def opponent(table: StrikeState, player: str) -> str:
-    return table["order"][1 - table["order"].index(player)]
+def opponent(game: StrikeState, player: str) -> str:
+    return game["order"][1 - game["order"].index(player)]
 
 
-def units_of(table: StrikeState, player: str) -> list[str]:
-    return owned_by(table["units"], player)
+def units_of(game: StrikeState, player: str) -> list[str]:
+    return owned_by(game["units"], player)
 
 
-def facilities_of(table: StrikeState, player: str) -> list[str]:
-    return owned_by(table["facilities"], player)
+def facilities_of(game: StrikeState, player: str) -> list[str]:
+    return owned_by(game["facilities"], player)
 
 
-def owner_of(table: StrikeState, name: str) -> str | None:
+def owner_of(game: StrikeState, name: str) -> str | None:
     """Whose unit or Facility this is, or was."""
-    piece = table["units"].get(name) or table["facilities"].get(name)
-    return piece["owner"] if piece else table["fallen"].get(name)
+    piece = game["units"].get(name) or game["facilities"].get(name)
+    return piece["owner"] if piece else game["fallen"].get(name)
 
 
-def rename(table: StrikeState, old: str, new: str) -> None:
+def rename(game: StrikeState, old: str, new: str) -> None:
     """Give a player another name, wherever the game holds it."""
 
     def follow(name: str) -> str:
         return new if name == old else name
 
-    table["order"] = [follow(name) for name in table["order"]]
-    table["players"] = {follow(name): player for name, player in table["players"].items()}
-    table["fallen"] = {piece: follow(owner) for piece, owner in table["fallen"].items()}
-    for unit in table["units"].values():
+    game["order"] = [follow(name) for name in game["order"]]
+    game["players"] = {follow(name): player for name, player in game["players"].items()}
+    game["fallen"] = {piece: follow(owner) for piece, owner in game["fallen"].items()}
+    for unit in game["units"].values():
         unit["owner"] = follow(unit["owner"])
-    for site in table["facilities"].values():
+    for site in game["facilities"].values():
         site["owner"] = follow(site["owner"])
-    if "winner" in table:
-        table["winner"] = follow(table["winner"])
+    if "winner" in game:
+        game["winner"] = follow(game["winner"])
 
 
-def with_owner(table: StrikeState, name: str) -> str:
+def with_owner(game: StrikeState, name: str) -> str:
     """Such as "Federal Ranger 1 (Bo)". A player's own name stays as it is."""
-    owner = owner_of(table, name)
+    owner = owner_of(game, name)
     return f"{name} ({owner})" if owner else name
 
 
-def last_locked_shift(table: StrikeState, player: str) -> int:
+def last_locked_shift(game: StrikeState, player: str) -> int:
     """The shift with which a player's LOCKDOWN will end (KR9)."""
-    if player != on_shift(table):
-        return table["shift"] + 1
-    outlasts = table["players"][player].get("lockdown_outlasts_shift")
-    return table["shift"] + 2 if outlasts else table["shift"]
+    if player != on_shift(game):
+        return game["shift"] + 1
+    outlasts = game["players"][player].get("lockdown_outlasts_shift")
+    return game["shift"] + 2 if outlasts else game["shift"]
 
 
-def shift_first(table: StrikeState) -> list[str]:
-    return [on_shift(table), opponent(table, on_shift(table))]
+def shift_first(game: StrikeState) -> list[str]:
+    return [on_shift(game), opponent(game, on_shift(game))]
 
 
-def names_taken(table: StrikeState) -> list[str]:
+def names_taken(game: StrikeState) -> list[str]:
     """What a new unit or Facility may not be called."""
-    return [*table["units"], *table["facilities"], *table["fallen"], *table["order"], "reactor"]
+    return [*game["units"], *game["facilities"], *game["fallen"], *game["order"], "reactor"]
 
 
 def library(state: values.Data) -> cards.Library:
@@ -143,18 +143,18 @@ def library(state: values.Data) -> cards.Library:
 
 def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str, Personnel]:
     """Every tracked unit as it stands now, or only the one that is named."""
-    table = STRIKE.of(state)
+    game = STRIKE.of(state)
     known = library(state)
     found = {}
-    for player in table["order"]:
-        names = units_of(table, player)
-        friends = [table["units"][name]["card"] for name in names]
-        sites = [table["facilities"][name] for name in facilities_of(table, player)]
+    for player in game["order"]:
+        names = units_of(game, player)
+        friends = [game["units"][name]["card"] for name in names]
+        sites = [game["facilities"][name] for name in facilities_of(game, player)]
         grants = [grant for site in sites for grant in site["grants"]]
         for name in names:
             if only and name != only:
                 continue
-            unit = table["units"][name]
+            unit = game["units"][name]
             extras = [known.gear[piece] for piece in unit["gear"]]
             extras += [
                 values.plain(grant["adds"]) for grant in grants if grant.get("to", name) == name
@@ -166,7 +166,7 @@ def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str
     return found
 
 
-def destroy(table: StrikeState, name: str) -> Change:
-    gone = table["units"].pop(name, None) or table["facilities"].pop(name)
-    table["fallen"][name] = gone["owner"]
+def destroy(game: StrikeState, name: str) -> Change:
+    gone = game["units"].pop(name, None) or game["facilities"].pop(name)
+    game["fallen"][name] = gone["owner"]
     return Change(name, "in play", "destroyed")

@@ -54,7 +54,7 @@ def verdict(strike: Strike, striker: Named, target: Named, blocker: Named | None
 
 
 def summary(
-    strike: Strike, striker: Named, target: Named, blocker: Named | None, table: StrikeState | None
+    strike: Strike, striker: Named, target: Named, blocker: Named | None, game: StrikeState | None
 ) -> str:
     """Who did what to whom, with totals. `table` is as the strike left it."""
     if blocker and strike.blocker:
@@ -67,8 +67,8 @@ def summary(
         said = [_fate_in_all(target.card, strike.target)]
         if isinstance(target.card, Personnel):
             said.append(_fate_in_all(striker.card, strike.striker))
-    elif table and target.owner:
-        player = table["players"][target.owner]
+    elif game and target.owner:
+        player = game["players"][target.owner]
         total = player["hack"] if strike.hack else f"{player['heat']} K"
         said = [f"{_to_reactor(strike)}, {total} in all"]
     else:
@@ -87,6 +87,6 @@ def forecast(strike: Strike, target: Target) -> str:
     return _fate("target", strike.target)
 
 
-def deaths(table: StrikeState, names: list[str]) -> str:
+def deaths(game: StrikeState, names: list[str]) -> str:
     """The Personnel that a lost GRANT or a corrected stat has killed, to end a sentence with."""
-    return "".join(f" {state.with_owner(table, name)} is destroyed." for name in names)
+    return "".join(f" {state.with_owner(game, name)} is destroyed." for name in names)

@@ -91,78 +91,78 @@ def _marks(player: state.Player) -> list[str]:
     return marks
 
 
-def score(table: StrikeState, player: str) -> str:
-    held = table["players"][player]
+def score(game: StrikeState, player: str) -> str:
+    held = game["players"][player]
     return ", ".join([f"{player}: HEAT {held['heat']} K", f"HACK {held['hack']}", *_marks(held)])
 
 
-def outcome(table: StrikeState) -> str:
+def outcome(game: StrikeState) -> str:
     """Who won, if that is known, and both players' scores."""
-    won = f"{table['winner']} wins. " if "winner" in table else ""
-    return f"{won}{'; '.join(score(table, name) for name in table['order'])}."
+    won = f"{game['winner']} wins. " if "winner" in game else ""
+    return f"{won}{'; '.join(score(game, name) for name in game['order'])}."
 
 
-def stage(table: StrikeState) -> str:
-    return "" if table["over"] else f"Shift {table['shift']}"
+def stage(game: StrikeState) -> str:
+    return "" if game["over"] else f"Shift {game['shift']}"
 
 
-def _side(table: StrikeState, player: str, units: dict[str, Personnel]) -> tuple[SideScore, Grid]:
+def _side(game: StrikeState, player: str, units: dict[str, Personnel]) -> tuple[SideScore, Grid]:
     """One player's part of the scoreboard, and the same for a terminal."""
     pieces, rows = [], []
-    for name in state.units_of(table, player):
+    for name in state.units_of(game, player):
         unit = units[name]
-        title = " + ".join([name, *table["units"][name]["gear"]])
+        title = " + ".join([name, *game["units"][name]["gear"]])
         atk, hp = figures(unit)
         stands, words = condition(unit), traits(unit)
         shown = [atk, hp, Figure("Damage", unit.damage)] if unit.damage else [atk, hp]
         pieces.append(Piece(title, shown, [*stands.split(", "), *words]))
         rows.append((title, _written(atk), _written(hp), stands, " ".join(words)))
-    for name in state.facilities_of(table, player):
-        site = table["facilities"][name]
+    for name in state.facilities_of(game, player):
+        site = game["facilities"][name]
         marks = ["Facility", *map(granted, site["grants"])]
         pieces.append(Piece(name, [Figure("Integrity", site["integrity"])], marks))
         rows.append((name, "", str(site["integrity"]), "Facility", grants(site["grants"])))
-    held = table["players"][player]
+    held = game["players"][player]
     side = SideScore(
         seat=player,
         name=player,
         figures=[Figure("HEAT", held["heat"]), Figure("HACK", held["hack"])],
         marks=_marks(held),
         pieces=pieces,
-        to_play=not table["over"] and player == state.on_shift(table),
+        to_play=not game["over"] and player == state.on_shift(game),
     )
-    headers = [score(table, player)]
+    headers = [score(game, player)]
     if rows:
         headers += ["ATK", "HP", "", ""]
     return side, Grid(headers, rows, audience=EVERYONE)
 
 
 def board(whole: values.Data, rules: HouseRules) -> Result:
-    table = STRIKE.of(whole)
+    game = STRIKE.of(whole)
     units = state.personnel(whole, rules)
     sides, grids, players = [], [], {}
-    for player in table["order"]:
-        side, grid = _side(table, player, units)
+    for player in game["order"]:
+        side, grid = _side(game, player, units)
         sides.append(side)
         grids.append(grid)
         players[player] = {
-            "heat": table["players"][player]["heat"],
-            "hack": table["players"][player]["hack"],
-            "units": {name: numbers(units[name]) for name in state.units_of(table, player)},
+            "heat": game["players"][player]["heat"],
+            "hack": game["players"][player]["hack"],
+            "units": {name: numbers(units[name]) for name in state.units_of(game, player)},
         }
     data = {
         "players": players,
-        "shift": table["shift"],
-        "on_shift": state.on_shift(table),
-        "lockdown": {player: table["players"][player]["lockdown"] for player in table["order"]},
+        "shift": game["shift"],
+        "on_shift": state.on_shift(game),
+        "lockdown": {player: game["players"][player]["lockdown"] for player in game["order"]},
         "condition": {name: condition(unit) for name, unit in units.items()},
-        "gear": {name: table["units"][name]["gear"] for name in units},
-        "facilities": table["facilities"],
-        "raids": {player: table["players"][player].get("raids", 0) for player in table["order"]},
-        "over": table["over"],
-        "winner": table.get("winner"),
+        "gear": {name: game["units"][name]["gear"] for name in units},
+        "facilities": game["facilities"],
+        "raids": {player: game["players"][player].get("raids", 0) for player in game["order"]},
+        "over": game["over"],
+        "winner": game.get("winner"),
     }
-    now = "over" if table["over"] else f"shift {table['shift']}, {state.on_shift(table)}'s"
-    if "winner" in table:
-        now += f", won by {table['winner']}"
+    now = "over" if game["over"] else f"shift {game['shift']}, {state.on_shift(game)}'s"
+    if "winner" in game:
+        now += f", won by {game['winner']}"
     return Result(f"Strike: {now}", data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])

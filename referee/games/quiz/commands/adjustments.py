@@ -67,62 +67,62 @@ _MATCH = "the match"
 
 def adjust(call: Call) -> Result:
     """Change anything tracked about a player, a unit or the match. Grant BP with --bp-by."""
-    table = begun(call, QUIZ)
+    game = begun(call, QUIZ)
     if not call.gave(WHAT) and (call.gave(DIFFICULTY) or call.gave(SIZE)):
         name = _MATCH
     else:
-        name = call.pick(WHAT, _menu(call, table), "player or unit")
-    if name in table["players"]:
-        return _adjust_player(call, table, name)
-    if name in table["units"]:
-        return _adjust_unit(call, table, name)
-    return _adjust_match(call, table)
+        name = call.pick(WHAT, _menu(call, game), "player or unit")
+    if name in game["players"]:
+        return _adjust_player(call, game, name)
+    if name in game["units"]:
+        return _adjust_unit(call, game, name)
+    return _adjust_match(call, game)
 
 
-def _menu(call: Call, table: QuizState) -> list[Option]:
-    options = [Option(name, key=digit(seat)) for seat, name in enumerate(table["order"], 1)]
-    for name, place in unit_places(call, table).items():
-        key = digit(len(table["order"]) + place)
-        options.append(Option(name, view.label(name, table["units"][name]), key))
+def _menu(call: Call, game: QuizState) -> list[Option]:
+    options = [Option(name, key=digit(seat)) for seat, name in enumerate(game["order"], 1)]
+    for name, place in unit_places(call, game).items():
+        key = digit(len(game["order"]) + place)
+        options.append(Option(name, view.label(name, game["units"][name]), key))
     return [*options, Option(_MATCH, key="0")]
 
 
-def _rename(table: QuizState, old: str, new: str) -> list[Change]:
-    others = [name for name in (*table["order"], *table["units"], *table["fallen"]) if name != old]
+def _rename(game: QuizState, old: str, new: str) -> list[Change]:
+    others = [name for name in (*game["order"], *game["units"], *game["fallen"]) if name != old]
     for other in (*others, _MATCH):
         distinct([other, new], "players or units")
-    state.rename(table, old, new)
+    state.rename(game, old, new)
     return changed(f"{old}'s name", old, new)
 
 
-def _adjust_player(call: Call, table: QuizState, name: str) -> Result:
+def _adjust_player(call: Call, game: QuizState, name: str) -> Result:
     call.only(_OF_PLAYER, _ADJUSTABLE, name)
     wanted = call.some(_OF_PLAYER)
     changes = []
     if new_name := wanted.get(NEW_NAME):
-        changes += _rename(table, name, new_name)
+        changes += _rename(game, name, new_name)
         name = new_name
-    player = table["players"][name]
-    changes += state.set_bp(table, name, wanted.get(BP, player["bp"]) + wanted.get(BP_BY, 0))
+    player = game["players"][name]
+    changes += state.set_bp(game, name, wanted.get(BP, player["bp"]) + wanted.get(BP_BY, 0))
     if wanted.get(BASE, player["base"]) == player["base"]:
         return adjusted(changes)
     if player["base"]:
-        fall, steps = state.topple(table, name, call.rules)
+        fall, steps = state.topple(game, name, call.rules)
         return adjusted(changes + fall, steps)
     player["base"] = True
-    if table.pop("winner", None):
-        table["over"] = False
+    if game.pop("winner", None):
+        game["over"] = False
     return adjusted([*changes, Change(f"{name}'s base", "fallen", "standing")])
 
 
-def _adjust_unit(call: Call, table: QuizState, name: str) -> Result:
+def _adjust_unit(call: Call, game: QuizState, name: str) -> Result:
     call.only(_OF_UNIT, _ADJUSTABLE, name)
     wanted = call.some(_OF_UNIT)
-    kept = table["units"][name]
+    kept = game["units"][name]
     before = state.fighter(kept)
     after = _with_new_numbers(name, before, wanted)
     if wanted.get(REMOVE) or after.hp == 0:
-        return _of_a_unit(name, kept["owner"], [state.eliminate(table, name)])
+        return _of_a_unit(name, kept["owner"], [state.eliminate(game, name)])
     active = [each for each, field in HAS.items() if wanted.get(field, each in kept["abilities"])]
     after = state.with_abilities(after, active)
     turn_ap = wanted.get(TURN_AP, kept["turn_ap"])
@@ -160,16 +160,16 @@ def _of_a_unit(name: str, owner: str, changes: list[Change]) -> Result:
     )
 
 
-def _adjust_match(call: Call, table: QuizState) -> Result:
+def _adjust_match(call: Call, game: QuizState) -> Result:
     call.only(_OF_MATCH, _ADJUSTABLE, _MATCH)
     wanted = call.some(_OF_MATCH)
     changes = []
     if difficulty := wanted.get(DIFFICULTY):
-        changes += changed("Difficulty", table["difficulty"], difficulty)
-        table["difficulty"] = difficulty
+        changes += changed("Difficulty", game["difficulty"], difficulty)
+        game["difficulty"] = difficulty
     if size := wanted.get(SIZE):
-        changes += changed("Size", table.get("size"), size)
-        table["size"] = size
+        changes += changed("Size", game.get("size"), size)
+        game["size"] = size
     return adjusted(changes)
 
 

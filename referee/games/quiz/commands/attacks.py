@@ -77,15 +77,15 @@ def base(call: Call) -> Result:
     result = _settled(lineup, setup, exchange, asker)
     if exchange.outcome is not Outcome.BASE_DESTROYED:
         return result
-    table = lineup.table
-    if table is None:
+    game = lineup.scored_game
+    if game is None:
         fall = [
             Change("The base", "standing", "fallen"),
             Change("Its owner's units", "in play", "eliminated"),
         ]
         return result._replace(changes=[*result.changes, *fall])
-    fall, steps = state.topple(table, lineup.defender.name, call.rules)
-    wins = f" {table['winner']} wins the match!" if table["over"] else ""
+    fall, steps = state.topple(game, lineup.defender.name, call.rules)
+    wins = f" {game['winner']} wins the match!" if game["over"] else ""
     return result._replace(
         verdict=result.verdict + wins,
         summary=result.summary + wins,
@@ -97,17 +97,15 @@ def base(call: Call) -> Result:
 def _settled(lineup: Lineup, setup: Attack, exchange: Exchange, asker: Asker) -> Result:
     """Carry an exchange out on the table."""
     asker.finish()
-    table, attacker, defender = lineup.table, lineup.attacker, lineup.defender
-    changes = _pay(table, attacker, -exchange.bp_spent, setup.bp)
-    changes += _update(table, attacker, setup.attacker, exchange.attacker, exchange.revenge_bp)
-    changes += _update(table, defender, setup.defender, exchange.defender, exchange.revenge_bp)
+    game, attacker, defender = lineup.scored_game, lineup.attacker, lineup.defender
+    changes = _pay(game, attacker, -exchange.bp_spent, setup.bp)
+    changes += _update(game, attacker, setup.attacker, exchange.attacker, exchange.revenge_bp)
+    changes += _update(game, defender, setup.defender, exchange.defender, exchange.revenge_bp)
     reminders = list(asker.deck.warnings)
-    if table:
-        _count_answers(table, asker.asked)
-        if table.get("to_play", attacker.player) != attacker.player:
-            reminders.append(
-                f"The log has {table['to_play']} to play; `quiz turn` passes the turn."
-            )
+    if game:
+        _count_answers(game, asker.asked)
+        if game.get("to_play", attacker.player) != attacker.player:
+            reminders.append(f"The log has {game['to_play']} to play; `quiz turn` passes the turn.")
     data = {
         "outcome": exchange.outcome,
         "questions": [{"phase": each.phase, "tier": each.tier} for each, _ in exchange.asked],
@@ -129,16 +127,16 @@ def _what_was_said(answered: list[Asked]) -> str:
 
 
 def _update(
-    table: QuizState | None, side: Side, before: Unit, after: Unit, revenge_bp: int
+    game: QuizState | None, side: Side, before: Unit, after: Unit, revenge_bp: int
 ) -> list[Change]:
     """What the exchange did to one side's unit."""
-    if table and side.player:
+    if game and side.player:
         if after.hp == 0:
-            return [state.eliminate(table, side.name), *_pay(table, side, revenge_bp, None)]
-        state.store(table["units"][side.name], after)
+            return [state.eliminate(game, side.name), *_pay(game, side, revenge_bp, None)]
+        state.store(game["units"][side.name], after)
         return view.unit_changes(side.name, before, after)
     if after.hp == 0:
-        return [Change(side.name, "in play", "eliminated"), *_pay(table, side, revenge_bp, None)]
+        return [Change(side.name, "in play", "eliminated"), *_pay(game, side, revenge_bp, None)]
     # Nobody said how much AP an untracked unit has, so only its loss is shown.
     changes = view.unit_changes(side.name, before, after._replace(ap=before.ap))
     if after.ap < before.ap:
@@ -146,11 +144,11 @@ def _update(
     return changes
 
 
-def _pay(table: QuizState | None, side: Side, bp: int, held: int | None) -> list[Change]:
+def _pay(game: QuizState | None, side: Side, bp: int, held: int | None) -> list[Change]:
     """Add BP to a side's player. `held` is what an untracked player has, if anybody said."""
     label = f"{side.player or side.name}'s BP"
-    if table and side.player:
-        player = table["players"][side.player]
+    if game and side.player:
+        player = game["players"][side.player]
         held = player["bp"]
         player["bp"] += bp
     if held is None:
@@ -158,10 +156,10 @@ def _pay(table: QuizState | None, side: Side, bp: int, held: int | None) -> list
     return changed(label, held, held + bp)
 
 
-def _count_answers(table: QuizState, answered: list[Asked]) -> None:
+def _count_answers(game: QuizState, answered: list[Asked]) -> None:
     for asked in answered:
         if asked.player and asked.answer is not Answer.BACK:
-            player = table["players"][asked.player]
+            player = game["players"][asked.player]
             player["asked"] += 1
             if asked.answer is Answer.RIGHT:
                 player["right"] += 1

@@ -50,12 +50,12 @@ _BEFORE, _ON_A_HIT = "Does any of this apply?", "Does any of this bear on the da
 def attack_on_unit(lineup: Lineup) -> Attack:
     call = lineup.call
     attack = _attacking_side(lineup, "Q2")
-    if lineup.table is None:
+    if lineup.scored_game is None:
         call.ticked(_EARLY, _BEFORE, ask=lineup.walking)
     shifts = offers.shifts(call, SHIFT)
     defender = _unit(lineup, "defender")
     # In a quick ruling the Node is on a checklist, which reading the defender has settled.
-    node = offers.is_on(call, offers.NEAR_NODE) if lineup.table else NODE.name in call.inputs
+    node = offers.is_on(call, offers.NEAR_NODE) if lineup.scored_game else NODE.name in call.inputs
     highest = max(3, call.rules[keys.MAX_TIER])
     tier = call.value(HEX_TIER._replace(parse=values.whole(1, highest)))
     return attack._replace(defender=defender, hex_tier=tier, shifts=shifts, firewall_node=node)
@@ -84,13 +84,13 @@ def _attacking_side(lineup: Lineup, cost_rule: str) -> Attack:
         cap=_fact(lineup, ATTACKER_CAP, attacker.cap),
         surge=_fact(lineup, ATTACKER_SURGE, attacker.surge),
     )
-    if lineup.table is None and ATTACKER_HP.name not in call.inputs:
+    if lineup.scored_game is None and ATTACKER_HP.name not in call.inputs:
         attacker = attacker._replace(hp=min(attacker.hp, attacker.cap))
     return Attack(difficulty, attacker, attacker, size, bp)
 
 
 def _fact(lineup: Lineup, field: Field[T], kept: T) -> T:
-    if lineup.table:
+    if lineup.scored_game:
         return tracked(lineup.call, field, kept, _ADJUST)
     return lineup.call.value(field, kept)
 
@@ -99,7 +99,7 @@ def _size(lineup: Lineup) -> Size | None:
     given = lineup.call.value(SIZE)
     if given is None:
         return lineup.game.get("size") if lineup.game else None
-    if lineup.table:
+    if lineup.scored_game:
         require_trial(lineup.call, SIZE.flag, _ADJUST)
     return given
 
@@ -108,8 +108,8 @@ def _unit(lineup: Lineup, role: Role) -> Unit:
     call, side = lineup.call, lineup.side(role)
     hp = ATTACKER_HP if role == "attacker" else DEFENDER_HP
     saves = offers.SAVES_ATTACKER if role == "attacker" else offers.SAVES_DEFENDER
-    if lineup.table and side.player:
-        kept = lineup.table["units"][side.name]
+    if lineup.scored_game and side.player:
+        kept = lineup.scored_game["units"][side.name]
         unit = state.fighter(kept)
         active = [ability for ability in kept["abilities"] if ability not in ABILITIES_OF[role]]
         for ability in ABILITIES_OF[role]:
@@ -132,7 +132,7 @@ def ask_what_mattered(lineup: Lineup, exchange: Exchange) -> None:
 
     Nothing is recorded yet, so no prompt here may say how the attack ends.
     """
-    if lineup.table or not lineup.walking:
+    if lineup.scored_game or not lineup.walking:
         return
     call = lineup.call
     full = call.rules[keys.UNIT_HP]
@@ -164,7 +164,7 @@ def assumptions(
     lineup: Lineup, attack: Attack, *, hit: bool, killed: bool, missed: bool
 ) -> list[Step]:
     """A step for each HP that mattered and that nobody stated."""
-    if lineup.table:
+    if lineup.scored_game:
         return []
     call = lineup.call
     facts = (

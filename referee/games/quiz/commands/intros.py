@@ -22,7 +22,7 @@ def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
     path: list[Slot]
     if question.slot == "base":
         path = [question.slot]
-        target = f"{target}'s base" if lineup.table else "a base"
+        target = f"{target}'s base" if lineup.scored_game else "a base"
     else:
         path = [each.slot for each, _ in if_it_hits(attack, lineup.call.rules).asked]
     return [
@@ -56,11 +56,11 @@ def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
     if question.phase == "base":
         return f"Right costs {cost} BP and the base falls. Wrong destroys the attacking unit."
     miss = f"A miss costs the attacker 1 AP and {plain(rules[keys.MISS_HP])} HP."
-    if lineup.table and if_it_misses(attack, rules).attacker.hp == 0:
+    if lineup.scored_game and if_it_misses(attack, rules).attacker.hp == 0:
         miss = "A miss would eliminate the attacker."
     if question.phase == "breach":
         return f"Answering costs {cost} BP. {miss}"
-    if question.phase == "payload" and lineup.table and if_it_hits(attack, rules).killed:
+    if question.phase == "payload" and lineup.scored_game and if_it_hits(attack, rules).killed:
         return f"A hit would eliminate the defender. {miss}"
     return miss
 

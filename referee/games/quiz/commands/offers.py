@@ -58,7 +58,7 @@ def offering(call: Call, toggles: Sequence[Toggle]) -> Iterator[None]:
 
 def that_could_matter(lineup: Lineup, attack: Attack) -> list[Toggle]:
     """The toggles that could change how an attack between tracked units ends."""
-    if not (lineup.walking and lineup.table):
+    if not (lineup.walking and lineup.scored_game):
         return []
     rules = lineup.call.rules
     unsaved = attack._replace(

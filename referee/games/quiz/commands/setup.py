@@ -72,15 +72,15 @@ _TURN_BP_RULE = f"{QUIZ.name}.{keys.TURN_BP.name}"
 _LOAD_A_BANK = Move("load your own questions", "bank.add", key="L")
 
 
-def _seat(call: Call, table: QuizState, name: str, bp: int | None) -> list[Step]:
-    distinct([*table["order"], *table["units"], name], "players or units")
+def _seat(call: Call, game: QuizState, name: str, bp: int | None) -> list[Step]:
+    distinct([*game["order"], *game["units"], name], "players or units")
     steps = []
     if bp is None:
         bp = call.rules[keys.START_BP]
         steps.append(call.rules.step("setup", f"A player starts with {bp} BP.", keys.START_BP))
-    table["order"].append(name)
-    table["players"][name] = state.Player(bp=bp, base=True, right=0, asked=0)
-    table.setdefault("to_play", name)
+    game["order"].append(name)
+    game["players"][name] = state.Player(bp=bp, base=True, right=0, asked=0)
+    game.setdefault("to_play", name)
     return steps
 
 
@@ -92,7 +92,7 @@ def start(call: Call) -> Result:
     make_way(call, QUIZ)
     spelled_out = call.flagged(PLAYERS) and call.flagged(DIFFICULTY) and call.flagged(SIZE)
     walking = call.mode.prompting and not spelled_out
-    table = QuizState(
+    game = QuizState(
         difficulty=call.ask(DIFFICULTY),
         order=[],
         players={},
@@ -103,10 +103,10 @@ def start(call: Call) -> Result:
     )
     size = call.ask(SIZE, suggested="small") if call.mode.prompting else call.value(SIZE)
     if size:
-        table["size"] = size
+        game["size"] = size
     steps = []
     for name in _players(call):
-        steps += _seat(call, table, name, None)
+        steps += _seat(call, game, name, None)
     changes = _agree_turn_bp(call, ask=walking)
     if BANKS.get(call.state):
         starter = call.value(STARTER, False)
@@ -114,22 +114,22 @@ def start(call: Call) -> Result:
         starter = call.ask(STARTER, False, suggested=True)
     if starter:
         call.section(BANKS, {}).setdefault(locations.STARTER, {})
-    units = field_first_units(call, table, ask=walking)
-    call.put(QUIZ, table)
+    units = field_first_units(call, game, ask=walking)
+    call.put(QUIZ, game)
     steps = steps[:1]
     if units:
         hp, ap = values.plain(call.rules[keys.UNIT_HP]), call.rules[keys.UNIT_AP]
         text = f"A unit starts with {hp} HP and {ap} AP."
         steps.append(call.rules.step("setup", text, keys.UNIT_HP, keys.UNIT_AP))
-    between = f" between {listed(table['order'])}" if table["order"] else ""
-    verdict = f"A new {table['difficulty'].title()} match{between}."
-    fielded = [view.owned(name, table["units"][name]["owner"]) for name in units]
+    between = f" between {listed(game['order'])}" if game["order"] else ""
+    verdict = f"A new {game['difficulty'].title()} match{between}."
+    fielded = [view.owned(name, game["units"][name]["owner"]) for name in units]
     return Result(
         verdict,
         changes,
         steps,
         {"units": units} if units else {},
-        reminders=[_what_next(table)],
+        reminders=[_what_next(game)],
         summary=f"{verdict} In play: {listed(fielded)}." if units else verdict,
         follow_ups=[_LOAD_A_BANK],
     )
@@ -162,32 +162,32 @@ def _agree_turn_bp(call: Call, *, ask: bool) -> list[Change]:
     return changed("BP each turn", before, agreed)
 
 
-def _what_next(table: QuizState) -> str:
-    if not table["order"]:
+def _what_next(game: QuizState) -> str:
+    if not game["order"]:
         return "Next, add the players, then their units."
-    if not all(state.units_of(table, name) for name in table["order"]):
+    if not all(state.units_of(game, name) for name in game["order"]):
         return "Next, give each player a unit."
     return "No ability is active yet; `quiz adjust` turns one on, such as a Firewall."
 
 
 def player(call: Call) -> Result:
     """Seat one more player."""
-    table = under_way(call, QUIZ)
+    game = under_way(call, QUIZ)
     name = call.ask(newcomer(call, NEW_PLAYER))
-    steps = _seat(call, table, name, call.value(BP))
-    return Result(f"{name} joins with {table['players'][name]['bp']} BP.", steps=steps)
+    steps = _seat(call, game, name, call.value(BP))
+    return Result(f"{name} joins with {game['players'][name]['bp']} BP.", steps=steps)
 
 
 def end(call: Call) -> Result:
     """Finish the match and rank the players."""
-    table = finish(call, QUIZ)
-    places = ranking(state.positions(table))
+    game = finish(call, QUIZ)
+    places = ranking(state.positions(game))
     rule = "Players are ranked by whether their base stands, then by HP on the board, then by BP."
     return Result(
-        f"Match over. {view.leaders(table)}".strip(),
+        f"Match over. {view.leaders(game)}".strip(),
         steps=[call.rules.step("QR13", rule)],
         data={"ranking": [{"place": place, "player": name} for place, name in places]},
-        blocks=[view.ranking_grid(table)] if places else [],
+        blocks=[view.ranking_grid(game)] if places else [],
     )
 
 

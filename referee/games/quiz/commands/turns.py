@@ -12,28 +12,28 @@ from referee.games.quiz.state import QUIZ
 
 def turn(call: Call) -> Result:
     """Begin the next player's turn, or a named player's, and refill their AP."""
-    table = under_way(call, QUIZ)
-    left = state.standing(table)
+    game = under_way(call, QUIZ)
+    left = state.standing(game)
     if not left:
         raise BadInput("Nobody is playing yet; add them with `quiz player NAME`.")
     if call.value(PLAYER._replace(parse=str)):
-        name = pick_player(call, table, left)
-    elif left[0] == table.get("to_play") and len(left) > 1:
+        name = pick_player(call, game, left)
+    elif left[0] == game.get("to_play") and len(left) > 1:
         name = left[1]
     else:
         name = left[0]
-    table["to_play"] = name
-    table["turn"] += 1
+    game["to_play"] = name
+    game["turn"] += 1
     changes = []
-    for unit_name in state.units_of(table, name):
-        unit = table["units"][unit_name]
+    for unit_name in state.units_of(game, name):
+        unit = game["units"][unit_name]
         changes += changed(f"{unit_name}, AP", unit["ap"], unit["turn_ap"])
         unit["ap"] = unit["turn_ap"]
     gain = call.rules[keys.TURN_BP]
-    changes += state.set_bp(table, name, table["players"][name]["bp"] + gain)
+    changes += state.set_bp(game, name, game["players"][name]["bp"] + gain)
     step = call.rules.step("QR11", f"A new turn refills AP and adds {gain} BP.", keys.TURN_BP)
     return Result(
-        f"Turn {table['turn']}: {name} to play.",
+        f"Turn {game['turn']}: {name} to play.",
         changes,
         [step],
         {"to_play": name},

@@ -39,28 +39,28 @@ FIRST_UNITS = Field(
 )
 
 
-def field_first_units(call: Call, table: QuizState, *, ask: bool) -> list[str]:
+def field_first_units(call: Call, game: QuizState, *, ask: bool) -> list[str]:
     """Field the units that a match starts with, and give their names."""
     known = list(state.classes(call.state))
     if ask and not call.flagged(FIRST_UNITS):
-        pairs = [[name, each] for name in table["order"] for each in _choose(call, name, known)]
+        pairs = [[name, each] for name in game["order"] for each in _choose(call, name, known)]
     else:
         pairs = [
-            [call.match(owner, table["order"], "player"), call.match(class_name, known, "class")]
+            [call.match(owner, game["order"], "player"), call.match(class_name, known, "class")]
             for owner, class_name in call.value(FIRST_UNITS) or ()
         ]
     call.inputs.pop(FIRST_UNITS.name, None)
     if pairs:
         call.keep(FIRST_UNITS, pairs)
     full, ap = call.rules[keys.UNIT_HP], call.rules[keys.UNIT_AP]
-    taken = {folded(name) for name in table["order"]}
+    taken = {folded(name) for name in game["order"]}
     for owner, class_name in pairs:
         number = 1
         while folded(name := f"{class_name} {number}") in taken:
             number += 1
         taken.add(folded(name))
-        table["units"][name] = state.tracked_unit(Unit(full, full, ap), owner, class_name, ap)
-    return list(table["units"])
+        game["units"][name] = state.tracked_unit(Unit(full, full, ap), owner, class_name, ap)
+    return list(game["units"])
 
 
 def _choose(call: Call, player: str, known: list[str]) -> list[str]:
@@ -83,8 +83,8 @@ def _choose(call: Call, player: str, known: list[str]) -> list[str]:
 
 def unit(call: Call) -> Result:
     """Give a player a unit. Its abilities apply in every attack until you turn them off."""
-    table = under_way(call, QUIZ)
-    owner = pick_player(call, table, state.standing(table))
+    game = under_way(call, QUIZ)
+    owner = pick_player(call, game, state.standing(game))
     class_name = _pick_class(call, owner)
     active = _active_abilities(call, class_name)
     full = call.rules[keys.UNIT_HP]
@@ -93,10 +93,10 @@ def unit(call: Call) -> Result:
     fighter = state.with_abilities(Unit(hp, cap, ap, call.value(SURGE, 0)), active)
     if hp > cap:
         raise BadInput("--hp is over --cap; raise the cap or lower the HP.")
-    taken = [*table["units"], *table["fallen"], *table["order"]]
+    taken = [*game["units"], *game["fallen"], *game["order"]]
     given = call.value(NAME)
     name = new_copy(call, state.STARTED_BY, given or class_name, taken, bare=bool(given))
-    table["units"][name] = state.tracked_unit(fighter, owner, class_name, turn_ap=ap)
+    game["units"][name] = state.tracked_unit(fighter, owner, class_name, turn_ap=ap)
     steps = []
     if CAP.name not in call.inputs:
         steps.append(call.rules.step("setup", f"Its HP cap is {values.plain(cap)}.", keys.UNIT_HP))

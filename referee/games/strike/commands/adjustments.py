@@ -70,14 +70,14 @@ _FIELDS = [*_PLAYER, *_UNIT, INTEGRITY, INTEGRITY_BY, NO_GRANTS]
 
 def adjust(call: Call) -> Result:
     """Change anything tracked about a player, a unit or a Facility."""
-    table = begun(call, STRIKE)
+    game = begun(call, STRIKE)
     before = state.personnel(call.state, call.rules)
-    options = menus.player_options(table)
-    for player in state.shift_first(table):
-        options += [Option(n, view.label(before[n], player)) for n in state.units_of(table, player)]
-        options += [menus.facility_option(table, n) for n in state.facilities_of(table, player)]
+    options = menus.player_options(game)
+    for player in state.shift_first(game):
+        options += [Option(n, view.label(before[n], player)) for n in state.units_of(game, player)]
+        options += [menus.facility_option(game, n) for n in state.facilities_of(game, player)]
     name = menus.pick_piece(call, WHAT, options, "player, unit or Facility")
-    if name in table["players"]:
+    if name in game["players"]:
         allowed = _PLAYER
     elif name in before:
         allowed = _UNIT
@@ -86,16 +86,16 @@ def adjust(call: Call) -> Result:
     call.only(allowed, _FIELDS, name)
     wanted = call.some(allowed)
     if wanted.get(REMOVE):
-        made = Result("", [state.destroy(table, name)])
-    elif name in table["players"]:
-        made = _player(call, table, name, wanted)
+        made = Result("", [state.destroy(game, name)])
+    elif name in game["players"]:
+        made = _player(call, game, name, wanted)
     elif name in before:
-        made = Result("", _unit(call, table["units"][name], before[name], wanted))
+        made = Result("", _unit(call, game["units"][name], before[name], wanted))
     else:
-        made = Result("", _site(table, name, wanted))
-    after = restated(call, table, before, "")
+        made = Result("", _site(game, name, wanted))
+    after = restated(call, game, before, "")
     result = adjusted([*made.changes, *after.changes], [*made.steps, *after.steps])
-    if owner := state.owner_of(table, name):
+    if owner := state.owner_of(game, name):
         result = result._replace(
             verdict=f"{name} ({owner}): {result.verdict}",
             summary=result.summary.replace(name, f"{name} ({owner})", 1),
@@ -110,8 +110,8 @@ def _total(label: str, now: int, set_to: int | None, by: int) -> int:
     return total
 
 
-def _player(call: Call, table: StrikeState, name: str, wanted: Settled) -> Result:
-    player, reminders, steps = table["players"][name], [], []
+def _player(call: Call, game: StrikeState, name: str, wanted: Settled) -> Result:
+    player, reminders, steps = game["players"][name], [], []
     heat = _total(f"{name}'s HEAT", player["heat"], wanted.get(HEAT), wanted.get(HEAT_BY, 0))
     values.within_limit(heat, "HEAT")
     hack = _total(f"{name}'s HACK", player["hack"], wanted.get(HACK), wanted.get(HACK_BY, 0))
@@ -124,13 +124,13 @@ def _player(call: Call, table: StrikeState, name: str, wanted: Settled) -> Resul
     locked = wanted.get(LOCKDOWN, player["lockdown"])
     changes += changed(f"{name}'s LOCKDOWN", player["lockdown"], locked)
     if not locked:
-        lift(table, name)
+        lift(game, name)
     elif not player["lockdown"]:
-        steps = lock(call, table, name)
+        steps = lock(call, game, name)
     if new_name := wanted.get(NEW_NAME):
-        for other in (state.opponent(table, name), *table["units"], *table["facilities"]):
+        for other in (state.opponent(game, name), *game["units"], *game["facilities"]):
             distinct([other, new_name], "players or cards in play")
-        state.rename(table, name, new_name)
+        state.rename(game, name, new_name)
         changes += changed(f"{name}'s name", name, new_name)
     return Result("", changes, steps, reminders=reminders)
 
@@ -156,11 +156,11 @@ def _unit(call: Call, unit: state.Unit, now: Personnel, wanted: Settled) -> list
     return [Change(f"{name}, {gear}", "held", "gone")]
 
 
-def _site(table: StrikeState, name: str, wanted: Settled) -> list[Change]:
-    site = table["facilities"][name]
+def _site(game: StrikeState, name: str, wanted: Settled) -> list[Change]:
+    site = game["facilities"][name]
     integrity = wanted.get(INTEGRITY, site["integrity"]) + wanted.get(INTEGRITY_BY, 0)
     if integrity <= 0:
-        return [state.destroy(table, name)]
+        return [state.destroy(game, name)]
     integrity = values.stat(integrity)
     grants = [] if wanted.get(NO_GRANTS) else site["grants"]
     changes = changed(f"{name}, Integrity", site["integrity"], integrity)

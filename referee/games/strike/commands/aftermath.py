@@ -19,23 +19,23 @@ class Burial(NamedTuple):
     steps: list[Step]
 
 
-def bury(call: Call, table: StrikeState) -> Burial:
+def bury(call: Call, game: StrikeState) -> Burial:
     """Destroy the Personnel whose HP has fallen to their damage (KR7)."""
     burial = Burial([], [], [])
     for name, unit in state.personnel(call.state, call.rules).items():
         if is_down(unit):
             why = f"{name}'s HP no longer exceeds its {unit.damage} damage: it dies."
             burial.names.append(name)
-            burial.changes.append(state.destroy(table, name))
+            burial.changes.append(state.destroy(game, name))
             burial.steps.append(call.rules.step("KR7", why))
     return burial
 
 
-def restated(call: Call, table: StrikeState, before: dict[str, Personnel], verdict: str) -> Result:
+def restated(call: Call, game: StrikeState, before: dict[str, Personnel], verdict: str) -> Result:
     """The result of anything that may have changed units' stats, and so may have killed some."""
     changes = []
     for name, unit in state.personnel(call.state, call.rules).items():
         changes += view.unit_changes(before[name], unit)
-    burial = bury(call, table)
-    verdict += verdicts.deaths(table, burial.names)
+    burial = bury(call, game)
+    verdict += verdicts.deaths(game, burial.names)
     return Result(verdict, changes + burial.changes, burial.steps)

@@ -67,12 +67,12 @@ def card(call: Call) -> Result:
 
 def _unreached_copies(call: Call, correction: Typed) -> list[str]:
     """A copy that was given stats of its own does not follow its card."""
-    table = STRIKE.get(call.state)
-    if table is None:
+    game = STRIKE.get(call.state)
+    if game is None:
         return []
     copies = [
-        state.with_owner(table, name)
-        for name, unit in table["units"].items()
+        state.with_owner(game, name)
+        for name, unit in game["units"].items()
         if unit["card"] == correction.name
         and any(unit["own"].get(stat, value) != value for stat, value in correction.stats.items())
     ]
@@ -124,10 +124,10 @@ def _differs(call: Call, strike: Moment, kind: Kind, correction: Typed) -> bool:
 
 
 def _involves(strike: Moment, name: str) -> bool:
-    table = STRIKE.get(strike.before)
+    game = STRIKE.get(strike.before)
     for role in ROLES:
         words = strike.inputs.get(role, "")
-        unit = table["units"].get(name_in(words)) if table else None
+        unit = game["units"].get(name_in(words)) if game else None
         if name in words or (unit and name in (unit["card"], *unit["gear"])):
             return True
     return False

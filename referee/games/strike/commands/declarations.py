@@ -58,7 +58,7 @@ class Declaration:
     def __init__(self, call: Call) -> None:
         self.call = call
         self.participants = Participants(call)
-        self.table = self.participants.table
+        self.game = self.participants.game
         self.units = self.participants.units
         self.parts = self.participants.parts
         self.learned: dict[Role, Stats] = {}
@@ -71,15 +71,15 @@ class Declaration:
             if part and part.owner:
                 return part.owner
         owner = self.parts["striker"].owner
-        return state.opponent(self.table, owner) if self.table and owner else None
+        return state.opponent(self.game, owner) if self.game and owner else None
 
     def defences(self) -> tuple[bool, bool]:
         """Whether the defender is under LOCKDOWN, and has a Squad Leader stationed."""
         call = self.call
-        if not (self.table and self.defender):
+        if not (self.game and self.defender):
             return call.value(LOCKDOWN, False), call.value(SQUAD_LEADER, False)
-        theirs = [self.units[name] for name in state.units_of(self.table, self.defender)]
-        locked = self.table["players"][self.defender]["lockdown"]
+        theirs = [self.units[name] for name in state.units_of(self.game, self.defender)]
+        locked = self.game["players"][self.defender]["lockdown"]
         led = any(unit.shields and unit.stationed for unit in theirs)
         return (
             tracked(call, LOCKDOWN, locked, "strike lockdown"),
@@ -87,10 +87,10 @@ class Declaration:
         )
 
     def striker(self) -> Personnel:
-        names = self._units(state.shift_first(self.table) if self.table else ())
+        names = self._units(state.shift_first(self.game) if self.game else ())
         options = menus.keyed(self.call, self._menu(names, self.hopeful.check_striker))
         options = options or self._card_menu(STRIKER)
-        seat = state.on_shift(self.table) if self.table else None
+        seat = state.on_shift(self.game) if self.game else None
         part = self._ask(
             STRIKER, options, lambda raw: self.participants.unit(raw, "Striker", names), seat
         )
@@ -102,7 +102,7 @@ class Declaration:
     def target(self, striker: Personnel) -> Target:
         sides = self._defenders()
         names = self._units(sides)
-        sites = [n for side in sides if self.table for n in state.facilities_of(self.table, side)]
+        sites = [n for side in sides if self.game for n in state.facilities_of(self.game, side)]
 
         def check(target: Target) -> None:
             self.hopeful.check_target(striker, target, *self.defences())
@@ -110,9 +110,9 @@ class Declaration:
         reactor = f"{self.defender}'s reactor" if self.defender else "The reactor"
         options = [Option(REACTOR, reactor, "0", objection(check, Reactor()))]
         for name in sites:
-            assert self.table
-            site = Facility(name, self.table["facilities"][name]["integrity"])
-            options.append(menus.facility_option(self.table, name, objection(check, site)))
+            assert self.game
+            site = Facility(name, self.game["facilities"][name]["integrity"])
+            options.append(menus.facility_option(self.game, name, objection(check, site)))
         if self.defender:
             options = menus.keyed(self.call, [*options, *self._menu(names, check)])
             if all(option.out for option in options) and not self.call.gave(TARGET):
@@ -250,8 +250,8 @@ class Declaration:
                 continue
             card = self.participants.card_of(part)
             own = teach(self.call, card, stats)
-            if self.table and part.owner:
-                self.table["units"][part.card.name]["own"].update(own)
+            if self.game and part.owner:
+                self.game["units"][part.card.name]["own"].update(own)
             if facts := {key: value for key, value in stats.items() if key not in own}:
                 news.setdefault(card, {}).update(facts)
                 if not part.owner:
@@ -266,10 +266,10 @@ class Declaration:
     def _defenders(self) -> Sequence[str]:
         if self.defender:
             return [self.defender]
-        return self.table["order"] if self.table else ()
+        return self.game["order"] if self.game else ()
 
     def _units(self, players: Iterable[str]) -> list[str]:
-        return [n for player in players if self.table for n in state.units_of(self.table, player)]
+        return [n for player in players if self.game for n in state.units_of(self.game, player)]
 
     def _menu(self, names: Iterable[str], check: Callable[[Personnel], object]) -> list[Option]:
         options = []

@@ -33,9 +33,9 @@ _ALL = "all"
 
 def facility(call: Call) -> Result:
     """Put a Facility into play. One from a card file brings its own Integrity and GRANTS."""
-    table = under_way(call, STRIKE)
+    game = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
-    player = pick_player(call, table)
+    player = pick_player(call, game)
     known = state.library(call.state).facilities
 
     def read(raw: object) -> str:
@@ -49,27 +49,27 @@ def facility(call: Call) -> Result:
     other = "Type another Facility's name" if known else ""
     title = call.ask(NAME._replace(parse=read), options=options, other=other, seat=player)
     card = known.get(title, {})
-    name = new_copy(call, state.STARTED_BY, title, state.names_taken(table), bare=True)
+    name = new_copy(call, state.STARTED_BY, title, state.names_taken(game), bare=True)
     if "integrity" in card:
         integrity = call.value(INTEGRITY, card["integrity"])
     else:
         integrity = call.ask(INTEGRITY)
     grants = [state.Grant(adds=dict(card["grants"]))] if card.get("grants") else []
-    table["facilities"][name] = state.Site(owner=player, integrity=integrity, grants=grants)
+    game["facilities"][name] = state.Site(owner=player, integrity=integrity, grants=grants)
     granting = "".join(f" It GRANTS {view.granted(grant)}." for grant in grants)
-    result = restated(call, table, before, f"{player} builds {name}.{granting}")
+    result = restated(call, game, before, f"{player} builds {name}.{granting}")
     built = Change(name, "not in play", f"Integrity {integrity}")
     return result._replace(changes=[built, *result.changes], data={"facility": name})
 
 
 def grant(call: Call) -> Result:
     """Record a bonus that a Facility GRANTS, to one unit or to all of its owner's units."""
-    table = under_way(call, STRIKE)
+    game = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
-    sites = [menus.facility_option(table, name) for name in in_order(table["facilities"])]
+    sites = [menus.facility_option(game, name) for name in in_order(game["facilities"])]
     name = menus.pick_piece(call, SITE, sites, "Facility")
-    site = table["facilities"][name]
-    names = state.units_of(table, site["owner"])
+    site = game["facilities"][name]
+    names = state.units_of(game, site["owner"])
 
     def read(raw: object) -> str:
         return _ALL if folded(str(raw)) == _ALL else call.match(raw, names, "unit")
@@ -85,8 +85,8 @@ def grant(call: Call) -> Result:
         adds[wanted[TRAIT]] = True
     given = state.Grant(adds=adds) if to == _ALL else state.Grant(adds=adds, to=to)
     site["grants"].append(given)
-    verdict = f"{state.with_owner(table, name)} GRANTS {view.granted(given)}."
-    return restated(call, table, before, verdict)
+    verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
+    return restated(call, game, before, verdict)
 
 
 COMMANDS = (

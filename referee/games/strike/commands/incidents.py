@@ -18,9 +18,9 @@ RAID = number("raid", "The HEAT that a Raid adds, where the rules give no figure
 
 def raid(call: Call) -> Result:
     """Play a Hostile Raid on a player. It raises their next Base Load."""
-    table = under_way(call, STRIKE)
-    player = pick_player(call, table, "Who is raided?")
-    held = table["players"][player]
+    game = under_way(call, STRIKE)
+    player = pick_player(call, game, "Who is raided?")
+    held = game["players"][player]
     before = held.get("raids", 0)
     held["raids"] = before + 1
     amounts = ", and ".join(f"{count} add {heat} K" for count, heat in RAID_HEAT.items())
@@ -41,9 +41,9 @@ def raid(call: Call) -> Result:
 
 def base_load(call: Call) -> Result:
     """Add a player's Base Load to their HEAT, with what a pending Hostile Raid adds."""
-    table = under_way(call, STRIKE)
-    player = pick_player(call, table, "Whose Base Load?")
-    held = table["players"][player]
+    game = under_way(call, STRIKE)
+    player = pick_player(call, game, "Whose Base Load?")
+    held = game["players"][player]
     base = call.ask(HEAT, 0)
     extra, steps = _raid_adds(call, player, held)
     raids = held.pop("raids", 0)

@@ -69,10 +69,10 @@ def load_given(call: Call, file: str | None = None) -> list[str]:
 
 def settled(call: Call, result: Result) -> Result:
     """A corrected card may leave a copy in play with no HP."""
-    if table := call.section(STRIKE):
-        burial = bury(call, table)
+    if game := call.section(STRIKE):
+        burial = bury(call, game)
         return result._replace(
-            verdict=result.verdict + verdicts.deaths(table, burial.names),
+            verdict=result.verdict + verdicts.deaths(game, burial.names),
             changes=[*result.changes, *burial.changes],
             steps=burial.steps,
         )

@@ -12,13 +12,13 @@ from referee.games.strike.state import STRIKE, StrikeState
 OFF = switch("off", "Lift it")
 
 
-def lock(call: Call, table: StrikeState, player: str) -> list[Step]:
+def lock(call: Call, game: StrikeState, player: str) -> list[Step]:
     """Begin a player's LOCKDOWN, and explain when it will end."""
-    held = table["players"][player]
+    held = game["players"][player]
     held["lockdown"] = True
     why = f"Until {player}'s next Shift End nothing of theirs can be struck or take HACK counters."
     steps = [call.rules.step("K4", why)]
-    if player == state.on_shift(table):
+    if player == state.on_shift(game):
         which = "this one"
         if call.rules[keys.LOCKDOWN_OUTLASTS_OWN_SHIFT]:
             held["lockdown_outlasts_shift"] = True
@@ -28,23 +28,23 @@ def lock(call: Call, table: StrikeState, player: str) -> list[Step]:
     return steps
 
 
-def lift(table: StrikeState, player: str) -> None:
-    table["players"][player]["lockdown"] = False
-    table["players"][player].pop("lockdown_outlasts_shift", None)
+def lift(game: StrikeState, player: str) -> None:
+    game["players"][player]["lockdown"] = False
+    game["players"][player].pop("lockdown_outlasts_shift", None)
 
 
 def lockdown(call: Call) -> Result:
     """Put a player under LOCKDOWN until their next Shift End."""
-    table = under_way(call, STRIKE)
-    player = pick_player(call, table)
+    game = under_way(call, STRIKE)
+    player = pick_player(call, game)
     locked = not call.value(OFF, False)
-    changes = changed(f"{player}'s LOCKDOWN", table["players"][player]["lockdown"], locked)
+    changes = changed(f"{player}'s LOCKDOWN", game["players"][player]["lockdown"], locked)
     if not locked:
-        lift(table, player)
+        lift(game, player)
         return Result(f"{player}'s LOCKDOWN is lifted.", changes)
-    steps = lock(call, table, player)
+    steps = lock(call, game, player)
     return Result(
-        f"{player} is under LOCKDOWN until shift {state.last_locked_shift(table, player)} ends.",
+        f"{player} is under LOCKDOWN until shift {state.last_locked_shift(game, player)} ends.",
         changes,
         steps,
         reminders=[f"It costs {player} this shift's Power Order."],

@@ -46,9 +46,9 @@ def deploy(call: Call) -> Result:
 
     A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
     """
-    table = under_way(call, STRIKE)
+    game = under_way(call, STRIKE)
     ready = offered_switch(call, READY, "!", "ready at once", "under ORIENTATION")
-    player = pick_player(call, table)
+    player = pick_player(call, game)
     library = state.library(call.state)
 
     def read(raw: object) -> Typed:
@@ -76,7 +76,7 @@ def deploy(call: Call) -> Result:
         printed = {key: stats.pop(key) for key in cards.PRINTED if key in stats}
         own_cards(call)["card"][typed.name] = printed
         reminders.append(f"{typed.name} is a new card; `strike cards --save FILE` keeps it.")
-    name = new_copy(call, state.STARTED_BY, typed.name or "Unit", state.names_taken(table))
+    name = new_copy(call, state.STARTED_BY, typed.name or "Unit", state.names_taken(game))
     fresh: Stats = {
         "damage": 0,
         "exhausted": False,
@@ -84,7 +84,7 @@ def deploy(call: Call) -> Result:
         "orientation": not ready,
     }
     unit = state.Unit(owner=player, card=typed.name, gear=list(typed.gear), own=fresh)
-    table["units"][name] = unit
+    game["units"][name] = unit
     restat(call, unit, stats)
     deployed = state.personnel(call.state, call.rules)[name]
     if is_down(deployed):
@@ -93,14 +93,14 @@ def deploy(call: Call) -> Result:
     return Result(f"{player} deploys {name}.", changes, data={"unit": name}, reminders=reminders)
 
 
-def _pick_unit(call: Call, table: StrikeState, out: Callable[[Personnel], str]) -> Personnel:
+def _pick_unit(call: Call, game: StrikeState, out: Callable[[Personnel], str]) -> Personnel:
     units = state.personnel(call.state, call.rules)
     options = [
         Option(name, view.label(units[name], player), out=out(units[name]))
-        for player in state.shift_first(table)
-        for name in state.units_of(table, player)
+        for player in state.shift_first(game)
+        for name in state.units_of(game, player)
     ]
-    unit = units[pick_piece(call, UNIT, options, "unit in play", state.on_shift(table))]
+    unit = units[pick_piece(call, UNIT, options, "unit in play", state.on_shift(game))]
     if out(unit):
         raise BadInput(out(unit))
     return unit
@@ -108,31 +108,31 @@ def _pick_unit(call: Call, table: StrikeState, out: Callable[[Personnel], str]) 
 
 def equip(call: Call) -> Result:
     """Give a unit a piece of gear. `strike card --gear` describes new gear."""
-    table = under_way(call, STRIKE)
+    game = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
-    unit = _pick_unit(call, table, lambda unit: "")
+    unit = _pick_unit(call, game, lambda unit: "")
     known = state.library(call.state).gear
     options = [Option(name, f"{name}  {cards.written(stats)}") for name, stats in known.items()]
-    gear = call.pick(GEAR, options, "gear", seat=table["units"][unit.name]["owner"])
-    table["units"][unit.name]["gear"].append(gear)
-    return restated(call, table, before, f"{state.with_owner(table, unit.name)} takes up {gear}.")
+    gear = call.pick(GEAR, options, "gear", seat=game["units"][unit.name]["owner"])
+    game["units"][unit.name]["gear"].append(gear)
+    return restated(call, game, before, f"{state.with_owner(game, unit.name)} takes up {gear}.")
 
 
 def _set_stationed(call: Call, stationed: bool) -> Result:
-    table = under_way(call, STRIKE)
+    game = under_way(call, STRIKE)
     word = "stationed" if stationed else "unstationed"
 
     def already(unit: Personnel) -> str:
         return (
-            f"{state.with_owner(table, unit.name)} is already {word}."
+            f"{state.with_owner(game, unit.name)} is already {word}."
             if unit.stationed == stationed
             else ""
         )
 
-    unit = _pick_unit(call, table, already)
-    table["units"][unit.name]["own"]["stationed"] = stationed
+    unit = _pick_unit(call, game, already)
+    game["units"][unit.name]["own"]["stationed"] = stationed
     return Result(
-        f"{state.with_owner(table, unit.name)} is {word}.",
+        f"{state.with_owner(game, unit.name)} is {word}.",
         view.unit_changes(unit, unit._replace(stationed=stationed)),
     )
 

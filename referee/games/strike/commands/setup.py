@@ -31,10 +31,10 @@ def start(call: Call) -> Result:
     order = [first, call.ask(newcomer(call, SECOND), suggested=next(others, None))]
     distinct(order, "players")
     players = {name: state.Player(heat=0, hack=0, lockdown=False) for name in order}
-    table = StrikeState(
+    game = StrikeState(
         order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False
     )
-    call.put(STRIKE, table)
+    call.put(STRIKE, game)
     reminders.append("Next, deploy each player's Personnel.")
     return Result(
         f"A new game: {order[0]} against {order[1]}. {order[0]} begins.", reminders=reminders
@@ -43,20 +43,18 @@ def start(call: Call) -> Result:
 
 def end(call: Call) -> Result:
     """Finish the game and sum it up."""
-    table = finish(call, STRIKE)
-    winner = call.value(
-        WINNER._replace(parse=lambda raw: call.match(raw, table["order"], "player"))
-    )
+    game = finish(call, STRIKE)
+    winner = call.value(WINNER._replace(parse=lambda raw: call.match(raw, game["order"], "player")))
     if winner:
-        table["winner"] = winner
+        game["winner"] = winner
     naming = [
         Move(f"{each.value} won", "strike.end", {WINNER.name: each.value}, each.key)
-        for each in player_options(table)
+        for each in player_options(game)
     ]
     return Result(
-        f"Game over. {view.outcome(table)}",
+        f"Game over. {view.outcome(game)}",
         data={"winner": winner} if winner else {},
-        follow_ups=() if "winner" in table else naming,
+        follow_ups=() if "winner" in game else naming,
     )
 
 

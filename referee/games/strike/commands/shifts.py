@@ -11,20 +11,20 @@ from referee.games.strike.state import STRIKE
 
 def shift(call: Call) -> Result:
     """End one player's shift and begin the other's."""
-    table = under_way(call, STRIKE)
+    game = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
-    ending, beginning = state.shift_first(table)
-    held = table["players"][ending]
+    ending, beginning = state.shift_first(game)
+    held = game["players"][ending]
     was_locked = held["lockdown"]
     outlasts = held.pop("lockdown_outlasts_shift", False)
     if not (outlasts and call.rules[keys.LOCKDOWN_OUTLASTS_OWN_SHIFT]):
-        lift(table, ending)
-    for unit in table["units"].values():
+        lift(game, ending)
+    for unit in game["units"].values():
         if unit["owner"] == ending:
             unit["own"]["orientation"] = False
         else:
             unit["own"]["exhausted"] = False
-    table["shift"] += 1
+    game["shift"] += 1
     verdict = f"{ending}'s shift ends and {beginning}'s begins."
     lifted = was_locked and not held["lockdown"]
     ends = "LOCKDOWN and ORIENTATION end" if lifted else "ORIENTATION ends"
@@ -35,11 +35,11 @@ def shift(call: Call) -> Result:
         steps.append(call.rules.step("KR9", why, keys.LOCKDOWN_OUTLASTS_OWN_SHIFT))
     elif lifted:
         verdict += f" {ending}'s LOCKDOWN ends."
-    result = restated(call, table, before, verdict)
+    result = restated(call, game, before, verdict)
     return result._replace(
         changes=[*changed(f"{ending}'s LOCKDOWN", was_locked, held["lockdown"]), *result.changes],
         steps=steps,
-        data={"shift": table["shift"], "on_shift": beginning},
+        data={"shift": game["shift"], "on_shift": beginning},
     )
 
 

@@ -107,13 +107,13 @@ def resolve(call: Call) -> Result:
                 by = (blocker or target) if role == "striker" else striker
                 destroyed.append({"name": part.card.name, "by": by.name})
     steps, deaths = strike.steps, ""
-    if declared.table and any(part.owner for part in declared.parts.values()):
+    if declared.game and any(part.owner for part in declared.parts.values()):
         for name, unit in state.personnel(call.state, call.rules).items():
             changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
-        burial = bury(call, declared.table)
+        burial = bury(call, declared.game)
         changes, steps = changes + burial.changes, steps + burial.steps
         destroyed += [{"name": name, "by": striker.name} for name in burial.names]
-        deaths = verdicts.deaths(declared.table, burial.names)
+        deaths = verdicts.deaths(declared.game, burial.names)
     data = _outcome(strike) | ({"destroyed": destroyed} if destroyed else {})
     sides = declared.named("striker"), declared.named("target")
     blocking = declared.named("blocker") if blocker else None
@@ -123,15 +123,15 @@ def resolve(call: Call) -> Result:
         steps,
         data,
         reminders=reminders + _reminders(declared),
-        summary=verdicts.summary(strike, *sides, blocking, declared.table) + deaths,
+        summary=verdicts.summary(strike, *sides, blocking, declared.game) + deaths,
     )
 
 
 def _reactor_changes(declared: Declaration, strike: Strike) -> list[Change]:
-    if not (declared.table and declared.defender):
+    if not (declared.game and declared.defender):
         moved = (("HEAT", strike.heat, " K"), ("HACK counters", strike.hack, ""))
         return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
-    player = declared.table["players"][declared.defender]
+    player = declared.game["players"][declared.defender]
     heat = values.within_limit(player["heat"] + strike.heat, "HEAT")
     changes = changed(f"{declared.defender}'s HEAT", player["heat"], heat)
     changes += changed(f"{declared.defender}'s HACK", player["hack"], player["hack"] + strike.hack)
@@ -140,24 +140,24 @@ def _reactor_changes(declared: Declaration, strike: Strike) -> list[Change]:
 
 
 def _card_changes(declared: Declaration, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
-    card, table = part.card, declared.table if part.owner else None
+    card, game = part.card, declared.game if part.owner else None
     if hit.destroyed:
         return [
-            state.destroy(table, card.name) if table else Change(card.name, "in play", "destroyed")
+            state.destroy(game, card.name) if game else Change(card.name, "in play", "destroyed")
         ]
     if isinstance(card, Facility):
         left = card.integrity - hit.damage_taken
-        if table:
-            table["facilities"][card.name]["integrity"] = left
+        if game:
+            game["facilities"][card.name]["integrity"] = left
         return changed(f"{card.name}, Integrity", card.integrity, left)
     assert isinstance(card, Personnel)
     damage = card.damage + hit.damage_taken
-    if table:
-        table["units"][card.name]["own"].update(
+    if game:
+        game["units"][card.name]["own"].update(
             {"damage": damage, "exhausted": card.exhausted or exhausts}
         )
     changes = changed(f"{card.name}, damage", card.damage, damage)
-    if exhausts and table:
+    if exhausts and game:
         changes += view.unit_changes(card, card._replace(exhausted=True))
     elif exhausts:
         changes.append(Change(card.name, "ready", "exhausted"))
@@ -171,9 +171,9 @@ def _reminders(declared: Declaration) -> list[str]:
         for part in declared.parts.values()
         if not part.owner and not isinstance(part.card, Reactor)
     ]
-    if declared.table and not declared.defender:
+    if declared.game and not declared.defender:
         reminders.append("This is a quick ruling on untracked units: the scoreboard is unchanged.")
-    elif declared.table and loose:
+    elif declared.game and loose:
         reminders.append(f"Not on the scoreboard: {listed([part.card.name for part in loose])}.")
     for part in loose:
         if (
@@ -182,9 +182,9 @@ def _reminders(declared: Declaration) -> list[str]:
         ):
             reminders.append(f"{part.card.name} was taken to be alone; add `pack` if it is in one.")
     owner = declared.parts["striker"].owner
-    if declared.table and owner and owner != state.on_shift(declared.table):
+    if declared.game and owner and owner != state.on_shift(declared.game):
         reminders.append(
-            f"The log has {state.on_shift(declared.table)} on shift; `strike shift` passes it."
+            f"The log has {state.on_shift(declared.game)} on shift; `strike shift` passes it."
         )
     return reminders
 
