@@ -8,8 +8,8 @@ from referee.core.fields import AT
 from referee.core.result import Result
 from referee.engine import running
 from referee.engine.about import about_night
+from referee.engine.recall import last_played
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.games import game_of
 from referee.session.store import Session
 
 
@@ -28,7 +28,7 @@ def scoreboard(session: Session, at: int | None = None) -> Result:
         blocks += [Heading(boards[name].verdict, EVERYONE), *boards[name].blocks]
     if not boards:
         blocks.append(Paragraph("No game is being tracked yet.", audience=EVERYONE))
-    if latest := next((e for e in reversed(events) if game_of(e["kind"])), None):
+    if latest := last_played(events):
         blocks.append(Paragraph(f"Last: {latest['summary']}", Style.ASIDE))
     title = about_night(history.header.get("title", ""), state).get("title", "")
     verdict = shortened(title, 200) or session.path.name

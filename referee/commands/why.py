@@ -10,6 +10,7 @@ from referee.core.result import Result
 from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.engine import running
+from referee.engine.recall import ruled_again
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.spelling import spelled
 from referee.session import corrections
@@ -33,16 +34,14 @@ def explained(catalog: Catalog, history: History, n: int | None = None) -> tuple
 
 
 def _ruling(catalog: Catalog, history: History, n: int) -> tuple[Result, Event]:
-    event, before, _, earlier = corrections.place(history, n)
-    command = catalog.recorder_of(event)
+    at = corrections.place(history, n)
+    event, command = at.event, catalog.recorder_of(at.event)
     try:
-        result, again = running.replay(
-            command, event, before, earlier, history.state.get("data", {})
-        )
+        result, again = ruled_again(catalog, history, at)
     except RefereeError as error:
         error.args = (f"Today's rules refuse event {n}; see `referee verify`. {error}",)
         raise
-    if faults := differences(event, again, before, running.added_keys(command)):
+    if faults := differences(event, again, at.before, running.added_keys(command)):
         warning = (
             f'This is what today\'s rules give, and the log differs: it has "{event["summary"]}". '
             f"{' '.join(faults[:_FAULTS_SHOWN])} `referee verify` says how to settle it."
@@ -66,8 +65,7 @@ def _correction(catalog: Catalog, before: History, event: Event) -> Result:
         ruled, _ = _ruling(catalog, after, event["n"] if mode == "before" else target)
 
     def rerun(old: Event, state: Data, earlier: Timeline) -> Entry:
-        copies = before.state.get("data", {})
-        return running.replay(catalog.recorder_of(old), old, state, earlier, copies).entry
+        return ruled_again(catalog, before, corrections.Place(old, state, [], earlier)).entry
 
     revised = [(old, now[n]) for n, old in was.items() if n in now and old != now[n]]
     pairs = corrections.really_changed(corrections.place(before, target), revised, rerun)

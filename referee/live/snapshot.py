@@ -12,9 +12,11 @@ from referee.core.result import Result
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.checks import blaming
+from referee.engine.recall import game_in_play, last_played, ruled_again
 from referee.engine.requests import Catalog, FrontEnd, records
 from referee.live.proposals import as_put_to_seat
 from referee.live.shared_walk import SharedWalk, open_walks
+from referee.session.corrections import place
 from referee.session.history import History
 from referee.session.store import Session
 
@@ -62,30 +64,24 @@ def scene_of(catalog: Catalog, session: Session) -> Scene:
     history = session.history
     walks = open_walks(FrontEnd(catalog), session)
     playing = next((walk for walk in walks if _is_play(walk, session)), None)
-    timeline = history.timeline()
-    latest = (i for i in reversed(range(len(timeline))) if games.game_of(timeline[i]["kind"]))
-    index = next(latest, None)
-    last_game = games.game_of(timeline[index]["kind"]) if index is not None else None
+    event, last_game = last_played(history.timeline()), game_in_play(history.timeline())
     game = (games.game_of(playing.request.command.kind) if playing else last_game) or ""
     with blaming(session):
         title = about_night(history.header.get("title", ""), history.state).get("title", "")
         board = running.board(game, history.state) if game in history.state else None
-    if index is None or game != last_game:
+    if event is None or game != last_game:
         return Scene(title, game, board, None, 0, walks, playing)
-    last = _ruled_again(catalog, history, index)
-    return Scene(title, game, board, last, timeline[index]["n"], walks, playing)
+    last = _ruled_again(catalog, history, event["n"])
+    return Scene(title, game, board, last, event["n"], walks, playing)
 
 
 def _is_play(walk: SharedWalk, session: Session) -> bool:
     return bool(games.game_of(walk.request.command.kind)) and records(walk.request, session)
 
 
-def _ruled_again(catalog: Catalog, history: History, index: int) -> Result | None:
-    whole = history.in_force()
-    event, earlier = history.timeline()[index], whole._replace(events=whole.events[:index])
-    before, copies = history.state_before(index), history.state.get("data", {})
+def _ruled_again(catalog: Catalog, history: History, n: int) -> Result | None:
     with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
-        return running.replay(catalog.recorder_of(event), event, before, earlier, copies).result
+        return ruled_again(catalog, history, place(history, n)).result
     return None
 
 

@@ -65,7 +65,7 @@ def place(history: History, n: int) -> Place:
     for index, event in enumerate(timeline):
         if event["n"] == n:
             earlier = whole._replace(events=timeline[:index])
-            return Place(event, history.state_after(earlier.events), timeline[index + 1 :], earlier)
+            return Place(event, history.state_before(index), timeline[index + 1 :], earlier)
     raise BadInput(f"Event {n} is not an ordinary event in force; `referee log` lists those.")
 
 

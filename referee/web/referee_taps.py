@@ -1,6 +1,5 @@
 """What each tap on the referee's page does."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from referee.engine.walkthrough import Done
 from referee.live import proposals
 from referee.live.access import settle_request
 from referee.live.shared_walk import SharedWalk
+from referee.session.rescue import rescue_path
 from referee.session.store import Session
 from referee.web import menus
 from referee.web.served import FRONT_END, Panel, ServedSession, Snapshot
@@ -159,11 +159,7 @@ def _rescue(served: ServedSession) -> None:
         served.catch_up()
         if not isinstance(served.now.trouble, EventsLost):
             raise Stale("The session's file has lost nothing.")
-        path = target = served.session.path
-        copies = 0
-        while os.path.lexists(target):
-            copies += 1
-            target = path.with_name(f"{path.stem}-rescued-{copies}.toml")
+        path, target = served.session.path, rescue_path(served.session.path)
         served.session.save_copy(target)
         try:
             served.session = Session(path)

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from referee import games
 from referee.core import values
 from referee.core.display import Block, Grid, Heading, visible, without_asides
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import Prompt, Takes
 from referee.core.result import Result
+from referee.engine.recall import game_in_play
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import carry_out
 from referee.session.store import Session
@@ -118,8 +118,7 @@ class LogBrowser:
     def _board(self) -> Result | None:
         history = self._session.history
         events = history.timeline_up_to(self._event)
-        played = (games.game_of(event["kind"]) for event in reversed(events))
-        game = next(filter(None, played), "")
+        game = game_in_play(events)
         return self._table.board(game, history.state_after(events)) if game else None
 
     def _draw(self) -> Text:

@@ -9,6 +9,7 @@ from referee.core.display import visible
 from referee.core.errors import Cancelled, RefereeError
 from referee.core.fields import Option, Prompt, Takes
 from referee.core.names import counted
+from referee.session.rescue import rescue_path
 from referee.session.store import Session
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
@@ -45,27 +46,9 @@ def rescued(session: Session, loss: RefereeError) -> Session | None:
     return None
 
 
-def _folder(session: Session) -> Path:
-    """Where to suggest saving. The session's whole folder may be what has gone."""
-    try:
-        session.path.parent.absolute().resolve(strict=True)
-    except OSError:
-        return Path.home()
-    return session.path.parent
-
-
 def _saved(session: Session) -> Session:
-    usual = _unused(_folder(session) / f"{session.path.stem}-saved.toml")
+    usual = rescue_path(session.path)
     prompt = Prompt("file", "Save as", values.file_name, suggested=str(usual), takes=Takes.FILE)
     path = Path(prompts.ask(prompt))
     session.save_copy(path)
     return Session(path)
-
-
-def _unused(path: Path) -> Path:
-    """This path, or else the first free one with a number after its name."""
-    free, number = path, 1
-    while free.exists():
-        number += 1
-        free = path.with_stem(f"{path.stem}-{number}")
-    return free

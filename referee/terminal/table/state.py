@@ -12,6 +12,7 @@ from referee.core.values import Data
 from referee.engine import running
 from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
+from referee.engine.recall import game_in_play
 from referee.engine.requests import Catalog, Options
 from referee.engine.walkthrough import Done
 from referee.live.access import stamp_of
@@ -131,8 +132,7 @@ class TableState:
         self.show(Done(Result("The next night has begun.", blocks=blocks)))
 
     def _show_event(self, session: Session, n: int) -> None:
-        played = (games.game_of(event["kind"]) for event in reversed(session.history.timeline()))
-        self.game = next(filter(None, played), self.game)
+        self.game = game_in_play(session.history.timeline()) or self.game
         self.show(None)
         with blaming(session):
             result, event = explained(self.catalog, session.history, n)
