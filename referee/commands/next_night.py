@@ -22,9 +22,10 @@ from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCom
 from referee.engine.settings import group_rules
 from referee.files import disk
 from referee.files.text import read_bytes
+from referee.live.noticeboard import Noticeboard
 from referee.session.format import Follows, header_text
 from referee.session.history import History
-from referee.session.store import now
+from referee.session.store import Session, now
 
 _NIGHTS_NAMED = 20
 """How far back a header names the nights it follows, for a screen that slept through some."""
@@ -49,16 +50,19 @@ class NewNight(NamedTuple):
 
 
 def night_after(
-    catalog: Catalog, old: History, old_file: Path, new_file: Path, title: str, house: Data
+    catalog: Catalog, session: Session, old_file: Path, new_file: Path, title: str, house: Data
 ) -> NewNight:
     """`old_file` is where the old night will be found, and `house` holds any new house rules."""
+    old = session.history
     timeline = old.in_force()
     kept_rules = group_rules(old.state)
     said = [counted(len(kept_rules), "house rule")] if kept_rules else []
     state: dict[str, Data] = {}
     names = dict(timeline.carried.get("names", {}))
     people = about_night("", old.state).get("attendees", [])
-    handover = Handover(old.state, old.past, old_file.parent, new_file.parent, people)
+    handover = Handover(
+        old.state, old.past, old_file.parent, new_file.parent, people, session.spent()
+    )
     for name in games.GAMES:
         game = games.load(name)
         check(game, old.state)
@@ -118,10 +122,11 @@ def next_night(night: SessionCall) -> Result:
     present, title = night.session.path, night.call.value(TITLE, "")
     content = read_bytes(present)
     shelf = _shelf_for(present, night.history, content)
-    new = night_after(night.catalog, night.history, shelf, present, title, night.rule)
+    new = night_after(night.catalog, night.session, shelf, present, title, night.rule)
     verdict = f"Would put this night away as {shelf}."
     if not night.options.dry_run:
         night.front_end.committing()
+        Noticeboard(night.session).save()  # the phones' names, while the log still shows renames
         # In this order, a kill at any moment leaves the old night whole under one name or both.
         if not os.path.lexists(shelf):
             disk.create(shelf, content)

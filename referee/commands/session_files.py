@@ -48,9 +48,7 @@ def new(night: SessionCall) -> Result:
     house = (rulebook.file_settings(Path(rules)) if rules else {}) | night.rule
     following = None
     if old := night.call.value(AFTER):
-        following = night_after(
-            night.catalog, Session(Path(old)).history, Path(old), target, title, house
-        )
+        following = night_after(night.catalog, Session(Path(old)), Path(old), target, title, house)
         house = following.house
     text = following.text if following else header_text(title, house, now())
     reminders = _write(night, target, text)

@@ -53,12 +53,12 @@ class Illegal(NotAllowed):
 
 
 class Cancelled(RefereeError):
-    """The referee left a walk-through."""
+    """A walk-through ended without recording: the referee left it, unless a reason is given."""
 
     status = 130
 
-    def __init__(self) -> None:
-        super().__init__("Cancelled. Nothing was recorded.")
+    def __init__(self, reason: str = "") -> None:
+        super().__init__(f"Cancelled. Nothing was recorded. {reason}".strip())
 
 
 def objection(check: Callable[..., object], *arguments: object) -> str:

@@ -17,7 +17,7 @@ from referee.engine.settings import NO_RULES
 from referee.games import game_of
 
 if TYPE_CHECKING:
-    from referee.session.format import Entry
+    from referee.session.format import Entry, Event
     from referee.session.history import History
     from referee.session.store import Session
 
@@ -104,6 +104,8 @@ class FrontEnd(NamedTuple):
     progress: Callable[[int, int], None] = no_progress
     committing: Callable[[], None] = lambda: None
     """Called when it becomes too late to cancel."""
+    recording: "Callable[[Event], None]" = lambda event: None
+    """Given an event just before it is written."""
     names: Sequence[str] = ()
     """The people who are known to be here, to suggest at setup."""
 
@@ -137,6 +139,7 @@ class SessionCall:
             flagged=request.given,
             trying=not records(request, session),
             past=self._past,
+            spent=self._spent,
             progress=front_end.progress,
             timeline=self._timeline,
             folder=session.folder if session else PurePath(),
@@ -169,6 +172,9 @@ class SessionCall:
 
     def _past(self, with_undone: bool) -> Iterator[tuple[str, Data]]:
         return self._history.past(with_undone) if self._history else iter(())
+
+    def _spent(self) -> Sequence[str]:
+        return self._session.spent() if self._session else ()
 
     def _carried_names(self) -> Sequence[str]:
         carried = self._history.header.get("carried", {}) if self._history else {}

@@ -5,11 +5,13 @@ step = walk.step()          # a Prompt, or Done
 step = walk.answer("14+3")  # or walk.back()
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from threading import RLock
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired
+
+from typing_extensions import TypedDict
 
 from referee.core import values
 from referee.core.command import Use
@@ -26,6 +28,7 @@ from referee.core.fields import ACCEPTED, WANTED, Missing, Prompt
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.engine.checks import blaming
+from referee.engine.overtaking import question_if_overtaken
 from referee.engine.requests import (
     FrontEnd,
     Request,
@@ -34,6 +37,8 @@ from referee.engine.requests import (
     no_session,
     records,
 )
+from referee.engine.stages import Stage, stage_of
+from referee.games import game_of
 
 if TYPE_CHECKING:
     from referee.session.store import Session
@@ -45,6 +50,24 @@ class Done(NamedTuple):
     entry: Mapping[str, Any] = MappingProxyType({})
     """At least the command's kind and inputs."""
     event: int | None = None
+
+
+class SavedAnswer(TypedDict):
+    name: str
+    value: NotRequired[Any]
+    mark: NotRequired[Literal["accepted", "wanted"]]
+
+
+class Progress(TypedDict):
+    """A walk-through's answers and draws so far, as plain data."""
+
+    steps: list[list[SavedAnswer]]
+    earlier: Data
+    drawn: Data
+    after: int | None
+    """The event that was last when it began."""
+    stage: Stage | None
+    """The round or turn that it was begun for, if it is to record a game's event."""
 
 
 class Walkthrough:
@@ -60,6 +83,7 @@ class Walkthrough:
         """The last step that was given out."""
         self._front_end = front_end
         self._session = session
+        self._records = records(request, session)
         self._lock = RLock()
         self._trail: list[Data] = []
         """What each step so far has settled."""
@@ -67,33 +91,49 @@ class Walkthrough:
         """Every answer given, even one taken back, to be filled in if it is asked for again."""
         self._drawn: Data = {}
         self._began_after: int | None = None
+        self._stage: Stage | None = None
 
     def step(self) -> Prompt | Done:
-        with self._lock:
-            return self.current if isinstance(self.current, Done) else self._run_again()
+        """Run the command as far as it can go with the answers so far."""
+        return self._move(
+            lambda: self.current if isinstance(self.current, Done) else self._run_again()
+        )
 
     def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
         """Answer the open prompt, whose name `to` may give. After an error it is still open.
 
         `said` is the seat's reply that this answer judges, where the prompt takes one.
         """
-        with self._lock:
-            prompt = self._open_prompt(to)
-            accepted = _is_default(prompt, answer)
-            if not accepted:
-                check_answer(prompt, answer)
-            self._earlier[prompt.name] = answer
-            answers = {prompt.name: ACCEPTED if accepted else answer}
-            if prompt.reply and said is not None:
-                answers[prompt.reply.name] = said
-            return self._go_on(answers)
+        return self._move(lambda: self._answer(self._open_prompt(to), answer, said))
 
     def take_offer(self, name: str, to: str | None = None) -> Prompt | Done:
         """Ask to be prompted for one of the open prompt's offers."""
-        with self._lock:
-            if name not in [offer.name for offer in self._open_prompt(to).offers]:
-                raise BadInput(f"{values.quoted(name)} is not on offer here.")
-            return self._go_on({name: WANTED})
+        return self._move(lambda: self._take_offer(self._open_prompt(to), name))
+
+    def back(self, to: str | None = None) -> Prompt | Done:
+        """Take back the last answer. Going back from the first prompt cancels."""
+        return self._move(lambda: self._back(to))
+
+    def _move(self, move: Callable[[], Prompt | Done]) -> Prompt | Done:
+        """Make one of the four moves above, holding the session if it may record."""
+        session = self._session
+        with session.writing() if session and self._records else nullcontext(), self._lock:
+            return move()
+
+    def _answer(self, prompt: Prompt, answer: Any, said: Any) -> Prompt | Done:
+        accepted = _is_default(prompt, answer)
+        if not accepted:
+            check_answer(prompt, answer)
+        self._earlier[prompt.name] = answer
+        answers = {prompt.name: ACCEPTED if accepted else answer}
+        if prompt.reply and said is not None:
+            answers[prompt.reply.name] = said
+        return self._go_on(answers)
+
+    def _take_offer(self, prompt: Prompt, name: str) -> Prompt | Done:
+        if name not in [offer.name for offer in prompt.offers]:
+            raise BadInput(f"{values.quoted(name)} is not on offer here.")
+        return self._go_on({name: WANTED})
 
     def _go_on(self, answers: Data) -> Prompt | Done:
         self._trail.append(answers)
@@ -103,30 +143,32 @@ class Walkthrough:
             self._trail.pop()
             raise
 
-    def back(self, to: str | None = None) -> Prompt | Done:
-        """Take back the last answer. Going back from the first prompt cancels."""
-        with self._lock:
-            self._open_prompt(to)
-            if not self._trail:
-                raise Cancelled
-            self._trail.pop()
-            return self._run_again()
+    def _back(self, to: str | None) -> Prompt | Done:
+        self._open_prompt(to)
+        if not self._trail:
+            raise Cancelled
+        self._trail.pop()
+        return self._run_again()
 
-    def progress(self) -> Data:
-        """The answers and draws so far, as plain data for `restore`."""
+    def progress(self) -> Progress:
         with self._lock:
-            steps = [[_saved(name, value) for name, value in step.items()] for step in self._trail]
-            earlier = values.plain(self._earlier)
-            return {"steps": steps, "earlier": earlier, "drawn": dict(self._drawn)}
+            return Progress(
+                steps=[[_saved(*each) for each in step.items()] for step in self._trail],
+                earlier=values.plain(self._earlier),
+                drawn=dict(self._drawn),
+                after=self._began_after,
+                stage=self._stage,
+            )
 
-    def restore(self, progress: Data) -> bool:
+    def restore(self, progress: Progress) -> bool:
         """Go to where `progress` had got, recording nothing. Say whether a prompt is open there."""
         with self._lock:
             self._trail = [dict(map(_restored, step)) for step in progress["steps"]]
             self._earlier, self._drawn = dict(progress["earlier"]), dict(progress["drawn"])
+            self._began_after, self._stage = progress["after"], progress["stage"]
             with blaming(self._session):
                 outcome = self._attempt(self._new_call())
-            self.current = outcome if isinstance(outcome, Prompt) else None
+            self.current = outcome.prompt if isinstance(outcome, Missing) else None
             return self.current is not None
 
     @property
@@ -150,15 +192,16 @@ class Walkthrough:
         request, session = self.request, self._session
         if session is None and request.command.use is Use.TRACKS:
             raise no_session(request.command)
-        recording = records(request, session)
-        if session and not recording:
+        if session and not self._records:
             session.refresh()
-        with session.writing() if session and recording else nullcontext(), blaming(session):
+        with blaming(session):
             call = self._new_call()
             outcome = self._attempt(call)
-            if isinstance(outcome, Prompt):
-                return outcome
-            return self._finish(call, outcome, recording)
+            if isinstance(outcome, Result):
+                return self._finish(call, outcome)
+        if outcome.spent and self._records:
+            call.session.spend(outcome.spent)
+        return outcome.prompt
 
     def _new_call(self) -> SessionCall:
         call = SessionCall(self._front_end, self._session, self.request, self._given(), self._drawn)
@@ -171,14 +214,25 @@ class Walkthrough:
             self._began_after = call.last_number
         return call
 
-    def _attempt(self, call: SessionCall) -> Prompt | Result:
+    def _attempt(self, call: SessionCall) -> Missing | Result:
+        """Run the command once. It stops at a prompt, or gives a result. Nothing is recorded."""
+        stage, after = self._stage, self._began_after or 0
+        doubt = None
+        if stage and self._records and after != call.last_number:
+            doubt = question_if_overtaken(call, stage, after)
         try:
-            return _run(call)
+            result = _run(call)
         except Missing as missing:
-            prompt = missing.prompt
-            return prompt._replace(suggested=self._earlier.get(prompt.name, prompt.suggested))
+            prompt, game = missing.prompt, game_of(self.request.command.kind)
+            missing.prompt = prompt._replace(
+                suggested=self._earlier.get(prompt.name, prompt.suggested)
+            )
+            if game and self._records and stage is None:
+                self._stage = stage_of(call.history, game)
+            return Missing(doubt) if doubt else missing
+        return Missing(doubt) if doubt else result
 
-    def _finish(self, call: SessionCall, result: Result, recording: bool) -> Done:
+    def _finish(self, call: SessionCall, result: Result) -> Done:
         command, reminders = self.request.command, list(result.reminders)
         if self._began_after != call.last_number:
             reminders.append("The session changed while you answered; this starts from the latest.")
@@ -189,13 +243,13 @@ class Walkthrough:
             from referee.engine.exports import exported
 
             result = exported(call, result)
-        if not (recording and call.entry):
+        if not (self._records and call.entry):
             asked = {"kind": command.kind, "inputs": call.call.inputs}
             return Done(result, _why_unrecorded(self.request), call.entry or asked)
         if call.note:
             call.entry["note"] = call.note
         self._front_end.committing()
-        n = call.session.append(call.entry)["n"]
+        n = call.session.append(call.entry, self._front_end.recording)["n"]
         return Done(result, f"Recorded as event {n} in {call.session.path}", call.entry, n)
 
 
@@ -249,21 +303,21 @@ def _check_typed(prompt: Prompt, answer: Any) -> None:
         prompt.check(answer)
 
 
-_MARKS = {"accepted": ACCEPTED, "wanted": WANTED}
+_MARKS: dict[Literal["accepted", "wanted"], object] = {"accepted": ACCEPTED, "wanted": WANTED}
 
 
 def _is_mark(value: object) -> bool:
     return value is ACCEPTED or value is WANTED
 
 
-def _saved(name: str, value: object) -> Data:
+def _saved(name: str, value: object) -> SavedAnswer:
     for word, mark in _MARKS.items():
         if value is mark:
             return {"name": name, "mark": word}
     return {"name": name, "value": values.plain(value)}
 
 
-def _restored(saved: Data) -> tuple[str, object]:
+def _restored(saved: SavedAnswer) -> tuple[str, object]:
     return saved["name"], _MARKS[saved["mark"]] if "mark" in saved else saved["value"]
 
 

@@ -1,116 +1,115 @@
-"""What is under way at a table and not yet an event: open walk-throughs and players' proposals.
+"""The hidden file that holds a session's notices, so that every program sees them.
 
-It is kept in a hidden file beside the session, so that every process sees it and a kill loses
-none of it.
+Most commands never open it. So whoever reads it first brings the notices up to date with the log,
+in memory, and whoever changes them next saves that too.
 """
 
-from collections.abc import Iterator
+import json
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Any, NotRequired
+from hashlib import sha256
+from typing import Any
 
 from typing_extensions import TypedDict
 
 from referee.core.changes import copied
+from referee.core.errors import BadInput
+from referee.core.shapes import misfit_in
 from referee.core.values import Data
 from referee.files.private import PrivateFile, stamp
+from referee.live import expiry, phones
+from referee.live.notices import Notices, blank, understood
+from referee.session.format import Event
 from referee.session.store import Session
 
 
-class OpenWalk(TypedDict):
-    id: str
-    version: int
-    """One more after every answer, so that an answer can name the very prompt it is for."""
-    request: Data
-    progress: Data
-
-
-class Proposal(TypedDict):
-    """What a seat would like. It has either `prompt` and `said`, or `kind` and `given`."""
-
-    id: str
-    seat: str
-    words: str
-    """How it reads to the referee."""
-    prompt: NotRequired[str]
-    said: NotRequired[Any]
-    kind: NotRequired[str]
-    given: NotRequired[Data]
-    stage: NotRequired[str]
-    """Where the game stood when it was sent, such as "Round 3". It is not taken at any other."""
-
-
-class Declined(TypedDict):
-    words: str
-    after: int
-    """The session's last event at the time. The next one makes it old news."""
-
-
-class Notices(TypedDict):
-    night: str
-    walks: list[OpenWalk]
-    """The one opened last comes last."""
-    closed: dict[str, int]
-    """For the last few walk-throughs, the event that each recorded, or 0 if it recorded none."""
-    proposals: list[Proposal]
-    names: list[str]
-    """The people who have joined from their phones."""
-    declined: NotRequired[dict[str, Declined]]
-    """For each seat, its latest proposal, if the referee declined that."""
-
-
 class _Pending(TypedDict):
-    event: int
-    notices: Notices
-
-
-class _Content(TypedDict):
-    notices: Notices
-    pending: NotRequired[_Pending]
-    """What takes their place once the session holds a certain event.
+    """The notices that count once a certain event is in the session.
 
     The two files cannot be written at one moment. With this, a kill between the writes neither
-    loses a walk-through nor leaves one that could be recorded twice.
+    loses a walk-through or a proposal, nor leaves one that could be recorded twice.
     """
+
+    event: str
+    """The event's fingerprint. Its number would not do, since another event may take that."""
+    n: int
+    notices: Data
+
+
+def _fingerprint(event: Event) -> str:
+    facts = [event["n"], event["at"].timestamp(), event["kind"], event["inputs"]]
+    return sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()
 
 
 class Noticeboard:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, here: Collection[str] = ()) -> None:
+        """`here` holds the tokens of phones whose pages are known to be open."""
         self.session = session
-        self._file = PrivateFile(session.path, "open", _Content)
+        self._here = here
+        self._file = PrivateFile(session.path, "open", Data)
 
     def stamp(self) -> object:
         """Something cheap that differs whenever the session or the notices have been written."""
         return stamp(self.session.path), self._file.stamp()
 
     def read(self) -> Notices:
-        """The notices that go with the session as it was last read."""
-        history = self.session.history
-        content: _Content | None = self._file.read()
-        if content is None:
-            return Notices(night=history.id, walks=[], closed={}, proposals=[], names=[])
-        notices = content["notices"]
-        if "pending" in content and history.last_number >= content["pending"]["event"]:
-            notices = content["pending"]["notices"]
-        # A night of the first release gets its lasting id with its first event.
-        if notices["night"] != history.id and "id" in history.header:
-            names = notices["names"]  # their phones are still at the table
-            return Notices(night=history.id, walks=[], closed={}, proposals=[], names=names)
-        return notices
+        """The notices, brought up to date with the session as it was last read."""
+        return self._up_to_date(self._stored())
+
+    def has_unsaved(self, notices: Notices) -> bool:
+        """Whether these differ from the file's by more than having seen the latest events."""
+        stored = self._stored()
+        return not isinstance(stored, dict) or stored | {"as_of": notices["as_of"]} != notices
 
     @contextmanager
     def changing(self) -> Iterator[Notices]:
-        """Hold the session, and save what is done to the notices unless an error ends it."""
+        """Hold the session, and save the notices as they are left, unless an error ends it."""
         with self.session.writing():
-            before = self.read()
-            notices = copied(before)
+            stored = self._stored()
+            notices = self._up_to_date(stored)
             yield notices
-            if notices != before:
-                self.write(notices)
+            if notices != stored:
+                self._file.write({"notices": notices})
 
-    def write(self, notices: Notices) -> None:
-        self._file.write(_Content(notices=notices))
+    def save(self) -> None:
+        """Save what the latest events have done to the notices, if there are any."""
+        if self._file.stamp():
+            with self.changing():
+                pass
 
-    def write_with_next_event(self, notices: Notices) -> None:
-        """Have these notices count from the moment that the next event is on disk."""
-        pending = _Pending(event=self.session.history.last_number + 1, notices=notices)
-        self._file.write(_Content(notices=self.read(), pending=pending))
+    def write_with(self, event: Event, notices: Notices) -> None:
+        """Have these notices count from the moment that this event is on disk."""
+        pending = _Pending(event=_fingerprint(event), n=event["n"], notices=dict(notices))
+        self._file.write({"notices": self.read(), "pending": pending})
+
+    def _stored(self) -> Any:
+        """What the file holds, which may be anything."""
+        history = self.session.history
+        if self._file.stamp() is None:
+            return blank(history.night)
+        content = self._file.read() or {}
+        if "pending" in content and not misfit_in(pending := content["pending"], _Pending):
+            event = history.event(pending["n"])
+            if event and _fingerprint(event) == pending["event"]:
+                return pending["notices"]
+        return content.get("notices")
+
+    def _up_to_date(self, stored: object) -> Notices:
+        history = self.session.history
+        try:
+            notices: Notices = copied(understood(stored))
+        except RecursionError:
+            notices = understood(None)
+        if notices["night"] != history.night:
+            expiry.begin_night(notices, history.night)
+        phones.note_as_here(notices, self._here)
+        try:
+            if notices["phones"]:
+                phones.follow_the_log(notices, history)
+            expiry.end_what_has_passed(notices, history)
+        except (LookupError, TypeError) as error:  # a hand edit has bent the players' names
+            raise BadInput(
+                f"The session makes no sense ({error!r}); run `referee verify`."
+            ) from None
+        notices["as_of"] = history.last_number
+        return notices

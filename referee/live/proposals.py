@@ -1,40 +1,59 @@
 """Players propose and the referee rules: what a seat sends is no event until it is taken."""
 
-import os
 from typing import Any
 
-from referee import games
 from referee.core.display import shortened
-from referee.core.errors import BadInput, RefereeError, Stale
+from referee.core.errors import BadInput, Stale
 from referee.core.fields import Prompt
+from referee.core.moves import Move
 from referee.core.values import Data, note, plain
 from referee.engine.requests import FrontEnd, Request
+from referee.engine.stages import stage_of
 from referee.engine.walkthrough import Done, carry_out, check_answer
-from referee.live.noticeboard import Declined, Noticeboard, Notices, Proposal
-from referee.live.shared_walk import SharedWalk
+from referee.games import game_of
+from referee.live import phones, timers
+from referee.live.noticeboard import Noticeboard
+from referee.live.notices import Notices, PromptNotes, Proposal, Sent, new_id
+from referee.live.open_prompts import OpenPrompt
+from referee.live.seats import Seat
 from referee.session.store import Session
 
 MOST_A_SEAT = 5
 """How many whole requests one seat may have waiting."""
 
 
-def propose_answer(session: Session, walk: SharedWalk, seat: str, said: Any) -> None:
-    """Send what a seat says to the open prompt. Its first word stands until it is declined."""
-    prompt = walk.current
-    if not isinstance(prompt, Prompt) or prompt.seat != seat:
-        raise BadInput("That decision is not yours.")
-    asked = as_put_to_seat(prompt)
+def propose_answer(session: Session, at: OpenPrompt, seat: str, said: Any) -> None:
+    """Send what a seat says to an open prompt. Its first word stands until it is declined."""
+    if at.prompt.seat != seat:
+        raise BadInput("That decision is not yours, so nothing was sent.")
+    asked = as_put_to_seat(at.prompt)
     check_answer(asked, said)
     with Noticeboard(session).changing() as notices:
-        if walk.catch_up():
-            raise Stale("That question has closed.")
-        if walk.proposal():
+        notes = notes_on(notices, at)
+        if "sent" in notes:
             raise Stale("Your answer is already in, and the first one stands.")
-        words = answer_in_words(asked, said)
-        notices.get("declined", {}).pop(seat, None)
-        notices["proposals"].append(
-            Proposal(id=_new_id(), seat=seat, words=words, prompt=walk.prompt_id, said=plain(said))
-        )
+        notes["sent"] = Sent(id=new_id(), said=plain(said), words=answer_in_words(asked, said))
+        if "timer" in notes:
+            timers.stop(notes["timer"])
+
+
+def ask_again(session: Session, at: OpenPrompt, id: str) -> None:
+    """Send an answer back to its seat, which has whatever time was left when it answered."""
+    with Noticeboard(session).changing() as notices:
+        notes = notes_on(notices, at)
+        if "sent" not in notes or notes.pop("sent")["id"] != id:
+            raise Stale("That answer has already been dealt with.")
+        notes["declined"] = True
+        if "timer" in notes:
+            timers.resume(notes["timer"])
+
+
+def notes_on(notices: Notices, at: OpenPrompt) -> PromptNotes:
+    for walk in notices["walks"]:
+        if (walk["id"], walk["progress"]) == (at.walk, at.progress):
+            depth = len(at.progress["steps"])
+            return walk["notes"].setdefault(at.prompt.name, PromptNotes(depth=depth))
+    raise Stale("That question has closed.")
 
 
 def as_put_to_seat(prompt: Prompt) -> Prompt:
@@ -60,33 +79,38 @@ def answer_in_words(prompt: Prompt, answer: Any) -> str:
     return shortened(", ".join(labels.get(str(each), str(each)) for each in answers), 400)
 
 
-def proposed_answer(prompt: Prompt, proposal: Proposal) -> Any:
-    """The answer that taking a proposal gives, or None where only the referee can judge it."""
-    return prompt.reply.judge(proposal["said"]) if prompt.reply else proposal["said"]
+def proposed_answer(at: OpenPrompt) -> Any:
+    """The answer that taking what was sent gives. None if nothing was, or it must be judged."""
+    if at.sent is None:
+        return None
+    return at.prompt.reply.judge(at.sent["said"]) if at.prompt.reply else at.sent["said"]
 
 
-def propose_request(session: Session, seat: str, words: str, kind: str, given: Data) -> None:
+def propose_request(session: Session, seat: Seat, move: Move, answers: Data, words: str) -> None:
     """Send a whole request, such as a purchase, that a seat has put together by itself."""
+    given = plain({**move.given, **answers})
     with Noticeboard(session).changing() as notices:
-        own = [each for each in waiting_requests(notices) if each["seat"] == seat]
-        if any((each["kind"], each["given"]) == (kind, given) for each in own):
-            raise Stale("That is already with the referee.")
+        stage = stage_of(session.history, game_of(move.kind) or "")
+        own = [each for each in notices["proposals"] if each["seat"] == seat.id]
+        for earlier in [each for each in own if each["kind"] == move.kind]:
+            if earlier["given"] == given:
+                raise Stale("That is already with the referee.")
+            if move.single and earlier["stage"] == stage:
+                notices["proposals"].remove(earlier)
+                own.remove(earlier)
         if len(own) >= MOST_A_SEAT:
             raise BadInput(f"The referee has {MOST_A_SEAT} of yours to look at already.")
-        notices.get("declined", {}).pop(seat, None)
-        proposal = Proposal(id=_new_id(), seat=seat, words=words, kind=kind, given=given)
-        if "round" not in given:  # a debrief says for itself which round it is about
-            proposal["stage"] = _stage(session, kind)
-        notices["proposals"].append(proposal)
-
-
-def _stage(session: Session, kind: str) -> str:
-    game = games.game_of(kind) or ""
-    return games.load(game).stage(session.state[game]) if game in session.state else ""
-
-
-def waiting_requests(notices: Notices) -> list[Proposal]:
-    return [each for each in notices["proposals"] if "kind" in each]
+        notices["proposals"].append(
+            Proposal(
+                id=new_id(),
+                seat=seat.id,
+                stage=stage,
+                lasting=move.lasting,
+                kind=move.kind,
+                given=given,
+                words=words,
+            )
+        )
 
 
 def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:
@@ -95,30 +119,18 @@ def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:
     with session.writing():
         notices = board.read()
         proposal = _remove(notices, id)
-        if (stage := proposal.get("stage")) and stage != _stage(session, proposal["kind"]):
-            decline(session, id, f" (it was sent for {stage}, which is over)")
-            raise Stale(f"That was sent for {stage}, which is over, so it has been sent back.")
-
-        def committing() -> None:
-            front_end.committing()
-            board.write_with_next_event(notices)
-
-        request = Request(front_end.catalog[proposal["kind"]], proposal["given"])
-        try:
-            return carry_out(front_end._replace(committing=committing), session, request)
-        except RefereeError:
-            board.write(board.read())  # the next event will not be this one
-            raise
+        command = front_end.catalog.find(proposal["kind"])
+        if command is None:
+            raise BadInput("That proposal makes no sense; decline it.")
+        taking = front_end._replace(recording=lambda event: board.write_with(event, notices))
+        return carry_out(taking, session, Request(command, proposal["given"]))
 
 
-def decline(session: Session, id: str, why: str = "") -> Proposal:
+def decline(session: Session, id: str) -> None:
     with Noticeboard(session).changing() as notices:
         proposal = _remove(notices, id)
-        declined = Declined(
-            words=shortened(proposal["words"]) + why, after=session.history.last_number
-        )
-        notices.setdefault("declined", {})[proposal["seat"]] = declined
-        return proposal
+        words = f"The referee declined: {shortened(proposal['words'])}"
+        phones.tell(notices, proposal["seat"], words)
 
 
 def _remove(notices: Notices, id: str) -> Proposal:
@@ -126,8 +138,4 @@ def _remove(notices: Notices, id: str) -> Proposal:
         if proposal["id"] == id:
             notices["proposals"].remove(proposal)
             return proposal
-    raise Stale("That proposal has already been dealt with.")
-
-
-def _new_id() -> str:
-    return os.urandom(6).hex()
+    raise Stale("That proposal has been dealt with or replaced, or its round is over.")

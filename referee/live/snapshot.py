@@ -1,113 +1,118 @@
-"""How a table stands now, and the one filter that decides what each audience is sent of it."""
+"""How a session stands at one moment, with all that is under way in it, as the referee sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from referee import games
-from referee.core.display import Block, Scoreboard, SideScore, seen_by
+from referee.core.display import Scoreboard, SideScore
 from referee.core.errors import RefereeError
-from referee.core.fields import Prompt
 from referee.core.result import Result
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.checks import blaming
 from referee.engine.recall import game_in_play, last_played, ruled_again
-from referee.engine.requests import Catalog, FrontEnd, records
-from referee.live.proposals import as_put_to_seat
-from referee.live.shared_walk import SharedWalk, open_walks
+from referee.engine.requests import Catalog
+from referee.live import phones
+from referee.live.noticeboard import Noticeboard
+from referee.live.notices import Notices, Timer, blank
+from referee.live.open_prompts import OpenPrompt, open_prompts
+from referee.live.seats import NO_SEATS, Seat, Seats, present_seats
 from referee.session.corrections import place
 from referee.session.history import History
 from referee.session.store import Session
 
 
-class Scene(NamedTuple):
-    """Everything, as the referee sees it."""
+class Snapshot(NamedTuple):
+    """Nothing in it is ever changed, so any thread may draw from it."""
 
-    title: str
-    game: str
+    session: Session
+    """A frozen copy, for trying a command out at this moment."""
+    notices: Notices
+    title: str = ""
+    game: str = ""
     """The game in play, or "" before any."""
-    board: Result | None
-    last: Result | None
+    board: Result | None = None
+    last: Result | None = None
     """The game's latest ruling."""
-    last_event: int
-    walks: Sequence[SharedWalk]
-    """Those that are open; the one opened last comes first."""
-    playing: SharedWalk | None
-    """The first of those that will record a ruling. No other is the players' business."""
+    last_event: int = 0
+    prompts: Sequence[OpenPrompt] = ()
+    """One for each open walk-through; the one that moved last comes first."""
+    playing: OpenPrompt | None = None
+    """The first of those that is the players' business."""
+    seats: Seats = NO_SEATS
+
+    @property
+    def history(self) -> History:
+        return self.session.history
+
+    @property
+    def under_way(self) -> bool:
+        return self.board is not None and not self.history.state[self.game]["over"]
 
     @property
     def sides(self) -> Sequence[SideScore]:
         blocks = self.board.blocks if self.board else ()
         return next((block.sides for block in blocks if isinstance(block, Scoreboard)), ())
 
+    @property
+    def seated(self) -> dict[str, Seat]:
+        """By its token, each phone's seat in the game in play."""
+        return phones.seated(self.notices, self.seats)
 
-class PublicScene(NamedTuple):
-    """What a TV, `watch` or one seat may be sent."""
+    @property
+    def timer(self) -> Timer | None:
+        """The open prompt's timer, or else the round's."""
+        return (self.playing and self.playing.timer) or self.notices.get("timer")
 
-    title: str
-    heading: str
-    board: Sequence[Block]
-    last: Result | None
-    """It holds nothing but a verdict, changes and blocks."""
-    last_event: int
-    under_way: Sequence[Block]
-    """The open prompt's introduction."""
-    deciding: str | None
-    """The seat whose decision is awaited, if it is not the referee's."""
-    own_prompt: Prompt | None
-    """The open prompt, if it is this seat's."""
+    def title_of(self, key: str | None) -> str:
+        """A seat of the game in play, as its scoreboard calls it."""
+        return next((side.name for side in self.sides if side.seat == key), key or "")
+
+    def sender_of(self, seat_id: str) -> str:
+        """The seat that a proposal came from, which may be in another game that is under way."""
+        found = (seats.with_id(seat_id) for seats in present_seats(self.history).values())
+        seat = next(filter(None, found))
+        return self.title_of(seat.key) if seat in self.seats.each else seat.name
 
 
-def scene_of(catalog: Catalog, session: Session) -> Scene:
-    """The table as the session was last read."""
+def empty_snapshot(session: Session) -> Snapshot:
+    """To stand in until a session can be read."""
+    return Snapshot(session.frozen(), blank(session.history.night))
+
+
+def take_snapshot(catalog: Catalog, session: Session, here: Collection[str] = ()) -> Snapshot:
+    """The session as it was last read. `here` holds the phones whose pages are open."""
+    session = session.frozen()
     history = session.history
-    walks = open_walks(FrontEnd(catalog), session)
-    playing = next((walk for walk in walks if _is_play(walk, session)), None)
-    event, last_game = last_played(history.timeline()), game_in_play(history.timeline())
-    game = (games.game_of(playing.request.command.kind) if playing else last_game) or ""
     with blaming(session):
         title = about_night(history.header.get("title", ""), history.state).get("title", "")
-        board = running.board(game, history.state) if game in history.state else None
-    if event is None or game != last_game:
-        return Scene(title, game, board, None, 0, walks, playing)
-    last = _ruled_again(catalog, history, event["n"])
-    return Scene(title, game, board, last, event["n"], walks, playing)
+        game = last_game = game_in_play(history.timeline())
+        board = _board(game, history)  # first, so that a hand edit's line is named
+        notices = Noticeboard(session, here).read()
+        prompts = open_prompts(catalog, session, notices)
+        playing = next((each for each in prompts if each.is_play(session)), None)
+        if playing and (game := games.game_of(playing.request.command.kind) or "") != last_game:
+            board = _board(game, history)
+    last, last_event = None, 0
+    if game == last_game and (event := last_played(history.timeline())):
+        last_event = event["n"]
+        with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
+            last = ruled_again(catalog, history, place(history, last_event)).result
+    seats = present_seats(history).get(game, NO_SEATS)
+    return Snapshot(session, notices, title, game, board, last, last_event, prompts, playing, seats)
 
 
-def _is_play(walk: SharedWalk, session: Session) -> bool:
-    return bool(games.game_of(walk.request.command.kind)) and records(walk.request, session)
+def _board(game: str, history: History) -> Result | None:
+    return running.board(game, history.state) if game in history.state else None
 
 
-def _ruled_again(catalog: Catalog, history: History, n: int) -> Result | None:
-    with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
-        return ruled_again(catalog, history, place(history, n)).result
-    return None
+def tidy(catalog: Catalog, session: Session, here: Collection[str] = (), told: str = "") -> None:
+    """Save what a snapshot would work out, so that what has ended stays ended.
 
-
-def as_seen_by(scene: Scene, seat: str | None) -> PublicScene:
-    """What a seat may know; with no seat, what everybody may."""
-    last = None
-    if scene.last and scene.last.audience.admits(seat):
-        blocks = seen_by(scene.last.blocks, seat)
-        last = Result(scene.last.verdict, scene.last.changes, blocks=blocks)
-    prompt = scene.playing.current if scene.playing else None
-    prompt = prompt if isinstance(prompt, Prompt) else None
-    own = None
-    if prompt and seat is not None and prompt.seat == seat:
-        own = prompt_for(prompt, seat)
-    return PublicScene(
-        title=scene.title,
-        heading=scene.board.verdict if scene.board else "",
-        board=seen_by(scene.board.blocks, seat) if scene.board else (),
-        last=last,
-        last_event=scene.last_event,
-        under_way=seen_by(prompt.intro, seat) if prompt else (),
-        deciding=prompt.seat if prompt else None,
-        own_prompt=own,
-    )
-
-
-def prompt_for(prompt: Prompt, seat: str) -> Prompt:
-    """A seat's own prompt, with nothing in it that is the referee's."""
-    return as_put_to_seat(prompt)._replace(intro=seen_by(prompt.intro, seat), reply=None)
+    `told` is news that the referee has now seen, and need not be told again.
+    """
+    with Noticeboard(session, here).changing() as notices:
+        open_prompts(catalog, session, notices)
+        if notices.get("news") == told:
+            del notices["news"]

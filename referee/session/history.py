@@ -48,10 +48,19 @@ class History:
         return sha256(opening.encode()).hexdigest()[:16]
 
     @property
+    def night(self) -> str:
+        """As `id`, but for a file with no stored id it is the same before and after event 1."""
+        return self.header.get("id") or f"made {self.header.get('created')}"
+
+    @property
     def day(self) -> date | None:
         """The day it was played: that of its first event, or else the day the file was made."""
         began = self.events[0]["at"] if self.events else self.header.get("created")
         return began.date() if began else None
+
+    def event(self, n: int) -> Event | None:
+        """The event that was written with this number, whatever has become of it."""
+        return next((event for event in reversed(self.events) if event["n"] == n), None)
 
     def follows(self, other: "History") -> bool:
         """Whether this is a later night of the same group."""

@@ -1,7 +1,7 @@
 """An open session file: kept in memory, and read again only as far as it has grown."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +12,7 @@ from referee.core.errors import BadInput, EventsLost
 from referee.core.names import counted
 from referee.core.values import Data
 from referee.files import disk, shell
+from referee.files.private import PrivateFile
 from referee.files.sharing import patiently
 from referee.files.text import MAX_BYTES, decode, line_at, read_bytes
 from referee.files.toml import parse_toml
@@ -38,7 +39,10 @@ class Session:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._turn = RLock()
+        """Held by the thread that is writing, or that is waiting for the file's lock."""
         self._lock = RLock()
+        """Held just while the file is read or replaced, so a reader never waits for the above."""
         self._holding_file = False
         self._raw = read_bytes(path)
         self.history = self._read_whole(self._raw)
@@ -65,6 +69,11 @@ class Session:
             self.history = self._read_appended(raw) or self._read_rewritten(raw)
             self._raw = raw
             return True
+
+    def frozen(self) -> "Session":
+        """A copy that stays as this one is now, and records nothing."""
+        with self._lock:
+            return _Frozen(self)
 
     def save_copy(self, path: Path) -> None:
         """Write the session, as it was last read or written, to a file that does not exist yet."""
@@ -138,7 +147,7 @@ class Session:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the file, up to date, against other threads and programs. Holds may nest."""
-        with self._lock:
+        with self._turn:
             if self._holding_file:
                 yield
                 return
@@ -151,14 +160,17 @@ class Session:
                 finally:
                     self._holding_file = False
 
-    def append(self, entry: Entry) -> Event:
-        """Record an event; it is on disk when this returns."""
+    def append(self, entry: Entry, announce: Callable[[Event], None] = lambda event: None) -> Event:
+        """Record an event; it is on disk when this returns. `announce` is given it just before."""
         with self.writing():
-            return self._append(entry)
+            head = {"n": self.history.last_number + 1, "at": now(), "kind": entry["kind"]}
+            event = cast(Event, {**head, **entry})
+            announce(event)
+            with self._lock:
+                self._append(event)
+            return event
 
-    def _append(self, entry: Entry) -> Event:
-        head = {"n": self.history.last_number + 1, "at": now(), "kind": entry["kind"]}
-        event = cast(Event, {**head, **entry})
+    def _append(self, event: Event) -> None:
         old = self._raw
         if old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             old = decode(old, self.path).encode()
@@ -171,7 +183,22 @@ class Session:
         history = self.history.followed_by([event])
         disk.replace(self.path, raw)
         self._raw, self.history = raw, history
-        return event
+
+    def spent(self) -> list[str]:
+        """The questions whose answers have been shown tonight while a ruling was being made.
+
+        A ruling that is cancelled leaves nothing in the log, so these are kept in a hidden file.
+        """
+        by_night: dict[str, list[str]] = self._spent_file().read() or {}
+        return by_night.get(self.history.night, [])
+
+    def spend(self, texts: Sequence[str]) -> None:
+        with self.writing():
+            if new := [text for text in texts if text not in self.spent()]:
+                self._spent_file().write({self.history.night: self.spent() + new})
+
+    def _spent_file(self) -> PrivateFile:
+        return PrivateFile(self.path, "spent", dict[str, list[str]])
 
     def blame(self, path: Sequence[str]) -> str:
         """The file and line of the last event to touch this path of the state, or most of it."""
@@ -182,6 +209,17 @@ class Session:
             return f"{self.path}, line {line_of(text, index)}"
         in_header = text.find(path[-1].rpartition(".")[2], text.find("[house"))
         return f"{self.path}, line {line_at(text, max(0, in_header))}"
+
+
+class _Frozen(Session):
+    def __init__(self, session: Session) -> None:
+        vars(self).update(vars(session))
+
+    def refresh(self) -> bool:
+        return False
+
+    def _append(self, event: Event) -> None:
+        raise TypeError("A frozen session records nothing.")
 
 
 def _same(old: Event, new: Event | None) -> bool:

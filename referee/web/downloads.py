@@ -22,8 +22,9 @@ def download(served: ServedSession, name: str) -> Response:
     if name not in _TYPES:
         raise HTTPException(404, "There is no such download.")
     served.catch_up()
-    text = svg(map_of(served.now)) if name == "map.svg" else _report(served, name.partition(".")[2])
-    day = served.now.history.day
+    now = served.edition.now
+    text = svg(map_of(now)) if name == "map.svg" else _report(served, name.partition(".")[2])
+    day = now.history.day
     saved_as = f"{day}-{name}" if day else name
     headers = {"content-disposition": f'attachment; filename="{saved_as}"'}
     # The mark at the start of a CSV tells Excel that it is UTF-8.

@@ -8,15 +8,16 @@ from referee import games
 from referee.commands.catalog import CATALOG, SHARED_WORDS
 from referee.core.command import Use
 from referee.core.errors import BadInput, RefereeError
-from referee.core.fields import ENCODING, Dice, Field, Form, Prompt, Takes
+from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
 from referee.core.moves import Move
 from referee.engine.requests import AnyCommand, Options, Request, SessionCommand
 from referee.engine.settings import house_rules
 from referee.engine.spelling import flags
 from referee.engine.walkthrough import Done, Walkthrough
-from referee.live.shared_walk import SharedWalk
+from referee.live.open_prompts import OpenPrompt
+from referee.live.snapshot import Snapshot
 from referee.session.store import Session
-from referee.web.served import FRONT_END, Snapshot
+from referee.web.served import FRONT_END
 
 ALWAYS = ("undo", "redo", "note", "amend", "log", "why", "rules")
 
@@ -49,7 +50,7 @@ def for_the_game(now: Snapshot) -> list[AnyCommand]:
     """The commands of the game under way that have a key at the guided table."""
     if not now.under_way:
         return []
-    commands = games.load(now.scene.game).commands
+    commands = games.load(now.game).commands
     return [command for command in commands if command.key and not games.starts(command.kind)]
 
 
@@ -98,29 +99,30 @@ def _first_prompt(session: Session, command: AnyCommand) -> Prompt | None:
     return walk.current if isinstance(walk.current, Prompt) else None
 
 
-def ready_roll(session: Session, now: Snapshot) -> tuple[AnyCommand, Prompt] | None:
+def ready_roll(now: Snapshot) -> tuple[AnyCommand, Prompt] | None:
     """The game's main command, if it begins with a roll: its dice are on the page already."""
     for command in for_the_game(now)[:1]:
         if command.use is not Use.LOOKS and any(f.dice for f in command.fields):
-            prompt = _first_prompt(session, command)
+            prompt = _first_prompt(now.session, command)
             return (command, prompt) if prompt and prompt.dice else None
     return None
 
 
-def is_last_roll(session: Session, walk: SharedWalk, dice: Dice) -> bool:
+def is_last_roll(now: Snapshot, at: OpenPrompt) -> bool:
     """Whether a die given now would be recorded, and so should be confirmed first."""
-    options = walk.request.options._replace(dry_run=True)
-    trial = Walkthrough(FRONT_END, session, walk.request._replace(options=options))
+    if at.prompt.dice is None:
+        return False
+    options = at.request.options._replace(dry_run=True)
+    trial = Walkthrough(FRONT_END, now.session, at.request._replace(options=options))
     with suppress(RefereeError):
-        return trial.restore(walk.progress()) and isinstance(
-            trial.answer(str(dice.results[0])), Done
-        )
+        trial.restore(at.progress)
+        return isinstance(trial.answer(str(at.prompt.dice.results[0])), Done)
     return True
 
 
 def follow_ups(now: Snapshot) -> list[Move]:
     """What may come after the last ruling, leaving out what would need a file."""
-    moves = now.scene.last.follow_ups if now.scene.last else ()
+    moves = now.last.follow_ups if now.last else ()
     return [move for move in moves if not _lacks_file(move)]
 
 
@@ -132,14 +134,14 @@ def _lacks_file(move: Move) -> bool:
 
 
 def tile_moves(now: Snapshot, tile: str) -> list[Move]:
-    game, state = now.scene.game, now.history.state
+    game, state = now.game, now.history.state
     moves = games.load(game).tile_moves if now.under_way else None
     return list(moves(state, house_rules(game, state, {}), tile)) if moves else []
 
 
 def seat_moves(now: Snapshot, seat: str) -> list[Move]:
-    game, state = now.scene.game, now.history.state
+    game, state = now.game, now.history.state
     moves = [move for move in follow_ups(now) if seat in move.seats]
-    if now.has_seats and (seating := games.load(game).seating):
+    if now.board and (seating := games.load(game).seating):
         moves += seating.moves(state, house_rules(game, state, {}), seat)
     return moves

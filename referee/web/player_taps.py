@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from referee.commands.catalog import CATALOG
 from referee.core import values
-from referee.core.errors import BadInput, Cancelled, NotAllowed, RefereeError, Stale
+from referee.core.errors import BadInput, Cancelled, NotAllowed, Stale
 from referee.core.fields import Prompt
 from referee.core.moves import Move
-from referee.core.names import folded
 from referee.engine.requests import Options, Request
+from referee.engine.stages import stage_of
 from referee.engine.walkthrough import Walkthrough
-from referee.live import proposals
-from referee.live.access import Draft, new_token, phone_of
-from referee.session.store import Session
+from referee.live import phones, proposals
+from referee.live.notices import Draft, new_id
+from referee.live.seats import Seat
+from referee.live.snapshot import Snapshot
 from referee.web import menus
-from referee.web.served import FRONT_END, ServedSession, Snapshot
+from referee.web.served import FRONT_END, ServedSession
 from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
 
@@ -32,32 +33,35 @@ class Drafting(NamedTuple):
 def obey(served: ServedSession, token: str, tap: Tap) -> None:
     if tap["act"] not in _ACTS:
         raise BadForm
-    with served.acting() as now:
-        _ACTS[tap["act"]](served, now, token, tap)
+    with served.acting(token) as edition:
+        if edition.trouble:
+            raise edition.trouble
+        _ACTS[tap["act"]](served, edition.now, token, tap)
 
 
-def drafting(session: Session, now: Snapshot, token: str) -> Drafting | None:
-    """The move that a phone is filling in, unless the game has left it behind."""
+def drafting(now: Snapshot, token: str) -> Drafting | None:
+    """The move that a phone is filling in, if it is still open to its seat."""
     seat = now.seated.get(token)
-    draft = now.access["phones"][token].get("draft") if seat else None
-    if not (seat and draft and draft["id"].startswith(now.history.id)):
+    draft = now.notices["phones"][token].get("draft") if seat else None
+    if not (seat and draft and draft["seat"] == seat.id):
         return None
-    with suppress(RefereeError):
+    with suppress(Exception):  # the rules may refuse it now, and its file may hold anything
         move = _offered(now, seat, draft["move"])
-        walk = _dry_run(session, move)
+        walk = _dry_run(now, move)
         walk.restore(draft["progress"])
-        if isinstance(walk.current, Prompt) and walk.current.seat == seat:
+        if isinstance(walk.current, Prompt) and walk.current.seat == seat.key:
             return Drafting(draft, move, walk, walk.current)
     return None
 
 
-def _dry_run(session: Session, move: Move) -> Walkthrough:
+def _dry_run(now: Snapshot, move: Move) -> Walkthrough:
     request = Request(CATALOG[move.kind], move.given, Options(dry_run=True))
-    return Walkthrough(FRONT_END, session, request)
+    return Walkthrough(FRONT_END, now.session, request)
 
 
-def _offered(now: Snapshot, seat: str, sent: str) -> Move:
-    move = next((move for move in menus.seat_moves(now, seat) if move_handle(move) == sent), None)
+def _offered(now: Snapshot, seat: Seat, sent: str) -> Move:
+    moves = menus.seat_moves(now, seat.key)
+    move = next((move for move in moves if move_handle(move) == sent), None)
     if move is None:
         raise Stale("That is not open to you now.")
     if move.locked:
@@ -65,67 +69,67 @@ def _offered(now: Snapshot, seat: str, sent: str) -> Move:
     return move
 
 
-def _seat(now: Snapshot, token: str) -> str:
+def _seat(now: Snapshot, token: str) -> Seat:
     if token not in now.seated:
         raise BadInput("You have no seat at this game; take one first.")
     return now.seated[token]
 
 
 def _give_name(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
-    if now.under_way:
-        raise Stale("The game has begun; take a seat, or ask the referee to add you.")
-    name = values.name(tap["name"])
-    with served.changing_phones() as access:
-        others = (phone["name"] for other, phone in access["phones"].items() if other != token)
-        if folded(name) in map(folded, others):
-            raise BadInput("Somebody has joined by that name; add a letter or two.")
-        phone_of(access, token)["name"] = name
+    with served.noticeboard().changing() as notices:
+        playing = now.under_way and token in now.seated
+        phones.give_name(notices, token, values.name(tap["name"]), playing=playing)
+        notices["phones"][token].pop("news", None)
 
 
 def _sit(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
-    sides = now.scene.sides if now.has_seats else ()
-    seat = next((side.seat for side in sides if handle(side.seat) == tap["seat"]), None)
-    if seat is None:
+    seat = next((seat for seat in now.seats.each if handle(seat.id) == tap["seat"]), None)
+    if seat is None or not now.under_way:
         raise Stale("There is no such seat now.")
-    if now.seated.get(token) == seat:
-        return
-    if token in now.seated:
-        raise BadInput("You have a seat already; the referee can free it.")
-    with served.access.changing() as access:
-        phone = phone_of(access, token)
-        if seat in now.seated.values():
-            phone["asks_for"] = seat
-        else:
-            phone["seats"][now.scene.game] = seat
-            phone.pop("asks_for", None)
+    with served.noticeboard().changing() as notices:
+        phones.sit(notices, token, now.seats, seat)
+        notices["phones"][token].pop("news", None)
+
+
+def _leave(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
+    with served.noticeboard().changing() as notices:
+        phones.leave(notices, token, now.seats)
+
+
+def _put_news_away(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
+    with served.noticeboard().changing() as notices:
+        phones.phone_of(notices, token).pop("news", None)
 
 
 def _begin(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     seat = _seat(now, token)
+    if tap["stage"] != handle(stage_of(now.history, now.game)):
+        raise Stale("The game had already moved on, so that tap did nothing.")
     move = _offered(now, seat, tap["move"])
-    if (begun := drafting(served.session, now, token)) and begun.move == move:
+    if (begun := drafting(now, token)) and begun.move == move:
         return
-    walk = _dry_run(served.session, move)
+    walk = _dry_run(now, move)
     walk.step()
-    _go_on(served, token, seat, move, walk, [])
+    _go_on(served, now, token, move, walk, [])
 
 
 def _answer(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     seat = _seat(now, token)
-    begun = drafting(served.session, now, token)
+    begun = drafting(now, token)
     if begun and begun.draft["id"] == tap["prompt"]:
-        _answer_draft(served, token, seat, begun, tap)
+        _answer_draft(served, now, token, begun, tap)
         return
-    walk, prompt = now.scene.playing, now.prompt
-    if walk is None or prompt is None or walk.prompt_id != tap["prompt"]:
+    if now.playing is None or now.playing.id != tap["prompt"]:
         raise Stale("That question has closed, so nothing was sent.")
-    if prompt.seat != seat:
+    if now.playing.prompt.seat != seat.key:
         raise BadInput("That decision is not yours, so nothing was sent.")
-    said = answer_in(tap, proposals.as_put_to_seat(prompt))
-    proposals.propose_answer(served.session, walk, seat, said)
+    said = answer_in(tap, proposals.as_put_to_seat(now.playing.prompt))
+    proposals.propose_answer(served.session, now.playing, seat.key, said)
 
 
-def _answer_draft(served: ServedSession, token: str, seat: str, begun: Drafting, tap: Tap) -> None:
+def _answer_draft(
+    served: ServedSession, now: Snapshot, token: str, begun: Drafting, tap: Tap
+) -> None:
     walk, words = begun.walk, begun.draft["words"]
     try:
         if "cancel" in tap:
@@ -140,31 +144,43 @@ def _answer_draft(served: ServedSession, token: str, seat: str, begun: Drafting,
     except Cancelled:
         _keep(served, token, None)
     else:
-        _go_on(served, token, seat, begun.move, walk, words)
+        _go_on(served, now, token, begun.move, walk, words)
 
 
 def _go_on(
-    served: ServedSession, token: str, seat: str, move: Move, walk: Walkthrough, words: list[str]
+    served: ServedSession,
+    now: Snapshot,
+    token: str,
+    move: Move,
+    walk: Walkthrough,
+    words: list[str],
 ) -> None:
     """Keep the draft at its next prompt or, if it has none, send it to the referee."""
+    seat = now.seated[token]
     if not isinstance(walk.current, Prompt):
         said = "; ".join(filter(None, words))
         said = f"{move.label}: {said}" if said else move.label
-        given = values.plain({**move.given, **walk.answers})
-        proposals.propose_request(served.session, seat, said, move.kind, given)
+        proposals.propose_request(served.session, seat, move, walk.answers, said)
         _keep(served, token, None)
-    elif walk.current.seat == seat:
-        id = f"{served.session.history.id}.{new_token()[:8]}"
-        draft = Draft(id=id, move=move_handle(move), progress=walk.progress(), words=words)
+    elif walk.current.seat == seat.key:
+        draft = Draft(
+            id=new_id(),
+            seat=seat.id,
+            stage=stage_of(now.history, now.game),
+            move=move_handle(move),
+            progress=walk.progress(),
+            words=words,
+        )
         _keep(served, token, draft)
     else:
         raise BadInput("That needs the referee; say it aloud.")
 
 
 def _keep(served: ServedSession, token: str, draft: Draft | None) -> None:
-    with served.access.changing() as access:
-        phone = phone_of(access, token)
+    with served.noticeboard().changing() as notices:
+        phone = phones.phone_of(notices, token)
         phone.pop("draft", None)
+        phone.pop("news", None)
         if draft:
             phone["draft"] = draft
 
@@ -172,6 +188,8 @@ def _keep(served: ServedSession, token: str, draft: Draft | None) -> None:
 _ACTS: dict[str, Callable[[ServedSession, Snapshot, str, Tap], None]] = {
     "name": _give_name,
     "sit": _sit,
+    "leave": _leave,
+    "seen": _put_news_away,
     "move": _begin,
     "answer": _answer,
 }

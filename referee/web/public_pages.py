@@ -10,13 +10,15 @@ from markupsafe import Markup
 
 from referee.core.display import Block, QuestionCard, Scoreboard, SideScore
 from referee.core.hexmap import HexMap
-from referee.live.access import Timer, joined_names
-from referee.live.proposals import waiting_requests
-from referee.live.snapshot import PublicScene, as_seen_by, prompt_for
+from referee.engine.stages import stage_of
+from referee.live import phones
+from referee.live.notices import Phone
+from referee.live.public import PublicView, as_seen_by, prompt_for
+from referee.live.seats import Seat
 from referee.web import menus
 from referee.web.player_taps import drafting
 from referee.web.rendering import render
-from referee.web.served import ServedSession, Snapshot
+from referee.web.served import Edition
 
 
 class Board(NamedTuple):
@@ -39,88 +41,96 @@ def without_board(blocks: Sequence[Block]) -> list[Block]:
 
 
 class Shown(NamedTuple):
-    """All that a public template is given of a table."""
+    """All that a public template is given of a session."""
 
-    scene: PublicScene
+    view: PublicView
     board: Board
     ruling: Sequence[Block]
     intro: Sequence[Block]
     asking: bool
     """Whether a question is being put, which then has the page to itself."""
-    deciding: str
-    """The name of the team or player who is awaited."""
-    answered: bool
-    timer: Timer | None
-    time_is_up: bool
     under_way: bool
-    has_seats: bool
     names: Sequence[str]
     troubled: bool
     join: str
     code: str
 
 
-def _shown(served: ServedSession, now: Snapshot, seat: str | None) -> Shown:
-    scene = as_seen_by(now.scene, seat)
-    board = sorted_board(scene.board)
+class SeatChoice(NamedTuple):
+    """A seat as a phone with none is offered it."""
+
+    id: str
+    title: str
+    state: str
+
+
+def _shown(edition: Edition, seat: str | None) -> Shown:
+    view = as_seen_by(edition.now, seat)
+    board = sorted_board(view.board)
     return Shown(
-        scene=scene,
+        view=view,
         board=board,
-        ruling=without_board(scene.last.blocks) if scene.last else (),
-        intro=[block for block in without_board(scene.under_way) if block not in board.rest],
-        asking=any(isinstance(block, QuestionCard) for block in scene.under_way),
-        deciding=now.name_of(scene.deciding) if scene.deciding else "",
-        answered=now.answered,
-        timer=now.timer,
-        time_is_up=now.time_is_up,
-        under_way=now.under_way,
-        has_seats=now.has_seats,
-        names=joined_names(now.access),
-        troubled=now.trouble is not None,
-        join=served.links().join,
-        code=now.access["code"],
+        ruling=without_board(view.last.blocks) if view.last else (),
+        intro=[block for block in without_board(view.under_way) if block not in board.rest],
+        asking=any(isinstance(block, QuestionCard) for block in view.under_way),
+        under_way=edition.now.under_way,
+        names=phones.joined_names(edition.now.notices),
+        troubled=edition.trouble is not None,
+        join=edition.links.join,
+        code=edition.access["code"],
     )
 
 
-def screen(served: ServedSession, now: Snapshot) -> Markup:
-    return render("screen", shown=_shown(served, now, None))
+def screen(edition: Edition) -> Markup:
+    return render("screen", shown=_shown(edition, None))
 
 
-def hall(sessions: Sequence[ServedSession]) -> Markup:
-    return render("hall", tables=[_shown(served, served.now, None) for served in sessions])
+def hall(editions: Sequence[Edition]) -> Markup:
+    return render("hall", tables=[_shown(edition, None) for edition in editions])
 
 
-def phone(served: ServedSession, now: Snapshot, token: str) -> Markup:
-    seated = now.seated
-    seat, own = seated.get(token), now.access["phones"].get(token)
-    shown = _shown(served, now, seat)
-    if seat is None:
-        asked = own.get("asks_for") if own else None
-        name = own["name"] if own else ""
-        return render("lobby", shown=shown, name=name, taken=set(seated.values()), asked=asked)
-
-    prompt, sent = shown.scene.own_prompt, None
-    prompt_id = walk = title = ""
-    if prompt and now.scene.playing:
-        prompt_id, walk = now.scene.playing.prompt_id, now.scene.playing.id
-        sent = now.reply_to(prompt_id)
+def phone(edition: Edition, token: str) -> Markup:
+    now = edition.now
+    seat, own = now.seated.get(token), now.notices["phones"].get(token)
+    if seat is None or own is None:
+        return _lobby(edition, own)
+    shown = _shown(edition, seat.key)
+    prompt, asked = shown.view.own_prompt, now.playing if shown.view.own_prompt else None
+    prompt_id, place, title = asked.id if asked else "", asked.walk if asked else "", ""
     # What somebody is typing keeps the page, even if a roll is called for meanwhile.
-    if begun := drafting(served.session, now, token):
-        prompt, prompt_id = prompt_for(begun.prompt, seat), begun.draft["id"]
-        walk, title, sent = prompt_id, begun.move.label, None
-    declined, last = now.notices.get("declined", {}).get(seat), now.history.last_number
+    if begun := drafting(now, token):
+        prompt, asked = prompt_for(begun.prompt, seat.key), None
+        prompt_id, place, title = begun.draft["id"], begun.draft["id"], begun.move.label
     return render(
         "player",
         shown=shown,
-        seat=seat,
-        seat_name=now.name_of(seat),
-        name=own["name"] if own else "",
-        prompt=None if sent else prompt,
+        own=own,
+        seat=seat.key,
+        seat_name=now.title_of(seat.key),
+        prompt=None if asked and asked.sent else prompt,
         prompt_id=prompt_id,
-        walk=walk,
+        walk=place,
         draft_title=title,
-        sent=sent,
-        moves=menus.seat_moves(now, seat),
-        waiting=[each for each in waiting_requests(now.notices) if each["seat"] == seat],
-        declined=declined["words"] if declined and declined["after"] == last else "",
+        sent=asked.sent if asked else None,
+        late=asked.late if asked else False,
+        declined=asked.declined if asked else False,
+        moves=menus.seat_moves(now, seat.key),
+        this_stage=stage_of(now.history, now.game),
+        waiting=[each for each in now.notices["proposals"] if each["seat"] == seat.id],
     )
+
+
+def _lobby(edition: Edition, own: Phone | None) -> Markup:
+    now = edition.now
+    asked = now.seats.with_id(own.get("asks_for", "")) if own else None
+
+    def state(seat: Seat) -> str:
+        if seat == asked:
+            return "Waiting for the referee"
+        if seat in now.seated.values():
+            return "Taken: ask to share it"
+        return "Ask the referee" if phones.needs_yes(now.notices, own, now.seats, seat) else "Free"
+
+    seats = [SeatChoice(seat.id, now.title_of(seat.key), state(seat)) for seat in now.seats.each]
+    shown = _shown(edition, None)
+    return render("lobby", shown=shown, own=own, seats=seats if now.under_way else (), asked=asked)

@@ -9,19 +9,17 @@ from referee.commands.catalog import CATALOG
 from referee.core.audience import REFEREE
 from referee.core.display import Block
 from referee.core.errors import BadInput, EventsLost
-from referee.core.fields import Prompt
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
-from referee.engine.requests import AnyCommand
-from referee.live import proposals
-from referee.live.access import requests_for_seats
-from referee.live.noticeboard import Proposal
-from referee.live.shared_walk import SharedWalk
+from referee.engine.stages import stage_of
+from referee.live import phones, proposals
+from referee.live.open_prompts import OpenPrompt
+from referee.live.snapshot import Snapshot
 from referee.web import menus
 from referee.web.map_drawing import described
 from referee.web.public_pages import sorted_board, without_board
 from referee.web.rendering import render
-from referee.web.served import Panel, ServedSession, Snapshot
+from referee.web.served import Edition, Panel
 
 _LOG_LINES = 8
 
@@ -29,14 +27,10 @@ _LOG_LINES = 8
 class Asking(NamedTuple):
     """The open prompt, with all that the referee is shown around it."""
 
-    id: str
-    walk: str
-    command: AnyCommand
-    prompt: Prompt
+    open: OpenPrompt
     intro: Sequence[Block]
     so_far: Sequence[tuple[str, object]]
     confirm: bool
-    proposal: Proposal | None
     can_take: bool
     by_phone: bool
     """Whether a seated phone has been given this prompt."""
@@ -52,85 +46,82 @@ class Latest(NamedTuple):
     event: int
 
 
-def page(served: ServedSession, now: Snapshot) -> Markup:
-    panel = served.panel
+def page(edition: Edition) -> Markup:
+    now, panel = edition.now, edition.panel
     if panel.done and panel.at != now.history.last_number:
         panel = Panel()
-    asking = _asking(served, now, now.scene.walks[0]) if now.scene.walks else None
+    asking = _asking(now, now.prompts[0]) if now.prompts else None
     looked_up = panel.done.result if panel.done and not panel.done.event else None
     options_of = CATALOG.find(panel.name)
     idle = not (asking or looked_up or panel.name)
     return render(
         "referee",
+        edition=edition,
         now=now,
-        board=sorted_board(now.scene.board.blocks if now.scene.board else ()),
+        stage=stage_of(now.history, now.game),
+        board=sorted_board(now.board.blocks if now.board else ()),
         latest=_latest(now, panel),
         asking=asking,
         looked_up=looked_up,
         panel=panel.name,
         options_of=options_of,
         option_fields=menus.option_fields(options_of) if options_of else (),
-        all_commands=menus.all_commands(served.session) if panel.name == "more" else {},
-        ready=menus.ready_roll(served.session, now) if idle else None,
+        all_commands=menus.all_commands(now.session) if panel.name == "more" else {},
+        ready=menus.ready_roll(now) if idle else None,
         commands=menus.for_the_game(now),
         always=[CATALOG[kind] for kind in menus.ALWAYS],
         follow_ups=menus.follow_ups(now),
         games=menus.game_choices(),
-        requests=proposals.waiting_requests(now.notices),
-        asking_for_seats=requests_for_seats(now.access, now.scene.sides),
+        requests=now.notices["proposals"],
+        asking_for_seats=phones.asking(now.notices, now.seats),
+        names=phones.joined_names(now.notices),
         log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
-        links=served.links(),
-        can_rescue=isinstance(now.trouble, EventsLost),
+        can_rescue=isinstance(edition.trouble, EventsLost),
     )
 
 
 def _latest(now: Snapshot, panel: Panel) -> Latest | None:
-    result, event = now.scene.last, now.scene.last_event
+    result, event = now.last, now.last_event
     if panel.done and panel.done.event:
         result, event = panel.done.result, panel.done.event
     if result is None:
         return None
-    board = now.scene.board.blocks if now.scene.board else ()
+    board = now.board.blocks if now.board else ()
     on_board = [block._replace(audience=REFEREE) for block in board]
     own = [b for b in without_board(result.blocks) if b._replace(audience=REFEREE) not in on_board]
     return Latest(result, own, event)
 
 
-def _asking(served: ServedSession, now: Snapshot, walk: SharedWalk) -> Asking | None:
-    prompt, command = walk.current, walk.request.command
-    if not isinstance(prompt, Prompt):
-        return None
-    proposal = now.reply_to(walk.prompt_id)
-    answer = proposals.proposed_answer(prompt, proposal) if proposal else None
+def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
+    prompt, answer = at.prompt, proposals.proposed_answer(at)
     judged = prompt.reply is not None and answer is not None
-    answers = {**walk.request.given, **walk.answers}
-    so_far = [(field.label, answers.get(field.name)) for field in command.fields]
+    answers = {**at.request.given, **at.answers}
+    so_far = [(field.label, answers.get(field.name)) for field in at.request.command.fields]
     return Asking(
-        id=walk.prompt_id,
-        walk=walk.id,
-        command=command,
-        prompt=prompt,
+        open=at,
         intro=without_board(prompt.intro),
         so_far=[(label, given) for label, given in so_far if given and given is not True],
-        confirm=prompt.dice is not None and menus.is_last_roll(served.session, walk, prompt.dice),
-        proposal=proposal,
+        confirm=menus.is_last_roll(now, at),
         can_take=answer is not None,
-        by_phone=walk is now.scene.playing and prompt.seat in now.seated.values(),
+        by_phone=at is now.playing and now.seats.with_key(prompt.seat) in now.seated.values(),
         judged=proposals.answer_in_words(prompt, answer) if judged else "",
     )
 
 
 def map_of(now: Snapshot) -> HexMap:
-    hexmap = sorted_board(now.scene.board.blocks if now.scene.board else ()).hexmap
+    hexmap = sorted_board(now.board.blocks if now.board else ()).hexmap
     if hexmap is None:
         raise BadInput("The game in play has no map.")
     return hexmap
 
 
-def tile_card(now: Snapshot, name: str) -> Markup:
+def tile_card(edition: Edition, name: str) -> Markup:
     """What is on a tile, and everything that can be ordered from it."""
+    now = edition.now
     tile = next((tile for tile in map_of(now).tiles if tile.name == name), None)
     if tile is None:
         raise BadInput("The map has no such tile.")
     ground = described(tile._replace(unit=None))
-    return render("tile", at=now.at, tile=tile, ground=ground, moves=menus.tile_moves(now, name))
+    return render(
+        "tile", at=edition.at, tile=tile, ground=ground, moves=menus.tile_moves(now, name)
+    )

@@ -11,16 +11,19 @@ from referee.core.moves import Move
 from referee.core.result import Result
 from referee.engine.requests import AnyCommand, Request
 from referee.engine.walkthrough import Done
-from referee.live import proposals
-from referee.live.access import settle_request
+from referee.live import phones, proposals
+from referee.live.notices import MOST_SECONDS
+from referee.live.open_prompts import OpenPrompt
 from referee.live.shared_walk import SharedWalk
+from referee.live.snapshot import Snapshot, tidy
+from referee.live.timing import set_timer
 from referee.session.rescue import rescue_path
 from referee.session.store import Session
 from referee.web import menus
-from referee.web.served import FRONT_END, Panel, ServedSession, Snapshot
+from referee.web.served import FRONT_END, Panel, ServedSession
 from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
-_read_seconds = values.whole(0, 3600)
+_read_seconds = values.whole(0, MOST_SECONDS)
 
 
 def obey(served: ServedSession, tap: Tap) -> None:
@@ -29,18 +32,18 @@ def obey(served: ServedSession, tap: Tap) -> None:
         return
     if tap["act"] not in _ACTS:
         raise BadForm
-    with served.acting() as now:
+    with served.acting() as edition:
         try:
-            _ACTS[tap["act"]](served, now, tap)
+            _ACTS[tap["act"]](served, edition.now, tap)
         except Cancelled:
             served.panel = Panel()
 
 
 def _require_current(served: ServedSession, tap: Tap) -> None:
-    now = served.now
-    if now.trouble and now.history.last_number != served.session.history.last_number:
-        raise now.trouble
-    if tap["at"] != now.at:
+    edition = served.edition
+    if edition.trouble and edition.now.history.last_number != served.session.history.last_number:
+        raise edition.trouble
+    if tap["at"] != edition.at:
         raise Stale("The game had already moved on, so that tap did nothing.")
 
 
@@ -50,7 +53,13 @@ def _show(served: ServedSession, step: Prompt | Done) -> None:
 
 
 def _start(served: ServedSession, command: AnyCommand, given: Mapping[str, Any]) -> SharedWalk:
-    walk = SharedWalk(FRONT_END, served.session, Request(command, given))
+    """If the very same request is open already, it is taken up where it stands."""
+    request = Request(command, given)
+    same = (each for each in served.edition.now.prompts if each.request == request)
+    if already := next(same, None):
+        walk = SharedWalk.resumed(FRONT_END, served.session, already)
+    else:
+        walk = SharedWalk(FRONT_END, served.session, request)
     _show(served, walk.step())
     return walk
 
@@ -80,11 +89,13 @@ def _make_move(served: ServedSession, now: Snapshot, tap: Tap) -> None:
 
 def _answer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     """Any button of a prompt. The dice that are ready on the page begin their command too."""
+    at = None
     if "kind" in tap:
         _require_current(served, tap)
         walk = _start(served, menus.command_named(tap["kind"]), {})
     else:
-        walk = _open_walk(now, tap["prompt"])
+        at = _open_prompt(now, tap["prompt"])
+        walk = SharedWalk.resumed(FRONT_END, served.session, at)
     prompt = walk.current
     if not isinstance(prompt, Prompt):
         return
@@ -95,19 +106,22 @@ def _answer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     elif "offer" in tap:
         _show(served, walk.take_offer(tap["offer"]))
     elif "take" in tap:
-        proposal = walk.proposal()
-        if proposal is None or proposal["id"] != tap["take"]:
-            raise Stale("That proposal has already been dealt with.")
-        _show(served, walk.answer(proposals.proposed_answer(prompt, proposal)))
+        if not (at and at.sent and at.sent["id"] == tap["take"]):
+            raise Stale("That answer has already been dealt with.")
+        _show(served, walk.answer(proposals.proposed_answer(at)))
     else:
         _show(served, walk.answer(answer_in(tap, prompt)))
 
 
-def _open_walk(now: Snapshot, prompt_id: str) -> SharedWalk:
-    for walk in now.scene.walks:
-        if walk.prompt_id == prompt_id:
-            return walk
-    raise Stale("That question has already been answered, so that tap did nothing.")
+def _open_prompt(now: Snapshot, id: str) -> OpenPrompt:
+    for each in now.prompts:
+        if each.id == id:
+            return each
+    raise Stale("That question is no longer open, so that tap did nothing.")
+
+
+def _ask_again(served: ServedSession, now: Snapshot, tap: Tap) -> None:
+    proposals.ask_again(served.session, _open_prompt(now, tap["prompt"]), tap["sent"])
 
 
 def _take(served: ServedSession, now: Snapshot, tap: Tap) -> None:
@@ -126,27 +140,25 @@ def _open_panel(served: ServedSession, now: Snapshot, tap: Tap) -> None:
 
 
 def _set_timer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    """Time the present moment and every question from now on or, with 0 seconds, stop."""
     _require_current(served, tap)
-    seconds = _read_seconds(tap["seconds"])
-    with served.access.changing() as access:
-        access["timer_seconds"] = seconds
-        access.pop("timer", None)
-    if seconds:
-        served.start_timer(seconds)
+    set_timer(served.session, now, _read_seconds(tap["seconds"]))
 
 
 def _rule_on_phone(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     """Let a phone into the seat that it asked for, refuse it, or put it off the table."""
-    with served.changing_phones() as access:
-        phones = access["phones"]
-        token = next((token for token in phones if handle(token) == tap["phone"]), None)
-        if token is None:
-            raise Stale("That phone has already been dealt with.")
+    token = next((token for token in now.notices["phones"] if handle(token) == tap["phone"]), None)
+    seat = next((seat.id for seat in now.seats.each if handle(seat.id) == tap["seat"]), "")
+    if token is None:
+        raise Stale("That phone has already been dealt with.")
+    with served.noticeboard().changing() as notices:
         if tap["act"] == "free":
-            del phones[token]
+            phones.put_off(notices, token)
         else:
-            settle_request(access, token, now.scene.game, now.seated, tap["act"] == "admit")
+            phones.rule_on_request(notices, token, seat, now.seats, tap["act"] == "admit")
+
+
+def _put_news_away(served: ServedSession, now: Snapshot, tap: Tap) -> None:
+    tidy(CATALOG, served.session, told=now.notices.get("news", ""))
 
 
 def _renew(served: ServedSession, now: Snapshot, tap: Tap) -> None:
@@ -155,24 +167,25 @@ def _renew(served: ServedSession, now: Snapshot, tap: Tap) -> None:
 
 def _rescue(served: ServedSession) -> None:
     """Save the events that the file has lost: in its place if it is gone, or else beside it."""
-    with served.lock:
-        served.catch_up()
-        if not isinstance(served.now.trouble, EventsLost):
-            raise Stale("The session's file has lost nothing.")
-        path, target = served.session.path, rescue_path(served.session.path)
-        served.session.save_copy(target)
-        try:
-            served.session = Session(path)
-        except BadInput as error:
-            raise BadInput(f"The night is saved in {target}; serve that file. {error}") from None
-        _show(served, Done(Result(f"The night is saved in {target}.")))
-        served.redraw()
+    served.catch_up()
+    if not isinstance(served.edition.trouble, EventsLost):
+        raise Stale("The session's file has lost nothing.")
+    path, target = served.session.path, rescue_path(served.session.path)
+    served.session.save_copy(target)
+    try:
+        served.session = Session(path)
+    except BadInput as error:
+        raise BadInput(f"The night is saved in {target}; serve that file. {error}") from None
+    _show(served, Done(Result(f"The night is saved in {target}.")))
+    served.catch_up_again()
 
 
 _ACTS: dict[str, Callable[[ServedSession, Snapshot, Tap], None]] = {
     "begin": _begin,
     "move": _make_move,
     "answer": _answer,
+    "again": _ask_again,
+    "seen": _put_news_away,
     "take": _take,
     "decline": _decline,
     "panel": _open_panel,

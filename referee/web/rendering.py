@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from referee.core import values
 from referee.core.display import shortened, visible
-from referee.live.access import seconds_left
+from referee.live import phones, timers
 from referee.web import menus
 from referee.web.map_drawing import drawn_map
 from referee.web.taps import handle, move_handle
@@ -54,9 +54,11 @@ def _environment() -> Environment:
         "move_handle": move_handle,
         "purpose": menus.purpose,
         "qr_code": _qr_code,
-        "seconds_left": seconds_left,
+        "phone_label": phones.label,
+        "seconds_left": timers.seconds_left,
         "shortened": shortened,
     }
+    environment.tests["here"] = phones.is_here
     environment.tests["off_the_map"] = menus.is_off_the_map
     environment.tests["described"] = lambda options: all(". " in each.label for each in options)
     return environment

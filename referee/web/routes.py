@@ -1,5 +1,6 @@
 """Every address that the server answers, and who is let in at each."""
 
+import asyncio
 import re
 import time
 from collections.abc import Callable, Sequence
@@ -15,7 +16,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from referee.core.errors import RefereeError, Stale
-from referee.live.access import new_token
+from referee.live.access import TOKEN, new_token
 from referee.web import downloads, guard, player_taps, public_pages, referee_page, referee_taps
 from referee.web.rendering import render, script, stylesheet
 from referee.web.served import ServedSession
@@ -24,7 +25,7 @@ from referee.web.taps import BadForm, Tap
 
 _COOKIE = "phone"
 _COOKIE_SECONDS = 365 * 24 * 3600
-_TOKEN = re.compile(r"[A-Za-z0-9_-]{32}")
+_TOKEN = re.compile(TOKEN)
 _TITLES = {"referee": "Referee", "screen": "Screen", "hall": "All tables", "player": "Player"}
 
 
@@ -34,7 +35,10 @@ class Site:
         self._sessions = sessions
         self._wrong_codes = guard.Allowance(guard.WRONG_CODES_A_MINUTE, 60)
         self._taps = guard.Allowance(guard.TAPS_A_SECOND, 1)
+        self._queues = {served: asyncio.Lock() for served in sessions}
+        """Taps wait their turn here, so that they never use up the threads that draw pages."""
         for served in sessions:
+            served.open_phones = partial(self.streams.phones, served)
             served.on_change.append(partial(self.streams.changed, served))
 
     def app(self) -> Starlette:
@@ -73,7 +77,7 @@ class Site:
         one, or its guesses would not be slowed. The referee and seated phones never wait."""
         viewer, address = self._find(request), request.client.host if request.client else ""
         if viewer and (
-            viewer.page == "referee" or viewer.phone in viewer.served.access.now["phones"]
+            viewer.page == "referee" or viewer.phone in viewer.served.edition.now.notices["phones"]
         ):
             return viewer
         if self._wrong_codes.is_spent(address):
@@ -94,16 +98,16 @@ class Site:
         return self.streams.feed(viewer, Feed(sessions, partial(self._draw, viewer)))
 
     def _draw(self, viewer: Viewer) -> Markup:
-        served = viewer.served
+        edition = viewer.served.edition
         match viewer.page:
             case "referee":
-                return referee_page.page(served, served.now)
+                return referee_page.page(edition)
             case "screen":
-                return public_pages.screen(served, served.now)
+                return public_pages.screen(edition)
             case "hall":
-                return public_pages.hall(self._sessions)
+                return public_pages.hall([served.edition for served in self._sessions])
             case "player":
-                return public_pages.phone(served, served.now, viewer.phone)
+                return public_pages.phone(edition, viewer.phone)
 
     async def _front_door(self, request: Request) -> Response:
         code = re.sub("[^A-Z]", "", request.query_params.get("code", "").upper())
@@ -117,7 +121,7 @@ class Site:
         joining = f"/j/{viewer.served.access.now['code']}"
         if viewer.page == "player" and request.url.path != joining:  # the cookie's path is exact
             return RedirectResponse(joining, 303)
-        await run_in_threadpool(viewer.served.catch_up)
+        await run_in_threadpool(viewer.served.catch_up, viewer.phone)
         frame = await self._feed(viewer).latest()
         title = _TITLES[viewer.page]
         page = render("page", page=viewer.page, title=title, frame=frame, clock=time.time())
@@ -143,7 +147,8 @@ class Site:
         served, obey = viewer.served, self._obeyer(viewer, request)
         tap = Tap(await guard.body_of(request))
         try:
-            await run_in_threadpool(obey, tap)
+            async with self._queues[served]:
+                await run_in_threadpool(obey, tap)
         except RefereeError as error:
             frame = await self._feed(viewer).latest()
             message = str(error) if viewer.page == "referee" else _without_paths(served, error)
@@ -151,7 +156,7 @@ class Site:
             return JSONResponse(refusal, 409 if isinstance(error, Stale) else 422)
         if viewer.page == "referee" and self._find(request) is None:
             return JSONResponse({"location": f"/r/{served.access.now['secret']}"})
-        return JSONResponse({"version": served.now.version})
+        return JSONResponse({"version": served.edition.version})
 
     def _obeyer(self, viewer: Viewer, request: Request) -> Callable[[Tap], None]:
         if viewer.page == "referee":
@@ -160,7 +165,7 @@ class Site:
             raise HTTPException(403, "A screen only shows the game.")
         if not viewer.phone:
             raise HTTPException(403, "Allow cookies for this page and reload it, to keep a seat.")
-        seat = viewer.served.now.seated.get(viewer.phone)
+        seat = viewer.served.edition.now.seated.get(viewer.phone)
         sender = (viewer.served, seat, None if seat else request.client and request.client.host)
         if self._taps.is_spent(sender):
             raise HTTPException(429, "That was too many taps at once; try again.")
@@ -170,7 +175,7 @@ class Site:
     async def _tile(self, request: Request) -> Response:
         served, name = self._referees_session(request), request.path_params["tile"]
         await run_in_threadpool(served.catch_up)
-        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, served.now, name))
+        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, served.edition, name))
 
     async def _download(self, request: Request) -> Response:
         served, name = self._referees_session(request), request.path_params["name"]
@@ -184,7 +189,7 @@ def _same(given: str, secret: str) -> bool:
 def _without_paths(served: ServedSession, error: RefereeError) -> str:
     path = served.session.path
     names = (path.name, path.resolve().name)
-    if served.now.trouble or any(name in str(error) for name in names):
+    if served.edition.trouble or any(name in str(error) for name in names):
         return "The referee's laptop cannot use the session just now, so nothing was sent."
     return str(error)
 

@@ -1,34 +1,23 @@
 """One session as it is served: how it stands now, and a call to its pages when that changes."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
-from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.errors import BadInput, RefereeError
-from referee.core.fields import Prompt
 from referee.engine.requests import FrontEnd
 from referee.engine.walkthrough import Done
-from referee.live.access import (
-    Access,
-    AccessFile,
-    Timer,
-    joined_names,
-    new_access,
-    prompt_moment,
-    seating,
-)
-from referee.live.noticeboard import Noticeboard, Notices, Proposal
-from referee.live.snapshot import Scene, scene_of
-from referee.session.history import History
+from referee.live import phones, timers
+from referee.live.access import Access, AccessFile
+from referee.live.noticeboard import Noticeboard
+from referee.live.snapshot import Snapshot, empty_snapshot, take_snapshot, tidy
 from referee.session.store import Session
 
 FRONT_END = FrontEnd(CATALOG)
-_NO_SCENE = Scene("", "", None, None, 0, (), None)
 
 
 class Links(NamedTuple):
@@ -48,79 +37,41 @@ class Panel(NamedTuple):
     at: int = -1
 
 
-class Snapshot(NamedTuple):
-    """A table at one moment. Every page is drawn from one of these."""
+class Edition(NamedTuple):
+    """All that the pages are drawn from. It is replaced whole, and never changed."""
 
     version: int
-    history: History
-    scene: Scene
-    notices: Notices
+    now: Snapshot
     access: Access
+    links: Links
+    panel: Panel
     trouble: RefereeError | None
-    """Why the session cannot be read, if it cannot."""
+    """Why the session cannot be read, if it cannot. Then `now` is how it last stood."""
 
     @property
     def at(self) -> str:
         """Names this point in the game, so that a tap that was meant for another is refused."""
-        prompt = self.scene.walks[0].prompt_id if self.scene.walks else ""
-        return f"{self.history.id}.{self.history.last_number}.{prompt}"
-
-    @property
-    def under_way(self) -> bool:
-        return self.scene.board is not None and not self.history.state[self.scene.game]["over"]
-
-    @property
-    def has_seats(self) -> bool:
-        return self.scene.board is not None and games.load(self.scene.game).seating is not None
-
-    @property
-    def seated(self) -> dict[str, str]:
-        return seating(self.access, self.scene.game, self.scene.sides) if self.has_seats else {}
-
-    def name_of(self, seat: str) -> str:
-        return next((side.name for side in self.scene.sides if side.seat == seat), seat)
-
-    def reply_to(self, prompt_id: str) -> Proposal | None:
-        return next((p for p in self.notices["proposals"] if p.get("prompt") == prompt_id), None)
-
-    @property
-    def prompt(self) -> Prompt | None:
-        """The open prompt that is the players' business."""
-        step = self.scene.playing.current if self.scene.playing else None
-        return step if isinstance(step, Prompt) else None
-
-    @property
-    def answered(self) -> bool:
-        return bool(self.scene.playing and self.reply_to(self.scene.playing.prompt_id))
-
-    @property
-    def moment(self) -> str:
-        """What a timer that was started now would be timing."""
-        if self.scene.playing and self.prompt:
-            return prompt_moment(self.scene.playing.id, self.prompt.name)
-        return f"{self.history.id} {self.scene.board and self.scene.board.verdict}"
-
-    @property
-    def timer(self) -> Timer | None:
-        timer = self.access.get("timer")
-        return timer if timer and timer["moment"] == self.moment and not self.answered else None
-
-    @property
-    def time_is_up(self) -> bool:
-        return self.timer is not None and self.timer["ends"] <= time.time()
+        history, prompts = self.now.history, self.now.prompts
+        return f"{history.id}.{history.last_number}.{prompts[0].id if prompts else ''}"
 
 
 class ServedSession:
     def __init__(self, path: Path, base: str) -> None:
-        self.lock = RLock()
         self.session = Session(path)
         self.access = AccessFile(self.session)
         self.panel = Panel()
         self.on_change: list[Callable[[], None]] = []
+        self.open_phones: Callable[[], Collection[str]] = tuple
+        """Gives the tokens of the phones whose pages are open."""
         self._base = base
-        self._stamp: object = None
-        notices = Noticeboard(self.session).read()
-        self.now = Snapshot(0, self.session.history, _NO_SCENE, notices, self.access.now, None)
+        self._lock = RLock()
+        self._in_a_tap = False
+        self._visitors: set[str] = set()
+        """Phones that have just been seen, until that has been saved."""
+        self._drawn_for: object = None
+        self._tidied = 0
+        before_reading = empty_snapshot(self.session)
+        self.edition = Edition(0, before_reading, self.access.now, self.links(), self.panel, None)
         self.catch_up()
 
     def links(self) -> Links:
@@ -130,91 +81,91 @@ class ServedSession:
             str(self.session.path), f"{base}/r/{secret}", f"{base}/s/{code}", f"{base}/j/{code}"
         )
 
-    def catch_up(self) -> None:
-        """Look at the files, and tell the pages if anything has changed. It is cheap if not."""
-        with self.lock:
-            if self._circumstances() != self._stamp:
-                self._stamp = self._circumstances()
-                before, self.now = self.now, self._read()
-                self._follow_a_rename(before)
-                self._time_a_question()
-                for tell in self.on_change:
-                    tell()
+    def noticeboard(self) -> Noticeboard:
+        return Noticeboard(self.session, self._here())
+
+    def catch_up(self, phone: str = "") -> None:
+        """Look at the files, and tell the pages if anything has changed. It is cheap if not.
+
+        `phone` is the token of a phone that is asking. During a tap it returns at once, since
+        the tap will tell the pages itself.
+        """
+        if not self._in_a_tap:
+            self._look()
+        if self._is_overdue([phone]):
+            self._visitors.add(phone)
+            self.catch_up_again()
+
+    def catch_up_again(self) -> None:
+        """Make a new edition even though the files have not changed."""
+        self._drawn_for = None
+        if not self._in_a_tap:
+            self._look()
 
     @contextmanager
-    def acting(self) -> Iterator[Snapshot]:
-        """Hold the table still for one tap, and then show every page what came of it."""
-        with self.lock:
-            try:
-                with self.session.writing():
-                    self.catch_up()
-                    yield self.now
-            finally:
-                self.redraw()
+    def acting(self, phone: str = "") -> Iterator[Edition]:
+        """Hold the session for one tap, and then show every page what came of it."""
+        self.catch_up(phone)
+        try:
+            with self.session.writing(), self._lock:
+                self._look()
+                self._in_a_tap = True
+                try:
+                    yield self.edition
+                finally:
+                    self._in_a_tap = False
+        finally:
+            self.catch_up_again()
 
-    def redraw(self) -> None:
-        with self.lock:
-            self._stamp = None
-            self.catch_up()
-
-    @contextmanager
-    def changing_phones(self) -> Iterator[Access]:
-        """As `access.changing`, and a terminal is told who has joined."""
-        with self.access.changing() as access:
-            yield access
-        with Noticeboard(self.session).changing() as notices:
-            notices["names"] = joined_names(access)
+    def save_notices(self) -> None:
+        """Save what the last edition worked out from the log, for a terminal and for a restart."""
+        edition, visitors = self.edition, set(self._visitors)
+        if edition.trouble or edition.version == self._tidied:
+            return
+        self._tidied = edition.version
+        if Noticeboard(edition.now.session).has_unsaved(edition.now.notices):
+            with suppress(RefereeError):  # the pages can go on without it
+                tidy(CATALOG, self.session, self._here())
+                self._visitors -= visitors
 
     def renew_links(self) -> None:
         """Shut out every page that is open, and free every seat."""
-        with self.changing_phones() as access:
-            access.update(new_access())
+        with self.noticeboard().changing() as notices:
+            notices["phones"], notices["proposals"] = {}, []
+        self.access.renew()
 
-    def start_timer(self, seconds: int) -> None:
-        with self.session.writing(), self.access.changing() as access:
-            ends = time.time() + seconds
-            access["timer"] = Timer(moment=self.now.moment, seconds=seconds, ends=ends)
+    def _here(self) -> set[str]:
+        return {*self.open_phones(), *self._visitors.copy()}
 
-    def _circumstances(self) -> object:
-        return Noticeboard(self.session).stamp(), self.access.stamp(), self.now.time_is_up
+    def _is_overdue(self, tokens: Collection[str]) -> bool:
+        known = self.edition.now.notices["phones"]
+        return any(token in known and phones.needs_noting(known[token]) for token in tokens)
 
-    def _read(self) -> Snapshot:
-        # By the clock, so that a page can tell the newer of two states across a restart.
-        version = max(self.now.version + 1, time.time_ns() // 1000)
+    def _look(self) -> None:
+        with self._lock:
+            files = Noticeboard(self.session).stamp(), self.access.stamp()
+            if (files, self._by_the_clock()) != self._drawn_for:
+                self.edition = self._read()
+                self._drawn_for = files, self._by_the_clock()
+                for tell in self.on_change:
+                    tell()
+
+    def _by_the_clock(self) -> object:
+        """Whatever can change with no file being written."""
+        now = self.edition.now
+        overdue = self._is_overdue(self.open_phones())
+        return timers.is_up(now.timer), phones.joined_names(now.notices), overdue
+
+    def _read(self) -> Edition:
+        # By the clock, so that a page can tell the newer of two editions across a restart.
+        version = max(self.edition.version + 1, time.time_ns() // 1000)
+        now, trouble = self.edition.now, None
         self.access.refresh()
         try:
             self.session.refresh()
-            scene = scene_of(CATALOG, self.session)
+            now = take_snapshot(CATALOG, self.session, self._here())
         except RefereeError as error:
-            return self.now._replace(version=version, access=self.access.now, trouble=error)
+            trouble = error
         except LookupError as error:  # a hand edit can name something that is not there
             trouble = BadInput(f"The session makes no sense ({error!r}); run `referee verify`.")
-            return self.now._replace(version=version, access=self.access.now, trouble=trouble)
-        notices = Noticeboard(self.session).read()
-        return Snapshot(version, self.session.history, scene, notices, self.access.now, None)
-
-    def _follow_a_rename(self, before: Snapshot) -> None:
-        """A renamed player's phones go with them. Nothing else changes just one seat's name."""
-        now = self.now
-        seats = [[side.seat for side in each.scene.sides] for each in (before, now)]
-        if len(seats[0]) != len(seats[1]) or before.scene.game != now.scene.game:
-            return
-        changes = [(old, new) for old, new in zip(*seats, strict=True) if old != new]
-        if len(changes) != 1 or now.history.events[-1]["kind"].endswith(".start"):
-            return
-        ((old, new),) = changes
-        with suppress(RefereeError), self.session.writing(), self.access.changing() as access:
-            for token, seat in before.seated.items():
-                if seat == old and token in access["phones"]:
-                    access["phones"][token]["seats"][now.scene.game] = new
-        self.now = now._replace(access=self.access.now)
-
-    def _time_a_question(self) -> None:
-        now = self.now
-        seconds, timed = now.access["timer_seconds"], now.access.get("timer")
-        if not (seconds and now.prompt and now.prompt.reply) or now.trouble:
-            return
-        if timed is None or timed["moment"] != now.moment:
-            with suppress(RefereeError):  # the question can be answered without it
-                self.start_timer(seconds)
-                self.now = now._replace(access=self.access.now)
+        return Edition(version, now, self.access.now, self.links(), self.panel, trouble)

@@ -90,6 +90,7 @@ class Server:
         while not self._stopped.wait(_POLL_SECONDS):
             try:
                 served.catch_up()
+                served.save_notices()
             except Exception:  # the next change may mend it, and must still be seen
                 _log.exception("A page could not be drawn.")
 

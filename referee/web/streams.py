@@ -44,7 +44,7 @@ class Feed:
         self._drawn_for: object = None
 
     def _versions(self) -> list[int]:
-        return [served.now.version for served in self.sessions]
+        return [served.edition.version for served in self.sessions]
 
     def frame(self) -> Frame:
         """The present state, drawn if it has not been. It blocks."""
@@ -67,7 +67,7 @@ class Feed:
 
 
 class Streams:
-    """The open streams of one server. All but `changed` is called on its event loop."""
+    """The open streams of one server. Its methods run on the event loop, unless they say so."""
 
     def __init__(self) -> None:
         self.closing = False
@@ -81,6 +81,10 @@ class Streams:
             for viewer, feed in self._feeds.items()
             if (viewer.page == "referee") == referees
         )
+
+    def phones(self, served: ServedSession) -> list[str]:
+        """The tokens of the phones whose pages are open. Any thread may call it."""
+        return [each.phone for each in self._feeds.copy() if each.phone and each.served is served]
 
     def feed(self, viewer: Viewer, otherwise: Feed) -> Feed:
         """The feed that this audience's open pages share, if it has any."""

@@ -2,34 +2,19 @@
 
 import os
 import stat
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from referee.commands.catalog import CATALOG
 from referee.core.display import QuestionCard
 from referee.core.errors import BadInput, Cancelled, Stale
-from referee.engine.requests import FrontEnd, Request
 from referee.files import disk
 from referee.live import proposals
-from referee.live.noticeboard import Noticeboard
-from referee.live.shared_walk import SharedWalk, open_walks
-from referee.live.snapshot import as_seen_by, scene_of
-from referee.session.store import Session
+from referee.live.public import as_seen_by
+from tests.live.elsewhere import FRONT_END, begin, open_walks, propose, session, snapshot
 
-FRONT_END = FrontEnd(CATALOG)
 MATCH = ("quiz start Ann Bo --difficulty junior --starter", "quiz unit Ann QA", "quiz unit Bo QA")
-
-
-def session():
-    """As another process would open it."""
-    return Session(Path("session.toml"))
-
-
-def begin(kind, **given):
-    walk = SharedWalk(FRONT_END, session(), Request(CATALOG[kind], given))
-    walk.step()
-    return walk
 
 
 def attack():
@@ -44,10 +29,10 @@ def test_another_process_resumes_at_the_same_question(night):
     night(*MATCH)
     first = attack()
     first.answer("right")
-    (second,) = open_walks(FRONT_END, session())
-    assert (second.prompt_id, card(second)) == (first.prompt_id, card(first))
+    (second,) = open_walks()
+    assert (second.open_prompt().id, card(second)) == (first.open_prompt().id, card(first))
     assert second.answer("right").result.data["outcome"] == "blocked"
-    assert open_walks(FRONT_END, session()) == []
+    assert open_walks() == []
     if os.name == "posix":
         assert stat.S_IMODE(Path(".session.toml.open").stat().st_mode) == 0o600
 
@@ -55,7 +40,7 @@ def test_another_process_resumes_at_the_same_question(night):
 def test_the_first_answer_wins(night):
     night("situation start")
     first = begin("situation.roll")
-    (second,) = open_walks(FRONT_END, session())
+    (second,) = open_walks()
     second.answer("14")
     with pytest.raises(Stale):
         first.answer("3")
@@ -70,7 +55,7 @@ def test_the_first_answer_wins(night):
 def test_leaving_on_one_screen_cancels_it_on_the_other(night):
     night("situation start")
     with begin("situation.roll"):
-        (other,) = open_walks(FRONT_END, session())
+        (other,) = open_walks()
     with pytest.raises(Cancelled):
         other.catch_up()
 
@@ -89,7 +74,7 @@ def test_a_kill_while_recording_neither_loses_nor_doubles_it(night, monkeypatch,
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(disk, "replace", killed)
         walk.answer("9")
-    for resumed in open_walks(FRONT_END, session()):
+    for resumed in open_walks():
         resumed.answer("9")
     assert [event["kind"] for event in night.events()] == ["situation.start", "situation.roll"]
 
@@ -98,7 +83,7 @@ def test_the_next_night_has_no_open_walk_through(night):
     night("situation start")
     begin("situation.roll")
     night("next")
-    assert open_walks(FRONT_END, session()) == []
+    assert open_walks() == []
 
 
 def test_a_seats_choice_is_judged_for_it_and_recorded(night):
@@ -106,14 +91,14 @@ def test_a_seats_choice_is_judged_for_it_and_recorded(night):
     walk = attack()
     wrong = next(each for each in card(walk).choices if walk.current.reply.judge(each) == "wrong")
     with pytest.raises(BadInput, match="not yours"):
-        proposals.propose_answer(session(), walk, "Bo", wrong)
+        proposals.propose_answer(session(), walk.open_prompt(), "Bo", wrong)
     with pytest.raises(BadInput, match="not one of the choices"):
-        proposals.propose_answer(session(), walk, "Ann", "right")
-    proposals.propose_answer(session(), walk, "Ann", wrong)
+        proposals.propose_answer(session(), walk.open_prompt(), "Ann", "right")
+    proposals.propose_answer(session(), walk.open_prompt(), "Ann", wrong)
     with pytest.raises(Stale, match="already in"):
-        proposals.propose_answer(session(), walk, "Ann", wrong)
+        proposals.propose_answer(session(), walk.open_prompt(), "Ann", wrong)
     assert len(night.events()) == len(MATCH)
-    done = walk.answer(proposals.proposed_answer(walk.current, walk.proposal()))
+    done = walk.answer(proposals.proposed_answer(walk.open_prompt()))
     assert (done.result.data["outcome"], done.entry["inputs"]["said"]) == (
         "breach-missed",
         {"breach": wrong},
@@ -123,8 +108,8 @@ def test_a_seats_choice_is_judged_for_it_and_recorded(night):
 def test_a_proposed_request_is_taken_once(night):
     night("situation start")
     given = {"side": "defenders", "item": "MFA", "cost": "10", "bonus": "2"}
-    proposals.propose_request(session(), "defenders", "Buy MFA", "situation.buy", given)
-    (waiting,) = proposals.waiting_requests(Noticeboard(session()).read())
+    propose("defenders", "Buy MFA", "situation.buy", given)
+    (waiting,) = snapshot().notices["proposals"]
     assert proposals.take_request(FRONT_END, session(), waiting["id"]).event == 2
     with pytest.raises(Stale):
         proposals.take_request(FRONT_END, session(), waiting["id"])
@@ -135,11 +120,104 @@ def test_an_audience_is_given_only_what_it_may_know(night):
     night("situation start --exercise invoice", "situation seal attackers 'Ring the clerk'")
     night("note Secret")
     begin("situation.roll")
-    scene = scene_of(CATALOG, session())
-    assert "Ring the clerk" in str(as_seen_by(scene, "attackers"))
+    now = snapshot()
+    assert "Ring the clerk" in str(as_seen_by(now, "attackers"))
     for seat in (None, "defenders"):
-        sent = as_seen_by(scene, seat)
+        sent = as_seen_by(now, seat)
         assert sent.own_prompt is None
         assert not any(
             words in str(sent) for words in ("Ring the clerk", "Secret", "Attackers alone")
         )
+
+
+def kill_before_the_event(monkeypatch, action):
+    def killed(path, content):
+        raise SystemExit(9)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(disk, "replace", killed)
+        action()
+
+
+def test_another_event_is_not_taken_for_the_one_that_a_kill_lost(night, monkeypatch):
+    night("situation start")
+    walk = begin("situation.roll")
+    walk.answer("14")
+    kill_before_the_event(monkeypatch, lambda: walk.answer("9"))
+    night("note Pizza")
+    (resumed,) = open_walks()
+    assert resumed.answer("9").result.data["dice"] == "14 9"
+
+    propose("defenders", "A plan", "situation.seal", {"side": "defenders", "plan": "Wait"})
+    (waiting,) = snapshot().notices["proposals"]
+    take = partial(proposals.take_request, FRONT_END, session(), waiting["id"])
+    kill_before_the_event(monkeypatch, take)
+    night("note Drinks")
+    assert take().entry["inputs"]["plan"] == "Wait"
+
+
+def test_cancelling_one_roll_leaves_another_terminals_open(night):
+    night("situation start")
+    first = begin("situation.roll")
+    first.answer("14")
+    begin("situation.roll").close()
+    assert [(each.walk, each.prompt.name) for each in snapshot().prompts] == [(first.id, "defence")]
+
+
+@pytest.mark.parametrize("go_on", [False, True])
+def test_a_roll_whose_round_was_recorded_elsewhere_asks_first(night, go_on):
+    night("situation start")
+    walk = begin("situation.roll")
+    walk.answer("14")
+    night("situation roll 14 9")
+    assert snapshot().playing is None
+    question = walk.answer("9")
+    assert "Round 2" in question.text and "event 2" in question.intro[0].text
+    assert len(night.events()) == 2
+    if go_on:
+        assert walk.answer(True).result.data["round"] == 2
+    else:
+        with pytest.raises(Cancelled):
+            walk.answer(False)
+        assert len(night.events()) == 2
+    assert open_walks() == []
+
+
+def test_a_purchase_meanwhile_does_not_hold_up_a_roll(night):
+    night("situation start")
+    walk = begin("situation.roll")
+    walk.answer("14")
+    night("situation buy defenders MFA --cost 5 --bonus 1")
+    assert walk.answer("9").event == 3
+
+
+def test_the_same_attack_recorded_elsewhere_in_the_same_turn_asks_first(night):
+    night(*MATCH)
+    walk = attack()
+    night("quiz attack 'QA 1' 'QA 2' --answers wrong")
+    assert "Go on" in walk.answer("wrong").text
+
+
+@pytest.mark.parametrize("line", ["situation start --again", "undo"])
+def test_a_roll_does_not_pass_to_another_game(night, line):
+    night("situation start", "situation start --again")
+    walk = begin("situation.roll")
+    walk.answer("14")
+    night(line)
+    assert "another game" in snapshot().notices["news"]
+    with pytest.raises(Cancelled, match="another game"):
+        walk.answer("9")
+
+
+def test_a_question_whose_answer_was_shown_is_not_asked_again(night):
+    rows = [f"Question {n}?,Answer {n}" for n in range(2)]
+    Path("bank.csv").write_text("\n".join(["question,answer", *rows]))
+    night("bank add bank.csv", MATCH[0].removesuffix(" --starter"), *MATCH[1:])
+    with attack() as walk:
+        shown = card(walk).text
+        walk.answer("right")
+    for _ in range(8):
+        with attack() as walk:
+            assert card(walk).text != shown
+    assert night("quiz attack 'QA 1' 'QA 2' --answers wrong")["asked"][0]["text"] != shown
+    assert "2 questions already asked" in night("next")["carried"]

@@ -273,9 +273,10 @@ def test_a_plan_that_was_sent_for_one_round_is_not_sealed_into_the_next(night, s
     night("situation start")
     phone = served.phone("Attackers")
     seal(phone, "Too late")
+    take = served.referee.form("Take it")
     night("situation roll 10 9")
-    assert "Round 1" in served.referee.refused(served.referee.form("Take it"), 409)
-    assert "which is over" in phone.text and len(night.events()) == 2
+    assert "round is over" in served.referee.refused(take, 409)
+    assert "not taken: Seal a plan: Too late" in phone.text and len(night.events()) == 2
 
 
 def test_a_renamed_player_keeps_their_seat(night, served, quiz):

@@ -27,7 +27,7 @@ def test_a_round_is_two_dice_and_a_confirmation(night, served):
 def test_a_night_runs_from_choosing_a_game_to_the_report(night, served):
     referee = served.referee
     referee.tap("Situation", "No exercise")
-    while "data-prompt" in referee.text and not served.server.sessions[0].now.under_way:
+    while "data-prompt" in referee.text and not served.server.sessions[0].edition.now.under_way:
         referee.tap("OK")
     referee.tap("20")
     referee.tap("Confirm", die="1")

@@ -9,8 +9,8 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.errors import BadInput, EventsLost, Stale
 from referee.core.fields import Prompt
-from referee.live import proposals
-from referee.live.noticeboard import Proposal
+from referee.live import proposals, timers
+from referee.live.open_prompts import OpenPrompt
 from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
 from referee.terminal.input import keyboard
@@ -25,9 +25,8 @@ def _enter(answer: object) -> None:
     raise Entered(answer)
 
 
-def proposed(proposal: Proposal, verb: str) -> Text:
-    said = Text(visible(proposal["words"]), "bold")
-    return Text.assemble((visible(f"{proposal['seat']} {verb}: "), "yellow"), said)
+def proposed(lead: str, words: str) -> Text:
+    return Text.assemble((visible(f"{lead}: "), "yellow"), (visible(words), "bold"))
 
 
 class Following(Surroundings):
@@ -47,23 +46,26 @@ class Following(Surroundings):
         """
         self._inner, self._walk, self._prompt, self._discreet = inner, walk, prompt, discreet
         self._session = session
-        self._proposal: Proposal | None = None
+        self._at: OpenPrompt | None = None
         self._timer = ""
 
     def draw(self, wanted: int, least: int) -> int:
         return self._inner.draw(wanted, least)
 
     def news(self) -> list[Text]:
+        at = self._at
+        if not (at and at.sent):
+            return [Text(self._timer, "bold yellow")] if self._timer else []
         verb = "answers" if self._prompt.reply else "proposes"
-        if self._proposal:
-            return [proposed(self._proposal, verb)]
-        return [Text(self._timer, "bold yellow")] if self._timer else []
+        return [
+            proposed(f"{self._prompt.seat} {verb}{' late' if at.late else ''}", at.sent["words"])
+        ]
 
     def shortcuts(self) -> Sequence[Shortcut]:
-        shortcuts = list(self._inner.shortcuts())
-        if self._proposal is None:
+        shortcuts, at = list(self._inner.shortcuts()), self._at
+        if not (at and at.sent):
             return shortcuts
-        answer = proposals.proposed_answer(self._prompt, self._proposal)
+        answer = proposals.proposed_answer(at)
         if answer is not None:
             label = "take it"
             if self._prompt.reply and not self._discreet:
@@ -71,23 +73,24 @@ class Following(Surroundings):
             take = partial(_enter, answer)
             shortcuts.append(Shortcut(keyboard.TAB, take, label, "Tab", always=True))
         if self._session:
-            decline = partial(self._decline, self._session, self._proposal["id"])
+            decline = partial(self._ask_again, self._session, at, at.sent["id"])
             shortcuts.append(Shortcut("delete", decline, "send it back", "Del"))
         return shortcuts
 
     def changed(self) -> bool:
-        before = self._proposal, self._timer
+        before = self._at and self._at.sent, self._timer
         try:
             if self._walk.catch_up():
                 raise MovedOn
+            self._at = self._walk.open_prompt()
         except EventsLost:
             raise
         except BadInput:  # somebody is mending the file by hand, and may be done by the answer
             return False
-        self._proposal, self._timer = self._walk.proposal(), self._walk.timer()
-        return (self._proposal, self._timer) != before or self._inner.changed()
+        self._timer = timers.in_words(self._at.timer if self._at else None)
+        return (self._at and self._at.sent, self._timer) != before or self._inner.changed()
 
-    def _decline(self, session: Session, id: str) -> None:
-        self._proposal = None
+    def _ask_again(self, session: Session, at: OpenPrompt, id: str) -> None:
+        self._at = None
         with suppress(Stale):
-            proposals.decline(session, id)
+            proposals.ask_again(session, at, id)

@@ -15,7 +15,6 @@ from referee.engine.checks import blaming
 from referee.engine.recall import game_in_play
 from referee.engine.requests import Catalog, Options
 from referee.engine.walkthrough import Done
-from referee.live.access import stamp_of
 from referee.live.noticeboard import Noticeboard
 from referee.session.history import History
 from referee.session.store import Session
@@ -141,9 +140,6 @@ class TableState:
     def _circumstances(self) -> object:
         size = output.console().size
         try:
-            return size, self.session and (
-                Noticeboard(self.session).stamp(),
-                stamp_of(self.session),
-            )
+            return size, self.session and Noticeboard(self.session).stamp()
         except OSError:  # the folder that the program runs in has been deleted
             return size

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from rich.text import Text
 
 from referee.core.display import shortened, visible
-from referee.core.fields import Prompt
 from referee.engine.requests import FrontEnd
-from referee.live import proposals
-from referee.live.access import AccessFile, access_of, requests_for_seats, seating, settle_request
+from referee.live import phones, proposals
 from referee.live.noticeboard import Noticeboard
-from referee.live.shared_walk import SharedWalk, open_walks
-from referee.live.snapshot import scene_of
+from referee.live.open_prompts import OpenPrompt
+from referee.live.shared_walk import SharedWalk
+from referee.live.snapshot import Snapshot, take_snapshot, tidy
 from referee.session.store import Session
 from referee.terminal.input.following import proposed
 from referee.terminal.table import fitting
@@ -28,59 +27,92 @@ class Waiting(NamedTuple):
     drop: Callable[[], object]
 
 
-def left_open(table: TableState) -> SharedWalk | None:
-    """The walk-through that another screen opened last, or that a crash left behind."""
+def _snapshot(table: TableState) -> Snapshot | None:
+    """None unless something is waiting, which on most nights nothing ever is."""
     if table.session is None or table.options.dry_run:
         return None
-    return next(iter(open_walks(FrontEnd(table.catalog), table.session)), None)
+    notices = Noticeboard(table.session).read()
+    asking = any("asks_for" in phone for phone in notices["phones"].values())
+    if asking or notices["walks"] or notices["proposals"] or "news" in notices:
+        return take_snapshot(table.catalog, table.session)
+    return None
+
+
+def left_open(table: TableState) -> SharedWalk | None:
+    """The walk-through that another screen moved last, or that a crash left behind."""
+    now = _snapshot(table)
+    return (
+        _resumed(table, table.session, now.prompts[0])
+        if table.session and now and now.prompts
+        else None
+    )
+
+
+def _resumed(table: TableState, session: Session, at: OpenPrompt) -> SharedWalk:
+    return SharedWalk.resumed(FrontEnd(table.catalog), session, at)
 
 
 def waiting(table: TableState) -> Waiting | None:
     """The one thing that Tab would take up now."""
-    session = table.session
-    if session is None or table.options.dry_run:
+    session, now = table.session, _snapshot(table)
+    if session is None or now is None:
         return None
-    if requests := proposals.waiting_requests(Noticeboard(session).read()):
-        first, line = requests[0], proposed(requests[0], "proposes")
-        if len(requests) > 1:
-            line.append(f"  ({len(requests) - 1} more waiting)", "dim")
-        return Waiting(
-            wrapped(line) + fitting.key_lines([{"Tab": "take it", "Del": "turn it down"}]),
-            partial(_take, table, session, first["id"]),
-            partial(proposals.decline, session, first["id"]),
-        )
-    if asking := _asking_for_a_seat(table, session):
-        return asking
-    walk = left_open(table)
-    if walk is None or not isinstance(walk.current, Prompt):
+    found = (kind(table, session, now) for kind in (_proposal, _seat_request, _open_walk, _news))
+    return next(filter(None, found), None)
+
+
+def _lines(line: Text, take: str, drop: str) -> list[Text]:
+    return wrapped(line) + fitting.key_lines([{"Tab": take, "Del": drop}])
+
+
+def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if not now.notices["proposals"]:
         return None
-    words = walk.request.command.kind.replace(".", " ")
-    line = Text(visible(f"`{words}` is open at: {shortened(walk.current.text)}"), "yellow")
+    first, *others = now.notices["proposals"]
+    line = proposed(f"{now.sender_of(first['seat'])} proposes", first["words"])
+    if others:
+        line.append(f"  ({len(others)} more waiting)", "dim")
+
+    def take() -> None:
+        table.finished(proposals.take_request(FrontEnd(table.catalog), session, first["id"]))
+
+    drop = partial(proposals.decline, session, first["id"])
+    return Waiting(_lines(line, "take it", "turn it down"), take, drop)
+
+
+def _seat_request(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if not (requests := phones.asking(now.notices, now.seats)):
+        return None
+    token, seat = next(iter(requests.items()))
+
+    def rule(admit: bool) -> None:
+        with Noticeboard(session).changing() as notices:
+            phones.rule_on_request(notices, token, seat.id, now.seats, admit)
+
+    who = phones.label(now.notices["phones"][token])
+    line = Text(visible(f"{who} asks to sit as {now.title_of(seat.key)}."), "yellow")
+    return Waiting(_lines(line, "let them in", "refuse"), partial(rule, True), partial(rule, False))
+
+
+def _open_walk(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if not now.prompts:
+        return None
+    at = now.prompts[0]
+    words = at.request.command.kind.replace(".", " ")
     return Waiting(
-        wrapped(line) + fitting.key_lines([{"Tab": "answer it here", "Del": "drop it"}]),
-        partial(carry_on, table, walk),
-        walk.close,
+        _lines(
+            Text(visible(f"`{words}` is open at: {shortened(at.prompt.text)}"), "yellow"),
+            "answer it here",
+            "drop it",
+        ),
+        lambda: carry_on(table, _resumed(table, session, at)),
+        lambda: _resumed(table, session, at).close(),
     )
 
 
-def _asking_for_a_seat(table: TableState, session: Session) -> Waiting | None:
-    access = access_of(session)
-    if access is None or not any("asks_for" in phone for phone in access["phones"].values()):
+def _news(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if "news" not in now.notices:
         return None
-    scene = scene_of(table.catalog, session)
-    token, phone = next(iter(requests_for_seats(access, scene.sides).items()), ("", None))
-    if phone is None:
-        return None
-
-    def settle(admit: bool) -> None:
-        with session.writing(), AccessFile(session).changing() as now:
-            settle_request(now, token, scene.game, seating(now, scene.game, scene.sides), admit)
-
-    words = f"{phone['name'] or 'Another phone'} asks to sit as {phone['asks_for']}."
-    keys = fitting.key_lines([{"Tab": "let them in", "Del": "refuse"}])
-    lines = wrapped(Text(visible(words), "yellow")) + keys
-    return Waiting(lines, partial(settle, True), partial(settle, False))
-
-
-def _take(table: TableState, session: Session, id: str) -> None:
-    table.finished(proposals.take_request(FrontEnd(table.catalog), session, id))
+    put_away = partial(tidy, table.catalog, session, told=now.notices["news"])
+    lines = wrapped(Text(visible(now.notices["news"]), "yellow"))
+    return Waiting(lines + fitting.key_lines([{"Tab": "got it"}]), put_away, put_away)

@@ -8,22 +8,12 @@ from pathlib import Path
 import httpx
 import pytest
 
-from referee.commands.catalog import CATALOG
 from referee.core.display import QuestionCard
-from referee.engine.requests import FrontEnd, Request
-from referee.live import proposals
-from referee.live.shared_walk import SharedWalk, open_walks
-from referee.session.store import Session
 from referee.terminal.drawing.qr_codes import qr_code
+from tests.live.elsewhere import begin, open_walks, propose, reply
 from tests.screen import CTRL_C, DELETE, ESC, MENU, TAB, guided_table
 
 MATCH = ("quiz start Ann Bo --difficulty junior", "quiz unit Ann QA", "quiz unit Bo QA")
-
-
-def elsewhere():
-    """The session and its open walk-through, as another process finds them."""
-    session = Session(Path("session.toml"))
-    return session, next(iter(open_walks(FrontEnd(CATALOG), session)), None)
 
 
 def test_a_kill_in_the_middle_of_an_attack_resumes_at_the_same_question(night):
@@ -31,7 +21,7 @@ def test_a_kill_in_the_middle_of_an_attack_resumes_at_the_same_question(night):
     with guided_table() as screen:
         screen.answer("", "a12", "Answer:", "y").see("Bo answers").see("Wrong")
         screen.child.kill(signal.SIGKILL)
-    (card,) = [each for each in elsewhere()[1].current.intro if isinstance(each, QuestionCard)]
+    (card,) = [each for each in open_walks()[0].current.intro if isinstance(each, QuestionCard)]
     with guided_table(ready="Wrong") as screen:
         assert card.text[:40] in screen.text
         screen.press("y").see("Event 5")
@@ -42,20 +32,20 @@ def test_a_prompt_that_another_screen_answers_moves_on_with_no_key(night):
     night("situation start")
     with guided_table() as screen:
         screen.press("r").see("Attackers' die")
-        _, walk = elsewhere()
+        (walk,) = open_walks()
         walk.answer("14+3")
         screen.see("Defenders' die")
         walk.answer("9+2")
         assert "rolled 14 + 3" in screen.see("Event 2").text
         screen.answer("", "u", "Undo event 2", CTRL_C, "Cancelled", "r", "Attackers' die", CTRL_C)
         screen.see("Cancelled")
-    assert elsewhere()[1] is None
+    assert open_walks() == []
 
 
 def test_a_walk_through_that_a_page_opens_can_be_answered_here(night):
     night("situation start")
     with guided_table() as screen:
-        SharedWalk(FrontEnd(CATALOG), elsewhere()[0], Request(CATALOG["situation.roll"], {})).step()
+        begin("situation.roll")
         screen.answer("answer it here", TAB, "Attackers' die", "14\r9\r").see("Event 2")
 
 
@@ -63,8 +53,7 @@ def test_a_proposal_appears_without_wiping_what_is_typed_and_one_key_takes_it(ni
     night("situation start")
     with guided_table() as screen:
         screen.answer("", "r", "Attackers' die", "7")
-        session, walk = elsewhere()
-        proposals.propose_answer(session, walk, "attackers", "14+3")
+        reply("attackers", "14+3")
         assert "attackers proposes: 14+3" in screen.see("take it").text.lower()
         assert "14+3 7\n" in screen.text
         screen.answer("", TAB, "Defenders' die", "9\r").see("Event 2")
@@ -76,8 +65,7 @@ def test_a_typed_quiz_answer_is_shown_beside_the_accepted_one_and_logged(night):
     night(*MATCH, "bank add bank.csv")
     with guided_table() as screen:
         screen.press("a12").see("Wrong")
-        session, walk = elsewhere()
-        proposals.propose_answer(session, walk, "Ann", "Lyon")
+        reply("Ann", "Lyon")
         shown = screen.see("send it back").text
         assert "Answer: Paris" in shown
         assert "Ann answers: Lyon" in shown
@@ -90,9 +78,7 @@ def test_a_whole_request_waits_at_the_table_to_be_taken_or_turned_down(night):
     with guided_table() as screen:
         for name in ("Drone", "Kite"):
             given = {"side": "attackers", "item": name, "cost": 10, "bonus": 2}
-            proposals.propose_request(
-                elsewhere()[0], "attackers", f"Buy {name}", "situation.buy", given
-            )
+            propose("attackers", f"Buy {name}", "situation.buy", given)
         screen.answer("1 more waiting", DELETE, "Buy Kite", TAB).see("Event 2")
     assert [event["inputs"].get("item") for event in night.events()] == [None, "Kite"]
 

@@ -1,0 +1,243 @@
+"""Which phones are at the table, and which seat each has. When in doubt, a phone sees less."""
+
+import time
+from collections.abc import Collection
+from itertools import count
+
+from referee.core.errors import BadInput, Stale
+from referee.core.names import folded
+from referee.engine.recall import game_in_play
+from referee.live.notices import Holding, Notices, Phone
+from referee.live.seats import Seat, Seats, place_of, present_seats, seat_changes
+from referee.session.history import History
+
+MOST_PHONES = 100
+_GONE_SECONDS = 6 * 3600
+_NOTED_EVERY_SECONDS = 600
+
+
+def label(phone: Phone) -> str:
+    """What the referee knows a phone by."""
+    name = phone["name"] or phone["plays_as"]
+    return f"{name} (phone {phone['number']})" if name else f"Phone {phone['number']}"
+
+
+def is_here(phone: Phone) -> bool:
+    """Whether its page has been open on this night, and in the last few hours."""
+    return time.time() - phone["seen"] < _GONE_SECONDS
+
+
+def needs_noting(phone: Phone) -> bool:
+    """Whether it is time to write down again that this phone's page is open."""
+    return time.time() - phone["seen"] > _NOTED_EVERY_SECONDS
+
+
+def joined_names(notices: Notices) -> list[str]:
+    names = (phone["name"] for phone in notices["phones"].values() if is_here(phone))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def note_as_here(notices: Notices, tokens: Collection[str]) -> None:
+    """A phone that comes back has its name again, unless somebody has taken it meanwhile."""
+    for token, phone in notices["phones"].items():
+        if token in tokens and needs_noting(phone):
+            if not is_here(phone) and phone["name"] in joined_names(notices):
+                phone["news"] = f"Somebody else has joined as {phone['name']}."
+                phone["name"] = ""
+            if not is_here(phone) and phone["plays_as"] in joined_names(notices):
+                phone["plays_as"] = ""
+            phone["seen"] = time.time()
+
+
+def phone_of(notices: Notices, token: str) -> Phone:
+    """A phone's record, which is begun if it has none. Those that have gone make room for it."""
+    phones = notices["phones"]
+    if token not in phones:
+        if len(phones) >= MOST_PHONES:
+            for other in [other for other, phone in phones.items() if _can_go(phone)]:
+                del phones[other]
+        if len(phones) >= MOST_PHONES:
+            raise BadInput(f"This table has {MOST_PHONES} phones, which is the limit.")
+        numbers = {phone["number"] for phone in phones.values()}
+        number = next(number for number in count(1) if number not in numbers)
+        phones[token] = Phone(number=number, name="", plays_as="", seen=time.time(), seats={})
+    return phones[token]
+
+
+def _can_go(phone: Phone) -> bool:
+    """A phone with a seat is kept, or its seat would be free for anybody to take."""
+    return not phone["seats"] and not (is_here(phone) and (phone["name"] or "asks_for" in phone))
+
+
+def seat_of(phone: Phone, seats: Seats) -> Seat | None:
+    holding = phone["seats"].get(str(seats.start))
+    return seats.with_id(holding["seat"]) if holding and not holding.get("left") else None
+
+
+def seated(notices: Notices, seats: Seats) -> dict[str, Seat]:
+    """By its token, the seat of each phone that has one."""
+    found = {token: seat_of(phone, seats) for token, phone in notices["phones"].items()}
+    return {token: seat for token, seat in found.items() if seat}
+
+
+def needs_yes(notices: Notices, phone: Phone | None, seats: Seats, seat: Seat) -> bool:
+    """Whether a phone needs the referee's consent to take a seat.
+
+    It does if another phone has had that seat, or if it has had another seat in this game itself.
+    Either way it could learn a secret that is not its own.
+    """
+    game, place = str(seats.start), place_of(seat.id)
+    others = [other for other in notices["phones"].values() if other is not phone]
+    if own := phone and phone["seats"].get(game):
+        if place_of(own["seat"]) == place:
+            return any(seat_of(other, seats) == seat for other in others)
+        if place_of(own["seat"]) in [place_of(each.id) for each in seats.each]:
+            return True
+    holdings = [other["seats"][game] for other in others if game in other["seats"]]
+    return any(place_of(holding["seat"]) == place for holding in holdings)
+
+
+def _seat(phone: Phone, seats: Seats, seat: Seat) -> None:
+    phone["seats"][str(seats.start)] = Holding(seat=seat.id, name=seat.name)
+    phone["plays_as"] = seat.name
+    phone.pop("asks_for", None)
+
+
+def give_name(notices: Notices, token: str, name: str, *, playing: bool) -> None:
+    """A phone that is `playing` in a seat goes on following that seat's name."""
+    phone = phone_of(notices, token)
+    others = [
+        other for other in notices["phones"].values() if other is not phone and is_here(other)
+    ]
+    taken = {folded(each) for other in others for each in (other["name"], other["plays_as"])}
+    if folded(name) in taken and name not in (phone["name"], phone["plays_as"]):
+        raise BadInput("Somebody has joined by that name; add a letter or two.")
+    phone["name"] = name
+    if not playing:
+        phone["plays_as"] = name
+
+
+def sit(notices: Notices, token: str, seats: Seats, seat: Seat) -> None:
+    """Take a seat, or ask the referee for it."""
+    phone = phone_of(notices, token)
+    if (own := seat_of(phone, seats)) is not None:
+        if own != seat:
+            raise BadInput("You have a seat already; leave it first.")
+    elif needs_yes(notices, phone, seats, seat):
+        phone["asks_for"] = seat.id
+    else:
+        _seat(phone, seats, seat)
+
+
+def leave(notices: Notices, token: str, seats: Seats) -> None:
+    """Get up from a seat, or stop asking for one."""
+    phone = phone_of(notices, token)
+    phone.pop("asks_for", None)
+    if seat_of(phone, seats):
+        phone["seats"][str(seats.start)]["left"] = True
+        phone["plays_as"] = phone["name"]
+        phone.pop("draft", None)
+
+
+def asking(notices: Notices, seats: Seats) -> dict[str, Seat]:
+    """By its token, the seat that each phone awaits the referee's yes for."""
+    found = {t: seats.with_id(phone.get("asks_for", "")) for t, phone in notices["phones"].items()}
+    return {token: seat for token, seat in found.items() if seat}
+
+
+def rule_on_request(notices: Notices, token: str, seat_id: str, seats: Seats, admit: bool) -> None:
+    """Let a phone into the seat that the referee saw it ask for, or refuse it."""
+    seat = asking(notices, seats).get(token)
+    if seat is None or seat.id != seat_id:
+        raise Stale("That phone has already been dealt with.")
+    phone = notices["phones"][token]
+    if admit:
+        _seat(phone, seats, seat)
+    else:
+        del phone["asks_for"]
+        phone["news"] = f"The referee did not let you sit as {seat.name}."
+
+
+def put_off(notices: Notices, token: str) -> None:
+    """The referee takes away a phone's name and seats, which are then free for anybody."""
+    old = notices["phones"][token]
+    fresh = Phone(number=old["number"], name="", plays_as="", seen=old["seen"], seats={})
+    fresh["news"] = f"The referee has {'freed your seat' if old['seats'] else 'removed your name'}."
+    notices["phones"][token] = fresh
+
+
+def tell(notices: Notices, seat_id: str, words: str) -> None:
+    """Tell every phone that has this seat, or had it when its game ended."""
+    for phone in notices["phones"].values():
+        if any(
+            each["seat"] == seat_id and not each.get("left") for each in phone["seats"].values()
+        ):
+            phone["news"] = words
+
+
+def begin_night(notices: Notices) -> None:
+    """Each phone counts as gone until it is seen again. One that missed a whole night is let go."""
+    notices["phones"] = {t: phone for t, phone in notices["phones"].items() if phone["seen"]}
+    for phone in notices["phones"].values():
+        phone["seen"], phone["seats"] = 0, {}
+        phone.pop("asks_for", None)
+
+
+def follow_the_log(notices: Notices, history: History) -> None:
+    """Have the phones follow each rename and new game, as if every event had been watched."""
+    changes, present = seat_changes(history), present_seats(history)
+    before = {seats.start: seats for seats in changes if seats.event <= notices["as_of"]}
+    for seats in before.values():  # a rename may have been undone
+        _follow_renames(notices, seats)
+    for seats in sorted(changes, key=lambda seats: seats.event):
+        if seats.event > notices["as_of"]:
+            _follow_renames(notices, seats)
+            _seat_by_name(notices, seats)
+    for seats in present.values():
+        _follow_renames(notices, seats)
+    game = game_in_play(history.timeline())
+    if game in present and not history.state[game]["over"]:
+        _seat_by_name(notices, present[game])
+    for phone in notices["phones"].values():
+        _review_request(notices, phone, present.values())
+
+
+def _follow_renames(notices: Notices, seats: Seats) -> None:
+    for phone in notices["phones"].values():
+        if seat := seat_of(phone, seats):
+            holding = phone["seats"][str(seats.start)]
+            if phone["name"] == holding["name"]:
+                phone["name"] = seat.name
+            if phone["plays_as"] == holding["name"]:
+                phone["plays_as"] = seat.name
+            holding["name"] = seat.name
+
+
+def _seat_by_name(notices: Notices, seats: Seats) -> None:
+    """Phones that shared a seat enter the next one together. No later namesake may join them."""
+    for seat in seats.each:
+        namesakes = [
+            phone
+            for phone in notices["phones"].values()
+            if phone["plays_as"] == seat.name and is_here(phone) and not _has_sat(phone, seats)
+        ]
+        for phone in [each for each in namesakes if not needs_yes(notices, each, seats, seat)]:
+            _seat(phone, seats, seat)
+        for phone in namesakes:
+            if seat_of(phone, seats) is None:
+                phone["plays_as"], phone["asks_for"] = "", seat.id
+
+
+def _has_sat(phone: Phone, seats: Seats) -> bool:
+    holding = phone["seats"].get(str(seats.start))
+    return holding is not None and seats.with_id(holding["seat"]) is not None
+
+
+def _review_request(notices: Notices, phone: Phone, games: Collection[Seats]) -> None:
+    """A phone that waits for a seat takes it once it is free, and stops waiting if it has gone."""
+    for seats in games:
+        if seat := seats.with_id(phone.get("asks_for", "")):
+            if not needs_yes(notices, phone, seats, seat):
+                _seat(phone, seats, seat)
+            return
+    phone.pop("asks_for", None)

@@ -1,0 +1,76 @@
+"""The seats of each game, worked out from the log. A rename leaves a seat's id alone."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from referee import games
+from referee.core.changes import applied
+from referee.core.values import Data
+from referee.engine.stages import GameLog, game_logs
+from referee.session.history import History
+
+
+class Seat(NamedTuple):
+    id: str
+    """Its place, and the name that it was first given. Correcting that name makes another seat."""
+    key: str
+    """How prompts and audiences spell it."""
+    name: str
+
+
+def place_of(seat_id: str) -> str:
+    """The event that brought a seat into its game, and its position among the game's seats."""
+    return seat_id.partition(" ")[0]
+
+
+class Seats(NamedTuple):
+    """One game's seats, as they stood after an event."""
+
+    game: str
+    start: int
+    event: int
+    each: Sequence[Seat]
+
+    def with_id(self, id: str) -> Seat | None:
+        return next((seat for seat in self.each if seat.id == id), None)
+
+    def with_key(self, key: str | None) -> Seat | None:
+        return next((seat for seat in self.each if seat.key == key), None)
+
+
+NO_SEATS = Seats("", 0, 0, ())
+_CHANGES: WeakKeyDictionary[History, list[Seats]] = WeakKeyDictionary()
+
+
+def seat_changes(history: History) -> list[Seats]:
+    """The seats after each event that made or renamed any, game by game."""
+    if history not in _CHANGES:
+        names: dict[str, Data] = {}
+        _CHANGES[history] = [seats for log in game_logs(history) for seats in _changes(log, names)]
+    return _CHANGES[history]
+
+
+def _changes(log: GameLog, names: dict[str, Data]) -> Iterator[Seats]:
+    """An event stores only what it changed, so `names` is handed on from one game to the next."""
+    seating = games.load(log.name).seating
+    if seating is None:
+        return
+    ids: list[str] = []
+    for event in log.events:
+        changed = event.get("set", {}).get(log.name, {})
+        if seating.key in changed:
+            change = {"set": {seating.key: changed[seating.key]}}
+            names[log.name] = applied(names.get(log.name, {}), change)
+        elif event is not log.events[0]:
+            continue
+        named = seating.named(names[log.name][seating.key])
+        for place, name in list(enumerate(named.values()))[len(ids) :]:
+            ids.append(f"{event['n']}.{place} {name}")
+        each = [Seat(id, key, name) for id, (key, name) in zip(ids, named.items(), strict=False)]
+        yield Seats(log.name, log.start, event["n"], each)
+
+
+def present_seats(history: History) -> dict[str, Seats]:
+    """By the game's name, the seats of the latest game of each kind that has any."""
+    return {seats.game: seats for seats in seat_changes(history)}

@@ -1,0 +1,1 @@
+from tests.web.serving import quiz, served  # noqa: F401
