@@ -62,6 +62,8 @@ class Dice(NamedTuple):
     name: str
     """What is typed to have them rolled, such as "d20"."""
     results: Sequence[int]
+    modified: bool = False
+    """Whether a modifier may follow the result, as in 14+3."""
 
 
 class Field(NamedTuple, Generic[T]):
@@ -111,7 +113,7 @@ def number(
 
 
 def rolled(name: str, label: str, parse: Callable[[Any], T], dice: Dice) -> Field[T]:
-    """A roll of the dice with any modifiers, such as 14+3."""
+    """A roll of the dice."""
     return Field(name, label, parse, Form.ARGUMENT, takes=Takes.ROLL, dice=dice)
 
 

@@ -78,6 +78,8 @@ class MapSymbols(NamedTuple):
     """For each type, an SVG path that fits the upper half of a counter 40 across."""
     reactions: Mapping[str, str] = MappingProxyType({})
     """The mark of each."""
+    legend: str = ""
+    """What the signs mean when the map is drawn as text."""
 
 
 class HexMap(NamedTuple):

@@ -7,13 +7,6 @@ from referee.core.hexmap import HexMap, MapTile, MapUnit, Side, Tint
 
 Span = tuple[str, Style]
 
-LEGEND = (
-    "rT7³ red Tank, health 7, supply 3 (Infantry, Recon, Sapper, Battery). ! overwatch and what "
-    "it watches (‼ both sides), ~ Evade, * armed Sapper. R B owner, r b cut off. for forest, "
-    "cty city, HQ base, fac pow bat buildings, +fa ordered, -fa being demolished. Under a unit, "
-    "after the tile's name: % forest, # city, H base, F factory, P power plant, + or - as above."
-)
-
 _BESIDE_A_NAME = 3  # under a unit: the tile's owner, its ground and who watches it
 _LINES_ABOVE_AND_BELOW = 2  # the columns' letters, and the lower half of the odd columns
 _ROWS_IN_A_WINDOW = 9

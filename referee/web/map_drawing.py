@@ -6,9 +6,7 @@ from markupsafe import Markup
 
 from referee.core.hexmap import HexMap
 from referee.files import map_svg
-from referee.files.map_svg import KeyEntry, described
-
-__all__ = ["described", "drawn_map"]
+from referee.files.map_svg import KeyEntry
 
 
 class DrawnMap(NamedTuple):

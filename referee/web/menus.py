@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee import games
 from referee.commands.catalog import CATALOG, SHARED_WORDS
@@ -10,11 +10,10 @@ from referee.core.command import Use
 from referee.core.errors import BadInput, RefereeError
 from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
 from referee.core.moves import Move
-from referee.engine.requests import AnyCommand, Options, Request, SessionCommand
+from referee.engine.requests import AnyCommand, Request, SessionCommand
 from referee.engine.settings import house_rules
 from referee.engine.spelling import flags
-from referee.engine.walkthrough import Done, Walkthrough
-from referee.live.open_prompts import OpenPrompt
+from referee.engine.walkthrough import Done, Progress, Walkthrough
 from referee.live.snapshot import Snapshot
 from referee.session.store import Session
 from referee.web.served import FRONT_END
@@ -92,31 +91,43 @@ def option_fields(command: AnyCommand) -> list[Field[Any]]:
     ]
 
 
-def _first_prompt(session: Session, command: AnyCommand) -> Prompt | None:
-    walk = Walkthrough(FRONT_END, session, Request(command, {}, Options(dry_run=True)))
+def _trial(session: Session, request: Request, progress: Progress | None = None) -> Walkthrough:
+    """A dry run of a request, at the prompt that it has reached if it has one."""
+    options = request.options._replace(dry_run=True)
+    walk = Walkthrough(FRONT_END, session, request._replace(options=options))
     with suppress(RefereeError):
-        walk.restore(walk.progress())
-    return walk.current if isinstance(walk.current, Prompt) else None
+        walk.restore(progress or walk.progress())
+    return walk
 
 
-def ready_roll(now: Snapshot) -> tuple[AnyCommand, Prompt] | None:
+def _first_prompt(session: Session, command: AnyCommand) -> Prompt | None:
+    step = _trial(session, Request(command, {})).current
+    return step if isinstance(step, Prompt) else None
+
+
+class ReadyRoll(NamedTuple):
+    command: AnyCommand
+    prompt: Prompt
+    confirm: bool
+
+
+def ready_roll(now: Snapshot) -> ReadyRoll | None:
     """The game's main command, if it begins with a roll: its dice are on the page already."""
     for command in for_the_game(now)[:1]:
-        if command.use is not Use.LOOKS and any(f.dice for f in command.fields):
+        if command.use is not Use.LOOKS and any(field.dice for field in command.fields):
             prompt = _first_prompt(now.session, command)
-            return (command, prompt) if prompt and prompt.dice else None
+            if prompt and prompt.dice:
+                return ReadyRoll(command, prompt, is_last_roll(now, Request(command, {})))
     return None
 
 
-def is_last_roll(now: Snapshot, at: OpenPrompt) -> bool:
+def is_last_roll(now: Snapshot, request: Request, progress: Progress | None = None) -> bool:
     """Whether a die given now would be recorded, and so should be confirmed first."""
-    if at.prompt.dice is None:
+    trial = _trial(now.session, request, progress)
+    if not (isinstance(trial.current, Prompt) and trial.current.dice):
         return False
-    options = at.request.options._replace(dry_run=True)
-    trial = Walkthrough(FRONT_END, now.session, at.request._replace(options=options))
     with suppress(RefereeError):
-        trial.restore(at.progress)
-        return isinstance(trial.answer(str(at.prompt.dice.results[0])), Done)
+        return isinstance(trial.answer(str(trial.current.dice.results[0])), Done)
     return True
 
 

@@ -12,11 +12,11 @@ from referee.core.errors import BadInput, EventsLost
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.engine.stages import stage_of
+from referee.files.map_svg import described
 from referee.live import phones, proposals
 from referee.live.open_prompts import OpenPrompt
 from referee.live.snapshot import Snapshot
 from referee.web import menus
-from referee.web.map_drawing import described
 from referee.web.public_pages import sorted_board, without_board
 from referee.web.rendering import render
 from referee.web.served import Edition, Panel
@@ -101,7 +101,7 @@ def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
         open=at,
         intro=without_board(prompt.intro),
         so_far=[(label, given) for label, given in so_far if given and given is not True],
-        confirm=menus.is_last_roll(now, at),
+        confirm=prompt.dice is not None and menus.is_last_roll(now, at.request, at.progress),
         can_take=answer is not None,
         by_phone=at is now.playing and now.seats.with_key(prompt.seat) in now.seated.values(),
         judged=proposals.answer_in_words(prompt, answer) if judged else "",

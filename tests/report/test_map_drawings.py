@@ -59,7 +59,7 @@ def test_the_svg_file_holds_every_shape_that_it_uses():
 
 
 def test_a_short_screen_leaves_out_only_the_legend():
-    assert " ".join(shown([FORD])[len(DRAWING) + 1 :]) == map_text.LEGEND
+    assert " ".join(shown([FORD])[len(DRAWING) + 1 :]) == FORD.symbols.legend
     assert shown(without_asides([FORD])) == DRAWING
 
 

@@ -7,6 +7,12 @@ _TREES = "M-33 12l8-22l8 22zM-11 16l11-30l11 30zM17 12l8-22l8 22z"
 _PEAKS = "M-26 20l17-33l9 15l8-11l19 29z"
 _ROOFS = "M-29 14v-18h13v-9h13v14h8v-10h12v7h12v16z"
 _WALLS = "M-28 16v-27h9v6h6v-6h9v6h8v-6h9v6h6v-6h9v27z"
+_LEGEND = (
+    "rT7³ red Tank, health 7, supply 3 (Infantry, Recon, Sapper, Battery). ! overwatch and what "
+    "it watches (‼ both sides), ~ Evade, * armed Sapper. R B owner, r b cut off. for forest, "
+    "cty city, HQ base, fac pow bat buildings, +fa ordered, -fa being demolished. Under a unit, "
+    "after the tile's name: % forest, # city, H base, F factory, P power plant, + or - as above."
+)
 
 SYMBOLS = MapSymbols(
     terrains=(
@@ -24,6 +30,7 @@ SYMBOLS = MapSymbols(
         "battery": "M-12 2a9 9 0 0 1 11-9l10-10l3.5 3.5l-9 9a9 9 0 0 1 2.5 6.5z",
     },
     reactions={"overwatch": "!", "evade": "~", "self-destruct": "*"},
+    legend=_LEGEND,
 )
 TERRAINS = {terrain.name: terrain for terrain in SYMBOLS.terrains}
 BUILDING_SIGNS: dict[BuildingKind, str] = {"factory": "F", "power-plant": "P", "battery": "#"}

@@ -141,7 +141,7 @@ class Layout:
             lines += self._block(block)
             previous = block
             if isinstance(block, HexMap) and block.legend:
-                previous = Paragraph(map_text.LEGEND)
+                previous = Paragraph(block.symbols.legend)
         return lines
 
     def _block(self, block: Block) -> list[Text]:
@@ -202,7 +202,7 @@ class Layout:
         ]
         if not hexmap.legend:
             return drawing
-        return spaced([drawing, self._block(Paragraph(map_text.LEGEND, Style.ASIDE))])
+        return spaced([drawing, self._block(Paragraph(hexmap.symbols.legend, Style.ASIDE))])
 
     def _grid(self, grid: Grid) -> list[Text]:
         """Columns without rules or trailing spaces, so that they read the same in a pipe.

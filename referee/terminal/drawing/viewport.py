@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from rich.text import Text
 
+from referee.core.display import Paragraph
 from referee.core.hexmap import HexMap
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
@@ -51,6 +52,7 @@ class Viewport:
 
     def __init__(self) -> None:
         self.legend = False
+        self._legend_text = ""
         self._focus: str | None = None
         self._top = 0
         self._page = 0
@@ -117,6 +119,10 @@ class Viewport:
         where = Text.assemble((keys, "bold cyan"), f" lines {self._top + 1}-{end} of {len(lines)}")
         return [*lines[self._top : end], where]
 
+    def legend_alone(self, layout: Layout) -> list[Text]:
+        """The legend by itself, for a window that has no room for it under the map."""
+        return layout.blocks([Paragraph(self._legend_text)])
+
     def move(self, key: str) -> bool:
         """Scroll, pan or turn the legend on or off, and say whether this key does any of those."""
         page = self._page
@@ -129,6 +135,8 @@ class Viewport:
             self._pan(self._layout.hexmap, *direction)
         elif (self.has_map or self.legend) and key == LEGEND_KEY:
             self.legend = not self.legend
+            if self._layout.hexmap:
+                self._legend_text = self._layout.hexmap.symbols.legend
         else:
             return False
         return True

@@ -10,7 +10,6 @@ from referee.core.display import Block, Brief, Heading, Paragraph, Style, withou
 from referee.core.explain import Standing
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
-from referee.report import map_text
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout, spaced
 from referee.terminal.drawing.viewport import Body, Viewport, height
@@ -91,11 +90,6 @@ def _tight(lines: list[Text]) -> list[Text]:
     return [line for line in lines if line.plain not in ("", "On the table")]
 
 
-def _legend(layout: Layout) -> list[Text]:
-    """The legend by itself, for a window that has no room for it under the map."""
-    return layout.blocks([Paragraph(map_text.LEGEND)])
-
-
 def fit_table(view: Viewport, contents: Contents, rows: int) -> Fitted:
     room = rows - len(contents.notices)
     if contents.result is None:
@@ -105,7 +99,7 @@ def fit_table(view: Viewport, contents: Contents, rows: int) -> Fitted:
     else:
         fitted = _answer(view, contents, contents.result, room)
     if view.legend and (view.scrolls or not view.has_map):
-        fitted = Fitted(view.scrolled(_legend, room), crowded=True)
+        fitted = Fitted(view.scrolled(view.legend_alone, room), crowded=True)
     menu = [] if fitted.crowded else contents.menu
     gap = [Text()] if 0 < height(fitted.lines) < room - len(menu) else []
     return fitted._replace(lines=[*fitted.lines, *gap, *contents.notices, *menu])
@@ -211,7 +205,7 @@ def fit_prompt(
         lines = lines or view.whole(with_map, scant)
         lines = lines or view.shrunk(with_map, ample) or view.shrunk(with_map, scant)
         if view.legend and not lines:
-            lines = view.scrolled(_legend, scant, "PgUp PgDn")
+            lines = view.scrolled(view.legend_alone, scant, "PgUp PgDn")
     lines = (
         lines
         or view.whole(tight(without_briefs(blocks), trail), ample)
