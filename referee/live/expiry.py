@@ -10,7 +10,6 @@ from referee.session.history import History
 
 MOST_WALKS = 8
 """How many walk-throughs may be open, and how many closed ones are remembered."""
-_MOVED_ON = "The game has moved on, so this was not"
 
 
 def close_walk(notices: Notices, id: str, outcome: int | str) -> None:
@@ -49,7 +48,7 @@ def end_what_has_passed(notices: Notices, history: History) -> None:
     for phone in notices["phones"].values():
         if "draft" in phone and not is_present(history, phone["draft"]["stage"]):
             del phone["draft"]
-            phone["news"] = f"{_MOVED_ON} sent: what you had begun to fill in."
+            phone["news"] = "The game has moved on, so what you had begun was not sent."
     if "timer" in notices and not is_present(history, notices["timer"]["stage"]):
         del notices["timer"]
 
@@ -67,4 +66,5 @@ def _stands(proposal: Proposal, history: History) -> bool:
 
 def _send_back(notices: Notices, proposal: Proposal) -> None:
     notices["proposals"].remove(proposal)
-    phones.tell(notices, proposal["seat"], f"{_MOVED_ON} taken: {shortened(proposal['words'])}")
+    words = f"The game has moved on, so this was not taken: {shortened(proposal['words'])}"
+    phones.tell(notices, proposal["seat"], words)

@@ -101,6 +101,7 @@ def _seat(phone: Phone, seats: Seats, seat: Seat) -> None:
     phone["seats"][str(seats.start)] = Holding(seat=seat.id, name=seat.name)
     phone["plays_as"] = seat.name
     phone.pop("asks_for", None)
+    phone.pop("news", None)
 
 
 def give_name(notices: Notices, token: str, name: str, *, playing: bool) -> None:

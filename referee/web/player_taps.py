@@ -37,6 +37,9 @@ def obey(served: ServedSession, token: str, tap: Tap) -> None:
         if edition.trouble:
             raise edition.trouble
         _ACTS[tap["act"]](served, edition.now, token, tap)
+        if "news" in edition.now.notices["phones"].get(token, ()):
+            with served.noticeboard().changing() as notices:
+                phones.phone_of(notices, token).pop("news", None)
 
 
 def drafting(now: Snapshot, token: str) -> Drafting | None:
@@ -79,7 +82,6 @@ def _give_name(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> No
     with served.noticeboard().changing() as notices:
         playing = now.under_way and token in now.seated
         phones.give_name(notices, token, values.name(tap["name"]), playing=playing)
-        notices["phones"][token].pop("news", None)
 
 
 def _sit(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
@@ -88,17 +90,11 @@ def _sit(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
         raise Stale("There is no such seat now.")
     with served.noticeboard().changing() as notices:
         phones.sit(notices, token, now.seats, seat)
-        notices["phones"][token].pop("news", None)
 
 
 def _leave(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     with served.noticeboard().changing() as notices:
         phones.leave(notices, token, now.seats)
-
-
-def _put_news_away(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
-    with served.noticeboard().changing() as notices:
-        phones.phone_of(notices, token).pop("news", None)
 
 
 def _begin(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
@@ -180,7 +176,6 @@ def _keep(served: ServedSession, token: str, draft: Draft | None) -> None:
     with served.noticeboard().changing() as notices:
         phone = phones.phone_of(notices, token)
         phone.pop("draft", None)
-        phone.pop("news", None)
         if draft:
             phone["draft"] = draft
 
@@ -189,7 +184,7 @@ _ACTS: dict[str, Callable[[ServedSession, Snapshot, str, Tap], None]] = {
     "name": _give_name,
     "sit": _sit,
     "leave": _leave,
-    "seen": _put_news_away,
+    "seen": lambda *_: None,  # any tap puts the news away
     "move": _begin,
     "answer": _answer,
 }
