@@ -11,15 +11,13 @@ from referee import __version__, games
 from referee.core.errors import BadInput
 from referee.core.fields import Field
 from referee.core.moves import Move
-from referee.engine.requests import FrontEnd
 from referee.files import shell
-from referee.live.shared_walk import open_walks
-from referee.session.store import Session
 from referee.terminal import cli, rolls
 from referee.terminal.cli import CATALOG
 from referee.terminal.drawing import output
 from referee.terminal.input import prompts
 from tests.driving import PROGRAM, run
+from tests.live.elsewhere import open_walks
 from tests.nights import NIGHT
 
 
@@ -275,7 +273,7 @@ def test_a_new_session_can_follow_one_in_another_folder(night):
 
 def test_a_prompt_is_open_to_other_screens_and_the_first_answer_wins(night, monkeypatch):
     def answered_elsewhere_first(prompt):
-        (other,) = open_walks(FrontEnd(CATALOG), Session(night.file))
+        (other,) = open_walks()
         other.answer("Theirs")
         return "Ours"
 
@@ -286,4 +284,4 @@ def test_a_prompt_is_open_to_other_screens_and_the_first_answer_wins(night, monk
     ran = run("situation debrief")
     assert (ran.status, "Recorded as event 2" in ran.out) == (0, True)
     assert "Theirs" in night.events()[-1]["inputs"].values()
-    assert open_walks(FrontEnd(CATALOG), Session(night.file)) == []
+    assert open_walks() == []

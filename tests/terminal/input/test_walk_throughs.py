@@ -100,7 +100,7 @@ def test_a_walk_through_never_records_from_a_stale_state(night):
     with Screen("situation", "roll") as screen:
         screen.answer("Attackers' die", "12\r").see("Defenders' die")
         night("situation roll 5 11")
-        assert screen.press("10\r").status() == 0
+        assert screen.press("10\r").answer("Go on with this", "y").status() == 0
         assert "session changed" in screen.text
     assert night.events()[-1]["result"]["margin"] == 12 - (10 + 6)
 
@@ -160,5 +160,7 @@ def test_a_yes_never_ends_a_turn_it_was_not_asked_about(night):
     with Screen("hex", "end-turn") as screen:
         screen.see("End red's turn")
         night("hex end-turn")
-        assert screen.press("y").answer("End blue's turn", "n").status() == 130
+        assert (
+            screen.press("y").answer("Go on with this", "y", "End blue's turn", "n").status() == 130
+        )
     assert night.status("hex")["to_play"] == "blue"
