@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from referee.core.errors import BadInput
 
 T = TypeVar("T")
 Setting = bool | int | float | str
@@ -30,10 +33,15 @@ class Key(NamedTuple, Generic[T]):
 
     name: str
     read: Callable[[Any], T]
+    printed: bool = False
+    """Whether its default is the number that the rules print. A step names it only if changed."""
 
 
 class HouseRules:
-    """One game's settings: its defaults, and what the group has changed."""
+    """One game's settings: its defaults, under the game's own rules, under the group's.
+
+    A game's own rules are those that came with its exercise or map, or were agreed at its start.
+    """
 
     def __init__(
         self,
@@ -41,13 +49,39 @@ class HouseRules:
         defaults: Mapping[str, Setting],
         house: Mapping[str, Setting],
         standings: Mapping[str, Standing],
+        read: Callable[[Mapping[str, object]], Mapping[str, Setting]],
+        own: Mapping[str, Setting] = MappingProxyType({}),
     ) -> None:
+        """`house` and `own` go by full keys. `read` checks such settings as a file gives them."""
         prefix = f"{game}."
-        own = {key.removeprefix(prefix): v for key, v in house.items() if key.startswith(prefix)}
-        self.settings: Mapping[str, Setting] = {**defaults, **own}
+        given = {**own, **house}
+        chosen = {key.removeprefix(prefix): given[key] for key in given if key.startswith(prefix)}
+        self.settings: Mapping[str, Setting] = {**defaults, **chosen}
+        self.own = own
+        self._game, self._defaults, self._house, self._read = game, defaults, house, read
         self._prefix = prefix
-        self._changed = {key for key, value in own.items() if value != defaults.get(key)}
+        self._chosen = chosen
+        self._changed = {key for key, value in chosen.items() if value != defaults.get(key)}
         self._standings = standings
+
+    def with_own(self, found: Mapping[str, object]) -> "HouseRules":
+        """These rules, with a file's [rules] table added to the game's own.
+
+        A command that starts a game stores the result's `own` as its state's `rules`.
+        """
+        own = {**self.own, **self._read(found)}
+        for key in own:
+            if not key.startswith(self._prefix):
+                raise BadInput(f"{key} is another game's rule; give only {self._game} keys here.")
+        return HouseRules(self._game, self._defaults, self._house, self._standings, self._read, own)
+
+    def own_in_force(self) -> dict[str, Setting]:
+        """The game's own rules, less those that give way to one that the referee has set."""
+        return {key: value for key, value in self.own.items() if key not in self._house}
+
+    def is_set(self, key: Key[Any]) -> bool:
+        """Whether the group or the game's own rules give this key a value, even its default."""
+        return key.name in self._chosen
 
     def __getitem__(self, key: Key[T]) -> T:
         return key.read(self.settings[key.name])
@@ -55,15 +89,15 @@ class HouseRules:
     def step(self, rule: str, text: str, *keys: Key[Any], standing: Standing | None = None) -> Step:
         """A step with the standing that the rulebook gives its rule.
 
-        A printed rule worked with a key's number is assumed. Any step becomes a house rule once
-        the group has changed one of its keys.
+        A printed rule worked with a number that it does not print is assumed. Any step becomes a
+        house rule once one of its keys has been changed.
         """
-        names = [key.name for key in keys]
+        names = [key.name for key in keys if not key.printed or key.name in self._changed]
         if self._changed.intersection(names):
             standing = Standing.HOUSE
         elif standing is None:
             standing = self._standings[rule]
-            if keys and standing is Standing.PRINTED:
+            if names and standing is Standing.PRINTED:
                 standing = Standing.ASSUMED
         return Step(rule, text, standing, tuple(self._prefix + name for name in names))
 

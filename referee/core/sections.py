@@ -1,7 +1,7 @@
 """The parts of a session's state, each as a key that carries its type."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, NamedTuple, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict
 
@@ -32,6 +32,8 @@ class GameState(TypedDict):
     """What the main section of every game has."""
 
     over: bool
+    rules: NotRequired[dict[str, Any]]
+    """House rules that hold for this game only, by their full keys."""
 
 
 class Bank(TypedDict, total=False):

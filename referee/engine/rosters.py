@@ -36,7 +36,7 @@ class Cast:
 
     def __init__(self, timeline: Timeline) -> None:
         self._appearances: defaultdict[str, list[_Appearance]] = defaultdict(list)
-        self._rules: dict[tuple[str, int], HouseRules] = {}
+        self._rules: dict[tuple[str, int, int], HouseRules] = {}
         rosters = {}
         state = timeline.opening
         for moment in timeline.moments():
@@ -73,7 +73,8 @@ class Cast:
     def _facts(self, game: str, state: Data, name: str) -> Sequence[Fact]:
         if game not in state:
             return ()
-        key = game, id(state["house"])  # moments share this table until a house rule changes
+        # Moments share these two tables until a rule changes.
+        key = game, id(state["house"]), id(state[game].get("rules"))
         if key not in self._rules:
             self._rules[key] = house_rules(game, state, {})
         return games.load(game).roster.facts(state, self._rules[key], name)

@@ -44,7 +44,7 @@ def run(
     working, rules = state, NO_RULES
     if game:
         working = _with_data(game, state, copies)
-        rules = house_rules(game.name, working, rule)
+        rules = house_rules(game.name, working, rule, starting=command.kind == game.start)
     call = Call(working, given, rules, mode, drawn)
     result = command.run(call)
     summary = " ".join((result.summary or result.verdict).split())

@@ -1,4 +1,4 @@
-"""The house rules in force: the session's defaults, the group's changes and a call's own."""
+"""The house rules in force: the defaults, one game's own, the group's and one call's."""
 
 from collections.abc import Sequence
 
@@ -8,14 +8,19 @@ from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.checks import BentState, copied_data
 
-NO_RULES = HouseRules("", {}, {}, {})
+NO_RULES = HouseRules("", {}, {}, {}, rulebook.typed_settings)
 """For a command that belongs to no game."""
 
 
-def house_rules(game: str, state: Data, rule: Data) -> HouseRules:
-    """`rule` holds the values given with --rule, for one call only."""
-    house = group_rules(state) | rule
-    return HouseRules(game, _defaults(game, state), house, rulebook.standings(game))
+def house_rules(game: str, state: Data, rule: Data, *, starting: bool = False) -> HouseRules:
+    """`rule` holds the values given with --rule, for one call only.
+
+    A command that is `starting` a game does not get the own rules of the game before.
+    """
+    house, standings = group_rules(state) | rule, rulebook.standings(game)
+    kept = {} if starting else state.get(game, {}).get("rules", {})
+    own = dict(_setting((game, "rules", key), key, value) for key, value in kept.items())
+    return HouseRules(game, _defaults(game, state), house, standings, rulebook.typed_settings, own)
 
 
 def _defaults(game: str, state: Data) -> Data:
