@@ -79,6 +79,8 @@ class Brief(NamedTuple):
     title: str
     text: str
     audience: Audience = REFEREE
+    verbatim: bool = False
+    """Whether its spacing matters too, as in an email or a log. Line breaks always do."""
 
 
 class Total(NamedTuple):

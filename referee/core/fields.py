@@ -51,6 +51,8 @@ class Option(NamedTuple):
     key: str = ""
     out: str = ""
     """Why it cannot be chosen, if it cannot."""
+    tile: str = ""
+    """The tile of the map that may be tapped to choose it."""
 
 
 YES_NO = (Option(True, "Yes", "y"), Option(False, "No", "n"))
@@ -191,6 +193,8 @@ class Reply(NamedTuple):
     """Whether the seat may type words of its own."""
     judge: Callable[[Any], Any]
     """From what was said to the prompt's answer, or to None if only the referee can tell."""
+    many: bool = False
+    """Whether the seat ticks several of the options, and so says a list."""
 
 
 class Prompt(NamedTuple):

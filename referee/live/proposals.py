@@ -63,7 +63,11 @@ def as_put_to_seat(prompt: Prompt) -> Prompt:
         return prompt
     other = "Your answer" if prompt.reply.typed else ""
     return prompt._replace(
-        options=prompt.reply.options, other=other, check=_some_words, default=None
+        options=prompt.reply.options,
+        many=prompt.reply.many,
+        other=other,
+        check=_some_words,
+        default=None,
     )
 
 
