@@ -1,14 +1,14 @@
 """What a command found: the verdict, what to change on the table, and why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from referee.core.audience import EVERYONE, Audience
 from referee.core.display import Block
-from referee.core.explain import Step
+from referee.core.explain import HouseRules, Step
 from referee.core.moves import Move
-from referee.core.values import plain
+from referee.core.values import Data, plain
 
 
 class Change(NamedTuple):
@@ -37,6 +37,21 @@ class Export(NamedTuple):
     """The text is the file's own with more in it, so it may replace a file that is in use."""
 
 
+class ComputerPlay(NamedTuple):
+    """Orders that the computer gives straight after a command, each as an ordinary event.
+
+    They are saved together with the command, and one `undo` takes them all back. A replay or an
+    amend never asks for them, so the computer does not play again there.
+    """
+
+    orders: Callable[[Data, HouseRules], Sequence[Move]]
+    """From the state that the command leaves to the orders, which may be none."""
+    told: "Callable[[Result, Sequence[Result]], Result]"
+    """From the command's result and each order's to the result that is shown, but not stored."""
+    alone: bool = False
+    """Whether the command does nothing else, and so is no event itself."""
+
+
 class Result(NamedTuple):
     verdict: str
     """A sentence to read aloud."""
@@ -56,6 +71,7 @@ class Result(NamedTuple):
     """What an amend should say if it makes this event come out differently."""
     audience: Audience = EVERYONE
     """Who may see a game event's verdict, changes and summary. Reminders are the referee's."""
+    computer: ComputerPlay | None = None
 
 
 def adjusted(

@@ -28,6 +28,7 @@ from referee.core.fields import ACCEPTED, WANTED, Missing, Prompt
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.engine.checks import blaming
+from referee.engine.computer_play import played
 from referee.engine.overtaking import question_if_overtaken
 from referee.engine.requests import (
     FrontEnd,
@@ -50,6 +51,8 @@ class Done(NamedTuple):
     entry: Mapping[str, Any] = MappingProxyType({})
     """At least the command's kind and inputs."""
     event: int | None = None
+    more: int = 0
+    """How many of the computer's orders were recorded after that event."""
 
 
 class SavedAnswer(TypedDict):
@@ -243,14 +246,20 @@ class Walkthrough:
             from referee.engine.exports import exported
 
             result = exported(call, result)
-        if not (self._records and call.entry):
-            asked = {"kind": command.kind, "inputs": call.call.inputs}
-            return Done(result, _why_unrecorded(self.request), call.entry or asked)
+        entries = [call.entry] if call.entry else []
+        if (play := result.computer) and (self._records or play.alone):
+            result, orders = played(call, result, play)
+            entries = orders if play.alone else entries + orders
+        asked = call.entry or {"kind": command.kind, "inputs": call.call.inputs}
+        if not (self._records and entries):
+            return Done(result, _why_unrecorded(self.request), asked)
         if call.note:
-            call.entry["note"] = call.note
+            entries[0]["note"] = call.note
         self._front_end.committing()
-        n = call.session.append(call.entry, self._front_end.recording)["n"]
-        return Done(result, f"Recorded as event {n} in {call.session.path}", call.entry, n)
+        first, *rest = call.session.append(*entries, announce=self._front_end.recording)
+        which = f"events {first['n']} to {rest[-1]['n']}" if rest else f"event {first['n']}"
+        footer = f"Recorded as {which} in {call.session.path}"
+        return Done(result, footer, asked, first["n"], len(rest))
 
 
 def carry_out(front_end: FrontEnd, session: "Session | None", request: Request) -> Done:

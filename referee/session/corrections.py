@@ -33,21 +33,33 @@ def _correction(
     return cast(Entry, {**entry, **difference(history.state, after)})
 
 
+def numbered(group: Sequence[Event]) -> str:
+    """Such as "event 5", or "events 5 to 9" for several that were saved at once."""
+    first, last = group[0]["n"], group[-1]["n"]
+    return f"event {first}" if first == last else f"events {first} to {last}"
+
+
+def in_words(group: Sequence[Event]) -> str:
+    """Their numbers, and what the first of them was."""
+    rest = " With it go the computer's orders." if len(group) > 1 else ""
+    return f"{numbered(group)}: {group[0]['summary']}{rest}"
+
+
 def undo(history: History) -> Correction:
     if not history.done:
         raise BadInput("There is nothing to undo.")
-    *earlier, target = history.done
-    after = history.state_after(earlier)
-    summary = f"Took back event {target['n']}: {target['summary']}"
+    target, *_ = group = history.to_undo()
+    after = history.state_after(history.done[: -len(group)])
+    summary = f"Took back {in_words(group)}"
     return Correction(_correction(history, "undo", summary, target, after), target, after, [])
 
 
 def redo(history: History) -> Correction:
     if not history.undone:
         raise BadInput("There is nothing to redo; a new event ends redo.")
-    target = history.undone[-1]
-    after = history.state_after([*history.done, target])
-    summary = f"Put back event {target['n']}: {target['summary']}"
+    target, *_ = group = history.to_redo()
+    after = history.state_after([*history.done, *group])
+    summary = f"Put back {in_words(group)}"
     return Correction(_correction(history, "redo", summary, target, after), target, after, [])
 
 

@@ -55,6 +55,8 @@ class Entry(Outcome):
     inputs: Data
     rule: NotRequired[Data]
     note: NotRequired[str]
+    by: NotRequired[str]
+    """Who chose it, if that was the computer."""
 
 
 class Revision(Outcome):
@@ -65,6 +67,8 @@ class Event(Entry):
     n: int
     at: datetime
     follows: NotRequired[int]
+    together_with: NotRequired[int]
+    """The first of the events that were saved at once with this one, and are undone with it."""
     replacement: NotRequired[Entry]
     revised: NotRequired[list[Revision]]
     voided: NotRequired[list[int]]

@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import date
+from itertools import takewhile
 from typing import Any, cast, get_args
 
 from referee.core.changes import applied, apply, copied
@@ -18,6 +19,15 @@ BOOKKEEPING = ("undo", "redo", "amend")
 _STATES_KEPT = 4
 
 
+def _top_group(stack: Sequence[Event]) -> list[Event]:
+    """The events at the top of a stack that were saved at once, from the top down."""
+
+    def group(event: Event) -> int:
+        return event.get("together_with", event["n"])
+
+    return list(takewhile(lambda event: group(event) == group(stack[-1]), reversed(stack)))
+
+
 class History:
     """Once a Session has given one out it never changes, so any thread may read it."""
 
@@ -25,7 +35,7 @@ class History:
         self.header = header
         self.events: list[Event] = []
         self.done: list[Event] = []
-        """What `undo` would take back, last first: ordinary events and amends."""
+        """The ordinary events and amends that have not been undone."""
         self.undone: list[Event] = []
         self.state = self.state_after(())
         self._slots: set[int] = set()
@@ -66,6 +76,13 @@ class History:
         """Whether this is a later night of the same group."""
         return "follows" in self.header and other.id in self.header["follows"]["nights"]
 
+    def to_undo(self) -> list[Event]:
+        """What `undo` would take back, in order: the last event, and any saved together with it."""
+        return _top_group(self.done)[::-1]
+
+    def to_redo(self) -> list[Event]:
+        return _top_group(self.undone)
+
     def add(self, event: Event) -> None:
         """Take the next event while a file is read, or raise Damage and change nothing."""
         self._file(event)
@@ -91,9 +108,11 @@ class History:
             raise Damage(len(self.events), fault)
         kind = event["kind"]
         if kind == "undo":
-            self.undone.append(self.done.pop())
+            for _ in self.to_undo():
+                self.undone.append(self.done.pop())
         elif kind == "redo":
-            self.done.append(self.undone.pop())
+            for _ in self.to_redo():
+                self.done.append(self.undone.pop())
         else:
             self.done.append(event)
             self.undone.clear()
@@ -119,8 +138,8 @@ class History:
             whole = mode in get_args(Mode) and (mode == "void") != ("replacement" in event)
             fits = whole and isinstance(target, int) and target in self._slots
         else:
-            stack = self.done if kind == "undo" else self.undone
-            fits = bool(stack) and stack[-1]["n"] == target
+            moved = self.to_undo() if kind == "undo" else self.to_redo()
+            fits = bool(moved) and moved[0]["n"] == target
         return "" if fits else f"event {n} cannot {kind} event {target}"
 
     def state_after(self, changes: Iterable[Mapping[str, Any]]) -> Data:

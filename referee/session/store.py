@@ -160,27 +160,35 @@ class Session:
                 finally:
                     self._holding_file = False
 
-    def append(self, entry: Entry, announce: Callable[[Event], None] = lambda event: None) -> Event:
-        """Record an event; it is on disk when this returns. `announce` is given it just before."""
-        with self.writing():
-            head = {"n": self.history.last_number + 1, "at": now(), "kind": entry["kind"]}
-            event = cast(Event, {**head, **entry})
-            announce(event)
-            with self._lock:
-                self._append(event)
-            return event
+    def append(
+        self, *entries: Entry, announce: Callable[[Event], None] = lambda event: None
+    ) -> list[Event]:
+        """Record events in one save; they are on disk when this returns.
 
-    def _append(self, event: Event) -> None:
+        `announce` is given the first of them just before.
+        """
+        with self.writing():
+            first, at, events = self.history.last_number + 1, now(), []
+            for n, entry in enumerate(entries, first):
+                group = {"together_with": first} if n > first else {}
+                head = {"n": n, "at": at, "kind": entry["kind"], **group}
+                events.append(cast(Event, {**head, **entry}))
+            announce(events[0])
+            with self._lock:
+                self._append(events)
+            return events
+
+    def _append(self, events: Sequence[Event]) -> None:
         old = self._raw
         if old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             old = decode(old, self.path).encode()
-        text = ("" if old.endswith(b"\n") else "\n") + event_text(event)
+        text = ("" if old.endswith(b"\n") else "\n") + "".join(map(event_text, events))
         if b"\r\n" in old[:1000]:
             text = text.replace("\n", "\r\n")
         raw = old + text.encode()
         if len(raw) > MAX_BYTES:
             raise BadInput(f"{self.path} would pass the limit of 20 MB; go on in a `referee new`.")
-        history = self.history.followed_by([event])
+        history = self.history.followed_by(events)
         disk.replace(self.path, raw)
         self._raw, self.history = raw, history
 
@@ -218,7 +226,7 @@ class _Frozen(Session):
     def refresh(self) -> bool:
         return False
 
-    def _append(self, event: Event) -> None:
+    def _append(self, events: Sequence[Event]) -> None:
         raise TypeError("A frozen session records nothing.")
 
 

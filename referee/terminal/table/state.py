@@ -82,7 +82,7 @@ class TableState:
         if done.event and "n" in done.entry:  # another screen finished it, and it was read back
             self._shown = 0
         elif done.event:
-            self.own = self._shown = done.event
+            self.own = self._shown = done.event + done.more
             self.follow_ups = done.result.follow_ups
 
     def catch_up(self) -> bool:

@@ -16,6 +16,7 @@ from referee.engine.requests import FrontEnd, Request, records
 from referee.engine.spelling import titled
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.live.shared_walk import SharedWalk
+from referee.session.corrections import numbered
 from referee.session.finding import find_session
 from referee.session.store import Session
 from referee.terminal import grammar
@@ -90,12 +91,12 @@ def _seen(table: TableState, session: Session, verb: str) -> int:
     table.catch_up()
     history = session.history
     new = [event for event in history.events if event["n"] > table.own]
-    stack = history.done if verb == "undo" else history.undone
-    if new and stack:
+    group = history.to_undo() if verb == "undo" else history.to_redo()
+    if new and group:
         intro = [Paragraph("Recorded on another screen:", Style.WARNING)]
         for event in new[-_NEW_EVENTS_SHOWN:]:
             intro.append(Paragraph(f"Event {event['n']}: {event['summary']}", indent=2))
-        question = f"{verb.title()} event {stack[-1]['n']}, {shortened(stack[-1]['summary'])}?"
+        question = f"{verb.title()} {numbered(group)}, {shortened(group[0]['summary'])}?"
         if not choose(table, question, YES_NO[::-1], intro):
             raise Cancelled
     return history.last_number
