@@ -65,6 +65,16 @@ class QuestionCard(NamedTuple):
     audience: Audience = REFEREE
 
 
+class Judgement(NamedTuple):
+    """Whether an answer was right, once it has been judged."""
+
+    right: bool
+    text: str
+    """Who said what, and what the answer was. It says right or wrong in words too."""
+    explanation: str = ""
+    audience: Audience = REFEREE
+
+
 class Phases(NamedTuple):
     """The steps that something goes through, and the one it has reached."""
 
@@ -155,7 +165,16 @@ class Scoreboard(NamedTuple):
 
 
 Block = (
-    Heading | Paragraph | Grid | QuestionCard | Phases | Brief | OpposedRoll | Scoreboard | HexMap
+    Heading
+    | Paragraph
+    | Grid
+    | QuestionCard
+    | Judgement
+    | Phases
+    | Brief
+    | OpposedRoll
+    | Scoreboard
+    | HexMap
 )
 
 

@@ -79,7 +79,9 @@ def stylesheet() -> str:
     """The palette that the report shares, and then each part of the pages' own style."""
     static = files("referee.web") / "static"
     parts = [files("referee.report") / "palette.css"]
-    parts += [static / f"{name}.css" for name in ("base", "blocks", "map", "controls", "pages")]
+    parts += [
+        static / f"{name}.css" for name in ("base", "blocks", "map", "controls", "pages", "moments")
+    ]
     return "\n".join(part.read_text("utf-8") for part in parts)
 
 

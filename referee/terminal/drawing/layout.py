@@ -11,6 +11,7 @@ from referee.core.display import (
     Brief,
     Grid,
     Heading,
+    Judgement,
     OpposedRoll,
     Paragraph,
     Phases,
@@ -48,7 +49,7 @@ _STYLES = {
     Style.BUILDING: "bold yellow",
     Style.MARKED: "bold green",
 }
-_PROSE = (Paragraph, QuestionCard, Phases)
+_PROSE = (Judgement, Paragraph, QuestionCard, Phases)
 _GAP = "  "
 _NARROWEST_COLUMN = 4
 
@@ -162,6 +163,10 @@ class Layout:
         if isinstance(block, Brief):
             scene = [Paragraph(part, indent=2) for part in block.text.split("\n\n")]
             return self.blocks([Heading(block.title), *scene] if block.title else scene)
+        if isinstance(block, Judgement):
+            style = Style.ANSWER if block.right else Style.WARNING
+            why = [Paragraph(block.explanation, indent=2)] if block.explanation else []
+            return self.blocks([Paragraph(block.text, style), *why])
         if isinstance(block, Phases):
             return self._phases(block)
         if isinstance(block, OpposedRoll):
