@@ -17,6 +17,8 @@ class Action(NamedTuple):
     done: bool = False
     night: str | None = None
     """The id of the earlier night that it was carried from, if it was."""
+    event: int | None = None
+    """The number of the note that made it on this night, or None if it was carried."""
 
     def overdue(self, today: date) -> bool:
         return not self.done and self.due is not None and self.due < today.isoformat()
@@ -37,7 +39,8 @@ def actions_in(timeline: Timeline) -> list[Action]:
         if event["kind"] == "note" and inputs.get("action"):
             # The first release stored no id, so such an action goes by its event's number.
             id = inputs.get("id", event["n"])
-            found[id] = Action(id, inputs["text"], inputs.get("owner") or None, inputs.get("due"))
+            owner, due = inputs.get("owner") or None, inputs.get("due")
+            found[id] = Action(id, inputs["text"], owner, due, event=event["n"])
         elif event["kind"] == "actions.done" and inputs["id"] in found:
             found[inputs["id"]] = found[inputs["id"]]._replace(done=True)
     return list(found.values())
