@@ -11,6 +11,7 @@ FILES = Field(
 )
 LAN = switch("lan", "Let a TV and phones on the local network connect")
 PORT = number("port", "The port: 8020 unless you name one, or 0 for any", values.whole(0, 65535))
+ADDRESS = Field("address", "With --lan, the address to put in the links", str, metavar="IP")
 OPEN = switch("open", "Open the referee's page in a browser")
 
 
@@ -41,12 +42,15 @@ def serve(night: SessionCall) -> Result:
     Only this laptop can open them, unless you add --lan.
     """
     from referee.terminal.serve import keep_serving, sessions_to_serve
-    from referee.web.addresses import DEFAULT_PORT
+    from referee.web.addresses import DEFAULT_PORT, read_address
     from referee.web.server import Server
 
     call = night.call
     port = call.value(PORT, DEFAULT_PORT)
-    server = Server(sessions_to_serve(night, call.value(FILES) or ()), call.value(LAN, False), port)
+    lan, address = call.value(LAN, False), call.value(ADDRESS._replace(parse=read_address), "")
+    if address and not lan:
+        raise BadInput("--address needs --lan; without that, only this laptop can open the pages.")
+    server = Server(sessions_to_serve(night, call.value(FILES) or ()), lan, port, address)
     keep_serving(server, night.options.json, call.value(OPEN, False))
     if night.options.json:
         raise SystemExit(0)  # its JSON has been printed already
@@ -56,5 +60,5 @@ def serve(night: SessionCall) -> Result:
 COMMANDS = (
     SessionCommand("play", play, "play", opens=False, json=False),
     SessionCommand("watch", watch, "watch", json=False),
-    SessionCommand("serve", serve, "serve --lan", (FILES, LAN, PORT, OPEN), opens=False),
+    SessionCommand("serve", serve, "serve --lan", (FILES, LAN, PORT, OPEN, ADDRESS), opens=False),
 )

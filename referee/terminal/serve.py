@@ -12,8 +12,10 @@ from rich.text import Text
 
 from referee.core.display import visible
 from referee.core.errors import BadInput
+from referee.core.names import listed
 from referee.engine.requests import FrontEnd, Request, SessionCall
 from referee.engine.walkthrough import carry_out
+from referee.files import shell
 from referee.session.finding import session_path
 from referee.terminal.drawing import output
 from referee.terminal.drawing.qr_codes import qr_code
@@ -33,6 +35,12 @@ def sessions_to_serve(night: SessionCall, named: Sequence[str]) -> list[Path]:
         )
     if named and options.session:
         raise BadInput("Name the sessions as FILE or with --session, not both.")
+    if missing := [name for name in named if not os.path.lexists(name)]:
+        commands = listed([f"`referee new {shell.quote(name)}`" for name in missing])
+        raise BadInput(
+            f"There is no session at {listed(missing, 'or')}; "
+            f"make {'them' if missing[1:] else 'it'} with {commands}."
+        )
     if named:
         return [Path(name) for name in named]
     path = session_path(options.session)
@@ -47,6 +55,8 @@ def keep_serving(server: Server, as_json: bool, open_browser: bool) -> None:
         with suppress(KeyboardInterrupt):
             printed = server.links()
             _announce(server, as_json)
+            if not server.has_address:
+                output.warn(f"{server.addresses.chosen} is not one of this laptop's own addresses.")
             if open_browser:
                 webbrowser.open(printed[0].referee)
             while True:
@@ -94,8 +104,9 @@ def _announcement(server: Server, width: int) -> list[Text]:
         Text("If a phone cannot connect, put it on this laptop's Wi-Fi (not a guest network),"),
         Text(f"let port {server.port} through the firewall, and turn off any VPN."),
     ]
-    if others := server.hosts[1:]:
-        lines.append(Text(f"This laptop is also at {', '.join(others)}."))
+    chosen = server.addresses.chosen
+    if others := [host for host in server.addresses.hosts if host != chosen]:
+        lines.append(Text(f"This laptop is also at {', '.join(others)}. --address picks one."))
     return lines
 
 

@@ -1,6 +1,5 @@
 """What every request must pass, and the limits past which one is refused at once."""
 
-import asyncio
 import socket
 import time
 from collections.abc import Hashable
@@ -20,7 +19,7 @@ MOST_REFEREE_STREAMS = 32
 MOST_CONNECTIONS = 600
 TAPS_A_SECOND = 10
 WRONG_CODES_A_MINUTE = 10
-_BODY_SECONDS = 10
+REQUEST_SECONDS = 10
 
 _HEADERS = [
     (
@@ -71,14 +70,10 @@ async def body_of(request: Request) -> bytes:
     if int(request.headers.get("content-length", 0)) > MOST_BYTES:
         raise too_large
     body = bytearray()
-    try:
-        async with asyncio.timeout(_BODY_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > MOST_BYTES:
-                    raise too_large
-    except TimeoutError:
-        raise HTTPException(408, "That took too long to arrive; try again.") from None
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise too_large
     return bytes(body)
 
 

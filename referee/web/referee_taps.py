@@ -161,6 +161,10 @@ def _put_news_away(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     tidy(CATALOG, served.session, told=now.notices.get("news", ""))
 
 
+def _use_address(served: ServedSession, now: Snapshot, tap: Tap) -> None:
+    served.addresses.choose(tap["host"])
+
+
 def _renew(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     served.renew_links()
 
@@ -193,5 +197,6 @@ _ACTS: dict[str, Callable[[ServedSession, Snapshot, Tap], None]] = {
     "admit": _rule_on_phone,
     "refuse": _rule_on_phone,
     "free": _rule_on_phone,
+    "address": _use_address,
     "renew": _renew,
 }

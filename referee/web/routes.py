@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp
 
 from referee.core.errors import RefereeError, Stale
 from referee.live.access import TOKEN, new_token
@@ -131,12 +132,8 @@ class Site:
             response.set_cookie(_COOKIE, token, _COOKIE_SECONDS, path=joining, httponly=True)
         return response
 
-    async def _events(self, request: Request) -> Response:
+    async def _events(self, request: Request) -> ASGIApp:
         viewer = self._admit(request)
-        referees = viewer.page == "referee"
-        most = guard.MOST_REFEREE_STREAMS if referees else guard.MOST_STREAMS
-        if self.streams.count(referees) >= most:
-            raise HTTPException(503, f"{most} pages are open, which is the limit.")
         secret = viewer.served.access.now["secret"]  # new links replace it and the codes together
         return self.streams.response(
             viewer, self._feed(viewer), lambda: viewer.served.access.now["secret"] == secret

@@ -1,7 +1,7 @@
 """One session as it is served: how it stands now, and a call to its pages when that changes."""
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
@@ -16,6 +16,7 @@ from referee.live.access import Access, AccessFile
 from referee.live.noticeboard import Noticeboard
 from referee.live.snapshot import Snapshot, empty_snapshot, take_snapshot, tidy
 from referee.session.store import Session
+from referee.web.addresses import Addresses
 
 FRONT_END = FrontEnd(CATALOG)
 
@@ -44,6 +45,8 @@ class Edition(NamedTuple):
     now: Snapshot
     access: Access
     links: Links
+    hosts: Sequence[str]
+    """The laptop's addresses, among which the referee may choose the one for the links."""
     panel: Panel
     trouble: RefereeError | None
     """Why the session cannot be read, if it cannot. Then `now` is how it last stood."""
@@ -56,14 +59,14 @@ class Edition(NamedTuple):
 
 
 class ServedSession:
-    def __init__(self, path: Path, base: str) -> None:
+    def __init__(self, path: Path, addresses: Addresses) -> None:
         self.session = Session(path)
         self.access = AccessFile(self.session)
         self.panel = Panel()
         self.on_change: list[Callable[[], None]] = []
         self.open_phones: Callable[[], Collection[str]] = tuple
         """Gives the tokens of the phones whose pages are open."""
-        self._base = base
+        self.addresses = addresses
         self._lock = RLock()
         self._in_a_tap = False
         self._visitors: set[str] = set()
@@ -71,12 +74,12 @@ class ServedSession:
         self._drawn_for: object = None
         self._tidied = 0
         before_reading = empty_snapshot(self.session)
-        self.edition = Edition(0, before_reading, self.access.now, self.links(), self.panel, None)
+        self.edition = self._edition(0, before_reading, None)
         self.catch_up()
 
     def links(self) -> Links:
         secret, code = self.access.now["secret"], self.access.now["code"]
-        base = self._base
+        base = self.addresses.base
         return Links(
             str(self.session.path), f"{base}/r/{secret}", f"{base}/s/{code}", f"{base}/j/{code}"
         )
@@ -154,7 +157,12 @@ class ServedSession:
         """Whatever can change with no file being written."""
         now = self.edition.now
         overdue = self._is_overdue(self.open_phones())
-        return timers.is_up(now.timer), phones.joined_names(now.notices), overdue
+        return (
+            timers.is_up(now.timer),
+            phones.joined_names(now.notices),
+            overdue,
+            self.addresses.base,
+        )
 
     def _read(self) -> Edition:
         # By the clock, so that a page can tell the newer of two editions across a restart.
@@ -168,4 +176,8 @@ class ServedSession:
             trouble = error
         except LookupError as error:  # a hand edit can name something that is not there
             trouble = BadInput(f"The session makes no sense ({error!r}); run `referee verify`.")
-        return Edition(version, now, self.access.now, self.links(), self.panel, trouble)
+        return self._edition(version, now, trouble)
+
+    def _edition(self, version: int, now: Snapshot, trouble: RefereeError | None) -> Edition:
+        links, hosts = self.links(), self.addresses.hosts
+        return Edition(version, now, self.access.now, links, hosts, self.panel, trouble)

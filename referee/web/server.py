@@ -13,6 +13,7 @@ import uvicorn
 
 from referee.core.errors import BadInput
 from referee.web import addresses, guard, rendering
+from referee.web.connections import Connection
 from referee.web.routes import Site
 from referee.web.served import Links, ServedSession
 
@@ -27,23 +28,28 @@ _log = logging.getLogger("uvicorn.error")
 class Server:
     """It is listening once it has been made, and until `stop`."""
 
-    def __init__(self, paths: Sequence[Path], lan: bool = False, port: int | None = None) -> None:
+    def __init__(
+        self, paths: Sequence[Path], lan: bool = False, port: int | None = None, address: str = ""
+    ) -> None:
+        """`address` is the one to put in the links, where the likeliest will not do."""
         if len(paths) > MOST_TABLES:
             raise BadInput(f"One server takes at most {MOST_TABLES} tables.")
         if len({os.path.realpath(path) for path in paths}) < len(paths):
             raise BadInput("A session is named twice; each table needs its own file.")
         self.lan = lan
-        self.hosts = addresses.lan_addresses() if lan else [addresses.LOOPBACK]
-        """The addresses that it can be reached at. Its links use the first."""
-        if not self.hosts:
+        hosts = addresses.lan_addresses() if lan else [addresses.LOOPBACK]
+        self.has_address = not address or address in hosts
+        """False if the address that was asked for is not the laptop's own, as behind a router."""
+        hosts = list(dict.fromkeys([address, *hosts])) if address else hosts
+        if not hosts:
             raise BadInput("This laptop is on no network; join the Wi-Fi, or leave out --lan.")
         listener = addresses.listen(lan, port)
         # Each connection inherits this. Without it, a small update can wait 40 ms to be sent.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = listener.getsockname()[1]
-        self._base = f"http://{self.hosts[0]}:{self.port}"
+        self.addresses = addresses.Addresses(hosts, self.port)
         try:
-            self.sessions = [ServedSession(path, self._base) for path in paths]
+            self.sessions = [ServedSession(path, self.addresses) for path in paths]
             self._require_own_links()
         except BaseException:
             listener.close()
@@ -68,7 +74,7 @@ class Server:
         """The link of the screen that shows every table."""
         if len(self.sessions) == 1:
             return self.sessions[0].links().screen
-        return f"{self._base}/s/{self.sessions[0].access.now['hall_code']}"
+        return f"{self.addresses.base}/s/{self.sessions[0].access.now['hall_code']}"
 
     def stop(self) -> None:
         self._stopped.set()
@@ -104,6 +110,7 @@ def _config(app: guard.Guard) -> uvicorn.Config:
         log_level="error" if debugging else "critical",
         access_log=False,
         lifespan="off",
+        http=Connection,
         ws="none",
         proxy_headers=False,
         server_header=False,

@@ -11,7 +11,10 @@ from typing import Literal, NamedTuple
 from markupsafe import Markup
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from referee.web import guard
 from referee.web.served import ServedSession
 
 HEARTBEAT_SECONDS = 5
@@ -72,15 +75,9 @@ class Streams:
     def __init__(self) -> None:
         self.closing = False
         self._feeds: dict[Viewer, Feed] = {}
+        self._open = {True: 0, False: 0}
+        """How many streams are open to the referee's pages, and how many to all the others."""
         self._loop: asyncio.AbstractEventLoop | None = None
-
-    def count(self, referees: bool) -> int:
-        """How many streams are open to the referee's pages, or to all the others."""
-        return sum(
-            len(feed.listeners)
-            for viewer, feed in self._feeds.items()
-            if (viewer.page == "referee") == referees
-        )
 
     def phones(self, served: ServedSession) -> list[str]:
         """The tokens of the phones whose pages are open. Any thread may call it."""
@@ -113,15 +110,26 @@ class Streams:
             if served is None or served in feed.sessions:
                 feed.wake()
 
-    def response(
-        self, viewer: Viewer, feed: Feed, admitted: Callable[[], bool]
-    ) -> EventSourceResponse:
-        return EventSourceResponse(
-            self._events(viewer, feed, admitted),
-            ping=HEARTBEAT_SECONDS,
-            ping_message_factory=_heartbeat,
-            send_timeout=_STALLED_SECONDS,
-        )
+    def response(self, viewer: Viewer, feed: Feed, admitted: Callable[[], bool]) -> ASGIApp:
+        """A stream, or a refusal. It counts from the moment that it is let in."""
+        referees = viewer.page == "referee"
+        most = guard.MOST_REFEREE_STREAMS if referees else guard.MOST_STREAMS
+
+        async def stream(scope: Scope, receive: Receive, send: Send) -> None:
+            if self._open[referees] >= most:
+                raise HTTPException(503, f"{most} pages are open, which is the limit.")
+            self._open[referees] += 1
+            try:
+                await EventSourceResponse(
+                    self._events(viewer, feed, admitted),
+                    ping=HEARTBEAT_SECONDS,
+                    ping_message_factory=_heartbeat,
+                    send_timeout=_STALLED_SECONDS,
+                )(scope, receive, send)
+            finally:
+                self._open[referees] -= 1
+
+        return stream
 
     async def _events(
         self, viewer: Viewer, feed: Feed, admitted: Callable[[], bool]

@@ -11,6 +11,7 @@ from referee.commands.catalog import CATALOG
 from referee.files import disk
 from referee.live.snapshot import take_snapshot
 from referee.web import public_pages, referee_page
+from referee.web.addresses import Addresses
 from referee.web.served import ServedSession
 from tests.driving import ROOT
 from tests.live.elsewhere import session
@@ -49,7 +50,10 @@ def test_no_value_anywhere_in_the_file_stops_a_page(night, served):
     served.referee.tap("1 min", "Roll")
     attackers.tap("Send", die="7")
     served.server.stop()
-    whole, table = json.loads(HIDDEN.read_text()), ServedSession(night.file, "http://localhost")
+    whole, table = (
+        json.loads(HIDDEN.read_text()),
+        ServedSession(night.file, Addresses(["localhost"], 80)),
+    )
     for number, (*parents, last) in enumerate(list(places(whole))[1:]):
         for nonsense in (None, "x", -1, [[]], {"a": 1}, float("nan"))[number % 2 :: 2]:
             content = inner = deepcopy(whole)

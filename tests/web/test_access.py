@@ -149,10 +149,11 @@ def test_the_likeliest_address_comes_first(monkeypatch):
         "v6": ("fe80::1", 0, 0),
     }
     found = [
-        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip, network_prefix=24)])
         for name, ip in adapters.items()
     ]
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: found)
+    monkeypatch.setattr(addresses, "_on_the_default_route", lambda: "")
     assert addresses.lan_addresses() == ["192.168.1.20", "10.0.0.4", "172.17.0.1"]
 
 

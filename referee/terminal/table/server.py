@@ -77,6 +77,8 @@ class Screens:
         view, coded = Viewport(), "join"
         pages = dict(zip("123", _PAGES, strict=True))
         keys = {"1 2 3": "QR code"} if server.lan else {}
+        if len(hosts := server.addresses.hosts) > 1:
+            keys["a"] = "another address"
         keys |= {"x": "stop the server", "Esc": "back to the table"}
 
         def body(layout: Layout) -> list[Text]:
@@ -94,6 +96,9 @@ class Screens:
                 self.stop()
             if key in pages:
                 coded = pages[key]
+            elif key == "a" and "a" in keys:
+                following = hosts.index(server.addresses.chosen) + 1
+                server.addresses.choose(hosts[following % len(hosts)])
             elif not view.move(key):
                 return
 
