@@ -18,10 +18,15 @@ READING = ("format", "encoding", "columns", "answers_from")
 """How a file is read, as `read_bank` names it."""
 
 _REFERS_TO_OTHERS = re.compile(
-    r"\b(above|below|of (these|those|them)|(these|those) (answers|options|choices)|both|neither"
-    r"|the (others?|rest)|(options?|answers?|choices?) [a-f1-6]|[a-f1-6] ?(and|or|&|,) ?[a-f1-6])\b"
-    r"|^(all|none)$",
-    re.IGNORECASE,
+    r"""\b(
+        above | below | both | neither | the\ (others?|rest)
+        | of\ (these|those|them) | (these|those)\ (answers|options|choices)
+        | (options?|answers?|choices?)\ [a-f1-6]
+        | [a-f1-6]\ (and|or)\ [a-f1-6]
+        | [a-f1-6]\ ?&\ ?[a-f1-6]
+        | [a-f1-6]\ ?,\ ?((and|or)\ )?[a-f1-6] (?![^()]*\))  # "A, C", but not "max(a, c)"
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -76,6 +81,16 @@ def draw(
         return None
     nearest = min(abs((q.tier or tier) - tier) for q in fresh)
     drawn = rng.choice([q for q in fresh if abs((q.tier or tier) - tier) == nearest])
-    if any(_REFERS_TO_OTHERS.search(choice) for choice in drawn.choices):
+    if _order_matters(drawn.choices):
         return drawn
     return drawn._replace(choices=tuple(rng.sample(drawn.choices, len(drawn.choices))))
+
+
+def _order_matters(choices: Sequence[str]) -> bool:
+    """Whether a choice refers to the others, as "All of the above" and "A and B" do.
+
+    A bare "All" or "None" is taken to do so only when at least two choices come before it.
+    """
+    if any(folded(choice) in ("all", "none") for choice in choices[2:]):
+        return True
+    return any(_REFERS_TO_OTHERS.search(choice) for choice in choices)
