@@ -16,6 +16,7 @@ from referee.core.result import Result
 from referee.core.roster import Roster
 from referee.core.secrets import Secret
 from referee.core.sections import GameState, Section
+from referee.core.spotlight import Cue, Spotlight
 from referee.core.story import Chapter, Play, Timeline
 from referee.core.values import Data
 
@@ -111,6 +112,10 @@ class Game(NamedTuple):
     """Whether its prompts show the referee answers that the players must not glimpse."""
     tile_moves: Callable[[Data, HouseRules, str], Sequence[Move]] | None = None
     """For a game with a map: what can be ordered from a tile, and why the rest cannot."""
+    spotlight: Callable[[Cue], Spotlight] | None = None
+    """What the TV should show now. Without this, it shows the last ruling."""
+    minutes: Callable[[Any], int] = lambda game: 0
+    """From its section, how long the coming round is meant to take, for the timer."""
     secrets: Callable[[Timeline], Iterable[Secret]] | None = None
     """Each secret as it stood after each event. `amend` refuses to give one a new reader."""
 

@@ -82,6 +82,17 @@ class MapSymbols(NamedTuple):
     """What the signs mean when the map is drawn as text."""
 
 
+class MapArrow(NamedTuple):
+    """An order, drawn over the tiles. One that begins where it ends is a ring."""
+
+    start: str
+    end: str
+    aimed: bool = False
+    """Whether it is aimed at a unit, and not a move."""
+    number: int = 0
+    """Its place among several orders, which appear one after another."""
+
+
 class HexMap(NamedTuple):
     title: str
     width: int
@@ -95,6 +106,7 @@ class HexMap(NamedTuple):
     legend: bool = True
     """Whether to explain the signs under the map. A short screen turns this off."""
     audience: Audience = REFEREE
+    arrows: Sequence[MapArrow] = ()
 
     def at(self, column: int, row: int) -> MapTile:
         return self.tiles[column * self.height + row]

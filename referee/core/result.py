@@ -72,6 +72,8 @@ class Result(NamedTuple):
     audience: Audience = EVERYONE
     """Who may see a game event's verdict, changes and summary. Reminders are the referee's."""
     computer: ComputerPlay | None = None
+    opens_stage: bool = False
+    """Whether looking this up opens the coming round on the screens, as asking for a brief does."""
 
 
 def adjusted(

@@ -1,7 +1,8 @@
 """Telling one game from another, and one round or turn from the next, by the events in the log."""
 
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from typing_extensions import TypedDict
@@ -11,6 +12,8 @@ from referee import games
 if TYPE_CHECKING:
     from referee.session.format import Event
     from referee.session.history import History
+
+T = TypeVar("T")
 
 
 class Stage(TypedDict):
@@ -34,24 +37,33 @@ class GameLog(NamedTuple):
         return self.events[0]["n"]
 
 
-_LOGS: "WeakKeyDictionary[History, list[GameLog]]" = WeakKeyDictionary()
+def per_history(work_out: "Callable[[History], T]") -> "Callable[[History], T]":
+    """Work something out once for each history, which never changes."""
+    known: WeakKeyDictionary[History, T] = WeakKeyDictionary()
+
+    @wraps(work_out)
+    def once(history: "History") -> T:
+        if history not in known:
+            known[history] = work_out(history)
+        return known[history]
+
+    return once
 
 
+@per_history
 def game_logs(history: "History") -> list[GameLog]:
     """Every game of the night, in the order that they began."""
-    if history not in _LOGS:
-        logs: list[GameLog] = []
-        latest: dict[str, GameLog] = {}
-        about = cache(lambda kind: (games.game_of(kind), games.starts(kind)))
-        for event in history.timeline():
-            name, starts = about(event["kind"])
-            if name in latest and not starts:
-                latest[name].events.append(event)
-            elif name and (starts or name in event.get("set", ())):  # a first roll begins one too
-                latest[name] = GameLog(name, [event])
-                logs.append(latest[name])
-        _LOGS[history] = logs
-    return _LOGS[history]
+    logs: list[GameLog] = []
+    latest: dict[str, GameLog] = {}
+    about = cache(lambda kind: (games.game_of(kind), games.starts(kind)))
+    for event in history.timeline():
+        name, starts = about(event["kind"])
+        if name in latest and not starts:
+            latest[name].events.append(event)
+        elif name and (starts or name in event.get("set", ())):  # a first roll begins one too
+            latest[name] = GameLog(name, [event])
+            logs.append(latest[name])
+    return logs
 
 
 def stage_of(history: "History", game: str) -> Stage:

@@ -4,12 +4,23 @@ Colours for paper are written as attributes, so the picture needs no stylesheet.
 map.css replaces them by class, for the dark theme and for tiles that are lit.
 """
 
+import math
 from functools import lru_cache
 from html import escape
 from typing import NamedTuple, get_args
+from zlib import crc32
 
 from referee.core.display import visible
-from referee.core.hexmap import Direction, HexMap, MapSymbols, MapTerrain, MapTile, MapUnit, Tint
+from referee.core.hexmap import (
+    Direction,
+    HexMap,
+    MapArrow,
+    MapSymbols,
+    MapTerrain,
+    MapTile,
+    MapUnit,
+    Tint,
+)
 
 _WIDE, _HIGH, _MARGIN = 60, 70, 4
 _HEAD, _NARROWEST, _KEY_WIDE, _KEY_HIGH = 34, 460, 110, 20
@@ -77,6 +88,35 @@ def tiles(hexmap: HexMap) -> str:
     return "".join(_tile(tile._replace(watched_by=tuple(tile.watched_by))) for tile in hexmap.tiles)
 
 
+def _middle(tile: MapTile) -> tuple[int, int]:
+    x = _MARGIN + 40 + tile.column * _WIDE
+    return x, _MARGIN + _HIGH // 2 * (1 + 2 * tile.row + tile.column % 2)
+
+
+def arrows(hexmap: HexMap) -> str:
+    """The latest orders, for a page, whose stylesheet colours them and brings them in by turns."""
+    if not hexmap.arrows:
+        return ""
+    places = {tile.name: _middle(tile) for tile in hexmap.tiles}
+    drawn = "".join(_arrow(each, *places[each.start], *places[each.end]) for each in hexmap.arrows)
+    return f'<g id="orders-{crc32(drawn.encode())}" class="orders">{drawn}</g>'
+
+
+def _arrow(arrow: MapArrow, x: int, y: int, to_x: int, to_y: int) -> str:
+    length, turn = math.hypot(to_x - x, to_y - y), math.degrees(math.atan2(to_y - y, to_x - x))
+    shape = '<circle r="27" class="ring"/>'
+    if length:
+        tip = length - 17  # short of the counter
+        outline = f"M16-3.5H{tip - 14:.0f}v-7L{tip:.0f} 0l-14 10.5v-7H16z"
+        shape = f'<path d="{outline}" transform="rotate({turn:.0f})"/>'
+    if arrow.number:
+        left, down = ((to_x - x) * 2 // 5, (to_y - y) * 2 // 5) if length else (-20, 20)
+        shape += f'<circle cx="{left}" cy="{down}" r="9"/>'
+        shape += f'<text x="{left}" y="{down + 4}">{arrow.number}</text>'
+    aimed = ' class="aimed"' if arrow.aimed else ""
+    return f'<g{aimed} transform="translate({x} {y})">{shape}</g>'
+
+
 def _side(side: str, more: str = "") -> str:
     return f'class="{more}{side}" color="{_SIDES[side]}"'
 
@@ -106,8 +146,7 @@ def _tile(tile: MapTile) -> str:
             faint = ' fill-opacity=".15" stroke-dasharray="3 2"' if building.change else ""
             parts.append(f'<use href="#works"{faint}/>')
         parts.append(f'<text y="30" class="built" font-weight="bold">{escape(words)}</text>')
-    x = _MARGIN + 40 + tile.column * _WIDE
-    y = _MARGIN + _HIGH // 2 * (1 + 2 * tile.row + tile.column % 2)
+    x, y = _middle(tile)
     marked = ' class="marked"' if tile.marked else ""
     return (
         f'<g data-tile="{name}"{marked} transform="translate({x} {y})">'

@@ -34,6 +34,7 @@ def begin_night(notices: Notices, night: str) -> None:
         phone.pop("draft", None)
     phones.begin_night(notices)
     notices.pop("timer", None)
+    notices.pop("opened", None)
     notices["night"], notices["as_of"] = night, 0
 
 

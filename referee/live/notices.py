@@ -130,6 +130,8 @@ class Notices(TypedDict):
     timer_seconds: Seconds
     """How long each question is timed for, or 0."""
     timer: NotRequired[StageTimer]
+    opened: NotRequired[Stage]
+    """The round whose brief the referee has last asked for."""
     news: NotRequired[str]
     """What the referee has yet to be told."""
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from referee.core.display import Block, seen_by
 from referee.core.fields import Prompt
 from referee.core.result import Result
+from referee.live.moments import Correction, last_correction
 from referee.live.notices import Timer
 from referee.live.proposals import as_put_to_seat
 from referee.live.snapshot import Snapshot
@@ -15,9 +16,15 @@ class PublicView(NamedTuple):
     title: str
     heading: str
     board: Sequence[Block]
-    last: Result | None
-    """It holds nothing but a verdict, changes and blocks."""
+    coming: bool
+    """Whether the board's blocks are to be shown, apart from its scores and its map."""
+    moment: Result | None
+    """What to show large. It holds nothing but a verdict, changes and blocks."""
+    moment_event: int
+    passing: str
+    """The verdict of a later event, such as a purchase."""
     last_event: int
+    correction: Correction | None
     under_way: Sequence[Block]
     """The open prompt's introduction."""
     deciding: str
@@ -31,9 +38,12 @@ class PublicView(NamedTuple):
 
 def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
     """What the seat with this key may know; with no seat, what everybody may."""
-    last = None
-    if now.last and now.last.audience.admits(seat):
-        last = Result(now.last.verdict, now.last.changes, blocks=seen_by(now.last.blocks, seat))
+    spotlight, moment, passing = now.spotlight, None, ""
+    if (shown := spotlight.result) and shown.audience.admits(seat):
+        moment = Result(shown.verdict, shown.changes, blocks=seen_by(shown.blocks, seat))
+    is_news = now.last_event == now.history.last_number and now.last_event != spotlight.event
+    if now.last and is_news and now.last.audience.admits(seat):
+        passing = now.last.verdict
     prompt = now.playing.prompt if now.playing else None
     own = None
     if prompt and seat is not None and prompt.seat == seat:
@@ -42,9 +52,13 @@ def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
         title=now.title,
         heading=now.board.verdict if now.board else "",
         board=seen_by(now.board.blocks, seat) if now.board else (),
-        last=last,
+        coming=spotlight.coming,
+        moment=moment,
+        moment_event=spotlight.event,
+        passing=passing,
+        correction=last_correction(now.history),
         last_event=now.last_event,
-        under_way=seen_by(prompt.intro, seat) if prompt else (),
+        under_way=seen_by(prompt.intro, seat) if prompt and spotlight.prompted else (),
         deciding=now.title_of(prompt.seat) if prompt else "",
         answered=bool(now.playing and now.playing.sent),
         timer=now.timer,

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from referee import games
 from referee.core.changes import applied
 from referee.core.values import Data
-from referee.engine.stages import GameLog, game_logs
+from referee.engine.stages import GameLog, game_logs, per_history
 from referee.session.history import History
 
 
@@ -40,15 +39,13 @@ class Seats(NamedTuple):
 
 
 NO_SEATS = Seats("", 0, 0, ())
-_CHANGES: WeakKeyDictionary[History, list[Seats]] = WeakKeyDictionary()
 
 
+@per_history
 def seat_changes(history: History) -> list[Seats]:
     """The seats after each event that made or renamed any, game by game."""
-    if history not in _CHANGES:
-        names: dict[str, Data] = {}
-        _CHANGES[history] = [seats for log in game_logs(history) for seats in _changes(log, names)]
-    return _CHANGES[history]
+    names: dict[str, Data] = {}
+    return [seats for log in game_logs(history) for seats in _changes(log, names)]
 
 
 def _changes(log: GameLog, names: dict[str, Data]) -> Iterator[Seats]:

@@ -8,12 +8,14 @@ from referee import games
 from referee.core.display import Scoreboard, SideScore
 from referee.core.errors import RefereeError
 from referee.core.result import Result
+from referee.core.spotlight import Spotlight
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.checks import blaming
 from referee.engine.recall import game_in_play, last_played, ruled_again
 from referee.engine.requests import Catalog
 from referee.live import phones
+from referee.live.moments import spotlight_of, with_arrows
 from referee.live.noticeboard import Noticeboard
 from referee.live.notices import Notices, Timer, blank
 from referee.live.open_prompts import OpenPrompt, open_prompts
@@ -41,6 +43,7 @@ class Snapshot(NamedTuple):
     playing: OpenPrompt | None = None
     """The first of those that is the players' business."""
     seats: Seats = NO_SEATS
+    spotlight: Spotlight = Spotlight()
 
     @property
     def history(self) -> History:
@@ -100,7 +103,11 @@ def take_snapshot(catalog: Catalog, session: Session, here: Collection[str] = ()
         with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
             last = ruled_again(catalog, history, place(history, last_event)).result
     seats = present_seats(history).get(game, NO_SEATS)
-    return Snapshot(session, notices, title, game, board, last, last_event, prompts, playing, seats)
+    spotlight = spotlight_of(catalog, history, notices, game, playing, Spotlight(last, last_event))
+    board = board and with_arrows(board, spotlight)
+    return Snapshot(
+        session, notices, title, game, board, last, last_event, prompts, playing, seats, spotlight
+    )
 
 
 def _board(game: str, history: History) -> Result | None:

@@ -51,7 +51,12 @@ def _perform(request: Request, commitment: _Commitment) -> Done:
 
             with SharedWalk(front_end, session, request) as walk:
                 return _to_the_end(walk)
-        return _to_the_end(Walkthrough(front_end, session, request))
+        done = _to_the_end(Walkthrough(front_end, session, request))
+    if session and done.result.opens_stage and not options.dry_run:
+        from referee.live.moments import open_stage
+
+        open_stage(session, done)
+    return done
 
 
 def _to_the_end(walk: Walkthrough) -> Done:

@@ -6,10 +6,21 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from referee.commands.status import scoreboard
-from referee.core.display import Block, Heading, Paragraph, Style, seen_by, without_asides
+from referee.core.display import (
+    Block,
+    Heading,
+    OpposedRoll,
+    Paragraph,
+    Scoreboard,
+    Style,
+    seen_by,
+    shortened,
+    without_asides,
+)
 from referee.core.errors import EventsLost, RefereeError
-from referee.core.result import Result
+from referee.core.hexmap import HexMap
+from referee.core.result import Change, Result
+from referee.engine import running
 from referee.engine.checks import blaming
 from referee.engine.requests import Catalog
 from referee.live import timers
@@ -60,27 +71,59 @@ def _fitted(now: Snapshot, room: int) -> list[Text]:
     return [*lines, Text("Make the window larger to see the rest.", "dim")]
 
 
-def _bodies(snapshot: Snapshot) -> Iterator[Body]:
-    """Ever shorter ways to fill the screen. What is happening now is the last to go."""
-    session, public = snapshot.session, as_seen_by(snapshot, None)
-    with blaming(session):
-        every_game = scoreboard(session)
-    now = public.under_way or _last_ruling(session, public)
+def _bodies(now: Snapshot) -> Iterator[Body]:
+    """Ever shorter ways to fill the screen. The moment is the last to go."""
+    public = as_seen_by(now, None)
+    scores = _scores(public.board)
+    coming = [block for block in public.board if block not in scores] if public.coming else []
+    board = [Heading(public.heading), *scores] if public.heading else []
+    moment = [*_asides(public), *(public.under_way or _moment(public))]
     if timer := timers.in_words(public.timer):
-        now = [*now, Paragraph(timer, Style.WARNING)]
-    whole = Result(every_game.verdict, blocks=[*seen_by(every_game.blocks, None), *now])
-    yield lambda layout: layout.result(whole)
-    board = [Heading(public.heading), *without_asides(public.board)] if public.heading else []
-    for blocks in ([*board, *now], [*board, *now[:1]] if not public.under_way else now):
-        yield _compact(blocks)
+        moment.append(Paragraph(timer, Style.WARNING))
+    with blaming(now.session):
+        others = _other_games(now)
+    title = shortened(public.title, 200) or now.session.path.name
+    everything = [*others, *board, *moment, *coming] or [Paragraph("No game is being tracked yet.")]
+    yield lambda layout: layout.result(Result(title, blocks=everything))
+    board = without_asides(board)
+    yield _compact([*board, *moment, *coming])
+    yield _compact([*board, *moment])
+    yield _compact(moment if public.under_way else [*board, *moment[:1]])
+
+
+def _scores(board: Sequence[Block]) -> list[Block]:
+    return [block for block in board if isinstance(block, Scoreboard | HexMap)]
+
+
+def _other_games(now: Snapshot) -> list[Block]:
+    blocks: list[Block] = []
+    for name, board in running.boards(now.history.state).items():
+        if name != now.game:
+            blocks += [Heading(board.verdict), *seen_by(_scores(board.blocks), None)]
+    return blocks
 
 
 def _compact(blocks: Sequence[Block]) -> Body:
     return lambda layout: [line for line in layout.blocks(blocks) if line.plain]
 
 
-def _last_ruling(session: Session, public: PublicView) -> Sequence[Block]:
-    if public.last is None:
-        return ()
-    event = next(e for e in reversed(session.history.timeline()) if e["n"] == public.last_event)
-    return [Paragraph(f"Last: {event['summary']}", Style.ASIDE), *public.last.blocks]
+def _asides(public: PublicView) -> list[Block]:
+    if public.correction:
+        resets = _listed(public.correction.resets)
+        words = f"The referee has made a correction.{f' On the table: {resets}' if resets else ''}"
+        return [Paragraph(words, Style.WARNING)]
+    return [Paragraph(f"Last: {public.passing}", Style.ASIDE)] if public.passing else []
+
+
+def _moment(public: PublicView) -> list[Block]:
+    if (moment := public.moment) is None:
+        return []
+    lead = "Last: " if public.moment_event == public.last_event else ""
+    blocks: list[Block] = [Paragraph(lead + moment.verdict, Style.STRONG), *moment.blocks]
+    if moment.changes and not any(isinstance(block, OpposedRoll) for block in blocks):
+        blocks.append(Paragraph(_listed(moment.changes)))
+    return blocks
+
+
+def _listed(changes: Sequence[Change]) -> str:
+    return "; ".join(f"{each.label} {each.before} → {each.after}" for each in changes)

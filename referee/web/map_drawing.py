@@ -17,5 +17,7 @@ class DrawnMap(NamedTuple):
 
 def drawn_map(hexmap: HexMap) -> DrawnMap:
     width, height = map_svg.size(hexmap)
-    drawing = Markup(map_svg.shapes(hexmap.symbols) + map_svg.tiles(hexmap))
+    drawing = Markup(
+        map_svg.shapes(hexmap.symbols) + map_svg.tiles(hexmap) + map_svg.arrows(hexmap)
+    )
     return DrawnMap(f"0 0 {width} {height}", drawing, map_svg.legend(hexmap.symbols))

@@ -70,7 +70,7 @@ def _shown(edition: Edition, seat: str | None) -> Shown:
     return Shown(
         view=view,
         board=board,
-        ruling=without_board(view.last.blocks) if view.last else (),
+        ruling=without_board(view.moment.blocks) if view.moment else (),
         intro=[block for block in without_board(view.under_way) if block not in board.rest],
         asking=any(isinstance(block, QuestionCard) for block in view.under_way),
         under_way=edition.now.under_way,

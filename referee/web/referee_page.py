@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.audience import REFEREE
 from referee.core.display import Block
@@ -74,6 +75,7 @@ def page(edition: Edition) -> Markup:
         games=menus.game_choices(),
         requests=now.notices["proposals"],
         asking_for_seats=phones.asking(now.notices, now.seats),
+        minutes=games.load(now.game).minutes(now.history.state[now.game]) if now.under_way else 0,
         names=phones.joined_names(now.notices),
         log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
         can_rescue=isinstance(edition.trouble, EventsLost),

@@ -12,6 +12,7 @@ from referee.core.result import Result
 from referee.engine.requests import AnyCommand, Request
 from referee.engine.walkthrough import Done
 from referee.live import phones, proposals
+from referee.live.moments import open_stage
 from referee.live.notices import MOST_SECONDS
 from referee.live.open_prompts import OpenPrompt
 from referee.live.shared_walk import SharedWalk
@@ -49,6 +50,8 @@ def _require_current(served: ServedSession, tap: Tap) -> None:
 
 def _show(served: ServedSession, step: Prompt | Done) -> None:
     done = step if isinstance(step, Done) else None
+    if done and done.result.opens_stage:
+        open_stage(served.session, done)
     served.panel = Panel(done, at=served.session.history.last_number)
 
 

@@ -1,5 +1,5 @@
 from referee.core.command import Game
-from referee.games.hex import report, view
+from referee.games.hex import moments, report, view
 from referee.games.hex.commands import adjustments, fights, maps, orders, setup, turns
 from referee.games.hex.roster import ROSTER
 from referee.games.hex.shorthand import SHORTHAND
@@ -26,5 +26,6 @@ GAME = Game(
     record=report.record,
     shorthand=SHORTHAND,
     roster=ROSTER,
+    spotlight=moments.spotlight,
     tile_moves=tile_moves,
 )

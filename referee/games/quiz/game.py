@@ -1,6 +1,6 @@
 from referee.core.command import Game, Seating
 from referee.core.sections import BANKS
-from referee.games.quiz import nights, report, view
+from referee.games.quiz import moments, nights, report, view
 from referee.games.quiz.commands import adjustments, attacks, setup, turns, units
 from referee.games.quiz.roster import ROSTER
 from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, STARTED_BY, UnitClass
@@ -26,6 +26,7 @@ GAME = Game(
     chapter=report.chapter,
     record=report.record,
     roster=ROSTER,
+    spotlight=moments.spotlight,
     hand_on=nights.hand_on,
     seating=Seating("order", lambda players: {name: name for name in players}),
     has_answers=True,

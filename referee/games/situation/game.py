@@ -1,7 +1,7 @@
 """Situations, as the engine sees the game."""
 
 from referee.core.command import Game, Seating
-from referee.games.situation import nights, records, report, seats, secrets, view
+from referee.games.situation import moments, nights, records, report, seats, secrets, view
 from referee.games.situation.commands import (
     adjustments,
     chances,
@@ -36,6 +36,7 @@ GAME = Game(
     chapter=report.chapter,
     record=records.record,
     roster=ROSTER,
+    spotlight=moments.spotlight,
     about=nights.about,
     hand_on=nights.hand_on,
     seating=Seating("names", seats.named, seats.moves),

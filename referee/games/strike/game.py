@@ -1,5 +1,5 @@
 from referee.core.command import Game
-from referee.games.strike import report, view
+from referee.games.strike import moments, report, view
 from referee.games.strike.cards import ShippedCards
 from referee.games.strike.commands import (
     adjustments,
@@ -41,5 +41,6 @@ GAME = Game(
     record=report.record,
     data={"cards": ShippedCards},
     roster=ROSTER,
+    spotlight=moments.spotlight,
     hand_on=hand_on,
 )

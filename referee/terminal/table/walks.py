@@ -15,6 +15,7 @@ from referee.core.fields import YES_NO, Option, Prompt, Takes
 from referee.engine.requests import FrontEnd, Request, records
 from referee.engine.spelling import titled
 from referee.engine.walkthrough import Done, Walkthrough
+from referee.live.moments import open_stage
 from referee.live.shared_walk import SharedWalk
 from referee.session.corrections import numbered
 from referee.session.finding import find_session
@@ -65,6 +66,8 @@ def perform(table: TableState, request: Request, hint: str = "") -> None:
         if session and records(request, session):
             walk = stack.enter_context(SharedWalk(front_end, session, request))
         done = _Interview(table, walk, hint).run(walk.step())
+    if session and done.result.opens_stage and not request.options.dry_run:
+        open_stage(session, done)
     if request.options.json:
         output.show_json(done)
         pause()

@@ -146,6 +146,7 @@ def brief(call: Call) -> Result:
         f"{title}, round {played} of {length}.",
         data={"round": played, **found},
         blocks=_for_the_referee(played, found),
+        opens_stage=played == game["round"] + 1,
     )
 
 

@@ -1,0 +1,47 @@
+"""What the room looks at: the brief, each die, the verdict, and at the end a summary."""
+
+from referee.core.audience import EVERYONE
+from referee.core.display import Paragraph, Style
+from referee.core.result import Result
+from referee.core.spotlight import Cue, Spotlight
+from referee.games.situation import view
+from referee.games.situation.commands.rounds import ROLLS
+from referee.games.situation.notation import read_roll
+from referee.games.situation.state import SITUATION, SituationState, coming_scene, team
+
+_ROLL = "situation.roll"
+_OPENING = tuple(f"situation.{verb}" for verb in ("plan", "seal", "reveal", "choose", "inject"))
+"""The events that belong to the coming round, and so end the last one's verdict."""
+
+
+def spotlight(cue: Cue) -> Spotlight:
+    game, event = SITUATION.of(cue.state), cue.latest(_ROLL, *_OPENING)
+    if game["over"]:
+        return _ending(cue, game)
+    if cue.asking == _ROLL:
+        return _rolling(cue, game)
+    if event["kind"] == _ROLL and not cue.opened:
+        return Spotlight(cue.ruling(event), event["n"], coming=False, prompted=False)
+    if coming_scene(game) or game["plans"]:
+        return Spotlight(prompted=False)
+    return Spotlight(Result(f"{view.stage(game)}: what will each team try?"), prompted=False)
+
+
+def _rolling(cue: Cue, game: SituationState) -> Spotlight:
+    if (typed := cue.answers.get(ROLLS["attackers"].name)) is None:
+        return Spotlight()
+    said = read_roll(typed)
+    rolled = f"roll {said}" if said.die else "leave their die to referee"
+    return Spotlight(Result(f"{team(game, 'attackers')} {rolled}."), prompted=False)
+
+
+def _ending(cue: Cue, game: SituationState) -> Spotlight:
+    """The last round's verdict stays for as long as nothing has followed it."""
+    last = cue.events[-1]
+    closing = f"Game over. {view.closing(game)}"
+    if last["kind"] != _ROLL:
+        ended = last["n"] if last["kind"] == "situation.end" else 0
+        return Spotlight(Result(closing, blocks=[view.tally(game)]), ended, prompted=False)
+    verdict = cue.ruling(last)
+    blocks = [*verdict.blocks, Paragraph(closing, Style.STRONG, audience=EVERYONE)]
+    return Spotlight(verdict._replace(blocks=blocks), last["n"], coming=False, prompted=False)
