@@ -16,6 +16,7 @@ from referee.core.result import Result
 from referee.core.values import Data
 from referee.engine.about import about_night
 from referee.engine.actions import Action, actions_in, last_action_id
+from referee.engine.bad_events import naming_bad_events
 from referee.engine.checks import check
 from referee.engine.exports import loaded_files
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
@@ -25,7 +26,7 @@ from referee.files.text import read_bytes
 from referee.live.noticeboard import Noticeboard
 from referee.session.format import Follows, header_text
 from referee.session.history import History
-from referee.session.store import Session, now
+from referee.session.store import Session, now, read_back
 
 _NIGHTS_NAMED = 20
 """How far back a header names the nights it follows, for a screen that slept through some."""
@@ -50,9 +51,19 @@ class NewNight(NamedTuple):
 
 
 def night_after(
+    night: SessionCall, session: Session, old_file: Path, new_file: Path, title: str, house: Data
+) -> NewNight:
+    """`old_file` is where the old night will be found, and `house` holds any new house rules.
+
+    Neither file may be named by a link, since the paths of banks start from their folders.
+    """
+    with naming_bad_events(night, session):
+        return _night_after(night.catalog, session, old_file, new_file, title, house)
+
+
+def _night_after(
     catalog: Catalog, session: Session, old_file: Path, new_file: Path, title: str, house: Data
 ) -> NewNight:
-    """`old_file` is where the old night will be found, and `house` holds any new house rules."""
     old = session.history
     timeline = old.in_force()
     kept_rules = group_rules(old.state)
@@ -104,13 +115,28 @@ def _shelf_for(present: Path, history: History, content: bytes) -> Path:
     for number in count(1):
         ending = f"-{day}" if number == 1 else f"-{day}-{number}"
         shelf = present.with_stem(present.stem + ending)
-        if not os.path.lexists(shelf) or (_is_copy(shelf, content) and not shelf.samefile(present)):
+        if not os.path.lexists(shelf) or _is_left_over(shelf, content):
             break
     return shelf
 
 
-def _is_copy(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(content) and read_bytes(path) == content
+def _is_left_over(path: Path, content: bytes) -> bool:
+    """Whether a file is a copy of this night, as it is now or as it was some events ago."""
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > len(content):
+        return False
+    copy = read_bytes(path)
+    return copy == content or (b"[end]" in copy and content.startswith(copy))
+
+
+def _put_away(present: Path, content: bytes, shelf: Path, new_text: str) -> None:
+    """In this order, a kill at any moment leaves the old night whole under one name or both."""
+    was_there = os.path.lexists(shelf)
+    try:
+        disk.write_like(shelf, content, present)
+        disk.replace(present, new_text.encode())
+    finally:
+        if not was_there and read_bytes(present) == content:
+            shelf.unlink(missing_ok=True)
 
 
 def next_night(night: SessionCall) -> Result:
@@ -119,22 +145,21 @@ def next_night(night: SessionCall) -> Result:
     House rules, banks, classes, cards, open actions, names and the questions already asked carry
     over. Scores and games under way stay behind.
     """
-    present, title = night.session.path, night.call.value(TITLE, "")
+    named, present = night.session.path, night.session.real_path
+    title = night.call.value(TITLE, "")
     content = read_bytes(present)
     shelf = _shelf_for(present, night.history, content)
-    new = night_after(night.catalog, night.session, shelf, present, title, night.rule)
+    new = night_after(night, night.session, shelf, present, title, night.rule)
+    read_back(new.text, named)
     verdict = f"Would put this night away as {shelf}."
     if not night.options.dry_run:
+        disk.require_writable(named)
         night.front_end.committing()
         Noticeboard(night.session).save()  # the phones' names, while the log still shows renames
-        # In this order, a kill at any moment leaves the old night whole under one name or both.
-        if not os.path.lexists(shelf):
-            disk.create(shelf, content)
-            shelf.chmod(present.stat().st_mode)
-        disk.replace(present, new.text.encode())
+        _put_away(present, content, shelf, new.text)
         night.session.refresh()
-        verdict = f"A new night begins in {present}. The last is put away as {shelf}."
-    data = {"file": str(present), "previous": str(shelf), "title": title, "house": new.house}
+        verdict = f"A new night begins in {named}. The last is put away as {shelf}."
+    data = {"file": str(named), "previous": str(shelf), "title": title, "house": new.house}
     return new.announced(Result(verdict, data=data))
 
 

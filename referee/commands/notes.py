@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
-from referee.commands.dates import read_day
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command
+from referee.core.dates import read_day
 from referee.core.display import shortened
 from referee.core.fields import Field, Form, Takes, stored, switch
 from referee.core.moves import as_action
@@ -30,6 +30,8 @@ OWNER = Field(
 )
 DUE = Field("due", "When it is due, as 1 Feb 2026 or friday", _read_due, metavar="DATE")
 ID = stored("id", "the action's id", int)
+REWORD = switch("reword", "Offer the text to be reworded", Form.PASSING)
+WORDING = Field("wording", "What is to be done", values.remark, Form.PASSING)
 
 
 def note(call: Call) -> Result:
@@ -43,6 +45,9 @@ def note(call: Call) -> Result:
         action = call.value(ACTION, False)
     if not action:
         return Result("Noted.", summary=shortened(words, 200), follow_ups=[as_action(words)])
+    if call.mode.prompting and call.value(REWORD):
+        words = call.ask(WORDING, suggested=words)
+        call.keep(TEXT, words)
     call.keep(ACTION, True)
     owner = call.ask(OWNER, "")
     due = call.value(DUE, "") if call.flagged(OWNER) else call.ask(DUE, "")
@@ -77,7 +82,7 @@ COMMANDS: Sequence[AnyCommand] = (
         "note",
         note,
         'note "Rotate the VPN keys" --action --owner Sam --due friday',
-        (TEXT, ACTION, OWNER, DUE, ID),
+        (TEXT, ACTION, OWNER, DUE, ID, REWORD),
         key="n",
     ),
 )

@@ -34,7 +34,9 @@ def season(night: SessionCall) -> Result:
     and a copy of a night is counted once.
     """
     from referee.report import season as writing
-    from referee.report.nights import read_season
+    from referee.report.nights import Season, read_season, without_bad_nights
+    from referee.report.outline import Outline
+    from referee.session.verification import NONSENSE
 
     places, target = night.call.ask(PLACES, ["."]), night.call.value(OUTPUT, "")
     suffix = Path(target).suffix.lower()
@@ -42,8 +44,16 @@ def season(night: SessionCall) -> Result:
         raise BadInput("A season is written as a page or as Markdown; name it like season.html.")
     if Path(target).is_file() and not _is_replaceable(Path(target)):
         raise BadInput(f"{target} is not a page that referee wrote; choose another name.")
-    found = read_season(map(Path, places), night.mode.progress)
-    outline, data = writing.outline(found), writing.facts(found)
+
+    def written(found: Season) -> tuple[Outline, values.Data]:
+        return writing.outline(found), writing.facts(found)
+
+    found = read_season(night.catalog, map(Path, places), night.mode.progress)
+    try:
+        outline, data = written(found)
+    except NONSENSE:
+        found = without_bad_nights(night.catalog, found, written)
+        outline, data = written(found)
     if target:
         from referee.report import as_html, as_markdown
 

@@ -17,7 +17,7 @@ from referee.files import disk, shell
 from referee.session.finding import session_path
 from referee.session.format import header_text
 from referee.session.salvage import salvage
-from referee.session.store import Session, now
+from referee.session.store import Session, now, read_back
 
 FILE = path("file", "The session file", Form.ARGUMENT)
 TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
@@ -33,6 +33,7 @@ def _meant(night: SessionCall) -> Path:
 def _write(night: SessionCall, target: Path, text: str) -> list[str]:
     """Create the file, and say how to select it if it would not be found."""
     disk.require_unused(target)
+    read_back(text, target)
     if not night.options.dry_run:
         night.front_end.committing()
         disk.create(target, text.encode())
@@ -48,7 +49,8 @@ def new(night: SessionCall) -> Result:
     house = (rulebook.file_settings(Path(rules)) if rules else {}) | night.rule
     following = None
     if old := night.call.value(AFTER):
-        following = night_after(night.catalog, Session(Path(old)), Path(old), target, title, house)
+        earlier = Session(Path(old))
+        following = night_after(night, earlier, earlier.real_path, target, title, house)
         house = following.house
     text = following.text if following else header_text(title, house, now())
     reminders = _write(night, target, text)

@@ -8,6 +8,7 @@ from referee.core.fields import AT
 from referee.core.result import Result
 from referee.engine import running
 from referee.engine.about import about_night
+from referee.engine.bad_events import naming_bad_events
 from referee.engine.recall import last_played
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.session.store import Session
@@ -40,7 +41,8 @@ def scoreboard(session: Session, at: int | None = None) -> Result:
 
 def status(night: SessionCall) -> Result:
     """Show the scoreboard of every game begun, now or just after an earlier event."""
-    return scoreboard(night.session, night.call.value(AT))
+    with naming_bad_events(night):
+        return scoreboard(night.session, night.call.value(AT))
 
 
 COMMANDS: Sequence[AnyCommand] = (SessionCommand("status", status, "status", (AT,)),)

@@ -6,11 +6,10 @@ from referee.core.command import Command
 from referee.core.display import Block, Heading, Paragraph, Style
 from referee.core.names import counted
 from referee.core.result import Result
+from referee.engine.bad_events import bad_events, check_header
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.engine.settings import group_rules
 from referee.engine.spelling import spelled
 from referee.session.format import Event
-from referee.session.verification import disagreements
 
 _SHOWN = 12
 
@@ -18,15 +17,19 @@ _SHOWN = 12
 def verify(night: SessionCall) -> Result:
     """Check every recorded event against the rules, and name any that disagrees."""
     history = night.history
-    group_rules(history.state_after(()))  # a bad header is no event's fault
+    check_header(night.session)
     found, blocks = [], list[Block]()
-    for event, faults, legal in disagreements(history, night.rerun, night.added_keys):
+    for bad, where in bad_events(night.catalog, night.session):
+        event, faults, legal = bad.event, bad.faults, bad.legal
         n = event["n"]
         settle = f"referee amend {n} {_respelled(night, event) if legal else '--void'}"
-        found.append({"n": n, "kind": event["kind"], "faults": faults, "amend": settle})
+        found.append(
+            {"n": n, "kind": event["kind"], "faults": faults, "amend": settle, "where": where}
+        )
         advice = "Settle it with" if legal else f"Correct it with `referee amend {n}`, or"
         blocks += [
             Heading(f"Event {n}: {event['summary']}"),
+            Paragraph(where, Style.ASIDE),
             *(Paragraph(fault) for fault in faults[:_SHOWN]),
             Paragraph(f"{advice}: {settle}", Style.STRONG, pasteable=True),
         ]

@@ -26,5 +26,9 @@ class Move(NamedTuple):
 
 
 def as_action(words: str) -> Move:
-    """The follow-up that turns a note or a debrief into something to be done."""
-    return Move("make it an action", "note", {"text": words, "action": True}, key="A")
+    """The follow-up that turns a note or a debrief into something to be done.
+
+    A screen offers `words` to be kept or reworded. As a printed command, it takes them as they are.
+    """
+    given = {"text": words, "action": True, "reword": True}
+    return Move("make it an action", "note", given, key="A")

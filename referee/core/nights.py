@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
-from typing import NamedTuple, NotRequired
+from typing import Any, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -32,7 +32,8 @@ class CarriedAction(TypedDict):
 class Carried(TypedDict, total=False):
     """What a night took over from the one before it. It is part of the session's header."""
 
-    actions: list[CarriedAction]
+    actions: Any
+    """A list of CarriedAction. `read_actions` checks it, so a bad one stops no other command."""
     last_action: int
     """The highest id that any earlier night gave to an action."""
     names: dict[str, list[str]]

@@ -1,11 +1,23 @@
 """Follow-up actions: those carried into a night, those noted in it, and which are done."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from referee.core.story import Timeline
-from referee.core.values import Data
+from referee.core.values import Data, quoted
+from referee.engine.checks import BadValue
+
+_KEYS = {
+    "carried": ("text", "owner", "due", "night"),
+    "note": ("text", "owner", "due"),
+    "actions.edit": ("text", "owner", "due"),
+    "actions.done": (),
+}
+"""What each kind of mention may say about an action."""
+_REQUIRED = {"carried": ("text", "night"), "note": ("text",)}
+"""The kinds that bring an action into the night, and what each must say."""
 
 
 class Action(NamedTuple):
@@ -27,31 +39,91 @@ class Action(NamedTuple):
         return {key: getattr(self, key) for key in ("id", "text", "owner", "due", "done")}
 
 
+class _Mention(NamedTuple):
+    """A table of the session that carries, makes, changes or closes an action."""
+
+    kind: str
+    table: Any
+    event: int | None
+    path: tuple[str | int, ...]
+
+    def fault(self, key: str, wanted: str) -> BadValue:
+        found = f"is {quoted(self.table[key])}" if key in self.table else "is missing"
+        fault = f"An action's `{key}` {found}; it must be {wanted}."
+        return BadValue(self.event, (*self.path, key), fault)
+
+
 def actions_in(timeline: Timeline) -> list[Action]:
-    found = {
-        each["id"]: Action(
-            each["id"], each["text"], each.get("owner"), each.get("due"), night=each["night"]
-        )
-        for each in timeline.carried.get("actions", ())
-    }
+    """Every action as it now stands. It raises BadValue if part of one makes no sense."""
+    actions, faults = read_actions(timeline)
+    if faults:
+        raise faults[0]
+    return actions
+
+
+def read_actions(timeline: Timeline) -> tuple[list[Action], list[BadValue]]:
+    """The actions without the values that make no sense, and what is wrong with those.
+
+    A bad value stops counting once `actions edit` has replaced it.
+    """
+    found: dict[int, Action] = {}
+    faults: dict[object, BadValue] = {}
+    for mention in _mentions(timeline):
+        kind, table, event, path = mention
+        if not isinstance(table, dict):
+            faults[path] = BadValue(event, path, "The carried `actions` must be a list of tables.")
+            continue
+        # The first release stored no id, so such an action goes by its event's number.
+        id = table.get("id", event if kind == "note" else None)
+        if type(id) is not int:
+            faults[event, path] = mention.fault("id", "a whole number")
+            continue
+        if kind in _REQUIRED:
+            found[id] = Action(id, "", None, None, event=event)
+        if id not in found:
+            continue
+        if kind == "actions.done":
+            found[id] = found[id]._replace(done=True)
+        for key in _KEYS[kind]:
+            if key not in table and key not in _REQUIRED.get(kind, ()):
+                continue
+            faults.pop((id, key), None)
+            if wanted := _wanted(key, table.get(key)):
+                faults[id, key] = mention.fault(key, wanted)
+            else:
+                change: Data = {key: table[key] or None}
+                found[id] = found[id]._replace(**change)
+    return list(found.values()), list(faults.values())
+
+
+def _mentions(timeline: Timeline) -> Iterator[_Mention]:
+    carried: object = timeline.carried.get("actions", [])
+    for index, table in enumerate(carried if isinstance(carried, list) else [None]):
+        yield _Mention("carried", table, None, ("carried", "actions", index))
     for event in timeline.events:
-        inputs = event["inputs"]
-        if event["kind"] == "note" and inputs.get("action"):
-            # The first release stored no id, so such an action goes by its event's number.
-            id = inputs.get("id", event["n"])
-            owner, due = inputs.get("owner") or None, inputs.get("due")
-            found[id] = Action(id, inputs["text"], owner, due, event=event["n"])
-        elif event["kind"] == "actions.done" and inputs["id"] in found:
-            found[inputs["id"]] = found[inputs["id"]]._replace(done=True)
-    return list(found.values())
+        kind, inputs = event["kind"], event["inputs"]
+        if kind in ("actions.done", "actions.edit") or (kind == "note" and inputs.get("action")):
+            yield _Mention(kind, inputs, event["n"], ("inputs",))
+
+
+def _wanted(key: str, value: object) -> str:
+    """What a stored value should have been, or "" if it will do."""
+    if key == "due" and value != "":
+        with suppress(ValueError):
+            if date.fromisoformat(str(value)).isoformat() == value:
+                return ""
+        return 'one certain day, like "2026-02-01"'
+    fits = isinstance(value, str) and (value or key in ("owner", "due"))
+    return "" if fits else "some text in quotes"
 
 
 def last_action_id(timeline: Timeline, past: Iterable[tuple[str, Data]]) -> int:
     """The highest id ever given out. `past` has the undone and voided events too."""
     numbered = enumerate(reversed(list(past)), 1)
     given = [inputs.get("id", n) for n, (_, inputs) in numbered if inputs.get("action")]
-    standing = [action.id for action in actions_in(timeline)]
-    return max([timeline.carried.get("last_action", 0), *given, *standing])
+    standing = [action.id for action in read_actions(timeline)[0]]
+    ids = [0, timeline.carried.get("last_action"), *given, *standing]
+    return max(id for id in ids if isinstance(id, int))
 
 
 def by_urgency(actions: Iterable[Action]) -> list[Action]:

@@ -21,6 +21,15 @@ class BentState(BadInput):
         self.path = path
 
 
+class BadValue(BadInput):
+    """A value in an event, or in the header if `event` is None, makes no sense."""
+
+    def __init__(self, event: int | None, path: Sequence[str | int], fault: str) -> None:
+        super().__init__(fault)
+        self.event = event
+        self.path = path
+
+
 def check(game: Game, state: Data) -> None:
     for section in game.sections:
         if section.name in state:
@@ -46,11 +55,14 @@ def require_fit(path: list[str], value: object, shape: Any) -> None:
 
 @contextmanager
 def blaming(session: "Session | None") -> Iterator[None]:
-    """Turn a bent state or an unusable path into a message that says where."""
+    """Turn a bent state, a bad value or an unusable path into a message that says where."""
     try:
         yield
     except BentState as bent:
         where = session.blame(bent.path) if session else "The state"
         raise BadInput(f"{where}: {bent} Mend it, or see `referee verify`.") from None
+    except BadValue as bad:
+        where = session.where(bad.event, bad.path) if session else "The session"
+        raise BadInput(f"{where}: {bad} Mend it, or see `referee verify`.") from None
     except OSError as error:
         raise BadInput(f"Cannot use {quoted(error.filename)}: {error.strerror}.") from None

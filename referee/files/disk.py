@@ -55,21 +55,31 @@ def _sync(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
+def require_writable(path: Path) -> None:
+    """Replacing a file would get past a read-only mark, which somebody set on purpose."""
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise _unwritable(path, "it is read-only")
+
+
 def replace(path: Path, content: bytes) -> None:
     """Put `content` on disk at `path`, keeping its links and permissions."""
+    write_like(path, content, path)
+
+
+def write_like(path: Path, content: bytes, model: Path) -> None:
+    """As `replace`, with the owner and permissions of `model` from the first moment."""
     real = Path(os.path.realpath(path))
     draft = beside(path, "tmp")
     try:
-        old = real.stat() if real.exists() else None
-        # Replacing would get past a read-only mark, which somebody set on purpose.
-        if old and not (old.st_mode & 0o222 and os.access(real, os.W_OK)):
-            raise _unwritable(path, "it is read-only")
+        require_writable(path)
+        old = model.stat() if model.exists() else None
+        mode = stat.S_IMODE(old.st_mode) if old else 0o666
         patiently(lambda: draft.unlink(missing_ok=True))
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if old:
                 with suppress(OSError, AttributeError):  # only root may give a file away
                     os.chown(draft, old.st_uid, old.st_gid)
-                draft.chmod(stat.S_IMODE(old.st_mode))
+                draft.chmod(mode)  # the umask may have narrowed it
             file.write(content)
             file.flush()
             _sync(file.fileno())

@@ -1,4 +1,7 @@
-"""Small JSON files, hidden beside a session, that only their owner can read."""
+"""Small JSON files, hidden beside a session, that only their owner can read.
+
+Windows ignores the mode that they are made with, so there they are as private as their folder.
+"""
 
 import json
 from contextlib import suppress

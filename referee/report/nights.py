@@ -9,11 +9,15 @@ from typing import NamedTuple
 from referee.core.errors import BadInput
 from referee.core.records import Record
 from referee.engine.actions import Action, actions_in
+from referee.engine.bad_events import why_unreadable
+from referee.engine.checks import blaming
+from referee.engine.requests import Catalog
 from referee.files.text import read_bytes
 from referee.report.outline import night_title
 from referee.report.plays import plays_in
 from referee.session.history import History
 from referee.session.store import Session
+from referee.session.verification import NONSENSE
 
 MOST_FILES = 10_000
 _SESSION_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *= *[0-9]|\[\[event\]\]|# A referee session|\0)"
@@ -43,26 +47,48 @@ class Season(NamedTuple):
     damaged: list[tuple[Path, str]]
 
 
-def read_season(places: Iterable[Path], progress: Callable[[int, int], None]) -> Season:
+def read_season(
+    catalog: Catalog, places: Iterable[Path], progress: Callable[[int, int], None]
+) -> Season:
     files = _files(places)
     season = Season([], [], set(), [])
     by_id: dict[str, list[Night]] = {}
     for done, (file, named) in enumerate(files.items()):
         progress(done, len(files))
         try:
-            night = _night(file, Session(file).history)
+            session = Session(file)
+            with blaming(session):
+                night = _night(file, session.history)
         except BadInput as error:
             if named or _looks_like_a_session(file):
                 season.damaged.append((file, str(error)))
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except NONSENSE:
             # Stored results are trusted here, since ruling every event again would take too long.
-            fault = f"{file} has an event that cannot be read; `referee verify` names it."
-            season.damaged.append((file, fault))
+            season.damaged.append((file, _fault_in(catalog, file)))
         else:
             _keep_once(night, by_id.setdefault(night.id, []), season)
     season.nights.extend(night for nights in by_id.values() for night in nights)
     season.nights.sort(key=lambda night: (night.order, night.file))
     return season
+
+
+def without_bad_nights(
+    catalog: Catalog, season: Season, write: Callable[[Season], object]
+) -> Season:
+    """Count as damaged each night on which `write` fails when it is the only one."""
+    good, damaged = [], list(season.damaged)
+    for night in season.nights:
+        try:
+            write(Season([night], [], set(), []))
+        except NONSENSE:
+            damaged.append((night.file, _fault_in(catalog, night.file)))
+        else:
+            good.append(night)
+    return season._replace(nights=good, damaged=damaged)
+
+
+def _fault_in(catalog: Catalog, file: Path) -> str:
+    return why_unreadable(catalog, Session(file)) or f"{file} has an event that cannot be read."
 
 
 def _files(places: Iterable[Path]) -> dict[Path, bool]:

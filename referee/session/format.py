@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, Literal, NotRequired
 
@@ -9,15 +11,19 @@ import tomli_w
 from pydantic import ValidationError
 from typing_extensions import TypedDict
 
+from referee.core.dates import stored_day, stored_time
 from referee.core.errors import BadInput
 from referee.core.nights import Carried
 from referee.core.shapes import adapter, described
 from referee.core.values import Data
 from referee.files.text import line_at
+from referee.files.toml import parse_toml
 
 FORMAT = 1
 EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
 
+_KEY_END = re.compile(r"""(?<=[\w-])(?=["']?[ \t]*=)""")
+_LINE_TAG = "--on-line-"
 _BANNER = "# A referee session. Comments are welcome; correct events with `referee amend`.\n"
 
 
@@ -81,9 +87,10 @@ OUTCOME_KEYS = ("summary", "result", "decided", "set", "remove")
 class Damage(Exception):
     """The text is TOML, but the header (index None) or an event in it is not whole."""
 
-    def __init__(self, index: int | None, fault: str) -> None:
+    def __init__(self, index: int | None, fault: str, path: Sequence[str | int] = ()) -> None:
         super().__init__(fault)
         self.index = index
+        self.path = path
 
 
 def header_text(
@@ -126,17 +133,17 @@ def read_header(document: Data) -> Header:
     tables = {key for key, value in document.items() if isinstance(value, dict) and value}
     if stray := tables - {"house", "follows", "carried", "event"}:
         raise Damage(None, f"nothing belongs under [{min(stray)}]; house rules go under [house]")
+    if "created" in document:
+        document["created"] = stored_time(document["created"])
     try:
         header: Header = adapter(Header).validate_python(document, strict=True)
     except ValidationError as error:
-        raise Damage(None, f"in the header, {described(error)}") from None
+        raise Damage(None, f"in the header, {described(error)}", error.errors()[0]["loc"]) from None
     if header["format"] != FORMAT:
         raise Damage(None, f"there is no session format {header['format']}")
-    for action in header.get("carried", {}).get("actions", ()):
-        try:
-            date.fromisoformat(action.get("due", date.min.isoformat()))
-        except ValueError:
-            raise Damage(None, f'action {action["id"]} needs a `due` like "2026-02-01"') from None
+    actions = header.get("carried", {}).get("actions")
+    for action in actions if isinstance(actions, list) else ():
+        _read_due(action, header["created"].date() if "created" in header else date.today())
     return header
 
 
@@ -149,16 +156,50 @@ def read_events(document: Data) -> list[Event]:
             raise Damage(index, "this event is cut short: it has no [event.end]")
         if event["end"]:
             raise Damage(index, "this event has text after its [event.end]; make it a # comment")
+        _read_dates(event)
     try:
         return adapter(list[Event]).validate_python(events, strict=True) if events else []
     except ValidationError as error:
-        index = int(error.errors()[0]["loc"][0])
-        raise Damage(index, f"in this event, {described(error, skip=1)}") from None
+        number, *path = error.errors()[0]["loc"]
+        raise Damage(int(number), f"in this event, {described(error, skip=1)}", path) from None
 
 
-def line_of(text: str, index: int | None) -> int:
-    """The line on which the event with this index begins; 1 for the header."""
-    for count, start in enumerate(EVENT_START.finditer(text)):
-        if count == index:
-            return line_at(text, start.start())
-    return 1
+def _read_dates(event: Data) -> None:
+    """Put dates that were typed by hand into the form that referee writes."""
+    if "at" in event:
+        event["at"] = at = stored_time(event["at"])
+        entry = event.get("replacement", event)
+        if isinstance(at, datetime) and isinstance(entry, dict):
+            _read_due(entry.get("inputs"), at.date())
+
+
+def _read_due(table: object, written: date) -> None:
+    if isinstance(table, dict) and "due" in table:
+        table["due"] = stored_day(table["due"], written)
+
+
+def line_of(text: str, index: int | None, path: Sequence[str | int] = ()) -> int:
+    """The line of a value in the event with this index, or in the header if that is None.
+
+    For a value that has no line of its own, it is the line on which the event or header begins.
+    """
+    cuts = [0, *(start.start() for start in EVENT_START.finditer(text)), len(text)]
+    piece = 0 if index is None or index + 2 >= len(cuts) else index + 1
+    first = line_at(text, cuts[piece])
+    whole_path = ("event", 0, *path) if piece else path
+    return first + _lines_down(text[cuts[piece] : cuts[piece + 1]], whole_path)
+
+
+def _lines_down(text: str, path: Sequence[str | int]) -> int:
+    """tomli gives no positions, so the text is parsed with its line's number added to each key."""
+    lines = [_KEY_END.sub(f"{_LINE_TAG}{n}", line) for n, line in enumerate(text.split("\n"))]
+    found = 0
+    with suppress(BadInput, LookupError, ValueError):
+        value: Any = parse_toml("\n".join(lines), "")
+        for step in path:
+            if isinstance(value, list):
+                value = value[int(step)]
+            elif isinstance(value, dict):
+                key = {key.partition(_LINE_TAG)[0]: key for key in value}[step]
+                value, found = value[key], int(key.partition(_LINE_TAG)[2] or found)
+    return found

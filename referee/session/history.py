@@ -72,6 +72,22 @@ class History:
         """The event that was written with this number, whatever has become of it."""
         return next((event for event in reversed(self.events) if event["n"] == n), None)
 
+    def source(self, n: int, path: Sequence[str | int]) -> tuple[int, Sequence[str | int]]:
+        """Where the file holds a value of event `n` as it stands: an event's index, and a path.
+
+        That is in an amend, if one has corrected the event or ruled it again.
+        """
+        holder, within = n, tuple[str | int, ...]()
+        for amend in (event for event in self.done if event["kind"] == "amend"):
+            inputs = amend["inputs"]
+            placed = amend["n"] if inputs["mode"] == "before" else inputs["event"]
+            if placed == n and "replacement" in amend:
+                holder, within = amend["n"], ("replacement",)
+            for place, revision in enumerate(amend.get("revised", ())):
+                if revision["n"] == n and path and path[0] in OUTCOME_KEYS:
+                    holder, within = amend["n"], ("revised", place)
+        return [event["n"] for event in self.events].index(holder), (*within, *path)
+
     def follows(self, other: "History") -> bool:
         """Whether this is a later night of the same group."""
         return "follows" in self.header and other.id in self.header["follows"]["nights"]

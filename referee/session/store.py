@@ -14,7 +14,7 @@ from referee.core.values import Data
 from referee.files import disk, shell
 from referee.files.private import PrivateFile
 from referee.files.sharing import patiently
-from referee.files.text import MAX_BYTES, decode, line_at, read_bytes
+from referee.files.text import MAX_BYTES, decode, read_bytes
 from referee.files.toml import parse_toml
 from referee.session.format import (
     EVENT_START,
@@ -45,7 +45,7 @@ class Session:
         """Held just while the file is read or replaced, so a reader never waits for the above."""
         self._holding_file = False
         self._raw = read_bytes(path)
-        self.history = self._read_whole(self._raw)
+        self.history = _read_whole(self._raw, path)
 
     @property
     def state(self) -> Data:
@@ -53,8 +53,13 @@ class Session:
 
     @property
     def folder(self) -> Path:
-        """Where the file really is, even if it was named by a link."""
-        return (self.path.resolve() if self.path.is_symlink() else self.path).parent
+        """The folder that the paths in the file start from."""
+        return self.real_path.parent
+
+    @property
+    def real_path(self) -> Path:
+        """The file itself, if it was named by a link."""
+        return self.path.resolve() if self.path.is_symlink() else self.path
 
     def refresh(self) -> bool:
         """Catch up with the file, and say whether it had changed.
@@ -90,7 +95,7 @@ class Session:
 
     def _read_rewritten(self, raw: bytes) -> History:
         try:
-            history = self._read_whole(raw)
+            history = _read_whole(raw, self.path)
         except BadInput as error:
             ends = decode(raw, self.path, errors="replace").count("[event.end]")
             if ends < len(self.history.events):
@@ -111,7 +116,7 @@ class Session:
         """Whether `next` has begun another night in this file, and kept the last beside it."""
         if not later.follows(self.history):
             return False
-        shelf = self.path.parent / Path(later.header["follows"]["file"]).name
+        shelf = self.folder / Path(later.header["follows"]["file"]).name
         return shelf.is_file() and not shelf.samefile(self.path)
 
     def _read_appended(self, raw: bytes) -> History | None:
@@ -123,26 +128,6 @@ class Session:
             if list(document) == ["event"]:
                 return self.history.followed_by(read_events(document))
         return None
-
-    def _read_whole(self, raw: bytes) -> History:
-        way_out = f"Mend it, or save what is whole with `referee recover {shell.quote(self.path)}`."
-        text = decode(raw, self.path, advice=f"Save it as UTF-8. {way_out}")
-        document = parse_toml(text, self.path, way_out)
-        check_version(document, self.path)
-        try:
-            history = History(read_header(document))
-            if "event" in document and not EVENT_START.search(text):
-                raise Damage(None, "events must each begin with [[event]]")
-            for event in read_events(document):
-                history.add(event)
-        except RecursionError:
-            raise BadInput(f"{self.path}: a table is nested too deeply. {way_out}") from None
-        except Damage as damage:
-            if not EVENT_START.search(text) and "event" not in document:
-                way_out = "It holds no events; start one under another name with `referee new`."
-            line = line_of(text, damage.index)
-            raise BadInput(f"{self.path}, line {line}: {damage}. {way_out}") from None
-        return history
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -187,7 +172,14 @@ class Session:
             text = text.replace("\n", "\r\n")
         raw = old + text.encode()
         if len(raw) > MAX_BYTES:
-            raise BadInput(f"{self.path} would pass the limit of 20 MB; go on in a `referee new`.")
+            raise BadInput(
+                f"{self.path} would pass the limit of 20 MB. Go on with `referee next`, which "
+                "keeps the banks, house rules and open actions."
+            )
+        try:
+            read_events(parse_toml(text, "the event"))
+        except (BadInput, Damage) as error:
+            raise BadInput(f"Nothing was recorded: it could not be read back ({error}).") from None
         history = self.history.followed_by(events)
         disk.replace(self.path, raw)
         self._raw, self.history = raw, history
@@ -212,11 +204,19 @@ class Session:
         """The file and line of the last event to touch this path of the state, or most of it."""
         reach = [(_reach(event.get("set"), path), i) for i, event in enumerate(self.history.events)]
         depth, index = max(reach, default=(0, 0))
-        text = decode(self._raw, self.path)
         if depth >= min(2, len(path)):
-            return f"{self.path}, line {line_of(text, index)}"
-        in_header = text.find(path[-1].rpartition(".")[2], text.find("[house"))
-        return f"{self.path}, line {line_at(text, max(0, in_header))}"
+            return self._line(index, ("set", *path))
+        if path[0] != "house":
+            return self._line(None, ("carried", "state", *path))
+        house = self.history.header.get("house", {})
+        return self._line(None, path if path[-1] in house else ("house", *path[-1].split(".")))
+
+    def where(self, n: int | None, path: Sequence[str | int] = ()) -> str:
+        """The file and line of a value in event `n` as it stands, or in the header."""
+        return self._line(None, path) if n is None else self._line(*self.history.source(n, path))
+
+    def _line(self, index: int | None, path: Sequence[str | int]) -> str:
+        return f"{self.path}, line {line_of(decode(self._raw, self.path), index, path)}"
 
 
 class _Frozen(Session):
@@ -228,6 +228,38 @@ class _Frozen(Session):
 
     def _append(self, events: Sequence[Event]) -> None:
         raise TypeError("A frozen session records nothing.")
+
+
+def _read_whole(raw: bytes, path: Path) -> History:
+    way_out = f"Mend it, or save what is whole with `referee recover {shell.quote(path)}`."
+    text = decode(raw, path, advice=f"Save it as UTF-8. {way_out}")
+    document = parse_toml(text, path, way_out)
+    check_version(document, path)
+    try:
+        history = History(read_header(document))
+        if "event" in document and not EVENT_START.search(text):
+            raise Damage(None, "events must each begin with [[event]]")
+        for event in read_events(document):
+            history.add(event)
+    except RecursionError:
+        raise BadInput(f"{path}: a table is nested too deeply. {way_out}") from None
+    except Damage as damage:
+        if not EVENT_START.search(text) and "event" not in document:
+            way_out = "It holds no events; start one under another name with `referee new`."
+        line = line_of(text, damage.index, damage.path)
+        raise BadInput(f"{path}, line {line}: {damage}. {way_out}") from None
+    return history
+
+
+def read_back(text: str, path: Path) -> History:
+    """What a new session file would hold. It refuses text that could not be opened again."""
+    raw = text.encode()
+    if len(raw) > MAX_BYTES:
+        raise BadInput(f"{path} would pass the limit of 20 MB, so nothing was written.")
+    try:
+        return _read_whole(raw, path)
+    except BadInput as error:
+        raise BadInput(f"Nothing was written, since it could not be read back: {error}") from None
 
 
 def _same(old: Event, new: Event | None) -> bool:

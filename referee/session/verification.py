@@ -11,12 +11,22 @@ from referee.session.corrections import Rerun
 from referee.session.format import Entry, Event
 from referee.session.history import History
 
+NONSENSE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+"""What code raises when a stored value is not of the kind that it expects."""
+_KINDS = {str: "text in quotes", bool: "true or false", int: "a number", float: "a number"}
+_Fault = tuple[Sequence[str], str]
+"""The path of a value, and what is wrong with it."""
+
 
 class Disagreement(NamedTuple):
     event: Event
     faults: list[str]
     legal: bool
     """Whether the event's inputs still make a ruling at all."""
+    path: Sequence[str] = ()
+    """Where the first fault is in the event, if that is known."""
+    refusal: Exception | None = None
+    """Why the inputs make no ruling."""
 
 
 def disagreements(
@@ -34,15 +44,29 @@ def disagreements(
         try:
             again = rerun(event, state, so_far)
         except RefereeError as error:
-            yield Disagreement(event, [str(error)], legal=False)
+            yield Disagreement(event, [str(error)], legal=False, refusal=error)
+        except NONSENSE as error:
+            fault = f"Its inputs or the state before it make no sense ({error!r:.120})."
+            yield Disagreement(event, [fault], legal=False)
         else:
-            if faults := differences(event, again, state, added_keys(event)):
-                yield Disagreement(event, faults, legal=True)
+            found = _mistyped(event, again) + _differences(event, again, state, added_keys(event))
+            if found:
+                yield Disagreement(event, [fault for _, fault in found], True, found[0][0])
         apply(state, event)
         earlier.append(event)
-    if history.events and (faults := _faults(history.state, state)):
+    if history.events and (faults := [fault for _, fault in _faults(history.state, state)]):
         last = (timeline or history.events)[-1]
         yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)
+
+
+def _mistyped(event: Entry, again: Entry) -> list[_Fault]:
+    """Inputs that a ruling can read, but that a report cannot, such as a number for a name."""
+    return [
+        (("inputs", *path), f"Its input `{'.'.join(path)}` must be {_KINDS[type(read)]}.")
+        for path, stored, read in unlike(event["inputs"], again["inputs"])
+        if stored is not None and type(read) in _KINDS
+        if _KINDS.get(type(stored)) != _KINDS[type(read)]
+    ]
 
 
 def differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) -> list[str]:
@@ -51,6 +75,10 @@ def differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) 
     `added` holds the paths, under `result` and `state`, that a later release brought in. The
     record may lack those, and no others.
     """
+    return [fault for _, fault in _differences(event, again, before, added)]
+
+
+def _differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) -> list[_Fault]:
     recorded, ruled = ({"result": each.get("result", {}), "state": {}} for each in (event, again))
     if any(event.get(key) != again.get(key) for key in ("set", "remove")):
         recorded["state"], ruled["state"] = applied(before, event), applied(before, again)
@@ -58,7 +86,11 @@ def differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) 
         return []
     for path in added:
         ruled = _without_absent(ruled, recorded, path.split("."))
-    return [fault for part in recorded for fault in _faults(recorded[part], ruled[part])]
+    return [
+        ((key, *path), fault)
+        for part, key in (("result", "result"), ("state", "set"))
+        for path, fault in _faults(recorded[part], ruled[part])
+    ]
 
 
 def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:
@@ -81,9 +113,9 @@ def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:
     return kept
 
 
-def _faults(recorded: Data, ruled: Data) -> list[str]:
+def _faults(recorded: Data, ruled: Data) -> list[_Fault]:
     return [
-        f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}."
+        (path, f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}.")
         for path, old, new in unlike(recorded, ruled)
     ]
 

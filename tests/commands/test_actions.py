@@ -1,12 +1,18 @@
 """Follow-up actions, their dates, and what a night is about."""
 
+import shlex
 import shutil
 from datetime import date
 
 import pytest
 
-from referee.commands.dates import read_day
-from referee.core.errors import BadInput
+from referee.commands.catalog import CATALOG
+from referee.core.dates import read_day
+from referee.core.errors import BadInput, Cancelled
+from referee.core.moves import as_action
+from referee.engine.requests import FrontEnd, Request
+from referee.engine.walkthrough import Walkthrough
+from referee.session.store import Session
 from tests.driving import ROOT, pick
 
 WEDNESDAY = date(2026, 1, 14)
@@ -124,7 +130,74 @@ def test_an_action_slipped_in_before_one_of_the_first_release_gets_an_id_of_its_
     assert len(calculator("actions")["actions"]) == old["id"] + 1
 
 
-def test_a_carried_due_date_that_is_no_date_is_named(night):
-    night("note Call --due 2030-01-01", "next")
-    night.edit("2030-01-01", "soon")
-    assert "action 1 needs a `due`" in night.fails("actions")
+def begin(night, kind, given):
+    return Walkthrough(FrontEnd(CATALOG), Session(night.file), Request(CATALOG[kind], given))
+
+
+def only(night, command="actions"):
+    (action,) = night(command)["actions"]
+    return pick(action, "text", "owner", "due")
+
+
+@pytest.mark.parametrize("wording", ["Nobody rang back", "Write a call-back rule"])
+def test_make_it_an_action_offers_the_words_to_keep_or_change(night, wording):
+    move = as_action("Nobody rang back")
+    walk = begin(night, move.kind, move.given)
+    assert walk.step().suggested == "Nobody rang back"
+    for answer in (wording, "Sam", ""):
+        walk.answer(answer)
+    assert only(night) == (wording, "Sam", None)
+    assert set(night.events()[0]["inputs"]) == {"text", "action", "owner", "id"}
+
+
+def test_the_hint_for_making_an_action_can_be_pasted(night):
+    hint = night.text("note 'Nobody rang back'").partition("referee note")[2].splitlines()[0]
+    night(["note", *shlex.split(hint)])
+    assert only(night) == ("Nobody rang back", None, None)
+
+
+def test_an_edit_changes_only_what_it_names_and_can_be_corrected(night):
+    night("note Call --owner Sam --due 2030-01-01", "actions edit 1 --text 'Call back'")
+    assert only(night) == ("Call back", "Sam", "2030-01-01")
+    night("actions edit 1 --owner '' --due ''")
+    assert only(night) == ("Call back", None, None)
+    night("amend 3 actions edit 1 --due '2 Feb 2031'")
+    assert only(night) == ("Call back", "Sam", "2031-02-02")
+    night("undo", "undo")
+    assert only(night) == ("Call back", "Sam", "2030-01-01")
+    assert night("verify")["disagreements"] == []
+    assert "Say what changes" in night.fails("actions edit 1")
+    assert "few words" in night.fails("actions edit 1 --text ''")
+    assert "no action 7" in night.fails("actions edit 7 --owner Bo")
+    assert night("amend 1 --void")["voided"] == [2]
+
+
+def test_an_edit_of_a_carried_action_reaches_the_report_the_season_and_the_next_night(night):
+    night("note Call --owner Sam --due 2030-01-01", "next", "actions edit 1 --text Ring --due ''")
+    assert "Ring" in night.text("report --format md")
+    assert only(night, "season") == ("Ring", "Sam", None)
+    night("next")
+    assert only(night) == ("Ring", "Sam", None)
+
+
+def test_an_edit_with_no_flag_asks_for_each_part_and_records_what_changed(night):
+    night("note Call --owner Sam --due 2030-01-01")
+    walk = begin(night, "actions.edit", {"id": 1})
+    assert walk.step().suggested == "Call"
+    assert walk.answer("Call").suggested == "Sam"
+    assert walk.answer("").suggested == "2030-01-01"
+    walk.answer("2030-01-01")
+    assert night.events()[-1]["inputs"] == {"id": 1, "owner": ""}
+    walk = begin(night, "actions.edit", {"id": 1})
+    walk.step(), walk.answer("Call"), walk.answer("")
+    with pytest.raises(Cancelled):
+        walk.answer("2030-01-01")
+
+
+def test_the_frozen_night_with_edited_actions(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1-actions.toml", calculator.file)
+    assert [pick(each, "text", "owner", "due") for each in calculator("actions")["actions"]] == [
+        ("Buy dice", "Bo", "2027-03-01"),
+        ("Rotate the VPN keys", None, None),
+    ]
+    assert calculator("verify")["disagreements"] == []

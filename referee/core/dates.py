@@ -1,8 +1,8 @@
-"""A due date as people type it."""
+"""A date as people type it, at a prompt or in a session file."""
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from referee.core.errors import BadInput
 from referee.core.values import quoted
@@ -38,6 +38,45 @@ def read_day(raw: object, today: date) -> date:
     if weekday not in (None, readings[0].weekday()):
         raise BadInput(f"{quoted(raw)} names the wrong day: {readings[0]} is a {readings[0]:%A}.")
     return readings[0]
+
+
+def stored_day(raw: object, written: date) -> object:
+    """A day in a file as an ISO date, read as on the day that it was written.
+
+    Anything that is not one certain day is given back as it is.
+    """
+    if isinstance(raw, date):
+        return raw.isoformat()[:10]
+    if isinstance(raw, str) and raw:
+        with suppress(ValueError):
+            return datetime.fromisoformat(raw).date().isoformat()
+        with suppress(BadInput, OverflowError):
+            return read_day(raw, written).isoformat()
+    return raw
+
+
+def stored_time(raw: object) -> object:
+    """A date and time in a file, with its zone. A day alone means its midnight in this zone.
+
+    Anything that is not one certain time is given back as it is.
+    """
+    with suppress(BadInput, ValueError, OverflowError, OSError):
+        if isinstance(raw, date | str):
+            found = raw if isinstance(raw, datetime) else _read_time(str(raw))
+            return found if found.tzinfo else found.astimezone()
+    return raw
+
+
+def _read_time(text: str) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    clock = re.search(r"\b([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?$", text)
+    day = text[: clock.start()] if clock else text
+    year = re.search(r"\b[0-9]{4}\b", day)
+    if year is None:
+        raise ValueError("it has no year")
+    hour, minute, second = map(int, clock.groups("0")) if clock else (0, 0, 0)
+    return datetime.combine(read_day(day, date(int(year[0]), 1, 1)), time(hour, minute, second))
 
 
 def _weekday(word: str) -> int | None:
