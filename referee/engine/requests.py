@@ -197,12 +197,6 @@ class SessionCall:
         command = self.catalog.recorder_of(entry)
         return running.replay(command, entry, state, earlier, self.state.get("data", {}))
 
-    def rerun(self, entry: "Entry", state: Data, earlier: Timeline) -> "Entry":
-        return self.replay(entry, state, earlier).entry
-
-    def added_keys(self, entry: "Entry") -> list[str]:
-        return running.added_keys(self.catalog.recorder_of(entry))
-
 
 def records(request: Request, session: "Session | None") -> bool:
     """Whether carrying out a request would add an event."""

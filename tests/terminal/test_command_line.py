@@ -168,6 +168,7 @@ FIRST = {
     "situation.reveal": ["situation seal defenders 'Ring the supplier'"],
     "situation.brief": ["situation end", "situation start --exercise invoice"],
     "actions.done": ["note 'Rotate the keys' --action"],
+    "actions.edit": ["note 'Rotate the keys' --action"],
     "strike.unstation": ["strike station watchman"],
     "strike.cards": ["strike card 'Clerk atk=0'"],
     "strike.load": ["strike card 'Clerk atk=0'", "strike cards --save ours.toml"],
