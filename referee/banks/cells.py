@@ -38,6 +38,7 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
     choices = read("choices", lists=len(layout.fields["choices"]) == 1)
     wrong = [choice for choice in read("wrong", lists=_wrong_is_a_list(layout)) if choice]
     entry = Entry(where, text, answers, (), first("domain"), first("tier"))
+    entry = entry._replace(explanation=" ".join(filter(None, read("explanation"))))
     kind = name_key(first("type"))
     if any(choices) and (kind == "typing" or (kind == "fillintheblank" and not answers)):
         return entry._replace(answers=tuple(filter(None, choices)))  # as Blooket and Quizizz do

@@ -50,11 +50,14 @@ def _checked(item: Found) -> Found:
         answers=tuple(filter(None, map(tidy, item.answers))),
         choices=tuple(map(tidy, item.choices)),
         domain=" ".join(tidy(item.domain).split()),
+        explanation=tidy(item.explanation),
     )
     if not entry.text:
         return Skipped(entry.where, "it has no question")
     if not entry.answers:
         return Skipped(entry.where, "it has no answer")
+    if _HALF_CHARACTER.search(entry.explanation):
+        entry = entry._replace(explanation="")
     if _HALF_CHARACTER.search("".join((entry.text, entry.domain, *entry.answers, *entry.choices))):
         return Skipped(entry.where, "it holds half of a character (a lone surrogate)")
     return entry
@@ -87,7 +90,13 @@ def _questions(items: Iterable[Found]) -> Iterator[BankQuestion | Skipped]:
             domain = domains.setdefault(fold(item.domain), item.domain)
             answers = tuple(dict.fromkeys(item.answers))
             yield BankQuestion(
-                item.text, answers, choices if len(choices) > 1 else (), domain, tier
+                item.text,
+                answers,
+                choices if len(choices) > 1 else (),
+                domain,
+                tier,
+                "" if fold(item.explanation) in _NO_VALUE else item.explanation,
+                item.needs_all and len(answers) > 1,
             )
 
 

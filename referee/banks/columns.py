@@ -10,7 +10,7 @@ from referee.core.errors import BadInput
 from referee.files.rows import MAX_COLUMNS, column_number
 from referee.files.sheets import name_key
 
-FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier")
+FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier", "explanation")
 EXAMPLE = "--columns question=B,answer=F,choices=C+D+E"
 
 Mapped = Mapping[str, Sequence[str]]  # --columns: each field's columns, as typed
@@ -51,6 +51,8 @@ _USUAL = [
         ("tier", r"tier"),
         ("tier", r"difficulty(?:level)?"),
         ("tier", r"level"),
+        ("explanation", r"(?:answer)?explanations?"),
+        ("explanation", r"(?:general)?feedback|rationale"),
         ("type", r"(?:question)?type|typinganswer"),
         ("picture", r"(?:question)?(?:image|picture|img)(?:link|url)?"),
     )
@@ -126,7 +128,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         role, rank, label = usual(name)
         if role and number not in taken:
             roles.setdefault(role, []).append(_Column(rank, label, number))
-    for field in ("question", "domain", "tier", "type", "picture"):
+    for field in ("question", "domain", "tier", "explanation", "type", "picture"):
         if field not in fields:
             fields[field] = _best(roles.get(field, []), names, field)
     fields.setdefault("wrong", _in_order(roles.get("wrong", [])))

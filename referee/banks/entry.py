@@ -36,6 +36,8 @@ class Entry(NamedTuple):
     unread: int = 0  # how many other values stood beside it
     counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
     markup: Markup = "unknown"
+    explanation: str = ""
+    needs_all: bool = False
 
 
 Found = Entry | Skipped

@@ -12,6 +12,8 @@ class BankQuestion(NamedTuple):
     choices: tuple[str, ...]  # empty for an open question
     domain: str | None
     tier: int | None  # 1 to 3
+    explanation: str = ""  # it gives the answer away
+    needs_all: bool = False  # every one of the answers must be given, and not just any one
 
 
 class Skipped(NamedTuple):
