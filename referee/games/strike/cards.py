@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Literal, NamedTuple, NotRequired, get_args
 
 from typing_extensions import TypedDict
@@ -13,12 +14,15 @@ from referee.core.values import Data
 from referee.games.strike.rules import Fact, Personnel
 
 Kind = Literal["card", "gear"]
+FileKind = Literal[Kind, "facility"]
 Number = Literal["atk", "hp", "hack"]
 Trait = Literal["raider", "guard", "armor", "amr", "pack", "slippery", "shields", "defense"]
 Condition = Literal["exhausted", "orientation", "stationed"]
 Stat = Literal[Number, Trait, "damage", Condition]
 Stats = dict[Stat, int | bool]
 Readers = dict[Stat, Callable[[object], int]]
+Texts = dict[FileKind, dict[str, str]]
+"""What cards say, by kind and name. referee shows it, and never rules on it."""
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 NUMBERS: tuple[Number, ...] = get_args(Number)
@@ -115,6 +119,11 @@ class Library(NamedTuple):
     cards: Shelf
     gear: Shelf
     facilities: Mapping[str, FacilityCard]
+    texts: Mapping[FileKind, Mapping[str, str]] = MappingProxyType({})
+
+    def text(self, kind: FileKind, name: str) -> str:
+        """What the card of this name says, or "" if it has no text."""
+        return self.texts.get(kind, {}).get(name, "")
 
     def shelf(self, kind: Kind) -> Shelf:
         return self.cards if kind == "card" else self.gear
