@@ -60,6 +60,7 @@ class OwnCards(TypedDict):
     card: dict[str, Stats]
     gear: dict[str, Stats]
     facility: NotRequired[dict[str, FacilityCard]]
+    text: NotRequired[cards.Texts]
 
 
 STARTED_BY = "strike.start"
@@ -138,6 +139,7 @@ def library(state: values.Data) -> cards.Library:
         Shelf(shipped.get("card", ()), own["card"]),
         Shelf(shipped.get("gear", ()), own["gear"]),
         own.get("facility", {}),
+        own.get("text", {}),
     )
 
 
