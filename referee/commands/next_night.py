@@ -10,14 +10,15 @@ from referee import games
 from referee.commands.about import TITLE
 from referee.commands.actions import action_blocks
 from referee.core.command import Use
+from referee.core.errors import BadInput
 from referee.core.names import counted, listed
 from referee.core.nights import Carried, CarriedAction, Handover
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.engine.about import about_night
 from referee.engine.actions import Action, actions_in, last_action_id
-from referee.engine.bad_events import naming_bad_events
-from referee.engine.checks import check
+from referee.engine.bad_events import naming_bad_events, why_unreadable
+from referee.engine.checks import BentState, check
 from referee.engine.exports import loaded_files
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.settings import group_rules
@@ -79,6 +80,11 @@ def _night_after(
         check(game, old.state)
         keepsakes = game.hand_on(handover)
         state |= keepsakes.sections
+        try:
+            check(game, state)
+        except BentState as bent:
+            why = why_unreadable(catalog, session)
+            raise BadInput(why or f"The next night would be unusable. {bent}") from None
         said += keepsakes.said
         if keepsakes.names:
             names[name] = list(keepsakes.names)

@@ -49,9 +49,9 @@ def disagreements(
             fault = f"Its inputs or the state before it make no sense ({error!r:.120})."
             yield Disagreement(event, [fault], legal=False)
         else:
-            found = _mistyped(event, again) + _differences(event, again, state, added_keys(event))
-            if found:
-                yield Disagreement(event, [fault for _, fault in found], True, found[0][0])
+            mistyped = list(_mistyped(event["inputs"], again["inputs"], ("inputs",)))
+            if found := mistyped + _differences(event, again, state, added_keys(event)):
+                yield Disagreement(event, [fault for _, fault in found], not mistyped, found[0][0])
         apply(state, event)
         earlier.append(event)
     if history.events and (faults := [fault for _, fault in _faults(history.state, state)]):
@@ -59,14 +59,16 @@ def disagreements(
         yield Disagreement(last, ["An undo, redo or amend does not add up.", *faults], legal=True)
 
 
-def _mistyped(event: Entry, again: Entry) -> list[_Fault]:
+def _mistyped(stored: object, read: object, path: tuple[str, ...]) -> Iterator[_Fault]:
     """Inputs that a ruling can read, but that a report cannot, such as a number for a name."""
-    return [
-        (("inputs", *path), f"Its input `{'.'.join(path)}` must be {_KINDS[type(read)]}.")
-        for path, stored, read in unlike(event["inputs"], again["inputs"])
-        if stored is not None and type(read) in _KINDS
-        if _KINDS.get(type(stored)) != _KINDS[type(read)]
-    ]
+    if isinstance(stored, dict) and isinstance(read, dict):
+        for key in filter(read.__contains__, stored):
+            yield from _mistyped(stored[key], read[key], (*path, key))
+    elif isinstance(stored, list) and isinstance(read, list):
+        for index, (old, new) in enumerate(zip(stored, read, strict=False)):
+            yield from _mistyped(old, new, (*path, str(index)))
+    elif (kind := _KINDS.get(type(read))) and kind != _KINDS.get(type(stored)):
+        yield path, f"Its input `{'.'.join(path[1:])}` must be {kind}."
 
 
 def differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) -> list[str]:

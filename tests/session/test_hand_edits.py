@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -70,6 +71,21 @@ def test_verify_names_the_line_of_an_input_of_the_wrong_kind(night):
     verified = run("verify")
     assert verified.status == 1
     assert line_with(night, "text = 12") in verified.out
+
+
+def test_verify_names_a_list_with_an_item_of_the_wrong_kind(night):
+    night("about --attendees 'Ann, Bo'")
+    night.edit('    "Bo",', "    -7,")
+    verified = run("verify")
+    assert verified.status == 1
+    assert line_with(night, "attendees = [") in verified.out
+
+
+def test_nonsense_is_not_carried_into_the_next_night(night):
+    Path("bank.csv").write_text("question,answer\nFirst?,a\n", "utf-8")
+    night("bank add bank.csv", "quiz attack --difficulty junior --answers wrong")
+    night.edit('text = "First?"', "text = true")
+    assert "in event 2" in night.fails("next")
 
 
 @pytest.mark.parametrize("name", ["session-1-next-night.toml", "session-1-full-night.toml"])
