@@ -8,8 +8,8 @@ from referee import games
 from referee.core import values
 from referee.core.changes import unlike
 from referee.core.command import Command, Use
-from referee.core.display import Block, Grid, Paragraph
-from referee.core.errors import BadInput, Orphaned
+from referee.core.display import Block, Grid, Paragraph, Style
+from referee.core.errors import BadInput, Cancelled, Orphaned, RefereeError
 from referee.core.fields import Field, Form, Option, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
@@ -37,6 +37,7 @@ _MODES = (
 )
 _MODE = Field("amend mode", "What about it?", str, Form.PASSING, options=_MODES)
 _KIND = Field("amend kind", "What was forgotten?", str, Form.PASSING)
+_SURE = switch("amend sure", "Record this?", Form.PASSING)
 _OFFERED = 15
 _SHOWN = 12
 _MOST_RESETS = 60
@@ -117,7 +118,11 @@ def amend(night: SessionCall) -> Result:
     reruns = _Reruns(night)
     correction = corrections.amend(history, place, mode, new, reruns)
     _keep_secrets(night, correction)
-    _settle_illegal(night, correction)
+    preview = _preview(correction, mode) if new and not night.request.inner else []
+    if illegal := [(e, why) for e, why in correction.voided if not isinstance(why, Orphaned)]:
+        _settle_illegal(night, correction, illegal, preview)
+    elif preview and not night.call.ask(_SURE, True, intro=lambda: preview):
+        raise Cancelled
     differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
     differing += correction.revised
     voided = [event for event, _ in correction.voided]
@@ -182,15 +187,28 @@ def _keep_secrets(night: SessionCall, correction: Correction) -> None:
             )
 
 
-def _settle_illegal(night: SessionCall, correction: Correction) -> None:
+def _preview(correction: Correction, mode: Mode) -> list[Block]:
+    """What will be recorded, for the last step of a correction that was made at prompts."""
+    blocks: list[Block] = [Paragraph(correction.entry["summary"], Style.STRONG)]
+    if mode == "replace":
+        blocks.append(Paragraph(f"It was: {correction.target['summary']}", Style.ASIDE))
+    if others := len(correction.revised):
+        blocks.append(Paragraph(f"{counted(others, 'later event')} will be ruled again."))
+    return blocks
+
+
+def _settle_illegal(
+    night: SessionCall,
+    correction: Correction,
+    illegal: Sequence[tuple[Event, RefereeError]],
+    preview: Sequence[Block],
+) -> None:
     """Refuse an amend that makes later events illegal, unless they are to be struck out."""
-    illegal = [(e, why) for e, why in correction.voided if not isinstance(why, Orphaned)]
-    if not illegal:
-        return
     rows = [(event["n"], f"{event['summary']} {why}") for event, why in illegal]
     title = f"{counted(len(illegal), 'later event')} would no longer stand"
     question = "Strike them out too?" if len(illegal) > 1 else "Strike it out too?"
-    if night.call.ask(VOID_ILLEGAL, False, text=question, intro=lambda: [Grid((), rows, title)]):
+    intro = [*preview, Grid((), rows, title)]
+    if night.call.ask(VOID_ILLEGAL, False, text=question, intro=lambda: intro):
         correction.entry["inputs"][VOID_ILLEGAL.name] = True
         return
     (first, refusal), *others = illegal

@@ -186,6 +186,8 @@ class Call:
         raw = self._raw(field)
         if raw is not None:
             return self._read(field, raw)
+        if default is None and needs and self.mode.replaying:  # no flag can help a replay
+            raise BadInput(f"It needs an answer that was never recorded: {text or field.label}")
         if default is None:
             raise BadInput(needs) if needs else _lacking(field, text or field.label)
         return default

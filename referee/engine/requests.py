@@ -34,6 +34,8 @@ class SessionCommand(NamedTuple):
     opens: bool = True
     """Whether the session is opened for it."""
     json: bool = True
+    asks_first: bool = False
+    """Whether a page asks before giving it, because `undo` cannot take it back."""
 
 
 AnyCommand = Command | SessionCommand

@@ -153,6 +153,10 @@ class Walkthrough:
         self._trail.pop()
         return self._run_again()
 
+    def suggest(self, answers: Mapping[str, Any]) -> None:
+        """Have the prompts for these fields filled in, as if they had been answered before."""
+        self._earlier = {**answers, **self._earlier}
+
     def progress(self) -> Progress:
         with self._lock:
             return Progress(

@@ -1,5 +1,6 @@
 """Players propose and the referee rules: what a seat sends is no event until it is taken."""
 
+from itertools import takewhile
 from typing import Any
 
 from referee.core.display import shortened
@@ -28,6 +29,8 @@ def propose_answer(session: Session, at: OpenPrompt, seat: str, said: Any) -> No
         raise BadInput("That decision is not yours, so nothing was sent.")
     asked = as_put_to_seat(at.prompt)
     check_answer(asked, said)
+    if at.prompt.reply and said == []:
+        raise BadInput("Tick your answers first.")
     with Noticeboard(session).changing() as notices:
         notes = notes_on(notices, at)
         if "sent" in notes:
@@ -57,10 +60,13 @@ def notes_on(notices: Notices, at: OpenPrompt) -> PromptNotes:
 
 
 def as_put_to_seat(prompt: Prompt) -> Prompt:
-    """The prompt as its seat answers it: with its reply's choices in place of the judgement's."""
+    """The prompt as its seat answers it: with its reply's choices in place of the judgement's.
+
+    Only the referee may give an answer that is not on a menu.
+    """
     prompt = prompt._replace(offers=(), suggested=None)
     if prompt.reply is None:
-        return prompt
+        return prompt._replace(other="")
     other = "Your answer" if prompt.reply.typed else ""
     return prompt._replace(
         options=prompt.reply.options,
@@ -80,7 +86,7 @@ def _some_words(raw: object) -> str:
 def answer_in_words(prompt: Prompt, answer: Any) -> str:
     labels = {str(option.value): option.label or str(option.value) for option in prompt.options}
     answers = answer if isinstance(answer, list) else [answer]
-    return shortened(", ".join(labels.get(str(each), str(each)) for each in answers), 400)
+    return ", ".join(labels.get(str(each), str(each)) for each in answers)
 
 
 def proposed_answer(at: OpenPrompt) -> Any:
@@ -115,6 +121,24 @@ def propose_request(session: Session, seat: Seat, move: Move, answers: Data, wor
                 words=words,
             )
         )
+
+
+def last_said(session: Session, notices: Notices, seat: Seat, move: Move) -> Data:
+    """For a move that replaces the seat's last, the answers of that one, waiting or recorded."""
+    stage = stage_of(session.history, game_of(move.kind) or "")
+    recorded = takewhile(lambda e: e["n"] > stage["began"], reversed(session.history.timeline()))
+    earlier = [
+        *(
+            (each["kind"], each["given"])
+            for each in notices["proposals"]
+            if each["seat"] == seat.id
+        ),
+        *((event["kind"], event["inputs"]) for event in recorded),
+    ]
+    for kind, inputs in earlier if move.single else ():
+        if kind == move.kind and move.given.items() <= inputs.items():
+            return inputs
+    return {}
 
 
 def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:

@@ -18,14 +18,14 @@ _TYPES = {
 }
 
 
-def download(served: ServedSession, name: str) -> Response:
+def download(served: ServedSession, name: str, table: str) -> Response:
     if name not in _TYPES:
         raise HTTPException(404, "There is no such download.")
     served.catch_up()
     now = served.edition.now
     text = svg(map_of(now)) if name == "map.svg" else _report(served, name.partition(".")[2])
-    day = now.history.day
-    saved_as = f"{day}-{name}" if day else name
+    parts = (now.history.day, table.lower().replace(" ", "-"), name)
+    saved_as = "-".join(str(part) for part in parts if part)
     headers = {"content-disposition": f'attachment; filename="{saved_as}"'}
     # The mark at the start of a CSV tells Excel that it is UTF-8.
     content = text.encode("utf-8-sig" if name.endswith(".csv") else "utf-8")

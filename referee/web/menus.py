@@ -10,11 +10,13 @@ from referee.core.command import Use
 from referee.core.errors import BadInput, RefereeError
 from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
 from referee.core.moves import Move
+from referee.engine.recall import ruled_again
 from referee.engine.requests import AnyCommand, Request, SessionCommand
 from referee.engine.settings import house_rules
 from referee.engine.spelling import flags
 from referee.engine.walkthrough import Done, Progress, Walkthrough
 from referee.live.snapshot import Snapshot
+from referee.session.corrections import place
 from referee.session.store import Session
 from referee.web.served import FRONT_END
 
@@ -23,14 +25,22 @@ ALWAYS = ("undo", "redo", "note", "amend", "log", "why", "rules")
 
 def command_named(kind: str) -> AnyCommand:
     command = CATALOG.find(kind)
-    if command is None or not _is_offered(command):
+    if command is None or not is_offered(command):
         raise BadInput("This page has no such command.")
     return command
 
 
-def _is_offered(command: AnyCommand) -> bool:
+def is_offered(command: AnyCommand) -> bool:
     """The report is downloaded instead, and a command that opens no session makes files."""
     return command.kind != "report" and (not isinstance(command, SessionCommand) or command.opens)
+
+
+def asks_first(now: Snapshot, command: AnyCommand) -> bool:
+    """Whether one tap would end the game or the night, and so must be confirmed."""
+    if isinstance(command, SessionCommand):
+        return command.asks_first
+    game = now.history.state.get(games.game_of(command.kind) or "")
+    return games.ends(command.kind) and game is not None and not game["over"]
 
 
 def label(command: AnyCommand) -> str:
@@ -70,7 +80,7 @@ def all_commands(session: Session) -> dict[str, list[AnyCommand]]:
     groups = {name.capitalize(): games.load(name).commands for name in games.GAMES}
     groups["The night"] = [command for word in SHARED_WORDS for command in CATALOG.under(word)]
     return {
-        title: [each for each in commands if _is_offered(each) and not _needs_file(session, each)]
+        title: [each for each in commands if is_offered(each) and not _needs_file(session, each)]
         for title, commands in groups.items()
     }
 
@@ -132,8 +142,26 @@ def is_last_roll(now: Snapshot, request: Request, progress: Progress | None = No
 
 
 def follow_ups(now: Snapshot) -> list[Move]:
-    """What may come after the last ruling, leaving out what would need a file."""
+    """What may come next in the game, after its last ruling."""
     moves = now.last.follow_ups if now.last else ()
+    return [move for move in without_files(moves) if games.game_of(move.kind)]
+
+
+def about_last_event(now: Snapshot) -> list[Move]:
+    """What can be done with the very last event outside any game, such as making it an action."""
+    moves: Sequence[Move] = ()
+    for event in now.history.timeline()[-1:]:
+        if now.last and event["n"] == now.last_event:
+            moves = now.last.follow_ups
+        elif not games.game_of(event["kind"]):
+            with suppress(RefereeError):  # `verify` reports it
+                at = place(now.history, event["n"])
+                moves = ruled_again(CATALOG, now.history, at).result.follow_ups
+    return [move for move in without_files(moves) if not games.game_of(move.kind)]
+
+
+def without_files(moves: Sequence[Move]) -> list[Move]:
+    """A page cannot name a file."""
     return [move for move in moves if not _lacks_file(move)]
 
 

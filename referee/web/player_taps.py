@@ -7,11 +7,11 @@ from typing import NamedTuple
 from referee.commands.catalog import CATALOG
 from referee.core import values
 from referee.core.errors import BadInput, Cancelled, NotAllowed, Stale
-from referee.core.fields import Prompt
+from referee.core.fields import Prompt, Takes
 from referee.core.moves import Move
 from referee.engine.requests import Options, Request
 from referee.engine.stages import stage_of
-from referee.engine.walkthrough import Walkthrough
+from referee.engine.walkthrough import Walkthrough, check_answer
 from referee.live import phones, proposals
 from referee.live.notices import Draft, new_id
 from referee.live.seats import Seat
@@ -105,6 +105,7 @@ def _begin(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     if (begun := drafting(now, token)) and begun.move == move:
         return
     walk = _dry_run(now, move)
+    walk.suggest(proposals.last_said(now.session, now.notices, seat, move))
     walk.step()
     _go_on(served, now, token, move, walk, [])
 
@@ -134,9 +135,13 @@ def _answer_draft(
             walk.back()
             words = words[:-1]
         else:
-            answer = answer_in(tap, begun.prompt)
+            prompt = proposals.as_put_to_seat(begun.prompt)
+            answer = answer_in(tap, prompt)
+            if prompt.options:
+                check_answer(prompt, answer)
             walk.answer(answer)
-            words = [*words, proposals.answer_in_words(begun.prompt, answer)]
+            said = proposals.answer_in_words(prompt, answer)
+            words = [*words, f"{prompt.text}: {said}" if prompt.takes is Takes.NUMBER else said]
     except Cancelled:
         _keep(served, token, None)
     else:

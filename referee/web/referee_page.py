@@ -8,19 +8,22 @@ from markupsafe import Markup
 from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.audience import REFEREE
-from referee.core.display import Block
+from referee.core.display import Block, Paragraph
 from referee.core.errors import BadInput, EventsLost
+from referee.core.fields import Prompt
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
+from referee.engine.requests import AnyCommand, SessionCommand
 from referee.engine.stages import stage_of
 from referee.files.map_svg import described
 from referee.live import phones, proposals
 from referee.live.open_prompts import OpenPrompt
 from referee.live.snapshot import Snapshot
-from referee.web import menus
+from referee.web import log_page, menus, wording
 from referee.web.public_pages import sorted_board, without_board
 from referee.web.rendering import render
 from referee.web.served import Edition, Panel
+from referee.web.taps import handle
 
 _LOG_LINES = 8
 
@@ -37,6 +40,7 @@ class Asking(NamedTuple):
     """Whether a seated phone has been given this prompt."""
     judged: str
     """What a chosen reply comes to, such as "Right"."""
+    draft: str
 
 
 class Latest(NamedTuple):
@@ -45,33 +49,45 @@ class Latest(NamedTuple):
     result: Result
     blocks: Sequence[Block]
     event: int
+    corrects: bool
+    """Whether it is a correction, whose changes are what to reset on the table."""
 
 
-def page(edition: Edition) -> Markup:
+def page(edition: Edition, table: str = "") -> Markup:
+    """`table` says which table it is, where several are served."""
     now, panel = edition.now, edition.panel
     if panel.done and panel.at != now.history.last_number:
         panel = Panel()
     asking = _asking(now, now.prompts[0]) if now.prompts else None
-    looked_up = panel.done.result if panel.done and not panel.done.event else None
+    looked_up, latest = panel.looked_up(now), _latest(now, panel)
     options_of = CATALOG.find(panel.name)
-    idle = not (asking or looked_up or panel.name)
+    idle = not (asking or looked_up or panel.name or panel.unsure)
+    ready = menus.ready_roll(now) if idle else None
     return render(
         "referee",
         edition=edition,
         now=now,
         stage=stage_of(now.history, now.game),
         board=sorted_board(now.board.blocks if now.board else ()),
-        latest=_latest(now, panel),
+        table=table,
+        latest=latest,
         asking=asking,
-        looked_up=looked_up,
+        looked_up=_reworded(looked_up) if looked_up else None,
+        log_page=log_page.page_of(panel),
+        unsure=panel.unsure,
+        advised=_advised(looked_up or (latest.result if latest else None)),
         panel=panel.name,
         options_of=options_of,
         option_fields=menus.option_fields(options_of) if options_of else (),
         all_commands=menus.all_commands(now.session) if panel.name == "more" else {},
-        ready=menus.ready_roll(now) if idle else None,
+        ready=ready,
+        ready_draft=_draft_name(now, ready.command, ready.prompt) if ready else "",
         commands=menus.for_the_game(now),
         always=[CATALOG[kind] for kind in menus.ALWAYS],
-        follow_ups=menus.follow_ups(now),
+        follow_ups=menus.without_files(looked_up.follow_ups)
+        if looked_up
+        else menus.follow_ups(now),
+        about_last_event=menus.about_last_event(now) if idle else (),
         games=menus.game_choices(),
         requests=now.notices["proposals"],
         asking_for_seats=phones.asking(now.notices, now.seats),
@@ -82,16 +98,44 @@ def page(edition: Edition) -> Markup:
     )
 
 
+def _advised(result: Result | None) -> list[AnyCommand]:
+    """The commands that a result speaks of, except those that it offers as follow-ups."""
+    if result is None:
+        return []
+    asides = [block.text for block in result.blocks if isinstance(block, Paragraph)]
+    offered = {move.kind for move in result.follow_ups} | set(menus.ALWAYS)
+    named = wording.mentioned([result.verdict, *result.reminders, *asides])
+    return [command for command in named if command.kind not in offered]
+
+
+def _reworded(result: Result) -> Result:
+    blocks = [
+        each._replace(text=wording.for_a_page(each.text))
+        if isinstance(each, Paragraph) and "`" in each.text
+        else each
+        for each in result.blocks
+    ]
+    return result._replace(verdict=wording.for_a_page(result.verdict), blocks=blocks)
+
+
+def _draft_name(now: Snapshot, command: AnyCommand, prompt: Prompt) -> str:
+    """The same for as long as the same thing is asked, however the prompt was reached."""
+    game = games.game_of(command.kind)
+    stage = stage_of(now.history, game) if game else None
+    return handle((now.history.id, stage, command.kind, prompt.name, prompt.seat))
+
+
 def _latest(now: Snapshot, panel: Panel) -> Latest | None:
-    result, event = now.last, now.last_event
+    result, event, corrects = now.last, now.last_event, False
     if panel.done and panel.done.event:
         result, event = panel.done.result, panel.done.event
+        corrects = isinstance(CATALOG.find(panel.done.entry["kind"]), SessionCommand)
     if result is None:
         return None
     board = now.board.blocks if now.board else ()
     on_board = [block._replace(audience=REFEREE) for block in board]
     own = [b for b in without_board(result.blocks) if b._replace(audience=REFEREE) not in on_board]
-    return Latest(result, own, event)
+    return Latest(result, own, event, corrects)
 
 
 def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
@@ -107,6 +151,7 @@ def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
         can_take=answer is not None,
         by_phone=at is now.playing and now.seats.with_key(prompt.seat) in now.seated.values(),
         judged=proposals.answer_in_words(prompt, answer) if judged else "",
+        draft=_draft_name(now, at.request.command, prompt),
     )
 
 

@@ -1,13 +1,12 @@
 """What each tap on the referee's page does."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from referee.commands.catalog import CATALOG
 from referee.core import values
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
 from referee.core.fields import Form, Prompt
-from referee.core.moves import Move
 from referee.core.result import Result
 from referee.engine.requests import AnyCommand, Request
 from referee.engine.walkthrough import Done
@@ -20,11 +19,12 @@ from referee.live.snapshot import Snapshot, tidy
 from referee.live.timing import set_timer
 from referee.session.rescue import rescue_path
 from referee.session.store import Session
-from referee.web import menus
+from referee.web import log_page, menus
 from referee.web.served import FRONT_END, Panel, ServedSession
 from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
 _read_seconds = values.whole(0, MOST_SECONDS)
+_read_page = values.whole(0, 10**9)
 
 
 def obey(served: ServedSession, tap: Tap) -> None:
@@ -67,6 +67,25 @@ def _start(served: ServedSession, command: AnyCommand, given: Mapping[str, Any])
     return walk
 
 
+def _give(served: ServedSession, command: AnyCommand, given: Mapping[str, Any]) -> None:
+    """Start a command that was tapped, or ask about it first."""
+    now = served.edition.now
+    if menus.asks_first(now, command):
+        served.panel = Panel(unsure=Request(command, given))
+    elif command.kind == "undo" and now.prompts and now.prompts[0].progress["steps"]:
+        _show(served, SharedWalk.resumed(FRONT_END, served.session, now.prompts[0]).back())
+    else:
+        _start(served, command, given)
+
+
+def _confirm(served: ServedSession, now: Snapshot, tap: Tap) -> None:
+    _require_current(served, tap)
+    request = served.panel.unsure
+    if request is None or request.command.kind != tap["kind"]:
+        raise Stale("That question is no longer open, so that tap did nothing.")
+    _start(served, request.command, request.given)
+
+
 def _begin(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     _require_current(served, tap)
     command = menus.command_named(tap["kind"])
@@ -74,20 +93,23 @@ def _begin(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     for field in menus.option_fields(command):
         if typed := tap[f"given.{field.name}"].strip():
             given[field.name] = typed.splitlines() if field.form is Form.REPEATED else typed
-    _start(served, command, given)
+    _give(served, command, given)
 
 
 def _make_move(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     _require_current(served, tap)
-    moves: Sequence[Move] = menus.follow_ups(now)
     if "tile" in tap:
         moves = menus.tile_moves(now, tap["tile"])
+    else:
+        moves = [*menus.follow_ups(now), *menus.about_last_event(now)]
+        if looked_up := served.panel.looked_up(now):
+            moves += menus.without_files(looked_up.follow_ups)
     move = next((move for move in moves if move_handle(move) == tap["move"]), None)
     if move is None:
         raise Stale("That is not on offer now.")
     if move.locked:
         raise NotAllowed(move.locked)
-    _start(served, CATALOG[move.kind], move.given)
+    _give(served, CATALOG[move.kind], move.given)
 
 
 def _answer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
@@ -113,7 +135,18 @@ def _answer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
             raise Stale("That answer has already been dealt with.")
         _show(served, walk.answer(proposals.proposed_answer(at)))
     else:
-        _show(served, walk.answer(answer_in(tap, prompt)))
+        _show(served, _answered(walk, prompt, answer_in(tap, prompt)))
+
+
+def _answered(walk: SharedWalk, prompt: Prompt, answer: Any) -> Prompt | Done:
+    """If a command cannot go on after a No, the referee has chosen to drop it."""
+    try:
+        return walk.answer(answer)
+    except (BadInput, NotAllowed) as refusal:
+        if answer is not False or prompt.default is not False or isinstance(refusal, Stale):
+            raise
+        walk.close()
+        return Done(Result("Nothing was changed."))
 
 
 def _open_prompt(now: Snapshot, id: str) -> OpenPrompt:
@@ -140,6 +173,14 @@ def _open_panel(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     if name not in ("", "more", "games", "phones"):
         menus.command_named(name)
     served.panel = Panel(name=name)
+
+
+def _search_log(served: ServedSession, now: Snapshot, tap: Tap) -> None:
+    served.panel = log_page.search(served.session, tap["sought"].strip())
+
+
+def _turn_page(served: ServedSession, now: Snapshot, tap: Tap) -> None:
+    served.panel = served.panel._replace(page=_read_page(tap["page"]))
 
 
 def _set_timer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
@@ -189,6 +230,9 @@ def _rescue(served: ServedSession) -> None:
 
 _ACTS: dict[str, Callable[[ServedSession, Snapshot, Tap], None]] = {
     "begin": _begin,
+    "confirm": _confirm,
+    "log": _search_log,
+    "page": _turn_page,
     "move": _make_move,
     "answer": _answer,
     "again": _ask_again,

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import zip_longest
 from typing import Any
 
 import segno
@@ -9,11 +10,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from referee.core import values
-from referee.core.display import shortened, visible
+from referee.core.display import Grid, shortened, visible
 from referee.live import phones, timers
-from referee.web import menus
+from referee.web import direction, menus, wording
 from referee.web.map_drawing import drawn_map
-from referee.web.taps import handle, move_handle
+from referee.web.taps import handle, move_handle, parts_of_roll
+
+_PHONE_LETTERS = 40
+_STYLES = ("base", "blocks", "map", "controls", "pages", "moments", "older", "newer")
 
 
 def _as_text(value: object) -> object:
@@ -24,6 +28,17 @@ def _as_typed(answer: Any) -> str:
     if isinstance(answer, list | tuple):
         return ", ".join(map(str, answer))
     return "" if answer is None else str(values.plain(answer))
+
+
+def _with_line_breaks(text: str) -> Markup:
+    """For a textarea, or an element whose style shows its lines as they were written."""
+    return Markup("\n").join(visible(line.expandtabs()) for line in text.splitlines())
+
+
+def _is_wide(grid: Grid) -> bool:
+    """Whether its columns would not fit side by side on a phone."""
+    columns = zip_longest(grid.headers, *grid.rows, fillvalue="")
+    return sum(max(len(str(cell)) for cell in column) + 2 for column in columns) > _PHONE_LETTERS
 
 
 @lru_cache(maxsize=32)
@@ -47,6 +62,12 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "as_typed": _as_typed,
+        "direction": direction.direction,
+        "for_a_page": wording.for_a_page,
+        "ours": direction.ours,
+        "parts_of_roll": parts_of_roll,
+        "theirs": direction.theirs,
+        "with_line_breaks": _with_line_breaks,
         "drawn_map": drawn_map,
         "handle": handle,
         "kind": lambda block: type(block).__name__,
@@ -58,6 +79,7 @@ def _environment() -> Environment:
         "seconds_left": timers.seconds_left,
         "shortened": shortened,
     }
+    environment.tests["wide"] = _is_wide
     environment.tests["here"] = phones.is_here
     environment.tests["off_the_map"] = menus.is_off_the_map
     environment.tests["described"] = lambda options: all(". " in each.label for each in options)
@@ -79,12 +101,12 @@ def stylesheet() -> str:
     """The palette that the report shares, and then each part of the pages' own style."""
     static = files("referee.web") / "static"
     parts = [files("referee.report") / "palette.css"]
-    parts += [
-        static / f"{name}.css" for name in ("base", "blocks", "map", "controls", "pages", "moments")
-    ]
+    parts += [static / f"{name}.css" for name in _STYLES]
     return "\n".join(part.read_text("utf-8") for part in parts)
 
 
 @cache
-def script() -> str:
-    return (files("referee.web") / "static" / "pages.js").read_text("utf-8")
+def scripts() -> dict[str, str]:
+    """Each script by its file's name. pages.js imports all the others but watchdog.js."""
+    found = (files("referee.web") / "static").iterdir()
+    return {each.name: each.read_text("utf-8") for each in found if each.name.endswith(".js")}

@@ -19,10 +19,11 @@ from starlette.types import ASGIApp
 from referee.core.errors import RefereeError, Stale
 from referee.live.access import TOKEN, new_token
 from referee.web import downloads, guard, player_taps, public_pages, referee_page, referee_taps
-from referee.web.rendering import render, script, stylesheet
+from referee.web.rendering import render, scripts, stylesheet
 from referee.web.served import ServedSession
 from referee.web.streams import Feed, Streams, Viewer
 from referee.web.taps import BadForm, Tap
+from referee.web.wording import for_a_page
 
 _COOKIE = "phone"
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -46,7 +47,7 @@ class Site:
         routes = [
             Route("/", self._front_door),
             Route("/pages.css", lambda _: Response(stylesheet(), media_type="text/css")),
-            Route("/pages.js", lambda _: Response(script(), media_type="text/javascript")),
+            *(Route(f"/{name}", _script) for name in scripts()),
             Route("/favicon.ico", lambda _: Response(status_code=204)),
             Route("/{door}/{key}", self._page),
             Route("/{door}/{key}", self._tap, methods=["POST"]),
@@ -98,11 +99,15 @@ class Site:
         sessions = self._sessions if viewer.page == "hall" else [viewer.served]
         return self.streams.feed(viewer, Feed(sessions, partial(self._draw, viewer)))
 
+    def _table(self, served: ServedSession) -> str:
+        """Such as "Table 2", as the screen of all tables has it. A lone table needs no name."""
+        return f"Table {self._sessions.index(served) + 1}" if len(self._sessions) > 1 else ""
+
     def _draw(self, viewer: Viewer) -> Markup:
         edition = viewer.served.edition
         match viewer.page:
             case "referee":
-                return referee_page.page(edition)
+                return referee_page.page(edition, self._table(viewer.served))
             case "screen":
                 return public_pages.screen(edition)
             case "hall":
@@ -124,7 +129,8 @@ class Site:
             return RedirectResponse(joining, 303)
         await run_in_threadpool(viewer.served.catch_up, viewer.phone)
         frame = await self._feed(viewer).latest()
-        title = _TITLES[viewer.page]
+        table = "" if viewer.page == "hall" else self._table(viewer.served)
+        title = " · ".join(filter(None, (table, _TITLES[viewer.page])))
         page = render("page", page=viewer.page, title=title, frame=frame, clock=time.time())
         response = HTMLResponse(page)
         if viewer.page == "player":
@@ -147,13 +153,17 @@ class Site:
             async with self._queues[served]:
                 await run_in_threadpool(obey, tap)
         except RefereeError as error:
-            frame = await self._feed(viewer).latest()
             message = str(error) if viewer.page == "referee" else _without_paths(served, error)
-            refusal = {"message": message, "version": frame.version, "html": frame.html}
+            refusal = {"message": for_a_page(message), **await self._state(viewer)}
             return JSONResponse(refusal, 409 if isinstance(error, Stale) else 422)
         if viewer.page == "referee" and self._find(request) is None:
             return JSONResponse({"location": f"/r/{served.access.now['secret']}"})
-        return JSONResponse({"version": served.edition.version})
+        return JSONResponse(await self._state(viewer))
+
+    async def _state(self, viewer: Viewer) -> dict[str, object]:
+        """A tap's reply has the page in it, so that the page knows which update the tap made."""
+        frame = await self._feed(viewer).latest()
+        return {"version": frame.version, "html": frame.html}
 
     def _obeyer(self, viewer: Viewer, request: Request) -> Callable[[Tap], None]:
         if viewer.page == "referee":
@@ -176,7 +186,11 @@ class Site:
 
     async def _download(self, request: Request) -> Response:
         served, name = self._referees_session(request), request.path_params["name"]
-        return await run_in_threadpool(downloads.download, served, name)
+        return await run_in_threadpool(downloads.download, served, name, self._table(served))
+
+
+def _script(request: Request) -> Response:
+    return Response(scripts()[request.url.path[1:]], media_type="text/javascript")
 
 
 def _same(given: str, secret: str) -> bool:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from referee.commands.catalog import CATALOG
 from referee.core.errors import BadInput, RefereeError
-from referee.engine.requests import FrontEnd
+from referee.core.result import Result
+from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Done
 from referee.live import phones, timers
 from referee.live.access import Access, AccessFile
@@ -36,6 +37,16 @@ class Panel(NamedTuple):
     name: str = ""
     """Otherwise "more", "games", "phones", or the kind of the command whose options are open."""
     at: int = -1
+    unsure: Request | None = None
+    """A command that the page is asking about before it gives it."""
+    page: int = 0
+    """Which page of the log is open, and the words that its events must have in them."""
+    words: str = ""
+
+    def looked_up(self, now: Snapshot) -> Result | None:
+        """The result of a command that recorded nothing, while it is still up to date."""
+        is_current = self.at == now.history.last_number
+        return self.done.result if self.done and not self.done.event and is_current else None
 
 
 class Edition(NamedTuple):

@@ -1,5 +1,6 @@
 """What a page sends when it is tapped, and the answer to a prompt that this amounts to."""
 
+import re
 from hashlib import blake2s
 from typing import Any
 from urllib.parse import parse_qs
@@ -53,17 +54,29 @@ def answer_in(tap: Tap, prompt: Prompt) -> Any:
     if "choice" in tap:
         return _chosen(prompt, tap["choice"])
     if "keep" in tap and prompt.suggested is not None:
-        return prompt.suggested
+        die, modifier = parts_of_roll(prompt.suggested)
+        return _roll(die, (tap.every("modifier") or [modifier])[-1])
     if prompt.takes is Takes.FILE and ("skip" not in tap or tap["answer"]):
         raise BadInput("A page cannot name a file; choose from the list, or use the terminal.")
     if "die" in tap:
-        modifier = tap["modifier"].strip()
-        if modifier in ("", "0"):
-            return tap["die"]
-        return tap["die"] + ("+" if modifier[0].isdigit() else "") + modifier
+        return _roll(tap["die"], tap["modifier"])
     if typed := tap["answer"].strip():
         return typed
     return "" if prompt.default is None else prompt.default
+
+
+def parts_of_roll(roll: object) -> tuple[str, str]:
+    """The die and its modifiers: "14+3 (honeypot)" gives "14" and "+3 (honeypot)"."""
+    typed = "" if roll is None else str(roll)
+    die = re.split("[-+\N{MINUS SIGN}(]", typed)[0]
+    return die.strip(), typed.removeprefix(die)
+
+
+def _roll(die: str, modifier: str) -> str:
+    modifier = modifier.strip()
+    if modifier in ("", "0"):
+        return die
+    return die + ("+" if modifier[0].isdigit() else "") + modifier
 
 
 def _chosen(prompt: Prompt, sent: str) -> Any:

@@ -7,7 +7,7 @@ import pytest
 
 from referee.commands.catalog import CATALOG
 from referee.core.fields import Takes
-from referee.web import menus
+from referee.web import menus, rendering
 
 
 def kinds(night):
@@ -34,7 +34,7 @@ def test_a_night_runs_from_choosing_a_game_to_the_report(night, served):
     referee.tap("Undo", "Redo", "Note")
     referee.tap("OK", answer="Pizza at nine")
     referee.tap("Amend event 2", "Correct it", "Keep 20")
-    referee.tap("Confirm", die="19")
+    referee.tap("19", "Yes")
     assert kinds(night)[1:] == ["situation.roll", "undo", "redo", "note", "amend"]
     referee.tap("Log")
     assert "Pizza at nine" in referee.text
@@ -213,6 +213,6 @@ def test_the_next_night_keeps_the_links_and_drops_the_open_prompt(night, served)
 def test_a_first_load_is_under_150_kb(night, served, game):
     night(game)
     base = served.visitor(served.links.screen.split("/s/")[0])
-    shared = len(base.get("/pages.css").content) + len(base.get("/pages.js").content)
+    shared = sum(len(base.get(f"/{name}").content) for name in ("pages.css", *rendering.scripts()))
     for page in (served.referee, served.tv, served.phone()):
         assert len(page.get().content) + shared < 150_000

@@ -123,7 +123,8 @@ def test_bare_amend_reopens_the_prompts_filled_in(night):
             "14+3",
             BACKSPACE + "9\r",
         )
-        assert screen.answer("9+2", ENTER).status() == 0
+        screen.answer("9+2", ENTER, "It was: Round 1", "", "Record this?", ENTER)
+        assert screen.status() == 0
     assert night.events()[-1]["replacement"]["inputs"] == {
         "attack": "14+9",
         "defence": "9+2",

@@ -1,0 +1,38 @@
+"""Messages are written for a terminal. A page names its own buttons in place of what is typed."""
+
+import re
+from collections.abc import Iterable
+
+from referee.commands.catalog import CATALOG
+from referee.engine.requests import AnyCommand
+from referee.web import menus
+
+_TYPED = re.compile(r"`(?:referee )?([a-z][^`]*)`")
+_OR_A_FLAG = re.compile(r",? or add --[a-z-]+")
+_FLAG = re.compile(r"(?<![\w-])--([a-z][a-z-]*)(?: [A-Z]+\b)?")
+
+
+def _command(typed: str) -> AnyCommand | None:
+    words = typed.split()
+    command = CATALOG.find(".".join(words[:2])) or CATALOG.find(words[0])
+    return command if command and menus.is_offered(command) else None
+
+
+def for_a_page(message: str) -> str:
+    def as_button(typed: re.Match[str]) -> str:
+        command = _command(typed[1])
+        return f"“{menus.label(command)}”" if command else typed[0]
+
+    def as_option(flag: re.Match[str]) -> str:
+        name = f"“{flag[1].replace('-', ' ')}”"
+        return f"{name} in its Options, under More" if flag.start() else name
+
+    parts = _OR_A_FLAG.sub("", _TYPED.sub(as_button, message)).split("`")
+    parts[::2] = [_FLAG.sub(as_option, part) for part in parts[::2]]
+    return "".join(parts)
+
+
+def mentioned(messages: Iterable[str]) -> list[AnyCommand]:
+    """The commands that some messages tell the referee to give, so that each can have a button."""
+    found = (_command(typed) for message in messages for typed in _TYPED.findall(message))
+    return list({command.kind: command for command in found if command}.values())
