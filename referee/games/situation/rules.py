@@ -24,6 +24,10 @@ class Outcome(StrEnum):
     STOPPED = "stopped"
 
     @property
+    def is_breach(self) -> bool:
+        return self not in (Outcome.DRAW, Outcome.STOPPED)
+
+    @property
     def label(self) -> str:
         if self is Outcome.DRAW:
             return "Draw"

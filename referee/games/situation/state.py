@@ -1,6 +1,6 @@
 """What a session keeps of a Situation game."""
 
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -27,7 +27,42 @@ class Card(TypedDict):
     kinds: NotRequired[list[str]]
 
 
-class Scene(TypedDict):
+class Condition(TypedDict, total=False):
+    """Every key must hold, and a list holds if any of its names does."""
+
+    breached: list[str]
+    stopped: list[str]
+    chose: list[str]
+    used: list[str]
+    breaches: int
+
+
+class Conditional(TypedDict):
+    """A round or an ending. It is passed over unless `when` holds and `unless` does not."""
+
+    when: NotRequired[Condition]
+    unless: NotRequired[Condition]
+
+
+class Choice(TypedDict):
+    name: str
+    text: NotRequired[str]
+
+
+class Inject(TypedDict):
+    """Something to hand out during a round: to one team, or else to everybody."""
+
+    text: str
+    title: NotRequired[str]
+    to: NotRequired[Side]
+
+
+class Ending(Conditional):
+    title: str
+    text: NotRequired[str]
+
+
+class Scene(Conditional):
     """One round of an exercise."""
 
     brief: str
@@ -39,6 +74,12 @@ class Scene(TypedDict):
     attacker_mod: NotRequired[int]
     defender_mod: NotRequired[int]
     questions: NotRequired[list[str]]
+    minutes: NotRequired[int]
+    if_breached: NotRequired[str]
+    if_stopped: NotRequired[str]
+    if_drawn: NotRequired[str]
+    choices: NotRequired[list[Choice]]
+    injects: NotRequired[list[Inject]]
 
 
 class Exercise(TypedDict):
@@ -50,6 +91,8 @@ class Exercise(TypedDict):
     defenders: NotRequired[int]
     rounds: list[Scene]
     deck: list[Card]
+    endings: NotRequired[list[Ending]]
+    rules: NotRequired[dict[str, Any]]
 
 
 class Names(TypedDict):

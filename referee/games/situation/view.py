@@ -26,6 +26,7 @@ from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round
 from referee.games.situation.state import (
     SITUATION,
     Card,
+    Inject,
     Scene,
     SituationState,
     budgets,
@@ -94,7 +95,7 @@ def scene_terms(played: Scene) -> str:
     return "; ".join(part for part in parts if part)
 
 
-def scene_title(number: int, played: Scene) -> str:
+def scene_title(number: int | str, played: Scene) -> str:
     title = f"Round {number}: {played['title']}" if "title" in played else f"Round {number}"
     terms = scene_terms(played)
     return f"{title} ({terms})" if terms else title
@@ -106,7 +107,7 @@ def team_brief(played: Scene, side: Side) -> str:
     return played.get("defenders_brief", "")
 
 
-def scene_blocks(number: int, played: Scene, sides: Sequence[Side] = SIDES) -> list[Block]:
+def scene_blocks(number: int | str, played: Scene, sides: Sequence[Side] = SIDES) -> list[Block]:
     """A round's public brief, then each of these teams' own."""
     blocks: list[Block] = [Brief(scene_title(number, played), played["brief"], EVERYONE)]
     for side in sides:
@@ -119,6 +120,10 @@ def briefs(game: SituationState, *sides: Side) -> list[Block]:
     """The coming round's public brief, if it has one, and these teams' own."""
     played = coming_scene(game)
     return scene_blocks(game["round"] + 1, played, sides) if played else []
+
+
+def readers(inject: Inject) -> str:
+    return f"the {inject['to'].title()}" if "to" in inject else "everybody"
 
 
 def notes(played: Scene) -> list[Block]:

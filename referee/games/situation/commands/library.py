@@ -5,14 +5,15 @@ from pathlib import Path
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command, Use, begun
-from referee.core.display import Block, Grid, Paragraph, Style
+from referee.core.display import Block, Brief, Grid, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, Takes, number, path
 from referee.core.names import counted
 from referee.core.result import Export, Result
 from referee.core.values import Data
-from referee.games.situation import exercises, view
-from referee.games.situation.rules import SIDES
+from referee.games.situation import exercises, outline, paths, story, view
+from referee.games.situation.exercise_format import MOST_ROUNDS
+from referee.games.situation.rules import SIDES, Outcome
 from referee.games.situation.state import SITUATION, Exercise, Scene, scene
 
 EXERCISE = Field(
@@ -24,7 +25,7 @@ EXERCISE = Field(
     takes=Takes.FILE,
 )
 OUTPUT = path("output", "Write a copy to edit (.toml) or a pack to print (.html)", short="-o")
-ROUND = number("round", "The round, if not the coming one", values.whole(1, exercises.MOST_ROUNDS))
+ROUND = number("round", "The round, if not the coming one", values.whole(1, MOST_ROUNDS))
 
 
 def menu() -> list[Option]:
@@ -32,7 +33,7 @@ def menu() -> list[Option]:
     options = []
     for key, name in enumerate(exercises.built_in(), 1):
         exercise = exercises.read(name)
-        label = f"{exercise['title']}: {exercise['audience']}, {len(exercise['rounds'])} rounds"
+        label = f"{exercise['title']}: {exercise['audience']}, {paths.longest(exercise)} rounds"
         options.append(Option(name, label, str(key)))
     return options
 
@@ -52,25 +53,36 @@ def list_exercises(call: Call) -> Result:
     if name is None:
         return _listing()
     exercise = exercises.read(name)
-    data = {"exercises": [_facts(name, exercise)]}
+    call.rules = exercises.with_its_rules(name, exercise, call.rules)
+    found = paths.survey(exercise)
+    warnings = outline.warnings(exercise, found)
+    data = {"exercises": [_facts(name, exercise)], "warnings": warnings}
     if target:
         export, what = _export(call, name, exercise, target)
-        return Result(f"Wrote {what} of {exercise['title']} to {target}.", data=data, export=export)
-    size = (
-        f"{counted(len(exercise['rounds']), 'round')} and {counted(len(exercise['deck']), 'item')}"
+        wrote = f"Wrote {what} of {exercise['title']} to {target}."
+        return Result(wrote, data=data, reminders=warnings, export=export)
+    lengths = found.finish.played
+    length = f"{outline.span(lengths)} rounds" if lengths != [1] else "1 round"
+    blocks = _whole(exercise, found)
+    if story.answers_the_players(exercise):
+        blocks += outline.blocks(exercise, found)
+    return Result(
+        f"{exercise['title']}: {length} and {counted(len(exercise['deck']), 'item')}.",
+        data=data,
+        blocks=blocks,
+        reminders=warnings,
     )
-    return Result(f"{exercise['title']}: {size}.", data=data, blocks=_whole(exercise))
 
 
 def _facts(name: str, exercise: Exercise) -> Data:
-    sizes = {"rounds": len(exercise["rounds"]), "items": len(exercise["deck"])}
+    sizes = {"rounds": paths.longest(exercise), "items": len(exercise["deck"])}
     return {"name": name, "title": exercise["title"], **sizes}
 
 
 def _listing() -> Result:
     known = {name: exercises.read(name) for name in exercises.built_in()}
     rows = [
-        (name, each["title"], each["audience"], len(each["rounds"]), len(each["deck"]))
+        (name, each["title"], each["audience"], paths.longest(each), len(each["deck"]))
         for name, each in known.items()
     ]
     how = (
@@ -103,7 +115,7 @@ def _export(call: Call, name: str, exercise: Exercise, target: str) -> tuple[Exp
     return Export(target, exercises.source(name)), "a copy"
 
 
-def _whole(exercise: Exercise) -> list[Block]:
+def _whole(exercise: Exercise, found: paths.Survey) -> list[Block]:
     points = [f"{side.title()} {exercise[side]}" for side in SIDES if side in exercise]
     about = {
         "For": exercise.get("audience"),
@@ -112,8 +124,10 @@ def _whole(exercise: Exercise) -> list[Block]:
         "Credit": exercise.get("credit"),
     }
     blocks: list[Block] = [Paragraph(f"{key}: {text}") for key, text in about.items() if text]
-    for played, each in enumerate(exercise["rounds"], 1):
-        blocks += _for_the_referee(played, each)
+    for each, reach in zip(exercise["rounds"], found.rounds, strict=True):
+        blocks += _for_the_referee(outline.round_numbers(reach) or "?", each)
+    for ending in exercise.get("endings", ()):
+        blocks.append(Brief(f"Ending: {ending['title']}", ending.get("text", "")))
     for side in SIDES:
         rows = [
             (c["name"], c["cost"], f"{c['bonus']:+}", view.card_kinds(c), c.get("text", ""))
@@ -126,8 +140,17 @@ def _whole(exercise: Exercise) -> list[Block]:
     return blocks
 
 
-def _for_the_referee(played: int, found: Scene) -> list[Block]:
+def _for_the_referee(played: int | str, found: Scene) -> list[Block]:
     blocks = view.scene_blocks(played, found) + view.notes(found)
+    for choice in found.get("choices", ()):
+        blocks.append(Brief(f"If they choose: {choice['name']}", choice.get("text", "")))
+    for inject in found.get("injects", ()):
+        title = f"To hand to {view.readers(inject)}: {inject['title']}"
+        blocks.append(Brief(title, inject["text"], verbatim=True))
+    results = {"a breach": Outcome.MINOR, "a stop": Outcome.STOPPED, "a draw": Outcome.DRAW}
+    for result, outcome in results.items():
+        if words := story.aftermath(found, outcome):
+            blocks.append(Paragraph(f"After {result}: {words}"))
     blocks += [Paragraph(f"Ask: {question}") for question in found.get("questions", ())]
     return blocks
 
