@@ -36,6 +36,12 @@ def column_number(letters: str) -> int:
     return number
 
 
+def column_letters(number: int) -> str:
+    """1 is A and 27 is AA."""
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
+
+
 def cell_text(value: object) -> str:
     """A typed value as a person would read it out."""
     if isinstance(value, float):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 from referee.core import values
 from referee.core.errors import BadInput
@@ -11,11 +11,12 @@ from referee.core.values import quoted
 from referee.games.strike import cards
 from referee.games.strike.cards import FacilityCard, Kind, Readers, Stats
 
-FileKind = Literal[Kind, "facility"]
 Fields = Sequence[tuple[str, Any]]
 
 _BLANK = ("", "-", "–", "—", "?", "n/a", "none")
 _TICKS = ("x", "✓", "✔")
+FORMULA_SIGNS = "=+-@＝＋－＠"
+"""A spreadsheet works out a cell that begins with one of these, unless a ' comes first."""
 _TERM = re.compile(
     r"(?P<lead>[+-][0-9]+) *(?P<led>atk|hp|hack)\b"
     r"|(?P<word>[^\s=:+]+)(?:[ =:]*(?P<number>[+-]?[0-9]+)|[ =:]+(?P<answer>yes|no)\b)?"
@@ -31,7 +32,7 @@ class EntryReader:
 
     def __init__(self) -> None:
         self._traits: dict[str, None] = {}
-        self._values: list[str] = []
+        self._values: dict[str, None] = {}
 
     def passed_over(self) -> list[str]:
         said = []
@@ -41,7 +42,7 @@ class EntryReader:
             hint = hint if len(self._traits) == 1 else ""
             said.append(f"Traits that no rule here knows: {traits}. {hint}".strip())
         if self._values:
-            said.append(f"No stat can be read from {listed(self._values, 'or')}.")
+            said.append(f"No stat can be read from {listed(list(self._values), 'or')}.")
         return said
 
     def stats(self, kind: Kind, name: str, fields: Fields) -> Stats:
@@ -80,10 +81,20 @@ class EntryReader:
                 self._pass_over(name, field, value)
         return card
 
+    def text(self, name: str, value: object) -> str:
+        words = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+        if is_blank(words):
+            return ""
+        try:
+            return cards.card_text(re.sub(f"^'(?=[{re.escape(FORMULA_SIGNS)}])", "", words))
+        except BadInput:
+            self._values[f"{name}'s text (it holds at most {cards.MAX_TEXT:,} characters)"] = None
+            return ""
+
     def _pass_over(self, name: str, field: str, value: object) -> None:
         is_large = re.fullmatch("[1-9][0-9]{3,}", str(value))
         limit = f" (a stat is at most {values.MAX_STAT:,})" if is_large else ""
-        self._values.append(f"{name}'s {field.upper()} {quoted(value)}{limit}")
+        self._values[f"{name}'s {field.upper()} {quoted(value)}{limit}"] = None
 
 
 def _plain(field: str, value: object) -> object:

@@ -11,8 +11,10 @@ from referee.core.values import Data, plain
 from referee.files import sheets
 from referee.files.rows import Row
 from referee.games.strike import cards
-from referee.games.strike.card_entries import FileKind, is_blank
-from referee.games.strike.card_files import field_of, find_header, is_toml, kind_of, read_cards
+from referee.games.strike.card_columns import field_of, find_header
+from referee.games.strike.card_entries import FORMULA_SIGNS, is_blank
+from referee.games.strike.card_files import is_toml, kind_of, read_cards
+from referee.games.strike.cards import FileKind
 from referee.games.strike.state import OwnCards
 
 News = list[tuple[FileKind, str, Data]]
@@ -53,7 +55,15 @@ def _entries(own: OwnCards) -> dict[FileKind, dict[str, Data]]:
     for card in facilities.values():
         if "grants" in card:
             card["grants"] = cards.written(card["grants"])
-    return {"card": plain(own["card"]), "gear": plain(own["gear"]), "facility": facilities}
+    entries: dict[FileKind, dict[str, Data]] = {
+        "card": plain(own["card"]),
+        "gear": plain(own["gear"]),
+        "facility": facilities,
+    }
+    for kind, texts in own.get("text", {}).items():
+        for name, text in texts.items():
+            entries[kind].setdefault(name, {})["text"] = text
+    return entries
 
 
 def _toml(text: str, news: News) -> tuple[str, list[str]]:
@@ -88,7 +98,7 @@ def _rows(
     """As `_toml`, for a sheet."""
     fresh = [Row(1, ["Name", "Kind", "ATK", "HP"])]
     read = sheets.read_sheets(path, encoding)[0].rows if text.strip() else fresh
-    start, columns = find_header(read) or (0, {})
+    start, columns = find_header(read, {}) or (0, {})
     width = max(len(row.cells) for row in read)
     rows = [[row.cell(column) for column in range(width)] for row in read]
 
@@ -99,6 +109,8 @@ def _rows(
                 each.append(field.title() if index == start else "")
         if isinstance(value, bool):
             value = "yes" if value else "no"
+        elif field == "text" and str(value)[0] in FORMULA_SIGNS:
+            value = f"'{value}"
         row[columns[field]] = str(value)
 
     copies, word_for_personnel = _rows_by_card(rows[start + 1 :], columns, held)

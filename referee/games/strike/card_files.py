@@ -1,7 +1,7 @@
 """A group's card file, as TOML or a spreadsheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,10 +9,11 @@ from referee.core.errors import BadInput
 from referee.core.names import folded, listed, suggestion
 from referee.core.values import quoted
 from referee.files import sheets
-from referee.files.rows import Row, Sheet
+from referee.files.column_flag import Mapped
 from referee.files.toml import parse_toml
-from referee.games.strike import cards
-from referee.games.strike.card_entries import EntryReader, FileKind
+from referee.games.strike import card_columns, cards
+from referee.games.strike.card_entries import EntryReader
+from referee.games.strike.cards import FileKind
 from referee.games.strike.state import OwnCards
 
 MOST_CARDS = 2000
@@ -26,25 +27,6 @@ KINDS: dict[str, FileKind] = {
     "facility": "facility",
     "facilities": "facility",
 }
-_COLUMNS: dict[str, tuple[str, ...]] = {
-    "name": ("name", "card", "card name", "title"),
-    "kind": ("kind", "type", "card type"),
-    "atk": ("atk", "attack"),
-    "hp": ("hp", "health", "hit points", "hp/integrity"),
-    "hack": ("hack",),
-    "traits": ("traits", "trait", "keywords", "keyword", "words"),
-    "integrity": ("integrity",),
-    "grants": ("grants", "grant"),
-    **{
-        trait: (trait, *(word for word, meant in cards.SYNONYMS.items() if meant == trait))
-        for trait in cards.TRAITS
-    },
-}
-_SECOND_CHOICES = {"power": "atk", "toughness": "hp", "healthpoints": "hp"}
-"""Read only where the stat has no column of its own: beside ATK, Power is a card's cost."""
-FIELDS = {sheets.name_key(name): field for field, usual in _COLUMNS.items() for name in usual}
-_STATS = _COLUMNS.keys() - {"name", "kind"}
-
 Entry = tuple[str, str, list[tuple[str, Any]]]
 """Where it is in the file, its kind as written, and its fields."""
 
@@ -58,50 +40,83 @@ class CardFile(NamedTuple):
     passed_over: list[str]
 
 
-def read_cards(path: Path, encoding: str | None = None) -> CardFile:
-    shelves, reader = OwnCards(card={}, gear={}), EntryReader()
-    passed_over: list[str] = []
-    places: dict[tuple[str, str], tuple[str, object]] = {}
+def read_cards(path: Path, encoding: str | None = None, columns: str | None = None) -> CardFile:
+    mapped, passed_over = card_columns.parse_columns(columns), list[str]()
+    if is_toml(path):
+        entries = _tables(path, encoding, mapped)
+    else:
+        rows = list(_rows(path, encoding, mapped, passed_over))
+        entries = _with_foreign_personnel(rows, passed_over)
+    copies: dict[tuple[FileKind, str], list[_Card]] = {}
     others: dict[str, None] = {}
-    entries = _tables(path, encoding) if is_toml(path) else _rows(path, encoding, passed_over)
-    if not is_toml(path):
-        entries = _with_foreign_personnel(list(entries), passed_over)
-    for where, written_kind, fields in entries:
+    reader = EntryReader()
+    for entry in entries:
+        where, written_kind, _ = entry
         kind = kind_of(written_kind)
         # A deck list holds events and orders too; only a TOML file is ours alone.
         if kind is None and not is_toml(path):
             others[quoted(written_kind)] = None
             continue
         try:
-            if kind is None:
-                raise BadInput(
-                    f"{quoted(written_kind)} is not a kind of card here; "
-                    "write personnel, gear or facility."
-                )
-            name = cards.card_name(dict(fields).get("name", ""))
-            stats = [(field, value) for field, value in fields if field != "name"]
-            if earlier := places.get((kind, folded(name))):
-                if earlier[1] == stats and not is_toml(path):
-                    continue  # a deck list may give each copy a row
-                raise BadInput(f"{name} is also at {earlier[0]}; keep one of them.")
-            if kind != "facility":
-                shelves[kind][name] = reader.stats(kind, name, stats)
-            elif facility := reader.facility(name, stats):
-                shelves.setdefault("facility", {})[name] = facility
-            else:
-                raise BadInput(f"The Facility {name} has no Integrity or GRANTS.")
+            card = _card(entry, reader)
         except BadInput as error:
             if kind == "facility":  # its Integrity can be given when it is built
                 passed_over.append(f"At {where}: {error}")
                 continue
             raise BadInput(f"{path}, {where}: {error}") from None
-        places[kind, folded(name)] = where, stats
-        if len(places) > MOST_CARDS:
+        copies.setdefault((card.kind, folded(card.name)), []).append(card)
+        if len(copies) > MOST_CARDS:
             raise BadInput(f"{path} is past the limit of {MOST_CARDS:,} cards; split it.")
-    said = reader.passed_over()
+    shelves, said = _shelved(copies.values())
+    said += reader.passed_over()
     if others:
         said.append(f"Rows of kind {listed(list(others))} are not Personnel, gear or Facilities.")
     return CardFile(shelves, said + passed_over)
+
+
+class _Card(NamedTuple):
+    where: str
+    kind: FileKind
+    name: str
+    stats: Any
+    text: str
+
+
+def _card(entry: Entry, reader: EntryReader) -> _Card:
+    where, written_kind, fields = entry
+    kind = kind_of(written_kind)
+    if kind is None:
+        raise BadInput(
+            f"{quoted(written_kind)} is not a kind of card here; write personnel, gear or facility."
+        )
+    name = cards.card_name(dict(fields).get("name", ""))
+    text = reader.text(name, dict(fields).get("text", ""))
+    stats = [(field, value) for field, value in fields if field not in ("name", "text")]
+    if kind != "facility":
+        return _Card(where, kind, name, reader.stats(kind, name, stats), text)
+    facility = reader.facility(name, stats)
+    if not facility and not text:
+        raise BadInput(f"The Facility {name} has no Integrity or GRANTS.")
+    return _Card(where, kind, name, facility, text)
+
+
+def _shelved(copies: Iterable[list[_Card]]) -> tuple[OwnCards, list[str]]:
+    """A deck list may give each copy a row. A card whose rows differ is left out, and named."""
+    shelves, left_out = OwnCards(card={}, gear={}), []
+    for first, *others in copies:
+        if rival := next((card for card in others if card.stats != first.stats), None):
+            left_out.append(
+                f"{first.name} is left out, since {first.where} and {rival.where} give it "
+                "different stats; keep one of them, or rename one."
+            )
+            continue
+        shelf = (
+            shelves.setdefault("facility", {}) if first.kind == "facility" else shelves[first.kind]
+        )
+        shelf[first.name] = first.stats
+        if text := next((card.text for card in (first, *others) if card.text), ""):
+            shelves.setdefault("text", {}).setdefault(first.kind, {})[first.name] = text
+    return shelves, left_out
 
 
 def _with_foreign_personnel(entries: list[Entry], said: list[str]) -> Iterator[Entry]:
@@ -132,13 +147,8 @@ def kind_of(written: str) -> FileKind | None:
     return KINDS.get(sheets.name_key(written) or "card")
 
 
-def field_of(key: str) -> str | None:
-    """The field that a TOML key gives."""
-    key = sheets.name_key(key)
-    return FIELDS.get(key) or _SECOND_CHOICES.get(key)
-
-
-def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
+def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]:
+    told = {sheets.name_key(key): field for field, keys in mapped.items() for key in keys}
     for kind, entries in parse_toml(sheets.read_text(path, encoding), path).items():
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
             raise BadInput(
@@ -148,81 +158,42 @@ def _tables(path: Path, encoding: str | None) -> Iterator[Entry]:
         for number, entry in enumerate(entries, 1):
             where, fields = f"{kind} {number}", []
             for key, value in entry.items():
-                field = field_of(key)
+                field = told.get(sheets.name_key(key)) or card_columns.field_of(key)
+                if field in mapped and sheets.name_key(key) not in told:
+                    continue
                 if field is None and isinstance(value, bool):
                     fields.append(("traits", key if value else ""))
-                elif field is None and key not in ("inferred", "note", "text"):
-                    hint = suggestion(key, list(_COLUMNS))
+                elif field is None and key not in ("inferred", "note"):
+                    hint = suggestion(key, list(card_columns.COLUMNS))
                     raise BadInput(f"{path}, {where}: a card has no {quoted(key)}. {hint}")
-                if field and field != "kind":
+                if field:
                     fields.append((field, value))
-            yield where, str(entry.get("kind", entry.get("type", kind))), fields
+            stats = [(field, value) for field, value in fields if field != "kind"]
+            yield where, str(dict(fields).get("kind", kind)), stats
 
 
-def find_header(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
-    """The first row that names a card and a stat, and each field's column in it."""
-    for index, row in enumerate(rows[: sheets.HEADER_ROWS]):
-        columns = _columns(row.cells)
-        if "name" not in columns:
-            continue
-        if "defense" in columns and _holds_numbers(rows[index + 1 :], columns["defense"]):
-            del columns["defense"]  # another game's stat, not our yes or no
-        if columns.keys() & _STATS:
-            return index, columns
-    return None
-
-
-def _columns(titles: list[str]) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for names in (FIELDS, _SECOND_CHOICES):
-        for column, title in enumerate(titles):
-            if field := names.get(sheets.name_key(title)):
-                columns.setdefault(field, column)
-    for column, title in enumerate(titles):  # with a hint, as in "Attack (ATK)"
-        if (field := FIELDS.get(sheets.name_key(title.partition("(")[0]))) in ("atk", "hp"):
-            columns.setdefault(field, column)
-    return columns
-
-
-def _holds_numbers(rows: list[Row], column: int) -> bool:
-    return any(row.cell(column).isdigit() for row in rows)
-
-
-def _without_header(path: Path, tables: list[Sheet]) -> BadInput:
-    """The refusal for a file in which no row names both a card and a stat."""
-    for row in (row for sheet in tables for row in sheet.rows[: sheets.HEADER_ROWS]):
-        columns = _columns(row.cells)
-        titles = [quoted(title) for title in row.cells if title]
-        if "name" in columns:
-            lack = "Name but no ATK or HP"
-        elif "atk" in columns or "hp" in columns:
-            lack = "stats but no Name"
-        else:
-            continue
-        return BadInput(
-            f"{path}, line {row.line}: the header has {lack}. "
-            f"Its columns are {', '.join(titles[:30])}; rename the ones to read."
-        )
-    return BadInput(f"{path} has no header row; it needs a Name column, and ATK or HP.")
-
-
-def _rows(path: Path, encoding: str | None, passed_over: list[str]) -> Iterator[Entry]:
+def _rows(
+    path: Path, encoding: str | None, mapped: Mapped, passed_over: list[str]
+) -> Iterator[Entry]:
     found = sheets.read_sheets(path, encoding)
-    tables = [(sheet, find_header(sheet.rows)) for sheet in found]
+    tables = [(sheet, card_columns.find_header(sheet.rows, mapped)) for sheet in found]
     if not any(header for _, header in tables):
-        raise _without_header(path, found)
+        raise card_columns.without_header(path, found, mapped)
     for sheet, header in tables:
         if header is None or sheet.hidden:
             passed_over.append(f"Sheet {quoted(sheet.name)} is hidden or has no cards.")
             continue
         start, columns = header
-        titles = sheet.rows[start].cells
+        titles, below = sheet.rows[start].cells if start >= 0 else [], sheet.rows[start + 1 :]
         if unused := [quoted(t) for i, t in enumerate(titles) if t and i not in columns.values()]:
-            passed_over.append(f"No stat is read from {listed(unused, 'or')}.")
-        for row in sheet.rows[start + 1 :]:
+            advice = card_columns.flag_for_missing_stat(titles, below, columns)
+            passed_over.append(f"No stat is read from {listed(unused, 'or')}.{advice}")
+        for row in below:
             where = f"{sheet.name} line {row.line}".strip()
             cells = {field: row.cell(column) for field, column in columns.items()}
-            statless = not any(value for field, value in cells.items() if field != "name")
+            statless = not any(
+                value for field, value in cells.items() if field not in ("name", "text")
+            )
             if statless or re.fullmatch(r"(grand |sub)?totals?:?|sum", folded(cells["name"])):
                 passed_over.append(f"{quoted(cells['name'])} at {where} has no stats of its own.")
             elif not cells["name"]:

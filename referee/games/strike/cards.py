@@ -31,6 +31,7 @@ CONDITIONS: tuple[Condition, ...] = get_args(Condition)
 FACTS: tuple[Fact, ...] = get_args(Fact)
 """These stay unknown until somebody says; any other stat left out is 0 or no."""
 
+MAX_TEXT = 1000
 SYNONYMS: dict[str, Trait] = {"armour": "armor", "chainbreaker": "pack", "defence": "defense"}
 
 PRINTED: Readers = {
@@ -138,6 +139,13 @@ def card_name(raw: object) -> str:
     if "+" in name or "=" in name or name[0] in "-@":
         raise BadInput(f"{values.quoted(name)} cannot name a card: drop +, = and a leading - or @.")
     return name
+
+
+def card_text(raw: object) -> str:
+    text = " ".join(values.note(raw).split())
+    if len(text) > MAX_TEXT:
+        raise BadInput(f"A card's text holds at most {MAX_TEXT:,} characters.")
+    return text
 
 
 def read_stats(given: Iterable[tuple[str, object]], readers: Readers) -> Stats:

@@ -5,6 +5,7 @@ import pytest
 
 from referee.games.strike.card_files import read_cards
 from tests.driving import ROOT
+from tests.screen import Screen
 
 CARDS = {
     "card": {"Sapeur Émile": {"atk": 2, "hp": 3, "raider": True, "hack": 1}},
@@ -58,7 +59,7 @@ def test_a_workbook():
     ("name", "text", "says"),
     [
         ("a.csv", "Who,ATK\nSapper,2\n", "stats but no Name"),
-        ("a.csv", "name,atk\nSapper,1\nsapper,2\n", "also at line 2"),
+        ("a.csv", "name,atk\nSapper,1\nsapper,2\n", "line 2 and line 3"),
         ("a.csv", "Ours\nName,Might\nSapper,2\n", "no ATK or HP. Its columns are 'Name', 'Might'"),
         ("a.csv", "Sapper,1,2\n", "header"),
         ("a.csv", "name,atk\n=SUM(A1),1\n", "cannot name a card"),
@@ -245,3 +246,78 @@ def test_saving_keeps_a_stat_that_was_passed_over(night, name, text):
 def test_another_games_list_loads_its_rows_that_have_stats(night):
     Path("c.csv").write_text("Name,Type,Power,Toughness\nBear,Creature,2,2\nBolt,Instant,,\n")
     assert night("strike load c.csv")["card"] == 1
+
+
+TEXTS = {
+    "card": {"Night Porter": "+1 ATK while it is the only one of your Personnel."},
+    "gear": {"Torch": "Look at the top card of your deck."},
+    "facility": {"Canteen": "Heal 1 at each Shift End."},
+}
+
+
+@pytest.mark.parametrize("copy", ["b.toml", "b.csv"])
+def test_a_cards_text_is_loaded_listed_saved_and_kept_for_the_next_night(night, copy):
+    night(["strike", "load", str(ROOT / "tests" / "formats" / "cards-1-text.toml")])
+    assert "Heal 1 at each Shift End." in night.text("strike cards")
+    night(f"strike cards --save {copy}")
+    assert read_cards(Path(copy)).shelves["text"] == TEXTS
+    assert ",+1 ATK" not in Path(copy).read_text("utf-8")  # a spreadsheet would work it out
+    assert night(f"strike cards --save {copy}")["saved"] == 0
+    assert night("verify")["disagreements"] == []
+    night("next")
+    assert night("strike cards")["gear"]["Torch"]["text"] == TEXTS["gear"]["Torch"]
+
+
+def test_text_is_given_to_whatever_has_that_name(night):
+    night("strike start A B", "strike facility A Armory --integrity 4")
+    night("strike card 'Vest hp=1' --gear --text Warm.", "strike card vest --text Hot.")
+    night("strike card ranger --text Scouts.", "strike card armory --text Arms.")
+    night("strike card 'Night Guard' --text Wakes.", "strike card Shed --facility --text Dry.")
+    known = night("strike cards")
+    assert known["gear"]["Vest"].items() >= {"hp": 1, "text": "Hot."}.items()
+    assert known["cards"]["Federal Ranger"]["text"] == "Scouts."
+    assert known["cards"]["Night Guard"]["text"] == "Wakes."
+    assert known["facilities"] == {"Armory": {"text": "Arms."}, "Shed": {"text": "Dry."}}
+    night("strike card 'Federal Ranger' --text ''")
+    assert "text" not in night("strike cards")["cards"]["Federal Ranger"]
+    assert night("verify")["disagreements"] == []
+
+
+def test_a_name_with_two_sets_of_stats_is_left_out_alone():
+    found = read_cards(saved("a.csv", "name,atk,hp\nCrab,1,4\nCrab,2,5\nMoth,3,2\n"))
+    assert found.shelves["card"] == {"Moth": {"atk": 3, "hp": 2}}
+    assert "Crab is left out, since line 2 and line 3" in found.passed_over[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "columns"),
+    [
+        ("a.csv", "name,type,atk,def\nCrab,Creature,1,4\n", "hp=def"),
+        ("a.csv", "name,atk,hp,def\nCrab,1,9,4\n", "hp=D"),
+        ("a.csv", "Our deck\nKarte,Angriff,Leben\nCrab,1,4\n", "name=karte,atk=angriff,hp=leben"),
+        ("a.csv", "Karte,Angriff,Leben\nCrab,1,4\n", "name=A,atk=B,hp=C"),
+        ("a.csv", "Crab,1,4\n", "name=1,atk=2,hp=3"),
+        ("a.toml", '[[card]]\nname = "Crab"\natk = 1\ndef = 4\n', "hp=def"),
+    ],
+)
+def test_columns(name, text, columns):
+    assert read_cards(saved(name, text), None, columns).shelves["card"] == {
+        "Crab": {"atk": 1, "hp": 4}
+    }
+
+
+def test_a_spare_column_of_numbers_is_named_with_its_flag(night):
+    saved("a.csv", "cost,name,atk,def\n9,Crab,1,4\n")
+    assert "--columns hp=def" in " ".join(night("strike load a.csv")["reminders"])
+
+
+def test_a_terminal_asks_which_column_is_which(night):
+    saved("a.csv", "Karte,Kosten,Angriff,Leben\nKrabbe,9,1,4\n")
+    assert "--columns name=A,atk=C,hp=D" in night.fails("strike load a.csv")
+    with Screen("strike", "load", "a.csv") as screen:
+        for asked in ("the card's name?", "its ATK?", "its HP?", "Krabbe: atk=1 hp=4"):
+            screen.see(asked)
+            screen.press("\r")
+        assert screen.status() == 0
+    assert night.events()[0]["inputs"]["columns"] == "name=A,atk=C,hp=D"
+    assert night("verify")["disagreements"] == []

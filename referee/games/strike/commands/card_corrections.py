@@ -1,21 +1,24 @@
 """`strike card`: describing or correcting a card, and the earlier strikes that this bears on."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 
 from referee.core import values
 from referee.core.call import Call, RunMode
 from referee.core.changes import applied
 from referee.core.command import Command
+from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError
 from referee.core.fields import Field, Form, stored, switch
-from referee.core.names import listed
-from referee.core.result import Result, changed
+from referee.core.names import among, folded, listed, matches
+from referee.core.result import Change, Result, changed
 from referee.core.story import Moment
 from referee.core.values import Data
 from referee.files import shell
 from referee.games.strike import cards, state
-from referee.games.strike.cards import Kind
-from referee.games.strike.commands.library import settled, shelve
+from referee.games.strike.cards import FileKind, Kind
+from referee.games.strike.commands.library import settled, shelve, write_texts
 from referee.games.strike.commands.strikes import resolve
 from referee.games.strike.menus import offered_switch
 from referee.games.strike.notation import (
@@ -32,6 +35,10 @@ CARD = Field(
     "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Form.ARGUMENT
 )
 GEAR = switch("gear", "Is it gear?")
+FACILITY = switch("facility", "Is it a Facility, to which you are giving text?")
+TEXT = Field(
+    "text", "What the card says, to be shown when it takes part", cards.card_text, metavar="TEXT"
+)
 ANY_CASE = stored("any_case", "whether letter case was ignored", bool)
 
 
@@ -39,22 +46,30 @@ def card(call: Call) -> Result:
     """Describe a new card or piece of gear, or correct what is known of one."""
     is_gear = offered_switch(call, GEAR, "+", "it is gear", "it is Personnel")
     kind: Kind = "gear" if is_gear else "card"
-    text = call.ask(
-        CARD, text='The gear and what it adds, as "Vest hp=+1 armor"' if is_gear else ""
-    )
+    wants_text = call.offer(TEXT, "#", "give it text")
+    label = 'The gear and what it adds, as "Vest hp=+1 armor"' if is_gear else ""
+    words = call.ask(CARD, text="Its name, and any stats" if wants_text else label)
+    text = call.ask(TEXT) if wants_text else call.value(TEXT)
     name_length = described_name
     if call.mode.replaying and not call.value(ANY_CASE):
         name_length = first_release_name
     else:
         call.keep(ANY_CASE, True)
     shelf = state.library(call.state).shelf(kind)
-    typed = read_unit(text, shelf, (), cards.readers_for(kind), name_length)
+    typed = read_unit(words, shelf, (), cards.readers_for(kind), name_length)
+    # With text, "Night Guard" is a whole name, and not a new card with the trait `guard`.
+    if text is not None and "=" not in words and not (typed.stats and typed.name in shelf):
+        return _text_alone(call, cards.card_name(words), text, is_gear)
+    if call.value(FACILITY):
+        raise BadInput("--facility goes with a name and --text; `strike facility` builds one.")
     if not typed.name or not typed.stats or typed.gear:
         raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
     name = shelf.spelling(cards.card_name(typed.name))
     known, old = name in shelf, shelf.get(name, {})
     shelve(call, kind, {name: typed.stats})
     changes = changed(name, cards.written(old), cards.written(old | typed.stats))
+    if text is not None:
+        changes += _rewritten(call, kind, name, text)
     result = Result(f"{name} is {'corrected' if known else 'added'}.", changes)
     if known and not call.mode.replaying:
         correction = typed._replace(name=name)
@@ -63,6 +78,39 @@ def card(call: Call) -> Result:
             reminders += _unreached_copies(call, correction)
         result = result._replace(reminders=reminders)
     return settled(call, result)
+
+
+def _text_alone(call: Call, typed: str, text: str, is_gear: bool) -> Result:
+    """Give text to the card, gear or Facility of this name, or else to a new one."""
+    library, game = state.library(call.state), STRIKE.get(call.state)
+    shelves: dict[FileKind, list[str]] = {
+        "card": list(library.cards),
+        "gear": list(library.gear),
+        "facility": [*library.facilities, *(game["facilities"] if game else ())],
+    }
+    if is_gear or call.value(FACILITY):
+        told: FileKind = "gear" if is_gear else "facility"
+        shelves = {told: shelves[told]}
+    name = typed if call.exact_names else _meant(typed, chain.from_iterable(shelves.values()))
+    holding = [kind for kind, names in shelves.items() if name in names]
+    call.keep(CARD, name)
+    changes = _rewritten(call, next(iter(holding or shelves)), name, text)
+    if not holding:
+        return Result(f"{name} is added, with its text and no stats yet.", changes)
+    return Result(f"{name} has {'its' if text else 'no'} text.", changes)
+
+
+def _meant(typed: str, names: Iterable[str]) -> str:
+    """The one known name that has all of these whole words, or else the words as a new name."""
+    words = set(folded(typed).split())
+    found = [name for name in matches(typed, set(names)) if words <= set(folded(name).split())]
+    return among(typed, sorted(found)) if found else typed
+
+
+def _rewritten(call: Call, kind: FileKind, name: str, text: str) -> list[Change]:
+    old = state.library(call.state).text(kind, name)
+    write_texts(call, kind, {name: text})
+    return changed(f"{name}'s text", shortened(old) or "none", shortened(text) or "none")
 
 
 def _unreached_copies(call: Call, correction: Typed) -> list[str]:
@@ -148,5 +196,10 @@ def _one_word(text: str) -> str:
 
 
 COMMANDS = (
-    Command("strike.card", card, 'strike card "Senior Guard atk=2 hp=4"', (CARD, GEAR, ANY_CASE)),
+    Command(
+        "strike.card",
+        card,
+        'strike card "Senior Guard atk=2 hp=4"',
+        (CARD, GEAR, TEXT, FACILITY, ANY_CASE),
+    ),
 )
