@@ -15,6 +15,7 @@ import httpx
 
 from benchmarks.measuring import long_night, referee, row, running, write_session
 from benchmarks.pages import Page, megabytes, started
+from referee.web.rendering import scripts
 from tests.driving import Referee
 
 SCREENS, TURNS, RECONNECTIONS = 40, 41, 500
@@ -87,7 +88,8 @@ def _first_load() -> None:
     write_session(path := Path("frontier.toml"), [["hex", "start", "frontier"]])
     with started(_serving(path)) as (_, line):
         url = json.loads(line)["tables"][0]["referee"]
-        parts = (urljoin(url, part) for part in ("", "/pages.css", "/pages.js"))
+        shared = [f"/{name}" for name in scripts()]
+        parts = (urljoin(url, part) for part in ("", "/pages.css", *shared))
         size = sum(httpx.get(part, trust_env=False).num_bytes_downloaded for part in parts) / 1000
     row("First load of the referee's page, Frontier map", f"{size:.0f} KB", "< 150 KB", size < 150)
 

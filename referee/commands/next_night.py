@@ -170,5 +170,7 @@ def next_night(night: SessionCall) -> Result:
 
 
 COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand("next", next_night, 'next --title "Week two"', (TITLE,), Use.TRACKS),
+    SessionCommand(
+        "next", next_night, 'next --title "Week two"', (TITLE,), Use.TRACKS, asks_first=True
+    ),
 )

@@ -172,7 +172,8 @@ def test_a_save_is_offered_only_if_it_could_matter_and_a_correction_can_drop_it(
     walk = begin("amend", event=7)
     breach = answer(walk, "replace", "Backend 1", "Tess")
     walk.take_offer(offered(breach)["x"])
-    walk.answer("wrong")
+    assert walk.answer("wrong").text == "Record this?"
+    walk.answer(True)
     assert match.status("quiz")["players"]["Bo"]["units"] == {}
 
 
