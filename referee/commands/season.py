@@ -51,7 +51,7 @@ def season(night: SessionCall) -> Result:
     found = read_season(night.catalog, map(Path, places), night.mode.progress)
     try:
         outline, data = written(found)
-    except NONSENSE:
+    except (BadInput, *NONSENSE):
         found = without_bad_nights(night.catalog, found, written)
         outline, data = written(found)
     if target:

@@ -96,3 +96,9 @@ def naming_bad_events(call: SessionCall, session: Session | None = None) -> Iter
         if why := why_unreadable(call.catalog, session):
             raise BadInput(why) from None
         raise
+    except BadInput as refusal:
+        # A stored input may have been refused in the words that a typed one would get.
+        why = why_unreadable(call.catalog, session)
+        if str(refusal) in why:
+            raise BadInput(why) from None
+        raise

@@ -10,7 +10,6 @@ from referee.core.errors import BadInput
 from referee.core.records import Record
 from referee.engine.actions import Action, actions_in
 from referee.engine.bad_events import why_unreadable
-from referee.engine.checks import blaming
 from referee.engine.requests import Catalog
 from referee.files.text import read_bytes
 from referee.report.outline import night_title
@@ -57,12 +56,13 @@ def read_season(
         progress(done, len(files))
         try:
             session = Session(file)
-            with blaming(session):
-                night = _night(file, session.history)
         except BadInput as error:
             if named or _looks_like_a_session(file):
                 season.damaged.append((file, str(error)))
-        except NONSENSE:
+            continue
+        try:
+            night = _night(file, session.history)
+        except (BadInput, *NONSENSE):
             # Stored results are trusted here, since ruling every event again would take too long.
             season.damaged.append((file, _fault_in(catalog, file)))
         else:
@@ -80,7 +80,7 @@ def without_bad_nights(
     for night in season.nights:
         try:
             write(Season([night], [], set(), []))
-        except NONSENSE:
+        except (BadInput, *NONSENSE):
             damaged.append((night.file, _fault_in(catalog, night.file)))
         else:
             good.append(night)

@@ -81,6 +81,13 @@ def test_verify_names_a_list_with_an_item_of_the_wrong_kind(night):
     assert line_with(night, "attendees = [") in verified.out
 
 
+def test_a_stored_roll_that_is_no_roll_is_named_by_its_line(night):
+    night("new other.toml", "situation roll 5 11")
+    night.edit('attack = "5"', 'attack = "soon"')
+    assert "session.toml, line" in night.fails("report --table rounds")
+    assert "session.toml, line" in night.text("season")
+
+
 def test_nonsense_is_not_carried_into_the_next_night(night):
     Path("bank.csv").write_text("question,answer\nFirst?,a\n", "utf-8")
     night("bank add bank.csv", "quiz attack --difficulty junior --answers wrong")
