@@ -1,6 +1,5 @@
 """What a walk-through does when its round was played on another screen while it was open."""
 
-from referee import games
 from referee.core import values
 from referee.core.command import Use
 from referee.core.display import Paragraph, Style, shortened
@@ -29,7 +28,7 @@ def question_if_overtaken(call: SessionCall, stage: Stage, after: int) -> Prompt
     if present == stage and not twins:
         return None
     cause = max([present["began"], *twins])
-    name = f"{_NAME}{cause}"
+    name = f"{_NAME}{cause}, in {present['title']}"
     if name in call.answers:
         if not values.yes_no(call.answers[name]):
             raise Cancelled
@@ -38,7 +37,7 @@ def question_if_overtaken(call: SessionCall, stage: Stage, after: int) -> Prompt
     news = (
         f"Since this was begun, event {event['n']} was recorded: {shortened(event['summary'], 200)}"
     )
-    now = games.load(game).stage(history.state[game]) if game in history.state else ""
+    now = present["title"]
     text = f"Go on with this as a new ruling{f' ({now})' if now else ''}?"
     intro = [Paragraph(news, Style.WARNING)]
     return Prompt(name, text, values.yes_no, options=_NO_FIRST, intro=intro)

@@ -24,6 +24,8 @@ class Stage(TypedDict):
     """The event that began the game, or 0 if none has begun."""
     began: int
     """The event that began this round or turn, or that ended the game."""
+    title: str
+    """Such as "Round 3". Correcting an earlier round can change it, which makes another stage."""
 
 
 class GameLog(NamedTuple):
@@ -70,14 +72,15 @@ def stage_of(history: "History", game: str) -> Stage:
     """Where the latest game of this name stands."""
     log = next((log for log in reversed(game_logs(history)) if log.name == game), None)
     if log is None:
-        return Stage(game=game, start=0, began=0)
+        return Stage(game=game, start=0, began=0, title="")
     keys = {"over", *games.load(game).stage_keys}
     passing = (
         event["n"]
         for event in reversed(log.events)
         if keys.intersection(event.get("set", {}).get(game, ()))
     )
-    return Stage(game=game, start=log.start, began=next(passing, log.start))
+    title = games.load(game).stage(history.state[game])
+    return Stage(game=game, start=log.start, began=next(passing, log.start), title=title)
 
 
 def is_present(history: "History", stage: Stage) -> bool:

@@ -67,5 +67,6 @@ def _stands(proposal: Proposal, history: History) -> bool:
 
 def _send_back(notices: Notices, proposal: Proposal) -> None:
     notices["proposals"].remove(proposal)
-    words = f"The game has moved on, so this was not taken: {shortened(proposal['words'])}"
+    sent_for = proposal["stage"]["title"] or "The game"
+    words = f"{sent_for} is over, so this was not taken: {shortened(proposal['words'])}"
     phones.tell(notices, proposal["seat"], words)

@@ -81,8 +81,9 @@ def _shown(edition: Edition, seat: str | None) -> Shown:
     )
 
 
-def screen(edition: Edition) -> Markup:
-    return render("screen", shown=_shown(edition, None))
+def screen(edition: Edition, table: str) -> Markup:
+    """`table` says which table this is, where there are several."""
+    return render("screen", shown=_shown(edition, None), table=table)
 
 
 def hall(editions: Sequence[Edition]) -> Markup:

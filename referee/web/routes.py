@@ -109,7 +109,7 @@ class Site:
             case "referee":
                 return referee_page.page(edition, self._table(viewer.served))
             case "screen":
-                return public_pages.screen(edition)
+                return public_pages.screen(edition, self._table(viewer.served))
             case "hall":
                 return public_pages.hall([served.edition for served in self._sessions])
             case "player":
