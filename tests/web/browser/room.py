@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 from tests.driving import PROGRAM
 from tests.web.browser.wire import Wire
 
-PHONE, TABLET, TV, LARGE_TV = (360, 740), (1180, 820), (1280, 720), (1920, 1080)
+SMALL_PHONE, PHONE, TABLET = (360, 640), (360, 740), (1180, 820)
+TV, LARGE_TV = (1280, 720), (1920, 1080)
 # A browser trusts loopback, but on a local network a page has none of these.
 _AS_ON_A_LAN = """
 delete Crypto.prototype.randomUUID;

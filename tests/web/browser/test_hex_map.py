@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.room import TABLET
+from tests.web.browser.room import SMALL_PHONE, TABLET
 
 
 @pytest.fixture
@@ -60,10 +60,32 @@ def test_pinching_zooms_and_dragging_pans_and_neither_gives_an_order(night, tabl
     assert len(night.events()) == 1
 
 
-def test_a_unit_is_put_down_once_it_has_acted(night, tablet):
-    tile(tablet, "B2").tap()
-    tablet.tap("Evade")
-    expect(tablet.page.locator("[data-card]")).to_have_count(0)
-    tile(tablet, "A3").tap()
-    expect(tablet.page.locator("[data-card=A3]")).to_be_visible()
-    assert [event["kind"] for event in night.events()] == ["hex.start", "hex.react"]
+def test_on_a_phone_no_order_is_given_unseen_and_no_tap_is_lost(night, room):
+    night("hex start skirmish")
+    phone = room.device("referee", SMALL_PHONE, has_touch=True)
+    card, page = phone.page.locator("[data-card]"), phone.page
+    for button in page.locator("nav button").all():
+        expect(button).to_be_in_viewport(ratio=1)
+    assert page.evaluate("getComputedStyle(map).touchAction") == "pan-y"
+
+    tile(phone, "A4").tap()
+    phone.sending(tile(phone, "B4", ".lit").tap)
+    tile(phone, "A4").tap()  # the unit has been put down, so it does not move back
+    expect(card).to_have_attribute("data-card", "A4")
+
+    phone.tap("Log")
+    tile(phone, "D3").tap()
+    tile(phone, "E3", ".target").dblclick()
+    for part in (page.locator("#map"), card, page.locator(".preview[data-target=E3]")):
+        expect(part).to_be_in_viewport(ratio=1)
+    phone.tap("Note")
+    tile(phone, "D3").tap()
+    phone.sees("Answer the open question first")
+    phone.tap("Cancel")
+
+    page.get_by_text("Other commands").click()
+    phone.tap("Move")
+    phone.sending(tile(phone, "B2", ".lit").tap)
+    expect(page.locator("#map")).to_be_in_viewport(ratio=1)
+    phone.sending(page.locator("#map .lit").first.tap)
+    assert [event["kind"] for event in night.events()] == ["hex.start", "hex.move", "hex.move"]
