@@ -155,6 +155,7 @@ class Call:
         many: bool = False,
         seat: str | None = None,
         reply: Reply | None = None,
+        tiles: Sequence[str] = (),
     ) -> T:
         """A field's value: as given, else asked for, else its default, else an error.
 
@@ -181,6 +182,7 @@ class Call:
                 seat=seat,
                 reply=reply,
                 offers=tuple(self._offers.values()),
+                tiles=tiles,
             )
             raise Missing(prompt, tuple(self.spent))
         raw = self._raw(field)

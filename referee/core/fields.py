@@ -218,6 +218,8 @@ class Prompt(NamedTuple):
     reply: Reply | None = None
     """What that seat sends, where it is not simply the prompt's answer."""
     offers: Sequence[Offer] = ()
+    tiles: Sequence[str] = ()
+    """The tiles for a map to light, where there are too many to list as options."""
 
 
 class Missing(Exception):

@@ -4,7 +4,7 @@
 //   #map              the map; its `data-idle` says why a tap does nothing, when it does nothing
 //   #tile             where a tile's card goes, fetched from `tiles/NAME` below the page's address
 //   [data-picks]      a prompt's choice that a tap on that tile makes
-//   [data-takes=tile] a prompt's field that a tap on any tile fills in
+//   [data-takes=tile] a prompt's field that a tap on any tile fills in; `data-lights` has the best
 //   [data-gives-way]  the button that closes whatever is covering #tile
 
 import { whenDrawn } from "./drawing.js";
@@ -32,6 +32,9 @@ function lightUp() {
   const moves = all("#tile [data-target]");
   const previews = new Map(moves.map((m) => [m.dataset.target, m.classList.contains("preview")]));
   const picks = new Set(all("[data-picks]:enabled").map((choice) => choice.dataset.picks));
+  for (const field of all("[data-lights]")) {
+    for (const name of String(field.dataset.lights).split(" ")) picks.add(name);
+  }
   const card = one("[data-card]");
   for (const move of moves) move.hidden = move.dataset.target !== aimed;
   if (card) card.classList.toggle("aiming", aimed !== "");
