@@ -75,6 +75,10 @@ class HouseRules:
                 raise BadInput(f"{key} is another game's rule; give only {self._game} keys here.")
         return HouseRules(self._game, self._defaults, self._house, self._standings, self._read, own)
 
+    def without_own(self) -> "HouseRules":
+        """These rules as they would be for the next game."""
+        return HouseRules(self._game, self._defaults, self._house, self._standings, self._read)
+
     def own_in_force(self) -> dict[str, Setting]:
         """The game's own rules, less those that give way to one that the referee has set."""
         return {key: value for key, value in self.own.items() if key not in self._house}
