@@ -103,8 +103,11 @@ def pick_tile(
         found = list(options())
         require_one(found, what)
         menu = [option for option in found if not option.out]
-    if len(menu) > _LONGEST_MENU:
-        menu = []
     return call.ask(
-        field._replace(parse=board.tile), text=text, options=menu, other="Type a tile", seat=seat
+        field._replace(parse=board.tile),
+        text=text,
+        options=menu if len(menu) <= _LONGEST_MENU else (),
+        other="Type a tile",
+        seat=seat,
+        tiles=[option.value for option in menu],
     )
