@@ -4,8 +4,8 @@ Nothing here prompts, prints, rolls dice or opens a session. docs/python.md has 
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from copy import copy
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
 from referee.core.changes import copied
@@ -18,7 +18,6 @@ from referee.engine import rulebook
 from referee.engine.settings import house_rules
 from referee.games.hex import scenario, view
 from referee.games.hex.rules import combat, orders
-from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight, Fighter, Ground
 from referee.games.hex.state import Reaction, UnitType
 from referee.games.quiz import rules as quiz
@@ -96,7 +95,8 @@ def _fighter(fighter: Fighter) -> Fighter:
     )
 
 
-def _order_word(given: object) -> str:
+@lru_cache(maxsize=4096)
+def _order_word(given: str) -> str:
     word = _plain(given)
     return word.upper() if word.upper() in get_args(Direction) else word
 
@@ -178,7 +178,8 @@ class HexGame:
 
     def after(self, *order: str) -> "HexGame":
         """The position after an order."""
-        following = copy(self)
-        following._board = Board(copied(self._board.state), self._board.rules)
-        orders.carry_out(following._board, tuple(map(_order_word, order)))
+        following = object.__new__(type(self))
+        following.__dict__.update(self.__dict__)
+        following._board = self._board.trial()
+        orders.carry_out(following._board, tuple([_order_word(str(word)) for word in order]))
         return following

@@ -1,4 +1,4 @@
-"""Asking for tiles. What a menu offers is found by trying the rule on a copy of the board."""
+"""Asking for tiles. What a menu offers is what the rule has no objection to."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -10,7 +10,8 @@ from referee.core.hexmap import Side
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.prospects import Survey, refusal
+from referee.games.hex.rules.objections import Objection, reason
+from referee.games.hex.rules.prospects import Survey
 from referee.games.hex.state import HEX, Terrain
 
 
@@ -77,11 +78,11 @@ def pick_target(call: Call, board: Board, start: str, survey: Survey, text: str)
 
 
 def site_options(
-    board: Board, terrains: Sequence[Terrain], attempt: Callable[..., object], *what: str
+    board: Board, terrains: Sequence[Terrain], objection: Callable[..., Objection], *what: str
 ) -> list[Option]:
     """The side's tiles of these kinds, each marked out if the rule refuses `what` there."""
     return [
-        tile_option(tile, described(board, tile), refusal(board, attempt, *what, tile))
+        tile_option(tile, described(board, tile), reason(objection(board, *what, tile)))
         for terrain in terrains
         for tile in board.sites(terrain)
     ]

@@ -8,6 +8,7 @@ from referee.core.values import Data
 from referee.games.hex import keys
 from referee.games.hex.rules import actions, approach, economy, prospects
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import reason
 from referee.games.hex.state import BUYABLE, HEX, KINDS, REACTIONS
 
 
@@ -68,13 +69,13 @@ def _site(board: Board, tile: str) -> Iterator[Move]:
     if board.terrain(tile) == "base" or building == "factory":
         for type in BUYABLE:
             label = f"Buy {type.title()} (${board.rules[keys.UNIT_COST]})"
-            locked = prospects.refusal(board, economy.buy, type, tile)
+            locked = reason(economy.buy_objection(board, type, tile))
             yield Move(label, "hex.buy", here | {"type": type}, locked=locked)
     if building:
-        locked = prospects.refusal(board, economy.demolish, tile)
+        locked = reason(economy.demolish_objection(board, tile))
         yield Move(f"Demolish {building.replace('-', ' ')}", "hex.demolish", here, locked=locked)
     elif board.terrain(tile) == "city":
         for kind in KINDS:
             label = f"Build {kind.replace('-', ' ')} (${board.rules[keys.BUILDING_COST]})"
-            locked = prospects.refusal(board, economy.build, kind, tile)
+            locked = reason(economy.build_objection(board, kind, tile))
             yield Move(label, "hex.build", here | {"kind": kind}, locked=locked)

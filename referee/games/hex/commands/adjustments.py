@@ -19,7 +19,7 @@ from referee.games.hex.scenario import arm, check_tile
 from referee.games.hex.state import BUYABLE, HEX, KINDS, SIDES, TERRAIN, BuildingKind, Terrain
 
 _GAME = "game"
-_MARKS: dict[Terrain, str] = {name: mark for mark, name in TERRAIN.items() if name != "base"}
+_NEW_TERRAINS: list[Terrain] = [name for name in TERRAIN.values() if name != "base"]
 _PIECES = {f"{side} {type}": (side, type) for side in SIDES for type in BUYABLE}
 _OWNERS: tuple[Side | Literal["none"], ...] = (*SIDES, "none")
 _BUILDINGS: tuple[BuildingKind | Literal["none"], ...] = (*KINDS, "none")
@@ -48,7 +48,7 @@ FACING = Field(
 MOVE_TO = tile_field("move_to", "A tile to put the unit on", Form.OPTION)
 REMOVE = switch("remove", "Take the unit off the map")
 OWNER = choice("owner", "The tile's owner", _OWNERS)
-NEW_TERRAIN = choice("terrain", "The tile's terrain", list(_MARKS))
+NEW_TERRAIN = choice("terrain", "The tile's terrain", _NEW_TERRAINS)
 BUILDING = choice("building", "The tile's building", _BUILDINGS)
 ORDER = choice("order", "The building ordered there", _BUILDINGS)
 UNIT = choice("unit", "A unit to put there", list(_PIECES))._replace(metavar='"SIDE TYPE"')
@@ -155,10 +155,7 @@ def _adjust_tile(board: Board, tile: str, wanted: Settled) -> None:
 def _set_terrain(board: Board, tile: str, terrain: Terrain) -> None:
     if board.terrain(tile) == "base":
         raise BadInput(f"{tile} is a main base, and stays one.")
-    board.changes += changed(f"{tile}, terrain", board.terrain(tile), terrain)
-    column, row = grid.place(tile)
-    rows = board.state["terrain"]
-    rows[row] = rows[row][:column] + _MARKS[terrain] + rows[row][column + 1 :]
+    board.set_terrain(tile, terrain)
 
 
 def _set_building(board: Board, tile: str, building: BuildingKind | None) -> None:

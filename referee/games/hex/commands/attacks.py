@@ -16,9 +16,10 @@ from referee.games.hex.participants import (
     tile_field,
     tile_option,
 )
-from referee.games.hex.rules import actions, approach, prospects
+from referee.games.hex.rules import actions, allowed, approach, prospects
 from referee.games.hex.rules.actions import Deed, Retreat
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import uphold
 from referee.games.hex.state import enemy_of
 from referee.games.hex.view import fight_facts
 
@@ -74,7 +75,7 @@ def attack(call: Call) -> Result:
     """Attack an enemy directly, moving next to it first if you say so."""
     board = playing(call)
     start = pick_own_unit(call, board, FROM, prospects.attacks)
-    actions.acting(board.trial(), start, attacking=True)
+    uphold(allowed.action_objection(board, start, attacking=True))
     end = pick_target(call, board, start, prospects.attacks, "At which unit?")
     via = _via(call, board, start, end)
     return _ruled(call, board, approach.attack_via(board, start, via, end, _retreat(call, board)))
@@ -84,7 +85,7 @@ def special(call: Call) -> Result:
     """Use a unit's range action: tank or battery fire, a raid, a gift of supply, a field repair."""
     board = playing(call)
     start = pick_own_unit(call, board, FROM, prospects.specials)
-    actions.acting(board.trial(), start)
+    uphold(allowed.action_objection(board, start))
     end = pick_target(call, board, start, prospects.specials, "At which unit?")
     return _ruled(call, board, actions.special(board, start, end, _retreat(call, board)))
 

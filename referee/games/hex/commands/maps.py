@@ -124,7 +124,7 @@ def sight(call: Call) -> Result:
     board = Board(begun(call, HEX), call.rules)
     start = pick_tile(call, board, FROM, text="From which tile?", seat=None)
     end = pick_tile(call, board, TO, text="To which tile?", seat=None)
-    blocking, far = board.obstacles(start, end), grid.distance(start, end)
+    blocking, far = board.land.obstacles(start, end), grid.distance(start, end)
     why = (
         f"It meets the Mountain at {listed(blocking)}."
         if blocking

@@ -23,6 +23,7 @@ from referee.games.hex.participants import (
 )
 from referee.games.hex.rules import actions, economy, grid, movement, prospects
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import Objection, uphold
 from referee.games.hex.state import BUYABLE, KINDS, TYPES, Terrain
 
 Word = TypeVar("Word", bound=str)
@@ -52,7 +53,7 @@ def move(call: Call) -> Result:
     """Move a unit by the cheapest legal path."""
     board = playing(call)
     start = pick_own_unit(call, board, FROM, prospects.moves)
-    movement.mobile(board, start)
+    uphold(movement.mover_objection(board, start))
     end = pick_target(call, board, start, prospects.moves, "Where to?")
     verdict = movement.move(board, start, end)
     return _ruled(board, verdict, {"moves": board.units[end]["moves"]})
@@ -96,6 +97,7 @@ def _purchase(
     field: Field[Word],
     words: Sequence[Word],
     rule: Callable[[Board, Word, str], str],
+    objection: Callable[[Board, Word, str], Objection],
     terrains: Sequence[Terrain],
 ) -> Result:
     """Ask what and where. Something that no tile can take now is marked out."""
@@ -103,7 +105,7 @@ def _purchase(
     if call.mode.prompting and not call.gave(field):
         for option in field.options:
             if option.value in words:
-                sites = site_options(board, terrains, rule, option.value)
+                sites = site_options(board, terrains, objection, option.value)
                 reasons = [site.out for site in sites] or [
                     f"{board.side.title()} owns no site for it."
                 ]
@@ -112,26 +114,34 @@ def _purchase(
             raise NotAllowed(menu[0].out)
     what = call.ask(field, options=menu, seat=board.side)
     tile = pick_tile(
-        call, board, TILE, lambda: site_options(board, terrains, rule, what), seat=board.side
+        call, board, TILE, lambda: site_options(board, terrains, objection, what), seat=board.side
     )
     return _paid(board, rule(board, what, tile))
 
 
 def buy(call: Call) -> Result:
     """Buy a unit on the main base or a connected factory."""
-    return _purchase(call, playing(call), TYPE, BUYABLE, economy.buy, ("base", "city"))
+    return _purchase(
+        call, playing(call), TYPE, BUYABLE, economy.buy, economy.buy_objection, ("base", "city")
+    )
 
 
 def build(call: Call) -> Result:
     """Order a factory, a power plant or a battery in a connected city."""
-    return _purchase(call, playing(call), KIND, KINDS, economy.build, ("city",))
+    return _purchase(
+        call, playing(call), KIND, KINDS, economy.build, economy.build_objection, ("city",)
+    )
 
 
 def demolish(call: Call) -> Result:
     """Demolish a building, for free."""
     board = playing(call)
     tile = pick_tile(
-        call, board, TILE, lambda: site_options(board, ["city"], economy.demolish), seat=board.side
+        call,
+        board,
+        TILE,
+        lambda: site_options(board, ["city"], economy.demolish_objection),
+        seat=board.side,
     )
     return _ruled(board, economy.demolish(board, tile))
 

@@ -1,4 +1,4 @@
-"""A unit's one action a turn: attack, range action, reaction or repair (H14 to H20)."""
+"""What a unit's one action does: attack, range action, reaction or repair (H14 to H20)."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -8,10 +8,11 @@ from referee.core.hexmap import Direction
 from referee.core.names import listed
 from referee.core.result import changed
 from referee.games.hex import keys
-from referee.games.hex.rules import grid
+from referee.games.hex.rules import allowed, grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
-from referee.games.hex.rules.movement import commanded, mark, occupant
+from referee.games.hex.rules.movement import mark
+from referee.games.hex.rules.objections import uphold
 from referee.games.hex.state import REACTIONS, Unit, UnitType
 
 Retreat = Callable[[list[str]], str]
@@ -41,54 +42,19 @@ def usual_retreat(tiles: list[str]) -> str:
     return tiles[0]
 
 
-def acting(board: Board, tile: str, *, attacking: bool = False) -> Unit:
-    """Spend the action of the unit on a tile."""
-    unit = commanded(board, tile)
-    if attacking and unit.get("reaction") == "evade":
-        board.say("H18", "Attacking cancels its Evade.")
-        board.disarm(tile)
-    elif "acted" in unit["done"]:
-        raise Illegal("H14", f"{board.named(tile)} has already used its one action this turn.")
-    mark(unit, "acted")
-    return unit
-
-
-def _spend_move(board: Board, tile: str, rule: str, what: str) -> None:
-    unit = board.units[tile]
-    if unit["moves"] < 1:
-        hint = " A Battery fires with `special`." if unit["type"] == "battery" else ""
-        key = keys.STATS[unit["type"]].moves
-        raise Illegal(
-            rule, f"{what} takes a move, and {board.named(tile)} has none (hex.{key.name}).{hint}"
-        )
-    unit["moves"] -= 1
-
-
-def _other(
-    board: Board, start: str, end: str, rule: str, *, friend: bool, near: bool = True
-) -> Unit:
-    if end not in board.units:
-        raise Illegal(rule, f"There is no unit on {end}.")
-    other = board.units[end]
-    if start == end or (other["side"] == board.side) != friend:
-        raise Illegal(
-            rule,
-            f"That needs {'a friend' if friend else 'an enemy'}, not {board.named(end)}.",
-        )
-    if near and grid.distance(start, end) > 1:
-        raise Illegal(rule, f"{board.named(end)} is not next to {start}.")
-    return other
-
-
-def ready_to_attack(board: Board, tile: str) -> None:
-    """Spend what an attack takes, whoever its target is."""
-    acting(board, tile, attacking=True)
-    _spend_move(board, tile, "H14", "An attack")
+def _spend_action(board: Board, tile: str) -> Unit:
+    board.state["focus"] = tile
+    mark(board.units[tile], "acted")
+    return board.units[tile]
 
 
 def attack(board: Board, start: str, end: str, retreat: Retreat = usual_retreat) -> Deed:
-    ready_to_attack(board, start)
-    _other(board, start, end, "H15", friend=False)
+    uphold(allowed.attack_objection(board, start, end))
+    unit = _spend_action(board, start)
+    unit["moves"] -= 1
+    if unit.get("reaction") == "evade":
+        board.say("H18", "Attacking cancels its Evade.")
+        board.disarm(start)
     board.say("H14", "The attack takes the unit's action and one move.")
     return _fight(board, start, end, retreat, indirect=False)
 
@@ -113,30 +79,36 @@ def _retreats(board: Board, start: str, end: str) -> list[str]:
     return [free[way] for way in sorted(free, key=lambda way: way != back)]
 
 
-def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bool) -> Deed:
-    attacker, defender = _fighter(board, start), _fighter(board, end)
-    helpers = [
+def ground_of(board: Board, start: str, end: str, *, indirect: bool) -> Ground:
+    """What the map says about an attack by the side to play, from `start` on the unit at `end`."""
+    helpers = tuple(
         _fighter(board, tile)
         for tile in board.around(end).values()
         if tile in board.units
-        and board.units[tile]["side"] != board.side
         and board.units[tile]["type"] == "infantry"
+        and board.units[tile]["side"] != board.side
         and start in board.watched(tile)
-    ]
-    free = _retreats(board, start, end)
-    ground = Ground(
+    )
+    evades = board.units[end].get("reaction") == "evade"
+    return Ground(
         indirect=indirect,
         cover=board.has_cover(end),
         watched=start in board.watched(end),
         helpers=helpers,
-        can_retreat=bool(free),
+        can_retreat=evades and bool(_retreats(board, start, end)),
         can_advance=not board.is_battery_site(end, board.side),
     )
+
+
+def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bool) -> Deed:
+    attacker, defender = _fighter(board, start), _fighter(board, end)
+    ground = ground_of(board, start, end, indirect=indirect)
     fight = resolve_fight(attacker, defender, ground, board.rules)
     board.steps += fight.steps
     if defender.reaction == "evade" and fight.defender_health:
         board.disarm(end)
     if fight.evaded:
+        free = _retreats(board, start, end)
         refuge = retreat(free)
         if refuge not in free:
             raise Illegal("HR7", f"{defender.name} can retreat only to {listed(free, 'or')}.")
@@ -184,7 +156,8 @@ def fight_verdict(attacker: Fighter, defender: Fighter, fight: Fight) -> str:
 
 
 def special(board: Board, start: str, end: str, retreat: Retreat = usual_retreat) -> Deed:
-    unit = acting(board, start)
+    uphold(allowed.special_objection(board, start, end))
+    unit = _spend_action(board, start)
     if unit["type"] == "infantry":
         return _give_supply(board, start, end)
     if unit["type"] == "recon":
@@ -192,34 +165,16 @@ def special(board: Board, start: str, end: str, retreat: Retreat = usual_retreat
     if unit["type"] == "sapper":
         return _field_repair(board, start, end)
     if unit["type"] == "tank":
-        _aim_tank(board, start, end)
+        board.say("H14", "A Tank that fires does not move this turn.")
+        unit["moves"] = 0
     else:
-        _aim_battery(board, start, end)
+        _explain_shot(board, start, end)
     return _fight(board, start, end, retreat, indirect=True)
 
 
-def _aim_tank(board: Board, start: str, end: str) -> None:
-    tank = board.units[start]
-    if "moved" in tank["done"]:
-        raise Illegal("H14", f"{board.named(start)} has moved this turn, so it cannot fire.")
-    _other(board, start, end, "H14", friend=False)
-    board.say("H14", "A Tank that fires does not move this turn.")
-    tank["moves"] = 0
-
-
-def _aim_battery(board: Board, start: str, end: str) -> None:
-    if start in board.state["demolishing"]:
-        raise Illegal("H13", f"{board.named(start)} is being demolished and cannot fire.")
-    _other(board, start, end, "H14", friend=False, near=False)
+def _explain_shot(board: Board, start: str, end: str) -> None:
     far = grid.distance(start, end)
     least, most = board.rules[keys.BATTERY_MIN_RANGE], board.rules[keys.BATTERY_MAX_RANGE]
-    if not least <= far <= most:
-        key = keys.BATTERY_MIN_RANGE if far < least else keys.BATTERY_MAX_RANGE
-        raise Illegal(
-            "H14", f"{end} is {far} away; the range is {least} to {most} (hex.{key.name})."
-        )
-    if blocking := board.obstacles(start, end):
-        raise Illegal("H2", f"The shot at {end} is stopped by the Mountain at {listed(blocking)}.")
     board.say(
         "H14",
         f"{end} is {far} away, within {least} to {most}.",
@@ -230,12 +185,7 @@ def _aim_battery(board: Board, start: str, end: str) -> None:
 
 
 def _give_supply(board: Board, start: str, end: str) -> Deed:
-    giver, friend = board.units[start], _other(board, start, end, "H14", friend=True)
-    if giver["supply"] < 1:
-        raise Illegal("H14", f"{board.named(start)} has no supply to give.")
-    most = keys.STATS[friend["type"]].supply
-    if friend["supply"] >= board.rules[most]:
-        raise Illegal("HR9", f"{board.named(end)} is already full of supply (hex.{most.name}).")
+    giver, friend = board.units[start], board.units[end]
     board.say("H14", "Infantry gives 1 of its supply, and may still move.")
     if "stranded" in friend["done"]:
         friend["done"].remove("stranded")
@@ -246,8 +196,8 @@ def _give_supply(board: Board, start: str, end: str) -> Deed:
 
 
 def _raid(board: Board, start: str, end: str) -> Deed:
-    _spend_move(board, start, "HR2", "A raid")
-    victim = _other(board, start, end, "H14", friend=False)
+    board.units[start]["moves"] -= 1
+    victim = board.units[end]
     board.say("H14", "A raid takes 1 supply from an adjacent enemy.")
     board.say("HR9", "The Recon keeps none of it.")
     board.set_supply(end, max(0, victim["supply"] - 1))
@@ -262,8 +212,6 @@ def _raid(board: Board, start: str, end: str) -> Deed:
 def _mend(board: Board, tile: str, rule: str, terms: keys.Repair) -> str:
     unit = board.units[tile]
     full, gain = board.rules[keys.STATS[unit["type"]].health], board.rules[terms.health]
-    if unit["health"] >= full:
-        raise Illegal(rule, f"{board.named(tile)} is not damaged.")
     board.pay(rule, "The repair", terms.cost)
     board.say(rule, f"It restores {gain} health, up to {full}.", terms.health)
     board.set_health(tile, min(full, unit["health"] + gain))
@@ -271,18 +219,14 @@ def _mend(board: Board, tile: str, rule: str, terms: keys.Repair) -> str:
 
 
 def _field_repair(board: Board, start: str, end: str) -> Deed:
-    _spend_move(board, start, "HR2", "A field repair")
-    _other(board, start, end, "H14", friend=True)
+    board.units[start]["moves"] -= 1
     verdict = _mend(board, end, "H14", keys.FIELD_REPAIR)
     return Deed(verdict, summary=f"{board.named(start)} makes a field repair: {verdict}")
 
 
 def repair(board: Board, tile: str) -> str:
-    unit, connected = acting(board, tile), board.connected(board.side)
-    if board.terrain(tile) not in ("city", "base"):
-        raise Illegal("H20", f"Repairs need a city or base, and {tile} is {board.terrain(tile)}.")
-    if tile not in connected and connected.isdisjoint(board.around(tile).values()):
-        raise Illegal("H20", f"{tile} is neither connected nor next to connected territory.")
+    uphold(allowed.repair_objection(board, tile))
+    unit = _spend_action(board, tile)
     verdict = _mend(board, tile, "H20", keys.REPAIR)
     board.say("HR2", "A repair ends the unit's movement.")
     unit["moves"] = 0
@@ -291,15 +235,9 @@ def repair(board: Board, tile: str) -> str:
 
 def react(board: Board, tile: str, facing: Callable[[], Direction]) -> str:
     """`facing` is asked only of a unit that has overwatch and may arm it."""
-    reaction = REACTIONS.get(occupant(board, tile)["type"])
-    if reaction is None:
-        raise Illegal("H21", "A Battery has no reaction.")
-    unit = acting(board, tile)
-    if unit["supply"] < 2:
-        raise Illegal(
-            "H16", f"A reaction needs more than 1 supply; {board.named(tile)} has {unit['supply']}."
-        )
-    unit["reaction"] = reaction
+    uphold(allowed.reaction_objection(board, tile))
+    unit = _spend_action(board, tile)
+    reaction = unit["reaction"] = REACTIONS[unit["type"]]
     watching = ""
     if reaction == "overwatch":
         way = facing()

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from referee.core.errors import Illegal
 from referee.games.hex import keys
-from referee.games.hex.rules import actions, grid, movement
+from referee.games.hex.rules import actions, allowed, grid, movement
 from referee.games.hex.rules.actions import Deed, Retreat
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import uphold
 
 
 def attack_via(
@@ -27,7 +28,8 @@ def attack_via(
 
 def _tried(board: Board, start: str, end: str) -> Iterator[tuple[tuple[int, ...], str, Deed]]:
     """Each legal attack after a move, under a rank that is lowest for the best."""
-    for via in movement.destinations(board.trial(), start):
+    uphold(movement.mover_objection(board, start))
+    for via in movement.destinations(board, start):
         if grid.distance(via, end) != 1:
             continue
         trial = board.trial()
@@ -52,7 +54,7 @@ def approaches(board: Board, start: str, end: str) -> dict[str, Deed]:
 
 def usual_via(board: Board, start: str, end: str) -> str:
     """Where to attack from: where the unit stands if that will do, else its best approach."""
-    actions.acting(board.trial(), start, attacking=True)
+    uphold(allowed.action_objection(board, start, attacking=True))
     enemy = end in board.units and board.units[end]["side"] != board.side
     if not enemy or grid.distance(start, end) == 1:
         return start

@@ -5,10 +5,12 @@ from typing import Any
 
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Key, Step
-from referee.core.hexmap import Direction, Side
+from referee.core.hexmap import Side
 from referee.core.result import Change, changed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
+from referee.games.hex.rules.land import Land, land_of
+from referee.games.hex.rules.objections import Objection
 from referee.games.hex.state import (
     TERRAIN,
     BuildingKind,
@@ -23,27 +25,29 @@ from referee.games.hex.state import (
 class Board:
     """A position that rules change in place, with the steps and changes they have made so far."""
 
-    def __init__(self, state: HexState, rules: HouseRules) -> None:
-        self.state, self.rules = state, rules
+    def __init__(self, state: HexState, rules: HouseRules, *, explains: bool = True) -> None:
+        """A board that does not explain saves the time of wording its steps and changes."""
+        self.state, self.rules, self.explains = state, rules, explains
         self.units, self.owners = state["units"], state["owners"]
-        self.width, self.height = len(state["terrain"][0]), len(state["terrain"])
         self.steps: list[Step] = []
         self.changes: list[Change] = []
         self._connected: dict[Side, set[str]] = {}
+        self._lie_on(land_of(tuple(state["terrain"])))
+
+    def _lie_on(self, land: Land) -> None:
+        self.land, self.width, self.height = land, land.width, land.height
+        self.terrain, self.around = land.terrain, land.around
 
     def trial(self) -> "Board":
-        """A copy on which to try one order, other than ending the turn.
-
-        Finding the legal orders makes hundreds, so it shares what no such order changes.
-        """
+        """A copy on which to try orders. It does not explain them."""
         state = self.state.copy()
-        state["units"] = {
-            tile: {**unit, "done": unit["done"].copy()} for tile, unit in self.units.items()
-        }
+        units = state["units"] = {tile: unit.copy() for tile, unit in self.units.items()}
+        for unit in units.values():
+            unit["done"] = unit["done"].copy()
         state["money"] = state["money"].copy()
-        for part in ("buildings", "orders", "demolishing"):
+        for part in ("owners", "buildings", "orders", "demolishing"):
             state[part] = state[part].copy()
-        trial = Board(state, self.rules)
+        trial = Board(state, self.rules, explains=False)
         trial._connected = self._connected
         return trial
 
@@ -55,8 +59,7 @@ class Board:
         return (grid.tile_at(c, r) for c in range(self.width) for r in range(self.height))
 
     def has(self, tile: str) -> bool:
-        column, row = grid.place(tile)
-        return column < self.width and row < self.height
+        return self.land.has(tile)
 
     def tile(self, raw: object) -> str:
         tile = grid.read_tile(raw)
@@ -65,13 +68,6 @@ class Board:
             raise BadInput(f"{tile} is off the map, which runs from A1 to {corner}.")
         return tile
 
-    def terrain(self, tile: str) -> Terrain:
-        column, row = grid.place(tile)
-        return TERRAIN[self.state["terrain"][row][column]]
-
-    def around(self, tile: str) -> dict[Direction, str]:
-        return {way: near for way, near in grid.around(tile).items() if self.has(near)}
-
     def connected(self, side: Side) -> set[str]:
         """H1."""
         if side not in self._connected:
@@ -79,21 +75,12 @@ class Board:
             reached = {base} if self.owners.get(base) == side else set()
             frontier = list(reached)
             while frontier:
-                for near in grid.around(frontier.pop()).values():
+                for near in self.land.neighbours(frontier.pop()):
                     if near not in reached and self.owners.get(near) == side:
                         reached.add(near)
                         frontier.append(near)
             self._connected[side] = reached
         return self._connected[side]
-
-    def obstacles(self, start: str, end: str) -> list[str]:
-        """H2. A shot never strays more than a row outside the box around its ends."""
-        (left, right), (top, bottom) = map(
-            sorted, zip(grid.place(start), grid.place(end), strict=True)
-        )
-        rows = range(max(top - 1, 0), min(bottom + 2, self.height))
-        box = (grid.tile_at(column, row) for column in range(left, right + 1) for row in rows)
-        return grid.obstacles(start, end, (t for t in box if self.terrain(t) == "mountain"))
 
     def has_cover(self, tile: str) -> bool:
         """H3."""
@@ -116,30 +103,34 @@ class Board:
     def is_battery_site(self, tile: str, side: Side) -> bool:
         return self.state["orders"].get(tile) == "battery" and self.owners.get(tile) == side
 
-    def barred(self, tile: str, side: Side) -> Illegal | None:
+    def barred(self, tile: str, side: Side) -> Objection:
         """Why a side's units cannot so much as pass through a tile."""
         if self.terrain(tile) == "mountain":
-            return Illegal("HR1", f"{tile} is a Mountain.")
+            return lambda: Illegal("HR1", f"{tile} is a Mountain.")
         if tile in self.units and self.units[tile]["side"] != side:
-            return Illegal("HR1", f"{self.named(tile)} bars the way; attack it instead.")
-        if self.is_battery_site(tile, side):
-            return Illegal("H12", f"{tile} is {side}'s battery site, and must stay empty.")
+            return lambda: Illegal("HR1", f"{self.named(tile)} bars the way; attack it instead.")
+        if tile in self.state["orders"] and self.is_battery_site(tile, side):
+            return lambda: Illegal("H12", f"{tile} is {side}'s battery site, and must stay empty.")
         return None
 
     def units_of(self, side: Side) -> list[str]:
-        return sorted((t for t, unit in self.units.items() if unit["side"] == side), key=grid.place)
+        return sorted([t for t, unit in self.units.items() if unit["side"] == side], key=grid.place)
 
     def within_reach(self, tile: str) -> list[str]:
         """The units that any action of the unit here could conceivably touch."""
-        battery = self.units[tile]["type"] == "battery"
-        reach = self.rules[keys.BATTERY_MAX_RANGE] if battery else 1
+        if self.units[tile]["type"] != "battery":
+            return [near for near in self.land.neighbours(tile) if near in self.units]
+        reach = self.rules[keys.BATTERY_MAX_RANGE]
         near = (other for other in self.units if 0 < grid.distance(tile, other) <= reach)
         return sorted(near, key=grid.place)
 
     def sites(self, *terrains: Terrain) -> list[str]:
-        """The tiles of these kinds that the side to play owns."""
-        own = (tile for tile, side in self.owners.items() if side == self.side)
-        return sorted((tile for tile in own if self.terrain(tile) in terrains), key=grid.place)
+        """The cities, the bases or both that the side to play owns."""
+        return [
+            tile
+            for tile in self.land.places
+            if self.owners.get(tile) == self.side and self.terrain(tile) in terrains
+        ]
 
     def building(self, tile: str) -> BuildingKind | None:
         """What stands on a tile, working or not."""
@@ -154,7 +145,13 @@ class Board:
         return f"{unit.get('reaction', '')} {unit.get('facing', '')}".strip() or None
 
     def say(self, rule: str, text: str, *used: Key[Any]) -> None:
-        self.steps.append(self.rules.step(rule, text, *used))
+        if self.explains:
+            self.steps.append(self.rules.step(rule, text, *used))
+
+    def _note(self, tile: str, what: str, before: object, after: object) -> None:
+        """Keep a change to the unit on a tile."""
+        if self.explains:
+            self.changes += changed(f"{self.named(tile)}, {what}", before, after)
 
     def muster(self, tile: str, side: Side, type: UnitType) -> Unit:
         health, moves, supply = (self.rules[key] for key in keys.STATS[type])
@@ -165,6 +162,8 @@ class Board:
         return self.units[tile]
 
     def explain_stats(self, type: UnitType) -> None:
+        if not self.explains:
+            return
         stats = keys.STATS[type]
         said = ", ".join(f"{name} {self.rules[key]}" for name, key in stats._asdict().items())
         self.say("setup", f"{type.title()}: {said}.", *stats)
@@ -172,9 +171,7 @@ class Board:
     def set_health(self, tile: str, health: int) -> None:
         """At 0 the unit goes, and a Battery leaves a plain city (HR12)."""
         if health > 0:
-            self.changes += changed(
-                f"{self.named(tile)}, health", self.units[tile]["health"], health
-            )
+            self._note(tile, "health", self.units[tile]["health"], health)
             self.units[tile]["health"] = health
             return
         self.changes.append(Change(self.named(tile), "in play", "destroyed"))
@@ -183,32 +180,47 @@ class Board:
             self.state["demolishing"].pop(tile, None)
 
     def set_supply(self, tile: str, supply: int) -> None:
-        self.changes += changed(f"{self.named(tile)}, supply", self.units[tile]["supply"], supply)
+        self._note(tile, "supply", self.units[tile]["supply"], supply)
         self.units[tile]["supply"] = supply
 
     def disarm(self, tile: str) -> None:
         unit = self.units[tile]
         unit.pop("facing", None)
-        self.changes += changed(f"{self.named(tile)}, reaction", unit.pop("reaction", None), None)
+        self._note(tile, "reaction", unit.pop("reaction", None), None)
 
     def relocate(self, start: str, end: str) -> None:
-        self.changes.append(Change(self.named(start).rpartition(" ")[0], start, end))
+        if self.explains:
+            self.changes.append(Change(self.named(start).rpartition(" ")[0], start, end))
         self.units[end] = self.units.pop(start)
 
     def set_money(self, side: Side, money: int) -> None:
-        self.changes += changed(
-            f"{side.title()}'s money", f"${self.state['money'][side]}", f"${money}"
-        )
+        if self.explains:
+            held = self.state["money"][side]
+            self.changes += changed(f"{side.title()}'s money", f"${held}", f"${money}")
         self.state["money"][side] = money
 
-    def pay(self, rule: str, what: str, key: Key[int]) -> None:
+    def price_objection(self, rule: str, what: str, key: Key[int]) -> Objection:
         cost, held = self.rules[key], self.state["money"][self.side]
         if cost > held:
-            raise Illegal(
+            return lambda: Illegal(
                 rule, f"{what} costs ${cost} (hex.{key.name}), and {self.side} has ${held}."
             )
+        return None
+
+    def pay(self, rule: str, what: str, key: Key[int]) -> None:
+        cost = self.rules[key]
         self.say(rule, f"{what} costs ${cost}.", key)
-        self.set_money(self.side, held - cost)
+        self.set_money(self.side, self.state["money"][self.side] - cost)
+
+    def set_terrain(self, tile: str, terrain: Terrain) -> None:
+        column, row = grid.place(tile)
+        mark = next(mark for mark, meaning in TERRAIN.items() if meaning == terrain)
+        rows = self.state["terrain"].copy()
+        rows[row] = rows[row][:column] + mark + rows[row][column + 1 :]
+        self.changes += changed(f"{tile}, terrain", self.terrain(tile), terrain)
+        self.state["terrain"] = rows
+        self._lie_on(land_of(tuple(rows)))
+        self._connected = {}
 
     def set_owner(self, tile: str, side: Side | None) -> None:
         self.changes += changed(f"{tile}, owner", self.owners.pop(tile, None), side)

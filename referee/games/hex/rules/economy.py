@@ -4,30 +4,45 @@ from referee.core.errors import Illegal
 from referee.core.result import Change
 from referee.games.hex import keys
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import Objection, uphold
 from referee.games.hex.state import BuildingKind, UnitType
 
 
-def _require_connected(board: Board, tile: str, rule: str) -> None:
-    if tile in board.connected(board.side):
-        board.state["focus"] = tile
-    elif board.owners.get(board.state["bases"][board.side]) != board.side:
-        raise Illegal("HR15", f"{board.side.title()} has lost its base, so nothing is connected.")
-    elif board.owners.get(tile) == board.side:
-        raise Illegal(rule, f"{tile} is cut off from {board.side}'s base.")
-    else:
-        raise Illegal(rule, f"{tile} is not {board.side}'s.")
+def _connection_objection(board: Board, tile: str, rule: str) -> Objection:
+    side = board.side
+    if tile in board.connected(side):
+        return None
+    if board.owners.get(board.state["bases"][side]) != side:
+        return lambda: Illegal(
+            "HR15", f"{side.title()} has lost its base, so nothing is connected."
+        )
+    if board.owners.get(tile) == side:
+        return lambda: Illegal(rule, f"{tile} is cut off from {side}'s base.")
+    return lambda: Illegal(rule, f"{tile} is not {side}'s.")
+
+
+def buy_objection(board: Board, type: UnitType, tile: str) -> Objection:
+    if type == "battery":
+        return lambda: Illegal("H21", "A Battery is built on a city, never bought.")
+    return muster_objection(board, tile)
+
+
+def muster_objection(board: Board, tile: str) -> Objection:
+    """Why no unit of any type can be bought on a tile."""
+    if tile != board.state["bases"][board.side] and board.state["buildings"].get(tile) != "factory":
+        return lambda: Illegal(
+            "H11", f"Units appear on {board.side}'s main base or a working factory, not {tile}."
+        )
+    if objection := _connection_objection(board, tile, "H11"):
+        return objection
+    if tile in board.units:
+        return lambda: Illegal("H11", f"{tile} must be empty, and {board.named(tile)} is on it.")
+    return board.price_objection("H11", "A unit", keys.UNIT_COST)
 
 
 def buy(board: Board, type: UnitType, tile: str) -> str:
-    if type == "battery":
-        raise Illegal("H21", "A Battery is built on a city, never bought.")
-    if tile != board.state["bases"][board.side] and board.state["buildings"].get(tile) != "factory":
-        raise Illegal(
-            "H11", f"Units appear on {board.side}'s main base or a working factory, not {tile}."
-        )
-    _require_connected(board, tile, "H11")
-    if tile in board.units:
-        raise Illegal("H11", f"{tile} must be empty, and {board.named(tile)} is on it.")
+    uphold(buy_objection(board, type, tile))
+    board.state["focus"] = tile
     board.pay("H11", "A unit", keys.UNIT_COST)
     unit = board.muster(tile, board.side, type)
     at_once = board.rules[keys.NEW_UNITS_ACT]
@@ -40,15 +55,28 @@ def buy(board: Board, type: UnitType, tile: str) -> str:
     return f"{board.side.title()} buys {type.title()} at {tile}."
 
 
-def build(board: Board, kind: BuildingKind, tile: str) -> str:
-    state = board.state
+def build_objection(board: Board, kind: BuildingKind, tile: str) -> Objection:
     if board.terrain(tile) != "city":
-        raise Illegal("H12", f"Only a city can be built on, and {tile} is {board.terrain(tile)}.")
-    _require_connected(board, tile, "H12")
-    if there := board.building(tile) or state["orders"].get(tile):
-        raise Illegal("H12", f"{tile} is not a plain city: it has a {there}, standing or ordered.")
+        return lambda: Illegal(
+            "H12", f"Only a city can be built on, and {tile} is {board.terrain(tile)}."
+        )
+    if objection := _connection_objection(board, tile, "H12"):
+        return objection
+    if there := board.building(tile) or board.state["orders"].get(tile):
+        return lambda: Illegal(
+            "H12", f"{tile} is not a plain city: it has a {there}, standing or ordered."
+        )
     if kind == "battery" and tile in board.units:
-        raise Illegal("H12", f"A battery needs the city empty, and {board.named(tile)} is in it.")
+        return lambda: Illegal(
+            "H12", f"A battery needs the city empty, and {board.named(tile)} is in it."
+        )
+    return board.price_objection("H12", "A building", keys.BUILDING_COST)
+
+
+def build(board: Board, kind: BuildingKind, tile: str) -> str:
+    uphold(build_objection(board, kind, tile))
+    state = board.state
+    state["focus"] = tile
     board.pay("H12", "A building", keys.BUILDING_COST)
     board.say(
         "H12",
@@ -59,10 +87,15 @@ def build(board: Board, kind: BuildingKind, tile: str) -> str:
     return f"{board.side.title()} orders a {kind} at {tile}."
 
 
+def demolish_objection(board: Board, tile: str) -> Objection:
+    if tile not in board.state["buildings"] or board.owners.get(tile) != board.side:
+        return lambda: Illegal("H13", f"{board.side.title()} has no working building on {tile}.")
+    return None
+
+
 def demolish(board: Board, tile: str) -> str:
+    uphold(demolish_objection(board, tile))
     state = board.state
-    if tile not in state["buildings"] or board.owners.get(tile) != board.side:
-        raise Illegal("H13", f"{board.side.title()} has no working building on {tile}.")
     kind = state["demolishing"][tile] = state["buildings"].pop(tile)
     state["focus"] = tile
     board.say(

@@ -61,6 +61,7 @@ def place(tile: str) -> tuple[int, int]:
     return column - 1, int(tile.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) - 1
 
 
+@cache
 def _axial(tile: str) -> tuple[int, int]:
     column, row = place(tile)
     return column, row - column // 2

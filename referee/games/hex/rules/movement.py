@@ -1,16 +1,14 @@
 """Whose unit may do anything at all, and where it can go."""
 
-import heapq
+from collections import defaultdict
 
 from referee.core.errors import BadInput, Illegal
 from referee.core.names import counted
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import Objection, uphold
 from referee.games.hex.state import Done, Unit
-
-Route = tuple[int, tuple[str, ...]]
-"""Its cost in moves, and the tiles entered."""
 
 
 def occupant(board: Board, tile: str) -> Unit:
@@ -19,80 +17,120 @@ def occupant(board: Board, tile: str) -> Unit:
     return board.units[tile]
 
 
-def commanded(board: Board, tile: str) -> Unit:
-    """The unit on a tile, if the side to play can give it orders."""
+def command_objection(board: Board, tile: str) -> Objection:
+    """Why the side to play can give no order at all to the unit on a tile."""
     unit = occupant(board, tile)
     if unit["side"] != board.side:
-        raise Illegal("HR16", f"It is {board.side}'s turn, so {board.named(tile)} must wait.")
+        return lambda: Illegal(
+            "HR16", f"It is {board.side}'s turn, so {board.named(tile)} must wait."
+        )
     if "bought" in unit["done"]:
-        raise Illegal(
+        return lambda: Illegal(
             "HR10",
             f"{board.named(tile)} was just bought, and acts from its next turn "
             f"(hex.{keys.NEW_UNITS_ACT.name}).",
         )
     if "stranded" in unit["done"] and board.stranded(tile):
-        raise Illegal("H7", f"{board.named(tile)} is cut off with no supply, and can do nothing.")
-    board.state["focus"] = tile
-    return unit
+        return lambda: Illegal(
+            "H7", f"{board.named(tile)} is cut off with no supply, and can do nothing."
+        )
+    return None
 
 
-def mobile(board: Board, tile: str) -> Unit:
-    unit = commanded(board, tile)
+def mover_objection(board: Board, tile: str) -> Objection:
+    """Why the unit on a tile cannot move, wherever to."""
+    if objection := command_objection(board, tile):
+        return objection
+    unit = board.units[tile]
     if unit["type"] == "battery":
-        raise Illegal("H21", "A Battery is built on its city and stays there.")
-    if unit["moves"] == 0 and unit.get("reaction") == "self-destruct":
-        raise Illegal("H19", f"{board.named(tile)} gave up its moves to arm itself.")
-    if unit["moves"] == 0 and "acted" in unit["done"]:
-        raise Illegal("HR2", f"{board.named(tile)} has no moves left this turn.")
-    if unit["moves"] == 0:
-        key = keys.STATS[unit["type"]].moves
-        raise Illegal("HR1", f"{board.named(tile)} has no moves left this turn (hex.{key.name}).")
-    return unit
+        return lambda: Illegal("H21", "A Battery is built on its city and stays there.")
+    return None if unit["moves"] else lambda: _out_of_moves(board, tile)
 
 
-def routes(board: Board, start: str, forest: int) -> dict[str, Route]:
-    """The cheapest way to each tile within a unit's moves, through friends' tiles too."""
-    side, most = board.units[start]["side"], board.units[start]["moves"]
-    found: dict[str, Route] = {}
-    frontier: list[tuple[int, tuple[str, ...], str]] = [(0, (), start)]
-    while frontier:
-        cost, path, tile = heapq.heappop(frontier)
-        if tile in found:
-            continue
-        found[tile] = cost, path
-        for near in board.around(tile).values():
-            further = cost + (forest if board.terrain(near) == "forest" else 1)
-            if further <= most and near not in found and not board.barred(near, side):
-                heapq.heappush(frontier, (further, (*path, near), near))
+def _out_of_moves(board: Board, tile: str) -> Illegal:
+    unit = board.units[tile]
+    if unit.get("reaction") == "self-destruct":
+        return Illegal("H19", f"{board.named(tile)} gave up its moves to arm itself.")
+    if "acted" in unit["done"]:
+        return Illegal("HR2", f"{board.named(tile)} has no moves left this turn.")
+    key = keys.STATS[unit["type"]].moves
+    return Illegal("HR1", f"{board.named(tile)} has no moves left this turn (hex.{key.name}).")
+
+
+def costs(board: Board, start: str, most: int, forest: int) -> dict[str, int]:
+    """The fewest moves that take a unit to each tile within `most`, friends' tiles included.
+
+    A step's cost depends only on the tile entered, so the first way found to it is the cheapest.
+    """
+    side = board.units[start]["side"]
+    neighbours, terrain, barred = board.land.neighbours, board.terrain, board.barred
+    found = {start: 0}
+    by_cost = defaultdict(list, {0: [start]})
+    for spent in range(most):
+        for tile in by_cost[spent]:
+            for near in neighbours(tile):
+                if near not in found:
+                    cost = spent + (forest if terrain(near) == "forest" else 1)
+                    if cost <= most and not barred(near, side):
+                        found[near] = cost
+                        by_cost[cost].append(near)
     return found
 
 
+def reach(board: Board, start: str) -> dict[str, int]:
+    """The `costs` within the moves that a unit has left."""
+    return costs(board, start, board.units[start]["moves"], board.rules[keys.FOREST_MOVES])
+
+
 def destinations(board: Board, start: str) -> list[str]:
-    mobile(board, start)
-    reached = routes(board, start, board.rules[keys.FOREST_MOVES])
-    return sorted((tile for tile in reached if tile not in board.units), key=grid.place)
+    """Where a unit that is free to move can stop."""
+    return sorted([tile for tile in reach(board, start) if tile not in board.units], key=grid.place)
+
+
+def _stop_objection(board: Board, end: str) -> Objection:
+    if objection := board.barred(end, board.side):
+        return objection
+    if end in board.units:
+        return lambda: Illegal(
+            "HR1", f"{board.named(end)} is already there; units cannot share a tile."
+        )
+    return None
+
+
+def _too_far(board: Board, start: str, end: str) -> Illegal:
+    unit = board.units[start]
+    left = counted(unit["moves"], "move")
+    forest_decided = end in costs(board, start, unit["moves"], forest=1)
+    key = keys.FOREST_MOVES if forest_decided else keys.STATS[unit["type"]].moves
+    return Illegal(
+        "HR1", f"{board.named(start)} has no way to {end} within its {left} (hex.{key.name})."
+    )
+
+
+def _explain_way(board: Board, reached: dict[str, int], end: str) -> None:
+    """Name a cheapest way: of several, the one whose tiles come first in the alphabet."""
+    start, *others = sorted(reached, key=reached.__getitem__)
+    ways: dict[str, tuple[str, ...]] = {start: ()}
+    for tile in others:
+        before = (near for near in board.land.neighbours(tile) if near in ways)
+        _, ways[tile] = min((reached[near], (*ways[near], tile)) for near in before)
+    wooded = any(board.terrain(tile) == "forest" for tile in ways[end])
+    used = [keys.FOREST_MOVES] if wooded else []
+    way, moves = " → ".join((start, *ways[end])), board.units[start]["moves"]
+    board.say("HR1", f"{way} takes {reached[end]} of its {moves} moves.", *used)
+    if board.owners.get(end) != board.side:
+        board.say("H8", f"{end} is captured only if the unit is still there as the turn ends.")
 
 
 def move(board: Board, start: str, end: str) -> str:
-    unit, name = mobile(board, start), board.named(start)
-    if refusal := board.barred(end, unit["side"]):
-        raise refusal
-    if end in board.units:
-        raise Illegal("HR1", f"{board.named(end)} is already there; units cannot share a tile.")
-    route = routes(board, start, board.rules[keys.FOREST_MOVES]).get(end)
-    if route is None:
-        left = counted(unit["moves"], "move")
-        forest_decided = end in routes(board, start, forest=1)
-        key = keys.FOREST_MOVES if forest_decided else keys.STATS[unit["type"]].moves
-        raise Illegal("HR1", f"{name} has no way to {end} within its {left} (hex.{key.name}).")
-    cost, path = route
-    wooded = any(board.terrain(tile) == "forest" for tile in path)
-    used = [keys.FOREST_MOVES] if wooded else []
-    way = " → ".join((start, *path))
-    board.say("HR1", f"{way} takes {cost} of its {unit['moves']} moves.", *used)
-    if board.owners.get(end) != unit["side"]:
-        board.say("H8", f"{end} is captured only if the unit is still there as the turn ends.")
-    unit["moves"] -= cost
+    uphold(mover_objection(board, start) or _stop_objection(board, end))
+    reached = reach(board, start)
+    if end not in reached:
+        raise _too_far(board, start, end)
+    if board.explains:
+        _explain_way(board, reached, end)
+    unit, name = board.units[start], board.named(start)
+    unit["moves"] -= reached[end]
     mark(unit, "moved")
     board.relocate(start, end)
     board.state["focus"] = end

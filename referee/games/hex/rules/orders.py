@@ -1,13 +1,12 @@
 """Orders as plain words, for bots: which are legal now, and carrying one out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
-from referee.core.errors import BadInput, Illegal, objection
+from referee.core.errors import BadInput, Illegal
 from referee.core.hexmap import Direction
-from referee.games.hex.rules import actions, economy, grid, movement, turns
+from referee.games.hex.rules import actions, allowed, economy, grid, movement, turns
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import KINDS, REACTIONS, TYPES
+from referee.games.hex.state import BUYABLE, KINDS, REACTIONS, TYPES
 
 Order = tuple[str, ...]
 
@@ -42,45 +41,57 @@ _ORDERS: list[tuple[str, Callable[..., object], list[Sequence[str]]]] = [
 def carry_out(board: Board, order: Order) -> None:
     if board.state["over"]:
         raise Illegal(board.state.get("won_by", "H23"), "The game is over.")
-    for verb, rule, allowed in _ORDERS:
-        if order[:1] == (verb,) and len(order) == len(allowed) + 1:
-            pairs = list(zip(order[1:], allowed, strict=True))
+    for verb, rule, choices in _ORDERS:
+        if len(order) == len(choices) + 1 and order[0] == verb:
+            pairs = list(zip(order[1:], choices, strict=True))
             if all(word in words for word, words in pairs if words):
                 rule(board, *(word if words else board.tile(word) for word, words in pairs))
                 return
     raise BadInput(f"{' '.join(order)!r} is not an order; `orders()` lists the legal ones.")
 
 
-def _conceivable(board: Board) -> Iterator[Order]:
-    """Everything but moves and ending the turn, legal or not, for units that can still act."""
-    trial = board.trial()
-    for tile in board.units_of(board.side):
-        if objection(partial(actions.acting, attacking=True), trial, tile):
-            continue
-        for other in board.within_reach(tile):
-            yield from (("attack", tile, other), ("special", tile, other))
-        if REACTIONS.get(board.units[tile]["type"]) == "overwatch":
-            yield from (("react", tile, way) for way in grid.DIRECTIONS)
+def _actions(board: Board, tile: str) -> Iterator[Order]:
+    """What the unit on a tile can spend its action on."""
+    if allowed.action_objection(board, tile, attacking=True):
+        return
+    for other in board.within_reach(tile):
+        if not allowed.attack_objection(board, tile, other):
+            yield "attack", tile, other
+        if not allowed.special_objection(board, tile, other):
+            yield "special", tile, other
+    if not allowed.reaction_objection(board, tile):
+        if REACTIONS[board.units[tile]["type"]] == "overwatch":
+            yield from [("react", tile, way) for way in grid.DIRECTIONS]
         else:
             yield "react", tile
+    if not allowed.repair_objection(board, tile):
         yield "repair", tile
-    for tile in board.sites("base", "city"):
-        yield from (("buy", type, tile) for type in TYPES)
-        yield from (("build", kind, tile) for kind in KINDS)
+
+
+def _works(board: Board, tile: str) -> Iterator[Order]:
+    """What can be bought, built or demolished on a tile."""
+    if not economy.muster_objection(board, tile):
+        yield from [("buy", type, tile) for type in BUYABLE]
+    for kind in KINDS:
+        if not economy.build_objection(board, kind, tile):
+            yield "build", kind, tile
+    if not economy.demolish_objection(board, tile):
         yield "demolish", tile
 
 
 def legal(board: Board) -> list[Order]:
     if board.state["over"]:
         return []
-    trial = board.trial()
-    moves = [
+    own = board.units_of(board.side)
+    found: list[Order] = [
         ("move", tile, end)
-        for tile in board.units_of(board.side)
-        if not objection(movement.mobile, trial, tile)
-        for end in movement.destinations(trial, tile)
+        for tile in own
+        if not movement.mover_objection(board, tile)
+        for end in movement.destinations(board, tile)
     ]
-    rest = [
-        order for order in _conceivable(board) if not objection(carry_out, board.trial(), order)
-    ]
-    return [*moves, *rest, ("end-turn",)]
+    for tile in own:
+        found += _actions(board, tile)
+    for tile in board.sites("base", "city"):
+        found += _works(board, tile)
+    found.append(("end-turn",))
+    return found

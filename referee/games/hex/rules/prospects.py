@@ -1,12 +1,13 @@
-"""What a unit could do now, found by trying each rule on a copy of the board."""
+"""What a unit could do now, and how it would go, or why the rules forbid it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from referee.core.errors import Illegal, objection
-from referee.games.hex.rules import actions, approach, grid, movement
+from referee.core.errors import Illegal
+from referee.games.hex.rules import actions, allowed, approach, grid, movement
 from referee.games.hex.rules.actions import Deed
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import reason
 
 
 class Prospect(NamedTuple):
@@ -23,15 +24,10 @@ _NO_DEED = Deed("")
 Survey = Callable[[Board, str], Prospect]
 
 
-def refusal(board: Board, attempt: Callable[..., object], *arguments: object) -> str:
-    """Why a rule would refuse, or "" if it would not. The board is left as it is."""
-    return objection(attempt, board.trial(), *arguments)
-
-
 def moves(board: Board, tile: str) -> Prospect:
-    if stuck := refusal(board, movement.mobile, tile):
+    if stuck := reason(movement.mover_objection(board, tile)):
         return Prospect({}, stuck)
-    reachable = movement.destinations(board.trial(), tile)
+    reachable = movement.destinations(board, tile)
     hemmed_in = "" if reachable else f"{board.named(tile)} has nowhere to go. (HR1)"
     return Prospect(dict.fromkeys(reachable, _NO_DEED), hemmed_in)
 
@@ -57,7 +53,7 @@ def _enemies_within(board: Board, tile: str, reach: int) -> list[str]:
 def _attacks(
     board: Board, tile: str, act: Callable[[Board, str, str], Deed], reach: int
 ) -> Prospect:
-    spent = refusal(board, actions.ready_to_attack, tile)
+    spent = reason(allowed.attacker_objection(board, tile))
     enemies = [] if spent else _enemies_within(board, tile, reach)
     return _aimed(board, tile, act, enemies, spent or "No enemy is in reach.")
 
@@ -78,7 +74,7 @@ def attacks_after_moving(board: Board, tile: str) -> Prospect:
 
 
 def specials(board: Board, tile: str) -> Prospect:
-    if spent := refusal(board, actions.acting, tile):
+    if spent := reason(allowed.action_objection(board, tile)):
         return Prospect({}, spent)
     helps = actions.SPECIALS[board.units[tile]["type"]] in ("give supply", "field repair")
     near = board.within_reach(tile)
@@ -92,17 +88,16 @@ def _on_itself(tile: str, locked: str) -> Prospect:
 
 
 def reaction(board: Board, tile: str) -> Prospect:
-    return _on_itself(tile, refusal(board, actions.react, tile, lambda: "N"))
+    return _on_itself(tile, reason(allowed.reaction_objection(board, tile)))
 
 
 def repair(board: Board, tile: str) -> Prospect:
-    return _on_itself(tile, refusal(board, actions.repair, tile))
+    return _on_itself(tile, reason(allowed.repair_objection(board, tile)))
 
 
 def yet_to_act(board: Board) -> list[str]:
     """The units of the side to play that can still use their action."""
     if board.state["over"]:
         return []
-    trial = board.trial()
     own = board.units_of(board.side)
-    return [tile for tile in own if not objection(actions.acting, trial, tile)]
+    return [tile for tile in own if not allowed.action_objection(board, tile)]

@@ -72,7 +72,7 @@ def _collect_income(board: Board) -> Income:
     sources: dict[keys.IncomeSource | Literal["battery"], list[str]] = {
         "base": [state["bases"][side]] if connected else []
     }
-    for tile in sorted((t for t in connected if board.terrain(t) == "city"), key=grid.place):
+    for tile in filter(connected.__contains__, board.sites("city")):
         sources.setdefault(state["buildings"].get(tile, "city"), []).append(tile)
     earned: dict[keys.IncomeSource, int] = {}
     for source, tiles in sources.items():
@@ -168,7 +168,7 @@ def _captures(board: Board) -> dict[Side, list[str]]:
         captured[other] = _surround(board, other)
         if surrounded or captured[other]:
             board.say("HR17", f"Both sides take what they surround, {side} first.", key)
-    elif waiting := _surrounded(board, other):
+    elif board.explains and (waiting := _surrounded(board, other)):
         text = (
             f"{other.title()} surrounds {listed(waiting)}, but captures only as its own turn ends."
         )
@@ -192,22 +192,19 @@ def _surround(board: Board, side: Side) -> list[str]:
 
 def _surrounded(board: Board, side: Side) -> list[str]:
     own = {tile for tile, owner in board.owners.items() if owner == side}
-    bordering = {near for tile in own for near in grid.around(tile).values()} - own
-    found = (tile for tile in bordering if board.has(tile) and _is_ringed(board, tile, side))
+    neighbours = board.land.neighbours
+    bordering = set().union(*map(neighbours, own)) - own
+    ringed = (tile for tile in bordering if own.issuperset(neighbours(tile)))
+    found = (tile for tile in ringed if _falls_when_ringed(board, tile, side))
     return sorted(found, key=grid.place)
 
 
-def _is_ringed(board: Board, tile: str, side: Side) -> bool:
-    """H9, for a tile that borders the side's own."""
-    if board.terrain(tile) == "mountain":
-        return False
+def _falls_when_ringed(board: Board, tile: str, side: Side) -> bool:
+    """H9, for a tile whose neighbours are all the side's own or Mountains."""
     unit = board.units.get(tile)
     if unit and unit["side"] != side and unit["type"] != "battery":
         return False
-    ring = board.around(tile).values()
-    if len(ring) < 6 and not board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]:
-        return False
-    return all(board.owners.get(near) == side or board.terrain(near) == "mountain" for near in ring)
+    return len(board.around(tile)) == 6 or board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]
 
 
 def _capture(board: Board, tile: str, side: Side) -> None:
