@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.web.direction import direction, ours, theirs
+from referee.files.direction import direction, ours, theirs
 from referee.web.wording import for_a_page, mentioned
 
 ARABIC = "ما هي عاصمة مصر (Egypt) في عام 2020؟"
