@@ -13,6 +13,8 @@ MAX_COLUMNS = 200
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    unshown: tuple[int, ...] = ()
+    """The columns whose text is only the bare value, which the workbook shows in another way."""
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

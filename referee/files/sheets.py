@@ -19,7 +19,9 @@ _SEPARATORS = "\t;,|"
 _ENCODING_ADVICE = "Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
 
 
-def read_sheets(path: Path, encoding: str | None = None, format: str | None = None) -> list[Sheet]:
+def read_sheets(
+    path: Path, encoding: str | None = None, format: str | None = None, *, as_shown: bool = True
+) -> list[Sheet]:
     """Every sheet that holds something. A text file's rows are as long as they were typed."""
     format = format or path.suffix.lower().removeprefix(".")
     if format in ("xls", "xlsb", "numbers"):
@@ -27,7 +29,7 @@ def read_sheets(path: Path, encoding: str | None = None, format: str | None = No
     if format in ("xlsx", "xlsm", "ods"):
         from referee.files.workbooks import read_workbook  # slow to import
 
-        sheets = read_workbook(path)
+        sheets = read_workbook(path, as_shown=as_shown)
     else:
         text = read_text(path, encoding)
         separator = "\t" if format == "tsv" and "\t" in text else None

@@ -175,7 +175,7 @@ def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]
 def _rows(
     path: Path, encoding: str | None, mapped: Mapped, passed_over: list[str]
 ) -> Iterator[Entry]:
-    found = sheets.read_sheets(path, encoding)
+    found = sheets.read_sheets(path, encoding, as_shown=False)  # a stat shown as "3 HP" is 3
     tables = [(sheet, card_columns.find_header(sheet.rows, mapped)) for sheet in found]
     if not any(header for _, header in tables):
         raise card_columns.without_header(path, found, mapped)
