@@ -60,4 +60,4 @@ def _answered(draft: _Draft, answer: str) -> Found:
         if answer not in options.values():
             return Skipped(where, f"its answer {quoted(answer)} is none of its options")
         right = [answer]
-    return Entry(where, " ".join(draft.text), tuple(right), tuple(options.values()))
+    return Entry(where, " ".join(draft.text), tuple(right), tuple(options.values()), needs_all=True)

@@ -22,6 +22,7 @@ _MARK = re.compile(
 )
 _BETWEEN_MARKS = re.compile(r"""[,;|/&\[\]'"]| and |(?<![0-9]e)\+""")
 _LABELLED = re.compile(r"\(?([A-Za-z]|[0-9]{1,2})(?:\)|[.:](?=\s)| -(?=\s))\s*(\S.*)", re.DOTALL)
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _NUMERIC = re.compile(r"[-+]?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 
 
@@ -116,7 +117,8 @@ def _spelled_out(answers: Sequence[str], choices: Sequence[str]) -> list[int]:
 
 def _loosely(text: str) -> str | Decimal:
     folded = fold(text)
-    return Decimal(folded) if _NUMERIC.fullmatch(folded) else folded
+    digits = folded.replace(",", "") if _THOUSANDS.fullmatch(folded) else folded
+    return Decimal(digits) if _NUMERIC.fullmatch(digits) else folded
 
 
 def _marks(entry: Entry) -> tuple[Kind | None, list[int]]:
@@ -195,4 +197,9 @@ def _decide(reading: _Reading, habit: Habit, base: int) -> Found:
     if not meant:
         counting = f", counting from {base}" if reading.kind == "number" and habit != "text" else ""
         return Skipped(entry.where, f"its answer {answer} is none of its choices{counting}")
-    return entry._replace(answers=tuple(entry.choices[n] for n in meant), answered_by="text")
+    has_words = len(meant) > 1 and not _marks(entry)[0] and any(map(str.isalpha, answer))
+    return entry._replace(
+        answers=tuple(entry.choices[n] for n in meant),
+        answered_by="text",
+        needs_all=entry.needs_all and not has_words,
+    )

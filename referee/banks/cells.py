@@ -48,6 +48,7 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
             answered_by="position" if layout.by_position else "either",
             labels=layout.labels if len(layout.labels) == len(choices) else (),
             counts_from=layout.counts_from,
+            needs_all=not layout.any_one and _is_one_cell(layout, values),
         )
     if wrong:
         return entry._replace(choices=_together(answers, wrong))
@@ -55,6 +56,15 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
         return Skipped(where, "its answer is a position, but it has no choices")
     unread = [values[column] for column in layout.unread if column < len(values)]
     return entry._replace(unread=_count_values(unread))
+
+
+def _is_one_cell(layout: Layout, values: Sequence[Value]) -> bool:
+    """Whether the answers stand in one cell, and are not a list of those that are accepted."""
+    filled = [n for n in layout.fields["answer"] if n < len(values) and values[n]]
+    if len(filled) != 1:
+        return False
+    name = name_key(layout.names[filled[0]]) if filled[0] < len(layout.names) else ""
+    return "accept" not in name and not (name == "answers" and isinstance(values[filled[0]], list))
 
 
 def _count_values(values: Sequence[Value]) -> int:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from referee.banks.answers import looks_like_a_mark, settle
 from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, quoted, tidy, tier_named
-from referee.banks.question import Bank, BankQuestion, Skipped
+from referee.banks.question import Bank, BankQuestion, NotUnderstood, Skipped
 from referee.banks.readable import readable
 from referee.core.errors import BadInput
 from referee.files.rows import MAX_ROWS
@@ -14,19 +14,31 @@ from referee.files.rows import MAX_ROWS
 MAX_QUESTIONS = 50_000
 
 _NO_VALUE = ("", "-", "–", "—", "n/a", "none", "null", "any")
+_ROW_NUMBER = re.compile(r"#?([0-9]{1,6})[.)]?")
+_YEARS = range(1100, 2100)  # a run of these may well be asked, as in "1969: the Moon landing"
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-def collect(found: Iterable[Found], format: str, source: object, answers_from: int | None) -> Bank:
+def collect(
+    found: Iterable[Found],
+    format: str,
+    source: object,
+    answers_from: int | None,
+    *,
+    may_be_numbers: bool = True,
+) -> Bank:
+    """`may_be_numbers` is for a file whose column of questions is beyond doubt."""
     items = [_checked(item) for item in islice(found, MAX_ROWS + 1)]
     entries = [item for item in items if isinstance(item, Entry)]
     if len(items) > MAX_ROWS:
         raise BadInput(f"{source} is over the limit of {MAX_ROWS:,} entries; split it.")
     if entries and all(entry.unread and looks_like_a_mark(entry) for entry in entries):
-        raise BadInput(
+        raise NotUnderstood(
             f"{source}: every answer is a letter or a small number, but no choices were found. "
-            "Name them, as in --columns choices=C+D+E, or give --columns choices= for none."
+            "If there are none, add --columns choices= with nothing after it."
         )
+    if not may_be_numbers and _are_row_numbers([entry.text for entry in entries]):
+        raise NotUnderstood(f"{source}: what would be its questions are only row numbers.")
     bank = Bank([], [], format)
     for item in _questions(settle(items, answers_from, source)):
         if isinstance(item, Skipped):
@@ -36,8 +48,16 @@ def collect(found: Iterable[Found], format: str, source: object, answers_from: i
     if len(bank.questions) > MAX_QUESTIONS:
         raise BadInput(f"{source} is over the limit of {MAX_QUESTIONS:,} questions; split it.")
     if not bank.questions:
-        raise BadInput(_nothing_to_ask(bank, source))
+        raise _nothing_to_ask(bank, source)
     return bank
+
+
+def _are_row_numbers(texts: list[str]) -> bool:
+    numbers = [int(found[1]) for text in texts if (found := _ROW_NUMBER.fullmatch(text))]
+    if 2 * len(numbers) <= len(texts) or numbers[0] in _YEARS:
+        return False
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    return 2 * steps.count(1) >= len(steps) if steps else numbers == [1]
 
 
 def _checked(item: Found) -> Found:
@@ -97,13 +117,18 @@ def _questions(items: Iterable[Found]) -> Iterator[BankQuestion | Skipped]:
                 tier,
                 "" if fold(item.explanation) in _NO_VALUE else item.explanation,
                 item.needs_all and len(answers) > 1,
+                item.keeps_order,
             )
 
 
-def _nothing_to_ask(bank: Bank, source: object) -> str:
+def _nothing_to_ask(bank: Bank, source: object) -> BadInput:
     fault = f"{source} has no question to ask when read as {bank.format}"
     if not bank.skipped:
-        return f"{fault}. Add some, or name another --format."
+        return BadInput(f"{fault}. Add some, or name another --format.")
     # Titles and notes come first, so the middle one is likelier to show the real cause.
     where, why = bank.skipped[len(bank.skipped) // 2]
-    return f"{fault}; {where}: {why}. Correct the file, or check --format and --columns."
+    if len(bank.skipped) > 1 and all(skipped.why == why for skipped in bank.skipped):
+        where = "every entry is skipped"
+    elif len(bank.skipped) > 1:
+        where = f"every entry is skipped, such as {where}"
+    return NotUnderstood(f"{fault}; {where}: {why}.", "Correct the file, or check --format.")

@@ -1,19 +1,17 @@
 """Which column, or which key of a record, holds which part of a question."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from referee.banks.question import TwoReadings
-from referee.core.errors import BadInput
-from referee.files.rows import MAX_COLUMNS, column_number
+from referee.files import column_flag
+from referee.files.column_flag import Mapped
 from referee.files.sheets import name_key
 
 FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier", "explanation")
 EXAMPLE = "--columns question=B,answer=F,choices=C+D+E"
-
-Mapped = Mapping[str, Sequence[str]]  # --columns: each field's columns, as typed
 
 _LABEL = r"(?P<label>[a-j]|[0-9]{1,2})"
 _CHOICE = r"(?:(?:answer|possible)?(?:choice|option)|opt|alternative)"
@@ -28,6 +26,7 @@ _USUAL = [
         ("question", r"question(?:title|name)"),
         ("correct", r"(?:correct|right|accepted|true)(?:answers?|ans|responses?)(?:text)?"),
         ("correct", r"(?:correct|right)(?:options?|choices?|letter)?|answer(?:key|letter|correct)"),
+        ("correct", r"correctanswer(?:key|letter)"),
         (
             "index",
             r"(?:correct|right|solution)?(?:answer|option|choice)?(?:index|indexes|indices|idx)",
@@ -68,6 +67,7 @@ class Layout(NamedTuple):
     by_position: bool  # the answer's column is called something like "correct index"
     unread: list[int]
     counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
+    any_one: bool = False  # of several answers in one cell, a player need give only one
 
 
 class Unclear(TwoReadings):
@@ -81,28 +81,10 @@ class _Column(NamedTuple):
 
 
 def parse_columns(flag: str) -> Mapped:
-    mapped: dict[str, list[str]] = {}
-    for item in re.split(r",(?=[^,=]*=)", flag):  # a header may hold a comma
-        name, equals, columns = item.partition("=")
-        key = name_key(name)
-        field = {"answers": "answer", "choice": "choices", "options": "choices"}.get(key, key)
-        if not equals or field not in FIELDS or field in mapped:
-            raise BadInput(
-                f"--columns cannot use {item.strip()!r}. "
-                f"Name any of {', '.join(FIELDS)}, once each, as in {EXAMPLE}."
-            )
-        mapped[field] = [column.strip() for column in columns.split("+") if column.strip()]
-        if field in ("domain", "tier") and len(mapped[field]) > 1:
-            raise BadInput(f"--columns takes one column for {field}; remove the others.")
-    return mapped
-
-
-def position(column: str) -> int | None:
-    """The column that a letter or a number stands for, from 0."""
-    if not re.fullmatch(r"[A-Za-z]{1,2}|[0-9]{1,3}", column):
-        return None
-    number = int(column) if column.isdigit() else column_number(column)
-    return number - 1 if 1 <= number <= MAX_COLUMNS else None
+    fields = {field: field for field in FIELDS}
+    fields |= {"answers": "answer", "choice": "choices", "options": "choices"}
+    several = [field for field in FIELDS if field not in ("domain", "tier")]
+    return column_flag.parse(flag, fields, several, EXAMPLE)
 
 
 @lru_cache(maxsize=1024)
@@ -121,7 +103,10 @@ def usual(name: str) -> tuple[str, int, str]:
 
 def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
     """The fields of a header, by --columns and then by the usual names."""
-    fields = _mapped_fields(names, mapped)
+    try:
+        fields = column_flag.located(names, mapped)
+    except KeyError as error:
+        raise Unclear(f"nothing is named {error.args[0]!r}") from None
     taken = {column for columns in fields.values() for column in columns}
     roles: dict[str, list[_Column]] = {}
     for number, name in enumerate(names):
@@ -148,23 +133,6 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         any(usual(names[c])[0] == "index" for c in fields["answer"] if c < len(names)),
         [] if "choices" in mapped else [c for c in range(len(names)) if c not in used],
     )
-
-
-def _mapped_fields(names: Sequence[str], mapped: Mapped) -> dict[str, list[int]]:
-    headers = {name_key(name): n for n, name in reversed(list(enumerate(names))) if name}
-    short = [c for columns in mapped.values() for c in columns if position(c) is not None]
-    # All or none: in "question=A,answer=F" both are letters, even if a choice is headed "A".
-    short_are_headers = all(name_key(column) in headers for column in short)
-
-    def find(column: str) -> int:
-        number = position(column)
-        if number is not None and not short_are_headers:
-            return number
-        if name_key(column) not in headers:
-            raise Unclear(f"nothing is named {column!r}; correct --columns")
-        return headers[name_key(column)]
-
-    return {field: [find(column) for column in columns] for field, columns in mapped.items()}
 
 
 def _best(columns: list[_Column], names: Sequence[str], field: str) -> list[int]:
@@ -218,10 +186,7 @@ def _whole_run(columns: list[int], names: Sequence[str]) -> list[int]:
 
 
 def _missing_header(beside: str) -> Unclear:
-    return Unclear(
-        f"a choice's header is missing beside {beside!r}; name all the choices "
-        "with --columns choices=…, or the wrong ones with wrong=…"
-    )
+    return Unclear(f"a choice's header is missing beside {beside!r}")
 
 
 def _answer(

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from referee.banks.question import Skipped
+from referee.files.rows import Row, column_letters
 from referee.files.sheets import name_key
 
 PICTURE = "it needs a picture or a recording"
@@ -37,7 +39,8 @@ class Entry(NamedTuple):
     counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
     markup: Markup = "unknown"
     explanation: str = ""
-    needs_all: bool = False
+    needs_all: bool = False  # until its answers are settled: if they are letters or numbers
+    keeps_order: bool = False
 
 
 Found = Entry | Skipped
@@ -61,6 +64,20 @@ def tier_named(text: str) -> int | None:
     if number := _TIER_NUMBER.fullmatch(fold(text)):
         return int(number[1])
     return _TIER_WORDS.get(name_key(text))
+
+
+def unshown(row: Row, columns: Container[int]) -> Skipped | None:
+    """Why a row is skipped, if one of these cells cannot be read as the workbook shows it."""
+    for column in row.unshown:
+        if column in columns:
+            cell = f"{column_letters(column + 1)}{row.line}"
+            why = f"referee cannot show cell {cell} in its number format; type it as text"
+            return Skipped(f"line {row.line}", why)
+    return None
+
+
+def is_asking(text: str) -> bool:
+    return text.endswith(("?", "？", "؟"))
 
 
 def quoted(text: str) -> str:

@@ -1,12 +1,19 @@
 """Moodle's GIFT format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.banks.entry import PICTURE, TRUE_FALSE, Entry, Found, Markup, quoted
 from referee.banks.markup import GAP, has_media, plain_text
-from referee.banks.moodle import FULL_CREDIT, credited, domain_of, with_tolerance
+from referee.banks.moodle import (
+    FULL_CREDIT,
+    credited,
+    domain_of,
+    in_words,
+    is_shared,
+    with_tolerance,
+)
 from referee.banks.question import Skipped
 
 # An escaped mark is held as a NUL and its number, so that no search for a mark finds it.
@@ -28,17 +35,34 @@ class _Answer(NamedTuple):
     mark: str
     weight: float
     text: str  # with its escapes still held
+    feedback: str
+
+
+class _Answers(NamedTuple):
+    right: tuple[str, ...]
+    choices: tuple[str, ...] = ()
+    feedback: Sequence[str] = ()  # of the right ones, with its escapes still held
+    needs_all: bool = False
 
 
 def read(text: str) -> Iterator[Found]:
     for line, domain, block in _blocks(text):
         try:
-            question, answers, choices = _question(_ESCAPE.sub(_held, block))
+            question, answers, explanation = _question(_ESCAPE.sub(_held, block))
         except _Unaskable as reason:
             yield Skipped(f"line {line}", str(reason))
         else:
             markup: Markup = "plain" if _SETTLED.search(block) else "unknown"
-            yield Entry(f"line {line}", question, answers, choices, domain, markup=markup)
+            yield Entry(
+                f"line {line}",
+                question,
+                answers.right,
+                answers.choices,
+                domain,
+                markup=markup,
+                explanation=explanation,
+                needs_all=answers.needs_all,
+            )
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
@@ -64,7 +88,8 @@ def _held(escape: re.Match[str]) -> str:
     return f"\0{ord(mark):03}"
 
 
-def _question(block: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+def _question(block: str) -> tuple[str, _Answers, str]:
+    """Its text, its answers and its explanation."""
     title = ""
     if block.startswith("::"):
         title, closed, block = block[2:].partition("::")
@@ -72,14 +97,16 @@ def _question(block: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
             raise _Unaskable("its title is not closed with ::")
     before, body, after = _braces(block)
     format = match[1].lower() if (match := _FORMAT.match(before)) else ""
-    body = body.partition("####")[0].strip()
-    answers, choices = _answers(body, format)
+    body, _, general = body.partition("####")
+    answers = _answers(body.strip(), format)
+    notes = [general] if general.strip() else answers.feedback
+    explanation = " ".join(dict.fromkeys(_plain(note, format, needed=False) for note in notes))
     text, ending = _plain(before, format), _plain(after, format)
     # Stray punctuation after a finished sentence is no second half.
     if any(map(str.isalnum, ending)) or (ending and not text.endswith(("?", ".", "!"))):
-        return _plain(before + GAP + after, format), answers, choices
+        return _plain(before + GAP + after, format), answers, explanation
     # Some write the whole question as the title.
-    return text or _plain(title, ""), answers, choices
+    return text or _plain(title, ""), answers, explanation
 
 
 def _braces(block: str) -> tuple[str, str, str]:
@@ -98,28 +125,38 @@ def _braces(block: str) -> tuple[str, str, str]:
     return before, body, after
 
 
-def _answers(body: str, format: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The accepted answers and the choices."""
+def _answers(body: str, format: str) -> _Answers:
     if not body:
         raise _Unaskable("it is an essay question")
     if body.startswith("#"):
-        return _numbers(body[1:].strip()), ()
-    lone = body.partition("#")[0].strip()
+        return _numbers(body[1:].strip())
+    lone, *notes = map(str.strip, body.split("#"))
     if lone.upper() in ("T", "TRUE", "F", "FALSE"):
-        return ("True" if lone[0] in "Tt" else "False",), TRUE_FALSE
+        # The first note is for a wrong answer, and the second for a right one.
+        feedback = [note for note in notes if note][-1:]
+        return _Answers(("True" if lone[0] in "Tt" else "False",), TRUE_FALSE, feedback)
     if body[0] not in "=~":
         if "~" in lone:
             raise _Unaskable("its answers do not start with = or ~")
-        return (_plain(lone, ""),), ()  # a lone short answer needs no =
+        return _Answers((in_words(_plain(lone, "")),), (), notes)  # a lone short answer needs no =
     answers = list(_split(body))
     has_choices = any(answer.mark == "~" for answer in answers)
     if not has_choices and len(answers) > 1 and all("->" in answer.text for answer in answers):
         raise _Unaskable("it is a matching question")
     texts = [_plain(answer.text, format if has_choices else "") for answer in answers]
-    right = credited(texts, [answer.weight for answer in answers], has_choices=has_choices)
-    if not right and any(answer.weight > 0 for answer in answers):
+    weights = [answer.weight for answer in answers]
+    right = credited(texts, weights, has_choices=has_choices)
+    if not right and any(weight > 0 for weight in weights):
         raise _Unaskable("none of its answers is fully right")
-    return tuple(right), tuple(texts) if has_choices else ()
+    feedback = _feedback(answers, texts, right)
+    if has_choices:
+        return _Answers(tuple(right), tuple(texts), feedback, is_shared(weights))
+    return _Answers(tuple(map(in_words, right)), (), feedback)
+
+
+def _feedback(answers: list[_Answer], texts: list[str], right: list[str]) -> list[str]:
+    wanted = set(right)
+    return [each.feedback for each, text in zip(answers, texts, strict=True) if text in wanted]
 
 
 def _split(body: str) -> Iterator[_Answer]:
@@ -131,17 +168,18 @@ def _split(body: str) -> Iterator[_Answer]:
         body = re.sub(r"(?m)#[^#\n]*+$", lambda note: note[0].replace("~ ", "  "), body)
     _, *pieces = re.split(f"({marks})", body, flags=re.MULTILINE)
     for mark, piece in zip(pieces[::2], pieces[1::2], strict=True):
-        text = piece.partition("#")[0]
+        text, _, feedback = piece.partition("#")
         if weight := _WEIGHT.match(text):
-            yield _Answer(mark, float(weight[1].replace(",", ".")), text[weight.end() :])
+            yield _Answer(mark, float(weight[1].replace(",", ".")), text[weight.end() :], feedback)
         else:
-            yield _Answer(mark, FULL_CREDIT if mark == "=" else 0, text)
+            yield _Answer(mark, FULL_CREDIT if mark == "=" else 0, text, feedback)
 
 
-def _numbers(body: str) -> tuple[str, ...]:
+def _numbers(body: str) -> _Answers:
     answers = list(_split(body if body.startswith(("=", "~")) else f"={body}"))
     texts, weights = [each.text.strip() for each in answers], [each.weight for each in answers]
-    return tuple(map(_number, credited(texts, weights, has_choices=False)))
+    right = credited(texts, weights, has_choices=False)
+    return _Answers(tuple(map(_number, right)), (), _feedback(answers, texts, right))
 
 
 def _number(text: str) -> str:
@@ -154,10 +192,11 @@ def _number(text: str) -> str:
     return with_tolerance(value, other or "")
 
 
-def _plain(text: str, format: str) -> str:
+def _plain(text: str, format: str, *, needed: bool = True) -> str:
+    """A picture in text that is `needed` makes its question one that cannot be asked."""
     if mark := _FORMAT.match(text):
         format, text = mark[1].lower(), text[mark.end() :]
     text = _HELD.sub(lambda held: chr(int(held[1])), text.replace("\n", " "))
-    if format == "html" and has_media(text):
+    if needed and format == "html" and has_media(text):
         raise _Unaskable(PICTURE)
     return plain_text(text) if format == "html" else text.strip()

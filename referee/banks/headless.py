@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from referee.banks.columns import usual
-from referee.banks.entry import Entry, Found, fold
+from referee.banks.entry import Entry, Found, fold, is_asking, unshown
+from referee.banks.guesses import header_of, likeliest_question, series_in
 from referee.banks.question import Skipped, TwoReadings
 from referee.files.rows import Row
 from referee.files.sheets import HEADER_ROWS
@@ -19,23 +20,48 @@ def read(rows: list[Row], source: object, *, tabs: bool) -> Iterator[Found] | No
     full = [row for row in rows if len(row.filled()) > 1]
     if not full or any(len(cell) > 4 for cell in question_headers(full[0], full[:HEADER_ROWS])):
         return None  # a header after all, but with nothing that is known to be the answer
+    header = header_of(rows)
+    rows, full = without(header, rows), without(header, full)
     ((shape, _),) = Counter(row.filled() for row in full).most_common(1)
     cells = {column: [row.cell(column) for row in full] for column in shape}
-    if len(shape) > 2 and not (tabs and _has_tags(*cells.values())):
+    if len(shape) > 2 and (header or not (tabs and _has_tags(*cells.values()))):
         shape = shape[_labels(list(cells.values())) :]
     if 2 * sum(_has_choices(row, shape[0]) for row in full) > len(full):
+        if not _are_choices(header, cells, shape):
+            return None
         return (_with_choices(row, shape[0], shape[-1]) for row in rows)
     question, answer, *more = shape
     asks = [_asking([row.cell(column) for row in rows]) for column in shape]
     titles = headings(rows, question, answer)
     if more:  # an old Anki export has tabs, and a third column for its tags
-        if not tabs or len(more) > 1 or len(titles) == 1 or max(asks[1:]) > asks[0]:
+        if header or not tabs or len(more) > 1 or len(titles) == 1 or max(asks[1:]) > asks[0]:
             return None
         if len(set(cells[answer])) < len(set(cells[more[0]])):
             raise _two_readings(source, (question, more[0]), (question, answer))
     if not asks[0] and 2 * asks[1] > len(full):
         raise _two_readings(source, (answer, question), (question, answer))
     return _pairs(rows, question, answer, answer + (2 if tabs else 1), set() if more else titles)
+
+
+def without(header: Row | None, rows: list[Row]) -> list[Row]:
+    """The rows less their header, and less any title above it."""
+    if header is None:
+        return rows
+    return [r for r in rows if r.line > header.line or (r is not header and len(r.filled()) > 1)]
+
+
+def _are_choices(header: Row | None, cells: dict[int, list[str]], shape: Sequence[int]) -> bool:
+    """Whether nothing speaks against a question, then only its choices, then its answer."""
+    question, *choices, answer = shape
+    asking = [column for column in choices if 2 * _asking(cells[column]) > len(cells[column])]
+    if len(asking) == 1 and not _asking(cells[question]):
+        return False
+    if header is None:
+        return True
+    if series := series_in(header.cells):
+        return series.start == question + 1 and series.stop >= answer
+    columns = list(cells)
+    return question in (columns[0], columns[likeliest_question(list(cells.values()))])
 
 
 def question_headers(row: Row, top: list[Row]) -> list[str]:
@@ -59,7 +85,7 @@ def _two_readings(source: object, *ways: tuple[int, int]) -> TwoReadings:
 
 
 def _asking(cells: list[str]) -> int:
-    return sum(cell.endswith("?") for cell in cells)
+    return sum(map(is_asking, cells))
 
 
 def _has_tags(first: list[str], second: list[str], third: list[str], *more: list[str]) -> bool:
@@ -100,7 +126,9 @@ def _with_choices(row: Row, question: int, usual_last: int) -> Found:
     runs_on = last > usual_last or row.cell(question + 1).endswith("?")
     if runs_on and not text.endswith(("?", ".", ":")):
         return Skipped(f"line {row.line}", SPLIT_WRONGLY)
-    return Entry(f"line {row.line}", text, (answer,), tuple(choices), answered_by="either")
+    return unshown(row, range(question, last + 1)) or Entry(
+        f"line {row.line}", text, (answer,), tuple(choices), answered_by="either", needs_all=True
+    )
 
 
 def _pairs(
@@ -113,7 +141,8 @@ def _pairs(
         elif overflows(row, width, question):
             yield Skipped(where, SPLIT_WRONGLY)
         else:
-            yield Entry(where, row.cell(question), (row.cell(answer),))
+            entry = Entry(where, row.cell(question), (row.cell(answer),))
+            yield unshown(row, (question, answer)) or entry
 
 
 def overflows(row: Row, width: int, question: int) -> bool:

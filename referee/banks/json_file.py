@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import unquote_plus
 
-from referee.banks.columns import Mapped
 from referee.banks.entry import Entry, Found, quoted
 from referee.banks.markup import unescape
 from referee.banks.question import Skipped
-from referee.banks.records import Numeral, Records, find_records, too_deep
+from referee.banks.records import Numeral, Records, find_records, outline_of_records, too_deep
 from referee.core.errors import BadInput
+from referee.files.column_flag import Mapped
+from referee.files.outlines import Outline
 from referee.files.sheets import name_key
 
 _SPACE = re.compile(r"\s*")
@@ -34,6 +35,10 @@ def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
             if isinstance(found, Entry) and decoded.value != record.value:
                 found = found._replace(markup="plain")  # a second layer is the question's own
             yield found
+
+
+def outline(text: str, source: object) -> Outline | None:
+    return outline_of_records(_parse(text, source))
 
 
 def _parse(text: str, source: object) -> object:

@@ -31,6 +31,7 @@ _DEEPEST_SCRIPT = 4
 _NUMERALS = {"a": "abcdefghij", "i": ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")}
 # Markup that means more than its text: a gap to fill in, a tag on show, a script made by a style.
 _REWRITTEN = (
+    (re.compile(r"<\\(i|b|u|em|strong)>"), r"</\1>"),
     (re.compile(r"<u>(?:\s|&nbsp;){2,}+</u>"), GAP),
     (re.compile(r"<code><(?!br)(?=\w+></code>)"), "<code>&lt;"),
     (

@@ -2,15 +2,17 @@
 
 import html
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException  # type: ignore[import-untyped]
 from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
 
-from referee.banks.entry import TRUE_FALSE, Entry, Found
-from referee.banks.moodle import credited, domain_of, with_tolerance
+from referee.banks.entry import PICTURE, TRUE_FALSE, Entry, Found
+from referee.banks.markup import plain_text
+from referee.banks.moodle import credited, domain_of, in_words, is_shared, with_tolerance
 from referee.banks.question import Skipped
 from referee.banks.readable import has_tags
 from referee.core.errors import BadInput
@@ -47,24 +49,27 @@ def _question(node: Element, where: str, domain: str) -> Found:
     kind, answers = node.get("type", "untyped"), node.findall("answer")
     if kind not in _ASKABLE:
         return Skipped(where, f"its type, {kind[:40]}, cannot be asked aloud")
+    if node.findtext("image_base64", "").strip():
+        return Skipped(where, PICTURE)
     try:
         weights = [float(answer.get("fraction", "0").replace(",", ".")) for answer in answers]
     except ValueError:
         return Skipped(where, "an answer's fraction is not a number")
-    texts = [_text(answer) for answer in answers]
-    choices = tuple(texts) if kind.startswith("multichoice") else ()
-    if kind == "truefalse":
-        texts, choices = [text.capitalize() for text in texts], TRUE_FALSE
-    elif kind == "numerical":
-        tolerances = [answer.findtext("tolerance", "").strip() for answer in answers]
-        texts = list(map(with_tolerance, texts, tolerances))
-    picks_several = bool(choices) and node.findtext("single", "").strip() not in ("true", "1")
+    texts, choices = _offered(node, kind, answers)
+    is_set = kind == "multichoiceset"  # it gives full credit for the whole set, and else none
+    picks_several = is_set or (kind == "multichoice" and _is_off(node, "single"))
     right = credited(texts, weights, has_choices=picks_several)
+    if not right and any(weight > 0 for weight in weights):
+        return Skipped(where, "none of its answers is fully right")
     stem = node.find("questiontext")
     format = "" if stem is None else stem.get("format", "")
     # Each text has a format of its own, and what a student types is never HTML.
     formats = [each.get("format", format) if choices else "plain_text" for each in answers]
     shown = dict(zip(texts, map(_as_html, texts, formats), strict=True))
+    notes = [node.find("generalfeedback")]
+    wanted = set(right)
+    notes += [a.find("feedback") for a, text in zip(answers, texts, strict=True) if text in wanted]
+    general, *own = map(_feedback, notes)
     return Entry(
         where,
         _as_html(_text(stem), format),
@@ -72,12 +77,52 @@ def _question(node: Element, where: str, domain: str) -> Found:
         tuple(shown.get(text, text) for text in choices),
         domain,
         markup="html",
+        explanation=general if plain_text(general) else " ".join(dict.fromkeys(own)),
+        needs_all=is_set or (picks_several and is_shared(weights)),
+        keeps_order=kind.startswith("multichoice") and _is_off(node, "shuffleanswers"),
     )
+
+
+def _offered(node: Element, kind: str, answers: list[Element]) -> tuple[list[str], Sequence[str]]:
+    """Each answer as it is read out, and the choices."""
+    texts = [_text(answer) for answer in answers]
+    if kind == "truefalse":
+        texts = [text.capitalize() for text in texts]
+        if set(texts) <= set(TRUE_FALSE):
+            return texts, TRUE_FALSE
+        if len(texts) == 2 and not all(texts):  # Moodle then takes the first for true
+            texts = list(TRUE_FALSE)
+    elif kind == "shortanswer":
+        return list(map(in_words, texts)), ()
+    elif kind == "numerical":
+        tolerances = [answer.findtext("tolerance", "").strip() for answer in answers]
+        numbers = map(with_tolerance, texts, tolerances)
+        return [number if number == "*" else _with_unit(number, node) for number in numbers], ()
+    return texts, texts
+
+
+def _with_unit(number: str, node: Element) -> str:
+    """The answer is in the unit whose multiplier is 1."""
+    for unit in node.iterfind("units/unit"):
+        if re.fullmatch(r"1([.,]0*)?", unit.findtext("multiplier", "1").strip()):
+            name = unit.findtext("unit_name", "").strip()
+            is_before = node.findtext("unitsleft", "").strip() == "1"
+            return (f"{name} {number}" if is_before else f"{number} {name}").strip()
+    return number
+
+
+def _is_off(node: Element, setting: str) -> bool:
+    return node.findtext(setting, "").strip().lower() in ("false", "0")
 
 
 def _text(node: Element | None) -> str:
     inner = None if node is None else node.find("text")
     return "" if inner is None else "".join(inner.itertext()).strip()
+
+
+def _feedback(node: Element | None) -> str:
+    text = _text(node)
+    return _as_html(text, node.get("format", "")) if text and node is not None else ""
 
 
 def _as_html(text: str, format: str) -> str:

@@ -14,6 +14,7 @@ class BankQuestion(NamedTuple):
     tier: int | None  # 1 to 3
     explanation: str = ""  # it gives the answer away
     needs_all: bool = False  # every one of the answers must be given, and not just any one
+    keeps_order: bool = False  # its file says that the choices must not be shuffled
 
 
 class Skipped(NamedTuple):
@@ -25,6 +26,14 @@ class Bank(NamedTuple):
     questions: list[BankQuestion]
     skipped: list[Skipped]
     format: str
+
+
+class NotUnderstood(BadInput):
+    """A file is not read, and knowing which column or key holds what might mend that."""
+
+    def __init__(self, fault: str, advice: str = "") -> None:
+        super().__init__(f"{fault} {advice}".strip())
+        self.fault = fault
 
 
 class TwoReadings(BadInput):

@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from referee.banks import anki
 from referee.banks.collect import collect
-from referee.banks.columns import Mapped, parse_columns
+from referee.banks.columns import parse_columns
 from referee.banks.entry import Found
-from referee.banks.question import Bank
+from referee.banks.guesses import best_guess
+from referee.banks.question import Bank, NotUnderstood
 from referee.core.errors import BadInput
+from referee.files.column_flag import Mapped
+from referee.files.outlines import Outline, UnknownColumns, outline_of_rows
 from referee.files.rows import Sheet
 from referee.files.sheets import read_sheets, read_text
 
@@ -35,6 +39,12 @@ _SIGNS = (
 )
 
 
+class _Opened(NamedTuple):
+    entries: Iterator[Found]
+    outline: Callable[[], Outline | None] | None = None
+    """Gives its columns or keys, if it is a format in which they could be mistaken."""
+
+
 def read_bank(
     path: Path,
     *,
@@ -48,7 +58,15 @@ def read_bank(
         raise BadInput(f"--answers-from is 0 or 1, not {answers_from}.")
     mapped = parse_columns(columns) if columns else {}
     format = _named_format(format) if format else _format_of(path, encoding)
-    return collect(_entries(path, format, encoding, mapped), format, path, answers_from)
+    entries, outline_of = _open(path, format, encoding, mapped)
+    is_sure = outline_of is None or bool(mapped.get("question"))
+    try:
+        return collect(entries, format, path, answers_from, may_be_numbers=is_sure)
+    except NotUnderstood as doubt:
+        outline = outline_of() if outline_of else None
+        if outline is None:
+            raise
+        raise UnknownColumns(doubt.fault, outline, best_guess(outline)) from None
 
 
 def _named_format(name: str) -> str:
@@ -79,36 +97,34 @@ def _format_of(path: Path, encoding: str | None) -> str:
     return votes.most_common(1)[0][0]
 
 
-def _entries(path: Path, format: str, encoding: str | None, mapped: Mapped) -> Iterator[Found]:
+def _open(path: Path, format: str, encoding: str | None, mapped: Mapped) -> _Opened:
     if format in ("csv", "tsv", "xlsx", "ods"):
-        return _sheet_entries(path, format, encoding, mapped)
+        return _open_sheets(path, format, encoding, mapped)
     if mapped and format not in ("toml", "json"):
         raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "xml":
         from referee.banks import moodle_xml
 
-        return moodle_xml.read(path)
+        return _Opened(moodle_xml.read(path))
     text = _unfenced(read_text(path, encoding))
     if format == "toml":
         from referee.banks import toml_file
 
-        return toml_file.read(text, mapped, path)
+        return _Opened(toml_file.read(text, mapped, path), lambda: toml_file.outline(text, path))
     if format == "json":
         from referee.banks import json_file
 
-        return json_file.read(text, mapped, path)
+        return _Opened(json_file.read(text, mapped, path), lambda: json_file.outline(text, path))
     if format == "gift":
         from referee.banks import gift
 
-        return gift.read(text)
+        return _Opened(gift.read(text))
     from referee.banks import aiken
 
-    return aiken.read(text)
+    return _Opened(aiken.read(text))
 
 
-def _sheet_entries(
-    path: Path, format: str, encoding: str | None, mapped: Mapped
-) -> Iterator[Found]:
+def _open_sheets(path: Path, format: str, encoding: str | None, mapped: Mapped) -> _Opened:
     from referee.banks import spreadsheet
 
     text = read_text(path, encoding) if format in ("csv", "tsv") else ""
@@ -117,8 +133,10 @@ def _sheet_entries(
     elif mapped:
         sheets = [Sheet("", anki.rows_of(text, path))]
     else:
-        return anki.read(text, path)
-    return spreadsheet.read(sheets, mapped, path, tabs=format == "tsv")
+        return _Opened(anki.read(text, path))
+    longest = max((sheet.rows for sheet in sheets if not sheet.hidden), key=len, default=[])
+    entries = spreadsheet.read(sheets, mapped, path, tabs=format == "tsv")
+    return _Opened(entries, lambda: outline_of_rows(longest, path))
 
 
 def _unfenced(text: str) -> str:

@@ -12,6 +12,12 @@ from referee.banks.question import Skipped
 _OPENING = re.compile(rf"<({PAIRED_TAGS})(?:\s[^<>]*+)?>", re.IGNORECASE)
 _CLOSING = re.compile(rf"</({PAIRED_TAGS})>", re.IGNORECASE)
 _BREAK = re.compile(r"[^\s\"'(`]<br\s*+/?>|<br\s*+/?>\w|<br ?/>\s\w|^<p>\w", re.IGNORECASE)
+_STYLE = "i|b|u|em|strong"
+# The slash of the closing tag is left out, or is a backslash, or is in the opening tag too.
+_MISCLOSED = re.compile(rf"</?({_STYLE})>[^\s<>,][^<>]*+(?<=[^\s(])<[/\\]?\1/?>", re.IGNORECASE)
+_LONE_TAG = re.compile(
+    rf"""(?<!\w)<(?:{_STYLE})>["'“‘(]?\w|\w["'”’.!?)]{{0,2}}</(?:{_STYLE})>""", re.IGNORECASE
+)
 _ANY_TAG = re.compile(r"<[^<>]*+>")
 _ABOUT_HTML = re.compile(r"\b(x?html5?|markup|xml|css|jsx|xss|bold|italics?)\b|^web\b", re.I)
 _MAY_BE_ABOUT_HTML = re.compile(
@@ -25,6 +31,7 @@ _ABOUT_A_SOUND = re.compile(r"\b(this|listen|hear|heard)\b", re.IGNORECASE)
 
 
 def readable(entry: Entry) -> Found:
+    entry = entry._replace(explanation=_explanation(entry))
     fields = (entry.text, entry.domain, *entry.answers, *entry.choices)
     if not any(mark in field for field in fields for mark in "<&[@"):
         return entry
@@ -38,7 +45,7 @@ def readable(entry: Entry) -> Found:
 
     def cleaned(text: str) -> str:
         text = _SOUND.sub("", text)
-        if entry.markup == "html" or (not quoting and has_tags(text)):
+        if entry.markup == "html" or (not quoting and (has_tags(text) or _LONE_TAG.search(text))):
             return plain_text(text)
         if entry.markup == "plain" or (quoting and not _ESCAPED_TAG.search(text)):
             return text
@@ -55,6 +62,16 @@ def readable(entry: Entry) -> Found:
     )
 
 
+def _explanation(entry: Entry) -> str:
+    """Its HTML and its pictures have no bearing on how the question itself is read."""
+    text = entry.explanation
+    if not text or entry.markup == "plain":
+        return text
+    if entry.markup == "html" or (has_tags(text) and not _quotes_html(entry)):
+        return plain_text(text)
+    return unescape(text)
+
+
 def _quotes_html(entry: Entry) -> bool:
     """Whether its tags are what it asks about. Real HTML would have to escape those."""
     text = entry.text
@@ -68,6 +85,8 @@ def _quotes_html(entry: Entry) -> bool:
 
 
 def has_tags(text: str) -> bool:
-    """A tag that is opened and closed, a line break between words, or a picture."""
+    """A tag that is opened and closed, however badly, a line break between words, or a picture."""
     opened, closed = ({tag.lower() for tag in each.findall(text)} for each in (_OPENING, _CLOSING))
-    return bool(opened & closed or _BREAK.search(text) or has_media(text))
+    return bool(
+        opened & closed or _MISCLOSED.search(text) or _BREAK.search(text) or has_media(text)
+    )

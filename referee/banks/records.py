@@ -1,16 +1,20 @@
 """Questions kept as nested tables and lists, as JSON and TOML both keep them."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from referee.banks.cells import Value, make_entry
-from referee.banks.columns import Layout, Mapped, Unclear, lay_out, usual
-from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, tier_named
-from referee.banks.question import Skipped
+from referee.banks.columns import Layout, Unclear, lay_out, usual
+from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, is_asking, tier_named
+from referee.banks.guesses import LIST_MARK
+from referee.banks.question import NotUnderstood, Skipped
 from referee.core.errors import BadInput
+from referee.files.column_flag import Mapped
+from referee.files.outlines import SAMPLE, Outline, outline_of_entries
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
 
@@ -51,8 +55,36 @@ def find_records(data: object, mapped: Mapped, source: object) -> list[Record]:
         known = set(map(name_key, keys))
         for name in chain.from_iterable(mapped.values()):
             if name_key(name) not in known:
-                raise BadInput(f"{source} has no key named {name!r}; correct --columns.")
+                raise NotUnderstood(f"{source} has no key named {name!r}.")
     return found
+
+
+def outline_of_records(data: object) -> Outline | None:
+    """The keys of the tables that look most like questions, whatever those keys are called."""
+    alike: dict[frozenset[str], list[dict[str, Any]]] = {}
+    waiting = deque([data])
+    while waiting:
+        node = waiting.popleft()
+        if isinstance(node, dict) and 1 < len(node) <= MAX_COLUMNS:
+            alike.setdefault(frozenset(node), []).append(node)
+        if isinstance(node, dict | list):
+            waiting += node.values() if isinstance(node, dict) else node
+
+    def likeness(tables: list[dict[str, Any]]) -> tuple[int, int]:
+        texts = [value for table in tables for value in table.values() if isinstance(value, str)]
+        return sum(map(is_asking, texts)), sum(map(len, texts))
+
+    tables = max(alike.values(), key=likeness, default=[])[:SAMPLE]
+    return outline_of_entries(
+        [{key: LIST_MARK.join(_texts(value)) for key, value in table.items()} for table in tables]
+    )
+
+
+def _texts(value: object) -> list[str]:
+    """Each of the things in a list, or in a table such as {"a": "Paris", "b": "Rome"}."""
+    if isinstance(value, dict) and not _text(value):
+        value = list(value.values())
+    return list(map(_text, value)) if isinstance(value, list) else [_text(value)]
 
 
 def too_deep(source: object) -> BadInput:
@@ -108,6 +140,7 @@ class Records:
 
     def __init__(self, mapped: Mapped) -> None:
         self._mapped = mapped
+        self._choices = {name_key(key) for key in mapped.get("choices", ())}
         self._layouts: dict[tuple[str, ...], Layout] = {}
 
     def entry(self, where: str, record: Record) -> Found:
@@ -117,6 +150,10 @@ class Records:
             return Skipped(where, f"it has over {MAX_COLUMNS} keys")
         is_told = bool(self._mapped.keys() & {"answer", "wrong"})
         table = record.value if is_told else _with_usual_keys(record.value)
+        table = {
+            key: _told_choices(value) if is_told and name_key(key) in self._choices else value
+            for key, value in table.items()
+        }
         pairs = dict(pair for item in table.items() for pair in _flat(*item))
         numbered = not is_told and _name_the_solution(pairs, table)
         try:
@@ -149,6 +186,15 @@ class Records:
             }
             self._layouts[keys] = lay_out(keys, mapped)
         return self._layouts[keys]
+
+
+def _told_choices(value: Any) -> Any:
+    """What --columns calls the choices, as a list. Those that are keyed by letter go by letter."""
+    if isinstance(value, dict) and all(usual(key)[2] for key in value):
+        return _texts(dict(sorted(value.items(), key=lambda item: (len(item[0]), item[0]))))
+    if isinstance(value, dict) and "text" in value:
+        return value["text"]
+    return _texts(value) if isinstance(value, dict | list) else value
 
 
 def _with_usual_keys(table: dict[str, Any]) -> dict[str, Any]:

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 from referee.banks import headless, templates
 from referee.banks.cells import make_entry
-from referee.banks.columns import EXAMPLE, Layout, Mapped, Unclear, lay_out, position, usual
-from referee.banks.entry import Found, quoted
-from referee.banks.question import Skipped, TwoReadings
+from referee.banks.columns import Layout, Unclear, lay_out, usual
+from referee.banks.entry import Found, unshown
+from referee.banks.guesses import header_of
+from referee.banks.question import NotUnderstood, Skipped, TwoReadings
 from referee.core.errors import BadInput
+from referee.files.column_flag import Mapped, headers_named
 from referee.files.rows import Row, Sheet
 from referee.files.sheets import HEADER_ROWS, name_key
+
+_READ_ALOUD = ("question", "answer", "choices", "wrong")
 
 
 def read(sheets: list[Sheet], mapped: Mapped, source: object, *, tabs: bool) -> Iterator[Found]:
@@ -18,7 +22,7 @@ def read(sheets: list[Sheet], mapped: Mapped, source: object, *, tabs: bool) -> 
     if not any(found.values()):  # beside a headed sheet, two bare columns are notes or scores
         found = {sheet.name: _without_header(sheet.rows, mapped, source, tabs) for sheet in shown}
     if shown and not any(found.values()):
-        raise BadInput(_no_header(shown[0], mapped, source))
+        raise NotUnderstood(_no_header(shown[0], mapped, source))
     for sheet in sheets:
         if entries := found.get(sheet.name):
             prefix = f"sheet {sheet.name!r}, " if len(sheets) > 1 else ""
@@ -38,7 +42,7 @@ def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found
             below = templates.without_instructions(rows[index + 1 :])
             if layout := templates.layout_of(template, row, below, mapped):
                 return _entries(rows[:index] + below, layout, row)
-    fault = None
+    fault: BadInput | None = None
     for row, under in zip(top, [*rows[1:], None], strict=False):
         if not _could_be_header(row, top, mapped):
             continue
@@ -46,7 +50,8 @@ def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found
             layout = lay_out(row.cells, mapped)
         except Unclear as error:
             place = f"sheet {sheet.name!r}, " if sheet.name else ""
-            fault = fault or TwoReadings(f"{source}, {place}line {row.line}: {error}.", error.ways)
+            said = f"{source}, {place}line {row.line}: {error}."
+            fault = fault or (TwoReadings(said, error.ways) if error.ways else NotUnderstood(said))
             continue
         # A row of group names, "Question, Answers", may stand over the real header.
         outranked = under and _could_be_header(under, top, mapped) and _known(under) > _known(row)
@@ -57,15 +62,10 @@ def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found
     return None
 
 
-def _named(mapped: Mapped) -> list[str]:
-    """The columns that --columns can only mean as headers."""
-    return [c for columns in mapped.values() for c in columns if position(c) is None]
-
-
 def _could_be_header(row: Row, top: list[Row], mapped: Mapped) -> bool:
     if len(row.filled()) < 2:
         return False
-    if named := _named(mapped):
+    if named := headers_named(mapped):
         return set(map(name_key, named)) <= set(map(name_key, row.cells))
     return bool(headless.question_headers(row, top))
 
@@ -79,18 +79,19 @@ def _without_header(
 ) -> Iterator[Found] | None:
     if not mapped:
         return headless.read(rows, source, tabs=tabs)
-    if _named(mapped):
+    if headers_named(mapped):
         return None
     if not mapped.keys() & {"question", "answer"}:
         mapped = {"question": ["1"], "answer": ["2"], **mapped}
     if not (mapped.get("question") and mapped.get("answer")):
         return None
-    return _entries(rows, lay_out([], mapped), None)
+    return _entries(headless.without(header_of(rows), rows), lay_out([], mapped), None)
 
 
 def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Found]:
     question, answer = (layout.fields[field][0] for field in ("question", "answer"))
     headings = set() if header else headless.headings(rows, question, answer)
+    read_aloud = {column for field in _READ_ALOUD for column in layout.fields[field]}
     if header and layout.counts_from and header.cell(question).endswith("?"):
         yield Skipped(f"line {header.line}", "it is typed over the header")
     for row in rows:
@@ -107,7 +108,7 @@ def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Fo
         elif header and headless.overflows(row, len(layout.names), question):
             yield Skipped(where, headless.SPLIT_WRONGLY)
         elif row.cell(question) or not _is_unused(row, layout):
-            yield make_entry(where, layout, row.cells)
+            yield unshown(row, read_aloud) or make_entry(where, layout, row.cells)
 
 
 def _is_unused(row: Row, layout: Layout) -> bool:
@@ -120,12 +121,11 @@ def _is_unused(row: Row, layout: Layout) -> bool:
 def _no_header(sheet: Sheet, mapped: Mapped, source: object) -> str:
     row = max(sheet.rows[:HEADER_ROWS], key=lambda row: len(row.filled()))
     keys = set(map(name_key, row.cells))
-    missing = [column for column in _named(mapped) if name_key(column) not in keys]
+    missing = [column for column in headers_named(mapped) if name_key(column) not in keys]
     if missing:
         lacking = f"no column is headed {missing[0]!r}"
     elif mapped.get("question") or any(usual(cell)[0] == "question" for cell in row.cells):
         lacking = "no column is known to hold the correct answer"
     else:
         lacking = "no column is known to hold the question"
-    cells = ", ".join(map(quoted, row.cells[:12]))
-    return f"{source}: {lacking} (line {row.line} has {cells}). Name the columns, as in {EXAMPLE}."
+    return f"{source}: {lacking}."

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.banks.columns import Layout, Mapped, Unclear, lay_out, usual
+from referee.banks.columns import Layout, Unclear, lay_out, usual
+from referee.files.column_flag import Mapped
 from referee.files.rows import Row
 from referee.files.sheets import name_key
 
@@ -21,6 +22,8 @@ class Template(NamedTuple):
     signs: str
     """A pattern for the headers that tell it from a host's own sheet."""
     signs_needed: int
+    any_one: bool
+    """Whether the site takes any one of several answers as right."""
 
 
 _ANSWER = _Column("correctanswer", "correct index")
@@ -34,6 +37,7 @@ _TEMPLATES = {
         ),
         "timelimitsec|questionmax|answer[0-9]max|correctanswers(only|choose)",
         1,
+        any_one=True,
     ),
     "Quizizz": Template(
         (
@@ -46,6 +50,7 @@ _TEMPLATES = {
         ),
         "questiontext|questiontype|timeinseconds|imagelink",
         2,
+        any_one=False,
     ),
 }
 _CHOICE_COUNTS = (4, 5, 3, 2, 6)  # the likeliest first
@@ -76,7 +81,7 @@ def layout_of(template: Template, header: Row, below: list[Row], mapped: Mapped)
     numbers = [answer for answer in given if re.fullmatch(r"[0-6](\W+[0-6])*\W?", answer)]
     if 4 * len(numbers) < 3 * len(given):
         return None
-    return layout._replace(counts_from=1) if layout.by_position else layout
+    return layout._replace(counts_from=1 if layout.by_position else None, any_one=template.any_one)
 
 
 def _by_shape(header: list[str], columns: Sequence[_Column]) -> list[str] | None:

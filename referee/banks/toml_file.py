@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 
-from referee.banks.columns import Mapped, usual
+from referee.banks.columns import usual
 from referee.banks.entry import Found, quoted
 from referee.banks.question import Skipped
-from referee.banks.records import Records, find_records
+from referee.banks.records import Records, find_records, outline_of_records
+from referee.files.column_flag import Mapped
+from referee.files.outlines import Outline
 from referee.files.toml import parse_toml
 
 _KEYS = ("text", "answer", "answers", "choices", "domain", "tier")
@@ -26,6 +28,10 @@ def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
             yield Skipped(where, f"its key {quoted(slip)} is unknown; write {_meant(slip)!r}")
         else:
             yield reader.entry(where, record)
+
+
+def outline(text: str, source: object) -> Outline | None:
+    return outline_of_records(parse_toml(text, source))
 
 
 def _places(text: str, count: int) -> list[str]:

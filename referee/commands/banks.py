@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +22,17 @@ from referee.core.result import Result
 from referee.core.sections import BANKS
 from referee.core.values import Data
 from referee.engine.requests import AnyCommand
+from referee.files import column_flag
+from referee.files.column_prompts import (
+    Part,
+    Reading,
+    columns_field,
+    how_to_repeat,
+    pick_columns,
+    pick_reading,
+    refuse,
+)
+from referee.files.outlines import UnknownColumns
 
 
 class _Held(TypedDict):
@@ -32,9 +42,7 @@ class _Held(TypedDict):
 
 FILE = path("file", "The question file, or `starter`", Form.ARGUMENT)
 FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift, aiken or xml", Form.OPTION)
-COLUMNS = Field(
-    "columns", "Which column holds what, as in question=A,answer=F", values.note, metavar="MAP"
-)
+COLUMNS = columns_field("question=A,answer=F")
 ANSWERS_FROM = number(
     "answers_from", "Whether answer numbers count from 0 or 1", values.whole(0, 1)
 )
@@ -42,6 +50,12 @@ DOMAIN = named("domain", "The domain of every question in it", Form.OPTION)
 TIER = number("tier", "The tier of every question in it", values.whole(1, 3))
 READ = stored("read", "what the file held", _Held)
 _READING: tuple[Field[Any], ...] = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)
+_FIELDS = {field.name: field for field in _READING}
+_PARTS = (
+    Part("question", "the question"),
+    Part("answer", "the right answer"),
+    Part("choices", "the choices", many=True),
+)
 _TIERS = (1, 2, 3)
 _SAMPLES, _LISTED = 3, 20
 
@@ -57,46 +71,85 @@ def _how(call: Call) -> Data:
     return {field.name: value for field in _READING if (value := call.value(field)) is not None}
 
 
-def _read(call: Call, typed: str) -> tuple[Bank, str]:
-    """Where the file can be read two ways, a terminal asks, and the command then runs again."""
+def _read(call: Call, typed: str) -> tuple[Bank, str, Data]:
+    """The bank, its fingerprint, and the flags that were settled by asking on a terminal."""
     file = located(typed, Path()) if typed == STARTER else Path(typed)
     try:
-        return draw.read(file, _how(call))
+        return *draw.read(file, _how(call)), {}
     except TwoReadings as doubt:
-        (field,) = (field for field in _READING if field.name == doubt.flag)
-        if call.will_ask(field):
-            _ask_which_reading(call, file, field, doubt.ways)
-        raise
+        if not call.will_ask(_FIELDS[doubt.flag]):
+            raise
+        ways: list[Data] = [{doubt.flag: way} for way in doubt.ways]
+    except UnknownColumns as doubt:
+        if not call.will_ask(COLUMNS):
+            raise
+        ways = _ways_picked(call, doubt)
+    flags = _ask_which_reading(call, file, ways)
+    for name, value in flags.items():
+        call.keep(_FIELDS[name], value)
+    return *draw.read(file, _how(call) | flags), flags
 
 
-def _ask_which_reading(call: Call, file: Path, field: Field[Any], ways: Sequence[object]) -> None:
-    readings: dict[object, list[BankQuestion]] = {}
-    for way in ways:
-        with suppress(BadInput):
-            readings[way] = draw.read(file, _how(call) | {field.name: way})[0].questions
-    if not readings:
-        return
-    options: list[Option] = []
-    intro: list[Block] = [Paragraph("The file can be read in more than one way.")]
-    examples = _first_to_differ(list(readings.values()))
-    for way, example in zip(readings, examples, strict=True):
-        key = str(way if field is ANSWERS_FROM else len(options) + 1)
-        answer = shortened(" / ".join(example.answers), 40)
-        options.append(Option(way, f"The answer is {answer}", key))
-        intro += [Heading(f"With {field.flag} {way}"), *_shown(example)]
-    call.ask(field, text="Which is right?", options=options, intro=lambda: intro)
+def _ways_picked(call: Call, doubt: UnknownColumns) -> list[Data]:
+    """Each thing that the host's answers may mean: the choices may be only the wrong ones."""
+    doubt.guess = {"choices": doubt.guess.get("wrong", ()), **doubt.guess}
+    picked = pick_columns(call, doubt, _PARTS)
+    maps = [picked]
+    if picked["choices"]:
+        maps.append({"wrong" if field == "choices" else field: picked[field] for field in picked})
+    elif doubt.outline.what == "key":  # the choices may say for themselves which is right
+        maps.append({"question": picked["question"]})
+    return [{COLUMNS.name: column_flag.spelled(each)} for each in maps]
+
+
+def _ask_which_reading(call: Call, file: Path, ways: list[Data]) -> Data:
+    found, failures = _tried(call, file, ways)
+    if not found:
+        refuse(call, failures[0])
+    examples = _first_to_differ([questions for _, questions in found])
+    readings: dict[object, Reading] = {}
+    for (flags, _), example in zip(found, examples, strict=True):
+        label = f"The answer is {shortened(_answer(example), 40)}"
+        readings.setdefault(_gist(example), Reading(flags, label, _shown(example)))
+    return pick_reading(call, list(readings.values()))
+
+
+def _tried(
+    call: Call, file: Path, ways: list[Data]
+) -> tuple[list[tuple[Data, list[BankQuestion]]], list[BadInput]]:
+    """The questions that each way gives, and why the other ways give none."""
+    found, failures = [], []
+    for flags in ways:
+        try:
+            found.append((flags, draw.read(file, _how(call) | flags)[0].questions))
+        except BadInput as failure:
+            failures.append(failure)
+            if isinstance(failure, TwoReadings) and failure.flag not in flags:
+                further = [flags | {failure.flag: way} for way in failure.ways]
+                found += _tried(call, file, further)[0]
+    return found, failures
+
+
+def _gist(question: BankQuestion) -> object:
+    return question.text, question.answers, frozenset(question.choices)
+
+
+def _answer(question: BankQuestion) -> str:
+    return (" and " if question.needs_all else " / ").join(question.answers)
 
 
 def _first_to_differ(readings: list[list[BankQuestion]]) -> Sequence[BankQuestion]:
     """A question as each reading gives it: the first on which they do not agree."""
     alike = list(zip(*readings, strict=False))
-    return next((each for each in alike if len(set(each)) > 1), alike[0])
+    return next((each for each in alike if len(set(map(_gist, each))) > 1), alike[0])
 
 
 def _shown(question: BankQuestion) -> list[Block]:
-    lines = [f"Answer: {shortened(' / '.join(question.answers), 300)}"]
+    lines = [f"Answer: {shortened(_answer(question), 300)}"]
     if question.choices:
         lines.insert(0, f"Choices: {shortened(' | '.join(question.choices), 300)}")
+    if question.explanation:
+        lines.append(f"Explanation: {shortened(question.explanation, 300)}")
     asked = Paragraph(shortened(question.text, 300), Style.STRONG)
     return [asked, *(Paragraph(line, indent=2) for line in lines)]
 
@@ -137,7 +190,7 @@ def _counts(bank: Bank) -> list[Block]:
 
 def check(call: Call) -> Result:
     """Show what is read from a question file, what is skipped, and how many there are."""
-    bank, _ = _read(call, _file(call))
+    bank, _, settled = _read(call, _file(call))
     blocks = [block for question in bank.questions[:_SAMPLES] for block in _shown(question)]
     return Result(
         f"Read {counted(len(bank.questions), 'question')} as {bank.format}; "
@@ -148,16 +201,18 @@ def check(call: Call) -> Result:
             "skipped": [skipped._asdict() for skipped in bank.skipped],
         },
         blocks=[*blocks, *_counts(bank), *_skipped(bank)],
+        reminders=how_to_repeat(settled),
     )
 
 
 def add(call: Call) -> Result:
     """Ask this file's questions in the quiz from now on. `starter` is the built-in bank."""
     name, blocks = _file(call), list[Block]()
+    settled: Data = {}
     if call.mode.replaying:
         held = call.ask(READ)
     else:
-        bank, mark = _read(call, name)
+        bank, mark, settled = _read(call, name)
         held = {"sha256": mark, "questions": len(bank.questions)}
         if name != STARTER:
             blocks = [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
@@ -167,9 +222,11 @@ def add(call: Call) -> Result:
         call.keep(READ, held)
     fixed = {"domain": call.value(DOMAIN), "tier": call.value(TIER)}
     mark_of = {} if name == STARTER else {"sha256": held["sha256"]}  # a release may add to it
-    call.section(BANKS, {})[name] = values.plain(mark_of | _how(call) | fixed)
+    call.section(BANKS, {})[name] = values.plain(mark_of | _how(call) | settled | fixed)
     verdict = f"Added {counted(held['questions'], 'question')} from {Path(name).name}."
-    return Result(verdict, data={"added": held["questions"]}, blocks=blocks)
+    return Result(
+        verdict, data={"added": held["questions"]}, blocks=blocks, reminders=how_to_repeat(settled)
+    )
 
 
 def _already_added(call: Call, typed: str) -> str | None:

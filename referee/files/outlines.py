@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from referee.core.display import shortened
 from referee.core.errors import BadInput
-from referee.files.column_flag import Mapped
+from referee.files import shell
+from referee.files.column_flag import Mapped, spelled
 from referee.files.rows import Row, column_letters
 from referee.files.sheets import HEADER_ROWS
 
@@ -36,7 +37,8 @@ class Outline(NamedTuple):
 class UnknownColumns(BadInput):
     """A terminal asks which column is which. A script is told what was found, and the flag."""
 
-    def __init__(self, fault: str, outline: Outline, guess: Mapped, flag: str) -> None:
+    def __init__(self, fault: str, outline: Outline, guess: Mapped) -> None:
+        flag = shell.quote(spelled(guess))
         super().__init__(f"{fault} {outline.listing()} Say which is which, as in --columns {flag}.")
         self.fault = fault
         self.outline = outline

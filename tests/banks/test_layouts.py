@@ -254,7 +254,7 @@ def test_two_answer_numbers_that_a_spreadsheet_took_for_a_decimal(tmp_path):
             "a red wild dog",
         ),
         ("1066|Hastings|history\n1415|Agincourt|history\n1815|Waterloo|history", "Hastings"),
-        ("1|uno|numbers\n2|dos|numbers\n3|tres|numbers", "uno"),
+        ("1|uno|numbers\n20|veinte|numbers\n7|siete|numbers", "uno"),
         ("11|Hund|der\n12|Katze|die\n13|Tisch|der\n14|Maus|die", "der"),
         (
             "R1|He wrote Emma|Nobody\nR1|She wrote Emma|Austen\nR2|She wrote Persuasion|Austen",
@@ -314,3 +314,12 @@ def test_columns_may_name_the_solution_that_needs_no_naming(tmp_path):
     text = '[{"question": "Which?", "answers": ["Quito", "Lima"], "solution": 1}]'
     flags = {"columns": "answer=solution,choices=answers", "answers_from": 0}
     assert answers(bank_of(tmp_path / "b.json", text, **flags)) == ["Lima"]
+
+
+@pytest.mark.parametrize(
+    "title",
+    ['<i>"La mer"<i>', '</i>"La mer"</i>', '<i>"La mer"<\\i>', '<i>"La mer"', '"La mer"</i>'],
+)
+def test_a_slip_in_a_clues_tags(tmp_path, title):
+    bank = bank_of(tmp_path / "b.tsv", f"question\tanswer\nHe wrote {title} in 1905\tDebussy\n")
+    assert bank.questions[0].text == 'He wrote "La mer" in 1905'

@@ -3,13 +3,15 @@ import pytest
 from referee.core.errors import BadInput
 from tests.banks.support import answers, bank_of, reasons
 
+SEVERAL = "<single>false</single>"
 
-def question(kind, text, *weighted):
+
+def question(kind, text, *weighted, more=""):
     replies = "".join(
         f'<answer fraction="{weight}"><text>{reply}</text></answer>' for weight, reply in weighted
     )
     stem = f'<questiontext format="html"><text><![CDATA[{text}]]></text></questiontext>'
-    return f'<question type="{kind}">{stem}{replies}</question>'
+    return f'<question type="{kind}">{stem}{more}{replies}</question>'
 
 
 def quiz(tmp_path, *questions):
@@ -21,7 +23,7 @@ def test_each_kind_of_question(tmp_path):
         tmp_path,
         '<question type="category"><category><text>$course$/top/Maps</text></category></question>',
         question("multichoice", "<p>Peru?</p>", (25, "Cusco"), (100, "Lima"), (0, "Quito")),
-        question("multichoice", "Even?", (50, "2"), (-100, "3"), (50, "4")),
+        question("multichoice", "Even?", (50, "2"), (-100, "3"), (50, "4"), more=SEVERAL),
         question("truefalse", "Ice is hot.", (0, "true"), (100, "false")),
         question("shortanswer", "Norway?", (100, "Oslo"), (50, "Bergen"), (0, "*")),
         question("essay", "Discuss."),
@@ -69,3 +71,62 @@ def test_lines_of_inline_code_and_a_lists_numbers_are_kept(tmp_path):
     steps = question("shortanswer", "<ol><li>Up</li><li>Down</li></ol>", (100, "2"))
     read = [each.text for each in quiz(tmp_path, code, steps).questions]
     assert read == ["x = 1\ny = 2", "(1) Up (2) Down"]
+
+
+def test_only_one_choice_may_be_given_unless_single_says_otherwise(tmp_path):
+    shared = ((50, "a"), (50, "b"), (0, "c"))
+    bank = quiz(
+        tmp_path,
+        question("multichoice", "One?", *shared),
+        question("multichoice", "Two?", *shared, more=SEVERAL),
+        question("multichoiceset", "Set?", (100, "a"), (100, "b"), (0, "c")),
+        question("multichoice", "Either?", (100, "a"), (100, "b"), (0, "c")),
+    )
+    needed = {each.text: each.needs_all for each in bank.questions}
+    assert needed == {"Two?": True, "Set?": True, "Either?": False}
+    assert reasons(bank) == "question 1: none of its answers is fully right"
+
+
+def test_a_questions_settings(tmp_path):
+    unit = "<unit><multiplier>{}</multiplier><unit_name>{}</unit_name></unit>"
+    units = f"<units>{unit.format(1000, 'm')}{unit.format(1, 'km')}</units>"
+    pair = ((0, "a"), (100, "b"))
+    bank = quiz(
+        tmp_path,
+        question("truefalse", "Eis ist heiß.", (0, "Wahr"), (100, "Falsch")),
+        question("multichoice", "Last?", *pair, more="<shuffleanswers>0</shuffleanswers>"),
+        question("numerical", "How far?", (100, "42"), more=units),
+        question("multichoice", "Who?", *pair, more="<image_base64>AA==</image_base64>"),
+    )
+    assert answers(bank) == ["Falsch", "b", "42 km"]
+    assert bank.questions[0].choices == ("Wahr", "Falsch")
+    assert [each.keeps_order for each in bank.questions] == [False, True, False]
+    assert "question 4: it needs a picture" in reasons(bank)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("*mitochond*", 'Any answer that contains "mitochond"'),
+        ("oxy*", 'Any answer that starts with "oxy"'),
+        ("fuel*air", 'Any answer that starts with "fuel" and ends with "air"'),
+        ("*fuel*air*", 'Any answer that contains "fuel" and then "air"'),
+        ("2*3", "2*3"),
+        (r"char\*", "char*"),
+    ],
+)
+def test_a_wildcard_is_put_into_words_here_and_in_gift(tmp_path, written, read):
+    assert answers(quiz(tmp_path, question("shortanswer", "What?", (100, written)))) == [read]
+    assert answers(bank_of(tmp_path / "b.gift", f"What?{{={written}}}")) == [read]
+
+
+def test_the_explanation_is_the_general_feedback_or_else_the_right_answers(tmp_path):
+    note = "</text><feedback><text>{}</text></feedback><text>"
+    pair = ((0, "a" + note.format("No.")), (100, "b" + note.format("So it is.")))
+    general = '<generalfeedback format="html"><text>&lt;p>Always.&lt;/p></text></generalfeedback>'
+    bank = quiz(
+        tmp_path,
+        question("multichoice", "One?", *pair),
+        question("multichoice", "Two?", *pair, more=general),
+    )
+    assert [each.explanation for each in bank.questions] == ["So it is.", "Always."]

@@ -127,4 +127,4 @@ def without_header(path: Path, tables: list[Sheet], mapped: Mapped) -> BadInput:
     # A number or a cost usually stands before the stats.
     guess = {"name": words[:1], "atk": numbers[-2:][:1], "hp": numbers[-2:][1:]}
     guess |= {field: [outline.columns[usual[field]].name] for field in guess if field in usual}
-    return UnknownColumns(fault, outline, guess, column_flag.spelled(guess))
+    return UnknownColumns(fault, outline, guess)

@@ -1,0 +1,85 @@
+"""Files whose headers or keys referee does not know."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from referee.core.errors import BadInput
+from referee.files.outlines import UnknownColumns
+from tests.banks.support import answers, bank_of
+from tests.screen import Screen
+
+THEMED = (
+    "Nr,Thema,Frage,Wahl A,Wahl B,Richtig\n"
+    "1,Tiere,Nenne das Tier mit Gebell,Kuh,Hund,B\n2,Wetter,Nenne die Farbe von Eis,weiß,rot,A\n"
+)
+KEYED = '[{"frage": "Wer bellt?", "wahl": ["Kuh", "Hund", "Esel"], "richtig": %s}]'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "序,題,甲,乙,答\n1,誰會叫？,Kuh,Hund,B\n2,雪的顏色？,weiß,rot,A",
+        "Quiz\nFrage,Eins,Zwei,Richtig\nWer bellt?,Kuh,Hund,Hund\nEis ist?,weiß,rot,weiß",
+        "Nr,Frage,Antwort\n1,Wer bellt,Hund\n2,Eis ist,weiß",
+    ],
+)
+def test_a_first_row_that_is_unlike_the_rest_is_a_header(tmp_path, text):
+    bank = bank_of(tmp_path / "b.csv", text)
+    assert (answers(bank), bank.skipped) == (["Hund", "weiß"], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "lists"),
+    [
+        ("b.csv", THEMED, "columns are 'Nr', 'Thema', 'Frage'"),
+        ("b.csv", THEMED.replace("Wahl A,Wahl B", "Eins,Zwei"), "'Eins'"),
+        ("b.csv", "Question,Wortlaut,Answer\n1,Wer bellt?,Hund\n2,Eis ist?,weiß", "row numbers"),
+        ("b.json", KEYED % '"Hund"', "keys are 'frage', 'wahl', 'richtig'"),
+        ("b.json", '[{"f": "Wer bellt?", "w": {"b": "Hund", "a": "Kuh"}, "r": "b"}]', "'w'"),
+        ("b.toml", '[[x]]\nq = "Wer?"\nanswers = ["Hund"]\nalternatives = ["Kuh", "Esel"]', "'q'"),
+    ],
+)
+def test_a_script_is_told_what_was_found_and_a_flag_that_works(tmp_path, name, text, lists):
+    with pytest.raises(UnknownColumns, match=lists) as refusal:
+        bank_of(tmp_path / name, text)
+    flag = re.findall(r"--columns (\S+)\.$", str(refusal.value))[0]
+    bank = bank_of(tmp_path / name, text, columns=flag)
+    assert (answers(bank)[0], bank.skipped) == ("Hund", [])
+    assert re.match("Nenne|Wer", bank.questions[0].text)
+
+
+def test_row_numbers_are_questions_only_if_the_host_says_so(tmp_path):
+    text = "1\tuno\tnumbers\n2\tdos\tnumbers\n3\ttres\tnumbers"
+    with pytest.raises(UnknownColumns, match="row numbers"):
+        bank_of(tmp_path / "b.txt", text)
+    assert answers(bank_of(tmp_path / "b.txt", text, columns="question=A,answer=B"))[0] == "uno"
+    assert answers(bank_of(tmp_path / "b.csv", "1968,Mexico\n1969,Moon")) == ["Mexico", "Moon"]
+
+
+def test_rows_that_are_each_one_cell(tmp_path):
+    with pytest.raises(BadInput, match=r"one quoted cell.*Text to Columns"):
+        bank_of(tmp_path / "b.csv", '"Question,Answer"\n"Who barks?,Dog"\n')
+
+
+def test_a_terminal_asks_and_enter_takes_each_guess(night):
+    Path("b.csv").write_text(THEMED, "utf-8")
+    with Screen("bank", "add", "b.csv") as screen:
+        for asked in ("holds the question?", "the right answer?", "the choices", "Answer: Hund"):
+            screen.see(asked)
+            screen.press("\r")
+        assert screen.status() == 0
+        assert "--columns question=C,answer=F,choices=D+E" in screen.text
+    assert night.events()[0]["inputs"]["columns"] == "question=C,answer=F,choices=D+E"
+    assert night("verify")["disagreements"] == []
+
+
+def test_a_terminal_also_asks_how_the_chosen_answers_are_counted(night):
+    Path("b.json").write_text(KEYED % 1)
+    with Screen("bank", "add", "b.json") as screen:
+        for asked in ("holds the question?", "the right answer?", "the choices", "Answer: Hund"):
+            screen.see(asked)
+            screen.press("\r")
+        assert screen.status() == 0
+    assert night.events()[0]["inputs"]["answers_from"] == 0
