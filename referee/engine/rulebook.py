@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from referee.core import values
+from referee.core.amounts import measured
 from referee.core.errors import BadInput
 from referee.core.explain import Setting, Standing, flattened
 from referee.core.names import folded, listed, one_of, suggestion
@@ -101,15 +102,17 @@ def setting(name: str, raw: object) -> tuple[str, Setting]:
         hint = suggestion(full, known, "`referee rules keys` lists them.")
         raise BadInput(f"There is no house rule {quoted(name)}. {hint}")
     try:
-        return full, plain(_reader(page(game)["keys"][key]["type"])(raw))
+        return full, plain(_reader(page(game)["keys"][key])(raw))
     except BadInput as error:
         raise BadInput(f"{full}: {error}") from None
 
 
-def _reader(kind: Any) -> Callable[[object], object]:
-    if isinstance(kind, str):
-        return _READERS[kind]
-    return one_of(kind, "value")
+def _reader(about: Data) -> Callable[[object], object]:
+    """A key's `type` names a reader or lists the words allowed. A number may have a `unit`."""
+    kind = about["type"]
+    if not isinstance(kind, str):
+        return one_of(kind, "value")
+    return measured(_READERS[kind], about["unit"]) if "unit" in about else _READERS[kind]
 
 
 def settings(pairs: Iterable[tuple[str, object]]) -> dict[str, Setting]:

@@ -7,6 +7,7 @@ from referee.games.strike.commands import (
     facilities,
     incidents,
     library,
+    limits,
     lockdowns,
     personnel,
     setup,
@@ -17,20 +18,22 @@ from referee.games.strike.nights import hand_on
 from referee.games.strike.roster import ROSTER
 from referee.games.strike.state import OWN_CARDS, STARTED_BY, STRIKE
 
+_COMMANDS = (
+    *strikes.COMMANDS,
+    *shifts.COMMANDS,
+    *personnel.COMMANDS,
+    *facilities.COMMANDS,
+    *lockdowns.COMMANDS,
+    *incidents.COMMANDS,
+    *setup.COMMANDS,
+    *adjustments.COMMANDS,
+    *library.COMMANDS,
+    *card_corrections.COMMANDS,
+)
+
 GAME = Game(
     name=STRIKE.name,
-    commands=(
-        *strikes.COMMANDS,
-        *shifts.COMMANDS,
-        *personnel.COMMANDS,
-        *facilities.COMMANDS,
-        *lockdowns.COMMANDS,
-        *incidents.COMMANDS,
-        *setup.COMMANDS,
-        *adjustments.COMMANDS,
-        *library.COMMANDS,
-        *card_corrections.COMMANDS,
-    ),
+    commands=[limits.enforced(command) for command in _COMMANDS],
     start=STARTED_BY,
     end="strike.end",
     sections=[STRIKE, OWN_CARDS],

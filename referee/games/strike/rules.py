@@ -7,13 +7,14 @@ from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Key, Step
 from referee.games.strike import keys
 
-HEAT_PER_ATK = 100
 PACK_SIZE = 3
 RAID_HEAT = {2: 150, 3: 200}
 """What a Hostile Raid adds to a Base Load, by the number of HACK counters (K15)."""
 
 Fact = Literal["atk", "hp", "raider"]
 """What may be unknown about a card."""
+Gauge = Literal["heat", "hack"]
+"""What a group may set a limit to (KR12)."""
 
 
 class Personnel(NamedTuple):
@@ -238,9 +239,9 @@ class Striking:
         if hack:
             self.say("K14", f"HACK {striker.hack} puts that many counters on, in place of HEAT.")
             return strike._replace(hack=striker.hack)
-        atk = self.atk(striker)
-        self.say("K14", f"ATK {atk} × {HEAT_PER_ATK} K is {atk * HEAT_PER_ATK} K of HEAT.")
-        return strike._replace(heat=atk * HEAT_PER_ATK)
+        atk, each = self.atk(striker), self.rules[keys.HEAT_PER_ATK]
+        self.say("K14", f"ATK {atk} × {each} K is {atk * each} K of HEAT.", keys.HEAT_PER_ATK)
+        return strike._replace(heat=atk * each)
 
     def _fight(self, striker: Personnel, foe: Personnel, *, guarding: bool) -> tuple[Hit, Hit]:
         """What the striker takes, and what its foe takes."""
@@ -276,6 +277,13 @@ class Striking:
         fate = "destroyed" if damage >= hp else "it survives"
         self.say(rule, f"{source.name} deals {atk} to {victim.name}: {damage} on HP {hp}, {fate}.")
         return Hit(atk, damage >= hp)
+
+
+def limit_reached(heat: int, hack: int, rules: HouseRules) -> Gauge | None:
+    """The limit that a player with this HEAT and these counters has reached, if any (KR12)."""
+    if 0 < rules[keys.MELTDOWN_HEAT] <= heat:
+        return "heat"
+    return "hack" if 0 < rules[keys.HACK_LIMIT] <= hack else None
 
 
 def raid_heat(raids: int, counters: int) -> int | None:

@@ -11,7 +11,7 @@ from referee.core.result import Change
 from referee.core.sections import GameState, Section
 from referee.games.strike import cards
 from referee.games.strike.cards import FacilityCard, Shelf, Stats
-from referee.games.strike.rules import Personnel, in_pack
+from referee.games.strike.rules import Gauge, Personnel, in_pack
 
 
 class Player(TypedDict):
@@ -24,6 +24,15 @@ class Player(TypedDict):
     """The Hostile Raids that wait for the next Base Load."""
 
 
+class Effect(TypedDict):
+    """A change to a unit that ends by itself."""
+
+    stats: Stats
+    """Its numbers are added to the unit's, and its traits take the place of the unit's."""
+    until: int
+    """The shift with which it ends."""
+
+
 class Unit(TypedDict):
     owner: str
     card: str
@@ -31,12 +40,15 @@ class Unit(TypedDict):
     gear: list[str]
     own: Stats
     """Damage, conditions, and any stat in which this copy differs from its card."""
+    effects: NotRequired[list[Effect]]
 
 
 class Grant(TypedDict):
     adds: Stats
     to: NotRequired[str]
     """One unit; without it, all of the owner's Personnel."""
+    until: NotRequired[int]
+    """The shift with which it ends."""
 
 
 class Site(TypedDict):
@@ -54,6 +66,8 @@ class StrikeState(GameState):
     fallen: dict[str, str]
     """What has left play, and whose it was."""
     winner: NotRequired[str]
+    ended_by: NotRequired[Gauge]
+    """The limit that ended the game, if one did."""
 
 
 class OwnCards(TypedDict):
@@ -122,6 +136,11 @@ def last_locked_shift(game: StrikeState, player: str) -> int:
     return game["shift"] + 2 if outlasts else game["shift"]
 
 
+def next_shift_of(game: StrikeState, player: str) -> int:
+    """The shift that a player's next Shift End closes, which may be the present one."""
+    return game["shift"] if player == on_shift(game) else game["shift"] + 1
+
+
 def shift_first(game: StrikeState) -> list[str]:
     return [on_shift(game), opponent(game, on_shift(game))]
 
@@ -162,7 +181,12 @@ def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str
                 values.plain(grant["adds"]) for grant in grants if grant.get("to", name) == name
             ]
             card = known.cards[unit["card"]] if unit["card"] else {"raider": False}
-            whole = cards.assemble(name, card, unit["own"], extras)
+            effects: list[values.Data] = [
+                values.plain(effect["stats"]) for effect in unit.get("effects", ())
+            ]
+            whole = cards.assemble(name, card, unit["own"], [*extras, *effects])
+            for stats in effects:
+                whole = whole._replace(**{key: stats[key] for key in stats if key in cards.TRAITS})
             packed = whole.pack and in_pack(unit["card"], friends, rules)
             found[name] = whole._replace(pack=packed, lone=whole.pack and not packed)
     return found

@@ -5,7 +5,7 @@ from referee.core.audience import EVERYONE
 from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.result import Change, Result, changed
-from referee.games.strike import cards, state
+from referee.games.strike import cards, keys, state
 from referee.games.strike.rules import Personnel, total_atk, total_hp
 from referee.games.strike.state import STRIKE, StrikeState
 
@@ -65,14 +65,26 @@ def unit_changes(before: Personnel, after: Personnel) -> list[Change]:
 
 
 def _added(stats: cards.Stats) -> str:
-    return ", ".join(
-        key.upper() if value is True else f"{key.upper()} {value:+}"
-        for key, value in sorted(stats.items())
-    )
+    return ", ".join(_addition(key.upper(), value) for key, value in sorted(stats.items()))
+
+
+def _addition(title: str, value: int | bool) -> str:
+    if isinstance(value, bool):
+        return title if value else f"no {title}"
+    return f"{title} {value:+}"
+
+
+def effect(given: state.Effect) -> str:
+    return f"{_added(given['stats'])} until shift {given['until']} ends"
+
+
+def effects(unit: state.Unit) -> list[str]:
+    return [effect(each) for each in unit.get("effects", ())]
 
 
 def granted(grant: state.Grant) -> str:
-    return f"{_added(grant['adds'])} to {grant.get('to', 'all')}"
+    until = f" until shift {grant['until']} ends" if "until" in grant else ""
+    return f"{_added(grant['adds'])} to {grant.get('to', 'all')}{until}"
 
 
 def grants(given: list[state.Grant]) -> str:
@@ -91,14 +103,25 @@ def _marks(player: state.Player) -> list[str]:
     return marks
 
 
-def score(game: StrikeState, player: str) -> str:
+def _gauges(held: state.Player, rules: HouseRules | None) -> tuple[Figure, Figure]:
+    """HEAT and HACK, each against its limit if these rules set one."""
+    heat, hack = (rules[keys.MELTDOWN_HEAT], rules[keys.HACK_LIMIT]) if rules else (0, 0)
+    return Figure("HEAT", held["heat"], heat or None), Figure("HACK", held["hack"], hack or None)
+
+
+def score(game: StrikeState, player: str, rules: HouseRules | None = None) -> str:
     held = game["players"][player]
-    return ", ".join([f"{player}: HEAT {held['heat']} K", f"HACK {held['hack']}", *_marks(held)])
+    heat, hack = _gauges(held, rules)
+    return ", ".join([f"{player}: HEAT {heat.text} K", f"HACK {hack.text}", *_marks(held)])
 
 
 def outcome(game: StrikeState) -> str:
     """Who won, if that is known, and both players' scores."""
     won = f"{game['winner']} wins. " if "winner" in game else ""
+    if "ended_by" in game:
+        who = state.opponent(game, game["winner"]) if won else "Each player"
+        limit = f"the {game['ended_by'].upper()} limit" if won else "a limit"
+        won += f"{who} reached {limit}. "
     return f"{won}{'; '.join(score(game, name) for name in game['order'])}."
 
 
@@ -106,7 +129,9 @@ def stage(game: StrikeState) -> str:
     return "" if game["over"] else f"Shift {game['shift']}"
 
 
-def _side(game: StrikeState, player: str, units: dict[str, Personnel]) -> tuple[SideScore, Grid]:
+def _side(
+    game: StrikeState, player: str, units: dict[str, Personnel], rules: HouseRules
+) -> tuple[SideScore, Grid]:
     """One player's part of the scoreboard, and the same for a terminal."""
     pieces, rows = [], []
     for name in state.units_of(game, player):
@@ -115,8 +140,10 @@ def _side(game: StrikeState, player: str, units: dict[str, Personnel]) -> tuple[
         atk, hp = figures(unit)
         stands, words = condition(unit), traits(unit)
         shown = [atk, hp, Figure("Damage", unit.damage)] if unit.damage else [atk, hp]
-        pieces.append(Piece(title, shown, [*stands.split(", "), *words]))
-        rows.append((title, _written(atk), _written(hp), stands, " ".join(words)))
+        passing = effects(game["units"][name])
+        pieces.append(Piece(title, shown, [*stands.split(", "), *words, *passing]))
+        remarks = "; ".join(filter(None, [" ".join(words), *passing]))
+        rows.append((title, _written(atk), _written(hp), stands, remarks))
     for name in state.facilities_of(game, player):
         site = game["facilities"][name]
         marks = ["Facility", *map(granted, site["grants"])]
@@ -126,12 +153,12 @@ def _side(game: StrikeState, player: str, units: dict[str, Personnel]) -> tuple[
     side = SideScore(
         seat=player,
         name=player,
-        figures=[Figure("HEAT", held["heat"]), Figure("HACK", held["hack"])],
+        figures=list(_gauges(held, rules)),
         marks=_marks(held),
         pieces=pieces,
         to_play=not game["over"] and player == state.on_shift(game),
     )
-    headers = [score(game, player)]
+    headers = [score(game, player, rules)]
     if rows:
         headers += ["ATK", "HP", "", ""]
     return side, Grid(headers, rows, audience=EVERYONE)
@@ -142,7 +169,7 @@ def board(whole: values.Data, rules: HouseRules) -> Result:
     units = state.personnel(whole, rules)
     sides, grids, players = [], [], {}
     for player in game["order"]:
-        side, grid = _side(game, player, units)
+        side, grid = _side(game, player, units, rules)
         sides.append(side)
         grids.append(grid)
         players[player] = {
@@ -161,6 +188,9 @@ def board(whole: values.Data, rules: HouseRules) -> Result:
         "raids": {player: game["players"][player].get("raids", 0) for player in game["order"]},
         "over": game["over"],
         "winner": game.get("winner"),
+        "ended_by": game.get("ended_by"),
+        "limits": {gauge: rules[key] for gauge, key in keys.LIMITS.items()},
+        "effects": {name: game["units"][name].get("effects", []) for name in units},
     }
     now = "over" if game["over"] else f"shift {game['shift']}, {state.on_shift(game)}'s"
     if "winner" in game:

@@ -97,7 +97,8 @@ def test_setup_suggests_names_and_offers_a_card_file(night):
     walk.take_offer("cards")
     walk.answer("a.csv")
     assert walk.answer("Ann").suggested == "Bo"
-    walk.answer("Bo")
+    for answer in ("Bo", 0, 0):
+        walk.answer(answer)
     cards = list(keys("deploy", player="Ann"))
     assert cards[:51] == [*(f"Mole {n}" for n in range(50)), "Junior Watchman"]
     kept = GAME.hand_on(Handover(state(), lambda undone: (), Path(), Path(), ()))

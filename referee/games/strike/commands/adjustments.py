@@ -22,7 +22,9 @@ from referee.core.result import Change, Result, adjusted, changed
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stat
 from referee.games.strike.commands.aftermath import restated
+from referee.games.strike.commands.durations import UNTIL, last_shift
 from referee.games.strike.commands.lockdowns import lift, lock
+from referee.games.strike.fields import kelvins
 from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.participants import (
     restat,
@@ -39,8 +41,8 @@ def _stats(raw: object) -> Typed:
 
 
 WHAT = named("name", "A player, unit or Facility")
-HEAT_BY = number("heat_by", "HEAT to add, or with a minus to take", values.signed_points)
-HEAT = number("heat", "HEAT to set", values.points)
+HEAT_BY = kelvins("heat_by", "HEAT to add, or with a minus to take", values.signed_points)
+HEAT = kelvins("heat", "HEAT to set")
 HACK_BY = number("hack_by", "HACK counters to add, or with a minus to take", values.modifier)
 HACK = number("hack", "HACK counters to set", values.stat)
 LOCKDOWN = setting("lockdown", "Under LOCKDOWN?")
@@ -65,11 +67,15 @@ REMOVE = switch("remove", "Take it out of play")
 _PLAYER: list[Field[Any]] = [HEAT_BY, HEAT, HACK_BY, HACK, LOCKDOWN, NEW_NAME]
 _UNIT: list[Field[Any]] = [*OWN.values(), STATS, UNEQUIP, REMOVE, *OWN_BY.values()]
 _SITE: list[Field[Any]] = [INTEGRITY, NO_GRANTS, REMOVE, INTEGRITY_BY]
+_FOR_A_TIME: list[Field[Any]] = [OWN_BY["atk"], OWN_BY["hp"], OWN["atk"], OWN["hp"], STATS]
 _FIELDS = [*_PLAYER, *_UNIT, INTEGRITY, INTEGRITY_BY, NO_GRANTS]
 
 
 def adjust(call: Call) -> Result:
-    """Change anything tracked about a player, a unit or a Facility."""
+    """Change anything tracked about a player, a unit or a Facility.
+
+    With --until, a change to a unit's ATK, HP, HACK or traits ends at that player's next Shift End.
+    """
     game = begun(call, STRIKE)
     before = state.personnel(call.state, call.rules)
     options = menus.player_options(game)
@@ -84,8 +90,16 @@ def adjust(call: Call) -> Result:
     else:
         allowed = _SITE
     call.only(allowed, _FIELDS, name)
+    until = last_shift(call, game) if name in before else None
+    if until:
+        allowed = _FOR_A_TIME
+        call.only(allowed, _FIELDS, "a change that ends with a shift")
+    elif name not in before and call.gave(UNTIL):
+        raise BadInput(f"{UNTIL.flag} applies only to a unit's stats, and {name} is no unit.")
     wanted = call.some(allowed)
-    if wanted.get(REMOVE):
+    if until:
+        made = Result("", _for_a_time(game["units"][name], before[name], wanted, until))
+    elif wanted.get(REMOVE):
         made = Result("", [state.destroy(game, name)])
     elif name in game["players"]:
         made = _player(call, game, name, wanted)
@@ -156,6 +170,29 @@ def _unit(call: Call, unit: state.Unit, now: Personnel, wanted: Settled) -> list
     return [Change(f"{name}, {gear}", "held", "gone")]
 
 
+def _for_a_time(unit: state.Unit, now: Personnel, wanted: Settled, until: int) -> list[Change]:
+    """A number is kept as what it adds, so that a lasting change made meanwhile outlives it."""
+    stats = dict(wanted[STATS].stats) if wanted.has(STATS) else {}
+    stats |= {stat: wanted[field] for stat, field in OWN.items() if wanted.has(field)}
+    for stat in stats:
+        if stat in cards.TRAITS:
+            continue
+        if stat not in cards.NUMBERS:
+            raise BadInput(f"Only ATK, HP, HACK and traits can end with a shift, and not {stat}.")
+        if (own := getattr(now, stat)) is None:
+            label = f"{now.name}'s {stat.upper()}"
+            raise BadInput(f"{label} is not known yet; add to it with {OWN_BY[stat].flag}.")
+        if stat != "hack":  # a unit's HACK already counts its effects
+            own += sum(effect["stats"].get(stat, 0) for effect in unit.get("effects", ()))
+        stats[stat] -= own
+    for stat, field in OWN_BY.items():
+        if wanted.has(field):
+            stats[stat] = stats.get(stat, 0) + wanted[field]
+    effect = state.Effect(stats=stats, until=until)
+    unit.setdefault("effects", []).append(effect)
+    return [Change(f"{now.name}, for now", "as it was", view.effect(effect))]
+
+
 def _site(game: StrikeState, name: str, wanted: Settled) -> list[Change]:
     site = game["facilities"][name]
     integrity = wanted.get(INTEGRITY, site["integrity"]) + wanted.get(INTEGRITY_BY, 0)
@@ -170,5 +207,7 @@ def _site(game: StrikeState, name: str, wanted: Settled) -> list[Change]:
 
 
 COMMANDS = (
-    Command("strike.adjust", adjust, "strike adjust Ann --heat-by 150", (WHAT, *_FIELDS), key="j"),
+    Command(
+        "strike.adjust", adjust, "strike adjust Ann --heat-by 150", (WHAT, *_FIELDS, UNTIL), key="j"
+    ),
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from referee.core import values
 from referee.core.audience import EVERYONE
 from referee.core.call import Call, tracked
-from referee.core.display import Block, Heading
+from referee.core.display import Block, Heading, Paragraph
 from referee.core.errors import Illegal, objection
 from referee.core.fields import (
     Field,
@@ -16,7 +16,7 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.names import folded
-from referee.games.strike import cards, menus, state, verdicts, view
+from referee.games.strike import cards, menus, state, texts, verdicts, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.participants import (
     REACTOR,
@@ -175,7 +175,20 @@ class Declaration:
     def _declared(self) -> list[Block]:
         """The strike that a blocker is wanted for, so that the defender sees it on the TV."""
         text = f"{self.named('striker')} strikes {self.named('target')}"
-        return [Heading(text, EVERYONE)] if self.defender else []
+        heading = [Heading(text, EVERYONE)] if self.defender else []
+        return [*heading, *map(Paragraph, self.card_texts())]
+
+    def card_texts(self, *others: str) -> list[str]:
+        """What the cards named so far say, and then these other units in play."""
+        found = []
+        for part in self.parts.values():
+            if part.owner:
+                found += texts.of_piece(self.call.state, part.card.name)
+            elif isinstance(part.card, Personnel):
+                found += texts.of_card(self.participants.library, part.typed.name, part.typed.gear)
+        for name in others:
+            found += texts.of_piece(self.call.state, name)
+        return list(dict.fromkeys(found))
 
     def foresee(self, striker: Personnel, blocker: Personnel | None, hack: bool) -> Strike | str:
         """What the strike would come to with this block, or why that cannot be said."""

@@ -15,9 +15,10 @@ from referee.core.fields import (
 )
 from referee.core.names import among, folded, in_order, matches
 from referee.core.result import Change, Result
-from referee.games.strike import cards, menus, state, view
+from referee.games.strike import cards, menus, state, texts, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.aftermath import restated
+from referee.games.strike.commands.durations import UNTIL, last_shift
 from referee.games.strike.menus import PLAYER, pick_player
 from referee.games.strike.state import STRIKE
 
@@ -59,11 +60,18 @@ def facility(call: Call) -> Result:
     granting = "".join(f" It GRANTS {view.granted(grant)}." for grant in grants)
     result = restated(call, game, before, f"{player} builds {name}.{granting}")
     built = Change(name, "not in play", f"Integrity {integrity}")
-    return result._replace(changes=[built, *result.changes], data={"facility": name})
+    return result._replace(
+        changes=[built, *result.changes],
+        data={"facility": name},
+        reminders=texts.of_piece(call.state, name),
+    )
 
 
 def grant(call: Call) -> Result:
-    """Record a bonus that a Facility GRANTS, to one unit or to all of its owner's units."""
+    """Record a bonus that a Facility GRANTS, to one unit or to all of its owner's units.
+
+    With --until it ends by itself at that player's next Shift End.
+    """
     game = under_way(call, STRIKE)
     before = state.personnel(call.state, call.rules)
     sites = [menus.facility_option(game, name) for name in in_order(game["facilities"])]
@@ -79,14 +87,19 @@ def grant(call: Call) -> Result:
     field = TO._replace(parse=read)
     menus.settle_ambiguity(call, field, options)
     to = call.ask(field, _ALL, text="To whom?", options=options, seat=site["owner"])
+    until = last_shift(call, game)
     wanted = call.some([*ADDS.values(), TRAIT])
     adds: Stats = {key: wanted[field] for key, field in ADDS.items() if wanted.has(field)}
     if wanted.has(TRAIT):
         adds[wanted[TRAIT]] = True
     given = state.Grant(adds=adds) if to == _ALL else state.Grant(adds=adds, to=to)
+    if until:
+        given["until"] = until
     site["grants"].append(given)
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
-    return restated(call, game, before, verdict)
+    return restated(call, game, before, verdict)._replace(
+        reminders=texts.of_piece(call.state, name)
+    )
 
 
 COMMANDS = (
@@ -101,7 +114,7 @@ COMMANDS = (
         "strike.grant",
         grant,
         "strike grant Armory watchman --hp 1",
-        (SITE, TO, *ADDS.values(), TRAIT),
+        (SITE, TO, *ADDS.values(), TRAIT, UNTIL),
         key="r",
     ),
 )

@@ -5,15 +5,17 @@ from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.errors import BadInput
 from referee.core.explain import Step
-from referee.core.fields import number
+from referee.core.moves import Move
 from referee.core.names import counted
 from referee.core.result import Result, changed
+from referee.games.strike import keys, state
+from referee.games.strike.fields import kelvins
 from referee.games.strike.menus import PLAYER, pick_player
 from referee.games.strike.rules import RAID_HEAT, raid_heat
-from referee.games.strike.state import STRIKE, Player
+from referee.games.strike.state import STRIKE, Player, StrikeState
 
-HEAT = number("heat", "The Base Load in K, before any Raid", values.points)
-RAID = number("raid", "The HEAT that a Raid adds, where the rules give no figure", values.points)
+HEAT = kelvins("heat", "The Base Load in K, before any Raid")
+RAID = kelvins("raid", "The HEAT that a Raid adds, where the rules give no figure")
 
 
 def raid(call: Call) -> Result:
@@ -40,12 +42,19 @@ def raid(call: Call) -> Result:
 
 
 def base_load(call: Call) -> Result:
-    """Add a player's Base Load to their HEAT, with what a pending Hostile Raid adds."""
+    """Add a player's Base Load to their HEAT, with what a pending Hostile Raid adds.
+
+    With the house rule strike.base_load set, --heat is needed only for another amount.
+    """
     game = under_way(call, STRIKE)
+    usual = call.rules[keys.BASE_LOAD]
+    ask = not usual or call.mode.reopening or call.offer(HEAT, "=", f"not {usual} K")
     player = pick_player(call, game, "Whose Base Load?")
     held = game["players"][player]
-    base = call.ask(HEAT, 0)
+    base = call.ask(HEAT, usual) if ask else call.value(HEAT, usual)
     extra, steps = _raid_adds(call, player, held)
+    if usual and HEAT.name not in call.inputs:
+        steps.insert(0, call.rules.step("KR13", f"A Base Load is {usual} K.", keys.BASE_LOAD))
     raids = held.pop("raids", 0)
     total = values.within_limit(held["heat"] + base + extra, "HEAT")
     changes = changed(f"{player}'s HEAT", held["heat"], total)
@@ -58,6 +67,14 @@ def base_load(call: Call) -> Result:
         steps,
         {"heat": base + extra, "base": base, "raid": extra},
     )
+
+
+def base_load_offer(call: Call, game: StrikeState) -> list[Move]:
+    """The next step of a shift that begins with a usual Base Load set, or with a Raid waiting."""
+    player = state.on_shift(game)
+    if not (call.rules[keys.BASE_LOAD] or game["players"][player].get("raids")):
+        return []
+    return [Move(f"{player}'s Base Load", "strike.base-load", {PLAYER.name: player}, "b")]
 
 
 def _raid_adds(call: Call, player: str, held: Player) -> tuple[int, list[Step]]:

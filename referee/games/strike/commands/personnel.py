@@ -18,7 +18,7 @@ from referee.core.fields import (
 )
 from referee.core.names import matches, suggestion
 from referee.core.result import Change, Result
-from referee.games.strike import cards, state, view
+from referee.games.strike import cards, state, texts, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.aftermath import restated
 from referee.games.strike.menus import PLAYER, offered_switch, pick_piece, pick_player
@@ -90,6 +90,7 @@ def deploy(call: Call) -> Result:
     if is_down(deployed):
         raise BadInput(f"{name} would have no HP left; check its stats.")
     changes = [Change(name, "not in play", view.condition(deployed))]
+    reminders += texts.of_piece(call.state, name)
     return Result(f"{player} deploys {name}.", changes, data={"unit": name}, reminders=reminders)
 
 
@@ -115,7 +116,9 @@ def equip(call: Call) -> Result:
     options = [Option(name, f"{name}  {cards.written(stats)}") for name, stats in known.items()]
     gear = call.pick(GEAR, options, "gear", seat=game["units"][unit.name]["owner"])
     game["units"][unit.name]["gear"].append(gear)
-    return restated(call, game, before, f"{state.with_owner(game, unit.name)} takes up {gear}.")
+    reminders = texts.of_piece(call.state, unit.name)
+    verdict = f"{state.with_owner(game, unit.name)} takes up {gear}."
+    return restated(call, game, before, verdict)._replace(reminders=reminders)
 
 
 def _set_stationed(call: Call, stationed: bool) -> Result:
@@ -134,6 +137,7 @@ def _set_stationed(call: Call, stationed: bool) -> Result:
     return Result(
         f"{state.with_owner(game, unit.name)} is {word}.",
         view.unit_changes(unit, unit._replace(stationed=stationed)),
+        reminders=texts.of_piece(call.state, unit.name),
     )
 
 

@@ -5,6 +5,8 @@ from referee.core.command import Command, under_way
 from referee.core.result import Result, changed
 from referee.games.strike import keys, state
 from referee.games.strike.commands.aftermath import restated
+from referee.games.strike.commands.durations import expire
+from referee.games.strike.commands.incidents import base_load_offer
 from referee.games.strike.commands.lockdowns import lift
 from referee.games.strike.state import STRIKE
 
@@ -24,6 +26,7 @@ def shift(call: Call) -> Result:
             unit["own"]["orientation"] = False
         else:
             unit["own"]["exhausted"] = False
+    expired, expiries = expire(call, game)
     game["shift"] += 1
     verdict = f"{ending}'s shift ends and {beginning}'s begins."
     lifted = was_locked and not held["lockdown"]
@@ -35,10 +38,12 @@ def shift(call: Call) -> Result:
         steps.append(call.rules.step("KR9", why, keys.LOCKDOWN_OUTLASTS_OWN_SHIFT))
     elif lifted:
         verdict += f" {ending}'s LOCKDOWN ends."
+    unlocked = changed(f"{ending}'s LOCKDOWN", was_locked, held["lockdown"])
     result = restated(call, game, before, verdict)
     return result._replace(
-        changes=[*changed(f"{ending}'s LOCKDOWN", was_locked, held["lockdown"]), *result.changes],
-        steps=steps,
+        changes=[*unlocked, *expired, *result.changes],
+        steps=[*steps, *expiries, *result.steps],
+        follow_ups=base_load_offer(call, game),
         data={"shift": game["shift"], "on_shift": beginning},
     )
 

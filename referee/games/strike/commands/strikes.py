@@ -92,6 +92,7 @@ def resolve(call: Call) -> Result:
     strike = Striking(call.rules, declared.learn).resolve(
         striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
     )
+    reminders += declared.card_texts()
     kept = declared.remember()
     if not call.mode.trying:
         reminders += kept
@@ -219,7 +220,8 @@ def options(call: Call) -> Result:
     blocks += [Paragraph(f"✗ {each['why']}", Style.ASIDE, audience=EVERYONE) for each in out]
     legal = sum(1 for blocker, _ in choices if blocker)
     verdict = f"{sides[0]} at {sides[1]}: {counted(legal, 'legal block')}."
-    return Result(verdict, data={"options": found, "out": out}, blocks=blocks)
+    reminders = declared.card_texts(*(blocker.name for blocker, _ in choices if blocker))
+    return Result(verdict, data={"options": found, "out": out}, blocks=blocks, reminders=reminders)
 
 
 COMMANDS = (
