@@ -9,7 +9,7 @@ from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Takes, choice, each, named, number, switch
 from referee.core.names import match
-from referee.games.quiz.rules import DIFFICULTIES, PHASES, REVENGE, Role
+from referee.games.quiz.rules import DIFFICULTIES, PHASES, SIZES, Role
 from referee.games.quiz.state import ABILITIES, Ability
 
 _hit_points = values.halves(Fraction(1, 2))
@@ -40,7 +40,7 @@ def _read_domain(raw: object) -> str:
 
 
 DIFFICULTY = choice("difficulty", "Difficulty", list(DIFFICULTIES))
-SIZE = choice("size", "Match size", list(REVENGE))
+SIZE = choice("size", "Match size", SIZES)
 PLAYER = named("player", "Which player?")
 BP = number("bp", "The player's BP", values.points)
 HP = number("hp", "Its HP", _hit_points, metavar="X")

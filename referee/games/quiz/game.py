@@ -1,9 +1,16 @@
 from referee.core.command import Game, Seating
 from referee.core.sections import BANKS
 from referee.games.quiz import moments, nights, report, view
-from referee.games.quiz.commands import adjustments, attacks, setup, turns, units
+from referee.games.quiz.commands import adjustments, attacks, classes, setup, turns, units
 from referee.games.quiz.roster import ROSTER
-from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ, STARTED_BY, UnitClass
+from referee.games.quiz.state import (
+    ASKED_BEFORE,
+    CLASS_ABILITIES,
+    OWN_CLASSES,
+    QUIZ,
+    STARTED_BY,
+    UnitClass,
+)
 
 GAME = Game(
     name="quiz",
@@ -13,13 +20,13 @@ GAME = Game(
         units.UNIT,
         setup.ADD_PLAYER,
         adjustments.ADJUST,
-        units.ADD_CLASS,
+        classes.CLASS_COMMAND,
         setup.START,
         setup.END,
     ),
     start=STARTED_BY,
     end="quiz.end",
-    sections=[QUIZ, OWN_CLASSES, ASKED_BEFORE, BANKS],
+    sections=[QUIZ, OWN_CLASSES, CLASS_ABILITIES, ASKED_BEFORE, BANKS],
     board=view.board,
     stage=view.stage,
     stage_keys=["turn"],

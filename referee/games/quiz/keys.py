@@ -15,6 +15,14 @@ MIN_DAMAGE = Key("min_damage", Fraction)
 UNIT_HP = Key("unit_hp", Fraction)
 UNIT_AP = Key("unit_ap", int)
 START_BP = Key("start_bp", int)
+COST = {
+    difficulty: Key(f"cost.{difficulty}", int, printed=True)
+    for difficulty in ("junior", "medior", "senior", "architect")
+}
+REVENGE = {
+    size: Key(f"revenge.{size}", int, printed=True)
+    for size in ("tutorial", "small", "medium", "large")
+}
 
 ALL = (
     MISS_HP,
@@ -28,4 +36,6 @@ ALL = (
     UNIT_HP,
     UNIT_AP,
     START_BP,
+    *COST.values(),
+    *REVENGE.values(),
 )

@@ -6,7 +6,7 @@ from referee.core.nights import Handover, Keepsakes
 from referee.core.sections import BANKS
 from referee.core.values import Data
 from referee.games.quiz.commands.drawing import questions_in
-from referee.games.quiz.state import ASKED_BEFORE, OWN_CLASSES, QUIZ
+from referee.games.quiz.state import ASKED_BEFORE, CLASS_ABILITIES, OWN_CLASSES, QUIZ
 
 
 def hand_on(handover: Handover) -> Keepsakes:
@@ -18,6 +18,10 @@ def hand_on(handover: Handover) -> Keepsakes:
     if classes := OWN_CLASSES.get(handover.state):
         sections[OWN_CLASSES.name] = classes
         said.append(counted(len(classes), "class", "classes"))
+    if abilities := CLASS_ABILITIES.get(handover.state):
+        sections[CLASS_ABILITIES.name] = abilities
+        if any(abilities.values()):
+            said.append("the abilities that classes start with")
     if asked := _asked(handover):
         sections[ASKED_BEFORE.name] = {"questions": asked}
         said.append(f"{counted(len(asked), 'question')} already asked")

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from referee.core.call import Call, require_one
 from referee.core.command import under_way
 from referee.core.errors import BadInput, Illegal, objection
+from referee.core.explain import HouseRules
 from referee.core.fields import NO_KEY, Field, Option
 from referee.core.names import among, in_order, match, matches
-from referee.games.quiz import state, view
+from referee.games.quiz import keys, state, view
 from referee.games.quiz.fields import ATTACKER, DEFENDER, PLAYER
-from referee.games.quiz.rules import DIFFICULTIES, Role, require_bp
+from referee.games.quiz.rules import Role, require_bp
 from referee.games.quiz.state import QUIZ, Player, QuizState
 
 UNTRACKED = "(not tracked)"
@@ -51,16 +52,16 @@ def unit_places(call: Call, game: QuizState) -> dict[str, int]:
     return {name: place for place, name in enumerate(names, 1) if name in game["units"]}
 
 
-def require_payment(game: QuizState, player: str, rule: str = "Q2") -> None:
+def require_payment(game: QuizState, player: str, rules: HouseRules, rule: str = "Q2") -> None:
     """Refuse an attack that a player cannot pay for, and say how to grant them the BP."""
     held = game["players"][player]["bp"]
     try:
-        require_bp(game["difficulty"], held, rule)
+        require_bp(game["difficulty"], held, rules, rule)
     except Illegal as refusal:
         name = player if player.isalnum() else f'"{player}"'
-        lacking = DIFFICULTIES[game["difficulty"]].cost - held
+        lacking = rules[keys.COST[game["difficulty"]]] - held
         hint = f"Grant BP with `quiz adjust {name} --bp-by {lacking}`."
-        raise Illegal(rule, f"{refusal.reason} {hint}") from None
+        raise Illegal(refusal.rule, f"{refusal.reason} {hint}") from None
 
 
 def pick_player(
@@ -84,6 +85,7 @@ class Side(NamedTuple):
     domain: str | None = None
     player: str | None = None
     """Its owner, if the session tracks it."""
+    class_name: str = ""
 
     @property
     def title(self) -> str:
@@ -161,13 +163,17 @@ class Lineup:
 
     def _tracked(self, game: QuizState, name: str) -> Side:
         unit = game["units"][name]
-        return Side(name, state.classes(self.call.state)[unit["class"]], unit["owner"])
+        return Side(
+            name, state.classes(self.call.state)[unit["class"]], unit["owner"], unit["class"]
+        )
 
     def _untracked(self, field: Field[str], otherwise: str) -> Side:
-        """With no match, a name is only a label, and gives the domain if it is a class."""
+        """With no match, a name is only a label, and gives the class if it fits just one."""
         name, classes = self.call.value(field, otherwise), state.classes(self.call.state)
         found = matches(name, classes)
-        return Side(name, classes[found[0]] if len(found) == 1 else None)
+        if len(found) != 1:
+            return Side(name)
+        return Side(name, classes[found[0]], class_name=found[0])
 
     def _unit_field(self, game: QuizState, field: Field[str], menu: list[Option]) -> Field[str]:
         """The field, reading a unit's name. Of several that fit, those on the menu come first."""
@@ -193,7 +199,7 @@ def _attacker_menu(call: Call, game: QuizState) -> list[Option]:
     options = []
     for option in _unit_menu(call, game, state.standing(game)):
         owner = game["units"][option.value]["owner"]
-        if out := objection(require_payment, game, owner):
+        if out := objection(require_payment, game, owner, call.rules):
             out = f"{view.owned(option.value, owner)}: {out}"
         options.append(option._replace(out=out))
     return options

@@ -11,7 +11,7 @@ from referee.core.records import Record
 from referee.core.roster import renamed
 from referee.core.story import Chapter, Moment, Play
 from referee.games.quiz import view
-from referee.games.quiz.cards import Card
+from referee.games.quiz.cards import Card, answer_to
 from referee.games.quiz.rules import Answer, Outcome
 from referee.games.quiz.state import QUIZ
 
@@ -123,7 +123,7 @@ def record(play: Play) -> Record:
             tier=each.tier,
             right=each.right,
             question=each.card["text"] if each.card else "",
-            answer=" / ".join(each.card["answers"]) if each.card else "",
+            answer=answer_to(each.card) if each.card else "",
             said=each.said,
         )
         for each in judged_questions(play)
@@ -162,18 +162,17 @@ def _right_answers(judged: Sequence[Judged]) -> list[ReportBlock]:
 
 
 def _study_list(judged: Sequence[Judged]) -> list[ReportBlock]:
-    """The questions that were missed, with what was answered where the log has it."""
+    """The questions that were missed, with what was answered and why, where the log has them."""
     missed: list[tuple[str, ...]] = []
     for each in judged:
-        if each.card and not each.right:
-            missed.append(
-                (each.card["text"], " / ".join(each.card["answers"]), each.player, each.said)
-            )
+        if (card := each.card) and not each.right:
+            why = card.get("explanation", "")
+            missed.append((card["text"], answer_to(card), each.player, each.said, why))
         elif each.said and not each.right:
-            missed.append(("The referee's own question", "", each.player, each.said))
+            missed.append(("The referee's own question", "", each.player, each.said, ""))
     if not missed:
         return []
-    headers = ["Question", "Answer", "Missed by"]
-    if any(said for *_, said in missed):
-        headers.append("They answered")
-    return [Heading("Study list"), Grid(headers, [row[: len(headers)] for row in missed])]
+    headers = ("Question", "Answer", "Missed by", "They answered", "Explanation")
+    shown = [0, 1, 2, *(column for column in (3, 4) if any(row[column] for row in missed))]
+    rows = [[row[column] for column in shown] for row in missed]
+    return [Heading("Study list"), Grid([headers[column] for column in shown], rows)]

@@ -7,7 +7,15 @@ from referee.core.roster import THE_GAME, Fact, Roster, renamed
 from referee.core.story import Moment
 from referee.core.values import Data
 from referee.games.quiz.participants import UNTRACKED
-from referee.games.quiz.state import ABILITIES, OWN_CLASSES, QUIZ, Player, TrackedUnit
+from referee.games.quiz.state import (
+    ABILITIES,
+    CLASS_ABILITIES,
+    OWN_CLASSES,
+    QUIZ,
+    Player,
+    TrackedUnit,
+    titles,
+)
 
 _NAMING_INPUTS = {
     "attack": ("attacker", "defender"),
@@ -44,6 +52,8 @@ def _match_facts(state: Data) -> list[Fact]:
     ]
     for name, domain in (OWN_CLASSES.get(state) or {}).items():
         facts.append(Fact(f"{name}, domain", name, domain))
+    for name, abilities in (CLASS_ABILITIES.get(state) or {}).items():
+        facts.append(Fact(f"{name}, starts with", f"{name} starts with", titles(abilities)))
     return facts
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from fractions import Fraction
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Key, Standing, Step
@@ -20,20 +20,19 @@ _AnyKey = Key[int] | Key[bool] | Key[Fraction]
 
 
 class Level(NamedTuple):
-    """What a difficulty sets (Q2)."""
+    """The tiers that a difficulty sets (Q2)."""
 
-    cost: int
     tier: int
     base_tier: int
 
 
 DIFFICULTIES: dict[Difficulty, Level] = {
-    "junior": Level(1, 1, 2),
-    "medior": Level(1, 2, 3),
-    "senior": Level(2, 3, 3),
-    "architect": Level(2, 3, 3),
+    "junior": Level(1, 2),
+    "medior": Level(2, 3),
+    "senior": Level(3, 3),
+    "architect": Level(3, 3),
 }
-REVENGE: dict[Size, int] = {"tutorial": 1, "small": 2, "medium": 2, "large": 3}
+SIZES: tuple[Size, ...] = get_args(Size)
 ASSUMED_SIZE: Size = "small"
 BASE_COST_RULE = "Q2, by our ruling QR9"
 PHASES: tuple[Phase, ...] = ("breach", "test-suite", "detection", "payload")
@@ -132,9 +131,12 @@ class Exchange(NamedTuple):
         return self.defender.hp == 0
 
 
-def require_bp(difficulty: Difficulty, bp: int | None, rule: str = "Q2") -> int:
-    cost = DIFFICULTIES[difficulty].cost
+def require_bp(difficulty: Difficulty, bp: int | None, rules: HouseRules, rule: str = "Q2") -> int:
+    """An attack's cost, which must be in hand."""
+    cost = rules[keys.COST[difficulty]]
     if bp is not None and bp < cost:
+        for changed in rules.step("Q2", "", keys.COST[difficulty]).keys:
+            rule += f"; by your house rule {changed}"
         raise Illegal(rule, f"A {difficulty.title()} attack needs {cost} BP in hand, not {bp}.")
     return cost
 
@@ -167,12 +169,13 @@ class _Resolution:
 
     def questions(self) -> Outcome:
         attack, level = self.attack, DIFFICULTIES[self.attack.difficulty]
-        cost = require_bp(attack.difficulty, attack.bp)
+        cost = require_bp(attack.difficulty, attack.bp, self.rules)
         breach = self.ask("Q3", Question("breach", level.tier, "attacker", "attacker"))
         if breach is Answer.BACK:
             self.say("Q2", "Backing out at Breach is free.")
             return Outcome.BACKED_OUT
-        self.say("Q2", f"Answering Breach costs {cost} BP at {attack.difficulty.title()}.")
+        text = f"Answering Breach costs {cost} BP at {attack.difficulty.title()}."
+        self.say("Q2", text, keys.COST[attack.difficulty])
         self.so_far = self.so_far._replace(bp_spent=cost)
         if breach is Answer.WRONG:
             return Outcome.BREACH_MISSED
@@ -279,8 +282,10 @@ class _Resolution:
         if self.attack.size is None:
             text = f"The match size was not given, so it is {size.title()}."
             self.say("setup", text)
-        self.say("Q14", f"Losing a unit in a {size.title()} match pays {REVENGE[size]} revenge BP.")
-        self.so_far = self.so_far._replace(revenge_bp=REVENGE[size])
+        key = keys.REVENGE[size]
+        text = f"Losing a unit in a {size.title()} match pays {self.rules[key]} revenge BP."
+        self.say("Q14", text, key)
+        self.so_far = self.so_far._replace(revenge_bp=self.rules[key])
 
     def own_loss(self) -> None:
         pays = self.rules[keys.REVENGE_FOR_ANY_LOSS]
@@ -303,14 +308,13 @@ def resolve_attack(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
 def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
     """An attack on a base. The attack's defender plays no part."""
     resolution = _Resolution(attack, ask, rules)
-    cost = require_bp(attack.difficulty, attack.bp, BASE_COST_RULE)
+    cost = require_bp(attack.difficulty, attack.bp, rules, BASE_COST_RULE)
     resolution.say("QR9", "The question is in the attacker's domain, and backing out is free.")
     tier = DIFFICULTIES[attack.difficulty].base_tier
     answer = resolution.ask("Q15", Question("base", tier, "attacker", "attacker"))
     if answer is Answer.RIGHT:
-        resolution.say(
-            "Q16", f"The attacker pays {cost} BP; the base falls with all its owner's units."
-        )
+        text = f"The attacker pays {cost} BP; the base falls with all its owner's units."
+        resolution.say("Q16", text, keys.COST[attack.difficulty])
         return resolution.so_far._replace(outcome=Outcome.BASE_DESTROYED, bp_spent=cost)
     if answer is Answer.WRONG:
         resolution.say("Q17", "The attacking unit is destroyed, and no BP is paid.")

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Step
-from referee.core.names import owned_by
+from referee.core.names import listed, owned_by
 from referee.core.result import Change, changed
 from referee.core.sections import GameState, Section
 from referee.games.quiz.rules import Difficulty, Position, Size, Unit
@@ -77,6 +77,10 @@ STARTED_BY = "quiz.start"
 QUIZ = Section("quiz", QuizState)
 OWN_CLASSES = Section("quiz_classes", dict[str, str])
 """The classes that the group has added or mapped, each with its domain."""
+CLASS_ABILITIES = Section("quiz_abilities", dict[str, list[Ability]])
+"""What the group has said that each class's new units start with (QR14)."""
+SECURITY = "Security"
+"""The class whose passive is Zero Day."""
 
 
 def _game_classes(state: values.Data) -> dict[str, UnitClass]:
@@ -92,6 +96,16 @@ def classes(state: values.Data) -> dict[str, str]:
 def usual_abilities(state: values.Data, class_name: str) -> list[Ability]:
     """The abilities that are offered when a unit of this class joins."""
     return _game_classes(state).get(class_name, {}).get("abilities", [])
+
+
+def starting_abilities(state: values.Data, class_name: str) -> list[Ability]:
+    """The abilities that every new unit of this class has."""
+    return (CLASS_ABILITIES.get(state) or {}).get(class_name, [])
+
+
+def titles(abilities: Collection[Ability]) -> str:
+    """Such as "Firewall and Zero Day", or "" for none."""
+    return listed([ABILITIES[ability] for ability in abilities]) if abilities else ""
 
 
 def units_of(game: QuizState, player: str) -> list[str]:

@@ -8,7 +8,8 @@ def test_the_first_question_is_within_15_keys_and_its_attack_takes_8(calculator)
     with Screen(rows=24) as screen:
         screen.answer("Start a new session", "n", "Which game?", "3", "Difficulty", "1")
         screen.answer("Match size", "2", "players in turn order", names + ENTER)
-        screen.answer("each turn", ENTER, "starter bank", "y", "Ann starts", "1", "Bo starts", "2")
+        screen.answer("each turn", ENTER, "starter bank", "y", "Zero Day", ENTER)
+        screen.answer("Ann starts", "1", "Bo starts", "2")
         screen.see("A new Junior match")
         at_the_table = screen.keys
         screen.press("a").answer("Who attacks?", "1", "Who is attacked?", "2").see("Ask my own")

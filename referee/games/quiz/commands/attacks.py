@@ -11,7 +11,7 @@ from referee.core.fields import Field, Takes
 from referee.core.result import Change, Result, changed
 from referee.games.quiz import fields, state, view
 from referee.games.quiz.cards import Asked
-from referee.games.quiz.commands import facts, offers, questions
+from referee.games.quiz.commands import facts, intros, offers, questions
 from referee.games.quiz.commands.questions import ANSWERS, Asker
 from referee.games.quiz.odds import attack_odds
 from referee.games.quiz.participants import Lineup, Side
@@ -64,7 +64,18 @@ def attack(call: Call) -> Result:
     }
     hit, missed = exchange.outcome is Outcome.HIT, exchange.outcome.missed
     assumed = facts.assumptions(lineup, setup, hit=hit, killed=exchange.killed, missed=missed)
-    return result._replace(steps=[*assumed, *result.steps], data=data)
+    reminders = list(result.reminders)
+    if _zero_day_would_count(setup, exchange):
+        reminders += intros.without_zero_day(lineup, setup)
+    return result._replace(steps=[*assumed, *result.steps], data=data, reminders=reminders)
+
+
+def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
+    """Whether the attack met a Firewall's second Detection, or had its damage reduced."""
+    if any(question.slot == "detection-2" for question, _ in exchange.asked):
+        return True
+    reduced = setup.defender.data_warehouse or setup.firewall_node
+    return exchange.outcome is Outcome.HIT and reduced and not setup.attacker.privilege_escalation
 
 
 def base(call: Call) -> Result:

@@ -11,7 +11,7 @@ from referee.core.call import require_trial, tracked
 from referee.core.explain import Step
 from referee.core.fields import Field
 from referee.games.quiz import keys, state
-from referee.games.quiz.commands import offers
+from referee.games.quiz.commands import classes, hexes, offers
 from referee.games.quiz.fields import (
     ABILITIES_OF,
     ATTACKER_BP,
@@ -22,7 +22,6 @@ from referee.games.quiz.fields import (
     DEFENDER_HP,
     DIFFICULTY,
     HAS,
-    HEX_TIER,
     NODE,
     SHIFT,
     SIZE,
@@ -38,6 +37,7 @@ from referee.games.quiz.rules import (
     Unit,
     require_bp,
 )
+from referee.games.quiz.state import Ability
 
 T = TypeVar("T")
 
@@ -51,14 +51,24 @@ def attack_on_unit(lineup: Lineup) -> Attack:
     call = lineup.call
     attack = _attacking_side(lineup, "Q2")
     if lineup.scored_game is None:
-        call.ticked(_EARLY, _BEFORE, ask=lineup.walking)
+        call.ticked(_in_doubt(lineup, _EARLY), _BEFORE, ask=lineup.walking)
     shifts = offers.shifts(call, SHIFT)
     defender = _unit(lineup, "defender")
     # In a quick ruling the Node is on a checklist, which reading the defender has settled.
     node = offers.is_on(call, offers.NEAR_NODE) if lineup.scored_game else NODE.name in call.inputs
-    highest = max(3, call.rules[keys.MAX_TIER])
-    tier = call.value(HEX_TIER._replace(parse=values.whole(1, highest)))
+    tier = hexes.tier(lineup)
     return attack._replace(defender=defender, hex_tier=tier, shifts=shifts, firewall_node=node)
+
+
+def _of_its_class(lineup: Lineup, role: Role) -> list[Ability]:
+    """The abilities that matter to an untracked unit and that its class starts with."""
+    starting = state.starting_abilities(lineup.call.state, lineup.side(role).class_name)
+    return [ability for ability in ABILITIES_OF[role] if ability in starting]
+
+
+def _in_doubt(lineup: Lineup, checklist: list[Field[bool]]) -> list[Field[bool]]:
+    known = [HAS[ability] for role in ABILITIES_OF for ability in _of_its_class(lineup, role)]
+    return [field for field in checklist if field not in known]
 
 
 def attack_on_base(lineup: Lineup) -> Attack:
@@ -76,8 +86,8 @@ def _attacking_side(lineup: Lineup, cost_rule: str) -> Attack:
     else:
         bp = call.value(ATTACKER_BP)
     if game and player and not (call.gave(DIFFICULTY) or call.gave(ATTACKER_BP)):
-        require_payment(game, player, cost_rule)
-    require_bp(difficulty, bp, cost_rule)
+        require_payment(game, player, call.rules, cost_rule)
+    require_bp(difficulty, bp, call.rules, cost_rule)
     size = _size(lineup)
     attacker = _unit(lineup, "attacker")
     attacker = attacker._replace(
@@ -120,7 +130,7 @@ def _unit(lineup: Lineup, role: Role) -> Unit:
         unit = Unit(full, max(full, call.value(hp, full)), call.rules[keys.UNIT_AP])
         early = call.ticked(_EARLY, _BEFORE, ask=False)
         late = call.ticked(_LATE, _ON_A_HIT, ask=False)
-        active = [
+        active = _of_its_class(lineup, role) + [
             each for each in ABILITIES_OF[role] if early.has(HAS[each]) or late.has(HAS[each])
         ]
     unit = state.with_abilities(unit, active)
@@ -153,8 +163,9 @@ def _ask_about_the_damage(lineup: Lineup, attacker: Unit) -> None:
     call = lineup.call
     escalation = HAS["privilege_escalation"]
     # Zero Day ignores reduced damage, so the rest of the checklist cannot matter.
-    checklist = [escalation] if attacker.zero_day else _LATE
-    if not call.ticked(checklist, _ON_A_HIT, ask=True).has(escalation):
+    checklist = _in_doubt(lineup, [escalation] if attacker.zero_day else _LATE)
+    ticked = call.ticked(checklist, _ON_A_HIT, ask=True)
+    if escalation in checklist and not ticked.has(escalation):
         call.ask(ATTACKER_SURGE, 0)
     with offers.offering(call, [offers.SAVES_DEFENDER]):
         call.ask(DEFENDER_HP, call.rules[keys.UNIT_HP])
@@ -163,7 +174,7 @@ def _ask_about_the_damage(lineup: Lineup, attacker: Unit) -> None:
 def assumptions(
     lineup: Lineup, attack: Attack, *, hit: bool, killed: bool, missed: bool
 ) -> list[Step]:
-    """A step for each HP that mattered and that nobody stated."""
+    """For untracked units: what their classes give them, and each HP that had to be assumed."""
     if lineup.scored_game:
         return []
     call = lineup.call
@@ -172,7 +183,9 @@ def assumptions(
         (ATTACKER_HP, attack.attacker.hp, killed or missed),
         (ATTACKER_CAP, attack.attacker.cap, killed),
     )
-    return [
+    given = [lineup.side(role).class_name for role in ABILITIES_OF if _of_its_class(lineup, role)]
+    steps = [step for name in dict.fromkeys(given) for step in classes.explained(call, name)]
+    return steps + [
         call.rules.step("setup", f"{field.label} is taken to be {values.plain(hp)}.", keys.UNIT_HP)
         for field, hp, mattered in facts
         if mattered and field.name not in call.inputs

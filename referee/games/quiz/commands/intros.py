@@ -1,4 +1,4 @@
-"""What everybody is shown of an attack while its questions are put."""
+"""What the table is shown of an attack while its questions are put."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -6,11 +6,12 @@ from fractions import Fraction
 from referee.core.audience import EVERYONE
 from referee.core.display import Block, Heading, Paragraph, Phases, Style, percent
 from referee.core.values import plain
+from referee.files import shell
 from referee.games.quiz import keys, state
 from referee.games.quiz.fields import ATTACKER_SAVED, NODE, SAVED
 from referee.games.quiz.odds import attack_odds, if_it_hits, if_it_misses
 from referee.games.quiz.participants import Lineup
-from referee.games.quiz.rules import DIFFICULTIES, Attack, Outcome, Question, Slot, title_of
+from referee.games.quiz.rules import Attack, Outcome, Question, Slot, title_of
 from referee.games.quiz.view import inside
 
 _EVEN = Fraction(1, 2)
@@ -46,11 +47,30 @@ def stakes(lineup: Lineup, attack: Attack, question: Question, domain: str | Non
     ]
     if question.slot == "breach":
         blocks.append(Paragraph(_odds(lineup, attack), Style.ASIDE, audience=EVERYONE))
+    if question.slot == "detection-2":
+        blocks += [Paragraph(text, Style.WARNING) for text in without_zero_day(lineup, attack)]
     return blocks
 
 
+def without_zero_day(lineup: Lineup, attack: Attack) -> list[str]:
+    """The reminder for a Security unit that Zero Day would have helped (QR14)."""
+    if lineup.attacker.class_name != state.SECURITY or attack.attacker.zero_day:
+        return []
+    how = "--zero-day"
+    if lineup.scored_game:
+        how = f"`quiz adjust {shell.quote(lineup.attacker.name)} --zero-day yes`"
+    text = (
+        f"{lineup.attacker.name} has no Zero Day, which gets past a Firewall and reduced damage. "
+        f"{how} turns it on"
+    )
+    if "zero_day" in state.starting_abilities(lineup.call.state, state.SECURITY):
+        return [f"{text}."]
+    return [f"{text}, and `quiz class {state.SECURITY} --zero-day` does so for every new unit."]
+
+
 def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
-    rules, cost = lineup.call.rules, DIFFICULTIES[attack.difficulty].cost
+    rules = lineup.call.rules
+    cost = rules[keys.COST[attack.difficulty]]
     if question.phase == "detection":
         return "Right blocks the attack, costing the attacker 1 AP. Wrong lets it on."
     if question.phase == "base":

@@ -7,13 +7,12 @@ from itertools import count
 from referee.core import values
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, stored
-from referee.core.names import counted, matches
-from referee.games.quiz import cards, keys
+from referee.core.fields import Field, Form, Option, each, stored
+from referee.core.names import counted
+from referee.games.quiz import cards
 from referee.games.quiz.cards import Asked, Card
-from referee.games.quiz.commands import intros, offers
+from referee.games.quiz.commands import hexes, intros, offers
 from referee.games.quiz.commands.drawing import DRAWN, OWN, PASSED, Deck
-from referee.games.quiz.fields import HEX_DOMAIN, HEX_TIER
 from referee.games.quiz.participants import Lineup
 from referee.games.quiz.rules import DIFFICULTIES, SLOTS, Answer, Attack, Question
 
@@ -75,7 +74,7 @@ class Asker:
         for attempt in count():
             name = _attempt_name(question, domain, attempt)
             if card is None:
-                used = [*self._passed, *(each["text"] for each in self._drawn.values())]
+                used = [*self._passed, *(drawn["text"] for drawn in self._drawn.values())]
                 card = self.deck.draw(name, question, domain, used)
             judged = known or self._put(name, question, domain, card)
             if card and judged in (_ANOTHER, _OWN):
@@ -116,7 +115,7 @@ class Asker:
         unseen = self.asked[: len(self._given)]
         if self.asked[-1].answer is not Answer.BACK:  # the last is shown above its answer
             unseen = unseen[: len(self.asked) - 1]
-        rows = [(each.slot, each.text) for each in unseen if each.text]
+        rows = [(asked.slot, asked.text) for asked in unseen if asked.text]
         if rows and not self.call.mode.replaying:
             blocks.insert(0, Grid((), rows, "Drawn from the bank (--own-questions draws none)"))
         return blocks
@@ -137,28 +136,8 @@ class Asker:
     def _domain(self, question: Question) -> str | None:
         if question.domain != "hex":
             return self.lineup.side(question.domain).domain
-        call, domains = self.call, self.deck.domains()
-        if self.lineup.walking:
-            tiers = range(1, min(call.rules[keys.MAX_TIER], 9) + 1)
-            call.ask(
-                HEX_TIER,
-                options=[Option(tier, f"Tier {tier}") for tier in tiers],
-                intro=lambda: self._so_far(question),
-                suggested=DIFFICULTIES[self.attack.difficulty].tier,
-            )
-            if domains:
-                call.ask(
-                    HEX_DOMAIN,
-                    "",
-                    options=[*map(Option, domains[:30]), Option("", "Any", "0")],
-                    other="Type another",
-                    intro=lambda: self._so_far(question),
-                )
-        domain = call.value(HEX_DOMAIN, "")
-        if domain and len(found := matches(domain, domains)) == 1:
-            domain = found[0]
-            call.keep(HEX_DOMAIN, domain)
-        return domain or None
+        usual = DIFFICULTIES[self.attack.difficulty].tier
+        return hexes.domain(self.lineup, usual, self.deck.domains(), lambda: self._so_far(question))
 
     def _put(self, name: str, question: Question, domain: str | None, card: Card | None) -> str:
         options = [Option("right", "Right", "y"), Option("wrong", "Wrong", "n")]
@@ -208,5 +187,10 @@ def _attempt_name(question: Question, domain: str | None, attempt: int) -> str:
     return f"{question.slot} question in {domain} at {question.tier}, try {attempt}"
 
 
+def _read_reply(raw: object) -> str:
+    """A seat that ticks several choices sends a list."""
+    return cards.ALL_OF.join(each(values.note)(raw))
+
+
 def _reply_field(prompt_name: str) -> Field[str]:
-    return Field(f"reply to {prompt_name}", "What was answered", values.note, Form.PASSING)
+    return Field(f"reply to {prompt_name}", "What was answered", _read_reply, Form.PASSING)

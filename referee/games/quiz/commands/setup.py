@@ -14,6 +14,7 @@ from referee.core.names import distinct, listed
 from referee.core.result import Change, Result, changed
 from referee.core.sections import BANKS, HOUSE
 from referee.games.quiz import keys, state, view
+from referee.games.quiz.commands.classes import ZERO_DAY, agree_zero_day
 from referee.games.quiz.commands.units import FIRST_UNITS, field_first_units
 from referee.games.quiz.fields import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ranking
@@ -88,6 +89,7 @@ def start(call: Call) -> Result:
     """Begin a match, and keep its score.
 
     --turn-bp sets the house rule quiz.turn_bp, which is paid from the first `quiz turn`.
+    --zero-day holds for later matches too, as `quiz class Security --zero-day` does.
     """
     make_way(call, QUIZ)
     spelled_out = call.flagged(PLAYERS) and call.flagged(DIFFICULTY) and call.flagged(SIZE)
@@ -114,6 +116,7 @@ def start(call: Call) -> Result:
         starter = call.ask(STARTER, False, suggested=True)
     if starter:
         call.section(BANKS, {}).setdefault(locations.STARTER, {})
+    changes += agree_zero_day(call, ask=walking)
     units = field_first_units(call, game, ask=walking)
     call.put(QUIZ, game)
     steps = steps[:1]
@@ -167,6 +170,8 @@ def _what_next(game: QuizState) -> str:
         return "Next, add the players, then their units."
     if not all(state.units_of(game, name) for name in game["order"]):
         return "Next, give each player a unit."
+    if any(unit["abilities"] for unit in game["units"].values()):
+        return "`quiz adjust` turns on any other ability, such as a Firewall."
     return "No ability is active yet; `quiz adjust` turns one on, such as a Firewall."
 
 
@@ -198,7 +203,7 @@ START = Command(
     STARTED_BY,
     start,
     "quiz start Ann Bo --difficulty junior --size small --starter",
-    (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, FIRST_UNITS, AGAIN),
+    (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, ZERO_DAY, FIRST_UNITS, AGAIN),
     key="S",
 )
 END = Command("quiz.end", end, "quiz end", key="E", added=["ranking"])

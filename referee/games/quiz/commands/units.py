@@ -1,4 +1,4 @@
-"""Bringing units and classes into a match."""
+"""Bringing units into a match."""
 
 from typing import Any
 
@@ -9,12 +9,13 @@ from referee.core.copies import COPY, new_copy
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Option, each, named, switch
 from referee.core.names import folded, matches, suggestion
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, Result
 from referee.games.quiz import keys, state
+from referee.games.quiz.commands.classes import CLASS, explained
 from referee.games.quiz.fields import AP, CAP, HP, PLAYER, SURGE
 from referee.games.quiz.participants import digit, pick_player
 from referee.games.quiz.rules import Unit
-from referee.games.quiz.state import ABILITIES, OWN_CLASSES, QUIZ, Ability, QuizState
+from referee.games.quiz.state import ABILITIES, QUIZ, Ability, QuizState
 
 
 def _read_pair(raw: Any) -> list[str]:
@@ -25,8 +26,6 @@ def _read_pair(raw: Any) -> list[str]:
     return [values.name(word) for word in pair]
 
 
-CLASS = named("class_name", "Which class?")
-DOMAIN = named("domain", "The domain of its questions", Form.OPTION)
 NAME = named("name", "A name for the unit", Form.OPTION)
 HAS = {ability: switch(ability, f"It has {title}") for ability, title in ABILITIES.items()}
 FIRST_UNITS = Field(
@@ -59,7 +58,9 @@ def field_first_units(call: Call, game: QuizState, *, ask: bool) -> list[str]:
         while folded(name := f"{class_name} {number}") in taken:
             number += 1
         taken.add(folded(name))
-        game["units"][name] = state.tracked_unit(Unit(full, full, ap), owner, class_name, ap)
+        abilities = state.starting_abilities(call.state, class_name)
+        fighter = state.with_abilities(Unit(full, full, ap), abilities)
+        game["units"][name] = state.tracked_unit(fighter, owner, class_name, ap)
     return list(game["units"])
 
 
@@ -97,7 +98,7 @@ def unit(call: Call) -> Result:
     given = call.value(NAME)
     name = new_copy(call, state.STARTED_BY, given or class_name, taken, bare=bool(given))
     game["units"][name] = state.tracked_unit(fighter, owner, class_name, turn_ap=ap)
-    steps = []
+    steps = explained(call, class_name)
     if CAP.name not in call.inputs:
         steps.append(call.rules.step("setup", f"Its HP cap is {values.plain(cap)}.", keys.UNIT_HP))
     if AP.name not in call.inputs:
@@ -117,25 +118,15 @@ def _pick_class(call: Call, owner: str) -> str:
 
 
 def _active_abilities(call: Call, class_name: str) -> list[Ability]:
-    """A checklist offers the class's own abilities, and a flag may give it any other."""
-    usual = state.usual_abilities(call.state, class_name)
+    """Those that the class starts with, and any that a checklist of its own or a flag adds."""
+    starting = state.starting_abilities(call.state, class_name)
+    usual = [each for each in state.usual_abilities(call.state, class_name) if each not in starting]
     checklist = [HAS[ability] for ability in usual]
     ticked = call.ticked(checklist, "Which abilities are active?", ask=not call.flagged(CLASS))
-    active = [ability for ability in usual if ticked.has(HAS[ability])]
+    active = starting + [ability for ability in usual if ticked.has(HAS[ability])]
     return active + [
         ability for ability in HAS if ability not in usual and call.value(HAS[ability])
     ]
-
-
-def add_class(call: Call) -> Result:
-    """Add a class of the group's own, or map a class to a domain of your question bank."""
-    typed, known = call.ask(CLASS._replace(label="The class's name")), state.classes(call.state)
-    name = next((each for each in known if folded(each) == folded(typed)), typed)
-    domain = call.ask(DOMAIN, known.get(name, name))
-    call.section(OWN_CLASSES, {})[name] = domain
-    return Result(
-        f"{name} units answer in {domain}.", changed(f"{name}, domain", known.get(name), domain)
-    )
 
 
 UNIT = Command(
@@ -145,7 +136,4 @@ UNIT = Command(
     (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *HAS.values(), COPY),
     key="f",
     label="field a unit",
-)
-ADD_CLASS = Command(
-    "quiz.class", add_class, 'quiz class Frontend --domain "Science: Computers"', (CLASS, DOMAIN)
 )
