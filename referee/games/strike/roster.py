@@ -62,7 +62,7 @@ def _unit_facts(whole: Data, rules: HouseRules, name: str) -> list[Fact]:
         Fact(f"{name}, HP", "HP", numbers["hp"]),
         Fact(f"{name}, traits", "traits", " ".join(view.traits(unit))),
         Fact(f"{name}, gear", "gear", " + ".join(held["gear"])),
-        Fact(f"{name}, for now", "for now", "; ".join(view.effects(held))),
+        Fact(f"{name}, effects", "effects", "; ".join(view.effects(held))),
     ]
 
 

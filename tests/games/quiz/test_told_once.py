@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from referee import api
+from referee.banks import draw as banks
 from referee.core.display import Judgement, seen_by
 from referee.engine.walkthrough import Done
 from tests.driving import pick, standings
@@ -17,7 +18,6 @@ BANK = """
 text = "Which are even?"
 answers = ["2", "4"]
 choices = ["2", "3", "4"]
-needs_all = true
 explanation = "Both divide by two."
 domain = "Security"
 tier = 1
@@ -150,8 +150,10 @@ def test_a_question_that_was_not_judged_keeps_its_explanation(match, way_out):
     assert "divide" not in str(done.result.blocks) + match.text("report --format md")
 
 
-def test_only_the_whole_set_is_right_and_the_report_explains_a_miss(match):
+def test_only_the_whole_set_is_right_and_the_report_explains_a_miss(match, monkeypatch):
     add_bank(match)
+    draw = banks.draw
+    monkeypatch.setattr(banks, "draw", lambda *given: draw(*given)._replace(needs_all=True))
     walk = attack()
     reply = walk.current.reply
     assert reply.many

@@ -188,9 +188,9 @@ def _for_a_time(unit: state.Unit, now: Personnel, wanted: Settled, until: int) -
     for stat, field in OWN_BY.items():
         if wanted.has(field):
             stats[stat] = stats.get(stat, 0) + wanted[field]
-    effect = state.Effect(stats=stats, until=until)
-    unit.setdefault("effects", []).append(effect)
-    return [Change(f"{now.name}, for now", "as it was", view.effect(effect))]
+    before = view.effects(unit)
+    unit.setdefault("effects", []).append(state.Effect(stats=stats, until=until))
+    return changed(f"{now.name}, effects", "; ".join(before), "; ".join(view.effects(unit)))
 
 
 def _site(game: StrikeState, name: str, wanted: Settled) -> list[Change]:
