@@ -11,15 +11,17 @@ from referee.games.situation.commands import (
     purchases,
     rounds,
     setup,
+    twists,
 )
 from referee.games.situation.roster import ROSTER
-from referee.games.situation.state import SITUATION, STARTED_BY
+from referee.games.situation.state import HABITS, SITUATION, STARTED_BY, minutes
 
 GAME = Game(
     name="situation",
     commands=(
         *rounds.COMMANDS,
         *chances.COMMANDS,
+        *twists.COMMANDS,
         *plans.COMMANDS,
         *purchases.COMMANDS,
         *debriefs.COMMANDS,
@@ -29,7 +31,7 @@ GAME = Game(
     ),
     start=STARTED_BY,
     end="situation.end",
-    sections=[SITUATION],
+    sections=[SITUATION, HABITS],
     board=view.board,
     stage=view.stage,
     stage_keys=["round"],
@@ -40,5 +42,6 @@ GAME = Game(
     about=nights.about,
     hand_on=nights.hand_on,
     seating=Seating("names", seats.named, seats.moves),
-    secrets=secrets.plans,
+    minutes=minutes,
+    secrets=secrets.kept,
 )

@@ -7,6 +7,11 @@ START_DEFENDERS = Key("start_defenders", int)
 ALERT_COUNTS_TOWARD_NEXT = Key("alert_counts_toward_next", bool)
 GAIN_ONLY_WHAT_IS_LOST = Key("attackers_gain_only_what_is_lost", bool)
 ITEMS_PER_ROUND = Key("items_per_round", int)
+MINOR_BREACH = Key("breach.minor", int, printed=True)
+SUCCESSFUL_BREACH = Key("breach.successful", int, printed=True)
+MAJOR_BREACH = Key("breach.major", int, printed=True)
+NATURAL_20 = Key("natural_20", int, printed=True)
+RETURN_DIVISOR = Key("return_divisor", int, printed=True)
 
 ALL = (
     START_ATTACKERS,
@@ -14,4 +19,9 @@ ALL = (
     ALERT_COUNTS_TOWARD_NEXT,
     GAIN_ONLY_WHAT_IS_LOST,
     ITEMS_PER_ROUND,
+    MINOR_BREACH,
+    SUCCESSFUL_BREACH,
+    MAJOR_BREACH,
+    NATURAL_20,
+    RETURN_DIVISOR,
 )

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, TypeVar
 
+from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.games.situation import keys
 from referee.games.situation.rules import (
@@ -24,6 +25,8 @@ from referee.games.situation.rules import (
 )
 
 PAIRS = len(FACES) ** 2
+MOST_HOLDINGS = 400_000
+"""How many pairs of High Alert and points a forecast follows. Only house rules can make more."""
 
 Held = TypeVar("Held", bound=Hashable)
 Naturals = tuple[int, int]
@@ -86,11 +89,11 @@ def forecast(
 
     def defenders(points: int, effect: Effect) -> int:
         naturals, at_stake = effect
-        return defenders_after(points, naturals[1], at_stake).points
+        return defenders_after(points, naturals[1], at_stake, rules).points
 
     def attackers(held: tuple[int, int], effect: Effect) -> tuple[int, int]:
         naturals, at_stake = effect
-        defended = defenders_after(held[1], naturals[1], at_stake)
+        defended = defenders_after(held[1], naturals[1], at_stake, rules)
         points = attackers_after(held[0], naturals[0], at_stake, defended.lost, rules)
         return points, defended.points if tied else 0
 
@@ -101,7 +104,7 @@ def forecast(
         paid: tuple[bool, bool],
         first: int,
     ) -> list[Spread]:
-        effects = _effects(_distinct_pairs(modifiers, paid), rules)
+        effects = _effects(_distinct_pairs(modifiers, paid, rules), rules)
         states = {start.high_alert: {held: 1}}
         spreads = []
         for played in range(1, rounds + 1):
@@ -109,6 +112,11 @@ def forecast(
             def advance(share: float, before: int = first + played - 1) -> None:
                 progress(int((before + share) * 100), rounds * 200)
 
+            if sum(map(len, states.values())) > MOST_HOLDINGS:
+                raise BadInput(
+                    "With these house rules the points can go too many ways; "
+                    f"give --rounds {played - 1} or fewer."
+                )
             states = _play(states, effects, cache(move), played, played == rounds, advance)
             ways: defaultdict[int, int] = defaultdict(int)
             for holdings in states.values():
@@ -122,11 +130,13 @@ def forecast(
     return Forecast(follow(both, attackers, lambda held: held[0], (True, tied), rounds), defended)
 
 
-def _distinct_pairs(modifiers: tuple[int, int], paid: tuple[bool, bool]) -> Pairs:
+def _distinct_pairs(
+    modifiers: tuple[int, int], paid: tuple[bool, bool], rules: HouseRules
+) -> Pairs:
     """`paid` says whose natural 20s matter."""
     alike: defaultdict[tuple[int, Naturals], list[tuple[Roll, Roll]]] = defaultdict(list)
     for attack, defence in _rolls(modifiers):
-        naturals = (windfall(attack) if paid[0] else 0, windfall(defence) if paid[1] else 0)
+        naturals = (windfall(attack, rules) * paid[0], windfall(defence, rules) * paid[1])
         alike[margin_of(attack, defence, 0), naturals].append((attack, defence))
     return [(*pairs[0], naturals, len(pairs)) for (_, naturals), pairs in alike.items()]
 
@@ -139,7 +149,7 @@ def _effects(pairs: Pairs, rules: HouseRules) -> Callable[[int], dict[Effect, di
         found: dict[Effect, dict[int, int]] = {}
         for attack, defence, naturals, count in pairs:
             margin = margin_of(attack, defence, alert)
-            ways = found.setdefault((naturals, stake(outcome_of(margin))), {})
+            ways = found.setdefault((naturals, stake(outcome_of(margin), rules)), {})
             following = next_alert(margin, alert, rules)
             ways[following] = ways.get(following, 0) + count
         return found

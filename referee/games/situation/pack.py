@@ -1,25 +1,43 @@
-"""An exercise as one page to print: the facilitator's guide, the teams' slips and item cards."""
+"""An exercise as one page to print: the facilitator's guide, slips, handouts and item cards."""
 
 from jinja2 import Environment, PackageLoader
 
 from referee.core.display import visible
 from referee.core.explain import HouseRules
-from referee.games.situation import keys, view
+from referee.games.situation import keys, outline, paths, story, view
 from referee.games.situation.participants import STARTING_POINTS
-from referee.games.situation.rules import NATURAL_20_POINTS, SIDES, Outcome, outcome_of, stake
-from referee.games.situation.state import Exercise
+from referee.games.situation.rules import SIDES, Outcome, outcome_of, return_share, stake
+from referee.games.situation.state import Exercise, Scene
 
 
 def _shown(value: object) -> str:
-    return "\n".join(visible(line) for line in str(value).splitlines())
+    return "\n".join(visible(line.expandtabs()) for line in str(value).splitlines())
 
 
-def _breaches() -> list[tuple[int, str, int]]:
+def _breaches(rules: HouseRules) -> list[tuple[int, str, int]]:
     """Each breach with the least margin that makes it and the points that it moves."""
     least: dict[Outcome, int] = {}
     for margin in range(1, 20):
         least.setdefault(outcome_of(margin), margin)
-    return [(margin, outcome.label.lower(), stake(outcome)) for outcome, margin in least.items()]
+    return [(margin, each.label.lower(), stake(each, rules)) for each, margin in least.items()]
+
+
+def _turn_to(exercise: Exercise, found: paths.Survey, place: int) -> list[str]:
+    """Where the story can go from a round, in the order in which to try them."""
+    rounds = exercise["rounds"]
+    if not found.complete or not found.rounds[place - 1].played:
+        return ["The first section below whose condition holds."]
+    ways: list[tuple[str, Scene]] = []
+    for later in outline.successors(found, place):
+        title = rounds[later - 1].get("title")
+        ways.append((f"Section {later}" + (f", “{title}”" if title else ""), rounds[later - 1]))
+    lines = [f"{name}, {outline.conditions(part)}." for name, part in ways]
+    if place in found.finish.after:
+        last = "the endings." if "endings" in exercise else "the game is over."
+    else:
+        last = f"{ways[-1][0]}."
+        lines.pop()
+    return [*lines, f"Otherwise, {last}" if lines else last[0].upper() + last[1:]]
 
 
 def page(exercise: Exercise, rules: HouseRules) -> str:
@@ -30,13 +48,22 @@ def page(exercise: Exercise, rules: HouseRules) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    found = paths.survey(exercise)
     return environment.get_template("pack.html.jinja").render(
         exercise=exercise,
         sides=SIDES,
         points={side: exercise.get(side, rules[STARTING_POINTS[side]]) for side in SIDES},
         most_items=rules[keys.ITEMS_PER_ROUND],
-        natural_20=NATURAL_20_POINTS,
-        breaches=_breaches(),
+        natural_20=rules[keys.NATURAL_20],
+        breaches=_breaches(rules),
+        share=return_share(rules),
+        snowball=rules[keys.ALERT_COUNTS_TOWARD_NEXT],
+        own_rules=rules.own_in_force(),
+        branching=story.answers_the_players(exercise),
+        numbers=[outline.round_numbers(reach) or "?" for reach in found.rounds],
+        turn_to=lambda place: _turn_to(exercise, found, place),
+        conditions=outline.conditions,
+        readers=view.readers,
         terms=view.scene_terms,
         team_brief=view.team_brief,
         card_kinds=view.card_kinds,

@@ -8,7 +8,7 @@ from referee.core.command import under_way
 from referee.core.explain import Step
 from referee.core.fields import Field, Form, Option, Takes, number
 from referee.core.names import folded, match
-from referee.games.situation import keys
+from referee.games.situation import keys, scenes
 from referee.games.situation.rules import SIDES, Budgets, Side
 from referee.games.situation.state import (
     SITUATION,
@@ -25,6 +25,13 @@ SIDE = Field("side", "Which team?", str, Form.ARGUMENT, takes=Takes.NAME)
 STARTING_POINTS = {"attackers": keys.START_ATTACKERS, "defenders": keys.START_DEFENDERS}
 
 
+def preset(call: Call, field: Field[int], usual: int) -> int:
+    """A number that an exercise sets. If the referee set it instead, a correction asks again."""
+    if call.mode.reopening and call.corrected(field) is not None:
+        return call.ask(field, usual)
+    return call.value(field, usual)
+
+
 def fresh(
     call: Call, *, ask: bool, exercise: Exercise | None = None
 ) -> tuple[SituationState, list[Step]]:
@@ -33,7 +40,7 @@ def fresh(
     for side in SIDES:
         field = POINTS[side]
         if exercise and side in exercise:
-            points[side] = call.value(field, exercise[side])
+            points[side] = preset(call, field, exercise[side])
             step = call.rules.step(
                 "SR6", f"The exercise gives the {side.title()} {exercise[side]} points."
             )
@@ -68,8 +75,20 @@ def current(call: Call, *, ask: bool = False) -> tuple[SituationState, list[Step
 
 
 def open_game(call: Call) -> tuple[SituationState, list[Step]]:
-    """The current game, which must not be over."""
+    """The current game, which must not be over.
+
+    What was recorded still stands when a correction makes the story run out sooner (SR8).
+    """
     game, steps = current(call)
+    if not (call.mode.replaying and scenes.ran_out(game)):
+        under_way(call, SITUATION, "SR3")
+    return game, steps
+
+
+def in_round(call: Call) -> tuple[SituationState, list[Step]]:
+    """The current game, for an event that fixes which of the exercise's rounds is being played."""
+    game, steps = current(call)
+    scenes.stay_in_round(call, game)
     under_way(call, SITUATION, "SR3")
     return game, steps
 

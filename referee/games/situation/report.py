@@ -21,7 +21,7 @@ from referee.core.story import Chapter, Moment, Play
 from referee.games.situation import view
 from referee.games.situation.participants import STARTING_POINTS
 from referee.games.situation.records import Debrief, debriefs_by_round, items_used
-from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side, stake
+from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side
 from referee.games.situation.state import (
     SITUATION,
     SituationState,
@@ -160,7 +160,7 @@ def _lesson(
 def _turning_points(game: SituationState, rolls: list[Moment]) -> list[str]:
     points: dict[int, str] = {}
     biggest = max(rolls, key=lambda roll: roll.result["margin"]).result
-    if stake(Outcome(biggest["outcome"])):
+    if Outcome(biggest["outcome"]).is_breach:
         points[biggest["round"]] = (
             f"{game['names']['attackers']} had their widest win, by {biggest['margin']}."
         )

@@ -71,6 +71,10 @@ def _named_sides(moment: Moment) -> set[Side]:
     if moment.verb == "debrief":
         speaker = moment.result.get("speaker", "both")
         return {side for side in SIDES if speaker in (side, "both")}
+    if moment.verb in ("choose", "finding"):
+        return {"defenders"}
+    if moment.verb == "inject":
+        return {side for side in SIDES if moment.result["to"] in (side, "everybody")}
     if moment.verb in ("buy", "seal", "adjust"):
         sides = {side for side in SIDES if inputs.get("side") == side}
         if "high_alert" in inputs or "high_alert_by" in inputs:

@@ -9,7 +9,6 @@ from referee.core.explain import HouseRules, Step
 from referee.games.situation import keys
 
 FACES = range(1, 21)
-NATURAL_20_POINTS = 5
 
 Side = Literal["attackers", "defenders"]
 SIDES: tuple[Side, Side] = ("attackers", "defenders")
@@ -25,7 +24,7 @@ class Outcome(StrEnum):
 
     @property
     def is_breach(self) -> bool:
-        return self not in (Outcome.DRAW, Outcome.STOPPED)
+        return self in STAKES
 
     @property
     def label(self) -> str:
@@ -34,7 +33,12 @@ class Outcome(StrEnum):
         return "Attack stopped" if self is Outcome.STOPPED else f"{self.title()} breach"
 
 
-STAKES = {Outcome.MAJOR: 25, Outcome.SUCCESSFUL: 15, Outcome.MINOR: 5}
+STAKES = {
+    Outcome.MAJOR: keys.MAJOR_BREACH,
+    Outcome.SUCCESSFUL: keys.SUCCESSFUL_BREACH,
+    Outcome.MINOR: keys.MINOR_BREACH,
+}
+"""The key for the points that each breach moves."""
 
 
 class Roll(NamedTuple):
@@ -65,8 +69,8 @@ def margin_of(attack: Roll, defence: Roll, high_alert: int) -> int:
     return total(attack) - total(defence, high_alert)
 
 
-def windfall(roll: Roll) -> int:
-    return NATURAL_20_POINTS if roll.die == 20 else 0
+def windfall(roll: Roll, rules: HouseRules) -> int:
+    return rules[keys.NATURAL_20] if roll.die == 20 else 0
 
 
 def outcome_of(margin: int) -> Outcome:
@@ -79,12 +83,18 @@ def outcome_of(margin: int) -> Outcome:
     return Outcome.DRAW if margin == 0 else Outcome.STOPPED
 
 
-def stake(outcome: Outcome) -> int:
-    return STAKES.get(outcome, 0)
+def stake(outcome: Outcome, rules: HouseRules) -> int:
+    return rules[STAKES[outcome]] if outcome.is_breach else 0
 
 
 def next_alert(margin: int, high_alert: int, rules: HouseRules) -> int:
     return max(0, -margin - (0 if rules[keys.ALERT_COUNTS_TOWARD_NEXT] else high_alert))
+
+
+def lacking_to_win(modifiers: tuple[int, int], high_alert: int) -> int:
+    """What the Attackers must add for their best die to beat the Defenders' worst, if anything."""
+    attack, defence = Roll(FACES[-1], modifiers[0]), Roll(FACES[0], modifiers[1])
+    return max(0, 1 - margin_of(attack, defence, high_alert))
 
 
 def who_debriefs(outcome: Outcome) -> Speaker:
@@ -102,16 +112,27 @@ def budget_return(points: int) -> int:
     return -(-points // 4)
 
 
+def return_on(points: int, rules: HouseRules) -> int:
+    """What the Defenders gain at the end of a round: a share of their points, rounded up (S7)."""
+    return -(-points // rules[keys.RETURN_DIVISOR])
+
+
+def return_share(rules: HouseRules) -> str:
+    """That share, as the words before "of"."""
+    divisor = rules[keys.RETURN_DIVISOR]
+    return {1: "all", 2: "half", 3: "a third", 4: "a quarter"}.get(divisor, f"1/{divisor}")
+
+
 class Defended(NamedTuple):
     lost: int
     returned: int
     points: int
 
 
-def defenders_after(points: int, natural: int, at_stake: int) -> Defended:
+def defenders_after(points: int, natural: int, at_stake: int, rules: HouseRules) -> Defended:
     held = points + natural
     lost = min(at_stake, held)
-    returned = budget_return(held - lost)
+    returned = return_on(held - lost, rules)
     return Defended(lost, returned, held - lost + returned)
 
 
@@ -120,9 +141,9 @@ def attackers_after(points: int, natural: int, at_stake: int, lost: int, rules: 
 
 
 def return_step(points: int, rules: HouseRules) -> Step:
-    gain = budget_return(points)
-    text = f"Return: a quarter of {points}, rounded up, is {gain}, making {points + gain}."
-    return rules.step("S7", text)
+    gain = return_on(points, rules)
+    text = f"Return: {return_share(rules)} of {points}, rounded up, is {gain}"
+    return rules.step("S7", f"{text}, making {points + gain}.", keys.RETURN_DIVISOR)
 
 
 def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRules) -> Round:
@@ -132,20 +153,23 @@ def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRule
         rules.step("S1", f"Defenders: {_sum(defence, alert)}, total {total(defence, alert)}."),
     ]
     for side, roll in (("Attackers", attack), ("Defenders", defence)):
-        if windfall(roll):
-            steps.append(rules.step("S2", f"Natural 20: the {side} gain {windfall(roll)} first."))
+        if roll.die == 20:
+            text = f"Natural 20: the {side} gain {windfall(roll, rules)} first."
+            steps.append(rules.step("S2", text, keys.NATURAL_20))
         elif roll.die == 1:
             steps.append(rules.step("SR5", f"The {side}' natural 1 has no special effect."))
 
     margin = margin_of(attack, defence, alert)
     outcome = outcome_of(margin)
-    at_stake = stake(outcome)
+    at_stake = stake(outcome, rules)
     moves = f"Attackers +{at_stake}, Defenders -{at_stake}" if at_stake else "no points move"
-    steps.append(rules.step("S3", f"Margin {margin}: {outcome.label.lower()}; {moves}."))
-    defended = defenders_after(before.defenders, windfall(defence), at_stake)
-    attackers = attackers_after(before.attackers, windfall(attack), at_stake, defended.lost, rules)
+    priced = [STAKES[outcome]] if outcome.is_breach else []
+    steps.append(rules.step("S3", f"Margin {margin}: {outcome.label.lower()}; {moves}.", *priced))
+    defended = defenders_after(before.defenders, windfall(defence, rules), at_stake, rules)
+    natural = windfall(attack, rules)
+    attackers = attackers_after(before.attackers, natural, at_stake, defended.lost, rules)
     if defended.lost < at_stake:
-        gain = attackers - before.attackers - windfall(attack)
+        gain = attackers - before.attackers - natural
         text = f"The Defenders had only {defended.lost} to lose; the Attackers gain {gain}."
         steps.append(rules.step("SR2", text, keys.GAIN_ONLY_WHAT_IS_LOST))
 

@@ -4,7 +4,14 @@ from referee.core.explain import HouseRules
 from referee.core.moves import Move
 from referee.core.values import Data
 from referee.games.situation.rules import SIDES, Side
-from referee.games.situation.state import SITUATION, Names, SituationState, deck, plans_are_open
+from referee.games.situation.state import (
+    SITUATION,
+    Names,
+    SituationState,
+    deck,
+    plans_are_open,
+    undecided,
+)
 
 
 def named(names: Names) -> dict[str, str]:
@@ -28,6 +35,8 @@ def moves(state: Data, rules: HouseRules, seat: str) -> list[Move]:
             lasting=True,
         )
         found.append(debrief)
+    if side == "defenders" and undecided(game):
+        found.append(Move("Make your choice", "situation.choose", seats=(side,), single=True))
     if not game["over"]:
         found += _preparations(game, side)
     return found

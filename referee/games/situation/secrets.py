@@ -1,4 +1,4 @@
-"""Who could read each plan, at every moment of the night."""
+"""Who could read each plan and inject, at every moment of the night."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,41 @@ from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import SITUATION, plans_are_open
 
 
-def plans(timeline: Timeline) -> Iterator[Secret]:
+def kept(timeline: Timeline) -> Iterator[Secret]:
+    yield from _plans(timeline)
+    yield from _injects(timeline)
+
+
+def _injects(timeline: Timeline) -> Iterator[Secret]:
+    begun = 0
+    waiting: list[Moment] = []
+    for moment in timeline.moments():
+        game = SITUATION.get(moment.after)
+        if game is None or not moment.event["kind"].startswith(f"{SITUATION.name}."):
+            continue
+        if moment.verb == "start":
+            begun = moment.event["n"]
+        if moment.verb == "inject":
+            waiting.append(moment)
+        elif "injects" not in game:
+            waiting = []
+        for handed in waiting:
+            to = handed.result["to"]
+            names = {str(side): game["names"][side] for side in SIDES}
+            yield Secret(
+                what="inject",
+                event=handed.event["n"],
+                words="",  # so that a reworded inject is still the same secret
+                public=to not in SIDES,
+                game=begun,
+                seat=to,
+                team=names.pop(to, ""),
+                rivals=list(names.values()),
+                opener="situation inject --to everybody",
+            )
+
+
+def _plans(timeline: Timeline) -> Iterator[Secret]:
     begun = 0
     written: dict[Side, int] = {}
     for moment in timeline.moments():

@@ -1,6 +1,6 @@
 """What a session keeps of a Situation game."""
 
-from typing import Any, NotRequired
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -110,6 +110,37 @@ class Tally(TypedDict):
     stopped: int
 
 
+class Played(TypedDict):
+    """A round as it was played."""
+
+    place: int
+    """In the exercise's file, counted from 1. It is 0 for a round after the story's last."""
+    outcome: Literal["major", "successful", "minor", "draw", "stopped"]
+    choice: str
+    used: list[str]
+
+
+class Track(TypedDict):
+    """The way that a game has taken through an exercise that answers the players."""
+
+    played: dict[str, Played]
+    """By the round's number."""
+    coming: int
+    """The place in the file of the coming round, or 0 if none is left."""
+    choice: str
+    """What has been chosen in it, if anything."""
+    to_the_end: bool
+    """The referee has set no length, so the game ends when no round is left."""
+    uneven: bool
+    """Some paths have fewer rounds than others."""
+
+
+class Habits(TypedDict):
+    """What setup suggests, because it was the answer last time."""
+
+    snowball: bool
+
+
 class SituationState(GameState):
     round: int
     rounds: int
@@ -130,11 +161,15 @@ class SituationState(GameState):
     """Both plans are in only because of a correction, so they wait for a step forward."""
     to_debrief: NotRequired[list[Side]]
     """The teams whose account of the last round has not been written down."""
+    story: NotRequired[Track]
+    injects: NotRequired[list[Inject]]
+    """Those handed out in the coming round."""
 
 
 STARTED_BY = "situation.start"
 """The kind of the command that begins a game."""
 SITUATION = Section("situation", SituationState, added=("items.*.of", "to_debrief"))
+HABITS = Section("situation_habits", Habits)
 
 
 def budgets(game: SituationState) -> Budgets:
@@ -179,14 +214,47 @@ def deck(game: SituationState) -> list[Card]:
     return game["exercise"]["deck"] if "exercise" in game else []
 
 
+def scene_at(exercise: Exercise, place: int) -> Scene | None:
+    return exercise["rounds"][place - 1] if 0 < place <= len(exercise["rounds"]) else None
+
+
 def scene(game: SituationState, number: int) -> Scene | None:
-    """The exercise's round of this number, if there is one."""
-    scenes = game["exercise"]["rounds"] if "exercise" in game else []
-    return scenes[number - 1] if 0 < number <= len(scenes) else None
+    """The exercise's part for a round that has been played or is coming, if it has one."""
+    if "exercise" not in game:
+        return None
+    place = number
+    if track := game.get("story"):
+        played = track["played"].get(str(number))
+        place = played["place"] if played else track["coming"] if number > 0 else 0
+    return scene_at(game["exercise"], place)
 
 
 def coming_scene(game: SituationState) -> Scene | None:
     return None if game["over"] else scene(game, game["round"] + 1)
+
+
+def minutes(game: SituationState) -> int:
+    """How long the coming round is meant to take, or 0 if its exercise does not say."""
+    played = coming_scene(game)
+    return played.get("minutes", 0) if played else 0
+
+
+def choices(game: SituationState) -> dict[str, Choice]:
+    """The coming round's choices, by name."""
+    played = coming_scene(game)
+    return {each["name"]: each for each in played.get("choices", ())} if played else {}
+
+
+def choice_in(game: SituationState, number: int) -> str:
+    """What was chosen in a round that has been played or is coming, if anything."""
+    if "story" not in game:
+        return ""
+    return game["story"]["played"].get(str(number), game["story"])["choice"]
+
+
+def undecided(game: SituationState) -> list[str]:
+    """The coming round's choices, for as long as none has been made."""
+    return [] if choice_in(game, game["round"] + 1) else list(choices(game))
 
 
 def scene_modifier(played: Scene | None, side: Side) -> int:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from referee.core.audience import EVERYONE
 from referee.core.display import OpposedRoll, Total
+from referee.core.explain import HouseRules
 from referee.games.situation.notation import Said
 from referee.games.situation.rules import SIDES, Budgets, Roll, Round, Side, total, windfall
 from referee.games.situation.state import SituationState, team
@@ -18,6 +19,7 @@ class Play(NamedTuple):
 
     said: Said
     added: Sequence[Term]
+    rules: HouseRules
 
     @property
     def terms(self) -> list[Term]:
@@ -36,7 +38,7 @@ def _total(game: SituationState, side: Side, before: Budgets, play: Play, ruled:
     else:
         start, end = before.defenders, ruled.after.defenders
         alert, returned = before.high_alert, ruled.returned
-    natural = windfall(play.roll)
+    natural = windfall(play.roll, play.rules)
     movements = [
         ("natural 20", natural),
         ("breach", end - returned - natural - start),

@@ -21,6 +21,7 @@ from referee.core.explain import HouseRules, Step
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.values import Data
+from referee.games.situation import scenes
 from referee.games.situation.odds import round_chances
 from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round, Side, Speaker
 from referee.games.situation.state import (
@@ -30,6 +31,8 @@ from referee.games.situation.state import (
     Scene,
     SituationState,
     budgets,
+    choice_in,
+    choices,
     coming_scene,
     held,
     item_name,
@@ -38,6 +41,7 @@ from referee.games.situation.state import (
     scene_modifier,
     sealed_items,
     team,
+    undecided,
 )
 from referee.games.situation.sums import Term
 
@@ -126,6 +130,38 @@ def readers(inject: Inject) -> str:
     return f"the {inject['to'].title()}" if "to" in inject else "everybody"
 
 
+def handout(inject: Inject) -> Brief:
+    title = inject.get("title", "An inject")
+    if "to" not in inject:
+        return Brief(title, inject["text"], EVERYONE, verbatim=True)
+    title += f" (for {readers(inject)} alone)"
+    return Brief(title, inject["text"], only(inject["to"]), verbatim=True)
+
+
+def decision(game: SituationState) -> list[Block]:
+    """The choice that the Defenders face in the coming round, or the one that they have made."""
+    if names := undecided(game):
+        asked = f"{team(game, 'defenders')} must choose: {' / '.join(names)}"
+        return [Paragraph(asked, Style.STRONG, audience=EVERYONE)]
+    made = choices(game).get(choice_in(game, game["round"] + 1))
+    return [Brief(f"Chosen: {made['name']}", made.get("text", ""), EVERYONE)] if made else []
+
+
+def in_reserve(game: SituationState, played: Scene) -> list[Block]:
+    """For the referee, the round's injects that have not been handed out."""
+    handed = {each.get("title") for each in game.get("injects", ())}
+    left = [each for each in played.get("injects", ()) if each["title"] not in handed]
+    names = "; ".join(f"{each['title']}, to {readers(each)}" for each in left)
+    return [Paragraph(f"You can hand out: {names}.", Style.ANSWER)] if left else []
+
+
+def ending_blocks(game: SituationState) -> list[Block]:
+    found = scenes.ending(game)
+    return (
+        [Brief(f"The ending: {found['title']}", found.get("text", ""), EVERYONE)] if found else []
+    )
+
+
 def notes(played: Scene) -> list[Block]:
     if "notes" not in played:
         return []
@@ -176,12 +212,18 @@ def stage(game: SituationState) -> str:
     return "" if game["over"] else f"Round {game['round'] + 1}"
 
 
+def at_most(game: SituationState) -> str:
+    """The words to put before the number of rounds, if the story may end sooner."""
+    track = game.get("story")
+    return "up to " if track and track["to_the_end"] and track["uneven"] else ""
+
+
 def board(state: Data, rules: HouseRules) -> Result:
     game = SITUATION.of(state)
     if game["over"]:
         heading = f"over. {closing(game)}"
     else:
-        of = f" of {game['rounds']}" if game["rounds"] else ""
+        of = f" of {at_most(game)}{game['rounds']}" if game["rounds"] else ""
         heading = f"round {game['round'] + 1}{of} is next"
     data = facts(game) | {
         "rounds": game["rounds"],
@@ -195,8 +237,11 @@ def board(state: Data, rules: HouseRules) -> Result:
     if "exercise" in game:
         data["exercise"] = game["exercise"]["title"]
     blocks = [_scoreboard(game), *_plans(game), *briefs(game, *SIDES)]
+    if not game["over"]:
+        blocks += [*map(handout, game.get("injects", ())), *decision(game)]
     if played := coming_scene(game):
-        blocks += notes(played)
+        blocks += notes(played) + in_reserve(game, played)
+    blocks += ending_blocks(game)
     return Result(f"Situation: {heading}", data=data, blocks=blocks)
 
 

@@ -161,8 +161,7 @@ class Layout:
             choices = [Paragraph(line, indent=4) for line in lettered(block.choices).values()]
             return self.blocks([*asked, *choices])
         if isinstance(block, Brief):
-            scene = [Paragraph(part, indent=2) for part in block.text.split("\n\n")]
-            return self.blocks([Heading(block.title), *scene] if block.title else scene)
+            return self._brief(block)
         if isinstance(block, Judgement):
             style = Style.ANSWER if block.right else Style.WARNING
             why = [Paragraph(block.explanation, indent=2)] if block.explanation else []
@@ -172,6 +171,15 @@ class Layout:
         if isinstance(block, OpposedRoll):
             return self._opposed_roll(block)
         return self.map(block)
+
+    def _brief(self, brief: Brief) -> list[Text]:
+        """Every line break is kept. A line that must be wrapped goes on under its own indent."""
+        lines = self._block(Heading(brief.title)) if brief.title else []
+        for line in brief.text.splitlines():
+            words = visible(line.expandtabs()).rstrip()
+            indent = min(len(words) - len(words.lstrip()), self.width // 2)
+            lines += self.wrapped(Text(words[indent:]), _GAP + " " * indent) if words else [Text()]
+        return lines
 
     def _phases(self, phases: Phases) -> list[Text]:
         names = [

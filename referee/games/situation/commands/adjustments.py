@@ -52,7 +52,8 @@ def adjust(call: Call) -> Result:
     if wanted.has(DISCARD):
         changes.append(Change(item_name(game, wanted[DISCARD]), "held", "discarded"))
         del game["items"][wanted[DISCARD]]
-    return adjusted(changes, steps, budgets(game)._asdict())
+    ending = view.ending_blocks(game) if wanted.has(ROUNDS, ROUNDS_BY) else []
+    return adjusted(changes, steps, budgets(game)._asdict())._replace(blocks=ending)
 
 
 def _new_value(wanted: Settled, to: Field[int], by: Field[int], now: int, what: str) -> int:
@@ -84,6 +85,8 @@ def _adjust_rounds(game: SituationState, wanted: Settled) -> list[Change]:
     over = ended_early or 0 < rounds <= game["round"]
     changes = changed("Rounds", game["rounds"], rounds) + changed("Game over", game["over"], over)
     game["rounds"], game["over"] = rounds, over
+    if "story" in game:
+        game["story"]["to_the_end"] = False
     return changes
 
 

@@ -16,7 +16,7 @@ from referee.core.result import Result
 from referee.games.situation import keys, participants, view
 from referee.games.situation import odds as exact
 from referee.games.situation.participants import HIGH_ALERT, POINTS
-from referee.games.situation.rules import SIDES, STAKES, Budgets
+from referee.games.situation.rules import SIDES, STAKES, Budgets, return_share
 from referee.games.situation.state import SITUATION, coming_scene, scene_modifier
 
 ATTACKER_MOD = number("attacker_mod", "The Attackers' modifiers", values.modifier)
@@ -29,7 +29,23 @@ _BANDS = 8
 def _setting(call: Call, *, ask_points: bool) -> tuple[Budgets, tuple[int, int], list[Step]]:
     game, steps = participants.current(call, ask=ask_points)
     start = participants.stated(call, game)
-    return start, (call.ask(ATTACKER_MOD, 0), call.ask(DEFENDER_MOD, 0)), steps
+    return start, (call.ask(ATTACKER_MOD, 0), call.ask(DEFENDER_MOD, 0)), steps + _changed(call)
+
+
+def _changed(call: Call) -> list[Step]:
+    """A step for each printed number that a house rule has changed."""
+    rules = call.rules
+    steps = [
+        rules.step("S2", f"A natural 20 gains {rules[keys.NATURAL_20]}.", keys.NATURAL_20),
+        *(
+            rules.step("S3", f"A {outcome.label.lower()} moves {rules[key]}.", key)
+            for outcome, key in STAKES.items()
+        ),
+        rules.step(
+            "S7", f"The return is {return_share(rules)} of the points.", keys.RETURN_DIVISOR
+        ),
+    ]
+    return [step for step in steps if step.keys]
 
 
 def _no_debt(call: Call) -> Step:
@@ -65,7 +81,7 @@ def odds(call: Call) -> Result:
     own = {side: scene_modifier(played, side) for side in SIDES}
     steps += [view.scene_step(call.rules, side, own[side]) for side in SIDES if own[side]]
     attack, defence = attack + own["attackers"], defence + own["defenders"]
-    if start.defenders < max(STAKES.values()):
+    if start.defenders < max(call.rules[key] for key in STAKES.values()):
         steps.append(_no_debt(call))
     chances = exact.round_chances((attack, defence), start.high_alert)
     base = _expected(call, start, (attack, defence))

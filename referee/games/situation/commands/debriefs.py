@@ -1,17 +1,19 @@
-"""The command that writes down a team's account of a round."""
+"""The commands that look back at a round: a team's `debrief`, and the referee's `finding`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from referee.core import values
+from referee.core.audience import REFEREE
 from referee.core.call import Call
 from referee.core.command import Command
-from referee.core.display import shortened
+from referee.core.display import Paragraph, shortened
 from referee.core.errors import BadInput, Illegal, Orphaned
-from referee.core.fields import Field, Form, Takes, number, stored
-from referee.core.moves import as_action
+from referee.core.fields import Field, Form, Takes, choice, number, spoken, stored
+from referee.core.moves import Move, as_action
 from referee.core.result import Result
 from referee.games.situation import participants, speakers, view
+from referee.games.situation.ratings import Rating
 from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
 from referee.games.situation.speakers import SPEAKER
 from referee.games.situation.state import SITUATION, SituationState
@@ -20,6 +22,8 @@ TEXT = Field("text", "The team's account", values.remark, Form.ARGUMENT)
 ROUND = number("round", "The round it is about", values.whole(1, 10**6))
 TEAM = Field("team", "After a draw, the team that speaks", str, metavar="NAME", takes=Takes.NAME)
 ROLL = stored("roll", "the event number of the round's roll", int)
+FINDING = spoken("text", "What you found")._replace(form=Form.ARGUMENT)
+RATING = choice("rating", "How the Defenders really did", list(Rating))
 
 Event = Mapping[str, Any]
 
@@ -27,7 +31,7 @@ Event = Mapping[str, Any]
 def debrief(call: Call) -> Result:
     """Add a team's account to the last round, or to an earlier one."""
     game = call.section(SITUATION)
-    roll = _roll(call, game)
+    roll = _roll(call, game, "debrief")
     assert game
     about = roll["result"]["round"]
     owed_by: Speaker = SPEAKER.parse(roll["result"]["debrief_by"])
@@ -53,8 +57,37 @@ def debrief(call: Call) -> Result:
         f"Debrief added to round {about}.",
         data={"round": about, "speaker": speaker},
         summary=f"Round {about}: Debrief by {who}{when}: {shortened(words)}",
-        follow_ups=[as_action(words)],
+        follow_ups=[as_action(words), as_finding(about)],
         amend_notes=notes,
+    )
+
+
+def as_finding(about: int) -> Move:
+    return Move("rate it", "situation.finding", {ROUND.name: about}, key="F")
+
+
+def finding(call: Call) -> Result:
+    """Record how the Defenders really did in a round, in your judgement and whatever the dice.
+
+    No public screen shows it. A later finding for the same round replaces it.
+    """
+    roll = _roll(call, call.section(SITUATION), "finding")
+    about = roll["result"]["round"]
+    words = call.ask(FINDING, "") if call.offer(FINDING, "w", "add words") else call.value(FINDING)
+    rating = call.ask(
+        RATING,
+        text=f"Round {about}: how did the Defenders really do, whatever the dice said?",
+        intro=lambda: [Paragraph(words)] if words else [],
+    )
+    if not call.mode.replaying:
+        call.keep(ROLL, roll["n"])
+    said = f": {shortened(words)}" if words else ""
+    return Result(
+        f"Finding for round {about}: {rating.label.lower()}.",
+        data={"round": about, "rating": rating, "text": words or ""},
+        summary=f"Round {about}: Finding, {rating.label.lower()}{said}",
+        follow_ups=[as_action(words)] if words else [],
+        audience=REFEREE,
     )
 
 
@@ -67,18 +100,18 @@ def _rolls(call: Call) -> Iterator[Event]:
             yield event
 
 
-def _roll(call: Call, game: SituationState | None) -> Event:
-    """The roll that this debrief is about. Those of the first release name only a round."""
+def _roll(call: Call, game: SituationState | None, what: str) -> Event:
+    """The roll that a debrief or finding is about. The first release's name only a round."""
     another_round = call.gave(ROUND) and not call.mode.replaying
     followed = None if another_round else call.earlier(ROLL)
     if followed is not None:
         roll = next((each for each in _rolls(call) if each["n"] == followed), None)
         if roll is None:
-            raise Orphaned(f"It is the debrief of event {followed}, which is no longer a round.")
+            raise Orphaned(f"It is the {what} of event {followed}, which is no longer a round.")
         return roll
     played = game["round"] if game else 0
     if not played:
-        raise BadInput("No round has been played yet; a debrief follows a `situation roll`.")
+        raise BadInput(f"No round has been played yet; a {what} follows a `situation roll`.")
     # A team that writes its own account is asked for nothing but its words.
     if played > 1 and not call.flagged(TEAM) and call.offer(ROUND, "#", "an earlier round"):
         about = call.ask(ROUND, played)
@@ -116,5 +149,12 @@ COMMANDS = (
         (TEXT, ROUND, TEAM, ROLL, SPEAKER),
         key="d",
         added=("speaker",),
+    ),
+    Command(
+        "situation.finding",
+        finding,
+        'situation finding "Nobody owned the alert" --rating major-gaps',
+        (FINDING, RATING, ROUND, ROLL),
+        key="F",
     ),
 )

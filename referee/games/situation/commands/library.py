@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from referee.core import values
+from referee.core.audience import REFEREE
 from referee.core.call import Call
 from referee.core.command import Command, Use, begun
 from referee.core.display import Block, Brief, Grid, Paragraph, Style
@@ -11,10 +12,10 @@ from referee.core.fields import Field, Form, Option, Takes, number, path
 from referee.core.names import counted
 from referee.core.result import Export, Result
 from referee.core.values import Data
-from referee.games.situation import exercises, outline, paths, story, view
+from referee.games.situation import exercises, outline, paths, scenes, story, view
 from referee.games.situation.exercise_format import MOST_ROUNDS
 from referee.games.situation.rules import SIDES, Outcome
-from referee.games.situation.state import SITUATION, Exercise, Scene, scene
+from referee.games.situation.state import SITUATION, Exercise, Scene, coming_scene
 
 EXERCISE = Field(
     "exercise",
@@ -53,7 +54,7 @@ def list_exercises(call: Call) -> Result:
     if name is None:
         return _listing()
     exercise = exercises.read(name)
-    call.rules = exercises.with_its_rules(name, exercise, call.rules)
+    call.rules = exercises.with_its_rules(name, exercise, call.rules.without_own())
     found = paths.survey(exercise)
     warnings = outline.warnings(exercise, found)
     data = {"exercises": [_facts(name, exercise)], "warnings": warnings}
@@ -151,25 +152,41 @@ def _for_the_referee(played: int | str, found: Scene) -> list[Block]:
     for result, outcome in results.items():
         if words := story.aftermath(found, outcome):
             blocks.append(Paragraph(f"After {result}: {words}"))
-    blocks += [Paragraph(f"Ask: {question}") for question in found.get("questions", ())]
-    return blocks
+    return [block._replace(audience=REFEREE) for block in blocks] + _questions(found)
+
+
+def _questions(found: Scene) -> list[Block]:
+    return [Paragraph(f"Ask: {question}") for question in found.get("questions", ())]
 
 
 def brief(call: Call) -> Result:
-    """Show a round of the exercise in full: every brief, your notes and the questions."""
+    """Show the round that the story has reached: every brief, your notes and the questions.
+
+    With --round you also get the words of its choices, injects and results. A later round is
+    the one that would come as things stand.
+    """
     game = begun(call, SITUATION)
     if "exercise" not in game:
         raise BadInput("This game has no exercise; `situation exercises` lists some.")
-    title, length = game["exercise"]["title"], len(game["exercise"]["rounds"])
+    title, length = game["exercise"]["title"], paths.longest(game["exercise"])
     played = call.value(ROUND, game["round"] if game["over"] else game["round"] + 1)
-    found = scene(game, played)
+    found = scenes.as_things_stand(game, played)
+    if found is None and played <= length:
+        raise BadInput(f"As things stand, the story of {title} ends before round {played}.")
     if found is None:
         raise BadInput(f"{title} has {counted(length, 'round')}, and no brief for round {played}.")
+    coming = played == game["round"] + 1
+    if coming_scene(game) and not call.gave(ROUND):
+        blocks = view.scene_blocks(played, found) + view.decision(game) + view.notes(found)
+        blocks += view.in_reserve(game, found) + _questions(found)
+    else:
+        blocks = _for_the_referee(played, found)
+    doubt = ", as things stand" if "story" in game and played > game["round"] + 1 else ""
     return Result(
-        f"{title}, round {played} of {length}.",
+        f"{title}, round {played} of {max(length, played)}{doubt}.",
         data={"round": played, **found},
-        blocks=_for_the_referee(played, found),
-        opens_stage=played == game["round"] + 1,
+        blocks=blocks,
+        opens_stage=coming,
     )
 
 

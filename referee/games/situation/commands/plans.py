@@ -3,7 +3,7 @@
 from referee.core import values
 from referee.core.audience import EVERYONE, REFEREE, only
 from referee.core.call import Call
-from referee.core.command import Command, under_way
+from referee.core.command import Command, begun
 from referee.core.display import shortened
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, spoken, stored
@@ -13,6 +13,7 @@ from referee.games.situation import items, participants, view
 from referee.games.situation.items import USE
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import SIDES
+from referee.games.situation.scenes import SCENE
 from referee.games.situation.state import (
     SITUATION,
     SituationState,
@@ -73,14 +74,17 @@ def seal(call: Call) -> Result:
 
     The next roll uses the sealed items. Sealing again replaces what the team sealed before.
     """
-    game, steps = participants.open_game(call)
+    game, steps = participants.in_round(call)
     side = participants.pick_side(call, game)
     if call.mode.replaying and call.value(SECRET) and plans_are_open(game):
         # An amend has struck out the roll between that exchange of plans and this one.
         game["plans"], game["sealed"], game["revealed"] = {}, {}, False
     game["plans"][side] = call.ask(PLAN, seat=side, intro=lambda: view.briefs(game, side))
     own = held(game, side)
-    chosen = items.chosen(call, game, own, ask=bool(own), seat=side)
+    # A reopened seal that has changed teams must not bring the first team's items along.
+    chosen = (
+        items.chosen(call, game, own, ask=bool(own), seat=side) if own or call.gave(USE) else []
+    )
     reminders = items.check_use(call, game, side, chosen)
     game.setdefault("sealed", {})[side] = chosen
     _settle_secrecy(call, game)
@@ -98,7 +102,8 @@ def seal(call: Call) -> Result:
 
 def reveal(call: Call) -> Result:
     """Show a sealed plan to everybody, without waiting for the other team's."""
-    game = under_way(call, SITUATION, "SR3")
+    begun(call, SITUATION)
+    game, _ = participants.open_game(call)
     if not call.mode.replaying and (not game["plans"] or plans_are_open(game)):
         raise BadInput("No plan is secret now, so there is nothing to reveal.")
     game["revealed"] = bool(game["plans"])
@@ -118,7 +123,8 @@ COMMANDS = (
         "situation.seal",
         seal,
         'situation seal defenders "Ring the supplier" --use Honeypot',
-        (SIDE, PLAN, USE, SECRET, WITHHOLD),
+        (SIDE, PLAN, USE, SECRET, WITHHOLD, SCENE),
+        key="s",
     ),
     Command("situation.reveal", reveal, "situation reveal", key="v"),
 )

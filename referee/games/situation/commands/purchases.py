@@ -5,7 +5,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.copies import COPY, new_copy
 from referee.core.errors import BadInput, objection
-from referee.core.fields import Option, named, number
+from referee.core.fields import Field, Option, named, number
 from referee.core.names import among, folded, matches, suggestion
 from referee.core.result import Change, Result, changed
 from referee.games.situation import participants, view
@@ -35,11 +35,12 @@ def buy(call: Call) -> Result:
     game, steps = participants.open_game(call)
     side = participants.pick_side(call, game)
     base, card = _item(call, game, side)
-    listed_price = card if not call.mode.reopening else None
-    cost = call.value(COST, listed_price["cost"]) if listed_price else call.ask(COST, seat=side)
+    same = (call.corrected(SIDE), call.corrected(ITEM)) == (side, base)
+    priced = None if call.mode.reopening and same else card
+    cost = _from_card(call, COST, priced["cost"]) if priced else call.ask(COST, seat=side)
     before = game[side]
     game[side] = pay(before, cost, f"The {side.title()}")
-    bonus = call.value(BONUS, listed_price["bonus"]) if listed_price else call.ask(BONUS, seat=side)
+    bonus = _from_card(call, BONUS, priced["bonus"]) if priced else call.ask(BONUS, seat=side)
     for field, value in ((ITEM, base), (COST, cost), (BONUS, bonus)):
         call.keep(field, value)
     name = new_copy(call, STARTED_BY, base, game["items"], bare=True)
@@ -56,6 +57,11 @@ def buy(call: Call) -> Result:
         {"item": name, **budgets(game)._asdict()},
         summary=f"{bought}, leaving {game[side]}",
     )
+
+
+def _from_card(call: Call, field: Field[int], printed: int) -> int:
+    """A card's number, unless a flag gives another. A corrected purchase's never carries over."""
+    return call.value(field, printed) if call.gave(field) else printed
 
 
 def _item(call: Call, game: SituationState, side: Side) -> tuple[str, Card | None]:

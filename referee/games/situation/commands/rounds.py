@@ -1,16 +1,18 @@
 """The commands that rule on a round: `situation roll` and `budget`."""
 
 from referee.core import values
+from referee.core.audience import EVERYONE
 from referee.core.call import Call
-from referee.core.command import Command, Use, under_way
-from referee.core.display import Block
+from referee.core.command import Command, Use
+from referee.core.display import Block, Brief, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.fields import Dice, Form, number, rolled, spoken
 from referee.core.moves import Move, as_action
-from referee.core.names import in_order, matches
+from referee.core.names import in_order, listed, matches
 from referee.core.result import Change, Result, changed
-from referee.games.situation import items, keys, participants, speakers, view
+from referee.games.situation import items, keys, participants, scenes, speakers, story, view
+from referee.games.situation.commands.debriefs import as_finding
 from referee.games.situation.commands.plans import PLANS
 from referee.games.situation.items import USE
 from referee.games.situation.notation import Said, read_roll
@@ -22,11 +24,13 @@ from referee.games.situation.rules import (
     Round,
     Side,
     Speaker,
-    budget_return,
     debriefing_sides,
+    lacking_to_win,
     resolve_round,
+    return_on,
     return_step,
 )
+from referee.games.situation.scenes import SCENE
 from referee.games.situation.speakers import SPEAKER
 from referee.games.situation.state import (
     SITUATION,
@@ -38,6 +42,7 @@ from referee.games.situation.state import (
     item_name,
     scene_modifier,
     sealed_items,
+    undecided,
 )
 from referee.games.situation.sums import Play, Term, opposed_roll, round_summary
 
@@ -56,7 +61,7 @@ HELD = number("points", "The points the Defenders have left", values.points, For
 def budget(call: Call) -> Result:
     """Work out how many points the Defenders get back after a round."""
     points = call.ask(HELD)
-    gain = budget_return(points)
+    gain = return_on(points, call.rules)
     if points + gain > values.MAX_POINTS:
         raise BadInput("That would make more than the limit of 10^15 points; give fewer.")
     return Result(
@@ -79,7 +84,7 @@ def roll(call: Call) -> Result:
     reminders = [note for side in SIDES for note in items.check_use(call, game, side, used[side])]
     added = {side: _added(game, side, used[side]) for side in SIDES}
     said = _rolls(call, game, added, before.high_alert)
-    plays = {side: Play(said[side], added[side]) for side in SIDES}
+    plays = {side: Play(said[side], added[side], call.rules) for side in SIDES}
     attack, defence = (plays[side].roll for side in SIDES)
     ruled = resolve_round(before, attack, defence, call.rules)
     for side, points in zip(SIDES, ruled.after, strict=False):
@@ -94,9 +99,15 @@ def roll(call: Call) -> Result:
     changes = view.moved(game, before, ruled.after)
     changes += [Change(item_name(game, n), "held", "discarded") for s in SIDES for n in used[s]]
     blocks: list[Block] = [opposed_roll(game, before, plays, ruled)]
+    if aftermath := story.aftermath(coming_scene(game), ruled.outcome):
+        blocks.append(Brief("", aftermath, EVERYONE))
+    if undecided(game) and call.mode.prompting and call.flagged(ROLLS["attackers"]):
+        reminders.append(_no_choice(game, "`undo` this roll"))
     blocks += view.debrief_blocks(game, played, ruled.debrief_by)
 
     _close_round(game, ruled, used, speaker)
+    blocks += view.ending_blocks(game)
+    reminders += _unwinnable(call, game)
     if ruled.after.defenders == 0:
         reminders.append("The Defenders have no points left. Play may go on (our ruling, SR3).")
     if game["over"]:
@@ -105,7 +116,7 @@ def roll(call: Call) -> Result:
         reminders.append(f"Open round {played + 1} with its brief: `situation brief`.")
     follow_ups = [Move("debrief", "situation.debrief", key="d")] if game["to_debrief"] else []
     if words := call.value(DEBRIEF):
-        follow_ups.append(as_action(words))
+        follow_ups += [as_action(words), as_finding(played)]
     data = {
         "outcome": ruled.outcome,
         "margin": ruled.margin,
@@ -114,11 +125,14 @@ def roll(call: Call) -> Result:
         "debrief_by": ruled.debrief_by,
         "round": played,
         "dice": f"{attack.die} {defence.die}",
+        "story": aftermath,
+        **scenes.facts(game),
     }
     if any(plans.values()):
         data["plans"] = {side: plan for side, plan in plans.items() if plan}
     if first_losers != ruled.debrief_by:
         data[speakers.FIRST_LOSERS] = first_losers
+    notes = speakers.kept_words(game, played, speaker, ruled.debrief_by) if speaker else []
     return Result(
         view.verdict(game, ruled),
         changes,
@@ -128,7 +142,7 @@ def roll(call: Call) -> Result:
         reminders,
         round_summary(game, before, plays, ruled),
         follow_ups=follow_ups,
-        amend_notes=speakers.kept_words(game, played, speaker, ruled.debrief_by) if speaker else [],
+        amend_notes=notes + scenes.another_way(game, call.mode.recorded_result),
     )
 
 
@@ -138,7 +152,7 @@ def _opening(call: Call) -> tuple[SituationState, Budgets, list[Step]]:
         # A session's first round has no round before it to ask about.
         alert = call.ask(HIGH_ALERT, 0) if call.mode.trying else call.value(HIGH_ALERT, 0)
         return game, budgets(game)._replace(high_alert=alert), steps
-    game = under_way(call, SITUATION, "SR3")
+    game, _ = participants.in_round(call)
     return game, participants.stated(call, game), []
 
 
@@ -165,10 +179,14 @@ def _added(game: SituationState, side: Side, used: list[str]) -> list[Term]:
 def _rolls(
     call: Call, game: SituationState, added: dict[Side, list[Term]], alert: int
 ) -> dict[Side, Said]:
+    def intro() -> list[Block]:
+        blocks = view.before_roll(game, added, alert)
+        if undecided(game) and not call.mode.recorded_result:
+            blocks.append(Paragraph(_no_choice(game, "cancel this roll"), Style.WARNING))
+        return blocks
+
     said = {
-        "attackers": call.ask(
-            ROLLS["attackers"], intro=lambda: view.before_roll(game, added, alert), seat="attackers"
-        ),
+        "attackers": call.ask(ROLLS["attackers"], intro=intro, seat="attackers"),
         "defenders": call.ask(ROLLS["defenders"], seat="defenders"),
     }
     seed = call.value(SEED)
@@ -178,6 +196,30 @@ def _rolls(
         thrown[side] = said[side]._replace(die=die)
         call.keep(ROLLS[side], thrown[side])
     return thrown
+
+
+def _no_choice(game: SituationState, way_back: str) -> str:
+    return (
+        f"No choice is recorded for this round: {listed(undecided(game), 'or')}. "
+        f"To record one, {way_back} and give `situation choose`."
+    )
+
+
+def _unwinnable(call: Call, game: SituationState) -> list[str]:
+    """A reminder if High Alert leaves the Attackers no winning roll in the coming round."""
+    attack, defence = (scene_modifier(coming_scene(game), side) for side in SIDES)
+    lacking = lacking_to_win((attack, defence), game["high_alert"])
+    if game["over"] or not (lacking and game["high_alert"]):
+        return []
+    key = f"situation.{keys.ALERT_COUNTS_TOWARD_NEXT.name}"
+    if call.rules[keys.ALERT_COUNTS_TOWARD_NEXT]:
+        advice = f"To stop one bonus feeding the next: `rules set {key}=false`."
+    else:
+        advice = f"It will not feed the next bonus, because {key} is false."
+    return [
+        f"With High Alert {game['high_alert']}, the Attackers cannot win the next round unless "
+        f"they add {lacking} or more. {advice}"
+    ]
 
 
 def _speaker(call: Call, first_losers: Speaker, losers: Speaker) -> Speaker | None:
@@ -232,17 +274,20 @@ def _modifier_steps(call: Call, game: SituationState, used: dict[Side, list[str]
 def _close_round(
     game: SituationState, ruled: Round, used: dict[Side, list[str]], heard: Speaker | None
 ) -> None:
-    for side in SIDES:
-        for name in used[side]:
-            del game["items"][name]
+    spent = [name for side in SIDES for name in used[side]]
+    cards = [card["name"] for name in spent if (card := items.card_of(game, name))]
+    for name in spent:
+        del game["items"][name]
     game["attackers"], game["defenders"], game["high_alert"] = ruled.after
     game["round"] += 1
     game["tally"][ruled.outcome.value] += 1
+    scenes.move_on(game, ruled.outcome, cards)
     game["over"] = game["round"] == game["rounds"]
     game["plans"] = {}
     game.pop("sealed", None)
     game.pop("revealed", None)
     game.pop("withheld", None)
+    game.pop("injects", None)
     spoke = debriefing_sides(heard) if heard else []
     game["to_debrief"] = [side for side in debriefing_sides(ruled.debrief_by) if side not in spoke]
 
@@ -261,9 +306,11 @@ COMMANDS = (
             *PLANS.values(),
             SEED,
             SPEAKER,
+            SCENE,
         ),
         Use.RULES,
         "r",
+        added=("story",),
     ),
     Command("budget", budget, "budget 37", (HELD,), Use.LOOKS, "t"),
 )
