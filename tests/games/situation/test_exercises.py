@@ -67,12 +67,13 @@ def test_start_copies_it_in_and_sets_the_points_and_rounds(laptop):
     assert laptop("verify")["disagreements"] == []
 
 
-def test_a_prompted_setup_offers_the_exercises_first_and_then_asks_only_for_names(night):
+def test_a_prompted_setup_offers_the_exercises_first_and_then_asks_for_names_and_high_alert(night):
     starting = walk(night, "start")
     assert [o.value for o in starting.step().options] == ["dependency", "invoice", "ransomware", ""]
     starting.answer("invoice")
     starting.answer("Foxes")
-    assert starting.answer("Hens").event == 1
+    assert starting.answer("Hens").name == "snowball"
+    assert starting.answer(False).event == 1
 
 
 def test_a_rounds_modifier_is_added_and_explained_and_its_questions_follow(laptop):
