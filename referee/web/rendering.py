@@ -11,8 +11,9 @@ from markupsafe import Markup
 
 from referee.core import values
 from referee.core.display import Grid, shortened, visible
+from referee.files import direction
 from referee.live import phones, timers
-from referee.web import direction, menus, wording
+from referee.web import menus, wording
 from referee.web.map_drawing import drawn_map
 from referee.web.taps import handle, move_handle, parts_of_roll
 
