@@ -16,7 +16,7 @@ from referee.core.names import folded, suggestion
 from referee.core.values import quoted
 from referee.engine import rulebook
 from referee.engine.settings import house_rules
-from referee.games.hex import scenario, view
+from referee.games.hex import computer, scenario, view
 from referee.games.hex.rules import combat, orders
 from referee.games.hex.rules.combat import Fight, Fighter, Ground
 from referee.games.hex.state import Reaction, UnitType
@@ -49,6 +49,7 @@ __all__ = [
     "Strike",
     "budget_return",
     "hex_fight",
+    "hex_player",
     "quiz_attack",
     "quiz_base",
     "situation_odds",
@@ -183,3 +184,12 @@ class HexGame:
         following._board = self._board.trial()
         orders.carry_out(following._board, tuple([_order_word(str(word)) for word in order]))
         return following
+
+
+def hex_player(level: str = "normal", seed: int = 0) -> Callable[[HexGame], tuple[str, ...]]:
+    """The computer as a function from a position to its next order: "easy", "normal" or "hard".
+
+    The same level, seed and position always give the same order.
+    """
+    known = _word(level, computer.LEVELS, "level")
+    return lambda game: computer.advise(game._board, known, seed).order

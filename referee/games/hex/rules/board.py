@@ -5,7 +5,7 @@ from typing import Any
 
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Key, Step
-from referee.core.hexmap import Side
+from referee.core.hexmap import Direction, Side
 from referee.core.result import Change, changed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
@@ -91,14 +91,18 @@ class Board:
         unit = self.units[tile]
         return unit["supply"] == 0 and tile not in self.connected(unit["side"])
 
-    def watched(self, tile: str) -> set[str]:
+    def watched(self, tile: str) -> list[str]:
         """The tiles that the unit here would fire on (H16, H17)."""
         unit = self.units[tile]
         if unit.get("reaction") != "overwatch" or not unit["supply"]:
-            return set()
-        width = self.rules[keys.INFANTRY_WATCHES] if unit["type"] == "infantry" else 1
-        ways = grid.arc(unit.get("facing", "N"), width)
-        return {near for way, near in self.around(tile).items() if way in ways}
+            return []
+        return self.overlooked(tile, unit.get("facing", "N"))
+
+    def overlooked(self, tile: str, facing: Direction) -> list[str]:
+        """The tiles that the unit here would watch if its overwatch faced this way."""
+        width = self.rules[keys.INFANTRY_WATCHES] if self.units[tile]["type"] == "infantry" else 1
+        ways = grid.arc(facing, width)
+        return [near for way, near in self.around(tile).items() if way in ways]
 
     def is_battery_site(self, tile: str, side: Side) -> bool:
         return self.state["orders"].get(tile) == "battery" and self.owners.get(tile) == side

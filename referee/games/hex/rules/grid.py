@@ -94,6 +94,7 @@ def heading(start: str, end: str) -> Direction | None:
     )
 
 
+@cache
 def arc(facing: Direction, width: int) -> set[Direction]:
     """A direction and those beside it, `width` in all."""
     middle = DIRECTIONS.index(facing)

@@ -6,6 +6,7 @@ from referee.core.errors import BadInput, Illegal
 from referee.core.hexmap import Direction
 from referee.games.hex.rules import actions, allowed, economy, grid, movement, turns
 from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import Objection, uphold
 from referee.games.hex.state import BUYABLE, KINDS, REACTIONS, TYPES
 
 Order = tuple[str, ...]
@@ -38,9 +39,15 @@ _ORDERS: list[tuple[str, Callable[..., object], list[Sequence[str]]]] = [
 ]
 
 
-def carry_out(board: Board, order: Order) -> None:
+def game_objection(board: Board) -> Objection:
+    """Why no order at all can be given."""
     if board.state["over"]:
-        raise Illegal(board.state.get("won_by", "H23"), "The game is over.")
+        return lambda: Illegal(board.state.get("won_by", "H23"), "The game is over.")
+    return None
+
+
+def carry_out(board: Board, order: Order) -> None:
+    uphold(game_objection(board))
     for verb, rule, choices in _ORDERS:
         if len(order) == len(choices) + 1 and order[0] == verb:
             pairs = list(zip(order[1:], choices, strict=True))
@@ -50,7 +57,7 @@ def carry_out(board: Board, order: Order) -> None:
     raise BadInput(f"{' '.join(order)!r} is not an order; `orders()` lists the legal ones.")
 
 
-def _actions(board: Board, tile: str) -> Iterator[Order]:
+def actions_of(board: Board, tile: str) -> Iterator[Order]:
     """What the unit on a tile can spend its action on."""
     if allowed.action_objection(board, tile, attacking=True):
         return
@@ -80,7 +87,7 @@ def _works(board: Board, tile: str) -> Iterator[Order]:
 
 
 def legal(board: Board) -> list[Order]:
-    if board.state["over"]:
+    if game_objection(board):
         return []
     own = board.units_of(board.side)
     found: list[Order] = [
@@ -90,7 +97,7 @@ def legal(board: Board) -> list[Order]:
         for end in movement.destinations(board, tile)
     ]
     for tile in own:
-        found += _actions(board, tile)
+        found += actions_of(board, tile)
     for tile in board.sites("base", "city"):
         found += _works(board, tile)
     found.append(("end-turn",))

@@ -1,0 +1,45 @@
+"""A computer player for the hex wargame. It only chooses orders; the rules carry them out.
+
+It scores each unit's choices and takes the best, so its work depends on the position and never on
+a clock. A turn has four parts: attacks (strikes.py), moves (marching.py), the actions that are
+left (support.py) and spending (spending.py). outlook.py is what they all know of the position.
+"""
+
+from collections.abc import Iterator
+
+from referee.games.hex.computer import marching, spending, strikes, support
+from referee.games.hex.computer.levels import LEVELS, STYLES, Level
+from referee.games.hex.computer.outlook import Advice, Outlook
+from referee.games.hex.rules import orders
+from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.objections import uphold
+from referee.games.hex.rules.orders import Order
+
+__all__ = ["LEVELS", "Advice", "Level", "advise", "plan_turn"]
+
+
+def plan_turn(board: Board, level: Level = "normal", seed: int = 0) -> list[Order]:
+    """The orders for the rest of this turn, ending with end-turn. The board is left as it is."""
+    return [advice.order for advice in _turn(board, level, seed)]
+
+
+def advise(board: Board, level: Level = "normal", seed: int = 0) -> Advice:
+    """The first order of `plan_turn`, with a sentence that says why."""
+    return next(_turn(board, level, seed))
+
+
+def _turn(board: Board, level: Level, seed: int) -> Iterator[Advice]:
+    """Each order is carried out on a copy of the board before the next is chosen."""
+    uphold(orders.game_objection(board))
+    outlook = Outlook(board.trial(), STYLES[level], seed)
+    march = marching.March(outlook)
+    for part in (
+        strikes.attacks(outlook, march),
+        march.moves(),
+        support.actions(outlook),
+        spending.purchases(outlook),
+    ):
+        for advice in part:
+            yield advice
+            orders.carry_out(outlook.board, advice.order)
+    yield Advice(("end-turn",), "Nothing more is worth doing this turn.")

@@ -1,0 +1,123 @@
+"""Where each unit should end the turn."""
+
+from collections.abc import Iterator
+
+from referee.games.hex import keys
+from referee.games.hex.computer import goals
+from referee.games.hex.computer.outlook import Advice, Outlook
+from referee.games.hex.computer.territory import Territory
+from referee.games.hex.rules import movement
+
+_PULL = 10
+"""The points for coming one move nearer to a goal."""
+_CUT_OFF = (50, 45, 30, 12, 6)
+"""The points lost by ending the turn cut off, with 0, 1, 2, 3 or more supply."""
+_IN_THE_WAY = 45
+"""The points lost by standing where a unit could be bought."""
+
+
+class March:
+    def __init__(self, outlook: Outlook) -> None:
+        self._outlook, self._board = outlook, outlook.board
+        self.territory = Territory(outlook)
+        self._goals = goals.assign(outlook, self.territory)
+        self._caution: dict[str, float] = {}
+        for tile in self._board.units_of(outlook.side):
+            if not self._may_move(tile):
+                self.territory.settle(tile)
+
+    def _may_move(self, tile: str) -> bool:
+        """A unit moves once in a turn, and once more after its action."""
+        done = self._board.units[tile]["done"]
+        unspent = "moved" not in done or "acted" in done
+        return unspent and not movement.mover_objection(self._board, tile)
+
+    def _caution_of(self, start: str) -> float:
+        """A unit is bolder when its side is the stronger, both near it and on the whole map."""
+        if start not in self._caution:
+            outlook = self._outlook
+            own, theirs = outlook.health_near(start, 4)
+            overall = outlook.strength[outlook.enemy] / outlook.strength[outlook.side]
+            odds = min(1.0, overall) * min(1.3, max(0.5, 1.5 * theirs / own))
+            self._caution[start] = outlook.style.caution * odds
+        return self._caution[start]
+
+    def score(
+        self, start: str, tile: str, health: int, struck: tuple[str, int] | None = None
+    ) -> float:
+        """The points for the unit at `start` ending the turn on `tile` with this much health."""
+        outlook, board = self._outlook, self._board
+        unit, terrain = board.units[start], board.terrain(tile)
+        points = self.territory.prize(tile)
+        if goal := self._goals.get(start):
+            distances = outlook.distances(goal.tile)
+            points += _PULL * (distances[start] - distances[tile])
+        if not self.territory.joins(tile):
+            if outlook.turns_left:
+                points -= _CUT_OFF[min(unit["supply"], len(_CUT_OFF) - 1)]
+        elif terrain in ("city", "base"):
+            full = outlook.stats[unit["type"]]
+            points += 0.4 * outlook.per_health * max(0, full.health - health)
+            points += 12 * (unit["supply"] < min(2, full.supply))
+            musters = tile == outlook.base or board.state["buildings"].get(tile) == "factory"
+            if musters and board.owners.get(tile) == outlook.side:
+                points -= _IN_THE_WAY + self.territory.prize(tile) * self._can_buy()
+        if outlook.style.caution and tile in outlook.threats:
+            points -= self._caution_of(start) * outlook.danger(unit, tile, health, struck)
+        return points
+
+    def _can_buy(self) -> bool:
+        """Whether the base or a factory can be guarded by a new unit instead."""
+        return not self._board.price_objection("H11", "A unit", keys.UNIT_COST)
+
+    def best(self, start: str) -> tuple[float, str]:
+        """The best tile for a unit that does not attack, after its score."""
+        board, outlook = self._board, self._outlook
+        health, whim = board.units[start]["health"], outlook.style.whim
+        tiles = [start, *movement.destinations(board, start)] if self._may_move(start) else [start]
+        return max(
+            (self.score(start, tile, health) + whim * outlook.whim(tile), tile) for tile in tiles
+        )
+
+    def follow(self, start: str, end: str) -> None:
+        """Keep the goal of a unit that has gone from one tile to another."""
+        if goal := self._goals.pop(start, None):
+            self._goals[end] = goal
+        if not self._may_move(end):
+            self.territory.settle(end)
+
+    def moves(self) -> Iterator[Advice]:
+        """The units nearest to their goals move first, which makes room for those behind."""
+
+        def to_go(tile: str) -> int:
+            goal = self._goals.get(tile)
+            return self._outlook.distances(goal.tile)[tile] if goal else 0
+
+        own = self._board.units_of(self._outlook.side)
+        for start in sorted(filter(self._may_move, own), key=to_go):
+            _, end = self.best(start)
+            if end != start:
+                yield Advice(("move", start, end), self._why(start, end))
+            self.territory.settle(end)
+
+    def _why(self, start: str, end: str) -> str:
+        board, outlook = self._board, self._outlook
+        name, terrain, goal = board.named(start), board.terrain(end), self._goals.get(start)
+        site, owned = terrain in ("city", "base"), board.owners.get(end) == outlook.side
+        if site and not owned:
+            return f"{name} will capture the {terrain} at {end} as the turn ends."
+        if site and outlook.is_exposed(end):
+            return f"{name} guards the {terrain} at {end}, which the enemy could walk into."
+        if city := self.territory.linked_city(end):
+            return f"{name} will capture {end}, which helps to connect {city}."
+        if goal and (far := outlook.distances(goal.tile))[end] < far[start]:
+            return f"{name} is on its way {goal.purpose}."
+        if self.territory.joins(end) and not self.territory.joins(start):
+            return f"{name} is cut off, and will regain supply at {end}."
+        if len(outlook.threats_to(end)) < len(outlook.threats_to(start)):
+            return f"Fewer enemies can attack {name} at {end}."
+        if not owned:
+            return f"{name} will capture {end} as the turn ends."
+        if start == outlook.base or board.building(start) == "factory":
+            return f"{name} makes room for a new unit."
+        return f"{name} has no good way forward, and waits at {end}."

@@ -1,0 +1,170 @@
+"""What the computer knows of a position: what things are worth, and what the enemy threatens."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from referee.core.explain import HouseRules
+from referee.games.hex import keys
+from referee.games.hex.computer.distances import Distances, distances_to, nearby
+from referee.games.hex.computer.levels import Style
+from referee.games.hex.rules import allowed, movement
+from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
+from referee.games.hex.rules.orders import Order
+from referee.games.hex.state import BUYABLE, SIDES, TYPES, Unit, UnitType, enemy_of
+
+BODY = 30
+"""The points that a unit is worth for being on the map at all, beyond those of its health."""
+_FURTHEST_LOOK = 8
+
+foresee = lru_cache(maxsize=8192)(resolve_fight)
+
+
+class Advice(NamedTuple):
+    order: Order
+    why: str
+
+
+class Stats(NamedTuple):
+    health: int
+    moves: int
+    supply: int
+
+
+class Threat(NamedTuple):
+    """An enemy that could strike at a tile in its next turn."""
+
+    enemy: str
+    vias: list[str]
+    """The tiles that it could strike from."""
+    fires: bool
+
+
+@lru_cache(maxsize=8192)
+def _blow(
+    rules: HouseRules,
+    attacker: tuple[UnitType, int],
+    defender: tuple[UnitType, int, int],
+    fires: bool,
+    cover: bool,
+) -> Fight:
+    ground = Ground(indirect=fires, cover=cover)
+    return resolve_fight(Fighter("", *attacker), Fighter("", *defender), ground, rules)
+
+
+class Outlook:
+    """One side's view of its turn. `board` changes as the chosen orders are carried out."""
+
+    def __init__(self, board: Board, style: Style, seed: int) -> None:
+        self.board, self.style, self.seed = board, style, seed
+        state, rules = board.state, board.rules
+        self.side, self.enemy = board.side, enemy_of(board.side)
+        self.base, self.enemy_base = state["bases"][self.side], state["bases"][self.enemy]
+        self.stats = {type: Stats(*(rules[key] for key in keys.STATS[type])) for type in TYPES}
+        self.per_health = 100 / max(self.stats[type].health for type in BUYABLE)
+        self.turns_left = max(0, rules[keys.LAST_TURN] - state["turn"])
+        self.enemy_replies = self.turns_left > 0 or self.side == SIDES[0]
+        self._forest = rules[keys.FOREST_MOVES]
+        self._salt = crc32(f"{seed} {state['turn']} {self.side}".encode())
+        self.strength = dict.fromkeys(SIDES, 0)
+        for unit in board.units.values():
+            self.strength[unit["side"]] += unit["health"]
+        self.threats: dict[str, list[Threat]] = defaultdict(list)
+        self.exposed: dict[str, list[str]] = defaultdict(list)
+        """For each tile, the enemies that could walk onto it in their next turn."""
+        if self.enemy_replies:
+            for tile in board.units_of(self.enemy):
+                if not board.stranded(tile):
+                    self._add_threats(tile)
+
+    def _add_threats(self, enemy: str) -> None:
+        board, type = self.board, self.board.units[enemy]["type"]
+        if type == "battery":
+            for tile in self.field_of_fire(enemy):
+                self.threats[tile].append(Threat(enemy, [enemy], True))
+            return
+        moves = self.stats[type].moves
+        vias = defaultdict(list)
+        for via, cost in movement.costs(board, enemy, moves, self._forest).items():
+            self.exposed[via].append(enemy)
+            if cost < moves:
+                for tile in board.land.neighbours(via):
+                    vias[tile].append(via)
+        for tile, ways in vias.items():
+            self.threats[tile].append(Threat(enemy, ways, type == "tank" and ways[0] == enemy))
+
+    def field_of_fire(self, battery: str) -> list[str]:
+        """The tiles that a Battery could hit, leaving out any that are a long walk round."""
+        board = self.board
+        reach = min(board.rules[keys.BATTERY_MAX_RANGE] + 1, _FURTHEST_LOOK)
+        near = nearby(board.land, battery, reach)
+        return [tile for tile in near if not allowed.shot_objection(board, battery, tile)]
+
+    def whim(self, *words: str) -> float:
+        """A number from 0 to 1 that is fixed by the seed, the turn and these words."""
+        mixed = crc32(" ".join(words).encode(), self._salt) * 2654435761
+        return (mixed >> 16 & 0xFFFF) / 0x10000
+
+    def taste(self, word: str) -> float:
+        """A number from 0 to 1 that is fixed by the seed and a word for the whole game."""
+        mixed = crc32(f"{word} {self.side} {self.seed}".encode()) * 2654435761
+        return (mixed >> 16 & 0xFFFF) / 0x10000
+
+    def distances(self, goal: str) -> Distances:
+        return distances_to(self.board.land, goal, self._forest)
+
+    def worth(self, health: int) -> float:
+        return health * self.per_health + BODY if health else 0
+
+    def is_enemy(self, tile: str) -> bool:
+        return tile in self.board.units and self.board.units[tile]["side"] == self.enemy
+
+    def health_near(self, tile: str, steps: int) -> tuple[int, int]:
+        """The total health of the side's own units near a tile, and of the enemy's."""
+        units, own, theirs = self.board.units, 0, 0
+        for near in nearby(self.board.land, tile, steps):
+            if near in units:
+                if units[near]["side"] == self.side:
+                    own += units[near]["health"]
+                else:
+                    theirs += units[near]["health"]
+        return own, theirs
+
+    def threats_to(self, tile: str) -> list[Threat]:
+        """Those of enemies that are still there."""
+        return [threat for threat in self.threats.get(tile, ()) if self.is_enemy(threat.enemy)]
+
+    def is_exposed(self, tile: str) -> bool:
+        return tile in self.exposed and any(map(self.is_enemy, self.exposed[tile]))
+
+    def danger(self, unit: Unit, tile: str, health: int, struck: tuple[str, int] | None) -> float:
+        """What the enemy would gain by attacking a unit on a tile with all that can reach it.
+
+        `struck` is an enemy that the unit is about to attack, with the health that it will have.
+        """
+        units, rules, cover = self.board.units, self.board.rules, self.board.has_cover(tile)
+        supplied, gain, most, taken = int(unit["supply"] > 1), 0.0, 0.0, [tile]
+        for enemy, vias, fires in self.threats[tile]:
+            hitter = units.get(enemy)
+            if hitter is None or hitter["side"] == self.side:
+                continue
+            strength = struck[1] if struck and struck[0] == enemy else hitter["health"]
+            if not strength:
+                continue
+            for via in vias:
+                other = units.get(via, unit)
+                if via not in taken and (other is unit or other["side"] == self.enemy):
+                    break
+            else:
+                continue
+            taken.append(via)
+            defender = unit["type"], health, supplied
+            fight = _blow(rules, (hitter["type"], strength), defender, fires, cover)
+            gain += self.worth(health) - self.worth(fight.defender_health)
+            gain -= self.worth(strength) - self.worth(fight.attacker_health)
+            most, health = max(most, gain), fight.defender_health
+            if not health:
+                break
+        return most

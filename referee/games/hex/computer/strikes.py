@@ -1,0 +1,157 @@
+"""Which attacks to make, and in what order."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from referee.games.hex.computer.distances import nearby
+from referee.games.hex.computer.marching import March
+from referee.games.hex.computer.outlook import BODY, Advice, Outlook, foresee
+from referee.games.hex.rules import actions, allowed, movement
+from referee.games.hex.rules.combat import Fight, Fighter
+
+
+class Strike(NamedTuple):
+    start: str
+    via: str
+    target: str
+    fires: bool
+    fight: Fight
+
+
+def _fight(outlook: Outlook, start: str, via: str, target: str, fires: bool, health: int) -> Fight:
+    """How an attack would go if its target had this much health."""
+    board = outlook.board
+    unit, other = board.units[start], board.units[target]
+    return foresee(
+        Fighter("", unit["type"], unit["health"]),
+        Fighter("", other["type"], health, min(1, other["supply"]), other.get("reaction")),
+        actions.ground_of(board, via, target, indirect=fires),
+        board.rules,
+    )
+
+
+def _strikes(outlook: Outlook, start: str) -> list[Strike]:
+    """Every shot and attack that a unit could make, after a move or without one."""
+    board, unit = outlook.board, outlook.board.units[start]
+    ways = []
+    if actions.SPECIALS[unit["type"]] == "fire":
+        for target in board.within_reach(start):
+            if not allowed.special_objection(board, start, target):
+                ways.append((start, target, True))
+    if not allowed.attacker_objection(board, start):
+        mobile = not movement.mover_objection(board, start)
+        for via, cost in (movement.reach(board, start) if mobile else {start: 0}).items():
+            if cost < unit["moves"] and (via == start or via not in board.units):
+                targets = filter(outlook.is_enemy, board.land.neighbours(via))
+                ways += [(via, target, False) for target in targets]
+    return [
+        Strike(start, *way, _fight(outlook, start, *way, board.units[way[1]]["health"]))
+        for way in ways
+    ]
+
+
+class _Battle:
+    """The strikes that are open to the side, kept up to date as they are made."""
+
+    def __init__(self, outlook: Outlook, march: March) -> None:
+        self._outlook, self._march, self._board = outlook, march, outlook.board
+        self._by_unit: dict[str, list[Strike]] = {}
+        self._attackers: dict[str, dict[str, None]] = defaultdict(dict)
+        self._peaceful: dict[str, float] = {}
+        self.best: dict[str, tuple[float, Strike]] = {}
+        self.review(self._board.units_of(outlook.side))
+
+    def review(self, tiles: list[str]) -> None:
+        for tile in tiles:
+            own = tile in self._board.units and not self._outlook.is_enemy(tile)
+            self._by_unit[tile] = _strikes(self._outlook, tile) if own else []
+            for strike in self._by_unit[tile]:
+                self._attackers[strike.target][tile] = None
+        for tile in tiles:
+            self.best.pop(tile, None)
+            if strikes := self._by_unit[tile]:
+                if tile not in self._peaceful:
+                    self._peaceful[tile] = self._march.best(tile)[0]
+                points, strike = max(((self._score(s), s) for s in strikes), key=lambda x: x[0])
+                if points > self._peaceful[tile]:
+                    self.best[tile] = points - self._peaceful[tile], strike
+
+    def affected(self, strike: Strike) -> list[str]:
+        """The units whose choices a strike may have changed."""
+        near = nearby(self._board.land, strike.target, 3)
+        others = [tile for tile in near if tile in self._board.units]
+        return list(dict.fromkeys([strike.start, *self._attackers[strike.target], *others]))
+
+    def is_open(self, strike: Strike) -> bool:
+        return strike in _strikes(self._outlook, strike.start)
+
+    def _finished_off(self, strike: Strike) -> bool:
+        """Whether other units could destroy the target after this strike."""
+        health, taken = strike.fight.defender_health, [strike.via]
+        for tile in self._attackers[strike.target]:
+            ways = [
+                (_fight(self._outlook, *other[:4], health).defender_health, other.via)
+                for other in self._by_unit[tile]
+                if other.target == strike.target and other.via not in taken and tile != strike.start
+            ]
+            if ways:
+                health, via = min(ways)
+                taken.append(via)
+                if not health:
+                    return True
+        return False
+
+    def _score(self, strike: Strike) -> float:
+        outlook, (start, via, target, _, fight) = self._outlook, strike
+        before, theirs = self._board.units[start]["health"], self._board.units[target]["health"]
+        mine, left = fight.attacker_health, fight.defender_health
+        harm = outlook.worth(theirs) - outlook.worth(left)
+        points = harm - (outlook.worth(before) - outlook.worth(mine))
+        points += outlook.style.whim * outlook.whim(via, target)
+        prize = self._march.territory.prize(target)
+        if fight.evaded:
+            points += prize / 4
+        elif not fight.advances:
+            points += 0.4 * prize * (theirs - left) / theirs
+        if left and not fight.evaded and outlook.style.combines and self._finished_off(strike):
+            points += BODY
+            left = 0
+        if mine:
+            end = target if fight.advances else via
+            points += self._march.score(start, end, mine, (target, left))
+        return points
+
+
+def _why(outlook: Outlook, strike: Strike) -> str:
+    board, fight = outlook.board, strike.fight
+    name, other = board.named(strike.start), board.named(strike.target)
+    dealt = board.units[strike.target]["health"] - fight.defender_health
+    lost = board.units[strike.start]["health"] - fight.attacker_health
+    if fight.evaded:
+        outcome = f"drive {other} back"
+    else:
+        outcome = (
+            f"take {dealt} health from {other}" if fight.defender_health else f"destroy {other}"
+        )
+    cost = f"lose {lost} health" if lost else "lose nothing"
+    where = "" if strike.via == strike.start else f"From {strike.via}, "
+    return f"{where}{name} can {outcome} and {cost if fight.attacker_health else 'be destroyed'}."
+
+
+def attacks(outlook: Outlook, march: March) -> Iterator[Advice]:
+    """The strike that gains most is made first, until none is better than a move."""
+    battle, units = _Battle(outlook, march), outlook.board.units
+    while battle.best:
+        _, strike = max(battle.best.values(), key=lambda each: each[0])
+        start, via, target, fires, fight = strike
+        if not battle.is_open(strike):
+            battle.review([start])
+            continue
+        if via != start:
+            yield Advice(("move", start, via), _why(outlook, strike))
+        why = _why(outlook, strike._replace(start=via))
+        yield Advice(("special" if fires else "attack", via, target), why)
+        if (end := target if fight.advances else via) in units:
+            march.follow(start, end)
+        battle.review(battle.affected(strike))
