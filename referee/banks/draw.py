@@ -81,7 +81,7 @@ def draw(
         return None
     nearest = min(abs((q.tier or tier) - tier) for q in fresh)
     drawn = rng.choice([q for q in fresh if abs((q.tier or tier) - tier) == nearest])
-    if _order_matters(drawn.choices):
+    if drawn.keeps_order or _order_matters(drawn.choices):
         return drawn
     return drawn._replace(choices=tuple(rng.sample(drawn.choices, len(drawn.choices))))
 
