@@ -25,7 +25,7 @@ from referee.games.quiz.rules import Attack, Exchange, Question
 from referee.games.quiz.rules import Unit as QuizUnit
 from referee.games.situation import odds
 from referee.games.situation import rules as situation
-from referee.games.situation.rules import Budgets, Roll, Round, budget_return
+from referee.games.situation.rules import Budgets, Roll, Round
 from referee.games.strike.rules import Facility, Personnel, Reactor, Strike, Striking
 
 __all__ = [
@@ -104,6 +104,11 @@ def _order_word(given: str) -> str:
 
 def _rules(game: str, house: House) -> HouseRules:
     return house_rules(game, {}, rulebook.typed_settings(house or {}))
+
+
+def budget_return(points: int) -> int:
+    """What the Defenders gain at the end of a round: a quarter, rounded up (S7)."""
+    return situation.return_on(points, _rules("situation", None))
 
 
 def situation_round(before: Budgets, attack: Roll, defence: Roll, *, house: House = None) -> Round:

@@ -24,8 +24,8 @@ USUAL = object()  # take the prompt's default
 NIGHT = (
     (
         "situation.start",
-        [USUAL, "Foxes", "Hens", USUAL, "52", USUAL],
-        "situation start --attacker-name Foxes --defender-name Hens --defenders 52",
+        [USUAL, "Foxes", "Hens", USUAL, "52", USUAL, False],
+        "situation start --attacker-name Foxes --defender-name Hens --defenders 52 --snowball no",
     ),
     ("situation.roll", ["14+3", "9+2"], "situation roll 14+3 9+2"),
     ("strike.start", ["Bo", "Ann"], "strike start Bo Ann"),

@@ -16,7 +16,7 @@ from referee.terminal import cli, rolls
 from referee.terminal.cli import CATALOG
 from referee.terminal.drawing import output
 from referee.terminal.input import prompts
-from tests.driving import PROGRAM, run
+from tests.driving import PROGRAM, ROOT, run
 from tests.live.elsewhere import open_walks
 from tests.nights import NIGHT
 
@@ -167,6 +167,15 @@ FIRST = {
     "situation.seal": ["situation buy defenders Honeypot --cost 20 --bonus 3"],
     "situation.reveal": ["situation seal defenders 'Ring the supplier'"],
     "situation.brief": ["situation end", "situation start --exercise invoice"],
+    "situation.choose": [
+        [
+            "situation",
+            "start",
+            "--again",
+            "--exercise",
+            f"{ROOT}/tests/formats/exercise-1-story.toml",
+        ]
+    ],
     "actions.done": ["note 'Rotate the keys' --action"],
     "actions.edit": ["note 'Rotate the keys' --action"],
     "strike.unstation": ["strike station watchman"],
