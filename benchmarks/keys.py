@@ -47,7 +47,8 @@ def first_question() -> int:
     with Screen(rows=24) as screen:
         screen.answer("Start a new session", "n", "Which game?", "3", "Difficulty", "1")
         screen.answer("Match size", "2", "The players", names + ENTER, "BP", ENTER)
-        screen.answer("starter bank", "y", "Ann starts", "1", "Bo starts", "2", MENU, "a")
+        screen.answer("starter bank", "y", "Zero Day", ENTER)
+        screen.answer("Ann starts", "1", "Bo starts", "2", MENU, "a")
         screen.answer("Backend", "1", "Security", "2")
         return screen.see("Answer").keys - len(names)
 

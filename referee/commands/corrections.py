@@ -79,8 +79,16 @@ def _corrected(night: SessionCall, correction: Correction) -> Result:
     return Result(
         correction.entry["summary"],
         resets(night.state, correction.after),
-        data={"event": correction.target["n"]},
+        data={"event": correction.target["n"], **_new_winner(night.state, correction.after)},
     )
+
+
+def _new_winner(before: Data, after: Data) -> Data:
+    """The JSON key `winner`, if a correction has given a game one."""
+    for path, _, now in unlike(before, after):
+        if path[1:] == ("winner",) and now:
+            return {"winner": now}
+    return {}
 
 
 def undo(night: SessionCall) -> Result:
@@ -143,6 +151,7 @@ def amend(night: SessionCall) -> Result:
             {"n": e["n"], "was": e["summary"], "now": now["summary"]} for e, now in differing
         ],
         "voided": [event["n"] for event in voided],
+        **_new_winner(night.state, correction.after),
     }
     return _corrected(night, correction)._replace(
         steps=ruling.result.steps if ruling else (),

@@ -32,7 +32,7 @@ NIGHT = (
     ("strike.deploy", ["Bo", "Federal Ranger"], "strike deploy Bo ranger"),
     *[("strike.shift", [], "strike shift")] * 2,
     ("strike.resolve", ["Federal Ranger 1", "reactor", True], "strike resolve ranger reactor --hack"),
-    ("quiz.start", ["junior", "large", "Ann, Bo", "0", False, [], []], "quiz start Ann Bo --difficulty junior --size large --turn-bp 0"),
+    ("quiz.start", ["junior", "large", "Ann, Bo", "0", False, False, [], []], "quiz start Ann Bo --difficulty junior --size large --turn-bp 0 --zero-day no"),
     ("quiz.unit", ["Ann", "Security", []], "quiz unit Ann Security"),
     ("quiz.unit", ["Bo", "Backend", ["firewall"]], "quiz unit Bo Backend --firewall"),
     ("quiz.attack", ["Security 1", "Backend 1", "right", "wrong", "right"], "quiz attack ann bo --answers right,wrong,right"),

@@ -49,7 +49,10 @@ def test_without_a_limit_nobody_loses(night):
 
 
 def test_corrections_end_and_reopen_the_game(game):
-    game("strike adjust Bo --heat 499", "amend 3 strike adjust Bo --heat 500")
+    game("strike adjust Bo --heat 499")
+    assert game("amend 3 strike adjust Bo --heat 500")["winner"] == "Ann"
+    assert "winner" not in game("undo")
+    assert game("redo")["winner"] == "Ann"
     assert game.status("strike")["winner"] == "Ann"
     game("strike adjust Bo --name Bodil", "strike adjust Bodil --heat-by -1")
     assert pick(game.status("strike"), "over", "winner") == (False, None)
