@@ -30,7 +30,7 @@ def header_of(rows: Sequence[Row]) -> Row | None:
     for column, cell in enumerate(first.cells):
         kind, kinds = _kind(first.cells, column), [_kind(row.cells, column) for row in below]
         commonest = max(sorted(set(kinds)), key=kinds.count)
-        if kind == "repeat" or (kind and kind == commonest):
+        if kind in ("number", "repeat") or (kind and kind == commonest):
             return None
         if not kind and cell and 2 * sum(row.cell(column) == cell for row in below) > len(below):
             return None  # a category or a tag

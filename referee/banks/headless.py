@@ -26,6 +26,8 @@ def read(rows: list[Row], source: object, *, tabs: bool) -> Iterator[Found] | No
     cells = {column: [row.cell(column) for row in full] for column in shape}
     if len(shape) > 2 and (header or not (tabs and _has_tags(*cells.values()))):
         shape = shape[_labels(list(cells.values())) :]
+    if len(cells) > 2 and _are_categories(cells[shape[0]]):
+        return None
     if 2 * sum(_has_choices(row, shape[0]) for row in full) > len(full):
         if not _are_choices(header, cells, shape):
             return None
@@ -48,6 +50,12 @@ def without(header: Row | None, rows: list[Row]) -> list[Row]:
     if header is None:
         return rows
     return [r for r in rows if r.line > header.line or (r is not header and len(r.filled()) > 1)]
+
+
+def _are_categories(cells: list[str]) -> bool:
+    """Whether a column holds a few short names, each several times, as questions do not."""
+    are_names = not _asking(cells) and all(len(cell.split()) < 3 for cell in cells)
+    return are_names and 2 * len(set(cells)) <= len(cells)
 
 
 def _are_choices(header: Row | None, cells: dict[int, list[str]], shape: Sequence[int]) -> bool:

@@ -1,6 +1,7 @@
 """`bank check`, `bank add` and `bank drop`."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -95,9 +96,12 @@ def _ways_picked(call: Call, doubt: UnknownColumns) -> list[Data]:
     doubt.guess = {"choices": doubt.guess.get("wrong", ()), **doubt.guess}
     picked = pick_columns(call, doubt, _PARTS)
     maps = [picked]
-    if picked["choices"]:
+    answers = next(each.values for each in doubt.outline.columns if each.name in picked["answer"])
+    are_letters = all(re.fullmatch("[A-Ja-j]", answer) for answer in answers[1:] or answers)
+    if picked["choices"] and not are_letters:
         maps.append({"wrong" if field == "choices" else field: picked[field] for field in picked})
-    elif doubt.outline.what == "key":  # the choices may say for themselves which is right
+    if not picked["choices"] and doubt.outline.what == "key":
+        # the choices may say for themselves which is right
         maps.append({"question": picked["question"]})
     return [{COLUMNS.name: column_flag.spelled(each)} for each in maps]
 
@@ -215,7 +219,8 @@ def add(call: Call) -> Result:
         bank, mark, settled = _read(call, name)
         held = {"sha256": mark, "questions": len(bank.questions)}
         if name != STARTER:
-            blocks = [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
+            if not settled:  # or else one has just been shown
+                blocks = [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
             blocks += _skipped(bank)
             name = _already_added(call, name) or stored_name(Path(name), call.mode.folder)
         call.keep(FILE, values.note(name))

@@ -36,6 +36,7 @@ def test_a_first_row_that_is_unlike_the_rest_is_a_header(tmp_path, text):
         ("b.csv", THEMED, "columns are 'Nr', 'Thema', 'Frage'"),
         ("b.csv", THEMED.replace("Wahl A,Wahl B", "Eins,Zwei"), "'Eins'"),
         ("b.csv", "Question,Wortlaut,Answer\n1,Wer bellt?,Hund\n2,Eis ist?,weiß", "row numbers"),
+        ("b.csv", "1,Zoo,Wer bellt?,Kuh,Hund,B\n2,Zoo,Eis ist,weiß,rot,A", "'Zoo'"),
         ("b.json", KEYED % '"Hund"', "keys are 'frage', 'wahl', 'richtig'"),
         ("b.json", '[{"f": "Wer bellt?", "w": {"b": "Hund", "a": "Kuh"}, "r": "b"}]', "'w'"),
         ("b.toml", '[[x]]\nq = "Wer?"\nanswers = ["Hund"]\nalternatives = ["Kuh", "Esel"]', "'q'"),
@@ -56,6 +57,11 @@ def test_row_numbers_are_questions_only_if_the_host_says_so(tmp_path):
         bank_of(tmp_path / "b.txt", text)
     assert answers(bank_of(tmp_path / "b.txt", text, columns="question=A,answer=B"))[0] == "uno"
     assert answers(bank_of(tmp_path / "b.csv", "1968,Mexico\n1969,Moon")) == ["Mexico", "Moon"]
+
+
+def test_a_first_question_that_is_short_is_no_header(tmp_path):
+    text = "2+2,13,4,4\nCapital of Peru?,Lima,Quito,Lima\nIce is?,Hot,Cold,Cold\n"
+    assert answers(bank_of(tmp_path / "b.csv", text)) == ["4", "Lima", "Cold"]
 
 
 def test_rows_that_are_each_one_cell(tmp_path):
