@@ -1,6 +1,7 @@
 """The night so far as a game sees it, and the chapter of the report that it gives back."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from referee.core.changes import applied
@@ -63,6 +64,18 @@ class Play(NamedTuple):
         return [moment for moment in self.moments if moment.verb in verbs]
 
 
+class Finding(NamedTuple):
+    """The referee's judgement of one round, for the top of the report."""
+
+    round: int
+    rating: str
+    severity: int
+    """The higher, the worse."""
+    title: str
+    decision: str
+    words: str
+
+
 class Chapter(NamedTuple):
     result: str
     turning_points: Sequence[str]
@@ -72,3 +85,8 @@ class Chapter(NamedTuple):
     failed: Sequence[tuple[str, str]] = ()
     appendix: Sequence[ReportBlock] = ()
     """What goes at the back, such as how the dice fell."""
+    findings: Sequence[Finding] = ()
+    story: Sequence[ReportBlock] = ()
+    """For the first page: how a game that the dice decide went."""
+    rounds: Mapping[int, int] = MappingProxyType({})
+    """By an event's number, the round that it is about. An action noted next goes with that."""

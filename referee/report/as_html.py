@@ -9,6 +9,7 @@ from markupsafe import Markup
 from referee.core.display import CaptionedMap, ReportBlock, visible
 from referee.core.hexmap import HexMap
 from referee.files import map_svg
+from referee.files.direction import theirs
 from referee.report import charts
 from referee.report.outline import Outline
 
@@ -17,6 +18,11 @@ def _shown(value: object) -> object:
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
     return "\n".join(visible(line) for line in value.splitlines())
+
+
+def _written(value: object) -> Markup:
+    """Text that may quote somebody, with each line in its own direction."""
+    return Markup("\n").join(theirs(line.expandtabs()) for line in str(value).splitlines())
 
 
 def _runs(blocks: Sequence[ReportBlock]) -> list[tuple[str, list[ReportBlock]]]:
@@ -43,6 +49,7 @@ def page(night: Outline) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters["written"] = _written
     helpers = {"plotted": charts.plot, "runs": _runs, "drawn": _drawn, "shapes": _shapes(night)}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=charts.WIDTH, height=charts.HEIGHT, **helpers)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from referee.core.display import Chart, Grid, Heading, Paragraph, ReportBlock, visible
 from referee.report import map_text
+from referee.report.first_page import Section
 from referee.report.outline import Outline
 
 # Marks that mean something anywhere; those that do at the start of a line; and what GitHub
@@ -28,6 +29,11 @@ def escaped(value: object) -> str:
     )
 
 
+def _lines(value: object) -> str:
+    """Text within a list's item, which keeps its line breaks."""
+    return "  \n  ".join(escaped(line) for line in str(value).splitlines() if line.strip())
+
+
 def _table(headers: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     lines = [[escaped(cell) for cell in row] for row in (headers, *rows)]
     lines.insert(1, ["---"] * len(headers))
@@ -43,19 +49,26 @@ def _block(block: ReportBlock) -> list[str]:
         rows = zip(block.ticks, *block.series.values(), strict=True)
         return [f"#### {escaped(block.title)}", _table((block.axis, *block.series), rows)]
     if isinstance(block, Grid):
-        listing = "\n".join("- " + ": ".join(map(escaped, row)) for row in block.rows)
+        listing = "\n".join("- " + ": ".join(map(_lines, row)) for row in block.rows)
         body = _table(block.headers, block.rows) if block.headers else listing
         return [f"#### {escaped(block.title)}", body] if block.title else [body]
     return [f"#### {escaped(block.caption)}", f"```\n{map_text.whole(block.hexmap)}\n```"]
 
 
+def _sections(sections: Iterable[Section]) -> list[str]:
+    parts = []
+    for section in sections:
+        parts.append(f"## {escaped(section.title)}")
+        parts += [part for block in section.blocks for part in _block(block)]
+    return parts
+
+
 def page(night: Outline) -> str:
     parts = [f"# {escaped(night.title)}", escaped(night.subtitle)]
     parts += [f"**{label}:** {escaped(value)}" for label, value in night.facts]
+    parts += _sections(night.findings)
     for title, chapter in night.results:
         parts.append(f"**{escaped(title)}.** {escaped(chapter.result)}")
         parts.append("\n".join(f"- {escaped(point)}" for point in chapter.turning_points))
-    for section in (*night.summary, *night.sections):
-        parts.append(f"## {escaped(section.title)}")
-        parts += [part for block in section.blocks for part in _block(block)]
+    parts += _sections([*night.summary, *night.sections])
     return "\n\n".join(filter(None, parts)) + "\n"

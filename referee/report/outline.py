@@ -3,32 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from referee import games
-from referee.core.display import Grid, Paragraph, ReportBlock, Style
+from referee.core.display import Grid, Paragraph, ReportBlock
 from referee.core.nights import About
 from referee.core.story import Chapter, Moment
 from referee.engine import rulebook
 from referee.engine.about import about_night
-from referee.engine.actions import Action, actions_in, by_urgency, day_in_words
+from referee.engine.actions import actions_in
 from referee.engine.checks import check
+from referee.report import first_page
+from referee.report.first_page import Section, action_grid
 from referee.report.plays import Played, plays_in
 from referee.session.history import BOOKKEEPING, History
 
-_ON_THE_FIRST_PAGE = 6
 _GAMES_TOLD_FIRST = 2
 
 
-class Section(NamedTuple):
-    title: str
-    blocks: list[ReportBlock]
-
-
 class Outline(NamedTuple):
-    """Everything before `sections` makes the first printed page."""
+    """Everything but `sections` makes the first printed page."""
 
     title: str
     subtitle: str
@@ -36,6 +31,8 @@ class Outline(NamedTuple):
     results: Sequence[tuple[str, Chapter]] = ()
     summary: Sequence[Section] = ()
     sections: Sequence[Section] = ()
+    findings: Sequence[Section] = ()
+    """These lead the first page."""
 
 
 def night_title(history: History, file: Path, played: Sequence[Played]) -> str:
@@ -59,10 +56,14 @@ def outline(history: History, file: Path) -> Outline:
         chapters.append((title, game.chapter(play)))
 
     sections = [Section(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]
-    if len(chapters) > _GAMES_TOLD_FIRST:  # the first page has no room for their turning points
+    one_story = len(chapters) == 1 and chapters[0][1].story  # it says all that a result would
+    if one_story or len(chapters) > _GAMES_TOLD_FIRST:  # no room for the turning points
         for section, (_, chapter) in zip(sections, chapters, strict=True):
             section.blocks[1:1] = map(Paragraph, chapter.turning_points)
         chapters = [(title, each._replace(turning_points=())) for title, each in chapters]
+    actions = actions_in(timeline)
+    if owed := first_page.actions_of_findings(chapters, moments, actions):
+        sections.append(Section("All the actions", [action_grid(actions)]))
     if notes := _notes(moments):
         sections.append(Section("Notes", [Grid((), notes)]))
     if dice := [block for _, chapter in chapters for block in chapter.appendix]:
@@ -74,9 +75,10 @@ def outline(history: History, file: Path) -> Outline:
         night_title(history, file, played),
         f"{day:%A} {day.day} {day:%B %Y}" if day else "",
         _facts(about_night("", history.state)),
-        chapters,
-        _summary([chapter for _, chapter in chapters], actions_in(timeline)),
+        [] if one_story else chapters,
+        first_page.summary(chapters, actions, owed),
         sections,
+        first_page.findings(chapters, owed),
     )
 
 
@@ -87,37 +89,6 @@ def _facts(about: About) -> list[tuple[str, str]]:
         "Attendees": ", ".join(about.get("attendees", ())),
     }
     return [(label, value) for label, value in facts.items() if value]
-
-
-def _summary(chapters: Sequence[Chapter], actions: Sequence[Action]) -> list[Section]:
-    held = [line for chapter in chapters for line in chapter.held]
-    failed = [line for chapter in chapters for line in chapter.failed]
-    sections = []
-    if not chapters:
-        sections.append(Section("Result", [Paragraph("No game was played in this session.")]))
-    if held or failed:
-        sections.append(Section("What held", _first_few(held)))
-        sections.append(Section("What failed", _first_few(failed)))
-    agreed = action_grid(actions) if actions else Paragraph("No action was agreed.")
-    return [*sections, Section("Actions", [agreed])]
-
-
-def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
-    if not lines:
-        return [Paragraph("Nothing.")]
-    blocks: list[ReportBlock] = [Grid((), lines[:_ON_THE_FIRST_PAGE])]
-    if more := len(lines[_ON_THE_FIRST_PAGE:]):
-        blocks.append(Paragraph(f"And {more} more, in the pages that follow.", Style.ASIDE))
-    return blocks
-
-
-def action_grid(actions: Sequence[Action]) -> Grid:
-    rows = []
-    for action in by_urgency(actions):
-        standing = "Done" if action.done else "Overdue" if action.overdue(date.today()) else "Open"
-        due = day_in_words(action.due) if action.due else "No date"
-        rows.append((action.id, action.text, action.owner or "Nobody yet", due, standing))
-    return Grid(("Id", "Action", "Owner", "Due", "Status"), rows)
 
 
 def _notes(moments: Sequence[Moment]) -> list[tuple[str, str]]:
@@ -147,11 +118,20 @@ def _fine_print(history: History, moments: list[Moment]) -> list[ReportBlock]:
         house += [
             (k, rulebook.spelled(v), f"For event {moment.event['n']} only") for k, v in own.items()
         ]
+        kind = moment.event["kind"]
+        started = games.game_of(kind) if games.starts(kind) else None
+        house += [
+            (k, rulebook.spelled(v), f"For the game begun at event {moment.event['n']}: {means(k)}")
+            for k, v in (moment.after[started].get("rules", {}) if started else {}).items()
+            if k not in moment.after["house"]
+        ]
         for key in moment.event.get("decided", ()):
             game, _, name = key.partition(".")
             if key not in keys:
                 decided[key, ""] += 1
-            elif key not in own and key not in moment.after["house"]:
+            elif key not in own | moment.after["house"] | moment.after.get(game, {}).get(
+                "rules", {}
+            ):
                 value = moment.after["data"][game]["defaults"].get(name, keys[key].default)
                 decided[f"{means(key)} ({key})", rulebook.spelled(value)] += 1
     corrections = [

@@ -11,8 +11,9 @@ from referee.core.records import SeasonNight, Spellings
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.actions import Action, by_urgency
+from referee.report.first_page import Section, action_grid
 from referee.report.nights import Night, Season
-from referee.report.outline import Outline, Section, action_grid
+from referee.report.outline import Outline
 
 _ACTIONS_LISTED = 50
 

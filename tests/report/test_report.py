@@ -13,7 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from referee.games.situation.report import below
-from tests.driving import not_on_windows, pick
+from tests.driving import ROOT, not_on_windows, pick
 from tests.nights import NIGHT
 
 HOSTILE = [
@@ -57,7 +57,7 @@ def test_a_night_of_all_four_games(night, form):
         "1 breach in 3 rounds",
         "Plan: Phish the help desk",
         "with Honeypot (+2)",
-        "What held Round 2",
+        "The game's result",
         "We walked into the honeypot",
         "Call back before any password reset Sam",
         "Junior Watchman 1 WNAF Conscript 1 Bo",
@@ -141,7 +141,7 @@ EXERCISE_NIGHT = (
 
 
 @pytest.mark.parametrize("form", ["html", "md"])
-def test_what_a_manager_needs_comes_first_and_the_dice_last(night, form):
+def test_what_a_manager_needs_comes_first_and_the_fine_print_last(night, form):
     night(*EXERCISE_NIGHT)
     text, about = rendered(night, form).text, night("about")
     in_order = (
@@ -149,20 +149,83 @@ def test_what_a_manager_needs_comes_first_and_the_dice_last(night, form):
         about["objective"],
         "Ann, Bo, Cy",
         "1 breach in 2 rounds",
-        "What held Round 2",
-        "What failed Round 1",
+        "Major breach by",
         "Nobody rang the supplier",
+        "Attack stopped by",
         "Keep a list of numbers Sam Fri 1 Feb 2999",
         "Round by round",
         "Brief",
         "Loud room",
         "model-written",
-        "The dice",
         "How it was ruled",
     )
     text = text[text.rindex("}") :] if form == "html" else text  # past the style sheet
     places = [text.index(words) for words in in_order]
     assert places == sorted(places)
+
+
+def test_the_dice_alone_neither_fail_nor_hold_and_luck_needs_ten_rounds(night):
+    night("situation roll 19 2", "situation roll 5 5", *["situation roll 3 4"] * 7)
+    text = rendered(night, "md").text
+    assert "Round 2: Draw" in text[: text.index("Round by round")]
+    assert not re.search("failed|held|Mean die", text)
+    night("situation roll 3 4")
+    assert "Mean die" in rendered(night, "md").text
+
+
+@pytest.fixture
+def rated(night):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1-story.toml", night.file)
+    return night
+
+
+@pytest.mark.parametrize("form", ["html", "md"])
+def test_findings_lead_worst_first_each_with_its_decision_and_actions(rated, form):
+    text = rendered(rated, form).text
+    in_order = (
+        "Findings",
+        "Major gaps",
+        "Round 2, One last door. Decision: Close the service",
+        "Nobody owned it",
+        "(Sam, No date, open): Name an owner",
+        "Good",
+        "Round 1, The backups. Decision: Declare an incident",
+        "The game's result",
+        "Open on Tuesday. The lorries leave on time.",
+        "Other actions",
+        "Book the next one",
+        "Round by round",
+    )
+    text = text[text.rindex("}") :] if form == "html" else text
+    places = [text.index(words) for words in in_order]
+    assert places == sorted(places)
+    assert "First thoughts" not in text
+    assert "situation.alert_counts_toward_next false For the game begun at event 1" in text
+
+
+def test_a_brief_keeps_its_line_breaks(rated):
+    assert "happened:\n- The job failed." in rated.text("report --format html")
+    assert "happened:  \n  \\- The job failed." in rated.text("report --format md")
+
+
+def test_the_rounds_table_and_a_season_have_the_ratings(rated):
+    assert [list(row.items())[-3:] for row in rows_of(rated, "rounds")[:2]] == [
+        [("choice", "Declare an incident"), ("rating", "good"), ("finding", "")],
+        [("choice", ""), ("rating", "major-gaps"), ("finding", "Nobody owned it")],
+    ]
+    assert rated("season .")["ratings"] == [
+        {"night": 1, "kind": "backups", "rating": "good"},
+        {"night": 1, "kind": "malware", "rating": "major-gaps"},
+    ]
+    assert "Findings by kind of round" in rated.text("season .")
+    assert rated("verify")["disagreements"] == []
+
+
+def test_right_to_left_words_keep_their_order_around_a_latin_one(night):
+    words = "לא בדקנו את VPN בזמן"
+    night(["situation", "roll", "19", "2", "--debrief", words, "--defender-plan", words])
+    page = night.text("report --format html")
+    assert page.count(f'<bdi dir="rtl">{words}</bdi>') == page.count(words) == 3
 
 
 def test_it_is_never_called_session(night):

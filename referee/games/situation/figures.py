@@ -4,15 +4,50 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
-from referee.core.display import Chart, Grid, ReportBlock, bar, percent
+from referee.core.display import Chart, Grid, Paragraph, ReportBlock, Style, bar, percent
 from referee.core.records import Figures, SeasonNight, Spellings
-from referee.games.situation.records import RoundRow
+from referee.core.values import Data
+from referee.games.situation.ratings import Rating
+from referee.games.situation.records import RatedRow, RoundRow
 
 _TABLES_ABREAST = 4
+_LATEST_NIGHTS = 8
 
 
 def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
-    return {"Breaches": _breaches(nights), "The same exercise, table by table": _exercises(nights)}
+    return {
+        "Findings by kind of round": _ratings(nights),
+        "Breaches": _breaches(nights),
+        "The same exercise, table by table": _exercises(nights),
+    }
+
+
+def _facts(nights: Sequence[SeasonNight]) -> Data:
+    rated = [
+        {"night": night.number, "kind": row.kind, "rating": row.rating.value}
+        for night in nights
+        for row in night.of(RatedRow)
+    ]
+    return {"ratings": rated}
+
+
+def _ratings(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    by_kind: defaultdict[str, dict[str, list[Rating]]] = defaultdict(dict)
+    for night in nights:
+        for row in night.of(RatedRow):
+            by_kind[row.kind].setdefault(f"{night.number} ({night.day})", []).append(row.rating)
+    rows = []
+    for kind, by_night in sorted(by_kind.items()):
+        latest = list(by_night.items())[-_LATEST_NIGHTS:]
+        for place, (label, ratings) in enumerate(latest):
+            counts = [ratings.count(rating) or "" for rating in Rating]
+            rows.append(("" if place else kind, label, *counts))
+    headers = ("Kind", "Night", *(rating.label for rating in Rating))
+    blocks: list[ReportBlock] = [Grid(headers, rows)] if rows else []
+    if any(len(by_night) > _LATEST_NIGHTS for by_night in by_kind.values()):
+        more = f"These are each kind's last {_LATEST_NIGHTS} nights; --json lists them all."
+        blocks.append(Paragraph(more, Style.ASIDE))
+    return blocks
 
 
 def _breaches(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
@@ -59,8 +94,12 @@ def _side_by_side(exercise: str, tables: Sequence[tuple[str, Sequence[RoundRow]]
     rows = []
     for index in range(max(len(rounds) for _, rounds in tables)):
         played = [rounds[index] if index < len(rounds) else None for _, rounds in tables]
-        title = next(row.title for row in played if row)
-        rows.append((f"{index + 1} {title}".strip(), *map(_outcome, played)))
+        titles = {row.title for row in played if row}
+        if len(titles) == 1:
+            rows.append((f"{index + 1} {titles.pop()}".strip(), *map(_outcome, played)))
+        else:  # their stories have parted
+            cells = [f"{row.title}: {_outcome(row)}" if row else _outcome(row) for row in played]
+            rows.append((str(index + 1), *cells))
     return Grid(("Round", *(name for name, _ in tables)), rows, exercise)
 
 
@@ -71,4 +110,4 @@ def _outcome(row: RoundRow | None) -> str:
     return f"{outcome} by {abs(row.margin)}" if row.margin else outcome
 
 
-FIGURES = Figures({"rounds": RoundRow}, _sections)
+FIGURES = Figures({"rounds": RoundRow}, _sections, _facts)

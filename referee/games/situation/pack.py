@@ -1,17 +1,21 @@
 """An exercise as one page to print: the facilitator's guide, slips, handouts and item cards."""
 
 from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
 
 from referee.core.display import visible
 from referee.core.explain import HouseRules
+from referee.files.direction import theirs
 from referee.games.situation import keys, outline, paths, story, view
 from referee.games.situation.participants import STARTING_POINTS
 from referee.games.situation.rules import SIDES, Outcome, outcome_of, return_share, stake
 from referee.games.situation.state import Exercise, Scene
 
 
-def _shown(value: object) -> str:
-    return "\n".join(visible(line.expandtabs()) for line in str(value).splitlines())
+def _shown(value: object) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    return Markup("\n").join(theirs(line.expandtabs()) for line in str(value).splitlines())
 
 
 def _breaches(rules: HouseRules) -> list[tuple[int, str, int]]:
@@ -51,6 +55,7 @@ def page(exercise: Exercise, rules: HouseRules) -> str:
     found = paths.survey(exercise)
     return environment.get_template("pack.html.jinja").render(
         exercise=exercise,
+        title=visible(exercise["title"]),
         sides=SIDES,
         points={side: exercise.get(side, rules[STARTING_POINTS[side]]) for side in SIDES},
         most_items=rules[keys.ITEMS_PER_ROUND],

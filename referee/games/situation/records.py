@@ -7,15 +7,19 @@ from referee.core.records import Record
 from referee.core.story import Moment, Play
 from referee.games.situation import speakers, view
 from referee.games.situation.notation import read_roll
+from referee.games.situation.ratings import Rating
 from referee.games.situation.rules import SIDES, STAKES, Outcome, Side
 from referee.games.situation.state import (
     SITUATION,
     SituationState,
+    choice_in,
     item_name,
     scene,
     scene_modifier,
 )
 from referee.games.situation.sums import Term
+
+_NO_KIND = "no kind"
 
 
 class RoundRow(NamedTuple):
@@ -43,6 +47,16 @@ class RoundRow(NamedTuple):
     defender_plan: str
     debrief: str
     note: str
+    choice: str
+    rating: str
+    finding: str
+
+
+class RatedRow(NamedTuple):
+    """For a season: a round's rating, under one of its kinds."""
+
+    kind: str
+    rating: Rating
 
 
 class Debrief(NamedTuple):
@@ -63,6 +77,19 @@ def debriefs_by_round(game: SituationState, play: Play) -> dict[int, list[Debrie
     return debriefs
 
 
+class Rated(NamedTuple):
+    rating: Rating
+    words: str
+
+
+def findings_by_round(play: Play) -> dict[int, Rated]:
+    """Each round's latest finding."""
+    return {
+        each.result["round"]: Rated(Rating(each.result["rating"]), each.result["text"])
+        for each in play.of("finding")
+    }
+
+
 def items_used(roll: Moment, side: Side) -> list[Term]:
     earlier, after = SITUATION.get(roll.before), SITUATION.of(roll.after)
     if earlier is None:
@@ -77,11 +104,21 @@ def items_used(roll: Moment, side: Side) -> list[Term]:
 def record(play: Play) -> Record:
     game = SITUATION.of(play.moments[-1].after)
     debriefs = debriefs_by_round(game, play)
-    rounds = [_row(game, roll, debriefs[roll.result["round"]]) for roll in play.of("roll")]
-    return Record(view.closing(game), rounds)
+    findings = findings_by_round(play)
+    rows: list[NamedTuple] = []
+    for roll in play.of("roll"):
+        number = roll.result["round"]
+        played, rated = scene(game, number), findings.get(number)
+        rows.append(_row(game, roll, debriefs[number], rated))
+        if rated:
+            kinds = (played and played.get("kinds")) or [_NO_KIND]
+            rows += [RatedRow(kind, rated.rating) for kind in kinds]
+    return Record(view.closing(game), rows)
 
 
-def _row(game: SituationState, roll: Moment, debriefs: list[Debrief]) -> RoundRow:
+def _row(
+    game: SituationState, roll: Moment, debriefs: list[Debrief], rated: Rated | None
+) -> RoundRow:
     result = roll.result
     played, plans = scene(game, result["round"]), result.get("plans", {})
     attacker_items, defender_items = (items_used(roll, side) for side in SIDES)
@@ -113,4 +150,7 @@ def _row(game: SituationState, roll: Moment, debriefs: list[Debrief]) -> RoundRo
         defender_plan=plans.get("defenders", ""),
         debrief=" ".join(debrief.words for debrief in debriefs),
         note=roll.event.get("note", ""),
+        choice=choice_in(game, result["round"]),
+        rating=rated.rating.value if rated else "",
+        finding=rated.words if rated else "",
     )

@@ -17,21 +17,32 @@ from referee.core.display import (
 )
 from referee.core.names import listed
 from referee.core.sections import HOUSE
-from referee.core.story import Chapter, Moment, Play
-from referee.games.situation import view
+from referee.core.story import Chapter, Finding, Moment, Play
+from referee.games.situation import scenes, story, view
 from referee.games.situation.participants import STARTING_POINTS
-from referee.games.situation.records import Debrief, debriefs_by_round, items_used
-from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side
+from referee.games.situation.ratings import Rating
+from referee.games.situation.records import (
+    Debrief,
+    Rated,
+    debriefs_by_round,
+    findings_by_round,
+    items_used,
+)
+from referee.games.situation.rules import FACES, SIDES, Outcome, Side
 from referee.games.situation.state import (
     SITUATION,
     SituationState,
+    choice_in,
     scene,
     scene_modifier,
     team,
 )
 
 _MOST_DICE = 300  # the exact sum gets slow beyond this, and no night is that long
+_FEWEST_DICE = 10  # fewer rounds say nothing about luck
 _LESSON = 240  # characters of a debrief on the first page; its round has all of it
+_ENDING = 700
+_ROUNDS_TOLD_FIRST = 8
 
 
 def chapter(play: Play) -> Chapter:
@@ -39,7 +50,7 @@ def chapter(play: Play) -> Chapter:
     rolls = play.of("roll")
     if not rolls:
         return Chapter(view.closing(game), [], [Paragraph("No round was played."), *_others(play)])
-    debriefs = debriefs_by_round(game, play)
+    debriefs, findings = debriefs_by_round(game, play), findings_by_round(play)
     series = {
         team(game, side): [
             _starting_points(play.moments[0], side),
@@ -50,21 +61,78 @@ def chapter(play: Play) -> Chapter:
     blocks: list[ReportBlock] = [
         Chart("Budget Points by round", "Round", range(len(rolls) + 1), dict(series)),
         Heading("Round by round"),
-        *(_round(game, roll, debriefs[roll.result["round"]]) for roll in rolls),
+        *(_round(game, roll, debriefs, findings) for roll in rolls),
         *_others(play),
     ]
+    if ending := scenes.ending(game):
+        blocks.append(Grid((), [(ending.get("text", ""),)], f"The ending: {ending['title']}"))
     if credit := game.get("exercise", {}).get("credit"):
         blocks.append(Paragraph(credit, Style.ASIDE))
-    stopped = [roll for roll in rolls if roll.result["outcome"] == Outcome.STOPPED]
-    breached = [roll for roll in rolls if roll.result["outcome"] in STAKES]
     return Chapter(
         view.closing(game),
         _turning_points(game, rolls),
         blocks,
-        held=[_lesson(game, roll, debriefs) for roll in stopped],
-        failed=[_lesson(game, roll, debriefs) for roll in breached],
-        appendix=[_luck(game, rolls)],
+        appendix=[_luck(game, rolls)] if len(rolls) >= _FEWEST_DICE else [],
+        findings=[_finding(game, rolls[n - 1], rated) for n, rated in sorted(findings.items())],
+        story=_story(game, rolls, None if findings else debriefs),
+        rounds=_rounds(play),
     )
+
+
+def _rounds(play: Play) -> dict[int, int]:
+    """The round that each event is about. A purchase or an adjustment leaves the subject alone."""
+    about, number = {}, 0
+    for moment in play.moments:
+        if moment.verb in ("roll", "debrief", "finding"):
+            number = moment.result["round"]
+        elif moment.verb in ("choose", "inject", "plan", "seal", "reveal"):
+            number = SITUATION.of(moment.after)["round"] + 1
+        elif moment.verb == "end":
+            number = 0
+        about[moment.event["n"]] = number
+    return about
+
+
+def _title(game: SituationState, number: int) -> str:
+    played = scene(game, number)
+    return played.get("title", "") if played else ""
+
+
+def _outcome(roll: Moment) -> str:
+    margin = roll.result["margin"]
+    return Outcome(roll.result["outcome"]).label + (f" by {abs(margin)}" if margin else "")
+
+
+def _finding(game: SituationState, roll: Moment, rated: Rated) -> Finding:
+    """The decision is the round's choice, or else what the Defenders said they would try."""
+    number = roll.result["round"]
+    decision = choice_in(game, number) or roll.result.get("plans", {}).get("defenders", "")
+    severity = list(Rating).index(rated.rating)
+    return Finding(
+        number, rated.rating.label, severity, _title(game, number), decision, rated.words
+    )
+
+
+def _story(
+    game: SituationState, rolls: list[Moment], debriefs: dict[int, list[Debrief]] | None
+) -> list[ReportBlock]:
+    """Each round in a line, and the ending. Where no findings need the room, it tells more."""
+    rows = []
+    for roll in rolls[:_ROUNDS_TOLD_FIRST]:
+        number = roll.result["round"]
+        chose = f"They chose: {choice}" if (choice := choice_in(game, number)) else ""
+        lines = [". ".join(filter(None, [_title(game, number), _outcome(roll), chose])) + "."]
+        if debriefs is not None:
+            lines += [f"{label}: {shortened(words, _LESSON)}" for label, words in debriefs[number]]
+        rows.append((f"Round {number}", "\n".join(lines)))
+    if more := len(rolls[_ROUNDS_TOLD_FIRST:]):
+        rows.append(("Then", f"{more} more, in the pages that follow."))
+    if ending := scenes.ending(game):
+        rows.append(
+            ("The ending", f"{ending['title']}. {shortened(ending.get('text', ''), _ENDING)}")
+        )
+    caution = "Dice decide each round, so this is no measure of how anybody did."
+    return [Paragraph(f"{view.closing(game)} {caution}"), Grid((), rows)]
 
 
 def _others(play: Play) -> list[ReportBlock]:
@@ -88,23 +156,35 @@ def _starting_points(first: Moment, side: Side) -> int:
     return int(first.inputs.get(side, usual))
 
 
-def _round(game: SituationState, roll: Moment, debriefs: list[Debrief]) -> Grid:
-    result = roll.result
-    played = scene(game, result["round"])
+def _round(
+    game: SituationState,
+    roll: Moment,
+    debriefs: dict[int, list[Debrief]],
+    findings: dict[int, Rated],
+) -> Grid:
+    result, number = roll.result, roll.result["round"]
+    played, earlier = scene(game, number), SITUATION.get(roll.before)
     rows: list[tuple[str, str]] = [("Brief", played["brief"])] if played else []
+    for inject in earlier.get("injects", ()) if earlier else ():
+        handout = view.handout(inject)
+        rows.append(("Inject", f"{handout.title}\n{handout.text}"))
+    if choice := choice_in(game, number):
+        rows.append(("Choice", choice))
     for side, field in zip(SIDES, ("attack", "defence"), strict=True):
         extras = _extras(roll, side)
         plan = result.get("plans", {}).get(side)
         helped = f" with {listed(extras)}" if extras else ""
         rolled = f"Rolled {roll.inputs[field]}{helped}; ended on {result[side]}."
         rows.append((game["names"][side], f"Plan: {plan}\n{rolled}" if plan else rolled))
-    rows += debriefs
+    if aftermath := story.aftermath(played, Outcome(result["outcome"])):
+        rows.append(("What followed", aftermath))
+    rows += debriefs[number]
+    if rated := findings.get(number):
+        rows.append(("Finding", f"{rated.rating.label}: {rated.words}".removesuffix(": ")))
     if "note" in roll.event:
         rows.append(("Note", roll.event["note"]))
-    title = f", {played['title']}" if played and "title" in played else ""
-    outcome = Outcome(result["outcome"]).label
-    margin = f" by {abs(result['margin'])}" if result["margin"] else ""
-    return Grid((), rows, f"Round {result['round']}{title}: {outcome}{margin}")
+    heading = ", ".join(filter(None, [f"Round {number}", _title(game, number)]))
+    return Grid((), rows, f"{heading}: {_outcome(roll)}")
 
 
 def _extras(roll: Moment, side: Side) -> list[str]:
@@ -140,21 +220,6 @@ def _luck(game: SituationState, rolls: list[Moment]) -> Grid:
             (game["names"][side], tenths(Fraction(sum(dice), len(dice))), dice.count(20), luckier)
         )
     return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice beaten"), rows)
-
-
-def _lesson(
-    game: SituationState, roll: Moment, debriefs: dict[int, list[Debrief]]
-) -> tuple[str, str]:
-    """A round in a few lines: what it was about, how it went, and what was said of it."""
-    number, played = roll.result["round"], scene(game, roll.result["round"])
-    outcome = f"{Outcome(roll.result['outcome']).label} by {abs(roll.result['margin'])}"
-    if defences := [name for name, _ in items_used(roll, "defenders")]:
-        outcome += f", {'despite' if roll.result['margin'] > 0 else 'with'} {listed(defences)}"
-    lines = [f"{played['title']}. {outcome}." if played and "title" in played else f"{outcome}."]
-    lines += [f"{label}: {shortened(words, _LESSON)}" for label, words in debriefs[number]]
-    if not debriefs[number] and (plan := roll.result.get("plans", {}).get("defenders")):
-        lines.append(f"The defence: {shortened(plan, _LESSON)}")
-    return f"Round {number}", "\n".join(lines)
 
 
 def _turning_points(game: SituationState, rolls: list[Moment]) -> list[str]:
