@@ -329,6 +329,10 @@ class Call:
             if field.form in (Form.OPTION, Form.REPEATED):
                 raise BadInput(f"{field.flag}: {error}") from None
             raise
+        except (TypeError, AttributeError):
+            if not self.mode.replaying:
+                raise
+            raise BadInput(f"Its input `{field.name}` is the wrong kind of value.") from None
         if field.form is not Form.PASSING:
             self.keep(field, value)
         return value

@@ -40,17 +40,22 @@ def disagreements(
     timeline = history.timeline()
     earlier: list[Event] = []
     so_far = history.in_force()._replace(events=earlier)
+    sound = True
     for event in timeline:
         try:
             again = rerun(event, state, so_far)
         except RefereeError as error:
+            sound = False
             yield Disagreement(event, [str(error)], legal=False, refusal=error)
         except NONSENSE as error:
+            if sound:  # nothing that it could have read is wrong, so the mistake is ours
+                raise
             fault = f"Its inputs or the state before it make no sense ({error!r:.120})."
             yield Disagreement(event, [fault], legal=False)
         else:
             mistyped = list(_mistyped(event["inputs"], again["inputs"], ("inputs",)))
             if found := mistyped + _differences(event, again, state, added_keys(event)):
+                sound = False
                 yield Disagreement(event, [fault for _, fault in found], not mistyped, found[0][0])
         apply(state, event)
         earlier.append(event)

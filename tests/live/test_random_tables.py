@@ -186,6 +186,10 @@ class Night:
     def void(self):
         for event in self.rng.sample(events := self.history.timeline()[-5:], len(events))[:1]:
             first = event["n"] == self.history.timeline()[0]["n"]
+            # Striking out a start would hand the renames after it to the game before.
+            renamed = any(e["kind"] == "situation.adjust" for e in events if e["n"] > event["n"])
+            if event["kind"] == "situation.start" and renamed:
+                return
             if not first and event["kind"].startswith("situation"):
                 run(f"amend {event['n']} --void --void-illegal")
 
