@@ -98,6 +98,15 @@ def all_revealed(asked: Sequence[Asked], drawn: Mapping[str, Card]) -> list[Bloc
     return blocks + ending
 
 
+def explaining_the_last(blocks: Sequence[Block]) -> list[Block]:
+    """A finished attack's blocks, less the explanations that its prompts have already shown."""
+    earlier = [
+        block._replace(explanation="") if isinstance(block, Judgement) else block
+        for block in blocks[:-1]
+    ]
+    return [*earlier, *blocks[-1:]]
+
+
 def reply_to(card: Card | None, name: str, *, may_back_out: bool) -> Reply:
     """A seat picks a choice, ticks several where all are needed, or types where there are none."""
     choices = card.get("choices", []) if card else []

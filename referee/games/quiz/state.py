@@ -103,6 +103,11 @@ def starting_abilities(state: values.Data, class_name: str) -> list[Ability]:
     return (CLASS_ABILITIES.get(state) or {}).get(class_name, [])
 
 
+def zero_day_is_settled(state: values.Data) -> bool:
+    """Whether the group has said what Security units start with, even if that is nothing."""
+    return SECURITY in (CLASS_ABILITIES.get(state) or {})
+
+
 def titles(abilities: Collection[Ability]) -> str:
     """Such as "Firewall and Zero Day", or "" for none."""
     return listed([ABILITIES[ability] for ability in abilities]) if abilities else ""

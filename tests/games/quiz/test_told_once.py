@@ -6,27 +6,15 @@ from pathlib import Path
 import pytest
 
 from referee import api
-from referee.banks import draw as banks
 from referee.core.display import Judgement, seen_by
 from referee.engine.walkthrough import Done
 from tests.driving import pick, standings
 from tests.games.quiz.test_seats import answer, begin, block
 
 START = "quiz start Ann Bo --difficulty junior --size small --unit Ann=Security --unit Bo=Backend"
-BANK = """
-[[question]]
-text = "Which are even?"
-answers = ["2", "4"]
-choices = ["2", "3", "4"]
-explanation = "Both divide by two."
-domain = "Security"
-tier = 1
-
-[[question]]
-text = "Capital?"
-answers = ["Lima"]
-domain = "Maps"
-tier = 2
+BANK = """question,A,B,C,answer,explanation,domain,tier
+Which are even?,Two,Three,Four,"A, C",Both divide by two.,Security,1
+Capital?,,,,Lima,,Maps,2
 """
 
 
@@ -45,8 +33,8 @@ def attack(**given):
 
 
 def add_bank(night):
-    Path("bank.toml").write_text(BANK)
-    night("bank add bank.toml")
+    Path("bank.csv").write_text(BANK)
+    night("bank add bank.csv")
 
 
 def test_a_class_gives_its_abilities_to_new_units_and_to_the_next_night(match):
@@ -139,6 +127,9 @@ def test_an_explanation_is_public_only_once_its_answer_is_judged(match):
     assert "divide" not in str(walk.current.intro)
     judged = block(walk.answer("right"), Judgement)
     assert (judged.right, judged.explanation) == (True, "Both divide by two.")
+    assert "divide" not in str(walk.answer("right").result.blocks)  # it is not repeated
+    match("next", START)
+    assert "Both divide by two." in match.text("quiz attack ann bo --answers y,y")
 
 
 @pytest.mark.parametrize("way_out", ["back", "another", "own"])
@@ -150,19 +141,19 @@ def test_a_question_that_was_not_judged_keeps_its_explanation(match, way_out):
     assert "divide" not in str(done.result.blocks) + match.text("report --format md")
 
 
-def test_only_the_whole_set_is_right_and_the_report_explains_a_miss(match, monkeypatch):
+def test_only_the_whole_set_is_right_and_the_report_explains_a_miss(match):
     add_bank(match)
-    draw = banks.draw
-    monkeypatch.setattr(banks, "draw", lambda *given: draw(*given)._replace(needs_all=True))
     walk = attack()
     reply = walk.current.reply
     assert reply.many
-    assert reply.judge(["4", "2"]) == "right"
-    assert [reply.judge(said) for said in (["2"], "2", ["2", "3", "4"])] == ["wrong"] * 3
+    assert reply.judge(["Four", "Two"]) == "right"
+    assert [reply.judge(said) for said in (["Two"], "Two", ["Two", "Three", "Four"])] == [
+        "wrong"
+    ] * 3
     assert reply.judge([reply.options[-1].value]) == "back"
-    done = walk.answer("wrong", said=["2", "3"])
+    done = walk.answer("wrong", said=["Two", "Three"])
     judged = seen_by(done.result.blocks, None)[-1]
     assert (judged.right, judged.explanation) == (False, "Both divide by two.")
-    assert match.events()[-1]["inputs"]["said"] == {"breach": "2 + 3"}
+    assert match.events()[-1]["inputs"]["said"] == {"breach": "Two + Three"}
     assert "Both divide by two" in match.text("report --format md")
     assert match("verify")["disagreements"] == []

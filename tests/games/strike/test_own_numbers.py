@@ -1,12 +1,15 @@
 """A group's own limits, Base Load and HEAT, changes that end with a shift, and cards' text."""
 
+import shutil
+
 import pytest
 
 from referee import api
 from referee.core.display import Figure
+from referee.core.errors import BadInput
 from referee.engine.running import board
 from referee.engine.walkthrough import Done
-from tests.driving import pick, standings
+from tests.driving import ROOT, pick, standings
 from tests.games.strike.test_menus import begin, state
 
 RAT = "strike deploy Ann 'Rat atk=2 hp=2 raider hack=2' --ready"
@@ -156,6 +159,11 @@ def test_a_prompt_offers_the_end_of_a_shift(game):
     for answer in ("Bo", "atk_by", "2"):
         walk.answer(answer)
     assert game.status("strike")["effects"]["Rat 1"] == [{"stats": {"atk": 2}, "until": 2}]
+    walk = begin("adjust", name="rat")
+    walk.answer("damage")
+    walk.take_offer("until")
+    with pytest.raises(BadInput, match="Only a change of ATK"):
+        walk.answer("Bo")
 
 
 def test_a_cards_text_is_a_reminder_whenever_it_takes_part(game):
@@ -167,3 +175,12 @@ def test_a_cards_text_is_a_reminder_whenever_it_takes_part(game):
     shown = game.text("strike resolve rat 'Clinic 2'")
     assert all(text in shown for text in ("Gnaws.", "Itches.", "Heals."))
     assert "Rat says: Gnaws." in game.text("strike deploy Bo rat")
+
+
+def test_a_frozen_night_with_limits_and_a_class_ability(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1-told-once.toml", calculator.file)
+    found = calculator("status")
+    assert pick(found["strike"], "winner", "ended_by") == ("Ann", "heat")
+    assert found["strike"]["players"]["Bo"]["heat"] == 100 + 4 * 100
+    assert found["quiz"]["players"]["Ann"]["units"]["Security 1"]["abilities"] == ["zero_day"]
+    assert calculator("verify")["disagreements"] == []

@@ -37,7 +37,7 @@ def _set_abilities(call: Call, name: str, abilities: Collection[Ability]) -> lis
 
 def agree_zero_day(call: Call, *, ask: bool) -> list[Change]:
     """Setup's question, which is not put again once the group has said either yes or no."""
-    if ask and SECURITY not in (CLASS_ABILITIES.get(call.state) or {}):
+    if ask and not state.zero_day_is_settled(call.state):
         call.ask(ZERO_DAY, suggested=True)
     agreed = call.value(ZERO_DAY)
     if agreed is None:

@@ -63,7 +63,7 @@ def without_zero_day(lineup: Lineup, attack: Attack) -> list[str]:
         f"{lineup.attacker.name} has no Zero Day, which gets past a Firewall and reduced damage. "
         f"{how} turns it on"
     )
-    if "zero_day" in state.starting_abilities(lineup.call.state, state.SECURITY):
+    if state.zero_day_is_settled(lineup.call.state):
         return [f"{text}."]
     return [f"{text}, and `quiz class {state.SECURITY} --zero-day` does so for every new unit."]
 

@@ -112,6 +112,8 @@ class Asker:
     def blocks(self) -> list[Block]:
         """The answers for everyone, after the questions that --answers kept from any prompt."""
         blocks = cards.all_revealed(self.asked, self._drawn)
+        if not self._given:
+            return cards.explaining_the_last(blocks)
         unseen = self.asked[: len(self._given)]
         if self.asked[-1].answer is not Answer.BACK:  # the last is shown above its answer
             unseen = unseen[: len(self.asked) - 1]

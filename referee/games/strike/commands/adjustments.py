@@ -174,11 +174,11 @@ def _for_a_time(unit: state.Unit, now: Personnel, wanted: Settled, until: int) -
     """A number is kept as what it adds, so that a lasting change made meanwhile outlives it."""
     stats = dict(wanted[STATS].stats) if wanted.has(STATS) else {}
     stats |= {stat: wanted[field] for stat, field in OWN.items() if wanted.has(field)}
+    if not wanted.pairs or stats.keys() - {*cards.NUMBERS, *cards.TRAITS}:
+        raise BadInput("Only a change of ATK, HP, HACK or traits can end with a shift.")
     for stat in stats:
         if stat in cards.TRAITS:
             continue
-        if stat not in cards.NUMBERS:
-            raise BadInput(f"Only ATK, HP, HACK and traits can end with a shift, and not {stat}.")
         if (own := getattr(now, stat)) is None:
             label = f"{now.name}'s {stat.upper()}"
             raise BadInput(f"{label} is not known yet; add to it with {OWN_BY[stat].flag}.")
