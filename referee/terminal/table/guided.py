@@ -189,7 +189,7 @@ class GuidedTable:
             chosen = choose(table, "Which game?", menu, takes=Takes.NAME)
         table.game = chosen
         table.show(None)
-        table.follow_ups = ()
+        table.after_ruling = ()
         if table.session and table.game not in table.state:
             with suppress(Cancelled):
                 start = Request(table.catalog[games.load(table.game).start], {})

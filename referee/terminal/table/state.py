@@ -40,7 +40,8 @@ class TableState:
         self.crowded = False
         """Whether the last ruling left no room for the menu or the whole scoreboard."""
         self.revealed = False
-        self.follow_ups: Sequence[Move] = ()
+        self.after_ruling: Sequence[Move] = ()
+        """The follow-ups of the last event, if it was recorded here."""
         self.session = session
         self.own = 0
         """The last event that was recorded here, or that was there when the table opened."""
@@ -61,12 +62,19 @@ class TableState:
         game = self.state.get(self.game)
         return isinstance(game, dict) and not game.get("over")
 
+    @property
+    def follow_ups(self) -> Sequence[Move]:
+        """Those of a look-up while it is on the screen, if it has any, or else the ruling's."""
+        last = self.last
+        looked_up = last.result.follow_ups if last and not (last.event or last.footer) else ()
+        return looked_up or self.after_ruling
+
     def open(self, session: Session | None) -> None:
         """Take up a session where it was left."""
         self.session = session
         self.own = self._shown = self.last_number
         self._night = session.history if session else None
-        self.follow_ups = ()
+        self.after_ruling = ()
         self.show(None)
         if session and session.history.done:
             self._show_event(session, session.history.done[-1]["n"])
@@ -83,7 +91,7 @@ class TableState:
             self._shown = 0
         elif done.event:
             self.own = self._shown = done.event + done.more
-            self.follow_ups = done.result.follow_ups
+            self.after_ruling = done.result.follow_ups
 
     def catch_up(self) -> bool:
         """Read the file again, and say whether somebody else has recorded something."""
@@ -98,7 +106,7 @@ class TableState:
                 return True
             if self._shown == self.last_number:
                 return False
-            self._shown, self.follow_ups = self.last_number, ()
+            self._shown, self.after_ruling = self.last_number, ()
             self._show_event(self.session, self._shown)
         except EventsLost:
             raise
@@ -125,7 +133,7 @@ class TableState:
 
     def _greet_the_next_night(self, session: Session) -> None:
         self.own = self._shown = 0
-        self.follow_ups = ()
+        self.after_ruling = ()
         still_open = [each for each in actions_in(session.history.in_force()) if not each.done]
         blocks = action_blocks(still_open, "Still open")
         self.show(Done(Result("The next night has begun.", blocks=blocks)))
