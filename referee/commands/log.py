@@ -8,7 +8,7 @@ from referee.core import values
 from referee.core.display import Grid
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Form, Takes, each, switch
-from referee.core.names import counted, folded, match
+from referee.core.names import counted, folded, listed
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.engine.bad_events import naming_bad_events
@@ -44,10 +44,13 @@ def log(night: SessionCall) -> Result:
             return _listing(history, own, f" of the {folded(name)} game{extent}")
         if everything:
             raise BadInput("A name is followed through the events in force; leave out --all.")
-        name = match(name, cast.names, "player, team, piece or tile")
-        parts = cast.parts_of(name)
+        name, parts, namesakes = cast.follow(name)
     own = [event for event in events if event["n"] in parts]
-    return _listing(history, own, f" in which {name} took part", parts)
+    result = _listing(history, own, f" in which {name} took part", parts)
+    if namesakes:
+        others = listed([f'"{each}"' for each in namesakes], "or")
+        return result._replace(reminders=[f"For an earlier piece of that name, ask for {others}."])
+    return result
 
 
 def _listing(
@@ -57,11 +60,14 @@ def _listing(
     parts: Mapping[int, Part] | None = None,
 ) -> Result:
     fates = history.fates()
-    rows, listed = [], []
+    rows, described = [], []
     for event in events:
         n, line = event["n"], event["summary"]
         facts: Data = {"n": n, "at": event["at"].isoformat()}
         facts |= {"kind": event["kind"], "summary": event["summary"]}
+        if "by" in event:
+            line += f" [{event['by']}]"
+            facts["by"] = event["by"]
         if parts:
             part = parts[n]
             if words := part_in_words(part):
@@ -75,11 +81,11 @@ def _listing(
             line += f" [{fates[n]}]"
             facts["fate"] = fates[n]
         rows.append((n, f"{event['at']:%H:%M}", event["kind"], line))
-        listed.append(facts)
+        described.append(facts)
     grid = Grid(("", "Time", "Kind", "What happened"), rows, one_line_rows=True)
     return Result(
         f"{counted(len(events), 'event')}{extent}.",
-        data={"events": listed},
+        data={"events": described},
         blocks=[grid] if rows else [],
     )
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from referee import games
 from referee.core.explain import HouseRules
-from referee.core.names import folded
+from referee.core.names import among, folded, match, matches
 from referee.core.result import Change, changed, shown
 from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.story import Moment, Timeline
@@ -31,12 +32,37 @@ class _Appearance(NamedTuple):
     moment: Moment
 
 
+@dataclass(eq=False)
+class _Piece:
+    """A piece whose name changes as it moves, and may be borne by another piece later."""
+
+    name: str = ""
+    gone_in: int = 0
+    appearances: list[_Appearance] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        """A name that means this piece and no other."""
+        return f"{self.name} (gone in event {self.gone_in})" if self.gone_in else self.name
+
+
+class Followed(NamedTuple):
+    name: str
+    parts: dict[int, Part]
+    """By event number, how it stood before and after."""
+    namesakes: Sequence[str] = ()
+    """The other pieces that once had the name that was asked for."""
+
+
 class Cast:
     """Everything that took part in a night. Names that differ only in letter case are one."""
 
     def __init__(self, timeline: Timeline) -> None:
         self._appearances: defaultdict[str, list[_Appearance]] = defaultdict(list)
         self._rules: dict[tuple[str, int, int], HouseRules] = {}
+        self._in_play: defaultdict[str, dict[str, _Piece]] = defaultdict(dict)
+        self._bearers: defaultdict[str, list[_Piece]] = defaultdict(list)
+        """The pieces that have had each name, the latest last."""
         rosters = {}
         state = timeline.opening
         for moment in timeline.moments():
@@ -46,7 +72,8 @@ class Cast:
                     rosters[game] = games.load(game).roster
                 self._note(game, rosters[game], moment)
         idle = [name for game in rosters if game in state for name in rosters[game].names(state)]
-        spellings = {folded(name): name for name in (*idle, *self._appearances) if name}
+        named = (*idle, *self._appearances, *self._bearers)
+        spellings = {folded(name): name for name in named if name}
         self.names = list(spellings.values())
 
     def _note(self, game: str, roster: Roster, moment: Moment) -> None:
@@ -54,24 +81,63 @@ class Cast:
         for old, new in renamed.items():
             self._appearances[old].append(_Appearance(game, old, new, moment))
             self._appearances[new] += [each for each in self._appearances[old] if each.game == game]
-        for name in set(roster.took_part(moment)):
+        took_part = set(roster.took_part(moment))
+        for name in took_part - self._note_pieces(game, roster, moment, took_part):
             if name not in renamed and name not in renamed.values():
                 self._appearances[name].append(_Appearance(game, name, name, moment))
 
-    def parts_of(self, name: str) -> dict[int, Part]:
-        """By event number, how this player or piece stood before and after."""
+    def _note_pieces(
+        self, game: str, roster: Roster, moment: Moment, took_part: set[str]
+    ) -> set[str]:
+        """Follow the pieces through an event, and give their names on both sides of it."""
+        before = {} if games.starts(moment.event["kind"]) else moment.before
+        pairs = list(roster.pieces(before, moment.after))
+        waiting, in_play = self._in_play[game], {}
+        for old, new in pairs:
+            piece = waiting.get(old) or _Piece()
+            if old in took_part or new in took_part:
+                piece.appearances.append(_Appearance(game, old, new, moment))
+            if new:
+                waiting.pop(old, None)
+                in_play[new] = piece
+                if new != piece.name:
+                    piece.name = new
+                    self._bearers[new].append(piece)
+        for piece in waiting.values():
+            piece.gone_in = moment.event["n"]
+        self._in_play[game] = in_play
+        return {name for pair in pairs for name in pair}
+
+    def follow(self, text: str) -> Followed:
+        """The player or piece that was meant. A name that several pieces had means the latest."""
+        pieces = {piece.label: piece for each in self._bearers.values() for piece in each}
+        found = matches(text, self.names)
+        if len(found) == 1 and found[0] in self._bearers:
+            labels = dict.fromkeys(piece.label for piece in reversed(self._bearers[found[0]]))
+            name, *namesakes = labels
+            return Followed(name, self._parts(pieces[name].appearances), namesakes)
+        if found:
+            meant = ([each.label for each in self._bearers.get(n, ())] or [n] for n in found)
+            name = among(text, list(dict.fromkeys(label for each in meant for label in each)))
+        else:
+            known = pieces if matches(text, pieces) else self.names
+            name = match(text, known, "player, team, piece or tile")
+        if name in pieces:
+            return Followed(name, self._parts(pieces[name].appearances))
+        alike = (each for known, each in self._appearances.items() if folded(known) == folded(name))
+        return Followed(name, self._parts([appearance for each in alike for appearance in each]))
+
+    def _parts(self, appearances: Sequence[_Appearance]) -> dict[int, Part]:
         return {
             moment.event["n"]: Part(
                 self._facts(game, moment.before, name_before),
                 self._facts(game, moment.after, name_after),
             )
-            for known, appearances in self._appearances.items()
-            if folded(known) == folded(name)
             for game, name_before, name_after, moment in appearances
         }
 
     def _facts(self, game: str, state: Data, name: str) -> Sequence[Fact]:
-        if game not in state:
+        if game not in state or not name:
             return ()
         # Moments share these two tables until a rule changes.
         key = game, id(state["house"]), id(state[game].get("rules"))
@@ -113,9 +179,14 @@ def _game_changes(name: str, before: Data, after: Data) -> list[Change]:
         check(game, state)
     old_rules, new_rules = house_rules(name, before, {}), house_rules(name, after, {})
     changes = []
-    for thing in dict.fromkeys([*game.roster.names(after), *game.roster.names(before)]):
+    roster = game.roster
+    earlier_name = {new: old for old, new in roster.pieces(before, after) if old and new}
+    followed = set(earlier_name.values())
+    others = [thing for thing in roster.names(before) if thing not in followed]
+    for thing in dict.fromkeys([*roster.names(after), *others]):
         part = Part(
-            game.roster.facts(before, old_rules, thing), game.roster.facts(after, new_rules, thing)
+            roster.facts(before, old_rules, earlier_name.get(thing, thing)),
+            roster.facts(after, new_rules, thing),
         )
         if thing == THE_GAME or (part.before and part.after):
             for fact, was, now in _paired(part):

@@ -1,9 +1,11 @@
 """The sides, tiles and units of a hex game, for the log and for corrections.
 
-A unit is known as rulings name it, by its side, type and tile: "Red Tank D3".
+A unit is known as rulings name it, by its side, type and tile: "Red Tank D3". Nothing else is
+stored about which unit is which, so `pieces` works that out from where they stand.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from referee.core.explain import HouseRules
 from referee.core.roster import THE_GAME, Fact, Roster
@@ -11,7 +13,7 @@ from referee.core.story import Moment
 from referee.core.values import Data
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, SIDES, unit_name
+from referee.games.hex.state import HEX, SIDES, Unit, unit_name
 
 _NAMING_INPUTS = ("from_tile", "via", "to_tile", "tile", "what")
 _BY_TILE = ("units", "owners", "buildings", "orders", "demolishing")
@@ -77,7 +79,10 @@ def _tile_facts(board: Board, tile: str) -> list[Fact]:
 
 def _unit_facts(board: Board, tile: str) -> list[Fact]:
     unit, name = board.units[tile], board.named(tile)
+    changes_sides = unit["type"] == "battery"
     return [
+        Fact(name.removesuffix(f" {tile}"), "tile", tile),
+        *([Fact(f"Battery {tile}, side", "side", unit["side"])] if changes_sides else []),
         Fact(f"{name}, health", "health", unit["health"]),
         Fact(f"{name}, supply", "supply", unit["supply"]),
         Fact(f"{name}, moves", "moves", unit["moves"]),
@@ -119,4 +124,34 @@ def took_part(moment: Moment) -> set[str]:
     return found | {side.title() for side in sides}
 
 
-ROSTER = Roster(names, facts, took_part)
+def pieces(before: Data, after: Data) -> Iterator[tuple[str, str]]:
+    """Each unit's name in two states.
+
+    An event moves at most one unit of each side, so across one event this is exact. Across
+    several, a unit is taken to be the nearest of its kind, which sets a real table right.
+    """
+    was, now = _units(before), _units(after)
+    stayed = {tile for tile in was if tile in now and _kind(was[tile]) == _kind(now[tile])}
+    arrived = [tile for tile in now if tile not in stayed]
+    for tile, unit in was.items():
+        end: str | None = tile
+        if tile not in stayed:
+            alike = [each for each in arrived if _kind(now[each]) == _kind(unit)]
+            could_be = [] if unit["type"] == "battery" else alike
+            if end := min(could_be, key=partial(grid.distance, tile), default=None):
+                arrived.remove(end)
+        yield unit_name(unit, tile), unit_name(now[end], end) if end else ""
+    yield from (("", unit_name(now[tile], tile)) for tile in arrived)
+
+
+def _units(whole: Data) -> dict[str, Unit]:
+    state = HEX.get(whole)
+    return state["units"] if state else {}
+
+
+def _kind(unit: Unit) -> tuple[str, str]:
+    """What a unit keeps for life. A Battery never moves, but can change sides (H21)."""
+    return unit["type"], "" if unit["type"] == "battery" else unit["side"]
+
+
+ROSTER = Roster(names, facts, took_part, pieces=pieces)
