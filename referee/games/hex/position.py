@@ -25,6 +25,7 @@ def as_scenario(board: Board) -> str:
         "bases": {} if held_bases else state["bases"],
         "buildings": standing,
         "orders": state["orders"],
+        "rules": state.get("rules"),
     }
     parts = [
         tomli_w.dumps({"name": state["name"], "turn": state["turn"], "to_play": board.side}),
@@ -70,7 +71,7 @@ def left_out(board: Board, house: Iterable[str]) -> list[str]:
     """What a scenario cannot hold of this game. `house` is the house-rule keys that are set."""
     lost = []
     if own := sorted(key for key in house if key.startswith("hex.")):
-        lost.append(f"A scenario holds no house rules, so set these again: {', '.join(own)}.")
+        lost.append(f"Your house rules are not saved with it; set these again: {', '.join(own)}.")
     if board.state["over"]:
         lost.append("A scenario holds no result, so this position opens as a game under way.")
     for tile, unit in board.units.items():

@@ -73,11 +73,11 @@ def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
 
 
 def opened(document: Data, rules: HouseRules) -> Board:
-    """The board of a scenario, with its first turn begun."""
+    """The board of a scenario, under its own [rules] and with its first turn begun."""
     from referee.games.hex.scenario_file import checked  # pydantic is slow to import
 
     file = checked(document)
-    board = _set_up(file, rules)
+    board = _set_up(file, _read("rules", rules.with_own, file.rules))
     if not _read("turn_begun", values.yes_no, file.turn_begun):
         turns.begin(board)
     return board
@@ -117,6 +117,8 @@ def _set_up(file: "ScenarioFile", rules: HouseRules) -> Board:
         focus="A1",
         over=False,
     )
+    if rules.own:
+        state["rules"] = dict(rules.own)
     board = Board(state, rules)
     _find_bases(board, file.bases or SidesEntry())
     _place_units(board, file.unit)

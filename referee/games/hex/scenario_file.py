@@ -61,6 +61,7 @@ class ScenarioFile(_Entry):
     orders: dict[str, object] = {}
     demolishing: list[object] = []
     unit: list[UnitEntry] = []
+    rules: dict[str, object] = {}
 
 
 def checked(document: Data) -> ScenarioFile:
@@ -82,6 +83,8 @@ def _fault(error: ValidationError) -> str:
             return f"`{key}` must be text: a line of marks for each row."
         case ["buildings" | "orders" as key]:
             return f'`{key}` must be a table, as in {{ B2 = "factory" }}.'
+        case ["rules"]:
+            return "`rules` must be a table: [rules], and then lines such as hex.cover = 2."
         case ["demolishing"]:
             return '`demolishing` must be a list of tiles, as in ["B2"].'
         case ["unit", int(), "done"]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from referee.core.command import Shorthand
 from referee.core.explain import HouseRules
 from referee.core.values import Data
+from referee.games.hex.commands.attacks import ASK_FIRST
 from referee.games.hex.rules import grid, movement, orders, prospects
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import HEX, REACTIONS
@@ -34,6 +35,12 @@ _SURVEYS: dict[str, list[prospects.Survey]] = {
 
 
 def _expand(session: Data, rules: HouseRules, words: list[str]) -> list[str]:
+    """Two tiles are quickly mistyped, so an attack that would be the attacker's end asks first."""
+    verb, *rest = _in_full(session, words)
+    return [verb, ASK_FIRST.flag, *rest] if verb.lower() == "attack" else [verb, *rest]
+
+
+def _in_full(session: Data, words: list[str]) -> list[str]:
     if words[0].lower() == "end":  # here it can only mean the turn
         return ["end-turn", *(word for word in words[1:] if word.lower() != "turn")]
     state = HEX.get(session)

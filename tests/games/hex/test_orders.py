@@ -72,7 +72,8 @@ def test_the_best_approach_avoids_overwatch_and_a_prompt_offers_each(night):
 def test_the_shorthand_moves_and_attacks_and_completes_only_what_is_legal(night):
     night(scenario("red tank C2", "red sapper A2", "blue recon C4", "blue tank G1"))
     expand, complete = GAME.shorthand.expand, GAME.shorthand.complete
-    assert expand(*table(), ["c2", "c3", "c4"]) == ["attack", "c2", "c4", "--via", "c3"]
+    attack = ["attack", "--ask-first", "c2", "c4", "--via", "c3"]
+    assert expand(*table(), ["c2", "c3", "c4"]) == attack
     assert complete(*table(), ["attack"]) == ["c2"]
     assert complete(*table(), ["attack", "c2"]) == ["c4"]
     assert complete(*table(), ["c2", "c3"]) == ["c4"]

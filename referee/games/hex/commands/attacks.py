@@ -2,7 +2,8 @@
 
 from referee.core.call import Call
 from referee.core.command import Command, Use
-from referee.core.errors import BadInput
+from referee.core.display import Paragraph, Style
+from referee.core.errors import BadInput, Cancelled
 from referee.core.fields import Form, switch
 from referee.core.result import Result
 from referee.games.hex.participants import (
@@ -26,6 +27,8 @@ from referee.games.hex.view import fight_facts
 EVADE_TO = tile_field("evade_to", "Where an evading Recon retreats", Form.OPTION)
 VIA = tile_field("via", "Move to this tile first, and attack from it", Form.OPTION)
 APPROACH = switch("approach", "Move next to a distant enemy first, by the best way")
+ASK_FIRST = switch("ask_first", "On a terminal, ask first if the attacker would be destroyed")
+_SURE = switch("attack anyway", "Attack anyway?", Form.PASSING)
 
 
 def _retreat(call: Call, board: Board) -> Retreat:
@@ -78,7 +81,16 @@ def attack(call: Call) -> Result:
     uphold(allowed.action_objection(board, start, attacking=True))
     end = pick_target(call, board, start, prospects.attacks, "At which unit?")
     via = _via(call, board, start, end)
-    return _ruled(call, board, approach.attack_via(board, start, via, end, _retreat(call, board)))
+    deed = approach.attack_via(board, start, via, end, _retreat(call, board))
+    if call.gave(ASK_FIRST) and call.mode.prompting and _is_fatal(deed):
+        warning = Paragraph(f"Preview: {deed.verdict}", Style.WARNING)
+        if not call.ask(_SURE, False, intro=lambda: [warning]):
+            raise Cancelled
+    return _ruled(call, board, deed)
+
+
+def _is_fatal(deed: Deed) -> bool:
+    return deed.fight is not None and not deed.fight.attacker_health
 
 
 def special(call: Call) -> Result:
@@ -112,7 +124,13 @@ def preview(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("hex.attack", attack, "hex attack D3 E3", (FROM, TO, VIA, APPROACH, EVADE_TO), key="a"),
+    Command(
+        "hex.attack",
+        attack,
+        "hex attack D3 E3",
+        (FROM, TO, VIA, APPROACH, EVADE_TO, ASK_FIRST),
+        key="a",
+    ),
     Command("hex.special", special, "hex special D3 E3", (FROM, TO, EVADE_TO), key="s"),
     Command(
         "hex.preview",

@@ -64,7 +64,8 @@ def _facings(board: Board, tile: str) -> list[Option]:
     for way in grid.DIRECTIONS:
         trial = board.trial()
         trial.units[tile].update({"reaction": "overwatch", "facing": way})
-        options.append(Option(way, f"{way:<2} watches {actions.watched_in_words(trial, tile)}"))
+        label = f"{way:<2} watches {actions.watched_in_words(trial, tile)}"
+        options.append(Option(way, label, tile=board.around(tile).get(way, "")))
     return options
 
 

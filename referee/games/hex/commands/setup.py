@@ -5,6 +5,7 @@ from pathlib import Path
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way
 from referee.core.errors import BadInput
+from referee.core.explain import HouseRules
 from referee.core.fields import Field, Form, Option, Takes, stored
 from referee.core.result import Result
 from referee.core.values import Data
@@ -20,6 +21,16 @@ SCENARIO = Field(
 )
 MAP = stored("map", "the scenario as it was read", Data)
 """It is kept as it was typed, and `scenario.opened` checks its shape."""
+
+
+def _own_rules(rules: HouseRules) -> list[str]:
+    """What the scenario's [rules] set, and which of them the referee's own outrank."""
+    in_force, said = rules.own_in_force(), []
+    if settings := [f"{key} = {str(value).lower()}" for key, value in in_force.items()]:
+        said.append(f"This scenario has its own rules: {', '.join(settings)}.")
+    if outranked := [key for key in rules.own if key not in in_force]:
+        said.append(f"Your house rules outrank the scenario's {', '.join(outranked)}.")
+    return said
 
 
 def start(call: Call) -> Result:
@@ -39,14 +50,18 @@ def start(call: Call) -> Result:
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from None
     call.keep(MAP, document)
+    call.rules = board.rules
     state = call.put(HEX, board.state)
     verdict = f"{state['name']} begins: {view.standing(state)}."
+    reminders = _own_rules(call.rules)
+    if call.flagged(SCENARIO):
+        reminders.append("`hex show` draws the map.")
     return Result(
         verdict,
         board.changes,
         board.steps,
         view.turn_facts(state),
-        reminders=["`hex show` draws the map."] if call.flagged(SCENARIO) else [],
+        reminders=reminders,
     )
 
 

@@ -1,0 +1,14 @@
+"""Hex in the guided table."""
+
+from tests.games.hex.positions import scenario
+from tests.screen import ENTER, guided_table
+
+
+def test_the_quick_prompt_asks_before_an_attack_that_destroys_the_attacker(night):
+    night(scenario("red recon C2 health=1", "blue tank C3"))
+    with guided_table(rows=24) as screen:
+        screen.answer("", "x", "Turn 1, red:", "c2 c3\r").see("Red Recon C2 is destroyed")
+        screen.answer("Attack anyway?", ENTER).see("Turn 1, red:")
+        assert len(night.events()) == 1
+        screen.answer("", "c2 c3\r", "Attack anyway?", "y").see("Event 2")
+    assert night.events()[1]["inputs"] == {"from_tile": "C2", "to_tile": "C3"}
