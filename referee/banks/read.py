@@ -52,14 +52,19 @@ def read_bank(
     encoding: str | None = None,
     columns: str | None = None,
     answers_from: int | None = None,
+    is_added: bool = False,
 ) -> Bank:
-    """The questions in a file, and what was left out. Every fault is a BadInput."""
+    """The questions in a file, and what was left out. Every fault is a BadInput.
+
+    A file that `is_added` to a session, just as it is now, may have 1, 2 and 3 as its questions:
+    earlier releases took such a deck without asking.
+    """
     if answers_from not in (None, 0, 1):
         raise BadInput(f"--answers-from is 0 or 1, not {answers_from}.")
     mapped = parse_columns(columns) if columns else {}
     format = _named_format(format) if format else _format_of(path, encoding)
     entries, outline_of = _open(path, format, encoding, mapped)
-    is_sure = outline_of is None or bool(mapped.get("question"))
+    is_sure = is_added or outline_of is None or bool(mapped.get("question"))
     try:
         return collect(entries, format, path, answers_from, may_be_numbers=is_sure)
     except NotUnderstood as doubt:

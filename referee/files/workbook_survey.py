@@ -26,6 +26,8 @@ _MAX_DEPTH = 100
 _CHUNK = 1_000_000
 _PLACE = re.compile(r"([A-Za-z]{1,3})([0-9]+)")
 _ODS_NUMBERS = ("float", "percentage", "currency", "date", "time")
+_ODS_CONTENT = ("value", "value-type", "formula")
+"""The ends of the names of the attributes that put something in a cell."""
 
 Attributes = dict[str, str]
 
@@ -284,7 +286,7 @@ class _OdsContent(_Reader):
             self._found.looks |= {(self._name, line): self._looks for line in self._lines}
 
     def _end_cell(self, cell: Attributes, shown: str) -> None:
-        held = [text for key, text in cell.items() if key.endswith(("value", "formula"))]
+        held = [text for key, text in cell.items() if key.endswith(_ODS_CONTENT)]
         if not (shown.strip() or held):
             return
         self._found.count_cell(self._name, self._lines[-1], self._columns[-1])

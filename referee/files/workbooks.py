@@ -65,7 +65,7 @@ def _sheet_rows(sheet: CalamineSheet, surveyed: Survey, as_shown: bool) -> list[
 def _row(line: int, values: list[object], looks: dict[int, Look], surveyed: Survey) -> Row:
     cells, unshown = list(map(cell_text, values)), []
     for column, value in enumerate(values):
-        if look := looks.get(column + 1):
+        if value != "" and (look := looks.get(column + 1)):
             if text := look.text or number_formats.shown(value, look.code):
                 cells[column] = text
                 surveyed.count_text(0 if look.text else len(text))

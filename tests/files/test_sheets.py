@@ -164,6 +164,15 @@ def test_a_small_ods_with_a_huge_range(tmp_path: Path) -> None:
         read_rows(ods_file(tmp_path, rows))
 
 
+def test_a_stray_ods_cell_counts_even_if_its_text_is_empty(tmp_path: Path) -> None:
+    rows = (
+        '<table:table-row table:number-rows-repeated="900000">'
+        '<table:table-cell office:value-type="string"/></table:table-row>'
+    )
+    with pytest.raises(BadInput, match="100,000 rows"):
+        read_rows(ods_file(tmp_path, rows))
+
+
 def test_text_named_as_a_workbook(tmp_path: Path) -> None:
     with pytest.raises(BadInput, match="not a workbook"):
         read_rows(text_file(tmp_path, "a,b\n", "t.xlsx"))

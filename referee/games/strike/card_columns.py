@@ -113,6 +113,8 @@ def without_header(path: Path, tables: list[Sheet], mapped: Mapped) -> BadInput:
             lack = "Name but no ATK or HP" if "name" in columns else "stats but no Name"
             fault, rows = f"{path}, line {row.line}: the header has {lack}.", sheet.rows
             break
+    if mapped.keys() >= {"atk", "hp"} and not (mapped["atk"] or mapped["hp"]):
+        fault = f"{path} needs a column for ATK or for HP."
     keys = {sheets.name_key(cell) for row in rows[: sheets.HEADER_ROWS] for cell in row.cells}
     for name in column_flag.headers_named(mapped):
         if sheets.name_key(name) not in keys:

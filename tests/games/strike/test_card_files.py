@@ -321,3 +321,10 @@ def test_a_terminal_asks_which_column_is_which(night):
         assert screen.status() == 0
     assert night.events()[0]["inputs"]["columns"] == "name=A,atk=C,hp=D"
     assert night("verify")["disagreements"] == []
+
+
+def test_a_frozen_session_with_cards_text(calculator):
+    frozen = ROOT / "tests" / "formats" / "session-1-card-text.toml"
+    calculator.file.write_bytes(frozen.read_bytes())
+    assert calculator("verify")["disagreements"] == []
+    assert calculator("strike cards")["cards"]["Mole"]["text"] == "Digs under one Facility."
