@@ -52,7 +52,7 @@ def label(command: AnyCommand) -> str:
 
 
 def purpose(command: AnyCommand) -> str:
-    return (command.run.__doc__ or "").strip().partition("\n")[0].replace("`", "")
+    return (command.run.__doc__ or "").strip().partition("\n")[0]
 
 
 def for_the_game(now: Snapshot) -> list[AnyCommand]:
