@@ -33,14 +33,14 @@ _REFERS_TO_OTHERS = re.compile(
 def read(file: Path, how: Mapping[str, Any]) -> tuple[Bank, str]:
     """A bank and its file's fingerprint. A walk-through reruns, so the last few are kept."""
     mark = hashlib.sha256(read_bytes(file)).hexdigest()
-    return _read(file, mark, *(how.get(key) for key in READING)), mark
+    return _read(file, mark, how.get("sha256") == mark, *(how.get(key) for key in READING)), mark
 
 
 @lru_cache(maxsize=8)
-def _read(file: Path, mark: str, *how: Any) -> Bank:
+def _read(file: Path, mark: str, is_added: bool, *how: Any) -> Bank:
     from referee.banks.read import read_bank
 
-    return read_bank(file, **dict(zip(READING, how, strict=True)))
+    return read_bank(file, is_added=is_added, **dict(zip(READING, how, strict=True)))
 
 
 class Pool(NamedTuple):

@@ -1,10 +1,12 @@
 """Files whose headers or keys referee does not know."""
 
 import re
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
+from referee.banks import draw
 from referee.core.errors import BadInput
 from referee.files.outlines import UnknownColumns
 from tests.banks.support import answers, bank_of
@@ -89,3 +91,10 @@ def test_a_terminal_also_asks_how_the_chosen_answers_are_counted(night):
             screen.press("\r")
         assert screen.status() == 0
     assert night.events()[0]["inputs"]["answers_from"] == 0
+
+
+def test_a_deck_of_numbers_that_an_earlier_release_added_still_opens(tmp_path):
+    deck = b"1,uno\n2,dos\n3,tres\n"
+    (tmp_path / "b.csv").write_bytes(deck)
+    found = draw.pool({"b.csv": {"sha256": sha256(deck).hexdigest()}}, tmp_path)
+    assert ([each.text for each in found.questions], found.warnings) == (["1", "2", "3"], [])
