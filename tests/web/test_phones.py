@@ -35,7 +35,7 @@ def test_a_game_starts_from_those_who_joined_and_seats_them(night, served):
     players = re.search(r'name="answer"[^>]* value="([^"]*)"', served.referee.get().text)[1]
     served.referee.tap("OK", answer=unescape(players))
     served.referee.tap("OK", answer="1")
-    served.referee.tap("No", "None yet", "None yet")
+    served.referee.tap("No", "No", "None yet", "None yet")
     assert night.events()[-1]["inputs"]["players"] == names
     for phone, name in zip(phones, names, strict=True):
         assert f'data-seat="{name}"' in phone.text
