@@ -11,7 +11,7 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import balance, banks, cards, keys, season, serving
+from benchmarks import balance, banks, cards, hex_computer, keys, season, serving
 from benchmarks.measuring import (
     FLOOR,
     against_floor,
@@ -155,6 +155,8 @@ PARTS = {part.__name__: part for part in (calculator, recording, play, log, hexe
 PARTS |= {"screens": serving.screens, "tables": serving.tables}
 PARTS |= {"keys": keys.main, "cards": cards.main, "banks": banks.main}
 PARTS |= {"season": season.main, "balance": balance.main}
+PARTS |= {"hex-rules": hex_computer.rules, "hex-player": hex_computer.strength}
+PARTS |= {"hex-armies": hex_computer.scaling}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -10,8 +10,9 @@ from referee.games.hex.rules import movement
 
 _PULL = 10
 """The points for coming one move nearer to a goal."""
-_CUT_OFF = (50, 45, 30, 12, 6)
-"""The points lost by ending the turn cut off, with 0, 1, 2, 3 or more supply."""
+_CUT_OFF = ((25, 12), (25, 12), (14, 8), (8, 2), (6, 0))
+"""For a unit with 0, 1, 2, 3 or more supply, the points lost by ending the turn cut off, and for
+each tile between it and connected ground."""
 _IN_THE_WAY = 45
 """The points lost by standing where a unit could be bought."""
 
@@ -23,10 +24,10 @@ class March:
         self._goals = goals.assign(outlook, self.territory)
         self._caution: dict[str, float] = {}
         for tile in self._board.units_of(outlook.side):
-            if not self._may_move(tile):
+            if not self.may_move(tile):
                 self.territory.settle(tile)
 
-    def _may_move(self, tile: str) -> bool:
+    def may_move(self, tile: str) -> bool:
         """A unit moves once in a turn, and once more after its action."""
         done = self._board.units[tile]["done"]
         unspent = "moved" not in done or "acted" in done
@@ -54,7 +55,8 @@ class March:
             points += _PULL * (distances[start] - distances[tile])
         if not self.territory.joins(tile):
             if outlook.turns_left:
-                points -= _CUT_OFF[min(unit["supply"], len(_CUT_OFF) - 1)]
+                loss, per_tile = _CUT_OFF[min(unit["supply"], len(_CUT_OFF) - 1)]
+                points -= loss + per_tile * self.territory.gap(tile)
         elif terrain in ("city", "base"):
             full = outlook.stats[unit["type"]]
             points += 0.4 * outlook.per_health * max(0, full.health - health)
@@ -70,20 +72,28 @@ class March:
         """Whether the base or a factory can be guarded by a new unit instead."""
         return not self._board.price_objection("H11", "A unit", keys.UNIT_COST)
 
+    def elsewhere(self, start: str) -> tuple[float, str] | None:
+        """The best tile that a unit could move to, after its score."""
+        if not self.may_move(start):
+            return None
+        outlook, health = self._outlook, self._board.units[start]["health"]
+        scored = [
+            (self.score(start, tile, health) + outlook.style.whim * (outlook.whim(tile) - 1), tile)
+            for tile in movement.destinations(self._board, start)
+        ]
+        return max(scored, default=None)
+
     def best(self, start: str) -> tuple[float, str]:
         """The best tile for a unit that does not attack, after its score."""
-        board, outlook = self._board, self._outlook
-        health, whim = board.units[start]["health"], outlook.style.whim
-        tiles = [start, *movement.destinations(board, start)] if self._may_move(start) else [start]
-        return max(
-            (self.score(start, tile, health) + whim * outlook.whim(tile), tile) for tile in tiles
-        )
+        here = self.score(start, start, self._board.units[start]["health"])
+        there = self.elsewhere(start)
+        return there if there and there[0] > here else (here, start)
 
     def follow(self, start: str, end: str) -> None:
         """Keep the goal of a unit that has gone from one tile to another."""
         if goal := self._goals.pop(start, None):
             self._goals[end] = goal
-        if not self._may_move(end):
+        if not self.may_move(end):
             self.territory.settle(end)
 
     def moves(self) -> Iterator[Advice]:
@@ -94,7 +104,7 @@ class March:
             return self._outlook.distances(goal.tile)[tile] if goal else 0
 
         own = self._board.units_of(self._outlook.side)
-        for start in sorted(filter(self._may_move, own), key=to_go):
+        for start in sorted(filter(self.may_move, own), key=to_go):
             _, end = self.best(start)
             if end != start:
                 yield Advice(("move", start, end), self._why(start, end))

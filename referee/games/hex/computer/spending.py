@@ -45,14 +45,14 @@ def _most_needed(outlook: Outlook, tile: str) -> tuple[UnitType, str]:
         "recon": (14 * free, "A Recon is quick to reach the cities that nobody holds."),
         "sapper": (wounds * outlook.per_health / 4, "A Sapper can repair the damaged units."),
     }
-    choices = []
+    choices, must_fight = [], outlook.is_exposed(tile) or outlook.turns_left < 5
     for type in BUYABLE:
         sturdy = stats[type].health * outlook.per_health * (0.2 + 0.4 * min(2, stats[type].moves))
         need, why = needs.get(type, (0, ""))
-        need = 0 if outlook.is_exposed(tile) else need / (1 + 2 * have[type])
+        need = 0 if must_fight else need / (1 + 2 * have[type])
         if not need:
             why = f"A new {type.title()} adds {stats[type].health} health to the army."
-        whim = 3 * outlook.style.whim * outlook.whim(type, tile)
+        whim = outlook.style.variety * outlook.whim(type, tile)
         choices.append((sturdy + need + whim, type, why))
     return max(choices)[1:]
 

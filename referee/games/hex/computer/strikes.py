@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from referee.games.hex.computer.distances import nearby
@@ -32,7 +33,10 @@ def _fight(outlook: Outlook, start: str, via: str, target: str, fires: bool, hea
 
 
 def _strikes(outlook: Outlook, start: str) -> list[Strike]:
-    """Every shot and attack that a unit could make, after a move or without one."""
+    """Every shot and attack that a unit could make, after a move or without one.
+
+    At the level that makes room for attacks, a friend may still be standing on `via`.
+    """
     board, unit = outlook.board, outlook.board.units[start]
     ways = []
     if actions.SPECIALS[unit["type"]] == "fire":
@@ -42,7 +46,8 @@ def _strikes(outlook: Outlook, start: str) -> list[Strike]:
     if not allowed.attacker_objection(board, start):
         mobile = not movement.mover_objection(board, start)
         for via, cost in (movement.reach(board, start) if mobile else {start: 0}).items():
-            if cost < unit["moves"] and (via == start or via not in board.units):
+            free = via == start or via not in board.units
+            if cost < unit["moves"] and (free or outlook.style.combines):
                 targets = filter(outlook.is_enemy, board.land.neighbours(via))
                 ways += [(via, target, False) for target in targets]
     return [
@@ -59,10 +64,15 @@ class _Battle:
         self._by_unit: dict[str, list[Strike]] = {}
         self._attackers: dict[str, dict[str, None]] = defaultdict(dict)
         self._peaceful: dict[str, float] = {}
+        """Each unit's score if it does not attack."""
+        self._ways_out: dict[str, tuple[float, str] | None] = {}
         self.best: dict[str, tuple[float, Strike]] = {}
+        """Each unit's best strike, after the points by which it beats not attacking."""
         self.review(self._board.units_of(outlook.side))
 
     def review(self, tiles: list[str]) -> None:
+        """Score the strikes of the units on these tiles afresh."""
+        self._ways_out.clear()
         for tile in tiles:
             own = tile in self._board.units and not self._outlook.is_enemy(tile)
             self._by_unit[tile] = _strikes(self._outlook, tile) if own else []
@@ -70,12 +80,31 @@ class _Battle:
                 self._attackers[strike.target][tile] = None
         for tile in tiles:
             self.best.pop(tile, None)
-            if strikes := self._by_unit[tile]:
+            if strikes := list(filter(self._has_room, self._by_unit[tile])):
                 if tile not in self._peaceful:
                     self._peaceful[tile] = self._march.best(tile)[0]
-                points, strike = max(((self._score(s), s) for s in strikes), key=lambda x: x[0])
+                points, strike = max(((self._score(s), s) for s in strikes), key=itemgetter(0))
                 if points > self._peaceful[tile]:
                     self.best[tile] = points - self._peaceful[tile], strike
+
+    def is_blocked(self, strike: Strike) -> bool:
+        return strike.via != strike.start and strike.via in self._board.units
+
+    def _has_room(self, strike: Strike) -> bool:
+        """Whether `via` is free, or holds a weaker or spent friend that can step aside."""
+        if not self.is_blocked(strike):
+            return True
+        unit, friend = self._board.units[strike.start], self._board.units[strike.via]
+        gives_way = "acted" in friend["done"] or 2 * friend["health"] <= unit["health"]
+        return gives_way and self.way_out(strike.via) is not None
+
+    def way_out(self, tile: str) -> tuple[float, str] | None:
+        """What a unit loses by leaving its tile, and where it would go."""
+        if tile not in self._ways_out:
+            way = self._march.elsewhere(tile)
+            stay = self._march.score(tile, tile, self._board.units[tile]["health"])
+            self._ways_out[tile] = way and (max(0, stay - way[0]), way[1])
+        return self._ways_out[tile]
 
     def affected(self, strike: Strike) -> list[str]:
         """The units whose choices a strike may have changed."""
@@ -84,20 +113,24 @@ class _Battle:
         return list(dict.fromkeys([strike.start, *self._attackers[strike.target], *others]))
 
     def is_open(self, strike: Strike) -> bool:
-        return strike in _strikes(self._outlook, strike.start)
+        return strike in _strikes(self._outlook, strike.start) and self._has_room(strike)
 
-    def _finished_off(self, strike: Strike) -> bool:
-        """Whether other units could destroy the target after this strike."""
-        health, taken = strike.fight.defender_health, [strike.via]
-        for tile in self._attackers[strike.target]:
+    def _finished_off(self, strike: Strike, health: int) -> bool:
+        """Whether other units could destroy the target, if this strike left it so much health."""
+        board, (start, via, target, fires, _) = self._board, strike
+        taken = [via]
+        if via == start and not fires and board.units[start]["moves"] > 1 and self.way_out(start):
+            taken = []
+        for tile in self._attackers[target]:
             ways = [
                 (_fight(self._outlook, *other[:4], health).defender_health, other.via)
                 for other in self._by_unit[tile]
-                if other.target == strike.target and other.via not in taken and tile != strike.start
+                if tile != start and other.target == target and other.via not in taken
+                if other.via == start or not self.is_blocked(other)
             ]
             if ways:
-                health, via = min(ways)
-                taken.append(via)
+                health, stand = min(ways)
+                taken.append(stand)
                 if not health:
                     return True
         return False
@@ -108,19 +141,23 @@ class _Battle:
         mine, left = fight.attacker_health, fight.defender_health
         harm = outlook.worth(theirs) - outlook.worth(left)
         points = harm - (outlook.worth(before) - outlook.worth(mine))
-        points += outlook.style.whim * outlook.whim(via, target)
+        points += outlook.style.whim * (outlook.whim(via, target) - 0.5)
+        if self.is_blocked(strike) and (way := self.way_out(via)):
+            points -= way[0] / 2
         prize = self._march.territory.prize(target)
         if fight.evaded:
             points += prize / 4
         elif not fight.advances:
             points += 0.4 * prize * (theirs - left) / theirs
-        if left and not fight.evaded and outlook.style.combines and self._finished_off(strike):
-            points += BODY
+        if outlook.style.combines and 0 < left < theirs and self._finished_off(strike, left):
+            needed = not self._finished_off(strike, theirs)
+            points += 0.7 * outlook.worth(left) if needed else BODY * (theirs - left) / theirs
             left = 0
-        if mine:
-            end = target if fight.advances else via
-            points += self._march.score(start, end, mine, (target, left))
-        return points
+        if not mine:  # dying is no way out of a bad position
+            return points + min(0, self._peaceful[start])
+        return points + self._march.score(
+            start, target if fight.advances else via, mine, (target, left)
+        )
 
 
 def _why(outlook: Outlook, strike: Strike) -> str:
@@ -143,10 +180,18 @@ def attacks(outlook: Outlook, march: March) -> Iterator[Advice]:
     """The strike that gains most is made first, until none is better than a move."""
     battle, units = _Battle(outlook, march), outlook.board.units
     while battle.best:
-        _, strike = max(battle.best.values(), key=lambda each: each[0])
+        _, strike = max(battle.best.values(), key=itemgetter(0))
         start, via, target, fires, fight = strike
         if not battle.is_open(strike):
             battle.review([start])
+            continue
+        if battle.is_blocked(strike) and (way := battle.way_out(via)):
+            why = (
+                f"{outlook.board.named(via)} makes room for {outlook.board.named(start)} to attack."
+            )
+            yield Advice(("move", via, way[1]), why)
+            march.follow(via, way[1])
+            battle.review([via, way[1], *battle.affected(strike)])
             continue
         if via != start:
             yield Advice(("move", start, via), _why(outlook, strike))

@@ -53,7 +53,7 @@ def _range(outlook: Outlook, tile: str) -> Iterator[Choice]:
             why = f"A raid leaves {name} with {supply - 1} supply."
         else:
             points = (20 if supply < 2 else 4) if unit["supply"] > max(2, supply) else 0
-            why = f"{name} has only {supply} supply, and {board.named(tile)} can spare 1."
+            why = f"{name} is down to {supply} supply, and {board.named(tile)} can spare 1."
         yield points, Advice(("special", tile, other), why)
 
 

@@ -7,11 +7,11 @@ from referee.games.hex.computer.outlook import Outlook
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 
-CITY = 70
-BASE = 300
+_CITY, _BASE = 70, 300
+"""The points for capturing each."""
+_LINK, _RECONNECTION = 30, 60
+"""The points shared among the tiles that would connect a city: another's, and the side's own."""
 _LONGEST_LINK = 5
-_LINK = 30
-_RECONNECTION = 60
 
 
 def income_of(board: Board, city: str) -> int:
@@ -33,7 +33,7 @@ class Territory:
         self._cuts: dict[str, float] = {}
         self.breaks: dict[str, str] = {}
         """For each of the side's cities that is cut off, the first tile that would reconnect it."""
-        gaps = self._gaps()
+        self._gap = gaps = self._gaps()
         for city in self._board.land.places:
             if gaps.get(city):
                 self._add_links(city, gaps)
@@ -63,7 +63,7 @@ class Territory:
     def _add_links(self, city: str, gaps: dict[str, int]) -> None:
         owned = self._owns(city)
         worth = (_RECONNECTION if owned else _LINK) / gaps[city]
-        chain = [city]
+        chain, seen = [city], {city}
         for tile in chain:
             before = gaps[tile]
             if not self._owns(tile):
@@ -73,7 +73,9 @@ class Territory:
                     self.breaks.setdefault(city, tile)
             if before:
                 ways = self._board.land.neighbours(tile)
-                chain += [near for near in ways if gaps.get(near) == before and near not in chain]
+                nearer = [near for near in ways if gaps.get(near) == before and near not in seen]
+                seen.update(nearer)
+                chain += nearer
 
     def joins(self, tile: str) -> bool:
         """Whether a unit that ends the turn on this tile will be connected."""
@@ -83,6 +85,10 @@ class Territory:
             or not network.isdisjoint(self._board.land.neighbours(tile))
             or tile == self._outlook.base
         )
+
+    def gap(self, tile: str) -> int:
+        """How many captures would have connected a tile as the turn began, up to a few."""
+        return self._gap.get(tile, _LONGEST_LINK + 1)
 
     def settle(self, tile: str) -> None:
         """Count on a unit staying on this tile until the turn ends."""
@@ -106,7 +112,7 @@ class Territory:
         """The points for ending the turn on a tile: for capturing it, or for guarding it."""
         outlook, board = self._outlook, self._board
         owner, terrain = board.owners.get(tile), board.terrain(tile)
-        site = BASE if terrain == "base" else CITY if terrain == "city" else 0
+        site = _BASE if terrain == "base" else _CITY if terrain == "city" else 0
         if owner == outlook.side:
             return site * 0.7 if site and outlook.is_exposed(tile) else 0
         points = 3.0 + site
@@ -114,17 +120,17 @@ class Territory:
             if (city, place) not in self._filled:
                 points += worth
         if owner:
-            points += 2 + site / 2 + (self.cut(tile) if outlook.style.cuts else 0)
+            points += 2 + site / 2 + (self._cut(tile) if outlook.style.cuts else 0)
         return points
 
-    def cut(self, tile: str) -> float:
+    def _cut(self, tile: str) -> float:
         """The points for the cities and units that the enemy would have cut off without a tile."""
         if tile not in self._cuts:
             board, enemy = self._board, self._outlook.enemy
             before, lost = board.connected(enemy), 0
             ring = [board.around(tile).get(way) in before for way in grid.DIRECTIONS]
             arcs = sum(ring[place] and not ring[place - 1] for place in range(6))
-            if tile in before and arcs > 1:
+            if tile in before and arcs > 1:  # with one arc, the chain goes round the tile
                 trial = board.trial()
                 trial.set_owner(tile, None)
                 for each in before - trial.connected(enemy) - {tile}:
