@@ -190,12 +190,17 @@ def lettered(choices: Sequence[str]) -> dict[str, str]:
 
 
 class Chart(NamedTuple):
-    """Lines over a shared axis, for the report."""
+    """Lines or bars over a shared axis, for the report."""
 
     title: str
     axis: str
     ticks: Sequence[int]
-    series: dict[str, Sequence[int]]
+    series: dict[str, Sequence[float]]
+    labels: Sequence[str] = ()
+    """What to write at each tick, in place of its number."""
+    intervals: Sequence[Sequence[tuple[float, float]]] = ()
+    """For each series, the low and high end of each of its values."""
+    bars: bool = False
 
 
 class CaptionedMap(NamedTuple):

@@ -68,6 +68,8 @@ class MapTile(NamedTuple):
     marked: bool = False
     """Picked out for the reader, as is each tile that a unit can move to."""
     unit: MapUnit | None = None
+    heat: float = 0
+    """How much happened here, where the busiest tile is 1. Only a picture shows it."""
 
 
 class MapSymbols(NamedTuple):

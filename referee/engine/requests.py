@@ -36,6 +36,8 @@ class SessionCommand(NamedTuple):
     json: bool = True
     asks_first: bool = False
     """Whether a page asks before giving it, because `undo` cannot take it back."""
+    on_pages: bool = True
+    """Whether the referee's page may give it. One that runs for minutes would hold the server."""
 
 
 AnyCommand = Command | SessionCommand

@@ -51,6 +51,7 @@ _SHAPES = f"""
 <path d="M-22 10v5m0 1.5v2" stroke-width="2"/></g>
 <circle id="badge" cx="-22" cy="-13" r="8" class="badge" fill="{_INK}"/>
 """
+_HEAT = 'class="heat" fill="#e8590c" fill-opacity=".72"'
 _ON_A_COUNTER = f'fill="{_CARD}" font-weight="bold"'
 
 
@@ -137,6 +138,8 @@ def _tile(tile: MapTile) -> str:
         parts.append(_land(tile.owner, tile.connected))
     for side in tile.watched_by:
         parts.append(f'<use href="#watched" {_side(side)} y="{9 if side == "blue" else 0}"/>')
+    if tile.heat:
+        parts.append(f'<circle r="{28 * math.sqrt(tile.heat):.1f}" {_HEAT}/>')
     parts.append(f'<text y="-22">{name}</text>')
     if tile.unit:
         parts.append(_unit(tile.unit))
@@ -223,7 +226,7 @@ def picture(hexmap: HexMap, attributes: str = "", definitions: str = "") -> str:
     """The map on white, with its title above and its legend below."""
     across, down = size(hexmap)
     width, title = max(across, _NARROWEST), escape(visible(hexmap.title))
-    abreast, entries = width // _KEY_WIDE, legend(hexmap.symbols)
+    abreast, entries = width // _KEY_WIDE, legend(hexmap.symbols) if hexmap.legend else []
     left, top = (width - abreast * _KEY_WIDE) // 2 + 14, _HEAD + down + _KEY_HIGH
     height = top + _KEY_HIGH * ((len(entries) - 1) // abreast + 1)
     title_size = min(15, 17 * width // (10 * len(hexmap.title)))

@@ -1,5 +1,6 @@
-"""Where a line chart's parts go. The page's template draws them."""
+"""Where a chart's parts go. The page's template draws them."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,9 +16,13 @@ class Plot(NamedTuple):
     right: int
     levels: list[tuple[float, str]]
     """The height and label of each grid line."""
-    ticks: list[tuple[float, int]]
+    ticks: list[tuple[float, str]]
     lines: list[tuple[str, list[tuple[float, float]]]]
     dotted: bool
+    whiskers: list[list[tuple[float, float, float]]]
+    """For each line, the place of each interval and the heights of its two ends."""
+    bar_width: float
+    floor: int
 
 
 def _step(span: int, most: int) -> int:
@@ -31,26 +36,42 @@ def _step(span: int, most: int) -> int:
 
 
 def plot(chart: Chart) -> Plot:
-    highest = max(max(series) for series in chart.series.values())
+    tops = ([high for _, high in each] for each in chart.intervals)
+    highest = math.ceil(max(max(series) for series in (*chart.series.values(), *tops)))
     step = _step(highest, 5)
     top = max(step, (highest + step - 1) // step * step)
     left = 14 + 7 * len(f"{top:,}")
+    across, count = WIDTH - _RIGHT - left, len(chart.series)
+    bar_width = round(min(60, 0.8 * across / len(chart.ticks) / count), 2) if chart.bars else 0
+    apart = bar_width or (6 if chart.intervals else 0)  # so that one series hides no other
 
     def x(index: int) -> float:
-        return round(left + (WIDTH - _RIGHT - left) * index / max(1, len(chart.ticks) - 1), 1)
+        if chart.bars or chart.labels:  # these need room at both ends
+            return round(left + across * (index + 0.5) / len(chart.ticks), 1)
+        return round(left + across * index / max(1, len(chart.ticks) - 1), 1)
 
-    def y(value: int) -> float:
+    def beside(index: int, place: int) -> float:
+        return round(x(index) + apart * (place - (count - 1) / 2), 1)
+
+    def y(value: float) -> float:
         return round(HEIGHT - _BOTTOM - (HEIGHT - _BOTTOM - _TOP) * value / top, 1)
 
-    def line(series: Sequence[int]) -> list[tuple[float, float]]:
-        return [(x(index), y(value)) for index, value in enumerate(series)]
+    def line(place: int, series: Sequence[float]) -> list[tuple[float, float]]:
+        return [(beside(index, place), y(value)) for index, value in enumerate(series)]
 
     every = _step(len(chart.ticks), 11)
+    labels = chart.labels or [str(tick) for tick in chart.ticks]
     return Plot(
         left,
         WIDTH - _RIGHT,
         [(y(value), f"{value:,}") for value in range(0, top + 1, step)],
-        [(x(index), tick) for index, tick in enumerate(chart.ticks) if tick % every == 0],
-        [(name, line(series)) for name, series in chart.series.items()],
+        [(x(index), labels[index]) for index, tick in enumerate(chart.ticks) if tick % every == 0],
+        [(name, line(place, each)) for place, (name, each) in enumerate(chart.series.items())],
         len(chart.ticks) <= _MOST_DOTS,
+        [
+            [(beside(index, place), y(low), y(high)) for index, (low, high) in enumerate(each)]
+            for place, each in enumerate(chart.intervals)
+        ],
+        bar_width,
+        HEIGHT - _BOTTOM,
     )

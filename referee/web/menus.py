@@ -32,7 +32,9 @@ def command_named(kind: str) -> AnyCommand:
 
 def is_offered(command: AnyCommand) -> bool:
     """The report is downloaded instead, and a command that opens no session makes files."""
-    return command.kind != "report" and (not isinstance(command, SessionCommand) or command.opens)
+    if not isinstance(command, SessionCommand):
+        return True
+    return command.kind != "report" and command.opens and command.on_pages
 
 
 def asks_first(now: Snapshot, command: AnyCommand) -> bool:

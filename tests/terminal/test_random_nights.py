@@ -76,7 +76,7 @@ def answering(rng):
 def test_the_log_verifies_and_each_one_line_command_repeats_its_event(night, game, seed):
     rng, session = Random(seed), find_session()
     ask = answering(rng)
-    own = [command for command in CATALOG.under(game) if command.kind != "situation.forecast"]
+    own = [each for each in games.load(game).commands if each.kind != "situation.forecast"]
     commands = [*own, *own, *map(CATALOG.find, SHARED)]
     recorded = 0
     for _ in range(150):

@@ -79,7 +79,7 @@ def test_every_command_can_be_begun_and_drawn(night, served, game):
             "about",
             "actions",
             "verify",
-        ) or command.kind.endswith(".end"):
+        ) or command.kind.endswith((".end", ".simulate")):
             continue
         assert referee.post({"act": "panel", "panel": command.kind}).status_code == 200
         response = referee.post(referee.form("Go"))
