@@ -89,6 +89,9 @@ def why(night: SessionCall) -> Result:
     data = dict(result.data)
     if event["kind"] == "note":
         blocks.append(Paragraph(event["inputs"]["text"]))
+    if "by" in event:
+        blocks.append(Paragraph(f"The {event['by']} chose this order."))
+        data["by"] = event["by"]
     if "note" in event:
         blocks.append(Paragraph(f"Note: {event['note']}"))
         data["note"] = event["note"]

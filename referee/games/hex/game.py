@@ -1,6 +1,6 @@
 from referee.core.command import Game
 from referee.games.hex import moments, report, view
-from referee.games.hex.commands import adjustments, fights, maps, orders, setup, turns
+from referee.games.hex.commands import adjustments, fights, maps, orders, players, setup, turns
 from referee.games.hex.roster import ROSTER
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX
@@ -14,6 +14,7 @@ GAME = Game(
         *fights.COMMANDS,
         *adjustments.COMMANDS,
         *turns.COMMANDS,
+        *players.COMMANDS,
         *setup.COMMANDS,
     ),
     start="hex.start",

@@ -11,6 +11,7 @@ from referee.core.explain import HouseRules
 from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.story import Moment
 from referee.core.values import Data
+from referee.games.hex import view
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import HEX, SIDES, Unit, unit_name
@@ -47,6 +48,7 @@ def _game_facts(board: Board) -> list[Fact]:
         "To play": state["to_play"],
         "Hex game over": state["over"],
         "Winner": state.get("winner"),
+        **view.players(state),
     }
     for tile in board.tiles():
         own |= {fact.title: fact.value for fact in _ground_facts(board, tile) if fact.value}

@@ -16,7 +16,12 @@ BuildingKind = Literal["factory", "power-plant", "battery"]
 UnitType = Literal["infantry", "tank", "recon", "sapper", "battery"]
 Reaction = Literal["overwatch", "evade", "self-destruct"]
 Done = Literal["moved", "acted", "bought", "stranded"]
+Level = Literal["easy", "normal", "hard"]
+PhoneOrders = Literal["as-they-come", "one-by-one"]
 
+LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
+USUAL_LEVEL: Level = "normal"
+PHONE_ORDERS: tuple[PhoneOrders, ...] = ("as-they-come", "one-by-one")
 SIDES: tuple[Side, Side] = ("red", "blue")
 DONE: tuple[Done, ...] = ("moved", "acted", "bought", "stranded")
 KINDS: tuple[BuildingKind, ...] = ("factory", "power-plant", "battery")
@@ -76,9 +81,23 @@ class HexState(GameState):
     """Where the action last was; a large map is shown around it."""
     winner: NotRequired[Literal["red", "blue", "draw"]]
     won_by: NotRequired[Literal["H22", "H23"]]
+    computer: NotRequired[Side]
+    """The side that the computer plays."""
+    level: NotRequired[Level]
+    seed: NotRequired[int]
+    phones: NotRequired[PhoneOrders]
 
 
 HEX = Section("hex", HexState)
+
+
+def awaits_computer(game: HexState) -> bool:
+    return not game["over"] and game.get("computer") == game["to_play"]
+
+
+def orders_as_they_come(game: HexState) -> bool:
+    """Whether a phone's order is recorded at once, without waiting for the referee to take it."""
+    return game.get("phones") == "as-they-come"
 
 
 def unit_name(unit: Unit, tile: str) -> str:

@@ -4,19 +4,29 @@ from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from referee.core.audience import EVERYONE
-from referee.core.display import Block, Figure, Grid, Piece, Scoreboard, SideScore
+from referee.core.display import Block, Figure, Grid, Paragraph, Piece, Scoreboard, SideScore, Style
 from referee.core.explain import HouseRules
 from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit, Side
+from referee.core.moves import Move
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.games.hex import keys
 from referee.games.hex.rules import actions, grid, prospects, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight
-from referee.games.hex.state import HEX, SIDES, HexState
+from referee.games.hex.state import (
+    HEX,
+    SIDES,
+    USUAL_LEVEL,
+    HexState,
+    awaits_computer,
+    orders_as_they_come,
+)
 from referee.games.hex.symbols import BUILDING_SIGNS, SYMBOLS, TERRAINS
 
 T = TypeVar("T")
+
+_AWAITED = "It is the computer's turn. `hex auto` has it play."
 
 
 def outcome(state: HexState) -> str:
@@ -37,6 +47,16 @@ def stage(state: HexState) -> str:
     return "" if state["over"] else f"Turn {state['turn']}, {state['to_play']}"
 
 
+def players(state: HexState) -> dict[str, object]:
+    """Who plays and how, under the names that a list of changes gives them."""
+    return {
+        "The computer's side": state.get("computer"),
+        "The computer's level": state.get("level", USUAL_LEVEL),
+        "The computer's seed": state.get("seed"),
+        "Orders from phones": "as they come" if orders_as_they_come(state) else "one by one",
+    }
+
+
 def _by_tile(things: Mapping[str, T]) -> dict[str, T]:
     return {tile: things[tile] for tile in sorted(things, key=grid.place)}
 
@@ -44,6 +64,7 @@ def _by_tile(things: Mapping[str, T]) -> dict[str, T]:
 def facts(state: HexState) -> Data:
     shown = ("side", "type", "health", "supply", "moves", "reaction")
     units = _by_tile(state["units"])
+    computer = {"computer_side": state.get("computer"), "level": state.get("level", USUAL_LEVEL)}
     return {
         "name": state["name"],
         "turn": state["turn"],
@@ -58,6 +79,7 @@ def facts(state: HexState) -> Data:
         "facing": {tile: unit["facing"] for tile, unit in units.items() if "facing" in unit},
         "terrain": state["terrain"],
         "over": state["over"],
+        **(computer if "computer" in state else {}),
     }
 
 
@@ -167,6 +189,9 @@ def _piece(board: Board, tile: str) -> Piece:
 
 def _score(board: Board, side: Side) -> SideScore:
     state = board.state
+    marks = ["winner"] if state.get("winner") == side else []
+    if state.get("computer") == side:
+        marks.append(f"computer, {state.get('level', USUAL_LEVEL)}")
     return SideScore(
         seat=side,
         name=side.title(),
@@ -174,7 +199,7 @@ def _score(board: Board, side: Side) -> SideScore:
             Figure("Money", f"${state['money'][side]}"),
             Figure("Cities", turns.cities(board, side)),
         ],
-        marks=["winner"] if state.get("winner") == side else [],
+        marks=marks,
         pieces=[_piece(board, tile) for tile in board.units_of(side)],
         to_play=side == board.side and not state["over"],
     )
@@ -185,4 +210,11 @@ def scoreboard(session: Data, rules: HouseRules) -> Result:
     board = Board(state, rules)
     scores = Scoreboard([_score(board, side) for side in SIDES], audience=EVERYONE)
     blocks: list[Block] = [scores, hex_map(board)]
-    return Result(f"Hex: {standing(state)}", data=facts(state), blocks=blocks)
+    shown = Result(f"Hex: {standing(state)}", data=facts(state), blocks=blocks)
+    if not awaits_computer(state):
+        return shown
+    return shown._replace(
+        blocks=[*blocks, Paragraph(_AWAITED, Style.WARNING)],
+        reminders=[_AWAITED],
+        follow_ups=[Move("let the computer play its turn", "hex.auto", key="o")],
+    )

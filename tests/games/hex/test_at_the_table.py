@@ -12,3 +12,11 @@ def test_the_quick_prompt_asks_before_an_attack_that_destroys_the_attacker(night
         assert len(night.events()) == 1
         screen.answer("", "c2 c3\r", "Attack anyway?", "y").see("Event 2")
     assert night.events()[1]["inputs"] == {"from_tile": "C2", "to_tile": "C3"}
+
+
+def test_a_hint_offers_its_order_and_the_reply_is_listed_under_the_map(night):
+    order = night("hex start skirmish --computer blue --seed 1", "hex hint")["order"]
+    with guided_table(rows=24) as screen:
+        screen.answer("", "k", "give this order", "y", "Event 2", "t", "End red's turn", "y")
+        assert "__A__" in screen.see("The computer, as blue:").text
+    assert night.events()[1]["kind"] == f"hex.{order[0]}"

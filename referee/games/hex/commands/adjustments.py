@@ -11,12 +11,22 @@ from referee.core.hexmap import Side
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
 from referee.games.hex import keys
+from referee.games.hex.commands import players
 from referee.games.hex.participants import tile_field
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.movement import mark, occupant
 from referee.games.hex.scenario import arm, check_tile
-from referee.games.hex.state import BUYABLE, HEX, KINDS, SIDES, TERRAIN, BuildingKind, Terrain
+from referee.games.hex.state import (
+    BUYABLE,
+    HEX,
+    KINDS,
+    SIDES,
+    TERRAIN,
+    BuildingKind,
+    Terrain,
+    awaits_computer,
+)
 
 _GAME = "game"
 _NEW_TERRAINS: list[Terrain] = [name for name in TERRAIN.values() if name != "base"]
@@ -53,7 +63,7 @@ BUILDING = choice("building", "The tile's building", _BUILDINGS)
 ORDER = choice("order", "The building ordered there", _BUILDINGS)
 UNIT = choice("unit", "A unit to put there", list(_PIECES))._replace(metavar='"SIDE TYPE"')
 
-_OF_GAME: list[Field[Any]] = [TURN, TO_PLAY, TURN_BY]
+_OF_GAME: list[Field[Any]] = [TURN, TO_PLAY, TURN_BY, *players.SETTINGS]
 _OF_SIDE: list[Field[Any]] = [MONEY_BY, MONEY]
 _OF_UNIT: list[Field[Any]] = [
     HEALTH,
@@ -73,7 +83,7 @@ _FIELDS = [*_OF_UNIT, *_OF_TILE, *_OF_SIDE, *_OF_GAME]
 
 
 def adjust(call: Call) -> Result:
-    """Change anything tracked about a tile and its unit, a side's money, or whose turn it is."""
+    """Change anything tracked about a tile and its unit, a side's money, the turn or who plays."""
     board = Board(begun(call, HEX), call.rules)
 
     def read(raw: object) -> str:
@@ -83,7 +93,7 @@ def adjust(call: Call) -> Result:
 
     options = [
         *(Option(side, f"{side.title()}'s money") for side in SIDES),
-        Option(_GAME, "The turn"),
+        Option(_GAME, "The turn, or who plays"),
     ]
     if not call.gave(WHAT) and any(call.gave(field) for field in _OF_GAME):
         what = _GAME
@@ -95,8 +105,8 @@ def adjust(call: Call) -> Result:
         return call.some(allowed)
 
     if what == _GAME:
-        _adjust_turn(board, wanted_of(_OF_GAME))
-    elif what in SIDES:
+        return _adjust_game(call, board, wanted_of(_OF_GAME))
+    if what in SIDES:
         _adjust_money(board, what, wanted_of(_OF_SIDE))
     else:
         wanted = wanted_of([*_OF_UNIT, *_OF_TILE])
@@ -119,13 +129,18 @@ def _counted(wanted: Settled, total: Field[int], by: Field[int], held: int, what
         raise BadInput(f"{by.flag} would make {what} {figure}. {error}") from None
 
 
-def _adjust_turn(board: Board, wanted: Settled) -> None:
+def _adjust_game(call: Call, board: Board, wanted: Settled) -> Result:
+    """The computer plays at once if this hands it the turn."""
     state = board.state
     turn = _counted(wanted, TURN, TURN_BY, state["turn"], "the turn")
     to_play = wanted.get(TO_PLAY, state["to_play"])
     board.changes += changed("Turn", state["turn"], turn)
     board.changes += changed("To play", state["to_play"], to_play)
     state["turn"], state["to_play"] = turn, to_play
+    result = adjusted([*board.changes, *players.settle(call, state, wanted)])
+    if wanted.has(TO_PLAY, players.COMPUTER) and awaits_computer(state):
+        return players.with_reply(call, result, result.verdict)
+    return result
 
 
 def _adjust_money(board: Board, side: Side, wanted: Settled) -> None:

@@ -6,6 +6,7 @@ from referee.core.display import Paragraph, Style
 from referee.core.errors import BadInput, Cancelled
 from referee.core.fields import Form, switch
 from referee.core.result import Result
+from referee.games.hex import opponent
 from referee.games.hex.participants import (
     FROM,
     SPECIAL,
@@ -35,6 +36,10 @@ def _retreat(call: Call, board: Board) -> Retreat:
     def chosen(free: list[str]) -> str:
         if len(free) == 1:
             return call.value(EVADE_TO, free[0])
+        if opponent.defends(board) and not (call.gave(EVADE_TO) or call.mode.replaying):
+            refuge = opponent.refuge(board, free)
+            call.keep(EVADE_TO, refuge)
+            return refuge
         return call.ask(
             EVADE_TO,
             free[0],

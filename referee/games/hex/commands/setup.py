@@ -4,13 +4,16 @@ from pathlib import Path
 
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way
+from referee.core.display import Paragraph
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.fields import Field, Form, Option, Takes, stored
+from referee.core.fields import Field, Form, Option, Settled, Takes, stored
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.games.hex import scenario, view
-from referee.games.hex.state import HEX
+from referee.games.hex.commands import players
+from referee.games.hex.commands.players import COMPUTER, LEVEL, NO_SIDE, PHONES, SEED
+from referee.games.hex.state import HEX, SIDES, USUAL_LEVEL, PhoneOrders, awaits_computer
 
 SCENARIO = Field(
     "scenario",
@@ -21,6 +24,37 @@ SCENARIO = Field(
 )
 MAP = stored("map", "the scenario as it was read", Data)
 """It is kept as it was typed, and `scenario.opened` checks its shape."""
+
+_WHO_PLAYS = (
+    Option(NO_SIDE, "Two people"),
+    Option("blue", "You as red, against the computer"),
+    Option("red", "You as blue, against the computer"),
+)
+
+
+def _ask_who_plays(call: Call) -> PhoneOrders:
+    """Ask who plays, and give how phones' orders are to be taken, which a key here can change."""
+    usual: PhoneOrders = "one-by-one"
+    if call.offer(PHONES, "p", "phones' orders"):
+        call.ask(PHONES, suggested=usual)
+    phones = call.value(PHONES, usual)
+    intro = [Paragraph(f"Orders from phones will be taken {phones.replace('-', ' ')}.")]
+    call.ask(COMPUTER, NO_SIDE, text="Who plays?", options=_WHO_PLAYS, intro=lambda: intro)
+    if call.value(COMPUTER) in SIDES:
+        call.ask(LEVEL, USUAL_LEVEL)
+    return phones
+
+
+def _players(call: Call) -> Settled:
+    """Who plays, and how. It is asked only of a referee who was also asked for the scenario."""
+    suggested = []
+    if call.mode.prompting and not call.flagged(SCENARIO):
+        phones = _ask_who_plays(call)
+        if phones == "as-they-come":
+            call.keep(PHONES, phones)
+            suggested.append((PHONES, phones))
+    given = [(field, call.value(field)) for field in players.SETTINGS]
+    return Settled([*suggested, *((field, value) for field, value in given if value is not None)])
 
 
 def _own_rules(rules: HouseRules) -> list[str]:
@@ -52,17 +86,21 @@ def start(call: Call) -> Result:
     call.keep(MAP, document)
     call.rules = board.rules
     state = call.put(HEX, board.state)
+    players.settle(call, state, _players(call))
     verdict = f"{state['name']} begins: {view.standing(state)}."
+    if "computer" in state:
+        verdict += f" The computer plays {state['computer']}."
     reminders = _own_rules(call.rules)
+    if "computer" not in state and (call.flagged(LEVEL) or call.flagged(SEED)):
+        reminders.append("The computer has no side; `hex adjust --computer blue` gives it one.")
     if call.flagged(SCENARIO):
         reminders.append("`hex show` draws the map.")
-    return Result(
-        verdict,
-        board.changes,
-        board.steps,
-        view.turn_facts(state),
-        reminders=reminders,
+    result = Result(
+        verdict, board.changes, board.steps, view.turn_facts(state), reminders=reminders
     )
+    if awaits_computer(state):
+        return players.with_reply(call, result, f"{state['name']} begins.")
+    return result
 
 
 def end(call: Call) -> Result:
@@ -74,6 +112,8 @@ def end(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("hex.start", start, "hex start skirmish", (SCENARIO, MAP, AGAIN), key="S"),
+    Command(
+        "hex.start", start, "hex start skirmish", (SCENARIO, MAP, AGAIN, *players.SETTINGS), key="S"
+    ),
     Command("hex.end", end, "hex end", key="E"),
 )

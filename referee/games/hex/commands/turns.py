@@ -9,6 +9,7 @@ from referee.core.fields import Form, choice, switch
 from referee.core.names import listed
 from referee.core.result import Result
 from referee.games.hex import view
+from referee.games.hex.commands.players import with_reply
 from referee.games.hex.participants import playing
 from referee.games.hex.rules import prospects, turns
 from referee.games.hex.rules.board import Board
@@ -26,11 +27,13 @@ def _last_look(board: Board) -> list[Block]:
     return [Paragraph(line, Style.WARNING, audience=EVERYONE) for line in lines]
 
 
+def _captures(ending: turns.Ending) -> list[str]:
+    return [f"{side.title()} captures {listed(tiles)}." for side, tiles in ending.captured.items()]
+
+
 def _gains(board: Board, ending: turns.Ending) -> str:
     """The captures and the income, in a sentence each."""
-    said = [f"{side.title()} captures {listed(tiles)}." for side, tiles in ending.captured.items()]
-    if not said:
-        said.append("Nothing is captured.")
+    said = _captures(ending) or ["Nothing is captured."]
     if income := ending.income:
         sources = ", ".join(f"{source} ${amount}" for source, amount in income.earned.items())
         earned = f"${sum(income.earned.values())} ({sources})" if sources else "nothing"
@@ -60,7 +63,9 @@ def end_turn(call: Call) -> Result:
         warnings = turns.defenceless(board, side)
     captured = [tile for tiles in ending.captured.values() for tile in tiles]
     data = view.turn_facts(state) | {"captured": captured}
-    return Result(verdict, board.changes, board.steps, data, reminders=warnings)
+    result = Result(verdict, board.changes, board.steps, data, reminders=warnings)
+    opening = " ".join([f"{side.title()}'s turn ends.", *_captures(ending)])
+    return with_reply(call, result, opening, passing=warnings)
 
 
 COMMANDS = (Command("hex.end-turn", end_turn, "hex end-turn red", (SIDE,), key="t"),)

@@ -1,0 +1,154 @@
+"""Who plays: the settings that `start` and `adjust` share, the computer's reply, `auto`, `hint`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from referee.core import values
+from referee.core.audience import EVERYONE
+from referee.core.call import Call
+from referee.core.command import Command, Use
+from referee.core.display import Paragraph
+from referee.core.explain import HouseRules
+from referee.core.fields import Field, Settled, choice, number
+from referee.core.hexmap import Side
+from referee.core.moves import Move
+from referee.core.result import Change, ComputerPlay, Result, changed
+from referee.core.values import Data
+from referee.games.hex import opponent, view
+from referee.games.hex.opponent import Played
+from referee.games.hex.participants import playing
+from referee.games.hex.rules.board import Board
+from referee.games.hex.state import (
+    HEX,
+    LEVELS,
+    PHONE_ORDERS,
+    SIDES,
+    USUAL_LEVEL,
+    HexState,
+    Level,
+    awaits_computer,
+)
+
+NO_SIDE = "none"
+
+COMPUTER: Field[str] = choice("computer", "The side that the computer plays", [*SIDES, NO_SIDE])
+LEVEL = choice("level", "How well the computer plays", LEVELS)
+SEED = number("seed", "A number that makes the computer's play repeatable", values.signed_points)
+PHONES = choice("phones", "How orders from phones are taken", PHONE_ORDERS)
+SETTINGS: Sequence[Field[Any]] = (COMPUTER, LEVEL, SEED, PHONES)
+
+_DRAWN_SEEDS = 10_000
+
+
+def _drawn_seed(call: Call) -> int:
+    return call.once("seed", lambda rng: rng.randrange(_DRAWN_SEEDS))
+
+
+def settle(call: Call, state: HexState, wanted: Settled) -> list[Change]:
+    """Change who plays, and how. A computer that is given a side is given a seed too."""
+    before = view.players(state)
+    side = wanted.get(COMPUTER)
+    if side in SIDES:
+        state["computer"] = side
+    elif side:
+        state.pop("computer", None)
+    if level := wanted.get(LEVEL):
+        state["level"] = level
+    if phones := wanted.get(PHONES):
+        state["phones"] = phones
+    if wanted.has(SEED):
+        state["seed"] = wanted[SEED]
+    elif side in SIDES:
+        if "seed" not in state:
+            earlier = call.earlier(SEED)
+            state["seed"] = _drawn_seed(call) if earlier is None else earlier
+        call.keep(SEED, state["seed"])
+    after = view.players(state)
+    return [change for title in after for change in changed(title, before[title], after[title])]
+
+
+class _Turns:
+    """The turn that `auto` was asked for, if any, and then the computer's own if that is next."""
+
+    def __init__(
+        self, opening: str = "", passing: Sequence[str] = (), asked: tuple[Level, int] | None = None
+    ) -> None:
+        self._opening, self._passing, self._asked = opening, passing, asked
+        self._turns: dict[str, tuple[Side, list[Played]]] = {}
+        """By the JSON key that lists its orders."""
+
+    def orders(self, session: Data, rules: HouseRules) -> list[Move]:
+        board = Board(HEX.of(session), rules).trial()
+        state = board.state
+        if self._asked:
+            self._turns["orders"] = board.side, opponent.play_turn(board, *self._asked)
+        if awaits_computer(state):
+            level, seed = state.get("level", USUAL_LEVEL), state.get("seed", 0)
+            self._turns["computer"] = board.side, opponent.play_turn(board, level, seed)
+        return [opponent.as_move(each.order) for _, turn in self._turns.values() for each in turn]
+
+    def told(self, result: Result, rulings: Sequence[Result]) -> Result:
+        """How the last turn ended, and the orders. They outdate the command's own changes."""
+        listed = {
+            key: [list(each.order) for each in turn] for key, (_, turn) in self._turns.items()
+        }
+        data = {**result.data, **listed, "computer": listed.get("computer", [])}
+        if not rulings:
+            return result._replace(data=data)
+        last, sides = rulings[-1], " and then ".join(side for side, _ in self._turns.values())
+        return result._replace(
+            verdict=f"{self._opening} The computer plays {sides}. {last.verdict}".strip(),
+            changes=(),
+            steps=last.steps,
+            data={**last.data, **data} if self._asked else data,
+            blocks=[_in_brief(side, turn) for side, turn in self._turns.values()],
+            reminders=[line for line in result.reminders if line not in self._passing],
+        )
+
+
+def _in_brief(side: Side, turn: Sequence[Played]) -> Paragraph:
+    said = "; ".join(each.words for each in turn if each.words) or "no orders"
+    return Paragraph(f"The computer, as {side}: {said}.", audience=EVERYONE)
+
+
+def with_reply(call: Call, result: Result, opening: str, passing: Sequence[str] = ()) -> Result:
+    """A result after which the computer plays, if it is then its turn.
+
+    `opening` is what to say of the command itself in that case, before how the reply ended.
+    `passing` holds the reminders that will no longer be true by then.
+    """
+    if call.mode.trying and awaits_computer(HEX.of(call.state)):
+        left_out = "The computer would play next. A dry run does not show its orders."
+        return result._replace(reminders=[*result.reminders, left_out])
+    turns = _Turns(opening, passing)
+    return result._replace(computer=ComputerPlay(turns.orders, turns.told))
+
+
+def auto(call: Call) -> Result:
+    """Have the computer play this turn, for whichever side is to play."""
+    board = playing(call)
+    level = call.value(LEVEL, board.state.get("level", USUAL_LEVEL))
+    seed = call.value(SEED, board.state.get("seed", _drawn_seed(call)))
+    turns = _Turns(asked=(level, seed))
+    play = ComputerPlay(turns.orders, turns.told, alone=True)
+    return Result(f"The computer plays {board.side}'s turn.", computer=play)
+
+
+def hint(call: Call) -> Result:
+    """Suggest one order for the side to play, and say why."""
+    from referee.games.hex.computer import advise
+
+    board = playing(call)
+    seed = call.value(SEED, board.state.get("seed", 0))
+    order, why = advise(board, call.value(LEVEL, USUAL_LEVEL), seed)
+    return Result(
+        f"Try `hex {' '.join(order)}`. {why}",
+        data={"order": list(order), "why": why},
+        follow_ups=[opponent.as_move(order, "give this order", "y")],
+    )
+
+
+COMMANDS = (
+    Command("hex.auto", auto, "hex auto --level hard", (LEVEL, SEED), key="o"),
+    Command("hex.hint", hint, "hex hint", (LEVEL, SEED), Use.LOOKS, "k"),
+)
