@@ -12,8 +12,9 @@ from referee.engine.actions import Action, by_urgency, day_in_words
 
 _LINES = 6
 _STORIES = 2
-_FINDING = 300  # characters; its round has all of it
+_FINDING = 270  # characters; its round has all of it
 _DECISION = 120
+_ACTION = 160
 
 Chapters = Sequence[tuple[str, Chapter]]
 """Each with its game's title."""
@@ -55,7 +56,7 @@ def findings(chapters: Chapters, owed: Owed) -> list[Section]:
         where = [chapters[place][0] if several_games else "", f"Round {finding.round}"]
         heading = ", ".join(filter(None, [*where, finding.title]))
         decision = shortened(finding.decision, _DECISION)
-        lines = [f"{heading}. Decision: {decision}" if decision else heading]
+        lines = [f"{heading} · Decision: {decision}" if decision else heading]
         lines += [shortened(finding.words, _FINDING)] if finding.words else []
         lines += map(_action_line, by_urgency(owed.get((place, finding.round), ())))
         rows.append((finding.rating, "\n".join(lines)))
@@ -105,7 +106,7 @@ def _standing(action: Action) -> tuple[str, str, str]:
 
 def _action_line(action: Action) -> str:
     owner, due, status = _standing(action)
-    return f"→ Action {action.id} ({owner}, {due}, {status.lower()}): {action.text}"
+    return f"→ Action {action.id} ({owner}, {due}, {status.lower()}): {shortened(action.text, _ACTION)}"
 
 
 def action_grid(actions: Sequence[Action]) -> Grid:

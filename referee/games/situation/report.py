@@ -116,21 +116,22 @@ def _finding(game: SituationState, roll: Moment, rated: Rated) -> Finding:
 def _story(
     game: SituationState, rolls: list[Moment], debriefs: dict[int, list[Debrief]] | None
 ) -> list[ReportBlock]:
-    """Each round in a line, and the ending. Where no findings need the room, it tells more."""
+    """The rounds and the ending. With no `debriefs`, they are told briefly, to leave room."""
     rows = []
     for roll in rolls[:_ROUNDS_TOLD_FIRST]:
-        number = roll.result["round"]
-        chose = f"They chose: {choice}" if (choice := choice_in(game, number)) else ""
-        lines = [". ".join(filter(None, [_title(game, number), _outcome(roll), chose])) + "."]
+        number, title = roll.result["round"], _title(game, roll.result["round"])
+        lines = [f"“{title}”: {_outcome(roll)}." if title else f"{_outcome(roll)}."]
         if debriefs is not None:
+            lines += [f"They chose: {choice}"] if (choice := choice_in(game, number)) else []
             lines += [f"{label}: {shortened(words, _LESSON)}" for label, words in debriefs[number]]
         rows.append((f"Round {number}", "\n".join(lines)))
+    if debriefs is None:
+        rows = [("The rounds", " ".join(f"({n}) {told}" for n, (_, told) in enumerate(rows, 1)))]
     if more := len(rolls[_ROUNDS_TOLD_FIRST:]):
         rows.append(("Then", f"{more} more, in the pages that follow."))
     if ending := scenes.ending(game):
-        rows.append(
-            ("The ending", f"{ending['title']}. {shortened(ending.get('text', ''), _ENDING)}")
-        )
+        told = f"“{ending['title']}”: {shortened(ending.get('text', ''), _ENDING)}"
+        rows.append(("The ending", told.removesuffix(": ")))
     caution = "Dice decide each round, so this is no measure of how anybody did."
     return [Paragraph(f"{view.closing(game)} {caution}"), Grid((), rows)]
 
