@@ -26,7 +26,7 @@ from referee.games.situation.rules import (
 
 PAIRS = len(FACES) ** 2
 MOST_HOLDINGS = 400_000
-"""How many pairs of High Alert and points a forecast follows. Only house rules can make more."""
+"""How many pairs of High Alert and points a forecast follows with other printed numbers."""
 
 Held = TypeVar("Held", bound=Hashable)
 Naturals = tuple[int, int]
@@ -86,6 +86,7 @@ def forecast(
     # The two budgets are followed apart, which is far cheaper. Only SR2's key makes the
     # Attackers' points depend on the Defenders', and only then are they followed together.
     tied = rules[keys.GAIN_ONLY_WHAT_IS_LOST]
+    altered = any(rules.is_set(key) for key in keys.ALL if key.printed)
 
     def defenders(points: int, effect: Effect) -> int:
         naturals, at_stake = effect
@@ -112,7 +113,7 @@ def forecast(
             def advance(share: float, before: int = first + played - 1) -> None:
                 progress(int((before + share) * 100), rounds * 200)
 
-            if sum(map(len, states.values())) > MOST_HOLDINGS:
+            if altered and sum(map(len, states.values())) > MOST_HOLDINGS:
                 raise BadInput(
                     "With these house rules the points can go too many ways; "
                     f"give --rounds {played - 1} or fewer."

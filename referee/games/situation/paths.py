@@ -13,7 +13,7 @@ from referee.games.situation import story
 from referee.games.situation.rules import Outcome
 from referee.games.situation.state import Condition, Conditional, Exercise, Scene
 
-_MOST_STEPS = 300_000
+_MOST_STEPS = 150_000
 _RESULTS = (Outcome.MINOR, Outcome.DRAW, Outcome.STOPPED)
 
 

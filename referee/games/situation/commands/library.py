@@ -57,13 +57,14 @@ def list_exercises(call: Call) -> Result:
     call.rules = exercises.with_its_rules(name, exercise, call.rules.without_own())
     found = paths.survey(exercise)
     warnings = outline.warnings(exercise, found)
-    data = {"exercises": [_facts(name, exercise)], "warnings": warnings}
+    data = {"exercises": [_facts(name, exercise, found.finish.played[-1])], "warnings": warnings}
     if target:
         export, what = _export(call, name, exercise, target)
         wrote = f"Wrote {what} of {exercise['title']} to {target}."
         return Result(wrote, data=data, reminders=warnings, export=export)
     lengths = found.finish.played
     length = f"{outline.span(lengths)} rounds" if lengths != [1] else "1 round"
+    length = length if found.complete else f"about {length}"
     blocks = _whole(exercise, found)
     if story.answers_the_players(exercise):
         blocks += outline.blocks(exercise, found)
@@ -75,8 +76,8 @@ def list_exercises(call: Call) -> Result:
     )
 
 
-def _facts(name: str, exercise: Exercise) -> Data:
-    sizes = {"rounds": paths.longest(exercise), "items": len(exercise["deck"])}
+def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
+    sizes = {"rounds": rounds, "items": len(exercise["deck"])}
     return {"name": name, "title": exercise["title"], **sizes}
 
 
@@ -92,7 +93,9 @@ def _listing() -> Result:
     )
     return Result(
         f"{counted(len(known), 'exercise')} come with referee. They are ours and model-written.",
-        data={"exercises": [_facts(name, each) for name, each in known.items()]},
+        data={
+            "exercises": [_facts(name, each, paths.longest(each)) for name, each in known.items()]
+        },
         blocks=[
             Grid(("Name", "Title", "For", "Rounds", "Items"), rows),
             Paragraph(how, Style.ASIDE),
