@@ -1,8 +1,10 @@
 """The catalog of every command that any front end can run."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from referee import games
+from referee.commands import simulate
 from referee.engine.requests import AnyCommand, Catalog
 
 SHARED_WORDS = (
@@ -28,10 +30,22 @@ SHARED_WORDS = (
 GROUPS = {**games.GAMES, "bank": "Question banks for quiz combat."}
 
 
+@cache
+def _simulating(game: str) -> Sequence[AnyCommand]:
+    match game:
+        case "hex":
+            from referee.games.hex.commands.simulation import SIMULATOR
+        case "situation":
+            from referee.games.situation.commands.simulation import SIMULATOR
+        case _:
+            return ()
+    return [simulate.command(game, SIMULATOR)]
+
+
 def load(word: str) -> Sequence[AnyCommand]:
     """The commands of the module that holds this word. Start-up imports no other."""
     if game := games.game_of(word):
-        return games.load(game).commands
+        return (*games.load(game).commands, *_simulating(game))
     match word:
         case "new" | "recover":
             from referee.commands.session_files import COMMANDS

@@ -1,0 +1,158 @@
+"""Playing a map or an exercise many times, once for each value of a house rule."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from functools import partial
+from hashlib import blake2b
+from typing import NamedTuple
+
+from referee.core.call import no_progress
+from referee.core.errors import BadInput
+from referee.core.explain import Setting
+from referee.core.intervals import Score
+from referee.core.names import folded
+from referee.core.playtest import COMPARED, Run, Study, Tally, Trial
+from referee.core.values import Data
+from referee.engine import rulebook, workers
+from referee.engine.settings import house_rules
+from referee.games import GAMES
+
+MOST_VALUES = 10
+_IN_HAND_FOR_A_JOB = 8
+_IN_HAND_ELSEWHERE = 256
+
+
+class Sweep(NamedTuple):
+    """A house rule under its full key, and the values to try. `Sweep()` varies nothing."""
+
+    key: str = ""
+    values: Sequence[Setting] = ()
+
+
+class Playtest(NamedTuple):
+    study: Study
+    sweep: Sweep
+    seed: int
+    asked: int
+    """How many games each run was to have. It has fewer if Ctrl-C stopped it."""
+    trials: Sequence[Trial]
+    rules: Sequence[Data]
+    """For each run, the house rules in force, with those of the file."""
+    runs: Sequence[Run]
+
+    @property
+    def games(self) -> int:
+        return self.runs[0].games
+
+    @property
+    def stopped(self) -> bool:
+        return self.games < self.asked
+
+
+def sweep_of(game: str, key: str, raw_values: Sequence[object]) -> Sweep:
+    """Check a key, which may lack its game's name, and its values."""
+    if not 0 < len(raw_values) <= MOST_VALUES:
+        raise BadInput(f"Vary a rule over 1 to {MOST_VALUES} values, not {len(raw_values):,}.")
+    named = folded(key).partition(".")[0]
+    if named in GAMES and named != game:
+        raise BadInput(f"{key} is another game's rule; vary one of the {game} keys.")
+    settings = [rulebook.setting(key if named == game else f"{game}.{key}", v) for v in raw_values]
+    key, values = settings[0][0], [value for _, value in settings]
+    for value in values:
+        if values.count(value) > 1:
+            raise BadInput(f"{key} is given the value {rulebook.spelled(value)} twice; keep one.")
+    return Sweep(key, values)
+
+
+def _fingerprint(thing: object) -> int:
+    """A number that is the same for equal things in every process, as `hash` is not."""
+    return int.from_bytes(blake2b(repr(thing).encode(), digest_size=8).digest())
+
+
+def play_games(trials: Sequence[Trial], seed: int, indexes: range) -> list[Tally]:
+    """A worker's task: these games of every run. A game's seed depends on nothing else."""
+    counts = [Counter[Hashable]() for _ in trials]
+    pairs = [Counter[tuple[Score, Score]]() for _ in trials]
+    changed = [0 for _ in trials]
+    courses = [set[int]() for _ in trials]
+    for index in indexes:
+        own_seed = _fingerprint((seed, index))
+        games = [trial.play(own_seed) for trial in trials]
+        for run, game in enumerate(games):
+            counts[run].update(game.counts)
+            pairs[run][games[0].score, game.score] += 1
+            changed[run] += game.course != games[0].course
+            if index < COMPARED:
+                courses[run].add(_fingerprint(game.course))
+    return [
+        Tally(len(indexes), *sums)
+        for sums in zip(counts, pairs, changed, map(frozenset, courses), strict=True)
+    ]
+
+
+def playtest(
+    study: Study,
+    state: Data,
+    rule: Data,
+    sweep: Sweep,
+    *,
+    games: int,
+    seed: int,
+    jobs: int,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], None] = no_progress,
+) -> Playtest:
+    """Play under the house rules of a session's `state` and of `rule`.
+
+    After Ctrl-C it holds the games up to the first that had not finished. Those beyond are left
+    out, since they would be the shorter ones.
+    """
+    given = [rule | {sweep.key: value} for value in sweep.values] or [rule]
+    trials = [
+        study.trial(house_rules(study.game, state, each, starting=True), sweep.key)
+        for each in given
+    ]
+    starts = range(0, games, study.batch)
+    tasks = (
+        partial(play_games, trials, seed, range(start, min(games, start + study.batch)))
+        for start in starts
+    )
+    tallies = [Tally.empty() for _ in trials]
+    jobs = min(jobs, len(starts))
+
+    def report() -> None:
+        progress(tallies[0].games, games)
+
+    try:
+        with ExitStack() as stack:
+            batches: Iterable[list[Tally]] = (task() for task in tasks)
+            if executor or jobs > 1:
+                pool = executor or stack.enter_context(workers.own_workers(jobs))
+                in_hand = _IN_HAND_ELSEWHERE if executor else _IN_HAND_FOR_A_JOB * jobs
+                found = workers.results(pool, tasks, in_hand, report, cancel=bool(executor))
+                batches = stack.enter_context(closing(found))
+            report()
+            for batch in batches:
+                tallies = [mine.plus(more) for mine, more in zip(tallies, batch, strict=True)]
+                report()
+    except KeyboardInterrupt:
+        if not tallies[0].games:
+            raise
+    house = state.get("house", {})
+    rules = [
+        _in_force(study.game, trial, {**house, **each})
+        for trial, each in zip(trials, given, strict=True)
+    ]
+    runs = [Run(each, 1 if study.rolls_dice else _share_that_differ(each)) for each in tallies]
+    return Playtest(study, sweep, seed, games, trials, rules, runs)
+
+
+def _in_force(game: str, trial: Trial, house: Data) -> Data:
+    chosen = {**trial.rules.own, **house}
+    return {key: chosen[key] for key in sorted(chosen) if key.startswith(f"{game}.")}
+
+
+def _share_that_differ(tally: Tally) -> float:
+    return len(tally.courses) / min(tally.games, COMPARED)

@@ -1,0 +1,35 @@
+"""What `hex simulate` asks for."""
+
+from typing import TYPE_CHECKING
+
+from referee.core.call import Call
+from referee.core.fields import Option, choice
+from referee.core.simulator import Simulator
+from referee.games.hex import scenario
+from referee.games.hex.commands.setup import SCENARIO
+from referee.games.hex.state import LEVELS, SIDES, USUAL_LEVEL
+
+if TYPE_CHECKING:
+    from referee.core.playtest import Study
+
+MAP = SCENARIO._replace(name="map")
+PLAYERS = {side: choice(side, f"How well {side} plays, if not normal", LEVELS) for side in SIDES}
+
+
+def simulate(call: Call) -> "Study":
+    """Have the computer play a map against itself many times, to see how it is balanced.
+
+    It plays 100 games unless you give --games.
+    """
+    from referee.games.hex.playtest import MapStudy
+
+    offered = scenario.built_in() if call.will_ask(MAP) else ()
+    options = [Option(name, scenario.read(name)["name"]) for name in offered]
+    name = call.ask(MAP, text="Which scenario?", options=options, other="Type a file's path")
+    levels = {side: call.value(PLAYERS[side], USUAL_LEVEL) for side in SIDES}
+    return MapStudy(name, scenario.read(name), levels)
+
+
+SIMULATOR = Simulator(
+    simulate, "hex simulate skirmish --games 2 --blue easy", (MAP, *PLAYERS.values())
+)

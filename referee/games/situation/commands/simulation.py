@@ -1,0 +1,38 @@
+"""What `situation simulate` asks for."""
+
+from typing import TYPE_CHECKING
+
+from referee.core.call import Call
+from referee.core.fields import Field, Form, Takes, each
+from referee.core.names import one_of
+from referee.core.simulator import Simulator
+from referee.games.situation import exercises
+from referee.games.situation.commands.library import EXERCISE, menu
+from referee.games.situation.rules import SIDES
+
+if TYPE_CHECKING:
+    from referee.core.playtest import Study
+
+NO_BUYING = Field(
+    "no_buying",
+    "A team that buys nothing: attackers or defenders",
+    each(one_of(SIDES, "team")),
+    Form.REPEATED,
+    "TEAM",
+    takes=Takes.NAME,
+)
+
+
+def simulate(call: Call) -> "Study":
+    """Have the computer play an exercise many times, to see how it is balanced.
+
+    It plays 10,000 games unless you give --games. The teams buy sensibly, and choose at random.
+    """
+    from referee.games.situation.playtest import ExerciseStudy
+
+    options = menu() if call.will_ask(EXERCISE) else ()
+    name = call.ask(EXERCISE, text="Which exercise?", options=options, other="A file")
+    return ExerciseStudy(name, exercises.read(name), call.value(NO_BUYING) or ())
+
+
+SIMULATOR = Simulator(simulate, "situation simulate invoice --games 200", (EXERCISE, NO_BUYING))

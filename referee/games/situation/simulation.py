@@ -1,0 +1,144 @@
+"""An exercise as the computer plays it.
+
+A sensible team spreads its points over the rounds that are left. Each round it buys and uses the
+items that suit that round and add the most within that share; the Defenders spend no more than
+the return would pay back, or that share if it is more. Choices are made at random, and so is the
+pick between sets of items that are as good as each other. No modifier is given for a good plan.
+"""
+
+from bisect import bisect_right
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from operator import attrgetter
+from random import Random
+from typing import NamedTuple
+
+from referee.core.explain import HouseRules
+from referee.core.playtest import Played
+from referee.games.situation import keys, paths, story
+from referee.games.situation.rules import (
+    FACES,
+    SIDES,
+    Budgets,
+    Roll,
+    Side,
+    lacking_to_win,
+    pay,
+    resolve_round,
+    return_on,
+    suits,
+)
+from referee.games.situation.state import Card, Exercise, scene_modifier
+
+_MOST_ALIKE = 24
+_COST = attrgetter("cost")
+
+
+class Basket(NamedTuple):
+    """What a team can add to its roll for a price."""
+
+    cost: int
+    bonus: int
+    ways: Sequence[tuple[str, ...]]
+    """The sets of items that give just that."""
+
+
+_NOTHING = Basket(0, 0, [()])
+
+
+def baskets(cards: Iterable[Card], most_items: int) -> list[Basket]:
+    """The cheapest way to each bonus that is worth its price, cheapest first."""
+    by_size = [[_NOTHING]]
+    for card in cards:
+        if card["bonus"] <= 0:
+            continue
+        if len(by_size) <= most_items:
+            by_size.append([])
+        for size in reversed(range(1, len(by_size))):
+            grown = [_with(basket, card) for basket in by_size[size - 1]]
+            by_size[size] = _worth_buying([*by_size[size], *grown])
+    return _worth_buying([basket for each in by_size for basket in each])
+
+
+def _with(basket: Basket, card: Card) -> Basket:
+    ways = [(*way, card["name"]) for way in basket.ways]
+    return Basket(basket.cost + card["cost"], basket.bonus + card["bonus"], ways)
+
+
+def _worth_buying(found: Iterable[Basket]) -> list[Basket]:
+    kept: list[Basket] = []
+    for basket in sorted(found, key=lambda each: (each.cost, -each.bonus)):
+        if not kept or basket.bonus > kept[-1].bonus:
+            kept.append(basket)
+        elif (basket.cost, basket.bonus) == (kept[-1].cost, kept[-1].bonus):
+            kept[-1] = basket._replace(ways=[*kept[-1].ways, *basket.ways][:_MOST_ALIKE])
+    return kept
+
+
+def allowance(side: Side, points: int, rounds_left: int, rules: HouseRules) -> int:
+    share = points // rounds_left
+    return max(share, return_on(points, rules)) if side == "defenders" else share
+
+
+def round_title(exercise: Exercise, place: int) -> str:
+    return exercise["rounds"][place - 1].get("title") or f"Round {place}"
+
+
+class ExerciseTrial:
+    """An exercise under one set of rules, with what each team can buy in each of its rounds."""
+
+    def __init__(
+        self, exercise: Exercise, rules: HouseRules, start: Budgets, buyers: Collection[Side]
+    ) -> None:
+        self.exercise, self.rules, self.start = exercise, rules, start
+        self.longest = paths.longest(exercise)
+        kinds = [tuple(scene.get("kinds", ())) for scene in exercise["rounds"]]
+        for_sale = {
+            each: [self._baskets(side, each) if side in buyers else [_NOTHING] for side in SIDES]
+            for each in set(kinds)
+        }
+        self._for_sale = [for_sale[each] for each in kinds]
+
+    def _baskets(self, side: Side, kinds: Sequence[str]) -> list[Basket]:
+        deck = self.exercise["deck"]
+        cards = (c for c in deck if c["side"] == side and suits(c.get("kinds", []), kinds))
+        return baskets(cards, self.rules[keys.ITEMS_PER_ROUND])
+
+    def play(self, seed: int) -> Played:
+        """Every round draws five numbers, so that a seed rolls the same dice under any rules."""
+        draw, exercise, rules = Random(seed).random, self.exercise, self.rules
+        budgets, progress = self.start, story.Progress()
+        counts: dict[Hashable, int] = {}
+        course: list[object] = []
+        while place := story.next_round(exercise, progress):
+            scene, number = exercise["rounds"][place - 1], len(course) + 1
+            rounds_left = max(1, self.longest - number + 1)
+            left, rolls, used = [], [], list[str]()
+            for side, points, offers in zip(
+                SIDES, budgets, self._for_sale[place - 1], strict=False
+            ):
+                most = allowance(side, points, rounds_left, rules)
+                basket = offers[bisect_right(offers, most, key=_COST) - 1]
+                for name in basket.ways[int(draw() * len(basket.ways))]:
+                    used.append(name)
+                    counts["buyers", side, name] = 1
+                    counts["bought", side, name] = counts.get(("bought", side, name), 0) + 1
+                left.append(pay(points, basket.cost, side))
+                die = FACES[int(draw() * len(FACES))]
+                rolls.append(Roll(die, basket.bonus + scene_modifier(scene, side)))
+            choices, pick = scene.get("choices"), draw()
+            choice = choices[int(pick * len(choices))]["name"] if choices else ""
+
+            attack, defence = rolls
+            if lacking_to_win((attack.modifier, defence.modifier), budgets.high_alert):
+                counts["hopeless",] = 1
+            before = Budgets(left[0], left[1], budgets.high_alert)
+            ruled = resolve_round(before, attack, defence, rules)
+            budgets = ruled.after
+            progress = story.after(exercise, progress, story.Turn(ruled.outcome, choice, used))
+            counts["reached", round_title(exercise, place)] = counts["played", number] = 1
+            counts["attackers", number], counts["defenders", number], _ = budgets
+            course.append((place, choice, used, *attack, *defence, *budgets))
+        if ending := story.ending(exercise, progress):
+            counts["reached", ending["title"]] = 1
+        counts["length", len(course)] = 1
+        return Played((progress.breaches, len(course)), course, counts)

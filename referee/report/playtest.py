@@ -1,0 +1,172 @@
+"""What a playtest found: in words, as JSON, and as the outline of a page."""
+
+from collections.abc import Sequence
+
+from referee.core.display import Block, Chart, Grid, Paragraph, ReportBlock, Style
+from referee.core.intervals import Estimate, difference, with_interval
+from referee.core.names import counted
+from referee.core.playtest import COMPARED, Findings
+from referee.core.values import Data
+from referee.engine.playtest import Playtest
+from referee.engine.rulebook import spelled
+
+NOT_PEOPLE = "These are the computer's games, not people's."
+_BRACKETS = "Brackets hold the 95% interval: the range in which the true share is likely to lie."
+
+
+class Account:
+    """A playtest, with what its game makes of each run."""
+
+    def __init__(self, test: Playtest) -> None:
+        self.test = test
+        runs = zip(test.trials, test.runs, strict=True)
+        self.findings: Sequence[Findings] = [test.study.findings(*each) for each in runs]
+        self.values = [spelled(value) for value in test.sweep.values]
+        first = test.runs[0]
+        self.differences = [
+            difference(run.tally.pairs, max(first.weight, run.weight)) for run in test.runs[1:]
+        ]
+
+    @property
+    def size(self) -> str:
+        test = self.test
+        games = counted(test.asked, "game")
+        each = f" for each value of {test.sweep.key}" if self.differences else ""
+        return f"stopped after {test.games:,} of {games}{each}" if test.stopped else games + each
+
+    def answer(self) -> list[str]:
+        """The sentences that answer the designer's question."""
+        if not self.differences:
+            return [self.findings[0].verdict]
+        first = f"At {self.values[0]}, {self.test.study.measure} is {self._rate(0)}."
+        return [first, *(self._against_the_first(n) for n in range(1, len(self.values)))]
+
+    def verdict(self) -> str:
+        return " ".join([f"{self.test.study.title}, {self.size}.", *self.answer(), NOT_PEOPLE])
+
+    def _rate(self, run: int) -> str:
+        return with_interval(self.test.runs[run].rate())
+
+    def _against_the_first(self, run: int) -> str:
+        change, at = self.differences[run - 1], f"At {self.values[run]}"
+        if not self.test.runs[run].tally.changed:
+            return f"{at}, every game went just as it did at {self.values[0]}."
+        if not change.excludes(0):
+            return f"{at} it is {self._rate(run)}: the difference is no larger than chance."
+        way = "higher" if change.value > 0 else "lower"
+        return f"{at} it is {self._rate(run)}: {way}, and the difference is larger than chance."
+
+    def tables(self) -> list[Grid]:
+        """A row for each run, and then for each comparison with the first."""
+        cells = [
+            {**{name: with_interval(share) for name, share in each.charted.items()}, **each.summary}
+            for each in self.findings
+        ]
+        if not self.differences:
+            return [Grid(list(cells[0]), [list(cells[0].values())])]
+        rows = [(value, *own.values()) for value, own in zip(self.values, cells, strict=True)]
+        compared = [
+            (value, _points(change), f"{run.tally.changed:,} of {run.games:,}")
+            for value, change, run in zip(
+                self.values[1:], self.differences, self.test.runs[1:], strict=True
+            )
+        ]
+        headers = ("Value", "Change, in percentage points", "Games that went otherwise")
+        title = (
+            f"{self.test.study.measure.capitalize()}, against {self.values[0]} on the same seeds"
+        )
+        return [Grid(("Value", *cells[0]), rows), Grid(headers, compared, title)]
+
+    def notes(self) -> list[str]:
+        """How far the figures can be trusted, and how to get them again."""
+        test = self.test
+        notes = [test.study.players, self._variety(), _BRACKETS]
+        if len(self.differences) > 1:
+            notes.append("About one comparison in twenty looks larger than chance when it is not.")
+        fixed = {key: value for key, value in test.rules[0].items() if key != test.sweep.key}
+        if fixed:
+            rules = ", ".join(f"{key} = {spelled(value)}" for key, value in fixed.items())
+            notes.append(f"Rules in force: {rules}.")
+        return [*notes, f"`--seed {test.seed} --games {test.games}` gives these figures again."]
+
+    def _variety(self) -> str:
+        test = self.test
+        compared = min(test.games, COMPARED)
+        fewest = min(len(run.tally.courses) for run in test.runs)
+        games = counted(compared, "game")
+        games = f"the first {games}" if compared < test.games else f"the {games}"
+        if len(test.runs) > 1:
+            games += " of each run"
+        if compared == 1:
+            return "One game is no evidence."
+        if fewest == compared:
+            return f"No two of {games} were alike."
+        least = "at least " if len(test.runs) > 1 else ""
+        said = f"Among {games} there were {least}{counted(fewest, 'different one')}."
+        return said if test.study.rolls_dice else f"{said} The intervals count only those."
+
+    def blocks(self) -> list[Block]:
+        """For a terminal. The details of several runs would bury the comparison."""
+        notes = self.notes()
+        details: Sequence[ReportBlock] = self.findings[0].details
+        if self.differences:
+            details = ()
+            notes.append("`-o page.html` and `--json` have the details of each run.")
+        shown = [block for block in details if isinstance(block, Grid | Paragraph)]
+        return [*self.tables(), *shown, Paragraph(" ".join(notes), Style.ASIDE)]
+
+    def facts(self) -> Data:
+        test = self.test
+        runs = [
+            {"rules": rules, "games": run.games, "distinct": len(run.tally.courses), **each.facts}
+            for rules, run, each in zip(test.rules, test.runs, self.findings, strict=True)
+        ]
+        for facts, run, change in zip(runs[1:], test.runs[1:], self.differences, strict=True):
+            facts["against_first"] = {
+                "difference": change.value,
+                "interval": [change.low, change.high],
+                "larger_than_chance": change.excludes(0),
+                "games_changed": run.tally.changed,
+            }
+        return {"seed": test.seed, "stopped": test.stopped, "runs": runs}
+
+    def _chart(self) -> Chart:
+        names = self.findings[0].charted
+        shares = {name: [each.charted[name] for each in self.findings] for name in names}
+        return Chart(
+            f"{' and '.join(names).capitalize()}, in %",
+            self.test.sweep.key,
+            range(len(self.findings)),
+            {name: [100 * share.value for share in own] for name, own in shares.items()},
+            labels=self.values or [""],
+            intervals=[[(100 * s.low, 100 * s.high) for s in own] for own in shares.values()],
+            bars=not self.differences,
+        )
+
+    def page(self) -> str:
+        from referee.report import as_html
+        from referee.report.first_page import Section
+        from referee.report.outline import Outline
+
+        test = self.test
+        answer: list[ReportBlock] = [*map(Paragraph, self.answer()), self._chart(), *self.tables()]
+        titles = [f"With {test.sweep.key} = {value}" for value in self.values] or ["The games"]
+        sections = [
+            Section(
+                title, [*([Paragraph(each.verdict)] if self.differences else []), *each.details]
+            )
+            for title, each in zip(titles, self.findings, strict=True)
+        ]
+        notes = [Paragraph(note.replace("`", "")) for note in self.notes()]
+        outline = Outline(
+            f"Playtest: {test.study.title}",
+            f"{self.size[0].upper()}{self.size[1:]}. {NOT_PEOPLE}",
+            summary=[Section("What the games show", answer)],
+            sections=[*sections, Section("How it was tested", [*notes])],
+        )
+        return as_html.page(outline)
+
+
+def _points(change: Estimate) -> str:
+    value, low, high = (f"{100 * each:+.1f}" for each in change)
+    return f"{value} ({low} to {high})"
