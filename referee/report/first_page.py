@@ -106,7 +106,8 @@ def _standing(action: Action) -> tuple[str, str, str]:
 
 def _action_line(action: Action) -> str:
     owner, due, status = _standing(action)
-    return f"→ Action {action.id} ({owner}, {due}, {status.lower()}): {shortened(action.text, _ACTION)}"
+    words = shortened(action.text, _ACTION)
+    return f"→ Action {action.id} ({owner}, {due}, {status.lower()}): {words}"
 
 
 def action_grid(actions: Sequence[Action]) -> Grid:

@@ -141,8 +141,8 @@ def handout(inject: Inject) -> Brief:
 def decision(game: SituationState) -> list[Block]:
     """The choice that the Defenders face in the coming round, or the one that they have made."""
     if names := undecided(game):
-        asked = f"{team(game, 'defenders')} must choose: {' / '.join(names)}"
-        return [Paragraph(asked, Style.STRONG, audience=EVERYONE)]
+        listing = "\n".join(f"• {name}" for name in names)
+        return [Brief(f"{team(game, 'defenders')} must choose", listing, EVERYONE)]
     made = choices(game).get(choice_in(game, game["round"] + 1))
     return [Brief(f"Chosen: {made['name']}", made.get("text", ""), EVERYONE)] if made else []
 
