@@ -18,6 +18,7 @@ from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.engine import rulebook, running
 from referee.engine.checks import BentState
+from referee.engine.recall import game_in_play
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.engine.rosters import table_changes
 from referee.engine.spelling import flags, titled
@@ -76,11 +77,23 @@ def differing_blocks(pairs: Sequence[tuple[Event, Entry]], voided: Sequence[Even
 
 def _corrected(night: SessionCall, correction: Correction) -> Result:
     night.entry = correction.entry
+    board = _board(night, correction.after)
     return Result(
         correction.entry["summary"],
         resets(night.state, correction.after),
         data={"event": correction.target["n"], **_new_winner(night.state, correction.after)},
+        reminders=board.reminders,
+        follow_ups=board.follow_ups,
     )
+
+
+def _board(night: SessionCall, state: Data) -> Result:
+    """The scoreboard of the game in play, which says so if the game now waits for something."""
+    game = game_in_play(night.history.timeline())
+    try:
+        return running.board(game, state) if game in state else Result("")
+    except (BentState, LookupError):
+        return Result("")
 
 
 def _new_winner(before: Data, after: Data) -> Data:
@@ -153,11 +166,12 @@ def amend(night: SessionCall) -> Result:
         "voided": [event["n"] for event in voided],
         **_new_winner(night.state, correction.after),
     }
-    return _corrected(night, correction)._replace(
+    corrected = _corrected(night, correction)
+    return corrected._replace(
         steps=ruling.result.steps if ruling else (),
         data=data,
         blocks=differing_blocks(differing, voided),
-        reminders=list(dict.fromkeys(reminders)),
+        reminders=list(dict.fromkeys([*reminders, *corrected.reminders])),
     )
 
 
@@ -277,6 +291,9 @@ def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> ru
     if reopening:
         night.rule = rulebook.typed_settings(target.get("rule", {})) | night.rule
     ruling = night.rule_on(command, place.before, {**given, **night.answers}, run_mode)
+    if ruling.result.computer and ruling.result.computer.alone:
+        words = command.kind.replace(".", " ")
+        raise BadInput(f"`{words}` is no event itself. Give an order, or run it after the amend.")
     note = values.note((inner and inner.options.note) or "")
     if note := note or (target.get("note", "") if mode == "replace" else ""):
         ruling.entry["note"] = note

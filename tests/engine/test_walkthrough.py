@@ -36,7 +36,7 @@ NIGHT = (
     ("quiz.unit", ["Ann", "Security", []], "quiz unit Ann Security"),
     ("quiz.unit", ["Bo", "Backend", ["firewall"]], "quiz unit Bo Backend --firewall"),
     ("quiz.attack", ["Security 1", "Backend 1", "right", "wrong", "right"], "quiz attack ann bo --answers right,wrong,right"),
-    ("hex.start", ["skirmish"], "hex start skirmish"),
+    ("hex.start", ["skirmish"], "hex start skirmish --phones as-they-come"),
     ("hex.attack", ["D3", "E3"], "hex attack D3 E3"),
     ("hex.end-turn", [USUAL], "hex end-turn"),
     ("note", ["Oops"], "note Oops"),

@@ -141,7 +141,7 @@ def test_nothing_that_reads_or_corrects_the_log_runs_the_player(night, monkeypat
 
 def test_after_an_amend_it_waits_for_auto(night):
     night(AGAINST, "hex end-turn")
-    night(f"amend {night.events()[-1]['n']} --void")
+    assert "referee hex auto" in night.text(f"amend {night.events()[-1]['n']} --void")
     assert night("hex show")["to_play"] == "blue"
     assert "`hex auto`" in night.text("status")
     night("hex adjust --level easy", "hex adjust red --money 5")
@@ -149,6 +149,11 @@ def test_after_an_amend_it_waits_for_auto(night):
     assert pick(night("hex auto"), "to_play", "computer") == ("red", [])
     assert "`hex auto`" not in night.text("status")
     assert verifies(night)
+
+
+def test_auto_cannot_stand_as_an_event(night):
+    night(AGAINST, "hex attack D3 E3")
+    assert "hex auto" in night.fails("amend 2 hex auto")
 
 
 def test_one_of_its_orders_can_be_corrected_or_struck_out(night, monkeypatch):
@@ -220,6 +225,7 @@ def test_setup_asks_who_plays_and_suggests_taking_orders_as_they_come(night):
     assert setup.answer("skirmish").text == "Who plays?"
     assert setup.answer("red").default == "normal"
     assert setup.answer("normal").more > 0
+    assert orders_as_they_come(game(night))
     night("hex adjust --phones one")
     assert not orders_as_they_come(game(night))
     assert verifies(night)

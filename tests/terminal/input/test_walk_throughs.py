@@ -161,7 +161,5 @@ def test_a_yes_never_ends_a_turn_it_was_not_asked_about(night):
     with Screen("hex", "end-turn") as screen:
         screen.see("End red's turn")
         night("hex end-turn")
-        assert (
-            screen.press("y").answer("Go on with this", "y", "End blue's turn", "n").status() == 130
-        )
+        assert screen.press("y").answer("new ruling (Turn 1, blue)", "n").status() == 130
     assert night.status("hex")["to_play"] == "blue"

@@ -34,7 +34,7 @@ _WHO_PLAYS = (
 
 def _ask_who_plays(call: Call) -> PhoneOrders:
     """Ask who plays, and give how phones' orders are to be taken, which a key here can change."""
-    usual: PhoneOrders = "one-by-one"
+    usual: PhoneOrders = "one-by-one" if call.mode.reopening else "as-they-come"
     if call.offer(PHONES, "p", "phones' orders"):
         call.ask(PHONES, suggested=usual)
     phones = call.value(PHONES, usual)
@@ -50,9 +50,8 @@ def _players(call: Call) -> Settled:
     suggested = []
     if call.mode.prompting and not call.flagged(SCENARIO):
         phones = _ask_who_plays(call)
-        if phones == "as-they-come":
-            call.keep(PHONES, phones)
-            suggested.append((PHONES, phones))
+        call.keep(PHONES, phones)
+        suggested.append((PHONES, phones))
     given = [(field, call.value(field)) for field in players.SETTINGS]
     return Settled([*suggested, *((field, value) for field, value in given if value is not None)])
 

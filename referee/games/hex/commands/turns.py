@@ -16,6 +16,7 @@ from referee.games.hex.rules.board import Board
 from referee.games.hex.state import SIDES
 
 SIDE = choice("side", "The side whose turn should be ending", SIDES, Form.ARGUMENT)
+_SURE = switch("end turn", "End the turn?", Form.PASSING)
 
 
 def _last_look(board: Board) -> list[Block]:
@@ -48,10 +49,8 @@ def end_turn(call: Call) -> Result:
     side, state = board.side, board.state
     if call.value(SIDE, side) != side:
         raise Illegal("HR16", f"It is {side}'s turn, not {call.value(SIDE)}'s.")
-    # Named for the turn, so that a yes cannot end the next one if another terminal ends this.
     question = f"End {side}'s turn {state['turn']}?"
-    sure = switch(question, question, Form.PASSING)
-    if not call.ask(sure, True, intro=lambda: _last_look(board), seat=side):
+    if not call.ask(_SURE, True, text=question, intro=lambda: _last_look(board), seat=side):
         raise Cancelled
     call.keep(SIDE, side)
     ending = turns.end(board)
