@@ -131,26 +131,27 @@ def choices(scene):
 def stages(name):
     """Where the story can stand before round 1, and after each round, until no round is left.
 
-    Paths are merged when they differ only in facts that no condition asks about.
+    One path stands for all those that no condition can tell apart from it.
     """
     exercise = read(name)
     parts = [*exercise["rounds"], *exercise["endings"]]
     conditions = [part.get(key, {}) for part in parts for key in ("when", "unless")]
     assert not any("used" in each or "breaches" in each for each in conditions)
-    asked = {fact for each in conditions for clause in story.clauses(each) for fact in clause}
+    clauses = list({clause for each in conditions for clause in story.clauses(each)})
 
     def steps(progress):
         scene = coming(exercise, progress)
         for outcome, choice in product(OUTCOMES, ["", *choices(scene)]) if scene else ():
             reached = story.after(exercise, progress, Turn(outcome, choice))
-            yield Progress(reached.behind, reached.facts & asked)
+            yield (reached.behind, *map(reached.facts.isdisjoint, clauses)), reached
 
-    found = [{Progress()}]
-    while following := {step for progress in found[-1] for step in steps(progress)}:
-        found.append(following)
+    found = [[Progress()]]
+    while following := dict(step for progress in found[-1] for step in steps(progress)):
+        found.append(list(following.values()))
     return found
 
 
+@cache
 def versions(name):
     """For each round of the meeting, the places in the file that can fill it."""
     return [{story.next_round(read(name), each) for each in stage} for stage in stages(name)[:-1]]
