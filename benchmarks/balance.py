@@ -12,12 +12,13 @@ from random import Random
 
 from benchmarks.measuring import row
 from referee.engine.settings import house_rules
-from referee.games.situation import exercises, keys
+from referee.games.situation import exercises, keys, story
 from referee.games.situation.rules import (
     FACES,
     SIDES,
     STAKES,
     Budgets,
+    Outcome,
     Roll,
     Side,
     budget_return,
@@ -54,9 +55,19 @@ def allowance(side: Side, points: int, rounds_left: int) -> int:
     return max(share, budget_return(points)) if side == "defenders" else share
 
 
+def one_path(exercise: Exercise) -> list[Scene]:
+    """The rounds of one path. In a built-in exercise, every path has the same numbers."""
+    scenes, progress = [], story.Progress()
+    while place := story.next_round(exercise, progress):
+        scenes.append(exercise["rounds"][place - 1])
+        progress = story.after(exercise, progress, story.Turn(Outcome.DRAW))
+    return scenes
+
+
 def breach_rate(exercise: Exercise, buyers: Collection[Side], games: int = GAMES) -> float:
     """The share of rounds that are breaches. Every call rolls the same dice."""
-    dice, scenes = Random(SEED), exercise["rounds"]
+    dice, scenes = Random(SEED), one_path(exercise)
+    rules = RULES.with_own(exercise.get("rules", {}))
 
     @cache
     def purchase(index: int, side: Side, points: int) -> tuple[int, int]:
@@ -72,7 +83,7 @@ def breach_rate(exercise: Exercise, buyers: Collection[Side], games: int = GAMES
                 bonus, cost = purchase(index, side, points)
                 left.append(pay(points, cost, side))
                 rolls.append(Roll(dice.choice(FACES), bonus + scene_modifier(scene, side)))
-            ruled = resolve_round(Budgets(*left, budgets.high_alert), *rolls, RULES)
+            ruled = resolve_round(Budgets(*left, budgets.high_alert), *rolls, rules)
             breaches += ruled.outcome in STAKES
             budgets = ruled.after
     return breaches / (games * len(scenes))

@@ -36,6 +36,8 @@ def test_the_built_in_ones_are_listed(calculator):
         ("dependency", "A minor update", 6, 20),
         ("invoice", "The Friday invoice", 6, 20),
         ("ransomware", "The long weekend", 6, 20),
+        ("boardroom", "Bad news by noon", 4, 16),
+        ("stolen-key", "One public commit", 6, 20),
     ]  # fmt: skip
 
 
@@ -69,7 +71,8 @@ def test_start_copies_it_in_and_sets_the_points_and_rounds(laptop):
 
 def test_a_prompted_setup_offers_the_exercises_first_and_then_asks_for_names_and_high_alert(night):
     starting = walk(night, "start")
-    assert [o.value for o in starting.step().options] == ["dependency", "invoice", "ransomware", ""]
+    offered = [o.value for o in starting.step().options]
+    assert offered == ["dependency", "invoice", "ransomware", "boardroom", "stolen-key", ""]
     starting.answer("invoice")
     starting.answer("Foxes")
     assert starting.answer("Hens").name == "snowball"
