@@ -11,7 +11,7 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import balance, banks, cards, hex_computer, keys, season, serving
+from benchmarks import balance, banks, cards, hex_computer, keys, playtest, season, serving
 from benchmarks.measuring import (
     FLOOR,
     against_floor,
@@ -154,7 +154,7 @@ def log() -> None:
 PARTS = {part.__name__: part for part in (calculator, recording, play, log, hexes, odds, games)}
 PARTS |= {"screens": serving.screens, "tables": serving.tables}
 PARTS |= {"keys": keys.main, "cards": cards.main, "banks": banks.main}
-PARTS |= {"season": season.main, "balance": balance.main}
+PARTS |= {"season": season.main, "balance": balance.main, "playtest": playtest.main}
 PARTS |= {"hex-rules": hex_computer.rules, "hex-player": hex_computer.strength}
 PARTS |= {"hex-armies": hex_computer.scaling}
 

@@ -1,9 +1,11 @@
 """The pure rules, for bots and simulations. This module is the whole public Python interface.
 
-Nothing here prompts, prints, rolls dice or opens a session. docs/python.md has examples.
+Nothing here prompts, prints or opens a session, and only a simulation rolls dice, from its seed.
+docs/python.md has examples.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeVar, get_args
@@ -13,20 +15,26 @@ from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Step
 from referee.core.hexmap import Direction
 from referee.core.names import folded, suggestion
-from referee.core.values import quoted
+from referee.core.playtest import Study
+from referee.core.simulator import read_games, read_jobs
+from referee.core.values import quoted, signed_points
 from referee.engine import rulebook
+from referee.engine.playtest import Sweep, playtest, sweep_of
 from referee.engine.settings import house_rules
 from referee.games.hex import computer, scenario, view
+from referee.games.hex.playtest import MapStudy
 from referee.games.hex.rules import combat, orders
 from referee.games.hex.rules.combat import Fight, Fighter, Ground
 from referee.games.hex.state import Reaction, UnitType
 from referee.games.quiz import rules as quiz
 from referee.games.quiz.rules import Attack, Exchange, Question
 from referee.games.quiz.rules import Unit as QuizUnit
-from referee.games.situation import odds
+from referee.games.situation import exercises, odds
 from referee.games.situation import rules as situation
+from referee.games.situation.playtest import ExerciseStudy
 from referee.games.situation.rules import Budgets, Roll, Round
 from referee.games.strike.rules import Facility, Personnel, Reactor, Strike, Striking
+from referee.report.playtest import Account
 
 __all__ = [
     "Attack",
@@ -50,14 +58,17 @@ __all__ = [
     "budget_return",
     "hex_fight",
     "hex_player",
+    "hex_simulate",
     "quiz_attack",
     "quiz_base",
     "situation_odds",
     "situation_round",
+    "situation_simulate",
     "strike",
 ]
 
 House = Mapping[str, object] | None
+Vary = Mapping[str, Iterable[object]] | None
 _Word = TypeVar("_Word", bound=str)
 
 
@@ -198,3 +209,69 @@ def hex_player(level: str = "normal", seed: int = 0) -> Callable[[HexGame], tupl
     """
     known = _word(level, computer.LEVELS, "level")
     return lambda game: computer.advise(game._board, known, seed).order
+
+
+def hex_simulate(
+    scenario_name: str = "skirmish",
+    *,
+    red: str = "normal",
+    blue: str = "normal",
+    games: int = MapStudy.usual_games,
+    seed: int = 0,
+    vary: Vary = None,
+    house: House = None,
+    jobs: int = 1,
+    executor: Executor | None = None,
+) -> dict[str, Any]:
+    """The computer's games of a map, under the keys of `referee hex simulate --json`."""
+    name = scenario.locate(scenario_name)
+    red_level, blue_level = (_word(level, computer.LEVELS, "level") for level in (red, blue))
+    study = MapStudy(name, scenario.read(name), {"red": red_level, "blue": blue_level})
+    return _simulated(study, games, seed, vary, house, jobs, executor)
+
+
+def situation_simulate(
+    exercise: str,
+    *,
+    no_buying: str | Iterable[str] = (),
+    games: int = ExerciseStudy.usual_games,
+    seed: int = 0,
+    vary: Vary = None,
+    house: House = None,
+    jobs: int = 1,
+    executor: Executor | None = None,
+) -> dict[str, Any]:
+    """The computer's games of an exercise, under the keys of `situation simulate --json`."""
+    name = exercises.locate(exercise)
+    teams = [no_buying] if isinstance(no_buying, str) else no_buying
+    idle = [_word(team, situation.SIDES, "team") for team in teams]
+    study = ExerciseStudy(name, exercises.read(name), idle)
+    return _simulated(study, games, seed, vary, house, jobs, executor)
+
+
+def _simulated(
+    study: Study,
+    games: int,
+    seed: int,
+    vary: Vary,
+    house: House,
+    jobs: int,
+    executor: Executor | None,
+) -> dict[str, Any]:
+    sweeps = [sweep_of(study.game, key, list(values)) for key, values in (vary or {}).items()]
+    if len(sweeps) > 1:
+        raise BadInput("Vary one house rule at a time.")
+    test = playtest(
+        study,
+        {},
+        rulebook.typed_settings(house or {}),
+        sweeps[0] if sweeps else Sweep(),
+        games=read_games(games),
+        seed=signed_points(seed),
+        jobs=read_jobs(jobs),
+        executor=executor,
+    )
+    if test.stopped:  # the caller may have more to play, and Ctrl-C means to stop that too
+        raise KeyboardInterrupt
+    account = Account(test)
+    return {"verdict": account.verdict(), **account.facts()}

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 
 from referee import games
-from referee.commands import simulate
 from referee.engine.requests import AnyCommand, Catalog
 
 SHARED_WORDS = (
@@ -31,21 +30,19 @@ GROUPS = {**games.GAMES, "bank": "Question banks for quiz combat."}
 
 
 @cache
-def _simulating(game: str) -> Sequence[AnyCommand]:
-    match game:
-        case "hex":
-            from referee.games.hex.commands.simulation import SIMULATOR
-        case "situation":
-            from referee.games.situation.commands.simulation import SIMULATOR
-        case _:
-            return ()
-    return [simulate.command(game, SIMULATOR)]
+def _commands_of(name: str) -> Sequence[AnyCommand]:
+    game = games.load(name)
+    if game.simulator is None:
+        return game.commands
+    from referee.commands import simulate
+
+    return (*game.commands, simulate.command(name, game.simulator))
 
 
 def load(word: str) -> Sequence[AnyCommand]:
     """The commands of the module that holds this word. Start-up imports no other."""
     if game := games.game_of(word):
-        return (*games.load(game).commands, *_simulating(game))
+        return _commands_of(game)
     match word:
         case "new" | "recover":
             from referee.commands.session_files import COMMANDS

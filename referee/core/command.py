@@ -16,6 +16,7 @@ from referee.core.result import Result
 from referee.core.roster import Roster
 from referee.core.secrets import Secret
 from referee.core.sections import GameState, Section
+from referee.core.simulator import Simulator
 from referee.core.spotlight import Cue, Spotlight
 from referee.core.story import Chapter, Play, Timeline
 from referee.core.values import Data
@@ -118,6 +119,8 @@ class Game(NamedTuple):
     """From its section, how long the coming round is meant to take, for the timer."""
     secrets: Callable[[Timeline], Iterable[Secret]] | None = None
     """Each secret as it stood after each event. `amend` refuses to give one a new reader."""
+    simulator: Simulator | None = None
+    """For a game that the computer can play by itself. It gives the game a `simulate` command."""
 
 
 AGAIN = switch("again", "Start over a game that is under way")

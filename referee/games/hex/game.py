@@ -1,6 +1,7 @@
 from referee.core.command import Game
 from referee.games.hex import moments, report, view
 from referee.games.hex.commands import adjustments, fights, maps, orders, players, setup, turns
+from referee.games.hex.commands.simulation import SIMULATOR
 from referee.games.hex.roster import ROSTER
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX
@@ -29,4 +30,5 @@ GAME = Game(
     roster=ROSTER,
     spotlight=moments.spotlight,
     tile_moves=tile_moves,
+    simulator=SIMULATOR,
 )

@@ -13,6 +13,7 @@ from referee.games.situation.commands import (
     setup,
     twists,
 )
+from referee.games.situation.commands.simulation import SIMULATOR
 from referee.games.situation.roster import ROSTER
 from referee.games.situation.state import HABITS, SITUATION, STARTED_BY, minutes
 
@@ -44,4 +45,5 @@ GAME = Game(
     seating=Seating("names", seats.named, seats.moves),
     minutes=minutes,
     secrets=secrets.kept,
+    simulator=SIMULATOR,
 )

@@ -146,8 +146,22 @@ def return_step(points: int, rules: HouseRules) -> Step:
     return rules.step("S7", f"{text}, making {points + gain}.", keys.RETURN_DIVISOR)
 
 
+def settle_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRules) -> Round:
+    """What a round comes to, without the steps that explain it."""
+    margin = margin_of(attack, defence, before.high_alert)
+    outcome = outcome_of(margin)
+    at_stake = stake(outcome, rules)
+    defended = defenders_after(before.defenders, windfall(defence, rules), at_stake, rules)
+    natural = windfall(attack, rules)
+    attackers = attackers_after(before.attackers, natural, at_stake, defended.lost, rules)
+    after = Budgets(attackers, defended.points, next_alert(margin, before.high_alert, rules))
+    return Round(outcome, margin, defended.returned, after, who_debriefs(outcome), [])
+
+
 def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRules) -> Round:
-    alert = before.high_alert
+    """A round, with its explanation."""
+    ruled, alert = settle_round(before, attack, defence, rules), before.high_alert
+    outcome, margin, returned, after, debrief_by, _ = ruled
     steps = [
         rules.step("S1", f"Attackers: {_sum(attack)}, total {total(attack)}."),
         rules.step("S1", f"Defenders: {_sum(defence, alert)}, total {total(defence, alert)}."),
@@ -159,38 +173,31 @@ def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRule
         elif roll.die == 1:
             steps.append(rules.step("SR5", f"The {side}' natural 1 has no special effect."))
 
-    margin = margin_of(attack, defence, alert)
-    outcome = outcome_of(margin)
     at_stake = stake(outcome, rules)
     moves = f"Attackers +{at_stake}, Defenders -{at_stake}" if at_stake else "no points move"
     priced = [STAKES[outcome]] if outcome.is_breach else []
     steps.append(rules.step("S3", f"Margin {margin}: {outcome.label.lower()}; {moves}.", *priced))
-    defended = defenders_after(before.defenders, windfall(defence, rules), at_stake, rules)
-    natural = windfall(attack, rules)
-    attackers = attackers_after(before.attackers, natural, at_stake, defended.lost, rules)
-    if defended.lost < at_stake:
-        gain = attackers - before.attackers - natural
-        text = f"The Defenders had only {defended.lost} to lose; the Attackers gain {gain}."
+    lost = defenders_after(before.defenders, windfall(defence, rules), at_stake, rules).lost
+    if lost < at_stake:
+        gain = after.attackers - before.attackers - windfall(attack, rules)
+        text = f"The Defenders had only {lost} to lose; the Attackers gain {gain}."
         steps.append(rules.step("SR2", text, keys.GAIN_ONLY_WHAT_IS_LOST))
 
-    new_alert = next_alert(margin, alert, rules)
     if outcome is Outcome.STOPPED:
         steps.append(rules.step("S4", f"Stopped by {-margin}, which sets next round's High Alert."))
         if alert:
             part = "counts toward it" if rules[keys.ALERT_COUNTS_TOWARD_NEXT] else "is taken off it"
-            text = f"The old bonus of {alert} {part}, so the new one is {new_alert}."
+            text = f"The old bonus of {alert} {part}, so the new one is {after.high_alert}."
             steps.append(rules.step("SR1", text, keys.ALERT_COUNTS_TOWARD_NEXT))
     elif alert:
         steps.append(rules.step("S4", f"High Alert {alert} lasted this one round and ends."))
 
-    debrief_by = who_debriefs(outcome)
     if debrief_by == "both":
         steps.append(rules.step("S6", "After a draw both teams debrief."))
     else:
         steps.append(rules.step("S6", f"The {debrief_by.title()} lost and debrief."))
-    steps.append(return_step(defended.points - defended.returned, rules))
-    after = Budgets(attackers, defended.points, new_alert)
-    return Round(outcome, margin, defended.returned, after, debrief_by, steps)
+    steps.append(return_step(after.defenders - returned, rules))
+    return ruled._replace(steps=steps)
 
 
 def _sum(roll: Roll, high_alert: int = 0) -> str:

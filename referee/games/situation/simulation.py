@@ -23,8 +23,8 @@ from referee.games.situation.rules import (
     Side,
     lacking_to_win,
     pay,
-    resolve_round,
     return_on,
+    settle_round,
     suits,
 )
 from referee.games.situation.state import Card, Exercise, scene_modifier
@@ -132,7 +132,7 @@ class ExerciseTrial:
             if lacking_to_win((attack.modifier, defence.modifier), budgets.high_alert):
                 counts["hopeless",] = 1
             before = Budgets(left[0], left[1], budgets.high_alert)
-            ruled = resolve_round(before, attack, defence, rules)
+            ruled = settle_round(before, attack, defence, rules)
             budgets = ruled.after
             progress = story.after(exercise, progress, story.Turn(ruled.outcome, choice, used))
             counts["reached", round_title(exercise, place)] = counts["played", number] = 1
