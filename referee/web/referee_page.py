@@ -118,8 +118,13 @@ def _reworded(result: Result) -> Result:
     return result._replace(verdict=wording.for_a_page(result.verdict), blocks=blocks)
 
 
-def _draft_name(now: Snapshot, command: AnyCommand, prompt: Prompt) -> str:
-    """The same for as long as the same thing is asked, however the prompt was reached."""
+def _draft_name(now: Snapshot, command: AnyCommand, prompt: Prompt, walk: str = "") -> str:
+    """The same for as long as the same thing is asked, however the prompt was reached.
+
+    A correction's draft belongs to its own walk-through, since the next may be of another event.
+    """
+    if isinstance(command, SessionCommand):
+        return handle((walk, prompt.name))
     game = games.game_of(command.kind)
     stage = stage_of(now.history, game) if game else None
     return handle((now.history.id, stage, command.kind, prompt.name, prompt.seat))
@@ -151,7 +156,7 @@ def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
         can_take=answer is not None,
         by_phone=at is now.playing and now.seats.with_key(prompt.seat) in now.seated.values(),
         judged=proposals.answer_in_words(prompt, answer) if judged else "",
-        draft=_draft_name(now, at.request.command, prompt),
+        draft=_draft_name(now, at.request.command, prompt, at.walk),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from referee.commands.catalog import CATALOG
 from referee.engine.requests import AnyCommand
@@ -18,12 +19,19 @@ def _command(typed: str) -> AnyCommand | None:
     return command if command and menus.is_offered(command) else None
 
 
+@cache
+def _flags() -> set[str]:
+    return {field.flag for each in CATALOG.everything() for field in menus.option_fields(each)}
+
+
 def for_a_page(message: str) -> str:
     def as_button(typed: re.Match[str]) -> str:
         command = _command(typed[1])
         return f"“{menus.label(command)}”" if command else typed[0]
 
     def as_option(flag: re.Match[str]) -> str:
+        if f"--{flag[1]}" not in _flags():  # it is in somebody's own words
+            return flag[0]
         name = f"“{flag[1].replace('-', ' ')}”"
         return f"{name} in its Options, under More" if flag.start() else name
 

@@ -27,6 +27,24 @@ def test_a_reopened_roll_keeps_the_part_that_is_not_changed(night, served):
     assert kinds(night).count("amend") == 1 and "data-prompt" not in referee.text.split("dice")[1]
 
 
+def test_another_item_brings_its_own_price_and_the_last_step_shows_it(night, served):
+    cards = [("Holiday rota", 5, 1), ("Master key", 25, 5)]
+    items = [f'[[item]]\nname="{n}"\nside="attackers"\ncost={c}\nbonus={b}' for n, c, b in cards]
+    Path("deck.toml").write_text("\n".join(['name="Deck"\n[[round]]\nbrief="One"', *items]))
+    night("situation start --exercise deck.toml", "situation buy attackers Holiday")
+    served.referee.tap("Amend event 2", "Correct it", "Attackers", "Master key")
+    assert "Master key (+5) for 25" in served.referee.text
+    served.referee.tap("Yes")
+    assert night.events()[-1]["replacement"]["inputs"]["cost"] == 25
+
+
+def test_a_direction_is_chosen_by_the_tile_that_lies_that_way(night, served):
+    night("hex start skirmish")
+    served.referee.tap("Overwatch", path="/tiles/D3")
+    picks = re.findall(r'data-picks="(\w+)"', served.referee.text)
+    assert sorted(picks) == ["C3", "C4", "D2", "D4", "E3", "E4"]
+
+
 def test_undo_takes_back_half_an_answer_before_any_event(night, served):
     night("situation start", "situation roll 14 9")
     served.referee.tap("3", "Undo", "13")

@@ -15,6 +15,7 @@ ARABIC = "ما هي عاصمة مصر (Egypt) في عام 2020؟"
         ("`referee actions done 3` closes it.", "“Actions done” closes it."),
         ("Give it as --raid N.", "Give it as “raid” in its Options, under More."),
         ("--high-alert: give a number.", "“high alert”: give a number."),
+        ("Declined: run nmap --script vuln", "Declined: run nmap --script vuln"),
         ("Run `referee recover --encoding X`.", "Run referee recover --encoding X."),
     ],
 )

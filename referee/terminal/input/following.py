@@ -9,12 +9,15 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.errors import BadInput, EventsLost, Stale
 from referee.core.fields import Prompt
+from referee.core.names import counted
 from referee.live import proposals, timers
 from referee.live.open_prompts import OpenPrompt
 from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
 from referee.terminal.input import keyboard
 from referee.terminal.input.editor import Entered, Shortcut, Surroundings
+
+_MOST_SHOWN = 640
 
 
 class MovedOn(Exception):
@@ -26,7 +29,13 @@ def _enter(answer: object) -> None:
 
 
 def proposed(lead: str, words: str) -> Text:
-    return Text.assemble((visible(f"{lead}: "), "yellow"), (visible(words), "bold"))
+    """What a seat sent. If it would crowd out the prompt, it is cut, and says so."""
+    line = Text.assemble((visible(f"{lead}: "), "yellow"), (visible(words[:_MOST_SHOWN]), "bold"))
+    if rest := words[_MOST_SHOWN:].split():
+        line.append(
+            f"… and {counted(len(rest), 'more word')}: read it on the referee's page", "red"
+        )
+    return line
 
 
 class Following(Surroundings):

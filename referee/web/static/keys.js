@@ -80,7 +80,7 @@ document.addEventListener("keydown", (event) => {
     if (writes && !pressesButton) focusOn(wanted);
   } else if (event.timeStamp - typedAt < STILL_TYPING_MS) {
     typedAt = event.timeStamp;
-    if (writes) say("No question is open, so that key did nothing.");
+    if (writes) say("That key did nothing, since you were typing a moment ago.");
   } else {
     pressShortcut(event);
   }
