@@ -66,7 +66,7 @@ def _listing(
         facts: Data = {"n": n, "at": event["at"].isoformat()}
         facts |= {"kind": event["kind"], "summary": event["summary"]}
         if "by" in event:
-            line += f" [{event['by']}]"
+            line = f"[{event['by']}] {line}"
             facts["by"] = event["by"]
         if parts:
             part = parts[n]

@@ -191,7 +191,7 @@ def _score(board: Board, side: Side) -> SideScore:
     state = board.state
     marks = ["winner"] if state.get("winner") == side else []
     if state.get("computer") == side:
-        marks.append(f"computer, {state.get('level', USUAL_LEVEL)}")
+        marks.append("computer")
     return SideScore(
         seat=side,
         name=side.title(),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from referee import games
 from referee.commands.actions import action_blocks
 from referee.commands.why import explained
+from referee.core.display import Paragraph
 from referee.core.errors import EventsLost, RefereeError
 from referee.core.moves import Move
 from referee.core.result import Result
@@ -16,6 +17,7 @@ from referee.engine.recall import game_in_play
 from referee.engine.requests import Catalog, Options
 from referee.engine.walkthrough import Done
 from referee.live.noticeboard import Noticeboard
+from referee.session.corrections import numbered
 from referee.session.history import History
 from referee.session.store import Session
 from referee.terminal.drawing import output
@@ -143,6 +145,10 @@ class TableState:
         self.show(None)
         with blaming(session):
             result, event = explained(self.catalog, session.history, n)
+        if "by" in event:  # the last order's changes are only a part of what it did
+            orders = [each for each in session.history.to_undo() if "by" in each]
+            words = f"The computer's orders are {numbered(orders)}. The log lists them."
+            result = result._replace(changes=(), blocks=[Paragraph(words)])
         self.show(Done(result, f"Event {n} in {session.path}", event, n))
 
     def _circumstances(self) -> object:

@@ -20,3 +20,9 @@ def test_a_hint_offers_its_order_and_the_reply_is_listed_under_the_map(night):
         screen.answer("", "k", "give this order", "y", "Event 2", "t", "End red's turn", "y")
         assert "__A__" in screen.see("The computer, as blue:").text
     assert night.events()[1]["kind"] == f"hex.{order[0]}"
+
+
+def test_a_reply_that_was_set_off_elsewhere_leaves_the_map_in_view(night):
+    night("hex start skirmish --computer blue --seed 1", "hex end-turn")
+    with guided_table(rows=24) as screen:
+        assert "__A__" in screen.see(f"orders are events 3 to {len(night.events())}").text

@@ -17,6 +17,7 @@ from referee.core.values import Data
 from referee.games.hex import opponent, view
 from referee.games.hex.opponent import Played
 from referee.games.hex.participants import playing
+from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import (
     HEX,
@@ -141,9 +142,11 @@ def hint(call: Call) -> Result:
     board = playing(call)
     seed = call.value(SEED, board.state.get("seed", 0))
     order, why = advise(board, call.value(LEVEL, USUAL_LEVEL), seed)
+    tiles = [word for word in order if grid.is_tile(word)]
     return Result(
         f"Try `hex {' '.join(order)}`. {why}",
         data={"order": list(order), "why": why},
+        blocks=[view.hex_map(board, tiles[0], tiles)] if tiles else [],
         follow_ups=[opponent.as_move(order, "give this order", "y")],
     )
 
