@@ -6,7 +6,7 @@ from referee.core.secrets import Secret
 from referee.core.story import Moment, Timeline
 from referee.games.situation.commands.plans import PLANS
 from referee.games.situation.rules import SIDES, Side
-from referee.games.situation.state import SITUATION, plans_are_open
+from referee.games.situation.state import SITUATION, SituationState, plans_are_open
 
 
 def kept(timeline: Timeline) -> Iterator[Secret]:
@@ -14,15 +14,21 @@ def kept(timeline: Timeline) -> Iterator[Secret]:
     yield from _injects(timeline)
 
 
-def _injects(timeline: Timeline) -> Iterator[Secret]:
+def _moments(timeline: Timeline) -> Iterator[tuple[Moment, SituationState, int]]:
+    """Each Situation event, with the game as it left it and the event that began that game."""
     begun = 0
-    waiting: list[Moment] = []
     for moment in timeline.moments():
         game = SITUATION.get(moment.after)
         if game is None or not moment.event["kind"].startswith(f"{SITUATION.name}."):
             continue
         if moment.verb == "start":
             begun = moment.event["n"]
+        yield moment, game, begun
+
+
+def _injects(timeline: Timeline) -> Iterator[Secret]:
+    waiting: list[Moment] = []
+    for moment, game, begun in _moments(timeline):
         if moment.verb == "inject":
             waiting.append(moment)
         elif "injects" not in game:
@@ -44,14 +50,8 @@ def _injects(timeline: Timeline) -> Iterator[Secret]:
 
 
 def _plans(timeline: Timeline) -> Iterator[Secret]:
-    begun = 0
     written: dict[Side, int] = {}
-    for moment in timeline.moments():
-        game = SITUATION.get(moment.after)
-        if game is None or not moment.event["kind"].startswith(f"{SITUATION.name}."):
-            continue
-        if moment.verb == "start":
-            begun = moment.event["n"]
+    for moment, game, begun in _moments(timeline):
         rolled = moment.verb == "roll"
         standing = moment.result.get("plans", {}) if rolled else game["plans"]
         for side in SIDES:
