@@ -87,5 +87,11 @@ def _rates(pairs: Mapping[tuple[Score, Score], float]) -> list[tuple[float, floa
 def with_interval(share: Estimate) -> str:
     """As "57% (47–66)". A narrow interval gets a decimal place."""
     places = 1 if share.high - share.low < 0.05 else 0
-    value, low, high = (f"{100 * each:.{places}f}" for each in share)
+    value, low, high = (_percent(each, places) for each in share)
     return f"{value}% ({low}–{high})"
+
+
+def _percent(share: float, places: int) -> str:
+    """Only never is 0, and only always is 100."""
+    least = 10**-places if 0 < share < 1 else 0
+    return f"{min(max(100 * share, least), 100 - least):.{places}f}"

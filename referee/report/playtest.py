@@ -1,5 +1,6 @@
 """What a playtest found: in words, as JSON, and as the outline of a page."""
 
+import re
 from collections.abc import Sequence
 
 from referee.core.display import Block, Chart, Grid, Paragraph, ReportBlock, Style
@@ -56,15 +57,20 @@ class Account:
         way = "higher" if change.value > 0 else "lower"
         return f"{at} it is {self._rate(run)}: {way}, and the difference is larger than chance."
 
-    def tables(self) -> list[Grid]:
-        """A row for each run, and then for each comparison with the first."""
+    def tables(self, abreast: int = 5) -> list[Grid]:
+        """The runs' figures, so many to a table, and then each run against the first."""
         cells = [
             {**{name: with_interval(share) for name, share in each.charted.items()}, **each.summary}
             for each in self.findings
         ]
         if not self.differences:
-            return [Grid(list(cells[0]), [list(cells[0].values())])]
-        rows = [(value, *own.values()) for value, own in zip(self.values, cells, strict=True)]
+            return [Grid((), list(cells[0].items()))]
+        grids = []
+        for start in range(0, len(cells[0]), abreast):
+            names = list(cells[0])[start : start + abreast]
+            runs = zip(self.values, cells, strict=True)
+            rows = [(value, *(own[name] for name in names)) for value, own in runs]
+            grids.append(Grid(("Value", *names), rows))
         compared = [
             (value, _points(change), f"{run.tally.changed:,} of {run.games:,}")
             for value, change, run in zip(
@@ -75,7 +81,7 @@ class Account:
         title = (
             f"{self.test.study.measure.capitalize()}, against {self.values[0]} on the same seeds"
         )
-        return [Grid(("Value", *cells[0]), rows), Grid(headers, compared, title)]
+        return [*grids, Grid(headers, compared, title)]
 
     def notes(self) -> list[str]:
         """How far the figures can be trusted, and how to get them again."""
@@ -149,7 +155,7 @@ class Account:
         from referee.report.outline import Outline
 
         test = self.test
-        answer: list[ReportBlock] = [*map(Paragraph, self.answer()), self._chart(), *self.tables()]
+        answer: list[ReportBlock] = [*map(Paragraph, self.answer()), self._chart(), *self.tables(3)]
         titles = [f"With {test.sweep.key} = {value}" for value in self.values] or ["The games"]
         sections = [
             Section(
@@ -164,7 +170,8 @@ class Account:
             summary=[Section("What the games show", answer)],
             sections=[*sections, Section("How it was tested", [*notes])],
         )
-        return as_html.page(outline)
+        # A word joiner after its dash keeps an interval on one line.
+        return re.sub(r"% \([0-9.]+–", "\\g<0>\u2060", as_html.page(outline))
 
 
 def _points(change: Estimate) -> str:

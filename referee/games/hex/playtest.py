@@ -71,7 +71,7 @@ class MapStudy:
                 "endings": {name: list(share[1:]) for name, share in endings.items()},
             },
         }
-        length = f"{middle:g} ({min(lengths)}–{max(lengths)})"
+        length = f"{min(lengths)} to {max(lengths)}, median {middle:g}"
         summary = {
             "Draws": with_interval(wins["draw"]),
             "Conquests": with_interval(endings["conquest"]),

@@ -76,9 +76,9 @@ class ExerciseStudy:
         details = _by_round(run, points)
         for what, titles in (("Round", rounds), ("Ending", endings)):
             if rows := [(each, with_interval(reached[each])) for each in dict.fromkeys(titles)]:
-                details.append(Grid((what, "Reached in"), rows, f"{what}s"))
+                details.append(Grid((what, "Games that reach it"), rows, f"{what}s"))
         details += [_purchases(run, side, bought[side]) for side in self._buyers if bought[side]]
-        summary = {"Games with a hopeless round": with_interval(hopeless)}
+        summary = {"Hopeless games": with_interval(hopeless)}
         return Findings(_verdict(rate, hopeless), facts, {"Breaches": rate}, summary, details)
 
 
@@ -132,4 +132,6 @@ def _purchases(run: Run, side: Side, shares: dict[str, Estimate]) -> Grid:
         (name, with_interval(shares[name]), f"{run.mean('bought', side, name):.2f}")
         for name in sorted(shares, key=lambda name: -shares[name].value)
     ]
-    return Grid(("Item", "Bought in", "Times a game"), rows, f"The {side.title()}' items")
+    return Grid(
+        ("Item", "Games it is bought in", "Times a game"), rows, f"The {side.title()}' items"
+    )
