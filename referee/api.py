@@ -6,8 +6,9 @@ docs/python.md has examples.
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
+from copy import copy
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar, get_args
 
 from referee.core.changes import copied
@@ -195,11 +196,14 @@ class HexGame:
 
     def after(self, *order: str) -> "HexGame":
         """The position after an order."""
-        following = object.__new__(type(self))
-        following.__dict__.update(self.__dict__)
+        following = copy(self)
         following._board = self._board.trial()
         orders.carry_out(following._board, tuple([_order_word(str(word)) for word in order]))
         return following
+
+
+def _next_order(level: computer.Level, seed: int, game: HexGame) -> tuple[str, ...]:
+    return computer.advise(game._board, level, seed).order
 
 
 def hex_player(level: str = "normal", seed: int = 0) -> Callable[[HexGame], tuple[str, ...]]:
@@ -207,8 +211,7 @@ def hex_player(level: str = "normal", seed: int = 0) -> Callable[[HexGame], tupl
 
     The same level, seed and position always give the same order.
     """
-    known = _word(level, computer.LEVELS, "level")
-    return lambda game: computer.advise(game._board, known, seed).order
+    return partial(_next_order, _word(level, computer.LEVELS, "level"), seed)
 
 
 def hex_simulate(

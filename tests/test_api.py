@@ -1,5 +1,7 @@
 """Words given to the Python interface."""
 
+import pickle
+
 import pytest
 
 from referee import api
@@ -47,3 +49,10 @@ def test_every_legal_order_works_in_either_case():
 def test_an_unknown_word_is_bad_input(call):
     with pytest.raises(api.BadInput):
         call()
+
+
+def test_a_game_and_a_player_can_be_sent_to_another_process():
+    game, player = api.HexGame().after("end-turn"), api.hex_player()
+    sent_game, sent_player = pickle.loads(pickle.dumps((game, player)))
+    assert (sent_game.facts(), sent_game.orders()) == (game.facts(), game.orders())
+    assert sent_player(sent_game) == player(game)

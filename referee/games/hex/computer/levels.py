@@ -31,8 +31,6 @@ STYLES: dict[Level, Style] = {
     "normal": Style(
         whim=12, caution=0.15, combines=False, cuts=False, patience=6, variety=90, thrift=3
     ),
-    "hard": Style(
-        whim=3, caution=0.6, combines=True, cuts=True, patience=10, variety=10, thrift=2
-    ),
+    "hard": Style(whim=3, caution=0.6, combines=True, cuts=True, patience=10, variety=10, thrift=2),
 }
 LEVELS: tuple[Level, ...] = tuple(STYLES)

@@ -38,6 +38,11 @@ class Board:
         self.land, self.width, self.height = land, land.width, land.height
         self.terrain, self.around = land.terrain, land.around
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle a board without its `Land`, whose remembered answers cannot be pickled."""
+        kept = {"explains": self.explains, "steps": self.steps, "changes": self.changes}
+        return Board, (self.state, self.rules), kept
+
     def trial(self) -> "Board":
         """A copy on which to try orders. It does not explain them."""
         state = self.state.copy()
