@@ -20,8 +20,7 @@ an earlier one."""
 
 
 def built_in() -> dict[str, Path]:
-    files = {name: data_path("exercises") / f"{name}.toml" for each in _RELEASES for name in each}
-    return {name: file for name, file in files.items() if file.exists()}
+    return {name: data_path("exercises") / f"{name}.toml" for each in _RELEASES for name in each}
 
 
 def locate(raw: object) -> str:
@@ -31,7 +30,7 @@ def locate(raw: object) -> str:
         return text
     words: dict[str, str] = {}
     for release in _RELEASES:
-        words |= {f"{name}: {read(name)['title']}": name for name in release if name in built_in()}
+        words |= {f"{name}: {read(name)['title']}": name for name in release}
         if len(matches(text, words)) == 1:
             break
     return words[match(text, words, "exercise file or built-in exercise")]

@@ -107,11 +107,6 @@ def debriefing_sides(speaker: Speaker) -> list[Side]:
     return list(SIDES) if speaker == "both" else [speaker]
 
 
-def budget_return(points: int) -> int:
-    """What the Defenders gain at the end of a round: a quarter, rounded up (S7)."""
-    return -(-points // 4)
-
-
 def return_on(points: int, rules: HouseRules) -> int:
     """What the Defenders gain at the end of a round: a share of their points, rounded up (S7)."""
     return -(-points // rules[keys.RETURN_DIVISOR])

@@ -211,5 +211,6 @@ def test_the_pack_has_the_guide_and_a_card_for_each_item_and_keeps_text_as_text(
 
 def test_the_manuals_example_file_is_valid():
     manual = (ROOT / "docs" / "situation.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    example, moving = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     assert exercises.read(saved(example))["deck"][0]["cost"] == 15
+    assert exercises.read(saved(moving))["rounds"][1]["when"] == {"breached": ["The backups"]}
