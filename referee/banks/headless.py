@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from unicodedata import east_asian_width
 
 from referee.banks.columns import usual
 from referee.banks.entry import Entry, Found, fold, is_asking, unshown
@@ -13,6 +14,8 @@ from referee.files.rows import Row
 from referee.files.sheets import HEADER_ROWS
 
 SPLIT_WRONGLY = "it has more cells than there are columns; quote any text that holds a separator"
+
+_FIRST_NOT_LATIN = "\u0370"  # where Unicode goes on to Greek
 
 
 def read(rows: list[Row], source: object, *, tabs: bool) -> Iterator[Found] | None:
@@ -26,7 +29,8 @@ def read(rows: list[Row], source: object, *, tabs: bool) -> Iterator[Found] | No
     cells = {column: [row.cell(column) for row in full] for column in shape}
     if len(shape) > 2 and (header or not (tabs and _has_tags(*cells.values()))):
         shape = shape[_labels(list(cells.values())) :]
-    if len(cells) > 2 and _are_categories(cells[shape[0]]):
+    kept = [cells[column] for column in shape]
+    if len(cells) > 2 and (_are_categories(kept[0]) or _asks_later(kept, tabs=tabs)):
         return None
     if 2 * sum(_has_choices(row, shape[0]) for row in full) > len(full):
         if not _are_choices(header, cells, shape):
@@ -54,8 +58,23 @@ def without(header: Row | None, rows: list[Row]) -> list[Row]:
 
 def _are_categories(cells: list[str]) -> bool:
     """Whether a column holds a few short names, each several times, as questions do not."""
-    are_names = not _asking(cells) and all(len(cell.split()) < 3 for cell in cells)
-    return are_names and 2 * len(set(cells)) <= len(cells)
+    return not any(map(_is_sentence, cells)) and 2 * len(set(cells)) <= len(cells)
+
+
+def _asks_later(columns: list[list[str]], *, tabs: bool) -> bool:
+    """Whether the would-be questions are mere names, and one later column holds the sentences."""
+    if len(columns) < 3 or (tabs and _has_tags(*columns)):
+        return False
+    first, *later, last = (sum(map(_is_sentence, column)) for column in columns)
+    *others, most = sorted(later)
+    return not first and 2 * most > len(columns[0]) + 2 * max([*others, last])
+
+
+def _is_sentence(cell: str) -> bool:
+    """Chinese and Japanese have no spaces, and about two characters to a word."""
+    if is_asking(cell) or len(cell.split()) > 2:
+        return True
+    return not cell.isascii() and sum(east_asian_width(each) == "W" for each in cell[:40]) > 5
 
 
 def _are_choices(header: Row | None, cells: dict[int, list[str]], shape: Sequence[int]) -> bool:
@@ -115,8 +134,18 @@ def _labels(columns: list[list[str]]) -> int:
     if len(columns) > 3 and not any(asks[:2] + sentences[:2]) and 2 * asks[2] > count:
         return 2
     worded = sentences[1] > max(sentences[0], sentences[2], count // 2)
+    worded = worded and not _needs_every_choice(columns)
     numbered = all(re.fullmatch(r"[Qq#]?[0-9]+[.)]?", cell) for cell in columns[0])
     return 1 if numbered or asks[1] > asks[0] or (not asks[0] and worded) else 0
+
+
+def _needs_every_choice(columns: list[list[str]]) -> bool:
+    """Whether some answer is among the choices only if these begin in the second column."""
+    last_letter = chr(ord("A") + len(columns) - 3)
+    return len(columns) > 3 and any(
+        answer in (second, last_letter) and answer not in others
+        for _, second, *others, answer in zip(*columns, strict=True)
+    )
 
 
 def _has_choices(row: Row, question: int) -> bool:
@@ -167,6 +196,22 @@ def headings(rows: Sequence[Row], question: int, answer: int) -> set[int]:
         text = row.cell(question)
         return len(text.split()) <= 2 and not re.search("[0-9?？]", text)  # "2+2" is a question
 
-    if 2 * sum(1 for row in full if is_name(row)) > len(full):
-        return set()  # flash cards
+    if 2 * sum(1 for row in full if is_name(row)) > len(full):  # flash cards
+        first, *below = (_marks(row.cell(question), row.cell(answer)) for row in full)
+        stands_out = len(below) > 2 and not first and set.intersection(*below)
+        return {full[0].line} if stands_out and is_name(full[0]) else set()
     return {row.line for row in takewhile(is_name, full)}
+
+
+def _marks(question: str, answer: str) -> set[str]:
+    """What all the cards of a deck may have in common, and its header would not."""
+    marks = {
+        "sentence": _is_sentence(question),
+        "number": answer[0].isdigit(),
+        "two scripts": _is_latin(question) != _is_latin(answer),
+    }
+    return {mark for mark, has_it in marks.items() if has_it}
+
+
+def _is_latin(text: str) -> bool:
+    return all(each < _FIRST_NOT_LATIN for each in text if each.isalpha())

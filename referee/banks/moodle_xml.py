@@ -87,9 +87,9 @@ def _offered(node: Element, kind: str, answers: list[Element]) -> tuple[list[str
     """Each answer as it is read out, and the choices."""
     texts = [_text(answer) for answer in answers]
     if kind == "truefalse":
-        texts = [text.capitalize() for text in texts]
-        if set(texts) <= set(TRUE_FALSE):
-            return texts, TRUE_FALSE
+        capitalized = [text.capitalize() for text in texts]
+        if set(capitalized) <= set(TRUE_FALSE):
+            return capitalized, TRUE_FALSE
         if len(texts) == 2 and not all(texts):  # Moodle then takes the first for true
             texts = list(TRUE_FALSE)
     elif kind == "shortanswer":

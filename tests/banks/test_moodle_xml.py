@@ -104,6 +104,14 @@ def test_a_questions_settings(tmp_path):
     assert "question 4: it needs a picture" in reasons(bank)
 
 
+@pytest.mark.parametrize("words", [("Vrai", "Faux"), ("Faux", "Vrai")])
+@pytest.mark.parametrize("credits", [(100, 0), (0, 100)])
+def test_true_and_false_in_another_language_go_by_their_credit(tmp_path, words, credits):
+    tagged = [f"<p>{word}</p>" for word in words]
+    bank = quiz(tmp_path, question("truefalse", "Oui?", *zip(credits, tagged, strict=True)))
+    assert (answers(bank), bank.questions[0].choices) == ([words[credits.index(100)]], words)
+
+
 @pytest.mark.parametrize(
     ("written", "read"),
     [

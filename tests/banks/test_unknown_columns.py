@@ -39,6 +39,7 @@ def test_a_first_row_that_is_unlike_the_rest_is_a_header(tmp_path, text):
         ("b.csv", THEMED.replace("Wahl A,Wahl B", "Eins,Zwei"), "'Eins'"),
         ("b.csv", "Question,Wortlaut,Answer\n1,Wer bellt?,Hund\n2,Eis ist?,weiß", "row numbers"),
         ("b.csv", "1,Zoo,Wer bellt?,Kuh,Hund,B\n2,Zoo,Eis ist,weiß,rot,A", "'Zoo'"),
+        ("b.csv", "1,Zoo,Nenne das Tier,Kuh,Hund,B\n2,Eis,Nenne die Farbe,weiß,rot,A", "'Zoo'"),
         ("b.json", KEYED % '"Hund"', "keys are 'frage', 'wahl', 'richtig'"),
         ("b.json", '[{"f": "Wer bellt?", "w": {"b": "Hund", "a": "Kuh"}, "r": "b"}]', "'w'"),
         ("b.toml", '[[x]]\nq = "Wer?"\nanswers = ["Hund"]\nalternatives = ["Kuh", "Esel"]', "'q'"),
@@ -64,6 +65,43 @@ def test_row_numbers_are_questions_only_if_the_host_says_so(tmp_path):
 def test_a_first_question_that_is_short_is_no_header(tmp_path):
     text = "2+2,13,4,4\nCapital of Peru?,Lima,Quito,Lima\nIce is?,Hot,Cold,Cold\n"
     assert answers(bank_of(tmp_path / "b.csv", text)) == ["4", "Lima", "Cold"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cards"),
+    [
+        ("Element,Ordnungszahl", "Helium,2\nEisen,26\nGold,79"),
+        ("英文,中文", "dog,狗\ncat,貓\nwater,水"),
+        ("題目,答案", "蜘蛛有幾隻腳,八隻\n雪是什麼顏色,白色\n秘魯的首都是,利馬"),
+    ],
+)
+def test_a_deck_loses_its_header_but_never_its_first_card(tmp_path, header, cards):
+    backs = [card.split(",")[1] for card in cards.split("\n")]
+    assert answers(bank_of(tmp_path / "b.csv", f"{header}\n{cards}")) == backs
+    assert answers(bank_of(tmp_path / "b.csv", cards)) == backs
+
+
+def test_a_header_that_looks_like_a_card_can_be_named(tmp_path):
+    text = "Land,Hauptstadt\nPeru,Lima\nMali,Bamako"
+    bank = bank_of(tmp_path / "b.csv", text, columns="question=Land,answer=Hauptstadt")
+    assert (answers(bank), bank.skipped) == (["Lima", "Bamako"], [])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "gene,a unit of heredity,proton donor,a path round a star,a unit of heredity",
+        "gene,a path round a star,proton donor,a unit of heredity,C",
+    ],
+)
+def test_a_term_whose_choices_are_sentences_is_no_category(tmp_path, row):
+    bank = bank_of(tmp_path / "b.csv", f"{row}\nion,a unit of mass,charged atom,a ray of light,B")
+    assert answers(bank) == ["a unit of heredity", "charged atom"]
+
+
+def test_a_chinese_question_may_be_asked_in_every_row(tmp_path):
+    text = "選出不同類的一項,狗,貓,車,C\n選出不同類的一項,紅,馬,藍,B"
+    assert answers(bank_of(tmp_path / "b.csv", text)) == ["車", "馬"]
 
 
 def test_rows_that_are_each_one_cell(tmp_path):
