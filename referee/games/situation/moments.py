@@ -1,7 +1,5 @@
 """What the room looks at: the brief, each die, the verdict, and at the end a summary."""
 
-from referee.core.audience import EVERYONE
-from referee.core.display import Paragraph, Style
 from referee.core.result import Result
 from referee.core.spotlight import Cue, Spotlight
 from referee.games.situation import view
@@ -38,10 +36,8 @@ def _rolling(cue: Cue, game: SituationState) -> Spotlight:
 def _ending(cue: Cue, game: SituationState) -> Spotlight:
     """The last round's verdict stays for as long as nothing has followed it."""
     last = cue.events[-1]
-    closing = f"Game over. {view.closing(game)}"
     if last["kind"] != _ROLL:
         ended = last["n"] if last["kind"] == "situation.end" else 0
-        return Spotlight(Result(closing, blocks=[view.tally(game)]), ended, prompted=False)
-    verdict = cue.ruling(last)
-    blocks = [*verdict.blocks, Paragraph(closing, Style.STRONG, audience=EVERYONE)]
-    return Spotlight(verdict._replace(blocks=blocks), last["n"], coming=False, prompted=False)
+        summary = Result(f"Game over. {view.closing(game)}", blocks=[view.tally(game)])
+        return Spotlight(summary, ended, prompted=False)
+    return Spotlight(cue.ruling(last), last["n"], coming=False, prompted=False)
