@@ -51,5 +51,6 @@ def test_what_is_generated_is_up_to_date():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    prose = re.sub("```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S)
+    links = re.findall(r"\]\(([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
