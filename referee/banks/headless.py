@@ -57,7 +57,12 @@ def without(header: Row | None, rows: list[Row]) -> list[Row]:
 
 
 def _are_categories(cells: list[str]) -> bool:
-    """Whether a column holds a few short names, each several times, as questions do not."""
+    """Whether a column holds a few short names, each several times, as questions do not.
+
+    One phrase in every row, such as "Pick one", is the question for each row's choices.
+    """
+    if len(set(cells)) == 1 and " " in cells[0]:
+        return False
     return not any(map(_is_sentence, cells)) and 2 * len(set(cells)) <= len(cells)
 
 

@@ -136,3 +136,11 @@ def test_a_deck_of_numbers_that_an_earlier_release_added_still_opens(tmp_path):
     (tmp_path / "b.csv").write_bytes(deck)
     found = draw.pool({"b.csv": {"sha256": sha256(deck).hexdigest()}}, tmp_path)
     assert ([each.text for each in found.questions], found.warnings) == (["1", "2", "3"], [])
+
+
+def test_one_short_question_for_every_row_is_not_taken_for_a_category(calculator):
+    Path("b.csv").write_text("Pick one,Dog,Cat,Dog\nPick one,Red,Blue,Blue\nPick one,Oak,Ash,Ash\n")
+    found = calculator("bank check b.csv")["questions"]
+    assert [(each["text"], *each["answers"]) for each in found] == [
+        ("Pick one", word) for word in ("Dog", "Blue", "Ash")
+    ]
