@@ -23,7 +23,7 @@ from tests.games.hex.traces import opened
 ROOT = Path(__file__).parent.parent
 RELEASED = "6c641e1"
 MAPS = ("passes", "frontier")
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 """The player was tuned on lower seeds."""
 PLAIN: dict[str, Player] = {
     "random": hex_players.at_random,

@@ -29,7 +29,7 @@ STYLES: dict[Level, Style] = {
         whim=40, caution=0, combines=False, cuts=False, patience=0, variety=150, thrift=5
     ),
     "normal": Style(
-        whim=12, caution=0.15, combines=False, cuts=False, patience=6, variety=90, thrift=3
+        whim=18, caution=0.15, combines=False, cuts=False, patience=6, variety=120, thrift=3
     ),
     "hard": Style(whim=3, caution=0.6, combines=True, cuts=True, patience=10, variety=10, thrift=2),
 }
