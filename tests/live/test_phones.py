@@ -183,3 +183,13 @@ def test_a_debrief_may_be_taken_after_the_next_round_but_not_for_another_roll(ni
     assert "Dropped" not in served.referee.text
     served.referee.tap("Take it")
     assert night.events()[-1]["result"]["round"] == 1
+
+
+def test_a_phone_is_offered_only_the_deck(night, served):
+    night("situation start --exercise invoice", "situation buy attackers Magic --cost 0 --bonus 9")
+    phone = served.phone("Attackers")
+    phone.tap("Buy an item")
+    assert "Magic: +9" not in phone.text and 'name="answer"' not in phone.text
+    phone.tap("Staff list")
+    served.referee.tap("Take it")
+    assert night.events()[-1]["result"]["item"] == "Staff list"

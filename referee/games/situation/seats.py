@@ -3,6 +3,7 @@
 from referee.core.explain import HouseRules
 from referee.core.moves import Move
 from referee.core.values import Data
+from referee.games.situation.commands.purchases import DECK_ONLY
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import (
     SITUATION,
@@ -50,7 +51,8 @@ def _preparations(game: SituationState, side: Side) -> list[Move]:
     found = []
     if prices := [card["cost"] for card in deck(game) if card["side"] == side]:
         locked = "" if min(prices) <= game[side] else "You cannot afford any item (SR4)."
-        found.append(Move("Buy an item", "situation.buy", {"side": side}, "", (side,), locked))
+        buying = {"side": side, DECK_ONLY.name: True}
+        found.append(Move("Buy an item", "situation.buy", buying, "", (side,), locked))
     label = "Change the sealed plan" if sealed else "Seal a plan"
     found.append(Move(label, "situation.seal", {"side": side}, seats=(side,), single=True))
     return found

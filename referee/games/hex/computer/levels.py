@@ -1,8 +1,8 @@
 """What sets the three levels apart."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Level = Literal["easy", "normal", "hard"]
+from referee.games.hex.state import Level as Level
 
 
 class Style(NamedTuple):

@@ -5,7 +5,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.copies import COPY, new_copy
 from referee.core.errors import BadInput, objection
-from referee.core.fields import Field, Option, named, number
+from referee.core.fields import Field, Form, Option, named, number, switch
 from referee.core.names import among, folded, matches, suggestion
 from referee.core.result import Change, Result, changed
 from referee.games.situation import participants, view
@@ -24,6 +24,7 @@ from referee.games.situation.state import (
 
 ITEM = named("item", "The item's name")
 COST = number("cost", "Its price in points", values.points)
+DECK_ONLY = switch("deck only", "Offer nothing but the deck, as a phone does", Form.PASSING)
 BONUS = number("bonus", "Its modifier", values.modifier)
 
 
@@ -68,7 +69,8 @@ def _item(call: Call, game: SituationState, side: Side) -> tuple[str, Card | Non
     """The item's name, and its card if its price is known."""
     if call.mode.replaying or (call.flagged(COST) and call.flagged(BONUS)):
         return call.ask(ITEM, seat=side), None
-    cards = {card["name"]: card for card in _for_sale(call, game, side)}
+    for_sale = _deck_of(game, side) if call.value(DECK_ONLY) else _for_sale(call, game, side)
+    cards = {card["name"]: card for card in for_sale}
     options = [
         Option(name, view.card_label(card), out=_too_dear(game, card))
         for name, card in cards.items()
@@ -92,6 +94,10 @@ def _item(call: Call, game: SituationState, side: Side) -> tuple[str, Card | Non
     return name, cards[name]
 
 
+def _deck_of(game: SituationState, side: Side) -> list[Card]:
+    return [card for card in deck(game) if card["side"] == side]
+
+
 def _for_sale(call: Call, game: SituationState, side: Side) -> list[Card]:
     """The team's deck, then what has been bought by name and price, at its latest price."""
     in_deck = {folded(card["name"]) for card in deck(game)}
@@ -108,7 +114,7 @@ def _for_sale(call: Call, game: SituationState, side: Side) -> list[Card]:
                     cost=inputs["cost"],
                     bonus=inputs["bonus"],
                 )
-    return [*(card for card in deck(game) if card["side"] == side), *earlier.values()]
+    return [*_deck_of(game, side), *earlier.values()]
 
 
 def _too_dear(game: SituationState, card: Card) -> str:
