@@ -129,9 +129,9 @@ def playtest(
         with ExitStack() as stack:
             batches: Iterable[list[Tally]] = (task() for task in tasks)
             if executor or jobs > 1:
-                pool = executor or stack.enter_context(workers.own_workers(jobs))
+                pool = executor or stack.enter_context(workers.Workers(jobs))
                 in_hand = _IN_HAND_ELSEWHERE if executor else _IN_HAND_FOR_A_JOB * jobs
-                found = workers.results(pool, tasks, in_hand, report, cancel=bool(executor))
+                found = workers.results(pool, tasks, in_hand, report)
                 batches = stack.enter_context(closing(found))
             report()
             for batch in batches:

@@ -5,11 +5,13 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from typing import Any, TypeVar, cast
 
 from referee.core.errors import BadInput
 
@@ -31,12 +33,10 @@ def results(
     tasks: Iterable[Task[T]],
     in_hand: int,
     waiting: Callable[[], None],
-    *,
-    cancel: bool,
 ) -> Generator[T, None, None]:
     """Each task's result, in the tasks' order. `waiting` is called ten times a second meanwhile.
 
-    With `cancel`, the tasks in hand are withdrawn if the caller stops early.
+    The tasks in hand are withdrawn if the caller stops early.
     """
     remaining = iter(tasks)
     sent: deque[Future[T]] = deque()
@@ -51,24 +51,56 @@ def results(
     except BrokenExecutor:
         raise BadInput("A worker stopped before it had finished; try fewer jobs.") from None
     finally:
-        for future in sent if cancel else ():
+        for future in sent:
             future.cancel()
 
 
-@contextmanager
-def own_workers(jobs: int) -> Iterator[Executor]:
-    """Processes that ignore Ctrl-C, and end at once when this block does or this process dies.
+class Workers(Executor):
+    """Processes that ignore Ctrl-C, and that `shutdown` ends at once, even in mid-task.
 
-    They are started afresh on every system, since a copy of the guided table would share its
-    locks and its server's sockets.
+    ProcessPoolExecutor cannot end a busy worker, and under Wine it can hang. Here a thread hands
+    each task to a free process and waits for the answer. The processes are started afresh on every
+    system, since a copy of the guided table would share its locks and its server's sockets.
     """
-    context = get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    with ProcessPoolExecutor(jobs, context, _begin_worker, (lifeline,)) as pool, lifeline, held:
+
+    def __init__(self, jobs: int) -> None:
+        context = get_context("spawn")
+        self._threads = ThreadPoolExecutor(jobs)
+        self._free: SimpleQueue[Any] = SimpleQueue()
+        self._processes = []
         with _ignoring_ctrl_c():
             for _ in range(jobs):
-                pool.submit(int)  # a task is what starts a worker
-        yield pool
+                ours, theirs = context.Pipe()
+                with theirs:
+                    process = context.Process(target=_work, args=(theirs,), daemon=True)
+                    process.start()
+                self._processes.append(process)
+                self._free.put(ours)
+
+    def submit(self, task: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        return self._threads.submit(self._hand_over, partial(task, *args, **kwargs))
+
+    def _hand_over(self, task: Task[T]) -> T:
+        pipe = self._free.get()
+        try:
+            pipe.send(task)
+            result, failure = pipe.recv()
+        except (EOFError, OSError):
+            raise BrokenExecutor from None
+        finally:
+            self._free.put(pipe)
+        if failure:
+            raise RuntimeError(failure)
+        return cast(T, result)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        for process in self._processes:
+            process.terminate()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            process.join()
+        while not self._free.empty():
+            self._free.get().close()
 
 
 @contextmanager
@@ -84,11 +116,14 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _begin_worker(lifeline: Any) -> None:
-    def end_when_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
+def _work(pipe: Any) -> None:
+    """Answer each task with its result and any failure, for as long as somebody is asking."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
-    threading.Thread(target=end_when_cut, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            task = pipe.recv()
+            try:
+                answer = task(), ""
+            except Exception as error:
+                answer = None, repr(error)
+            pipe.send(answer)

@@ -57,7 +57,7 @@ class Account:
         way = "higher" if change.value > 0 else "lower"
         return f"{at} it is {self._rate(run)}: {way}, and the difference is larger than chance."
 
-    def tables(self, abreast: int = 5) -> list[Grid]:
+    def tables(self, abreast: int = 6) -> list[Grid]:
         """The runs' figures, so many to a table, and then each run against the first."""
         cells = [
             {**{name: with_interval(share) for name, share in each.charted.items()}, **each.summary}

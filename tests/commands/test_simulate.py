@@ -7,12 +7,15 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import Executor, Future
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
 
 import pytest
 
 from referee import api
 from referee.commands.catalog import CATALOG
+from referee.engine import workers
 from referee.games.situation import exercises
 from referee.games.situation.simulation import ExerciseTrial
 from referee.web import menus
@@ -128,9 +131,9 @@ def test_ctrl_c_reports_the_games_that_finished(calculator, monkeypatch):
 def test_ctrl_c_ends_busy_workers_quietly():
     code = """if True:
         import time
-        from referee.engine.workers import own_workers
+        from referee.engine.workers import Workers
         try:
-            with own_workers(2) as pool:
+            with Workers(2) as pool:
                 pool.submit(int).result()
                 sleeping = pool.submit(time.sleep, 600)
                 print("busy", flush=True)
@@ -144,3 +147,15 @@ def test_ctrl_c_ends_busy_workers_quietly():
         os.killpg(table.pid, signal.SIGINT)
         # The pipes close only when every worker has ended too.
         assert table.communicate(timeout=60) == ("stopped\n", "")
+
+
+def test_a_worker_that_dies_is_a_clear_error():
+    with workers.Workers(1) as pool, pytest.raises(api.BadInput, match="A worker stopped"):
+        list(workers.results(pool, [partial(os._exit, 1)], 1, lambda: None))
+
+
+def test_only_a_few_tasks_are_in_hand_however_many_there_are():
+    numbers = count()
+    tasks = (partial(int, number) for number in numbers)
+    found = workers.results(Elsewhere(), tasks, 4, lambda: None)
+    assert (list(islice(found, 3)), next(numbers)) == ([0, 1, 2], 6)

@@ -71,11 +71,11 @@ class MapStudy:
                 "endings": {name: list(share[1:]) for name, share in endings.items()},
             },
         }
-        length = f"{min(lengths)} to {max(lengths)}, median {middle:g}"
         summary = {
             "Draws": with_interval(wins["draw"]),
-            "Conquests": with_interval(endings["conquest"]),
-            "Turns": length,
+            "Conquest": with_interval(endings["conquest"]),
+            "Turns": f"{min(lengths)} to {max(lengths)}",
+            "Median": f"{middle:g}",
         }
         verdict = (
             f"{_balance(run, wins)} The median game ends on turn {middle:g}, and "
