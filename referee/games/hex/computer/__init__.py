@@ -8,12 +8,13 @@ left (support.py) and spending (spending.py). outlook.py is what they all know o
 from collections.abc import Iterator
 
 from referee.games.hex.computer import marching, spending, strikes, support
-from referee.games.hex.computer.levels import LEVELS, STYLES, Level
+from referee.games.hex.computer.levels import LEVELS, STYLES
 from referee.games.hex.computer.outlook import Advice, Outlook
 from referee.games.hex.rules import orders
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.objections import uphold
 from referee.games.hex.rules.orders import Order
+from referee.games.hex.state import Level
 
 __all__ = ["LEVELS", "Advice", "Level", "advise", "plan_turn"]
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from referee.games.hex.state import Level as Level
+from referee.games.hex.state import Level
 
 
 class Style(NamedTuple):
