@@ -19,6 +19,17 @@ class Record(NamedTuple):
     rows: Sequence[NamedTuple] = ()
     """The rows of all its tables. A row's class says which table it belongs to."""
     winner: str | None = None
+    """By the name that they had at the end, as `first` is."""
+    first: str | None = None
+    """Who moved first, in a game where somebody does."""
+    turns: int | None = None
+    """The number of the last shift, turn or round that was begun."""
+    players: int = 2
+    draw: bool = False
+    computer: bool = False
+    """The computer had a side, or played a turn for one."""
+    winner_title: str = ""
+    """How a table shows the winner, if not by their name as it stands."""
 
     def of(self, kind: type[Row]) -> list[Row]:
         return [row for row in self.rows if isinstance(row, kind)]
@@ -46,6 +57,11 @@ class Figures(NamedTuple):
     """The season's sections, by title. One with no blocks is left out."""
     facts: Callable[[Sequence[SeasonNight]], Data] = lambda nights: {}
     """Keys for the season's JSON. They are there even if the game was never played."""
+
+
+def out_of(count: int, chances: int) -> str:
+    """As "2 of 3", so that a figure shows how little it may rest on."""
+    return f"{count} of {chances}" if chances else "–"
 
 
 class Spellings(dict[str, str]):

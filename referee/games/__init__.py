@@ -15,7 +15,7 @@ GAMES = {
 LOOSE = {"budget": "situation"}
 """Commands that are typed without their game's name."""
 
-TABLES = {"rounds": "situation", "questions": "quiz"}
+TABLES = {"rounds": "situation", "questions": "quiz", "strikes": "strike", "exchanges": "quiz"}
 """The game of each table that `report --table` offers, so that listing them loads no game."""
 
 DATA_FOLDERS: dict[str, Path] = {}
@@ -67,6 +67,8 @@ def figures(name: str) -> Figures:
     match name:
         case "situation":
             from referee.games.situation.figures import FIGURES
+        case "strike":
+            from referee.games.strike.figures import FIGURES
         case "quiz":
             from referee.games.quiz.figures import FIGURES
         case _:

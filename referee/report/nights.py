@@ -8,18 +8,26 @@ from typing import NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.records import Record
+from referee.core.story import Timeline
 from referee.engine.actions import Action, actions_in
 from referee.engine.bad_events import why_unreadable
 from referee.engine.requests import Catalog
 from referee.files.text import read_bytes
 from referee.report.outline import night_title
-from referee.report.plays import plays_in
+from referee.report.plays import Played, Span, plays_in, span_of
 from referee.session.history import History
 from referee.session.store import Session
 from referee.session.verification import NONSENSE
 
 MOST_FILES = 10_000
 _SESSION_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *= *[0-9]|\[\[event\]\]|# A referee session|\0)"
+
+
+class NightGame(NamedTuple):
+    name: str
+    record: Record
+    span: Span | None
+    """None for quick rulings that were made with no game."""
 
 
 class Night(NamedTuple):
@@ -32,8 +40,8 @@ class Night(NamedTuple):
     day: date | None
     order: tuple[float, int]
     """When it began, and then how many nights it follows."""
-    games: Sequence[tuple[str, Record]]
-    """Each under the name of its game."""
+    games: Sequence[NightGame]
+    """In the order that they began."""
     actions: Sequence[Action]
 
 
@@ -128,9 +136,23 @@ def _night(file: Path, history: History) -> Night:
         title=night_title(history, file, played),
         day=history.day,
         order=(began.timestamp() if began else 0, len(earlier)),
-        games=[(each.game.name, each.game.record(each.play)) for each in played],
+        games=[
+            NightGame(each.game.name, each.game.record(each.play), span_of(each))
+            for each in _as_they_began(played, timeline)
+        ],
         actions=actions_in(timeline),
     )
+
+
+def _as_they_began(played: Sequence[Played], timeline: Timeline) -> list[Played]:
+    places = {event["n"]: place for place, event in enumerate(timeline.events)}
+
+    def place(each: Played) -> int:
+        moments = each.play.moments
+        first = next((moment for moment in moments if each.game.name in moment.after), moments[0])
+        return places[first.event["n"]]
+
+    return sorted(played, key=place)
 
 
 def _keep_once(night: Night, namesakes: list[Night], season: Season) -> None:

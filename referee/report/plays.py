@@ -18,6 +18,33 @@ class Played(NamedTuple):
     play: Play
 
 
+class Span(NamedTuple):
+    """When a game was played."""
+
+    began: float
+    """As a timestamp."""
+    minutes: float
+    over: bool
+
+
+def span_of(played: Played) -> Span | None:
+    """From a game's first event to the one that ended it, or else to its last.
+
+    Quick rulings that were made with no game have no span.
+    """
+    name = played.game.name
+    moments = [moment for moment in played.play.moments if name in moment.after]
+    if not moments:
+        return None
+    last = len(moments) - 1
+    while last and moments[last].before[name]["over"]:
+        last -= 1
+    # An event that `amend` slipped in has the amend's time, but it happened before those after it.
+    times = [moment.event["at"].timestamp() for moment in moments]
+    began, ended = min(times), min(times[last:])
+    return Span(began, (ended - began) / 60, bool(moments[-1].after[name]["over"]))
+
+
 def plays_in(moments: Iterable[Moment]) -> list[Played]:
     by_game: defaultdict[str, list[list[Moment]]] = defaultdict(lambda: [[]])
     for moment in moments:

@@ -9,8 +9,8 @@ from referee.core.display import Grid, Paragraph, ReportBlock, shortened
 from referee.core.names import counted
 from referee.core.records import SeasonNight, Spellings
 from referee.core.values import Data
-from referee.engine import rulebook
 from referee.engine.actions import Action, by_urgency
+from referee.report import games_played
 from referee.report.first_page import Section, action_grid
 from referee.report.nights import Night, Season
 from referee.report.outline import Outline
@@ -27,6 +27,7 @@ def facts(season: Season) -> Data:
             {"file": str(n.file), "title": n.title, "date": n.day.isoformat() if n.day else None}
             for n in season.nights
         ],
+        "games": games_played.facts(season.nights),
         **of_games,
         "actions": [action.facts() for action in _actions(season.nights)],
         "copies": [str(file) for file, _ in season.copies],
@@ -42,6 +43,7 @@ def outline(season: Season) -> Outline:
         subtitle += f", on {days[0]}" if days[0] == days[-1] else f", {days[0]} to {days[-1]}"
     sections = [
         Section("Night by night", _results(nights)),
+        Section("How the games went", games_played.blocks(nights)),
         *(
             Section(title, blocks)
             for game in games.GAMES
@@ -62,7 +64,7 @@ def _nights_of(game: str, nights: Sequence[Night]) -> list[SeasonNight]:
     """Every night, with only this game's records."""
     found = []
     for number, night in enumerate(nights, 1):
-        records = [record for name, record in night.games if name == game]
+        records = [each.record for each in night.games if each.name == game]
         found.append(SeasonNight(number, _day(night), night.file.stem, records))
     return found
 
@@ -70,7 +72,7 @@ def _nights_of(game: str, nights: Sequence[Night]) -> list[SeasonNight]:
 def _results(nights: Sequence[Night]) -> list[ReportBlock]:
     rows = []
     for number, night in enumerate(nights, 1):
-        results = "\n".join(record.result for _, record in night.games) or "No game was played."
+        results = "\n".join(game.record.result for game in night.games) or "No game was played."
         rows.append((number, _day(night), shortened(night.title), results))
     return [Grid(("Night", "Date", "Title", "Results"), rows)] if rows else []
 
@@ -78,10 +80,10 @@ def _results(nights: Sequence[Night]) -> list[ReportBlock]:
 def _wins(nights: Sequence[Night]) -> list[ReportBlock]:
     spelled = Spellings()
     wins = Counter(
-        (rulebook.page(game)["title"], spelled(record.winner))
+        (games_played.kind_of(game), game.record.winner_title or spelled(game.record.winner))
         for night in nights
-        for game, record in night.games
-        if record.winner
+        for game in night.games
+        if game.record.winner
     )
     rows = sorted(((*each, n) for each, n in wins.items()), key=lambda row: (row[0], -row[2]))
     return [Grid(("Game", "Winner", "Wins"), rows)] if rows else []

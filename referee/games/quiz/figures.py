@@ -3,17 +3,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from referee.core.display import Grid, ReportBlock
+from referee.core.display import Grid, Paragraph, ReportBlock, Style
 from referee.core.names import in_order
-from referee.core.records import Figures, SeasonNight, Spellings
+from referee.core.records import Figures, SeasonNight, Spellings, out_of
 from referee.core.values import Data
+from referee.games.quiz.records import ExchangeRow
 from referee.games.quiz.report import QuestionRow
+from referee.games.quiz.rules import Outcome
 
 _MOST_MISSED = 10
+_CLASS_KEYS = ("attacks", "hits", "kills", "attacked", "blocks", "base_attacks", "bases")
+_LEGEND = (
+    "Attacks are those on units, less any that were backed out of. Blocks are out of the attacks "
+    "on the class, and Bases out of its attacks on a base."
+)
 
 
 def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
-    return {"Quiz": [*_players(nights), *_most_missed(nights)]}
+    return {
+        "Quiz": [*_players(nights), *_most_missed(nights)],
+        "Quiz classes": _class_blocks(nights),
+    }
 
 
 def _facts(nights: Sequence[SeasonNight]) -> Data:
@@ -26,12 +36,51 @@ def _facts(nights: Sequence[SeasonNight]) -> Data:
                 record["asked"] += 1
                 if question.right:
                     record["right"] += 1
-    return {"players": players}
+    return {"players": players, "classes": _classes(nights)}
+
+
+def _classes(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
+    """Each class's figures, in the order of their names."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    spelled = Spellings()
+    for night in nights:
+        for row in night.of(ExchangeRow):
+            if row.outcome == Outcome.BACKED_OUT:
+                continue
+            attacker = counts[spelled(row.attacker_class)]
+            if row.at_base:
+                attacker["base_attacks"] += 1
+                attacker["bases"] += row.outcome == Outcome.BASE_DESTROYED
+                continue
+            attacker["attacks"] += 1
+            attacker["hits"] += row.outcome == Outcome.HIT
+            attacker["kills"] += row.killed
+            defender = counts[spelled(row.defender_class)]
+            defender["attacked"] += 1
+            defender["blocks"] += row.outcome == Outcome.BLOCKED
+    named = filter(None, in_order(counts))
+    return {name: {key: counts[name][key] for key in _CLASS_KEYS} for name in named}
+
+
+def _class_blocks(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    rows = [
+        (
+            name,
+            each["attacks"],
+            out_of(each["hits"], each["attacks"]),
+            out_of(each["blocks"], each["attacked"]),
+            each["kills"],
+            out_of(each["bases"], each["base_attacks"]),
+        )
+        for name, each in _classes(nights).items()
+    ]
+    grid = Grid(("Class", "Attacks", "Hits", "Blocks", "Kills", "Bases"), rows)
+    return [grid, Paragraph(_LEGEND, Style.ASIDE)] if rows else []
 
 
 def _tally(questions: Iterable[QuestionRow]) -> str:
     rights = [question.right for question in questions]
-    return f"{rights.count(True)} of {len(rights)}" if rights else "–"
+    return out_of(rights.count(True), len(rights))
 
 
 def _players(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
@@ -69,4 +118,4 @@ def _most_missed(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
     return [Grid(("Question", "Answer", "Missed"), rows, "Most missed")] if rows else []
 
 
-FIGURES = Figures({"questions": QuestionRow}, _sections, _facts)
+FIGURES = Figures({"questions": QuestionRow, "exchanges": ExchangeRow}, _sections, _facts)

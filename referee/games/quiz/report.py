@@ -12,6 +12,7 @@ from referee.core.roster import renamed
 from referee.core.story import Chapter, Moment, Play
 from referee.games.quiz import view
 from referee.games.quiz.cards import Card, answer_to
+from referee.games.quiz.records import exchanges
 from referee.games.quiz.rules import Answer, Outcome
 from referee.games.quiz.state import QUIZ
 
@@ -131,10 +132,19 @@ def record(play: Play) -> Record:
     right = sum(1 for question in questions if question.right)
     result = f"Quiz: {right} of {counted(len(questions), 'question')} right."
     game = QUIZ.get(play.moments[-1].after)
-    winner = game.get("winner") if game else None
-    if game and game["over"] and game["order"]:
-        result += f" {winner} wins." if winner else f" {view.leaders(game)}"
-    return Record(result, questions, winner=winner)
+    rows: list[NamedTuple] = [*questions, *exchanges(play)]
+    if game is None:
+        return Record(result, rows)
+    if game["over"] and game["order"]:
+        result += f" {view.leaders(game)}"
+    return Record(
+        result,
+        rows,
+        winner=game.get("winner"),
+        first=str(game["order"][0]) if game["order"] else None,
+        turns=int(game["turn"]),
+        players=len(game["order"]),
+    )
 
 
 def _is_decisive(attack: Moment) -> bool:

@@ -20,6 +20,8 @@ from referee.games.situation.state import (
 from referee.games.situation.sums import Term
 
 _NO_KIND = "no kind"
+BEFORE_THE_ROLL = ("choose", "inject", "plan", "seal", "reveal")
+"""The verbs that begin a round which has not been rolled yet."""
 
 
 class RoundRow(NamedTuple):
@@ -113,7 +115,8 @@ def record(play: Play) -> Record:
         if rated:
             kinds = (played and played.get("kinds")) or [_NO_KIND]
             rows += [RatedRow(kind, rated.rating) for kind in kinds]
-    return Record(view.closing(game), rows)
+    begun = [SITUATION.of(moment.after)["round"] + 1 for moment in play.of(*BEFORE_THE_ROLL)]
+    return Record(view.closing(game), rows, turns=int(max([game["round"], *begun])))
 
 
 def _row(

@@ -22,6 +22,7 @@ from referee.games.situation import scenes, story, view
 from referee.games.situation.participants import STARTING_POINTS
 from referee.games.situation.ratings import Rating
 from referee.games.situation.records import (
+    BEFORE_THE_ROLL,
     Debrief,
     Rated,
     debriefs_by_round,
@@ -85,7 +86,7 @@ def _rounds(play: Play) -> dict[int, int]:
     for moment in play.moments:
         if moment.verb in ("roll", "debrief", "finding"):
             number = moment.result["round"]
-        elif moment.verb in ("choose", "inject", "plan", "seal", "reveal"):
+        elif moment.verb in BEFORE_THE_ROLL:
             number = SITUATION.of(moment.after)["round"] + 1
         elif moment.verb == "end":
             number = 0

@@ -7,7 +7,7 @@ from referee.core.event_grids import event_grids
 from referee.core.names import counted, listed
 from referee.core.records import Record
 from referee.core.story import Chapter, Moment, Play
-from referee.games.strike import state, view
+from referee.games.strike import records, state, view
 from referee.games.strike.state import STRIKE, StrikeState
 
 
@@ -29,10 +29,16 @@ def chapter(play: Play) -> Chapter:
 
 
 def record(play: Play) -> Record:
-    game = STRIKE.get(play.moments[-1].after)
+    game, rows = STRIKE.get(play.moments[-1].after), records.rows(play)
     if game is None:
-        return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.")
-    return Record(f"Strikes: {view.outcome(game)}", winner=game.get("winner"))
+        return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.", rows)
+    return Record(
+        f"Strikes: {view.outcome(game)}",
+        rows,
+        winner=game.get("winner"),
+        first=game["order"][0],
+        turns=int(game["shift"]),
+    )
 
 
 def _shifts(play: Play) -> list[Grid]:

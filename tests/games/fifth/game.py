@@ -68,7 +68,8 @@ def board(state, rules):
 
 
 def record(play):
-    return Record(score(STATE.of(play.moments[-1].after)))
+    game = STATE.of(play.moments[-1].after)
+    return Record(score(game), turns=game["rolls"])
 
 
 def chapter(play):

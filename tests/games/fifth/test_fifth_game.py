@@ -89,3 +89,5 @@ def test_the_report_and_the_season_tell_of_it():
     assert "- Roll 1: 3 misses.\n- Roll 2: 10 hits." in report
     assert "<td>Roll 2: 10 hits.</td>" in run("report")
     assert "1 of 2 hit." in run("season .")
+    (game,) = json.loads(run("season . --json"))["games"]
+    assert (game["game"], game["turns"], game["over"]) == ("target", 2, True)
