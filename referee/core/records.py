@@ -28,8 +28,8 @@ class Record(NamedTuple):
     draw: bool = False
     computer: bool = False
     """The computer had a side, or played a turn for one."""
-    winner_title: str = ""
-    """How a table shows the winner, if not by their name as it stands."""
+    by_colour: bool = False
+    """`first` and `winner` are sides such as "Red", which JSON spells in lower case."""
 
     def of(self, kind: type[Row]) -> list[Row]:
         return [row for row in self.rows if isinstance(row, kind)]
@@ -68,4 +68,6 @@ class Spellings(dict[str, str]):
     """Gives one spelling, the first that it met, for names that differ only in letter case."""
 
     def __call__(self, name: str) -> str:
-        return self.setdefault(folded(name), name)
+        if name not in self:  # folding is slow, and a season meets the same names many times
+            self[name] = self.setdefault(folded(name), name)
+        return self[name]

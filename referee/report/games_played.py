@@ -7,7 +7,7 @@ from statistics import median
 
 from referee.core.display import Grid, Paragraph, ReportBlock, Style
 from referee.core.intervals import wilson, with_interval
-from referee.core.records import out_of
+from referee.core.records import Record, out_of
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.report.nights import Night, NightGame
@@ -27,8 +27,8 @@ def facts(nights: Sequence[Night]) -> list[Data]:
             told = {
                 "game": game.name,
                 "file": str(night.file),
-                "first": record.first,
-                "winner": record.winner,
+                "first": _in_json(record.first, record),
+                "winner": _in_json(record.winner, record),
                 "turns": record.turns,
                 "minutes": round(span.minutes, 1),
                 "over": span.over,
@@ -37,6 +37,10 @@ def facts(nights: Sequence[Night]) -> list[Data]:
             }
             found.append((began, told))
     return [told for _, told in sorted(found, key=lambda pair: pair[0])]
+
+
+def _in_json(name: str | None, record: Record) -> str | None:
+    return name.lower() if name and record.by_colour else name
 
 
 def kind_of(game: NightGame) -> str:

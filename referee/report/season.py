@@ -80,7 +80,7 @@ def _results(nights: Sequence[Night]) -> list[ReportBlock]:
 def _wins(nights: Sequence[Night]) -> list[ReportBlock]:
     spelled = Spellings()
     wins = Counter(
-        (games_played.kind_of(game), game.record.winner_title or spelled(game.record.winner))
+        (games_played.kind_of(game), spelled(game.record.winner))
         for night in nights
         for game in night.games
         if game.record.winner

@@ -89,12 +89,16 @@ def test_hex_games_say_who_began_and_whether_the_computer_played(night):
     night(scenario("red tank C3"), "hex adjust --to-play blue", "hex end-turn", "hex end")
     night("hex start skirmish", "hex auto --level easy", "hex end")
     night("hex start skirmish", "hex end-turn", "hex end-turn --rule hex.last_turn=1")
+    night(scenario("red tank C3"), "hex end-turn", "hex end-turn --rule hex.last_turn=1")
     assert games(night, "first", "turns", "computer", "draw", "winner") == [
         ("blue", 2, False, False, None),
         ("red", 1, True, False, None),
         ("red", 1, False, True, None),
+        ("red", 1, False, False, "red"),
     ]
-    assert "| Hex wargame, with the computer | 1 of 1 | 1 | 0 |" in page(night)
+    lines = page(night)
+    assert "| Hex wargame | 1 of 1 | 100% (21–100) |" in lines
+    assert any(line.startswith("| Hex wargame, with the computer | 1 of 1 | 1 |") for line in lines)
 
 
 def test_cards_are_counted_by_name_and_a_strike_is_a_row(night):

@@ -70,24 +70,23 @@ def record(play: Play) -> Record:
     final = HEX.get(play.moments[-1].after)
     if final is None:
         return Record(f"Hex: {counted(len(play.of('fight')), 'fight')} ruled.")
-    draw = final.get("winner") == "draw"
-    winner = None if draw else final.get("winner")
+    winner = final.get("winner")
     computer = "computer" in final or any("by" in moment.event for moment in play.moments)
     return Record(
         f"Hex{' with the computer' if computer else ''}: {final['name']}, {_ending(final)}.",
-        winner=winner,
-        first=str(_at_first_order(play, final)["to_play"]),
+        winner=winner.title() if winner and winner != "draw" else None,
+        first=_at_first_order(play, final)["to_play"].title(),
         turns=int(final["turn"]),
-        draw=draw,
+        draw=winner == "draw",
         computer=computer,
-        winner_title=winner.title() if winner else "",
+        by_colour=True,
     )
 
 
 def _at_first_order(play: Play, final: HexState) -> HexState:
     """The game as its first order found it. Until then the referee may change who is to play."""
     orders = (each for each in play.moments if each.verb not in ("start", "adjust", "fight"))
-    return next((HEX.of(order.before) for order in orders), final)
+    return next(filter(None, (HEX.get(order.before) for order in orders)), final)
 
 
 def _ending(final: HexState) -> str:

@@ -1,5 +1,6 @@
 """A strike game's strikes and deployments as rows."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from referee.core.story import Moment, Play
@@ -104,12 +105,14 @@ def _part(strike: Moment, game: StrikeState | None, role: str) -> _Part:
     if role == "blocker" and role not in strike.result:
         return _Part()
     stored = strike.inputs[role]
+    if role == "target" and stored == "reactor":
+        return _Part(stored)
     if game and stored in game["facilities"]:
         return _Part(stored, tracked=True)
     name = name_in(stored)
     if game and name in game["units"]:
         return _Part(name, game["units"][name]["card"], tracked=True)
-    if role == "target" and (stored == "reactor" or stored.startswith("facility integrity=")):
+    if role == "target" and stored.startswith("facility integrity="):
         return _Part(name)
     card = _whole_name(strike, stored, name)
     return _Part(card or stored, card)
@@ -117,6 +120,7 @@ def _part(strike: Moment, game: StrikeState | None, role: str) -> _Part:
 
 def _whole_name(strike: Moment, stored: str, name: str) -> str:
     """A card's name may end in what looks like a trait, as "night guard" does."""
-    words, known = stored.partition(" + ")[0].split(), state.library(strike.after).cards
+    words = stored.partition(" + ")[0].split()
+    words = list(takewhile(lambda word: "=" not in word, words))
     longer = (" ".join(words[:end]) for end in range(len(words), len(name.split()), -1))
-    return next((each for each in longer if each in known), name)
+    return next((each for each in longer if each in state.library(strike.after).cards), name)
