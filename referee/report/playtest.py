@@ -156,7 +156,7 @@ class Account:
 
         test = self.test
         answer: list[ReportBlock] = [*map(Paragraph, self.answer()), self._chart(), *self.tables(3)]
-        titles = [f"With {test.sweep.key} = {value}" for value in self.values] or ["The games"]
+        titles = [f"The games at {value}" for value in self.values] or ["The games"]
         sections = [
             Section(
                 title, [*([Paragraph(each.verdict)] if self.differences else []), *each.details]
