@@ -1,6 +1,6 @@
 """Commands and games as data: the command line, `play`, `amend` and the docs all read these."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
@@ -17,7 +17,7 @@ from referee.core.roster import Roster
 from referee.core.secrets import Secret
 from referee.core.sections import GameState, Section
 from referee.core.simulator import Simulator
-from referee.core.spotlight import Cue, Spotlight
+from referee.core.spotlight import Cue, Event, Spotlight
 from referee.core.story import Chapter, Play, Timeline
 from referee.core.values import Data
 
@@ -66,11 +66,20 @@ class Shorthand(NamedTuple):
     """From the state and the words so far to the words that could come next."""
 
 
+class Ordering(NamedTuple):
+    """For a game in which the seat to play gives orders, each from where the last one left off."""
+
+    at_once: Callable[[Any], bool]
+    """From the game's section, whether the referee has agreed to take orders as they come."""
+    whose: Callable[[Any, Event], str | None]
+    """From that section and the event that `undo` would take back, the seat whose order it was."""
+
+
 class Seating(NamedTuple):
     """The seats that a game has for players' phones."""
 
     key: str
-    """The key of the game's section that holds the players' names."""
+    """The key of the game's section that holds the players' names, or "" if they never change."""
     named: Callable[[Any], Mapping[str, str]]
     """From that key's value to the name of whoever plays each seat, in a fixed order.
 
@@ -78,6 +87,9 @@ class Seating(NamedTuple):
     """
     moves: Callable[[Data, HouseRules, str], Sequence[Move]] = lambda state, rules, seat: ()
     """What a seat may begin by itself now, with no prompt open, such as buying an item."""
+    closed: Callable[[Any], Collection[str]] = lambda game: ()
+    """From the game's section, the seats that no phone can have now, such as the computer's."""
+    ordering: Ordering | None = None
 
 
 class Game(NamedTuple):

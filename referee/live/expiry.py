@@ -44,7 +44,9 @@ def end_what_has_passed(notices: Notices, history: History) -> None:
         if (stage := walk["progress"].get("stage")) and not is_same_game(history, stage):
             drop_walk(notices, walk, ANOTHER_GAME)
     for proposal in list(notices["proposals"]):
-        if not _stands(proposal, history):
+        if proposal.get("after", history.last_number) != history.last_number:
+            _send_back(notices, proposal, "Something else was recorded first")
+        elif not _stands(proposal, history):
             _send_back(notices, proposal)
     for phone in notices["phones"].values():
         if "draft" in phone and not is_present(history, phone["draft"]["stage"]):
@@ -65,8 +67,8 @@ def _stands(proposal: Proposal, history: History) -> bool:
     return any(event["n"] == stage["began"] for event in reversed(log.events))
 
 
-def _send_back(notices: Notices, proposal: Proposal) -> None:
+def _send_back(notices: Notices, proposal: Proposal, why: str = "") -> None:
     notices["proposals"].remove(proposal)
-    sent_for = proposal["stage"]["title"] or "The game"
-    words = f"{sent_for} is over, so this was not taken: {shortened(proposal['words'])}"
+    why = why or f"{proposal['stage']['title'] or 'The game'} is over"
+    words = f"{why}, so this was not taken: {shortened(proposal['words'])}"
     phones.tell(notices, proposal["seat"], words)

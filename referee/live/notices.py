@@ -77,6 +77,10 @@ class Proposal(TypedDict):
     kind: str
     given: Data
     words: str
+    after: NotRequired[int]
+    """The event that was last when it was sent, if any later one is to end it."""
+    progress: NotRequired[Progress]
+    """For an order, the seat's answers. Whatever is left to ask is for somebody else."""
 
 
 class Draft(TypedDict):
@@ -86,6 +90,8 @@ class Draft(TypedDict):
     seat: str
     stage: Stage
     move: str
+    tile: NotRequired[str]
+    """The tile whose card offered the move, if one did."""
     progress: Progress
     words: list[str]
 

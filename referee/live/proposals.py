@@ -17,6 +17,7 @@ from referee.live.noticeboard import Noticeboard
 from referee.live.notices import Notices, PromptNotes, Proposal, Sent, new_id
 from referee.live.open_prompts import OpenPrompt
 from referee.live.seats import Seat
+from referee.live.shared_walk import SharedWalk
 from referee.session.store import Session
 
 MOST_A_SEAT = 5
@@ -141,8 +142,11 @@ def last_said(session: Session, notices: Notices, seat: Seat, move: Move) -> Dat
     return {}
 
 
-def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:
-    """Carry out a proposed request. If the rules refuse it, it stays until it is declined."""
+def take_request(front_end: FrontEnd, session: Session, id: str) -> Done | SharedWalk:
+    """Carry out a proposed request. If the rules refuse it, it stays until it is declined.
+
+    An order that needs somebody else's answer gives the walk-through that is now asking for it.
+    """
     board = Noticeboard(session)
     with session.writing():
         notices = board.read()
@@ -150,8 +154,12 @@ def take_request(front_end: FrontEnd, session: Session, id: str) -> Done:
         command = front_end.catalog.find(proposal["kind"])
         if command is None:
             raise BadInput("That proposal makes no sense; decline it.")
+        request = Request(command, proposal["given"])
+        if "progress" in proposal:
+            walk = SharedWalk.continuing(front_end, session, request, proposal["progress"], id)
+            return walk.current if isinstance(walk.current, Done) else walk
         taking = front_end._replace(recording=lambda event: board.write_with(event, notices))
-        return carry_out(taking, session, Request(command, proposal["given"]))
+        return carry_out(taking, session, request)
 
 
 def decline(session: Session, id: str) -> None:

@@ -54,14 +54,14 @@ def _changes(log: GameLog, names: dict[str, Data]) -> Iterator[Seats]:
     if seating is None:
         return
     ids: list[str] = []
-    for event in log.events:
+    for event in log.events if seating.key else log.events[:1]:
         changed = event.get("set", {}).get(log.name, {})
         if seating.key in changed:
             change = {"set": {seating.key: changed[seating.key]}}
             names[log.name] = applied(names.get(log.name, {}), change)
         elif event is not log.events[0]:
             continue
-        named = seating.named(names[log.name][seating.key])
+        named = seating.named(names[log.name][seating.key] if seating.key else None)
         for place, name in list(enumerate(named.values()))[len(ids) :]:
             ids.append(f"{event['n']}.{place} {name}")
         each = [Seat(id, key, name) for id, (key, name) in zip(ids, named.items(), strict=False)]
@@ -69,5 +69,12 @@ def _changes(log: GameLog, names: dict[str, Data]) -> Iterator[Seats]:
 
 
 def present_seats(history: History) -> dict[str, Seats]:
-    """By the game's name, the seats of the latest game of each kind that has any."""
-    return {seats.game: seats for seats in seat_changes(history)}
+    """By the game's name, the seats that phones can have in the latest game of each kind."""
+    latest = {seats.game: seats for seats in seat_changes(history)}
+    return {game: _without_closed(seats, history.state) for game, seats in latest.items()}
+
+
+def _without_closed(seats: Seats, state: Data) -> Seats:
+    seating = games.load(seats.game).seating
+    closed = seating.closed(state[seats.game]) if seating else ()
+    return seats._replace(each=[seat for seat in seats.each if seat.key not in closed])

@@ -9,7 +9,7 @@ from referee.core.fields import Prompt
 from referee.core.result import Result
 from referee.engine.overtaking import asks_to_go_on
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.walkthrough import Done, Walkthrough
+from referee.engine.walkthrough import Done, Progress, Walkthrough
 from referee.live import timers
 from referee.live.expiry import MOST_WALKS, close_walk
 from referee.live.noticeboard import Noticeboard
@@ -32,6 +32,26 @@ class SharedWalk(Walkthrough):
         self._version = 0
         self._board = Noticeboard(session)
         self._night = session.history.night
+        self._proposal = ""
+
+    @classmethod
+    def continuing(
+        cls,
+        front_end: FrontEnd,
+        session: Session,
+        request: Request,
+        progress: Progress,
+        proposal: str = "",
+    ) -> Self:
+        """Go on from a seat's answers: record the event, or post the prompt that comes next.
+
+        The proposal with this id leaves the noticeboard in that same write.
+        """
+        walk = cls(front_end, session, request)
+        walk._proposal = proposal
+        walk.restore(progress)
+        walk.step()
+        return walk
 
     @classmethod
     def resumed(cls, front_end: FrontEnd, session: Session, at: OpenPrompt) -> Self:
@@ -130,6 +150,10 @@ class SharedWalk(Walkthrough):
             )
             others = [walk for walk in notices["walks"] if walk["id"] != self.id]
             notices["walks"] = [*others, posted][-MOST_WALKS:]
+            self._remove_proposal(notices)
+
+    def _remove_proposal(self, notices: Notices) -> None:
+        notices["proposals"] = [p for p in notices["proposals"] if p["id"] != self._proposal]
 
     def _notes(self, notices: Notices, prompt: Prompt) -> dict[str, PromptNotes]:
         """A prompt keeps its reply and its timer through a side step, such as taking an offer."""
@@ -151,7 +175,9 @@ class SharedWalk(Walkthrough):
         return kept
 
     def _recording(self, event: Event) -> None:
-        if self._version:
+        if self._version or self._proposal:
             notices = self._board.read()
-            close_walk(notices, self.id, event["n"])
+            self._remove_proposal(notices)
+            if self._version:
+                close_walk(notices, self.id, event["n"])
             self._board.write_with(event, notices)

@@ -180,7 +180,10 @@ def tile_moves(now: Snapshot, tile: str) -> list[Move]:
     return list(moves(state, house_rules(game, state, {}), tile)) if moves else []
 
 
-def seat_moves(now: Snapshot, seat: str) -> list[Move]:
+def seat_moves(now: Snapshot, seat: str, tile: str = "") -> list[Move]:
+    """What a seat is offered on a tile's card or, with no tile, on its page."""
+    if tile:
+        return [move for move in tile_moves(now, tile) if seat in move.seats]
     game, state = now.game, now.history.state
     moves = [move for move in follow_ups(now) if seat in move.seats]
     if now.board and (seating := games.load(game).seating):

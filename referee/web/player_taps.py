@@ -1,4 +1,7 @@
-"""What each tap on a player's phone does. None of them writes to the session."""
+"""What each tap on a player's phone does.
+
+None writes to the session, unless the referee has agreed to take a seat's orders as they come.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,8 +14,8 @@ from referee.core.fields import Prompt, Takes
 from referee.core.moves import Move
 from referee.engine.requests import Options, Request
 from referee.engine.stages import stage_of
-from referee.engine.walkthrough import Walkthrough, check_answer
-from referee.live import phones, proposals
+from referee.engine.walkthrough import Done, Walkthrough, check_answer
+from referee.live import orders, phones, proposals
 from referee.live.notices import Draft, new_id
 from referee.live.seats import Seat
 from referee.live.snapshot import Snapshot
@@ -42,6 +45,17 @@ def obey(served: ServedSession, token: str, tap: Tap) -> None:
                 phones.phone_of(notices, token).pop("news", None)
 
 
+def point_in_game(now: Snapshot) -> str:
+    """What a seat's move is meant for: its round or, for an order, the very position."""
+    position = now.history.last_number if orders.ordering(now) else None
+    return handle((now.history.night, stage_of(now.history, now.game), position))
+
+
+def _require_current(now: Snapshot, tap: Tap) -> None:
+    if tap["stage"] != point_in_game(now):
+        raise Stale("The game had already moved on, so that tap did nothing.")
+
+
 def drafting(now: Snapshot, token: str) -> Drafting | None:
     """The move that a phone is filling in, if it is still open to its seat."""
     seat = now.seated.get(token)
@@ -49,7 +63,7 @@ def drafting(now: Snapshot, token: str) -> Drafting | None:
     if not (seat and draft and draft["seat"] == seat.id):
         return None
     with suppress(Exception):  # the rules may refuse it now, and its file may hold anything
-        move = _offered(now, seat, draft["move"])
+        move = _offered(now, seat, draft["move"], draft.get("tile", ""))
         walk = _dry_run(now, move)
         walk.restore(draft["progress"])
         if isinstance(walk.current, Prompt) and walk.current.seat == seat.key:
@@ -62,8 +76,10 @@ def _dry_run(now: Snapshot, move: Move) -> Walkthrough:
     return Walkthrough(FRONT_END, now.session, request)
 
 
-def _offered(now: Snapshot, seat: Seat, sent: str) -> Move:
-    moves = menus.seat_moves(now, seat.key)
+def _offered(now: Snapshot, seat: Seat, sent: str, tile: str) -> Move:
+    if orders.ordering(now) and (hindrance := orders.hindrance(now, seat)):
+        raise NotAllowed(hindrance)
+    moves = menus.seat_moves(now, seat.key, tile)
     move = next((move for move in moves if move_handle(move) == sent), None)
     if move is None:
         raise Stale("That is not open to you now.")
@@ -99,15 +115,20 @@ def _leave(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
 
 def _begin(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     seat = _seat(now, token)
-    if tap["stage"] != handle(stage_of(now.history, now.game)):
-        raise Stale("The game had already moved on, so that tap did nothing.")
-    move = _offered(now, seat, tap["move"])
+    _require_current(now, tap)
+    move = _offered(now, seat, tap["move"], tap["tile"])
     if (begun := drafting(now, token)) and begun.move == move:
         return
     walk = _dry_run(now, move)
     walk.suggest(proposals.last_said(now.session, now.notices, seat, move))
     walk.step()
-    _go_on(served, now, token, move, walk, [])
+    _go_on(served, now, token, move, tap["tile"], walk, [])
+
+
+def _take_back(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
+    seat = _seat(now, token)
+    _require_current(now, tap)
+    orders.ask_to_take_back(served.session, now, seat)
 
 
 def _answer(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
@@ -121,7 +142,10 @@ def _answer(served: ServedSession, now: Snapshot, token: str, tap: Tap) -> None:
     if now.playing.prompt.seat != seat.key:
         raise BadInput("That decision is not yours, so nothing was sent.")
     said = answer_in(tap, proposals.as_put_to_seat(now.playing.prompt))
-    proposals.propose_answer(served.session, now.playing, seat.key, said)
+    if orders.taken_at_once(now):
+        orders.answer_at_once(FRONT_END, served.session, now.playing, said)
+    else:
+        proposals.propose_answer(served.session, now.playing, seat.key, said)
 
 
 def _answer_draft(
@@ -145,7 +169,7 @@ def _answer_draft(
     except Cancelled:
         _keep(served, token, None)
     else:
-        _go_on(served, now, token, begun.move, walk, words)
+        _go_on(served, now, token, begun.move, begun.draft.get("tile", ""), walk, words)
 
 
 def _go_on(
@@ -153,28 +177,33 @@ def _go_on(
     now: Snapshot,
     token: str,
     move: Move,
+    tile: str,
     walk: Walkthrough,
     words: list[str],
 ) -> None:
-    """Keep the draft at its next prompt or, if it has none, send it to the referee."""
-    seat = now.seated[token]
-    if not isinstance(walk.current, Prompt):
-        said = "; ".join(filter(None, words))
-        said = f"{move.label}: {said}" if said else move.label
-        proposals.propose_request(served.session, seat, move, walk.answers, said)
-        _keep(served, token, None)
-    elif walk.current.seat == seat.key:
+    """Keep the draft at the seat's next prompt or, if it has none, send it on."""
+    seat, step = now.seated[token], walk.current
+    said = ": ".join(filter(None, (tile, move.label, "; ".join(filter(None, words)))))
+    if isinstance(step, Prompt) and step.seat == seat.key:
         draft = Draft(
             id=new_id(),
             seat=seat.id,
             stage=stage_of(now.history, now.game),
             move=move_handle(move),
+            tile=tile,
             progress=walk.progress(),
             words=words,
         )
         _keep(served, token, draft)
-    else:
+    elif orders.ordering(now):
+        _keep(served, token, None)  # first, since an order may end the turn that the draft is for
+        said = step.result.verdict if isinstance(step, Done) else said
+        orders.give(FRONT_END, served.session, now, seat, move, walk.progress(), said)
+    elif isinstance(step, Prompt):
         raise BadInput("That needs the referee; say it aloud.")
+    else:
+        proposals.propose_request(served.session, seat, move, walk.answers, said)
+        _keep(served, token, None)
 
 
 def _keep(served: ServedSession, token: str, draft: Draft | None) -> None:
@@ -191,5 +220,6 @@ _ACTS: dict[str, Callable[[ServedSession, Snapshot, str, Tap], None]] = {
     "leave": _leave,
     "seen": lambda *_: None,  # any tap puts the news away
     "move": _begin,
+    "take-back": _take_back,
     "answer": _answer,
 }

@@ -10,13 +10,12 @@ from markupsafe import Markup
 
 from referee.core.display import Block, QuestionCard, Scoreboard, SideScore
 from referee.core.hexmap import HexMap
-from referee.engine.stages import stage_of
-from referee.live import phones
+from referee.live import orders, phones
 from referee.live.notices import Phone
 from referee.live.public import PublicView, as_seen_by, prompt_for
 from referee.live.seats import Seat
 from referee.web import menus
-from referee.web.player_taps import drafting
+from referee.web.player_taps import drafting, point_in_game
 from referee.web.rendering import render
 from referee.web.served import Edition
 
@@ -62,6 +61,8 @@ class SeatChoice(NamedTuple):
     id: str
     title: str
     state: str
+    place: int
+    """Its place on the scoreboard, which gives it its colour and shape."""
 
 
 def _shown(edition: Edition, seat: str | None) -> Shown:
@@ -102,6 +103,7 @@ def phone(edition: Edition, token: str) -> Markup:
     if begun := drafting(now, token):
         prompt, asked = prompt_for(begun.prompt, seat.key), None
         prompt_id, place, title = begun.draft["id"], begun.draft["id"], begun.move.label
+    hindrance = orders.hindrance(now, seat) if orders.ordering(now) else ""
     return render(
         "player",
         shown=shown,
@@ -115,8 +117,10 @@ def phone(edition: Edition, token: str) -> Markup:
         sent=asked.sent if asked else None,
         late=asked.late if asked else False,
         declined=asked.declined if asked else False,
-        moves=menus.seat_moves(now, seat.key),
-        this_stage=stage_of(now.history, now.game),
+        moves=() if hindrance else menus.seat_moves(now, seat.key),
+        hindrance=hindrance,
+        take_back=orders.to_take_back(now, seat),
+        point=point_in_game(now),
         waiting=[each for each in now.notices["proposals"] if each["seat"] == seat.id],
     )
 
@@ -132,6 +136,10 @@ def _lobby(edition: Edition, own: Phone | None) -> Markup:
             return "Taken: ask to share it"
         return "Ask the referee" if phones.needs_yes(now.notices, own, now.seats, seat) else "Free"
 
-    seats = [SeatChoice(seat.id, now.title_of(seat.key), state(seat)) for seat in now.seats.each]
+    places = {side.seat: place for place, side in enumerate(now.sides)}
+    seats = [
+        SeatChoice(seat.id, now.title_of(seat.key), state(seat), places.get(seat.key, 0))
+        for seat in now.seats.each
+    ]
     shown = _shown(edition, None)
     return render("lobby", shown=shown, own=own, seats=seats if now.under_way else (), asked=asked)

@@ -15,7 +15,6 @@ from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.engine.requests import AnyCommand, SessionCommand
 from referee.engine.stages import stage_of
-from referee.files.map_svg import described
 from referee.live import phones, proposals
 from referee.live.open_prompts import OpenPrompt
 from referee.live.snapshot import Snapshot
@@ -165,15 +164,3 @@ def map_of(now: Snapshot) -> HexMap:
     if hexmap is None:
         raise BadInput("The game in play has no map.")
     return hexmap
-
-
-def tile_card(edition: Edition, name: str) -> Markup:
-    """What is on a tile, and everything that can be ordered from it."""
-    now = edition.now
-    tile = next((tile for tile in map_of(now).tiles if tile.name == name), None)
-    if tile is None:
-        raise BadInput("The map has no such tile.")
-    ground = described(tile._replace(unit=None))
-    return render(
-        "tile", at=edition.at, tile=tile, ground=ground, moves=menus.tile_moves(now, name)
-    )

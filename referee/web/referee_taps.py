@@ -161,7 +161,11 @@ def _ask_again(served: ServedSession, now: Snapshot, tap: Tap) -> None:
 
 
 def _take(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    _show(served, proposals.take_request(FRONT_END, served.session, tap["proposal"]))
+    taken = proposals.take_request(FRONT_END, served.session, tap["proposal"])
+    if isinstance(taken, Done):
+        _show(served, taken)
+    else:
+        served.panel = Panel()  # which leaves the desk to its open prompt
 
 
 def _decline(served: ServedSession, now: Snapshot, tap: Tap) -> None:

@@ -16,9 +16,17 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from referee.core.errors import RefereeError, Stale
+from referee.core.errors import BadInput, RefereeError, Stale
 from referee.live.access import TOKEN, new_token
-from referee.web import downloads, guard, player_taps, public_pages, referee_page, referee_taps
+from referee.web import (
+    downloads,
+    guard,
+    player_taps,
+    public_pages,
+    referee_page,
+    referee_taps,
+    tile_cards,
+)
 from referee.web.rendering import render, scripts, stylesheet
 from referee.web.served import ServedSession
 from referee.web.streams import Feed, Streams, Viewer
@@ -180,9 +188,19 @@ class Site:
         return partial(player_taps.obey, viewer.served, viewer.phone)
 
     async def _tile(self, request: Request) -> Response:
-        served, name = self._referees_session(request), request.path_params["tile"]
-        await run_in_threadpool(served.catch_up)
-        return HTMLResponse(await run_in_threadpool(referee_page.tile_card, served.edition, name))
+        viewer, name = self._admit(request), request.path_params["tile"]
+        await run_in_threadpool(viewer.served.catch_up)
+        edition = viewer.served.edition
+        if viewer.page == "referee":
+            card = partial(tile_cards.for_referee, edition)
+        elif seat := edition.now.seated.get(viewer.phone):
+            card = partial(tile_cards.for_phone, edition, viewer.phone, seat)
+        else:
+            raise HTTPException(403, "Only the referee's page and a seated phone can do that.")
+        try:
+            return HTMLResponse(await run_in_threadpool(card, name))
+        except BadInput as error:
+            raise HTTPException(422, str(error)) from None
 
     async def _download(self, request: Request) -> Response:
         served, name = self._referees_session(request), request.path_params["name"]

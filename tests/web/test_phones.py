@@ -55,9 +55,14 @@ def test_a_taken_seat_needs_the_referees_yes_and_can_be_freed(night, served):
 
 
 def test_in_a_game_without_seats_a_phone_shows_the_screen(night, served):
-    night("hex start skirmish")
+    night("strike start Ann Bo")
     text = served.phone().text
-    assert 'data-tile="A4"' in text and "<form" not in text
+    assert 'data-side="Ann"' in text and "<form" not in text
+
+
+def test_a_phone_with_no_seat_can_watch_the_map(night, served):
+    night("hex start skirmish")
+    assert 'data-tile="A4"' in served.phone().text
 
 
 def test_a_purchase_is_recorded_only_when_the_referee_takes_it(night, served):

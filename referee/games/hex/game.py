@@ -3,6 +3,7 @@ from referee.games.hex import moments, report, view
 from referee.games.hex.commands import adjustments, fights, maps, orders, players, setup, turns
 from referee.games.hex.commands.simulation import SIMULATOR
 from referee.games.hex.roster import ROSTER
+from referee.games.hex.seats import SEATING
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX
 from referee.games.hex.tile_moves import tile_moves
@@ -28,6 +29,7 @@ GAME = Game(
     record=report.record,
     shorthand=SHORTHAND,
     roster=ROSTER,
+    seating=SEATING,
     spotlight=moments.spotlight,
     tile_moves=tile_moves,
     simulator=SIMULATOR,

@@ -18,8 +18,11 @@ def tile_moves(session: Data, rules: HouseRules, tapped: str) -> list[Move]:
         return []
     board = Board(state, rules)
     tile = board.tile(tapped)
-    found = [*_targets(board, tile), *_buttons(board, tile)] if tile in board.units else []
-    return [move._replace(seats=(board.side,)) for move in (*found, *_site(board, tile))]
+    site = [move._replace(seats=(board.side,)) for move in _site(board, tile)]
+    if tile not in board.units:
+        return site
+    orders = (*_targets(board, tile), *_buttons(board, tile))
+    return [move._replace(seats=(board.units[tile]["side"],)) for move in orders] + site
 
 
 def _targets(board: Board, tile: str) -> Iterator[Move]:

@@ -74,7 +74,11 @@ def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting | N
         line.append(f"  ({len(others)} more waiting)", "dim")
 
     def take() -> None:
-        table.finished(proposals.take_request(FrontEnd(table.catalog), session, first["id"]))
+        taken = proposals.take_request(FrontEnd(table.catalog), session, first["id"])
+        if isinstance(taken, SharedWalk):
+            carry_on(table, taken)
+        else:
+            table.finished(taken)
 
     drop = partial(proposals.decline, session, first["id"])
     return Waiting(_lines(line, "take it", "turn it down"), take, drop)

@@ -89,3 +89,37 @@ def test_on_a_phone_no_order_is_given_unseen_and_no_tap_is_lost(night, room):
     expect(page.locator("#map")).to_be_in_viewport(ratio=1)
     phone.sending(page.locator("#map .lit").first.tap)
     assert [event["kind"] for event in night.events()] == ["hex.start", "hex.move", "hex.move"]
+
+
+def test_two_phones_play_their_own_sides_with_the_map_in_view(night, room):
+    night("hex start skirmish --phones as-they-come", "hex end-turn", "hex move F4 E4")
+    red, blue = (room.device("join", size, has_touch=True) for size in (SMALL_PHONE, (390, 664)))
+    red.tap("Red")
+    blue.tap("Blue")
+
+    def in_view(phone, *parts):
+        for part in ("#map", *parts):
+            expect(phone.page.locator(part)).to_be_in_viewport(ratio=1)
+
+    tile(red, "D3").tap()
+    expect(red.page.locator("[data-card=D3]")).to_contain_text("It is Blue's turn")
+    tile(blue, "E4").tap()
+    in_view(blue, "[data-card=E4]")
+    blue.tap("Evade", "End the turn", "Yes")
+
+    tile(red, "E4", ".target").tap()  # the Tank that red was looking at now has its orders
+    in_view(red, "[data-card=D3]", ".preview[data-target=E4]")
+    red.sending(tile(red, "E4", ".aimed").tap)
+    red.sees("Over to Blue")
+    blue.sees("It evades")
+    tile(blue, "A3").tap()
+    expect(blue.page.locator("[data-card=A3]")).to_contain_text("The open question comes first")
+    blue.sending(tile(blue, "E5", ".lit").tap)
+    assert night.events()[-1]["inputs"] == {"from_tile": "D3", "to_tile": "E4", "evade_to": "E5"}
+
+    red.sees("Your turn")
+    tile(red, "B3").tap()
+    red.tap("Overwatch")
+    in_view(red)
+    red.sending(tile(red, "B4", ".lit").tap)
+    assert night.events()[-1]["inputs"] == {"tile": "B3", "direction": "S"}

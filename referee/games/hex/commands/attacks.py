@@ -1,5 +1,6 @@
 """The orders that are aimed at another unit: `attack`, `special` and their `preview`."""
 
+from referee.core.audience import EVERYONE
 from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.display import Paragraph, Style
@@ -32,7 +33,7 @@ ASK_FIRST = switch("ask_first", "On a terminal, ask first if the attacker would 
 _SURE = switch("attack anyway", "Attack anyway?", Form.PASSING)
 
 
-def _retreat(call: Call, board: Board) -> Retreat:
+def _retreat(call: Call, board: Board, attacked: str) -> Retreat:
     def chosen(free: list[str]) -> str:
         if len(free) == 1:
             return call.value(EVADE_TO, free[0])
@@ -45,6 +46,7 @@ def _retreat(call: Call, board: Board) -> Retreat:
             free[0],
             text="It evades. Where to?",
             options=[tile_option(tile, described(board, tile)) for tile in free],
+            intro=lambda: [Paragraph(f"{board.named(attacked)} is attacked.", audience=EVERYONE)],
             seat=enemy_of(board.side),
         )
 
@@ -86,7 +88,7 @@ def attack(call: Call) -> Result:
     uphold(allowed.action_objection(board, start, attacking=True))
     end = pick_target(call, board, start, prospects.attacks, "At which unit?")
     via = _via(call, board, start, end)
-    deed = approach.attack_via(board, start, via, end, _retreat(call, board))
+    deed = approach.attack_via(board, start, via, end, _retreat(call, board, end))
     if call.gave(ASK_FIRST) and call.mode.prompting and _is_fatal(deed):
         warning = Paragraph(f"Preview: {deed.verdict}", Style.WARNING)
         if not call.ask(_SURE, False, intro=lambda: [warning]):
@@ -104,7 +106,7 @@ def special(call: Call) -> Result:
     start = pick_own_unit(call, board, FROM, prospects.specials)
     uphold(allowed.action_objection(board, start))
     end = pick_target(call, board, start, prospects.specials, "At which unit?")
-    return _ruled(call, board, actions.special(board, start, end, _retreat(call, board)))
+    return _ruled(call, board, actions.special(board, start, end, _retreat(call, board, end)))
 
 
 def _previews_special(call: Call) -> bool:
