@@ -28,7 +28,7 @@ def test_a_night_runs_from_choosing_a_game_to_the_report(night, served):
     referee = served.referee
     referee.tap("Situation", "No exercise")
     while "data-prompt" in referee.text and not served.server.sessions[0].edition.now.under_way:
-        referee.tap("OK")
+        referee.tap("No:" if "No: the old bonus" in referee.text else "OK")
     referee.tap("20")
     referee.tap("Confirm", die="1")
     referee.tap("Undo", "Redo", "Note")
