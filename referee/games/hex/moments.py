@@ -1,9 +1,10 @@
 """What the room looks at: the last orders, drawn on the map, and at the end who won and why."""
 
+import re
 from itertools import takewhile
 
 from referee.core.audience import EVERYONE
-from referee.core.display import Grid, Paragraph
+from referee.core.display import Block, Grid, Paragraph
 from referee.core.hexmap import MapArrow
 from referee.core.result import Result
 from referee.core.spotlight import Cue, Event, Spotlight
@@ -33,12 +34,17 @@ def _computers_turn(cue: Cue, last: Event) -> Spotlight:
     before = reversed(cue.events[: cue.events.index(last)])
     given = takewhile(lambda event: "by" in event and event["kind"] != _END_TURN, before)
     orders = [event for event in (*reversed(list(given)), last) if event["kind"] != _END_TURN]
-    rows = [(n, event["summary"].partition(": ")[2]) for n, event in enumerate(orders, 1)]
+    rows = [
+        (n, re.split(r"[:,.]", event["summary"].partition(": ")[2])[0])
+        for n, event in enumerate(orders, 1)
+    ]
     arrows = [
         arrow._replace(number=n) for n, event in enumerate(orders, 1) for arrow in _arrows(event)
     ]
-    blocks = [Grid((), rows, "The computer's orders", EVERYONE)] if rows else []
-    return Spotlight(Result(cue.ruling(last).verdict, blocks=blocks), last["n"], arrows=arrows)
+    blocks: list[Block] = [Grid((), rows, audience=EVERYONE)] if rows else []
+    if last["kind"] == _END_TURN:
+        blocks.append(Paragraph(cue.ruling(last).verdict, audience=EVERYONE))
+    return Spotlight(Result("The computer's turn", blocks=blocks), last["n"], arrows=arrows)
 
 
 def _arrows(event: Event) -> list[MapArrow]:
