@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Key
+from referee.core.fields import Option
 from referee.core.hexmap import Direction, Side
 from referee.core.names import folded, match, one_of
 from referee.core.values import Data, quoted
@@ -36,9 +37,22 @@ T = TypeVar("T")
 
 _OWNERS: dict[str, Side | None] = {"R": "red", "B": "blue", ".": None}
 
+SUGGESTED = "valley"
+_NOTES = {
+    "skirmish": "for learning",
+    "passes": "a larger map",
+    "frontier": "the largest map",
+    SUGGESTED: "suggested for a real game",
+}
+"""What a menu says of each built-in scenario. A new one goes last, so that no digit changes."""
+
 
 def built_in() -> dict[str, Path]:
     return {path.stem: path for path in sorted(data_path("scenarios").glob("*.toml"))}
+
+
+def menu() -> list[Option]:
+    return [Option(name, f"{read(name)['name']} ({note})") for name, note in _NOTES.items()]
 
 
 def locate(raw: object) -> str:

@@ -78,8 +78,10 @@ def test_a_bad_scenario_names_the_row_or_tile(night, old, new, says):
     assert says in night.fails(start(CROSSING.replace(old, new, 1)))
 
 
-@pytest.mark.parametrize(("name", "turned"), [("passes", True), ("frontier", False)])
-def test_the_two_big_maps_are_fair(name, turned):
+@pytest.mark.parametrize(
+    ("name", "turned"), [("passes", True), ("frontier", False), ("valley", True)]
+)
+def test_both_sides_have_the_same_ground_and_units(name, turned):
     facts = api.HexGame(name).facts()
     terrain = facts["terrain"]
     width, height = len(terrain[0]), len(terrain)

@@ -1,0 +1,39 @@
+"""How the built-in maps play when the computer has both sides, and whether The Valley is fair."""
+
+from benchmarks.measuring import row
+from referee import api
+from referee.core.intervals import wilson, with_interval
+
+SEED = 2028
+"""The Valley's numbers were chosen on other games than this seed's."""
+GAMES = 400
+FAIR = (0.4, 0.6)
+LEAST_CONQUESTS = 0.6
+OTHER_MAPS = ("skirmish", "passes", "frontier")
+OTHER_GAMES = 50
+
+
+def _play(name: str, games: int) -> tuple[float, float, str]:
+    """Red's share of the points, the share of conquests, and both in words with the length."""
+    (run,) = api.hex_simulate(name, games=games, seed=SEED)["runs"]
+    points = (run["wins"]["red"] + run["wins"]["draw"] / 2) / games
+    conquests = run["endings"]["conquest"] / games
+    figure = (
+        f"red takes {with_interval(wilson(points, games))} of the points; "
+        f"{with_interval(wilson(conquests, games))} conquests; "
+        f"median {run['turns']['median']:g} turns"
+    )
+    return points, conquests, figure
+
+
+def main() -> None:
+    points, conquests, figure = _play("valley", GAMES)
+    least, most = FAIR
+    limit = f"{least:.0%} to {most:.0%}; ≥ {LEAST_CONQUESTS:.0%} conquests"
+    met = least <= points <= most and conquests >= LEAST_CONQUESTS
+    row(f"{GAMES} `normal` games of `valley`", figure, limit, met)
+
+
+def other_maps() -> None:
+    for name in OTHER_MAPS:
+        row(f"{OTHER_GAMES} `normal` games of `{name}`", _play(name, OTHER_GAMES)[2])
