@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from referee.core.call import Call
+from referee.core.display import Block
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, switch
@@ -133,6 +134,13 @@ class Game(NamedTuple):
     """Each secret as it stood after each event. `amend` refuses to give one a new reader."""
     simulator: Simulator | None = None
     """For a game that the computer can play by itself. It gives the game a `simulate` command."""
+    likely: Callable[[Any], Sequence[str]] | None = None
+    """From its section, the kinds of the commands that fit the moment, the likeliest first.
+
+    The guided table shows their keys. Without this, it goes by the order of `commands`.
+    """
+    retold: Callable[[Data, HouseRules, Sequence[Event]], Sequence[Block]] | None = None
+    """From the computer's recorded orders and the state before them, those orders in brief."""
 
 
 AGAIN = switch("again", "Start over a game that is under way")

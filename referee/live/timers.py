@@ -33,4 +33,6 @@ def in_words(timer: Timer | None) -> str:
         return ""
     if is_up(timer):
         return "Time is up."
-    return f"{'Stopped with ' if 'stopped' in timer else ''}{seconds_left(timer)} s left"
+    minutes, seconds = divmod(seconds_left(timer), 60)
+    left = f"{minutes} min {seconds:02} s" if minutes >= 2 else f"{seconds_left(timer)} s"
+    return f"{'Stopped with ' if 'stopped' in timer else ''}{left} left"

@@ -5,17 +5,16 @@ from collections.abc import Iterable
 from functools import cache
 
 from referee.commands.catalog import CATALOG
+from referee.engine.mentions import TYPED, command_in
 from referee.engine.requests import AnyCommand
 from referee.web import menus
 
-_TYPED = re.compile(r"`(?:referee )?([a-z][^`]*)`")
 _OR_A_FLAG = re.compile(r",? or add --[a-z-]+")
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z-]*)(?: [A-Z]+\b)?")
 
 
 def _command(typed: str) -> AnyCommand | None:
-    words = typed.split()
-    command = CATALOG.find(".".join(words[:2])) or CATALOG.find(words[0])
+    command = command_in(CATALOG, typed)
     return command if command and menus.is_offered(command) else None
 
 
@@ -35,12 +34,12 @@ def for_a_page(message: str) -> str:
         name = f"“{flag[1].replace('-', ' ')}”"
         return f"{name} in its Options, under More" if flag.start() else name
 
-    parts = _OR_A_FLAG.sub("", _TYPED.sub(as_button, message)).split("`")
+    parts = _OR_A_FLAG.sub("", TYPED.sub(as_button, message)).split("`")
     parts[::2] = [_FLAG.sub(as_option, part) for part in parts[::2]]
     return "".join(parts)
 
 
 def mentioned(messages: Iterable[str]) -> list[AnyCommand]:
     """The commands that some messages tell the referee to give, so that each can have a button."""
-    found = (_command(typed) for message in messages for typed in _TYPED.findall(message))
+    found = (_command(typed) for message in messages for typed in TYPED.findall(message))
     return list({command.kind: command for command in found if command}.values())

@@ -5,8 +5,14 @@ from referee.games.hex.commands.simulation import SIMULATOR
 from referee.games.hex.roster import ROSTER
 from referee.games.hex.seats import SEATING
 from referee.games.hex.shorthand import SHORTHAND
-from referee.games.hex.state import HEX
+from referee.games.hex.state import HEX, HexState, awaits_computer
 from referee.games.hex.tile_moves import tile_moves
+
+
+def _likely(game: HexState) -> list[str]:
+    usual = ("end-turn", "move", "attack", "special", "buy", "build", "hint", "react")
+    return [f"hex.{verb}" for verb in (("auto", "adjust") if awaits_computer(game) else usual)]
+
 
 GAME = Game(
     name="hex",
@@ -33,4 +39,6 @@ GAME = Game(
     spotlight=moments.spotlight,
     tile_moves=tile_moves,
     simulator=SIMULATOR,
+    likely=_likely,
+    retold=players.retold,
 )

@@ -6,6 +6,7 @@ The player itself, in computer/, is imported only when it has to think.
 from typing import NamedTuple
 
 from referee.core.moves import Move
+from referee.core.spotlight import Event
 from referee.games.hex.rules import actions, grid, orders
 from referee.games.hex.rules.actions import Deed
 from referee.games.hex.rules.board import Board
@@ -75,6 +76,13 @@ def play_turn(board: Board, level: Level, seed: int) -> list[Played]:
         if deed and deed.retreat and defends(board):  # the plan counted on the usual retreat
             plan = plan_turn(board, level, seed)
     return played
+
+
+def replayed(board: Board, event: Event) -> Played:
+    """Carry out on the board an order that the computer gave earlier."""
+    verb, inputs = event["kind"].removeprefix("hex."), event["inputs"]
+    order = (verb, *(inputs[name] for name in _FIELDS[verb] if name in inputs))
+    return Played(order, _carry_out(board, order)[0])
 
 
 def _carry_out(board: Board, order: Order) -> tuple[str, Deed | None]:

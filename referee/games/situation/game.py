@@ -14,6 +14,7 @@ from referee.games.situation.commands import (
     twists,
 )
 from referee.games.situation.commands.simulation import SIMULATOR
+from referee.games.situation.likely import likely
 from referee.games.situation.roster import ROSTER
 from referee.games.situation.state import HABITS, SITUATION, STARTED_BY, minutes
 
@@ -44,6 +45,7 @@ GAME = Game(
     hand_on=nights.hand_on,
     seating=Seating("names", seats.named, seats.moves),
     minutes=minutes,
+    likely=likely,
     secrets=secrets.kept,
     simulator=SIMULATOR,
 )

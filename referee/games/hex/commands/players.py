@@ -13,6 +13,7 @@ from referee.core.fields import Field, Settled, choice, number
 from referee.core.hexmap import Side
 from referee.core.moves import Move
 from referee.core.result import Change, ComputerPlay, Result, changed
+from referee.core.spotlight import Event
 from referee.core.values import Data
 from referee.games.hex import opponent, view
 from referee.games.hex.opponent import Played
@@ -110,6 +111,15 @@ class _Turns:
 def _in_brief(side: Side, turn: Sequence[Played]) -> Paragraph:
     said = "; ".join(each.words for each in turn if each.words) or "no orders"
     return Paragraph(f"The computer, as {side}: {said}.", audience=EVERYONE)
+
+
+def retold(session: Data, rules: HouseRules, orders: Sequence[Event]) -> list[Paragraph]:
+    """The computer's recorded orders, in the words that were shown when it gave them."""
+    board = Board(HEX.of(session), rules).trial()
+    turns: dict[Side, list[Played]] = {}
+    for event in orders:
+        turns.setdefault(board.side, []).append(opponent.replayed(board, event))
+    return [_in_brief(side, turn) for side, turn in turns.items()]
 
 
 def with_reply(call: Call, result: Result, opening: str, passing: Sequence[str] = ()) -> Result:
