@@ -11,7 +11,7 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import balance, banks, cards, hex_computer, keys, playtest, season, serving
+from benchmarks import balance, banks, cards, hex_computer, keys, playtest, season, serving, valley
 from benchmarks.measuring import (
     FLOOR,
     against_floor,
@@ -157,6 +157,7 @@ PARTS |= {"keys": keys.main, "cards": cards.main, "banks": banks.main}
 PARTS |= {"season": season.main, "balance": balance.main, "playtest": playtest.main}
 PARTS |= {"hex-rules": hex_computer.rules, "hex-player": hex_computer.strength}
 PARTS |= {"hex-armies": hex_computer.scaling}
+PARTS |= {"valley": valley.main, "hex-maps": valley.other_maps}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

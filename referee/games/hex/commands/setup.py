@@ -17,7 +17,7 @@ from referee.games.hex.state import HEX, SIDES, USUAL_LEVEL, PhoneOrders, awaits
 
 SCENARIO = Field(
     "scenario",
-    "A scenario file, or skirmish, passes or frontier",
+    "A scenario file, or skirmish, passes, frontier or valley",
     scenario.locate,
     Form.ARGUMENT,
     takes=Takes.FILE,
@@ -70,10 +70,15 @@ def start(call: Call) -> Result:
     """Begin a game from a built-in scenario or a file. Red plays first."""
     make_way(call, HEX)
     known = scenario.built_in()
-    offered = reversed(known) if call.mode.prompting else ()
-    options = [Option(name, scenario.read(name)["name"]) for name in offered]
+    options = scenario.menu() if call.mode.prompting else []
     field = SCENARIO._replace(parse=str) if call.exact_names else SCENARIO
-    name = call.ask(field, text="Which scenario?", options=options, other="Type a file's path")
+    name = call.ask(
+        field,
+        text="Which scenario?",
+        options=options,
+        other="Type a file's path",
+        suggested=scenario.SUGGESTED,
+    )
     gone = name not in known and not Path(name).exists()
     document = call.recorded(MAP, SCENARIO, name, gone=gone)
     if document is None:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from referee.core.call import Call
-from referee.core.fields import Option, choice
+from referee.core.fields import choice
 from referee.core.simulator import Simulator
 from referee.games.hex import scenario
 from referee.games.hex.commands.setup import SCENARIO
@@ -23,8 +23,7 @@ def simulate(call: Call) -> "Study":
     """
     from referee.games.hex.playtest import MapStudy
 
-    offered = scenario.built_in() if call.will_ask(MAP) else ()
-    options = [Option(name, scenario.read(name)["name"]) for name in offered]
+    options = scenario.menu() if call.will_ask(MAP) else []
     name = call.ask(MAP, text="Which scenario?", options=options, other="Type a file's path")
     levels = {side: call.value(PLAYERS[side], USUAL_LEVEL) for side in SIDES}
     return MapStudy(name, scenario.read(name), levels)
