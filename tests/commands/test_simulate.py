@@ -130,8 +130,9 @@ def test_ctrl_c_reports_the_games_that_finished(calculator, monkeypatch):
 @not_on_windows("process groups")
 def test_ctrl_c_ends_busy_workers_quietly():
     code = """if True:
-        import time
+        import signal, time
         from referee.engine.workers import Workers
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         try:
             with Workers(2) as pool:
                 pool.submit(int).result()

@@ -84,7 +84,7 @@ def test_a_report_does_not_pass_for_another_programs_file(night, name):
     ],
 )
 def test_a_report_names_a_bad_hand_edit(night, old, new, key):
-    night("situation roll 19 2")
+    night("situation roll 19 2", *["situation roll 10 10"] * 9)  # luck is told from ten rounds up
     night.edit(old, new)
     message = night.fails("report")
     assert ("event 1" in message, key in message.lower()) == (True, True), message

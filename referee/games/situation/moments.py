@@ -5,7 +5,7 @@ from referee.core.spotlight import Cue, Spotlight
 from referee.games.situation import view
 from referee.games.situation.commands.rounds import ROLLS
 from referee.games.situation.notation import read_roll
-from referee.games.situation.state import SITUATION, SituationState, coming_scene, team
+from referee.games.situation.state import SITUATION, STARTED_BY, SituationState, coming_scene, team
 
 _ROLL = "situation.roll"
 _OPENING = tuple(f"situation.{verb}" for verb in ("plan", "seal", "reveal", "choose", "inject"))
@@ -22,6 +22,8 @@ def spotlight(cue: Cue) -> Spotlight:
         return Spotlight(cue.ruling(event), event["n"], coming=False, prompted=False)
     if coming_scene(game) or game["plans"]:
         return Spotlight(prompted=False)
+    if event["kind"] == STARTED_BY:
+        return Spotlight(cue.ruling(event), event["n"], prompted=False)
     return Spotlight(Result(f"{view.stage(game)}: what will each team try?"), prompted=False)
 
 

@@ -140,6 +140,7 @@ def auto(call: Call) -> Result:
     board = playing(call)
     level = call.value(LEVEL, board.state.get("level", USUAL_LEVEL))
     seed = call.value(SEED, board.state.get("seed", _drawn_seed(call)))
+    call.keep(SEED, seed)  # so that the command, as it is echoed, plays the same turn
     turns = _Turns(asked=(level, seed))
     play = ComputerPlay(turns.orders, turns.told, alone=True)
     return Result(f"The computer plays {board.side}'s turn.", computer=play)
