@@ -10,6 +10,8 @@ import pytest
 from referee import api
 from referee.core.changes import copied
 from referee.games.hex import computer, keys
+from referee.games.hex.computer.levels import STYLES
+from referee.games.hex.computer.outlook import Outlook
 from referee.games.hex.rules import grid, orders
 from tests.games.hex.positions import scenario
 from tests.games.hex.traces import opened
@@ -187,3 +189,11 @@ def test_it_conquers_an_enemy_that_does_nothing(name):
     while not board.state["over"]:
         play(board) if board.side == "blue" else orders.carry_out(board, ("end-turn",))
     assert (board.state["winner"], board.state["won_by"]) == ("blue", "H22")
+
+
+def test_a_recon_that_evades_into_a_dead_tanks_tile_is_not_expected_to_fire():
+    board = board_of("red infantry B2", "blue tank C2", "blue recon G1")
+    outlook = Outlook(board, STYLES["normal"], 0)
+    assert [threat.fires for threat in outlook.threats_to("B2") if threat.enemy == "C2"] == [True]
+    board.units["C2"] = board.units.pop("G1")
+    assert outlook.danger(board.units["B2"], "B2", 6, None) == 0

@@ -71,6 +71,7 @@ class Outlook:
         self.strength = dict.fromkeys(SIDES, 0)
         for unit in board.units.values():
             self.strength[unit["side"]] += unit["health"]
+        self._types_at_start = {tile: unit["type"] for tile, unit in board.units.items()}
         self.threats: dict[str, list[Threat]] = defaultdict(list)
         self.exposed: dict[str, list[str]] = defaultdict(list)
         """For each tile, the enemies that could walk onto it in their next turn."""
@@ -132,12 +133,17 @@ class Outlook:
                     theirs += units[near]["health"]
         return own, theirs
 
+    def _remains(self, enemy: str) -> bool:
+        """Whether an enemy is still on its tile. A Recon may have evaded into a dead one's."""
+        same = self._types_at_start[enemy]
+        return self.is_enemy(enemy) and self.board.units[enemy]["type"] == same
+
     def threats_to(self, tile: str) -> list[Threat]:
         """Those of enemies that are still there."""
-        return [threat for threat in self.threats.get(tile, ()) if self.is_enemy(threat.enemy)]
+        return [threat for threat in self.threats.get(tile, ()) if self._remains(threat.enemy)]
 
     def is_exposed(self, tile: str) -> bool:
-        return tile in self.exposed and any(map(self.is_enemy, self.exposed[tile]))
+        return tile in self.exposed and any(map(self._remains, self.exposed[tile]))
 
     def danger(self, unit: Unit, tile: str, health: int, struck: tuple[str, int] | None) -> float:
         """What the enemy would gain by attacking a unit on a tile with all that can reach it.
@@ -146,10 +152,8 @@ class Outlook:
         """
         units, rules, cover = self.board.units, self.board.rules, self.board.has_cover(tile)
         supplied, gain, most, taken = int(unit["supply"] > 1), 0.0, 0.0, [tile]
-        for enemy, vias, fires in self.threats[tile]:
-            hitter = units.get(enemy)
-            if hitter is None or hitter["side"] == self.side:
-                continue
+        for enemy, vias, fires in self.threats_to(tile):
+            hitter = units[enemy]
             strength = struck[1] if struck and struck[0] == enemy else hitter["health"]
             if not strength:
                 continue
