@@ -51,3 +51,13 @@ def test_it_rules_a_strike_by_card_name_and_records_it(tmp_path, source):
     call(*referee, "new", **apart)
     assert "200 K" in call(*referee, "strike", "resolve", "Federal Ranger", "reactor", **apart)
     assert 'kind = "strike.resolve"' in Path("session.toml").read_text()
+
+
+def test_a_clone_finds_its_data_without_an_editable_install():
+    """Python looks in the current folder first, so there a plain install is passed over."""
+    libraries = [entry for entry in sys.path if Path(entry).name == "site-packages"]
+    apart = os.environ | {"PYTHONPATH": os.pathsep.join(libraries)}
+    program = (
+        "import referee.api, referee.files.builtin as b; print(b.shipped('rules/quiz')['title'])"
+    )
+    assert call(sys.executable, "-S", "-c", program, cwd=ROOT, env=apart) == "Quiz combat\n"

@@ -1,7 +1,6 @@
 """The files under data/, which come with referee."""
 
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +8,10 @@ from referee.files.toml import read_toml
 
 
 def data_path(name: str) -> Path:
-    """A file or folder under data/."""
-    package = find_spec("referee.data")  # importlib.resources takes 7 ms to import
-    assert package and package.origin
-    return Path(package.origin).parent / name
+    """A file or folder under data/, which is inside an installed package and beside a clone's."""
+    package = Path(__file__).parent.parent
+    installed = (package / "data" / "__init__.py").exists()
+    return (package if installed else package.parent) / "data" / name
 
 
 @cache
