@@ -28,6 +28,20 @@ class Step(NamedTuple):
     """The house-rule keys that would change this step, with their game's prefix."""
 
 
+class Obvious(Step):
+    """A step that explains nothing beyond the rest of its result. Only `why` and JSON give it.
+
+    It is a subclass because `Step` is public, and a fifth field would break code that unpacks one.
+    """
+
+    __slots__ = ()
+
+
+def obvious(step: Step) -> Step:
+    """The step as an `Obvious` one, unless it marks a ruling, an assumption or a house rule."""
+    return Obvious(*step) if step.standing is Standing.PRINTED else step
+
+
 class Key(NamedTuple, Generic[T]):
     """A house-rule key, without its game's prefix, and the type of its value."""
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.core.audience import EVERYONE, Audience
 from referee.core.display import Block
-from referee.core.explain import HouseRules, Step
+from referee.core.explain import HouseRules, Obvious, Step
 from referee.core.moves import Move
 from referee.core.values import Data, plain
 
@@ -15,11 +15,18 @@ class Change(NamedTuple):
     label: str
     before: str
     after: str
+    in_verdict: bool = False
+    """The verdict says as much, so no screen gives it a row. JSON keeps it."""
 
 
 def changed(label: str, before: object, after: object) -> list[Change]:
     """A list with the one change, or an empty list if the value is the same."""
     return [] if before == after else [Change(label, shown(before), shown(after))]
+
+
+def in_verdict(changes: Sequence[Change]) -> list[Change]:
+    """These changes, marked as ones that only repeat the verdict."""
+    return [change._replace(in_verdict=True) for change in changes]
 
 
 def shown(value: object) -> str:
@@ -74,6 +81,14 @@ class Result(NamedTuple):
     computer: ComputerPlay | None = None
     opens_stage: bool = False
     """Whether looking this up opens the coming round on the screens, as asking for a brief does."""
+
+    @property
+    def shown_changes(self) -> list[Change]:
+        return [change for change in self.changes if not change.in_verdict]
+
+    @property
+    def shown_steps(self) -> list[Step]:
+        return [step for step in self.steps if not isinstance(step, Obvious)]
 
 
 def adjusted(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from referee.core import values
 from referee.core.call import Call, tracked
 from referee.core.command import under_way
-from referee.core.explain import Step
+from referee.core.explain import Obvious, Step
 from referee.core.fields import Field, Form, Option, Takes, number
 from referee.core.names import folded, match
 from referee.games.situation import keys, scenes
@@ -41,9 +41,9 @@ def fresh(
         field = POINTS[side]
         if exercise and side in exercise:
             points[side] = preset(call, field, exercise[side])
-            step = call.rules.step(
-                "SR6", f"The exercise gives the {side.title()} {exercise[side]} points."
-            )
+            text = f"The exercise gives the {side.title()} {exercise[side]} points."
+            # The number is the exercise's own, and the verdict names both.
+            step: Step = Obvious(*call.rules.step("SR6", text))
         else:
             default = call.rules[STARTING_POINTS[side]]
             points[side] = call.ask(field, default) if ask else call.value(field, default)

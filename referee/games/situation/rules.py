@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from referee.core.errors import Illegal
-from referee.core.explain import HouseRules, Step
+from referee.core.explain import HouseRules, Step, obvious
 from referee.games.situation import keys
 
 FACES = range(1, 21)
@@ -188,9 +188,9 @@ def resolve_round(before: Budgets, attack: Roll, defence: Roll, rules: HouseRule
         steps.append(rules.step("S4", f"High Alert {alert} lasted this one round and ends."))
 
     if debrief_by == "both":
-        steps.append(rules.step("S6", "After a draw both teams debrief."))
+        steps.append(obvious(rules.step("S6", "After a draw both teams debrief.")))
     else:
-        steps.append(rules.step("S6", f"The {debrief_by.title()} lost and debrief."))
+        steps.append(obvious(rules.step("S6", f"The {debrief_by.title()} lost and debrief.")))
     steps.append(return_step(after.defenders - returned, rules))
     return ruled._replace(steps=steps)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Key, Step
+from referee.core.explain import HouseRules, Key, Step, obvious
 from referee.games.strike import keys
 
 PACK_SIZE = 3
@@ -187,7 +187,8 @@ class Striking:
         squad_leader: bool = False,
     ) -> Strike:
         self.check_striker(striker)
-        self.say("K1", f"{striker.name} strikes {target.name} and becomes exhausted.")
+        declared = f"{striker.name} strikes {target.name} and becomes exhausted."
+        self.steps.append(obvious(self.rules.step("K1", declared)))
         led = squad_leader or bool(blocker and blocker.shields and blocker.stationed)
         self.check_target(striker, target, lockdown, led)
         untouched = None if isinstance(target, Reactor) else Hit()

@@ -78,49 +78,62 @@ class Layout:
 
     def keys(self, keys: Mapping[str, str]) -> list[Text]:
         """Keys with what they do, as many to a line as fit."""
+        return self._packed(
+            Text.assemble((key, "bold cyan"), f" {visible(label)}") for key, label in keys.items()
+        )
+
+    def _packed(self, items: Iterable[Text], between: str = _GAP, lead: str = "") -> list[Text]:
         lines: list[Text] = []
-        for key, label in keys.items():
-            item = Text.assemble((key, "bold cyan"), f" {visible(label)}")
-            if lines and lines[-1].cell_len + len(_GAP) + item.cell_len <= self.width:
-                lines[-1].append(_GAP).append(item)
+        for item in items:
+            if lines and lines[-1].cell_len + len(between) + item.cell_len <= self.width:
+                lines[-1].append(between).append(item)
             else:
-                lines += self.wrapped(item)
+                lines += self.wrapped(item, lead)
         return lines
 
     def result(self, result: Result, *, why: bool = True) -> list[Text]:
-        rolls = [block for block in result.blocks if isinstance(block, OpposedRoll)]
-        blocks = [block for block in result.blocks if not isinstance(block, OpposedRoll)]
-        # A roll's sums end with each side's points, which need no second line.
-        summed = {side.name for roll in rolls for side in roll.sides}
-        table = self.blocks(rolls)
-        table += self.changes([each for each in result.changes if each.label not in summed])
-        for reminder in result.reminders:
-            if reminder.startswith("referee "):  # a command to paste
-                table += self._block(Paragraph(reminder, indent=4, pasteable=True))
-            else:
-                table += self.wrapped(Text(visible(reminder)), "  • ")
-        steps = [line for step in result.steps for line in self.step(step)] if why else []
         return spaced(
             [
-                self.wrapped(Text(visible(result.verdict), "bold")) if result.verdict else [],
-                [Text("On the table", "cyan"), *table] if result.changes else table,
-                self.blocks(blocks),
-                [Text("Why", "cyan"), *steps] if steps else [],
+                self.verdict(result),
+                self.table(result) + self.reminders(result),
+                self.blocks(each for each in result.blocks if not isinstance(each, OpposedRoll)),
+                self.working(result) if why else [],
             ]
         )
 
-    def changes(self, changes: Sequence[Change]) -> list[Text]:
-        labels = [visible(change.label) for change in changes]
-        column = min(max(map(cell_len, labels), default=0), self.width // 2)
-        lines = []
-        for label, change in zip(labels, changes, strict=True):
-            moved = Text.assemble(
-                label + " " * (column - cell_len(label)) + _GAP,
-                f"{visible(change.before)} → ",
-                (visible(change.after), "bold"),
-            )
-            lines += self.wrapped(moved, _GAP)
+    def verdict(self, result: Result) -> list[Text]:
+        return self.wrapped(Text(visible(result.verdict), "bold")) if result.verdict else []
+
+    def table(self, result: Result, *, packed: bool = False) -> list[Text]:
+        """What to change on the table: a row each or, if packed, as many to a line as fit."""
+        rolls = [block for block in result.blocks if isinstance(block, OpposedRoll)]
+        # A roll's sums end with each side's points, which need no second line.
+        summed = {side.name for roll in rolls for side in roll.sides}
+        changes = [each for each in result.shown_changes if each.label not in summed]
+        if packed:
+            rows = self._packed((_moved(each, 0) for each in changes), " | ", _GAP)
+        else:
+            rows = self.changes(changes)
+        title = [Text("On the table", "cyan")] if result.shown_changes else []
+        return title + self.blocks(rolls) + rows
+
+    def reminders(self, result: Result) -> list[Text]:
+        lines: list[Text] = []
+        for reminder in result.reminders:
+            if reminder.startswith("referee "):  # a command to paste
+                lines += self._block(Paragraph(reminder, indent=4, pasteable=True))
+            else:
+                lines += self.wrapped(Text(visible(reminder)), "  • ")
         return lines
+
+    def working(self, result: Result) -> list[Text]:
+        steps = [line for step in result.shown_steps for line in self.step(step)]
+        return [Text("Why", "cyan"), *steps] if steps else []
+
+    def changes(self, changes: Sequence[Change]) -> list[Text]:
+        widest = max((cell_len(visible(change.label)) for change in changes), default=0)
+        column = min(widest, self.width // 2)
+        return [line for change in changes for line in self.wrapped(_moved(change, column), _GAP)]
 
     def step(self, step: Step) -> list[Text]:
         text = Text(visible(step.text))
@@ -250,6 +263,15 @@ class Layout:
         return [min(width, cap) for width in widths]
 
 
+def _moved(change: Change, column: int) -> Text:
+    label = visible(change.label)
+    return Text.assemble(
+        label + " " * (column - cell_len(label)) + _GAP,
+        f"{visible(change.before)} → ",
+        (visible(change.after), "bold"),
+    )
+
+
 def _widest(rows: Sequence[Sequence[Text]]) -> list[int]:
     return [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
 
@@ -268,6 +290,11 @@ def _sums(side: Total) -> tuple[Text, Text]:
     if moves:
         points.append(visible(f": {', '.join(moves)}"))
     return rolled, points
+
+
+def rows_taken(lines: Sequence[Text], width: int) -> int:
+    """How many rows of a window these lines fill. A command is left to the terminal to wrap."""
+    return sum(max(1, -(-line.cell_len // width)) for line in lines)
 
 
 def spaced(parts: Iterable[list[Text]]) -> list[Text]:

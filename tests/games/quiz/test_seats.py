@@ -207,7 +207,7 @@ def test_setup_suggests_names_and_a_bp_and_fields_the_units(night):
     assert walk.answer(players.suggested).suggested == 1
     done = answer(walk, 1, True, True, ["QA"], "back, qa")
     assert done.result.data["units"] == ["QA 1", "Backend 1", "QA 2"]
-    assert [move.kind for move in done.result.follow_ups] == ["bank.add"]
+    assert [move.kind for move in done.result.follow_ups] == ["quiz.adjust", "bank.add"]
     assert answer(begin("quiz.attack"), "QA 1", "QA 2").seat == "Lee, Ann"
     assert night("quiz unit bo qa")["unit"] == "QA 3"
     assert night("verify")["disagreements"] == []

@@ -7,7 +7,7 @@ from referee.core.command import Command
 from referee.core.explain import Step
 from referee.core.fields import Form, named, setting, switch
 from referee.core.names import folded, listed
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, Result, changed, in_verdict
 from referee.games.quiz import state
 from referee.games.quiz.state import (
     ABILITIES,
@@ -65,7 +65,7 @@ def describe(call: Call) -> Result:
     domain = call.value(DOMAIN, usual) if about_abilities else call.ask(DOMAIN, usual)
     call.section(OWN_CLASSES, {})[name] = domain
     verdict = f"{name} units answer in {domain}."
-    changes = changed(f"{name}, domain", known.get(name), domain)
+    changes = in_verdict(changed(f"{name}, domain", known.get(name), domain))
 
     forget = call.value(NO_ABILITIES, False)
     kept = [] if forget else state.starting_abilities(call.state, name)
@@ -79,7 +79,7 @@ def describe(call: Call) -> Result:
     ]
     if not (added or forget):
         return Result(verdict, changes)
-    changes += _set_abilities(call, name, [*kept, *added])
+    changes += in_verdict(_set_abilities(call, name, [*kept, *added]))
     abilities = state.starting_abilities(call.state, name)
     verdict += f" New ones start with {state.titles(abilities) or 'no ability'}."
     return Result(verdict, changes, reminders=_already_in_play(call, name, added))

@@ -132,9 +132,8 @@ def start(call: Call) -> Result:
         changes,
         steps,
         {"units": units} if units else {},
-        reminders=[_what_next(game)],
         summary=f"{verdict} In play: {listed(fielded)}." if units else verdict,
-        follow_ups=[_LOAD_A_BANK],
+        follow_ups=[_what_next(game), _LOAD_A_BANK],
     )
 
 
@@ -165,14 +164,12 @@ def _agree_turn_bp(call: Call, *, ask: bool) -> list[Change]:
     return changed("BP each turn", before, agreed)
 
 
-def _what_next(game: QuizState) -> str:
+def _what_next(game: QuizState) -> Move:
     if not game["order"]:
-        return "Next, add the players, then their units."
+        return Move("add the players, then their units", "quiz.player", key="p")
     if not all(state.units_of(game, name) for name in game["order"]):
-        return "Next, give each player a unit."
-    if any(unit["abilities"] for unit in game["units"].values()):
-        return "`quiz adjust` turns on any other ability, such as a Firewall."
-    return "No ability is active yet; `quiz adjust` turns one on, such as a Firewall."
+        return Move("give each player a unit", "quiz.unit", key="f")
+    return Move("turn on an ability, such as a Firewall", "quiz.adjust", key="j")
 
 
 def player(call: Call) -> Result:

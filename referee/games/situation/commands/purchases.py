@@ -53,7 +53,10 @@ def buy(call: Call) -> Result:
     bought = f"{team(game, side)} buy {shown} ({bonus:+}) for {cost}"
     return Result(
         f"{bought}.",
-        [*changed(team(game, side), before, game[side]), Change(shown, "none", "held")],
+        [
+            *changed(team(game, side), before, game[side]),
+            Change(shown, "none", "held", in_verdict=True),
+        ],
         steps,
         {"item": name, **budgets(game)._asdict()},
         summary=f"{bought}, leaving {game[side]}",

@@ -6,11 +6,11 @@ from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.display import Block, Brief, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.explain import Step
+from referee.core.explain import Step, obvious
 from referee.core.fields import Dice, Form, number, rolled, spoken
 from referee.core.moves import Move, as_action
 from referee.core.names import in_order, listed, matches
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, Result, changed, in_verdict
 from referee.games.situation import items, keys, participants, scenes, speakers, story, view
 from referee.games.situation.commands.debriefs import as_finding
 from referee.games.situation.commands.plans import PLANS
@@ -66,7 +66,7 @@ def budget(call: Call) -> Result:
         raise BadInput("That would make more than the limit of 10^15 points; give fewer.")
     return Result(
         f"{points} points return {gain}, making {points + gain}.",
-        changed("Defenders", points, points + gain),
+        in_verdict(changed("Defenders", points, points + gain)),
         [return_step(points, call.rules)],
         {"return": gain, "total": points + gain},
     )
@@ -112,11 +112,12 @@ def roll(call: Call) -> Result:
         reminders.append("The Defenders have no points left. Play may go on (our ruling, SR3).")
     if game["over"]:
         reminders.append(f"That was the last agreed round. {view.closing(game)}")
-    if coming_scene(game):
-        reminders.append(f"Open round {played + 1} with its brief: `situation brief`.")
     follow_ups = [Move("debrief", "situation.debrief", key="d")] if game["to_debrief"] else []
     if words := call.value(DEBRIEF):
         follow_ups += [as_action(words), as_finding(played)]
+    if coming_scene(game) and not game["over"]:
+        label = f"open round {played + 1} with its brief"
+        follow_ups.append(Move(label, "situation.brief", key="i"))
     data = {
         "outcome": ruled.outcome,
         "margin": ruled.margin,
@@ -261,9 +262,8 @@ def _modifier_steps(call: Call, game: SituationState, used: dict[Side, list[str]
         for name in used[side]:
             bonus = game["items"][name]["bonus"]
             part = f"is {bonus:+} of the {side.title()}' modifiers"
-            steps.append(
-                call.rules.step("S5", f"{item_name(game, name)} {part}, and is discarded.")
-            )
+            text = f"{item_name(game, name)} {part}, and is discarded."
+            steps.append(obvious(call.rules.step("S5", text)))
     if deck(game) and any(used.values()):
         most = call.rules[keys.ITEMS_PER_ROUND]
         text = f"With a deck, a team may use up to {most} of its items in a round."

@@ -7,7 +7,7 @@ from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.moves import Move
 from referee.core.names import counted
-from referee.core.result import Result, changed
+from referee.core.result import Change, Result, changed
 from referee.games.strike import keys, state
 from referee.games.strike.fields import kelvins
 from referee.games.strike.menus import PLAYER, pick_player
@@ -35,7 +35,11 @@ def raid(call: Call) -> Result:
         outlook = f"With {held['hack']} counters, the next Base Load is {heat} K higher."
     return Result(
         f"Hostile Raid on {player}. {outlook}",
-        changed(f"{player}'s pending Raids", before, held["raids"]),
+        [
+            Change(
+                f"{player}'s pending Raids", str(before), str(held["raids"]), in_verdict=not before
+            )
+        ],
         steps,
         {"raids": held["raids"]},
     )

@@ -4,7 +4,7 @@ from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.explain import Step
 from referee.core.fields import switch
-from referee.core.result import Result, changed
+from referee.core.result import Result, changed, in_verdict
 from referee.games.strike import keys, state
 from referee.games.strike.menus import PLAYER, pick_player
 from referee.games.strike.state import STRIKE, StrikeState
@@ -38,7 +38,9 @@ def lockdown(call: Call) -> Result:
     game = under_way(call, STRIKE)
     player = pick_player(call, game)
     locked = not call.value(OFF, False)
-    changes = changed(f"{player}'s LOCKDOWN", game["players"][player]["lockdown"], locked)
+    changes = in_verdict(
+        changed(f"{player}'s LOCKDOWN", game["players"][player]["lockdown"], locked)
+    )
     if not locked:
         lift(game, player)
         return Result(f"{player}'s LOCKDOWN is lifted.", changes)

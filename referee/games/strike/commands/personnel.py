@@ -17,7 +17,7 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.names import matches, suggestion
-from referee.core.result import Change, Result
+from referee.core.result import Change, Result, in_verdict
 from referee.games.strike import cards, state, texts, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.aftermath import restated
@@ -136,7 +136,7 @@ def _set_stationed(call: Call, stationed: bool) -> Result:
     game["units"][unit.name]["own"]["stationed"] = stationed
     return Result(
         f"{state.with_owner(game, unit.name)} is {word}.",
-        view.unit_changes(unit, unit._replace(stationed=stationed)),
+        in_verdict(view.unit_changes(unit, unit._replace(stationed=stationed))),
         reminders=texts.of_piece(call.state, unit.name),
     )
 

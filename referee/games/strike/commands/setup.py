@@ -48,12 +48,13 @@ def start(call: Call) -> Result:
     )
     call.put(STRIKE, game)
     changes, limits = _agree_limits(call)
-    reminders += [*limits, "Next, deploy each player's Personnel."]
+    reminders += limits
+    deploying = Move("deploy each player's Personnel", "strike.deploy", key="d")
     return Result(
         f"A new game: {order[0]} against {order[1]}. {order[0]} begins.",
         changes,
         reminders=reminders,
-        follow_ups=base_load_offer(call, game),
+        follow_ups=[deploying, *base_load_offer(call, game)],
     )
 
 

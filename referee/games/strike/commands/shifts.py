@@ -2,7 +2,7 @@
 
 from referee.core.call import Call
 from referee.core.command import Command, under_way
-from referee.core.result import Result, changed
+from referee.core.result import Result, changed, in_verdict
 from referee.games.strike import keys, state
 from referee.games.strike.commands.aftermath import restated
 from referee.games.strike.commands.durations import expire
@@ -38,7 +38,7 @@ def shift(call: Call) -> Result:
         steps.append(call.rules.step("KR9", why, keys.LOCKDOWN_OUTLASTS_OWN_SHIFT))
     elif lifted:
         verdict += f" {ending}'s LOCKDOWN ends."
-    unlocked = changed(f"{ending}'s LOCKDOWN", was_locked, held["lockdown"])
+    unlocked = in_verdict(changed(f"{ending}'s LOCKDOWN", was_locked, held["lockdown"]))
     result = restated(call, game, before, verdict)
     return result._replace(
         changes=[*unlocked, *expired, *result.changes],
