@@ -10,8 +10,8 @@ from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.explain import Standing, Step
 from referee.core.fields import Field, Form, each
-from referee.core.names import counted, folded, suggestion
-from referee.core.result import Result, changed
+from referee.core.names import counted, folded, listed, suggestion
+from referee.core.result import Result, changed, in_verdict
 from referee.core.sections import HOUSE
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
@@ -88,7 +88,7 @@ def rules(night: SessionCall) -> Result:
         blocks.append(Grid((), [(_term_title(term), term.means) for term in terms]))
     if found:
         rows = [(r.id, f"{r.title}{_STANDINGS.get(r.standing, '')}. {r.text}") for r in found]
-        blocks.append(Grid(("", ""), rows))
+        blocks += [Grid(("", ""), rows), *where_printed(found)]
     if keys:
         blocks.append(Heading("House-rule keys"))
         blocks += [line for key in keys for line in _described(key, current[key.name])]
@@ -115,6 +115,16 @@ def rules(night: SessionCall) -> Result:
         ],
     }
     return Result(title or (matched if topic else "The four games"), data=data, blocks=blocks)
+
+
+def where_printed(found: Sequence[Rule]) -> list[Block]:
+    """The headings under which a player finds these rules in the game's own, if it has any."""
+    under: dict[str, list[str]] = {}
+    for rule in found:
+        if rule.heading:
+            under.setdefault(rule.heading, []).append(rule.id)
+    places = "; ".join(f"{listed(ids)} under “{heading}”" for heading, ids in under.items())
+    return [Paragraph(f"The game's own rules print {places}.")] if under else []
 
 
 def _term_title(term: Term) -> str:
@@ -155,7 +165,7 @@ def set_rules(call: Call) -> Result:
         steps.append(Step(key.rule, f"{key.means}.", Standing.HOUSE))
         house[name] = value
     said = ", ".join(f"{name} = {spelled(value)}" for name, value in settings.items())
-    return Result(f"From now on: {said}.", changes, steps, {"settings": settings})
+    return Result(f"From now on: {said}.", in_verdict(changes), steps, {"settings": settings})
 
 
 COMMANDS: Sequence[AnyCommand] = (

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 from referee.commands.corrections import EVENT, differing_blocks, resets
+from referee.commands.house_rules import where_printed
 from referee.core.changes import applied
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput, RefereeError
+from referee.core.explain import Step
 from referee.core.result import Result
 from referee.core.story import Timeline
 from referee.core.values import Data
-from referee.engine import running
+from referee.engine import rulebook, running
 from referee.engine.recall import ruled_again
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.spelling import spelled
+from referee.games import GAMES
 from referee.session import corrections
 from referee.session.format import Entry, Event
 from referee.session.history import BOOKKEEPING, History
@@ -82,7 +85,8 @@ def _correction(catalog: Catalog, before: History, event: Event) -> Result:
 def why(night: SessionCall) -> Result:
     """Explain an event again, step by step: the last one, unless you give a number.
 
-    For a correction, it shows what the correction changed, and why.
+    It gives the headings under which the game's own rules print the rules that were used. For a
+    correction, it shows what the correction changed, and why.
     """
     result, event = explained(night.catalog, night.history, night.call.value(EVENT))
     blocks: list[Block] = [*result.blocks]
@@ -95,9 +99,15 @@ def why(night: SessionCall) -> Result:
     if "note" in event:
         blocks.append(Paragraph(f"Note: {event['note']}"))
         data["note"] = event["note"]
+    used = {step.rule for step in result.steps}
+    cited = [rule for game in GAMES for rule in rulebook.rules(game) if rule.id in used]
+    blocks += where_printed(cited)
+    data["headings"] = {rule.id: rule.heading for rule in cited if rule.heading}
     command = f"Event {event['n']}: referee {spelled(night.catalog, event)}"
     return result._replace(
-        blocks=[*blocks, Paragraph(command, Style.ASIDE, pasteable=True)], data=data
+        steps=[Step(*step) for step in result.steps],  # in a dispute, no step is obvious
+        blocks=[*blocks, Paragraph(command, Style.ASIDE, pasteable=True)],
+        data=data,
     )
 
 

@@ -33,6 +33,8 @@ class Rule(NamedTuple):
     title: str
     text: str
     standing: Standing
+    heading: str | None
+    """The heading under which the game's own rules print it, if they have one."""
 
 
 class KeyEntry(NamedTuple):
@@ -63,8 +65,9 @@ def page(game: str) -> Data:
 
 
 def rules(game: str) -> list[Rule]:
+    headings = {id: title for title, ids in page(game).get("headings", {}).items() for id in ids}
     return [
-        Rule(game, id, title, text, standing)
+        Rule(game, id, title, text, standing, headings.get(id))
         for standing in _STANDINGS
         for id, (title, text) in page(game).get(standing, {}).items()
     ]
