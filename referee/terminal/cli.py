@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from referee import games
 from referee.commands import catalog
+from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled, RefereeError
 from referee.engine.requests import AnyCommand, Catalog, FrontEnd, Request, SessionCommand, records
 from referee.engine.spelling import words_of
@@ -68,18 +69,23 @@ def _to_the_end(walk: Walkthrough) -> Done:
     return prompts.walk_through(walk, step)
 
 
-def _hints(request: Request, done: Done) -> list[tuple[str, str]]:
-    """What the guided table would offer as keys. Here nothing waits, so a script goes on."""
+def _command_line(request: Request, words: Sequence[str]) -> str:
+    """Another command, to be typed against the same session as this request."""
     session = ["--session", request.options.session] if request.options.session else []
+    end = words.index("--") if "--" in words else len(words)
+    return shell.join(["referee", *words[:end], *session, *words[end:]])
+
+
+def _show(request: Request, done: Done) -> None:
+    """What the guided table would offer as keys is printed as commands, so a script goes on."""
     hints = []
     for move in done.result.follow_ups:
         if done.event and not move.locked:
             words = words_of(CATALOG, {"kind": move.kind, "inputs": move.given})
-            end = words.index("--") if "--" in words else len(words)
-            hints.append(
-                (move.label, shell.join(["referee", *words[:end], *session, *words[end:]]))
-            )
-    return hints
+            hints.append((move.label, _command_line(request, words)))
+    ruling = bool(done.event) or request.command.use in (Use.RULES, Use.TRACKS)
+    why = _command_line(request, ["why"]) if done.event else ""
+    output.show(done, hints, ruling=ruling, why=why)
 
 
 def _display(request: Request, done: Done, recorded: bool) -> None:
@@ -88,7 +94,7 @@ def _display(request: Request, done: Done, recorded: bool) -> None:
         if request.options.json:
             output.show_json(done)
         else:
-            output.show(done, _hints(request, done))
+            _show(request, done)
     except Exception as error:
         if not recorded:
             raise

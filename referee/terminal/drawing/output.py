@@ -18,6 +18,7 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.errors import BadInput, NotAllowed, RefereeError
 from referee.engine.walkthrough import Done
+from referee.terminal.drawing import last_screen
 from referee.terminal.drawing.layout import Layout, spaced
 
 _NARROWEST = 20
@@ -110,8 +111,13 @@ def footer(done: Done, width: int) -> list[Text]:
     return [Text(words, "dim")] if words else []
 
 
-def show(done: Done, hints: Sequence[tuple[str, str]] = ()) -> None:
-    """Print a result. Each hint is a label and the command that could come next."""
+def show(
+    done: Done, hints: Sequence[tuple[str, str]] = (), *, ruling: bool = False, why: str = ""
+) -> None:
+    """Print a result. Each hint is a label and the command that could come next.
+
+    On a terminal a ruling is fitted to the window, and `why` is the command that has its working.
+    """
     export = done.result.export
     if export and not export.path:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -124,8 +130,12 @@ def show(done: Done, hints: Sequence[tuple[str, str]] = ()) -> None:
     for label, command in hints:  # the command has a line to itself, unwrapped, so that it pastes
         following += layout.wrapped(Text(visible(f"Next, if you like: {label}"), "dim"))
         following.append(Text(visible(f"  {command}"), "dim"))
-    parts = [layout.result(done.result), following, footer(done, layout.width)]
-    print_lines(spaced(parts), screen)
+    last = footer(done, layout.width)
+    if ruling and sys.stdout and sys.stdout.isatty():
+        lines = last_screen.fitted(screen, done.result, following, last, why)
+    else:
+        lines = spaced([layout.result(done.result), following, last])
+    print_lines(lines, screen)
 
 
 def show_json(done: Done) -> None:

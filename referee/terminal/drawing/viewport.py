@@ -7,7 +7,7 @@ from rich.text import Text
 from referee.core.display import Paragraph
 from referee.core.hexmap import HexMap
 from referee.terminal.drawing import output
-from referee.terminal.drawing.layout import Layout
+from referee.terminal.drawing.layout import Layout, rows_taken
 
 ARROWS: Mapping[str, tuple[int, int]] = {
     "left": (-1, 0),
@@ -42,9 +42,8 @@ class _WindowLayout(Layout):
 
 
 def height(lines: Sequence[Text]) -> int:
-    """The rows that these lines take. An echoed command is left to the terminal to wrap."""
-    width = output.console().width
-    return sum(max(1, -(-line.cell_len // width)) for line in lines)
+    """The rows that these lines take in the window as it is now."""
+    return rows_taken(lines, output.console().width)
 
 
 class Viewport:
