@@ -23,27 +23,21 @@ def pick_player(call: Call, game: StrikeState, text: str = "") -> str:
 
 
 def keyed(call: Call, options: Iterable[Option]) -> list[Option]:
-    """The options, each unit or Facility with its own digit. Of two with one, the first has it."""
-    options = list(options)
+    """The options, each unit or Facility with its own digit. Any other line has 0 or no key."""
     if not call.mode.prompting:
-        return options
+        return list(options)
     digits = _digits(call)
-    taken = {option.key for option in options}
-    found = []
-    for option in options:
-        digit = digits.get(option.value, NO_KEY)
-        if not option.key:
-            option = option._replace(key=NO_KEY if digit in taken else digit)
-            taken.add(digit)
-        found.append(option)
-    return found
+    return [
+        option if option.key == "0" else option._replace(key=digits.get(option.value, NO_KEY))
+        for option in options
+    ]
 
 
 def _digits(call: Call) -> dict[str, str]:
     """The digit that each piece in play was given as it arrived.
 
-    A digit is used again only when all nine have been. With more than nine pieces in play, the two
-    players share digits.
+    A digit is used again only when all nine have been, and its piece has left play. A piece that
+    arrives while all nine are held has none.
     """
     changes = []
     for event in reversed(call.mode.timeline().events):
@@ -51,16 +45,12 @@ def _digits(call: Call) -> dict[str, str]:
             break
         changes.append(event.get("set", {}).get(STRIKE.name, {}))
     digits: dict[str, str] = {}
-    owners: dict[str, str] = {}
     unused = list(_DIGITS)
     for change in reversed(changes):
         for name, piece in {**change.get("units", {}), **change.get("facilities", {})}.items():
-            if "owner" in piece:
-                owners[name] = owner = piece["owner"]
-                own = [digit for other, digit in digits.items() if owners[other] == owner]
+            if "owner" in piece and name not in digits:  # renaming a player sets the owner too
                 free = [digit for digit in _DIGITS if digit not in digits.values()]
-                shared = [digit for digit in _DIGITS if digit not in own]
-                digits[name] = unused.pop(0) if unused else [*free, *shared, NO_KEY][0]
+                digits[name] = unused.pop(0) if unused else [*free, NO_KEY][0]
         for name in change.get("fallen", ()):
             digits.pop(name, None)
     return digits
@@ -95,7 +85,8 @@ def settle_ambiguity(call: Call, field: Field[T], options: Sequence[Option]) -> 
     except Ambiguous as unclear:
         fitting = [option._replace(out="") for option in options if option.value in unclear.matches]
         if len(fitting) < len(unclear.matches):
-            fitting = [Option(name) for name in unclear.matches]
+            digits = _digits(call)
+            fitting = [Option(name, key=digits.get(name, "")) for name in unclear.matches]
         prompt = Prompt(field.name, "Which one?", field.parse, options=fitting, takes=field.takes)
         raise Missing(prompt) from None
 

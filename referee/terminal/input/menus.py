@@ -106,6 +106,10 @@ class Menu:
         keyed = [option for option in self.lines if option.key != NO_KEY]
         return next((option for option in keyed if key in (option.key, option.key.upper())), None)
 
+    def key_beside(self, option: Option) -> str:
+        """The key that is drawn at the start of an option's line."""
+        return option.key
+
     def tick(self, option: Option) -> None:
         if option.value in self.ticked:
             self.ticked.remove(option.value)
@@ -148,4 +152,4 @@ class Menu:
         if self.many:
             box = "[x] " if option.value in self.ticked else "[ ] "
         words = (box + label(option), "bold" if pointed else "")
-        return Text.assemble(pointer, (option.key, "bold cyan"), "  ", words)
+        return Text.assemble(pointer, (self.key_beside(option), "bold cyan"), "  ", words)

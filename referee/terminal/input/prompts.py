@@ -37,9 +37,9 @@ def _take_offer(name: str) -> None:
 class PromptEditor(Editor):
     """A prompt on the screen: a line to type on, and its menu if it has one."""
 
-    def __init__(self, prompt: Prompt, around: Surroundings) -> None:
+    def __init__(self, prompt: Prompt, around: Surroundings, menu: Menu | None = None) -> None:
         self._prompt = prompt
-        self._menu = Menu(prompt) if prompt.options else None
+        self._menu = menu or (Menu(prompt) if prompt.options else None)
         self._typing = self._menu is None
         """The menu, if there is one, has been put aside for an answer that is not on it."""
         filled = ""

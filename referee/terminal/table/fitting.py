@@ -6,8 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from referee.core.audience import REFEREE
-from referee.core.display import Block, Brief, Heading, Paragraph, Style, without_asides
-from referee.core.explain import Standing
+from referee.core.display import Block, Brief, Heading, Paragraph, Scoreboard, Style, without_asides
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.terminal.drawing import output
@@ -61,12 +60,6 @@ def _is_answer(block: Block) -> bool:
     return secret and isinstance(block, Paragraph) and block.style is Style.ANSWER
 
 
-def why_hint(result: Result) -> str:
-    """Even unexplained, a result must not pass our guess off as the game's word."""
-    ours = any(step.standing is not Standing.PRINTED for step in result.steps)
-    return "why (partly our ruling)" if ours else "why"
-
-
 def board_blocks(board: Result | None) -> list[Block]:
     """A scoreboard without secret briefs or the referee's notes: players can see this screen."""
     if board is None:
@@ -84,6 +77,18 @@ def without_briefs(blocks: Sequence[Block]) -> list[Block]:
 
 def _has_map(blocks: Sequence[Block]) -> bool:
     return any(isinstance(block, HexMap) for block in blocks)
+
+
+def _board_beside(board: Result | None, result: Result) -> list[Block]:
+    """The scoreboard, without whatever a result shows too."""
+    if _has_map(result.blocks):
+        return []
+    briefs = [block.text for block in result.blocks if isinstance(block, Brief)]
+    return [
+        block
+        for block in board_blocks(board)
+        if block not in result.blocks and not (isinstance(block, Brief) and block.text in briefs)
+    ]
 
 
 def _tight(lines: list[Text]) -> list[Text]:
@@ -120,7 +125,7 @@ def _board_alone(view: Viewport, contents: Contents, room: int) -> Fitted:
 def _answer(view: Viewport, contents: Contents, result: Result, room: int) -> Fitted:
     """The referee asked to see this, so the scoreboard makes way, and then the menu."""
     beside_menu = room - len(contents.menu)
-    blocks = [] if _has_map(result.blocks) else board_blocks(contents.board)
+    blocks = _board_beside(contents.board, result)
     bare = result._replace(blocks=without_asides(result.blocks))
 
     def alone(layout: Layout) -> list[Text]:
@@ -141,9 +146,7 @@ def _answer(view: Viewport, contents: Contents, result: Result, room: int) -> Fi
 
 def _ruling(view: Viewport, contents: Contents, result: Result, room: int) -> Fitted:
     """The explanation gives way first, since `w` brings it back, and the verdict never does."""
-    full = [] if _has_map(result.blocks) else board_blocks(contents.board)
-    briefs = [block.text for block in result.blocks if isinstance(block, Brief)]
-    full = [block for block in full if not (isinstance(block, Brief) and block.text in briefs)]
+    full = _board_beside(contents.board, result)
     bare = without_asides(full)
     beside_menu = room - len(contents.menu)
 
@@ -160,14 +163,19 @@ def _ruling(view: Viewport, contents: Contents, result: Result, room: int) -> Fi
 
     if lines := view.whole(roomy(full, True), beside_menu):
         return Fitted(lines)
-    for body in (roomy(full, False), roomy(bare, False)):
+    for body in (roomy(full, False), roomy(bare, False), tight(bare, contents.echo)):
         if lines := view.whole(body, beside_menu):
             return Fitted(lines, explained=False)
-    if lines := view.shrunk(tight(bare, contents.echo), beside_menu):
-        return Fitted(lines, explained=False)
-    # A map is what the next move is read from, so it outlasts the menu. Other boards do not.
+    # A map is what the next move is read from, so it outlasts the scores, and then the menu.
     if _has_map(bare):
-        lines = view.shrunk(tight(bare, contents.echo), room) or view.shrunk(tight(bare, []), room)
+        lean: list[Block] = [block for block in bare if not isinstance(block, Scoreboard)]
+        if lines := (
+            view.whole(tight(lean, contents.echo), beside_menu)
+            or view.whole(tight(lean, []), beside_menu)
+            or view.shrunk(tight(lean, contents.echo), beside_menu)
+        ):
+            return Fitted(lines, explained=False, partial=True)
+        lines = view.shrunk(tight(lean, contents.echo), room) or view.shrunk(tight(lean, []), room)
     else:
         for board in (without_briefs(bare), bare[:1], []):
             if lines := view.whole(tight(board, contents.echo), beside_menu):

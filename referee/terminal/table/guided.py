@@ -21,13 +21,14 @@ from referee.terminal.drawing import output
 from referee.terminal.input import keyboard, typed_words
 from referee.terminal.input.editor import Back, WordsEditor
 from referee.terminal.input.keyboard import Redraw
-from referee.terminal.table import fitting, keys
+from referee.terminal.table import fitting, keys, more
 from referee.terminal.table.log import LogBrowser
 from referee.terminal.table.rescue import rescued
 from referee.terminal.table.screens import BelowTable, draw_table, wrapped
 from referee.terminal.table.server import Screens
 from referee.terminal.table.session_choice import choose_session
 from referee.terminal.table.state import TableState
+from referee.terminal.table.timer import ask_for_timer
 from referee.terminal.table.waiting import Waiting, left_open, waiting
 from referee.terminal.table.walks import carry_on, choose, pause, perform
 
@@ -103,13 +104,11 @@ class GuidedTable:
         table = self._table
         last_line, pending = self._drawn()
         try:
-            key = keyboard.key(last_line, table.out_of_date)
+            key = keyboard.key(last_line, table.out_of_date_or_ticked)
         except Redraw:
             return
         table.message = None
-        if key in _QUIT:
-            self._quit()
-        elif pending and key == keyboard.TAB:
+        if pending and key == keyboard.TAB:
             pending.take()
         elif pending and key == "delete":
             pending.drop()
@@ -140,7 +139,9 @@ class GuidedTable:
     def _press(self, key: str) -> None:
         table = self._table
         shorthand = keys.shorthand(table)
-        if move := keys.follow_ups(table).get(key):
+        if key in _QUIT:
+            self._quit()
+        elif move := keys.follow_ups(table).get(key):
             perform(table, Request(table.catalog[move.kind], move.given))
         elif key == "l" and table.session:
             LogBrowser(table, table.session).run()
@@ -155,8 +156,9 @@ class GuidedTable:
         elif key == "H":
             table.hiding = not table.hiding
         elif key == ".":
-            kind = choose(table, "What else?", keys.others(table), takes=Takes.NAME)
-            perform(table, Request(table.catalog[kind], {}))
+            self._pick_from_more()
+        elif key == keys.TIMER_KEY:
+            ask_for_timer(table)
         elif key == ":":
             following = partial(grammar.following, table.catalog)
             with suppress(Back):
@@ -164,6 +166,13 @@ class GuidedTable:
                 self._type(typed_words.split(line))
         else:
             self._look(key)
+
+    def _pick_from_more(self) -> None:
+        picked = more.pick(self._table)
+        if isinstance(picked, str):
+            self._press(picked)
+        else:
+            perform(self._table, Request(picked, {}))
 
     def _look(self, key: str) -> None:
         """The keys that only change what is in view."""

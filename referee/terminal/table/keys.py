@@ -1,15 +1,19 @@
-"""The keys of the guided table, and what its menu calls them."""
+"""The keys of the guided table, and the few of them that it shows at each moment."""
+
+from collections.abc import Mapping
 
 from referee import games
-from referee.commands.catalog import SHARED_WORDS
 from referee.core.command import Shorthand, Use
-from referee.core.fields import Option
+from referee.core.display import shortened
 from referee.core.moves import Move
 from referee.engine.requests import AnyCommand
-from referee.engine.spelling import titled
+from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
 from referee.terminal.table.state import TableState
 
 _ALWAYS = ("undo", "redo", "amend", "note", "log", "why", "rules", "report")
+_WAYS_OUT = {".": "more", "q": "quit"}
+TIMER_KEY = "z"
 
 
 def commands(table: TableState) -> dict[str, AnyCommand]:
@@ -28,35 +32,91 @@ def shorthand(table: TableState) -> Shorthand | None:
     return games.load(table.game).shorthand if table.under_way else None
 
 
-def menu(table: TableState) -> list[dict[str, str]]:
-    """The game's keys and then everyone's. With no game under way, only what works then."""
-    own: dict[str, str] = {}
-    shared: dict[str, str] = {}
-    if notation := shorthand(table):
-        own[notation.key] = notation.label
-    for key, command in commands(table).items():
-        verb = command.kind.rpartition(".")[2]
-        if key in follow_ups(table):
-            continue
-        if command.kind in _ALWAYS:
-            shared[key] = verb
-        elif games.starts(command.kind) and not table.under_way:
-            own = {key: verb} | own
-        elif (table.under_way and not games.starts(command.kind)) or command.use is Use.RULES:
-            own[key] = getattr(command, "label", "") or verb
-    if table.hiding or (table.game and games.load(table.game).has_answers):
-        own["H"] = "show answers" if table.hiding else "hide answers"
+def key_of(table: TableState, command: AnyCommand) -> str:
+    """The key that gives a command now, or "" if it has none or a follow-up has taken it."""
+    keyed = commands(table).get(command.key)
+    now = follow_ups(table).get(command.key) or keyed
+    return command.key if keyed and now and keyed.kind == now.kind == command.kind else ""
+
+
+def table_keys(table: TableState) -> dict[str, str]:
+    """The keys that belong to the table itself, and to no command."""
+    notation = shorthand(table)
+    found = {notation.key: notation.label} if notation else {}
+    found["H"] = "show answers" if table.hiding else "hide answers"
     if table.session:
-        shared["T"] = "TV and phones"
-    return [own, shared | {"g": "game", ".": "more", ":": "type a command", "q": "quit"}]
+        found |= {TIMER_KEY: "timer", "T": "TV and phones"}
+    return found | {"g": "game", ":": "type a command", "q": "quit"}
 
 
-def others(table: TableState) -> list[Option]:
-    """The commands that have no key."""
-    keyed = {command.kind for command in commands(table).values()}
+def rows(table: TableState) -> list[dict[str, str]]:
+    """The follow-ups, the game's keys and everyone's, each cut to one row of the window."""
+    offered = {key: move.label for key, move in follow_ups(table).items()}
+    if not _fits(offered):  # long names are cut, so that every choice is still seen
+        share = Layout(output.console()).width // len(offered) - len("  k ")
+        offered = {key: shortened(label, max(share, 8)) for key, label in offered.items()}
     return [
-        Option(command.kind, titled(command))
-        for word in (table.game, *SHARED_WORDS)
-        for command in table.catalog.under(word)
-        if command.kind not in keyed
+        _one_row(offered, {}),
+        _one_row(_without(_for_the_game(table), offered), {}),
+        _one_row(_without(_for_any_game(table), offered), _WAYS_OUT),
     ]
+
+
+def _without(keys: Mapping[str, str], taken: Mapping[str, str]) -> dict[str, str]:
+    return {key: label for key, label in keys.items() if key not in taken}
+
+
+def _fits(keys: Mapping[str, str]) -> bool:
+    return len(Layout(output.console()).keys(keys)) <= 1
+
+
+def _one_row(wanted: Mapping[str, str], always: Mapping[str, str]) -> dict[str, str]:
+    """As many of the first keys as fit in front of those that are always shown."""
+    row = dict(wanted)
+    while row and not _fits({**row, **always}):
+        row.popitem()
+    return {**row, **always}
+
+
+def _label(command: AnyCommand) -> str:
+    return getattr(command, "label", "") or command.kind.rpartition(".")[2]
+
+
+def _for_the_game(table: TableState) -> dict[str, str]:
+    """The likeliest first. With no game under way, only what works then."""
+    if not table.game:
+        return {}
+    game = games.load(table.game)
+    if not table.under_way:
+        kinds = [game.start, *(each.kind for each in game.commands if each.use is Use.RULES)]
+    elif game.likely:
+        kinds = list(game.likely(table.state[table.game]))
+    else:
+        kinds = [each.kind for each in game.commands if each.kind != game.start]
+    notation = shorthand(table)
+    first = {notation.key: notation.label} if notation else {}
+    fitting = [table.catalog[kind] for kind in kinds]
+    return first | {command.key: _label(command) for command in fitting if command.key}
+
+
+def _for_any_game(table: TableState) -> dict[str, str]:
+    """The likeliest first."""
+    history = table.session.history if table.session else None
+    game = games.load(table.game) if table.game else None
+    recorded = history and history.done
+    fitting = {
+        "u": recorded,
+        "U": history and history.to_redo(),
+        "H": table.hiding or (game and game.has_answers),
+        "g": not table.under_way,
+        "R": recorded and not table.under_way,
+        TIMER_KEY: history and game and table.under_way and game.minutes(table.state[game.name]),
+        "w": recorded,
+        "T": history,
+        "n": history,
+        "l": recorded,
+        "m": recorded,
+        "?": True,
+    }
+    labels = {key: _label(command) for key, command in commands(table).items()} | table_keys(table)
+    return {key: labels[key] for key, fits in fitting.items() if fits}

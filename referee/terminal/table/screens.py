@@ -12,7 +12,7 @@ from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.drawing.viewport import ARROWS, LEGEND_KEY, Viewport, height
 from referee.terminal.input.editor import Shortcut, Surroundings
-from referee.terminal.table import fitting, keys
+from referee.terminal.table import fitting, hints, keys
 from referee.terminal.table.fitting import Contents, Fitted
 from referee.terminal.table.state import TableState
 
@@ -21,18 +21,27 @@ def wrapped(text: Text) -> list[Text]:
     return Layout(output.console()).wrapped(text)
 
 
-def _complaint(table: TableState) -> list[Text]:
+def _complaint(table: TableState, keyed: bool) -> list[Text]:
     error = table.message or table.trouble
-    return wrapped(output.complaint(error)) if error else []
+    if error is None:
+        return []
+    said = output.complaint(error)
+    if keyed:
+        lead = said[: len(said) - len(visible(str(error)))]
+        said = lead + Text(visible(hints.with_keys(table, str(error))))
+    return wrapped(said)
 
 
-def _contents(table: TableState, notices: list[Text], menu: list[Text]) -> Contents:
+def _contents(table: TableState, notices: list[Text], menu: list[Text], keyed: bool) -> Contents:
+    """If `keyed`, the table's keys work now, and so its hints name them."""
     done = None if table.put_away else table.last
     board = table.board()
-    notices = _complaint(table) + notices
+    if board and keyed:
+        board = hints.result_with_keys(table, board)
+    notices = _complaint(table, keyed) + notices
     if done is None:
         return Contents(board, None, False, [], notices, menu)
-    result = done.result
+    result = hints.result_with_keys(table, done.result) if keyed else done.result
     if table.hiding and not table.revealed:
         result = result._replace(blocks=fitting.without_answers(result.blocks))
     echo = []
@@ -48,7 +57,7 @@ def _where(done: Done | None) -> str:
 
 
 def _status(table: TableState, fitted: Fitted) -> Text:
-    """The last line: where the ruling went, and the keys to whatever is out of sight."""
+    """The last line: where the ruling went, the timer, and the keys to whatever is out of sight."""
     done = None if table.put_away else table.last
     keys = {}
     if table.view.has_map or table.view.legend:
@@ -58,8 +67,10 @@ def _status(table: TableState, fitted: Fitted) -> Text:
     if done and (fitted.partial or not done.event):
         keys["Enter"] = "menu" if fitted.crowded else "scoreboard"
     if done and not fitted.explained and done.result.steps:
-        keys["w"] = fitting.why_hint(done.result)
+        keys["w"] = "why"
     line = Text.assemble(("› ", "cyan"), (_where(done), "dim"))
+    if time_left := table.time_left():
+        line.append("  " if line.cell_len > 2 else "").append(time_left, "bold yellow")
     for key, label in keys.items():
         line.append("  " if line.cell_len > 2 else "").append(key, "bold cyan").append(f" {label}")
     line.truncate(output.console().width, overflow="ellipsis")
@@ -68,9 +79,9 @@ def _status(table: TableState, fitted: Fitted) -> Text:
 
 def draw_table(table: TableState, notices: list[Text]) -> Text:
     """Draw all but the last line, which is returned for the keyboard to wait on."""
-    offered = {key: move.label for key, move in keys.follow_ups(table).items()}
+    offered, *menu = keys.rows(table)
     notices = fitting.key_lines([offered]) + notices
-    contents = _contents(table, notices, fitting.key_lines(keys.menu(table)))
+    contents = _contents(table, notices, fitting.key_lines(menu), keyed=True)
     console = output.console()
     fitted = fitting.fit_table(table.view, contents, console.height - 1)
     table.crowded = fitted.partial
@@ -104,12 +115,14 @@ class BelowTable(Surroundings):
         table, console = self._table, output.console()
         table.catch_up()
         hint = wrapped(Text(self._hint, "dim")) if self._hint else []
-        fitted = fitting.fit_table(table.view, _contents(table, [], hint), console.height - least)
+        contents = _contents(table, [], hint, keyed=False)
+        fitted = fitting.fit_table(table.view, contents, console.height - least)
         output.redraw(fitted.lines, console)
         done = None if table.put_away else table.last
         self._caption = _where(done)
         if done and not fitted.explained and done.result.steps:
-            self._caption += f": type {fitting.why_hint(done.result)}"
+            self._caption += ": type why"
+        self._caption = f"{table.time_left()}  {self._caption}".strip()
         return console.height - height(fitted.lines)
 
     def caption(self) -> str:
@@ -119,7 +132,16 @@ class BelowTable(Surroundings):
         return view_shortcuts(self._table.view)
 
     def changed(self) -> bool:
-        return self._table.out_of_date()
+        return self._table.out_of_date_or_ticked()
+
+
+class Alone(Surroundings):
+    """For a long menu, which has the whole window."""
+
+    def draw(self, wanted: int, least: int) -> int:
+        console = output.console()
+        output.redraw([], console)
+        return console.height
 
 
 class AbovePrompt(Surroundings):

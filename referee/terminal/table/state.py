@@ -1,11 +1,12 @@
 """What the guided table holds: its session, its game, and the last thing that it showed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from referee import games
 from referee.commands.actions import action_blocks
 from referee.commands.why import explained
-from referee.core.display import Paragraph
+from referee.core.display import Block, Paragraph
 from referee.core.errors import EventsLost, RefereeError
 from referee.core.moves import Move
 from referee.core.result import Result
@@ -15,9 +16,12 @@ from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
 from referee.engine.recall import game_in_play
 from referee.engine.requests import Catalog, Options
+from referee.engine.settings import house_rules
 from referee.engine.walkthrough import Done
+from referee.live import timers
 from referee.live.noticeboard import Noticeboard
-from referee.session.corrections import numbered
+from referee.live.notices import Timer
+from referee.session.corrections import numbered, place
 from referee.session.history import History
 from referee.session.store import Session
 from referee.terminal.drawing import output
@@ -50,6 +54,8 @@ class TableState:
         self._shown = 0
         self._night: History | None = None
         self._drawn_for: object = None
+        self._timer: Timer | None = None
+        self._time_shown = ""
 
     @property
     def state(self) -> Data:
@@ -121,6 +127,16 @@ class TableState:
         """Whether the file or the window has changed since `catch_up`."""
         return self._circumstances() != self._drawn_for
 
+    def time_left(self) -> str:
+        """The round's timer in words, or "" if none is running."""
+        self._timer = Noticeboard(self.session).read().get("timer") if self.session else None
+        self._time_shown = timers.in_words(self._timer)
+        return self._time_shown
+
+    def out_of_date_or_ticked(self) -> bool:
+        """`out_of_date`, for a screen that also shows `time_left`."""
+        return timers.in_words(self._timer) != self._time_shown or self.out_of_date()
+
     def board(self, game: str = "", state: Data | None = None) -> Result | None:
         """A game's scoreboard: that of the game in play, as it stands, unless others are given."""
         game, state = game or self.game, self.state if state is None else state
@@ -146,10 +162,16 @@ class TableState:
         with blaming(session):
             result, event = explained(self.catalog, session.history, n)
         if "by" in event:  # the last order's changes are only a part of what it did
-            orders = [each for each in session.history.to_undo() if "by" in each]
-            words = f"The computer's orders are {numbered(orders)}. The log lists them."
-            result = result._replace(changes=(), blocks=[Paragraph(words)])
+            result = result._replace(changes=(), blocks=self._computers_orders(session.history))
         self.show(Done(result, f"Event {n} in {session.path}", event, n))
+
+    def _computers_orders(self, history: History) -> Sequence[Block]:
+        orders = [each for each in history.to_undo() if "by" in each]
+        if retold := games.load(self.game).retold:
+            with suppress(RefereeError):  # `verify` reports an order that today's rules refuse
+                before = place(history, orders[0]["n"]).before
+                return retold(before, house_rules(self.game, before, {}), orders)
+        return [Paragraph(f"The computer's orders are {numbered(orders)}. The log lists them.")]
 
     def _circumstances(self) -> object:
         size = output.console().size

@@ -26,6 +26,7 @@ from referee.terminal.input import keyboard, prompts
 from referee.terminal.input.editor import Back, Surroundings
 from referee.terminal.input.following import Following
 from referee.terminal.input.prompts import PromptEditor
+from referee.terminal.table.hints import with_keys
 from referee.terminal.table.screens import AbovePrompt
 from referee.terminal.table.state import TableState
 
@@ -151,11 +152,12 @@ class _Interview:
         around: Surroundings = AbovePrompt(table, trail, prompt.intro)
         if isinstance(self._walk, SharedWalk):
             around = Following(around, self._walk, prompt, table.session, table.hiding)
-        return PromptEditor(prompt, around)
+        menu = [option._replace(out=with_keys(table, option.out)) for option in prompt.options]
+        return PromptEditor(prompt._replace(options=menu), around)
 
     def _ask_again(self, refusal: RefereeError) -> bool:
         """Typed words that the rules refuse stay on the line, to be corrected."""
         if self._question and self._question.buffer.text:
-            self._question.refuse(output.complaint(refusal).plain)
+            self._question.refuse(with_keys(self._table, output.complaint(refusal).plain))
             self._again = True
         return self._again

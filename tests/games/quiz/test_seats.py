@@ -200,6 +200,16 @@ def test_a_unit_keeps_its_key(match):
     assert keys(walk.answer("Backend 1")) == {"Tess": "3", "QA 1": "4"}
 
 
+def test_a_unit_has_one_digit_in_every_menu(match):
+    match("quiz player Di", "quiz unit di qa")
+    digits = {"Security 1": "1", "Backend 1": "2", "Tess": "3", "QA 1": "4"}
+    menus = [begin(f"quiz.{verb}").current for verb in ("attack", "base", "adjust")]
+    for menu in map(keys, [*menus, begin("quiz.attack").answer("QA 1")]):
+        units = {name: key for name, key in menu.items() if key in list("123456789")}
+        assert len(units) >= 3
+        assert units.items() <= digits.items()
+
+
 def test_setup_suggests_names_and_a_bp_and_fields_the_units(night):
     walk = begin("quiz.start", names=["Lee, Ann", "Bo"])
     players = answer(walk, "junior", "small")

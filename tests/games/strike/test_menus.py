@@ -6,6 +6,7 @@ import pytest
 
 from referee.commands.catalog import CATALOG
 from referee.core.display import Figure, Piece, seen_by
+from referee.core.fields import NO_KEY
 from referee.core.nights import Handover
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.running import board
@@ -54,13 +55,31 @@ def test_players_and_units_keep_their_keys(table):
     assert keys("deploy") == {"B": "1", "A": "2"}
 
 
-def test_each_side_of_a_crowded_table_has_its_own_keys(table):
-    table(*["strike deploy A 'watchman stationed'", "strike deploy B ranger --ready"] * 4)
-    strikers = [key for key in keys("resolve").values() if key != " "]
-    assert len(strikers) == len(set(strikers))
-    assert all(key != " " for name, key in keys("resolve").items() if name[0] in "FW")
-    blockers = keys("resolve", striker="ranger 5", target="reactor").values()
-    assert len(set(blockers) - {" "}) == 7  # six units and nobody
+def test_a_piece_has_one_digit_in_every_menu_however_crowded_the_table_is(table):
+    table("strike facility A Depot --integrity 3")
+    table(*["strike deploy A 'watchman stationed'", "strike deploy B ranger --ready"] * 3)
+    pieces = [*state()["strike"]["units"], *state()["strike"]["facilities"]]
+    digits = {name: key for name, key in keys("adjust").items() if name in pieces}
+    assert sorted(digits.values()) == [NO_KEY] * 4 + list("123456789")
+
+    def check(*menus):
+        plain = [
+            keys(verb) for verb in ("resolve", "options", "station", "equip", "adjust", "grant")
+        ]
+        for menu in (*plain, keys("grant", facility="Depot"), *menus):
+            listed = menu.keys() & digits.keys()
+            assert listed
+            assert {name: menu[name] for name in listed} == {name: digits[name] for name in listed}
+            taken = [key for key in menu.values() if key != NO_KEY]
+            assert len(taken) == len(set(taken))
+
+    check(
+        keys("resolve", striker="ranger 4"), keys("resolve", striker="ranger 4", target="reactor")
+    )
+    table("strike shift")
+    check()
+    table("strike adjust A --name Ann")
+    check()
 
 
 def test_each_decision_is_its_players_and_each_block_shows_what_it_would_come_to(table):

@@ -99,6 +99,6 @@ def test_watch_follows_the_file_and_undo_but_not_the_referees_notes(night):
         assert "47" in screen.see("Successful breach").text
         screen.press("")
         night("undo")
-        assert "52" in screen.see("A new game").text
+        assert "52" in screen.see("made a correction").text
         assert "Secret" not in screen.text
         assert screen.press(CTRL_C).status() == 0

@@ -9,6 +9,7 @@ from referee.core.command import Command, begun
 from referee.core.errors import BadInput
 from referee.core.fields import (
     NEW_NAME,
+    NO_KEY,
     Field,
     Option,
     Settled,
@@ -80,10 +81,10 @@ def adjust(call: Call) -> Result:
 
 
 def _menu(call: Call, game: QuizState) -> list[Option]:
-    options = [Option(name, key=digit(seat)) for seat, name in enumerate(game["order"], 1)]
+    """The digits belong to the units, so a player is picked by name or with the arrows."""
+    options = [Option(name, key=NO_KEY) for name in game["order"]]
     for name, place in unit_places(call, game).items():
-        key = digit(len(game["order"]) + place)
-        options.append(Option(name, view.label(name, game["units"][name]), key))
+        options.append(Option(name, view.label(name, game["units"][name]), digit(place)))
     return [*options, Option(_MATCH, key="0")]
 
 

@@ -1,0 +1,113 @@
+"""Which keys the guided table shows, the hints that name them, and its timer."""
+
+from pathlib import Path
+
+import pytest
+
+from referee import games
+from referee.commands.catalog import CATALOG
+from referee.core.moves import Move
+from referee.engine.requests import Options
+from referee.session.store import Session
+from referee.terminal.table import fitting, keys
+from referee.terminal.table.hints import with_keys
+from referee.terminal.table.state import TableState
+from tests.games.quiz.test_table import MATCH
+from tests.games.strike.test_table import EXAMPLE
+from tests.screen import ENTER, MENU, guided_table
+
+BEGUN = {
+    "situation": ["situation start --exercise invoice"],
+    "strike": EXAMPLE,
+    "quiz": MATCH,
+    "hex": ["hex start skirmish"],
+}
+
+
+@pytest.fixture(autouse=True)
+def eighty_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+def table_now():
+    session = Session(Path("session.toml"))
+    session.refresh()
+    table = TableState(CATALOG, session, Options())
+    table.open(session)
+    return table
+
+
+def shown(table):
+    return [key for row in keys.rows(table) for key in row]
+
+
+@pytest.mark.parametrize("game", BEGUN)
+def test_the_keys_take_at_most_three_rows_whatever_follows_a_ruling(night, game):
+    night(*BEGUN[game])
+    table = table_now()
+    for under_way in (True, False):
+        table.state[game]["over"] = not under_way
+        table.after_ruling = [Move(f"{name * 40} won", "note") for name in "ABC"]
+        assert len(fitting.key_lines(keys.rows(table))) == 3
+        assert {"1", "2", "3", "u", ".", "q"} <= set(shown(table))
+        assert ("S" in shown(table)) is not under_way
+
+
+@pytest.mark.parametrize("game", BEGUN)
+def test_no_command_has_one_of_the_tables_own_keys(night, game):
+    night(*BEGUN[game])
+    taken = {command.key for command in games.load(game).commands}
+    assert not taken & keys.table_keys(table_now()).keys()
+
+
+def test_reveal_is_shown_while_a_plan_is_secret_and_never_without_seal(night):
+    night(*BEGUN["situation"])
+    assert "s" in shown(table_now()) and "v" not in shown(table_now())
+    night("situation seal attackers Phish")
+    assert {"s", "v"} <= set(shown(table_now()))
+    night("situation reveal")
+    assert "v" not in shown(table_now())
+
+
+def test_a_hint_names_a_key_only_if_that_key_gives_the_command_now(night):
+    night(*EXAMPLE)
+    table = table_now()
+    assert with_keys(table, "Use `strike adjust A --heat 1`.") == "Use `j` (adjust A --heat 1)."
+    assert with_keys(table, "See `referee log`.") == "See `l` (log)."
+    table.after_ruling = [Move("make it an action", "note", key="A")]
+    for words in ("`strike unstation`", "`quiz adjust`", "`referee status`", "`rules set a=1`"):
+        assert with_keys(table, words) == words
+
+
+def test_a_key_that_is_not_shown_works_and_is_listed_under_more(night):
+    night("situation start")
+    with guided_table(rows=24) as screen:
+        assert "finding" not in screen.text
+        screen.press(".").see("What else?").see("F\x1b[0m  finding")
+        screen.answer("", "F" + ENTER, "follows a `r` (roll)", "F").see("No round has been played")
+
+
+def test_the_brief_is_shown_once(night):
+    night(*BEGUN["situation"])
+    with guided_table(rows=70) as screen:
+        text = screen.press("i").see("For the Attackers alone").see(MENU).text
+        assert text.count("Monday at Quillmere") == text.count("Help her out") == 1
+
+
+def test_the_timer_offers_the_rounds_minutes_and_counts_down_between_rulings(night):
+    night(*BEGUN["situation"])
+    with guided_table(rows=24) as screen:
+        screen.answer("", "z", "8 min for this round", "r", "7 min 5", "z")
+        screen.answer("how long?", "61m\r", "at most 60 minutes", "\x15" + "1\r", "Time is up", "z")
+        screen.answer("how long?", "o").see(MENU).see_no("Time is up")
+    assert len(night.events()) == 1
+
+
+def test_a_reply_set_off_elsewhere_is_listed_as_it_was_there_under_the_whole_map(night):
+    night("hex start skirmish --computer blue --seed 1")
+    with guided_table(rows=24) as screen:
+        there = " ".join(night.text("hex end-turn red").split())
+        here = " ".join(screen.see("The computer, as blue").see(MENU).text.split())
+    orders = there[there.index("The computer, as blue") : there.index(" Why ")]
+    assert orders in here
+    assert "looks elsewhere" not in here
