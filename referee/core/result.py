@@ -15,8 +15,12 @@ class Change(NamedTuple):
     label: str
     before: str
     after: str
-    in_verdict: bool = False
-    """The verdict says as much, so no screen gives it a row. JSON keeps it."""
+
+
+class Repeated(Change):
+    """A change that the verdict states too, so no screen gives it a row. JSON keeps it."""
+
+    __slots__ = ()
 
 
 def changed(label: str, before: object, after: object) -> list[Change]:
@@ -26,7 +30,7 @@ def changed(label: str, before: object, after: object) -> list[Change]:
 
 def in_verdict(changes: Sequence[Change]) -> list[Change]:
     """These changes, marked as ones that only repeat the verdict."""
-    return [change._replace(in_verdict=True) for change in changes]
+    return [Repeated(*change) for change in changes]
 
 
 def shown(value: object) -> str:
@@ -84,7 +88,7 @@ class Result(NamedTuple):
 
     @property
     def shown_changes(self) -> list[Change]:
-        return [change for change in self.changes if not change.in_verdict]
+        return [change for change in self.changes if not isinstance(change, Repeated)]
 
     @property
     def shown_steps(self) -> list[Step]:

@@ -13,10 +13,7 @@ def text(done: Done) -> str:
     found: dict[str, Any] = {"verdict": result.verdict, **result.data}
     if "summary" in done.entry:
         found["steps"] = [_step(step) for step in result.steps]
-        found["changes"] = [
-            {"label": each.label, "before": each.before, "after": each.after}
-            for each in result.changes
-        ]
+        found["changes"] = [change._asdict() for change in result.changes]
         found["reminders"] = list(result.reminders)
         found["recorded"] = done.event
     return json.dumps(found, indent=2, default=_exact) + "\n"

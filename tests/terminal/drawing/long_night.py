@@ -140,7 +140,7 @@ def main():
                 "kind": done.entry["kind"],
                 "recorded": bool(done.event),
                 "verdict": result.verdict,
-                "changes": [change[:3] for change in result.shown_changes],
+                "changes": result.shown_changes,
                 "steps": [step.text for step in result.shown_steps],
                 "aloud": [b.text for b in result.blocks if isinstance(b, Brief | Judgement)],
             }

@@ -7,7 +7,7 @@ from referee.core.copies import COPY, new_copy
 from referee.core.errors import BadInput, objection
 from referee.core.fields import Field, Form, Option, named, number, switch
 from referee.core.names import among, folded, matches, suggestion
-from referee.core.result import Change, Result, changed
+from referee.core.result import Repeated, Result, changed
 from referee.games.situation import participants, view
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import Side, pay
@@ -53,10 +53,7 @@ def buy(call: Call) -> Result:
     bought = f"{team(game, side)} buy {shown} ({bonus:+}) for {cost}"
     return Result(
         f"{bought}.",
-        [
-            *changed(team(game, side), before, game[side]),
-            Change(shown, "none", "held", in_verdict=True),
-        ],
+        [*changed(team(game, side), before, game[side]), Repeated(shown, "none", "held")],
         steps,
         {"item": name, **budgets(game)._asdict()},
         summary=f"{bought}, leaving {game[side]}",

@@ -7,7 +7,7 @@ from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.moves import Move
 from referee.core.names import counted
-from referee.core.result import Change, Result, changed
+from referee.core.result import Result, changed, in_verdict
 from referee.games.strike import keys, state
 from referee.games.strike.fields import kelvins
 from referee.games.strike.menus import PLAYER, pick_player
@@ -33,13 +33,10 @@ def raid(call: Call) -> Result:
         outlook = "As things stand, what it adds must be read from the card."
     else:
         outlook = f"With {held['hack']} counters, the next Base Load is {heat} K higher."
+    pending = changed(f"{player}'s pending Raids", before, held["raids"])
     return Result(
         f"Hostile Raid on {player}. {outlook}",
-        [
-            Change(
-                f"{player}'s pending Raids", str(before), str(held["raids"]), in_verdict=not before
-            )
-        ],
+        pending if before else in_verdict(pending),
         steps,
         {"raids": held["raids"]},
     )
