@@ -45,7 +45,7 @@ def _contents(table: TableState, notices: list[Text], menu: list[Text], keyed: b
     if table.hiding and not table.revealed:
         result = result._replace(blocks=fitting.without_answers(result.blocks))
     echo = []
-    if done.entry:
+    if done.entry and "by" not in done.entry:  # nobody would type the computer's last order
         echo = [Text(visible(f"$ referee {spelled(table.catalog, done.entry)}"), "dim")]
     return Contents(board, result, bool(done.event), echo, notices, menu)
 
