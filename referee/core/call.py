@@ -14,6 +14,7 @@ from referee.core.errors import Ambiguous, BadInput, Lacking
 from referee.core.explain import HouseRules
 from referee.core.fields import (
     ACCEPTED,
+    NO_KEY,
     WANTED,
     Field,
     Form,
@@ -187,7 +188,7 @@ class Call:
             raise Missing(prompt, tuple(self.spent))
         raw = self._raw(field)
         if raw is not None:
-            return self._read(field, raw)
+            return self._read(field, raw, options)
         if default is None and needs and self.mode.replaying:  # no flag can help a replay
             raise BadInput(f"It needs an answer that was never recorded: {text or field.label}")
         if default is None:
@@ -319,12 +320,15 @@ class Call:
             raw = self.mode.previous.get(field.name)
         return None if raw is ACCEPTED else raw
 
-    def _read(self, field: Field[T], raw: object) -> T:
+    def _read(self, field: Field[T], raw: object, options: Sequence[Option] = ()) -> T:
+        """If a name fits several, ask which. Each keeps the key that it has among `options`."""
         try:
             value = field.parse(raw)
         except BadInput as error:
             if isinstance(error, Ambiguous) and self.mode.prompting and isinstance(raw, str):
-                menu = [Option(name) for name in error.matches]
+                keys = {each.value: each.key for each in options if isinstance(each.value, str)}
+                unlisted = NO_KEY if any(keys.values()) else ""
+                menu = [Option(name, key=keys.get(name, unlisted)) for name in error.matches]
                 raise Missing(Prompt(field.name, "Which one?", field.parse, options=menu)) from None
             if field.form in (Form.OPTION, Form.REPEATED):
                 raise BadInput(f"{field.flag}: {error}") from None

@@ -9,8 +9,15 @@ from referee.games.quiz.state import (
     OWN_CLASSES,
     QUIZ,
     STARTED_BY,
+    QuizState,
     UnitClass,
 )
+
+
+def _likely(game: QuizState) -> list[str]:
+    usual = ("attack", "turn", "unit", "base", "adjust", "odds")
+    return [f"quiz.{verb}" for verb in (usual if game["units"] else ("unit", "player", "adjust"))]
+
 
 GAME = Game(
     name="quiz",
@@ -37,5 +44,6 @@ GAME = Game(
     hand_on=nights.hand_on,
     seating=Seating("order", lambda players: {name: name for name in players}),
     has_answers=True,
+    likely=_likely,
     data={"classes": dict[str, UnitClass]},
 )

@@ -30,6 +30,7 @@ _COMMANDS = (
     *library.COMMANDS,
     *card_corrections.COMMANDS,
 )
+_USUAL = ("resolve", "shift", "deploy", "station", "equip", "facility", "adjust")
 
 GAME = Game(
     name=STRIKE.name,
@@ -46,4 +47,5 @@ GAME = Game(
     roster=ROSTER,
     spotlight=moments.spotlight,
     hand_on=hand_on,
+    likely=lambda game: [f"strike.{verb}" for verb in _USUAL],
 )

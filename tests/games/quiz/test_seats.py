@@ -210,6 +210,11 @@ def test_a_unit_has_one_digit_in_every_menu(match):
         assert units.items() <= digits.items()
 
 
+def test_units_keep_their_digits_when_a_name_fits_several(match):
+    match("quiz unit ann qa", "quiz unit bo qa")
+    assert keys(begin("quiz.adjust", name="qa").current) == {"QA 1": "4", "QA 2": "5"}
+
+
 def test_setup_suggests_names_and_a_bp_and_fields_the_units(night):
     walk = begin("quiz.start", names=["Lee, Ann", "Bo"])
     players = answer(walk, "junior", "small")
