@@ -12,7 +12,7 @@ from referee.core.errors import BadInput, Cancelled, Orphaned
 from referee.core.fields import Field, Form, Option, number, switch
 from referee.core.moves import Move
 from referee.core.names import counted
-from referee.core.result import Change, Result, changed
+from referee.core.result import Repeated, Result, changed
 from referee.engine.actions import Action, actions_in, by_urgency, day_in_words, read_actions
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 
@@ -77,7 +77,7 @@ def done(call: Call) -> Result:
         raise BadInput(f"Action {action.id} is already done.")
     return Result(
         f"Action {action.id} is done: {shortened(action.text, 200)}",
-        [Change(f"Action {action.id}", "open", "done")],
+        [Repeated(f"Action {action.id}", "open", "done")],
         data={"id": action.id},
     )
 

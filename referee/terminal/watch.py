@@ -120,8 +120,8 @@ def _moment(public: PublicView) -> list[Block]:
         return []
     lead = "Last: " if public.moment_event == public.last_event else ""
     blocks: list[Block] = [Paragraph(lead + moment.verdict, Style.STRONG), *moment.blocks]
-    if moment.changes and not any(isinstance(block, OpposedRoll) for block in blocks):
-        blocks.append(Paragraph(_listed(moment.changes)))
+    if moment.shown_changes and not any(isinstance(block, OpposedRoll) for block in blocks):
+        blocks.append(Paragraph(_listed(moment.shown_changes)))
     return blocks
 
 

@@ -8,7 +8,7 @@ from referee.core.command import Command
 from referee.core.errors import BadInput, NotAllowed
 from referee.core.fields import Field, Form, Option, Takes, choice
 from referee.core.hexmap import Direction
-from referee.core.result import Result
+from referee.core.result import Repeated, Result
 from referee.core.values import Data
 from referee.games.hex.commands import attacks
 from referee.games.hex.participants import (
@@ -56,6 +56,10 @@ def move(call: Call) -> Result:
     uphold(movement.mover_objection(board, start))
     end = pick_target(call, board, start, prospects.moves, "Where to?")
     verdict = movement.move(board, start, end)
+    board.changes = [
+        Repeated(*each) if (each.before, each.after) == (start, end) else each
+        for each in board.changes
+    ]
     return _ruled(board, verdict, {"moves": board.units[end]["moves"]})
 
 

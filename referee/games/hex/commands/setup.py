@@ -8,6 +8,7 @@ from referee.core.display import Paragraph
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, Form, Option, Settled, Takes, stored
+from referee.core.moves import Move
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.games.hex import scenario, view
@@ -97,10 +98,14 @@ def start(call: Call) -> Result:
     reminders = _own_rules(call.rules)
     if "computer" not in state and (call.flagged(LEVEL) or call.flagged(SEED)):
         reminders.append("The computer has no side; `hex adjust --computer blue` gives it one.")
-    if call.flagged(SCENARIO):
-        reminders.append("`hex show` draws the map.")
+    follow_ups = [Move("draw the map", "hex.show", key="h")] if call.flagged(SCENARIO) else []
     result = Result(
-        verdict, board.changes, board.steps, view.turn_facts(state), reminders=reminders
+        verdict,
+        board.changes,
+        board.steps,
+        view.turn_facts(state),
+        reminders=reminders,
+        follow_ups=follow_ups,
     )
     if awaits_computer(state):
         return players.with_reply(call, result, f"{state['name']} begins.")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from referee.core.errors import Illegal
 from referee.core.hexmap import Direction
 from referee.core.names import listed
-from referee.core.result import changed
+from referee.core.result import changed, in_verdict
 from referee.games.hex import keys
 from referee.games.hex.rules import allowed, grid
 from referee.games.hex.rules.board import Board
@@ -253,7 +253,9 @@ def react(board: Board, tile: str, facing: Callable[[], Direction]) -> str:
     else:
         board.say("H18", "The next attack on it misses, unless it attacks first.")
     board.say("HR8", f"It lasts until {board.side}'s next turn starts.")
-    board.changes += changed(f"{board.named(tile)}, reaction", None, board.reaction(tile))
+    board.changes += in_verdict(
+        changed(f"{board.named(tile)}, reaction", None, board.reaction(tile))
+    )
     return f"{board.named(tile)} arms {board.reaction(tile)}{watching}."
 
 

@@ -1,7 +1,7 @@
 """Buying, building and demolishing (H11 to H13)."""
 
 from referee.core.errors import Illegal
-from referee.core.result import Change
+from referee.core.result import Repeated
 from referee.games.hex import keys
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.objections import Objection, uphold
@@ -83,7 +83,7 @@ def build(board: Board, kind: BuildingKind, tile: str) -> str:
         f"{tile} is a plain city until {board.side}'s next turn; captured, the order is lost.",
     )
     state["orders"][tile] = kind
-    board.changes.append(Change(tile, "city", f"{kind} ordered"))
+    board.changes.append(Repeated(tile, "city", f"{kind} ordered"))
     return f"{board.side.title()} orders a {kind} at {tile}."
 
 
@@ -101,5 +101,5 @@ def demolish(board: Board, tile: str) -> str:
     board.say(
         "H13", f"It stops now and goes as {board.side}'s next turn starts, unless captured first."
     )
-    board.changes.append(Change(f"{tile}, {kind}", "working", "being demolished"))
+    board.changes.append(Repeated(f"{tile}, {kind}", "working", "being demolished"))
     return f"{board.side.title()} demolishes the {kind} at {tile}."
