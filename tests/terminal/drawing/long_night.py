@@ -37,9 +37,6 @@ def _exercise(name, rolls):
 def commands():
     yield "new"
     yield f"about --objective '{WORDS}' --attendees '{ANN}, {BO}'"
-    for name in exercises.built_in():
-        for rolls in ("20+3 1+1", "1+1 20+3"):
-            yield from _exercise(name, rolls)
     yield from f"""\
 situation start --exercise ransomware --attacker-name '{ANN}' --defender-name '{BO}'
 situation choose 'Ring back and warn on-call'
@@ -117,9 +114,13 @@ hex auto
 undo
 redo
 hex end
-amend 2 situation start --exercise invoice --attacker-name '{BO}' --defender-name '{ANN}' --void-illegal
+amend 8 situation roll 1+1 20+3
 undo
 next --title 'Week two'""".splitlines()
+    for name in exercises.built_in():
+        for rolls in ("20+3 1+1", "1+1 20+3"):
+            yield from _exercise(name, rolls)
+            yield "next"  # a short session is quicker to read
 
 
 def main():
