@@ -25,4 +25,4 @@ def test_a_hint_offers_its_order_and_the_reply_is_listed_under_the_map(night):
 def test_a_reply_that_was_set_off_elsewhere_leaves_the_map_in_view(night):
     night("hex start skirmish --computer blue --seed 1", "hex end-turn")
     with guided_table(rows=24) as screen:
-        assert "__A__" in screen.see(f"orders are events 3 to {len(night.events())}").text
+        assert "__A__" in screen.see("The computer, as blue: ").text
