@@ -18,7 +18,7 @@ from referee.terminal.grammar import COMMON
 
 DOCS = Path(__file__).parent
 MARK = "<!-- The rest is written by docs/generate.py. -->\n"
-PICTURED = "situation roll 14+3 9+2 --defenders 52"
+PICTURED = "situation roll 14+3 9+2 --defenders 52 --no-ask"
 
 
 def table(headers: tuple[str, ...], rows: list[tuple[object, ...]]) -> str:
@@ -81,13 +81,15 @@ def picture() -> str:
     ]
     shown += [escape(line) for line in rest]
     text = "".join(
-        f'<text x="16" y="{28 + 19 * i}">{line}</text>\n' for i, line in enumerate(shown)
+        # Chromium keeps a line's spaces only if its own element says so.
+        f'<text x="16" y="{28 + 19 * i}" xml:space="preserve">{line}</text>\n'
+        for i, line in enumerate(shown)
     )
     text = re.sub(r">(On the table|Why)<", r'><tspan fill="#5fd0dc">\1</tspan><', text)
     text = re.sub(r"(\[assumed:|situation\.\w+\])", r'<tspan fill="#e5c15c">\1</tspan>', text)
     size = f'width="700" height="{26 + 19 * len(shown)}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} xml:space="preserve" fill="#e8e6e1" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} fill="#e8e6e1" '
         'font-family="Menlo, Consolas, monospace" font-size="14">\n'
         f'<rect {size} rx="8" fill="#1e2126"/>\n{text}</svg>\n'
     )
