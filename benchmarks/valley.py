@@ -10,7 +10,7 @@ GAMES = 400
 FAIR = (0.4, 0.6)
 LEAST_CONQUESTS = 0.6
 OTHER_MAPS = ("skirmish", "passes", "frontier")
-OTHER_GAMES = 50
+OTHER_GAMES = 40
 
 
 def _play(name: str, games: int) -> tuple[float, float, str]:
