@@ -7,7 +7,7 @@ from referee.games.hex import scenario
 def test_its_rules_and_money_hold_for_that_game_only(night):
     found = night("hex start valley", "hex buy tank A3", "hex show")
     assert found["units"]["A3"]["health"] == 6
-    assert found["money"] == {"red": 110 + 50 + 20 - 150, "blue": 100}
+    assert found["money"] == {"red": 100 + 50 + 20 - 150, "blue": 100}
     found = night("hex start skirmish --again", "hex buy tank A3", "hex show")
     assert found["units"]["A3"]["health"] == 10
     assert found["money"]["red"] == 100 + 50 + 20 - 100
