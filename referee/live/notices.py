@@ -10,7 +10,7 @@ from referee.core.values import Data
 from referee.engine.stages import Stage
 from referee.engine.walkthrough import Progress
 
-MOST_SECONDS = 3600
+MOST_SECONDS = 3 * 3600
 Seconds = Annotated[int, Limits(ge=0, le=MOST_SECONDS)]
 Time = Annotated[float, Limits(allow_inf_nan=False)]
 

@@ -21,8 +21,8 @@ _RESULTS = (*SIDES, "draw")
 _ENDINGS = {"conquest": "H22", "count": "H23"}
 _BUSIEST = 5
 _UNIT_NOTE = (
-    "Dealt is the enemy health that a type took. Each is the same for one unit, and counts those "
-    "on the map at the start. Earned is the whole income of a building's city."
+    "Dealt is the enemy health that a type took. Per unit divides that among the units that were "
+    "bought or began on the map. Earned is the whole income of a building's city."
 )
 
 
@@ -170,7 +170,7 @@ def _forces(run: Run) -> list[ReportBlock]:
     ]
     both = "in a game, for both sides together"
     return [
-        Grid(("Unit", "Bought", "Spent", "Dealt", "Each", "Lost"), units, f"Units {both}"),
+        Grid(("Unit", "Bought", "Spent", "Dealt", "Per unit", "Lost"), units, f"Units {both}"),
         Grid(("Building", "Built", "Spent", "Earned", "Captured"), buildings, f"Buildings {both}"),
         Paragraph(_UNIT_NOTE, Style.ASIDE),
     ]

@@ -22,7 +22,6 @@ _USUAL = (
     Option(0, "Off", "o"),
 )
 _LENGTH = re.compile(r"([0-9]{1,6}) *(?:(m|mins?|minutes?)|s|secs?|seconds?)?", re.IGNORECASE)
-_LONGEST = f"The timer runs for at most {MOST_SECONDS // 60} minutes."
 
 
 def _seconds(raw: object) -> int:
@@ -31,14 +30,13 @@ def _seconds(raw: object) -> int:
         raise BadInput("Give seconds, as in 90, or minutes, as in 10m.")
     seconds = int(length[1]) * (60 if length[2] else 1)
     if seconds > MOST_SECONDS:
-        raise BadInput(_LONGEST)
+        raise BadInput(f"The timer runs for at most {MOST_SECONDS // 60} minutes.")
     return seconds
 
 
 def _for_this_round(table: TableState) -> list[Option]:
     minutes = games.load(table.game).minutes(table.state[table.game]) if table.under_way else 0
-    out = f"This round has {minutes} minutes. {_LONGEST}" if minutes * 60 > MOST_SECONDS else ""
-    return [Option(minutes * 60, f"{minutes} min for this round", "r", out)] if minutes else []
+    return [Option(minutes * 60, f"{minutes} min for this round", "r")] if minutes else []
 
 
 def ask_for_timer(table: TableState) -> None:
