@@ -98,8 +98,8 @@ def test_the_timer_offers_the_rounds_minutes_and_counts_down_between_rulings(nig
     night(*BEGUN["situation"])
     with guided_table(rows=24) as screen:
         screen.answer("", "z", "8 min for this round", "r", "7 min 5", "z")
-        screen.answer("how long?", "181m\r", "at most 180 minutes", "\x15" + "180m\r", "179 min 5")
-        screen.answer("", "z", "how long?", "1\r", "Time is up", "z")
+        screen.answer("how long?", "181m\r", "at most 180 minutes", "\x15" + "180m\r")
+        screen.answer("179 min 5", "z", "how long?", "1\r", "Time is up", "z")
         screen.answer("how long?", "o").see(MENU).see_no("Time is up")
     assert len(night.events()) == 1
 
