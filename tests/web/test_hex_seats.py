@@ -153,7 +153,7 @@ def test_the_computer_has_no_seat_and_replies_while_other_pages_go_on(night, ser
         assert "Red tank" in card(red, "D3")
         may_finish.set()
         ending.result()
-    assert "The computer's orders" in red.text and 'class="orders"' in red.text
+    assert "The computer's turn" in red.text and 'class="orders"' in red.text
     red.tap("Ask to take back")
     assert "With it go the computer's orders" in served.referee.text
 

@@ -245,7 +245,8 @@ def test_setup_can_be_told_one_by_one_which_is_a_scripts_default(night):
 def test_the_player_is_not_imported_until_it_plays(night):
     script = (
         "import sys; from referee.terminal import cli;"
-        f"[cli.run(line.split()) for line in ({AGAINST!r}, 'hex attack D3 E3', 'status')];"
+        f"[cli.run_as_program(line.split())"
+        f" for line in ({AGAINST!r}, 'hex attack D3 E3', 'status')];"
         "sys.exit('referee.games.hex.computer' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
