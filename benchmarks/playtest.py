@@ -21,7 +21,8 @@ def _simulate(line: str) -> list[str]:
 
 
 def cores() -> None:
-    for what in ("hex skirmish --games 80", "situation invoice --games 40000"):
+    """Starting up takes about a second that no core can share, so each run lasts far longer."""
+    for what in ("hex skirmish --games 300", "situation invoice --games 60000"):
         one, two = in_turns([running(_simulate(f"{what} --jobs {n}")) for n in (1, 2)], 2)
         figure = f"{one:.1f} s and {two:.1f} s, {one / two:.2f} ×"
         row(f"`{what}` on one job and on two", figure, "≥ 1.7 ×", one / two >= LEAST_SPEED_UP)

@@ -1,12 +1,13 @@
 """Playing a map or an exercise many times, once for each value of a house rule."""
 
+import pickle
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from referee.core.call import no_progress
 from referee.core.errors import BadInput
@@ -71,8 +72,15 @@ def _fingerprint(thing: object) -> int:
     return int.from_bytes(blake2b(repr(thing).encode(), digest_size=8).digest())
 
 
-def play_games(trials: Sequence[Trial], seed: int, indexes: range) -> list[Tally]:
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Sequence[Trial]:
+    """A worker keeps its trials between tasks, and so keeps all that they have worked out."""
+    return cast(Sequence[Trial], pickle.loads(packed))
+
+
+def play_games(packed: bytes, seed: int, indexes: range) -> list[Tally]:
     """A worker's task: these games of every run. A game's seed depends on nothing else."""
+    trials = _unpacked(packed)
     counts = [Counter[Hashable]() for _ in trials]
     pairs = [Counter[tuple[Score, Score]]() for _ in trials]
     changed = [0 for _ in trials]
@@ -114,9 +122,9 @@ def playtest(
         study.trial(house_rules(study.game, state, each, starting=True), sweep.key)
         for each in given
     ]
-    starts = range(0, games, study.batch)
+    starts, packed = range(0, games, study.batch), pickle.dumps(trials)
     tasks = (
-        partial(play_games, trials, seed, range(start, min(games, start + study.batch)))
+        partial(play_games, packed, seed, range(start, min(games, start + study.batch)))
         for start in starts
     )
     tallies = [Tally.empty() for _ in trials]

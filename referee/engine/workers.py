@@ -1,5 +1,6 @@
 """Doing many tasks on several cores, in order, with only a few in hand at a time."""
 
+import gc
 import os
 import signal
 import threading
@@ -68,11 +69,12 @@ class Workers(Executor):
         self._threads = ThreadPoolExecutor(jobs)
         self._free: SimpleQueue[Any] = SimpleQueue()
         self._processes = []
+        threshold = gc.get_threshold()[0]
         with _ignoring_ctrl_c():
             for _ in range(jobs):
                 ours, theirs = context.Pipe()
                 with theirs:
-                    process = context.Process(target=_work, args=(theirs,), daemon=True)
+                    process = context.Process(target=_work, args=(theirs, threshold), daemon=True)
                     process.start()
                 self._processes.append(process)
                 self._free.put(ours)
@@ -116,9 +118,10 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _work(pipe: Any) -> None:
+def _work(pipe: Any, garbage_threshold: int) -> None:
     """Answer each task with its result and any failure, for as long as somebody is asking."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
+    gc.set_threshold(garbage_threshold)
     with suppress(EOFError, OSError):
         while True:
             task = pipe.recv()
