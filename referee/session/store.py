@@ -194,8 +194,9 @@ class Session:
 
     def spend(self, texts: Sequence[str]) -> None:
         with self.writing():
-            if new := [text for text in texts if text not in self.spent()]:
-                self._spent_file().write({self.history.night: self.spent() + new})
+            spent = self.spent()
+            if new := [text for text in texts if text not in spent]:
+                self._spent_file().write({self.history.night: spent + new})
 
     def _spent_file(self) -> PrivateFile:
         return PrivateFile(self.path, "spent", dict[str, list[str]])
