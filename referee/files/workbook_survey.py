@@ -50,6 +50,11 @@ class Survey:
         self._corners: dict[str, tuple[int, int]] = {}
         self._in_use = self._elements = self._text = self._merged = 0
 
+    @property
+    def merges_down(self) -> bool:
+        """Whether any cell is merged downwards. Merges are looked for only in xlsx."""
+        return self._merged > 0
+
     def _refusal(self, limit: str, advice: str) -> BadInput:
         return BadInput(f"{self._path} goes past the limit of {limit}; {advice}.")
 

@@ -32,7 +32,8 @@ def read_workbook(path: Path, *, as_shown: bool) -> list[Sheet]:
         total = 0
         for about in book.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
-                rows = _sheet_rows(book.get_sheet_by_name(about.name), surveyed, as_shown)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=surveyed.merges_down)
+                rows = _sheet_rows(sheet, surveyed, as_shown)
                 sheets.append(Sheet(about.name, rows, about.visible != SheetVisibleEnum.Visible))
                 total += len(rows)
                 check_size(path, total, 0)
@@ -54,7 +55,7 @@ def _sheet_rows(sheet: CalamineSheet, surveyed: Survey, as_shown: bool) -> list[
                 looks = {n: look for n, look in looks.items() if "%" in look.code + look.text}
             rows[line] = _row(line, list(values), looks, surveyed)
     # A cell merged downwards, such as a category, belongs to each row beside it.
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if surveyed.merges_down else ():
         for line in range(top + 2, min(bottom + 1, MAX_ROWS) + 1):
             if line in rows and top + 1 in rows and column < len(rows[line].cells):
                 rows[line].cells[column] = rows[top + 1].cells[column]
