@@ -60,6 +60,8 @@ def stored_time(raw: object) -> object:
 
     Anything that is not one certain time is given back as it is.
     """
+    if isinstance(raw, datetime) and raw.tzinfo:  # as referee wrote it, in every event of a file
+        return raw
     with suppress(BadInput, ValueError, OverflowError, OSError):
         if isinstance(raw, date | str):
             found = raw if isinstance(raw, datetime) else _read_time(str(raw))
