@@ -2,12 +2,15 @@
 
 import doctest
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from docs import generate
 from referee import api
+from referee.terminal.drawing import output
+from referee.terminal.input import prompts
 from tests.driving import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -15,8 +18,14 @@ EXAMPLES = [page for page in PAGES if "```console" in page.read_text(encoding="u
 
 
 @pytest.mark.parametrize("page", EXAMPLES, ids=lambda page: page.name)
-def test_a_pages_commands_print_what_it_shows(calculator, page):
+def test_a_pages_commands_print_what_it_shows(calculator, page, monkeypatch):
     """A block that opens with `# NAME` is a file. `...` stands for any output."""
+
+    def unmentioned(prompt):
+        pytest.fail(f"on a terminal, the reader's next line would answer {prompt}")
+
+    monkeypatch.setattr(output, "on_terminal", lambda: True)
+    monkeypatch.setattr(prompts, "walk_through", partial(prompts.walk_through, put=unmentioned))
     for kind, block in re.findall(r"```(\w+)\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
         if named := re.match(r"# (\S+\.toml)\n", block):
             Path(named[1]).write_text(block, encoding="utf-8")
@@ -49,8 +58,18 @@ def test_what_is_generated_is_up_to_date():
     assert stale == [], "run `python docs/generate.py`"
 
 
+def prose(page):
+    return re.sub("```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub("```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S)
-    links = re.findall(r"\]\(([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
