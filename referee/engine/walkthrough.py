@@ -343,6 +343,8 @@ def _is_default(prompt: Prompt, answer: object) -> bool:
 def _why_unrecorded(request: Request) -> str:
     if request.options.dry_run:
         return "Dry run: nothing was written."
-    if request.command.use is Use.RULES:
-        return "Not recorded: there is no session. `referee new` starts one."
-    return ""
+    if request.command.use is not Use.RULES:
+        return ""
+    if request.options.no_session:
+        return "Not recorded, because of --no-session."
+    return "Not recorded: there is no session. `referee new` starts one."

@@ -48,6 +48,11 @@ def test_with_no_session_it_is_a_calculator_and_says_so(calculator):
     assert "referee new" in calculator.fails("note Lost")
 
 
+def test_a_session_that_is_ignored_is_not_said_to_be_missing(night):
+    last = night.text("situation roll 14 9 --no-session").splitlines()[-1]
+    assert last == "Not recorded, because of --no-session."
+
+
 def test_how_the_session_is_chosen(night, monkeypatch):
     assert "--session other.toml" in night.text("new other.toml")
     night("new third.toml")
