@@ -3,7 +3,6 @@
 from functools import lru_cache
 from heapq import heappop, heappush
 
-from referee.games.hex.rules import movement
 from referee.games.hex.rules.land import Land
 
 NO_WAY = 10**6
@@ -21,7 +20,7 @@ class Distances(dict[str, int]):
             far, tile = heappop(self._frontier)
             if tile not in self:
                 self[tile] = far
-                further = far + movement.entry_cost(self._land.terrain(tile), self._forest)
+                further = far + self._land.entry_cost(tile, self._forest)
                 for near in self._land.neighbours(tile):
                     if near not in self:
                         heappush(self._frontier, (further, near))

@@ -53,12 +53,22 @@ def attacker_objection(board: Board, tile: str) -> Objection:
     return spent or _takes_a_move(board, tile, "H14", "An attack")
 
 
+def target_objection(board: Board, start: str, end: str) -> Objection:
+    """Why a unit that is free to attack cannot attack this tile."""
+    return _needs_other(board, start, end, "H15", friend=False)
+
+
 def attack_objection(board: Board, start: str, end: str) -> Objection:
-    return attacker_objection(board, start) or _needs_other(board, start, end, "H15", friend=False)
+    return attacker_objection(board, start) or target_objection(board, start, end)
+
+
+def range_objection(board: Board, start: str, end: str) -> Objection:
+    """Why a unit that is free to act cannot use its range action on this tile."""
+    return _RANGE[board.units[start]["type"]](board, start, end)
 
 
 def special_objection(board: Board, start: str, end: str) -> Objection:
-    return action_objection(board, start) or _RANGE[board.units[start]["type"]](board, start, end)
+    return action_objection(board, start) or range_objection(board, start, end)
 
 
 def _tank_fire(board: Board, start: str, end: str) -> Objection:

@@ -16,6 +16,7 @@ class Land:
         self.terrain = cache(self._terrain)
         self.around = cache(self._around)
         self.neighbours = cache(self._neighbours)
+        self.steps_from = cache(self._steps_from)
         self.obstacles = cache(self._obstacles)
 
     @cached_property
@@ -43,6 +44,14 @@ class Land:
         """The tiles next to this one that are not Mountains, by column and then by row."""
         level = (near for near in self.around(tile).values() if self.terrain(near) != "mountain")
         return tuple(sorted(level, key=grid.place))
+
+    def entry_cost(self, tile: str, forest: int) -> int:
+        """The moves that it takes to enter a tile, where a forest takes `forest` (HR1)."""
+        return forest if self.terrain(tile) == "forest" else 1
+
+    def _steps_from(self, tile: str, forest: int) -> tuple[tuple[str, int], ...]:
+        """Each of a tile's `neighbours`, with its `entry_cost`."""
+        return tuple((near, self.entry_cost(near, forest)) for near in self.neighbours(tile))
 
     def _obstacles(self, start: str, end: str) -> list[str]:
         """H2. A shot never strays more than a row outside the box around its ends."""

@@ -8,7 +8,7 @@ from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.objections import Objection, uphold
-from referee.games.hex.state import Done, Terrain, Unit
+from referee.games.hex.state import Done, Unit
 
 
 def occupant(board: Board, tile: str) -> Unit:
@@ -57,28 +57,21 @@ def _out_of_moves(board: Board, tile: str) -> Illegal:
     return Illegal("HR1", f"{board.named(tile)} has no moves left this turn (hex.{key.name}).")
 
 
-def entry_cost(terrain: Terrain, forest: int) -> int:
-    """The moves that it takes to enter a tile (HR1)."""
-    return forest if terrain == "forest" else 1
-
-
 def costs(board: Board, start: str, most: int, forest: int) -> dict[str, int]:
     """The fewest moves that take a unit to each tile within `most`, friends' tiles included.
 
     A step's cost depends only on the tile entered, so the first way found to it is the cheapest.
     """
     side = board.units[start]["side"]
-    neighbours, terrain, barred = board.land.neighbours, board.terrain, board.barred
+    steps_from, barred = board.land.steps_from, board.barred
     found = {start: 0}
     by_cost = defaultdict(list, {0: [start]})
     for spent in range(most):
         for tile in by_cost[spent]:
-            for near in neighbours(tile):
-                if near not in found:
-                    cost = spent + entry_cost(terrain(near), forest)
-                    if cost <= most and not barred(near, side):
-                        found[near] = cost
-                        by_cost[cost].append(near)
+            for near, step in steps_from(tile, forest):
+                if near not in found and (cost := spent + step) <= most and not barred(near, side):
+                    found[near] = cost
+                    by_cost[cost].append(near)
     return found
 
 

@@ -61,10 +61,12 @@ def actions_of(board: Board, tile: str) -> Iterator[Order]:
     """What the unit on a tile can spend its action on."""
     if allowed.action_objection(board, tile, attacking=True):
         return
+    may_attack = not allowed.attacker_objection(board, tile)
+    may_act = not allowed.action_objection(board, tile)
     for other in board.within_reach(tile):
-        if not allowed.attack_objection(board, tile, other):
+        if may_attack and not allowed.target_objection(board, tile, other):
             yield "attack", tile, other
-        if not allowed.special_objection(board, tile, other):
+        if may_act and not allowed.range_objection(board, tile, other):
             yield "special", tile, other
     if not allowed.reaction_objection(board, tile):
         if REACTIONS[board.units[tile]["type"]] == "overwatch":
