@@ -1,7 +1,8 @@
-"""Ending a ruling on the command line with its verdict still on the screen.
+"""Ending a ruling with its verdict still on the screen.
 
-The working gives way first, since `referee why` has it. Whatever else does not fit is printed
-before the verdict, the least important first, so that it scrolls away and the verdict does not.
+The working gives way first, since `referee why` has it. On the command line, whatever else does
+not fit is printed before the verdict, the least important first, so that it scrolls away and the
+verdict does not. The guided table starts at the top, so there it comes last.
 """
 
 from collections.abc import Iterator, Sequence
@@ -38,8 +39,8 @@ class _Worth(IntEnum):
     PUBLIC = auto()
     """Lines for the players, such as a debrief's questions or the computer's orders."""
     HINTS = auto()
-    READ_ALOUD = auto()
     REMINDERS = auto()
+    READ_ALOUD = auto()
     TABLE = auto()
     VERDICT = auto()
 
@@ -64,22 +65,17 @@ def fitted(
     if why and result.shown_steps:
         footer = [Text(visible(f"`{why}` has the working."), "dim"), *footer]
         result = result._replace(steps=())
-    table = layout.table(result)
-    if not fits([Text(_SCROLL_UP), *layout.verdict(result), *table, *footer]):
-        table = layout.table(result, packed=True)
+    packed = not fits([Text(_SCROLL_UP), *layout.verdict(result), *layout.table(result), *footer])
     parts = [
-        _Part(_Worth.VERDICT, layout.verdict(result)),
-        _Part(_Worth.TABLE, table),
-        _Part(_Worth.REMINDERS, layout.reminders(result)),
-        *_block_parts(layout, result.blocks),
+        *_parts(layout, result, packed),
         _Part(_Worth.WORKING, layout.working(result)),
         _Part(_Worth.HINTS, hints),
     ]
-    for least in _Worth:
-        moved = sorted((part for part in parts if part.worth < least), key=lambda part: part.worth)
-        above = spaced(part.lines for part in moved)
+    leaving = sorted(parts, key=lambda part: part.worth)
+    for count in range(len(parts)):
+        above = spaced(part.lines for part in leaving[:count])
         pointer = [Text(_SCROLL_UP, "dim")] if above else []
-        kept = [pointer, *(part.lines for part in parts if part.worth >= least), footer]
+        kept = [pointer, *(part.lines for part in parts if part in leaving[count:]), footer]
         tight = [line for lines in kept for line in lines if line.plain]
         for lines in (spaced(kept), tight):
             if fits(lines):
@@ -87,14 +83,26 @@ def fitted(
     return above + tight
 
 
-def _block_parts(layout: Layout, blocks: Sequence[Block]) -> Iterator[_Part]:
-    """Each run of blocks that matter alike. An opposed roll is drawn with the table."""
-    others = (block for block in blocks if not isinstance(block, OpposedRoll))
-    for worth, run in groupby(others, _worth):
+def most_important_first(layout: Layout, result: Result) -> list[Text]:
+    """A ruling without its working, for a screen that may show only the top of it."""
+    parts = sorted(_parts(layout, result, packed=True), key=lambda part: -part.worth)
+    return spaced(part.lines for part in parts)
+
+
+def _parts(layout: Layout, result: Result, packed: bool) -> Iterator[_Part]:
+    """A run of blocks that matter alike is one part. An opposed roll is drawn with the table."""
+    yield _Part(_Worth.VERDICT, layout.verdict(result))
+    yield _Part(_Worth.TABLE, layout.table(result, packed=packed))
+    yield _Part(_Worth.REMINDERS, layout.reminders(result))
+    blocks = [block for block in result.blocks if not isinstance(block, OpposedRoll)]
+    earlier_answers = [block for block in blocks if isinstance(block, Judgement)][:-1]
+    for worth, run in groupby(blocks, lambda block: _worth(block, earlier_answers)):
         yield _Part(worth, layout.blocks(run))
 
 
-def _worth(block: Block) -> _Worth:
+def _worth(block: Block, earlier_answers: Sequence[Block]) -> _Worth:
+    if block in earlier_answers:
+        return _Worth.PUBLIC
     if isinstance(block, Brief | Judgement | QuestionCard):
         return _Worth.READ_ALOUD
     if isinstance(block, Paragraph) and block.style is Style.ASIDE:

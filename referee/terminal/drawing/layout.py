@@ -59,11 +59,11 @@ class Layout:
         self._console = console
         self.width = min(console.width, 100)
 
-    def wrapped(self, text: Text, lead: str = "", lead_style: str = "") -> list[Text]:
+    def wrapped(self, text: Text, lead: str | Text = "", lead_style: str = "") -> list[Text]:
         """Text under a hanging indent."""
-        indent = cell_len(lead)
+        first = Text.assemble(lead, style=lead_style)
+        indent = first.cell_len
         lines = self._folded(text, max(self.width - indent, 10))
-        first = Text(lead, lead_style)
         return [
             Text() + (Text(" " * indent) if i else first) + line for i, line in enumerate(lines)
         ]
@@ -91,11 +91,11 @@ class Layout:
                 lines += self.wrapped(item, lead)
         return lines
 
-    def result(self, result: Result, *, why: bool = True) -> list[Text]:
+    def result(self, result: Result, *, why: bool = True, packed: bool = False) -> list[Text]:
         return spaced(
             [
                 self.verdict(result),
-                self.table(result) + self.reminders(result),
+                self.table(result, packed=packed) + self.reminders(result),
                 self.blocks(each for each in result.blocks if not isinstance(each, OpposedRoll)),
                 self.working(result) if why else [],
             ]
@@ -131,8 +131,8 @@ class Layout:
         return [Text("Why", "cyan"), *steps] if steps else []
 
     def changes(self, changes: Sequence[Change]) -> list[Text]:
-        widest = max((cell_len(visible(change.label)) for change in changes), default=0)
-        column = min(widest, self.width // 2)
+        widths = (cell_len(visible(change.label)) for change in changes)
+        column = max((width for width in widths if width <= self.width // 2), default=0)
         return [line for change in changes for line in self.wrapped(_moved(change, column), _GAP)]
 
     def step(self, step: Step) -> list[Text]:

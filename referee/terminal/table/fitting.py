@@ -9,7 +9,7 @@ from referee.core.audience import REFEREE
 from referee.core.display import Block, Brief, Heading, Paragraph, Scoreboard, Style, without_asides
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
-from referee.terminal.drawing import output
+from referee.terminal.drawing import last_screen, output
 from referee.terminal.drawing.layout import Layout, spaced
 from referee.terminal.drawing.viewport import Body, Viewport, height
 
@@ -155,11 +155,13 @@ def _ruling(view: Viewport, contents: Contents, result: Result, room: int) -> Fi
             [layout.blocks(board), layout.result(result, why=why) + contents.echo]
         )
 
-    def verdict(layout: Layout) -> list[Text]:
-        return _tight(layout.result(result, why=False))
+    def tight(board: list[Block], echo: list[Text], packed: bool = False) -> Body:
+        return lambda layout: (
+            _tight(layout.blocks(board) + layout.result(result, why=False, packed=packed)) + echo
+        )
 
-    def tight(board: list[Block], echo: list[Text]) -> Body:
-        return lambda layout: _tight(layout.blocks(board)) + verdict(layout) + echo
+    def top_first(layout: Layout) -> list[Text]:
+        return _tight(last_screen.most_important_first(layout, result))
 
     if lines := view.whole(roomy(full, True), beside_menu):
         return Fitted(lines)
@@ -169,18 +171,20 @@ def _ruling(view: Viewport, contents: Contents, result: Result, room: int) -> Fi
     # A map is what the next move is read from, so it outlasts the scores, and then the menu.
     if _has_map(bare):
         lean: list[Block] = [block for block in bare if not isinstance(block, Scoreboard)]
+        packed, least = tight(lean, contents.echo, packed=True), tight(lean, [], packed=True)
         if lines := (
             view.whole(tight(lean, contents.echo), beside_menu)
-            or view.whole(tight(lean, []), beside_menu)
-            or view.shrunk(tight(lean, contents.echo), beside_menu)
+            or view.whole(packed, beside_menu)
+            or view.whole(least, beside_menu)
+            or view.shrunk(packed, beside_menu)
         ):
             return Fitted(lines, explained=False, partial=True)
-        lines = view.shrunk(tight(lean, contents.echo), room) or view.shrunk(tight(lean, []), room)
+        lines = view.shrunk(least, room)
     else:
         for board in (without_briefs(bare), bare[:1], []):
             if lines := view.whole(tight(board, contents.echo), beside_menu):
                 return Fitted(lines, explained=False, partial=True)
-    lines = lines or view.whole(tight([], contents.echo), room) or view.scrolled(verdict, room)
+    lines = lines or view.whole(tight([], contents.echo), room) or view.scrolled(top_first, room)
     return Fitted(lines, explained=False, crowded=True, partial=True)
 
 

@@ -26,3 +26,14 @@ def test_a_reply_that_was_set_off_elsewhere_leaves_the_map_in_view(night):
     night("hex start skirmish --computer blue --seed 1", "hex end-turn")
     with guided_table(rows=24) as screen:
         assert "__A__" in screen.see("The computer, as blue: ").text
+
+
+def test_a_turns_many_changes_leave_the_whole_valley_and_the_keys_in_view(night):
+    red = ("move B2 C3", "move B3 D2", "move A2 C2", "build power-plant A1", "end-turn")
+    blue = ("move G2 F2", "move G3 E4", "move H3 F3", "end-turn")
+    changes = night("hex start valley", *(f"hex {order}" for order in (*red, *blue)))["changes"]
+    assert len(changes) > 10
+    with guided_table(rows=24) as screen:
+        text = " ".join(screen.text.split())
+    assert "a1" in text and "h4" in text and "looks elsewhere" not in text
+    assert [each for each in changes if f"{each['before']} → {each['after']}" not in text] == []

@@ -143,7 +143,8 @@ def main():
                 "verdict": result.verdict,
                 "changes": result.shown_changes,
                 "steps": [step.text for step in result.shown_steps],
-                "aloud": [b.text for b in result.blocks if isinstance(b, Brief | Judgement)],
+                "aloud": [b.text for b in result.blocks if isinstance(b, Brief)]
+                + [b.text + b.explanation for b in result.blocks if isinstance(b, Judgement)][-1:],
             }
         sys.stdout.write(f"{MARK}{json.dumps(facts)}{MARK}")
         sys.stdout.flush()

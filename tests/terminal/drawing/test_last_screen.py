@@ -11,9 +11,10 @@ import tomli_w
 
 from referee.core.command import Use
 from referee.files.builtin import shipped
+from referee.games.situation import exercises
 from referee.terminal.cli import CATALOG
 from tests.driving import ROOT, WINDOWS, not_on_windows
-from tests.screen import Screen
+from tests.screen import Screen, guided_table
 from tests.terminal.drawing import long_night
 
 if not WINDOWS:
@@ -67,7 +68,7 @@ def test_every_ruling_ends_with_its_verdict_and_changes_in_view():
             assert squeezed(label) in window, line
             assert squeezed(f"{before} → {after}") in window, line
         for text in facts["aloud"]:
-            assert squeezed(text) in whole, line
+            assert squeezed(text) in window, line
         if any(squeezed(step) not in whole for step in facts["steps"]):
             assert facts["recorded"], line
             assert squeezed("`referee why` has the working.") in window, line
@@ -94,6 +95,22 @@ def test_the_story_and_the_hints_outlast_the_working(night):
         screen.see("Minor breach").see("Return: a quarter")
         assert screen.status() == 0
         assert "scroll up" not in screen.text
+
+
+def test_the_story_and_the_ending_outlast_the_reminders_on_both_screens(night):
+    names = f"--attacker-name '{long_night.ANN}' --defender-name '{long_night.BO}'"
+    night(f"situation start --exercise invoice {names}")
+    night("situation buy attackers patient", "situation buy defenders boss")
+    night(*["situation roll 10 10"] * 5)
+    roll = "situation roll 3 19 --use patient --use boss"
+    story = night(f"{roll} --dry-run")["story"]
+    endings = exercises.read("invoice")["endings"]
+    with Screen(*roll.split(), "--session", "session.toml", rows=24) as screen:
+        assert screen.status() == 0
+    with guided_table(rows=24, ready="›") as table:
+        for shown in (screen.text, table.text):
+            assert "Attack stopped" in shown and squeezed(story) in squeezed(shown)
+            assert any(squeezed(each["text"]) in squeezed(shown) for each in endings)
 
 
 def test_a_pipe_gets_the_working_however_short_the_window(night, monkeypatch):
