@@ -84,6 +84,11 @@ class Surroundings:
         return False
 
 
+def as_asked(label: str) -> str:
+    """A prompt's words, ending in a sign that keeps the answer from running into them."""
+    return visible(label if label.endswith(("?", ":", ".")) else f"{label}:")
+
+
 class Editor:
     def __init__(
         self, label: str, around: Surroundings, filled: str = "", history: History | None = None
@@ -95,7 +100,7 @@ class Editor:
         self._completions: Sequence[str] = ()
         self._rows = 0
         self._keys = KeyBindings()
-        layout, words = Layout(output.console()), Text(visible(label), "bold")
+        layout, words = Layout(output.console()), Text(as_asked(label), "bold")
         beside = words.cell_len + _ROOM_TO_TYPE <= layout.width
         self._long_label = [] if beside else layout.wrapped(words, "? ", "cyan")
         self._question = questionary.text(

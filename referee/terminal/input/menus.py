@@ -120,7 +120,10 @@ class Menu:
         return [each for each in self.options if each.value in self.ticked and not each.out]
 
     def drawn(self, layout: Layout, rows: int) -> list[Text]:
-        """A line for each choice. With too few rows they go side by side, or else scroll."""
+        """A line for each choice, cut short unless it is pointed at.
+
+        With too few rows they go side by side, or else scroll.
+        """
         if not self.lines:
             return [Text("  Nothing here matches.", "dim")]
         count = len(self.lines)
@@ -128,12 +131,14 @@ class Menu:
             side_by_side = self._side_by_side(layout)
             if 0 < len(side_by_side) <= rows:
                 return side_by_side
+        pointed = self._line(layout, self._pointer, most_rows=rows - 1)
+        rows -= len(pointed) - 1
         shown = window(count, self._pointer, rows if count <= rows else max(rows - 1, 1))
-        lines = [self._line(index) for index in shown]
+        lines = []
+        for index in shown:
+            lines += pointed if index == self._pointer else self._line(layout, index)
         if len(shown) < count:
             lines.append(Text(f"     ↑↓ {count - len(shown)} more", "dim"))
-        for line in lines:
-            line.truncate(layout.width - 1, overflow="ellipsis")
         return lines
 
     def _side_by_side(self, layout: Layout) -> list[Text]:
@@ -143,13 +148,18 @@ class Menu:
             {("»" if each is self.pointed else "") + each.key: label(each) for each in self.lines}
         )
 
-    def _line(self, index: int) -> Text:
+    def _line(self, layout: Layout, index: int, most_rows: int = 1) -> list[Text]:
         option, pointed = self.lines[index], index == self._pointer
         pointer = "» " if pointed else "  "
         if option.out:
-            return Text(f"{pointer}✗  {visible(option.out)}", "dim")
-        box = ""
-        if self.many:
-            box = "[x] " if option.value in self.ticked else "[ ] "
-        words = (box + label(option), "bold" if pointed else "")
-        return Text.assemble(pointer, (self.key_beside(option), "bold cyan"), "  ", words)
+            lead, words = Text(f"{pointer}✗  ", "dim"), Text(visible(option.out), "dim")
+        else:
+            box = ("[x] " if option.value in self.ticked else "[ ] ") if self.many else ""
+            lead = Text.assemble(pointer, (self.key_beside(option), "bold cyan"), "  ")
+            words = Text(box + label(option), "bold" if pointed else "")
+        whole = layout.wrapped(words, lead)
+        if len(whole) <= most_rows:
+            return whole
+        line = Text.assemble(lead, words)
+        line.truncate(layout.width - 1, overflow="ellipsis")
+        return [line]

@@ -17,7 +17,7 @@ from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.input import menus, typed_words
 from referee.terminal.input.editor import Back as Back
-from referee.terminal.input.editor import Editor, Entered, Shortcut, Surroundings
+from referee.terminal.input.editor import Editor, Entered, Shortcut, Surroundings, as_asked
 from referee.terminal.input.following import Following, MovedOn
 from referee.terminal.input.menus import OTHER, Menu
 
@@ -171,7 +171,7 @@ def answered(prompt: Prompt, answer: Any, width: int) -> Text:
     chosen = answer if prompt.many and prompt.options else [answer]
     labels = [menus.label(option) for option in prompt.options if option.value in chosen]
     words = ", ".join(labels) or visible(_as_words(plain(answer))) or "none"
-    question = shortened(visible(prompt.text), max(width - len(words) - 4, width // 2))
+    question = shortened(as_asked(prompt.text), max(width - len(words) - 4, width // 2))
     line = Text.assemble((f"  {question} ", "dim"), words)
     line.truncate(width, overflow="ellipsis")
     return line

@@ -248,3 +248,9 @@ def test_the_printed_numbers_follow_their_keys(night):
     night("situation exercises invoice -o pack.html")
     pack = Path("pack.html").read_text(encoding="utf-8")
     assert all(words in pack for words in ("40 for a major", "team 7 points", "gain 1/10 of"))
+
+
+def test_the_answer_about_high_alert_is_said_back_in_words(night):
+    for answer, words in (("no", "does not snowball"), ("yes", "snowballs")):
+        said = night(f"situation start --again --snowball {answer}")["reminders"]
+        assert said == [f"In this game High Alert {words}."]

@@ -47,3 +47,15 @@ def test_a_typed_tile_is_never_taken_for_another():
     for typed, left in (("d3", []), ("a1", []), ("a", ["A10"]), ("e3", ["E3"])):
         tiles.narrow(typed)
         assert shown(tiles) == [*left, OTHER]
+
+
+def test_the_line_that_is_pointed_at_is_shown_whole_in_the_rows_that_the_menu_has():
+    items = menu("Pause: wait for a cup of tea", "Call-back: hang up and ring", "MFA", "Card")
+    layout = Layout(Console(width=24))
+    assert [line.plain for line in items.drawn(layout, 4)] == [
+        "» 1  Pause: wait for a",
+        "     cup of tea",
+        "  2  Call-back: hang u…",
+        "     ↑↓ 2 more",
+    ]
+    assert items.drawn(layout, 2)[0].plain == "» 1  Pause: wait for a…"

@@ -55,7 +55,7 @@ def test_a_proposal_appears_without_wiping_what_is_typed_and_one_key_takes_it(ni
         screen.answer("", "r", "Attackers' die", "7")
         reply("attackers", "14+3")
         assert "attackers proposes: 14+3" in screen.see("take it").text.lower()
-        assert "14+3 7\n" in screen.text
+        assert "(as 14+3): 7\n" in screen.text
         screen.answer("", TAB, "Defenders' die", "9\r").see("Event 2")
     assert night.events()[-1]["inputs"]["attack"] == "14+3"
 

@@ -48,7 +48,7 @@ from referee.games.situation.sums import Play, Term, opposed_roll, round_summary
 
 _D20 = Dice("d20", FACES, modified=True)
 ROLLS = {
-    "attackers": rolled("attack", "The Attackers' die and modifiers, as 14+3", read_roll, _D20),
+    "attackers": rolled("attack", "The Attackers' die and modifiers (as 14+3)", read_roll, _D20),
     "defenders": rolled("defence", "The Defenders' die and modifiers", read_roll, _D20),
 }
 SEED = number(

@@ -33,6 +33,7 @@ LENGTHS = stored("lengths", "the numbers of rounds that its paths have", list[in
 SNOWBALL = setting("snowball", "Whether High Alert counts toward the next High Alert")._replace(
     carried=True
 )
+_SNOWBALLS = f"{SITUATION.name}.{keys.ALERT_COUNTS_TOWARD_NEXT.name}"
 
 
 def start(call: Call) -> Result:
@@ -74,8 +75,7 @@ def start(call: Call) -> Result:
 
 def _agree_on_high_alert(call: Call) -> None:
     """Ask whether High Alert snowballs (SR1), unless a rule says. The answer is this game's."""
-    key = keys.ALERT_COUNTS_TOWARD_NEXT
-    if call.rules.is_set(key) and not call.gave(SNOWBALL):
+    if call.rules.is_set(keys.ALERT_COUNTS_TOWARD_NEXT) and not call.gave(SNOWBALL):
         return
     never_asked = call.mode.recorded_result and call.corrected(SNOWBALL) is None
     if call.mode.prompting and not never_asked:
@@ -92,18 +92,21 @@ def _agree_on_high_alert(call: Call) -> None:
     else:
         answer = call.value(SNOWBALL)
     if answer is not None:
-        call.rules = call.rules.with_own({f"{SITUATION.name}.{key.name}": answer})
+        call.rules = call.rules.with_own({_SNOWBALLS: answer})
         call.put(HABITS, Habits(snowball=answer))
 
 
 def _own_rules(call: Call) -> list[str]:
     in_force = call.rules.own_in_force()
-    return [
-        f"For this game only: {key} = {str(value).lower()}."
-        if key in in_force
-        else f"This game's own {key} gives way to your house rule."
-        for key, value in call.rules.own.items()
-    ]
+    said = []
+    for key, value in call.rules.own.items():
+        if key not in in_force:
+            said.append(f"This game's own {key} gives way to your house rule.")
+        elif key == _SNOWBALLS:
+            said.append(f"In this game High Alert {'snowballs' if value else 'does not snowball'}.")
+        else:
+            said.append(f"For this game only: {key} = {str(value).lower()}.")
+    return said
 
 
 def _begin_story(call: Call, game: SituationState, exercise: Exercise) -> None:
