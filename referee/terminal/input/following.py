@@ -70,6 +70,10 @@ class Following(Surroundings):
             proposed(f"{self._prompt.seat} {verb}{' late' if at.late else ''}", at.sent["words"])
         ]
 
+    def caption(self) -> str:
+        """A question's own timer takes the place of the round's."""
+        return "" if self._timer else self._inner.caption()
+
     def shortcuts(self) -> Sequence[Shortcut]:
         shortcuts, at = list(self._inner.shortcuts()), self._at
         if not (at and at.sent):

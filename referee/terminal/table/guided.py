@@ -10,7 +10,7 @@ from rich.text import Text
 from referee import games
 from referee.core.command import Shorthand
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
-from referee.core.fields import Option, Takes
+from referee.core.fields import YES_NO, Option, Takes
 from referee.core.result import Result
 from referee.engine.requests import Catalog, Options, Request
 from referee.engine.settings import house_rules
@@ -146,7 +146,9 @@ class GuidedTable:
         elif key == "l" and table.session:
             LogBrowser(table, table.session).run()
         elif command := keys.commands(table).get(key):
-            perform(table, Request(command, {}))
+            ends = games.ends(command.kind) and table.under_way
+            if not ends or choose(table, "End the game?", YES_NO[::-1]):
+                perform(table, Request(command, {}))
         elif shorthand and key == shorthand.key:
             self._take_shorthand(shorthand)
         elif key == "g":
@@ -219,7 +221,7 @@ class GuidedTable:
 
         with suppress(Back, Cancelled):
             while self._open and table.game == game and table.under_way:
-                label = f"{games.load(game).stage(table.state[game])}:"
+                label = games.load(game).stage(table.state[game])
                 around = BelowTable(table, shorthand.hint)
                 line = WordsEditor(label, around, following, self._typed).run()
                 table.message = None

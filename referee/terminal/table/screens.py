@@ -151,6 +151,7 @@ class AbovePrompt(Surroundings):
         self._table, self._trail, self._intro = table, trail, intro
         self._hidden = table.hiding and fitting.holds_answer(intro)
         self._news: list[Text] = []
+        self._time_left = ""
         table.view.scroll_to(end=True)  # what a prompt says last is what it is about
 
     def draw(self, wanted: int, least: int) -> int:
@@ -158,6 +159,7 @@ class AbovePrompt(Surroundings):
         if table.catch_up() and table.last and table.last.event:
             news = f"Recorded elsewhere, event {table.last.event}: {table.last.entry['summary']}"
             self._news = wrapped(Text(visible(news), "yellow"))
+        self._time_left = table.time_left()
         intro = fitting.without_answers(self._intro) if self._hidden else self._intro
         lines = fitting.fit_prompt(
             table.view, table.board(), self._trail, intro, self._news, (wanted, least)
@@ -171,8 +173,11 @@ class AbovePrompt(Surroundings):
             shortcuts.append(Shortcut(" ", self._reveal))
         return shortcuts
 
+    def caption(self) -> str:
+        return self._time_left
+
     def changed(self) -> bool:
-        return self._table.out_of_date()
+        return self._table.out_of_date_or_ticked()
 
     def _reveal(self) -> None:
         self._hidden = False

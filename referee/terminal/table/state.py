@@ -14,7 +14,7 @@ from referee.core.values import Data
 from referee.engine import running
 from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
-from referee.engine.recall import game_in_play
+from referee.engine.recall import game_in_play, ruled_again
 from referee.engine.requests import Catalog, Options
 from referee.engine.settings import house_rules
 from referee.engine.walkthrough import Done
@@ -22,7 +22,7 @@ from referee.live import timers
 from referee.live.noticeboard import Noticeboard
 from referee.live.notices import Timer
 from referee.session.corrections import numbered, place
-from referee.session.history import History
+from referee.session.history import BOOKKEEPING, History
 from referee.session.store import Session
 from referee.terminal.drawing import output
 from referee.terminal.drawing.viewport import Viewport
@@ -47,7 +47,7 @@ class TableState:
         """Whether the last ruling left no room for the menu or the whole scoreboard."""
         self.revealed = False
         self.after_ruling: Sequence[Move] = ()
-        """The follow-ups of the last event, if it was recorded here."""
+        """The follow-ups of the last event, unless another screen has just recorded it."""
         self.session = session
         self.own = 0
         """The last event that was recorded here, or that was there when the table opened."""
@@ -85,7 +85,11 @@ class TableState:
         self.after_ruling = ()
         self.show(None)
         if session and session.history.done:
-            self._show_event(session, session.history.done[-1]["n"])
+            history, event = session.history, session.history.done[-1]
+            self._show_event(session, event["n"])
+            if event["kind"] not in BOOKKEEPING:
+                ruling = ruled_again(self.catalog, history, place(history, event["n"]))
+                self.after_ruling = ruling.result.follow_ups
 
     def show(self, done: Done | None) -> None:
         self.last, self.put_away, self.revealed = done, False, False

@@ -14,7 +14,7 @@ from referee.terminal.table.hints import with_keys
 from referee.terminal.table.state import TableState
 from tests.games.quiz.test_table import MATCH
 from tests.games.strike.test_table import EXAMPLE
-from tests.screen import ENTER, MENU, guided_table
+from tests.screen import CTRL_C, ENTER, MENU, guided_table
 
 BEGUN = {
     "situation": ["situation start --exercise invoice"],
@@ -87,6 +87,21 @@ def test_a_key_that_is_not_shown_works_and_is_listed_under_more(night):
         screen.answer("", "F" + ENTER, "follows a `r` (roll)", "F").see("No round has been played")
 
 
+def test_the_key_that_ends_a_game_asks_first(night):
+    night("strike start Ann Bo")
+    with guided_table(rows=24) as screen:
+        screen.answer("", "E", "End the game?", ENTER).see(MENU)
+        assert len(night.events()) == 1
+        screen.answer("", "E", "End the game?", "y", "Bo won", "2").see("Bo wins")
+
+
+def test_a_reopened_table_offers_what_follows_the_last_ruling(night):
+    night(*BEGUN["situation"], "situation roll 14 9")
+    assert list(keys.follow_ups(table_now())) == ["d", "i"]
+    night("undo")
+    assert not keys.follow_ups(table_now())
+
+
 def test_the_brief_is_shown_once(night):
     night(*BEGUN["situation"])
     with guided_table(rows=70) as screen:
@@ -97,7 +112,8 @@ def test_the_brief_is_shown_once(night):
 def test_the_timer_offers_the_rounds_minutes_and_counts_down_between_rulings(night):
     night(*BEGUN["situation"])
     with guided_table(rows=24) as screen:
-        screen.answer("", "z", "8 min for this round", "r", "7 min 5", "z")
+        screen.answer("", "z", "8 min for this round", "r", "7 min 5", "r")
+        screen.see("Attackers' die").see("Esc back  7 min").press(CTRL_C).see(MENU).press("z")
         screen.answer("how long?", "181m\r", "at most 180 minutes", "\x15" + "180m\r")
         screen.answer("179 min 5", "z", "how long?", "1\r", "Time is up", "z")
         screen.answer("how long?", "o").see(MENU).see_no("Time is up")

@@ -105,7 +105,7 @@ def test_a_deleted_folder_is_saved_in_the_home_folder(night, older, tmp_path, mo
     folder.mkdir()
     night.file.rename(folder / night.file)
     monkeypatch.setenv("HOME", str(tmp_path))
-    with chdir(folder), guided_table() as screen:
+    with chdir(folder), guided_table(ready="›") as screen:
         shutil.rmtree(folder)
         screen.answer("What now?", "s", "Save as", ENTER).see(MENU)
     assert (tmp_path / "session-saved.toml").read_bytes() == whole
