@@ -157,7 +157,7 @@ PARTS |= {"keys": keys.main, "cards": cards.main, "banks": banks.main}
 PARTS |= {"season": season.main, "balance": balance.main, "playtest": playtest.main}
 PARTS |= {"hex-rules": hex_computer.rules, "hex-player": hex_computer.strength}
 PARTS |= {"hex-armies": hex_computer.scaling}
-PARTS |= {"valley": valley.main, "hex-maps": valley.other_maps}
+PARTS |= {"valley": valley.main, "valley-armies": valley.armies, "hex-maps": valley.other_maps}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

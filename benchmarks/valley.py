@@ -3,6 +3,10 @@
 from benchmarks.measuring import row
 from referee import api
 from referee.core.intervals import wilson, with_interval
+from referee.games.hex import computer
+from referee.games.hex.rules import orders
+from referee.games.hex.state import BUYABLE, SIDES
+from tests.games.hex.traces import opened
 
 SEED = 2028
 """The Valley's numbers were chosen on other games than this seed's."""
@@ -11,6 +15,7 @@ FAIR = (0.4, 0.6)
 LEAST_CONQUESTS = 0.6
 OTHER_MAPS = ("skirmish", "passes", "frontier")
 OTHER_GAMES = 40
+ARMY_GAMES = 200
 
 
 def _play(name: str, games: int) -> tuple[float, float, str]:
@@ -32,6 +37,23 @@ def main() -> None:
     limit = f"{least:.0%} to {most:.0%}; ≥ {LEAST_CONQUESTS:.0%} conquests"
     met = least <= points <= most and conquests >= LEAST_CONQUESTS
     row(f"{GAMES} `normal` games of `valley`", figure, limit, met)
+
+
+def _points_buying_only(unit: str, seed: int) -> float:
+    """One side plays as usual, except that every unit it buys is of this type."""
+    board, side = opened("valley", {}).trial(), SIDES[seed % 2]
+    while not board.state["over"]:
+        for order in computer.plan_turn(board, "normal", seed):
+            forced = order[0] == "buy" and board.side == side
+            orders.carry_out(board, ("buy", unit, order[2]) if forced else order)
+    return {side: 1, "draw": 0.5}.get(board.state["winner"], 0)
+
+
+def armies() -> None:
+    for unit in BUYABLE:
+        points = sum(_points_buying_only(unit, SEED + game) for game in range(ARMY_GAMES))
+        share = with_interval(wilson(points / ARMY_GAMES, ARMY_GAMES))
+        row(f"Buying only {unit} against a mixed army, {ARMY_GAMES} games", share, "aim: ≤ 50%")
 
 
 def other_maps() -> None:
