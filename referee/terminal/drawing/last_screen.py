@@ -23,11 +23,12 @@ from referee.core.display import (
     Style,
     visible,
 )
+from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.terminal.drawing.layout import Layout, rows_taken, spaced
 
 _SHELL_PROMPT_ROWS = 2
-_SCROLL_UP = "↑ The rest of this ruling is above; scroll up for it."
+_SCROLL_UP = "↑ The rest is above; scroll up for it."
 
 
 class _Worth(IntEnum):
@@ -41,6 +42,7 @@ class _Worth(IntEnum):
     HINTS = auto()
     REMINDERS = auto()
     READ_ALOUD = auto()
+    MAP = auto()
     TABLE = auto()
     VERDICT = auto()
 
@@ -103,6 +105,8 @@ def _parts(layout: Layout, result: Result, packed: bool) -> Iterator[_Part]:
 def _worth(block: Block, earlier_answers: Sequence[Block]) -> _Worth:
     if block in earlier_answers:
         return _Worth.PUBLIC
+    if isinstance(block, HexMap):
+        return _Worth.MAP
     if isinstance(block, Brief | Judgement | QuestionCard):
         return _Worth.READ_ALOUD
     if isinstance(block, Paragraph) and block.style is Style.ASIDE:

@@ -113,6 +113,13 @@ def test_the_story_and_the_ending_outlast_the_reminders_on_both_screens(night):
             assert any(squeezed(each["text"]) in squeezed(shown) for each in endings)
 
 
+def test_a_map_that_is_looked_up_keeps_its_title_and_column_letters_in_view(night):
+    night("hex start valley")
+    with Screen("hex", "show", "--session", "session.toml", rows=24) as screen:
+        assert screen.status() == 0
+        assert "red to play" in screen.text and "__A__" in screen.text and "h4" in screen.text
+
+
 def test_a_pipe_gets_the_working_however_short_the_window(night, monkeypatch):
     monkeypatch.setenv("LINES", "10")
     monkeypatch.setenv("FORCE_COLOR", "1")
