@@ -90,7 +90,7 @@ quiz turn ann
 quiz base security bon --answers right
 quiz end
 bank drop longest.toml
-hex start skirmish
+hex start skirmish --seed 1
 hex fight tank infantry --cover --armed
 hex special D3 E3
 undo
@@ -107,7 +107,7 @@ hex adjust red --money 90
 hex auto
 hex demolish B3
 hex end
-hex start frontier --computer blue
+hex start frontier --computer blue --seed 1
 hex auto
 hex auto
 hex auto
