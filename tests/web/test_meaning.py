@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from referee.core.display import Brief
+from referee.core.display import Brief, Grid
 from referee.core.fields import Option, Prompt, Reply
 from referee.live.proposals import as_put_to_seat
 from referee.web import rendering
@@ -109,6 +109,15 @@ def test_the_log_is_paged_and_filtered_by_a_name_or_by_words(night, served):
     assert "in which Bo took part" in referee.text and "Watchman" in listed()
 
 
+def test_a_teams_history_reaches_back_past_a_rename(night, served):
+    night(
+        "situation start --attacker-name Foxes", "situation buy attackers Lure --cost 5 --bonus 1"
+    )
+    night("situation adjust attackers --name Vixens")
+    served.referee.tap("Vixens")
+    assert "3 events in which Attackers took part" in served.referee.text
+
+
 def test_a_phone_buys_only_from_its_deck_and_gets_its_whole_plan_back(night, served):
     night("situation start --exercise ransomware")
     red, plan = served.phone("Attackers"), "Ring the desk. " * 60 + "THE-END"
@@ -150,6 +159,18 @@ def test_a_brief_keeps_its_lines_and_a_verbatim_one_its_spacing():
         "blocks", "brief", Brief("Mail", text, verbatim=True)
     )
     assert 'lines" dir="ltr">One\nTwo<' in macro("blocks", "brief", Brief("Scene", "One\nTwo"))
+
+
+def test_on_a_phone_a_number_in_the_first_column_keeps_its_header():
+    headers = ("Major breach", "Successful breach", "Minor breach")
+    assert 'data-of="Major breach">0<' in macro("blocks", "grid", Grid(headers, [(0, 1, 2)]))
+
+
+def test_a_right_to_left_name_keeps_its_direction_on_every_page(served):
+    name, phone = "שלום Acme עולם", served.phone()
+    phone.tap("Join", name=name)
+    for page in (phone, served.tv, served.referee):
+        assert set(re.findall(f'([^<]*)>[^<>"]*{name}', page.text)) == {'bdi dir="rtl"'}
 
 
 def test_a_reply_of_several_is_a_checklist():

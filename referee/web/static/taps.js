@@ -42,7 +42,8 @@ export async function send(form, button) {
   if (reply.message) say(reply.message);
   if (reply.html !== undefined) show(reply);
   const shown = form.dataset.shows ? one(form.dataset.shows) : changedOnDesk(before);
-  if (shown) settling(() => reveal(shown));
+  const map = shown && shown.matches(".echo") && one("#map"); // where the ruling is drawn
+  if (shown) settling(() => reveal(map || shown, shown));
   for (const call of listeners) call({ form, sent, taken: Boolean(reply.taken) });
 }
 
@@ -79,5 +80,5 @@ state.addEventListener("click", (event) => {
 state.addEventListener("submit", (event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
-  send(form, form.contains(pressed) ? pressed : null);
+  send(form, pressed instanceof HTMLButtonElement && pressed.form === form ? pressed : null);
 });

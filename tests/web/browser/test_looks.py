@@ -6,7 +6,10 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.web.browser.room import LARGE_TV, SMALL_PHONE, TABLET, TV
 
 GAMES = {
-    "situation": ("situation start --exercise invoice", "situation roll 14+3 9+2"),
+    "situation": (
+        "situation start --exercise invoice --defender-name Hens",
+        "situation roll 14+3 9+2",
+    ),
     "strike": (
         "strike start Ann Bo",
         "strike deploy Ann conscript --ready",
@@ -16,15 +19,15 @@ GAMES = {
     "quiz": ("quiz start Ann Bo Cy --difficulty junior --starter --unit Ann=QA --unit Bo=Backend",),
     "hex": ("hex start frontier",),
 }
-SEATS = {"situation": "Defenders", "quiz": "Ann", "hex": "Red"}
+SEATS = {"situation": "Hens", "quiz": "Ann", "hex": "Red"}
 _OVERFLOW = """[
   document.documentElement.scrollWidth - innerWidth,
   Math.max(...[...document.querySelectorAll("main *")].map((e) => e.getBoundingClientRect().bottom))
     - innerHeight,
 ]"""
-_BROKEN_WORDS = """[...document.querySelectorAll("button, label")].flatMap((control) =>
+_BROKEN_WORDS = """[...document.querySelectorAll("button, label, .who")].flatMap((control) =>
   [...control.childNodes].flatMap((text) =>
-    [...(text.data || "").matchAll(/[A-Za-z]+/g)].filter((word) => {
+    [...(text.data || "").matchAll(/[A-Za-z()]+/g)].filter((word) => {
       const range = document.createRange();
       range.setStart(text, word.index);
       range.setEnd(text, word.index + word[0].length);
@@ -61,4 +64,5 @@ def test_each_page(night, room, game):
             device.page.emulate_media(color_scheme=scheme)
             assert serious_faults(device) == []
     referee.page.set_viewport_size(dict(zip(("width", "height"), SMALL_PHONE, strict=True)))
-    assert referee.page.evaluate(_BROKEN_WORDS) == []
+    for device in (referee, phone, *screens):
+        assert device.page.evaluate(_BROKEN_WORDS) == []
