@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from referee import games
 from referee.commands.catalog import CATALOG, SHARED_WORDS
 from referee.core.command import Use
+from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput, RefereeError
 from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
 from referee.core.moves import Move
@@ -131,6 +132,13 @@ def ready_roll(now: Snapshot) -> ReadyRoll | None:
             if prompt and prompt.dice:
                 return ReadyRoll(command, prompt, is_last_roll(now, Request(command, {})))
     return None
+
+
+def first_warnings(session: Session, command: AnyCommand) -> list[Block]:
+    """Those of its first prompt, which a referee who taps the ready dice never opens."""
+    prompt = _first_prompt(session, command)
+    intro = prompt.intro if prompt else ()
+    return [each for each in intro if isinstance(each, Paragraph) and each.style is Style.WARNING]
 
 
 def is_last_roll(now: Snapshot, request: Request, progress: Progress | None = None) -> bool:

@@ -147,11 +147,13 @@ def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
     judged = prompt.reply is not None and answer is not None
     answers = {**at.request.given, **at.answers}
     so_far = [(field.label, answers.get(field.name)) for field in at.request.command.fields]
+    confirm = prompt.dice is not None and menus.is_last_roll(now, at.request, at.progress)
+    warnings = menus.first_warnings(now.session, at.request.command) if confirm else []
     return Asking(
         open=at,
-        intro=without_board(prompt.intro),
+        intro=without_board([*prompt.intro, *(w for w in warnings if w not in prompt.intro)]),
         so_far=[(label, given) for label, given in so_far if given and given is not True],
-        confirm=prompt.dice is not None and menus.is_last_roll(now, at.request, at.progress),
+        confirm=confirm,
         can_take=answer is not None,
         by_phone=at is now.playing and now.seats.with_key(prompt.seat) in now.seated.values(),
         judged=proposals.answer_in_words(prompt, answer) if judged else "",

@@ -53,6 +53,14 @@ def test_undo_takes_back_half_an_answer_before_any_event(night, served):
     assert night.events()[-1]["inputs"] == {"attack": "13", "defence": "7"}
 
 
+def test_the_ready_dice_do_not_skip_a_warning_and_it_names_a_button(night, served):
+    night("situation start --exercise invoice")
+    served.referee.tap("14")
+    assert "cancel this roll and give “Choose”." in served.referee.text
+    served.referee.tap("Cancel", "Choose", "Help her out", "14")
+    assert "No choice is recorded" not in served.referee.text
+
+
 def test_ending_the_game_and_the_night_ask_first(night, served):
     night("situation start")
     referee = served.referee
