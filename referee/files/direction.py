@@ -9,7 +9,11 @@ from markupsafe import Markup, escape
 
 from referee.core.display import visible
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
+_BRAND = r"[a-z]*+[A-Z0-9][A-Za-z0-9&-]*+"
+"""A Latin word inside a name has a capital. The words that we put between two names have none."""
+_NAME = re.compile(f"([{_LETTERS}]++(?:(?: {_BRAND})*+ [{_LETTERS}]++)*+)")
 _WORD = re.compile(r"[^\W\d_]+")
 _AFTER_A_LABEL = re.compile("(?<=[:;] )")
 
@@ -28,17 +32,23 @@ def theirs(text: object) -> Markup:
     words = visible(str(text))
     label = _AFTER_A_LABEL.split(words)[0]
     if _RIGHT_TO_LEFT.search(label) and direction(words) == "rtl":
-        return Markup('<bdi dir="rtl">{}</bdi>').format(words)
+        return _isolated(words)
     return ours(words)
 
 
 def ours(sentence: str) -> Markup:
-    """A sentence of referee's, which may quote somebody after a label, as in "Round 2: …"."""
+    """A sentence of referee's, which may name people, and may quote one after "Round 2: "."""
     sentence = visible(sentence)
-    if _RIGHT_TO_LEFT.search(sentence):
-        parts = _AFTER_A_LABEL.split(sentence)
-        first = next((n for n, part in enumerate(parts) if n and direction(part) == "rtl"), 0)
-        if first:
-            lead, quoted = "".join(parts[:first]), "".join(parts[first:])
-            return Markup('{}<bdi dir="rtl">{}</bdi>').format(lead, quoted)
-    return escape(sentence)
+    if not _RIGHT_TO_LEFT.search(sentence):
+        return escape(sentence)
+    parts = _AFTER_A_LABEL.split(sentence)
+    quotes = (n for n, part in enumerate(parts) if n and direction(part) == "rtl")
+    first = next(quotes, len(parts))
+    lead, quoted = "".join(parts[:first]), "".join(parts[first:])
+    pieces = _NAME.split(lead)  # every second piece is a name
+    shown = Markup().join(_isolated(each) if n % 2 else each for n, each in enumerate(pieces))
+    return shown + _isolated(quoted) if quoted else shown
+
+
+def _isolated(text: str) -> Markup:
+    return Markup('<bdi dir="rtl">{}</bdi>').format(text)

@@ -34,4 +34,17 @@ def test_right_to_left_text_keeps_its_direction_around_a_latin_word():
     assert theirs(ARABIC) == f'<bdi dir="rtl">{ARABIC}</bdi>'
     quoted = f'Round 1: <bdi dir="rtl">{ARABIC}&lt;</bdi>'
     assert ours(f"Round 1: {ARABIC}<") == theirs(f"Round 1: {ARABIC}<") == quoted
-    assert ours("דני כהן wins.") == "דני כהן wins."
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "[דני כהן] wins.",
+        "A new match between Ann, [שלום Acme עולם] and Flo.",
+        "[דנה iPhone 2 רון] beats [רון] &amp; Flo.",
+        "[דנה] (Attackers) against [שלום Acme עולם]: [מה זה VPN?]",
+    ],
+)
+def test_each_right_to_left_name_in_a_sentence_is_kept_whole_and_apart(sentence):
+    plain = sentence.replace("[", "").replace("]", "").replace("&amp;", "&")
+    assert ours(plain) == sentence.replace("[", '<bdi dir="rtl">').replace("]", "</bdi>")
