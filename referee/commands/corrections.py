@@ -1,6 +1,8 @@
 """Taking things back: `undo`, `redo` and `amend`."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 from string import ascii_lowercase
 from typing import cast
 
@@ -220,6 +222,13 @@ def _preview(correction: Correction, mode: Mode) -> list[Block]:
     return blocks
 
 
+def _cause(refusal: RefereeError) -> str:
+    """A refusal without its advice about flags, since the event's command is not being typed."""
+    cause, *more = re.split(r"(?<=[.;]) ", str(refusal))
+    kept = takewhile(lambda clause: not re.search(r"(^| )--[a-z]", clause), more)
+    return re.sub(";$", ".", " ".join([cause, *kept]))
+
+
 def _settle_illegal(
     night: SessionCall,
     correction: Correction,
@@ -227,7 +236,7 @@ def _settle_illegal(
     preview: Sequence[Block],
 ) -> None:
     """Refuse an amend that makes later events illegal, unless they are to be struck out."""
-    rows = [(event["n"], f"{event['summary']} {why}") for event, why in illegal]
+    rows = [(event["n"], f"{event['summary']} {_cause(why)}") for event, why in illegal]
     title = f"{counted(len(illegal), 'later event')} would no longer stand"
     question = "Strike them out too?" if len(illegal) > 1 else "Strike it out too?"
     intro = [*preview, Grid((), rows, title)]
@@ -235,8 +244,8 @@ def _settle_illegal(
         correction.entry["inputs"][VOID_ILLEGAL.name] = True
         return
     (first, refusal), *others = illegal
-    said = [f"Nothing changed: event {first['n']} would no longer stand. {refusal}"]
-    said += [f"Nor would event {event['n']}. {why}" for event, why in others[:_SHOWN]]
+    said = [f"Nothing changed: event {first['n']} would no longer stand. {_cause(refusal)}"]
+    said += [f"Nor would event {event['n']}. {_cause(why)}" for event, why in others[:_SHOWN]]
     if rest := others[_SHOWN:]:
         said.append(f"Nor would {', '.join(str(event['n']) for event, _ in rest)}.")
     said.append(

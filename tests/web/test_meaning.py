@@ -188,3 +188,10 @@ def test_a_reply_of_several_is_a_checklist():
     assert form.count('type="checkbox"') == 3
     tap = Tap(f"choice={handle('a')}&choice={handle('c')}".encode())
     assert answer_in(tap, prompt) == ["a", "c"]
+
+
+def test_a_later_event_that_cannot_stand_is_listed_without_advice_about_flags(night, served):
+    night("situation start --exercise invoice", "situation inject 'The phone log'")
+    served.referee.tap("Amend event 1", "Strike it out")
+    assert "Round 1 has no inject." in served.referee.text and "--" not in served.referee.text
+    assert "--text" not in night.fails("amend 1 --void")
