@@ -4,12 +4,16 @@ import re
 import signal
 import socket
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from referee.core.display import QuestionCard
 from referee.terminal.drawing.qr_codes import qr_code
+from referee.terminal.input import keyboard
+from referee.terminal.table.server import Screens
+from referee.web.server import Server
 from tests.live.elsewhere import begin, open_walks, propose, reply
 from tests.screen import CTRL_C, DELETE, ESC, MENU, TAB, guided_table
 
@@ -103,6 +107,23 @@ def test_a_server_that_cannot_start_says_why_and_the_table_stays_open(night, mon
         with guided_table() as screen:
             screen.answer("", "T", "Who may open", "l").see("did not start")
             assert port in screen.see(MENU).text
+
+
+def test_a_steps_through_the_laptops_addresses(night, monkeypatch, capsys):
+    night("situation start")
+    server, pressed, shown = Server([Path("session.toml")], False, 0), ["a", "a", "q"], []
+    server.addresses.hosts = ["127.0.0.1", "127.0.0.2"]
+
+    def key(last_line):
+        shown.append(set(re.findall(r"http://([\d.]+)", capsys.readouterr().out)))
+        return pressed.pop(0)
+
+    monkeypatch.setattr(keyboard, "key", key)
+    try:
+        Screens(SimpleNamespace(hiding=False))._browse(server)
+    finally:
+        server.stop()
+    assert shown == [{"127.0.0.1"}, {"127.0.0.2"}, {"127.0.0.1"}]
 
 
 def test_the_qr_code_fits_under_the_links_in_24_rows():
