@@ -254,3 +254,12 @@ def test_the_answer_about_high_alert_is_said_back_in_words(night):
     for answer, words in (("no", "does not snowball"), ("yes", "snowballs")):
         said = night(f"situation start --again --snowball {answer}")["reminders"]
         assert said == [f"In this game High Alert {words}."]
+
+
+@pytest.mark.parametrize(("attackers", "defenders"), [("Foxes", "Hens"), ("hens", "Foxes")])
+def test_the_defenders_are_offered_the_name_that_the_attackers_left(night, attackers, defenders):
+    front_end = FrontEnd(CATALOG, names=["Foxes", "Hens"])
+    request = Request(CATALOG["situation.start"], {"exercise": "invoice"})
+    starting = Walkthrough(front_end, Session(night.file), request)
+    assert starting.step().suggested == "Foxes"
+    assert starting.answer(attackers).suggested == defenders

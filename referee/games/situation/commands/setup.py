@@ -7,12 +7,12 @@ from referee.core.audience import REFEREE
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way
 from referee.core.fields import Form, Option, named, number, setting, stored
-from referee.core.names import counted, distinct
+from referee.core.names import counted, distinct, folded
 from referee.core.result import Result
 from referee.games.situation import exercises, keys, participants, paths, scenes, story, view
 from referee.games.situation.commands import library
 from referee.games.situation.participants import POINTS
-from referee.games.situation.rules import SIDES
+from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import (
     HABITS,
     SITUATION,
@@ -43,10 +43,7 @@ def start(call: Call) -> Result:
     """
     make_way(call, SITUATION)
     exercise = _exercise(call)
-    known = call.mode.names
-    suggested = dict(zip(SIDES, known, strict=True)) if len(known) == len(SIDES) else {}
-    names = {s: call.ask(NAMES[s], s.title(), suggested=suggested.get(s)) for s in SIDES}
-    distinct(names.values(), "teams")
+    names = _team_names(call)
     game, steps = participants.fresh(call, ask=True, exercise=exercise)
     for side in SIDES:
         game["names"][side] = names[side]
@@ -71,6 +68,16 @@ def start(call: Call) -> Result:
         blocks=[brief._replace(audience=REFEREE) for brief in opening_blocks],
         reminders=_own_rules(call),
     )
+
+
+def _team_names(call: Call) -> dict[Side, str]:
+    """If two names are known, they are suggested in turn, or the other way round after a swap."""
+    first, second = call.mode.names if len(call.mode.names) == len(SIDES) else (None, None)
+    attackers = call.ask(NAMES["attackers"], "Attackers", suggested=first)
+    swapped = second is not None and folded(attackers) == folded(second)
+    defenders = call.ask(NAMES["defenders"], "Defenders", suggested=first if swapped else second)
+    distinct((attackers, defenders), "teams")
+    return {"attackers": attackers, "defenders": defenders}
 
 
 def _agree_on_high_alert(call: Call) -> None:
