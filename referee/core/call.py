@@ -77,8 +77,9 @@ class Call:
 
     `section` and `put` give it state that it may change. `value` reads a fact without asking, and
     `ask` prompts for a missing one; `pick`, `some`, `ticked` and `offer` are other kinds of prompt.
-    Whatever it reads or `keep`s becomes the event's `inputs`. `earlier`, `corrected` and
-    `recorded` read the event that is being replayed or corrected. `once` rolls and draws.
+    Whatever it reads or `keep`s becomes the event's `inputs`. `earlier`, `corrected`,
+    `reopened` and `recorded` read the event that is being replayed or corrected. `once` rolls and
+    draws.
     """
 
     def __init__(
@@ -238,7 +239,7 @@ class Call:
 
     def some(self, fields: Sequence[Field[Any]]) -> Settled:
         """The fields that were given, with their values. At least one must be."""
-        reopened = [f for f in fields if self.mode.reopening and f.name in self.mode.previous]
+        reopened = [f for f in fields if self.reopened(f) is not None]
         wanted = reopened or [field for field in fields if self.gave(field)]
         if not wanted:
             menu = [Option(field.name, field.label) for field in fields]
@@ -297,9 +298,23 @@ class Call:
         """A field's input as it is stored in the event being corrected, or else the default."""
         return self.mode.previous.get(field.name, default)
 
+    def reopened(self, field: Field[Any]) -> Any:
+        """As `corrected`, but only while that event's walk-through is open again, filled in."""
+        return self.corrected(field) if self.mode.reopening else None
+
     def keep(self, field: Field[Any], value: object) -> None:
         """Store an input in its complete form."""
         self.inputs[field.name] = plain(value)
+
+    def keep_if_new(self, field: Field[Any], value: object) -> None:
+        """Store an input that older events may lack. A replay leaves their inputs as they are."""
+        if not self.mode.replaying:
+            self.keep(field, value)
+
+    def refuse_if_new(self, reason: str) -> None:
+        """Refuse a command that is pointless now. In a replay it stands, since it does no harm."""
+        if not self.mode.replaying:
+            raise BadInput(reason)
 
     def once(self, name: str, draw: "Callable[[Random], T]", seed: int | None = None) -> T:
         """Roll or draw something, and get the same thing however often the command is rerun.

@@ -27,7 +27,7 @@ STARTING_POINTS = {"attackers": keys.START_ATTACKERS, "defenders": keys.START_DE
 
 def preset(call: Call, field: Field[int], usual: int) -> int:
     """A number that an exercise sets. If the referee set it instead, a correction asks again."""
-    if call.mode.reopening and call.corrected(field) is not None:
+    if call.reopened(field) is not None:
         return call.ask(field, usual)
     return call.value(field, usual)
 

@@ -70,9 +70,9 @@ def stay_in_round(call: Call, game: SituationState) -> None:
         track["coming"] = place
         if track["choice"] not in choices(game):
             track["choice"] = ""
-    if not call.mode.replaying:
-        title = _title_at(exercise, track["coming"])
-        call.keep(SCENE, Bookmark(exercise=exercise["title"], place=track["coming"], title=title))
+    place = track["coming"]
+    mark = Bookmark(exercise=exercise["title"], place=place, title=_title_at(exercise, place))
+    call.keep_if_new(SCENE, mark)
 
 
 def _turns(game: SituationState, track: Track) -> list[story.Turn]:

@@ -41,9 +41,8 @@ def debrief(call: Call) -> Result:
         intro=lambda: view.debrief_blocks(game, about, owed_by),
         seat=None if speaker == "both" else speaker,
     )
-    if not call.mode.replaying:
-        call.keep(ROLL, roll["n"])
-        call.keep(SPEAKER, speaker)
+    call.keep_if_new(ROLL, roll["n"])
+    call.keep_if_new(SPEAKER, speaker)
     if about == game["round"] and "to_debrief" in game:
         heard = debriefing_sides(speaker)
         game["to_debrief"] = [side for side in game["to_debrief"] if side not in heard]
@@ -79,8 +78,7 @@ def finding(call: Call) -> Result:
         text=f"Round {about}: how did the Defenders really do, whatever the dice said?",
         intro=lambda: [Paragraph(words)] if words else [],
     )
-    if not call.mode.replaying:
-        call.keep(ROLL, roll["n"])
+    call.keep_if_new(ROLL, roll["n"])
     said = f": {shortened(words)}" if words else ""
     return Result(
         f"Finding for round {about}: {rating.label.lower()}.",

@@ -35,8 +35,8 @@ def _settle_secrecy(call: Call, game: SituationState) -> None:
     game.pop("withheld", None)
     if call.earlier(WITHHOLD) and plans_are_open(game):
         game["withheld"] = True
-    if not plans_are_open(game) and not call.mode.replaying:
-        call.keep(WITHHOLD, True)
+    if not plans_are_open(game):
+        call.keep_if_new(WITHHOLD, True)
 
 
 def plan(call: Call) -> Result:
@@ -104,8 +104,8 @@ def reveal(call: Call) -> Result:
     """Show a sealed plan to everybody, without waiting for the other team's."""
     begun(call, SITUATION)
     game, _ = participants.open_game(call)
-    if not call.mode.replaying and (not game["plans"] or plans_are_open(game)):
-        raise BadInput("No plan is secret now, so there is nothing to reveal.")
+    if not game["plans"] or plans_are_open(game):
+        call.refuse_if_new("No plan is secret now, so there is nothing to reveal.")
     game["revealed"] = bool(game["plans"])
     game.pop("withheld", None)
     return Result(f"The referee reveals the plans for round {game['round'] + 1}.")

@@ -36,8 +36,7 @@ def buy(call: Call) -> Result:
     game, steps = participants.open_game(call)
     side = participants.pick_side(call, game)
     base, card = _item(call, game, side)
-    same = (call.corrected(SIDE), call.corrected(ITEM)) == (side, base)
-    priced = None if call.mode.reopening and same else card
+    priced = None if (call.reopened(SIDE), call.reopened(ITEM)) == (side, base) else card
     cost = _from_card(call, COST, priced["cost"]) if priced else call.ask(COST, seat=side)
     before = game[side]
     game[side] = pay(before, cost, f"The {side.title()}")
@@ -67,7 +66,7 @@ def _from_card(call: Call, field: Field[int], printed: int) -> int:
 
 def _item(call: Call, game: SituationState, side: Side) -> tuple[str, Card | None]:
     """The item's name, and its card if its price is known."""
-    if call.mode.replaying or (call.flagged(COST) and call.flagged(BONUS)):
+    if call.exact_names or (call.flagged(COST) and call.flagged(BONUS)):
         return call.ask(ITEM, seat=side), None
     for_sale = _deck_of(game, side) if call.value(DECK_ONLY) else _for_sale(call, game, side)
     cards = {card["name"]: card for card in for_sale}

@@ -58,8 +58,8 @@ def inject(call: Call) -> Result:
     if len(handed) >= MOST_INJECTS:
         raise BadInput(f"A round takes at most {MOST_INJECTS} injects.")
     found = _prepared(call, game) or _improvised(call, game)
-    if found in handed and not call.mode.replaying:
-        raise BadInput(f"That is already with {view.readers(found)}; `status` shows it.")
+    if found in handed:
+        call.refuse_if_new(f"That is already with {view.readers(found)}; `status` shows it.")
     handed.append(found)
     title = found.get("title", "")
     told = f"An inject for {view.readers(found)}"
@@ -82,8 +82,7 @@ def _prepared(call: Call, game: SituationState) -> Inject | None:
     """The exercise's inject that the referee means, or None for one of their own."""
     played = coming_scene(game)
     prepared = {each["title"]: each for each in (played.get("injects", ()) if played else ())}
-    reworded = call.mode.reopening and call.corrected(TEXT)
-    if call.gave(TEXT) or reworded:
+    if call.gave(TEXT) or call.reopened(TEXT):
         return None
     if not prepared and (call.gave(TITLE) or not call.mode.prompting):
         raise BadInput(f"Round {game['round'] + 1} has no inject; give your own with --text.")
@@ -113,8 +112,8 @@ def _handed(game: SituationState, prepared: Inject) -> str:
 
 def _improvised(call: Call, game: SituationState) -> Inject:
     """A correction that names no audience keeps the one that the inject had."""
-    reworded = call.mode.reopening and call.corrected(TEXT)
-    title = call.value(TITLE, "") if call.flagged(TITLE) or call.mode.replaying or reworded else ""
+    titled = call.flagged(TITLE) or call.mode.replaying or call.reopened(TEXT)
+    title = call.value(TITLE, "") if titled else ""
     if not title:
         call.inputs.pop(TITLE.name, None)
     text = call.ask(TEXT, text="What does it say?")
