@@ -111,8 +111,10 @@ def test_a_shift_offers_the_base_load_when_it_is_set_or_raided(game):
     (move,) = begin("shift").current.result.follow_ups
     assert (move.kind, move.given) == ("strike.base-load", {"player": "Ann"})
     game("rules set strike.base_load=120")
-    (move,) = begin("shift").current.result.follow_ups
+    move, other = begin("shift").current.result.follow_ups
     assert begin("base-load", **move.given).current.result.data["heat"] == 120
+    assert begin("base-load", **other.given).answer("150").result.data["heat"] == 150
+    assert game.events()[-1]["inputs"] == {"player": "Bo", "heat": 150}
     assert game("strike base-load Bo --heat 0")["heat"] == 0
 
 

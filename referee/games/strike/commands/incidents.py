@@ -5,6 +5,7 @@ from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.errors import BadInput
 from referee.core.explain import Step
+from referee.core.fields import switch
 from referee.core.moves import Move
 from referee.core.names import counted
 from referee.core.result import Result, changed, in_verdict
@@ -16,6 +17,7 @@ from referee.games.strike.state import STRIKE, Player, StrikeState
 
 HEAT = kelvins("heat", "The Base Load in K, before any Raid")
 RAID = kelvins("raid", "The HEAT that a Raid adds, where the rules give no figure")
+ASK_HEAT = switch("ask_heat", "On a terminal, ask for the amount although a usual one is set")
 
 
 def raid(call: Call) -> Result:
@@ -49,7 +51,8 @@ def base_load(call: Call) -> Result:
     """
     game = under_way(call, STRIKE)
     usual = call.rules[keys.BASE_LOAD]
-    ask = not usual or call.mode.reopening or call.offer(HEAT, "=", f"not {usual} K")
+    unusual = not usual or call.mode.reopening or call.gave(ASK_HEAT)
+    ask = unusual or call.offer(HEAT, "=", f"not {usual} K")
     player = pick_player(call, game, "Whose Base Load?")
     held = game["players"][player]
     base = call.ask(HEAT, usual) if ask else call.value(HEAT, usual)
@@ -72,10 +75,12 @@ def base_load(call: Call) -> Result:
 
 def base_load_offer(call: Call, game: StrikeState) -> list[Move]:
     """The next step of a shift that begins with a usual Base Load set, or with a Raid waiting."""
-    player = state.on_shift(game)
-    if not (call.rules[keys.BASE_LOAD] or game["players"][player].get("raids")):
-        return []
-    return [Move(f"{player}'s Base Load", "strike.base-load", {PLAYER.name: player}, "b")]
+    player, usual = state.on_shift(game), call.rules[keys.BASE_LOAD]
+    load = Move(f"{player}'s Base Load", "strike.base-load", {PLAYER.name: player}, "b")
+    if not usual:
+        return [load] if game["players"][player].get("raids") else []
+    asking = {**load.given, ASK_HEAT.name: True}
+    return [load, Move(f"a Base Load other than {usual} K", load.kind, asking, "=")]
 
 
 def _raid_adds(call: Call, player: str, held: Player) -> tuple[int, list[Step]]:
@@ -109,7 +114,7 @@ COMMANDS = (
         "strike.base-load",
         base_load,
         "strike base-load Ann --heat 100",
-        (PLAYER, HEAT, RAID),
+        (PLAYER, HEAT, RAID, ASK_HEAT),
         key="b",
         label="base load",
     ),
