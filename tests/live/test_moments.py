@@ -66,7 +66,7 @@ def test_the_night_ends_on_a_summary(night, story):
     night("situation roll 15 2", "situation roll 2 15")
     assert tv().moment.verdict.startswith("Attack stopped")
     night("situation debrief Oops")
-    assert tv().moment.verdict.startswith("Game over. 1 breach in 2 rounds")
+    assert tv().moment.verdict == "Game over." and "1 breach in 2 rounds" in tv().heading
     assert tv().passing == "Debrief added to round 2."
 
 

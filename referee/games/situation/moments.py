@@ -36,10 +36,12 @@ def _rolling(cue: Cue, game: SituationState) -> Spotlight:
 
 
 def _ending(cue: Cue, game: SituationState) -> Spotlight:
-    """The last round's verdict stays for as long as nothing has followed it."""
+    """The last round's verdict stays for as long as nothing has followed it.
+
+    The breaches and the points are left to the board's heading.
+    """
     last = cue.events[-1]
     if last["kind"] != _ROLL:
         ended = last["n"] if last["kind"] == "situation.end" else 0
-        summary = Result(f"Game over. {view.closing(game)}", blocks=[view.tally(game)])
-        return Spotlight(summary, ended, prompted=False)
+        return Spotlight(Result("Game over.", blocks=[view.tally(game)]), ended, prompted=False)
     return Spotlight(cue.ruling(last), last["n"], coming=False, prompted=False)
