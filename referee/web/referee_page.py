@@ -8,7 +8,7 @@ from markupsafe import Markup
 from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.audience import REFEREE
-from referee.core.display import Block, Paragraph
+from referee.core.display import Block, Grid, Paragraph
 from referee.core.errors import BadInput, EventsLost
 from referee.core.fields import Prompt
 from referee.core.hexmap import HexMap
@@ -134,6 +134,9 @@ def _latest(now: Snapshot, panel: Panel) -> Latest | None:
     if panel.done and panel.done.event:
         result, event = panel.done.result, panel.done.event
         corrects = isinstance(CATALOG.find(panel.done.entry["kind"]), SessionCommand)
+    elif result and (moment := now.spotlight).result and any(each.number for each in moment.arrows):
+        listing = [block for block in moment.result.blocks if isinstance(block, Grid)]
+        result = result._replace(blocks=[*result.blocks, *listing])
     if result is None:
         return None
     board = now.board.blocks if now.board else ()

@@ -1,5 +1,6 @@
 """A phone that sits as red or blue: what it may order, and who takes its orders."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -154,6 +155,9 @@ def test_the_computer_has_no_seat_and_replies_while_other_pages_go_on(night, ser
         may_finish.set()
         ending.result()
     assert "The computer's turn" in red.text and 'class="orders"' in red.text
+    listed = re.search(r"<table.*?</table>", served.tv.text, re.DOTALL)[0]
+    assert "Blue" in listed and listed in served.referee.text
+    assert "Computer plays this turn" in served.referee.text
     red.tap("Ask to take back")
     assert "With it go the computer's orders" in served.referee.text
 

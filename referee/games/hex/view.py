@@ -26,7 +26,7 @@ from referee.games.hex.symbols import BUILDING_SIGNS, SYMBOLS, TERRAINS
 
 T = TypeVar("T")
 
-_AWAITED = "It is the computer's turn. `hex auto` has it play."
+_AWAITED = "It is the computer's turn, and it waits for `hex auto`."
 
 
 def outcome(state: HexState) -> str:

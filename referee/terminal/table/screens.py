@@ -26,10 +26,9 @@ def _complaint(table: TableState, keyed: bool) -> list[Text]:
     if error is None:
         return []
     said = output.complaint(error)
-    if keyed:
-        lead = said[: len(said) - len(visible(str(error)))]
-        said = lead + Text(visible(hints.with_keys(table, str(error))))
-    return wrapped(said)
+    lead = said[: len(said) - len(visible(str(error)))]
+    words = hints.with_keys(table, str(error), "" if keyed else "Esc then ")
+    return wrapped(lead + Text(visible(words)))
 
 
 def _contents(table: TableState, notices: list[Text], menu: list[Text], keyed: bool) -> Contents:

@@ -128,3 +128,14 @@ def test_a_reply_set_off_elsewhere_is_listed_as_it_was_there_under_the_whole_map
     orders = there[there.index("The computer, as blue") : there.index(" Why ")]
     assert orders in here
     assert "looks elsewhere" not in here
+
+
+def test_hex_hints_name_keys_and_the_legend_waits_to_be_asked_for(night):
+    night(*BEGUN["hex"])
+    order = " ".join(night("hex hint")["order"])
+    with guided_table(rows=24) as screen:
+        assert f"Try `y` ({order})." in screen.press("k").see("give this order").see(MENU).text
+        assert "cty city" not in screen.text
+        screen.press("/").see("cty city")
+        screen.answer("", "x", "Esc back", "c1 c2" + ENTER)
+        screen.see("no unit on C1; Esc then `h` (show) draws the map.")

@@ -157,12 +157,19 @@ def hint(call: Call) -> Result:
     return Result(
         f"Try `hex {' '.join(order)}`. {why}",
         data={"order": list(order), "why": why},
-        blocks=[view.hex_map(board, tiles[0], tiles)] if tiles else [],
+        blocks=[view.hex_map(board, tiles[0], tiles)._replace(legend=False)] if tiles else [],
         follow_ups=[opponent.as_move(order, "give this order", "y")],
     )
 
 
 COMMANDS = (
-    Command("hex.auto", auto, "hex auto --level hard", (LEVEL, SEED), key="o"),
+    Command(
+        "hex.auto",
+        auto,
+        "hex auto --level hard",
+        (LEVEL, SEED),
+        key="o",
+        label="computer plays this turn",
+    ),
     Command("hex.hint", hint, "hex hint", (LEVEL, SEED), Use.LOOKS, "k"),
 )
