@@ -195,13 +195,12 @@ def _unit_menu(call: Call, game: QuizState, players: Collection[str]) -> list[Op
 
 
 def _attacker_menu(call: Call, game: QuizState) -> list[Option]:
-    """Every unit in play. Those whose player cannot pay for an attack are marked out."""
+    """Every unit, from the player to play onwards. Those whose player cannot pay are marked out."""
     options = []
-    for option in _unit_menu(call, game, state.standing(game)):
-        owner = game["units"][option.value]["owner"]
-        if out := objection(require_payment, game, owner, call.rules):
-            out = f"{view.owned(option.value, owner)}: {out}"
-        options.append(option._replace(out=out))
+    for owner in state.standing(game):
+        why = objection(require_payment, game, owner, call.rules)
+        for option in _unit_menu(call, game, [owner]):
+            options.append(option._replace(out=why and f"{view.owned(option.value, owner)}: {why}"))
     return options
 
 

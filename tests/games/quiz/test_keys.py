@@ -1,6 +1,9 @@
 """The keys that a quiz night takes, in a real terminal."""
 
-from tests.screen import ENTER, Screen
+import re
+
+from tests.games.quiz.test_table import MATCH
+from tests.screen import ENTER, Screen, guided_table
 
 
 def test_the_first_question_is_within_15_keys_and_its_attack_takes_8(calculator):
@@ -17,3 +20,10 @@ def test_the_first_question_is_within_15_keys_and_its_attack_takes_8(calculator)
         screen.press("y").answer("Bo answers", "n", "tier of the", "2", "domain of the", "1")
         screen.answer("Payload: Ann answers", "y").see("Hit: Backend 1 (Ann)")
         assert screen.keys - at_the_table == 8
+
+
+def test_the_player_to_play_heads_the_attackers_and_each_unit_keeps_its_digit(night):
+    night(*MATCH, "quiz turn")
+    with guided_table(rows=24) as screen:
+        menu = screen.press("a").see("not tracked").text.partition("Who attacks?")[2]
+        assert re.findall(r"(\d)  .*\((\w+)", menu)[:3] == [("2", "Bo"), ("3", "Cy"), ("1", "Ann")]
