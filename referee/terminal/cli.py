@@ -7,14 +7,13 @@ from referee import games
 from referee.commands import catalog
 from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled, RefereeError
-from referee.core.hexmap import HexMap
 from referee.engine.requests import AnyCommand, Catalog, FrontEnd, Request, SessionCommand, records
 from referee.engine.spelling import words_of
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.files import shell
 from referee.session.finding import find_session
 from referee.terminal import grammar
-from referee.terminal.drawing import output
+from referee.terminal.drawing import last_screen, output
 
 _SCREENS = ("play", "watch", "serve")
 
@@ -85,8 +84,8 @@ def _show(request: Request, done: Done) -> None:
             words = words_of(CATALOG, {"kind": move.kind, "inputs": move.given})
             hints.append((move.label, _command_line(request, words)))
     ruling = bool(done.event) or request.command.use in (Use.RULES, Use.TRACKS)
-    if not isinstance(request.command, SessionCommand):  # a game's map is kept in view as well
-        ruling |= any(isinstance(block, HexMap) for block in done.result.blocks)
+    if not isinstance(request.command, SessionCommand):
+        ruling |= last_screen.is_like_a_ruling(done.result)
     why = _command_line(request, ["why"]) if done.event else ""
     output.show(done, hints, ruling=ruling, why=why)
 

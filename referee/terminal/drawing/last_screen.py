@@ -52,6 +52,17 @@ class _Part(NamedTuple):
     lines: list[Text]
 
 
+def is_like_a_ruling(look_up: Result) -> bool:
+    """Whether it has a worked-out verdict, a map or a public brief, which should stay in view.
+
+    Any other look-up is a list or a text, and is printed in its own order.
+    """
+    return bool(look_up.steps) or any(
+        isinstance(block, HexMap) or (isinstance(block, Brief) and block.audience.everyone)
+        for block in look_up.blocks
+    )
+
+
 def fitted(
     screen: Console, result: Result, hints: list[Text], footer: list[Text], why: str
 ) -> list[Text]:

@@ -125,3 +125,13 @@ def test_a_pipe_gets_the_working_however_short_the_window(night, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     night(*TUTORIAL)
     assert "Return: a quarter" in night.text("situation roll 14 9 --use call-back")
+
+
+def test_a_long_brief_keeps_what_is_read_aloud_in_view_and_a_forecast_its_verdict(night):
+    night("situation start --exercise invoice")
+    forecast = "situation forecast --rounds 5 --defenders 40 --no-ask"
+    for line, key in (("situation brief", "brief"), (forecast, "verdict")):
+        with Screen(*line.split(), "--session", "session.toml", rows=24) as screen:
+            assert screen.status() == 0
+            assert squeezed(night(line)[key]) in squeezed(screen.text)
+        assert "scroll up" not in night.text(line)
