@@ -4,6 +4,7 @@ from pathlib import Path
 
 from referee.core.command import Game
 from referee.core.records import Figures
+from referee.core.values import Data
 
 GAMES = {
     "situation": "d20 Situations: rolls, items, odds and budgets.",
@@ -45,6 +46,12 @@ def starts(kind: str) -> bool:
 def ends(kind: str) -> bool:
     name = game_of(kind)
     return name is not None and load(name).end == kind
+
+
+def asks_first(kind: str, state: Data) -> bool:
+    """Whether this kind of command would end a game that is under way, so that a screen asks."""
+    game = state.get(game_of(kind) or "")
+    return ends(kind) and isinstance(game, dict) and not game.get("over")
 
 
 def load(name: str) -> Game:

@@ -42,8 +42,7 @@ def asks_first(now: Snapshot, command: AnyCommand) -> bool:
     """Whether one tap would end the game or the night, and so must be confirmed."""
     if isinstance(command, SessionCommand):
         return command.asks_first
-    game = now.history.state.get(games.game_of(command.kind) or "")
-    return games.ends(command.kind) and game is not None and not game["over"]
+    return games.asks_first(command.kind, now.history.state)
 
 
 def label(command: AnyCommand) -> str:

@@ -146,7 +146,7 @@ class GuidedTable:
         elif key == "l" and table.session:
             LogBrowser(table, table.session).run()
         elif command := keys.commands(table).get(key):
-            ends = games.ends(command.kind) and table.under_way
+            ends = games.asks_first(command.kind, table.state)
             if not ends or choose(table, "End the game?", YES_NO[::-1]):
                 perform(table, Request(command, {}))
         elif shorthand and key == shorthand.key:
