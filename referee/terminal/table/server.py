@@ -26,7 +26,7 @@ _REACH = (
     Option(False, "This laptop only, and a TV that is plugged into it", "l"),
     Option(True, "The local network too, for phones and a smart TV", "n"),
 )
-_PAGES = {"join": "Players", "screen": "Screen/TV", "referee": "Referee"}
+_PAGES = {"join": "Players", "screen": "Screen", "referee": "Referee"}
 _ON_A_NETWORK = (
     "The traffic is plain HTTP, so use a network that you trust. If a phone cannot connect, check "
     "that it is on this Wi-Fi and not a guest one, that no VPN is on, and that the firewall lets "
@@ -107,4 +107,4 @@ class Screens:
         if page == "referee" and self._table.hiding and coded != page:
             url = f"hidden from the players; press {key} to show it"
         style = "bold" if server.lan and page == coded else ""
-        return Text.assemble((key, "bold cyan"), (f" {_PAGES[page]:<10}", style), url)
+        return Text.assemble((key, "bold cyan"), (f" {_PAGES[page]:<8}", style), url)

@@ -92,7 +92,7 @@ def test_a_key_starts_the_server_which_follows_the_table_and_stops_with_it(night
     night("situation start --attacker-name Foxes")
     with guided_table(columns=120) as screen:
         screen.answer("", "T", "Who may open", "l").see("back to the table")
-        url = re.search(r"TV +(\S+)", screen.text)[1]
+        url = re.search(r"Screen +(\S+)", screen.text)[1]
         assert "Foxes" in httpx.get(url, follow_redirects=True, trust_env=False).text
         assert screen.answer("", ESC, MENU, "q").status() == 0
     with pytest.raises(httpx.ConnectError):
