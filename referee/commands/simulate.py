@@ -80,4 +80,6 @@ def command(game: str, simulator: Simulator) -> SessionCommand:
 
     run.__doc__ = f"{inspect.getdoc(simulator.study)}\n\n{_HELP}"
     fields = (*simulator.fields, GAMES, SEED, JOBS, VARY, OUTPUT)
-    return SessionCommand(f"{game}.simulate", run, simulator.example, fields, on_pages=False)
+    return SessionCommand(
+        f"{game}.simulate", run, simulator.example, fields, on_pages=False, like_a_ruling=True
+    )

@@ -38,6 +38,8 @@ class SessionCommand(NamedTuple):
     """Whether a page asks before giving it, because `undo` cannot take it back."""
     on_pages: bool = True
     """Whether the referee's page may give it. One that runs for minutes would hold the server."""
+    like_a_ruling: bool = False
+    """Whether its verdict is what matters most, so that a terminal keeps it in view."""
 
 
 AnyCommand = Command | SessionCommand

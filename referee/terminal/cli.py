@@ -84,7 +84,9 @@ def _show(request: Request, done: Done) -> None:
             words = words_of(CATALOG, {"kind": move.kind, "inputs": move.given})
             hints.append((move.label, _command_line(request, words)))
     ruling = bool(done.event) or request.command.use in (Use.RULES, Use.TRACKS)
-    if not isinstance(request.command, SessionCommand):
+    if isinstance(request.command, SessionCommand):
+        ruling |= request.command.like_a_ruling
+    else:
         ruling |= last_screen.is_like_a_ruling(done.result)
     why = _command_line(request, ["why"]) if done.event else ""
     output.show(done, hints, ruling=ruling, why=why)

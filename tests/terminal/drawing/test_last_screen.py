@@ -135,3 +135,11 @@ def test_a_long_brief_keeps_what_is_read_aloud_in_view_and_a_forecast_its_verdic
             assert screen.status() == 0
             assert squeezed(night(line)[key]) in squeezed(screen.text)
         assert "scroll up" not in night.text(line)
+
+
+def test_a_simulation_ends_with_its_verdict_in_view(night):
+    for game in ("hex simulate skirmish --games 2", "situation simulate invoice --games 20"):
+        line = f"{game} --seed 1 --jobs 1"
+        with Screen(*line.split(), "--no-session", rows=24) as screen:
+            assert screen.status() == 0
+            assert squeezed(night(line)["verdict"]) in squeezed(screen.text)
