@@ -151,3 +151,9 @@ def test_last_weeks_questions_come_last_and_oldest_first(match):
 def test_names_may_be_listed_as_they_are_said(night):
     night("quiz start Ann, Bo and Cy --difficulty junior", "quiz player Di,")
     assert list(night.status("quiz")["players"]) == ["Ann", "Bo", "Cy", "Di"]
+
+
+def test_a_first_unit_may_have_an_equals_sign_in_either_name(night):
+    night("quiz class e=mc2 --domain physics")
+    night("quiz start Ann a=b --difficulty junior --unit Ann=e=mc2 --unit a=b=QA")
+    assert night.events()[-1]["inputs"]["unit"] == [["Ann", "e=mc2"], ["a=b", "QA"]]

@@ -44,10 +44,8 @@ def field_first_units(call: Call, game: QuizState, *, ask: bool) -> list[str]:
     if ask and not call.flagged(FIRST_UNITS):
         pairs = [[name, each] for name in game["order"] for each in _choose(call, name, known)]
     else:
-        pairs = [
-            [call.match(owner, game["order"], "player"), call.match(class_name, known, "class")]
-            for owner, class_name in call.value(FIRST_UNITS) or ()
-        ]
+        typed = call.value(FIRST_UNITS) or ()
+        pairs = [_matched(call, pair, game["order"], known) for pair in typed]
     call.inputs.pop(FIRST_UNITS.name, None)
     if pairs:
         call.keep(FIRST_UNITS, pairs)
@@ -62,6 +60,15 @@ def field_first_units(call: Call, game: QuizState, *, ask: bool) -> list[str]:
         fighter = state.with_abilities(Unit(full, full, ap), abilities)
         game["units"][name] = state.tracked_unit(fighter, owner, class_name, ap)
     return list(game["units"])
+
+
+def _matched(call: Call, pair: list[str], players: list[str], known: list[str]) -> list[str]:
+    """Either name may hold an equals sign, so the split moves left until it follows a player."""
+    owner, class_name = pair
+    while "=" in owner and not matches(owner, players):
+        owner, _, more = owner.rpartition("=")
+        class_name = f"{more}={class_name}"
+    return [call.match(owner, players, "player"), call.match(class_name, known, "class")]
 
 
 def _choose(call: Call, player: str, known: list[str]) -> list[str]:
