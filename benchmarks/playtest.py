@@ -21,7 +21,7 @@ def _simulate(line: str) -> list[str]:
 
 
 def cores() -> None:
-    """Starting up takes about a second that no core can share, so each run lasts far longer."""
+    """No core can share the work of starting up, so each run lasts far longer than that."""
     for what in ("hex skirmish --games 300", "situation invoice --games 60000"):
         one, two = in_turns([running(_simulate(f"{what} --jobs {n}")) for n in (1, 2)], 2)
         figure = f"{one:.1f} s and {two:.1f} s, {one / two:.2f} ×"

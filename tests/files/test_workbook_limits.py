@@ -97,7 +97,6 @@ def test_it_is_refused_under_a_cap_on_memory_and_time(tmp_path, make, limit):
 
 
 def test_a_carriage_return_is_not_left_as_its_escape(tmp_path):
-    """This is what sets python-calamine's floor."""
     inline = '<row><c t="inlineStr"><is><t>c_x000D_\nd</t></is></c></row>'
     path = xlsx_file(tmp_path, [f"<sheetData>{SHARED}{inline}</sheetData>"], "a_x000D_\nb")
     assert cells(path) == [["a\r\nb"], ["c\r\nd"]]
