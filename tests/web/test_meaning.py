@@ -53,6 +53,12 @@ def test_undo_takes_back_half_an_answer_before_any_event(night, served):
     assert night.events()[-1]["inputs"] == {"attack": "13", "defence": "7"}
 
 
+def test_a_keypad_is_not_headed_by_an_example_of_what_to_type(night, served):
+    night("situation start")
+    served.referee.tap("Roll")
+    assert re.search(r'id="asked">[^<]*die and modifiers</h2>', served.referee.text)
+
+
 def test_the_ready_dice_do_not_skip_a_warning_and_it_names_a_button(night, served):
     night("situation start --exercise invoice")
     served.referee.tap("14")
