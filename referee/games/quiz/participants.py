@@ -196,11 +196,15 @@ def _unit_menu(call: Call, game: QuizState, players: Collection[str]) -> list[Op
 
 def _attacker_menu(call: Call, game: QuizState) -> list[Option]:
     """Every unit, from the player to play onwards. Those whose player cannot pay are marked out."""
-    options = []
-    for owner in state.standing(game):
+    players = state.standing(game)
+    menu, options = _unit_menu(call, game, players), []
+    for owner in players:
         why = objection(require_payment, game, owner, call.rules)
-        for option in _unit_menu(call, game, [owner]):
-            options.append(option._replace(out=why and f"{view.owned(option.value, owner)}: {why}"))
+        options += [
+            option._replace(out=why and f"{view.owned(option.value, owner)}: {why}")
+            for option in menu
+            if game["units"][option.value]["owner"] == owner
+        ]
     return options
 
 
