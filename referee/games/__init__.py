@@ -48,10 +48,14 @@ def ends(kind: str) -> bool:
     return name is not None and load(name).end == kind
 
 
+def is_under_way(name: str, state: Data) -> bool:
+    game = state.get(name)
+    return isinstance(game, dict) and not game.get("over")
+
+
 def asks_first(kind: str, state: Data) -> bool:
     """Whether this kind of command would end a game that is under way, so that a screen asks."""
-    game = state.get(game_of(kind) or "")
-    return ends(kind) and isinstance(game, dict) and not game.get("over")
+    return ends(kind) and is_under_way(game_of(kind) or "", state)
 
 
 def load(name: str) -> Game:

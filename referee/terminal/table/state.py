@@ -67,8 +67,7 @@ class TableState:
 
     @property
     def under_way(self) -> bool:
-        game = self.state.get(self.game)
-        return isinstance(game, dict) and not game.get("over")
+        return games.is_under_way(self.game, self.state)
 
     @property
     def follow_ups(self) -> Sequence[Move]:
