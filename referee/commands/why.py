@@ -50,7 +50,7 @@ def _ruling(catalog: Catalog, history: History, n: int) -> tuple[Result, Event]:
             f"{' '.join(faults[:_FAULTS_SHOWN])} `referee verify` says how to settle it."
         )
         result = result._replace(reminders=[warning, *result.reminders])
-    return result._replace(follow_ups=()), event
+    return result, event
 
 
 def _correction(catalog: Catalog, before: History, event: Event) -> Result:
@@ -108,6 +108,7 @@ def why(night: SessionCall) -> Result:
         steps=[Step(*step) for step in result.steps],  # in a dispute, no step is obvious
         blocks=[*blocks, Paragraph(command, Style.ASIDE, pasteable=True)],
         data=data,
+        follow_ups=(),
     )
 
 

@@ -14,7 +14,7 @@ from referee.core.values import Data
 from referee.engine import running
 from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
-from referee.engine.recall import game_in_play, ruled_again
+from referee.engine.recall import game_in_play
 from referee.engine.requests import Catalog, Options
 from referee.engine.settings import house_rules
 from referee.engine.walkthrough import Done
@@ -22,7 +22,7 @@ from referee.live import timers
 from referee.live.noticeboard import Noticeboard
 from referee.live.notices import Timer
 from referee.session.corrections import numbered, place
-from referee.session.history import BOOKKEEPING, History
+from referee.session.history import History
 from referee.session.store import Session
 from referee.terminal.drawing import output
 from referee.terminal.drawing.viewport import Viewport
@@ -84,11 +84,7 @@ class TableState:
         self.after_ruling = ()
         self.show(None)
         if session and session.history.done:
-            history, event = session.history, session.history.done[-1]
-            self._show_event(session, event["n"])
-            if event["kind"] not in BOOKKEEPING:
-                ruling = ruled_again(self.catalog, history, place(history, event["n"]))
-                self.after_ruling = ruling.result.follow_ups
+            self.after_ruling = self._show_event(session, session.history.done[-1]["n"]).follow_ups
 
     def show(self, done: Done | None) -> None:
         self.last, self.put_away, self.revealed = done, False, False
@@ -159,7 +155,7 @@ class TableState:
         blocks = action_blocks(still_open, "Still open")
         self.show(Done(Result("The next night has begun.", blocks=blocks)))
 
-    def _show_event(self, session: Session, n: int) -> None:
+    def _show_event(self, session: Session, n: int) -> Result:
         self.game = game_in_play(session.history.timeline()) or self.game
         self.show(None)
         with blaming(session):
@@ -167,6 +163,7 @@ class TableState:
         if "by" in event:  # the last order's changes are only a part of what it did
             result = result._replace(changes=(), blocks=self._computers_orders(session.history))
         self.show(Done(result, f"Event {n} in {session.path}", event, n))
+        return result
 
     def _computers_orders(self, history: History) -> Sequence[Block]:
         orders = [each for each in history.to_undo() if "by" in each]
