@@ -93,12 +93,17 @@ def test_an_action_is_made_of_the_last_words_and_only_once(night, served):
     assert kinds(night)[-1] == "actions.done"
 
 
+def without_token(served):
+    """The referee's page less its link's random token, which may hold two hyphens."""
+    return served.referee.text.replace(served.links.referee.rstrip("/").rpartition("/")[2], "")
+
+
 def test_no_drops_a_command_that_cannot_go_on_without_a_yes(night, served):
     night("strike start Ann Bo", "strike raid Ann", "strike adjust Ann --hack 3")
     night("strike base-load Ann --heat 100")
     referee = served.referee
     referee.tap("Amend event 3", "Strike it out")
-    assert "Strike it out too?" in referee.text and "--" not in referee.text
+    assert "Strike it out too?" in referee.text and "--" not in without_token(served)
     referee.tap("No")
     assert "Nothing was changed" in referee.text and "Strike it out too?" not in referee.text
     referee.tap("Amend event 3", "Strike it out", "Yes")
@@ -199,5 +204,5 @@ def test_a_reply_of_several_is_a_checklist():
 def test_a_later_event_that_cannot_stand_is_listed_without_advice_about_flags(night, served):
     night("situation start --exercise invoice", "situation inject 'The phone log'")
     served.referee.tap("Amend event 1", "Strike it out")
-    assert "Round 1 has no inject." in served.referee.text and "--" not in served.referee.text
+    assert "Round 1 has no inject." in served.referee.text and "--" not in without_token(served)
     assert "--text" not in night.fails("amend 1 --void")

@@ -59,7 +59,7 @@ def test_an_offer_is_a_key_and_the_first_prompt_stays_the_same(night):
 def test_a_menu_marks_what_is_not_legal_and_says_why(night):
     night(*EXAMPLE)
     with guided_table() as screen:
-        screen.press("s").see("Type a card")
+        screen.press("s").see("Type a card").see("a-z search")
         assert "✗  Junior Watchman 1" in screen.text
         screen.answer("", "1", "(K1)", "4").see("At what?")
 
