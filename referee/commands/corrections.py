@@ -299,7 +299,8 @@ def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> ru
     )
     if reopening:
         night.rule = rulebook.typed_settings(target.get("rule", {})) | night.rule
-    ruling = night.rule_on(command, place.before, {**given, **night.answers}, run_mode)
+    copy = running.copy_used(target, place.before, night.history) if same else None
+    ruling = night.rule_on(command, place.before, {**given, **night.answers}, run_mode, copy)
     if ruling.result.computer and ruling.result.computer.alone:
         words = command.kind.replace(".", " ")
         raise BadInput(f"`{words}` is no event itself. Give an order, or run it after the amend.")

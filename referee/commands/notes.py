@@ -64,7 +64,7 @@ def note(call: Call) -> Result:
 
 
 def _action_id(call: Call) -> int | None:
-    """A correction keeps the id. An action of the first release has none stored."""
+    """A correction keeps the id."""
     mode = call.mode
     if mode.replaying:
         return call.value(ID)

@@ -33,10 +33,10 @@ def season(night: SessionCall) -> Result:
     In a folder it reads every session, and passes over other files. A damaged session is named,
     and a copy of a night is counted once.
     """
+    from referee.core.errors import NONSENSE
     from referee.report import season as writing
     from referee.report.nights import Season, read_season, without_bad_nights
     from referee.report.outline import Outline
-    from referee.session.verification import NONSENSE
 
     places, target = night.call.ask(PLACES, ["."]), night.call.value(OUTPUT, "")
     suffix = Path(target).suffix.lower()

@@ -11,7 +11,7 @@ from referee.core.explain import Step
 from referee.core.result import Result
 from referee.core.story import Timeline
 from referee.core.values import Data
-from referee.engine import rulebook, running
+from referee.engine import rulebook
 from referee.engine.recall import ruled_again
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.spelling import spelled
@@ -38,13 +38,13 @@ def explained(catalog: Catalog, history: History, n: int | None = None) -> tuple
 
 def _ruling(catalog: Catalog, history: History, n: int) -> tuple[Result, Event]:
     at = corrections.place(history, n)
-    event, command = at.event, catalog.recorder_of(at.event)
+    event = at.event
     try:
         result, again = ruled_again(catalog, history, at)
     except RefereeError as error:
         error.args = (f"Today's rules refuse event {n}; see `referee verify`. {error}",)
         raise
-    if faults := differences(event, again, at.before, running.added_keys(command)):
+    if faults := differences(event, again, at.before):
         warning = (
             f'This is what today\'s rules give, and the log differs: it has "{event["summary"]}". '
             f"{' '.join(faults[:_FAULTS_SHOWN])} `referee verify` says how to settle it."

@@ -48,11 +48,6 @@ class Command(NamedTuple):
     """Its key in the guided table."""
     label: str = ""
     """What that key is called, where the command's own word would puzzle a newcomer."""
-    added: Sequence[str] = ()
-    """Its result keys that are newer than the first release, such as "asked.*.said".
-
-    `verify` excuses an old event for lacking these, and no others.
-    """
 
 
 class Shorthand(NamedTuple):

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+NONSENSE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+"""What code raises when a stored value is not of the kind that it expects."""
+
 
 class RefereeError(Exception):
     """A message for the referee. Nothing has been recorded when one is raised."""

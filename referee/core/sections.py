@@ -1,6 +1,6 @@
 """The parts of a session's state, each as a key that carries its type."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, Generic, NamedTuple, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict
@@ -14,11 +14,6 @@ class Section(NamedTuple, Generic[T]):
     name: str
     shape: type[T]
     """The type that the section must fit, even after a hand edit."""
-    added: Sequence[str] = ()
-    """Its keys that are newer than the first release, such as "players.*.raid".
-
-    `verify` excuses an old event for lacking these, and no others.
-    """
 
     def of(self, state: Mapping[str, Any]) -> T:
         """This section of a state that is known to have it."""

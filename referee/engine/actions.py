@@ -73,8 +73,7 @@ def read_actions(timeline: Timeline) -> tuple[list[Action], list[BadValue]]:
         if not isinstance(table, dict):
             faults[path] = BadValue(event, path, "The carried `actions` must be a list of tables.")
             continue
-        # The first release stored no id, so such an action goes by its event's number.
-        id = table.get("id", event if kind == "note" else None)
+        id = table.get("id")
         if type(id) is not int:
             faults[event, path] = mention.fault("id", "a whole number")
             continue
@@ -119,8 +118,7 @@ def _wanted(key: str, value: object) -> str:
 
 def last_action_id(timeline: Timeline, past: Iterable[tuple[str, Data]]) -> int:
     """The highest id ever given out. `past` has the undone and voided events too."""
-    numbered = enumerate(reversed(list(past)), 1)
-    given = [inputs.get("id", n) for n, (_, inputs) in numbered if inputs.get("action")]
+    given = [inputs.get("id") for _, inputs in past if inputs.get("action")]
     standing = [action.id for action in read_actions(timeline)[0]]
     ids = [0, timeline.carried.get("last_action"), *given, *standing]
     return max(id for id in ids if isinstance(id, int))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from referee import games
-from referee.core.errors import BadInput
+from referee.core.errors import NONSENSE, BadInput
 from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.engine import running
@@ -17,7 +17,7 @@ from referee.engine.requests import Catalog, SessionCall
 from referee.engine.settings import group_rules
 from referee.session.format import Entry, Event
 from referee.session.store import Session
-from referee.session.verification import NONSENSE, Disagreement, disagreements
+from referee.session.verification import Disagreement, disagreements
 
 _NAMED = 3
 
@@ -45,16 +45,12 @@ def check_header(session: Session) -> None:
 def bad_events(catalog: Catalog, session: Session) -> Iterator[BadEvent]:
     """Each event in force that disagrees with the rules, or holds a value that makes no sense."""
     history = session.history
-    copies = history.state.get("data", {})
 
     def rerun(event: Event, state: Data, earlier: Timeline) -> Entry:
-        return running.replay(catalog.recorder_of(event), event, state, earlier, copies).entry
-
-    def added_keys(entry: Entry) -> list[str]:
-        return running.added_keys(catalog.recorder_of(entry))
+        return running.replay(catalog.recorder_of(event), event, state, earlier, history).entry
 
     in_actions = {fault.event: fault for fault in read_actions(history.in_force())[1]}
-    for found in disagreements(history, rerun, added_keys):
+    for found in disagreements(history, rerun):
         n = found.event["n"]
         cause = in_actions.pop(n, found.refusal)
         if isinstance(cause, BentState):

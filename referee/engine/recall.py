@@ -23,5 +23,4 @@ def game_in_play(events: Sequence[Event]) -> str:
 
 def ruled_again(catalog: Catalog, history: History, at: Place) -> running.Ruling:
     """The log keeps only an event's outcome. This gives its verdict, steps and blocks too."""
-    command, copies = catalog.recorder_of(at.event), history.state.get("data", {})
-    return running.replay(command, at.event, at.before, at.earlier, copies)
+    return running.replay(catalog.recorder_of(at.event), at.event, at.before, at.earlier, history)

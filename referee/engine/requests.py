@@ -190,18 +190,20 @@ class SessionCall:
         return self._history.in_force() if self._history else Timeline({}, ())
 
     def rule_on(
-        self, command: Command, state: Data, given: Mapping[str, Any], mode: RunMode
+        self,
+        command: Command,
+        state: Data,
+        given: Mapping[str, Any],
+        mode: RunMode,
+        copy: Data | None = None,
     ) -> running.Ruling:
-        copies = self.state.get("data", {})
         if AT in command.fields and (at := self.call.value(AT)) is not None:
             state = self.history.state_after(self.history.timeline_up_to(at))
-        return running.run(
-            command, state, given, mode, rule=self.rule, drawn=self.drawn, copies=copies
-        )
+        return running.run(command, state, given, mode, rule=self.rule, drawn=self.drawn, copy=copy)
 
     def replay(self, entry: "Entry", state: Data, earlier: Timeline) -> running.Ruling:
         command = self.catalog.recorder_of(entry)
-        return running.replay(command, entry, state, earlier, self.state.get("data", {}))
+        return running.replay(command, entry, state, earlier, self.history)
 
 
 def records(request: Request, session: "Session | None") -> bool:

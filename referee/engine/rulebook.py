@@ -78,12 +78,6 @@ def standings(game: str) -> dict[str, Standing]:
     return {rule.id: rule.standing for rule in rules(game)}
 
 
-def earlier_behaviour(game: str) -> Data:
-    """For each key that changed a ruling when it was added, the value that keeps the old one."""
-    about = page(game)["keys"]
-    return {key: about[key]["earlier"] for key in about if "earlier" in about[key]}
-
-
 @cache
 def defaults(game: str) -> Data:
     return dict(flattened(shipped("defaults", DATA_FOLDERS.get(game))[game]))

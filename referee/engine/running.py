@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from referee import games
 from referee.core.call import Call, RunMode
-from referee.core.changes import difference
-from referee.core.command import Command, Game
+from referee.core.changes import applied, difference
+from referee.core.command import Command, Game, Use
 from referee.core.errors import BadInput
 from referee.core.explain import Standing
 from referee.core.result import Result
@@ -20,6 +20,7 @@ from referee.files.builtin import shipped
 
 if TYPE_CHECKING:
     from referee.session.format import Entry
+    from referee.session.history import History
 
 
 class Ruling(NamedTuple):
@@ -35,15 +36,14 @@ def run(
     *,
     rule: Data,
     drawn: Data,
-    copies: Data,
+    copy: Data | None = None,
 ) -> Ruling:
-    """`copies` is the game data the session holds, which outranks today's data/ even when
-    `state` is from before it was copied in."""
+    """`copy` is given for an event that is replayed or corrected: see `copy_used`."""
     name = games.game_of(command.kind)
     game = games.load(name) if name else None
     working, rules = state, NO_RULES
     if game:
-        working = _with_data(game, state, copies)
+        working = _with_data(game, command, state, copy)
         rules = house_rules(game.name, working, rule, starting=command.kind == game.start)
     call = Call(working, given, rules, mode, drawn)
     result = command.run(call)
@@ -66,40 +66,46 @@ def _staged(summary: str, stage: str) -> str:
     return f"{stage}: {summary}"
 
 
-def _with_data(game: Game, state: Data, copies: Data) -> Data:
-    """The state, checked, with the game's files from data/ in it."""
-    data = state.get("data", {})
-    if game.name not in data and game.name in copies:
-        state = {**state, "data": {**data, game.name: copies[game.name]}}
+def _with_data(game: Game, command: Command, state: Data, copy: Data | None) -> Data:
+    """The state, checked, with a copy of the game's files from data/ in it.
+
+    A game that is under way keeps its copy. A new game or a quick ruling takes today's.
+    """
+    if copy is None and (table := state.get(game.name)) and command.kind != game.start:
+        is_over = isinstance(table, dict) and table.get("over")
+        if not (is_over and command.use is Use.RULES):
+            copy = state.get("data", {}).get(game.name)
+    if not copy:
+        copy = {name: shipped(name) for name in game.data}
+        copy["defaults"] = rulebook.defaults(game.name)
+    state = {**state, "data": {**state.get("data", {}), game.name: copy}}
     check(game, state)
-    if game.name in state.get("data", {}):
-        return state
-    todays = {"defaults": rulebook.defaults(game.name)}
-    todays |= {name: shipped(name) for name in game.data}
-    return {**state, "data": {**data, game.name: todays}}
+    return state
+
+
+def copy_used(entry: "Entry", state: Data, history: "History") -> Data:
+    """The copy of its game's files from data/ that a recorded event was ruled with."""
+    game = games.game_of(entry["kind"]) or ""
+    held = state.get("data", {}).get(game) or history.first_copy(game)
+    change = {"set": {"data": entry.get("set", {}).get("data", {})}}
+    copy: Data = applied({"data": {game: held}}, {**entry, **change})["data"].get(game, {})
+    return copy
 
 
 def replay(
-    command: Command, entry: "Entry", state: Data, earlier: Timeline, copies: Data
+    command: Command, entry: "Entry", state: Data, earlier: Timeline, history: "History"
 ) -> Ruling:
     """Run a recorded command again from its own inputs."""
     rule = rulebook.typed_settings(entry.get("rule", {}))
     mode = RunMode(
         replaying=True, timeline=lambda: earlier, recorded_result=entry.get("result", {})
     )
+    copy = copy_used(entry, state, history)
     try:
-        return run(command, state, entry["inputs"], mode, rule=rule, drawn={}, copies=copies)
+        return run(command, state, entry["inputs"], mode, rule=rule, drawn={}, copy=copy)
     except LookupError as error:
         # Shapes are checked, but a hand edit can still name something that is not there.
         raise BadInput(f"Its inputs or the state before it make no sense ({error!r}).") from error
-
-
-def added_keys(command: Command) -> list[str]:
-    """The paths in its result and state that an event of the first release lacks."""
-    name = games.game_of(command.kind)
-    sections = games.load(name).sections if name else ()
-    paths = [f"result.{path}" for path in command.added]
-    return paths + [f"state.{each.name}.{path}" for each in sections for path in each.added]
 
 
 def board(name: str, state: Data) -> Result:

@@ -29,7 +29,7 @@ def _defaults(game: str, state: Data) -> Data:
     kept = copied_data(game, state).get("defaults")
     if kept is None:
         return today
-    defaults = today | rulebook.earlier_behaviour(game)
+    defaults = dict(today)
     for key, value in kept.items():
         if key in defaults and value != defaults[key]:
             defaults[key] = _setting(("data", game, "defaults", key), f"{game}.{key}", value)[1]

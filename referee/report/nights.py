@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.core.errors import BadInput
+from referee.core.errors import NONSENSE, BadInput
 from referee.core.records import Record
 from referee.core.story import Timeline
 from referee.engine.actions import Action, actions_in
@@ -17,7 +17,6 @@ from referee.report.outline import night_title
 from referee.report.plays import Played, Span, plays_in, span_of
 from referee.session.history import History
 from referee.session.store import Session
-from referee.session.verification import NONSENSE
 
 MOST_FILES = 10_000
 _SESSION_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *= *[0-9]|\[\[event\]\]|# A referee session|\0)"
@@ -131,7 +130,7 @@ def _night(file: Path, history: History) -> Night:
     return Night(
         file=file,
         id=history.id,
-        id_is_stored="id" in history.header,
+        id_is_stored=history.id == history.night,
         events=tuple(hash((event["at"], event["summary"])) for event in history.events),
         title=night_title(history, file, played),
         day=history.day,

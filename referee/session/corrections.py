@@ -121,7 +121,7 @@ def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rer
 def really_changed(
     at: Place, revised: Sequence[tuple[Event, Entry]], rerun: Rerun
 ) -> list[tuple[Event, Entry]]:
-    """Leave out an old event that differs only because today's release words it another way."""
+    """Leave out an event that would be worded differently even without the amend."""
     again = {old["n"]: new for old, new in revised}
     state, earlier, changed = copied(at.before), list(at.earlier.events), []
     for event in (at.event, *at.later):

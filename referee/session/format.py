@@ -37,6 +37,8 @@ class Follows(TypedDict):
 class Header(TypedDict):
     format: int
     id: NotRequired[str]
+    night: NotRequired[str]
+    """Never stored. It stands in for an id that has to be worked out from the first event."""
     title: NotRequired[str]
     created: NotRequired[datetime]
     house: NotRequired[Data]

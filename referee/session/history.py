@@ -1,6 +1,5 @@
 """Events in order: the state they add up to, and which of them are in force."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -49,18 +48,13 @@ class History:
 
     @property
     def id(self) -> str:
-        """What tells this night from any other. The first release stored none."""
-        if "id" in self.header:
-            return self.header["id"]
-        from hashlib import sha256
-
-        opening = json.dumps([self.header, self.events[:1]], sort_keys=True, default=str)
-        return sha256(opening.encode()).hexdigest()[:16]
+        """What tells this night from any other."""
+        return self.header["id"]
 
     @property
     def night(self) -> str:
-        """As `id`, but for a file with no stored id it is the same before and after event 1."""
-        return self.header.get("id") or f"made {self.header.get('created')}"
+        """What the hidden files beside the session know this night by."""
+        return self.header.get("night", self.id)
 
     @property
     def day(self) -> date | None:
@@ -219,6 +213,11 @@ class History:
             return timeline[: numbers.index(n) + 1]
         older = [index for index, number in enumerate(numbers) if number < n]
         return timeline[: older[-1] + 1] if older else []
+
+    def first_copy(self, game: str) -> Data:
+        """A game's files from data/, as the first event in force copied them into the session."""
+        copies = (event.get("set", {}).get("data", {}).get(game) for event in self.timeline())
+        return next(filter(None, copies), {})
 
     def first(self, count: int) -> "History":
         """The history as it was when the file held only this many events."""

@@ -16,6 +16,7 @@ from referee.files.private import PrivateFile
 from referee.files.sharing import patiently
 from referee.files.text import MAX_BYTES, decode, read_bytes
 from referee.files.toml import parse_toml
+from referee.session import upgrade
 from referee.session.format import (
     EVENT_START,
     Damage,
@@ -126,7 +127,10 @@ class Session:
         with suppress(BadInput, Damage, RecursionError):
             document = parse_toml(decode(raw[len(self._raw) :], self.path), self.path)
             if list(document) == ["event"]:
-                return self.history.followed_by(read_events(document))
+                history = self.history
+                for event in read_events(document):
+                    history = history.followed_by([upgrade.event(event, history)])
+                return history
         return None
 
     @contextmanager
@@ -237,11 +241,13 @@ def _read_whole(raw: bytes, path: Path) -> History:
     document = parse_toml(text, path, way_out)
     check_version(document, path)
     try:
-        history = History(read_header(document))
+        header = read_header(document)
         if "event" in document and not EVENT_START.search(text):
             raise Damage(None, "events must each begin with [[event]]")
-        for event in read_events(document):
-            history.add(event)
+        events = read_events(document)
+        history = History(upgrade.header(header, events))
+        for event in events:
+            history.add(upgrade.event(event, history))
     except RecursionError:
         raise BadInput(f"{path}: a table is nested too deeply. {way_out}") from None
     except Damage as damage:

@@ -1,18 +1,17 @@
 """Comparing what a session recorded with what today's rules give."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from referee.core.changes import applied, apply, unlike
 from referee.core.display import shortened
-from referee.core.errors import RefereeError
+from referee.core.errors import NONSENSE, RefereeError
 from referee.core.values import Data
+from referee.session import upgrade
 from referee.session.corrections import Rerun
 from referee.session.format import Entry, Event
 from referee.session.history import History
 
-NONSENSE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
-"""What code raises when a stored value is not of the kind that it expects."""
 _KINDS = {str: "text in quotes", bool: "true or false", int: "a number", float: "a number"}
 _Fault = tuple[Sequence[str], str]
 """The path of a value, and what is wrong with it."""
@@ -29,9 +28,7 @@ class Disagreement(NamedTuple):
     """Why the inputs make no ruling."""
 
 
-def disagreements(
-    history: History, rerun: Rerun, added_keys: Callable[[Entry], Sequence[str]]
-) -> Iterator[Disagreement]:
+def disagreements(history: History, rerun: Rerun) -> Iterator[Disagreement]:
     """Each event whose record is not what the rules give from the record before it.
 
     Summaries are not compared: a release may reword them.
@@ -54,7 +51,7 @@ def disagreements(
             yield Disagreement(event, [fault], legal=False)
         else:
             mistyped = list(_mistyped(event["inputs"], again["inputs"], ("inputs",)))
-            if found := mistyped + _differences(event, again, state, added_keys(event)):
+            if found := mistyped + _differences(event, again, state):
                 sound = False
                 yield Disagreement(event, [fault for _, fault in found], not mistyped, found[0][0])
         apply(state, event)
@@ -76,48 +73,23 @@ def _mistyped(stored: object, read: object, path: tuple[str, ...]) -> Iterator[_
         yield path, f"Its input `{'.'.join(path[1:])}` must be {kind}."
 
 
-def differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) -> list[str]:
-    """How an event's record differs from its rerun.
-
-    `added` holds the paths, under `result` and `state`, that a later release brought in. The
-    record may lack those, and no others.
-    """
-    return [fault for _, fault in _differences(event, again, before, added)]
+def differences(event: Entry, again: Entry, before: Data) -> list[str]:
+    """How an event's record differs from its rerun."""
+    return [fault for _, fault in _differences(event, again, before)]
 
 
-def _differences(event: Entry, again: Entry, before: Data, added: Sequence[str]) -> list[_Fault]:
+def _differences(event: Entry, again: Entry, before: Data) -> list[_Fault]:
     recorded, ruled = ({"result": each.get("result", {}), "state": {}} for each in (event, again))
     if any(event.get(key) != again.get(key) for key in ("set", "remove")):
         recorded["state"], ruled["state"] = applied(before, event), applied(before, again)
     if recorded == ruled:
         return []
-    for path in added:
-        ruled = _without_absent(ruled, recorded, path.split("."))
+    ruled = upgrade.without_newer_keys(ruled, recorded, event["kind"])
     return [
         ((key, *path), fault)
         for part, key in (("result", "result"), ("state", "set"))
         for path, fault in _faults(recorded[part], ruled[part])
     ]
-
-
-def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:
-    """`ruled`, less whatever it has at this path that the record lacks. * is any key or item."""
-    first, *rest = path
-    if isinstance(ruled, list) and isinstance(recorded, list) and len(ruled) == len(recorded):
-        if first != "*" or not rest:
-            return ruled
-        return [_without_absent(*pair, rest) for pair in zip(ruled, recorded, strict=True)]
-    if not (isinstance(ruled, dict) and isinstance(recorded, dict)):
-        return ruled
-    kept = dict(ruled)
-    for key in ruled:
-        if first not in ("*", key):
-            continue
-        if rest and key in recorded:
-            kept[key] = _without_absent(ruled[key], recorded[key], rest)
-        elif not rest and key not in recorded:
-            del kept[key]
-    return kept
 
 
 def _faults(recorded: Data, ruled: Data) -> list[_Fault]:

@@ -158,12 +158,14 @@ def test_verify_and_amend_work_on_a_state_bent_out_of_shape(night):
     assert score(night) == (115, 107, 0)
 
 
-def test_an_old_night_keeps_the_defaults_it_was_played_with(night):
+def test_an_old_ruling_keeps_its_defaults_and_a_new_one_takes_todays(night):
     night("quiz attack --difficulty junior --answers y,y")
     night.edit("miss_hp = 0.5", "miss_hp = 2")  # as if a release had since changed the default
-    assert night("quiz attack --difficulty junior --answers n")["attacker_hp"] == 1
-    night("amend 1 --void")
-    assert night("verify", "quiz attack --difficulty junior --answers n")["attacker_hp"] == 1
+    miss = "quiz attack --difficulty junior --answers n"
+    assert night(miss)["attacker_hp"] == 2.5
+    assert night(f"amend 1 {miss}", "why 1")["attacker_hp"] == 1
+    assert night("why 2")["attacker_hp"] == 2.5
+    assert night("amend 1 --void", "verify", "why 2")["attacker_hp"] == 2.5
 
 
 COMMANDS = [

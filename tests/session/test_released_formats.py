@@ -2,7 +2,35 @@
 
 import shutil
 
+import pytest
+
+from referee.core.changes import apply
+from referee.core.explain import flattened
+from referee.files.toml import read_toml
+from referee.session.store import Session
 from tests.driving import ROOT, pick
+
+SESSIONS = sorted((ROOT / "tests" / "formats").glob("session-*.toml"))
+
+
+@pytest.mark.parametrize("file", SESSIONS, ids=lambda file: file.stem)
+def test_every_frozen_session_opens_as_it_was_written_and_verifies(calculator, file):
+    """The expected state is added up as docs/session-format.md tells another program to."""
+    shutil.copy(file, calculator.file)
+    document = read_toml(file)
+    state = document.get("carried", {}).get("state", {})
+    state["house"] = dict(flattened(document.get("house", {})))
+    for event in document["event"]:
+        apply(state, event)
+    history = Session(calculator.file).history
+    assert history.state | {"data": None} == state | {"data": None}
+    assert [e["summary"] for e in history.events] == [e["summary"] for e in document["event"]]
+    assert calculator("verify")["disagreements"] == []
+    assert calculator.content() == file.read_bytes()
+
+
+def test_a_night_with_no_id_keeps_the_one_that_later_nights_know_it_by():
+    assert Session(ROOT / "tests" / "formats" / "session-1.toml").history.id == "ef75a3e14add417f"
 
 
 def test_format_1(calculator):

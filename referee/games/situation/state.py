@@ -168,7 +168,7 @@ class SituationState(GameState):
 
 STARTED_BY = "situation.start"
 """The kind of the command that begins a game."""
-SITUATION = Section("situation", SituationState, added=("items.*.of", "to_debrief"))
+SITUATION = Section("situation", SituationState)
 HABITS = Section("situation_habits", Habits)
 
 

@@ -203,4 +203,4 @@ START = Command(
     (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, ZERO_DAY, FIRST_UNITS, AGAIN),
     key="S",
 )
-END = Command("quiz.end", end, "quiz end", key="E", added=["ranking"])
+END = Command("quiz.end", end, "quiz end", key="E")

@@ -146,7 +146,6 @@ COMMANDS = (
         'situation debrief "Nobody read the alerts" --round 1',
         (TEXT, ROUND, TEAM, ROLL, SPEAKER),
         key="d",
-        added=("speaker",),
     ),
     Command(
         "situation.finding",

@@ -310,7 +310,6 @@ COMMANDS = (
         ),
         Use.RULES,
         "r",
-        added=("story",),
     ),
     Command("budget", budget, "budget 37", (HELD,), Use.LOOKS, "t"),
 )

@@ -210,6 +210,5 @@ COMMANDS = (
         load,
         "strike load ours.toml",
         (FILE, ENCODING, COLUMNS, LOADED),
-        added=["facility"],
     ),
 )

@@ -1,0 +1,131 @@
+"""Turning what an earlier release stored into today's shape, in memory, as a file is read.
+
+No other module knows that there was an earlier release. The file itself is never rewritten.
+An event does not say which release wrote it, so each step looks for what today's would have stored.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from referee.core.errors import NONSENSE, RefereeError
+from referee.core.values import Data
+from referee.session.format import Entry, Event, Header
+from referee.session.history import History
+
+
+def header(stored: Header, events: Sequence[Event]) -> Header:
+    """A header from 1.0.0 has no id, so its night is known by its content."""
+    if "id" in stored:
+        return stored
+    from hashlib import sha256
+
+    opening = json.dumps([stored, events[:1]], sort_keys=True, default=str)
+    id = sha256(opening.encode()).hexdigest()[:16]
+    return {**stored, "id": id, "night": f"made {stored.get('created')}"}
+
+
+def event(stored: Event, history: History) -> Event:
+    """Upgrade, in place, the event that is about to be added to this history.
+
+    An event that a hand edit has spoilt is left as it is, for `verify` to name.
+    """
+    with suppress(RefereeError, *NONSENSE):
+        entry = stored.get("replacement", stored)
+        for outcome in (stored, entry, *stored.get("revised", ())):
+            _fill_defaults(outcome.get("set", {}).get("data", {}))
+        if step := _STEPS.get(entry["kind"]):
+            step(entry, Before(stored, history))
+    return stored
+
+
+class Before:
+    """What came before an event, or before the place that an amend's replacement takes."""
+
+    def __init__(self, stored: Event, history: History) -> None:
+        self._history = history
+        self._target = stored["inputs"]["event"] if "replacement" in stored else None
+        replaces = self._target and stored["inputs"]["mode"] == "replace"
+        self.n: int = stored["inputs"]["event"] if replaces else stored["n"]
+        """The number that the event goes by."""
+
+    @property
+    def events(self) -> Sequence[Event]:
+        """The events in force, oldest first."""
+        timeline = self._history.timeline()
+        if self._target is None:
+            return timeline
+        return timeline[: [each["n"] for each in timeline].index(self._target)]
+
+    @property
+    def state(self) -> Data:
+        if self._target is None:
+            return self._history.state
+        return self._history.state_before(len(self.events))
+
+
+# Each step below fills in the inputs that one kind of event did not use to store.
+
+
+def _note(entry: Entry, before: Before) -> None:
+    """An action from 1.0.0 goes by its event's number."""
+    if entry["inputs"].get("action"):
+        entry["inputs"].setdefault("id", before.n)
+
+
+_STEPS: Mapping[str, Callable[[Entry, Before], None]] = {
+    "note": _note,
+}
+
+
+def _fill_defaults(copies: Data) -> None:
+    """Defaults that 1.0.0 copied into a session lack two keys. Its rulings went without them."""
+    for game, any_key, newer_key in (
+        ("strike", "blocking_exhausts", "lockdown_outlasts_own_shift"),
+        ("hex", "new_units_act", "surround_on_either_turn"),
+    ):
+        defaults = copies.get(game, {}).get("defaults", {})
+        if any_key in defaults:  # it is the whole copy, and not a later change to it
+            defaults.setdefault(newer_key, False)
+
+
+_NEWER_RESULT_KEYS: Mapping[str, Sequence[str]] = {
+    "note": ["id"],
+    "situation.debrief": ["speaker"],
+    "situation.roll": ["story"],
+    "strike.load": ["facility"],
+    "quiz.end": ["ranking"],
+}
+_NEWER_STATE_KEYS: Sequence[str] = [
+    "situation.items.*.of",
+    "situation.to_debrief",
+]
+
+
+def without_newer_keys(ruled: Data, recorded: Data, kind: str) -> Data:
+    """Today's `result` and `state` for an event, less the newer keys that its record lacks."""
+    paths = [f"result.{path}" for path in _NEWER_RESULT_KEYS.get(kind, ())]
+    for path in paths + [f"state.{path}" for path in _NEWER_STATE_KEYS]:
+        ruled = _without_absent(ruled, recorded, path.split("."))
+    return ruled
+
+
+def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:
+    """`ruled`, less whatever it has at this path that the record lacks. * is any key or item."""
+    first, *rest = path
+    if isinstance(ruled, list) and isinstance(recorded, list) and len(ruled) == len(recorded):
+        if first != "*" or not rest:
+            return ruled
+        return [_without_absent(*pair, rest) for pair in zip(ruled, recorded, strict=True)]
+    if not (isinstance(ruled, dict) and isinstance(recorded, dict)):
+        return ruled
+    kept = dict(ruled)
+    for key in ruled:
+        if first not in ("*", key):
+            continue
+        if rest and key in recorded:
+            kept[key] = _without_absent(ruled[key], recorded[key], rest)
+        elif not rest and key not in recorded:
+            del kept[key]
+    return kept
