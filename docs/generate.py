@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from referee.core.explain import Standing
-from referee.core.fields import Field, Form
+from referee.core.fields import Field, Syntax
 from referee.engine import rulebook
 from referee.engine.spelling import flags
 from referee.games import GAMES
@@ -53,8 +53,8 @@ def glossary() -> str:
 
 def flag_rows(fields: list[Field[object]]) -> str:
     def typed(field: Field[object]) -> str:
-        value = f" {field.metavar}" if field.form in (Form.OPTION, Form.REPEATED) else ""
-        more = "…" if field.form in (Form.ARGUMENTS, Form.REPEATED) else ""
+        value = f" {field.metavar}" if field.syntax in (Syntax.OPTION, Syntax.REPEATED) else ""
+        more = "…" if field.syntax in (Syntax.ARGUMENTS, Syntax.REPEATED) else ""
         return f"`{field.short}{', ' if field.short else ''}{field.flag}{value}`{more}"
 
     return table(("Takes", "Meaning"), [(typed(field), field.label) for field in fields])

@@ -9,7 +9,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.display import Grid, shortened
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Takes, switch
+from referee.core.fields import Field, Syntax, Takes, switch
 from referee.core.moves import Move
 from referee.core.nights import ABOUT, About
 from referee.core.result import Result, changed
@@ -34,7 +34,7 @@ FACILITATOR = Field(
 ATTENDEES = Field(
     "attendees", "Who is there, with commas between", _read_names, metavar="NAMES", spell=", ".join
 )
-ASK_ALL = switch("ask_all", "Ask for each of them", Form.PASSING)
+ASK_ALL = switch("ask_all", "Ask for each of them", Syntax.PASSING)
 _FIELDS: Sequence[Field[Any]] = (TITLE, OBJECTIVE, FACILITATOR, ATTENDEES)
 
 

@@ -9,7 +9,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import Block, Grid, shortened
 from referee.core.errors import BadInput, Cancelled, Orphaned
-from referee.core.fields import Field, Form, Option, number, switch
+from referee.core.fields import Field, Option, Syntax, number, switch
 from referee.core.moves import Move
 from referee.core.names import counted
 from referee.core.result import Repeated, Result, changed
@@ -17,7 +17,7 @@ from referee.engine.actions import Action, actions_in, by_urgency, day_in_words,
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 
 ALL = switch("all", "Also list those that are done")
-ID = number("id", "Which action is done?", values.whole(1, 10**9), Form.ARGUMENT)
+ID = number("id", "Which action is done?", values.whole(1, 10**9), Syntax.ARGUMENT)
 EDITED = ID._replace(label="Which action changes?")
 TEXT = Field("text", "What is to be done", values.remark, metavar="TEXT")
 _PARTS = (TEXT, OWNER, DUE)

@@ -17,7 +17,7 @@ from referee.core.call import Call, require_one
 from referee.core.command import Command, Use
 from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
 from referee.core.errors import BadInput
-from referee.core.fields import ENCODING, Field, Form, Option, named, number, path, stored
+from referee.core.fields import ENCODING, Field, Option, Syntax, named, number, path, stored
 from referee.core.names import counted, folded, in_order
 from referee.core.result import Result
 from referee.core.sections import BANKS
@@ -41,13 +41,13 @@ class _Held(TypedDict):
     questions: int
 
 
-FILE = path("file", "The question file, or `starter`", Form.ARGUMENT)
-FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift, aiken or xml", Form.OPTION)
+FILE = path("file", "The question file, or `starter`", Syntax.ARGUMENT)
+FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift, aiken or xml", Syntax.OPTION)
 COLUMNS = columns_field("question=A,answer=F")
 ANSWERS_FROM = number(
     "answers_from", "Whether answer numbers count from 0 or 1", values.whole(0, 1)
 )
-DOMAIN = named("domain", "The domain of every question in it", Form.OPTION)
+DOMAIN = named("domain", "The domain of every question in it", Syntax.OPTION)
 TIER = number("tier", "The tier of every question in it", values.whole(1, 3))
 READ = stored("read", "what the file held", _Held)
 _READING: tuple[Field[Any], ...] = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)

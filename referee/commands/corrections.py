@@ -12,7 +12,7 @@ from referee.core.changes import unlike
 from referee.core.command import Command, Use
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import BadInput, Cancelled, Orphaned, RefereeError
-from referee.core.fields import Field, Form, Option, each, number, switch
+from referee.core.fields import Field, Option, Syntax, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.secrets import given_away
@@ -28,8 +28,10 @@ from referee.session import corrections
 from referee.session.corrections import Correction
 from referee.session.format import Entry, Event, Mode
 
-EVENT = number("event", "The event's number", values.whole(1, 10**9), Form.ARGUMENT)
-COMMAND = Field("command", "The corrected command, as you would type it", each(str), Form.ARGUMENTS)
+EVENT = number("event", "The event's number", values.whole(1, 10**9), Syntax.ARGUMENT)
+COMMAND = Field(
+    "command", "The corrected command, as you would type it", each(str), Syntax.ARGUMENTS
+)
 VOID = switch("void", "Strike the event out")
 BEFORE = switch("before", "Slip the command in before the event")
 VOID_ILLEGAL = switch("void_illegal", "Also strike out the later events that become illegal")
@@ -38,9 +40,9 @@ _MODES = (
     Option("void", "Strike it out", "s"),
     Option("before", "Slip a forgotten event in before it", "b"),
 )
-_MODE = Field("amend mode", "What about it?", str, Form.PASSING, options=_MODES)
-_KIND = Field("amend kind", "What was forgotten?", str, Form.PASSING)
-_SURE = switch("amend sure", "Record this?", Form.PASSING)
+_MODE = Field("amend mode", "What about it?", str, Syntax.PASSING, options=_MODES)
+_KIND = Field("amend kind", "What was forgotten?", str, Syntax.PASSING)
+_SURE = switch("amend sure", "Record this?", Syntax.PASSING)
 _OFFERED = 15
 _SHOWN = 12
 _MOST_RESETS = 60

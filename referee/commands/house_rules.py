@@ -9,7 +9,7 @@ from referee.core.command import Command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.explain import Standing, Step
-from referee.core.fields import Field, Form, each
+from referee.core.fields import Field, Syntax, each
 from referee.core.names import counted, folded, listed, suggestion
 from referee.core.result import Result, changed, in_verdict
 from referee.core.sections import HOUSE
@@ -23,7 +23,7 @@ TOPIC = Field(
     "topic",
     'A game, a word, a rule such as K9, "glossary" or "keys"',
     each(values.note),
-    Form.ARGUMENTS,
+    Syntax.ARGUMENTS,
 )
 SETTINGS = Field(
     "settings",
@@ -31,7 +31,7 @@ SETTINGS = Field(
     lambda raw: rulebook.typed_settings(
         raw.replace(",", " ").split() if isinstance(raw, str) else raw
     ),
-    Form.ARGUMENTS,
+    Syntax.ARGUMENTS,
     spell=lambda settings: [f"{key}={spelled(value)}" for key, value in settings.items()],
 )
 _STANDINGS = {Standing.RULING: " (our ruling)", Standing.ASSUMED: " (assumed)"}

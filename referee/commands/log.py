@@ -7,7 +7,7 @@ from referee import games
 from referee.core import values
 from referee.core.display import Grid
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Takes, each, switch
+from referee.core.fields import Field, Syntax, Takes, each, switch
 from referee.core.names import counted, folded, listed
 from referee.core.result import Result
 from referee.core.values import Data
@@ -21,7 +21,7 @@ NAME = Field(
     "name",
     "A player, team, unit, Facility, item, tile or game",
     each(values.name),
-    Form.ARGUMENTS,
+    Syntax.ARGUMENTS,
     takes=Takes.NAME,
 )
 

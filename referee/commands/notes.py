@@ -8,7 +8,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.dates import read_day
 from referee.core.display import shortened
-from referee.core.fields import Field, Form, Takes, stored, switch
+from referee.core.fields import Field, Syntax, Takes, stored, switch
 from referee.core.moves import as_action
 from referee.core.result import Result
 from referee.engine.actions import day_in_words, last_action_id
@@ -19,7 +19,7 @@ def _read_due(raw: object) -> str:
     return read_day(raw, date.today()).isoformat() if raw else ""
 
 
-TEXT = Field("text", "The note", values.remark, Form.ARGUMENT)
+TEXT = Field("text", "The note", values.remark, Syntax.ARGUMENT)
 ACTION = switch("action", "Is it a follow-up action for the report?")
 OWNER = Field(
     "owner",
@@ -30,8 +30,8 @@ OWNER = Field(
 )
 DUE = Field("due", "When it is due, as 1 Feb 2026 or friday", _read_due, metavar="DATE")
 ID = stored("id", "the action's id", int)
-REWORD = switch("reword", "Offer the text to be reworded", Form.PASSING)
-WORDING = Field("wording", "What is to be done", values.remark, Form.PASSING)
+REWORD = switch("reword", "Offer the text to be reworded", Syntax.PASSING)
+WORDING = Field("wording", "What is to be done", values.remark, Syntax.PASSING)
 
 
 def note(call: Call) -> Result:

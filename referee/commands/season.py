@@ -7,7 +7,7 @@ from pathlib import Path
 from referee.core import values
 from referee.core.display import Block, Grid, Heading, Paragraph
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Takes, each, path
+from referee.core.fields import Field, Syntax, Takes, each, path
 from referee.core.result import Export, Result
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.files.text import read_bytes
@@ -16,7 +16,7 @@ PLACES = Field(
     "files",
     "Session files, or folders that hold them",
     each(values.file_name),
-    Form.ARGUMENTS,
+    Syntax.ARGUMENTS,
     takes=Takes.FILE,
 )
 OUTPUT = path("output", "Write it to this .html or .md file", short="-o")

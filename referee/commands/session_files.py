@@ -8,7 +8,7 @@ from referee.commands.next_night import night_after
 from referee.core import values
 from referee.core.display import Grid
 from referee.core.errors import BadInput
-from referee.core.fields import ENCODING, Field, Form, path
+from referee.core.fields import ENCODING, Field, Syntax, path
 from referee.core.names import counted
 from referee.core.result import Result
 from referee.engine import rulebook
@@ -19,7 +19,7 @@ from referee.session.format import header_text
 from referee.session.salvage import salvage
 from referee.session.store import Session, now, read_back
 
-FILE = path("file", "The session file", Form.ARGUMENT)
+FILE = path("file", "The session file", Syntax.ARGUMENT)
 TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
 RULES = path("rules", "A TOML file of the group's house rules")
 AFTER = path("after", "An earlier session to carry over from, which is left as it is")

@@ -17,13 +17,13 @@ from referee.core.fields import (
     NO_KEY,
     WANTED,
     Field,
-    Form,
     Missing,
     Offer,
     Option,
     Prompt,
     Reply,
     Settled,
+    Syntax,
     each,
 )
 from referee.core.names import listed, match
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from random import Random
 
 T = TypeVar("T")
-_WHICH = Field("which", "What changes?", str, Form.PASSING)
+_WHICH = Field("which", "What changes?", str, Syntax.PASSING)
 
 
 def no_progress(done: int, total: int) -> None:
@@ -248,14 +248,14 @@ class Call:
             wanted = [field for field in fields if field.name == name]
         # Choosing a switch from the menu is all there is to say about it.
         pairs = [
-            (field, self._read(field, True) if field.form is Form.SWITCH else self.ask(field))
+            (field, self._read(field, True) if field.syntax is Syntax.SWITCH else self.ask(field))
             for field in wanted
         ]
         return Settled(pairs)
 
     def ticked(self, switches: Sequence[Field[bool]], text: str, *, ask: bool) -> Settled:
         """The switches that are on. With `ask`, one checklist settles them all."""
-        checklist = Field(text, text, each(str), Form.PASSING)
+        checklist = Field(text, text, each(str), Syntax.PASSING)
         unsettled = [field for field in switches if not self.gave(field)]
         if ask and unsettled:
             menu = [Option(field.name, field.label) for field in unsettled]
@@ -345,14 +345,14 @@ class Call:
                 unlisted = NO_KEY if any(keys.values()) else ""
                 menu = [Option(name, key=keys.get(name, unlisted)) for name in error.matches]
                 raise Missing(Prompt(field.name, "Which one?", field.parse, options=menu)) from None
-            if field.form in (Form.OPTION, Form.REPEATED):
+            if field.syntax in (Syntax.OPTION, Syntax.REPEATED):
                 raise BadInput(f"{field.flag}: {error}") from None
             raise
         except (TypeError, AttributeError):
             if not self.mode.replaying:
                 raise
             raise BadInput(f"Its input `{field.name}` is the wrong kind of value.") from None
-        if field.form is not Form.PASSING:
+        if field.syntax is not Syntax.PASSING:
             self.keep(field, value)
         return value
 
@@ -377,7 +377,7 @@ def require_trial(call: Call, what: str, adjust: str) -> None:
 
 
 def _lacking(field: Field[Any], label: str) -> Lacking:
-    how = field.flag if field.form is not Form.OPTION else f"{field.flag} {field.metavar}"
+    how = field.flag if field.syntax is not Syntax.OPTION else f"{field.flag} {field.metavar}"
     return Lacking(f"Missing {how} ({label[0].lower()}{label[1:]}).")
 
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
 
 
-class Form(Enum):
+class Syntax(Enum):
     ARGUMENT = auto()
     ARGUMENTS = auto()
     """All the remaining words, as a list."""
@@ -72,7 +72,7 @@ class Field(NamedTuple, Generic[T]):
     name: str
     label: str
     parse: Callable[[Any], T]
-    form: Form = Form.OPTION
+    syntax: Syntax = Syntax.OPTION
     metavar: str = "N"
     options: Sequence[Option] = ()
     carried: bool = False
@@ -85,38 +85,44 @@ class Field(NamedTuple, Generic[T]):
 
     @property
     def flag(self) -> str:
-        if self.form in (Form.ARGUMENT, Form.ARGUMENTS):
+        if self.syntax in (Syntax.ARGUMENT, Syntax.ARGUMENTS):
             return self.name.partition("_")[0].upper()
-        if self.form in (Form.STORED, Form.PASSING):
+        if self.syntax in (Syntax.STORED, Syntax.PASSING):
             return self.label
         return "--" + self.name.replace("_", "-")
 
 
-def switch(name: str, label: str, form: Form = Form.SWITCH) -> Field[bool]:
-    return Field(name, label, values.yes_no, form, "YES|NO", YES_NO)
+def switch(name: str, label: str, syntax: Syntax = Syntax.SWITCH) -> Field[bool]:
+    return Field(name, label, values.yes_no, syntax, "YES|NO", YES_NO)
 
 
 def setting(name: str, label: str) -> Field[bool]:
     """A yes or no that is spelled out, since either is a change."""
-    return switch(name, label, Form.OPTION)
+    return switch(name, label, Syntax.OPTION)
 
 
-def choice(name: str, label: str, words: Sequence[Word], form: Form = Form.OPTION) -> Field[Word]:
+def choice(
+    name: str, label: str, words: Sequence[Word], syntax: Syntax = Syntax.OPTION
+) -> Field[Word]:
     """One of some words. Given Literal words or a StrEnum's members, the value has their type."""
     options = [Option(str(word), word.replace("-", " ").capitalize()) for word in words]
     read = one_of(words, name.replace("_", " "))
-    return Field(name, label, read, form, "|".join(words), options, takes=Takes.NAME)
+    return Field(name, label, read, syntax, "|".join(words), options, takes=Takes.NAME)
 
 
 def number(
-    name: str, label: str, parse: Callable[[Any], T], form: Form = Form.OPTION, metavar: str = "N"
+    name: str,
+    label: str,
+    parse: Callable[[Any], T],
+    syntax: Syntax = Syntax.OPTION,
+    metavar: str = "N",
 ) -> Field[T]:
-    return Field(name, label, parse, form, metavar, takes=Takes.NUMBER)
+    return Field(name, label, parse, syntax, metavar, takes=Takes.NUMBER)
 
 
 def rolled(name: str, label: str, parse: Callable[[Any], T], dice: Dice) -> Field[T]:
     """A roll of the dice."""
-    return Field(name, label, parse, Form.ARGUMENT, takes=Takes.ROLL, dice=dice)
+    return Field(name, label, parse, Syntax.ARGUMENT, takes=Takes.ROLL, dice=dice)
 
 
 def stored(name: str, label: str, shape: type[T]) -> Field[T]:
@@ -127,11 +133,11 @@ def stored(name: str, label: str, shape: type[T]) -> Field[T]:
             raise BadInput(f"In its input `{name}`, {misfit.fault}.")
         return cast(T, raw)
 
-    return Field(name, label, read, Form.STORED)
+    return Field(name, label, read, Syntax.STORED)
 
 
-def named(name: str, label: str, form: Form = Form.ARGUMENT) -> Field[str]:
-    return Field(name, label, values.name, form, "NAME", takes=Takes.NAME)
+def named(name: str, label: str, syntax: Syntax = Syntax.ARGUMENT) -> Field[str]:
+    return Field(name, label, values.name, syntax, "NAME", takes=Takes.NAME)
 
 
 def spoken(name: str, label: str) -> Field[str]:
@@ -139,11 +145,11 @@ def spoken(name: str, label: str) -> Field[str]:
     return Field(name, label, values.note, metavar="TEXT", carried=True)
 
 
-def path(name: str, label: str, form: Form = Form.OPTION, short: str = "") -> Field[str]:
-    return Field(name, label, values.file_name, form, "FILE", short=short, takes=Takes.FILE)
+def path(name: str, label: str, syntax: Syntax = Syntax.OPTION, short: str = "") -> Field[str]:
+    return Field(name, label, values.file_name, syntax, "FILE", short=short, takes=Takes.FILE)
 
 
-ENCODING = named("encoding", "The file's encoding, if it is not UTF-8", Form.OPTION)
+ENCODING = named("encoding", "The file's encoding, if it is not UTF-8", Syntax.OPTION)
 AT = number("at", "Show it as it stood just after this event", values.whole(0, 10**9))
 """A command that only looks, and lists this field, is run on the state of that moment."""
 
@@ -248,5 +254,5 @@ class _NameFlag(Field[str]):
 
 
 NEW_NAME = _NameFlag(
-    "new_name", "The player's new name", values.name, Form.OPTION, "NAME", takes=Takes.NAME
+    "new_name", "The player's new name", values.name, Syntax.OPTION, "NAME", takes=Takes.NAME
 )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from referee.core.fields import Field, Form
+from referee.core.fields import Field, Syntax
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, Catalog
 from referee.files import shell
@@ -11,7 +11,9 @@ from referee.files import shell
 
 def flags(command: AnyCommand) -> list[Field[Any]]:
     """The fields that can be given as arguments or flags."""
-    return [field for field in command.fields if field.form not in (Form.STORED, Form.PASSING)]
+    return [
+        field for field in command.fields if field.syntax not in (Syntax.STORED, Syntax.PASSING)
+    ]
 
 
 def titled(command: AnyCommand) -> str:
@@ -44,12 +46,12 @@ def words_of(catalog: Catalog, entry: Mapping[str, Any]) -> list[str]:
         value = entry["inputs"].get(field.name)
         if value is not None and field.spell:
             value = field.spell(value)
-        if value is None or (value is False and field.form is Form.SWITCH):
+        if value is None or (value is False and field.syntax is Syntax.SWITCH):
             continue
         items = [rulebook.spelled(item) for item in (value if isinstance(value, list) else [value])]
-        if field.form in (Form.ARGUMENT, Form.ARGUMENTS):
+        if field.syntax in (Syntax.ARGUMENT, Syntax.ARGUMENTS):
             arguments += items
-        elif field.form is Form.SWITCH:
+        elif field.syntax is Syntax.SWITCH:
             options.append(field.flag)
         else:
             options += [word for item in items for word in (field.flag, item)]

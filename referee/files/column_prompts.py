@@ -7,13 +7,13 @@ from referee.core import values
 from referee.core.call import Call
 from referee.core.display import Block, Heading, Paragraph, Style, shortened
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, each
+from referee.core.fields import Field, Option, Syntax, each
 from referee.core.values import Data
 from referee.files import shell
 from referee.files.column_flag import Mapped
 from referee.files.outlines import Column, Outline, UnknownColumns
 
-_READING = Field("reading", "Is that right?", str, Form.PASSING)
+_READING = Field("reading", "Is that right?", str, Syntax.PASSING)
 _NONE = "-"
 _WIDTH = 70
 _ROWS = 3
@@ -58,7 +58,7 @@ def pick_columns(call: Call, doubt: UnknownColumns, parts: Sequence[Part]) -> Ma
         if part.many:
             text = f"Tick the {outline.what}s that hold {part.what}, if any"
         names = call.ask(
-            Field(f"column_of_{part.field}", text, each(str), Form.PASSING),
+            Field(f"column_of_{part.field}", text, each(str), Syntax.PASSING),
             options=options,
             suggested=guess if part.many else next(iter(guess), _NONE if part.optional else None),
             many=part.many,

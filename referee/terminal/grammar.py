@@ -14,7 +14,7 @@ from referee import __version__, games
 from referee.commands.catalog import GROUPS
 from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled
-from referee.core.fields import Field, Form, Takes, switch
+from referee.core.fields import Field, Syntax, Takes, switch
 from referee.core.names import suggestion
 from referee.core.values import quoted
 from referee.engine import rulebook
@@ -36,7 +36,7 @@ COMMON: Sequence[Field[Any]] = (
     switch("json", "Print one JSON object"),
     switch("no_ask", "Never ask; a missing fact is then an error"),
     Field("note", "A note to record with the event", str, metavar="TEXT"),
-    Field("rule", "A house rule for this one command", str, Form.REPEATED, "KEY=VALUE"),
+    Field("rule", "A house rule for this one command", str, Syntax.REPEATED, "KEY=VALUE"),
 )
 _HELP = {"help_option_names": ["-h", "--help"]}
 _SHIELD = "\0"
@@ -158,7 +158,7 @@ def _built(catalog: Catalog, kind: str) -> Any:
             if value not in (None, False, [], ())
         }
         for field in (*command.fields, *COMMON):
-            if field.form is Form.OPTION and isinstance(given.get(field.name), list):
+            if field.syntax is Syntax.OPTION and isinstance(given.get(field.name), list):
                 given[field.name] = _only(field, given[field.name])
         common = {field.name: given.pop(field.name) for field in COMMON if field.name in given}
         common["rule"] = tuple(common.get("rule", ()))
@@ -180,7 +180,7 @@ def _built(catalog: Catalog, kind: str) -> Any:
     built = get_command(app)
     assert isinstance(built, _AsTyped)
     arguments = [field for field in flags(command) if not field.flag.startswith("-")]
-    if all(field.takes is Takes.ROLL and field.form is Form.ARGUMENT for field in arguments):
+    if all(field.takes is Takes.ROLL and field.syntax is Syntax.ARGUMENT for field in arguments):
         built.rolls = arguments
     return built
 
@@ -202,7 +202,9 @@ def _takes(command: AnyCommand, common: Field[Any]) -> bool:
 def _parameter(field: Field[Any], common_to: AnyCommand | None = None) -> inspect.Parameter:
     """Everything arrives as text, to be read by the same code that reads a prompt's answer."""
     words = [
-        rulebook.spelled(option.value) for option in field.options if field.form is not Form.SWITCH
+        rulebook.spelled(option.value)
+        for option in field.options
+        if field.syntax is not Syntax.SWITCH
     ]
     details: dict[str, Any] = {"help": f"{field.label.rstrip('?')}.", "show_default": False}
     if words:
@@ -211,10 +213,10 @@ def _parameter(field: Field[Any], common_to: AnyCommand | None = None) -> inspec
         details["rich_help_panel"] = "Everywhere"
         details["hidden"] = common_to.use is Use.LOOKS and field.name in ("note", "dry_run")
     # Every option is collected as a list, or Typer would keep only the last of two.
-    shape: Any = str if field.form is Form.ARGUMENT else list[str]
-    if field.form in (Form.ARGUMENT, Form.ARGUMENTS):
+    shape: Any = str if field.syntax is Syntax.ARGUMENT else list[str]
+    if field.syntax in (Syntax.ARGUMENT, Syntax.ARGUMENTS):
         info = typer.Argument(metavar=field.flag, **details)
-    elif field.form is Form.SWITCH:
+    elif field.syntax is Syntax.SWITCH:
         shape, info = bool, typer.Option(field.flag, metavar="", **details)
     else:
         metavar = field.metavar if len(field.metavar) <= 12 else "WORD"

@@ -2,12 +2,12 @@
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Takes, each, number, switch
+from referee.core.fields import Field, Syntax, Takes, each, number, switch
 from referee.core.result import Result
 from referee.engine.requests import SessionCall, SessionCommand
 
 FILES = Field(
-    "file", "A session for each table", each(values.file_name), Form.ARGUMENTS, takes=Takes.FILE
+    "file", "A session for each table", each(values.file_name), Syntax.ARGUMENTS, takes=Takes.FILE
 )
 LAN = switch("lan", "Let a TV and phones on the local network connect")
 PORT = number("port", "The port: 8020 unless you name one, or 0 for any", values.whole(0, 65535))

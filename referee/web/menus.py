@@ -9,7 +9,7 @@ from referee.commands.catalog import CATALOG, SHARED_WORDS
 from referee.core.command import Use
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput, RefereeError
-from referee.core.fields import ENCODING, Field, Form, Prompt, Takes
+from referee.core.fields import ENCODING, Field, Prompt, Syntax, Takes
 from referee.core.moves import Move
 from referee.engine.recall import ruled_again
 from referee.engine.requests import AnyCommand, Request, SessionCommand
@@ -88,7 +88,7 @@ def all_commands(session: Session) -> dict[str, list[AnyCommand]]:
 
 
 def _needs_file(session: Session, command: AnyCommand) -> bool:
-    if not any(f.takes is Takes.FILE and f.form is Form.ARGUMENT for f in command.fields):
+    if not any(f.takes is Takes.FILE and f.syntax is Syntax.ARGUMENT for f in command.fields):
         return False
     prompt = _first_prompt(session, command)
     return prompt is not None and prompt.takes is Takes.FILE and not prompt.options
@@ -176,7 +176,9 @@ def without_files(moves: Sequence[Move]) -> list[Move]:
 
 def _lacks_file(move: Move) -> bool:
     return any(
-        field.takes is Takes.FILE and field.form is Form.ARGUMENT and field.name not in move.given
+        field.takes is Takes.FILE
+        and field.syntax is Syntax.ARGUMENT
+        and field.name not in move.given
         for field in CATALOG[move.kind].fields
     )
 

@@ -6,7 +6,7 @@ from typing import Any
 from referee.commands.catalog import CATALOG
 from referee.core import values
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
-from referee.core.fields import Form, Prompt
+from referee.core.fields import Prompt, Syntax
 from referee.core.result import Result
 from referee.engine.requests import AnyCommand, Request
 from referee.engine.walkthrough import Done
@@ -92,7 +92,7 @@ def _begin(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     given: dict[str, Any] = {}
     for field in menus.option_fields(command):
         if typed := tap[f"given.{field.name}"].strip():
-            given[field.name] = typed.splitlines() if field.form is Form.REPEATED else typed
+            given[field.name] = typed.splitlines() if field.syntax is Syntax.REPEATED else typed
     _give(served, command, given)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from referee.core.call import Call, require_one
 from referee.core.command import begun, under_way
 from referee.core.errors import Illegal
-from referee.core.fields import NO_KEY, Field, Form, Option, Takes, switch
+from referee.core.fields import NO_KEY, Field, Option, Syntax, Takes, switch
 from referee.core.hexmap import Side
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
@@ -15,8 +15,8 @@ from referee.games.hex.rules.prospects import Survey
 from referee.games.hex.state import HEX, Terrain
 
 
-def tile_field(name: str, label: str, form: Form = Form.ARGUMENT) -> Field[str]:
-    return Field(name, label, grid.read_tile, form, "TILE", takes=Takes.TILE)
+def tile_field(name: str, label: str, syntax: Syntax = Syntax.ARGUMENT) -> Field[str]:
+    return Field(name, label, grid.read_tile, syntax, "TILE", takes=Takes.TILE)
 
 
 FROM = tile_field("from_tile", "Which unit?")

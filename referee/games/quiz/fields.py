@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Takes, choice, each, named, number, switch
+from referee.core.fields import Field, Syntax, Takes, choice, each, named, number, switch
 from referee.core.names import match
 from referee.games.quiz.rules import DIFFICULTIES, PHASES, SIZES, Role
 from referee.games.quiz.state import ABILITIES, Ability
@@ -59,7 +59,7 @@ SHIFT: Field[dict[str, int]] = Field(
     "shift",
     "Tier shifts from a danger field, Exploit Den or Firewall Node",
     _read_shifts,
-    Form.REPEATED,
+    Syntax.REPEATED,
     "PHASE=N",
     spell=lambda shifts: [f"{phase}={by}" for phase, by in shifts.items()],
 )

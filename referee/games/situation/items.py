@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.core.call import Call
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, Takes, each
+from referee.core.fields import Field, Option, Syntax, Takes, each
 from referee.core.names import folded, listed
 from referee.games.situation import view
 from referee.games.situation.rules import Side, require_few_items, suits
@@ -18,7 +18,7 @@ from referee.games.situation.state import (
     team,
 )
 
-USE = Field("use", "Items used this round", each(str), Form.REPEATED, "ITEM", takes=Takes.NAME)
+USE = Field("use", "Items used this round", each(str), Syntax.REPEATED, "ITEM", takes=Takes.NAME)
 
 
 def find_held(call: Call, game: SituationState, raw: object, names: Sequence[str]) -> str:

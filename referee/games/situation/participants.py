@@ -6,7 +6,7 @@ from referee.core import values
 from referee.core.call import Call, tracked
 from referee.core.command import under_way
 from referee.core.explain import Obvious, Step
-from referee.core.fields import Field, Form, Option, Takes, number
+from referee.core.fields import Field, Option, Syntax, Takes, number
 from referee.core.names import folded, match
 from referee.games.situation import keys, scenes
 from referee.games.situation.rules import SIDES, Budgets, Side
@@ -21,7 +21,7 @@ from referee.games.situation.state import (
 
 POINTS = {side: number(side, f"The {side.title()}' points", values.points) for side in SIDES}
 HIGH_ALERT = number("high_alert", "High Alert carried into the round", values.stat)
-SIDE = Field("side", "Which team?", str, Form.ARGUMENT, takes=Takes.NAME)
+SIDE = Field("side", "Which team?", str, Syntax.ARGUMENT, takes=Takes.NAME)
 STARTING_POINTS = {"attackers": keys.START_ATTACKERS, "defenders": keys.START_DEFENDERS}
 
 

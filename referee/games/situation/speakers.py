@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from referee.core.fields import Form, choice
+from referee.core.fields import Syntax, choice
 from referee.games.situation.rules import SIDES, Speaker
 from referee.games.situation.state import SituationState, team
 
 SPEAKERS: tuple[Speaker, ...] = (*SIDES, "both")
-SPEAKER = choice("speaker", "the debrief's speaker", SPEAKERS, Form.STORED)
+SPEAKER = choice("speaker", "the debrief's speaker", SPEAKERS, Syntax.STORED)
 FIRST_LOSERS = "first_debrief_by"
 """In a roll's result: who had to debrief when it was first ruled, if an amend has changed that."""
 

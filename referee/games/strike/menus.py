@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from referee.core.call import Call
 from referee.core.errors import Ambiguous
-from referee.core.fields import NO_KEY, Field, Form, Missing, Option, Prompt, named
+from referee.core.fields import NO_KEY, Field, Missing, Option, Prompt, Syntax, named
 from referee.games.strike import state
 from referee.games.strike.state import STRIKE, StrikeState
 
@@ -73,7 +73,7 @@ def offered_switch(call: Call, field: Field[bool], key: str, turn_on: str, turn_
 
 def as_given(call: Call, field: Field[Any]) -> Any:
     """A field's flag or answer, unread."""
-    return call.value(field._replace(parse=lambda raw: raw, form=Form.PASSING))
+    return call.value(field._replace(parse=lambda raw: raw, syntax=Syntax.PASSING))
 
 
 def settle_ambiguity(call: Call, field: Field[T], options: Sequence[Option]) -> None:

@@ -6,7 +6,17 @@ from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, Settled, Takes, choice, number, setting, switch
+from referee.core.fields import (
+    Field,
+    Option,
+    Settled,
+    Syntax,
+    Takes,
+    choice,
+    number,
+    setting,
+    switch,
+)
 from referee.core.hexmap import Side
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
@@ -34,7 +44,7 @@ _PIECES = {f"{side} {type}": (side, type) for side in SIDES for type in BUYABLE}
 _OWNERS: tuple[Side | Literal["none"], ...] = (*SIDES, "none")
 _BUILDINGS: tuple[BuildingKind | Literal["none"], ...] = (*KINDS, "none")
 
-WHAT = Field("what", "A tile or a side", str, Form.ARGUMENT, takes=Takes.TILE)
+WHAT = Field("what", "A tile or a side", str, Syntax.ARGUMENT, takes=Takes.TILE)
 TURN = number("turn", "The turn's number", values.positive_stat)
 TURN_BY = number("turn_by", "Turns to add, or with a minus to take", values.signed_points)
 TO_PLAY = choice("to_play", "The side to play", SIDES)
@@ -55,7 +65,7 @@ FACING = Field(
     metavar="DIRECTION",
     takes=Takes.NAME,
 )
-MOVE_TO = tile_field("move_to", "A tile to put the unit on", Form.OPTION)
+MOVE_TO = tile_field("move_to", "A tile to put the unit on", Syntax.OPTION)
 REMOVE = switch("remove", "Take the unit off the map")
 OWNER = choice("owner", "The tile's owner", _OWNERS)
 NEW_TERRAIN = choice("terrain", "The tile's terrain", _NEW_TERRAINS)

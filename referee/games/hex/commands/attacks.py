@@ -5,7 +5,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.display import Paragraph, Style
 from referee.core.errors import BadInput, Cancelled
-from referee.core.fields import Form, switch
+from referee.core.fields import Syntax, switch
 from referee.core.result import Result
 from referee.games.hex import opponent
 from referee.games.hex.participants import (
@@ -26,11 +26,11 @@ from referee.games.hex.rules.objections import uphold
 from referee.games.hex.state import enemy_of
 from referee.games.hex.view import fight_facts
 
-EVADE_TO = tile_field("evade_to", "Where an evading Recon retreats", Form.OPTION)
-VIA = tile_field("via", "Move to this tile first, and attack from it", Form.OPTION)
+EVADE_TO = tile_field("evade_to", "Where an evading Recon retreats", Syntax.OPTION)
+VIA = tile_field("via", "Move to this tile first, and attack from it", Syntax.OPTION)
 APPROACH = switch("approach", "Move next to a distant enemy first, by the best way")
 ASK_FIRST = switch("ask_first", "On a terminal, ask first if the attacker would be destroyed")
-_SURE = switch("attack anyway", "Attack anyway?", Form.PASSING)
+_SURE = switch("attack anyway", "Attack anyway?", Syntax.PASSING)
 
 
 def _retreat(call: Call, board: Board, attacked: str) -> Retreat:

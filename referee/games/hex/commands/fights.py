@@ -8,7 +8,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Option, Takes, each, number, switch
+from referee.core.fields import Field, Option, Syntax, Takes, each, number, switch
 from referee.core.names import one_of
 from referee.core.result import Change, Result, changed
 from referee.games.hex import keys
@@ -43,11 +43,13 @@ ATTACKER = Field(
     "attacker",
     'The attacker, as "tank" or "tank 7"',
     _read,
-    Form.ARGUMENT,
+    Syntax.ARGUMENT,
     options=_MENU,
     takes=Takes.NAME,
 )
-DEFENDER = Field("defender", "The defender", _read, Form.ARGUMENT, options=_MENU, takes=Takes.NAME)
+DEFENDER = Field(
+    "defender", "The defender", _read, Syntax.ARGUMENT, options=_MENU, takes=Takes.NAME
+)
 COVER = switch("cover", "The defender is in a forest, city or base")
 NO_SUPPLY = switch("no_supply", "The defender has no supply")
 ARMED = switch("armed", "The defender's reaction is armed (and overwatch faces the attacker)")
@@ -56,9 +58,9 @@ HELPER = number(
     "helper",
     "The health of Infantry that joins the defence",
     each(values.positive_stat),
-    Form.REPEATED,
+    Syntax.REPEATED,
 )
-_HELPED = switch("helped", "Infantry on overwatch joins the defence", Form.PASSING)
+_HELPED = switch("helped", "Infantry on overwatch joins the defence", Syntax.PASSING)
 
 
 def _read_healths(raw: object) -> list[int]:
@@ -74,7 +76,7 @@ def _fighter(
     name, key = f"{role} {typed.type.title()}", keys.STATS[typed.type].health
     health, full = typed.health, call.rules[key]
     if health is None and walking:
-        asked = number(f"{field.name} health", "Its health", values.positive_stat, Form.PASSING)
+        asked = number(f"{field.name} health", "Its health", values.positive_stat, Syntax.PASSING)
         if (said := call.ask(asked, full)) != full:
             health = said
             call.keep(field, typed._replace(health=health))

@@ -6,7 +6,7 @@ from typing import TypeVar
 from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.errors import BadInput, NotAllowed
-from referee.core.fields import Field, Form, Option, Takes, choice
+from referee.core.fields import Field, Option, Syntax, Takes, choice
 from referee.core.hexmap import Direction
 from referee.core.result import Repeated, Result
 from referee.core.values import Data
@@ -32,11 +32,11 @@ DIRECTION = Field(
     "direction",
     "Which way does overwatch face?",
     grid.read_direction,
-    Form.ARGUMENT,
+    Syntax.ARGUMENT,
     takes=Takes.NAME,
 )
-TYPE = choice("type", "Which unit?", TYPES, Form.ARGUMENT)
-KIND = choice("kind", "Which building?", KINDS, Form.ARGUMENT)
+TYPE = choice("type", "Which unit?", TYPES, Syntax.ARGUMENT)
+KIND = choice("kind", "Which building?", KINDS, Syntax.ARGUMENT)
 
 
 def _ruled(board: Board, verdict: str, data: Data | None = None) -> Result:

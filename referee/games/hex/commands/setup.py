@@ -7,7 +7,7 @@ from referee.core.command import AGAIN, Command, finish, make_way
 from referee.core.display import Paragraph
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.fields import Field, Form, Option, Settled, Takes, stored
+from referee.core.fields import Field, Option, Settled, Syntax, Takes, stored
 from referee.core.moves import Move
 from referee.core.result import Result
 from referee.core.values import Data
@@ -20,7 +20,7 @@ SCENARIO = Field(
     "scenario",
     "A scenario file, or skirmish, passes, frontier or valley",
     scenario.locate,
-    Form.ARGUMENT,
+    Syntax.ARGUMENT,
     takes=Takes.FILE,
 )
 MAP = stored("map", "the scenario as it was read", Data)

@@ -5,7 +5,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import Cancelled, Illegal
-from referee.core.fields import Form, choice, switch
+from referee.core.fields import Syntax, choice, switch
 from referee.core.names import listed
 from referee.core.result import Result
 from referee.games.hex import view
@@ -15,8 +15,8 @@ from referee.games.hex.rules import prospects, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import SIDES
 
-SIDE = choice("side", "The side whose turn should be ending", SIDES, Form.ARGUMENT)
-_SURE = switch("end turn", "End the turn?", Form.PASSING)
+SIDE = choice("side", "The side whose turn should be ending", SIDES, Syntax.ARGUMENT)
+_SURE = switch("end turn", "End the turn?", Syntax.PASSING)
 
 
 def _last_look(board: Board) -> list[Block]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.explain import Step
-from referee.core.fields import Form, named, setting, switch
+from referee.core.fields import Syntax, named, setting, switch
 from referee.core.names import folded, listed
 from referee.core.result import Change, Result, changed, in_verdict
 from referee.games.quiz import state
@@ -19,7 +19,7 @@ from referee.games.quiz.state import (
 )
 
 CLASS = named("class_name", "Which class?")
-DOMAIN = named("domain", "The domain of its questions", Form.OPTION)
+DOMAIN = named("domain", "The domain of its questions", Syntax.OPTION)
 STARTS_WITH = {
     ability: switch(ability, f"Its units start with {title}")
     for ability, title in ABILITIES.items()

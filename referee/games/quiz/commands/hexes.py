@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.display import Block
-from referee.core.fields import Field, Form, Option
+from referee.core.fields import Field, Option, Syntax
 from referee.core.names import matches
 from referee.games.quiz import keys
 from referee.games.quiz.fields import DEFENDER, HEX_DOMAIN, HEX_TIER
@@ -43,7 +43,7 @@ def _last_hex(lineup: Lineup) -> _Hex | None:
 
 def _unmoved(lineup: Lineup) -> _Hex | None:
     """The defender's last hex, if the referee has said that it is still there."""
-    as_given = Field(HEX_TIER.name, HEX_TIER.label, str, Form.PASSING)
+    as_given = Field(HEX_TIER.name, HEX_TIER.label, str, Syntax.PASSING)
     if lineup.call.flagged(HEX_TIER) or lineup.call.value(as_given) != _NOT_MOVED:
         return None
     return _last_hex(lineup)

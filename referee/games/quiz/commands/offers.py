@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.call import Call
-from referee.core.fields import Field, Form, Option, number
+from referee.core.fields import Field, Option, Syntax, number
 from referee.games.quiz.fields import ATTACKER_SAVED, NODE, SAVED, SHIFT
 from referee.games.quiz.odds import if_it_hits, if_it_misses
 from referee.games.quiz.participants import Lineup
@@ -29,7 +29,7 @@ SAVES_ATTACKER = Toggle(
 )
 
 _SHIFT_OF: dict[Phase, Field[int]] = {
-    phase: number(f"{phase} shift", "Shift its tier by", values.modifier, Form.PASSING)
+    phase: number(f"{phase} shift", "Shift its tier by", values.modifier, Syntax.PASSING)
     for phase in (*PHASES, "base")
 }
 _SHIFTS = (Option(1, "+1, harder", "h"), Option(-1, "-1, easier", "e"), Option(0, "No shift", "n"))

@@ -7,7 +7,7 @@ from itertools import count
 from referee.core import values
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, each, stored
+from referee.core.fields import Field, Option, Syntax, each, stored
 from referee.core.names import counted
 from referee.games.quiz import cards
 from referee.games.quiz.cards import Asked, Card
@@ -157,7 +157,7 @@ class Asker:
         reply = cards.reply_to(card, _reply_field(name).name, may_back_out=question.may_back_out)
         with offers.offering_a_shift(self.lineup, question), offers.offering(call, self._toggles):
             return call.ask(
-                Field(name, f"{question.title}:", str, Form.PASSING),
+                Field(name, f"{question.title}:", str, Syntax.PASSING),
                 options=options,
                 intro=lambda: self._intro(question, domain, card),
                 suggested=call.corrected(ANSWERS, {}).get(question.slot),
@@ -195,4 +195,4 @@ def _read_reply(raw: object) -> str:
 
 
 def _reply_field(prompt_name: str) -> Field[str]:
-    return Field(f"reply to {prompt_name}", "What was answered", _read_reply, Form.PASSING)
+    return Field(f"reply to {prompt_name}", "What was answered", _read_reply, Syntax.PASSING)

@@ -8,7 +8,7 @@ from referee.core import values
 from referee.core.call import Call, newcomer
 from referee.core.command import AGAIN, Command, finish, make_way, under_way
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Takes, each, named, number, switch
+from referee.core.fields import Field, Syntax, Takes, each, named, number, switch
 from referee.core.moves import Move
 from referee.core.names import distinct, listed
 from referee.core.result import Change, Result, changed
@@ -63,7 +63,7 @@ PLAYERS = Field(
     "players",
     "The players in turn order, with commas between",
     _read_names,
-    Form.ARGUMENTS,
+    Syntax.ARGUMENTS,
     takes=Takes.NAME,
 )
 TURN_BP = number("turn_bp", "BP that a player gains each turn", values.stat)

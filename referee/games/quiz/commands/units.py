@@ -7,7 +7,7 @@ from referee.core.call import Call
 from referee.core.command import Command, under_way
 from referee.core.copies import COPY, new_copy
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, each, named, switch
+from referee.core.fields import Field, Option, Syntax, each, named, switch
 from referee.core.names import folded, matches, suggestion
 from referee.core.result import Change, Result
 from referee.games.quiz import keys, state
@@ -26,13 +26,13 @@ def _read_pair(raw: Any) -> list[str]:
     return [values.name(word) for word in pair]
 
 
-NAME = named("name", "A name for the unit", Form.OPTION)
+NAME = named("name", "A name for the unit", Syntax.OPTION)
 HAS = {ability: switch(ability, f"It has {title}") for ability, title in ABILITIES.items()}
 FIRST_UNITS = Field(
     "unit",
     "A unit that a player starts with",
     each(_read_pair),
-    Form.REPEATED,
+    Syntax.REPEATED,
     "PLAYER=CLASS",
     spell=lambda pairs: ["=".join(pair) for pair in pairs],
 )
@@ -82,7 +82,7 @@ def _choose(call: Call, player: str, known: list[str]) -> list[str]:
     options += [Option(known, "One of each class", "e"), Option([], "None yet", "0")]
     before = [pair[1] for pair in call.corrected(FIRST_UNITS, ()) if pair[0] == player]
     return call.ask(
-        Field(f"first units of {player}", f"{player} starts with", read, Form.PASSING),
+        Field(f"first units of {player}", f"{player} starts with", read, Syntax.PASSING),
         options=options,
         other="Type several, with commas between",
         suggested=before if call.mode.reopening else None,

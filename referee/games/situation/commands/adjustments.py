@@ -4,7 +4,7 @@ from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.errors import BadInput, Illegal
-from referee.core.fields import Field, Form, Option, Settled, named, number
+from referee.core.fields import Field, Option, Settled, Syntax, named, number
 from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed
 from referee.games.situation import items, participants, view
@@ -25,8 +25,8 @@ HIGH_ALERT_BY = number(
     "high_alert_by", "High Alert to add, or with a minus to take", values.modifier
 )
 ROUNDS_BY = number("rounds_by", "Rounds to add, or with a minus to take", values.modifier)
-NAME = named("name", "The team's name", Form.OPTION)
-DISCARD = named("discard", "An item to discard unused", Form.OPTION)
+NAME = named("name", "The team's name", Syntax.OPTION)
+DISCARD = named("discard", "An item to discard unused", Syntax.OPTION)
 
 
 def adjust(call: Call) -> Result:

@@ -9,7 +9,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import Paragraph, shortened
 from referee.core.errors import BadInput, Illegal, Orphaned
-from referee.core.fields import Field, Form, Takes, choice, number, spoken, stored
+from referee.core.fields import Field, Syntax, Takes, choice, number, spoken, stored
 from referee.core.moves import Move, as_action
 from referee.core.result import Result
 from referee.games.situation import participants, speakers, view
@@ -18,11 +18,11 @@ from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
 from referee.games.situation.speakers import SPEAKER
 from referee.games.situation.state import SITUATION, SituationState
 
-TEXT = Field("text", "The team's account", values.remark, Form.ARGUMENT)
+TEXT = Field("text", "The team's account", values.remark, Syntax.ARGUMENT)
 ROUND = number("round", "The round it is about", values.whole(1, 10**6))
 TEAM = Field("team", "After a draw, the team that speaks", str, metavar="NAME", takes=Takes.NAME)
 ROLL = stored("roll", "the event number of the round's roll", int)
-FINDING = spoken("text", "What you found")._replace(form=Form.ARGUMENT)
+FINDING = spoken("text", "What you found")._replace(syntax=Syntax.ARGUMENT)
 RATING = choice("rating", "How the Defenders really did", list(Rating))
 
 Event = Mapping[str, Any]

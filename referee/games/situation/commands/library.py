@@ -8,7 +8,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use, begun
 from referee.core.display import Block, Brief, Grid, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, Option, Takes, number, path
+from referee.core.fields import Field, Option, Syntax, Takes, number, path
 from referee.core.names import counted
 from referee.core.result import Export, Result
 from referee.core.values import Data
@@ -21,7 +21,7 @@ EXERCISE = Field(
     "exercise",
     "A built-in exercise's name, or an exercise file",
     exercises.locate,
-    Form.ARGUMENT,
+    Syntax.ARGUMENT,
     "NAME|FILE",
     takes=Takes.FILE,
 )

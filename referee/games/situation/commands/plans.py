@@ -6,7 +6,7 @@ from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.display import shortened
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Form, spoken, stored
+from referee.core.fields import Field, Syntax, spoken, stored
 from referee.core.names import listed
 from referee.core.result import Result, changed
 from referee.games.situation import items, participants, view
@@ -24,7 +24,7 @@ from referee.games.situation.state import (
 )
 
 PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
-PLAN = Field("plan", "What the team will try", values.remark, Form.ARGUMENT)
+PLAN = Field("plan", "What the team will try", values.remark, Syntax.ARGUMENT)
 SECRET = stored("secret", "whether it stayed secret", bool)
 WITHHOLD = stored("withhold", "whether a correction must keep it secret", bool)
 """Older events lack it, so that the amends recorded over them still replay as they did."""

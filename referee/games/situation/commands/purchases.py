@@ -5,7 +5,7 @@ from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.copies import COPY, new_copy
 from referee.core.errors import BadInput, objection
-from referee.core.fields import Field, Form, Option, named, number, switch
+from referee.core.fields import Field, Option, Syntax, named, number, switch
 from referee.core.names import among, folded, matches, suggestion
 from referee.core.result import Repeated, Result, changed
 from referee.games.situation import participants, view
@@ -24,7 +24,7 @@ from referee.games.situation.state import (
 
 ITEM = named("item", "The item's name")
 COST = number("cost", "Its price in points", values.points)
-DECK_ONLY = switch("deck only", "Offer nothing but the deck, as a phone does", Form.PASSING)
+DECK_ONLY = switch("deck only", "Offer nothing but the deck, as a phone does", Syntax.PASSING)
 BONUS = number("bonus", "Its modifier", values.modifier)
 
 

@@ -7,7 +7,7 @@ from referee.core.command import Command, Use
 from referee.core.display import Block, Brief, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.explain import Step, obvious
-from referee.core.fields import Dice, Form, number, rolled, spoken
+from referee.core.fields import Dice, Syntax, number, rolled, spoken
 from referee.core.moves import Move, as_action
 from referee.core.names import in_order, listed, matches
 from referee.core.result import Change, Result, changed, in_verdict
@@ -55,7 +55,7 @@ SEED = number(
     "seed", "A number that makes `d20` give the same roll each time", values.signed_points
 )
 DEBRIEF = spoken("debrief", "The losing team's account")
-HELD = number("points", "The points the Defenders have left", values.points, Form.ARGUMENT)
+HELD = number("points", "The points the Defenders have left", values.points, Syntax.ARGUMENT)
 
 
 def budget(call: Call) -> Result:

@@ -6,7 +6,7 @@ from referee.core import values
 from referee.core.audience import REFEREE
 from referee.core.call import Call
 from referee.core.command import AGAIN, Command, finish, make_way
-from referee.core.fields import Form, Option, named, number, setting, stored
+from referee.core.fields import Option, Syntax, named, number, setting, stored
 from referee.core.names import counted, distinct, folded
 from referee.core.result import Result
 from referee.games.situation import exercises, keys, participants, paths, scenes, story, view
@@ -25,9 +25,9 @@ from referee.games.situation.state import (
     team,
 )
 
-NAMES = {s: named(f"{s[:-1]}_name", f"The {s.title()}' team name", Form.OPTION) for s in SIDES}
+NAMES = {s: named(f"{s[:-1]}_name", f"The {s.title()}' team name", Syntax.OPTION) for s in SIDES}
 ROUNDS = number("rounds", "Rounds to play (0: until you say)", values.stat)
-EXERCISE = library.EXERCISE._replace(form=Form.OPTION)
+EXERCISE = library.EXERCISE._replace(syntax=Syntax.OPTION)
 CONTENT = stored("content", "the exercise as it was read", Exercise)
 LENGTHS = stored("lengths", "the numbers of rounds that its paths have", list[int])
 SNOWBALL = setting("snowball", "Whether High Alert counts toward the next High Alert")._replace(

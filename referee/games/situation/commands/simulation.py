@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from referee.core.call import Call
-from referee.core.fields import Field, Form, Takes, each
+from referee.core.fields import Field, Syntax, Takes, each
 from referee.core.names import one_of
 from referee.core.simulator import Simulator
 from referee.games.situation import exercises
@@ -17,7 +17,7 @@ NO_BUYING = Field(
     "no_buying",
     "A team that buys nothing: attackers or defenders",
     each(one_of(SIDES, "team")),
-    Form.REPEATED,
+    Syntax.REPEATED,
     "TEAM",
     takes=Takes.NAME,
 )

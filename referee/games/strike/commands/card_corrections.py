@@ -10,7 +10,7 @@ from referee.core.changes import applied
 from referee.core.command import Command
 from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError
-from referee.core.fields import Field, Form, stored, switch
+from referee.core.fields import Field, Syntax, stored, switch
 from referee.core.names import among, folded, listed, matches
 from referee.core.result import Change, Result, changed
 from referee.core.story import Moment
@@ -32,7 +32,7 @@ from referee.games.strike.participants import ROLES
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
 CARD = Field(
-    "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Form.ARGUMENT
+    "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Syntax.ARGUMENT
 )
 GEAR = switch("gear", "Is it gear?")
 FACILITY = switch("facility", "Is it a Facility, to which you are giving text?")

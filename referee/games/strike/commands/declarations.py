@@ -9,8 +9,8 @@ from referee.core.display import Block, Heading, Paragraph
 from referee.core.errors import Illegal, objection
 from referee.core.fields import (
     Field,
-    Form,
     Option,
+    Syntax,
     Takes,
     number,
     switch,
@@ -37,9 +37,9 @@ from referee.games.strike.rules import (
 )
 from referee.games.strike.verdicts import Named
 
-STRIKER = Field("striker", "Who strikes?", str, Form.ARGUMENT, takes=Takes.NAME)
-TARGET = Field("target", "At what?", str, Form.ARGUMENT, takes=Takes.NAME)
-BLOCKER = Field("blocker", "Who blocks?", str, Form.REPEATED, "UNIT", takes=Takes.NAME)
+STRIKER = Field("striker", "Who strikes?", str, Syntax.ARGUMENT, takes=Takes.NAME)
+TARGET = Field("target", "At what?", str, Syntax.ARGUMENT, takes=Takes.NAME)
+BLOCKER = Field("blocker", "Who blocks?", str, Syntax.REPEATED, "UNIT", takes=Takes.NAME)
 """It is taken as a list only so that a second blocker can be refused."""
 LOCKDOWN = switch("lockdown", "The defender is under LOCKDOWN")
 SQUAD_LEADER = switch("squad_leader", "The defender has a TRT Squad Leader stationed")
@@ -125,7 +125,7 @@ class Declaration:
         )
         if isinstance(part.card, Facility) and not part.card.integrity:
             field = number(
-                "integrity", "The Facility's Integrity", values.positive_stat, Form.PASSING
+                "integrity", "The Facility's Integrity", values.positive_stat, Syntax.PASSING
             )
             needs = 'Give the Facility its Integrity, as in "facility integrity=4".'
             integrity = self.call.ask(field, needs=needs)
@@ -243,11 +243,11 @@ class Declaration:
         needs = f'{unit.name}\'s {fact.upper()} is not known; add it: "{part} {example}".'
         value: int
         if fact == "raider":
-            value = self.call.ask(switch(name, f"Is {card} a RAIDER?", Form.PASSING), needs=needs)
+            value = self.call.ask(switch(name, f"Is {card} a RAIDER?", Syntax.PASSING), needs=needs)
         else:
             label = f"{card}'s {fact.upper()}, without gear"
             value = self.call.ask(
-                number(name, label, cards.PRINTED[fact], Form.PASSING), needs=needs
+                number(name, label, cards.PRINTED[fact], Syntax.PASSING), needs=needs
             )
         self.learned.setdefault(role, {})[fact] = value
         return value
@@ -309,7 +309,7 @@ class Declaration:
         read: Callable[[object], Part],
         seat: str | None,
     ) -> Part:
-        asked = Field(field.name, field.label, read, field.form, takes=field.takes)
+        asked = Field(field.name, field.label, read, field.syntax, takes=field.takes)
         menus.settle_ambiguity(self.call, asked, options)
         return self.call.ask(asked, options=options, other=_TYPE, seat=seat)
 

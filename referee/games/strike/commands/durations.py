@@ -2,13 +2,13 @@
 
 from referee.core.call import Call
 from referee.core.explain import Step
-from referee.core.fields import Field, Form, Option, named
+from referee.core.fields import Field, Option, Syntax, named
 from referee.core.result import Change, changed
 from referee.games.strike import state, view
 from referee.games.strike.menus import player_options
 from referee.games.strike.state import StrikeState
 
-UNTIL = named("until", "It lasts until this player's next Shift End", Form.OPTION)._replace(
+UNTIL = named("until", "It lasts until this player's next Shift End", Syntax.OPTION)._replace(
     metavar="PLAYER"
 )
 

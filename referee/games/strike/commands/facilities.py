@@ -6,8 +6,8 @@ from referee.core.command import Command, under_way
 from referee.core.copies import COPY, new_copy
 from referee.core.fields import (
     Field,
-    Form,
     Option,
+    Syntax,
     Takes,
     choice,
     named,
@@ -22,7 +22,7 @@ from referee.games.strike.commands.durations import UNTIL, last_shift
 from referee.games.strike.menus import PLAYER, pick_player
 from referee.games.strike.state import STRIKE
 
-NAME = Field("name", "The Facility's name", cards.card_name, Form.ARGUMENT, takes=Takes.NAME)
+NAME = Field("name", "The Facility's name", cards.card_name, Syntax.ARGUMENT, takes=Takes.NAME)
 INTEGRITY = number("integrity", "Its Integrity", values.positive_stat)
 SITE = named("facility", "Which Facility grants it?")
 TO = named("unit", "To which unit? (none: to all)")

@@ -9,7 +9,7 @@ from referee.core.display import Grid, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.fields import (
     ENCODING,
-    Form,
+    Syntax,
     path,
     stored,
 )
@@ -36,7 +36,7 @@ from referee.games.strike.participants import (
 from referee.games.strike.state import STRIKE, OwnCards
 
 CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
-FILE = path("cards", CARDS.label, Form.ARGUMENT)
+FILE = path("cards", CARDS.label, Syntax.ARGUMENT)
 LOADED = stored("loaded", "the cards that were read", OwnCards)
 COLUMNS = columns_field("name=A,hp=def")
 CARD_FILE = (CARDS, ENCODING, COLUMNS, LOADED)

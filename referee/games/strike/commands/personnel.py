@@ -10,8 +10,8 @@ from referee.core.display import shortened
 from referee.core.errors import BadInput
 from referee.core.fields import (
     Field,
-    Form,
     Option,
+    Syntax,
     Takes,
     named,
     switch,
@@ -35,7 +35,7 @@ from referee.games.strike.rules import (
 )
 from referee.games.strike.state import STRIKE, StrikeState
 
-CARD = Field("unit", "The card, with any gear and stats", str, Form.ARGUMENT, takes=Takes.NAME)
+CARD = Field("unit", "The card, with any gear and stats", str, Syntax.ARGUMENT, takes=Takes.NAME)
 READY = switch("ready", "Is it ready at once, with no ORIENTATION?")
 UNIT = named("unit", "Which unit?")
 GEAR = named("gear", "Which gear?")
@@ -67,7 +67,7 @@ def deploy(call: Call) -> Result:
 
     options = [Option(name) for name in library.cards]
     other = 'Type a card, or a new one: "Plant Director atk=1 hp=4"'
-    field = Field(CARD.name, "Which card?", read, CARD.form, takes=CARD.takes)
+    field = Field(CARD.name, "Which card?", read, CARD.syntax, takes=CARD.takes)
     which = "Which card, ready at once?" if ready else "Which card?"
     text = f'{which} (with gear: "ranger + hacking")' if call.mode.prompting else ""
     typed = call.ask(field, text=text, options=options, other=other, seat=player)

@@ -3,7 +3,7 @@
 from referee.core import values
 from referee.core.call import Call, newcomer
 from referee.core.command import AGAIN, Command, finish, make_way
-from referee.core.fields import Form, named, number
+from referee.core.fields import Syntax, named, number
 from referee.core.moves import Move
 from referee.core.names import distinct
 from referee.core.result import Change, Result, changed
@@ -17,7 +17,7 @@ from referee.games.strike.state import STARTED_BY, STRIKE, StrikeState
 
 FIRST = named("first", "The player who begins")
 SECOND = named("second", "The other player")
-WINNER = named("winner", "The player who won", Form.OPTION)
+WINNER = named("winner", "The player who won", Syntax.OPTION)
 MELTDOWN_HEAT = kelvins("meltdown_heat", "The HEAT at which a player loses (0 for no limit)")
 HACK_LIMIT = number(
     "hack_limit", "The HACK counters at which a player loses (0 for no limit)", values.stat
