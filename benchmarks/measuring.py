@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import median
 
 from referee.commands.catalog import CATALOG
-from referee.core.call import RunMode
-from referee.engine.running import run
+from referee.core.form import Given, SessionInfo
+from referee.engine.running import Run
 from referee.session.format import event_text, header_text
 from referee.session.history import History
 from referee.session.store import now
@@ -68,10 +68,9 @@ def write_session(path: Path, commands: Iterable[list[str]]) -> None:
     history, parts = History({"format": 1}), [header_text("", {}, now())]
     for n, words in enumerate(commands, 1):
         request = parse(CATALOG, words)
-        mode = RunMode(flagged=request.given, past=history.past)
-        ruling = run(
-            request.command, history.state, request.given, mode, rule={}, drawn={}, copies={}
-        )
+        run = Run(request.command, history.state, history.in_force, {})
+        given = Given(request.given, {}, {}, can_prompt=False)
+        ruling = run.ask_and_rule(given, SessionInfo(records=True, past=history.past))
         history.add(event := {"n": n, "at": now(), **ruling.entry})
         parts.append(event_text(event))
     path.write_text("".join(parts), encoding="utf-8")

@@ -11,6 +11,11 @@ from typing import NamedTuple
 import pytest
 import tomli
 
+from referee.commands.catalog import CATALOG
+from referee.core.fields import Missing
+from referee.core.form import Given, SessionInfo
+from referee.core.story import Timeline
+from referee.engine.running import Run
 from referee.terminal import cli
 
 ROOT = Path(__file__).parent.parent
@@ -88,3 +93,12 @@ def pick(found, *keys):
 
 def standings(found):
     return {(step["rule"], step["standing"]) for step in found["steps"]}
+
+
+def stopped_at(kind, state, flags, drawn=None, **session):
+    """Run a command as a terminal would, and give the `Missing` with which it stops to ask."""
+    run = Run(CATALOG[kind], state, lambda: Timeline({}, ()), {})
+    given = Given(flags, {}, {} if drawn is None else drawn, can_prompt=True)
+    with pytest.raises(Missing) as stop:
+        run.ask_and_rule(given, SessionInfo(records=True, **session))
+    return stop.value

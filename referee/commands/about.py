@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.display import Grid, shortened
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Syntax, Takes, switch
+from referee.core.fields import Field, Inputs, Takes, asking
+from referee.core.form import Form
 from referee.core.moves import Move
 from referee.core.nights import ABOUT, About
 from referee.core.result import Result, changed
+from referee.core.table import Table
+from referee.core.values import Data
 from referee.engine.about import about_night
 from referee.engine.requests import AnyCommand
 
@@ -34,40 +36,39 @@ FACILITATOR = Field(
 ATTENDEES = Field(
     "attendees", "Who is there, with commas between", _read_names, metavar="NAMES", spell=", ".join
 )
-ASK_ALL = switch("ask_all", "Ask for each of them", Syntax.PASSING)
-_FIELDS: Sequence[Field[Any]] = (TITLE, OBJECTIVE, FACILITATOR, ATTENDEES)
+_FIELDS: Sequence[Field[Any]] = [
+    field._replace(reopens=True) for field in (TITLE, OBJECTIVE, FACILITATOR, ATTENDEES)
+]
+_ASK_ALL = {asking(field).name: True for field in _FIELDS}
 
 
-def about(call: Call) -> Result:
-    """Record the night's title, objective, facilitator or attendees. With no flag, show them."""
-    before = about_night(call.mode.timeline().title, call.state)
-    stated = call.section(ABOUT, About())
-    asking = call.value(ASK_ALL, False) or call.mode.reopening
+def ask_about(form: Form) -> None:
+    before: Data = dict(about_night(form.timeline().title, form.state))
     for field in _FIELDS:
-        old = before.get(field.name)
-        if asking:
-            call.ask(field, old or field.parse(""))
-        if (value := call.value(field)) is not None:
-            stated[field.name] = value  # type: ignore[literal-required]
-    after = before | stated
-    data = {field.name: after.get(field.name) for field in _FIELDS}
-    if call.inputs:
-        given = [name for name in data if name in call.inputs]
+        form.value(field, before.get(field.name) or field.parse(""))
+    if form.session.records and not form.inputs:
+        raise BadInput("Nothing was changed, so nothing was recorded.")
+
+
+def about(table: Table, inputs: Inputs) -> Result:
+    """Record the night's title, objective, facilitator or attendees. With no flag, show them."""
+    before = about_night(table.timeline().title, table.state)
+    if given := {field.name: inputs[field] for field in _FIELDS if inputs.has(field)}:
+        table.section(ABOUT, About()).update(cast(About, given))
         changes = [
             change
-            for name in given
-            for change in changed(name.title(), _worded(before.get(name)), _worded(data[name]))
+            for name, value in given.items()
+            for change in changed(name.title(), _worded(before.get(name)), _worded(value))
         ]
-        said = "; ".join(f"{name} {shortened(_worded(data[name])) or 'cleared'}" for name in given)
-        return Result(f"About the night: {said}", changes, data=dict(call.inputs))
-    if asking:
-        raise BadInput("Nothing was changed, so nothing was recorded.")
+        said = [f"{name} {shortened(_worded(value)) or 'cleared'}" for name, value in given.items()]
+        return Result(f"About the night: {'; '.join(said)}", changes, data=given)
+    data = {field.name: before.get(field.name) for field in _FIELDS}
     rows = [(name.title(), _worded(value) or "Not given") for name, value in data.items()]
     return Result(
         "About the night",
         data=data,
         blocks=[Grid((), rows)],
-        follow_ups=[Move("change these", "about", {ASK_ALL.name: True}, key="C")],
+        follow_ups=[Move("change these", "about", _ASK_ALL, key="C")],
     )
 
 
@@ -80,7 +81,8 @@ COMMANDS: Sequence[AnyCommand] = (
         "about",
         about,
         'about --objective "Practise the call-back" --attendees "Ann, Bo"',
-        (*_FIELDS, ASK_ALL),
+        (*_FIELDS, *map(asking, _FIELDS)),
         Use.SHOWS_OR_TRACKS,
+        ask=ask_about,
     ),
 )

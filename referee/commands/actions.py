@@ -5,14 +5,15 @@ from datetime import date
 
 from referee.commands.notes import DUE, OWNER
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import Block, Grid, shortened
 from referee.core.errors import BadInput, Cancelled, Orphaned
-from referee.core.fields import Field, Option, Syntax, number, switch
+from referee.core.fields import Field, Inputs, Option, Syntax, number, switch
+from referee.core.form import Form
 from referee.core.moves import Move
 from referee.core.names import counted
 from referee.core.result import Repeated, Result, changed
+from referee.core.table import Table
 from referee.engine.actions import Action, actions_in, by_urgency, day_in_words, read_actions
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 
@@ -40,7 +41,7 @@ def actions(night: SessionCall) -> Result:
     """
     every = by_urgency(actions_in(night.history.in_force()))
     still_open = [action for action in every if not action.done]
-    listed = every if night.call.value(ALL, False) else still_open
+    listed = every if night.form.value(ALL) else still_open
     moves = [
         Move("mark one done", "actions.done", key="D"),
         Move("change one", "actions.edit", key="C"),
@@ -56,23 +57,25 @@ def actions(night: SessionCall) -> Result:
     )
 
 
-def _chosen(call: Call, field: Field[int]) -> Action:
-    """The action that is meant. A menu lists the open ones."""
-    known = {action.id: action for action in by_urgency(read_actions(call.mode.timeline())[0])}
-    options = [
-        Option(each.id, f"#{each.id} {each.text}") for each in known.values() if not each.done
-    ]
-    if not options and not call.gave(field):
+def _find(table: Table, id: int) -> Action:
+    for action in read_actions(table.timeline())[0]:
+        if action.id == id:
+            return action
+    raise Orphaned(f"There is no action {id}; `referee actions` lists the open ones.")
+
+
+def ask_which(form: Form, field: Field[int] = ID) -> Action:
+    """Ask which action is meant, from a menu of the open ones."""
+    known = by_urgency(read_actions(form.timeline())[0])
+    options = [Option(each.id, f"#{each.id} {each.text}") for each in known if not each.done]
+    if not options and not form.gave(field):
         raise BadInput("No action is open.")
-    id = call.ask(field, options=options)
-    if id not in known:
-        raise Orphaned(f"There is no action {id}; `referee actions` lists the open ones.")
-    return known[id]
+    return _find(form, form.ask(field, options=options))
 
 
-def done(call: Call) -> Result:
+def done(table: Table, inputs: Inputs) -> Result:
     """Mark a follow-up action as done. `referee actions` lists their ids."""
-    action = _chosen(call, ID)
+    action = _find(table, inputs[ID])
     if action.done:
         raise BadInput(f"Action {action.id} is already done.")
     return Result(
@@ -82,40 +85,39 @@ def done(call: Call) -> Result:
     )
 
 
-def edit(call: Call) -> Result:
+def ask_edit(form: Form) -> None:
+    """With no part given, ask for all three, filled in as they stand, and keep what changes."""
+    action = ask_which(form, EDITED)
+    old = {field.name: getattr(action, field.name) or "" for field in _PARTS}
+    if form.gave(OWNER) or form.gave(DUE):
+        form.value(TEXT)
+    else:
+        form.ask(TEXT, suggested=action.text, needs="Say what changes: --text, --owner or --due.")
+    for field in (OWNER, DUE):
+        new = form.also_ask(field, suggested=old[field.name] or None)
+        if form.gave(field):
+            form.keep(field, new)
+    if all(map(form.gave, _PARTS)):
+        same = [field for field in _PARTS if form.inputs[field.name] == old[field.name]]
+        if len(same) == len(_PARTS):
+            raise Cancelled("The action is as it was.")
+        for field in same:
+            form.keep(field, None)
+
+
+def edit(table: Table, inputs: Inputs) -> Result:
     """Change a follow-up action's words, owner or due date, even if it is from an earlier night.
 
     An empty value clears the owner or the date, as in --owner "".
     """
-    action = _chosen(call, EDITED)
-    old = {TEXT.name: action.text, OWNER.name: action.owner or "", DUE.name: action.due or ""}
-    if call.mode.prompting and not any(map(call.flagged, _PARTS)):
-        new = _asked_changes(call, old)
-    else:
-        new = {field.name: call.ask(field) for field in _PARTS if call.gave(field)}
-    if not new:
-        raise BadInput("Say what changes, with --text, --owner or --due.")
+    action = _find(table, inputs[EDITED])
     changes, said = [], []
-    for name, value in new.items():
+    for field in filter(inputs.has, _PARTS):
+        name, value = field.name, inputs[field]
         now = _worded(name, value)
-        changes += changed(name.title(), _worded(name, old[name]), now)
-        said.append(now if name == TEXT.name else f"{name} {now if value else 'cleared'}")
+        changes += changed(name.title(), _worded(name, getattr(action, name)), now)
+        said.append(now if field is TEXT else f"{name} {now if value else 'cleared'}")
     return Result(f"Action {action.id} changed: {'; '.join(said)}", changes, data={"id": action.id})
-
-
-def _asked_changes(call: Call, old: dict[str, str]) -> dict[str, str]:
-    """Ask for each part, filled in as it stands. Only those that change are recorded."""
-    new = {}
-    for field in _PARTS:
-        answer = call.ask(field, None if field is TEXT else "", suggested=old[field.name] or None)
-        if answer == old[field.name]:
-            call.inputs.pop(field.name, None)
-        else:
-            call.keep(field, answer)
-            new[field.name] = answer
-    if not new:
-        raise Cancelled("The action is as it was.")
-    return new
 
 
 def _worded(name: str, value: str) -> str:
@@ -126,6 +128,12 @@ def _worded(name: str, value: str) -> str:
 
 COMMANDS: Sequence[AnyCommand] = (
     SessionCommand("actions", actions, "actions --all", (ALL,)),
-    Command("actions.done", done, "actions done 1", (ID,)),
-    Command("actions.edit", edit, "actions edit 1 --owner Ann --due friday", (EDITED, *_PARTS)),
+    Command("actions.done", done, "actions done 1", (ID,), ask=ask_which),
+    Command(
+        "actions.edit",
+        edit,
+        "actions edit 1 --owner Ann --due friday",
+        (EDITED, *_PARTS),
+        ask=ask_edit,
+    ),
 )

@@ -134,7 +134,7 @@ def amend(night: SessionCall) -> Result:
         Option(event["n"], f"#{event['n']} {event['summary']}", key)
         for event, key in zip(recent, ascii_lowercase, strict=False)
     ]
-    n = night.call.ask(EVENT, text="Which event?", options=options, other="Type its number")
+    n = night.form.ask(EVENT, text="Which event?", options=options, other="Type its number")
     place = corrections.place(history, n)
     target = place.event
     mode = _mode(night)
@@ -146,13 +146,14 @@ def amend(night: SessionCall) -> Result:
     preview = _preview(correction, mode) if new and not night.request.inner else []
     if illegal := [(e, why) for e, why in correction.voided if not isinstance(why, Orphaned)]:
         _settle_illegal(night, correction, illegal, preview)
-    elif preview and not night.call.ask(_SURE, True, intro=lambda: preview):
+    elif preview and not night.form.ask(_SURE, True, intro=lambda: preview):
         raise Cancelled
     differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
     differing += correction.revised
     voided = [event for event, _ in correction.voided]
 
-    reminders = list(ruling.result.amend_notes) if ruling else []
+    replaced = target.get("result", {}) if mode == "replace" else {}
+    reminders = [*ruling.result.amend_notes, *ruling.result.if_amended(replaced)] if ruling else []
     for old, _ in correction.revised:
         reminders += reruns.amend_notes[old["n"]]
     if new and mode == "replace" and night.request.inner:
@@ -188,7 +189,8 @@ class _Reruns:
 
     def __call__(self, event: Event, state: Data, earlier: Timeline) -> Entry:
         result, entry = self._night.replay(event, state, earlier)
-        self.amend_notes.setdefault(event["n"], result.amend_notes)
+        notes = [*result.amend_notes, *result.if_amended(event.get("result", {}))]
+        self.amend_notes.setdefault(event["n"], notes)
         return entry
 
 
@@ -242,7 +244,7 @@ def _settle_illegal(
     title = f"{counted(len(illegal), 'later event')} would no longer stand"
     question = "Strike them out too?" if len(illegal) > 1 else "Strike it out too?"
     intro = [*preview, Grid((), rows, title)]
-    if night.call.ask(VOID_ILLEGAL, False, text=question, intro=lambda: intro):
+    if night.form.ask(VOID_ILLEGAL, False, text=question, intro=lambda: intro):
         correction.entry["inputs"][VOID_ILLEGAL.name] = True
         return
     (first, refusal), *others = illegal
@@ -268,13 +270,13 @@ def _left_out(night: SessionCall, old: Event, new: Entry) -> list[str]:
 
 
 def _mode(night: SessionCall) -> Mode:
-    void, before = night.call.value(VOID, False), night.call.value(BEFORE, False)
+    void, before = night.form.value(VOID, False), night.form.value(BEFORE, False)
     if void and (before or night.request.inner):
         raise BadInput("--void takes nothing after it; leave it out to give a command.")
     if void or before or night.request.inner:
         return "void" if void else "before" if before else "replace"
     needs = "Give the corrected command, as in `amend 3 situation roll 12+3 9`, or --void."
-    return cast(Mode, night.call.ask(_MODE, needs=needs))
+    return cast(Mode, night.form.ask(_MODE, needs=needs))
 
 
 def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> running.Ruling:
@@ -289,20 +291,15 @@ def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> ru
     if not isinstance(command, Command) or command.use is Use.LOOKS:
         raise BadInput("Only a command that records a ruling or a note can stand as an event.")
     same = mode == "replace" and command.kind == target["kind"]
-    given = inner.given if inner else {}
-    reopening = same and not inner
-    run_mode = night.mode._replace(
-        flagged=given,
-        trying=False,
-        previous=target["inputs"] if same else {},
-        recorded_result=target.get("result", {}) if same else {},
-        reopening=reopening,
-        timeline=lambda: place.earlier,
+    reopened = same and not inner
+    given = night.given._replace(
+        flags=inner.given if inner else {}, old=target["inputs"] if same else {}, reopened=reopened
     )
-    if reopening:
-        night.rule = rulebook.typed_settings(target.get("rule", {})) | night.rule
+    rule = (rulebook.typed_settings(target.get("rule", {})) if reopened else {}) | night.rule
     copy = running.copy_used(target, place.before, night.history) if same else None
-    ruling = night.rule_on(command, place.before, {**given, **night.answers}, run_mode, copy)
+    run = running.Run(command, place.before, lambda: place.earlier, rule, copy)
+    recorded = target.get("result", {}) if same else {}
+    ruling = run.ask_and_rule(given, night.info._replace(records=True), recorded)
     if ruling.result.computer and ruling.result.computer.alone:
         words = command.kind.replace(".", " ")
         raise BadInput(f"`{words}` is no event itself. Give an order, or run it after the amend.")
@@ -320,7 +317,7 @@ def _forgotten(night: SessionCall, target: Event) -> str:
         for command in night.catalog.under(word)
         if isinstance(command, Command) and command.use is not Use.LOOKS
     ]
-    return night.call.ask(_KIND, options=options, needs="Give the command after --before.")
+    return night.form.ask(_KIND, options=options, needs="Give the command after --before.")
 
 
 COMMANDS: Sequence[AnyCommand] = (

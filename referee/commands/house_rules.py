@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.explain import Standing, Step
-from referee.core.fields import Field, Syntax, each
+from referee.core.fields import Field, Inputs, Syntax, each
+from referee.core.form import Form
 from referee.core.names import counted, folded, listed, suggestion
 from referee.core.result import Result, changed, in_verdict
 from referee.core.sections import HOUSE
+from referee.core.table import Table
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.engine.rulebook import KeyEntry, Rule, Term, spelled
@@ -74,7 +75,7 @@ def rules(night: SessionCall) -> Result:
 
     `referee rules set KEY=VALUE` changes a house rule from then on.
     """
-    topic = folded(" ".join(night.call.ask(TOPIC, [])))
+    topic = folded(" ".join(night.form.ask(TOPIC, [])))
     found, keys = _found(topic)
     now = {game: house_rules(game, night.state, night.rule) for game in GAMES}
     current = {key.name: now[key.game].settings[key.name.partition(".")[2]] for key in keys}
@@ -142,22 +143,26 @@ def _described(key: KeyEntry, value: object) -> list[Block]:
     ]
 
 
-def _keys_in_play(call: Call) -> list[Block]:
+def _keys_in_play(table: Table) -> list[Block]:
     """What can be set for the games that have begun, with the values that they have now."""
     rows = []
     for game in GAMES:
-        if game in call.state:
-            settings = house_rules(game, call.state, {}).settings
+        if game in table.state:
+            settings = house_rules(game, table.state, {}).settings
             for key in rulebook.keys(game):
                 value = settings[key.name.partition(".")[2]]
                 rows.append((f"{key.name}={spelled(value)}", key.means))
     return [Grid(("Now", "Meaning"), rows)] if rows else []
 
 
-def set_rules(call: Call) -> Result:
+def ask_settings(form: Form) -> None:
+    form.ask(SETTINGS, intro=lambda: _keys_in_play(form))
+
+
+def set_rules(table: Table, inputs: Inputs) -> Result:
     """Change house rules from now on. Earlier events stay as they were ruled."""
-    settings = call.ask(SETTINGS, intro=lambda: _keys_in_play(call))
-    house = call.section(HOUSE, {})
+    settings = inputs[SETTINGS]
+    house = table.section(HOUSE, {})
     changes, steps = [], []
     for name, value in settings.items():
         key = next(key for key in rulebook.keys(name.partition(".")[0]) if key.name == name)
@@ -170,5 +175,5 @@ def set_rules(call: Call) -> Result:
 
 COMMANDS: Sequence[AnyCommand] = (
     SessionCommand("rules", rules, "rules K9", (TOPIC,), key="?"),
-    Command("rules.set", set_rules, "rules set quiz.miss_hp=1", (SETTINGS,)),
+    Command("rules.set", set_rules, "rules set quiz.miss_hp=1", (SETTINGS,), ask=ask_settings),
 )

@@ -26,6 +26,7 @@ from referee.core.fields import (
     Syntax,
     each,
 )
+from referee.core.form import no_progress as no_progress
 from referee.core.names import listed, match
 from referee.core.sections import Section
 from referee.core.story import Timeline
@@ -36,10 +37,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _WHICH = Field("which", "What changes?", str, Syntax.PASSING)
-
-
-def no_progress(done: int, total: int) -> None:
-    """Report no progress, for a front end that cannot show any."""
 
 
 class RunMode(NamedTuple):

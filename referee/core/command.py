@@ -9,7 +9,8 @@ from referee.core.call import Call
 from referee.core.display import Block
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules
-from referee.core.fields import Field, switch
+from referee.core.fields import Field, Inputs, switch
+from referee.core.form import Form
 from referee.core.moves import Move
 from referee.core.nights import About, Handover, Keepsakes
 from referee.core.records import Record
@@ -20,6 +21,7 @@ from referee.core.sections import GameState, Section
 from referee.core.simulator import Simulator
 from referee.core.spotlight import Cue, Event, Spotlight
 from referee.core.story import Chapter, Play, Timeline
+from referee.core.table import Table
 from referee.core.values import Data
 
 S = TypeVar("S", bound=GameState)
@@ -37,10 +39,12 @@ class Use(Enum):
 
 
 class Command(NamedTuple):
+    """A command that records an event. It has two halves: `ask`, and then `run`."""
+
     kind: str
     """Its words, dotted: "situation.roll"."""
-    run: Callable[[Call], Result]
-    """From state and inputs to a result. Its docstring is the command's help."""
+    run: Callable[[Table, Inputs], Result] | Callable[[Call], Result]
+    """Rules on whole inputs, and never asks, rolls or reads. Its docstring is the help."""
     example: str
     fields: Sequence[Field[Any]] = ()
     use: Use = Use.TRACKS
@@ -48,6 +52,23 @@ class Command(NamedTuple):
     """Its key in the guided table."""
     label: str = ""
     """What that key is called, where the command's own word would puzzle a newcomer."""
+    ask: Callable[[Form], object] | None = None
+    """Gathers the inputs. Without it, the form asks for the arguments and takes the flags."""
+
+
+class Lookup(NamedTuple):
+    """A command that records nothing, and so may ask and answer in one function."""
+
+    kind: str
+    run: Callable[[Form], Result]
+    example: str
+    fields: Sequence[Field[Any]] = ()
+    key: str = ""
+    label: str = ""
+
+    @property
+    def use(self) -> Use:
+        return Use.LOOKS
 
 
 class Shorthand(NamedTuple):
@@ -90,7 +111,7 @@ class Seating(NamedTuple):
 
 class Game(NamedTuple):
     name: str
-    commands: Sequence[Command]
+    commands: Sequence[Command | Lookup]
     start: str
     """The kind of the command that begins a game."""
     end: str
@@ -150,26 +171,25 @@ def make_way(call: Call, game: Section[S]) -> None:
         raise BadInput(f"A game is under way: finish it with `{game.name} end`, or add --again.")
 
 
-def begun(call: Call, game: Section[S]) -> S:
-    table = call.section(game)
-    if table is None:
-        raise BadInput(
-            f"No {game.name} game has begun in a session; run `referee {game.name} start` first."
-        )
-    return table
+def begun(table: Table | Call, section: Section[S]) -> S:
+    game = table.section(section)
+    if game is None:
+        name = section.name
+        raise BadInput(f"No {name} game has begun in a session; run `referee {name} start` first.")
+    return game
 
 
-def finish(call: Call, game: Section[S]) -> S:
+def finish(table: Table | Call, section: Section[S]) -> S:
     """End a game. One that its own rules have ended may still be summed up."""
-    table = begun(call, game)
-    table["over"] = True
-    return table
+    game = begun(table, section)
+    game["over"] = True
+    return game
 
 
-def under_way(call: Call, game: Section[S], rule: str = "") -> S:
+def under_way(table: Table | Call, section: Section[S], rule: str = "") -> S:
     """The game's state. `rule` is the one that ends the game, where it has one."""
-    table = begun(call, game)
-    if table["over"]:
-        reason = f"This game is over; `{game.name} start` begins another, `undo` reopens it."
+    game = begun(table, section)
+    if game["over"]:
+        reason = f"This game is over; `{section.name} start` begins another, `undo` reopens it."
         raise Illegal(rule, reason) if rule else BadInput(reason)
-    return table
+    return game

@@ -1,6 +1,6 @@
 """A fact that a command needs. One declaration is its flag, its prompt and its stored input."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, StrEnum, auto
 from typing import Any, Generic, NamedTuple, TypeVar, cast, overload
 
@@ -11,6 +11,7 @@ from referee.core.names import one_of
 from referee.core.shapes import misfit_in
 
 T = TypeVar("T")
+U = TypeVar("U")
 Word = TypeVar("Word", bound=str)
 
 
@@ -82,6 +83,26 @@ class Field(NamedTuple, Generic[T]):
     short: str = ""
     takes: Takes = Takes.TEXT
     dice: Dice | None = None
+    default: T | None = None
+    """What Enter gives at its prompt, and what a script gets by leaving it out."""
+    depends_on: Sequence[str] = ()
+    """The names of earlier inputs. A correction that changes one forgets this field's old value."""
+    reopens: bool = False
+    """Whether a correction at prompts asks for it, though the command itself seldom does."""
+
+    def reading(self, parse: Callable[[Any], U]) -> "Field[U]":
+        """The same field with another reader, such as one that takes short names."""
+        return cast("Field[U]", self._replace(parse=cast(Any, parse)))
+
+    def as_typed(self, value: object) -> Any:
+        """A value as somebody would type it."""
+        return self.spell(value) if self.spell and value is not None else value
+
+    def refusal(self, error: BadInput) -> BadInput:
+        """A reader's error, which names the flag if the value came after one."""
+        if self.syntax in (Syntax.OPTION, Syntax.REPEATED):
+            error.args = (f"{self.flag}: {error}",)
+        return error
 
     @property
     def flag(self) -> str:
@@ -93,7 +114,17 @@ class Field(NamedTuple, Generic[T]):
 
 
 def switch(name: str, label: str, syntax: Syntax = Syntax.SWITCH) -> Field[bool]:
-    return Field(name, label, values.yes_no, syntax, "YES|NO", YES_NO)
+    """A yes or no. As a bare flag it is no unless given; otherwise it has no default."""
+    default = False if syntax is Syntax.SWITCH else None
+    return Field(name, label, values.yes_no, syntax, "YES|NO", YES_NO, default=default)
+
+
+def asking(field: Field[Any], syntax: Syntax = Syntax.PASSING) -> Field[bool]:
+    """The switch that gets a field a prompt, filled in with any value that was given for it.
+
+    A follow-up gives it by name. With Syntax.SWITCH it is a flag too, such as --ask-heat.
+    """
+    return switch(f"ask_{field.name}", f"Ask for {field.flag}", syntax)
 
 
 def setting(name: str, label: str) -> Field[bool]:
@@ -159,6 +190,36 @@ def each(parse: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     return lambda raw: [parse(item) for item in (raw if isinstance(raw, list) else [raw])]
 
 
+class Inputs:
+    """What an event stores, looked up by the Field itself so that a slip is a type error."""
+
+    def __init__(self, stored: Mapping[str, Any]) -> None:
+        self._stored = stored
+
+    def __bool__(self) -> bool:
+        return bool(self._stored)
+
+    def has(self, *fields: Field[Any]) -> bool:
+        """Whether any of these fields is stored."""
+        return any(field.name in self._stored for field in fields)
+
+    def __getitem__(self, field: Field[T]) -> T:
+        value = self.get(field)
+        if value is None:
+            raise BadInput(f"It needs an answer that was never recorded: {field.label}")
+        return value
+
+    @overload
+    def get(self, field: Field[T]) -> T | None: ...
+    @overload
+    def get(self, field: Field[T], default: T) -> T: ...
+    def get(self, field: Field[T], default: T | None = None) -> T | None:
+        if field.name not in self._stored:
+            return field.default if default is None else default
+        raw = self._stored[field.name]
+        return cast(T, raw) if field.syntax is Syntax.STORED else field.parse(raw)
+
+
 class Settled:
     """The values of some fields, looked up by the Field itself so that a slip is a type error."""
 
@@ -181,12 +242,21 @@ class Settled:
         return self[field] if self.has(field) else default
 
 
+WANTED = object()
+"""Stands in for the answer to an offer that has been taken up, until it is answered."""
+
+ACCEPTED = object()
+"""The answer to a prompt whose default was taken: the same as leaving the flag out."""
+
+
 class Offer(NamedTuple):
     """Something rare or optional, which one key at a prompt asks to be prompted for."""
 
     name: str
     key: str
     label: str
+    answer: object = WANTED
+    """What taking it up answers, where that needs no prompt."""
 
 
 class Reply(NamedTuple):
@@ -236,13 +306,6 @@ class Missing(Exception):
         self.prompt = prompt
         self.spent = spent
         """The texts of the questions whose answers this prompt gives away."""
-
-
-WANTED = object()
-"""Stands in for the answer to an offer that has been taken up, until it is answered."""
-
-ACCEPTED = object()
-"""The answer to a prompt whose default was taken: the same as leaving the flag out."""
 
 
 class _NameFlag(Field[str]):

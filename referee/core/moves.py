@@ -30,5 +30,5 @@ def as_action(words: str) -> Move:
 
     A screen offers `words` to be kept or reworded. As a printed command, it takes them as they are.
     """
-    given = {"text": words, "action": True, "reword": True}
+    given = {"text": words, "action": True, "ask_text": True}
     return Move("make it an action", "note", given, key="A")

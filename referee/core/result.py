@@ -80,6 +80,8 @@ class Result(NamedTuple):
     """What may come next, each offered as a key once this is recorded."""
     amend_notes: Sequence[str] = ()
     """What an amend should say if it makes this event come out differently."""
+    if_amended: Callable[[Mapping[str, Any]], Sequence[str]] = lambda recorded: ()
+    """From the result that the event had before an amend changed it, what that amend should say."""
     audience: Audience = EVERYONE
     """Who may see a game event's verdict, changes and summary. Reminders are the referee's."""
     computer: ComputerPlay | None = None

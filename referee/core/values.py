@@ -38,12 +38,12 @@ def whole(low: int, high: int) -> Callable[[object], int]:
         digits = typed(raw)
         if re.fullmatch(r"[+-]?[0-9]{1,20}", digits) and low <= int(digits) <= high:
             return int(digits)
-        raise BadInput(f"{quoted(raw)} is not a whole number from {_bound(low)} to {_bound(high)}.")
+        raise BadInput(f"{quoted(raw)} is not a whole number from {bound(low)} to {bound(high)}.")
 
     return read
 
 
-def _bound(number: int) -> str:
+def bound(number: float) -> str:
     return f"{number:,}".replace(f"{MAX_POINTS:,}", "10^15")
 
 
@@ -78,6 +78,12 @@ def halves(low: Fraction = Fraction(0)) -> Callable[[object], Fraction]:
         return value
 
     return read
+
+
+def signed_halves(raw: object) -> Fraction:
+    words = typed(raw)
+    size = halves()(words.removeprefix("+").removeprefix("-"))
+    return -size if words.startswith("-") else size
 
 
 def chance(raw: object) -> Fraction:

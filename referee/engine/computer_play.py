@@ -6,6 +6,7 @@ from referee.core.changes import applied
 from referee.core.command import Command
 from referee.core.result import ComputerPlay, Result
 from referee.engine.requests import SessionCall
+from referee.engine.running import Run
 from referee.engine.settings import house_rules
 from referee.games import game_of
 
@@ -24,8 +25,7 @@ def played(call: SessionCall, result: Result, play: ComputerPlay) -> "tuple[Resu
     for move in play.orders(state, rules):
         command = call.catalog[move.kind]
         assert isinstance(command, Command)
-        mode = call.mode._replace(prompting=False, flagged=move.given)
-        ruled, entry = call.rule_on(command, state, move.given, mode)
+        ruled, entry = Run(command, state, call.timeline, call.rule).rule_on(move.given)
         entry["by"] = "computer"
         state = applied(state, entry)
         results.append(ruled)

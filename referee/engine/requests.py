@@ -5,12 +5,14 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.core import values
-from referee.core.call import Call, RunMode, no_progress
-from referee.core.command import Command, Use
+from referee.core.call import Call
+from referee.core.command import Command, Lookup, Use
 from referee.core.errors import BadInput
 from referee.core.fields import AT, Field
+from referee.core.form import Form, Given, SessionInfo, no_progress
 from referee.core.result import Result
 from referee.core.story import Timeline
+from referee.core.table import Table
 from referee.core.values import Data
 from referee.engine import rulebook, running
 from referee.engine.settings import NO_RULES
@@ -42,7 +44,7 @@ class SessionCommand(NamedTuple):
     """Whether its verdict is what matters most, so that a terminal keeps it in view."""
 
 
-AnyCommand = Command | SessionCommand
+AnyCommand = Command | Lookup | SessionCommand
 
 
 class Catalog:
@@ -140,19 +142,20 @@ class SessionCall:
         self.note = values.note(options.note or "")
         self._session = session
         self._history = session.history if session else None
-        self.mode = RunMode(
-            prompting=front_end.interactive and not (options.json or options.no_ask),
-            flagged=request.given,
-            trying=not records(request, session),
+        self.can_prompt = front_end.interactive and not (options.json or options.no_ask)
+        self.given = Given(request.given, answers, drawn, self.can_prompt)
+        self.info = SessionInfo(
+            records=records(request, session),
+            folder=session.folder if session else PurePath(),
+            names=front_end.names or self._carried_names(),
             past=self._past,
             spent=self._spent,
             progress=front_end.progress,
-            timeline=self._timeline,
-            folder=session.folder if session else PurePath(),
-            names=front_end.names or self._carried_names(),
         )
-        self.call = Call({}, {**request.given, **answers}, NO_RULES, self.mode, drawn)
+        self.form = Form(Table({}, NO_RULES, self.timeline), self.given, self.info)
         """A session command's own flags and prompts."""
+        self.mode = running.legacy_mode(self.given, self.info, self.timeline, {})
+        self.call = Call({}, {**request.given, **answers}, NO_RULES, self.mode, drawn)
         self.entry: Entry | None = None
         """What to record. A session command that records sets it."""
 
@@ -186,20 +189,16 @@ class SessionCall:
         carried = self._history.header.get("carried", {}) if self._history else {}
         return carried.get("names", {}).get(game_of(self.request.command.kind) or "", ())
 
-    def _timeline(self) -> Timeline:
+    def timeline(self) -> Timeline:
         return self._history.in_force() if self._history else Timeline({}, ())
 
-    def rule_on(
-        self,
-        command: Command,
-        state: Data,
-        given: Mapping[str, Any],
-        mode: RunMode,
-        copy: Data | None = None,
-    ) -> running.Ruling:
-        if AT in command.fields and (at := self.call.value(AT)) is not None:
+    def run(self, command: Command | Lookup) -> running.Ruling:
+        """Run a command that works on the state, as it is now or as --at has it."""
+        state = self.state
+        if AT in command.fields and (at := self.form.value(AT)) is not None:
             state = self.history.state_after(self.history.timeline_up_to(at))
-        return running.run(command, state, given, mode, rule=self.rule, drawn=self.drawn, copy=copy)
+        run = running.Run(command, state, self.timeline, self.rule)
+        return run.ask_and_rule(self.given, self.info)
 
     def replay(self, entry: "Entry", state: Data, earlier: Timeline) -> running.Ruling:
         command = self.catalog.recorder_of(entry)

@@ -1,17 +1,20 @@
 """Running one command on one state. Flags, prompts, amend and verify all come through here."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from referee import games
 from referee.core.call import Call, RunMode
 from referee.core.changes import applied, difference
-from referee.core.command import Command, Game, Use
+from referee.core.command import AGAIN, Command, Game, Lookup, Use
 from referee.core.errors import BadInput
 from referee.core.explain import Standing
+from referee.core.fields import Inputs
+from referee.core.form import Form, Given, SessionInfo
 from referee.core.result import Result
 from referee.core.story import Timeline
+from referee.core.table import Table
 from referee.core.values import Data, plain
 from referee.engine import rulebook
 from referee.engine.checks import check
@@ -28,34 +31,115 @@ class Ruling(NamedTuple):
     entry: "Entry"
 
 
-def run(
-    command: Command,
-    state: Data,
-    given: Mapping[str, Any],
-    mode: RunMode,
-    *,
-    rule: Data,
-    drawn: Data,
-    copy: Data | None = None,
-) -> Ruling:
-    """`copy` is given for an event that is replayed or corrected: see `copy_used`."""
-    name = games.game_of(command.kind)
-    game = games.load(name) if name else None
-    working, rules = state, NO_RULES
-    if game:
-        working = _with_data(game, command, state, copy)
-        rules = house_rules(game.name, working, rule, starting=command.kind == game.start)
-    call = Call(working, given, rules, mode, drawn)
-    result = command.run(call)
-    summary = " ".join((result.summary or result.verdict).split())
-    if game and game.name in state and command.kind not in (game.start, game.end):
-        summary = _staged(summary, game.stage(state[game.name]))
-    decided = {key for step in result.steps for key in step.keys}
-    decided |= {s.text for s in result.steps if s.standing is Standing.ASSUMED and not s.keys}
-    optional = {"rule": rule, "result": plain(dict(result.data)), "decided": sorted(decided)}
-    entry = {"kind": command.kind, "summary": summary, "inputs": call.inputs}
-    entry |= {key: value for key, value in optional.items() if value}
-    return Ruling(result, cast("Entry", entry | difference(state, call.state)))
+class Run:
+    """One command on one state.
+
+    `rule` holds the values given with --rule. `copy` is given for an event that is replayed or
+    corrected: see `copy_used`.
+    """
+
+    def __init__(
+        self,
+        command: Command | Lookup,
+        state: Data,
+        timeline: Callable[[], Timeline],
+        rule: Data,
+        copy: Data | None = None,
+    ) -> None:
+        self._command, self._before, self._timeline, self._rule = command, state, timeline, rule
+        self._state, self._rules = state, NO_RULES
+        name = games.game_of(command.kind)
+        self._game = game = games.load(name) if name else None
+        self._drops_a_game = False
+        if game:
+            starting = command.kind == game.start
+            self._state = _with_data(game, command, state, copy)
+            self._rules = house_rules(game.name, self._state, rule, starting=starting)
+            self._drops_a_game = starting and game.name in state and not state[game.name]["over"]
+
+    def ask_and_rule(self, given: Given, session: SessionInfo, recorded: Data = {}) -> Ruling:  # noqa: B006
+        """Gather the inputs, which may stop at a prompt, and rule on them."""
+        command, form = self._command, Form(self._table(), given, session)
+        if isinstance(command, Lookup):
+            result = command.run(form)
+            return Ruling(result, cast("Entry", {"kind": command.kind, "inputs": form.inputs}))
+        if _is_legacy(command):
+            return self._legacy(
+                {**given.flags, **given.answers},
+                legacy_mode(given, session, self._timeline, recorded),
+                given.drawn,
+            )
+        if self._drops_a_game:
+            # On a form of its own, since agreeing to this is no reason to ask for every setting.
+            text = "A game is under way. Drop it and start again?"
+            if not Form(self._table(), given, session).ask(AGAIN, text=text):
+                raise self._in_the_way()
+            form.keep(AGAIN, True)
+        if command.ask:
+            command.ask(form)
+        else:
+            form.gather(command.fields)
+        result, entry = self.rule_on(form.inputs)
+        return Ruling(result._replace(reminders=[*form.reminders, *result.reminders]), entry)
+
+    def rule_on(self, stored: Mapping[str, Any]) -> Ruling:
+        """Rule on inputs that are already whole."""
+        command, table, inputs = self._command, self._table(), Inputs(stored)
+        assert isinstance(command, Command)
+        if _is_legacy(command):
+            return self._legacy(stored, RunMode(flagged=stored, timeline=self._timeline), {})
+        if self._drops_a_game and not inputs[AGAIN]:
+            raise self._in_the_way()
+        result = cast(Any, command.run)(table, inputs)
+        return Ruling(result, self._entry(result, dict(stored), table.state))
+
+    def _legacy(self, given: Mapping[str, Any], mode: RunMode, drawn: Data) -> Ruling:
+        call = Call(self._state, given, self._rules, mode, drawn)
+        result = cast(Any, self._command.run)(call)
+        return Ruling(result, self._entry(result, call.inputs, call.state))
+
+    def _table(self) -> Table:
+        return Table(self._state, self._rules, self._timeline)
+
+    def _in_the_way(self) -> BadInput:
+        game = games.game_of(self._command.kind)
+        return BadInput(f"A game is under way: finish it with `{game} end`, or add --again.")
+
+    def _entry(self, result: Result, inputs: Data, after: Data) -> "Entry":
+        kind, game, before = self._command.kind, self._game, self._before
+        summary = " ".join((result.summary or result.verdict).split())
+        if game and game.name in before and kind not in (game.start, game.end):
+            summary = _staged(summary, game.stage(before[game.name]))
+        decided = {key for step in result.steps for key in step.keys}
+        decided |= {s.text for s in result.steps if s.standing is Standing.ASSUMED and not s.keys}
+        data = plain(dict(result.data))
+        optional = {"rule": self._rule, "result": data, "decided": sorted(decided)}
+        entry = {"kind": kind, "summary": summary, "inputs": inputs}
+        entry |= {key: value for key, value in optional.items() if value}
+        return cast("Entry", entry | difference(before, after))
+
+
+def _is_legacy(command: Command) -> bool:
+    return command.run.__code__.co_argcount == 1
+
+
+def legacy_mode(
+    given: Given, session: SessionInfo, timeline: Callable[[], Timeline], recorded: Data
+) -> RunMode:
+    return RunMode(
+        prompting=given.can_prompt,
+        flagged=given.flags,
+        trying=not session.records,
+        previous=given.old,
+        recorded_result=recorded,
+        reopening=given.reopened,
+        past=session.past,
+        progress=session.progress,
+        timeline=timeline,
+        folder=session.folder,
+        names=session.names,
+        spent=session.spent,
+    )
 
 
 def _staged(summary: str, stage: str) -> str:
@@ -66,7 +150,7 @@ def _staged(summary: str, stage: str) -> str:
     return f"{stage}: {summary}"
 
 
-def _with_data(game: Game, command: Command, state: Data, copy: Data | None) -> Data:
+def _with_data(game: Game, command: Command | Lookup, state: Data, copy: Data | None) -> Data:
     """The state, checked, with a copy of the game's files from data/ in it.
 
     A game that is under way keeps its copy. A new game or a quick ruling takes today's.
@@ -97,15 +181,28 @@ def replay(
 ) -> Ruling:
     """Run a recorded command again from its own inputs."""
     rule = rulebook.typed_settings(entry.get("rule", {}))
-    mode = RunMode(
-        replaying=True, timeline=lambda: earlier, recorded_result=entry.get("result", {})
-    )
-    copy = copy_used(entry, state, history)
+    run = Run(command, state, lambda: earlier, rule, copy_used(entry, state, history))
     try:
-        return run(command, state, entry["inputs"], mode, rule=rule, drawn={}, copy=copy)
+        if _is_legacy(command):
+            recorded = entry.get("result", {})
+            mode = RunMode(replaying=True, timeline=lambda: earlier, recorded_result=recorded)
+            return run._legacy(entry["inputs"], mode, {})
+        return run.rule_on(_read_again(command, entry["inputs"]))
     except LookupError as error:
         # Shapes are checked, but a hand edit can still name something that is not there.
         raise BadInput(f"Its inputs or the state before it make no sense ({error!r}).") from error
+
+
+def _read_again(command: Command, stored: Data) -> Data:
+    """An event's inputs, each put through its field's reader in case a hand has edited it."""
+    inputs = dict(stored)
+    for field in command.fields:
+        if field.name in stored:
+            try:
+                inputs[field.name] = plain(field.parse(stored[field.name]))
+            except (TypeError, AttributeError):
+                raise BadInput(f"Its input `{field.name}` makes no sense.") from None
+    return inputs
 
 
 def board(name: str, state: Data) -> Result:

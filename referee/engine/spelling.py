@@ -44,9 +44,9 @@ def words_of(catalog: Catalog, entry: Mapping[str, Any]) -> list[str]:
     options: list[str] = []
     for field in flags(command) if command else ():
         value = entry["inputs"].get(field.name)
-        if value is not None and field.spell:
-            value = field.spell(value)
-        if value is None or (value is False and field.syntax is Syntax.SWITCH):
+        if value == field.default and field.syntax in (Syntax.OPTION, Syntax.SWITCH):
+            continue
+        if (value := field.as_typed(value)) is None:
             continue
         items = [rulebook.spelled(item) for item in (value if isinstance(value, list) else [value])]
         if field.syntax in (Syntax.ARGUMENT, Syntax.ARGUMENTS):

@@ -134,9 +134,10 @@ class Walkthrough:
         return self._go_on(answers)
 
     def _take_offer(self, prompt: Prompt, name: str) -> Prompt | Done:
-        if name not in [offer.name for offer in prompt.offers]:
-            raise BadInput(f"{values.quoted(name)} is not on offer here.")
-        return self._go_on({name: WANTED})
+        for offer in prompt.offers:
+            if offer.name == name:
+                return self._go_on({name: offer.answer})
+        raise BadInput(f"{values.quoted(name)} is not on offer here.")
 
     def _go_on(self, answers: Data) -> Prompt | Done:
         self._trail.append(answers)
@@ -254,7 +255,7 @@ class Walkthrough:
         if (play := result.computer) and (self._records or play.alone):
             result, orders = played(call, result, play)
             entries = orders if play.alone else entries + orders
-        asked = call.entry or {"kind": command.kind, "inputs": call.call.inputs}
+        asked = call.entry or {"kind": command.kind, "inputs": call.call.inputs | call.form.inputs}
         if not (self._records and entries):
             return Done(result, _why_unrecorded(self.request), asked)
         if call.note:
@@ -278,8 +279,7 @@ def _run(call: SessionCall) -> Result:
     try:
         if isinstance(request.command, SessionCommand):
             return request.command.run(call)
-        given = {**request.given, **call.answers}
-        result, call.entry = call.rule_on(request.command, call.state, given, call.mode)
+        result, call.entry = call.run(request.command)
     except Lacking as error:
         example = (request.inner or request).command.example
         raise BadInput(f"{error} For example: referee {example}") from None

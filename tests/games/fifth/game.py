@@ -2,16 +2,19 @@
 
 from referee.core import values
 from referee.core.audience import EVERYONE
-from referee.core.command import AGAIN, Command, Game, finish, make_way, under_way
+from referee.core.command import AGAIN, Command, Game, finish, under_way
 from referee.core.display import Figure, Scoreboard, SideScore
 from referee.core.event_grids import event_grids
-from referee.core.explain import Key
-from referee.core.fields import Dice, rolled
+from referee.core.explain import HouseRules, Key
+from referee.core.fields import Dice, Inputs, rolled
+from referee.core.form import Form
 from referee.core.records import Record
 from referee.core.result import Result, changed
 from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.sections import GameState, Section
-from referee.core.story import Chapter
+from referee.core.story import Chapter, Play
+from referee.core.table import Table
+from referee.core.values import Data
 
 
 class TargetState(GameState):
@@ -22,64 +25,60 @@ class TargetState(GameState):
 STATE = Section("target", TargetState)
 TARGET = Key("number", int)
 TWO_D6 = Dice("2d6", range(2, 13))
-ROLL = rolled(
-    "roll", "The total", lambda raw: raw if raw == "2d6" else values.whole(2, 12)(raw), TWO_D6
-)
+ROLL = rolled("roll", "The total", values.whole(2, 12), TWO_D6)
 
 
-def start(call):
+def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game."""
-    make_way(call, STATE)
-    call.put(STATE, TargetState(over=False, rolls=0, hits=0))
-    return Result(f"Roll {call.rules[TARGET]} or more to hit.")
+    table.put(STATE, TargetState(over=False, rolls=0, hits=0))
+    return Result(f"Roll {table.rules[TARGET]} or more to hit.")
 
 
-def roll(call):
+def ask_roll(form: Form) -> None:
+    under_way(form, STATE)
+    if form.ask(ROLL.reading(lambda raw: raw if raw == "2d6" else ROLL.parse(raw))) == "2d6":
+        form.keep(ROLL, form.once("roll", lambda dice: dice.randint(1, 6) + dice.randint(1, 6)))
+
+
+def roll(table: Table, inputs: Inputs) -> Result:
     """Rule one roll. Give its total, or 2d6 to have it rolled."""
-    game, total, target = under_way(call, STATE), call.ask(ROLL), call.rules[TARGET]
-    if total == TWO_D6.name:
-        total = call.once("roll", lambda dice: dice.randint(1, 6) + dice.randint(1, 6))
-        call.keep(ROLL, total)
+    game, total, target = under_way(table, STATE), inputs[ROLL], table.rules[TARGET]
     hit, before = total >= target, game["hits"]
     game["rolls"] += 1
     game["hits"] += hit
     return Result(
         f"{total} {'hits' if hit else 'misses'}.",
         changed("Hits", before, game["hits"]),
-        [call.rules.step("T1", f"The roll is {total}, and the target is {target}.", TARGET)],
+        [table.rules.step("T1", f"The roll is {total}, and the target is {target}.", TARGET)],
         {"total": total, "hit": hit},
     )
 
 
-def end(call):
+def end(table: Table, inputs: Inputs) -> Result:
     """Finish the game."""
-    return Result(score(finish(call, STATE)))
+    return Result(score(finish(table, STATE)))
 
 
-def score(game):
+def score(game: TargetState) -> str:
     return f"{game['hits']} of {game['rolls']} hit."
 
 
-def board(state, rules):
+def board(state: Data, rules: HouseRules) -> Result:
     game = STATE.of(state)
     side = SideScore("table", "The table", [Figure("Hits", game["hits"], game["rolls"])])
     blocks = [Scoreboard([side], audience=EVERYONE)]
     return Result(f"Target: {score(game)}", data=dict(game), blocks=blocks)
 
 
-def record(play):
+def record(play: Play) -> Record:
     game = STATE.of(play.moments[-1].after)
     return Record(score(game), turns=game["rolls"])
-
-
-def chapter(play):
-    return Chapter(record(play).result, [], event_grids("Every roll", play.of("roll")))
 
 
 GAME = Game(
     name="target",
     commands=[
-        Command("target.roll", roll, "target roll 9", [ROLL], key="r"),
+        Command("target.roll", roll, "target roll 9", [ROLL], key="r", ask=ask_roll),
         Command("target.start", start, "target start", [AGAIN]),
         Command("target.end", end, "target end", key="e"),
     ],
@@ -89,7 +88,7 @@ GAME = Game(
     board=board,
     stage=lambda game: "" if game["over"] else f"Roll {game['rolls'] + 1}",
     stage_keys=["rolls"],
-    chapter=chapter,
+    chapter=lambda play: Chapter(record(play).result, [], event_grids("Rolls", play.of("roll"))),
     record=record,
     roster=Roster(
         names=lambda state: [THE_GAME],

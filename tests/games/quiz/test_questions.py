@@ -10,13 +10,9 @@ import tomli_w
 
 from referee.banks.draw import draw
 from referee.banks.question import BankQuestion
-from referee.core.call import RunMode
 from referee.core.display import seen_by
-from referee.core.fields import Missing
-from referee.engine import running
-from referee.games.quiz.game import GAME
 from referee.session.store import Session
-from tests.driving import ROOT, run
+from tests.driving import ROOT, run, stopped_at
 from tests.games.quiz.test_table import MATCH
 
 SAMPLES = ROOT.parent / "shared" / "samples" / "banks"
@@ -129,10 +125,7 @@ def test_verify_names_the_event_whose_input_was_bent(match, name, value):
 def test_a_question_is_its_players_and_only_the_referee_sees_the_answer(match):
     state = Session(match.file).history.state
     given = {"attacker": "ann", "defender": "tess", "shift": []}
-    command = next(each for each in GAME.commands if each.kind == "quiz.attack")
-    with pytest.raises(Missing) as stop:
-        running.run(command, state, given, RunMode(prompting=True), rule={}, drawn={}, copies={})
-    prompt = stop.value.prompt
+    prompt = stopped_at("quiz.attack", state, given).prompt
     card, answer = prompt.intro[-2:]
     assert prompt.seat == "Ann"
     assert card.text in ("S one?", "S two?")

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from referee.commands.catalog import CATALOG
-from referee.core.call import RunMode
 from referee.core.display import Heading, Phases, QuestionCard, seen_by
-from referee.core.fields import Missing, Prompt
+from referee.core.fields import Prompt
 from referee.core.story import Timeline
 from referee.engine import running
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Walkthrough
 from referee.session.store import Session
+from tests.driving import stopped_at
 from tests.games.quiz.test_table import MATCH
 
 BANK = """
@@ -250,13 +250,9 @@ def test_a_name_that_joined_stays_one_player_whoever_joins_later(night, typed, p
 def test_a_question_whose_answer_was_shown_is_spent_and_not_drawn_again(night):
     night(*MATCH, "bank add starter")
     state = Session(night.file).state
-    command = CATALOG["quiz.attack"]
 
     def ask(given, drawn, spent=()):
-        mode = RunMode(prompting=True, spent=lambda: spent)
-        with pytest.raises(Missing) as missing:
-            running.run(command, state, given, mode, rule={}, drawn=drawn, copies={})
-        return missing.value
+        return stopped_at("quiz.attack", state, given, drawn, spent=lambda: spent)
 
     sides, drawn = {"attacker": "Backend 1", "defender": "Tess"}, {}
     first = ask(sides, drawn)

@@ -4,15 +4,13 @@ from hypothesis import strategies as st
 
 from referee import api
 from referee.core.audience import EVERYONE
-from referee.core.call import RunMode
 from referee.core.display import Figure, OpposedRoll, Total, seen_by
-from referee.core.fields import Missing
 from referee.core.story import Play
-from referee.engine.running import board, run
+from referee.engine.running import board
 from referee.engine.settings import NO_RULES
 from referee.games.situation.game import GAME
 from referee.session.store import Session
-from tests.driving import pick, standings
+from tests.driving import pick, standings, stopped_at
 from tests.games.situation.walking import ruling, walk
 
 AFTER = ("attackers", "defenders", "high_alert")
@@ -305,8 +303,5 @@ def test_the_scoreboard_is_public_and_a_plan_is_secret_until_both_are_in(night):
 )
 def test_a_prompt_names_the_team_that_answers_it(night, command, given, field, seat):
     night("situation start")
-    (found,) = [each for each in GAME.commands if each.kind == f"situation.{command}"]
-    state = Session(night.file).state
-    with pytest.raises(Missing) as asked:
-        run(found, state, given, RunMode(prompting=True), rule={}, drawn={}, copies={})
-    assert (asked.value.prompt.name, asked.value.prompt.seat) == (field, seat)
+    prompt = stopped_at(f"situation.{command}", Session(night.file).state, given).prompt
+    assert (prompt.name, prompt.seat) == (field, seat)

@@ -1,6 +1,7 @@
 """The HEAT and HACK at which a group has agreed that a player loses (KR12)."""
 
 from functools import wraps
+from typing import Any, cast
 
 from referee.core.call import Call
 from referee.core.command import Command, Use
@@ -18,7 +19,7 @@ def enforced(command: Command) -> Command:
     @wraps(command.run)
     def run(call: Call) -> Result:
         before = STRIKE.get(call.state)
-        result = command.run(call)
+        result: Result = cast(Any, command.run)(call)
         if before is None or not _is_open(before, STRIKE.of(call.state)):
             return result
         return _judged(call, result)

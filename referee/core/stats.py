@@ -1,0 +1,114 @@
+"""A player's or a piece's stats. One declaration gives its `adjust` flags, bounds and facts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
+
+from referee.core import values
+from referee.core.amounts import measured
+from referee.core.errors import BadInput, Illegal
+from referee.core.fields import Field, Inputs, number
+from referee.core.result import Change, changed
+from referee.core.roster import Fact
+
+T = TypeVar("T")
+
+
+class Stat(NamedTuple):
+    """One value that a piece has. With no `to` field it is shown, but cannot be adjusted."""
+
+    key: str
+    """Its key in the piece's table of the state."""
+    label: str
+    to: Field[Any] | None = None
+    """The field that sets it."""
+    by: Field[Any] | None = None
+    """The field that adds to it."""
+    least: float = 0
+    most: float = values.MAX_STAT
+    stops: bool = False
+    """Whether taking too much leaves it at `least`. Otherwise that is refused."""
+    rule: str = ""
+    """The rule behind that refusal, if there is one."""
+
+    @property
+    def fields(self) -> list[Field[Any]]:
+        return [field for field in (self.by, self.to) if field]
+
+    def adjusted(self, now: T, inputs: Inputs, title: str, most: float | None = None) -> T:
+        """Its value once it has been set, and then added to. `most` is this piece's own limit."""
+        value: Any = inputs.get(self.to, now) if self.to else now
+        if self.by is None or not inputs.has(*self.fields):
+            return cast(T, value)
+        total = values.plain(value + inputs.get(self.by, 0))
+        most = self.most if most is None else most
+        if total > most:
+            raise BadInput(f"{title} cannot go above {values.bound(most)}.")
+        if total < self.least and not self.stops:
+            reason = f"{title} is {now} and cannot go below {self.least}."
+            raise Illegal(self.rule, reason) if self.rule else BadInput(reason)
+        total = max(total, self.least)
+        return cast(T, int(total) if total == int(total) else total)
+
+
+def count(
+    key: str,
+    label: str,
+    *,
+    least: float = 0,
+    most: int = values.MAX_STAT,
+    stops: bool = False,
+    rule: str = "",
+    unit: str = "",
+    halves: bool = False,
+    flags: tuple[str, str] | None = None,
+) -> Stat:
+    """A number, which --KEY sets and --KEY-by adds to, unless `flags` names those two."""
+    read: Callable[[object], object]
+    read_signed: Callable[[object], object]
+    if halves:
+        read, read_signed, metavar = values.halves(), values.signed_halves, "X"
+    else:
+        read, read_signed, metavar = values.whole(int(least), most), values.whole(-most, most), "N"
+    if unit:
+        read, read_signed = measured(read, unit), measured(read_signed, unit)
+    to, by = flags or (key, f"{key}_by")
+    title = label[0].upper() + label[1:]
+    return Stat(
+        key,
+        label,
+        number(to, f"{title} to set", read, metavar=metavar),
+        number(by, f"{title} to add, or with a minus to take", read_signed, metavar=metavar),
+        least,
+        most,
+        stops,
+        rule,
+    )
+
+
+class Stats(NamedTuple):
+    """The stats of one kind of piece."""
+
+    title: str
+    """How a change names one of them, such as "{name}'s {label}"."""
+    stats: Sequence[Stat]
+
+    @property
+    def fields(self) -> list[Field[Any]]:
+        return [field for stat in self.stats for field in stat.fields]
+
+    def titled(self, name: str, stat: Stat) -> str:
+        return self.title.format(name=name, label=stat.label)
+
+    def facts(self, name: str, piece: Mapping[str, Any]) -> list[Fact]:
+        return [Fact(self.titled(name, s), s.label, piece.get(s.key)) for s in self.stats]
+
+    def adjust(self, name: str, piece: Mapping[str, Any], inputs: Inputs) -> list[Change]:
+        """Set and add to the piece's stats, in place, as the inputs say."""
+        changes: list[Change] = []
+        for stat in self.stats:
+            if inputs.has(*stat.fields):
+                title, before = self.titled(name, stat), piece.get(stat.key)
+                after = stat.adjusted(before, inputs, title)
+                changes += changed(title, before, after)
+                cast(values.Data, piece)[stat.key] = after
+        return changes
