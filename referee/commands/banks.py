@@ -13,14 +13,15 @@ from referee.banks import draw
 from referee.banks.locations import STARTER, located, stored_name
 from referee.banks.question import Bank, BankQuestion, TwoReadings
 from referee.core import values
-from referee.core.call import Call, require_one
-from referee.core.command import Command, Use
+from referee.core.command import Command, Lookup
 from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
 from referee.core.errors import BadInput
-from referee.core.fields import ENCODING, Field, Option, Syntax, named, number, path, stored
-from referee.core.names import counted, folded, in_order
+from referee.core.fields import ENCODING, Field, Inputs, Option, Syntax, named, number, path, stored
+from referee.core.form import Form, require_one
+from referee.core.names import counted, folded, in_order, match
 from referee.core.result import Result
 from referee.core.sections import BANKS
+from referee.core.table import Table
 from referee.core.values import Data
 from referee.engine.requests import AnyCommand
 from referee.files import column_flag
@@ -61,40 +62,40 @@ _TIERS = (1, 2, 3)
 _SAMPLES, _LISTED = 3, 20
 
 
-def _file(call: Call) -> str:
-    typed = call.ask(
+def _file(form: Form) -> str:
+    typed = form.ask(
         FILE, options=[Option(STARTER, "The starter bank")], other="Type a file's path"
     )
     return STARTER if folded(typed) == STARTER else typed
 
 
-def _how(call: Call) -> Data:
-    return {field.name: value for field in _READING if (value := call.value(field)) is not None}
+def _how(form: Form) -> Data:
+    return {field.name: value for field in _READING if (value := form.value(field)) is not None}
 
 
-def _read(call: Call, typed: str) -> tuple[Bank, str, Data]:
+def _read(form: Form, typed: str) -> tuple[Bank, str, Data]:
     """The bank, its fingerprint, and the flags that were settled by asking on a terminal."""
     file = located(typed, Path()) if typed == STARTER else Path(typed)
     try:
-        return *draw.read(file, _how(call)), {}
+        return *draw.read(file, _how(form)), {}
     except TwoReadings as doubt:
-        if not call.will_ask(_FIELDS[doubt.flag]):
+        if form.gave(_FIELDS[doubt.flag]):
             raise
-        ways: list[Data] = [{doubt.flag: way} for way in doubt.ways]
+        flags = _ask_which_reading(form, file, [{doubt.flag: way} for way in doubt.ways], doubt)
     except UnknownColumns as doubt:
-        if not call.will_ask(COLUMNS):
+        if form.gave(COLUMNS):
             raise
-        ways = _ways_picked(call, doubt)
-    flags = _ask_which_reading(call, file, ways)
+        flags = _ask_which_reading(form, file, _ways_picked(form, doubt), doubt)
     for name, value in flags.items():
-        call.keep(_FIELDS[name], value)
-    return *draw.read(file, _how(call) | flags), flags
+        form.keep(_FIELDS[name], value)
+    form.reminders += how_to_repeat(flags)
+    return *draw.read(file, _how(form) | flags), flags
 
 
-def _ways_picked(call: Call, doubt: UnknownColumns) -> list[Data]:
+def _ways_picked(form: Form, doubt: UnknownColumns) -> list[Data]:
     """Each thing that the host's answers may mean: the choices may be only the wrong ones."""
     doubt.guess = {"choices": doubt.guess.get("wrong", ()), **doubt.guess}
-    picked = pick_columns(call, doubt, _PARTS)
+    picked = pick_columns(form, doubt, _PARTS)
     maps = [picked]
     answers = next(each.values for each in doubt.outline.columns if each.name in picked["answer"])
     are_letters = all(re.fullmatch("[A-Ja-j]", answer) for answer in answers[1:] or answers)
@@ -106,31 +107,31 @@ def _ways_picked(call: Call, doubt: UnknownColumns) -> list[Data]:
     return [{COLUMNS.name: column_flag.spelled(each)} for each in maps]
 
 
-def _ask_which_reading(call: Call, file: Path, ways: list[Data]) -> Data:
-    found, failures = _tried(call, file, ways)
+def _ask_which_reading(form: Form, file: Path, ways: list[Data], doubt: BadInput) -> Data:
+    found, failures = _tried(form, file, ways)
     if not found:
-        refuse(call, failures[0])
+        refuse(form, failures[0], doubt)
     examples = _first_to_differ([questions for _, questions in found])
     readings: dict[object, Reading] = {}
     for (flags, _), example in zip(found, examples, strict=True):
         label = f"The answer is {shortened(_answer(example), 40)}"
         readings.setdefault(_gist(example), Reading(flags, label, _shown(example)))
-    return pick_reading(call, list(readings.values()))
+    return pick_reading(form, list(readings.values()), doubt)
 
 
 def _tried(
-    call: Call, file: Path, ways: list[Data]
+    form: Form, file: Path, ways: list[Data]
 ) -> tuple[list[tuple[Data, list[BankQuestion]]], list[BadInput]]:
     """The questions that each way gives, and why the other ways give none."""
     found, failures = [], []
     for flags in ways:
         try:
-            found.append((flags, draw.read(file, _how(call) | flags)[0].questions))
+            found.append((flags, draw.read(file, _how(form) | flags)[0].questions))
         except BadInput as failure:
             failures.append(failure)
             if isinstance(failure, TwoReadings) and failure.flag not in flags:
                 further = [flags | {failure.flag: way} for way in failure.ways]
-                found += _tried(call, file, further)[0]
+                found += _tried(form, file, further)[0]
     return found, failures
 
 
@@ -192,9 +193,9 @@ def _counts(bank: Bank) -> list[Block]:
     return blocks
 
 
-def check(call: Call) -> Result:
+def check(form: Form) -> Result:
     """Show what is read from a question file, what is skipped, and how many there are."""
-    bank, _, settled = _read(call, _file(call))
+    bank, *_ = _read(form, _file(form))
     blocks = [block for question in bank.questions[:_SAMPLES] for block in _shown(question)]
     return Result(
         f"Read {counted(len(bank.questions), 'question')} as {bank.format}; "
@@ -205,63 +206,67 @@ def check(call: Call) -> Result:
             "skipped": [skipped._asdict() for skipped in bank.skipped],
         },
         blocks=[*blocks, *_counts(bank), *_skipped(bank)],
-        reminders=how_to_repeat(settled),
     )
 
 
-def add(call: Call) -> Result:
+def ask_add(form: Form) -> None:
+    name = _file(form)
+    bank, mark, settled = _read(form, name)
+    if name != STARTER:
+        if not settled:  # or else one has just been shown
+            form.blocks += [
+                Heading("The first question, as it was read"),
+                *_shown(bank.questions[0]),
+            ]
+        form.blocks += _skipped(bank)
+        name = _already_added(form, name) or stored_name(Path(name), form.session.folder)
+    form.keep(FILE, values.note(name))
+    form.keep(READ, {"sha256": mark, "questions": len(bank.questions)})
+    form.gather([DOMAIN, TIER])
+
+
+def add(table: Table, inputs: Inputs) -> Result:
     """Ask this file's questions in the quiz from now on. `starter` is the built-in bank."""
-    name, blocks = _file(call), list[Block]()
-    settled: Data = {}
-    if call.mode.replaying:
-        held = call.ask(READ)
-    else:
-        bank, mark, settled = _read(call, name)
-        held = {"sha256": mark, "questions": len(bank.questions)}
-        if name != STARTER:
-            if not settled:  # or else one has just been shown
-                blocks = [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
-            blocks += _skipped(bank)
-            name = _already_added(call, name) or stored_name(Path(name), call.mode.folder)
-        call.keep(FILE, values.note(name))
-        call.keep(READ, held)
-    fixed = {"domain": call.value(DOMAIN), "tier": call.value(TIER)}
-    mark_of = {} if name == STARTER else {"sha256": held["sha256"]}  # a release may add to it
-    call.section(BANKS, {})[name] = values.plain(mark_of | _how(call) | settled | fixed)
+    name, held = inputs[FILE], inputs[READ]
+    how = {field.name: inputs.get(field) for field in (*_READING, DOMAIN, TIER)}
+    mark = {} if name == STARTER else {"sha256": held["sha256"]}  # a release may add to it
+    table.section(BANKS, {})[name] = values.plain(mark | how)
     verdict = f"Added {counted(held['questions'], 'question')} from {Path(name).name}."
-    return Result(
-        verdict, data={"added": held["questions"]}, blocks=blocks, reminders=how_to_repeat(settled)
-    )
+    return Result(verdict, data={"added": held["questions"]})
 
 
-def _already_added(call: Call, typed: str) -> str | None:
+def _already_added(form: Form, typed: str) -> str | None:
     """The name under which the session has this file, if it has it."""
-    for name in BANKS.get(call.state) or ():
-        if os.path.realpath(located(name, call.mode.folder)) == os.path.realpath(typed):
+    for name in BANKS.get(form.state) or ():
+        if os.path.realpath(located(name, form.session.folder)) == os.path.realpath(typed):
             return name
     return None
 
 
-def drop(call: Call) -> Result:
-    """Stop asking a bank's questions."""
-    banks = call.section(BANKS) or {}
-    what = "bank in this session"
+def ask_drop(form: Form) -> None:
+    banks, what = sorted(BANKS.get(form.state) or ()), "bank in this session"
 
     def read(raw: object) -> str:
         typed = values.file_name(raw)
-        by_path = None if call.exact_names or typed in banks else _already_added(call, typed)
-        return by_path or call.match(typed, list(banks), what)
+        return (typed not in banks and _already_added(form, typed)) or match(typed, banks, what)
 
-    options = [Option(name) for name in sorted(banks)]
-    if not call.gave(FILE):
+    options = [Option(name) for name in banks]
+    if not form.gave(FILE):
         require_one(options, what)
-    name = call.ask(FILE._replace(parse=read), options=options)
-    del banks[name]
-    return Result(f"No more questions will come from {Path(name).name}.")
+    form.ask(FILE.reading(read), options=options)
+
+
+def drop(table: Table, inputs: Inputs) -> Result:
+    """Stop asking a bank's questions."""
+    banks = table.section(BANKS) or {}
+    del banks[inputs.among(FILE, banks, "bank in this session")]
+    return Result(f"No more questions will come from {Path(inputs[FILE]).name}.")
 
 
 COMMANDS: Sequence[AnyCommand] = (
-    Command("bank.check", check, "bank check starter", (FILE, *_READING), Use.LOOKS),
-    Command("bank.add", add, "bank add starter", (FILE, *_READING, DOMAIN, TIER, READ)),
-    Command("bank.drop", drop, "bank drop starter", (FILE,)),
+    Lookup("bank.check", check, "bank check starter", (FILE, *_READING)),
+    Command(
+        "bank.add", add, "bank add starter", (FILE, *_READING, DOMAIN, TIER, READ), ask=ask_add
+    ),
+    Command("bank.drop", drop, "bank drop starter", (FILE,), ask=ask_drop),
 )

@@ -297,7 +297,7 @@ def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> ru
     )
     rule = (rulebook.typed_settings(target.get("rule", {})) if reopened else {}) | night.rule
     copy = running.copy_used(target, place.before, night.history) if same else None
-    run = running.Run(command, place.before, lambda: place.earlier, rule, copy)
+    run = running.Run(command, place.before, lambda: place.earlier, rule, copy, lambda: night.state)
     recorded = target.get("result", {}) if same else {}
     ruling = run.ask_and_rule(given, night.info._replace(records=True), recorded)
     if ruling.result.computer and ruling.result.computer.alone:

@@ -1,13 +1,13 @@
 """A fact that a command needs. One declaration is its flag, its prompt and its stored input."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum, StrEnum, auto
 from typing import Any, Generic, NamedTuple, TypeVar, cast, overload
 
 from referee.core import values
 from referee.core.display import Block
 from referee.core.errors import BadInput
-from referee.core.names import one_of
+from referee.core.names import match, one_of
 from referee.core.shapes import misfit_in
 
 T = TypeVar("T")
@@ -208,6 +208,10 @@ class Inputs:
         if value is None:
             raise BadInput(f"It needs an answer that was never recorded: {field.label}")
         return value
+
+    def among(self, field: Field[str], names: Collection[str], what: str) -> str:
+        """A stored name. After a correction, whatever it named may be gone."""
+        return match(self[field], names, what, exactly=True)
 
     @overload
     def get(self, field: Field[T]) -> T | None: ...

@@ -96,11 +96,12 @@ class Form(Table):
     """
 
     def __init__(self, table: Table, given: Given, session: SessionInfo) -> None:
-        super().__init__(table.state, table.rules, table.timeline)
+        super().__init__(table.state, table.rules, table.timeline, table.latest)
         self.session = session
         self.inputs: Data = {}
         self.reminders: list[str] = []
-        """What to tell the referee about how the inputs were read."""
+        self.blocks: list[Block] = []
+        """These two show the referee how the inputs were read. They are not recorded."""
         self._given = given
         self._values = {**given.flags, **given.answers}
         self._walking = given.reopened
@@ -213,6 +214,8 @@ class Form(Table):
         if not wanted:
             menu = [Option(field.name, field.label) for field in fields]
             name = self.ask(_WHICH, options=menu, needs=f"Say what changes, with {flags}.")
+            if name not in names:  # a key at a later prompt has narrowed the choice
+                raise BadInput(f"That does not apply to {what}; use {flags}.")
             wanted = [fields[names.index(name)]]
         for field in wanted:
             if field.syntax is Syntax.SWITCH:  # choosing it is all there is to say
@@ -290,14 +293,15 @@ class Form(Table):
         )
 
     def _read(self, field: Field[T], raw: object, details: Details) -> T:
-        """If a name fits several, ask which. Each keeps the key that it has in the menu."""
+        """If a name fits several, ask which. Each keeps the line that it has in the menu."""
         try:
             return field.parse(raw)
         except BadInput as error:
-            if isinstance(error, Ambiguous) and self._given.can_prompt and isinstance(raw, str):
-                keys = {o.value: o.key for o in _menu(details) if isinstance(o.value, str)}
-                unlisted = NO_KEY if any(keys.values()) else ""
-                menu = [Option(name, key=keys.get(name, unlisted)) for name in error.matches]
+            is_one_name = isinstance(raw, str) or (isinstance(raw, list) and len(raw) == 1)
+            if isinstance(error, Ambiguous) and self._given.can_prompt and is_one_name:
+                lines = {o.value: o for o in _menu(details) if isinstance(o.value, str)}
+                key = NO_KEY if any(line.key for line in lines.values()) else ""
+                menu = [lines.get(n, Option(n, key=key))._replace(out="") for n in error.matches]
                 raise Missing(Prompt(field.name, "Which one?", field.parse, options=menu)) from None
             raise field.refusal(error) from None
 
@@ -318,6 +322,13 @@ def require_trial(form: Form, what: str, adjust: str) -> None:
     """Refuse to record a ruling that rests on something other than what the session tracks."""
     if form.session.records:
         raise BadInput(f"{what} is tracked: change it with `{adjust}`, or add --dry-run.")
+
+
+def override(form: Form, field: Field[T], tracked: T, adjust: str) -> T:
+    """The value that the session tracks. A flag may override it only if nothing is recorded."""
+    if form.gave(field):
+        require_trial(form, field.flag, adjust)
+    return form.value(field, tracked)
 
 
 def without_comma(field: Field[str]) -> Field[str]:

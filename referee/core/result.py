@@ -98,9 +98,12 @@ class Result(NamedTuple):
 
 
 def adjusted(
-    changes: Sequence[Change], steps: Sequence[Step] = (), data: Mapping[str, Any] | None = None
+    changes: Sequence[Change],
+    steps: Sequence[Step] = (),
+    data: Mapping[str, Any] | None = None,
+    whose: str | None = None,
 ) -> Result:
-    """The result of any game's `adjust`."""
+    """The result of any game's `adjust`. `whose` names the owner of the piece, if it has one."""
     said = "; ".join(f"{each.label} {each.before} → {each.after}" for each in changes)
-    verdict = "Adjusted by the referee." if changes else "Adjusted, to what it already was."
-    return Result(verdict, changes, steps, data or {}, summary=f"Adjusted: {said or 'no change'}")
+    lead = f"Adjusted for {whose}" if whose else "Adjusted"
+    return Result(f"{lead}: {said or 'no change'}", in_verdict(changes), steps, data or {})

@@ -39,6 +39,8 @@ class Stat(NamedTuple):
         value: Any = inputs.get(self.to, now) if self.to else now
         if self.by is None or not inputs.has(*self.fields):
             return cast(T, value)
+        if value is None:
+            raise BadInput(f"{title} is not known yet; set it before adding to it.")
         total = values.plain(value + inputs.get(self.by, 0))
         most = self.most if most is None else most
         if total > most:
@@ -85,16 +87,16 @@ def count(
     )
 
 
-class Stats(NamedTuple):
+class Stats:
     """The stats of one kind of piece."""
 
-    title: str
-    """How a change names one of them, such as "{name}'s {label}"."""
-    stats: Sequence[Stat]
+    def __init__(self, title: str, stats: Sequence[Stat]) -> None:
+        """`title` is how a change names one of them, such as "{name}'s {label}"."""
+        self.title, self.stats = title, stats
+        self.fields = [field for stat in stats for field in stat.fields]
 
-    @property
-    def fields(self) -> list[Field[Any]]:
-        return [field for stat in self.stats for field in stat.fields]
+    def __getitem__(self, key: str) -> Stat:
+        return next(stat for stat in self.stats if stat.key == key)
 
     def titled(self, name: str, stat: Stat) -> str:
         return self.title.format(name=name, label=stat.label)

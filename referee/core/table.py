@@ -15,11 +15,19 @@ T = TypeVar("T")
 class Table:
     """`state` is for reading. `section` and `put` give the parts that a command may change."""
 
-    def __init__(self, state: Data, rules: HouseRules, timeline: Callable[[], Timeline]) -> None:
+    def __init__(
+        self,
+        state: Data,
+        rules: HouseRules,
+        timeline: Callable[[], Timeline],
+        latest: Callable[[], Data] = dict,
+    ) -> None:
         self.state = dict(state)
         self.rules = rules
         self.timeline = timeline
         """Gives the events in force before this one, as corrected."""
+        self.latest = latest
+        """Gives the state at the end of the log, for a fact that referee was told only later."""
         self._own: set[str] = set()
 
     @overload

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from referee import games
@@ -45,7 +46,9 @@ class Run:
         timeline: Callable[[], Timeline],
         rule: Data,
         copy: Data | None = None,
+        latest: Callable[[], Data] = dict,
     ) -> None:
+        self._latest = latest
         self._command, self._before, self._timeline, self._rule = command, state, timeline, rule
         self._state, self._rules = state, NO_RULES
         name = games.game_of(command.kind)
@@ -61,8 +64,8 @@ class Run:
         """Gather the inputs, which may stop at a prompt, and rule on them."""
         command, form = self._command, Form(self._table(), given, session)
         if isinstance(command, Lookup):
-            result = command.run(form)
-            return Ruling(result, cast("Entry", {"kind": command.kind, "inputs": form.inputs}))
+            result = _with_remarks(command.run(form), form)
+            return Ruling(result, self._entry(result, form.inputs, self._before))
         if _is_legacy(command):
             return self._legacy(
                 {**given.flags, **given.answers},
@@ -80,7 +83,7 @@ class Run:
         else:
             form.gather(command.fields)
         result, entry = self.rule_on(form.inputs)
-        return Ruling(result._replace(reminders=[*form.reminders, *result.reminders]), entry)
+        return Ruling(_with_remarks(result, form), entry)
 
     def rule_on(self, stored: Mapping[str, Any]) -> Ruling:
         """Rule on inputs that are already whole."""
@@ -99,7 +102,7 @@ class Run:
         return Ruling(result, self._entry(result, call.inputs, call.state))
 
     def _table(self) -> Table:
-        return Table(self._state, self._rules, self._timeline)
+        return Table(self._state, self._rules, self._timeline, self._latest)
 
     def _in_the_way(self) -> BadInput:
         game = games.game_of(self._command.kind)
@@ -117,6 +120,12 @@ class Run:
         entry = {"kind": kind, "summary": summary, "inputs": inputs}
         entry |= {key: value for key, value in optional.items() if value}
         return cast("Entry", entry | difference(before, after))
+
+
+def _with_remarks(result: Result, form: Form) -> Result:
+    return result._replace(
+        reminders=[*form.reminders, *result.reminders], blocks=[*result.blocks, *form.blocks]
+    )
 
 
 def _is_legacy(command: Command) -> bool:
@@ -181,7 +190,10 @@ def replay(
 ) -> Ruling:
     """Run a recorded command again from its own inputs."""
     rule = rulebook.typed_settings(entry.get("rule", {}))
-    run = Run(command, state, lambda: earlier, rule, copy_used(entry, state, history))
+    copy = copy_used(entry, state, history)
+    # What the event itself was told outranks any correction that has been made since.
+    latest = partial(applied, history.state, {"set": entry.get("set", {})})
+    run = Run(command, state, lambda: earlier, rule, copy, latest)
     try:
         if _is_legacy(command):
             recorded = entry.get("result", {})

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.display import Block, Heading, Paragraph, Style, shortened
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Option, Syntax, each
+from referee.core.form import Form
 from referee.core.values import Data
 from referee.files import shell
 from referee.files.column_flag import Mapped
@@ -40,7 +40,7 @@ def columns_field(example: str) -> Field[str]:
     return Field("columns", f"Which column holds what, as in {example}", values.note, metavar="MAP")
 
 
-def pick_columns(call: Call, doubt: UnknownColumns, parts: Sequence[Part]) -> Mapped:
+def pick_columns(form: Form, doubt: UnknownColumns, parts: Sequence[Part]) -> Mapped:
     """Ask for each part in turn, with the best guess highlighted."""
     outline = doubt.outline
     intro = [Paragraph(doubt.fault), *_glimpse(outline)]
@@ -57,12 +57,13 @@ def pick_columns(call: Call, doubt: UnknownColumns, parts: Sequence[Part]) -> Ma
         text = f"Which {outline.what} holds {part.what}?"
         if part.many:
             text = f"Tick the {outline.what}s that hold {part.what}, if any"
-        names = call.ask(
+        names = form.ask(
             Field(f"column_of_{part.field}", text, each(str), Syntax.PASSING),
             options=options,
             suggested=guess if part.many else next(iter(guess), _NONE if part.optional else None),
             many=part.many,
             intro=tuple if picked else lambda: intro,
+            needs=str(doubt),
         )
         picked[part.field] = [name for name in names if name != _NONE]
     return picked
@@ -82,16 +83,16 @@ def _glimpse(outline: Outline) -> list[Block]:
     return [Paragraph(shortened(line, _WIDTH), Style.ASIDE, indent=2) for line in lines]
 
 
-def refuse(call: Call, failure: BadInput) -> NoReturn:
+def refuse(form: Form, failure: BadInput, doubt: BadInput) -> NoReturn:
     """Say why the chosen columns cannot be read, while the host can still go back."""
     fault = failure.fault if isinstance(failure, UnknownColumns) else str(failure)
     stop = [Option("stop", "Stop here")]
     text = "Press Esc to choose again"
-    call.ask(_READING, text=text, options=stop, intro=lambda: [Paragraph(fault)])
+    form.ask(_READING, text=text, options=stop, intro=lambda: [Paragraph(fault)], needs=str(doubt))
     raise failure
 
 
-def pick_reading(call: Call, readings: Sequence[Reading]) -> Data:
+def pick_reading(form: Form, readings: Sequence[Reading], doubt: BadInput) -> Data:
     """The flags of the reading that the host agrees with."""
     intro: list[Block] = []
     options = []
@@ -100,7 +101,7 @@ def pick_reading(call: Call, readings: Sequence[Reading]) -> Data:
         key = reading.flags["answers_from"] if reading.flags.keys() == {"answers_from"} else number
         options.append(Option(_typed(reading.flags), reading.label, str(key)))
     text = "Which is right?" if len(readings) > 1 else "Is that right? (Esc goes back)"
-    chosen = call.ask(_READING, text=text, options=options, intro=lambda: intro)
+    chosen = form.ask(_READING, text=text, options=options, intro=lambda: intro, needs=str(doubt))
     for reading in readings:
         if _typed(reading.flags) == chosen:
             return reading.flags

@@ -5,11 +5,13 @@ An event does not say which release wrote it, so each step looks for what today'
 """
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from referee.core.errors import NONSENSE, RefereeError
+from referee.core.names import folded
 from referee.core.values import Data
 from referee.session.format import Entry, Event, Header
 from referee.session.history import History
@@ -74,8 +76,52 @@ def _note(entry: Entry, before: Before) -> None:
         entry["inputs"].setdefault("id", before.n)
 
 
+def _card_names(*shelves: Data) -> list[str]:
+    kinds = ("card", "gear", "facility")
+    return [name for shelf in shelves for kind in kinds for name in shelf.get(kind, ())]
+
+
+def _strike_card(entry: Entry, before: Before) -> None:
+    """`strike card` stored its words as they were typed. The name is the card that it wrote."""
+    inputs = entry["inputs"]
+    if "name" in inputs:
+        return
+    inputs.pop("any_case", None)
+    inputs["card"] = re.sub(" ?= ?", "=", " ".join(inputs["card"].split()))
+    written = entry.get("set", {}).get("strike_cards", {})
+    touched = _card_names(written, written.get("text", {}))
+    known = _card_names(before.state.get("strike_cards", {}))
+    words = f"{folded(inputs['card'])} "
+    for names in (touched, known):
+        if fitting := [name for name in names if words.startswith(f"{folded(name)} ")]:
+            inputs["name"] = max(fitting, key=len)
+            return
+
+
+_STRIKE_TRAITS = (
+    "raider|guard|armor|amr|pack|slippery|shields|defense|exhausted|orientation|stationed"
+)
+_LIKE_A_TRAIT = re.compile(rf"\b({_STRIKE_TRAITS})$")
+
+
+def _strike_units(entry: Entry, before: Before) -> None:
+    """A name such as "night guard" was stored with nothing to tell its last word from a trait."""
+    inputs = entry["inputs"]
+    own = _card_names(
+        *(part.get("strike_cards", {}) for part in (entry.get("set", {}), before.state))
+    )
+    for name in sorted(filter(_LIKE_A_TRAIT.search, own), key=len, reverse=True):
+        marked = _LIKE_A_TRAIT.sub(lambda word: word[0].title(), name)
+        alone = rf"(^|(?<=\+ )){re.escape(name)}(?=( ({_STRIKE_TRAITS}|damage)(=\w+)?)*$)"
+        for key in inputs.keys() & {"unit", "striker", "target", "blocker"}:
+            inputs[key] = re.sub(alone, marked.replace("\\", r"\\"), inputs[key])
+
+
 _STEPS: Mapping[str, Callable[[Entry, Before], None]] = {
     "note": _note,
+    "strike.card": _strike_card,
+    "strike.deploy": _strike_units,
+    "strike.resolve": _strike_units,
 }
 
 

@@ -1,6 +1,6 @@
 """Cards and gear, and how they add up to Personnel."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Literal, NamedTuple, NotRequired, get_args
@@ -11,7 +11,7 @@ from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.names import folded, match
 from referee.core.values import Data
-from referee.games.strike.rules import Fact, Personnel
+from referee.games.strike.rules import PACK_BONUS, Fact, Personnel
 
 Kind = Literal["card", "gear"]
 FileKind = Literal[Kind, "facility"]
@@ -60,6 +60,7 @@ class ShippedCard(TypedDict):
     pack: NotRequired[bool]
     slippery: NotRequired[bool]
     shields: NotRequired[bool]
+    defense: NotRequired[bool]
     inferred: NotRequired[list[str]]
 
 
@@ -126,6 +127,9 @@ class Library(NamedTuple):
         """What the card of this name says, or "" if it has no text."""
         return self.texts.get(kind, {}).get(name, "")
 
+    def whole_gear(self, typed: Iterable[str]) -> tuple[str, ...]:
+        return tuple(match(piece, self.gear, "gear") for piece in typed)
+
     def shelf(self, kind: Kind) -> Shelf:
         return self.cards if kind == "card" else self.gear
 
@@ -184,6 +188,25 @@ def assemble(name: str, card: Data, own: Stats, extras: Iterable[Data]) -> Perso
         inferred=tuple(inferred),
         **stats,
     )
+
+
+def totals_among(stats: Stats, card: Data, gear: Sequence[Data]) -> Stats:
+    """The numbers typed beside a known card that are its totals, and not its own (KR14).
+
+    They come with `pack` if one of them counts the pack bonus.
+    """
+    totals: Stats = {}
+    known = {"hack": 0} | card
+    for key in NUMBERS:
+        if key not in stats or key not in known or stats[key] == known[key]:
+            continue
+        geared = known[key] + sum(piece.get(key, 0) for piece in gear)
+        may_pack = key == "atk" and card.get("pack") and stats.get("pack", True)
+        if stats[key] == geared:
+            totals[key] = stats[key]
+        elif may_pack and stats[key] - PACK_BONUS in (known[key], geared):
+            totals |= {key: stats[key], "pack": True}
+    return totals
 
 
 def written(stats: Data | Stats) -> str:

@@ -1,7 +1,7 @@
 """A unit as it is typed: a name, gear after a +, and stats, any of them optional."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from referee.core import values
@@ -20,7 +20,6 @@ from referee.games.strike.cards import (
 )
 
 _WORDS = {*TRAITS, *CONDITIONS, *SYNONYMS, "unstationed"}
-_FIRST_RELEASE_WORDS = _WORDS - {"defense", "defence", "chainbreaker"}
 _LONGEST = 1000
 
 
@@ -31,7 +30,15 @@ class Typed(NamedTuple):
     stats: Stats
 
     def __str__(self) -> str:
-        return f"{' + '.join([self.name, *self.gear])} {written(self.stats)}".strip()
+        """The words that an event stores, which `read_stored` reads with no list of names.
+
+        Stats are in lower case with the numbers first, so a name such as "night guard" needs a
+        capital to tell it from a trait only where no number follows.
+        """
+        words = " + ".join([self.name, *self.gear]).split()
+        if words and words[-1] in IN_PLAY and not self.stats.keys() & NUMBERS:
+            words[-1] = words[-1].title()
+        return " ".join([*words, written(self.stats)]).strip()
 
     @property
     def has_both_stats(self) -> bool:
@@ -71,11 +78,6 @@ def typed_name(opening: Opening) -> int:
     return _shortened_name(opening)
 
 
-def stored_name(opening: Opening) -> int:
-    """An event stores ATK and HP straight after the name, and traits after them."""
-    return len(opening.words) if opening.both_stats else typed_name(opening)
-
-
 def described_name(opening: Opening) -> int:
     """The name of a card that is being described, and so may be new."""
     if opening.stats_follow:
@@ -84,23 +86,6 @@ def described_name(opening: Opening) -> int:
     while length and opening.is_trait(length - 1) and not opening.is_whole_name(length):
         if _bare(opening.words[length - 1]) in map(_bare, opening.words[length:]):
             break  # "Elite Guard guard"
-        length -= 1
-    return length
-
-
-def first_release_name(opening: Opening) -> int:
-    """How the first release read `strike card`, whose events hold the words as they were typed.
-
-    A word with only its first letter a capital was taken to be part of a new name.
-    """
-    length = len(opening.words)
-    traits = [_bare(word) in _FIRST_RELEASE_WORDS for word in opening.words]
-    if opening.stats_follow and all(traits) and not opening.is_whole_name(length):
-        return 0
-    while length and traits[length - 1] and not opening.begins_a_name(length):
-        capital = length > 1 and opening.words[length - 1].istitle()
-        if capital and not opening.is_whole_name(length - 1):
-            break
         length -= 1
     return length
 
@@ -129,15 +114,35 @@ def _bare(word: str) -> str:
     return word.strip(",").casefold()
 
 
+def _names_and_stats(stored: str) -> tuple[list[str], list[str]]:
+    words = stored.split()
+    length = next((index for index, word in enumerate(words) if "=" in word), len(words))
+    if length == len(words) or words[length].partition("=")[0] not in NUMBERS:
+        while length and words[length - 1] in IN_PLAY:
+            length -= 1
+    return [name.strip() for name in " ".join(words[:length]).split("+")], words[length:]
+
+
 def name_in(stored: str) -> str:
-    """The name in a unit as an event stores it, found without the list of known names."""
-    words = stored.partition(" + ")[0].split()
-    for index, word in enumerate(words):
-        if word.partition("=")[0] in NUMBERS and "=" in word:
-            return " ".join(words[:index])
-    while words and ("=" in words[-1] or words[-1] in IN_PLAY):
-        words.pop()
-    return " ".join(words)
+    """The name of a unit or a target as an event stores it."""
+    return _names_and_stats(stored)[0][0]
+
+
+def read_stored(stored: str) -> Typed:
+    """A unit as an event stores it. Its names are whole, though perhaps in another letter case."""
+    (name, *gear), stats = _names_and_stats(stored)
+    return Typed(name, tuple(gear), stats_in(stats, IN_PLAY))
+
+
+def stats_in(words: Iterable[str], readers: Readers) -> Stats:
+    """Stats from words such as `atk=2` and `guard`."""
+    pairs: list[tuple[str, object]] = []
+    for word in filter(None, map(_bare, words)):
+        key, equals, value = word.partition("=")
+        if not equals and key in IN_PLAY and key not in _WORDS:
+            raise BadInput(f"{key} needs a number, as in {key}=2.")
+        pairs.append((key, value if equals else True))
+    return read_stats(pairs, readers)
 
 
 def read_unit(
@@ -153,27 +158,21 @@ def read_unit(
     text = re.sub(r" ?= ?", "=", " ".join(text.split()))
     both_stats = {"atk", "hp"} <= set(re.findall(r"(\w+)=", text.casefold()))
     first, *rest = re.split(r"(?<!=)\+", text)
-    name, pairs = _split(first, names, name_length, both_stats)
+    name, stats = _split(first, names, name_length, both_stats)
     held = []
     for part in rest:
         piece, more = _split(part, gear, _shortened_name, both_stats)
         if not piece:
             raise BadInput('A + needs gear after it, as in "Junior Watchman + Weston SMG".')
         held.append(piece)
-        pairs += more
-    return Typed(name, tuple(held), read_stats(pairs, readers))
+        stats += more
+    return Typed(name, tuple(held), stats_in(stats, readers))
 
 
 def _split(
     part: str, names: Collection[str], name_length: NameLength, both_stats: bool
-) -> tuple[str, list[tuple[str, object]]]:
+) -> tuple[str, list[str]]:
     words = part.split()
     first_stat = next((index for index, word in enumerate(words) if "=" in word), len(words))
     length = name_length(Opening(words[:first_stat], names, first_stat < len(words), both_stats))
-    pairs: list[tuple[str, object]] = []
-    for word in filter(None, map(_bare, words[length:])):
-        key, equals, value = word.partition("=")
-        if not equals and key in IN_PLAY and key not in _WORDS:
-            raise BadInput(f"{key} needs a number, as in {key}=2.")
-        pairs.append((key, value if equals else True))
-    return " ".join(words[:length]), pairs
+    return " ".join(words[:length]), words[length:]

@@ -1,69 +1,46 @@
-"""From a name that was typed or picked to the player, unit or target that a rule takes."""
+"""The cards that take part in a strike, from the whole names that its event stores."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable
 from typing import Literal, NamedTuple, get_args
 
 from referee.core import values
-from referee.core.call import Call, require_trial
-from referee.core.errors import BadInput
-from referee.core.fields import stored
-from referee.core.names import folded, matches, suggestion
-from referee.games.strike import cards, state
+from referee.core.errors import BadInput, Illegal
+from referee.core.fields import Field, Inputs, Syntax, Takes, stored, switch
+from referee.core.names import matches, suggestion
+from referee.core.table import Table
+from referee.games.strike import cards, state, texts
 from referee.games.strike.cards import Stats
-from referee.games.strike.notation import Typed, read_unit, stored_name, typed_name
-from referee.games.strike.rules import Facility, Personnel, Reactor, Target, is_down
-from referee.games.strike.state import OWN_CARDS, STRIKE, OwnCards
+from referee.games.strike.notation import Typed, name_in, read_stored
+from referee.games.strike.rules import (
+    Facility,
+    Fact,
+    Learn,
+    Lockdown,
+    Personnel,
+    Reactor,
+    Strike,
+    Striking,
+    Target,
+    is_down,
+)
+from referee.games.strike.state import STRIKE
+from referee.games.strike.verdicts import Named
 
 Role = Literal["striker", "target", "blocker"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
+STRIKER = Field("striker", "Who strikes?", str, Syntax.ARGUMENT, takes=Takes.NAME)
+TARGET = Field("target", "At what?", str, Syntax.ARGUMENT, takes=Takes.NAME)
+BLOCKER = Field("blocker", "Who blocks?", str, Syntax.REPEATED, "UNIT", takes=Takes.NAME)
+"""It is taken as a list only so that a second blocker can be refused."""
+LOCKDOWN = switch("lockdown", "The defender is under LOCKDOWN")
+SQUAD_LEADER = switch("squad_leader", "The defender has a TRT Squad Leader stationed")
 TAUGHT = stored("taught", "the facts that each part taught its card", dict[str, list[str]])
+OVERRIDE = stored("override", "whether typed stats outrank the tracked ones", bool)
 REACTOR = "reactor"
-_FACILITY = re.compile(r"facility(?: +integrity *= *(\S*))?", re.IGNORECASE)
-
-
-def own_cards(call: Call) -> OwnCards:
-    return call.section(OWN_CARDS, OwnCards(card={}, gear={}))
-
-
-def read_card(call: Call, raw: object, names: Collection[str], gear: Collection[str]) -> Typed:
-    return read_unit(raw, names, gear, name_length=stored_name if call.exact_names else typed_name)
-
-
-def teach(call: Call, card: str, stats: Stats) -> Stats:
-    """Keep the stats that fill in a card's unknown facts, and return the others."""
-    known = state.library(call.state).cards.get(card)
-    if known is None:
-        return stats
-    facts: Stats = {
-        key: value for key, value in stats.items() if key in cards.FACTS and key not in known
-    }
-    if facts:
-        own_cards(call)["card"].setdefault(card, {}).update(facts)
-    return {key: value for key, value in stats.items() if key not in facts}
-
-
-def names_a_new_card(call: Call, typed: Typed, known: cards.Shelf) -> bool:
-    """With both stats, a name is its own, unless it is a known card's or is plainly short for one.
-
-    "ranger atk=2 hp=3" is the Federal Ranger: it has whole words of that name, and its stats.
-    """
-    if not typed.has_both_stats:
-        return False
-    found, words = matches(typed.name, known), set(folded(typed.name).split())
-    if any(folded(name) == folded(typed.name) for name in found):
-        return False
-    if call.exact_names or len(found) != 1:
-        return True
-    card = known[found[0]]
-    agrees = all(card.get(stat) in (None, typed.stats[stat]) for stat in ("atk", "hp"))
-    return not (agrees and words <= set(folded(found[0]).split()))
-
-
-def restat(call: Call, unit: state.Unit, stats: Stats) -> None:
-    """Give one copy new stats. Those that its card lacks go to the card."""
-    unit["own"].update(teach(call, unit["card"], stats))
+NOBODY = "none"
+FACILITY = re.compile(r"facility(?: +integrity *= *(\S*))?", re.IGNORECASE)
 
 
 class Part(NamedTuple):
@@ -74,141 +51,207 @@ class Part(NamedTuple):
     owner: str | None = None
     """Its player, if the session tracks it."""
 
-    def __str__(self) -> str:
-        return str(self.typed)
-
-
-def _bare(name: str) -> Typed:
-    return Typed(name, (), {})
-
 
 class Participants:
     """Everything that could take part in a strike, and the parts that have been named so far."""
 
-    def __init__(self, call: Call) -> None:
-        game = call.section(STRIKE)
-        self.call = call
+    def __init__(self, table: Table, inputs: Inputs) -> None:
+        game = table.section(STRIKE)
+        self.table, self._inputs = table, inputs
         self.game = game if game and not game["over"] else None
-        self.library = state.library(call.state)
-        self.units = state.personnel(call.state, call.rules) if self.game else {}
+        self.library = state.library(table.state)
+        self.units = state.personnel(table.state, table.rules) if self.game else {}
+        for name, unit in self.units.items():
+            if unit.exhausted and unit.stationed and _has_blocked(table, name):
+                self.units[name] = unit._replace(blocked=True)
         self.sites = self.game["facilities"] if self.game else {}
         self.parts: dict[Role, Part] = {}
+        self.learned: dict[Role, Stats] = {}
 
     def owner(self, name: str) -> str:
         assert self.game
         return (self.game["units"].get(name) or self.sites[name])["owner"]
+
+    @property
+    def defender(self) -> str | None:
+        for part in (self.parts.get("target"), self.parts.get("blocker")):
+            if part and part.owner:
+                return part.owner
+        owner = self.parts["striker"].owner
+        return state.opponent(self.game, owner) if self.game and owner else None
 
     def card_of(self, part: Part) -> str:
         if self.game and part.owner:
             return self.game["units"][part.card.name]["card"]
         return part.typed.name
 
-    def target(self, raw: object, units: Sequence[str], sites: Sequence[str]) -> Part:
-        text = " ".join(str(raw).split())
-        if folded(text) in (REACTOR, "the reactor"):
-            return Part(Reactor(), _bare(REACTOR))
-        if text not in self.sites and (found := _FACILITY.fullmatch(text)):
-            integrity = 0 if found[1] is None else values.positive_stat(found[1])
-            return Part(
-                Facility("the Facility", integrity), _bare(f"facility integrity={integrity}")
-            )
-        fitting = self._fitting(text, [*units, *sites], [*self.units, *self.sites])
-        if any(name in self.sites for name in fitting):
-            name = self.call.match(text, fitting, "target")
-            return Part(
-                Facility(name, self.sites[name]["integrity"]), _bare(name), self.owner(name)
-            )
-        return self.unit(raw, "Target", units)
+    def named(self, role: Role) -> Named:
+        part = self.parts[role]
+        card, learned = part.card, self.learned.get(role, {})
+        if isinstance(card, Personnel) and "hp" in learned:
+            card = card._replace(hp=learned["hp"])
+        return Named(card, self.defender if isinstance(card, Reactor) else part.owner)
 
-    def _fitting(self, text: str, likely: Sequence[str], every: Sequence[str]) -> list[str]:
-        """The tracked names that fit, those on the expected side first."""
-        if text in every or self.call.exact_names:
-            return [name for name in every if name == text]
-        return matches(text, likely) or matches(text, every)
+    def personnel(self, role: Role) -> Personnel | None:
+        card = self.parts[role].card if role in self.parts else None
+        return card if isinstance(card, Personnel) else None
 
-    def unit(
-        self, raw: object, role: str, likely: Sequence[str], *, stationed: bool = False
-    ) -> Part:
-        typed = read_card(self.call, raw, [*self.units, *self.library.cards], self.library.gear)
-        if self.call.mode.replaying:
-            typed = self._without_superseded(typed, role)
-        fitting = self._fitting(typed.name, likely, list(self.units)) if typed.name else []
-        if typed.gear or typed.stats:
-            # With gear or stats it is a tracked unit only if it describes exactly one.
-            agreeing = [name for name in fitting if not self._contradiction(typed, name)]
-            if len(agreeing) == 1 or matches(typed.name, self.library.cards):
-                fitting = agreeing if len(agreeing) == 1 else []
-        if fitting:
-            return self._tracked(typed._replace(name=self.call.match(typed.name, fitting, "unit")))
-        return self._untracked(typed, role, stationed)
+    def enter(self, role: Role, words: str) -> None:
+        """Give a role to the card that these stored words name."""
+        if role == "blocker" and words == NOBODY:
+            return
+        part = (self._site(words) if role == "target" else None) or self._unit(role, words)
+        if role == "target":
+            self.parts[role] = part
+            self._require_opposing(part, "K1", "A strike needs an opposing target")
+        elif role == "blocker":
+            self._require_opposing(part, "K5", "Only the defender blocks")
+            target = self.parts["target"].card
+            if part.owner and part.card.name == target.name:
+                # One unit in two roles (KR6) has one set of stats, however each was typed.
+                part = part._replace(card=target)
+        self.parts[role] = part
 
-    def listed_blocker(self, line: str) -> Personnel:
-        """The blocker that a line of the card menu stands for: a name, and perhaps `pack`."""
-        name = line if line in self.library.cards else line.removesuffix(" pack")
-        own: Stats = {"stationed": True, "pack": name != line}
-        return cards.assemble(name, self.library.cards[name], own, ())
+    def _require_opposing(self, part: Part, rule: str, lead: str) -> None:
+        allowed = self.defender or part.owner
+        if part.owner and (part.owner == self.parts["striker"].owner or part.owner != allowed):
+            raise Illegal(rule, f"{lead}, and {part.card.name} is {part.owner}'s.")
 
-    def _without_superseded(self, typed: Typed, role: str) -> Typed:
-        """A fact that a strike once had to be told gives way to a card corrected before it."""
-        if typed.name in self.units:
-            unit = self.units[typed.name]
-            known = {fact for fact in cards.FACTS if getattr(unit, fact) is not None}
-        else:
-            taught = (self.call.value(TAUGHT) or {}).get(role.lower(), [])
-            card = self.library.cards.get(typed.name, {})
-            known = {fact for fact in cards.FACTS if fact in taught and fact in card}
-        return typed._replace(stats={k: v for k, v in typed.stats.items() if k not in known})
+    def _site(self, words: str) -> Part | None:
+        """The reactor or a Facility."""
+        typed = Typed(words, (), {})
+        if words == REACTOR:
+            return Part(Reactor(), typed)
+        if words in self.sites:
+            return Part(Facility(words, self.sites[words]["integrity"]), typed, self.owner(words))
+        if found := FACILITY.fullmatch(words):
+            return Part(Facility("the Facility", values.positive_stat(found[1])), typed)
+        return None
 
-    def _contradiction(self, typed: Typed, name: str) -> str:
-        """The first thing typed that is not so of this tracked unit."""
-        assert self.game
-        held, unit = self.game["units"][name]["gear"], self.units[name]
-        if not all(matches(piece, held) for piece in typed.gear):
-            return "gear"
-        for key, value in typed.stats.items():
-            if getattr(unit, key) not in (None, value):
-                return key
-        return ""
-
-    def _tracked(self, typed: Typed) -> Part:
-        unit = self.units[typed.name]
-        if (wrong := self._contradiction(typed, unit.name)) == "gear":
-            raise BadInput(f"{unit.name}'s gear is tracked: change it with `strike equip`.")
-        if wrong:
-            require_trial(self.call, f"{unit.name}'s {wrong}", "strike adjust")
-        news: Stats = {
-            key: value for key, value in typed.stats.items() if getattr(unit, key) != value
-        }
-        return Part(
-            unit._replace(**values.plain(news)), Typed(unit.name, (), news), self.owner(unit.name)
-        )
-
-    def _untracked(self, typed: Typed, role: str, stationed: bool) -> Part:
-        name = typed.name and self._card(typed)
-        gear = tuple(
-            self.call.match(piece, list(self.library.gear), "gear") for piece in typed.gear
-        )
+    def _unit(self, role: Role, words: str) -> Part:
+        """A stat that the strike had to be told is dropped if the card has been given it since."""
+        typed = read_stored(words)
+        if unit := self.units.get(typed.name):
+            news: Stats = {
+                key: value
+                for key, value in typed.stats.items()
+                if getattr(unit, key) is None or self._inputs.get(OVERRIDE)
+            }
+            unit = unit._replace(**values.plain(news))
+            return Part(unit, typed._replace(stats=news), self.owner(unit.name))
+        name = self.library.cards.spelling(typed.name)
+        if name and name not in self.library.cards and not typed.has_both_stats:
+            raise self.unknown(name)
+        card = self.library.cards.get(name, {"raider": False})
+        taught = (self._inputs.get(TAUGHT) or {}).get(role, ()) if name else ()
+        own: Stats = {k: v for k, v in typed.stats.items() if k not in taught or k not in card}
+        gear = self.library.whole_gear(typed.gear)
         # Whether an untracked card is in a pack is for the referee to say, with the word.
-        card = self.library.cards.get(name, {"raider": False}) | {"pack": False}
+        card |= {"pack": False, "stationed": role == "blocker"}
         extras = [self.library.gear[piece] | {"pack": False} for piece in gear]
         twin = any(part.card.name == name for part in self.parts.values())
-        shown = f"{name} ({role.lower()})" if twin else name or role
-        unit = cards.assemble(shown, card | {"stationed": stationed}, typed.stats, extras)
+        shown = f"{name} ({role})" if twin else name or role.title()
+        unit = cards.assemble(shown, card, own, extras)
         if is_down(unit):
             raise BadInput(f"{shown} has no HP left after {unit.damage} damage; check its stats.")
-        return Part(unit, Typed(name, gear, typed.stats))
+        return Part(unit, Typed(name, gear, own))
 
-    def _card(self, typed: Typed) -> str:
-        """The known card that is meant. With both stats, an unknown name is only a label."""
-        text = typed.name
-        if names_a_new_card(self.call, typed, self.library.cards):
-            return cards.card_name(text)
-        fallen = matches(text, self.game["fallen"]) if self.game else []
-        if fallen and folded(text) not in map(folded, self.library.cards):
-            raise BadInput(
+    def unknown(self, name: str) -> BadInput:
+        """The refusal of a name that is no card, and no unit in play."""
+        if self.game and (fallen := matches(name, self.game["fallen"])):
+            return BadInput(
                 f"{fallen[0]} has been destroyed; `referee status` shows what is in play."
             )
-        if not matches(text, self.library.cards):
-            hint = suggestion(text, [*self.units, *self.library.cards])
-            raise BadInput(f"No card or unit matches {values.quoted(text)}. {hint}")
-        return self.call.match(text, list(self.library.cards), "card")
+        hint = suggestion(name, [*self.units, *self.library.cards])
+        return BadInput(f"No card or unit matches {values.quoted(name)}. {hint}")
+
+    def defences(self) -> tuple[Lockdown, bool]:
+        """Whether the defender is under LOCKDOWN, and has a Squad Leader stationed."""
+        locked: Lockdown = False
+        led = False
+        if self.game and (player := self.defender):
+            theirs = [self.units[name] for name in state.units_of(self.game, player)]
+            led = any(unit.shields and unit.stationed for unit in theirs)
+            if self.game["players"][player]["lockdown"]:
+                locked = "KR9" if _has_outlasted_a_shift(self.table, player) else True
+        return locked or self._inputs[LOCKDOWN], led or self._inputs[SQUAD_LEADER]
+
+    def resolve(self, blocker: Personnel | None, hack: bool, learn: Learn) -> Strike:
+        striker, (lockdown, squad_leader) = self.personnel("striker"), self.defences()
+        assert striker
+        return Striking(self.table.rules, learn).resolve(
+            striker,
+            self.parts["target"].card,
+            blocker,
+            hack=hack,
+            lockdown=lockdown,
+            squad_leader=squad_leader,
+        )
+
+    def learning(self, ask: Callable[[Part, Fact], int]) -> Learn:
+        """Supply the rules with unknown facts, and note them.
+
+        A correction may need one that referee was told later in the night. Any other is asked for.
+        """
+
+        def learn(unit: Personnel, fact: Fact) -> int:
+            role, part = next((r, part) for r, part in self.parts.items() if part.card == unit)
+            told = state.library(self.table.latest()).cards.get(self.card_of(part), {}).get(fact)
+            value: int = ask(part, fact) if told is None else told
+            self.learned.setdefault(role, {})[fact] = value
+            return value
+
+        return learn
+
+    def remember(self) -> dict[Role, Stats]:
+        """Keep each part's new stats. Gives those that filled in a fact about its card."""
+        taught = {}
+        for role, part in self.parts.items():
+            if isinstance(part.card, Personnel):
+                stats = part.typed.stats | self.learned.get(role, {})
+                own = state.teach(self.table, self.card_of(part), stats)
+                if self.game and part.owner:
+                    self.game["units"][part.card.name]["own"].update(own)
+                if facts := {key: value for key, value in stats.items() if key not in own}:
+                    taught[role] = facts
+        return taught
+
+    def card_texts(self, *others: str) -> list[str]:
+        """What the cards named so far say, and then these other units in play."""
+        found = []
+        for part in self.parts.values():
+            if part.owner:
+                found += texts.of_piece(self.table.state, part.card.name)
+            elif isinstance(part.card, Personnel):
+                found += texts.of_card(self.library, part.typed.name, part.typed.gear)
+        for name in others:
+            found += texts.of_piece(self.table.state, name)
+        return list(dict.fromkeys(found))
+
+
+def unknown_fact(part: Part, fact: Fact) -> BadInput:
+    example = "raider=yes" if fact == "raider" else f"{fact}=3"
+    lacking = f"{part.card.name}'s {fact.upper()} is not known"
+    return BadInput(f'{lacking}; add it: "{part.typed} {example}".')
+
+
+def _has_blocked(table: Table, unit: str) -> bool:
+    """Whether the event that exhausted a unit was its block."""
+    for event in reversed(table.timeline().events):
+        changed = event.get("set", {}).get(STRIKE.name, {}).get("units", {}).get(unit, {})
+        if changed.get("own", {}).get("exhausted"):
+            return bool(name_in(event["inputs"].get(BLOCKER.name, "")) == unit)
+    return False
+
+
+def _has_outlasted_a_shift(table: Table, player: str) -> bool:
+    """Whether a player's LOCKDOWN has lived through their own Shift End (KR9)."""
+    outlasting = [STRIKE.name, "players", player, "lockdown_outlasts_shift"]
+    for event in reversed(table.timeline().events):
+        changed = event.get("set", {}).get(STRIKE.name, {}).get("players", {}).get(player, {})
+        is_declared = event["kind"] == "strike.lockdown" and event["inputs"]["player"] == player
+        if is_declared or "lockdown" in changed:
+            return False
+        if outlasting in event.get("remove", ()):
+            return True
+    return False

@@ -1,6 +1,5 @@
 """A strike game's strikes and deployments as rows."""
 
-from itertools import takewhile
 from typing import NamedTuple
 
 from referee.core.story import Moment, Play
@@ -114,13 +113,5 @@ def _part(strike: Moment, game: StrikeState | None, role: str) -> _Part:
         return _Part(name, game["units"][name]["card"], tracked=True)
     if role == "target" and stored.startswith("facility integrity="):
         return _Part(name)
-    card = _whole_name(strike, stored, name)
+    card = state.library(strike.after).cards.spelling(name)
     return _Part(card or stored, card)
-
-
-def _whole_name(strike: Moment, stored: str, name: str) -> str:
-    """A card's name may end in what looks like a trait, as "night guard" does."""
-    words = stored.partition(" + ")[0].split()
-    words = list(takewhile(lambda word: "=" not in word, words))
-    longer = (" ".join(words[:end]) for end in range(len(words), len(name.split()), -1))
-    return next((each for each in longer if each in state.library(strike.after).cards), name)

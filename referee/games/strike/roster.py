@@ -3,13 +3,29 @@
 from collections.abc import Iterator, Sequence
 
 from referee.core.explain import HouseRules
+from referee.core.fields import setting
 from referee.core.roster import THE_GAME, Fact, Roster, renamed
+from referee.core.stats import Stat, Stats, count
 from referee.core.story import Moment
-from referee.core.values import Data
-from referee.games.strike import state, view
+from referee.core.values import MAX_POINTS, Data
+from referee.games.strike import cards, state, view
 from referee.games.strike.notation import name_in
 from referee.games.strike.state import STRIKE, StrikeState
 
+PLAYER_STATS = Stats(
+    "{name}'s {label}",
+    [count("heat", "HEAT", most=MAX_POINTS, unit="K"), count("hack", "HACK", most=MAX_POINTS)],
+)
+UNIT_STATS = Stats(
+    "{name}, {label}",
+    [
+        count("damage", "damage"),
+        *(Stat(word, word, setting(word, f"{word.title()}?")) for word in cards.CONDITIONS),
+        count("atk", "ATK without gear"),
+        count("hp", "HP without gear", least=1),
+    ],
+)
+SITE_STATS = Stats("{name}, {label}", [count("integrity", "Integrity", stops=True)])
 _NAMING_INPUTS = ("player", "name", "facility", "unit")
 
 
@@ -33,8 +49,7 @@ def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
     if name in game["players"]:
         player = game["players"][name]
         return [
-            Fact(f"{name}'s HEAT", "HEAT", player["heat"]),
-            Fact(f"{name}'s HACK", "HACK", player["hack"]),
+            *PLAYER_STATS.facts(name, player),
             Fact(f"{name}'s LOCKDOWN", "LOCKDOWN", player["lockdown"]),
             Fact(f"{name}'s pending Raids", "pending Raids", player.get("raids")),
         ]
@@ -44,7 +59,7 @@ def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
         site = game["facilities"][name]
         return [
             Fact(f"{name}, owner", "owner", site["owner"]),
-            Fact(f"{name}, Integrity", "Integrity", site["integrity"]),
+            *SITE_STATS.facts(name, site),
             Fact(f"{name}, GRANTS", "GRANTS", view.grants(site["grants"])),
         ]
     return ()
@@ -79,7 +94,11 @@ def took_part(moment: Moment) -> set[str]:
         return found
     if event["kind"] in ("strike.start", "strike.shift", "strike.end"):
         found.update(game["order"])
-    elif event["kind"] not in ("strike.deploy", "strike.facility"):  # these name a card
+    elif event["kind"] not in (
+        "strike.deploy",
+        "strike.facility",
+        "strike.card",
+    ):  # these name a card
         given = (inputs.get(key) for key in _NAMING_INPUTS)
         found.update(name for name in given if name and _owner(game, name))
     changed = event.get("set", {}).get(STRIKE.name, {})

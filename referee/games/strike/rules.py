@@ -8,11 +8,14 @@ from referee.core.explain import HouseRules, Key, Step, obvious
 from referee.games.strike import keys
 
 PACK_SIZE = 3
+PACK_BONUS = 1
 RAID_HEAT = {2: 150, 3: 200}
 """What a Hostile Raid adds to a Base Load, by the number of HACK counters (K15)."""
 
 Fact = Literal["atk", "hp", "raider"]
 """What may be unknown about a card."""
+Lockdown = bool | Literal["KR9"]
+"""Whether the defender is under LOCKDOWN. "KR9" says that only that ruling has kept it alive."""
 Gauge = Literal["heat", "hack"]
 """What a group may set a limit to (KR12)."""
 
@@ -44,6 +47,8 @@ class Personnel(NamedTuple):
     """It would gain in a pack, but is not in one."""
     defense: bool = False
     """It is a DEFENSE card, and so no RAIDER unless it says so (KR11)."""
+    blocked: bool = False
+    """It is exhausted because it blocked (KR1)."""
 
 
 class Facility(NamedTuple):
@@ -76,7 +81,7 @@ class Strike(NamedTuple):
 
 
 def pack_bonus(unit: Personnel) -> int:
-    return 1 if unit.pack else 0
+    return PACK_BONUS if unit.pack else 0
 
 
 def total_atk(unit: Personnel, own: int) -> int:
@@ -147,10 +152,11 @@ class Striking:
                 raise Illegal("K1", f"{striker.name} is {state} and cannot strike.")
 
     def check_target(
-        self, striker: Personnel, target: Target, lockdown: bool, squad_leader: bool
+        self, striker: Personnel, target: Target, lockdown: Lockdown, squad_leader: bool
     ) -> None:
         if lockdown:
-            raise Illegal("K4", f"Under LOCKDOWN, {target.name} cannot be struck.")
+            rule = "K4; it still holds by our ruling KR9" if lockdown == "KR9" else "K4"
+            raise Illegal(rule, f"Under LOCKDOWN, {target.name} cannot be struck.")
         if isinstance(target, Personnel):
             return
         if squad_leader and isinstance(target, Facility):
@@ -160,7 +166,8 @@ class Striking:
             reason = (
                 f"{striker.name} is a DEFENSE card, so no RAIDER, and cannot strike {target.name}."
             )
-            raise Illegal("K2; by our ruling KR11", reason)
+            inferred = ", and DEFENSE is our inference" if "defense" in striker.inferred else ""
+            raise Illegal(f"K2; by our ruling KR11{inferred}", reason)
         if not (striker.raider or self._own(striker, "raider")):
             raise Illegal("K2", f"{striker.name} is no RAIDER and cannot strike {target.name}.")
         self._credit(striker, "raider", "is a RAIDER")
@@ -169,7 +176,8 @@ class Striking:
         if not blocker.stationed:
             raise Illegal("K5", f"{blocker.name} is not stationed and cannot block.")
         if blocker.exhausted:
-            raise Illegal("K5", f"{blocker.name} is exhausted and cannot block.")
+            rule = "K5; blocking exhausts by our ruling KR1" if blocker.blocked else "K5"
+            raise Illegal(rule, f"{blocker.name} is exhausted and cannot block.")
         if striker.slippery:
             if self.atk(blocker) < 1:
                 rule = "K6; its ATK is our inference" if "atk" in blocker.inferred else "K6"
@@ -183,7 +191,7 @@ class Striking:
         blocker: Personnel | None = None,
         *,
         hack: bool = False,
-        lockdown: bool = False,
+        lockdown: Lockdown = False,
         squad_leader: bool = False,
     ) -> Strike:
         self.check_striker(striker)

@@ -9,6 +9,7 @@ from referee.core.explain import HouseRules
 from referee.core.names import owned_by
 from referee.core.result import Change
 from referee.core.sections import GameState, Section
+from referee.core.table import Table
 from referee.games.strike import cards
 from referee.games.strike.cards import FacilityCard, Shelf, Stats
 from referee.games.strike.rules import Gauge, Personnel, in_pack
@@ -160,6 +161,23 @@ def library(state: values.Data) -> cards.Library:
         own.get("facility", {}),
         own.get("text", {}),
     )
+
+
+def own_cards(table: Table) -> OwnCards:
+    return table.section(OWN_CARDS, OwnCards(card={}, gear={}))
+
+
+def teach(table: Table, card: str, stats: Stats) -> Stats:
+    """Keep the stats that fill in a card's unknown facts, and return the others."""
+    known = library(table.state).cards.get(card)
+    if known is None:
+        return stats
+    facts: Stats = {
+        key: value for key, value in stats.items() if key in cards.FACTS and key not in known
+    }
+    if facts:
+        own_cards(table)["card"].setdefault(card, {}).update(facts)
+    return {key: value for key, value in stats.items() if key not in facts}
 
 
 def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str, Personnel]:

@@ -223,7 +223,9 @@ def test_a_facility_from_a_card_file_needs_only_its_name(night, copy):
     frozen = ROOT / "tests" / "formats" / "cards-1-facilities.toml"
     night(["strike", "start", "A", "B", "--cards", str(frozen)], "strike deploy A watchman")
     assert night("strike facility A arm")["facility"] == "Armory"
-    night("strike facility B 'pump house' --integrity 5", "strike facility B Arm --integrity 1")
+    night(
+        "strike facility B 'pump house' --integrity 5", "strike facility B Arm --new --integrity 1"
+    )
     board = night.status("strike")
     integrity = {name: site["integrity"] for name, site in board["facilities"].items()}
     assert integrity == {"Armory": 4, "Pump House": 5, "Arm": 1}

@@ -164,7 +164,7 @@ def test_a_prompt_offers_the_end_of_a_shift(game):
     walk = begin("adjust", name="rat")
     walk.answer("damage")
     walk.take_offer("until")
-    with pytest.raises(BadInput, match="Only a change of ATK"):
+    with pytest.raises(BadInput, match="does not apply to a change that ends with a shift"):
         walk.answer("Bo")
 
 

@@ -181,20 +181,15 @@ def test_a_new_cards_name_may_end_in_a_trait(table):
 @pytest.mark.parametrize(
     ("typed", "unit"),
     [
-        ("Mon atk=1 hp=1", "Mon 1"),
-        ("Op atk=2 hp=2", "Op 1"),
-        ("Watchman atk=5 hp=5", "Watchman 1"),
-        ("watchman atk=1 hp=3", "Junior Watchman 1"),
+        ("Mon atk=1 hp=1", "VT-6 Monarch 1"),
+        ("Watchman atk=5 hp=5", "Junior Watchman 1"),
+        ("federal guard atk=1 hp=5", "federal guard 1"),
     ],
 )
-def test_with_both_stats_a_name_is_a_known_cards_only_if_it_plainly_is(night, typed, unit):
+def test_a_name_that_fits_a_known_card_is_that_card_whatever_stats_follow(night, typed, unit):
     night("strike start Ann Bo", f"strike deploy Ann '{typed}'")
     assert list(night.status("strike")["players"]["Ann"]["units"]) == [unit]
     night("verify")
-
-
-def test_a_label_does_not_take_on_the_armor_of_a_card_that_begins_alike(calculator):
-    assert calculator("strike resolve 'Rat atk=1 hp=2' 'Mon atk=1 hp=1'")["target"]["destroyed"]
 
 
 def test_a_player_keeps_no_comma_and_can_be_renamed(night):

@@ -1,39 +1,25 @@
 """`strike adjust`: much of this game happens off our pages."""
 
-from typing import Any
-
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
-from referee.core.fields import (
-    NEW_NAME,
-    Field,
-    Option,
-    Settled,
-    Takes,
-    named,
-    number,
-    setting,
-    switch,
-)
-from referee.core.names import distinct
+from referee.core.fields import NEW_NAME, Field, Inputs, Option, Takes, named, setting, switch
+from referee.core.form import Form
+from referee.core.names import distinct, match
 from referee.core.result import Change, Result, adjusted, changed
+from referee.core.table import Table
+from referee.core.values import Data
 from referee.games.strike import cards, menus, state, view
-from referee.games.strike.cards import Stat
 from referee.games.strike.commands.aftermath import restated
-from referee.games.strike.commands.durations import UNTIL, last_shift
+from referee.games.strike.commands.durations import UNTIL, last_shift, offer_until
 from referee.games.strike.commands.lockdowns import lift, lock
-from referee.games.strike.fields import kelvins
 from referee.games.strike.notation import Typed, read_unit
-from referee.games.strike.participants import (
-    restat,
-)
+from referee.games.strike.roster import PLAYER_STATS, SITE_STATS, UNIT_STATS
 from referee.games.strike.rules import Personnel
 from referee.games.strike.state import STRIKE, StrikeState
 
 
-def _stats(raw: object) -> Typed:
+def _read_stats(raw: object) -> Typed:
     typed = read_unit(raw, (), ())
     if typed.name or typed.gear:
         raise BadInput('Give only stats, such as "atk=3 guard raider=no".')
@@ -41,107 +27,75 @@ def _stats(raw: object) -> Typed:
 
 
 WHAT = named("name", "A player, unit or Facility")
-HEAT_BY = kelvins("heat_by", "HEAT to add, or with a minus to take", values.signed_points)
-HEAT = kelvins("heat", "HEAT to set")
-HACK_BY = number("hack_by", "HACK counters to add, or with a minus to take", values.modifier)
-HACK = number("hack", "HACK counters to set", values.stat)
 LOCKDOWN = setting("lockdown", "Under LOCKDOWN?")
-OWN: dict[Stat, Field[Any]] = {
-    "damage": number("damage", "Damage on the unit", values.stat),
-    **{word: setting(word, f"{word.title()}?") for word in cards.CONDITIONS},
-    "atk": number("atk", "The unit's ATK, without gear", cards.PRINTED["atk"]),
-    "hp": number("hp", "The unit's HP, without gear", cards.PRINTED["hp"]),
-}
-OWN_BY: dict[Stat, Field[int]] = {
-    "damage": number("damage_by", "Damage to add, or with a minus to heal", values.modifier),
-    "atk": number("atk_by", "ATK to add, or with a minus to take", values.modifier),
-    "hp": number("hp_by", "HP to add, or with a minus to take", values.modifier),
-}
-STATS = Field("stats", 'Other stats, as "guard raider=no hack=1"', _stats, metavar="STATS")
+STATS = Field("stats", 'Other stats, as "guard raider=no hack=1"', _read_stats, metavar="STATS")
 UNEQUIP = Field("unequip", "Gear to take away", values.name, metavar="GEAR", takes=Takes.NAME)
-INTEGRITY = number("integrity", "The Facility's Integrity", values.stat)
-INTEGRITY_BY = number("integrity_by", "Integrity to add, or with a minus to take", values.modifier)
 NO_GRANTS = switch("no_grants", "End all the Facility's GRANTS")
 REMOVE = switch("remove", "Take it out of play")
 
-_PLAYER: list[Field[Any]] = [HEAT_BY, HEAT, HACK_BY, HACK, LOCKDOWN, NEW_NAME]
-_UNIT: list[Field[Any]] = [*OWN.values(), STATS, UNEQUIP, REMOVE, *OWN_BY.values()]
-_SITE: list[Field[Any]] = [INTEGRITY, NO_GRANTS, REMOVE, INTEGRITY_BY]
-_FOR_A_TIME: list[Field[Any]] = [OWN_BY["atk"], OWN_BY["hp"], OWN["atk"], OWN["hp"], STATS]
-_FIELDS = [*_PLAYER, *_UNIT, INTEGRITY, INTEGRITY_BY, NO_GRANTS]
+_PLAYER = [*PLAYER_STATS.fields, LOCKDOWN, NEW_NAME]
+_UNIT = [*UNIT_STATS.fields, STATS, UNEQUIP, REMOVE]
+_SITE = [*SITE_STATS.fields, NO_GRANTS, REMOVE]
+_FOR_A_TIME = [*UNIT_STATS["atk"].fields, *UNIT_STATS["hp"].fields, STATS]
+_FIELDS = [*_PLAYER, *_UNIT, *SITE_STATS.fields, NO_GRANTS]
 
 
-def adjust(call: Call) -> Result:
+def ask_adjust(form: Form) -> None:
+    game, units = begun(form, STRIKE), state.personnel(form.state, form.rules)
+    options = menus.player_options(game)
+    for player in state.shift_first(game):
+        options += [Option(n, view.label(units[n], player)) for n in state.units_of(game, player)]
+        options += [menus.facility_option(game, n) for n in state.facilities_of(game, player)]
+    name = form.pick(WHAT, menus.keyed(form, options), "player, unit or Facility")
+    if name not in units:
+        if form.gave(UNTIL):
+            raise BadInput(f"{UNTIL.flag} applies only to a unit's stats, and {name} is no unit.")
+        form.some(_PLAYER if name in game["players"] else _SITE, _FIELDS, name)
+    elif offer_until(form, game):
+        form.some(_FOR_A_TIME, _FIELDS, "a change that ends with a shift")
+    else:
+        form.some(_UNIT, _FIELDS, name)
+    if gear := Inputs(form.inputs).get(UNEQUIP):
+        form.keep(UNEQUIP, match(gear, set(game["units"][name]["gear"]), f"gear on {name}"))
+
+
+def adjust(table: Table, inputs: Inputs) -> Result:
     """Change anything tracked about a player, a unit or a Facility.
 
     With --until, a change to a unit's ATK, HP, HACK or traits ends at that player's next Shift End.
     """
-    game = begun(call, STRIKE)
-    before = state.personnel(call.state, call.rules)
-    options = menus.player_options(game)
-    for player in state.shift_first(game):
-        options += [Option(n, view.label(before[n], player)) for n in state.units_of(game, player)]
-        options += [menus.facility_option(game, n) for n in state.facilities_of(game, player)]
-    name = menus.pick_piece(call, WHAT, options, "player, unit or Facility")
+    game, before = begun(table, STRIKE), state.personnel(table.state, table.rules)
+    names = [*game["players"], *before, *game["facilities"]]
+    name = inputs.among(WHAT, names, "player, unit or Facility")
     if name in game["players"]:
-        allowed = _PLAYER
-    elif name in before:
-        allowed = _UNIT
-    else:
-        allowed = _SITE
-    call.only(allowed, _FIELDS, name)
-    until = last_shift(call, game) if name in before else None
-    if until:
-        allowed = _FOR_A_TIME
-        call.only(allowed, _FIELDS, "a change that ends with a shift")
-    elif name not in before and call.gave(UNTIL):
-        raise BadInput(f"{UNTIL.flag} applies only to a unit's stats, and {name} is no unit.")
-    wanted = call.some(allowed)
-    if until:
-        made = Result("", _for_a_time(game["units"][name], before[name], wanted, until))
-    elif wanted.get(REMOVE):
+        made = _player(table, game, name, inputs)
+    elif inputs[REMOVE]:
         made = Result("", [state.destroy(game, name)])
-    elif name in game["players"]:
-        made = _player(call, game, name, wanted)
-    elif name in before:
-        made = Result("", _unit(call, game["units"][name], before[name], wanted))
+    elif name not in before:
+        made = Result("", _site(game, name, inputs))
+    elif until := last_shift(game, inputs):
+        made = Result("", _for_a_time(game["units"][name], before[name], inputs, until))
     else:
-        made = Result("", _site(game, name, wanted))
-    after = restated(call, game, before, "")
-    result = adjusted([*made.changes, *after.changes], [*made.steps, *after.steps])
-    if owner := state.owner_of(game, name):
-        result = result._replace(
-            verdict=f"{name} ({owner}): {result.verdict}",
-            summary=result.summary.replace(name, f"{name} ({owner})", 1),
-        )
+        made = Result("", _unit(table, game["units"][name], before[name], inputs))
+    after = restated(table, game, before, "")
+    owner = state.owner_of(game, name)
+    result = adjusted([*made.changes, *after.changes], [*made.steps, *after.steps], whose=owner)
     return result._replace(reminders=made.reminders)
 
 
-def _total(label: str, now: int, set_to: int | None, by: int) -> int:
-    total = (now if set_to is None else set_to) + by
-    if total < 0:
-        raise BadInput(f"{label} is {now} and cannot go below 0.")
-    return total
-
-
-def _player(call: Call, game: StrikeState, name: str, wanted: Settled) -> Result:
+def _player(table: Table, game: StrikeState, name: str, inputs: Inputs) -> Result:
     player, reminders, steps = game["players"][name], [], []
-    heat = _total(f"{name}'s HEAT", player["heat"], wanted.get(HEAT), wanted.get(HEAT_BY, 0))
-    values.within_limit(heat, "HEAT")
-    hack = _total(f"{name}'s HACK", player["hack"], wanted.get(HACK), wanted.get(HACK_BY, 0))
-    values.within_limit(hack, "HACK")
-    if player["lockdown"] and hack > player["hack"]:
+    counters = player["hack"]
+    changes = PLAYER_STATS.adjust(name, player, inputs)
+    if player["lockdown"] and player["hack"] > counters:
         reminders.append(f"{name} is under LOCKDOWN, which bars new HACK counters (K4).")
-    changes = changed(f"{name}'s HEAT", player["heat"], heat)
-    changes += changed(f"{name}'s HACK", player["hack"], hack)
-    player["heat"], player["hack"] = heat, hack
-    locked = wanted.get(LOCKDOWN, player["lockdown"])
+    locked = inputs.get(LOCKDOWN, player["lockdown"])
     changes += changed(f"{name}'s LOCKDOWN", player["lockdown"], locked)
     if not locked:
         lift(game, name)
     elif not player["lockdown"]:
-        steps = lock(call, game, name)
-    if new_name := wanted.get(NEW_NAME):
+        steps = lock(table, game, name)
+    if new_name := inputs.get(NEW_NAME):
         for other in (state.opponent(game, name), *game["units"], *game["facilities"]):
             distinct([other, new_name], "players or cards in play")
         state.rename(game, name, new_name)
@@ -149,65 +103,61 @@ def _player(call: Call, game: StrikeState, name: str, wanted: Settled) -> Result
     return Result("", changes, steps, reminders=reminders)
 
 
-def _unit(call: Call, unit: state.Unit, now: Personnel, wanted: Settled) -> list[Change]:
-    name = now.name
-    stats = dict(wanted[STATS].stats) if wanted.has(STATS) else {}
-    stats |= {stat: wanted[field] for stat, field in OWN.items() if wanted.has(field)}
-    for stat, field in OWN_BY.items():
-        if wanted.has(field):
-            label = f"{name}'s {stat if stat == 'damage' else stat.upper()}"
-            start = stats.get(stat, getattr(now, stat))
-            if start is None:
-                raise BadInput(f"{label} is not known yet; set it with {OWN[stat].flag}.")
-            total = _total(label, start, None, wanted[field])
-            stats |= cards.read_stats([(stat, total)], cards.IN_PLAY)
-    restat(call, unit, stats)
-    if not wanted.has(UNEQUIP):
+def _unit(table: Table, unit: state.Unit, now: Personnel, inputs: Inputs) -> list[Change]:
+    given: Data = values.plain(inputs[STATS].stats) if inputs.has(STATS) else {}
+    own = now._asdict() | given
+    UNIT_STATS.adjust(now.name, own, inputs)
+    given |= {stat.key: own[stat.key] for stat in UNIT_STATS.stats if inputs.has(*stat.fields)}
+    unit["own"].update(
+        state.teach(table, unit["card"], cards.read_stats(given.items(), cards.IN_PLAY))
+    )
+    if not inputs.has(UNEQUIP):
         return []
-    gear = call.match(wanted[UNEQUIP], list(dict.fromkeys(unit["gear"])), f"gear on {name}")
-    call.keep(UNEQUIP, gear)
+    gear = inputs.among(UNEQUIP, set(unit["gear"]), f"gear on {now.name}")
     unit["gear"].remove(gear)
-    return [Change(f"{name}, {gear}", "held", "gone")]
+    return [Change(f"{now.name}, {gear}", "held", "gone")]
 
 
-def _for_a_time(unit: state.Unit, now: Personnel, wanted: Settled, until: int) -> list[Change]:
+def _for_a_time(unit: state.Unit, now: Personnel, inputs: Inputs, until: int) -> list[Change]:
     """A number is kept as what it adds, so that a lasting change made meanwhile outlives it."""
-    stats = dict(wanted[STATS].stats) if wanted.has(STATS) else {}
-    stats |= {stat: wanted[field] for stat, field in OWN.items() if wanted.has(field)}
-    if not wanted.pairs or stats.keys() - {*cards.NUMBERS, *cards.TRAITS}:
+    effect = dict(inputs[STATS].stats) if inputs.has(STATS) else {}
+    if effect.keys() - {*cards.NUMBERS, *cards.TRAITS}:
         raise BadInput("Only a change of ATK, HP, HACK or traits can end with a shift.")
-    for stat in stats:
-        if stat in cards.TRAITS:
-            continue
-        if (own := getattr(now, stat)) is None:
-            label = f"{now.name}'s {stat.upper()}"
-            raise BadInput(f"{label} is not known yet; add to it with {OWN_BY[stat].flag}.")
-        if stat != "hack":  # a unit's HACK already counts its effects
-            own += sum(effect["stats"].get(stat, 0) for effect in unit.get("effects", ()))
-        stats[stat] -= own
-    for stat, field in OWN_BY.items():
-        if wanted.has(field):
-            stats[stat] = stats.get(stat, 0) + wanted[field]
+    for key in cards.NUMBERS:
+        by, to = UNIT_STATS[key].fields if key != "hack" else (None, None)
+        total = effect.get(key) if to is None else inputs.get(to, effect.get(key))
+        if total is not None:
+            if (own := getattr(now, key)) is None:
+                unknown = f"{now.name}'s {key.upper()} is not known yet"
+                raise BadInput(f"{unknown}; add to it with --{key}-by.")
+            if key != "hack":  # a unit's HACK already counts its effects
+                own += sum(each["stats"].get(key, 0) for each in unit.get("effects", ()))
+            effect[key] = total - own
+        if by and inputs.has(by):
+            effect[key] = effect.get(key, 0) + inputs[by]
     before = view.effects(unit)
-    unit.setdefault("effects", []).append(state.Effect(stats=stats, until=until))
+    unit.setdefault("effects", []).append(state.Effect(stats=effect, until=until))
     return changed(f"{now.name}, effects", "; ".join(before), "; ".join(view.effects(unit)))
 
 
-def _site(game: StrikeState, name: str, wanted: Settled) -> list[Change]:
+def _site(game: StrikeState, name: str, inputs: Inputs) -> list[Change]:
     site = game["facilities"][name]
-    integrity = wanted.get(INTEGRITY, site["integrity"]) + wanted.get(INTEGRITY_BY, 0)
-    if integrity <= 0:
+    changes = SITE_STATS.adjust(name, site, inputs)
+    if not site["integrity"]:
         return [state.destroy(game, name)]
-    integrity = values.stat(integrity)
-    grants = [] if wanted.get(NO_GRANTS) else site["grants"]
-    changes = changed(f"{name}, Integrity", site["integrity"], integrity)
-    changes += changed(f"{name}, GRANTS", view.grants(site["grants"]), view.grants(grants))
-    site["integrity"], site["grants"] = integrity, grants
+    if inputs[NO_GRANTS]:
+        changes += changed(f"{name}, GRANTS", view.grants(site["grants"]), "")
+        site["grants"] = []
     return changes
 
 
 COMMANDS = (
     Command(
-        "strike.adjust", adjust, "strike adjust Ann --heat-by 150", (WHAT, *_FIELDS, UNTIL), key="j"
+        "strike.adjust",
+        adjust,
+        "strike adjust Ann --heat-by 150",
+        (WHAT, *_FIELDS, UNTIL),
+        key="j",
+        ask=ask_adjust,
     ),
 )

@@ -1,33 +1,26 @@
 """`strike card`: describing or correcting a card, and the earlier strikes that this bears on."""
 
 import re
-from collections.abc import Iterable
 from itertools import chain
 
 from referee.core import values
-from referee.core.call import Call, RunMode
 from referee.core.changes import applied
 from referee.core.command import Command
 from referee.core.display import shortened
 from referee.core.errors import BadInput, RefereeError
-from referee.core.fields import Field, Syntax, stored, switch
-from referee.core.names import among, folded, listed, matches
+from referee.core.fields import Field, Inputs, Syntax, stored, switch
+from referee.core.form import Form
+from referee.core.names import listed
 from referee.core.result import Change, Result, changed
 from referee.core.story import Moment
+from referee.core.table import Table
 from referee.core.values import Data
 from referee.files import shell
 from referee.games.strike import cards, state
 from referee.games.strike.cards import FileKind, Kind
-from referee.games.strike.commands.library import settled, shelve, write_texts
+from referee.games.strike.commands.library import NEW, known_or_new, settled, shelve, write_texts
 from referee.games.strike.commands.strikes import resolve
-from referee.games.strike.menus import offered_switch
-from referee.games.strike.notation import (
-    Typed,
-    described_name,
-    first_release_name,
-    name_in,
-    read_unit,
-)
+from referee.games.strike.notation import Typed, described_name, name_in, read_unit, stats_in
 from referee.games.strike.participants import ROLES
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
@@ -39,83 +32,88 @@ FACILITY = switch("facility", "Is it a Facility, to which you are giving text?")
 TEXT = Field(
     "text", "What the card says, to be shown when it takes part", cards.card_text, metavar="TEXT"
 )
-ANY_CASE = stored("any_case", "whether letter case was ignored", bool)
+NAME = stored("name", "the card's whole name", str)
 
 
-def card(call: Call) -> Result:
-    """Describe a new card or piece of gear, or correct what is known of one."""
-    is_gear = offered_switch(call, GEAR, "+", "it is gear", "it is Personnel")
-    kind: Kind = "gear" if is_gear else "card"
-    wants_text = call.offer(TEXT, "#", "give it text")
+def ask_card(form: Form) -> None:
+    is_gear = form.offer(GEAR, "+", "it is Personnel" if form.value(GEAR) else "it is gear")
+    text, is_new = form.offer(TEXT, "#", "give it text"), bool(form.value(NEW))
     label = 'The gear and what it adds, as "Vest hp=+1 armor"' if is_gear else ""
-    words = call.ask(CARD, text="Its name, and any stats" if wants_text else label)
-    text = call.ask(TEXT) if wants_text else call.value(TEXT)
-    name_length = described_name
-    if call.mode.replaying and not call.value(ANY_CASE):
-        name_length = first_release_name
-    else:
-        call.keep(ANY_CASE, True)
-    shelf = state.library(call.state).shelf(kind)
-    typed = read_unit(words, shelf, (), cards.readers_for(kind), name_length)
+    words = form.ask(CARD, text=label if text is None else "Its name, and any stats")
+    kind: Kind = "gear" if is_gear else "card"
+    shelf = state.library(form.state).shelf(kind)
+    typed = read_unit(words, shelf, (), cards.readers_for(kind), described_name)
+    form.value(FACILITY)
     # With text, "Night Guard" is a whole name, and not a new card with the trait `guard`.
     if text is not None and "=" not in words and not (typed.stats and typed.name in shelf):
-        return _text_alone(call, cards.card_name(words), text, is_gear)
-    if call.value(FACILITY):
+        known = set(chain.from_iterable(_shelves(form, Inputs(form.inputs)).values()))
+        typed = Typed(known_or_new(cards.card_name(words), sorted(known), is_new=is_new), (), {})
+    elif form.value(FACILITY):
         raise BadInput("--facility goes with a name and --text; `strike facility` builds one.")
-    if not typed.name or not typed.stats or typed.gear:
+    elif not typed.name or not typed.stats or typed.gear:
         raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
-    name = shelf.spelling(cards.card_name(typed.name))
-    known, old = name in shelf, shelf.get(name, {})
-    shelve(call, kind, {name: typed.stats})
-    changes = changed(name, cards.written(old), cards.written(old | typed.stats))
-    if text is not None:
-        changes += _rewritten(call, kind, name, text)
-    result = Result(f"{name} is {'corrected' if known else 'added'}.", changes)
-    if known and not call.mode.replaying:
-        correction = typed._replace(name=name)
-        reminders = _hindsight(call, kind, correction)
-        if kind == "card":
-            reminders += _unreached_copies(call, correction)
-        result = result._replace(reminders=reminders)
-    return settled(call, result)
+    else:
+        typed = typed._replace(name=known_or_new(cards.card_name(typed.name), shelf, is_new=is_new))
+        if typed.name in shelf:
+            form.reminders += _hindsight(form, kind, typed)
+            form.reminders += _unreached_copies(form, typed) if kind == "card" else []
+    form.keep(CARD, f"{typed.name} {cards.written(typed.stats)}".strip())
+    form.keep(NAME, typed.name)
 
 
-def _text_alone(call: Call, typed: str, text: str, is_gear: bool) -> Result:
+def card(table: Table, inputs: Inputs) -> Result:
+    """Describe a new card or piece of gear, or correct what is known of one.
+
+    A name that is short for a known card's means that card, unless you add --new.
+    """
+    kind: Kind = "gear" if inputs[GEAR] else "card"
+    shelf = state.library(table.state).shelf(kind)
+    words = inputs[CARD].split()[len(inputs[NAME].split()) :]
+    stats = stats_in(words, cards.readers_for(kind))
+    if not stats:
+        return _text_alone(table, inputs)
+    name = shelf.spelling(inputs[NAME])
+    said, old = (
+        "corrected to" if name in shelf else "added as a new card, with",
+        shelf.get(name, {}),
+    )
+    shelve(table, kind, {name: stats})
+    changes = changed(name, cards.written(old), cards.written(old | stats))
+    if inputs.has(TEXT):
+        changes += _rewritten(table, kind, name, inputs[TEXT])
+    return settled(table, Result(f"{name} is {said} {cards.written(old | stats)}.", changes))
+
+
+def _shelves(table: Table, inputs: Inputs) -> dict[FileKind, list[str]]:
+    """The names that may be given text, by kind."""
+    library, game = state.library(table.state), STRIKE.get(table.state)
+    facilities = [*library.facilities, *(game["facilities"] if game else ())]
+    if inputs[GEAR]:
+        return {"gear": list(library.gear)}
+    if inputs[FACILITY]:
+        return {"facility": facilities}
+    return {"card": list(library.cards), "gear": list(library.gear), "facility": facilities}
+
+
+def _text_alone(table: Table, inputs: Inputs) -> Result:
     """Give text to the card, gear or Facility of this name, or else to a new one."""
-    library, game = state.library(call.state), STRIKE.get(call.state)
-    shelves: dict[FileKind, list[str]] = {
-        "card": list(library.cards),
-        "gear": list(library.gear),
-        "facility": [*library.facilities, *(game["facilities"] if game else ())],
-    }
-    if is_gear or call.value(FACILITY):
-        told: FileKind = "gear" if is_gear else "facility"
-        shelves = {told: shelves[told]}
-    name = typed if call.exact_names else _meant(typed, chain.from_iterable(shelves.values()))
+    name, text, shelves = inputs[NAME], inputs[TEXT], _shelves(table, inputs)
     holding = [kind for kind, names in shelves.items() if name in names]
-    call.keep(CARD, name)
-    changes = _rewritten(call, next(iter(holding or shelves)), name, text)
+    changes = _rewritten(table, next(iter(holding or shelves)), name, text)
     if not holding:
         return Result(f"{name} is added, with its text and no stats yet.", changes)
     return Result(f"{name} has {'its' if text else 'no'} text.", changes)
 
 
-def _meant(typed: str, names: Iterable[str]) -> str:
-    """The one known name that has all of these whole words, or else the words as a new name."""
-    words = set(folded(typed).split())
-    found = [name for name in matches(typed, set(names)) if words <= set(folded(name).split())]
-    return among(typed, sorted(found)) if found else typed
-
-
-def _rewritten(call: Call, kind: FileKind, name: str, text: str) -> list[Change]:
-    old = state.library(call.state).text(kind, name)
-    write_texts(call, kind, {name: text})
+def _rewritten(table: Table, kind: FileKind, name: str, text: str) -> list[Change]:
+    old = state.library(table.state).text(kind, name)
+    write_texts(table, kind, {name: text})
     return changed(f"{name}'s text", shortened(old) or "none", shortened(text) or "none")
 
 
-def _unreached_copies(call: Call, correction: Typed) -> list[str]:
+def _unreached_copies(table: Table, correction: Typed) -> list[str]:
     """A copy that was given stats of its own does not follow its card."""
-    game = STRIKE.get(call.state)
+    game = STRIKE.get(table.state)
     if game is None:
         return []
     copies = [
@@ -131,13 +129,13 @@ def _unreached_copies(call: Call, correction: Typed) -> list[str]:
     ]
 
 
-def _hindsight(call: Call, kind: Kind, correction: Typed) -> list[str]:
+def _hindsight(table: Table, kind: Kind, correction: Typed) -> list[str]:
     """Name this game's strikes that would have gone otherwise, and how to rule on them again."""
     differing: list[str] = []
     amend_before: list[str] = []
     covered = False
     """Whether the last of those amends still reaches this far."""
-    for moment in call.mode.timeline().moments():
+    for moment in table.timeline().moments():
         n = str(moment.event["n"])
         if moment.event["kind"] == "strike.start":
             differing, amend_before, covered = [], [], False
@@ -145,7 +143,7 @@ def _hindsight(call: Call, kind: Kind, correction: Typed) -> list[str]:
             written = moment.event.get("set", {}).get(OWN_CARDS.name, {}).get(kind, {})
             if written.get(correction.name, {}).keys() & correction.stats.keys():
                 covered = False
-        elif moment.event["kind"] == "strike.resolve" and _differs(call, moment, kind, correction):
+        elif moment.event["kind"] == "strike.resolve" and _differs(table, moment, kind, correction):
             differing.append(n)
             if not covered:
                 amend_before.append(n)
@@ -162,13 +160,13 @@ def _hindsight(call: Call, kind: Kind, correction: Typed) -> list[str]:
     ]
 
 
-def _differs(call: Call, strike: Moment, kind: Kind, correction: Typed) -> bool:
+def _differs(table: Table, strike: Moment, kind: Kind, correction: Typed) -> bool:
     if not _involves(strike, correction.name):
         return False
-    before = strike.before | {"data": call.state["data"]}
+    before = strike.before | {"data": table.state["data"]}
     shelves: Data = {"card": {}, "gear": {}, kind: {correction.name: correction.stats}}
     corrected = applied(before, {"set": {OWN_CARDS.name: shelves}})
-    return _outcome(call, strike, before) != _outcome(call, strike, corrected)
+    return _outcome(table, strike, before) != _outcome(table, strike, corrected)
 
 
 def _involves(strike: Moment, name: str) -> bool:
@@ -181,11 +179,10 @@ def _involves(strike: Moment, name: str) -> bool:
     return False
 
 
-def _outcome(call: Call, strike: Moment, before: Data) -> Data | None:
+def _outcome(table: Table, strike: Moment, before: Data) -> Data | None:
     """What a recorded strike comes to from this state; None if it cannot be made."""
     try:
-        again = Call(before, strike.inputs, call.rules, RunMode(replaying=True), {})
-        return dict(resolve(again).data)
+        return dict(resolve(Table(before, table.rules, table.timeline), Inputs(strike.inputs)).data)
     except RefereeError:
         return None
 
@@ -200,6 +197,7 @@ COMMANDS = (
         "strike.card",
         card,
         'strike card "Senior Guard atk=2 hp=4"',
-        (CARD, GEAR, TEXT, FACILITY, ANY_CASE),
+        (CARD, GEAR, TEXT, FACILITY, NEW, NAME),
+        ask=ask_card,
     ),
 )

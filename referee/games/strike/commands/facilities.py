@@ -1,11 +1,11 @@
 """Facilities and what they GRANT: `facility` and `grant`."""
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, under_way
-from referee.core.copies import COPY, new_copy
+from referee.core.copies import COPY, ask_copy, copy_name
 from referee.core.fields import (
     Field,
+    Inputs,
     Option,
     Syntax,
     Takes,
@@ -13,13 +13,16 @@ from referee.core.fields import (
     named,
     number,
 )
-from referee.core.names import among, folded, in_order, matches
+from referee.core.form import Form
+from referee.core.names import folded, in_order, match
 from referee.core.result import Change, Result
+from referee.core.table import Table
 from referee.games.strike import cards, menus, state, texts, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.aftermath import restated
-from referee.games.strike.commands.durations import UNTIL, last_shift
-from referee.games.strike.menus import PLAYER, pick_player
+from referee.games.strike.commands.durations import UNTIL, last_shift, offer_until
+from referee.games.strike.commands.library import NEW, known_or_new
+from referee.games.strike.menus import PLAYER, pick_player, player_in
 from referee.games.strike.state import STRIKE
 
 NAME = Field("name", "The Facility's name", cards.card_name, Syntax.ARGUMENT, takes=Takes.NAME)
@@ -32,73 +35,86 @@ TRAIT = _TRAIT._replace(parse=lambda raw: _TRAIT.parse(cards.SYNONYMS.get(folded
 _ALL = "all"
 
 
-def facility(call: Call) -> Result:
-    """Put a Facility into play. One from a card file brings its own Integrity and GRANTS."""
-    game = under_way(call, STRIKE)
-    before = state.personnel(call.state, call.rules)
-    player = pick_player(call, game)
-    known = state.library(call.state).facilities
+def ask_facility(form: Form) -> None:
+    player, known = pick_player(form), state.library(form.state).facilities
+    is_new = form.value(NEW)
 
     def read(raw: object) -> str:
-        typed = cards.card_name(raw)
-        fitting = matches(typed, known)
-        if call.flagged(INTEGRITY) or call.exact_names:  # then it may well be a new one
-            fitting = [name for name in fitting if folded(name) == folded(typed)]
-        return among(typed, fitting) if fitting else typed
+        return known_or_new(cards.card_name(raw), known, is_new=bool(is_new))
 
-    options = [Option(name, f"{name}  {view.facility_card(known[name])}") for name in known]
-    other = "Type another Facility's name" if known else ""
-    title = call.ask(NAME._replace(parse=read), options=options, other=other, seat=player)
-    card = known.get(title, {})
-    name = new_copy(call, state.STARTED_BY, title, state.names_taken(game), bare=True)
-    if "integrity" in card:
-        integrity = call.value(INTEGRITY, card["integrity"])
+    title = form.ask(
+        NAME.reading(read),
+        options=[Option(name, f"{name}  {view.facility_card(known[name])}") for name in known],
+        other="Type another Facility's name" if known else "",
+        seat=player,
+    )
+    if known and title not in known:
+        form.reminders.append(f"{title} is a new Facility, with no GRANTS of its own.")
+    ask_copy(form, state.STARTED_BY, title, state.names_taken(STRIKE.of(form.state)), bare=True)
+    if "integrity" in known.get(title, {}):
+        form.value(INTEGRITY)
     else:
-        integrity = call.ask(INTEGRITY)
+        form.ask(INTEGRITY)
+
+
+def facility(table: Table, inputs: Inputs) -> Result:
+    """Put a Facility into play. One from a card file brings its own Integrity and GRANTS."""
+    game = under_way(table, STRIKE)
+    before, player = state.personnel(table.state, table.rules), player_in(game, inputs)
+    card = state.library(table.state).facilities.get(inputs[NAME], {})
+    name = copy_name(inputs, state.names_taken(game), bare=True)
+    integrity = inputs.get(INTEGRITY) or card.get("integrity") or inputs[INTEGRITY]
     grants = [state.Grant(adds=dict(card["grants"]))] if card.get("grants") else []
     game["facilities"][name] = state.Site(owner=player, integrity=integrity, grants=grants)
     granting = "".join(f" It GRANTS {view.granted(grant)}." for grant in grants)
-    result = restated(call, game, before, f"{player} builds {name}.{granting}")
+    result = restated(table, game, before, f"{player} builds {name}.{granting}")
     built = Change(name, "not in play", f"Integrity {integrity}")
     return result._replace(
         changes=[built, *result.changes],
         data={"facility": name},
-        reminders=texts.of_piece(call.state, name),
+        reminders=texts.of_piece(table.state, name),
     )
 
 
-def grant(call: Call) -> Result:
+def ask_grant(form: Form) -> None:
+    game = under_way(form, STRIKE)
+    sites = [menus.facility_option(game, name) for name in in_order(game["facilities"])]
+    owner = game["facilities"][form.pick(SITE, menus.keyed(form, sites), "Facility")]["owner"]
+    names, units = state.units_of(game, owner), state.personnel(form.state, form.rules)
+
+    def read(raw: object) -> str:
+        return _ALL if folded(str(raw)) == _ALL else match(str(raw), names, "unit")
+
+    options = [Option(_ALL, f"All of {owner}'s Personnel", "0")]
+    options += [Option(name, view.label(units[name], owner)) for name in names]
+    form.ask(
+        TO.reading(read), _ALL, text="To whom?", options=menus.keyed(form, options), seat=owner
+    )
+    offer_until(form, game)
+    form.some([*ADDS.values(), TRAIT])
+
+
+def grant(table: Table, inputs: Inputs) -> Result:
     """Record a bonus that a Facility GRANTS, to one unit or to all of its owner's units.
 
     With --until it ends by itself at that player's next Shift End.
     """
-    game = under_way(call, STRIKE)
-    before = state.personnel(call.state, call.rules)
-    sites = [menus.facility_option(game, name) for name in in_order(game["facilities"])]
-    name = menus.pick_piece(call, SITE, sites, "Facility")
-    site = game["facilities"][name]
-    names = state.units_of(game, site["owner"])
-
-    def read(raw: object) -> str:
-        return _ALL if folded(str(raw)) == _ALL else call.match(raw, names, "unit")
-
-    units = [Option(unit, view.label(before[unit], site["owner"])) for unit in names]
-    options = menus.keyed(call, [Option(_ALL, f"All of {site['owner']}'s Personnel", "0"), *units])
-    field = TO._replace(parse=read)
-    menus.settle_ambiguity(call, field, options)
-    to = call.ask(field, _ALL, text="To whom?", options=options, seat=site["owner"])
-    until = last_shift(call, game)
-    wanted = call.some([*ADDS.values(), TRAIT])
-    adds: Stats = {key: wanted[field] for key, field in ADDS.items() if wanted.has(field)}
-    if wanted.has(TRAIT):
-        adds[wanted[TRAIT]] = True
+    game = under_way(table, STRIKE)
+    before = state.personnel(table.state, table.rules)
+    name = inputs.among(SITE, game["facilities"], "Facility")
+    site, to, until = game["facilities"][name], inputs.get(TO, _ALL), last_shift(game, inputs)
+    if to != _ALL:
+        inputs.among(TO, state.units_of(game, site["owner"]), "unit")
+    adds: Stats = {key: inputs[field] for key, field in ADDS.items() if inputs.has(field)}
+    if inputs.has(TRAIT):
+        adds[inputs[TRAIT]] = True
     given = state.Grant(adds=adds) if to == _ALL else state.Grant(adds=adds, to=to)
     if until:
         given["until"] = until
     site["grants"].append(given)
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
-    return restated(call, game, before, verdict)._replace(
-        reminders=texts.of_piece(call.state, name)
+    return restated(table, game, before, verdict)._replace(
+        reminders=texts.of_piece(table.state, name)
     )
 
 
@@ -107,8 +123,9 @@ COMMANDS = (
         "strike.facility",
         facility,
         "strike facility Ann Armory --integrity 4",
-        (PLAYER, NAME, INTEGRITY, COPY),
+        (PLAYER, NAME, INTEGRITY, NEW, COPY),
         key="f",
+        ask=ask_facility,
     ),
     Command(
         "strike.grant",
@@ -116,5 +133,6 @@ COMMANDS = (
         "strike grant Armory watchman --hp 1",
         (SITE, TO, *ADDS.values(), TRAIT, UNTIL),
         key="r",
+        ask=ask_grant,
     ),
 )

@@ -3,26 +3,27 @@
 from functools import wraps
 from typing import Any, cast
 
-from referee.core.call import Call
-from referee.core.command import Command, Use
+from referee.core.command import Command, Lookup
+from referee.core.fields import Inputs
 from referee.core.result import Change, Result
+from referee.core.table import Table
 from referee.games.strike import keys, state
 from referee.games.strike.rules import Gauge, limit_reached
 from referee.games.strike.state import STRIKE, StrikeState
 
 
-def enforced(command: Command) -> Command:
+def enforced(command: Command | Lookup) -> Command | Lookup:
     """The same command, after which a player who is at a limit loses."""
-    if command.use is Use.LOOKS:
+    if isinstance(command, Lookup):
         return command
 
     @wraps(command.run)
-    def run(call: Call) -> Result:
-        before = STRIKE.get(call.state)
-        result: Result = cast(Any, command.run)(call)
-        if before is None or not _is_open(before, STRIKE.of(call.state)):
+    def run(table: Table, inputs: Inputs) -> Result:
+        before = STRIKE.get(table.state)
+        result: Result = cast(Any, command.run)(table, inputs)
+        if before is None or not _is_open(before, STRIKE.of(table.state)):
             return result
-        return _judged(call, result)
+        return _judged(table, result)
 
     return command._replace(run=run)
 
@@ -40,28 +41,28 @@ def _scores(game: StrikeState) -> list[tuple[int, int]]:
     ]
 
 
-def _judged(call: Call, result: Result) -> Result:
-    game = STRIKE.of(call.state)
+def _judged(table: Table, result: Result) -> Result:
+    game = STRIKE.of(table.state)
     losers: dict[str, Gauge] = {}
     for name, (heat, hack) in zip(game["order"], _scores(game), strict=True):
-        if gauge := limit_reached(heat, hack, call.rules):
+        if gauge := limit_reached(heat, hack, table.rules):
             losers[name] = gauge
     if "winner" in game and state.opponent(game, game["winner"]) in losers:
         return result
     if losers:
-        return _lost(call, losers, result)
-    return _reopened(call, result) if "ended_by" in game else result
+        return _lost(table, losers, result)
+    return _reopened(table, result) if "ended_by" in game else result
 
 
-def _lost(call: Call, losers: dict[str, Gauge], result: Result) -> Result:
-    game = call.section(STRIKE, STRIKE.of(call.state))
+def _lost(table: Table, losers: dict[str, Gauge], result: Result) -> Result:
+    game = table.section(STRIKE, STRIKE.of(table.state))
     game["over"], game["ended_by"] = True, next(iter(losers.values()))
     said, steps, data = [], list(result.steps), dict(result.data)
     for name, gauge in losers.items():
         key = keys.LIMITS[gauge]
-        limit = f"{call.rules[key]} K" if gauge == "heat" else str(call.rules[key])
+        limit = f"{table.rules[key]} K" if gauge == "heat" else str(table.rules[key])
         said.append(f"{name} has reached the {gauge.upper()} limit of {limit}.")
-        steps.append(call.rules.step("KR12", f"A player loses at {gauge.upper()} {limit}.", key))
+        steps.append(table.rules.step("KR12", f"A player loses at {gauge.upper()} {limit}.", key))
     if len(losers) == 1:
         game["winner"] = data["winner"] = state.opponent(game, next(iter(losers)))
         said.append(f"{game['winner']} wins!")
@@ -70,8 +71,8 @@ def _lost(call: Call, losers: dict[str, Gauge], result: Result) -> Result:
     return _followed_by(result, " ".join(said))._replace(steps=steps, data=data, follow_ups=())
 
 
-def _reopened(call: Call, result: Result) -> Result:
-    game = call.section(STRIKE, STRIKE.of(call.state))
+def _reopened(table: Table, result: Result) -> Result:
+    game = table.section(STRIKE, STRIKE.of(table.state))
     game["over"] = False
     game.pop("winner", None)
     del game["ended_by"]

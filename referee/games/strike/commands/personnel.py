@@ -1,34 +1,32 @@
 """Personnel between strikes: `deploy`, `equip`, `station` and `unstation`."""
 
 from collections.abc import Callable
+from functools import partial
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, under_way
-from referee.core.copies import COPY, new_copy
+from referee.core.copies import COPY, ask_copy, copy_name
 from referee.core.display import shortened
 from referee.core.errors import BadInput
 from referee.core.fields import (
     Field,
+    Inputs,
     Option,
     Syntax,
     Takes,
     named,
     switch,
 )
+from referee.core.form import Form
 from referee.core.names import matches, suggestion
 from referee.core.result import Change, Result, in_verdict
-from referee.games.strike import cards, state, texts, view
+from referee.core.table import Table
+from referee.games.strike import cards, menus, state, texts, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.aftermath import restated
-from referee.games.strike.menus import PLAYER, offered_switch, pick_piece, pick_player
-from referee.games.strike.notation import Typed
-from referee.games.strike.participants import (
-    names_a_new_card,
-    own_cards,
-    read_card,
-    restat,
-)
+from referee.games.strike.commands.declarations import whole_card
+from referee.games.strike.menus import PLAYER, pick_player, player_in
+from referee.games.strike.notation import Typed, read_stored, read_unit
 from referee.games.strike.rules import (
     Personnel,
     is_down,
@@ -41,114 +39,126 @@ UNIT = named("unit", "Which unit?")
 GEAR = named("gear", "Which gear?")
 
 
-def deploy(call: Call) -> Result:
-    """Put Personnel into play, under ORIENTATION unless --ready.
-
-    A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
-    """
-    game = under_way(call, STRIKE)
-    ready = offered_switch(call, READY, "!", "ready at once", "under ORIENTATION")
-    player = pick_player(call, game)
-    library = state.library(call.state)
+def ask_deploy(form: Form) -> None:
+    ready = form.offer(READY, "!", "under ORIENTATION" if form.value(READY) else "ready at once")
+    player, library = pick_player(form), state.library(form.state)
 
     def read(raw: object) -> Typed:
-        typed = read_card(call, raw, library.cards, library.gear)
-        gear = tuple(call.match(piece, list(library.gear), "gear") for piece in typed.gear)
-        if not typed.name:
-            return typed._replace(gear=gear)
-        if names_a_new_card(call, typed, library.cards):
-            return Typed(cards.card_name(typed.name), gear, typed.stats)
-        if not matches(typed.name, library.cards):
+        typed = read_unit(raw, library.cards, library.gear)
+        if typed.name and not (typed.has_both_stats or matches(typed.name, library.cards)):
             miss = f"No card matches {values.quoted(typed.name)}."
             near = suggestion(typed.name, library.cards, "")
             new = f'Add one as "{shortened(typed.name, 30)} atk=1 hp=2".'
             raise BadInput(" ".join(filter(None, (miss, near, new))))
-        return Typed(call.match(typed.name, list(library.cards), "card"), gear, typed.stats)
+        return whole_card(form, typed, is_quick=False)
 
-    options = [Option(name) for name in library.cards]
-    other = 'Type a card, or a new one: "Plant Director atk=1 hp=4"'
-    field = Field(CARD.name, "Which card?", read, CARD.syntax, takes=CARD.takes)
     which = "Which card, ready at once?" if ready else "Which card?"
-    text = f'{which} (with gear: "ranger + hacking")' if call.mode.prompting else ""
-    typed = call.ask(field, text=text, options=options, other=other, seat=player)
-    stats, reminders = dict(typed.stats), []
-    if typed.name and typed.name not in library.cards:
+    typed = form.ask(
+        CARD.reading(read),
+        text=f'{which} (with gear: "ranger + hacking")',
+        options=[Option(name) for name in library.cards],
+        other='Type a card, or a new one: "Plant Director atk=1 hp=4"',
+        seat=player,
+    )
+    taken = state.names_taken(STRIKE.of(form.state))
+    ask_copy(form, state.STARTED_BY, typed.name or "Unit", taken)
+
+
+def deploy(table: Table, inputs: Inputs) -> Result:
+    """Put Personnel into play, under ORIENTATION unless --ready.
+
+    A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
+    """
+    game, library = under_way(table, STRIKE), state.library(table.state)
+    player, typed, reminders = player_in(game, inputs), read_stored(inputs[CARD]), []
+    card, gear = library.cards.spelling(typed.name), library.whole_gear(typed.gear)
+    stats = dict(typed.stats)
+    if card and card not in library.cards:
+        if not typed.has_both_stats:
+            raise BadInput(f"No card matches {values.quoted(card)}.")
         printed = {key: stats.pop(key) for key in cards.PRINTED if key in stats}
-        own_cards(call)["card"][typed.name] = printed
-        reminders.append(f"{typed.name} is a new card; `strike cards --save FILE` keeps it.")
-    name = new_copy(call, state.STARTED_BY, typed.name or "Unit", state.names_taken(game))
+        state.own_cards(table)["card"][card] = printed
+        reminders.append(f"{card} is a new card; `strike cards --save FILE` keeps it.")
+    name = copy_name(inputs, state.names_taken(game))
     fresh: Stats = {
         "damage": 0,
         "exhausted": False,
         "stationed": False,
-        "orientation": not ready,
+        "orientation": not inputs[READY],
     }
-    unit = state.Unit(owner=player, card=typed.name, gear=list(typed.gear), own=fresh)
-    game["units"][name] = unit
-    restat(call, unit, stats)
-    deployed = state.personnel(call.state, call.rules)[name]
+    own = fresh | state.teach(table, card, stats)
+    game["units"][name] = state.Unit(owner=player, card=card, gear=list(gear), own=own)
+    deployed = state.personnel(table.state, table.rules)[name]
     if is_down(deployed):
         raise BadInput(f"{name} would have no HP left; check its stats.")
     changes = [Change(name, "not in play", view.condition(deployed))]
-    reminders += texts.of_piece(call.state, name)
-    return Result(f"{player} deploys {name}.", changes, data={"unit": name}, reminders=reminders)
+    reminders += texts.of_piece(table.state, name)
+    return Result(
+        f"{player} deploys {' + '.join([name, *gear])}.",
+        changes,
+        data={"unit": name},
+        reminders=reminders,
+    )
 
 
-def _pick_unit(call: Call, game: StrikeState, out: Callable[[Personnel], str]) -> Personnel:
-    units = state.personnel(call.state, call.rules)
+def _pick_unit(form: Form, out: Callable[[StrikeState, Personnel], str]) -> str:
+    game, units = under_way(form, STRIKE), state.personnel(form.state, form.rules)
     options = [
-        Option(name, view.label(units[name], player), out=out(units[name]))
+        Option(name, view.label(units[name], player), out=out(game, units[name]))
         for player in state.shift_first(game)
         for name in state.units_of(game, player)
     ]
-    unit = units[pick_piece(call, UNIT, options, "unit in play", state.on_shift(game))]
-    if out(unit):
-        raise BadInput(out(unit))
-    return unit
+    return form.pick(UNIT, menus.keyed(form, options), "unit in play", seat=state.on_shift(game))
 
 
-def equip(call: Call) -> Result:
-    """Give a unit a piece of gear. `strike card --gear` describes new gear."""
-    game = under_way(call, STRIKE)
-    before = state.personnel(call.state, call.rules)
-    unit = _pick_unit(call, game, lambda unit: "")
-    known = state.library(call.state).gear
+def ask_equip(form: Form) -> None:
+    unit = _pick_unit(form, lambda game, unit: "")
+    known = state.library(form.state).gear
     options = [Option(name, f"{name}  {cards.written(stats)}") for name, stats in known.items()]
-    gear = call.pick(GEAR, options, "gear", seat=game["units"][unit.name]["owner"])
+    form.pick(GEAR, options, "gear", seat=STRIKE.of(form.state)["units"][unit]["owner"])
+
+
+def equip(table: Table, inputs: Inputs) -> Result:
+    """Give a unit a piece of gear. `strike card --gear` describes new gear."""
+    game = under_way(table, STRIKE)
+    before = state.personnel(table.state, table.rules)
+    unit = before[inputs.among(UNIT, before, "unit in play")]
+    gear = inputs.among(GEAR, state.library(table.state).gear, "gear")
     game["units"][unit.name]["gear"].append(gear)
-    reminders = texts.of_piece(call.state, unit.name)
+    reminders = texts.of_piece(table.state, unit.name)
     verdict = f"{state.with_owner(game, unit.name)} takes up {gear}."
-    return restated(call, game, before, verdict)._replace(reminders=reminders)
+    return restated(table, game, before, verdict)._replace(reminders=reminders)
 
 
-def _set_stationed(call: Call, stationed: bool) -> Result:
-    game = under_way(call, STRIKE)
+def _already(stationed: bool, game: StrikeState, unit: Personnel) -> str:
+    """Why a unit cannot be stationed or unstationed, if it cannot."""
     word = "stationed" if stationed else "unstationed"
+    is_so = unit.stationed == stationed
+    return f"{state.with_owner(game, unit.name)} is already {word}." if is_so else ""
 
-    def already(unit: Personnel) -> str:
-        return (
-            f"{state.with_owner(game, unit.name)} is already {word}."
-            if unit.stationed == stationed
-            else ""
-        )
 
-    unit = _pick_unit(call, game, already)
+def _set_stationed(table: Table, inputs: Inputs, stationed: bool) -> Result:
+    game, units = under_way(table, STRIKE), state.personnel(table.state, table.rules)
+    unit = units[inputs.among(UNIT, units, "unit in play")]
+    if already := _already(stationed, game, unit):
+        raise BadInput(already)
+    word = "stationed" if stationed else "unstationed"
     game["units"][unit.name]["own"]["stationed"] = stationed
     return Result(
         f"{state.with_owner(game, unit.name)} is {word}.",
         in_verdict(view.unit_changes(unit, unit._replace(stationed=stationed))),
-        reminders=texts.of_piece(call.state, unit.name),
+        reminders=texts.of_piece(table.state, unit.name),
     )
 
 
-def station(call: Call) -> Result:
+def station(table: Table, inputs: Inputs) -> Result:
     """Station a unit: it can block, and cannot strike."""
-    return _set_stationed(call, True)
+    return _set_stationed(table, inputs, True)
 
 
-def unstation(call: Call) -> Result:
+def unstation(table: Table, inputs: Inputs) -> Result:
     """Take a unit off its station."""
-    return _set_stationed(call, False)
+    return _set_stationed(table, inputs, False)
 
 
 COMMANDS = (
@@ -158,8 +168,30 @@ COMMANDS = (
         'strike deploy Ann "Junior Watchman + Weston SMG" --ready',
         (PLAYER, CARD, READY, COPY),
         key="d",
+        ask=ask_deploy,
     ),
-    Command("strike.station", station, "strike station watchman", (UNIT,), key="a"),
-    Command("strike.unstation", unstation, "strike unstation watchman", (UNIT,), key="A"),
-    Command("strike.equip", equip, 'strike equip ranger "Hacking Device"', (UNIT, GEAR), key="e"),
+    Command(
+        "strike.station",
+        station,
+        "strike station watchman",
+        (UNIT,),
+        key="a",
+        ask=lambda form: _pick_unit(form, partial(_already, True)),
+    ),
+    Command(
+        "strike.unstation",
+        unstation,
+        "strike unstation watchman",
+        (UNIT,),
+        key="A",
+        ask=lambda form: _pick_unit(form, partial(_already, False)),
+    ),
+    Command(
+        "strike.equip",
+        equip,
+        'strike equip ranger "Hacking Device"',
+        (UNIT, GEAR),
+        key="e",
+        ask=ask_equip,
+    ),
 )

@@ -1,16 +1,23 @@
 """`strike start` and `strike end`."""
 
 from referee.core import values
-from referee.core.call import Call, newcomer
-from referee.core.command import AGAIN, Command, finish, make_way
-from referee.core.fields import Syntax, named, number
+from referee.core.command import AGAIN, Command, begun, finish
+from referee.core.fields import Inputs, Syntax, named, number
+from referee.core.form import Form, without_comma
 from referee.core.moves import Move
-from referee.core.names import distinct
+from referee.core.names import distinct, match
 from referee.core.result import Change, Result, changed
 from referee.core.sections import HOUSE
+from referee.core.table import Table
 from referee.games.strike import keys, state, view
 from referee.games.strike.commands.incidents import base_load_offer
-from referee.games.strike.commands.library import CARD_FILE, CARDS, load_given
+from referee.games.strike.commands.library import (
+    CARD_FILE,
+    CARDS,
+    LOADED,
+    ask_card_file,
+    shelve_loaded,
+)
 from referee.games.strike.fields import kelvins
 from referee.games.strike.menus import player_options
 from referee.games.strike.state import STARTED_BY, STRIKE, StrikeState
@@ -24,53 +31,58 @@ HACK_LIMIT = number(
 )
 
 
-def start(call: Call) -> Result:
+_LIMITS = (
+    (MELTDOWN_HEAT, keys.MELTDOWN_HEAT, "{} K of HEAT"),
+    (HACK_LIMIT, keys.HACK_LIMIT, "HACK {}"),
+)
+
+
+def ask_start(form: Form) -> None:
+    """A group that has set either limit is not asked for them again."""
+    form.offer(CARDS, "+", "load a card file")
+    ask_card_file(form)
+    names = form.session.names
+    text = "Who begins? Give one name"
+    first = form.ask(without_comma(FIRST), text=text, suggested=next(iter(names), None))
+    others = (name for name in names if name != first)
+    distinct([first, form.ask(without_comma(SECOND), suggested=next(others, None))], "players")
+    form.withdraw(CARDS)
+    are_set = any(map(form.rules.is_set, keys.LIMITS.values()))
+    for field, key, _ in _LIMITS:
+        (form.value if are_set else form.also_ask)(field, form.rules[key])
+
+
+def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game between two players. The first one begins.
 
     --meltdown-heat and --hack-limit set the house rules of those names, for later games too.
     """
-    make_way(call, STRIKE)
-    if call.offer(CARDS, "+", "load a card file"):
-        call.ask(CARDS)
-    reminders = load_given(call)
-    first = call.ask(
-        newcomer(call, FIRST),
-        text="Who begins? Give one name",
-        suggested=next(iter(call.mode.names), None),
-    )
-    others = (name for name in call.mode.names if name != first)
-    order = [first, call.ask(newcomer(call, SECOND), suggested=next(others, None))]
+    shelve_loaded(table, inputs.get(LOADED))
+    order = [inputs[FIRST], inputs[SECOND]]
     distinct(order, "players")
-    call.withdraw(CARDS)
     players = {name: state.Player(heat=0, hack=0, lockdown=False) for name in order}
     game = StrikeState(
         order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False
     )
-    call.put(STRIKE, game)
-    changes, limits = _agree_limits(call)
-    reminders += limits
+    table.put(STRIKE, game)
+    changes, reminders = _agree_limits(table, inputs)
     deploying = Move("deploy each player's Personnel", "strike.deploy", key="d")
     return Result(
         f"A new game: {order[0]} against {order[1]}. {order[0]} begins.",
         changes,
         reminders=reminders,
-        follow_ups=[deploying, *base_load_offer(call, game)],
+        follow_ups=[deploying, *base_load_offer(table, game)],
     )
 
 
-def _agree_limits(call: Call) -> tuple[list[Change], list[str]]:
-    """Set the limits, and remind the table of them. A group that has set one is not asked again."""
-    spelled_out = call.flagged(FIRST) and call.flagged(SECOND)
-    ask = not spelled_out and not any(map(call.rules.is_set, keys.LIMITS.values()))
+def _agree_limits(table: Table, inputs: Inputs) -> tuple[list[Change], list[str]]:
+    """Set the limits, and remind the table of them."""
     changes, limits = [], []
-    for field, key, words in (
-        (MELTDOWN_HEAT, keys.MELTDOWN_HEAT, "{} K of HEAT"),
-        (HACK_LIMIT, keys.HACK_LIMIT, "HACK {}"),
-    ):
-        before, rule = call.rules[key], f"{STRIKE.name}.{key.name}"
-        agreed = call.ask(field, before) if ask else call.value(field, before)
+    for field, key, words in _LIMITS:
+        before, rule = table.rules[key], f"{STRIKE.name}.{key.name}"
+        agreed = inputs.get(field, before)
         if agreed != before:
-            call.section(HOUSE, {})[rule] = agreed
+            table.section(HOUSE, {})[rule] = agreed
         changes += changed(rule, before, agreed)
         if agreed:
             limits.append(words.format(agreed))
@@ -78,10 +90,15 @@ def _agree_limits(call: Call) -> tuple[list[Change], list[str]]:
     return changes, [reminder] if limits else []
 
 
-def end(call: Call) -> Result:
+def ask_end(form: Form) -> None:
+    players = begun(form, STRIKE)["order"]
+    form.value(WINNER.reading(lambda raw: match(str(raw), players, "player")))
+
+
+def end(table: Table, inputs: Inputs) -> Result:
     """Finish the game and sum it up."""
-    game = finish(call, STRIKE)
-    winner = call.value(WINNER._replace(parse=lambda raw: call.match(raw, game["order"], "player")))
+    game = finish(table, STRIKE)
+    winner = inputs.among(WINNER, game["order"], "player") if inputs.has(WINNER) else None
     if winner:
         if winner != game.get("winner"):
             game.pop("ended_by", None)
@@ -104,6 +121,7 @@ COMMANDS = (
         "strike start Ann Bo",
         (FIRST, SECOND, MELTDOWN_HEAT, HACK_LIMIT, *CARD_FILE, AGAIN),
         key="S",
+        ask=ask_start,
     ),
-    Command("strike.end", end, "strike end --winner Ann", (WINNER,), key="E"),
+    Command("strike.end", end, "strike end --winner Ann", (WINNER,), key="E", ask=ask_end),
 )

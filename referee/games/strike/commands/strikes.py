@@ -2,40 +2,43 @@
 
 from referee.core import values
 from referee.core.audience import EVERYONE
-from referee.core.call import Call
-from referee.core.command import Command, Use, under_way
+from referee.core.command import Command, Lookup, Use, under_way
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import BadInput
 from referee.core.fields import (
+    Inputs,
     Option,
     switch,
 )
+from referee.core.form import Form
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
+from referee.core.table import Table
 from referee.games.strike import state, verdicts, view
 from referee.games.strike.commands.aftermath import bury
-from referee.games.strike.commands.declarations import (
+from referee.games.strike.commands.declarations import Declaration
+from referee.games.strike.commands.library import CARD_FILE, LOADED, ask_card_file, shelve_loaded
+from referee.games.strike.participants import (
     BLOCKER,
     LOCKDOWN,
+    NOBODY,
+    OVERRIDE,
+    ROLES,
     SQUAD_LEADER,
     STRIKER,
     TARGET,
-    Declaration,
-)
-from referee.games.strike.commands.library import CARD_FILE, load_given
-from referee.games.strike.participants import (
     TAUGHT,
     Part,
+    Participants,
     Role,
 )
 from referee.games.strike.rules import (
     Facility,
+    Fact,
     Hit,
     Personnel,
     Reactor,
     Strike,
-    Striking,
-    Target,
 )
 from referee.games.strike.state import STRIKE
 from referee.games.strike.verdicts import Named
@@ -43,13 +46,24 @@ from referee.games.strike.verdicts import Named
 HACK = switch("hack", "Give the reactor HACK counters instead of HEAT")
 
 
-def _striker_and_target(declared: Declaration) -> tuple[Personnel, Target]:
-    striker = declared.striker()
-    target = declared.target(striker)
-    Striking(declared.call.rules, declared.learn).check_target(
-        striker, target, *declared.defences()
-    )
-    return striker, target
+def ask_resolve(form: Form) -> None:
+    ask_card_file(form)
+    declared = Declaration(form)
+    striker, target = declared.striker_and_target()
+    blocker = declared.blocker(striker)
+    if isinstance(target, Reactor) and striker.hack and not blocker:
+        counters = counted(striker.hack, "HACK counter")
+        options = [Option(False, "HEAT", "e"), Option(True, counters, "h")]
+        seat = declared.cast.parts["striker"].owner
+        hack = form.ask(HACK, text="HEAT or HACK?", options=options, seat=seat)
+    else:
+        hack = form.gave(HACK) and form.value(HACK, False)
+    declared.cast.resolve(blocker, hack, declared.learn)
+    declared.keep_answers()
+
+
+def _never_told(part: Part, fact: Fact) -> int:
+    raise BadInput(f"It needs {part.card.name}'s {fact.upper()}, which nobody has given.")
 
 
 def _hits(strike: Strike) -> dict[Role, Hit | None]:
@@ -64,7 +78,7 @@ def _outcome(strike: Strike) -> values.Data:
     return {"heat": strike.heat, "hack": strike.hack, **found}
 
 
-def resolve(call: Call) -> Result:
+def resolve(table: Table, inputs: Inputs) -> Result:
     """Rule on a strike, blocked or not.
 
     A unit is a tracked unit's name, a card with its gear ("Junior Watchman + Weston SMG"), plain
@@ -74,28 +88,16 @@ def resolve(call: Call) -> Result:
     orientation stationed unstationed.
     A target may also be `reactor`, a tracked Facility, or "facility integrity=4".
     """
-    reminders = load_given(call)
-    declared = Declaration(call)
-    striker, target = _striker_and_target(declared)
-    blocker = declared.blocker(striker)
-    if isinstance(target, Reactor) and striker.hack and not blocker:
-        options = [
-            Option(False, "HEAT", "e"),
-            Option(True, counted(striker.hack, "HACK counter"), "h"),
-        ]
-        hack = call.ask(
-            HACK, False, text="HEAT or HACK?", options=options, seat=declared.parts["striker"].owner
-        )
-    else:
-        hack = call.gave(HACK) and call.value(HACK, False)
-    lockdown, squad_leader = declared.defences()
-    strike = Striking(call.rules, declared.learn).resolve(
-        striker, target, blocker, hack=hack, lockdown=lockdown, squad_leader=squad_leader
-    )
-    reminders += declared.card_texts()
-    kept = declared.remember()
-    if not call.mode.trying:
-        reminders += kept
+    shelve_loaded(table, inputs.get(LOADED))
+    declared = Participants(table, inputs)
+    declared.enter("striker", inputs[STRIKER])
+    declared.enter("target", inputs[TARGET])
+    declared.enter("blocker", inputs.get(BLOCKER, NOBODY))
+    striker, target = (declared.parts[role].card for role in ROLES[:2])
+    blocker = declared.personnel("blocker")
+    strike = declared.resolve(blocker, inputs[HACK], declared.learning(_never_told))
+    reminders = declared.card_texts()
+    declared.remember()
 
     changes = _reactor_changes(declared, strike)
     hits = _hits(strike)
@@ -109,9 +111,9 @@ def resolve(call: Call) -> Result:
                 destroyed.append({"name": part.card.name, "by": by.name})
     steps, deaths = strike.steps, ""
     if declared.game and any(part.owner for part in declared.parts.values()):
-        for name, unit in state.personnel(call.state, call.rules).items():
+        for name, unit in state.personnel(table.state, table.rules).items():
             changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
-        burial = bury(call, declared.game)
+        burial = bury(table, declared.game)
         changes, steps = changes + burial.changes, steps + burial.steps
         destroyed += [{"name": name, "by": striker.name} for name in burial.names]
         deaths = verdicts.deaths(declared.game, burial.names)
@@ -128,7 +130,7 @@ def resolve(call: Call) -> Result:
     )
 
 
-def _reactor_changes(declared: Declaration, strike: Strike) -> list[Change]:
+def _reactor_changes(declared: Participants, strike: Strike) -> list[Change]:
     if not (declared.game and declared.defender):
         moved = (("HEAT", strike.heat, " K"), ("HACK counters", strike.hack, ""))
         return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
@@ -140,7 +142,7 @@ def _reactor_changes(declared: Declaration, strike: Strike) -> list[Change]:
     return changes
 
 
-def _card_changes(declared: Declaration, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
+def _card_changes(declared: Participants, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
     card, game = part.card, declared.game if part.owner else None
     if hit.destroyed:
         return [
@@ -165,7 +167,7 @@ def _card_changes(declared: Declaration, part: Part, hit: Hit, exhausts: bool) -
     return changes
 
 
-def _reminders(declared: Declaration) -> list[str]:
+def _reminders(declared: Participants) -> list[str]:
     reminders = []
     loose = [
         part
@@ -178,7 +180,7 @@ def _reminders(declared: Declaration) -> list[str]:
         reminders.append(f"Not on the scoreboard: {listed([part.card.name for part in loose])}.")
     for part in loose:
         if (
-            declared.participants.library.cards.get(part.typed.name, {}).get("pack")
+            declared.library.cards.get(part.typed.name, {}).get("pack")
             and "pack" not in part.typed.stats
         ):
             reminders.append(f"{part.card.name} was taken to be alone; add `pack` if it is in one.")
@@ -190,14 +192,15 @@ def _reminders(declared: Declaration) -> list[str]:
     return reminders
 
 
-def options(call: Call) -> Result:
+def options(form: Form) -> Result:
     """Show what a strike would do with each possible blocker, and with none."""
-    under_way(call, STRIKE)
-    declared = Declaration(call)
-    striker, target = _striker_and_target(declared)
-    if not declared.defender:
+    under_way(form, STRIKE)
+    declared = Declaration(form)
+    striker, target = declared.striker_and_target()
+    cast = declared.cast
+    if not cast.defender:
         raise BadInput("`strike options` needs a tracked striker or target; see `referee status`.")
-    sides = declared.named("striker"), declared.named("target")
+    sides = cast.named("striker"), cast.named("target")
     menu = declared.blockers(striker)
     out = [{"blocker": option.value, "why": option.out} for option in menu if option.out]
     choices: list[tuple[Personnel | None, bool]] = [(None, False)]
@@ -207,8 +210,8 @@ def options(call: Call) -> Result:
     found, rows = [], []
     for blocker, hack in choices:
         entry: values.Data = {"block": blocker and blocker.name, "hacking": hack}
-        blocking = Named(blocker, declared.defender) if blocker else None
-        strike = declared.foresee(striker, blocker, hack)
+        blocking = Named(blocker, cast.defender) if blocker else None
+        strike = declared.foresee(blocker, hack)
         if isinstance(strike, str):
             entry["verdict"] = strike
         else:
@@ -220,7 +223,7 @@ def options(call: Call) -> Result:
     blocks += [Paragraph(f"✗ {each['why']}", Style.ASIDE, audience=EVERYONE) for each in out]
     legal = sum(1 for blocker, _ in choices if blocker)
     verdict = f"{sides[0]} at {sides[1]}: {counted(legal, 'legal block')}."
-    reminders = declared.card_texts(*(blocker.name for blocker, _ in choices if blocker))
+    reminders = cast.card_texts(*(blocker.name for blocker, _ in choices if blocker))
     return Result(verdict, data={"options": found, "out": out}, blocks=blocks, reminders=reminders)
 
 
@@ -229,17 +232,17 @@ COMMANDS = (
         "strike.resolve",
         resolve,
         'strike resolve "WNAF Conscript pack" reactor --blocker "Watchman + Weston SMG"',
-        (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE, TAUGHT),
+        (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE, TAUGHT, OVERRIDE),
         Use.RULES,
         "s",
         label="strike",
+        ask=ask_resolve,
     ),
-    Command(
+    Lookup(
         "strike.options",
         options,
         "strike options ranger reactor",
         (STRIKER, TARGET, LOCKDOWN, SQUAD_LEADER),
-        Use.LOOKS,
         "o",
         label="block options",
     ),
