@@ -33,7 +33,7 @@ def test_the_tutorial_leads_from_an_empty_folder_to_a_report(calculator):
         assert screen.status() == 0
 
     # The Hens pay 15 of 60, lose 15 and gain 8, then lose 5 and gain 9. The Foxes gain 15 and 5.
-    report = Path("session-report.html").read_text(encoding="utf-8")
+    report = next(Path().glob("session-*-report.html")).read_text(encoding="utf-8")
     opening = " ".join(re.sub("<.*?>", " ", report.partition("<body")[2]).split())[:1500]
     assert "Foxes (Attackers) 120 and Hens (Defenders) 42" in opening
     assert "Brief reception" in opening and "Sam" in opening

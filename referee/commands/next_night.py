@@ -152,7 +152,7 @@ def next_night(night: SessionCall) -> Result:
     over. Scores and games under way stay behind.
     """
     named, present = night.session.path, night.session.real_path
-    title = night.call.value(TITLE, "")
+    title = night.form.value(TITLE, "")
     content = read_bytes(present)
     shelf = _shelf_for(present, night.history, content)
     new = night_after(night, night.session, shelf, present, title, night.rule)

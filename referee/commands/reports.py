@@ -1,10 +1,11 @@
 """`report`."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 from referee.core.errors import BadInput
-from referee.core.fields import choice, path
+from referee.core.fields import FORCE, choice, path
 from referee.core.result import Export, Result
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
@@ -24,17 +25,17 @@ _OTHER_PROGRAMS = (
 def report(night: SessionCall) -> Result:
     """Write up the night as a page, as Markdown, or as CSV.
 
-    Without -o, it goes to standard output; on a terminal, to a file named after the session.
+    Without -o, it goes to standard output; on a terminal, to a file with the night's date.
     """
-    session, target = night.session, night.call.value(OUTPUT, "")
+    session, target = night.session, night.form.value(OUTPUT, "")
     suffix = Path(target).suffix.lower()
-    if suffix in _OTHER_PROGRAMS and night.call.value(FORMAT) is None:
+    if suffix in _OTHER_PROGRAMS and night.form.value(FORMAT) is None:
         raise BadInput(
             f"A report is html, md or csv, and cannot be a {suffix} file. For paper or a PDF, "
             "write night.html and print the page from a browser."
         )
-    table = night.call.value(TABLE)
-    form = night.call.value(FORMAT, _BY_SUFFIX.get(suffix, "csv" if table else "html"))
+    table = night.form.value(TABLE)
+    form = night.form.value(FORMAT, _BY_SUFFIX.get(suffix, "csv" if table else "html"))
     if table and form != "csv":
         raise BadInput("--table goes with --format csv.")
     if suffix == ".toml":
@@ -44,19 +45,24 @@ def report(night: SessionCall) -> Result:
     if target == "-":
         target = ""
     elif night.front_end.interactive and not target:
-        target = f"{session.path.with_suffix('')}-{table or 'report'}.{form}"
+        stem, day = str(session.path.with_suffix("")), str(night.history.day or date.today())
+        target = (
+            f"{stem if day in session.path.name else f'{stem}-{day}'}-{table or 'report'}.{form}"
+        )
     with naming_bad_events(night):
         text = _text(night, form)
     if form == "csv" and target:
         text = "\ufeff" + text  # the mark tells Excel that the file is UTF-8
-    return Result(f"Wrote the report to {target}", export=Export(target, text))
+    return Result(
+        f"Wrote the report to {target}", export=Export(target, text, has_comments=form != "csv")
+    )
 
 
 def _text(night: SessionCall, form: str) -> str:
     if form == "csv":
         from referee.report import as_csv
 
-        table = night.call.value(TABLE)
+        table = night.form.value(TABLE)
         return as_csv.table(night.history, table) if table else as_csv.events(night.history)
     from referee.report import as_html, as_markdown
     from referee.report.outline import outline
@@ -67,6 +73,11 @@ def _text(night: SessionCall, form: str) -> str:
 
 COMMANDS: Sequence[AnyCommand] = (
     SessionCommand(
-        "report", report, "report -o night.html", (FORMAT, TABLE, OUTPUT), key="R", json=False
+        "report",
+        report,
+        "report -o night.html",
+        (FORMAT, TABLE, OUTPUT, FORCE),
+        key="R",
+        json=False,
     ),
 )

@@ -1,16 +1,14 @@
 """`season`: many nights and tables together."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from referee.core import values
 from referee.core.display import Block, Grid, Heading, Paragraph
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Syntax, Takes, each, path
+from referee.core.fields import FORCE, Field, Syntax, Takes, each, path
 from referee.core.result import Export, Result
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.files.text import read_bytes
 
 PLACES = Field(
     "files",
@@ -20,11 +18,6 @@ PLACES = Field(
     takes=Takes.FILE,
 )
 OUTPUT = path("output", "Write it to this .html or .md file", short="-o")
-
-
-def _is_replaceable(file: Path) -> bool:
-    """Any other file may be a bank that one of the nights has loaded."""
-    return re.match(rb"\Z|# The season|<!doctype html>", read_bytes(file)) is not None
 
 
 def season(night: SessionCall) -> Result:
@@ -38,17 +31,15 @@ def season(night: SessionCall) -> Result:
     from referee.report.nights import Season, read_season, without_bad_nights
     from referee.report.outline import Outline
 
-    places, target = night.call.ask(PLACES, ["."]), night.call.value(OUTPUT, "")
+    places, target = night.form.ask(PLACES, ["."]), night.form.value(OUTPUT, "")
     suffix = Path(target).suffix.lower()
     if target and suffix not in (".html", ".htm", ".md"):
         raise BadInput("A season is written as a page or as Markdown; name it like season.html.")
-    if Path(target).is_file() and not _is_replaceable(Path(target)):
-        raise BadInput(f"{target} is not a page that referee wrote; choose another name.")
 
     def written(found: Season) -> tuple[Outline, values.Data]:
         return writing.outline(found), writing.facts(found)
 
-    found = read_season(night.catalog, map(Path, places), night.mode.progress)
+    found = read_season(night.catalog, map(Path, places), night.info.progress)
     try:
         outline, data = written(found)
     except (BadInput, *NONSENSE):
@@ -72,5 +63,7 @@ def season(night: SessionCall) -> Result:
 
 
 COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand("season", season, "season . -o season.html", (PLACES, OUTPUT), opens=False),
+    SessionCommand(
+        "season", season, "season . -o season.html", (PLACES, OUTPUT, FORCE), opens=False
+    ),
 )

@@ -27,16 +27,16 @@ OUTPUT = path("output", "Where to write what is saved", short="-o")
 
 
 def _meant(night: SessionCall) -> Path:
-    return Path(night.call.value(FILE, "") or session_path(night.options.session))
+    return Path(night.form.value(FILE, "") or session_path(night.options.session))
 
 
-def _write(night: SessionCall, target: Path, text: str) -> list[str]:
+def _write(night: SessionCall, target: Path, text: str, source: Path | None = None) -> list[str]:
     """Create the file, and say how to select it if it would not be found."""
     disk.require_unused(target)
     read_back(text, target)
     if not night.options.dry_run:
         night.front_end.committing()
-        disk.create(target, text.encode())
+        disk.create(target, text.encode(), source)
     if os.path.realpath(target) == os.path.realpath(session_path()):
         return []
     setting = shell.assignment("REFEREE_SESSION", target)
@@ -45,10 +45,10 @@ def _write(night: SessionCall, target: Path, text: str) -> list[str]:
 
 def new(night: SessionCall) -> Result:
     """Start a session file. It never overwrites one."""
-    target, title, rules = _meant(night), night.call.value(TITLE, ""), night.call.value(RULES)
+    target, title, rules = _meant(night), night.form.value(TITLE, ""), night.form.value(RULES)
     house = (rulebook.file_settings(Path(rules)) if rules else {}) | night.rule
     following = None
-    if old := night.call.value(AFTER):
+    if old := night.form.value(AFTER):
         earlier = Session(Path(old))
         following = night_after(night, earlier, earlier.real_path, target, title, house)
         house = following.house
@@ -67,11 +67,11 @@ def new(night: SessionCall) -> Result:
 def recover(night: SessionCall) -> Result:
     """Save what can still be read of a damaged session to a new file."""
     source = _meant(night)
-    saved = salvage(source, night.call.value(ENCODING, "utf-8"))
-    target = Path(night.call.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))
-    if night.call.value(OUTPUT) is None and os.path.lexists(target):
+    saved = salvage(source, night.form.value(ENCODING, "utf-8"))
+    target = Path(night.form.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))
+    if night.form.value(OUTPUT) is None and os.path.lexists(target):
         raise BadInput(f"{target} already exists; name another file with -o.")
-    reminders = _write(night, target, saved.text)
+    reminders = _write(night, target, saved.text, source)
     if saved.dropped:
         reminders.append("Then run `referee verify`; `amend N --before` puts a lost event back.")
     wrote, dropped = ("Would write", "drop") if night.options.dry_run else ("Saved", "dropped")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.core import values
 from referee.core.errors import BadInput, Cancelled
-from referee.core.fields import Field, number, path
+from referee.core.fields import FORCE, Field, number, path
 from referee.core.result import Export, Result
 from referee.core.simulator import MOST_JOBS, Simulator, read_games, read_jobs
 from referee.engine.requests import SessionCall, SessionCommand
@@ -31,15 +31,15 @@ _HELP = """No session is needed or changed, but its house rules apply. Ctrl-C st
 reports those that finished."""
 
 
-def _require_page(target: Path) -> None:
+def _require_page(night: SessionCall, target: Path) -> None:
     """Refuse before the games are played, and not minutes later."""
-    from referee.files.exports import require_replaceable
+    from referee.engine.exports import clear_the_way
 
     if target.suffix.lower() not in (".html", ".htm"):
         raise BadInput("A playtest is written as a page; name it like playtest.html.")
     if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
         raise BadInput(f"Cannot write {target}: its folder is missing or cannot be written to.")
-    require_replaceable(target)
+    clear_the_way(night, Export(str(target), ""))
 
 
 def _simulate(night: SessionCall, simulator: Simulator) -> Result:
@@ -52,7 +52,7 @@ def _simulate(night: SessionCall, simulator: Simulator) -> Result:
     varied, target = call.value(VARY), call.value(OUTPUT)
     sweep = sweep_of(study.game, varied[0], varied[1:]) if varied else Sweep()
     if target:
-        _require_page(Path(target))
+        _require_page(night, Path(target))
     test = playtest(
         study,
         night.state,
@@ -79,7 +79,7 @@ def command(game: str, simulator: Simulator) -> SessionCommand:
         return _simulate(night, simulator)
 
     run.__doc__ = f"{inspect.getdoc(simulator.study)}\n\n{_HELP}"
-    fields = (*simulator.fields, GAMES, SEED, JOBS, VARY, OUTPUT)
+    fields = (*simulator.fields, GAMES, SEED, JOBS, VARY, OUTPUT, FORCE)
     return SessionCommand(
         f"{game}.simulate", run, simulator.example, fields, on_pages=False, like_a_ruling=True
     )

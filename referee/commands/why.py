@@ -7,7 +7,6 @@ from referee.commands.house_rules import where_printed
 from referee.core.changes import applied
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput, RefereeError
-from referee.core.explain import Step
 from referee.core.result import Result
 from referee.core.story import Timeline
 from referee.core.values import Data
@@ -105,7 +104,7 @@ def why(night: SessionCall) -> Result:
     data["headings"] = {rule.id: rule.heading for rule in cited if rule.heading}
     command = f"Event {event['n']}: referee {spelled(night.catalog, event)}"
     return result._replace(
-        steps=[Step(*step) for step in result.steps],  # in a dispute, no step is obvious
+        steps=[step._replace(obvious=False) for step in result.steps],  # a dispute needs them all
         blocks=[*blocks, Paragraph(command, Style.ASIDE, pasteable=True)],
         data=data,
         follow_ups=(),

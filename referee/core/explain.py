@@ -26,20 +26,13 @@ class Step(NamedTuple):
     standing: Standing
     keys: tuple[str, ...] = ()
     """The house-rule keys that would change this step, with their game's prefix."""
-
-
-class Obvious(Step):
-    """A step that explains nothing beyond the rest of its result. Only `why` and JSON give it.
-
-    It is a subclass because `Step` is public, and a fifth field would break code that unpacks one.
-    """
-
-    __slots__ = ()
+    obvious: bool = False
+    """It explains nothing beyond the rest of its result, so only `why` and JSON give it."""
 
 
 def obvious(step: Step) -> Step:
-    """The step as an `Obvious` one, unless it marks a ruling, an assumption or a house rule."""
-    return Obvious(*step) if step.standing is Standing.PRINTED else step
+    """The step marked as obvious, unless it marks a ruling, an assumption or a house rule."""
+    return step._replace(obvious=step.standing is Standing.PRINTED)
 
 
 class Key(NamedTuple, Generic[T]):

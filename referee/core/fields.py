@@ -181,6 +181,8 @@ def path(name: str, label: str, syntax: Syntax = Syntax.OPTION, short: str = "")
 
 
 ENCODING = named("encoding", "The file's encoding, if it is not UTF-8", Syntax.OPTION)
+FORCE = switch("force", "Replace the file, although it is not as referee wrote it")
+"""A command that writes an `Export` lists this field."""
 AT = number("at", "Show it as it stood just after this event", values.whole(0, 10**9))
 """A command that only looks, and lists this field, is run on the state of that moment."""
 

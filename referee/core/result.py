@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.core.audience import EVERYONE, Audience
 from referee.core.display import Block
-from referee.core.explain import HouseRules, Obvious, Step
+from referee.core.explain import HouseRules, Step
 from referee.core.moves import Move
 from referee.core.values import Data, plain
 
@@ -46,6 +46,8 @@ class Export(NamedTuple):
     text: str
     adds: bool = False
     """The text is the file's own with more in it, so it may replace a file that is in use."""
+    has_comments: bool = True
+    """Whether its format has room for a comment, as CSV has not."""
 
 
 class ComputerPlay(NamedTuple):
@@ -94,7 +96,7 @@ class Result(NamedTuple):
 
     @property
     def shown_steps(self) -> list[Step]:
-        return [step for step in self.steps if not isinstance(step, Obvious)]
+        return [step for step in self.steps if not step.obvious]
 
 
 def adjusted(

@@ -1,4 +1,4 @@
-"""Writing the file that a command's result asks for, but never over one that was loaded."""
+"""Writing the file that a command's result asks for, without destroying anybody's own."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,34 +8,43 @@ from pathlib import Path
 from typing import Any
 
 from referee.core.errors import BadInput
-from referee.core.fields import Takes
+from referee.core.fields import FORCE, Takes
 from referee.core.nights import Carried
 from referee.core.result import Export, Result
 from referee.core.sections import BANKS
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, Catalog, SessionCall
-from referee.files import exports
+from referee.files import disk, exports
 
 
-def exported(call: SessionCall, result: Result) -> Result:
-    """Write the result's file, if it has one. A dry run is checked alike, and says "Would"."""
-    export = result.export
-    if not (export and export.path):
-        return result
-    write_export(call, export)
+def clear_the_way(call: SessionCall, export: Export) -> None:
+    """Refuse an export that would destroy something, unless the referee agrees to that.
+
+    Not even --force replaces a session, a file that it has loaded, or house rules.
+    """
+    target = Path(export.path)
+    is_at_risk = exports.would_lose_something(target, export.text.encode())
+    if export.adds or not target.exists():
+        return
+    _require_not_loaded(call, export)
+    if is_at_risk:
+        why = f"{target} exists, and referee did not write it or it has been changed since."
+        if not export.has_comments:
+            why = f"{target} exists, and holds something else."
+        if not call.form.ask(FORCE, text=f"{why} Replace it?"):
+            raise BadInput(f"{why} Choose another name, or add --force to replace it.")
+
+
+def written(call: SessionCall, result: Result, export: Export) -> Result:
+    """Write the one file that a command has asked for. A dry run says "Would" instead."""
     if call.options.dry_run:
         return result._replace(verdict=f"Would write {export.path}.")
+    target, content = Path(export.path), export.text.encode()
+    if export.has_comments and not export.adds:
+        content = exports.signed(target, content)
+    disk.replace(target, content)
     return result
-
-
-def write_export(call: SessionCall, export: Export) -> None:
-    target = Path(export.path)
-    exports.require_replaceable(target)
-    if target.exists() and not export.adds:
-        _require_not_loaded(call, export)
-    if not call.options.dry_run:
-        exports.write(target, export.text)
 
 
 def _require_not_loaded(call: SessionCall, export: Export) -> None:
@@ -44,7 +53,7 @@ def _require_not_loaded(call: SessionCall, export: Export) -> None:
     with suppress(ValueError):
         named_now.remove(export.path)
     for name in {*named_now, *_loaded(call)}:
-        if _is_named(target, Path(name), Path(call.mode.folder)):
+        if _is_named(target, Path(name), Path(call.info.folder)):
             raise BadInput(
                 f"{target} was loaded as {name} and is never overwritten; choose another name."
             )
@@ -64,7 +73,7 @@ def _files(command: AnyCommand | None, inputs: Mapping[str, Any]) -> list[str]:
 
 def _loaded(call: SessionCall) -> Iterator[str]:
     yield from BANKS.get(call.state) or ()
-    yield from loaded_files(call.catalog, call.mode.timeline().carried, call.mode.past(True))
+    yield from loaded_files(call.catalog, call.timeline().carried, call.info.past(True))
 
 
 def loaded_files(catalog: Catalog, carried: Carried, past: Iterable[tuple[str, Data]]) -> list[str]:

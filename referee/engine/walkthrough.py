@@ -248,9 +248,9 @@ class Walkthrough:
             reminders.append("This command records nothing, so --note was not kept.")
         result = result._replace(reminders=reminders)
         if result.export and result.export.path:
-            from referee.engine.exports import exported
+            from referee.engine.exports import written
 
-            result = exported(call, result)
+            result = written(call, result, result.export)
         entries = [call.entry] if call.entry else []
         if (play := result.computer) and (self._records or play.alone):
             result, orders = played(call, result, play)
@@ -278,11 +278,16 @@ def _run(call: SessionCall) -> Result:
     request = call.request
     try:
         if isinstance(request.command, SessionCommand):
-            return request.command.run(call)
-        result, call.entry = call.run(request.command)
+            result = request.command.run(call)
+        else:
+            result, call.entry = call.run(request.command)
     except Lacking as error:
         example = (request.inner or request).command.example
         raise BadInput(f"{error} For example: referee {example}") from None
+    if result.export and result.export.path:
+        from referee.engine.exports import clear_the_way
+
+        clear_the_way(call, result.export)
     return result
 
 

@@ -66,14 +66,17 @@ def replace(path: Path, content: bytes) -> None:
     write_like(path, content, path)
 
 
-def write_like(path: Path, content: bytes, model: Path) -> None:
-    """As `replace`, with the owner and permissions of `model` from the first moment."""
+def write_like(path: Path, content: bytes, model: Path, mode: int = 0o666) -> None:
+    """As `replace`, with the owner and permissions of `model` from the first moment.
+
+    `mode` is for when there is no such file.
+    """
     real = Path(os.path.realpath(path))
     draft = beside(path, "tmp")
     try:
         require_writable(path)
         old = model.stat() if model.exists() else None
-        mode = stat.S_IMODE(old.st_mode) if old else 0o666
+        mode = stat.S_IMODE(old.st_mode) if old else mode
         patiently(lambda: draft.unlink(missing_ok=True))
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if old:
@@ -101,8 +104,9 @@ def require_unused(path: Path) -> None:
         raise BadInput(f"{path} already exists and is never overwritten; choose another name.")
 
 
-def create(path: Path, content: bytes) -> None:
+def create(path: Path, content: bytes, source: Path | None = None) -> None:
+    """Make a new session file. It holds secrets, so it is private, or else as its `source` is."""
     require_unused(path)
     with locked(path):
         require_unused(path)
-        replace(path, content)
+        write_like(path, content, source or path, 0o600)

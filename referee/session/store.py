@@ -84,7 +84,7 @@ class Session:
     def save_copy(self, path: Path) -> None:
         """Write the session, as it was last read or written, to a file that does not exist yet."""
         with self._lock:
-            disk.create(path, self._raw)
+            disk.create(path, self._raw, self.path)
 
     def _require_file(self) -> None:
         try:

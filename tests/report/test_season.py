@@ -97,7 +97,7 @@ def test_a_copy_that_was_played_on_differently_is_said_to_have_been(night):
 def test_it_replaces_its_own_page_and_no_other_file(night):
     Path("bank.md").write_text("question,answer\nPeru?,Lima\n")
     night("bank add bank.md --format csv", *["season . -o s.md", "season . -o s.html"] * 2)
-    assert "choose another name" in night.fails("season . -o bank.md")
+    assert "--force" in night.fails("season . -o bank.md")
 
 
 def test_every_table_that_a_game_declares_is_offered():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from referee.core import values
 from referee.core.call import Call, tracked
 from referee.core.command import under_way
-from referee.core.explain import Obvious, Step
+from referee.core.explain import Step
 from referee.core.fields import Field, Option, Syntax, Takes, number
 from referee.core.names import folded, match
 from referee.games.situation import keys, scenes
@@ -43,7 +43,7 @@ def fresh(
             points[side] = preset(call, field, exercise[side])
             text = f"The exercise gives the {side.title()} {exercise[side]} points."
             # The number is the exercise's own, and the verdict names both.
-            step: Step = Obvious(*call.rules.step("SR6", text))
+            step: Step = call.rules.step("SR6", text)._replace(obvious=True)
         else:
             default = call.rules[STARTING_POINTS[side]]
             points[side] = call.ask(field, default) if ask else call.value(field, default)

@@ -192,10 +192,11 @@ def test_a_file_at_the_limits_plays(night):
     assert night("situation buy defenders 'Item 499'")["defenders"] == 95
 
 
-def test_a_copy_reads_as_its_original_and_never_replaces_a_file(calculator):
+def test_a_copy_reads_as_its_original_and_spares_an_edited_one(calculator):
     calculator("situation exercises friday -o ours.toml")
     assert exercises.read("ours.toml") == exercises.read("invoice")
-    assert "already exists" in calculator.fails("situation exercises ransomware -o ours.toml")
+    Path("ours.toml").write_bytes(b"# Our edit\n" + Path("ours.toml").read_bytes())
+    assert "--force" in calculator.fails("situation exercises ransomware -o ours.toml")
     assert "print" in calculator.fails("situation exercises invoice -o pack.pdf")
 
 

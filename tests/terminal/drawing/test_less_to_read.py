@@ -1,6 +1,6 @@
 """Steps and rows that say nothing new, and hints that are commands."""
 
-from referee.core.explain import Obvious, Standing, Step, obvious
+from referee.core.explain import Standing, Step, obvious
 
 
 def test_a_step_that_explains_nothing_is_only_in_json_and_why(night):
@@ -18,7 +18,7 @@ def test_an_assumed_number_is_always_shown(night):
 
 def test_only_a_printed_step_can_be_obvious():
     steps = [obvious(Step("S6", "Words.", standing)) for standing in Standing]
-    assert [step.standing for step in steps if isinstance(step, Obvious)] == [Standing.PRINTED]
+    assert [step.standing for step in steps if step.obvious] == [Standing.PRINTED]
 
 
 def test_a_row_that_repeats_the_verdict_is_only_in_json(calculator):

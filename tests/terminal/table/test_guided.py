@@ -26,7 +26,7 @@ def test_a_first_time_referee_runs_a_night_by_typing_referee(calculator):
         screen.answer("(SR4)", CTRL_C, "Cancelled", "r", "Attackers' die", "3\r")
         screen.answer("Defenders' die", "8\r", "last agreed round", ":")
         screen.answer("referee", "note 'Good night'\r", "Noted", "R")
-        assert screen.answer("session-report.html", "q").status() == 0
+        assert screen.answer("-report.html", "q").status() == 0
         assert "Everything is saved in session.toml" in screen.text
     assert pick(calculator.status("situation"), "attackers", "defenders", "over") == (115, 59, True)
     with Screen() as screen:

@@ -7,7 +7,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use, begun
 from referee.core.display import Block, Grid
 from referee.core.errors import BadInput
-from referee.core.fields import AT, path
+from referee.core.fields import AT, FORCE, path
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
 from referee.core.sections import HOUSE
@@ -138,6 +138,6 @@ def sight(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("hex.show", show, "hex show B2", (TILE, OUTPUT, AT), Use.LOOKS, "h"),
+    Command("hex.show", show, "hex show B2", (TILE, OUTPUT, FORCE, AT), Use.LOOKS, "h"),
     Command("hex.sight", sight, "hex sight B2 E3", (FROM, TO), Use.LOOKS, "i"),
 )

@@ -8,7 +8,7 @@ from referee.core.call import Call
 from referee.core.command import Command, Use, begun
 from referee.core.display import Block, Brief, Grid, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Option, Syntax, Takes, number, path
+from referee.core.fields import FORCE, Field, Option, Syntax, Takes, number, path
 from referee.core.names import counted
 from referee.core.result import Export, Result
 from referee.core.values import Data
@@ -114,8 +114,6 @@ def _export(call: Call, name: str, exercise: Exercise, target: str) -> tuple[Exp
             f"Cannot write {target}: name a .toml file for a copy to edit, or an .html file for "
             "the pack. For a PDF, print that page from a browser."
         )
-    if Path(target).exists():
-        raise BadInput(f"{target} already exists and may hold your edits; choose another name.")
     return Export(target, exercises.source(name)), "a copy"
 
 
@@ -199,7 +197,7 @@ COMMANDS = (
         "situation.exercises",
         list_exercises,
         "situation exercises invoice -o pack.html",
-        (EXERCISE, OUTPUT),
+        (EXERCISE, OUTPUT, FORCE),
         Use.LOOKS,
     ),
 )
