@@ -7,7 +7,7 @@ from referee.commands.notes import DUE, OWNER
 from referee.core import values
 from referee.core.command import Command
 from referee.core.display import Block, Grid, shortened
-from referee.core.errors import BadInput, Cancelled, Orphaned
+from referee.core.errors import BadInput, Cancelled, Orphaned, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, number, switch
 from referee.core.form import Form
 from referee.core.moves import Move
@@ -61,7 +61,7 @@ def _find(table: Table, id: int) -> Action:
     for action in read_actions(table.timeline())[0]:
         if action.id == id:
             return action
-    raise Orphaned(f"There is no action {id}; `referee actions` lists the open ones.")
+    raise Orphaned(f"There is no action {id}.", Remedy("list the open ones", "actions"))
 
 
 def ask_which(form: Form, field: Field[int] = ID) -> Action:

@@ -1,8 +1,6 @@
 """Taking things back: `undo`, `redo` and `amend`."""
 
-import re
 from collections.abc import Sequence
-from itertools import takewhile
 from string import ascii_lowercase
 from typing import cast
 
@@ -11,7 +9,7 @@ from referee.core import values
 from referee.core.changes import unlike
 from referee.core.command import Command, Use
 from referee.core.display import Block, Grid, Paragraph, Style
-from referee.core.errors import BadInput, Cancelled, Orphaned, RefereeError
+from referee.core.errors import Advice, BadInput, Cancelled, Orphaned, RefereeError, Remedy, flag
 from referee.core.fields import Field, Option, Syntax, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
@@ -61,7 +59,7 @@ def resets(before: Data, after: Data) -> list[Change]:
         changes += changed(key, *spellings)
     if len(changes) > _MOST_RESETS:
         more = len(changes) - _MOST_RESETS
-        changes[_MOST_RESETS:] = [Change(f"{more} more", "…", "see `status`")]
+        changes[_MOST_RESETS:] = [Change(f"{more} more", "…", "see the scoreboard")]
     return changes
 
 
@@ -73,7 +71,9 @@ def differing_blocks(pairs: Sequence[tuple[Event, Entry]], voided: Sequence[Even
         rows += [(old["n"], "was", old["summary"]), ("", "now", again["summary"])]
     blocks: list[Block] = [Grid(("", "", ""), rows, "What differs")] if rows else []
     if len(reworded) > _SHOWN:
-        blocks.append(Paragraph(f"And {len(reworded) - _SHOWN} more; `referee log` has them."))
+        blocks.append(
+            Paragraph(Advice(f"And {len(reworded) - _SHOWN} more.", Remedy("see them", "log")))
+        )
     if voided:
         blocks.append(Grid((), [(e["n"], e["summary"]) for e in voided], "Also struck out"))
     return blocks
@@ -161,7 +161,7 @@ def amend(night: SessionCall) -> Result:
     if voided:
         numbers = listed([str(event["n"]) for event in voided])
         which = f"Event {numbers} is" if len(voided) == 1 else f"Events {numbers} are"
-        reminders.append(f"{which} struck out too. One `undo` takes it all back.")
+        reminders.append(Advice(f"{which} struck out too.", Remedy("take it all back", "undo")))
     data = {
         "event": n,
         "mode": mode,
@@ -210,9 +210,9 @@ def _keep_secrets(night: SessionCall, correction: Correction) -> None:
             readers = "everybody" if secret.public else f"another team, {secret.team}"
             raise BadInput(
                 f"Nothing changed: that would show the {secret.what} of event {secret.event} to "
-                f"{readers}. Strike it out first with `amend {secret.event} --void`, and give it "
-                f"again afterwards. If it is still waiting and may be seen, `{secret.opener}` "
-                "opens it."
+                f"{readers}. Strike it out first, and give it again afterwards.",
+                Remedy("strike it out", "amend", f"{secret.event} --void"),
+                Remedy("open one that is still waiting", secret.opener.replace(" ", ".")),
             )
 
 
@@ -227,10 +227,8 @@ def _preview(correction: Correction, mode: Mode) -> list[Block]:
 
 
 def _cause(refusal: RefereeError) -> str:
-    """A refusal without its advice about flags, since the event's command is not being typed."""
-    cause, *more = re.split(r"(?<=[.;]) ", str(refusal))
-    kept = takewhile(lambda clause: not re.search(r"(^| )--[a-z]", clause), more)
-    return re.sub(";$", ".", " ".join([cause, *kept]))
+    """A refusal without its remedies, since the event's command is not being given."""
+    return Advice(str(refusal)).sentence
 
 
 def _settle_illegal(
@@ -252,10 +250,8 @@ def _settle_illegal(
     said += [f"Nor would event {event['n']}. {_cause(why)}" for event, why in others[:_SHOWN]]
     if rest := others[_SHOWN:]:
         said.append(f"Nor would {', '.join(str(event['n']) for event, _ in rest)}.")
-    said.append(
-        f"To strike {'them' if others else 'it'} out in the same amend, add {VOID_ILLEGAL.flag}."
-    )
-    refusal.args = (" ".join(said),)
+    remedy = flag(f"strike {'them' if others else 'it'} out in the same amend", VOID_ILLEGAL.flag)
+    refusal.args = (Advice(" ".join(said), remedy),)
     raise refusal
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from referee.core import values
 from referee.core.command import Command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import Standing, Step
 from referee.core.fields import Field, Inputs, Syntax, each
 from referee.core.form import Form
@@ -95,7 +95,9 @@ def rules(night: SessionCall) -> Result:
         blocks += [line for key in keys for line in _described(key, current[key.name])]
     if not topic:
         blocks.append(
-            Paragraph("Read on with `referee rules strike`, `rules K9` or `rules glossary`.")
+            Paragraph(
+                Advice("Each game, rule and word has a page.", Remedy("read one", "rules", "K9"))
+            )
         )
     title = rulebook.page(topic)["title"] if topic in GAMES else None
     matched = f"{counted(len(found), 'rule')} and {counted(len(keys), 'house-rule key')}."

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from referee.core.call import Call
 from referee.core.display import Block
-from referee.core.errors import BadInput, Illegal
+from referee.core.errors import Advice, BadInput, Illegal, Remedy
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, switch
 from referee.core.form import Form
@@ -175,7 +175,9 @@ def begun(table: Table | Call, section: Section[S]) -> S:
     game = table.section(section)
     if game is None:
         name = section.name
-        raise BadInput(f"No {name} game has begun in a session; run `referee {name} start` first.")
+        raise BadInput(
+            f"No {name} game has begun in a session.", Remedy("begin one", f"{name}.start")
+        )
     return game
 
 
@@ -190,6 +192,7 @@ def under_way(table: Table | Call, section: Section[S], rule: str = "") -> S:
     """The game's state. `rule` is the one that ends the game, where it has one."""
     game = begun(table, section)
     if game["over"]:
-        reason = f"This game is over; `{section.name} start` begins another, `undo` reopens it."
+        another = Remedy("begin another", f"{section.name}.start")
+        reason = Advice("This game is over.", another, Remedy("reopen it", "undo"))
         raise Illegal(rule, reason) if rule else BadInput(reason)
     return game

@@ -1,15 +1,76 @@
-"""Every way a command can stop short, each with its exit status."""
+"""Every way a command can stop short, each with its exit status and its remedies."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 NONSENSE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 """What code raises when a stored value is not of the kind that it expects."""
+
+
+class Remedy(NamedTuple):
+    """What the referee can do about something. Each front end draws it in its own way."""
+
+    purpose: str
+    """The words that follow "To", such as "finish it"."""
+    kind: str
+    """The command to give, such as "hex.end". With none, `words` go on the command just given."""
+    words: str = ""
+    """The rest of the command line."""
+
+    def typed(self) -> str:
+        if not self.kind:
+            return f"To {self.purpose}, add {self.words}."
+        line = f"referee {self.kind.replace('.', ' ')} {self.words}".strip()
+        return f"To {self.purpose}, run `{line}`."
+
+
+def flag(purpose: str, words: str) -> Remedy:
+    """A remedy that only a command line has, such as adding --again."""
+    return Remedy(purpose, "", words)
+
+
+class Advice(str):
+    """A sentence with its remedies. As plain text, it is what the command line prints.
+
+    It keeps its remedies through `str` and `+`, but not through an f-string.
+    """
+
+    sentence: str
+    remedies: Sequence[Remedy]
+
+    def __new__(cls, sentence: str, *remedies: Remedy) -> "Advice":
+        if isinstance(sentence, Advice):
+            remedies = (*sentence.remedies, *remedies)
+            sentence = sentence.sentence
+        advice = super().__new__(cls, " ".join([sentence, *map(Remedy.typed, remedies)]).strip())
+        advice.sentence, advice.remedies = sentence, remedies
+        return advice
+
+    def __str__(self) -> str:
+        return self
+
+    def __add__(self, more: str) -> "Advice":
+        after = Advice(more)
+        return Advice(self.sentence + after.sentence, *self.remedies, *after.remedies)
+
+    def __radd__(self, lead: str) -> "Advice":
+        return Advice(lead + self.sentence, *self.remedies)
+
+
+def drawn(message: str, draw: Callable[[Remedy], str]) -> str:
+    """A message for a screen, which words each remedy itself and has no use for flags."""
+    advice = Advice(message)
+    said = [draw(remedy) for remedy in advice.remedies if remedy.kind]
+    return " ".join(filter(None, [advice.sentence, *said]))
 
 
 class RefereeError(Exception):
     """A message for the referee. Nothing has been recorded when one is raised."""
 
     status = 2
+
+    def __init__(self, message: str, *remedies: Remedy) -> None:
+        super().__init__(Advice(message, *remedies) if remedies else message)
 
 
 class BadInput(RefereeError):
@@ -49,8 +110,8 @@ class NotAllowed(RefereeError):
 class Illegal(NotAllowed):
     """The game's rules forbid it."""
 
-    def __init__(self, rule: str, reason: str) -> None:
-        super().__init__(f"{reason} ({rule})")
+    def __init__(self, rule: str, reason: str, *remedies: Remedy) -> None:
+        super().__init__(reason + f" ({rule})", *remedies)
         self.rule = rule
         self.reason = reason
 

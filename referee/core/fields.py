@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast, overload
 
 from referee.core import values
 from referee.core.display import Block
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput
 from referee.core.names import match, one_of
 from referee.core.shapes import misfit_in
 
@@ -101,7 +101,7 @@ class Field(NamedTuple, Generic[T]):
     def refusal(self, error: BadInput) -> BadInput:
         """A reader's error, which names the flag if the value came after one."""
         if self.syntax in (Syntax.OPTION, Syntax.REPEATED):
-            error.args = (f"{self.flag}: {error}",)
+            error.args = (Advice(f"{self.flag}: ") + str(error),)
         return error
 
     @property

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar, Unpack, cast, overload
 
 from referee.core.display import Block
-from referee.core.errors import Ambiguous, BadInput, Lacking
+from referee.core.errors import Ambiguous, BadInput, Lacking, Remedy, flag
 from referee.core.fields import (
     ACCEPTED,
     NO_KEY,
@@ -314,14 +314,20 @@ def _menu(details: Details) -> Sequence[Option]:
 def require_one(options: Sequence[Option], what: str) -> None:
     """Refuse, with the reasons, if none of the options can be chosen."""
     if not any(not option.out for option in options):
-        reasons = " ".join(list(dict.fromkeys(option.out for option in options))[:2])
-        raise BadInput(f"There is no {what} to choose. {reasons}".strip())
+        refusal = f"There is no {what} to choose."
+        for reason in list(dict.fromkeys(option.out for option in options))[:2]:
+            refusal += " " + reason
+        raise BadInput(refusal)
 
 
 def require_trial(form: Form, what: str, adjust: str) -> None:
-    """Refuse to record a ruling that rests on something other than what the session tracks."""
+    """Refuse to record a ruling that rests on something other than what the session tracks.
+
+    `adjust` is the command that changes it.
+    """
     if form.session.records:
-        raise BadInput(f"{what} is tracked: change it with `{adjust}`, or add --dry-run.")
+        change = Remedy("change it", adjust.replace(" ", "."))
+        raise BadInput(f"{what} is tracked.", change, flag("try it without recording", "--dry-run"))
 
 
 def override(form: Form, field: Field[T], tracked: T, adjust: str) -> T:

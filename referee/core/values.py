@@ -56,7 +56,7 @@ modifier = whole(-MAX_STAT, MAX_STAT)
 
 def within_limit(total: int, what: str) -> int:
     if total > MAX_POINTS:
-        raise BadInput(f"{what} would pass the limit of 10^15; lower that with `adjust` first.")
+        raise BadInput(f"{what} would pass the limit of 10^15; adjust it downward first.")
     return total
 
 

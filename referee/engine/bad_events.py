@@ -6,13 +6,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from referee import games
-from referee.core.errors import NONSENSE, BadInput
+from referee.core.errors import NONSENSE, Advice, BadInput
 from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.actions import read_actions
-from referee.engine.checks import BadValue, BentState, blaming, check
+from referee.engine.checks import VERIFY, BadValue, BentState, blaming, check
 from referee.engine.requests import Catalog, SessionCall
 from referee.engine.settings import group_rules
 from referee.session.format import Entry, Event
@@ -74,7 +74,7 @@ def why_unreadable(catalog: Catalog, session: Session) -> str:
         f"{where}, in event {found.event['n']}: {found.faults[0]}"
         for found, where in islice(bad_events(catalog, session), _NAMED)
     ]
-    return f"{' '.join(faults)} Mend it, or see `referee verify`." if faults else ""
+    return Advice(f"{' '.join(faults)} Mend it.", VERIFY) if faults else ""
 
 
 @contextmanager

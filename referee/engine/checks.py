@@ -5,12 +5,15 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from referee.core.command import Game
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy
 from referee.core.shapes import misfit_in
 from referee.core.values import Data, quoted
 
 if TYPE_CHECKING:
     from referee.session.store import Session
+
+
+VERIFY = Remedy("find every such fault", "verify")
 
 
 class BentState(BadInput):
@@ -60,9 +63,9 @@ def blaming(session: "Session | None") -> Iterator[None]:
         yield
     except BentState as bent:
         where = session.blame(bent.path) if session else "The state"
-        raise BadInput(f"{where}: {bent} Mend it, or see `referee verify`.") from None
+        raise BadInput(f"{where}: {bent} Mend it.", VERIFY) from None
     except BadValue as bad:
         where = session.where(bad.event, bad.path) if session else "The session"
-        raise BadInput(f"{where}: {bad} Mend it, or see `referee verify`.") from None
+        raise BadInput(f"{where}: {bad} Mend it.", VERIFY) from None
     except OSError as error:
         raise BadInput(f"Cannot use {quoted(error.filename)}: {error.strerror}.") from None

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, flag
 from referee.core.fields import FORCE, Takes
 from referee.core.nights import Carried
 from referee.core.result import Export, Result
@@ -33,7 +33,7 @@ def clear_the_way(call: SessionCall, export: Export) -> None:
         if not export.has_comments:
             why = f"{target} exists, and holds something else."
         if not call.form.ask(FORCE, text=f"{why} Replace it?"):
-            raise BadInput(f"{why} Choose another name, or add --force to replace it.")
+            raise BadInput(f"{why} Choose another name.", flag("replace it", FORCE.flag))
 
 
 def written(call: SessionCall, result: Result, export: Export) -> Result:

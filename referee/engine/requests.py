@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from referee.core import values
 from referee.core.call import Call
 from referee.core.command import Command, Lookup, Use
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy, flag
 from referee.core.fields import AT, Field
 from referee.core.form import Form, Given, SessionInfo, no_progress
 from referee.core.result import Result
@@ -216,4 +216,8 @@ def records(request: Request, session: "Session | None") -> bool:
 
 def no_session(command: AnyCommand) -> BadInput:
     words = command.kind.replace(".", " ")
-    return BadInput(f"`{words}` needs a session: run `referee new`, or give --session FILE.")
+    return BadInput(
+        f"`{words}` needs a session.",
+        Remedy("start one", "new"),
+        flag("use another", "--session FILE"),
+    )

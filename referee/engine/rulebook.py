@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.amounts import measured
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy
 from referee.core.explain import Setting, Standing, flattened
 from referee.core.names import folded, listed, one_of, suggestion
 from referee.core.values import Data, plain, quoted
@@ -96,8 +96,9 @@ def setting(name: str, raw: object) -> tuple[str, Setting]:
     game, _, key = full.partition(".")
     if game not in GAMES or key not in defaults(game):
         known = [f"{game}.{key}" for game in GAMES for key in defaults(game)]
-        hint = suggestion(full, known, "`referee rules keys` lists them.")
-        raise BadInput(f"There is no house rule {quoted(name)}. {hint}")
+        hint = suggestion(full, known, "")
+        listing = Remedy("list them", "rules", "keys")
+        raise BadInput(f"There is no house rule {quoted(name)}. {hint}".strip(), listing)
     try:
         return full, plain(_reader(page(game)["keys"][key])(raw))
     except BadInput as error:

@@ -9,7 +9,7 @@ from referee import games
 from referee.core.call import Call, RunMode
 from referee.core.changes import applied, difference
 from referee.core.command import AGAIN, Command, Game, Lookup, Use
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy, flag
 from referee.core.explain import Standing
 from referee.core.fields import Inputs
 from referee.core.form import Form, Given, SessionInfo
@@ -106,7 +106,9 @@ class Run:
 
     def _in_the_way(self) -> BadInput:
         game = games.game_of(self._command.kind)
-        return BadInput(f"A game is under way: finish it with `{game} end`, or add --again.")
+        return BadInput(
+            "A game is under way.", Remedy("finish it", f"{game}.end"), flag("drop it", "--again")
+        )
 
     def _entry(self, result: Result, inputs: Data, after: Data) -> "Entry":
         kind, game, before = self._command.kind, self._game, self._before

@@ -16,12 +16,14 @@ from typing_extensions import TypedDict
 from referee.core import values
 from referee.core.command import Use
 from referee.core.errors import (
+    Advice,
     Ambiguous,
     BadInput,
     Cancelled,
     Lacking,
     NotAllowed,
     RefereeError,
+    Remedy,
     Stale,
 )
 from referee.core.fields import ACCEPTED, WANTED, Missing, Prompt
@@ -245,7 +247,7 @@ class Walkthrough:
         if self._began_after != call.last_number:
             reminders.append("The session changed while you answered; this starts from the latest.")
         if call.note and command.use is Use.LOOKS:
-            reminders.append("This command records nothing, so --note was not kept.")
+            reminders.append("This command records nothing, so the note was not kept.")
         result = result._replace(reminders=reminders)
         if result.export and result.export.path:
             from referee.engine.exports import written
@@ -352,4 +354,4 @@ def _why_unrecorded(request: Request) -> str:
         return ""
     if request.options.no_session:
         return "Not recorded, because of --no-session."
-    return "Not recorded: there is no session. `referee new` starts one."
+    return Advice("Not recorded: there is no session.", Remedy("start one", "new"))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from referee.core.changes import apply, copied, difference
-from referee.core.errors import BadInput, RefereeError
+from referee.core.errors import BadInput, RefereeError, Remedy
 from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
@@ -78,7 +78,7 @@ def place(history: History, n: int) -> Place:
         if event["n"] == n:
             earlier = whole._replace(events=timeline[:index])
             return Place(event, history.state_before(index), timeline[index + 1 :], earlier)
-    raise BadInput(f"Event {n} is not an ordinary event in force; `referee log` lists those.")
+    raise BadInput(f"Event {n} is not an ordinary event in force.", Remedy("list those", "log"))
 
 
 def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rerun) -> Correction:

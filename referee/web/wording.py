@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from referee.commands.catalog import CATALOG
+from referee.core.errors import Advice, Remedy, drawn
 from referee.engine.mentions import TYPED, command_in
 from referee.engine.requests import AnyCommand
 from referee.web import menus
@@ -23,7 +24,17 @@ def _flags() -> set[str]:
     return {field.flag for each in CATALOG.everything() for field in menus.option_fields(each)}
 
 
+def _as_button(remedy: Remedy) -> str:
+    command = CATALOG.find(remedy.kind)
+    if command and menus.is_offered(command):
+        return f"To {remedy.purpose}, tap “{menus.label(command)}”."
+    return f"To {remedy.purpose}, use the terminal."
+
+
 def for_a_page(message: str) -> str:
+    if isinstance(message, Advice):
+        return drawn(message, _as_button)
+
     def as_button(typed: re.Match[str]) -> str:
         command = _command(typed[1])
         return f"“{menus.label(command)}”" if command else typed[0]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, get_args
 
 from referee.core import values
-from referee.core.errors import BadInput, Illegal
+from referee.core.errors import BadInput, Illegal, Remedy
 from referee.core.fields import Field, Inputs, Syntax, Takes, stored, switch
 from referee.core.names import matches, suggestion
 from referee.core.table import Table
@@ -160,7 +160,7 @@ class Participants:
         """The refusal of a name that is no card, and no unit in play."""
         if self.game and (fallen := matches(name, self.game["fallen"])):
             return BadInput(
-                f"{fallen[0]} has been destroyed; `referee status` shows what is in play."
+                f"{fallen[0]} has been destroyed.", Remedy("see what is in play", "status")
             )
         hint = suggestion(name, [*self.units, *self.library.cards])
         return BadInput(f"No card or unit matches {values.quoted(name)}. {hint}")

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from referee.core.display import visible
 from referee.core.fields import NO_KEY, Option, Prompt, Takes
-from referee.core.names import folded
+from referee.core.names import folded, matches
 from referee.terminal.drawing.layout import Layout
 
 OTHER = object()
@@ -28,25 +28,18 @@ def _keyed(options: Sequence[Option], filters: bool) -> list[Option]:
     return [each if each.key else each._replace(key=next(digits, NO_KEY)) for each in options]
 
 
-def _closeness(option: Option, typed: str) -> int | None:
-    """0 for the very name, more for a looser match, and None for no match."""
-    sought, name, shown = folded(typed), folded(str(option.value)), folded(label(option))
-    if sought in (name, shown):
-        return 0
-    if shown.startswith(sought) or name.startswith(sought):
-        return 1
-    words = shown.replace("(", " ").split()
-    if all(any(word.startswith(start) for word in words) for start in sought.split()):
-        return 2
-    return 3 if sought in shown else None
+def _matching(options: Sequence[Option], typed: str, takes: Takes) -> list[Option]:
+    """The options that the command line would take these words for.
 
-
-def _tile_closeness(option: Option, typed: str) -> int | None:
-    """Only the tile's own name counts: its label may name others, and A1 is not short for A10."""
-    sought, name = folded(typed), folded(str(option.value))
-    if sought == name:
-        return 0
-    return 1 if sought.isalpha() and name.startswith(sought) else None
+    In a menu of names only the name counts, since the rest of a line may hold numbers or others'
+    names. A tile is typed whole: A1 is not short for A10.
+    """
+    by_value = takes in (Takes.NAME, Takes.TILE)
+    names = [str(option.value) if by_value else label(option) for option in options]
+    found = set(matches(typed, names))
+    if takes is Takes.TILE and not typed.strip().isalpha():
+        found = {name for name in found if folded(name) == folded(typed)}
+    return [option for option, name in zip(options, names, strict=True) if name in found]
 
 
 def window(count: int, chosen: int, rows: int) -> range:
@@ -61,7 +54,7 @@ class Menu:
         self.filters = prompt.takes in (Takes.NAME, Takes.FILE) or not lettered
         """Whether letters narrow the menu down. If not, they are its keys."""
         self.many = prompt.many
-        self._closeness = _tile_closeness if prompt.takes is Takes.TILE else _closeness
+        self._takes = prompt.takes
         self.options = _keyed(prompt.options, self.filters)
         self._other = []
         if prompt.other and not prompt.many:
@@ -87,20 +80,19 @@ class Menu:
             self._pointer = (self._pointer + by) % len(self.lines)
 
     def narrow(self, typed: str) -> None:
-        """Keep the lines that match, the closest first. Those marked out go to the end."""
+        """Keep the lines that match. Those marked out go to the end."""
         self._pointer = 0
         if not typed.strip():
             self.lines = sorted([*self.options, *self._other], key=lambda each: bool(each.out))
             return
-        ranked = [
-            (closeness, option._replace(key=NO_KEY))
-            for option in (self.options if self.filters else ())
-            if (closeness := self._closeness(option, typed)) is not None
-        ]
-        ranked.sort(key=lambda pair: (pair[0] > 0, bool(pair[1].out), pair[0]))
-        self.lines = [option for _, option in ranked]
+        found = self.matching(typed) if self.filters else []
+        found.sort(key=lambda each: bool(each.out))
+        self.lines = [option._replace(key=NO_KEY) for option in found]
         if self._other:
             self.lines.append(Option(OTHER, "Take it as typed", NO_KEY))
+
+    def matching(self, typed: str) -> list[Option]:
+        return _matching(self.options, typed, self._takes)
 
     def with_key(self, key: str) -> Option | None:
         keyed = [option for option in self.lines if option.key != NO_KEY]

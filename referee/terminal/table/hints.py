@@ -4,6 +4,7 @@ import re
 
 from referee import games
 from referee.core.display import Block, Paragraph, Style
+from referee.core.errors import Advice, Remedy, drawn
 from referee.core.result import Result
 from referee.engine.mentions import TYPED, command_in
 from referee.engine.spelling import words_of
@@ -20,6 +21,16 @@ def with_keys(table: TableState, message: str, first: str = "") -> str:
 
     `first` says what must be pressed before the table's keys work.
     """
+
+    def as_remedy(remedy: Remedy) -> str:
+        command = table.catalog.find(remedy.kind)
+        if command and (key := keys.key_of(table, command)):
+            return f"To {remedy.purpose}, press {first}`{key}`."
+        line = f"{remedy.kind.replace('.', ' ')} {remedy.words}".strip()
+        return f"To {remedy.purpose}, press {first}`:` and type `{line}`."
+
+    if isinstance(message, Advice):
+        return drawn(message, as_remedy)
 
     def as_key(typed: re.Match[str]) -> str:
         command = command_in(table.catalog, typed[1])

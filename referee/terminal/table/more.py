@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 
+from referee import games
 from referee.commands.catalog import SHARED_WORDS
 from referee.core.errors import Cancelled
 from referee.core.fields import NO_KEY, Option, Prompt, Takes
+from referee.core.names import matches
 from referee.engine.requests import AnyCommand
 from referee.engine.spelling import titled
 from referee.terminal.input.editor import Back
@@ -16,7 +18,7 @@ from referee.terminal.table.state import TableState
 
 
 class _MoreMenu(Menu):
-    """Letters search this menu, so a key that is typed brings its line to the top."""
+    """Letters search this menu, so a key is typed too. It comes first, then names, then help."""
 
     def __init__(self, prompt: Prompt, table_keys: Mapping[str, str]) -> None:
         self._table_keys = table_keys
@@ -25,25 +27,27 @@ class _MoreMenu(Menu):
     def key_beside(self, option: Option) -> str:
         return self._table_keys[option.value] or NO_KEY
 
-    def narrow(self, typed: str) -> None:
-        super().narrow(typed)
+    def matching(self, typed: str) -> list[Option]:
         keyed = [option for option in self.options if self.key_beside(option) == typed]
-        self.lines = keyed + [option for option in self.lines if option not in keyed]
+        helps = matches(typed, [option.label for option in self.options])
+        described = [option for option in self.options if option.label in helps]
+        return list(dict.fromkeys([*keyed, *super().matching(typed), *described]))
 
 
 def pick(table: TableState) -> str | AnyCommand:
     """A key to press, or a command that has none. What the table already shows comes last."""
     lines: dict[str, tuple[str, str]] = {}
     commands: dict[str, AnyCommand] = {}
-    for word in (table.game, *SHARED_WORDS):
+    for word in (table.game, *games.LOOSE, *SHARED_WORDS):
         for command in table.catalog.under(word):
-            name = command.kind.replace(".", " ")
+            name = command.kind.replace(".", " ").removeprefix(f"{table.game} ")
             title = titled(command).removeprefix(f"{table.game} ")
             lines[name], commands[name] = (keys.key_of(table, command), title), command
         if word == table.game:
             for key, label in keys.table_keys(table).items():
-                lines[label] = key, label
-    lines |= {move.label: (key, move.label) for key, move in keys.follow_ups(table).items()}
+                lines.setdefault(label, (key, label))
+    for key, move in keys.follow_ups(table).items():
+        lines[move.label] = key, move.label
 
     shown = {key for row in keys.rows(table) for key in row}
     options = [Option(name, title, NO_KEY) for name, (_, title) in lines.items()]

@@ -26,10 +26,12 @@ def test_letters_are_keys_only_where_the_menu_is_not_of_names():
     assert menu(Option("Yuri", key="y")).with_key("y") is None
 
 
-def test_typing_keeps_the_closest_names_first_and_offers_the_words_as_typed():
+def test_typing_keeps_the_names_that_the_command_line_would_and_offers_the_words_as_typed():
     cards = menu("Pirate", "Sewer Rat", "Rat King", "Rat", "Hound", other="Type a card")
     cards.narrow("rat")
-    assert shown(cards) == ["Rat", "Rat King", "Sewer Rat", "Pirate", OTHER]
+    assert shown(cards) == ["Rat", OTHER]
+    cards.narrow("ra")
+    assert shown(cards) == ["Sewer Rat", "Rat King", "Rat", OTHER]
     cards.narrow("rat atk=2 hp=2")
     assert shown(cards) == [OTHER]
 
@@ -59,3 +61,11 @@ def test_the_line_that_is_pointed_at_is_shown_whole_in_the_rows_that_the_menu_ha
         "     ↑↓ 2 more",
     ]
     assert items.drawn(layout, 2)[0].plain == "» 1  Pause: wait for a…"
+
+
+def test_a_number_in_a_line_is_not_part_of_its_name():
+    rangers = [Option(f"Federal Ranger {n}", f"Federal Ranger {n} ATK 2 HP 3") for n in (1, 2)]
+    units = menu(*rangers)
+    for typed, left in (("ranger 2", ["Federal Ranger 2"]), ("ranger 3", []), ("atk", [])):
+        units.narrow(typed)
+        assert shown(units) == left

@@ -139,3 +139,13 @@ def test_hex_hints_name_keys_and_the_legend_waits_to_be_asked_for(night):
         screen.press("/").see("cty city")
         screen.answer("", "x", "Esc back", "c1 c2" + ENTER)
         screen.see("no unit on C1; Esc then `h` (show) draws the map.")
+
+
+def test_more_finds_a_command_by_its_exact_name_or_by_a_word_of_its_help(night):
+    night(*EXAMPLE)
+    with guided_table(rows=24) as screen:
+        for typed, found in (("card", "card:"), ("budget", "budget:"), ("return", "budget:")):
+            screen.answer("", ".", "What else?", typed).see("choose")
+            first = next(line for line in screen.text.splitlines() if line.startswith("»"))
+            assert found in first
+            screen.press(CTRL_C).see(MENU)

@@ -129,7 +129,7 @@ def _for_a_time(unit: state.Unit, now: Personnel, inputs: Inputs, until: int) ->
         if total is not None:
             if (own := getattr(now, key)) is None:
                 unknown = f"{now.name}'s {key.upper()} is not known yet"
-                raise BadInput(f"{unknown}; add to it with --{key}-by.")
+                raise BadInput(f"{unknown}, so it can only be added to.")
             if key != "hack":  # a unit's HACK already counts its effects
                 own += sum(each["stats"].get(key, 0) for each in unit.get("effects", ()))
             effect[key] = total - own

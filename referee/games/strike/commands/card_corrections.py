@@ -7,7 +7,7 @@ from referee.core import values
 from referee.core.changes import applied
 from referee.core.command import Command
 from referee.core.display import shortened
-from referee.core.errors import BadInput, RefereeError
+from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.fields import Field, Inputs, Syntax, stored, switch
 from referee.core.form import Form
 from referee.core.names import listed
@@ -49,7 +49,7 @@ def ask_card(form: Form) -> None:
         known = set(chain.from_iterable(_shelves(form, Inputs(form.inputs)).values()))
         typed = Typed(known_or_new(cards.card_name(words), sorted(known), is_new=is_new), (), {})
     elif form.value(FACILITY):
-        raise BadInput("--facility goes with a name and --text; `strike facility` builds one.")
+        raise BadInput("A Facility takes only text here.", Remedy("build one", "strike.facility"))
     elif not typed.name or not typed.stats or typed.gear:
         raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
     else:
@@ -125,7 +125,10 @@ def _unreached_copies(table: Table, correction: Typed) -> list[str]:
     if not copies:
         return []
     return [
-        f"Stats given to {listed(copies)} alone stay as they are; `strike adjust` changes them."
+        Advice(
+            f"Stats given to {listed(copies)} alone stay as they are.",
+            Remedy("change them", "strike.adjust"),
+        )
     ]
 
 
@@ -151,8 +154,7 @@ def _hindsight(table: Table, kind: Kind, correction: Typed) -> list[str]:
     if not differing:
         return []
     which = "The strike in event" if len(differing) == 1 else "The strikes in events"
-    flag = " --gear" if kind == "gear" else ""
-    command = f"strike card {_one_word(str(correction))}{flag}"
+    command = f"strike card {_one_word(str(correction))}{' --gear' if kind == 'gear' else ''}"
     return [
         f"{which} {listed(differing)} would have gone otherwise. "
         "To rule again, and strike out whatever then becomes illegal:",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from referee.core import values
 from referee.core.audience import EVERYONE
 from referee.core.display import Block, Heading, Paragraph
-from referee.core.errors import BadInput, Illegal, objection
+from referee.core.errors import Advice, BadInput, Illegal, Remedy, objection
 from referee.core.fields import Inputs, Option, Syntax, number, switch
 from referee.core.form import Form, require_trial
 from referee.core.names import among, folded, listed, match, matches
@@ -222,7 +222,7 @@ class Declaration:
 
     def _tracked(self, typed: Typed) -> str:
         if (wrong := self._contradiction(typed, typed.name)) == "gear":
-            raise BadInput(f"{typed.name}'s gear is tracked: change it with `strike equip`.")
+            raise BadInput(f"{typed.name}'s gear is tracked.", Remedy("change it", "strike.equip"))
         if wrong:
             require_trial(self.form, f"{typed.name}'s {wrong}", "strike adjust")
             self.form.keep(OVERRIDE, True)
@@ -248,7 +248,9 @@ class Declaration:
         self.form.keep(TAUGHT, quick or None)
         for role, facts in taught.items() if self.form.session.records else ():
             kept = f"{cast.card_of(cast.parts[role])} {cards.written(facts)}"
-            self.form.reminders.append(f"Kept from now on: {kept}. `strike card` corrects it.")
+            self.form.reminders.append(
+                Advice(f"Kept from now on: {kept}.", Remedy("correct it", "strike.card"))
+            )
 
     def foresee(self, blocker: Personnel | None, hack: bool) -> Strike | str:
         """What the strike would come to with this block, or why that cannot be said."""

@@ -71,7 +71,7 @@ def ask_base_load(form: Form) -> None:
         form.ask(RAID, text=f"{why} How many K does the card add?", needs=needs)
     elif form.gave(RAID) and form.value(RAID) != printed:
         why = _printed(counters, printed) if raids else "No Raid is pending."
-        raise BadInput(f"{why} Leave out --raid.")
+        raise BadInput(f"{why} There is nothing to read from the card.")
 
 
 def base_load(table: Table, inputs: Inputs) -> Result:

@@ -7,7 +7,7 @@ from referee.core import values
 from referee.core.command import Command, under_way
 from referee.core.copies import COPY, ask_copy, copy_name
 from referee.core.display import shortened
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import (
     Field,
     Inputs,
@@ -70,7 +70,8 @@ def deploy(table: Table, inputs: Inputs) -> Result:
     A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
     """
     game, library = under_way(table, STRIKE), state.library(table.state)
-    player, typed, reminders = player_in(game, inputs), read_stored(inputs[CARD]), []
+    player, typed = player_in(game, inputs), read_stored(inputs[CARD])
+    reminders: list[str] = []
     card, gear = library.cards.spelling(typed.name), library.whole_gear(typed.gear)
     stats = dict(typed.stats)
     if card and card not in library.cards:
@@ -78,7 +79,11 @@ def deploy(table: Table, inputs: Inputs) -> Result:
             raise BadInput(f"No card matches {values.quoted(card)}.")
         printed = {key: stats.pop(key) for key in cards.PRINTED if key in stats}
         state.own_cards(table)["card"][card] = printed
-        reminders.append(f"{card} is a new card; `strike cards --save FILE` keeps it.")
+        reminders.append(
+            Advice(
+                f"{card} is a new card.", Remedy("keep it in a file", "strike.cards", "--save FILE")
+            )
+        )
     name = copy_name(inputs, state.names_taken(game))
     fresh: Stats = {
         "damage": 0,

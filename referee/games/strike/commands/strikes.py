@@ -4,7 +4,7 @@ from referee.core import values
 from referee.core.audience import EVERYONE
 from referee.core.command import Command, Lookup, Use, under_way
 from referee.core.display import Block, Grid, Paragraph, Style
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import (
     Inputs,
     Option,
@@ -183,11 +183,16 @@ def _reminders(declared: Participants) -> list[str]:
             declared.library.cards.get(part.typed.name, {}).get("pack")
             and "pack" not in part.typed.stats
         ):
-            reminders.append(f"{part.card.name} was taken to be alone; add `pack` if it is in one.")
+            reminders.append(
+                f"{part.card.name} was taken to be alone. If it is in a pack, add that word."
+            )
     owner = declared.parts["striker"].owner
     if declared.game and owner and owner != state.on_shift(declared.game):
         reminders.append(
-            f"The log has {state.on_shift(declared.game)} on shift; `strike shift` passes it."
+            Advice(
+                f"The log has {state.on_shift(declared.game)} on shift.",
+                Remedy("pass it", "strike.shift"),
+            )
         )
     return reminders
 
@@ -199,7 +204,7 @@ def options(form: Form) -> Result:
     striker, target = declared.striker_and_target()
     cast = declared.cast
     if not cast.defender:
-        raise BadInput("`strike options` needs a tracked striker or target; see `referee status`.")
+        raise BadInput("Name a striker or a target that is in play.", Remedy("see them", "status"))
     sides = cast.named("striker"), cast.named("target")
     menu = declared.blockers(striker)
     out = [{"blocker": option.value, "why": option.out} for option in menu if option.out]
