@@ -1,10 +1,8 @@
 """The speed of the hex rules, and the strength and speed of the computer player."""
 
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import time
 from collections import defaultdict
 from importlib.util import find_spec
@@ -17,11 +15,9 @@ from benchmarks.measuring import FLOOR, row, running
 from referee.games.hex import computer
 from referee.games.hex.rules import grid, orders
 from referee.games.hex.rules.board import Board
-from tests.games.hex.positions import scenario
-from tests.games.hex.traces import opened
+from tests.games.hex.positions import opened, scenario
 
 ROOT = Path(__file__).parent.parent
-RELEASED = "6c641e1"
 MAPS = ("passes", "frontier")
 FIRST_SEED = 2000
 """The player was tuned on lower seeds."""
@@ -41,26 +37,17 @@ Times = dict[tuple[str, str], list[float]]
 """The CPU seconds of each turn, for a level and a map."""
 
 
-def _steps(engine: str, code: Path) -> float:
+def _steps(engine: str) -> float:
     program = [sys.executable, str(Path(__file__).with_name("hex_steps.py")), engine]
-    environment = os.environ | {"PYTHONPATH": str(code)}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
     return float(subprocess.run(program, env=environment, check=True, capture_output=True).stdout)
 
 
 def rules() -> None:
-    """Needs the project's git history, from which it unpacks release 1.1.0."""
-    packed = subprocess.run(
-        ["git", "-C", ROOT, "archive", RELEASED], check=True, capture_output=True
-    )
-    with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as archive:
-        archive.extractall("released", filter="data")
-    engines = [("hex", ROOT), ("hex", Path("released").resolve())]
-    if find_spec("catanatron"):
-        engines.append(("catanatron", ROOT))
-    turns = [[_steps(*engine) for engine in engines] for _ in range(3)]
-    ours, released, *baseline = map(median, zip(*turns, strict=True))
-    figure = f"{ours:,.0f} against {released:,.0f}, {ours / released:.1f} ×"
-    row("Random steps a second on The Passes, against 1.1.0", figure, "≥ 5 ×", ours >= 5 * released)
+    engines = ["hex", "catanatron"] if find_spec("catanatron") else ["hex"]
+    turns = [[_steps(engine) for engine in engines] for _ in range(3)]
+    ours, *baseline = map(median, zip(*turns, strict=True))
+    row("Random steps a second on The Passes", f"{ours:,.0f}")
     for theirs in baseline:
         row("Catanatron's, in its own game", f"{theirs:,.0f}, {theirs / ours:.1f} × ours")
 

@@ -6,7 +6,7 @@ from referee.core.intervals import wilson, with_interval
 from referee.games.hex import computer
 from referee.games.hex.rules import orders
 from referee.games.hex.state import BUYABLE, SIDES
-from tests.games.hex.traces import opened
+from tests.games.hex.positions import opened
 
 SEED = 2028
 """The Valley's numbers were chosen on other games than this seed's."""

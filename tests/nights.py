@@ -24,7 +24,7 @@ NIGHT = (
     "quiz unit Ann Security --privilege-escalation",
     "quiz unit Bo Backend --firewall",
     "quiz attack ann bo --answers wrong --rule quiz.miss_hp=0.5",
-    "quiz attack ann bo --hex-tier 2 --hex-domain QA --answers right,wrong,wrong,right",
+    "quiz attack ann bo --hex-tier 2 --hex-domain QA --answers right,wrong,right",
     "hex start skirmish",
     "hex attack D3 E3",
     "hex move B2 E1",

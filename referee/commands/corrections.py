@@ -1,6 +1,7 @@
 """Taking things back: `undo`, `redo` and `amend`."""
 
 from collections.abc import Sequence
+from functools import partial
 from string import ascii_lowercase
 from typing import cast
 
@@ -153,7 +154,7 @@ def amend(night: SessionCall) -> Result:
     voided = [event for event, _ in correction.voided]
 
     replaced = target.get("result", {}) if mode == "replace" else {}
-    reminders = [*ruling.result.amend_notes, *ruling.result.if_amended(replaced)] if ruling else []
+    reminders = list(ruling.result.if_amended(replaced)) if ruling else []
     for old, _ in correction.revised:
         reminders += reruns.amend_notes[old["n"]]
     if new and mode == "replace" and night.request.inner:
@@ -189,8 +190,7 @@ class _Reruns:
 
     def __call__(self, event: Event, state: Data, earlier: Timeline) -> Entry:
         result, entry = self._night.replay(event, state, earlier)
-        notes = [*result.amend_notes, *result.if_amended(event.get("result", {}))]
-        self.amend_notes.setdefault(event["n"], notes)
+        self.amend_notes.setdefault(event["n"], result.if_amended(event.get("result", {})))
         return entry
 
 
@@ -293,9 +293,9 @@ def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> ru
     )
     rule = (rulebook.typed_settings(target.get("rule", {})) if reopened else {}) | night.rule
     copy = running.copy_used(target, place.before, night.history) if same else None
-    run = running.Run(command, place.before, lambda: place.earlier, rule, copy, lambda: night.state)
-    recorded = target.get("result", {}) if same else {}
-    ruling = run.ask_and_rule(given, night.info._replace(records=True), recorded)
+    latest = partial(running.latest_state, night.history, command, target["n"], {})
+    run = running.Run(command, place.before, lambda: place.earlier, rule, copy, latest)
+    ruling = run.ask_and_rule(given, night.info._replace(records=True))
     if ruling.result.computer and ruling.result.computer.alone:
         words = command.kind.replace(".", " ")
         raise BadInput(f"`{words}` is no event itself. Give an order, or run it after the amend.")

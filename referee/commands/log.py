@@ -31,9 +31,9 @@ def log(night: SessionCall) -> Result:
 
     With a name, each event shows how that player or piece stood before and after it.
     """
-    history, everything = night.history, night.call.value(ALL, False)
+    history, everything = night.history, night.form.value(ALL, False)
     events = history.events if everything else history.timeline()
-    name = " ".join(night.call.value(NAME) or ())
+    name = " ".join(night.form.value(NAME) or ())
     extent = "" if everything else " in force"
     if not name:
         return _listing(history, events, extent)

@@ -47,9 +47,9 @@ def _simulate(night: SessionCall, simulator: Simulator) -> Result:
     from referee.engine.workers import cores
     from referee.report.playtest import Account
 
-    call = night.call
-    study = simulator.study(call)
-    varied, target = call.value(VARY), call.value(OUTPUT)
+    form = night.form
+    study = simulator.study(form)
+    varied, target = form.value(VARY), form.value(OUTPUT)
     sweep = sweep_of(study.game, varied[0], varied[1:]) if varied else Sweep()
     if target:
         _require_page(night, Path(target))
@@ -58,10 +58,10 @@ def _simulate(night: SessionCall, simulator: Simulator) -> Result:
         night.state,
         night.rule,
         sweep,
-        games=call.value(GAMES, study.usual_games),
-        seed=call.value(SEED, call.once("seed", lambda dice: dice.randrange(1_000_000))),
-        jobs=call.value(JOBS, min(cores(), MOST_JOBS)),
-        progress=night.mode.progress,
+        games=form.value(GAMES, study.usual_games),
+        seed=form.value(SEED, form.once("seed", lambda dice: dice.randrange(1_000_000))),
+        jobs=form.value(JOBS, min(cores(), MOST_JOBS)),
+        progress=form.session.progress,
     )
     account = Account(test)
     return Result(

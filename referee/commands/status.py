@@ -42,7 +42,7 @@ def scoreboard(session: Session, at: int | None = None) -> Result:
 def status(night: SessionCall) -> Result:
     """Show the scoreboard of every game begun, now or just after an earlier event."""
     with naming_bad_events(night):
-        return scoreboard(night.session, night.call.value(AT))
+        return scoreboard(night.session, night.form.value(AT))
 
 
 COMMANDS: Sequence[AnyCommand] = (SessionCommand("status", status, "status", (AT,)),)

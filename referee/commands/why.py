@@ -87,7 +87,7 @@ def why(night: SessionCall) -> Result:
     It gives the headings under which the game's own rules print the rules that were used. For a
     correction, it shows what the correction changed, and why.
     """
-    result, event = explained(night.catalog, night.history, night.call.value(EVENT))
+    result, event = explained(night.catalog, night.history, night.form.value(EVENT))
     blocks: list[Block] = [*result.blocks]
     data = dict(result.data)
     if event["kind"] == "note":

@@ -5,7 +5,6 @@ from enum import Enum, auto
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
-from referee.core.call import Call
 from referee.core.display import Block
 from referee.core.errors import Advice, BadInput, Illegal, Remedy
 from referee.core.explain import HouseRules
@@ -43,7 +42,7 @@ class Command(NamedTuple):
 
     kind: str
     """Its words, dotted: "situation.roll"."""
-    run: Callable[[Table, Inputs], Result] | Callable[[Call], Result]
+    run: Callable[[Table, Inputs], Result]
     """Rules on whole inputs, and never asks, rolls or reads. Its docstring is the help."""
     example: str
     fields: Sequence[Field[Any]] = ()
@@ -162,16 +161,7 @@ class Game(NamedTuple):
 AGAIN = switch("again", "Start over a game that is under way")
 
 
-def make_way(call: Call, game: Section[S]) -> None:
-    """Refuse to start over a game under way, unless the referee means it."""
-    table = game.get(call.state)
-    if table is None or table["over"]:
-        call.value(AGAIN)
-    elif not call.ask(AGAIN, False, text="A game is under way. Drop it and start again?"):
-        raise BadInput(f"A game is under way: finish it with `{game.name} end`, or add --again.")
-
-
-def begun(table: Table | Call, section: Section[S]) -> S:
+def begun(table: Table, section: Section[S]) -> S:
     game = table.section(section)
     if game is None:
         name = section.name
@@ -181,14 +171,14 @@ def begun(table: Table | Call, section: Section[S]) -> S:
     return game
 
 
-def finish(table: Table | Call, section: Section[S]) -> S:
+def finish(table: Table, section: Section[S]) -> S:
     """End a game. One that its own rules have ended may still be summed up."""
     game = begun(table, section)
     game["over"] = True
     return game
 
 
-def under_way(table: Table | Call, section: Section[S], rule: str = "") -> S:
+def under_way(table: Table, section: Section[S], rule: str = "") -> S:
     """The game's state. `rule` is the one that ends the game, where it has one."""
     game = begun(table, section)
     if game["over"]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from typing_extensions import TypedDict
 
-from referee.core.call import Call
 from referee.core.errors import BadInput
 from referee.core.fields import Inputs, stored
 from referee.core.form import Form
@@ -53,33 +52,3 @@ def copy_name(inputs: Inputs, taken: Iterable[str], *, bare: bool = False) -> st
 
 def _titled(base: str, number: int, bare: bool) -> str:
     return base if bare and number == 1 else f"{base} {number}"
-
-
-def new_copy(call: Call, start: str, base: str, taken: Iterable[str], *, bare: bool = False) -> str:
-    """Name one more of something: "Conscript 3". With `bare`, the first has no number.
-
-    `start` is the kind of the command that begins the game, from which the numbers count.
-    Numbers come from the log and not from state, so that voiding or slipping in an event
-    never hands one out twice.
-    """
-    used = {folded(name) for name in taken}
-
-    def titled(number: int) -> str:
-        return base if bare and number == 1 else f"{base} {number}"
-
-    recorded = call.earlier(COPY)
-    if recorded and recorded["of"] == base:
-        number = recorded["number"]
-        if folded(titled(number)) in used:
-            raise BadInput(f"There is already a {titled(number)}.")
-    else:
-        number, game = 1, start.partition(".")[0]
-        for kind, inputs in call.mode.past(False):
-            if kind == start:
-                break
-            if kind.startswith(f"{game}.") and inputs.get(COPY.name, {}).get("of") == base:
-                number = max(number, inputs[COPY.name]["number"] + 1)
-        while folded(titled(number)) in used:
-            number += 1
-    call.keep(COPY, {"of": base, "number": number})
-    return titled(number)

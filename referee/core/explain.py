@@ -94,6 +94,10 @@ class HouseRules:
         """Whether the group or the game's own rules give this key a value, even its default."""
         return key.name in self._chosen
 
+    def set_by_group(self, key: Key[Any]) -> bool:
+        """Whether the group has given this key a value. That outranks what a file starts with."""
+        return self._prefix + key.name in self._house
+
     def __getitem__(self, key: Key[T]) -> T:
         return key.read(self.settings[key.name])
 

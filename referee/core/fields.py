@@ -226,28 +226,6 @@ class Inputs:
         return cast(T, raw) if field.syntax is Syntax.STORED else field.parse(raw)
 
 
-class Settled:
-    """The values of some fields, looked up by the Field itself so that a slip is a type error."""
-
-    def __init__(self, pairs: Sequence[tuple[Field[Any], Any]]) -> None:
-        self.pairs = pairs
-        self._by_name = {field.name: value for field, value in pairs}
-
-    def has(self, *fields: Field[Any]) -> bool:
-        """Whether any of these fields has a value."""
-        return any(field.name in self._by_name for field in fields)
-
-    def __getitem__(self, field: Field[T]) -> T:
-        return cast(T, self._by_name[field.name])
-
-    @overload
-    def get(self, field: Field[T]) -> T | None: ...
-    @overload
-    def get(self, field: Field[T], default: T) -> T: ...
-    def get(self, field: Field[T], default: T | None = None) -> T | None:
-        return self[field] if self.has(field) else default
-
-
 WANTED = object()
 """Stands in for the answer to an offer that has been taken up, until it is answered."""
 

@@ -15,6 +15,7 @@ from referee.core.fields import (
     NO_KEY,
     WANTED,
     Field,
+    Inputs,
     Missing,
     Offer,
     Option,
@@ -23,6 +24,7 @@ from referee.core.fields import (
     Syntax,
     asking,
     each,
+    stored,
 )
 from referee.core.names import listed, match
 from referee.core.table import Table
@@ -223,11 +225,14 @@ class Form(Table):
             else:
                 self.ask(field)
 
-    def tick(self, switches: Sequence[Field[bool]], text: str) -> None:
-        """Read some switches. Where `also_ask` would prompt, one checklist settles them all."""
+    def tick(self, switches: Sequence[Field[bool]], text: str, *, ask: bool | None = None) -> None:
+        """Read some switches, or settle them all with one checklist.
+
+        Unless `ask` says, the checklist is shown where `also_ask` would prompt.
+        """
         unsettled = [field for field in switches if not self.gave(field)]
         on = [field.name for field in switches if self.value(field)]
-        if unsettled and self._walking:
+        if unsettled and (self._walking if ask is None else ask):
             checklist = Field(text, text, each(str), Syntax.PASSING)
             menu = [Option(field.name, field.label) for field in unsettled]
             before = [field.name for field in unsettled if field.name in on]
@@ -330,11 +335,22 @@ def require_trial(form: Form, what: str, adjust: str) -> None:
         raise BadInput(f"{what} is tracked.", change, flag("try it without recording", "--dry-run"))
 
 
-def override(form: Form, field: Field[T], tracked: T, adjust: str) -> T:
-    """The value that the session tracks. A flag may override it only if nothing is recorded."""
+TRIAL = stored("trial", "whether its flags outrank what is tracked", bool)
+
+
+def ask_override(form: Form, field: Field[Any], adjust: str) -> None:
+    """Read a flag for something that the session tracks. It is refused if it would be recorded."""
     if form.gave(field):
         require_trial(form, field.flag, adjust)
-    return form.value(field, tracked)
+        form.value(field)
+        form.keep(TRIAL, True)
+
+
+def overridden(inputs: Inputs, field: Field[T], tracked: T) -> T:
+    """The tracked value, unless `ask_override` has read another."""
+    if inputs.has(field) and not inputs.has(TRIAL):  # a correction has put a game before it
+        raise BadInput(f"{field.flag} is tracked.")
+    return inputs.get(field, tracked)
 
 
 def without_comma(field: Field[str]) -> Field[str]:

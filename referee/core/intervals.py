@@ -1,11 +1,14 @@
 """95% intervals for what many games show. The game is always the unit of evidence."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from math import fsum, sqrt
 from typing import NamedTuple
 
 _Z = 1.959964
 """95% of a normal distribution lies within this many standard deviations of its mean."""
+
+_FEW_GAMES = 30
 
 Score = tuple[int, int]
 """What one game scored and what it could have, such as 2 breaches in 6 rounds."""
@@ -17,9 +20,6 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
-
-    def excludes(self, value: float) -> bool:
-        return not self.low <= value <= self.high
 
 
 def wilson(share: float, games: float) -> Estimate:
@@ -82,6 +82,34 @@ def _rates(pairs: Mapping[tuple[Score, Score], float]) -> list[tuple[float, floa
         won = fsum(pair[place][0] * count for pair, count in pairs.items())
         found.append((won / possible, possible))
     return found
+
+
+def beyond_chance(leads: Mapping[float, float], weight: float = 1) -> bool:
+    """Whether one side's lead is real. `leads` counts the games by how far it led or trailed.
+
+    The total lead, less one ordinary game's, must be twice what chance would give it. When there
+    is no real lead, that happens less than one time in twenty, with any number of games.
+    """
+    games = weight * sum(count for lead, count in leads.items() if lead)
+    total = weight * fsum(lead * count for lead, count in leads.items())
+    spread = sqrt(weight * fsum(lead**2 * count for lead, count in leads.items()))
+    return games > 0 and abs(total) - spread / sqrt(games) > 2 * spread
+
+
+def differs(pairs: Mapping[tuple[Score, Score], int], weight: float = 1) -> bool:
+    """Whether two runs on the same seeds differ by more than chance."""
+    (first, _), (second, _) = _rates(pairs)
+    shared = (first + second) / 2
+    leads: defaultdict[float, float] = defaultdict(float)
+    for (one, other), count in pairs.items():
+        leads[other[0] - one[0] - shared * (other[1] - one[1])] += count
+    return beyond_chance(leads, weight)
+
+
+def within_chance(games: float) -> str:
+    """What to call a difference that chance could explain."""
+    few = ", but there are too few games to tell" if games < _FEW_GAMES else ""
+    return f"no larger than chance{few}"
 
 
 def with_interval(share: Estimate) -> str:

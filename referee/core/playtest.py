@@ -76,11 +76,15 @@ class Run(NamedTuple):
         counts = self.tally.counts.items()
         return dict(sorted((k[1], n) for k, n in counts if isinstance(k, tuple) and k[0] == name))
 
-    def rate(self) -> Estimate:
+    def scores(self) -> Counter[Score]:
+        """How many games had each score."""
         scores: Counter[Score] = Counter()
         for (_, own), count in self.tally.pairs.items():
             scores[own] += count
-        return rate(scores, self.weight)
+        return scores
+
+    def rate(self) -> Estimate:
+        return rate(self.scores(), self.weight)
 
 
 class Findings(NamedTuple):
@@ -122,7 +126,6 @@ class Study(Protocol):
     rolls_dice: bool
     """With dice, games that happen to be alike are still separate evidence."""
 
-    def trial(self, rules: HouseRules, varied: str) -> Trial:
-        """`varied` is the key that is being varied, if any. It outranks what the file says."""
+    def trial(self, rules: HouseRules) -> Trial: ...
 
     def findings(self, trial: Any, run: Run) -> Findings: ...

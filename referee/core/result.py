@@ -61,6 +61,8 @@ class ComputerPlay(NamedTuple):
     """From the state that the command leaves to the orders, which may be none."""
     told: "Callable[[Result, Sequence[Result]], Result]"
     """From the command's result and each order's to the result that is shown, but not stored."""
+    is_due: bool
+    """Whether it is the computer's turn, so that there will be orders."""
     alone: bool = False
     """Whether the command does nothing else, and so is no event itself."""
 
@@ -80,8 +82,6 @@ class Result(NamedTuple):
     status: int = 0
     follow_ups: Sequence[Move] = ()
     """What may come next, each offered as a key once this is recorded."""
-    amend_notes: Sequence[str] = ()
-    """What an amend should say if it makes this event come out differently."""
     if_amended: Callable[[Mapping[str, Any]], Sequence[str]] = lambda recorded: ()
     """From the result that the event had before an amend changed it, what that amend should say."""
     audience: Audience = EVERYONE

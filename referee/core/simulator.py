@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.fields import Field
+from referee.core.form import Form
 
 if TYPE_CHECKING:
     from referee.core.playtest import Study
@@ -17,7 +17,7 @@ read_jobs = values.whole(1, MOST_JOBS)
 
 
 class Simulator(NamedTuple):
-    study: "Callable[[Call], Study]"
+    study: "Callable[[Form], Study]"
     """Asks what is to be played, and by whom. Its docstring opens the command's help."""
     example: str
     fields: Sequence[Field[Any]]

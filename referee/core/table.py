@@ -27,7 +27,10 @@ class Table:
         self.timeline = timeline
         """Gives the events in force before this one, as corrected."""
         self.latest = latest
-        """Gives the state at the end of the log, for a fact that referee was told only later."""
+        """Gives the state as the log leaves it, and the game's own section as that game ended.
+
+        It holds what referee was told only later, and what was played before a correction.
+        """
         self._own: set[str] = set()
 
     @overload

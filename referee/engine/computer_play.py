@@ -15,10 +15,7 @@ if TYPE_CHECKING:
 
 
 def played(call: SessionCall, result: Result, play: ComputerPlay) -> "tuple[Result, list[Entry]]":
-    """The result to show, and an entry for each order. Each is ruled as anybody's would be.
-
-    A command's JSON describes its own event as ever, and only gains the keys about the orders.
-    """
+    """The result to show, and an entry for each order. Each is ruled as anybody's would be."""
     state = call.state if play.alone or not call.entry else applied(call.state, call.entry)
     rules = house_rules(game_of(call.request.command.kind) or "", state, call.rule)
     results, entries = [], []
@@ -30,7 +27,4 @@ def played(call: SessionCall, result: Result, play: ComputerPlay) -> "tuple[Resu
         state = applied(state, entry)
         results.append(ruled)
         entries.append(entry)
-    told = play.told(result, results)
-    return (
-        result._replace(data=told.data) if call.options.json and not play.alone else told
-    ), entries
+    return play.told(result, results), entries

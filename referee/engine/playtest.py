@@ -9,9 +9,9 @@ from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import NamedTuple, cast
 
-from referee.core.call import no_progress
 from referee.core.errors import BadInput
 from referee.core.explain import Setting
+from referee.core.form import no_progress
 from referee.core.intervals import Score
 from referee.core.names import folded
 from referee.core.playtest import COMPARED, Run, Study, Tally, Trial
@@ -118,10 +118,7 @@ def playtest(
     out, since they would be the shorter ones.
     """
     given = [rule | {sweep.key: value} for value in sweep.values] or [rule]
-    trials = [
-        study.trial(house_rules(study.game, state, each, starting=True), sweep.key)
-        for each in given
-    ]
+    trials = [study.trial(house_rules(study.game, state, each, starting=True)) for each in given]
     starts, packed = range(0, games, study.batch), pickle.dumps(trials)
     tasks = (
         partial(play_games, packed, seed, range(start, min(games, start + study.batch)))

@@ -5,7 +5,6 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, Lookup, Use
 from referee.core.errors import BadInput, Remedy, flag
 from referee.core.fields import AT, Field
@@ -154,8 +153,6 @@ class SessionCall:
         )
         self.form = Form(Table({}, NO_RULES, self.timeline), self.given, self.info)
         """A session command's own flags and prompts."""
-        self.mode = running.legacy_mode(self.given, self.info, self.timeline, {})
-        self.call = Call({}, {**request.given, **answers}, NO_RULES, self.mode, drawn)
         self.entry: Entry | None = None
         """What to record. A session command that records sets it."""
 

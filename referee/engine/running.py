@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from referee import games
-from referee.core.call import Call, RunMode
 from referee.core.changes import applied, difference
 from referee.core.command import AGAIN, Command, Game, Lookup, Use
 from referee.core.errors import BadInput, Remedy, flag
@@ -60,18 +59,12 @@ class Run:
             self._rules = house_rules(game.name, self._state, rule, starting=starting)
             self._drops_a_game = starting and game.name in state and not state[game.name]["over"]
 
-    def ask_and_rule(self, given: Given, session: SessionInfo, recorded: Data = {}) -> Ruling:  # noqa: B006
+    def ask_and_rule(self, given: Given, session: SessionInfo) -> Ruling:
         """Gather the inputs, which may stop at a prompt, and rule on them."""
         command, form = self._command, Form(self._table(), given, session)
         if isinstance(command, Lookup):
             result = _with_remarks(command.run(form), form)
             return Ruling(result, self._entry(result, form.inputs, self._before))
-        if _is_legacy(command):
-            return self._legacy(
-                {**given.flags, **given.answers},
-                legacy_mode(given, session, self._timeline, recorded),
-                given.drawn,
-            )
         if self._drops_a_game:
             # On a form of its own, since agreeing to this is no reason to ask for every setting.
             text = "A game is under way. Drop it and start again?"
@@ -89,17 +82,10 @@ class Run:
         """Rule on inputs that are already whole."""
         command, table, inputs = self._command, self._table(), Inputs(stored)
         assert isinstance(command, Command)
-        if _is_legacy(command):
-            return self._legacy(stored, RunMode(flagged=stored, timeline=self._timeline), {})
         if self._drops_a_game and not inputs[AGAIN]:
             raise self._in_the_way()
-        result = cast(Any, command.run)(table, inputs)
+        result = command.run(table, inputs)
         return Ruling(result, self._entry(result, dict(stored), table.state))
-
-    def _legacy(self, given: Mapping[str, Any], mode: RunMode, drawn: Data) -> Ruling:
-        call = Call(self._state, given, self._rules, mode, drawn)
-        result = cast(Any, self._command.run)(call)
-        return Ruling(result, self._entry(result, call.inputs, call.state))
 
     def _table(self) -> Table:
         return Table(self._state, self._rules, self._timeline, self._latest)
@@ -127,29 +113,6 @@ class Run:
 def _with_remarks(result: Result, form: Form) -> Result:
     return result._replace(
         reminders=[*form.reminders, *result.reminders], blocks=[*result.blocks, *form.blocks]
-    )
-
-
-def _is_legacy(command: Command) -> bool:
-    return command.run.__code__.co_argcount == 1
-
-
-def legacy_mode(
-    given: Given, session: SessionInfo, timeline: Callable[[], Timeline], recorded: Data
-) -> RunMode:
-    return RunMode(
-        prompting=given.can_prompt,
-        flagged=given.flags,
-        trying=not session.records,
-        previous=given.old,
-        recorded_result=recorded,
-        reopening=given.reopened,
-        past=session.past,
-        progress=session.progress,
-        timeline=timeline,
-        folder=session.folder,
-        names=session.names,
-        spent=session.spent,
     )
 
 
@@ -187,6 +150,14 @@ def copy_used(entry: "Entry", state: Data, history: "History") -> Data:
     return copy
 
 
+def latest_state(history: "History", command: Command, n: int, told: Data) -> Data:
+    """What `Table.latest` gives to a command that stands where event `n` does."""
+    state = applied(history.state, told)
+    if name := games.game_of(command.kind):
+        state[name] = history.end_of_game(games.load(name).start, n).get(name)
+    return state
+
+
 def replay(
     command: Command, entry: "Entry", state: Data, earlier: Timeline, history: "History"
 ) -> Ruling:
@@ -194,13 +165,10 @@ def replay(
     rule = rulebook.typed_settings(entry.get("rule", {}))
     copy = copy_used(entry, state, history)
     # What the event itself was told outranks any correction that has been made since.
-    latest = partial(applied, history.state, {"set": entry.get("set", {})})
+    told = {"set": entry.get("set", {})}
+    latest = partial(latest_state, history, command, cast(Data, entry).get("n", 0), told)
     run = Run(command, state, lambda: earlier, rule, copy, latest)
     try:
-        if _is_legacy(command):
-            recorded = entry.get("result", {})
-            mode = RunMode(replaying=True, timeline=lambda: earlier, recorded_result=recorded)
-            return run._legacy(entry["inputs"], mode, {})
         return run.rule_on(_read_again(command, entry["inputs"]))
     except LookupError as error:
         # Shapes are checked, but a hand edit can still name something that is not there.

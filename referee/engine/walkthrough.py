@@ -257,7 +257,10 @@ class Walkthrough:
         if (play := result.computer) and (self._records or play.alone):
             result, orders = played(call, result, play)
             entries = orders if play.alone else entries + orders
-        asked = call.entry or {"kind": command.kind, "inputs": call.call.inputs | call.form.inputs}
+        elif play and play.is_due:
+            left_out = "The computer would play next. A dry run does not show its orders."
+            result = result._replace(reminders=[*result.reminders, left_out])
+        asked = call.entry or {"kind": command.kind, "inputs": call.form.inputs}
         if not (self._records and entries):
             return Done(result, _why_unrecorded(self.request), asked)
         if call.note:

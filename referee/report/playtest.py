@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from referee.core.display import Block, Chart, Grid, Paragraph, ReportBlock, Style
-from referee.core.intervals import Estimate, difference, with_interval
+from referee.core.intervals import Estimate, difference, differs, with_interval, within_chance
 from referee.core.names import counted
 from referee.core.playtest import COMPARED, Findings
 from referee.core.values import Data
@@ -27,6 +27,8 @@ class Account:
         self.differences = [
             difference(run.tally.pairs, max(first.weight, run.weight)) for run in test.runs[1:]
         ]
+        self.real = [differs(run.tally.pairs, max(first.weight, run.weight)) for run in test.runs]
+        """For each run, whether it differs from the first by more than chance."""
 
     @property
     def size(self) -> str:
@@ -52,8 +54,10 @@ class Account:
         change, at = self.differences[run - 1], f"At {self.values[run]}"
         if not self.test.runs[run].tally.changed:
             return f"{at}, every game went just as it did at {self.values[0]}."
-        if not change.excludes(0):
-            return f"{at} it is {self._rate(run)}: the difference is no larger than chance."
+        if not self.real[run]:
+            return (
+                f"{at} it is {self._rate(run)}: the difference is {within_chance(self.test.games)}."
+            )
         way = "higher" if change.value > 0 else "lower"
         return f"{at} it is {self._rate(run)}: {way}, and the difference is larger than chance."
 
@@ -92,7 +96,7 @@ class Account:
         fixed = {key: value for key, value in test.rules[0].items() if key != test.sweep.key}
         if fixed:
             rules = ", ".join(f"{key} = {spelled(value)}" for key, value in fixed.items())
-            notes.append(f"Rules in force: {rules}.")
+            notes.append(f"House rules in force: {rules}.")
         return [*notes, f"`--seed {test.seed} --games {test.games}` gives these figures again."]
 
     def _variety(self) -> str:
@@ -127,12 +131,12 @@ class Account:
             {"rules": rules, "games": run.games, "distinct": len(run.tally.courses), **each.facts}
             for rules, run, each in zip(test.rules, test.runs, self.findings, strict=True)
         ]
-        for facts, run, change in zip(runs[1:], test.runs[1:], self.differences, strict=True):
-            facts["against_first"] = {
+        for n, change in enumerate(self.differences, 1):
+            runs[n]["against_first"] = {
                 "difference": change.value,
                 "interval": [change.low, change.high],
-                "larger_than_chance": change.excludes(0),
-                "games_changed": run.tally.changed,
+                "larger_than_chance": self.real[n],
+                "games_changed": test.runs[n].tally.changed,
             }
         return {"seed": test.seed, "stopped": test.stopped, "runs": runs}
 

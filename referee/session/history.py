@@ -12,6 +12,7 @@ from referee.core.errors import BadInput
 from referee.core.explain import flattened
 from referee.core.story import Timeline
 from referee.core.values import Data
+from referee.session import upgrade
 from referee.session.format import OUTCOME_KEYS, Damage, Event, Header, Mode
 
 BOOKKEEPING = ("undo", "redo", "amend")
@@ -41,6 +42,7 @@ class History:
         self._timeline: list[Event] | None = None
         self._states_before: dict[int, Data] = {}
         """By place in the timeline, for the last few events: a live screen replays the latest."""
+        self._endings: dict[str, dict[int, Data]] = {}
 
     @property
     def last_number(self) -> int:
@@ -129,7 +131,7 @@ class History:
         if kind not in BOOKKEEPING or event["inputs"].get("mode") == "before":
             self._slots.add(event["n"])
         self.events.append(event)
-        self._timeline, self._states_before = None, {}
+        self._timeline, self._states_before, self._endings = None, {}, {}
 
     def _fault(self, event: Event) -> str:
         n, kind, last = event["n"], event["kind"], self.last_number
@@ -165,7 +167,7 @@ class History:
         A corrected event keeps its number and time; one slipped in takes its amend's.
         """
         if self._timeline is None:
-            self._timeline = self._work_out_timeline()
+            self._timeline = upgrade.timeline(self._work_out_timeline())
         return self._timeline
 
     def state_before(self, index: int) -> Data:
@@ -173,6 +175,19 @@ class History:
         if index not in self._states_before:
             self._states_before[index] = self.state_after(self.timeline()[:index])
         return self._states_before[index]
+
+    def end_of_game(self, start: str, n: int) -> Data:
+        """The state in which the game of event `n` was left: just before the next `start`."""
+        if start not in self._endings:
+            endings: dict[int, Data] = {}
+            waiting: list[int] = []
+            for moment in self.in_force().moments():
+                waiting.append(moment.event["n"])
+                if moment.event["kind"] == start:
+                    endings |= dict.fromkeys(waiting, moment.before)
+                    waiting = []
+            self._endings[start] = endings
+        return self._endings[start].get(n, self.state)
 
     def _work_out_timeline(self) -> list[Event]:
         standing: dict[int, Event] = {}

@@ -8,13 +8,23 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol, cast
 
+from referee.core.changes import applied
 from referee.core.errors import NONSENSE, RefereeError
 from referee.core.names import folded
 from referee.core.values import Data
 from referee.session.format import Entry, Event, Header
-from referee.session.history import History
+
+
+class History(Protocol):
+    """What an upgrade needs of the events that have been read so far."""
+
+    state: Data
+
+    def timeline(self) -> list[Event]: ...
+
+    def state_before(self, index: int) -> Data: ...
 
 
 def header(stored: Header, events: Sequence[Event]) -> Header:
@@ -37,6 +47,7 @@ def event(stored: Event, history: History) -> Event:
         entry = stored.get("replacement", stored)
         for outcome in (stored, entry, *stored.get("revised", ())):
             _fill_defaults(outcome.get("set", {}).get("data", {}))
+            _lists_to_tables(cast(Data, outcome))
         if step := _STEPS.get(entry["kind"]):
             step(entry, Before(stored, history))
     return stored
@@ -117,12 +128,74 @@ def _strike_units(entry: Entry, before: Before) -> None:
             inputs[key] = re.sub(alone, marked.replace("\\", r"\\"), inputs[key])
 
 
+def _situation_start(entry: Entry, before: Before) -> None:
+    """An exercise's starting points used to outrank the group's."""
+    house = before.state["house"] | entry.get("rule", {})
+    for side in ("attackers", "defenders"):
+        points = entry["result"][side]
+        if house.get(f"situation.start_{side}", points) != points:
+            entry["inputs"].setdefault(side, points)
+
+
+def _hex_start(entry: Entry, before: Before) -> None:
+    entry["inputs"].setdefault("phones", "one-by-one")
+
+
 _STEPS: Mapping[str, Callable[[Entry, Before], None]] = {
     "note": _note,
+    "hex.start": _hex_start,
+    "situation.start": _situation_start,
     "strike.card": _strike_card,
     "strike.deploy": _strike_units,
     "strike.resolve": _strike_units,
 }
+
+
+def timeline(events: list[Event]) -> list[Event]:
+    """The events in force, with the inputs that depend on where corrections have left them.
+
+    A Situation's events did not say which round or roll they belong to, or who spoke a debrief.
+    """
+    rolls: dict[int, Event] = {}
+    for place, each in enumerate(events):
+        if each["kind"] == "situation.start":
+            rolls = {}
+        elif each["kind"].startswith("situation."):
+            with suppress(*NONSENSE):
+                if each["kind"] == "situation.roll":
+                    rolls[each["result"]["round"]] = each
+                if lacking := _belonging(each, rolls):
+                    events[place] = {**each, "inputs": lacking | each["inputs"]}
+    return events
+
+
+def _belonging(each: Event, rolls: Mapping[int, Event]) -> Data:
+    verb, result = each["kind"].partition(".")[2], each.get("result", {})
+    if verb in ("choose", "inject", "plan", "seal", "reveal"):
+        audience = {"to": result["to"]} if verb == "inject" else {}
+        return {"round": result.get("round", len(rolls) + 1), **audience}
+    if verb == "debrief" or (verb == "roll" and each["inputs"].get("debrief")):
+        roll = rolls[result["round"]]
+        losers = roll["result"].get("first_debrief_by", roll["result"]["debrief_by"])
+        followed = {"roll": roll["n"]} if verb == "debrief" else {}
+        return {"speaker": result.get("speaker", losers), **followed}
+    return {}
+
+
+_LISTS_THAT_ARE_NOW_TABLES = [("situation", "injects", "handed")]
+"""Each as its section, its old key and its new one. The table's keys count from "1"."""
+
+
+def _lists_to_tables(outcome: Data) -> None:
+    """Turn each list that was stored whole into a table."""
+    changes, removed = outcome.get("set", {}), outcome.get("remove", [])
+    for section, old, new in _LISTS_THAT_ARE_NOW_TABLES:
+        if [section, old] in removed:
+            removed[removed.index([section, old])] = [section, new]
+        if old in changes.get(section, ()):
+            entries = changes[section].pop(old)
+            changes[section][new] = {str(n): entry for n, entry in enumerate(entries, 1)}
+            outcome["remove"] = removed = [*removed, [section, new]]
 
 
 def _fill_defaults(copies: Data) -> None:
@@ -139,22 +212,50 @@ def _fill_defaults(copies: Data) -> None:
 _NEWER_RESULT_KEYS: Mapping[str, Sequence[str]] = {
     "note": ["id"],
     "situation.debrief": ["speaker"],
-    "situation.roll": ["story"],
+    "situation.plan": ["round"],
+    "situation.seal": ["round"],
+    "situation.reveal": ["round"],
+    "situation.roll": ["story", "speaker", "consequences"],
+    "situation.end": ["consequences"],
     "strike.load": ["facility"],
     "quiz.end": ["ranking"],
 }
 _NEWER_STATE_KEYS: Sequence[str] = [
+    "hex.phones",
     "situation.items.*.of",
     "situation.to_debrief",
 ]
 
 
-def without_newer_keys(ruled: Data, recorded: Data, kind: str) -> Data:
-    """Today's `result` and `state` for an event, less the newer keys that its record lacks."""
+_DROPPED_KEYS = [("result", "first_debrief_by"), ("state", "situation_habits")]
+
+
+def follows_an_old_rule(stored: Entry, before: Data) -> bool:
+    """Whether a correction by 1.2.0 left an event as SR9 no longer would. Its record stands.
+
+    It could give an exercise's round twice, or move a seal into a round whose plans were open.
+    """
+    with suppress(*NONSENSE):
+        if stored["kind"] == "situation.seal" and stored["inputs"].get("secret"):
+            return len(before["situation"]["plans"]) == 2 or before["situation"]["revealed"]
+        if stored["kind"].startswith("situation."):
+            story = applied(before, stored)["situation"]["story"]
+            places = [each["place"] for each in story["played"].values()] + [story["coming"]]
+            return any(place and places.count(place) > 1 for place in places)
+    return False
+
+
+def comparable(ruled: Data, recorded: Data, kind: str) -> tuple[Data, Data]:
+    """Today's `result` and `state` for an event and its record's, less the keys that one lacks."""
     paths = [f"result.{path}" for path in _NEWER_RESULT_KEYS.get(kind, ())]
     for path in paths + [f"state.{path}" for path in _NEWER_STATE_KEYS]:
         ruled = _without_absent(ruled, recorded, path.split("."))
-    return ruled
+    for part, key in _DROPPED_KEYS:
+        ruled, recorded = (
+            each | {part: {name: each[part][name] for name in each[part] if name != key}}
+            for each in (ruled, recorded)
+        )
+    return ruled, recorded
 
 
 def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:

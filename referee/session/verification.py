@@ -82,9 +82,9 @@ def _differences(event: Entry, again: Entry, before: Data) -> list[_Fault]:
     recorded, ruled = ({"result": each.get("result", {}), "state": {}} for each in (event, again))
     if any(event.get(key) != again.get(key) for key in ("set", "remove")):
         recorded["state"], ruled["state"] = applied(before, event), applied(before, again)
-    if recorded == ruled:
+    if recorded == ruled or upgrade.follows_an_old_rule(event, before):
         return []
-    ruled = upgrade.without_newer_keys(ruled, recorded, event["kind"])
+    ruled, recorded = upgrade.comparable(ruled, recorded, event["kind"])
     return [
         ((key, *path), fault)
         for part, key in (("result", "result"), ("state", "set"))

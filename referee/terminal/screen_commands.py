@@ -17,7 +17,7 @@ OPEN = switch("open", "Open the referee's page in a browser")
 
 def play(night: SessionCall) -> Result:
     """Run the night from one screen, a key at a time. `referee` alone does the same."""
-    if not night.mode.prompting:
+    if not night.can_prompt:
         raise BadInput("`play` needs a terminal; elsewhere, use the commands in `referee --help`.")
     from referee.terminal.table.guided import open_table
 
@@ -45,13 +45,13 @@ def serve(night: SessionCall) -> Result:
     from referee.web.addresses import DEFAULT_PORT, read_address
     from referee.web.server import Server
 
-    call = night.call
-    port = call.value(PORT, DEFAULT_PORT)
-    lan, address = call.value(LAN, False), call.value(ADDRESS._replace(parse=read_address), "")
+    form = night.form
+    port = form.value(PORT, DEFAULT_PORT)
+    lan, address = form.value(LAN, False), form.value(ADDRESS._replace(parse=read_address), "")
     if address and not lan:
         raise BadInput("--address needs --lan; without that, only this laptop can open the pages.")
-    server = Server(sessions_to_serve(night, call.value(FILES) or ()), lan, port, address)
-    keep_serving(server, night.options.json, call.value(OPEN, False))
+    server = Server(sessions_to_serve(night, form.value(FILES) or ()), lan, port, address)
+    keep_serving(server, night.options.json, form.value(OPEN, False))
     if night.options.json:
         raise SystemExit(0)  # its JSON has been printed already
     return Result("Stopped. Everything is saved.")

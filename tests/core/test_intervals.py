@@ -1,9 +1,11 @@
 from collections import Counter
+from math import comb
 from random import Random
 
+import pytest
 from pytest import approx
 
-from referee.core.intervals import difference, rate, wilson, with_interval
+from referee.core.intervals import beyond_chance, difference, differs, rate, wilson, with_interval
 
 WON, LOST = (1, 1), (0, 1)
 
@@ -27,7 +29,7 @@ def test_the_interval_of_a_rate_holds_the_truth_about_95_times_in_100():
     for _ in range(400):
         luck = (dice.choice((0.1, 0.7)) for _ in range(60))
         scores = Counter((sum(dice.random() < each for _ in range(6)), 6) for each in luck)
-        held += not rate(scores).excludes(0.4)
+        held += rate(scores).low <= 0.4 <= rate(scores).high
     assert 368 <= held <= 394
 
 
@@ -37,8 +39,25 @@ def test_a_paired_difference_is_bonett_and_prices():
     assert found == approx((8 / 98, 0.08 - reach, 0.08 + reach), abs=1e-4)
 
 
-def test_three_games_prove_nothing():
-    assert not difference({(LOST, WON): 3}).excludes(0)
+def test_a_handful_of_games_proves_nothing():
+    assert not differs({(LOST, WON): 3})
+    assert not beyond_chance({1: 5})
+    assert beyond_chance({1: 6})
+
+
+def test_a_fair_coin_seems_unfair_at_most_one_time_in_twenty():
+    for games in range(1, 400):
+        false = (wins for wins in range(games + 1) if beyond_chance({1: wins, -1: games - wins}))
+        assert 20 * sum(comb(games, wins) for wins in false) <= 2**games
+
+
+@pytest.mark.parametrize("games", [4, 10, 20, 40])
+def test_streaky_rounds_seem_unbalanced_at_most_one_time_in_twenty(games):
+    dice, false = Random(games), 0
+    for _ in range(2000):
+        luck = (dice.choice((0.1, 0.7, 0.7)) for _ in range(games))
+        false += beyond_chance(Counter(sum(dice.random() < p for _ in range(6)) - 3 for p in luck))
+    assert false <= 100
 
 
 def test_a_share_is_never_rounded_to_a_certainty():

@@ -13,7 +13,8 @@ from referee.games.strike import keys as strike_keys
 from tests.driving import ROOT
 
 PLANTED = """
-from referee.core.call import Call
+from referee.core.fields import Inputs
+from referee.core.form import Form
 from referee.games.hex import keys
 from referee.games.hex.rules.combat import Fighter
 from referee.games.hex.rules.movement import mark
@@ -22,20 +23,20 @@ from referee.games.quiz.fields import SURGE
 from referee.games.quiz.state import QUIZ, QuizState
 from referee.games.strike.state import STRIKE
 
-def sound(call: Call, unit: Unit, fighter: Fighter) -> None:
-    call.rules[keys.MONEY_CAP]
-    table: QuizState | None = call.section(QUIZ)
-    call.value(SURGE, 0)
-    call.some([SURGE]).get(SURGE)
+def sound(form: Form, inputs: Inputs, unit: Unit, fighter: Fighter) -> None:
+    form.rules[keys.MONEY_CAP]
+    table: QuizState | None = form.section(QUIZ)
+    form.value(SURGE, 0)
+    inputs.get(SURGE)
     print(unit.get("reaction") == "self-destruct", fighter.reaction == "self-destruct")
     mark(unit, "acted")
 
-def planted(call: Call, unit: Unit, fighter: Fighter) -> None:
-    call.rules["money_cpa"]  # wrong
-    call.rules[keys.MONEY_CPA]  # wrong
-    table: QuizState | None = call.section(STRIKE)  # wrong
-    call.value(SURGE, "none")  # wrong
-    call.some([SURGE]).get("moneyby")  # wrong
+def planted(form: Form, inputs: Inputs, unit: Unit, fighter: Fighter) -> None:
+    form.rules["money_cpa"]  # wrong
+    form.rules[keys.MONEY_CPA]  # wrong
+    table: QuizState | None = form.section(STRIKE)  # wrong
+    form.value(SURGE, "none")  # wrong
+    inputs.get("moneyby")  # wrong
     print(unit.get("reaction") == "selfdestruct")  # wrong
     print(fighter.reaction == "selfdestruct")  # wrong
     mark(unit, "atced")  # wrong

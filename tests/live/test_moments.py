@@ -58,7 +58,9 @@ def test_a_plan_opens_the_round_and_each_die_is_shown_as_it_comes(night, story):
     night("situation roll 15 2", "situation seal attackers Wait")
     assert tv().coming and tv().moment is None
     night("situation buy attackers Kite --cost 5 --bonus 1")
-    begin("situation.roll").answer("14+3")
+    rolling = begin("situation.roll")
+    rolling.answer([])
+    rolling.answer("14+3")
     assert tv().moment.verdict == "Attackers roll 14+3."
 
 

@@ -22,6 +22,9 @@ def test_every_frozen_session_opens_as_it_was_written_and_verifies(calculator, f
     state["house"] = dict(flattened(document.get("house", {})))
     for event in document["event"]:
         apply(state, event)
+    if "injects" in state.get("situation", ()):  # the changelog tells of this new key
+        injects = enumerate(state["situation"].pop("injects"), 1)
+        state["situation"]["handed"] = {str(n): inject for n, inject in injects}
     history = Session(calculator.file).history
     assert history.state | {"data": None} == state | {"data": None}
     assert [e["summary"] for e in history.events] == [e["summary"] for e in document["event"]]

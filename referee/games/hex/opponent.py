@@ -37,6 +37,7 @@ class Played(NamedTuple):
     order: Order
     words: str
     """What it did, short enough for a whole turn to fit under the map."""
+    move: Move
 
 
 def as_move(order: Order, label: str = "", key: str = "") -> Move:
@@ -71,10 +72,15 @@ def play_turn(board: Board, level: Level, seed: int) -> list[Played]:
     played, plan = [], plan_turn(board, level, seed)
     while plan:
         order = plan.pop(0)
+        side, defending = board.side, defends(board)
         words, deed = _carry_out(board, order)
-        played.append(Played(order, words))
-        if deed and deed.retreat and defends(board):  # the plan counted on the usual retreat
+        move = as_move(order)
+        if order == ("end-turn",):
+            move = move._replace(given={"side": side})
+        elif deed and deed.retreat and defending:  # the plan counted on the usual retreat
+            move = move._replace(given={**move.given, "evade_to": deed.retreat})
             plan = plan_turn(board, level, seed)
+        played.append(Played(order, words, move))
     return played
 
 
@@ -82,7 +88,12 @@ def replayed(board: Board, event: Event) -> Played:
     """Carry out on the board an order that the computer gave earlier."""
     verb, inputs = event["kind"].removeprefix("hex."), event["inputs"]
     order = (verb, *(inputs[name] for name in _FIELDS[verb] if name in inputs))
-    return Played(order, _carry_out(board, order)[0])
+    return Played(order, _carry_out(board, order)[0], as_move(order))
+
+
+def described(board: Board, order: Order) -> str:
+    """What an order does, in few words. It is carried out on the board."""
+    return _carry_out(board, order)[0] or "end the turn"
 
 
 def _carry_out(board: Board, order: Order) -> tuple[str, Deed | None]:

@@ -1,12 +1,14 @@
 """Asking for tiles. What a menu offers is what the rule has no objection to."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
-from referee.core.call import Call, require_one
 from referee.core.command import begun, under_way
-from referee.core.errors import Illegal
+from referee.core.errors import Illegal, Remedy
 from referee.core.fields import NO_KEY, Field, Option, Syntax, Takes, switch
+from referee.core.form import Form, require_one
 from referee.core.hexmap import Side
+from referee.core.table import Table
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
@@ -27,16 +29,17 @@ SPECIAL = switch("special", "Use the unit's range action")
 _LONGEST_MENU = 18
 
 
-def playing(call: Call) -> Board:
+def playing(table: Table) -> Board:
     """The board of a game that is under way."""
-    state = begun(call, HEX)
+    state = begun(table, HEX)
     if state["over"] and state.get("won_by") == "H23":
         raise Illegal(
             "H23",
-            f"This game is over: turn {state['turn']} was the last (hex.{keys.LAST_TURN.name}). "
-            "`hex start` begins another, `undo` reopens it.",
+            f"This game is over: turn {state['turn']} was the last (hex.{keys.LAST_TURN.name}).",
+            Remedy("begin another", "hex.start"),
+            Remedy("reopen it", "undo"),
         )
-    return Board(under_way(call, HEX, state.get("won_by", "")), call.rules)
+    return Board(under_way(table, HEX, state.get("won_by", "")), table.rules)
 
 
 def tile_option(tile: str, about: str, out: str = "") -> Option:
@@ -52,17 +55,17 @@ def described(board: Board, tile: str) -> str:
     return f"{unit['side'].title()} {unit['type'].title()}: {stats}"
 
 
-def pick_own_unit(call: Call, board: Board, field: Field[str], survey: Survey) -> str:
+def ask_own_unit(form: Form, board: Board, field: Field[str], survey: Survey) -> str:
     """The tile of a unit of the side to play. A prompt offers those that can obey now."""
 
     def options() -> Iterable[Option]:
         for tile in board.units_of(board.side):
             yield tile_option(tile, described(board, tile), survey(board, tile).locked)
 
-    return pick_tile(call, board, field, options, "Which unit?", what="unit", seat=board.side)
+    return ask_tile(form, board, field, options, "Which unit?", what="unit", seat=board.side)
 
 
-def pick_target(call: Call, board: Board, start: str, survey: Survey, text: str) -> str:
+def ask_target(form: Form, board: Board, start: str, survey: Survey, text: str) -> str:
     """A tile that the unit's order is aimed at. A prompt shows how each would go."""
 
     def options() -> Iterable[Option]:
@@ -74,7 +77,7 @@ def pick_target(call: Call, board: Board, start: str, survey: Survey, text: str)
             for tile, deed in prospect.tiles.items()
         ]
 
-    return pick_tile(call, board, TO, options, text, seat=board.side)
+    return ask_tile(form, board, TO, options, text, seat=board.side)
 
 
 def site_options(
@@ -88,8 +91,8 @@ def site_options(
     ]
 
 
-def pick_tile(
-    call: Call,
+def ask_tile(
+    form: Form,
     board: Board,
     field: Field[str],
     options: Callable[[], Iterable[Option]] | None = None,
@@ -99,16 +102,19 @@ def pick_tile(
     seat: Side | None,
 ) -> str:
     """A tile on the map. A prompt lists the options that are not out, unless they are many."""
-    menu: list[Option] = []
-    if options and call.mode.prompting and not call.gave(field):
-        found = list(options())
-        require_one(found, what)
-        menu = [option for option in found if not option.out]
-    return call.ask(
-        field._replace(parse=board.tile),
+
+    @cache
+    def menu() -> list[Option]:
+        found = list(options()) if options else []
+        if options:
+            require_one(found, what)
+        return [option for option in found if not option.out]
+
+    return form.ask(
+        field.reading(board.tile),
         text=text,
-        options=menu if len(menu) <= _LONGEST_MENU else (),
+        options=lambda: menu() if len(menu()) <= _LONGEST_MENU else (),
         other="Type a tile",
         seat=seat,
-        tiles=[option.value for option in menu],
+        tiles=lambda: [option.value for option in menu()],
     )

@@ -8,11 +8,11 @@ from referee.core.display import CaptionedMap, Chart, Grid, Paragraph, ReportBlo
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.hexmap import Side
-from referee.core.intervals import Estimate, wilson, with_interval
+from referee.core.intervals import Estimate, beyond_chance, with_interval, within_chance
 from referee.core.names import counted, folded, listed
 from referee.core.playtest import Findings, Run
 from referee.core.values import Data
-from referee.games.hex import computer, keys, scenario, view
+from referee.games.hex import computer, scenario, view
 from referee.games.hex.rules.board import Board
 from referee.games.hex.simulation import MapTrial
 from referee.games.hex.state import KINDS, SIDES, TYPES
@@ -41,12 +41,9 @@ class MapStudy:
             f"{levels['blue']} level. A win is one point, and a draw half a point."
         )
 
-    def trial(self, rules: HouseRules, varied: str) -> MapTrial:
-        document = self._document
-        if varied == f"{self.game}.{keys.START_MONEY.name}":
-            document = {key: value for key, value in document.items() if folded(key) != "money"}
+    def trial(self, rules: HouseRules) -> MapTrial:
         try:
-            opening = scenario.opened(document, rules)
+            opening = scenario.opened(scenario.under_house_rules(self._document, rules), rules)
         except BadInput as error:
             raise BadInput(f"{self._name}: {error}") from None
         return MapTrial(opening, self._levels)
@@ -103,8 +100,8 @@ def _balance(run: Run, wins: Mapping[str, Estimate]) -> str:
     if not red + blue:
         return "Every game is drawn."
     shares = f"Red wins {with_interval(wins['red'])} and blue {with_interval(wins['blue'])}"
-    if not wilson(red / (red + blue), (red + blue) * run.weight).excludes(0.5):
-        return f"{shares}: the difference is no larger than chance."
+    if not beyond_chance({1: red, -1: blue}, run.weight):
+        return f"{shares}: the difference is {within_chance((red + blue) * run.weight)}."
     return f"{shares}: {'red' if red > blue else 'blue'}'s lead is larger than chance."
 
 

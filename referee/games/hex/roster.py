@@ -14,7 +14,7 @@ from referee.core.values import Data
 from referee.games.hex import view
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, SIDES, Unit, unit_name
+from referee.games.hex.state import HEX, SIDES, UNIT_STATS, Unit, unit_name
 
 _NAMING_INPUTS = ("from_tile", "via", "to_tile", "tile", "what")
 _BY_TILE = ("units", "owners", "buildings", "orders", "demolishing")
@@ -85,9 +85,7 @@ def _unit_facts(board: Board, tile: str) -> list[Fact]:
     return [
         Fact(name.removesuffix(f" {tile}"), "tile", tile),
         *([Fact(f"Battery {tile}, side", "side", unit["side"])] if changes_sides else []),
-        Fact(f"{name}, health", "health", unit["health"]),
-        Fact(f"{name}, supply", "supply", unit["supply"]),
-        Fact(f"{name}, moves", "moves", unit["moves"]),
+        *UNIT_STATS.facts(name, unit),
         Fact(f"{name}, acted", "acted", "acted" in unit["done"]),
         Fact(f"{name}, reaction", "reaction", board.reaction(tile)),
     ]

@@ -44,7 +44,7 @@ _NOTES = {
     "frontier": "the largest map",
     SUGGESTED: "suggested for a real game",
 }
-"""What a menu says of each built-in scenario. A new one goes last, so that no digit changes."""
+"""What a menu says of each built-in scenario."""
 
 
 def built_in() -> dict[str, Path]:
@@ -67,6 +67,14 @@ def read(name: str) -> Data:
     path = Path(name) if Path(name).is_file() else built_in().get(name, Path(name))
     document = read_toml(path)
     return document if "name" in map(folded, document) else {"name": path.stem, **document}
+
+
+def under_house_rules(document: Data, rules: HouseRules) -> Data:
+    """A scenario without its money, if the group has set its own. A saved position keeps it."""
+    begun = next((document[key] for key in document if folded(key) == "turn_begun"), False)
+    if not rules.set_by_group(keys.START_MONEY) or _read("turn_begun", values.yes_no, begun):
+        return document
+    return {key: value for key, value in document.items() if folded(key) != "money"}
 
 
 def _rows(text: str, marks: Collection[str], what: str) -> list[str]:

@@ -4,9 +4,11 @@ from typing import Annotated, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from referee.core import values
 from referee.core.hexmap import Direction, Side
 from referee.core.sections import GameState, Section
 from referee.core.shapes import Limits
+from referee.core.stats import Stats, count
 
 Tile = Annotated[str, Limits(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
 Count = Annotated[int, Limits(ge=0)]
@@ -87,6 +89,10 @@ class HexState(GameState):
     seed: NotRequired[int]
     phones: NotRequired[PhoneOrders]
 
+
+TURN = count("turn", "turn", least=1)
+MONEY = count("money", "money", most=values.MAX_POINTS)
+UNIT_STATS = Stats("{name}, {label}", [count(key, key) for key in ("health", "supply", "moves")])
 
 HEX = Section("hex", HexState)
 

@@ -72,7 +72,7 @@ def unjudged(card: Card) -> list[Block]:
     return [face, Paragraph(several, indent=2, audience=EVERYONE), answer]
 
 
-def revealed(asked: Asked, card: Card | None) -> list[Block]:
+def revealed(asked: Asked, card: Card | None) -> list[Judgement]:
     """A judged question's answer, for everyone. One that was backed out of has no judgement."""
     if asked.answer is Answer.BACK or not (card or asked.player):
         return []
@@ -86,25 +86,30 @@ def revealed(asked: Asked, card: Card | None) -> list[Block]:
 
 
 def all_revealed(asked: Sequence[Asked], drawn: Mapping[str, Card]) -> list[Block]:
-    """Every answer of a finished attack, the last of them under its question."""
+    """Every answer of a finished attack. Only the last has its question and its explanation."""
     *earlier, last = asked
-    from_a_bank = [one for one in earlier if one.slot in drawn]
-    blocks = [block for one in from_a_bank for block in revealed(one, drawn[one.slot])]
+    blocks: list[Block] = [
+        judged._replace(explanation="")
+        for one in earlier
+        if one.slot in drawn
+        for judged in revealed(one, drawn[one.slot])
+    ]
     card = drawn.get(last.slot)
     ending = revealed(last, card)
     if card and ending:
         text = f"{title_of(last.slot)} asked: {card['text']}"
         blocks.append(QuestionCard(text, audience=EVERYONE))
-    return blocks + ending
+    return [*blocks, *ending]
 
 
-def explaining_the_last(blocks: Sequence[Block]) -> list[Block]:
-    """A finished attack's blocks, less the explanations that its prompts have already shown."""
-    earlier = [
-        block._replace(explanation="") if isinstance(block, Judgement) else block
-        for block in blocks[:-1]
-    ]
-    return [*earlier, *blocks[-1:]]
+def in_full(asked: Asked, card: Card) -> str:
+    """A question with its answer and what was said, for settling a dispute."""
+    parts = [f"{title_of(asked.slot)} asked: {card['text']}"]
+    if asked.answer is not Answer.BACK:
+        parts.append(f"The answer was: {_accepted(card)}.")
+        parts += [f'They said "{asked.said}".'] if asked.said else []
+        parts.append(card.get("explanation", ""))
+    return " ".join(parts).strip()
 
 
 def reply_to(card: Card | None, name: str, *, may_back_out: bool) -> Reply:

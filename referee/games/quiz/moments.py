@@ -3,7 +3,7 @@
 from referee.core.display import Judgement
 from referee.core.result import Result
 from referee.core.spotlight import Cue, Spotlight
-from referee.games.quiz import cards, view
+from referee.games.quiz import view
 from referee.games.quiz.state import QUIZ
 
 _ATTACKS = ("quiz.attack", "quiz.base")
@@ -20,10 +20,7 @@ def spotlight(cue: Cue) -> Spotlight:
         ranking = [view.ranking_grid(game)] if game["order"] else []
         return Spotlight(Result(verdict, blocks=[*judged, *ranking]), 0 if attacked else event["n"])
     if attacked or (event["kind"] == "quiz.turn" and event is cue.events[-1]):
-        ruling = cue.ruling(event)
-        return Spotlight(
-            ruling._replace(blocks=cards.explaining_the_last(ruling.blocks)), event["n"]
-        )
+        return Spotlight(cue.ruling(event), event["n"])
     if "to_play" not in game:
         return Spotlight(Result("Waiting for the players."))
     return Spotlight(Result(f"Turn {game['turn']}: {game['to_play']} to play."))

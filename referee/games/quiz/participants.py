@@ -1,31 +1,33 @@
 """From the names that were typed to the players and units that take part."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from referee.core.call import Call, require_one
 from referee.core.command import under_way
-from referee.core.errors import BadInput, Illegal, objection
+from referee.core.errors import BadInput, Illegal, Remedy, objection
 from referee.core.explain import HouseRules
-from referee.core.fields import NO_KEY, Field, Option
+from referee.core.fields import NO_KEY, Field, Inputs, Option
+from referee.core.form import Form, require_one
 from referee.core.names import among, in_order, match, matches
+from referee.core.table import Table
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.fields import ATTACKER, DEFENDER, PLAYER
 from referee.games.quiz.rules import Role, require_bp
-from referee.games.quiz.state import QUIZ, Player, QuizState
+from referee.games.quiz.state import QUIZ, STARTED_BY, Player, QuizState
 
 UNTRACKED = "(not tracked)"
 
 
-def find_unit(call: Call, game: QuizState, text: str, likely: Sequence[str]) -> str:
+def find_unit(game: QuizState, text: str, likely: Sequence[str]) -> str:
     """A unit by its name, or by its owner's and its own: "ann back"."""
     units = game["units"]
-    if call.exact_names or text in units:
-        return call.match(text, list(units), "unit")
+    if text in units:
+        return text
     owned = {f"{unit['owner']} {name}": name for name, unit in units.items()}
     found = matches(text, units) or [owned[each] for each in matches(text, owned)]
     if not found and (fallen := matches(text, game["fallen"])):
-        raise BadInput(f"{fallen[0]} has been eliminated; `referee status` shows who is left.")
+        raise BadInput(f"{fallen[0]} has been eliminated.", Remedy("see who is left", "status"))
     found = [name for name in found if name in likely] or found
     return among(text, in_order(found)) if found else match(text, units, "unit")
 
@@ -35,19 +37,18 @@ def digit(place: int) -> str:
     return str(place) if place <= 9 else NO_KEY
 
 
-def unit_places(call: Call, game: QuizState) -> dict[str, int]:
+def unit_places(table: Table, game: QuizState) -> dict[str, int]:
     """The units in play, each with its place among all that were ever fielded in this match.
 
     A unit keeps its place, and so its key, whoever is to play and whichever units have fallen.
     """
     fielded: list[str] = []
-    if call.mode.prompting:
-        for event in reversed(call.mode.timeline().events):
-            if event["kind"] == "quiz.unit":
-                fielded.append(event.get("result", {}).get("unit"))
-            elif event["kind"] == "quiz.start":
-                fielded += reversed(event.get("result", {}).get("units", []))
-                break
+    for event in reversed(table.timeline().events):
+        if event["kind"] == "quiz.unit":
+            fielded.append(event.get("result", {}).get("unit"))
+        elif event["kind"] == STARTED_BY:
+            fielded += reversed(event.get("result", {}).get("units", []))
+            break
     names = dict.fromkeys([*reversed(fielded), *in_order(game["units"])])
     return {name: place for place, name in enumerate(names, 1) if name in game["units"]}
 
@@ -60,21 +61,26 @@ def require_payment(game: QuizState, player: str, rules: HouseRules, rule: str =
     except Illegal as refusal:
         name = player if player.isalnum() else f'"{player}"'
         lacking = rules[keys.COST[game["difficulty"]]] - held
-        hint = f"Grant BP with `quiz adjust {name} --bp-by {lacking}`."
-        raise Illegal(refusal.rule, f"{refusal.reason} {hint}") from None
+        grant = Remedy("grant BP", "quiz.adjust", f"{name} --bp-by {lacking}")
+        raise Illegal(refusal.rule, refusal.reason, grant) from None
 
 
-def pick_player(
-    call: Call, game: QuizState, players: Collection[str], text: str = "", seat: str | None = None
+def ask_player(
+    form: Form, game: QuizState, players: Collection[str], text: str = "", seat: str | None = None
 ) -> str:
     """One of these players. Naming another is refused with the reason."""
     options = []
     for place, name in enumerate(game["order"], 1):
-        if call.gave(PLAYER) or name in players:
+        if form.gave(PLAYER) or name in players:
             options.append(Option(name, key=digit(place)))
         elif not game["players"][name]["base"]:
             options.append(Option(name, key=digit(place), out=f"{name}'s base has fallen."))
-    name = call.pick(PLAYER, options, "player", text=text, seat=seat)
+    form.pick(PLAYER, options, "player", text=text, seat=seat)
+    return player_in(game, Inputs(form.inputs))
+
+
+def player_in(game: QuizState, inputs: Inputs) -> str:
+    name = inputs.among(PLAYER, game["order"], "player")
     if not game["players"][name]["base"]:
         raise Illegal("Q16", f"{name}'s base has fallen, so they are out.")
     return name
@@ -93,19 +99,33 @@ class Side(NamedTuple):
 
 
 class Lineup:
-    """Who attacks whom. Making one settles the attacker."""
+    """Who attacks whom, by an event's inputs. A form may make one before it has the defender."""
 
-    def __init__(self, call: Call, *, walking: bool) -> None:
-        self.call = call
-        self.walking = walking and call.mode.prompting
-        """Optional facts are asked for too."""
-        game = call.section(QUIZ)
+    def __init__(self, table: Table, inputs: Inputs, *, at_base: bool = False) -> None:
+        self.table, self.inputs, self.rules, self._at_base = table, inputs, table.rules, at_base
+        game = table.section(QUIZ)
+        is_named = inputs.get(ATTACKER, UNTRACKED) != UNTRACKED
+        if game and is_named:
+            under_way(table, QUIZ)
         self.game = game if game and not game["over"] else None
         """The match under way, which sets the difficulty even for a quick ruling."""
-        self.scored_game: QuizState | None = None
+        self.scored_game = self.game if is_named else None
         """The match, if this attack is between its units."""
-        self.attacker = self._choose_attacker()
-        self.defender = Side("The defender")
+        self.attacker = self._unit(ATTACKER, "The attacker")
+
+    @cached_property
+    def defender(self) -> Side:
+        """A base goes by its owner's name."""
+        game, attacking = self.scored_game, self.attacker.player
+        if self._at_base:
+            owner = player_in(game, self.inputs) if game else self.inputs.get(PLAYER, "its owner")
+            if owner == attacking:
+                raise BadInput(f"That is {owner}'s own base; name another player.")
+            return Side(owner)
+        side = self._unit(DEFENDER, "The defender")
+        if game and side.player == attacking:
+            raise BadInput(f"{side.name} is {attacking}'s own unit; name another player's.")
+        return side
 
     def side(self, role: Role) -> Side:
         return self.attacker if role == "attacker" else self.defender
@@ -114,94 +134,71 @@ class Lineup:
         name = self.side(role).player
         return self.scored_game["players"][name] if self.scored_game and name else None
 
-    def _choose_attacker(self) -> Side:
-        call, game = self.call, self.game
-        if game is None:
-            if QUIZ.get(call.state) and call.gave(ATTACKER):
-                under_way(call, QUIZ)
-            return self._untracked(ATTACKER, "The attacker")
-        options = _attacker_menu(call, game)
-        field = self._unit_field(game, ATTACKER, options)
-        if self.walking and options:
-            first = _next_to_attack(game, options)
-            options.append(Option(UNTRACKED, "Units that are not tracked (a quick ruling)", "0"))
-            name = call.ask(field, UNTRACKED, options=options, suggested=first)
-        else:
-            name = call.value(field, UNTRACKED)
-        if name == UNTRACKED:
-            return Side("The attacker")
-        self.scored_game = game
-        return self._tracked(game, name)
-
-    def choose_defender(self) -> None:
-        call, game = self.call, self.scored_game
-        if game is None:
-            self.defender = self._untracked(DEFENDER, "The defender")
-            return
-        options = _unit_menu(call, game, self._enemies(game))
-        if not call.gave(DEFENDER):
-            require_one(options, "enemy unit")
-        field = self._unit_field(game, DEFENDER, options)
-        name = call.ask(field, options=options, seat=self.attacker.player)
-        self.defender = self._tracked(game, name)
-        if self.defender.player == self.attacker.player:
-            raise BadInput(f"{name} is {self.defender.player}'s own unit; name another player's.")
-
-    def choose_base(self) -> None:
-        """The defender is a base, which goes by its owner's name."""
-        call, game, attacking = self.call, self.scored_game, self.attacker.player
-        if game is None:
-            self.defender = Side(call.value(PLAYER, "its owner"))
-            return
-        owner = pick_player(call, game, self._enemies(game), "Whose base?", seat=attacking)
-        if owner == attacking:
-            raise BadInput(f"That is {owner}'s own base; name another player.")
-        self.defender = Side(owner)
-
-    def _enemies(self, game: QuizState) -> list[str]:
-        return [name for name in state.standing(game) if name != self.attacker.player]
-
-    def _tracked(self, game: QuizState, name: str) -> Side:
-        unit = game["units"][name]
-        return Side(
-            name, state.classes(self.call.state)[unit["class"]], unit["owner"], unit["class"]
-        )
-
-    def _untracked(self, field: Field[str], otherwise: str) -> Side:
-        """With no match, a name is only a label, and gives the class if it fits just one."""
-        name, classes = self.call.value(field, otherwise), state.classes(self.call.state)
+    def _unit(self, field: Field[str], otherwise: str) -> Side:
+        """In a quick ruling a name is only a label, and gives the class if it fits just one."""
+        classes = state.classes(self.table.state)
+        if game := self.scored_game:
+            name = self.inputs.among(field, game["units"], "unit")
+            unit = game["units"][name]
+            return Side(name, classes[unit["class"]], unit["owner"], unit["class"])
+        name = self.inputs.get(field, UNTRACKED)
         found = matches(name, classes)
         if len(found) != 1:
-            return Side(name)
+            return Side(otherwise if name == UNTRACKED else name)
         return Side(name, classes[found[0]], class_name=found[0])
 
-    def _unit_field(self, game: QuizState, field: Field[str], menu: list[Option]) -> Field[str]:
-        """The field, reading a unit's name. Of several that fit, those on the menu come first."""
-        likely = [option.value for option in menu]
 
-        def read(raw: object) -> str:
-            return UNTRACKED if raw == UNTRACKED else find_unit(self.call, game, str(raw), likely)
+def ask_lineup(form: Form, *, walking: bool, at_base: bool = False) -> Lineup:
+    """Ask who attacks whom. Unless the referee is `walking` through it, no attacker means none."""
+    game = QUIZ.get(form.state)
+    if game and not game["over"]:
+        menu = _attacker_menu(form, game)
+        (form.ask if walking and menu else form.value)(
+            _unit_field(game, ATTACKER, menu),
+            UNTRACKED,
+            options=[*menu, Option(UNTRACKED, "Units that are not tracked (a quick ruling)", "0")],
+            suggested=_next_to_attack(game, menu),
+        )
+    else:
+        form.value(ATTACKER)
+    lineup = Lineup(form, Inputs(form.inputs), at_base=at_base)
+    game, seat = lineup.scored_game, lineup.attacker.player
+    enemies = [name for name in state.standing(game) if name != seat] if game else []
+    if game is None:
+        form.value(PLAYER if at_base else DEFENDER)
+    elif at_base:
+        ask_player(form, game, enemies, "Whose base?", seat)
+    else:
+        menu = _unit_menu(form, game, enemies)
+        if not form.gave(DEFENDER):
+            require_one(menu, "enemy unit")
+        form.ask(_unit_field(game, DEFENDER, menu), options=menu, seat=seat)
+    return lineup
 
-        return field._replace(parse=read)
+
+def _unit_field(game: QuizState, field: Field[str], menu: list[Option]) -> Field[str]:
+    """The field, reading a unit's name. Of several that fit, those on the menu come first."""
+    likely = [option.value for option in menu]
+    return field.reading(lambda raw: raw if raw == UNTRACKED else find_unit(game, str(raw), likely))
 
 
-def _unit_menu(call: Call, game: QuizState, players: Collection[str]) -> list[Option]:
+def _unit_menu(table: Table, game: QuizState, players: Collection[str]) -> list[Option]:
     units = game["units"]
     return [
         Option(name, view.label(name, units[name]), digit(place))
-        for name, place in unit_places(call, game).items()
+        for name, place in unit_places(table, game).items()
         if units[name]["owner"] in players
     ]
 
 
-def _attacker_menu(call: Call, game: QuizState) -> list[Option]:
+def _attacker_menu(table: Table, game: QuizState) -> list[Option]:
     """Every unit, from the player to play onwards. Those whose player cannot pay are marked out."""
     players = state.standing(game)
-    menu, options = _unit_menu(call, game, players), []
+    menu, options = _unit_menu(table, game, players), []
     for owner in players:
-        why = objection(require_payment, game, owner, call.rules)
+        why = objection(require_payment, game, owner, table.rules)
         options += [
-            option._replace(out=why and f"{view.owned(option.value, owner)}: {why}")
+            option._replace(out=why and f"{view.owned(option.value, owner)}: " + why)
             for option in menu
             if game["units"][option.value]["owner"] == owner
         ]

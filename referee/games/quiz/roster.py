@@ -8,12 +8,13 @@ from referee.core.story import Moment
 from referee.core.values import Data
 from referee.games.quiz.participants import UNTRACKED
 from referee.games.quiz.state import (
-    ABILITIES,
     CLASS_ABILITIES,
     OWN_CLASSES,
+    PLAYER_STATS,
     QUIZ,
+    UNIT_STATS,
     Player,
-    TrackedUnit,
+    sheet,
     titles,
 )
 
@@ -36,7 +37,7 @@ def _facts(state: Data, rules: HouseRules, name: str) -> list[Fact]:
     if name in game["players"]:
         return _player_facts(name, game["players"][name])
     if name in game["units"]:
-        return _unit_facts(name, game["units"][name])
+        return UNIT_STATS.facts(name, sheet(game["units"][name]))
     return []
 
 
@@ -59,23 +60,10 @@ def _match_facts(state: Data) -> list[Fact]:
 
 def _player_facts(name: str, player: Player) -> list[Fact]:
     return [
-        Fact(f"{name}'s BP", "BP", player["bp"]),
+        *PLAYER_STATS.facts(name, player),
         Fact(f"{name}'s base", "base", "standing" if player["base"] else "fallen"),
         Fact(f"{name}'s right answers", "right", f"{player['right']} of {player['asked']}"),
     ]
-
-
-def _unit_facts(name: str, unit: TrackedUnit) -> list[Fact]:
-    figures: dict[str, object] = {
-        "owner": unit["owner"],
-        "HP": unit["hp"],
-        "cap": unit["cap"],
-        "AP": unit["ap"],
-        "AP each turn": unit["turn_ap"],
-        "Surge": unit["surge"],
-    }
-    figures |= {title: ability in unit["abilities"] for ability, title in ABILITIES.items()}
-    return [Fact(f"{name}, {label}", label, value) for label, value in figures.items()]
 
 
 def _took_part(moment: Moment) -> Iterator[str]:

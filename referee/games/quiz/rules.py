@@ -40,6 +40,9 @@ SLOTS: tuple[Slot, ...] = ("breach", "test-suite", "detection", "detection-2", "
 """Every question there can be, in order. Answers are stored under these names."""
 
 
+RULE_OF: dict[Slot, str] = dict(zip(SLOTS, ("Q3", "Q4", "Q5", "Q6", "Q7", "Q15"), strict=True))
+
+
 class Answer(StrEnum):
     RIGHT = "right"
     WRONG = "wrong"
@@ -151,7 +154,7 @@ class _Resolution:
     def say(self, rule: str, text: str, *used: _AnyKey, standing: Standing | None = None) -> None:
         self.so_far.steps.append(self.rules.step(rule, text, *used, standing=standing))
 
-    def ask(self, rule: str, question: Question) -> Answer:
+    def ask(self, question: Question) -> Answer:
         shift = self.attack.shifts.get(question.phase, 0)
         tier = max(1, min(question.tier + shift, self.rules[keys.MAX_TIER]))
         if shift:
@@ -163,14 +166,14 @@ class _Resolution:
         if answer is Answer.BACK and not question.may_back_out:
             raise BadInput(f"An attacker can back out only at Breach, not at {question.title}.")
         did = "backs out" if answer is Answer.BACK else f"is {answer}"
-        self.say(rule, f"{question.title}, tier {tier}: the {question.by} {did}.")
+        self.say(RULE_OF[question.slot], f"{question.title}, tier {tier}: the {question.by} {did}.")
         self.so_far.asked.append((question, answer))
         return answer
 
     def questions(self) -> Outcome:
         attack, level = self.attack, DIFFICULTIES[self.attack.difficulty]
         cost = require_bp(attack.difficulty, attack.bp, self.rules)
-        breach = self.ask("Q3", Question("breach", level.tier, "attacker", "attacker"))
+        breach = self.ask(Question("breach", level.tier, "attacker", "attacker"))
         if breach is Answer.BACK:
             self.say("Q2", "Backing out at Breach is free.")
             return Outcome.BACKED_OUT
@@ -182,22 +185,22 @@ class _Resolution:
         if attack.defender.test_suite:
             self.say("QR3", "Test Suite asks in the defender's domain, at Breach's unshifted tier.")
             test = Question("test-suite", level.tier, "attacker", "defender")
-            if self.ask("Q4", test) is Answer.WRONG:
+            if self.ask(test) is Answer.WRONG:
                 return Outcome.TEST_SUITE_MISSED
         detection = Question("detection", level.tier, "defender", "attacker")
-        if self.ask("Q5", detection) is Answer.RIGHT:
+        if self.ask(detection) is Answer.RIGHT:
             return Outcome.BLOCKED
         if attack.defender.firewall and attack.attacker.zero_day:
             self.say("Q6", "Zero Day gets past the Firewall's second Detection.")
         elif attack.defender.firewall:
             second = detection._replace(slot="detection-2")
-            if self.ask("Q6", second) is Answer.RIGHT:
+            if self.ask(second) is Answer.RIGHT:
                 return Outcome.BLOCKED
         if attack.hex_tier is None:
             text = f"The hex's tier was not given, so it is Breach's: {level.tier}."
             self.say("Q7", text, standing=Standing.ASSUMED)
         payload = Question("payload", attack.hex_tier or level.tier, "attacker", "hex")
-        return Outcome.HIT if self.ask("Q7", payload) is Answer.RIGHT else Outcome.PAYLOAD_MISSED
+        return Outcome.HIT if self.ask(payload) is Answer.RIGHT else Outcome.PAYLOAD_MISSED
 
     def fail(self, missed: bool) -> None:
         attacker = self.attack.attacker
@@ -280,7 +283,7 @@ class _Resolution:
     def revenge(self) -> None:
         size = self.attack.size or ASSUMED_SIZE
         if self.attack.size is None:
-            text = f"The match size was not given, so it is {size.title()}."
+            text = f"The match size is taken to be {size.title()}."
             self.say("setup", text)
         key = keys.REVENGE[size]
         text = f"Losing a unit in a {size.title()} match pays {self.rules[key]} revenge BP."
@@ -311,7 +314,7 @@ def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
     cost = require_bp(attack.difficulty, attack.bp, rules, BASE_COST_RULE)
     resolution.say("QR9", "The question is in the attacker's domain, and backing out is free.")
     tier = DIFFICULTIES[attack.difficulty].base_tier
-    answer = resolution.ask("Q15", Question("base", tier, "attacker", "attacker"))
+    answer = resolution.ask(Question("base", tier, "attacker", "attacker"))
     if answer is Answer.RIGHT:
         text = f"The attacker pays {cost} BP; the base falls with all its owner's units."
         resolution.say("Q16", text, keys.COST[attack.difficulty])

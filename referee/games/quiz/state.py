@@ -10,9 +10,11 @@ from typing_extensions import TypedDict
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Step
+from referee.core.fields import setting
 from referee.core.names import listed, owned_by
-from referee.core.result import Change, changed
+from referee.core.result import Change
 from referee.core.sections import GameState, Section
+from referee.core.stats import Stat, Stats, count
 from referee.games.quiz.rules import Difficulty, Position, Size, Unit
 
 Ability = Literal["firewall", "test_suite", "zero_day", "privilege_escalation", "data_warehouse"]
@@ -64,6 +66,25 @@ class UnitClass(TypedDict):
     """An entry of data/classes.toml."""
 
     abilities: NotRequired[list[Ability]]
+    passives: NotRequired[list[Ability]]
+
+
+PLAYER_STATS = Stats("{name}'s {label}", [count("bp", "BP", most=values.MAX_POINTS)])
+UNIT_STATS = Stats(
+    "{name}, {label}",
+    [
+        Stat("owner", "owner"),
+        count("hp", "HP", halves=True, stops=True),
+        count("cap", "cap", halves=True, least=0.5),
+        count("ap", "AP", stops=True),
+        count("turn_ap", "AP each turn", stops=True),
+        count("surge", "Surge", stops=True),
+        *(
+            Stat(key, name, setting(key, f"Does it have {name}?"))
+            for key, name in ABILITIES.items()
+        ),
+    ],
+)
 
 
 class AskedBefore(TypedDict):
@@ -99,13 +120,9 @@ def usual_abilities(state: values.Data, class_name: str) -> list[Ability]:
 
 
 def starting_abilities(state: values.Data, class_name: str) -> list[Ability]:
-    """The abilities that every new unit of this class has."""
-    return (CLASS_ABILITIES.get(state) or {}).get(class_name, [])
-
-
-def zero_day_is_settled(state: values.Data) -> bool:
-    """Whether the group has said what Security units start with, even if that is nothing."""
-    return SECURITY in (CLASS_ABILITIES.get(state) or {})
+    """What every new unit of this class has: its passives, unless the group has said otherwise."""
+    passives = _game_classes(state).get(class_name, {}).get("passives", [])
+    return (CLASS_ABILITIES.get(state) or {}).get(class_name, passives)
 
 
 def titles(abilities: Collection[Ability]) -> str:
@@ -196,13 +213,9 @@ def rename(game: QuizState, old: str, new: str) -> None:
         game["winner"] = follow(game["winner"])
 
 
-def set_bp(game: QuizState, name: str, bp: int) -> list[Change]:
-    player = game["players"][name]
-    before = player["bp"]
-    if bp < 0:
-        raise BadInput(f"{name} has {before} BP and cannot go below 0.")
-    player["bp"] = values.within_limit(bp, "BP")
-    return changed(f"{name}'s BP", before, bp)
+def sheet(unit: TrackedUnit) -> values.Data:
+    """A unit with each ability as a stat of its own."""
+    return {**unit, **{ability: ability in unit["abilities"] for ability in ABILITIES}}
 
 
 def eliminate(game: QuizState, name: str) -> Change:

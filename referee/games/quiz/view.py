@@ -10,7 +10,7 @@ from referee.core.names import listed
 from referee.core.result import Change, Result, changed
 from referee.games.quiz import state
 from referee.games.quiz.rules import Attack, Exchange, Outcome, Unit, ranking
-from referee.games.quiz.state import ABILITIES, QUIZ, QuizState, TrackedUnit
+from referee.games.quiz.state import ABILITIES, QUIZ, UNIT_STATS, QuizState, TrackedUnit
 
 _HEADERS = ("Player", "BP", "Right", "Unit", "HP", "AP", "Surge", "")
 
@@ -57,21 +57,18 @@ def verdict(attack: Attack, exchange: Exchange, attacker: str, defender: str) ->
     return f"{ending(outcome)}{against}: {attacker} {fate}."
 
 
-def totals(changes: Sequence[Change]) -> str:
+def totals(moved: Sequence[Change]) -> str:
     """The HP and BP that moved, to follow a sentence of the log."""
-    moved = [each for each in changes if each.label.endswith((", HP", "'s BP"))]
-    said = [
-        f"{each.label} {each.before} → {each.after}" for each in moved if each.before[0].isdigit()
-    ]
+    said = [f"{each.label} {each.before} → {each.after}" for each in moved]
     return f" {'; '.join(said)}." if said else ""
 
 
 def unit_changes(name: str, before: Unit, after: Unit) -> list[Change]:
-    titles = [("hp", "HP"), ("cap", "cap"), ("ap", "AP"), ("surge", "Surge"), *ABILITIES.items()]
+    was, now = before._asdict(), after._asdict()
     return [
         change
-        for key, title in titles
-        for change in changed(f"{name}, {title}", getattr(before, key), getattr(after, key))
+        for stat in UNIT_STATS.stats
+        for change in changed(UNIT_STATS.titled(name, stat), was.get(stat.key), now.get(stat.key))
     ]
 
 

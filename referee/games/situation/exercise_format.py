@@ -110,6 +110,7 @@ _EXERCISE_KEYS: Mapping[str, Reader] = {
     "round": _tables("round", MOST_ROUNDS),
     "item": _tables("item", MOST_ITEMS),
     "ending": _tables("ending", MOST_ENDINGS),
+    "consequence": _tables("consequence", MOST_ENDINGS),
     "rules": _rules,
 }
 _ROUND_KEYS: Mapping[str, Reader] = {
@@ -134,8 +135,13 @@ _ROUND_KEYS: Mapping[str, Reader] = {
 _CONDITION_KEYS: Mapping[str, Reader] = {
     **dict.fromkeys(VERBS, _names),
     "breaches": _number(values.stat),
+    "merit": _number(values.modifier),
 }
-_CHOICE_KEYS: Mapping[str, Reader] = {"name": _name, "text": _words}
+_CHOICE_KEYS: Mapping[str, Reader] = {
+    "name": _name,
+    "text": _words,
+    "merit": _number(values.modifier),
+}
 _INJECT_KEYS: Mapping[str, Reader] = {"title": _name, "to": _audience, "text": verbatim}
 _ENDING_KEYS: Mapping[str, Reader] = {
     "title": _name,
@@ -143,6 +149,7 @@ _ENDING_KEYS: Mapping[str, Reader] = {
     "when": _condition,
     "unless": _condition,
 }
+_CONSEQUENCE_KEYS: Mapping[str, Reader] = {"text": _words, "when": _condition, "unless": _condition}
 _ITEM_KEYS: Mapping[str, Reader] = {
     "name": _name,
     "side": _side,
@@ -256,6 +263,8 @@ def _link(exercise: Exercise) -> None:
         _learn_round(earlier, played)
     for number, ending in enumerate(exercise.get("endings", ()), 1):
         _link_part(ending, _called("Ending", number, dict(ending)), earlier, anywhere)
+    for number, later in enumerate(exercise.get("consequences", ()), 1):
+        _link_part(later, f"Consequence {number}", earlier, anywhere)
 
 
 def _link_part(part: Conditional, what: str, earlier: _Spellings, anywhere: _Spellings) -> None:
@@ -288,6 +297,11 @@ def exercise_in(document: Data, file_name: str) -> Exercise:
     if tables := found.pop("ending", ()):
         found["endings"] = [
             _fields(table, _ENDING_KEYS, ("title",), _called("Ending", number, table))
+            for number, table in enumerate(tables, 1)
+        ]
+    if tables := found.pop("consequence", ()):
+        found["consequences"] = [
+            _fields(table, _CONSEQUENCE_KEYS, ("text",), f"Consequence {number}")
             for number, table in enumerate(tables, 1)
         ]
     deck = _deck(found.pop("item", ()))

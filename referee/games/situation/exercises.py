@@ -6,7 +6,7 @@ from pathlib import Path
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.names import match, matches
+from referee.core.names import match
 from referee.files.builtin import data_path
 from referee.files.text import decode, read_bytes
 from referee.files.toml import parse_toml
@@ -14,13 +14,10 @@ from referee.games.situation.exercise_format import exercise_in
 from referee.games.situation.state import Exercise
 
 MOST_BYTES = 1_000_000
-_RELEASES = (("dependency", "invoice", "ransomware"), ("boardroom", "stolen-key"))
-"""The built-in exercises as they were added. A later one takes no abbreviation or menu key from
-an earlier one."""
 
 
 def built_in() -> dict[str, Path]:
-    return {name: data_path("exercises") / f"{name}.toml" for each in _RELEASES for name in each}
+    return {file.stem: file for file in sorted(data_path("exercises").glob("*.toml"))}
 
 
 def locate(raw: object) -> str:
@@ -28,11 +25,7 @@ def locate(raw: object) -> str:
     text = values.file_name(raw)
     if text in built_in() or re.search(r"[./\\]", text) or Path(text).is_file():
         return text
-    words: dict[str, str] = {}
-    for release in _RELEASES:
-        words |= {f"{name}: {read(name)['title']}": name for name in release}
-        if len(matches(text, words)) == 1:
-            break
+    words = {f"{name}: {read(name)['title']}": name for name in built_in()}
     return words[match(text, words, "exercise file or built-in exercise")]
 
 

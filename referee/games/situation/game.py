@@ -16,7 +16,7 @@ from referee.games.situation.commands import (
 from referee.games.situation.commands.simulation import SIMULATOR
 from referee.games.situation.likely import likely
 from referee.games.situation.roster import ROSTER
-from referee.games.situation.state import HABITS, SITUATION, STARTED_BY, minutes
+from referee.games.situation.state import SITUATION, STARTED_BY, minutes
 
 GAME = Game(
     name="situation",
@@ -33,7 +33,7 @@ GAME = Game(
     ),
     start=STARTED_BY,
     end="situation.end",
-    sections=[SITUATION, HABITS],
+    sections=[SITUATION],
     board=view.board,
     stage=view.stage,
     stage_keys=["round"],

@@ -3,7 +3,7 @@
 from referee.core.nights import About, Handover, Keepsakes
 from referee.core.values import Data
 from referee.games.situation.rules import SIDES
-from referee.games.situation.state import HABITS, SITUATION
+from referee.games.situation.state import SITUATION
 
 
 def about(state: Data) -> About:
@@ -19,9 +19,8 @@ def about(state: Data) -> About:
 
 
 def hand_on(handover: Handover) -> Keepsakes:
-    """The last answer about High Alert, and the teams' names if they chose any."""
-    game, habits = SITUATION.get(handover.state), HABITS.get(handover.state)
-    sections: dict[str, Data] = {HABITS.name: dict(habits)} if habits else {}
+    """The teams' names, if they chose any."""
+    game = SITUATION.get(handover.state)
     if game is None or all(game["names"][side] == side.title() for side in SIDES):
-        return Keepsakes(sections)
-    return Keepsakes(sections, names=[game["names"][side] for side in SIDES])
+        return Keepsakes({})
+    return Keepsakes({}, names=[game["names"][side] for side in SIDES])

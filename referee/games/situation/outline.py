@@ -23,6 +23,8 @@ def _condition(condition: Condition) -> str:
     if "breaches" in condition:
         least = condition["breaches"]
         parts.append(f"there have been {least} or more breaches")
+    if "merit" in condition:
+        parts.append(f"the choices have a merit of {condition['merit']} or more")
     return " and ".join(parts)
 
 
@@ -66,23 +68,39 @@ def blocks(exercise: Exercise, found: Survey) -> list[Block]:
     return shown
 
 
+def _called(what: str, place: int, title: str | None) -> str:
+    return f"{what} {place} (“{title}”)" if title else f"{what} {place}"
+
+
 def warnings(exercise: Exercise, found: Survey) -> list[str]:
     """What is allowed in a file, but is probably a slip."""
     endings = exercise.get("endings", [])
-    titled = [
-        *(("round", n, each.get("title")) for n, each in enumerate(exercise["rounds"], 1)),
-        *(("ending", n, each["title"]) for n, each in enumerate(endings, 1)),
+    parts: list[Conditional] = [*exercise["rounds"], *endings, *exercise.get("consequences", ())]
+    titles = [each.get("title") for each in exercise["rounds"]]
+    named = [
+        *(_called("round", n, title) for n, title in enumerate(titles, 1)),
+        *(_called("ending", n, each["title"]) for n, each in enumerate(endings, 1)),
+        *(f"consequence {n}" for n, _ in enumerate(found.consequences, 1)),
     ]
-    unreached = [
-        f"{what} {place} (“{title}”)" if title else f"{what} {place}"
-        for (what, place, title), reach in zip(titled, found.rounds + found.endings, strict=True)
-        if not reach.played
-    ]
+    reaches = found.rounds + found.endings + found.consequences
+    unreached = [name for name, reach in zip(named, reaches, strict=True) if not reach.played]
     said = [f"No path reaches {each}." for each in unreached]
     if unreached and not found.complete:
         said = [f"No path was found to {listed(unreached, 'or')}, but not every path was tried."]
     if endings and found.no_ending:
         said.append("On some paths no ending fits. Add a last one with no `when` or `unless`.")
+    said += [f"The choice in {named[n - 1]} changes nothing that comes later." for n in found.idle]
+    asked = {
+        title
+        for part in parts
+        for condition in (part.get("when", {}), part.get("unless", {}))
+        for title in (*condition.get("breached", ()), *condition.get("stopped", ()))
+    }
+    said += [
+        f"Several rounds have the title “{title}”, so a condition that names it fits any of them."
+        for title in sorted(asked)
+        if titles.count(title) > 1
+    ]
     kinds = [kind for played in exercise["rounds"] for kind in played.get("kinds", ())]
     said += [
         f"The item “{card['name']}” is for {listed(card['kinds'], 'or')} rounds, and there is none."

@@ -7,7 +7,7 @@ from referee.core.display import visible
 from referee.core.explain import HouseRules
 from referee.files.direction import theirs
 from referee.games.situation import keys, outline, paths, story, view
-from referee.games.situation.participants import STARTING_POINTS
+from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import SIDES, Outcome, outcome_of, return_share, stake
 from referee.games.situation.state import Exercise, Scene
 
@@ -57,7 +57,7 @@ def page(exercise: Exercise, rules: HouseRules) -> str:
         exercise=exercise,
         title=visible(exercise["title"]),
         sides=SIDES,
-        points={side: exercise.get(side, rules[STARTING_POINTS[side]]) for side in SIDES},
+        points={side: starting_points(rules, exercise, side) for side in SIDES},
         most_items=rules[keys.ITEMS_PER_ROUND],
         natural_20=rules[keys.NATURAL_20],
         breaches=_breaches(rules),

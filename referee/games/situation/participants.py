@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from referee.core import values
-from referee.core.call import Call, tracked
-from referee.core.command import under_way
-from referee.core.explain import Step
-from referee.core.fields import Field, Option, Syntax, Takes, number
+from referee.core.explain import HouseRules, Step
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, number
+from referee.core.form import Form, ask_override, overridden
 from referee.core.names import folded, match
-from referee.games.situation import keys, scenes
+from referee.core.table import Table
+from referee.games.situation import keys
 from referee.games.situation.rules import SIDES, Budgets, Side
 from referee.games.situation.state import (
     SITUATION,
@@ -16,6 +16,7 @@ from referee.games.situation.state import (
     Names,
     SituationState,
     Tally,
+    budgets,
     team,
 )
 
@@ -25,32 +26,49 @@ SIDE = Field("side", "Which team?", str, Syntax.ARGUMENT, takes=Takes.NAME)
 STARTING_POINTS = {"attackers": keys.START_ATTACKERS, "defenders": keys.START_DEFENDERS}
 
 
-def preset(call: Call, field: Field[int], usual: int) -> int:
-    """A number that an exercise sets. If the referee set it instead, a correction asks again."""
-    if call.reopened(field) is not None:
-        return call.ask(field, usual)
-    return call.value(field, usual)
+def _from_exercise(rules: HouseRules, exercise: Exercise | None, side: Side) -> int | None:
+    """The points that an exercise gives a team, unless the group has set its own."""
+    if exercise is None or rules.set_by_group(STARTING_POINTS[side]):
+        return None
+    return exercise.get(side)
+
+
+def starting_points(rules: HouseRules, exercise: Exercise | None, side: Side) -> int:
+    own = _from_exercise(rules, exercise, side)
+    return rules[STARTING_POINTS[side]] if own is None else own
+
+
+def ask_preset(form: Form, field: Field[int], usual: int) -> int:
+    """Read a number that an exercise sets. If the event has its own, a correction asks again."""
+    form.value(field, usual)
+    return form.ask(field, usual) if field.name in form.inputs else usual
+
+
+def ask_points(form: Form, exercise: Exercise | None = None) -> None:
+    for side in SIDES:
+        usual = starting_points(form.rules, exercise, side)
+        if exercise and side in exercise:
+            ask_preset(form, POINTS[side], usual)
+        else:
+            form.ask(POINTS[side], usual)
 
 
 def fresh(
-    call: Call, *, ask: bool, exercise: Exercise | None = None
+    table: Table, inputs: Inputs, exercise: Exercise | None = None
 ) -> tuple[SituationState, list[Step]]:
     """A game that has not begun, and a step for each starting budget that nobody stated."""
     points, steps = {}, []
     for side in SIDES:
-        field = POINTS[side]
-        if exercise and side in exercise:
-            points[side] = preset(call, field, exercise[side])
-            text = f"The exercise gives the {side.title()} {exercise[side]} points."
-            # The number is the exercise's own, and the verdict names both.
-            step: Step = call.rules.step("SR6", text)._replace(obvious=True)
-        else:
-            default = call.rules[STARTING_POINTS[side]]
-            points[side] = call.ask(field, default) if ask else call.value(field, default)
-            text = f"The {side.title()} start with {default} points."
-            step = call.rules.step("setup", text, STARTING_POINTS[side])
-        if field.name not in call.inputs:
-            steps.append(step)
+        usual = starting_points(table.rules, exercise, side)
+        points[side] = inputs.get(POINTS[side], usual)
+        if inputs.has(POINTS[side]):
+            continue
+        if _from_exercise(table.rules, exercise, side) is None:
+            text = f"The {side.title()} start with {usual} points."
+            steps.append(table.rules.step("setup", text, STARTING_POINTS[side]))
+        else:  # the number is the exercise's own, and the verdict names both
+            text = f"The exercise gives the {side.title()} {usual} points."
+            steps.append(table.rules.step("SR6", text)._replace(obvious=True))
     game = SituationState(
         round=0,
         rounds=0,
@@ -65,32 +83,36 @@ def fresh(
     )
     if exercise:
         game["exercise"] = exercise
-    return call.put(SITUATION, game), steps
+    return table.put(SITUATION, game), steps
 
 
-def current(call: Call, *, ask: bool = False) -> tuple[SituationState, list[Step]]:
+def current(table: Table) -> tuple[SituationState, list[Step]]:
     """The game, begun with the default budgets if this is the first anyone has heard of it."""
-    game = call.section(SITUATION)
-    return (game, []) if game else fresh(call, ask=ask)
+    game = table.section(SITUATION)
+    return (game, []) if game else fresh(table, Inputs({}))
 
 
-def open_game(call: Call) -> tuple[SituationState, list[Step]]:
-    """The current game, which must not be over.
+def ask_budgets(form: Form, *, prompt: bool = True) -> None:
+    """Ask what a round starts from. A game's own budgets are only overridden for a trial."""
+    if SITUATION.get(form.state):
+        for field in (*POINTS.values(), HIGH_ALERT):
+            ask_override(form, field, "situation adjust")
+    elif prompt:
+        ask_points(form)
+        # A session's first round has no round before it to ask about.
+        (form.value if form.session.records else form.ask)(HIGH_ALERT, 0)
+    else:
+        form.gather([*POINTS.values(), HIGH_ALERT])
 
-    What was recorded still stands when a correction makes the story run out sooner (SR8).
-    """
-    game, steps = current(call)
-    if not (call.mode.replaying and scenes.ran_out(game)):
-        under_way(call, SITUATION, "SR3")
-    return game, steps
 
-
-def in_round(call: Call) -> tuple[SituationState, list[Step]]:
-    """The current game, for an event that fixes which of the exercise's rounds is being played."""
-    game, steps = current(call)
-    scenes.stay_in_round(call, game)
-    under_way(call, SITUATION, "SR3")
-    return game, steps
+def opening(table: Table, inputs: Inputs) -> tuple[SituationState, Budgets, list[Step]]:
+    """The game, and the budgets that `ask_budgets` found."""
+    if game := table.section(SITUATION):
+        attackers, defenders = (overridden(inputs, POINTS[side], game[side]) for side in SIDES)
+        alert = overridden(inputs, HIGH_ALERT, game["high_alert"])
+        return game, Budgets(attackers, defenders, alert), []
+    game, steps = fresh(table, inputs)
+    return game, budgets(game)._replace(high_alert=inputs.get(HIGH_ALERT, 0)), steps
 
 
 def side_reader(game: SituationState) -> Callable[[object], str]:
@@ -109,14 +131,11 @@ def side_reader(game: SituationState) -> Callable[[object], str]:
     return read
 
 
-def pick_side(call: Call, game: SituationState) -> Side:
+def ask_side(form: Form, game: SituationState) -> Side:
     options = [Option(side, team(game, side), str(key)) for key, side in enumerate(SIDES, 1)]
-    chosen = call.ask(SIDE._replace(parse=side_reader(game)), options=options)
-    return "attackers" if chosen == "attackers" else "defenders"
+    form.ask(SIDE.reading(side_reader(game)), options=options)
+    return side_in(Inputs(form.inputs))
 
 
-def stated(call: Call, game: SituationState) -> Budgets:
-    """The budgets to start from: those tracked, unless a flag may override them."""
-    attackers, defenders = (tracked(call, POINTS[s], game[s], "situation adjust") for s in SIDES)
-    alert = tracked(call, HIGH_ALERT, game["high_alert"], "situation adjust")
-    return Budgets(attackers, defenders, alert)
+def side_in(inputs: Inputs) -> Side:
+    return "attackers" if inputs.among(SIDE, SIDES, "team") == "attackers" else "defenders"

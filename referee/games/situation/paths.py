@@ -29,6 +29,9 @@ class Reach(NamedTuple):
 class Survey(NamedTuple):
     rounds: list[Reach]
     endings: list[Reach]
+    consequences: list[Reach]
+    idle: list[int]
+    """The places of the rounds whose choices no later condition tells apart."""
     finish: Reach
     """How the rounds can run out."""
     no_ending: bool
@@ -43,6 +46,8 @@ class _Known(NamedTuple):
     met: int
     """A bit for each clause that holds."""
     breaches: int
+    merit: int | None = 0
+    """None where no condition asks about it."""
 
 
 class _Came(NamedTuple):
@@ -62,20 +67,21 @@ class _Clauses:
         self._bits: dict[frozenset[story.Fact], int] = {}
         self._met_by: defaultdict[story.Fact, int] = defaultdict(int)
         # For each part, all that it and the parts below it ask about.
-        self.asked = [_Known(0, 0)]
+        self.asked = [_Known(0, 0, None)]
         for part in reversed(parts):
             needs = [self.asked[0], self._needs(part.get("when")), self._needs(part.get("unless"))]
             met = needs[0].met | needs[1].met | needs[2].met
-            self.asked.insert(0, _Known(met, max(need.breaches for need in needs)))
+            merit = None if all(need.merit is None for need in needs) else 0
+            self.asked.insert(0, _Known(met, max(need.breaches for need in needs), merit))
         for clause, bit in self._bits.items():
             for fact in clause:
                 self._met_by[fact] |= bit
 
     def _needs(self, condition: Condition | None) -> _Known:
-        met = 0
-        for clause in story.clauses(condition or {}):
+        met, condition = 0, condition or Condition()
+        for clause in story.clauses(condition):
             met |= self._bits.setdefault(clause, 1 << len(self._bits))
-        return _Known(met, (condition or {}).get("breaches", 0))
+        return _Known(met, condition.get("breaches", 0), condition.get("merit"))
 
     def met_by(self, facts: Iterable[story.Fact]) -> int:
         met = 0
@@ -94,7 +100,27 @@ class _Clauses:
 
 
 def _covers(known: _Known, needs: _Known) -> bool:
-    return known.met & needs.met == needs.met and known.breaches >= needs.breaches
+    has_merit = needs.merit is None or (known.merit or 0) >= needs.merit
+    return known.met & needs.met == needs.met and known.breaches >= needs.breaches and has_merit
+
+
+def _choices(played: Scene, clauses: _Clauses) -> list[_Known]:
+    return [
+        _Known(clauses.met_by([("chose", choice["name"])]), 0, choice.get("merit", 0))
+        for choice in played.get("choices", ())
+    ]
+
+
+def _as_far_as(asked: _Known, known: _Known) -> _Known:
+    """Only what later conditions ask about."""
+    merit = 0 if asked.merit is None else known.merit
+    return _Known(known.met & asked.met, min(known.breaches, asked.breaches), merit)
+
+
+def _is_idle(choices: Sequence[_Known], asked: _Known) -> bool:
+    """A round's only choice is set against making none."""
+    alternatives = choices if len(choices) > 1 else [*choices, _Known(0, 0)]
+    return bool(choices) and len({_as_far_as(asked, each) for each in alternatives}) == 1
 
 
 def _forks(played: Scene, items: set[int], clauses: _Clauses) -> list[set[_Known]]:
@@ -104,15 +130,19 @@ def _forks(played: Scene, items: set[int], clauses: _Clauses) -> list[set[_Known
         _Known(clauses.met_by(story.facts_of(title, story.Turn(outcome))), outcome.is_breach)
         for outcome in _RESULTS
     }
-    names = [choice["name"] for choice in played.get("choices", ())]
-    choices = {_Known(clauses.met_by([("chose", name)]), 0) for name in names}
+    choices = _choices(played, clauses)
     return [results, {nothing, *choices}, *({nothing, _Known(met, 0)} for met in sorted(items))]
+
+
+def _both(known: _Known, added: _Known) -> _Known:
+    merit = (known.merit or 0) + (added.merit or 0)
+    return _Known(known.met | added.met, known.breaches + added.breaches, merit)
 
 
 def _merged(paths: Iterable[tuple[_Known, _Came]], asked: _Known) -> _Paths:
     merged: _Paths = {}
     for known, came in paths:
-        kept = _Known(known.met & asked.met, min(known.breaches, asked.breaches))
+        kept = _as_far_as(asked, known)
         other = merged.get(kept)
         merged[kept] = (
             _Came(came.played | other.played, came.after | other.after) if other else came
@@ -129,7 +159,8 @@ def _reach(paths: _Paths) -> Reach:
 
 def survey(exercise: Exercise) -> Survey:
     scenes, endings = exercise["rounds"], exercise.get("endings", [])
-    clauses = _Clauses([*scenes, *endings])
+    consequences = exercise.get("consequences", [])
+    clauses = _Clauses([*scenes, *endings, *consequences])
     items = {clauses.met_by([("used", card["name"])]) for card in exercise["deck"]} - {0}
     forks = [_forks(played, items, clauses) for played in scenes]
     most_paths = max(2, _MOST_STEPS // (1 + sum(len(fork) for each in forks for fork in each)))
@@ -150,19 +181,21 @@ def survey(exercise: Exercise) -> Survey:
         asked = clauses.asked[place]
         here = {known: _Came(came.played << 1, 1 << place) for known, came in here.items()}
         for fork in forks[place - 1]:
-            onward = (
-                (_Known(known.met | added.met, known.breaches + added.breaches), came)
-                for known, came in here.items()
-                for added in fork
-            )
+            onward = ((_both(known, added), came) for known, came in here.items() for added in fork)
             here = few(_merged(onward, asked))
         paths = few(_merged([*here.items(), *elsewhere.items()], asked))
 
     finish, reached = _reach(paths), []
+    heard = [_reach(clauses.split(paths, each)[0]) for each in consequences]
+    idle = [
+        place
+        for place, played in enumerate(scenes, 1)
+        if _is_idle(_choices(played, clauses), clauses.asked[place])
+    ]
     for ending in endings:
         here, paths = clauses.split(paths, ending)
         reached.append(_reach(here))
-    return Survey(rounds, reached, finish, bool(paths), complete)
+    return Survey(rounds, reached, heard, idle, finish, bool(paths), complete)
 
 
 def longest(exercise: Exercise) -> int:

@@ -1,14 +1,15 @@
 """What an exercise's simulated games show."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from referee.core.display import Chart, Grid, ReportBlock
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.intervals import Estimate, with_interval
+from referee.core.intervals import Estimate, beyond_chance, with_interval, within_chance
 from referee.core.playtest import Findings, Run
 from referee.games.situation import exercises, story
-from referee.games.situation.participants import STARTING_POINTS
+from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import SIDES, Budgets, Side
 from referee.games.situation.simulation import ExerciseTrial, round_title
 from referee.games.situation.state import Exercise
@@ -31,24 +32,19 @@ class ExerciseStudy:
             f"{_buying(self._buyers)} Choices are made at random, and no plan earns a bonus."
         )
 
-    def trial(self, rules: HouseRules, varied: str) -> ExerciseTrial:
+    def trial(self, rules: HouseRules) -> ExerciseTrial:
         exercise = self._exercise
         rules = exercises.with_its_rules(self._name, exercise, rules)
-
-        def points(side: Side) -> int:
-            key = STARTING_POINTS[side]
-            stated = side in exercise and varied != f"{self.game}.{key.name}"
-            return exercise[side] if stated else rules[key]
-
-        start = Budgets(points("attackers"), points("defenders"))
-        return ExerciseTrial(exercise, rules, start, self._buyers)
+        attackers, defenders = (starting_points(rules, exercise, side) for side in SIDES)
+        return ExerciseTrial(exercise, rules, Budgets(attackers, defenders), self._buyers)
 
     def findings(self, trial: ExerciseTrial, run: Run) -> Findings:
         exercise = self._exercise
         rate, hopeless = run.rate(), run.share("hopeless")
-        rounds = [round_title(exercise, n) for n in range(1, len(exercise["rounds"]) + 1)]
-        endings = [ending["title"] for ending in exercise.get("endings", ())]
-        reached = {title: run.share("reached", title) for title in (*rounds, *endings)}
+        titles = [round_title(exercise, n) for n in range(1, len(exercise["rounds"]) + 1)]
+        rounds = {title: run.share("reached", title) for title in titles}
+        endings = {e["title"]: run.share("ended", e["title"]) for e in exercise.get("endings", ())}
+        reached = rounds | {title: endings[title] for title in endings if title not in rounds}
         points = {
             side: _points(run, side, start) for side, start in zip(SIDES, trial.start, strict=False)
         }
@@ -64,22 +60,24 @@ class ExerciseStudy:
             "breach_rate": rate.value,
             "hopeless": hopeless.value,
             "reached": _values(reached),
+            "endings": _values(endings),
             "points": points,
             "bought": {side: _values(bought[side]) for side in SIDES},
             "intervals": {
                 "breach_rate": list(rate[1:]),
                 "hopeless": list(hopeless[1:]),
                 "reached": _ends(reached),
+                "endings": _ends(endings),
                 "bought": {side: _ends(bought[side]) for side in SIDES},
             },
         }
         details = _by_round(run, points)
-        for what, titles in (("Round", rounds), ("Ending", endings)):
-            if rows := [(each, with_interval(reached[each])) for each in dict.fromkeys(titles)]:
+        for what, shares in (("Round", rounds), ("Ending", endings)):
+            if rows := [(title, with_interval(share)) for title, share in shares.items()]:
                 details.append(Grid((what, "Games that reach it"), rows, f"{what}s"))
         details += [_purchases(run, side, bought[side]) for side in self._buyers if bought[side]]
         summary = {"Hopeless games": with_interval(hopeless)}
-        return Findings(_verdict(rate, hopeless), facts, {"Breaches": rate}, summary, details)
+        return Findings(_verdict(run, hopeless), facts, {"Breaches": rate}, summary, details)
 
 
 def _buying(buyers: Collection[Side]) -> str:
@@ -97,11 +95,15 @@ def _ends(shares: dict[str, Estimate]) -> dict[str, list[float]]:
     return {name: [share.low, share.high] for name, share in shares.items()}
 
 
-def _verdict(rate: Estimate, hopeless: Estimate) -> str:
-    balance = "Its difference from a half is no larger than chance"
-    if rate.excludes(0.5):
+def _verdict(run: Run, hopeless: Estimate) -> str:
+    rate, leads = run.rate(), Counter[float]()
+    for (breaches, rounds), count in run.scores().items():
+        leads[breaches - rounds / 2] += count
+    if beyond_chance(leads):
         way = "more" if rate.value > 0.5 else "less"
         balance = f"That is {way} than half, and the difference is larger than chance"
+    else:
+        balance = f"Its difference from a half is {within_chance(run.games)}"
     games = f"{with_interval(hopeless)} of games have" if hopeless.value else "No game has"
     return (
         f"The breach rate is {with_interval(rate)} of rounds. {balance}. "

@@ -68,13 +68,11 @@ class Debrief(NamedTuple):
 
 def debriefs_by_round(game: SituationState, play: Play) -> dict[int, list[Debrief]]:
     """What was said, and who said it."""
-    moments = play.of("roll", "debrief")
-    rolls = {each.result["round"]: each.result for each in moments if each.verb == "roll"}
     debriefs: defaultdict[int, list[Debrief]] = defaultdict(list)
-    for moment in moments:
+    for moment in play.of("roll", "debrief"):
         if words := moment.inputs.get("debrief") or moment.inputs.get("text"):
             number = moment.result["round"]
-            speaker = moment.inputs.get("speaker") or speakers.first_losers(rolls.get(number, {}))
+            speaker = moment.inputs["speaker"]
             debriefs[number].append(Debrief(f"Debrief by {speakers.named(game, speaker)}", words))
     return debriefs
 
@@ -115,7 +113,7 @@ def record(play: Play) -> Record:
         if rated:
             kinds = (played and played.get("kinds")) or [_NO_KIND]
             rows += [RatedRow(kind, rated.rating) for kind in kinds]
-    begun = [SITUATION.of(moment.after)["round"] + 1 for moment in play.of(*BEFORE_THE_ROLL)]
+    begun = [moment.inputs["round"] for moment in play.of(*BEFORE_THE_ROLL)]
     return Record(view.closing(game), rows, turns=int(max([game["round"], *begun])))
 
 

@@ -1,6 +1,7 @@
 """A Situation game in the report."""
 
 import re
+from collections import defaultdict
 from fractions import Fraction
 from math import comb
 
@@ -32,6 +33,7 @@ from referee.games.situation.records import (
 from referee.games.situation.rules import FACES, SIDES, Outcome, Side
 from referee.games.situation.state import (
     SITUATION,
+    Inject,
     SituationState,
     choice_in,
     scene,
@@ -52,6 +54,9 @@ def chapter(play: Play) -> Chapter:
     if not rolls:
         return Chapter(view.closing(game), [], [Paragraph("No round was played."), *_others(play)])
     debriefs, findings = debriefs_by_round(game, play), findings_by_round(play)
+    handed: defaultdict[int, list[Inject]] = defaultdict(list)
+    for found in (moment.result for moment in play.of("inject")):
+        handed[found["round"]].append(view.addressed(found["title"], found["text"], found["to"]))
     series = {
         team(game, side): [
             _starting_points(play.moments[0], side),
@@ -62,11 +67,13 @@ def chapter(play: Play) -> Chapter:
     blocks: list[ReportBlock] = [
         Chart("Budget Points by round", "Round", range(len(rolls) + 1), dict(series)),
         Heading("Round by round"),
-        *(_round(game, roll, debriefs, findings) for roll in rolls),
+        *(_round(game, roll, handed[roll.result["round"]], debriefs, findings) for roll in rolls),
         *_others(play),
     ]
     if ending := scenes.ending(game):
         blocks.append(Grid((), [(ending.get("text", ""),)], f"The ending: {ending['title']}"))
+    if later := scenes.consequences(game):
+        blocks.append(Grid((), [(text,) for text in later], "Afterwards"))
     if credit := game.get("exercise", {}).get("credit"):
         blocks.append(Paragraph(credit, Style.ASIDE))
     return Chapter(
@@ -87,7 +94,7 @@ def _rounds(play: Play) -> dict[int, int]:
         if moment.verb in ("roll", "debrief", "finding"):
             number = moment.result["round"]
         elif moment.verb in BEFORE_THE_ROLL:
-            number = SITUATION.of(moment.after)["round"] + 1
+            number = moment.inputs["round"]
         elif moment.verb == "end":
             number = 0
         about[moment.event["n"]] = number
@@ -161,13 +168,14 @@ def _starting_points(first: Moment, side: Side) -> int:
 def _round(
     game: SituationState,
     roll: Moment,
+    handed: list[Inject],
     debriefs: dict[int, list[Debrief]],
     findings: dict[int, Rated],
 ) -> Grid:
     result, number = roll.result, roll.result["round"]
-    played, earlier = scene(game, number), SITUATION.get(roll.before)
+    played = scene(game, number)
     rows: list[tuple[str, str]] = [("Brief", played["brief"])] if played else []
-    for inject in earlier.get("injects", ()) if earlier else ():
+    for inject in handed:
         handout = view.handout(inject)
         rows.append(("Inject", f"{handout.title}\n{handout.text}"))
     if choice := choice_in(game, number):

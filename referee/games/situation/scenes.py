@@ -1,39 +1,58 @@
-"""A game's place in its exercise's story: keeping it, moving it on, and looking ahead (SR8)."""
+"""A game's place in its exercise's story, and how corrections leave it there (SR8 and SR9)."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from typing_extensions import TypedDict
 
-from referee.core.call import Call
-from referee.core.fields import stored
+from referee.core.command import under_way
+from referee.core.fields import Inputs, stored
+from referee.core.form import Form
+from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.situation import story
 from referee.games.situation.rules import Outcome
 from referee.games.situation.state import (
+    SITUATION,
     Ending,
     Exercise,
     Played,
+    Prepared,
     Scene,
     SituationState,
     Track,
+    Waiting,
     choices,
+    coming_scene,
+    injects,
     scene,
     scene_at,
 )
 
 
 class Bookmark(TypedDict):
-    """The round of an exercise in which an event happened. A correction leaves it there."""
+    """A round of an exercise's file."""
 
     exercise: str
     place: int
     title: str
 
 
+ROUND = stored("round", "the round's number", int)
 SCENE = stored("scene", "the exercise's round", Bookmark)
 NEXT = "next_scene"
 """In a roll's result: the place in the file of the round that it led to, or 0 for none."""
+
+
+class OwnRound(NamedTuple):
+    """The round that a choice, an inject or a plan belongs to."""
+
+    number: int
+    scene: Scene | None
+    prepared: Prepared | None
+    """None if a correction has put the round's roll before it."""
+    decided: Played | Track | Waiting | None
+    """Where the round's choice is kept, in a game with a story."""
 
 
 def _title_at(exercise: Exercise, place: int) -> str:
@@ -41,15 +60,40 @@ def _title_at(exercise: Exercise, place: int) -> str:
     return found.get("title", "") if found else ""
 
 
-def _place_of(exercise: Exercise, mark: Bookmark) -> int | None:
+def _bookmark(exercise: Exercise, place: int) -> Bookmark:
+    return Bookmark(exercise=exercise["title"], place=place, title=_title_at(exercise, place))
+
+
+def _place_of(game: SituationState, mark: Bookmark | None) -> int | None:
     """Where a bookmark's round is. A correction of the start may have changed the file."""
-    if mark["exercise"] != exercise["title"]:
+    if mark is None or "story" not in game or mark["exercise"] != game["exercise"]["title"]:
         return None
     if not mark["place"]:
         return 0
-    titles = [each.get("title", "") for each in exercise["rounds"]]
+    titles = [each.get("title", "") for each in game["exercise"]["rounds"]]
     places = [place for place, title in enumerate(titles, 1) if title == mark["title"]]
     return min(places, key=lambda place: abs(place - mark["place"]), default=None)
+
+
+def _really_played(table: Table, game: SituationState) -> int | None:
+    """The place of the round that the table played or began under the coming round's number."""
+    real = SITUATION.get(table.latest()) if "story" in game else None
+    if real is None or "story" not in real:
+        return None
+    track, number = real["story"], game["round"] + 1
+    if found := track["played"].get(str(number)) or real.get("waiting", {}).get(str(number)):
+        place = found["place"]
+    elif number == real["round"] + 1 and (track["choice"] or injects(real) or real.get("sealed")):
+        place = track["coming"]
+    else:
+        return None
+    return _place_of(game, _bookmark(real["exercise"], place))
+
+
+def _number_of(track: Track, place: int | None) -> int | None:
+    """The round in which this part of the file was played, if it has been."""
+    numbers = (int(number) for number, each in track["played"].items() if each["place"] == place)
+    return next(numbers, None) if place else None
 
 
 def ran_out(game: SituationState) -> bool:
@@ -58,73 +102,144 @@ def ran_out(game: SituationState) -> bool:
     return bool(game["over"] and track and track["to_the_end"] and not track["coming"])
 
 
-def stay_in_round(call: Call, game: SituationState) -> None:
-    """Bookmark the coming round. An event that is ruled again goes back to its own round."""
-    if "story" not in game:
+def _turn_to(game: SituationState, place: int | None) -> None:
+    if place is None or _number_of(game["story"], place):
         return
-    track, exercise = game["story"], game["exercise"]
-    mark = call.earlier(SCENE)
-    if mark and (place := _place_of(exercise, mark)) is not None:
-        if place and ran_out(game):
-            game["over"], game["rounds"] = False, game["round"] + 1
-        track["coming"] = place
-        if track["choice"] not in choices(game):
-            track["choice"] = ""
-    place = track["coming"]
-    mark = Bookmark(exercise=exercise["title"], place=place, title=_title_at(exercise, place))
-    call.keep_if_new(SCENE, mark)
+    if place and ran_out(game):
+        game["over"], game["rounds"] = False, game["round"] + 1
+    game["story"]["coming"] = place
+    if game["story"]["choice"] not in choices(game):
+        game["story"]["choice"] = ""
 
 
-def _turns(game: SituationState, track: Track) -> list[story.Turn]:
+def stay_as_played(table: Table, game: SituationState) -> None:
+    """Make the coming round the one that was really played, wherever the story would now go."""
+    _turn_to(game, _really_played(table, game))
+
+
+def ask_round(form: Form, game: SituationState) -> OwnRound:
+    """Store the round that an event belongs to: the coming one, unless it already has another."""
+    stay_as_played(form, game)
+    form.keep(ROUND, form.value(ROUND, game["round"] + 1))
+    if "story" in game:
+        form.keep(SCENE, form.value(SCENE, _bookmark(game["exercise"], game["story"]["coming"])))
+    return own_round(form, game, Inputs(form.inputs))
+
+
+def own_round(table: Table, game: SituationState, inputs: Inputs) -> OwnRound:
+    """An event stays with its own round, although a correction may have moved the rolls."""
+    number, track = inputs[ROUND], game.get("story")
+    place = _place_of(game, inputs.get(SCENE))
+    if track and place:
+        is_coming = place == track["coming"]
+        number = _number_of(track, place) or (game["round"] + 1 if is_coming else number)
+    if number <= game["round"]:
+        played = track["played"][str(number)] if track else None
+        return OwnRound(number, scene(game, number), None, played)
+    if number == game["round"] + 1:
+        _turn_to(game, place)
+        under_way(table, SITUATION, "SR3")
+        return OwnRound(number, coming_scene(game), game, track)
+    under_way(table, SITUATION, "SR3")
+    begun = Waiting(place=place or 0, choice="", prepared=Prepared(plans={}))
+    waiting = game.setdefault("waiting", {}).setdefault(str(number), begun)
+    part = scene_at(game["exercise"], waiting["place"]) if track else scene(game, number)
+    return OwnRound(number, part, waiting["prepared"], waiting if track else None)
+
+
+def _turn(game: SituationState, place: int, outcome: Outcome, choice: str) -> story.Turn:
+    merit = story.merit_of(scene_at(game["exercise"], place), choice)
+    return story.Turn(outcome, choice, (), merit)
+
+
+def _progress(game: SituationState, *, with_coming: bool = False) -> story.Progress:
+    """The story followed from the top. The coming round may be taken as a draw, with its choice."""
+    track = game["story"]
     played = (track["played"][str(number)] for number in range(1, game["round"] + 1))
-    return [story.Turn(Outcome(each["outcome"]), each["choice"], each["used"]) for each in played]
+    turns = [
+        _turn(game, each["place"], Outcome(each["outcome"]), each["choice"])._replace(
+            used=each["used"]
+        )
+        for each in played
+    ]
+    if with_coming:
+        turns.append(_turn(game, track["coming"], Outcome.DRAW, track["choice"]))
+    return story.follow(game["exercise"], turns)
 
 
 def move_on(game: SituationState, outcome: Outcome, used: list[str]) -> None:
-    """Add the round that has just been counted to the story, and find the next."""
-    if "story" not in game:
-        return
-    track, exercise = game["story"], game["exercise"]
-    track["played"][str(game["round"])] = Played(
-        place=track["coming"], outcome=outcome.value, choice=track["choice"], used=used
-    )
-    track["choice"] = ""
-    track["coming"] = story.next_round(exercise, story.follow(exercise, _turns(game, track)))
-    if track["to_the_end"]:
-        game["rounds"] = (
-            max(game["rounds"], game["round"] + 1) if track["coming"] else game["round"]
+    """Close the round that has just been counted, and open the next."""
+    for key in ("sealed", "revealed", "withheld", "handed"):
+        cast(Data, game).pop(key, None)
+    game["plans"] = {}
+    if track := game.get("story"):
+        track["played"][str(game["round"])] = Played(
+            place=track["coming"], outcome=outcome.value, choice=track["choice"], used=used
         )
+        track["choice"] = ""
+    find_next(game)
+
+
+def find_next(game: SituationState) -> None:
+    """Settle which round comes next. None comes twice, and one that is waiting has its turn."""
+    track, waiting = game.get("story"), game.get("waiting", {})
+    first = min(waiting, key=int, default="")
+    is_due = first == str(game["round"] + 1)
+    if track:
+        progress = _progress(game)
+        while _number_of(track, place := story.next_round(game["exercise"], progress)):
+            progress = progress._replace(behind=place)
+        track["coming"] = place
+        is_due |= bool(first) and not 0 < place < waiting[first]["place"]
+    if is_due:
+        begun = waiting.pop(first)
+        cast(Data, game).update(begun["prepared"])
+        if track:
+            track["coming"], track["choice"] = begun["place"], begun["choice"]
+        if not waiting:
+            del game["waiting"]
+    if track and track["to_the_end"]:
+        longer = max(game["rounds"], game["round"] + 1)
+        game["rounds"] = longer if track["coming"] else game["round"]
+    game["over"] = game["round"] == game["rounds"]
 
 
 def as_things_stand(game: SituationState, number: int) -> Scene | None:
     """Any round. For a later one, the rounds between are taken to be draws with no new choice."""
     if "story" not in game or number <= game["round"] + 1:
         return scene(game, number)
-    track, exercise = game["story"], game["exercise"]
-    turns = [*_turns(game, track), story.Turn(Outcome.DRAW, track["choice"])]
-    turns += [story.Turn(Outcome.DRAW)] * (number - 1 - len(turns))
-    return scene_at(exercise, story.next_round(exercise, story.follow(exercise, turns)))
+    exercise, progress = game["exercise"], _progress(game, with_coming=True)
+    for _ in range(game["round"] + 2, number):
+        progress = story.after(exercise, progress, story.Turn(Outcome.DRAW))
+    return scene_at(exercise, story.next_round(exercise, progress))
+
+
+def _at_the_end(game: SituationState) -> story.Progress | None:
+    """How the story of a game that is over stands. A choice counts even if it was never rolled.
+
+    In a game that was cut short, merit is scaled to the rounds that were played.
+    """
+    if "story" not in game or not game["over"]:
+        return None
+    chose = bool(game["story"]["choice"])
+    progress, played = _progress(game, with_coming=chose), game["round"] + chose
+    whole = played + story.rounds_left(game["exercise"], progress)
+    return progress._replace(merit=progress.merit * whole // max(1, played))
 
 
 def ending(game: SituationState) -> Ending | None:
-    """The ending of a game that is over. A choice counts even if its round was never rolled."""
-    if "story" not in game or not game["over"]:
-        return None
-    track, exercise = game["story"], game["exercise"]
-    turns = [*_turns(game, track), story.Turn(Outcome.DRAW, track["choice"])]
-    return story.ending(exercise, story.follow(exercise, turns))
+    progress = _at_the_end(game)
+    return story.ending(game["exercise"], progress) if progress else None
 
 
-def ending_title(game: SituationState) -> str | None:
+def consequences(game: SituationState) -> list[str]:
+    progress = _at_the_end(game)
+    return story.consequences(game["exercise"], progress) if progress else []
+
+
+def ending_facts(game: SituationState) -> Data:
     found = ending(game)
-    return found["title"] if found else None
-
-
-def facts(game: SituationState) -> Data:
-    """For a roll's result: where it has left the story."""
-    if "story" not in game:
-        return {"ending": None}
-    return {"ending": ending_title(game), NEXT: game["story"]["coming"]}
+    return {"ending": found["title"] if found else None, "consequences": consequences(game)}
 
 
 def another_way(game: SituationState, recorded: Mapping[str, Any]) -> list[str]:
@@ -138,13 +253,14 @@ def another_way(game: SituationState, recorded: Mapping[str, Any]) -> list[str]:
             return f"“{title}”"
         return f"the file's round {place}" if place else "the end"
 
-    if isinstance(was := recorded.get(NEXT), int) and was != now:
+    is_same_round = recorded.get("round") == game["round"]
+    if is_same_round and isinstance(was := recorded.get(NEXT), int) and was != now:
         notes = [
             f"The story would have gone another way after round {game['round']}: "
             f"to {called(now)}, not {called(was)}.",
             "A round that was played, or has a choice, inject or seal, stays as it was. Any "
             "other follows the corrected story (our ruling, SR8).",
         ]
-    if (title := ending_title(game)) and recorded.get("ending", title) != title:
-        notes.append(f"The story's ending is now “{title}”, not “{recorded['ending']}”.")
+    if (found := ending(game)) and recorded.get("ending", found["title"]) != found["title"]:
+        notes.append(f"The story's ending is now “{found['title']}”, not “{recorded['ending']}”.")
     return notes

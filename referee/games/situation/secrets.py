@@ -31,7 +31,7 @@ def _injects(timeline: Timeline) -> Iterator[Secret]:
     for moment, game, begun in _moments(timeline):
         if moment.verb == "inject":
             waiting.append(moment)
-        elif "injects" not in game:
+        elif "handed" not in game and "waiting" not in game:
             waiting = []
         for handed in waiting:
             to = handed.result["to"]
@@ -50,17 +50,18 @@ def _injects(timeline: Timeline) -> Iterator[Secret]:
 
 
 def _plans(timeline: Timeline) -> Iterator[Secret]:
-    written: dict[Side, int] = {}
+    written: dict[tuple[int, int, Side], int] = {}
     for moment, game, begun in _moments(timeline):
         rolled = moment.verb == "roll"
         standing = moment.result.get("plans", {}) if rolled else game["plans"]
+        number = game["round"] if rolled else game["round"] + 1
         for side in SIDES:
             if _gives_plan(moment, side):
-                written[side] = moment.event["n"]
-            if side in standing and side in written:
+                written[begun, moment.inputs.get("round", number), side] = moment.event["n"]
+            if side in standing and (begun, number, side) in written:
                 yield Secret(
                     what="sealed plan",
-                    event=written[side],
+                    event=written[begun, number, side],
                     words=standing[side],
                     public=rolled or plans_are_open(game),
                     game=begun,

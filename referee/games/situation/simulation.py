@@ -12,6 +12,7 @@ from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
+from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.playtest import Played
 from referee.games.situation import keys, paths, story
@@ -29,6 +30,8 @@ from referee.games.situation.rules import (
 )
 from referee.games.situation.state import Card, Exercise, scene_modifier
 
+MOST_ITEMS_A_ROUND = 10
+"""Finding the best set of more items than this takes too long in a large deck."""
 _MOST_ALIKE = 24
 _COST = attrgetter("cost")
 
@@ -100,8 +103,13 @@ class ExerciseTrial:
 
     def _baskets(self, side: Side, kinds: Sequence[str]) -> list[Basket]:
         deck = self.exercise["deck"]
-        cards = (c for c in deck if c["side"] == side and suits(c.get("kinds", []), kinds))
-        return baskets(cards, self.rules[keys.ITEMS_PER_ROUND])
+        cards = [c for c in deck if c["side"] == side and suits(c.get("kinds", []), kinds)]
+        most = min(self.rules[keys.ITEMS_PER_ROUND], len(cards))
+        if most > MOST_ITEMS_A_ROUND:
+            raise BadInput(
+                f"A simulation plays at most {MOST_ITEMS_A_ROUND} items a round, not {most}."
+            )
+        return baskets(cards, most)
 
     def play(self, seed: int) -> Played:
         """Every round draws five numbers, so that a seed rolls the same dice under any rules."""
@@ -134,11 +142,12 @@ class ExerciseTrial:
             before = Budgets(left[0], left[1], budgets.high_alert)
             ruled = settle_round(before, attack, defence, rules)
             budgets = ruled.after
-            progress = story.after(exercise, progress, story.Turn(ruled.outcome, choice, used))
+            turn = story.Turn(ruled.outcome, choice, used, story.merit_of(scene, choice))
+            progress = story.after(exercise, progress, turn)
             counts["reached", round_title(exercise, place)] = counts["played", number] = 1
             counts["attackers", number], counts["defenders", number], _ = budgets
             course.append((place, choice, used, *attack, *defence, *budgets))
         if ending := story.ending(exercise, progress):
-            counts["reached", ending["title"]] = 1
+            counts["ended", ending["title"]] = 1
         counts["length", len(course)] = 1
         return Played((progress.breaches, len(course)), course, counts)

@@ -35,10 +35,11 @@ class Condition(TypedDict, total=False):
     chose: list[str]
     used: list[str]
     breaches: int
+    merit: int
 
 
 class Conditional(TypedDict):
-    """A round or an ending. It is passed over unless `when` holds and `unless` does not."""
+    """A part of a story. It is passed over unless `when` holds and `unless` does not."""
 
     when: NotRequired[Condition]
     unless: NotRequired[Condition]
@@ -47,6 +48,8 @@ class Conditional(TypedDict):
 class Choice(TypedDict):
     name: str
     text: NotRequired[str]
+    merit: NotRequired[int]
+    """How sound it is. Only the referee ever sees this."""
 
 
 class Inject(TypedDict):
@@ -60,6 +63,12 @@ class Inject(TypedDict):
 class Ending(Conditional):
     title: str
     text: NotRequired[str]
+
+
+class Consequence(Conditional):
+    """Every one that fits is read after the ending."""
+
+    text: str
 
 
 class Scene(Conditional):
@@ -92,6 +101,7 @@ class Exercise(TypedDict):
     rounds: list[Scene]
     deck: list[Card]
     endings: NotRequired[list[Ending]]
+    consequences: NotRequired[list[Consequence]]
     rules: NotRequired[dict[str, Any]]
 
 
@@ -135,14 +145,33 @@ class Track(TypedDict):
     """Some paths have fewer rounds than others."""
 
 
-class Habits(TypedDict):
-    """What setup suggests, because it was the answer last time."""
+class Prepared(TypedDict):
+    """What has been said and handed out in a round, before its roll."""
 
-    snowball: bool
+    plans: dict[Side, str]
+    sealed: NotRequired[dict[Side, list[str]]]
+    """The items that each team has committed to the round."""
+    revealed: NotRequired[bool]
+    """The referee has opened the plans without waiting for both."""
+    withheld: NotRequired[bool]
+    """Both plans are in only because of a correction, so they wait for a step forward."""
+    handed: NotRequired[dict[str, Inject]]
+    """The injects, numbered from "1"."""
 
 
-class SituationState(GameState):
+class Waiting(TypedDict):
+    """A later round that has been begun, because a roll before it was struck out (SR9)."""
+
+    place: int
+    choice: str
+    prepared: Prepared
+
+
+class SituationState(GameState, Prepared):
+    """Its plans and injects are those of the coming round."""
+
     round: int
+    """How many rounds have been played."""
     rounds: int
     """The agreed number, or 0 for none."""
     attackers: int
@@ -150,26 +179,18 @@ class SituationState(GameState):
     high_alert: int
     names: Names
     items: dict[str, Item]
-    plans: dict[Side, str]
     tally: Tally
     exercise: NotRequired[Exercise]
-    sealed: NotRequired[dict[Side, list[str]]]
-    """The items that each team has committed to the coming round."""
-    revealed: NotRequired[bool]
-    """The referee has opened the plans without waiting for both."""
-    withheld: NotRequired[bool]
-    """Both plans are in only because of a correction, so they wait for a step forward."""
     to_debrief: NotRequired[list[Side]]
     """The teams whose account of the last round has not been written down."""
     story: NotRequired[Track]
-    injects: NotRequired[list[Inject]]
-    """Those handed out in the coming round."""
+    waiting: NotRequired[dict[str, Waiting]]
+    """By the round's number."""
 
 
 STARTED_BY = "situation.start"
 """The kind of the command that begins a game."""
 SITUATION = Section("situation", SituationState)
-HABITS = Section("situation_habits", Habits)
 
 
 def budgets(game: SituationState) -> Budgets:
@@ -203,11 +224,15 @@ def sealed_items(game: SituationState, side: Side) -> list[str]:
     return [name for name in held(game, side) if name in sealed]
 
 
-def plans_are_open(game: SituationState) -> bool:
+def plans_are_open(game: Prepared) -> bool:
     """A plan is its own team's secret until both are in or the referee reveals it."""
     if game.get("withheld"):
         return False
     return game.get("revealed", False) or all(side in game["plans"] for side in SIDES)
+
+
+def injects(game: Prepared) -> list[Inject]:
+    return list(game.get("handed", {}).values())
 
 
 def deck(game: SituationState) -> list[Card]:

@@ -23,6 +23,7 @@ class Turn(NamedTuple):
     choice: str = ""
     used: Sequence[str] = ()
     """The names on the cards that either team used."""
+    merit: int = 0
 
 
 class Progress(NamedTuple):
@@ -32,6 +33,7 @@ class Progress(NamedTuple):
     """How many of the file's rounds have been played or passed over."""
     facts: frozenset[Fact] = frozenset()
     breaches: int = 0
+    merit: int = 0
 
 
 def clauses(condition: Condition) -> Iterator[frozenset[Fact]]:
@@ -44,11 +46,13 @@ def clauses(condition: Condition) -> Iterator[frozenset[Fact]]:
 def holds(condition: Condition, progress: Progress) -> bool:
     if progress.breaches < condition.get("breaches", 0):
         return False
+    if progress.merit < condition.get("merit", progress.merit):
+        return False
     return not any(progress.facts.isdisjoint(clause) for clause in clauses(condition))
 
 
 def fits(part: Conditional, progress: Progress) -> bool:
-    """Whether a round's or an ending's `when` holds, and its `unless` does not."""
+    """Whether its `when` holds, and its `unless` does not."""
     if "when" in part and not holds(part["when"], progress):
         return False
     return "unless" not in part or not holds(part["unless"], progress)
@@ -81,6 +85,7 @@ def after(exercise: Exercise, progress: Progress, turn: Turn) -> Progress:
         place or len(rounds),
         progress.facts | facts_of(title, turn),
         progress.breaches + turn.outcome.is_breach,
+        progress.merit + turn.merit,
     )
 
 
@@ -96,6 +101,23 @@ def ending(exercise: Exercise, progress: Progress) -> Ending | None:
     return next((each for each in exercise.get("endings", ()) if fits(each, progress)), None)
 
 
+def consequences(exercise: Exercise, progress: Progress) -> list[str]:
+    return [each["text"] for each in exercise.get("consequences", ()) if fits(each, progress)]
+
+
+def rounds_left(exercise: Exercise, progress: Progress) -> int:
+    """How many more rounds there would be, if each were a draw with no choice."""
+    left = 0
+    while next_round(exercise, progress):
+        progress, left = after(exercise, progress, Turn(Outcome.DRAW)), left + 1
+    return left
+
+
+def merit_of(played: Scene | None, choice: str) -> int:
+    offered = played.get("choices", ()) if played else ()
+    return sum(each.get("merit", 0) for each in offered if each["name"] == choice)
+
+
 def aftermath(played: Scene | None, outcome: Outcome) -> str:
     """What is read aloud with a round's verdict, if anything."""
     if played is None:
@@ -108,4 +130,5 @@ def aftermath(played: Scene | None, outcome: Outcome) -> str:
 def answers_the_players(exercise: Exercise) -> bool:
     """Whether a game must keep track of the story. Other exercises play straight through."""
     parts = ("when", "unless", "choices", "injects")
-    return "endings" in exercise or any(key in each for each in exercise["rounds"] for key in parts)
+    has_close = "endings" in exercise or "consequences" in exercise
+    return has_close or any(key in each for each in exercise["rounds"] for key in parts)

@@ -14,7 +14,7 @@ Term = tuple[str, int]
 """A named amount, such as ("Honeypot", 2)."""
 
 
-class Play(NamedTuple):
+class TeamRoll(NamedTuple):
     """A team's roll as it was said, and the items and round's modifier that are added to it."""
 
     said: Said
@@ -32,7 +32,9 @@ class Play(NamedTuple):
         return Roll(self.said.die, sum(amount for _, amount in self.terms))
 
 
-def _total(game: SituationState, side: Side, before: Budgets, play: Play, ruled: Round) -> Total:
+def _total(
+    game: SituationState, side: Side, before: Budgets, play: TeamRoll, ruled: Round
+) -> Total:
     if side == "attackers":
         start, end, alert, returned = before.attackers, ruled.after.attackers, 0, 0
     else:
@@ -57,7 +59,7 @@ def _total(game: SituationState, side: Side, before: Budgets, play: Play, ruled:
 
 
 def opposed_roll(
-    game: SituationState, before: Budgets, plays: Mapping[Side, Play], ruled: Round
+    game: SituationState, before: Budgets, plays: Mapping[Side, TeamRoll], ruled: Round
 ) -> OpposedRoll:
     sides = [_total(game, side, before, plays[side], ruled) for side in SIDES]
     winner = "attackers" if ruled.margin > 0 else "defenders"
@@ -65,7 +67,7 @@ def opposed_roll(
 
 
 def round_summary(
-    game: SituationState, before: Budgets, plays: Mapping[Side, Play], ruled: Round
+    game: SituationState, before: Budgets, plays: Mapping[Side, TeamRoll], ruled: Round
 ) -> str:
     """Such as "Round 1: Minor breach, Foxes (Attackers) 14+3 = 17 against Hens (Defenders) 15"."""
     parts = []

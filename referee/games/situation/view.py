@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from referee.core.audience import EVERYONE, REFEREE, only
+from referee.core.audience import EVERYONE, only
 from referee.core.display import (
     Block,
     Brief,
@@ -14,7 +14,6 @@ from referee.core.display import (
     Scoreboard,
     SideScore,
     Style,
-    percent,
     shortened,
 )
 from referee.core.explain import HouseRules, Step
@@ -22,7 +21,6 @@ from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.values import Data
 from referee.games.situation import scenes
-from referee.games.situation.odds import round_chances
 from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round, Side, Speaker
 from referee.games.situation.state import (
     SITUATION,
@@ -35,6 +33,7 @@ from referee.games.situation.state import (
     choices,
     coming_scene,
     held,
+    injects,
     item_name,
     plans_are_open,
     scene,
@@ -69,8 +68,15 @@ def debrief_blocks(game: SituationState, number: int, owed_by: Speaker) -> list[
 
 
 def moved(game: SituationState, before: Budgets, after: Budgets) -> list[Change]:
-    labels = (*(team(game, side) for side in SIDES), "High Alert")
-    return [line for each in zip(labels, before, after, strict=True) for line in changed(*each)]
+    """A new High Alert is listed even if it equals the old one, or it would seem to have ended."""
+    changes = [
+        line
+        for side, was, now in zip(SIDES, before, after, strict=False)
+        for line in changed(team(game, side), was, now)
+    ]
+    if before.high_alert or after.high_alert:
+        changes.append(Change("High Alert", str(before.high_alert), str(after.high_alert)))
+    return changes
 
 
 def item_label(game: SituationState, name: str) -> str:
@@ -126,6 +132,14 @@ def briefs(game: SituationState, *sides: Side) -> list[Block]:
     return scene_blocks(game["round"] + 1, played, sides) if played else []
 
 
+def addressed(title: str, text: str, to: str) -> Inject:
+    found = Inject(title=title, text=text) if title else Inject(text=text)
+    for side in SIDES:
+        if to == side:
+            found["to"] = side
+    return found
+
+
 def readers(inject: Inject) -> str:
     return f"the {inject['to'].title()}" if "to" in inject else "everybody"
 
@@ -149,17 +163,19 @@ def decision(game: SituationState) -> list[Block]:
 
 def in_reserve(game: SituationState, played: Scene) -> list[Block]:
     """For the referee, the round's injects that have not been handed out."""
-    handed = {each.get("title") for each in game.get("injects", ())}
+    handed = {each.get("title") for each in injects(game)}
     left = [each for each in played.get("injects", ()) if each["title"] not in handed]
     names = "; ".join(f"{each['title']}, to {readers(each)}" for each in left)
     return [Paragraph(f"You can hand out: {names}.", Style.ANSWER)] if left else []
 
 
 def ending_blocks(game: SituationState) -> list[Block]:
-    found = scenes.ending(game)
-    return (
-        [Brief(f"The ending: {found['title']}", found.get("text", ""), EVERYONE)] if found else []
-    )
+    blocks: list[Block] = []
+    if found := scenes.ending(game):
+        blocks.append(Brief(f"The ending: {found['title']}", found.get("text", ""), EVERYONE))
+    if later := scenes.consequences(game):
+        blocks.append(Brief("Afterwards", "\n".join(f"• {text}" for text in later), EVERYONE))
+    return blocks
 
 
 def notes(played: Scene) -> list[Block]:
@@ -172,24 +188,17 @@ def breach(chances: dict[Outcome, Fraction]) -> Fraction:
     return sum((chances[outcome] for outcome in STAKES), Fraction(0))
 
 
-def before_roll(
-    game: SituationState, added: Mapping[Side, Sequence[Term]], alert: int
-) -> list[Block]:
-    """What will be added to the dice, and the odds with that alone."""
-    secret = bool(game.get("sealed")) and not plans_are_open(game)
-    audience = REFEREE if secret else EVERYONE
+def before_roll(game: SituationState, added: Mapping[Side, Sequence[Term]]) -> list[Block]:
+    """What will be added to the dice. The items of a plan that is still sealed are not named."""
     blocks: list[Block] = []
     for side in SIDES:
-        if terms := ", ".join(f"{name} {amount:+}" for name, amount in added[side]):
-            blocks.append(Paragraph(f"Added for {team(game, side)}: {terms}", audience=audience))
-    attack, defence = (sum(amount for _, amount in added[side]) for side in SIDES)
-    chances = round_chances((attack, defence), alert)
-    counted_in = "these and High Alert" if blocks else f"High Alert {alert}"
-    odds = (
-        f"Odds with {counted_in} alone: breach {percent(breach(chances))}, "
-        f"draw {percent(chances[Outcome.DRAW])}, stopped {percent(chances[Outcome.STOPPED])}"
-    )
-    return [*blocks, Paragraph(odds, Style.ASIDE, audience=audience)]
+        terms = [f"{name} {amount:+}" for name, amount in added[side]]
+        if side in game.get("sealed", ()) and not plans_are_open(game):
+            terms = ["whatever they have sealed"]
+        if terms:
+            text = f"Added for {team(game, side)}: {', '.join(terms)}"
+            blocks.append(Paragraph(text, audience=EVERYONE))
+    return blocks
 
 
 def closing(game: SituationState) -> str:
@@ -238,7 +247,7 @@ def board(state: Data, rules: HouseRules) -> Result:
         data["exercise"] = game["exercise"]["title"]
     blocks = [_scoreboard(game), *_plans(game), *briefs(game, *SIDES)]
     if not game["over"]:
-        blocks += [*map(handout, game.get("injects", ())), *decision(game)]
+        blocks += [*map(handout, injects(game)), *decision(game)]
     if played := coming_scene(game):
         blocks += notes(played) + in_reserve(game, played)
     blocks += ending_blocks(game)

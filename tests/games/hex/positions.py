@@ -5,6 +5,9 @@ from pathlib import Path
 from random import Random
 
 from referee import api
+from referee.engine import rulebook
+from referee.engine.settings import house_rules
+from referee.games.hex import scenario as scenarios
 
 OPEN = ["B......", ".......", ".......", ".......", "......B"]
 
@@ -61,3 +64,8 @@ def random_game(seed, name):
         game = game.after(*orders[-1])
         check_invariants(game.facts())
     return orders, game.facts()
+
+
+def opened(name, house):
+    rules = house_rules("hex", {}, rulebook.typed_settings(house))
+    return scenarios.opened(scenarios.read(scenarios.locate(name)), rules)

@@ -13,8 +13,7 @@ from referee.games.hex import computer, keys
 from referee.games.hex.computer.levels import STYLES
 from referee.games.hex.computer.outlook import Outlook
 from referee.games.hex.rules import grid, orders
-from tests.games.hex.positions import scenario
-from tests.games.hex.traces import opened
+from tests.games.hex.positions import opened, scenario
 
 ALL_RED = ["rrrrrr.", "rrrrrr.", "rrrrrr.", "rrrrrr.", "rrrrrrb"]
 POOR = {"hex.start_money": 0, "hex.income.base": 0, "hex.income.city": 0}

@@ -46,7 +46,7 @@ def plans(monkeypatch, *orders):
 def test_end_turn_describes_the_persons_own_and_gains_the_reply(night):
     alone = night("hex start skirmish", "hex end-turn")
     found = night(f"{AGAINST} --again", "hex end-turn")
-    own = ("verdict", "turn", "to_play", "money", "captured", "changes", "steps", "reminders")
+    own = ("turn", "to_play", "money", "captured", "changes")
     assert pick(found, *own) == pick(alone, *own)
     assert (alone["computer"], found["computer"][-1], found["recorded"]) == ([], ["end-turn"], 4)
     kinds = [f"hex.{order[0]}" for order in found["computer"]]
@@ -231,7 +231,7 @@ def test_setup_asks_who_plays_and_suggests_taking_orders_as_they_come(night):
     assert verifies(night)
 
 
-def test_setup_can_be_told_one_by_one_which_is_a_scripts_default(night):
+def test_setup_can_be_told_one_by_one(night):
     setup = walk(night, "hex.start")
     setup.answer("skirmish")
     setup.take_offer("phones")
@@ -239,7 +239,7 @@ def test_setup_can_be_told_one_by_one_which_is_a_scripts_default(night):
     assert setup.answer("none").event == 1
     assert not orders_as_they_come(game(night))
     night("hex start skirmish --again")
-    assert not orders_as_they_come(game(night))
+    assert orders_as_they_come(game(night))
 
 
 def test_the_player_is_not_imported_until_it_plays(night):

@@ -63,7 +63,7 @@ def test_the_best_approach_avoids_overwatch_and_a_prompt_offers_each(night):
     assert night("hex preview C1 C4 --approach")["attacker_health"] == 4
     asking = walk("hex attack C1 C4")
     prompt = asking.step()
-    assert (offered(prompt), prompt.default) == (["B3", "D3", "C3"], "B3")
+    assert (offered(prompt), prompt.suggested) == (["B3", "D3", "C3"], "B3")
     assert prompt.options[2].label == "C3  Blue Tank destroyed, Red Recon 4 → 3 (from C3)"
     asking.answer("B3")
     assert night.events()[-1]["inputs"]["via"] == "B3"

@@ -51,3 +51,10 @@ def test_python_gets_them_under_its_own_house_rules():
 def test_a_fault_is_named(night, rules, named):
     message = night.fails(scenario(more=f"rules = {rules}"))
     assert all(words in message for words in ("map.toml", "`rules`", named))
+
+
+def test_the_group_s_money_outranks_a_scenario_s_but_not_a_saved_position_s(night):
+    usual = night("hex start skirmish")["money"]
+    night("hex show -o saved.toml", "rules set hex.start_money=7")
+    assert night("hex start skirmish --again")["money"]["blue"] == 7
+    assert night("hex start saved.toml --again")["money"] == usual

@@ -11,7 +11,7 @@ def test_the_first_question_is_within_15_keys_and_its_attack_takes_8(calculator)
     with Screen(rows=24) as screen:
         screen.answer("Start a new session", "n", "Which game?", "3", "Difficulty", "1")
         screen.answer("Match size", "2", "players in turn order", names + ENTER)
-        screen.answer("each turn", ENTER, "starter bank", "y", "Zero Day", ENTER)
+        screen.answer("each turn", ENTER, "starter bank", "y")
         screen.answer("Ann starts", "1", "Bo starts", "2")
         screen.see("A new Junior match")
         at_the_table = screen.keys

@@ -74,7 +74,7 @@ def test_a_summary_has_owners_and_totals(match):
     assert [event["summary"] for event in match.events()[-2:]] == [
         "Turn 1: Breach missed against Tess (Cy): Security 1 (Ann) loses 0.5 HP. "
         "Ann's BP 3 → 2; Security 1, HP 3 → 2.5.",
-        "Turn 1: Adjusted Tess (Cy): Surge 0 → 2",
+        "Turn 1: Adjusted for Cy: Tess, Surge 0 → 2",
     ]
 
 
@@ -82,7 +82,7 @@ def test_a_note_stands_beside_its_event_in_the_report(match):
     match("quiz attack ann tess --answers n --note Guessed", "quiz turn --note Pizza")
     report = match.text("report --format md")
     assert "2.5. | Guessed |" in report
-    assert "passes to Bo. | Pizza |" in report
+    assert "3 → 4. | Pizza |" in report
 
 
 def test_two_misses_do_not_make_a_hit_impossible(match):
@@ -96,7 +96,7 @@ def test_adding_to_a_units_numbers(match):
     match("quiz adjust tess --hp-by -1.5 --cap-by +1 --ap-by -9 --surge-by 5")
     assert pick(player(match, "Cy")["units"]["Tess"], "hp", "cap", "ap", "surge") == (1.5, 4, 0, 5)
     assert "--cap" in match.fails("quiz adjust tess --hp-by 3")
-    assert "above 0" in match.fails("quiz adjust tess --cap-by -4")
+    assert "below 0.5" in match.fails("quiz adjust tess --cap-by -4")
     assert "1,000" in match.fails("quiz adjust tess --surge-by 1000")
     match("quiz adjust tess --hp-by -2")
     assert player(match, "Cy")["units"] == {}
@@ -112,7 +112,7 @@ def test_turn_bp_is_paid_from_the_first_turn(night):
 @pytest.mark.parametrize("order", ["attack ann tess", "base ann cy"])
 def test_a_player_who_cannot_pay_is_told_how_to_get_bp(match, order):
     match("quiz adjust ann --bp 0")
-    assert "`quiz adjust Ann --bp-by 1`" in match.forbids(f"quiz {order} --answers n", "Q2")
+    assert "`referee quiz adjust Ann --bp-by 1`" in match.forbids(f"quiz {order} --answers n", "Q2")
 
 
 def test_qr13_and_adjusting_after_the_end(match):

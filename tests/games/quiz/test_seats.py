@@ -219,8 +219,8 @@ def test_setup_suggests_names_and_a_bp_and_fields_the_units(night):
     walk = begin("quiz.start", names=["Lee, Ann", "Bo"])
     players = answer(walk, "junior", "small")
     assert players.suggested == ["Lee, Ann", "Bo"]
-    assert walk.answer(players.suggested).suggested == 1
-    done = answer(walk, 1, True, True, ["QA"], "back, qa")
+    assert walk.answer(players.suggested).default == 1
+    done = answer(walk, 1, True, ["QA"], "back, qa")
     assert done.result.data["units"] == ["QA 1", "Backend 1", "QA 2"]
     assert [move.kind for move in done.result.follow_ups] == ["quiz.adjust", "bank.add"]
     assert answer(begin("quiz.attack"), "QA 1", "QA 2").seat == "Lee, Ann"
@@ -243,7 +243,7 @@ def test_a_name_that_joined_stays_one_player_whoever_joins_later(night, typed, p
     walk = begin("quiz.start", names=names)
     answer(walk, "junior", "small", typed)
     names[:] = ["Cy and Di"]
-    answer(walk, 1, False, False, *[[] for _ in players])
+    answer(walk, 1, False, *[[] for _ in players])
     assert night.events()[-1]["inputs"]["players"] == players
 
 

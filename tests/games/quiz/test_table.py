@@ -26,8 +26,9 @@ def test_a_whole_night(match):
     assert pick(player(match, "Ann")["units"]["Security 1"], "hp", "ap", "abilities") == (
         2.5,
         2,
-        ["privilege_escalation"],
+        ["zero_day", "privilege_escalation"],
     )
+    match("quiz adjust security --zero-day no", "rules set quiz.turn_bp=0")
     found = match("quiz attack ann bo --answers y,n,n,y")  # the Firewall applies unasked
     assert pick(found, "killed", "attacker_hp", "revenge_bp") == (True, 3, 3)
     assert pick(player(match, "Bo"), "bp", "units") == (6, {})

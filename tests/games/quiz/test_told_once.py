@@ -38,11 +38,11 @@ def add_bank(night):
 
 
 def test_a_class_gives_its_abilities_to_new_units_and_to_the_next_night(match):
-    assert "Security 1" in match.text("quiz class security --zero-day")
-    match("quiz class Security --firewall", "quiz class Security --domain Crypto")
+    assert "Security 1" in match.text("quiz class security --firewall")
+    match("quiz class Security --domain Crypto")
     assert ("QR14", "ruling") in standings(match("quiz unit Bo Security --test-suite"))
     assert abilities(match, "Bo", "Security 2") == ["firewall", "test_suite", "zero_day"]
-    assert abilities(match, "Ann", "Security 1") == []
+    assert abilities(match, "Ann", "Security 1") == ["zero_day"]
     assert match("verify")["disagreements"] == []
     match("next", START)
     assert abilities(match, "Ann", "Security 1") == ["firewall", "zero_day"]
@@ -57,23 +57,19 @@ def test_a_quick_ruling_follows_the_class_that_is_named(night):
     assert ("QR14", "ruling") in standings(found)
 
 
-@pytest.mark.parametrize(("agreed", "has"), [(True, ["zero_day"]), (False, [])])
-def test_setup_suggests_zero_day_and_asks_only_once(night, agreed, has):
-    walk = begin("quiz.start")
-    asked = answer(walk, "junior", "small", "Ann", 1, False)
-    assert (asked.name, asked.suggested) == ("zero_day", True)
-    answer(walk, agreed, ["Security"])
-    night("next")
-    assert isinstance(
-        answer(begin("quiz.start"), "junior", "small", "Ann", 1, False, ["Security"]), Done
-    )
-    assert abilities(night, "Ann", "Security 1") == has
+def test_security_has_zero_day_until_the_group_takes_it_away(night):
+    firewall = "quiz attack Security Backend --difficulty junior --firewall --answers y,n,y"
+    assert night(firewall)["outcome"] == "hit"
+    night(f"{START} --zero-day no", "next", START)
+    assert abilities(night, "Ann", "Security 1") == []
+    assert night("quiz end", "next", firewall)["outcome"] == "blocked"
 
 
 def test_a_security_unit_is_reminded_of_zero_day_only_when_it_would_have_counted(match):
     def reminded(words):
         return "has no Zero Day" in match.text(f"quiz attack {words} --dry-run")
 
+    match("quiz adjust security --zero-day no")
     assert not reminded("ann bo --answers y,n,y")
     assert reminded("ann bo --firewall --answers y,n,y")
     assert not reminded("ann bo --firewall --answers y,y")
@@ -89,19 +85,20 @@ def test_one_answer_says_that_a_defender_has_not_moved(match):
     walk = attack()
     asked = answer(walk, "right", "wrong")
     assert "tier 2, Maps" in asked.options[0].label
-    assert walk.answer(asked.suggested).text == "Payload:"
+    assert walk.answer(asked.default).text == "Payload:"
     walk.answer("wrong")
     assert pick(match.events()[-1]["inputs"], "hex_tier", "hex_domain") == (2, "Maps")
 
     walk = attack()
     assert answer(walk, "right", "wrong", 3).suggested == "Maps"
     other = begin("quiz.attack", attacker="Backend 1", defender="Security 1")
-    assert answer(other, "right", "wrong").suggested == 1
+    assert "Not known" in answer(other, "right", "wrong").options[0].label
     script = match("quiz attack ann bo --answers y,n,n")
-    assert script["questions"][-1] == {"phase": "payload", "tier": 1}
+    assert script["questions"][-1] == {"phase": "payload", "tier": 2}
+    assert script["asked"][-1]["domain"] == "Maps"
     assert match("verify")["disagreements"] == []
     match(f"{START} --again")
-    assert answer(attack(), "right", "wrong").suggested == 1
+    assert "Not known" in answer(attack(), "right", "wrong").options[0].label
 
 
 def test_a_groups_own_cost_and_revenge(match):
@@ -129,7 +126,7 @@ def test_an_explanation_is_public_only_once_its_answer_is_judged(match):
     assert (judged.right, judged.explanation) == (True, "Both divide by two.")
     assert "divide" not in str(walk.answer("right").result.blocks)  # it is not repeated
     match("next", START)
-    assert "Both divide by two." in match.text("quiz attack ann bo --answers y,y")
+    assert "Both divide by two." in " ".join(match.text("quiz attack ann bo --answers y,y").split())
 
 
 @pytest.mark.parametrize("way_out", ["back", "another", "own"])
@@ -157,3 +154,11 @@ def test_only_the_whole_set_is_right_and_the_report_explains_a_miss(match):
     assert match.events()[-1]["inputs"]["said"] == {"breach": "Two + Three"}
     assert "Both divide by two" in match.text("report --format md")
     assert match("verify")["disagreements"] == []
+
+
+def test_why_gives_every_question_of_an_attack_with_its_answer(match):
+    add_bank(match)
+    answer(attack(), "right", "wrong", 2, "Maps", "right")
+    told = " ".join(match.text("why").split())
+    for card in match.events()[-1]["inputs"]["drawn"].values():
+        assert f"asked: {card['text']} The answer was:" in told

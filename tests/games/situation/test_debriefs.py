@@ -86,9 +86,9 @@ def old_night(calculator):
     return calculator
 
 
-def test_an_old_debrief_replays_by_round(old_night):
+def test_an_old_debrief_follows_its_roll(old_night):
     old_night("amend 2 --void")
-    assert debriefs(old_night) == [f"Round 2: Debrief by {HENS}: Nobody looked"]
+    assert debriefs(old_night) == [f"Round 1: Debrief by {HENS}: Nobody looked"]
 
 
 @pytest.mark.parametrize("amend", ["amend 3 situation roll 2 8", "amend 2 situation roll 1 19"])
@@ -102,3 +102,11 @@ def test_old_words_keep_their_speaker(old_night, amend):
 def test_an_item_bought_in_an_old_session_needs_no_price(old_night):
     before = old_night.status("situation")["defenders"]
     assert old_night("situation buy hens mfa")["defenders"] == before - 5
+
+
+def test_a_second_finding_shows_the_first_and_keeps_its_words(night):
+    night("situation roll 10 10", "situation finding 'Nobody led' --rating major-gaps")
+    again = night("situation finding --rating good")
+    assert (again["rating"], again["text"]) == ("good", "Nobody led")
+    assert "major gaps: Nobody led" in again["reminders"][0]
+    assert night("situation finding 'Led well' --rating good")["text"] == "Led well"

@@ -33,10 +33,10 @@ def laptop(night):
 
 def test_the_built_in_ones_are_listed(calculator):
     assert [pick(e, "name", "title", "rounds", "items") for e in calculator("situation exercises")["exercises"]] == [
+        ("boardroom", "Bad news by noon", 4, 16),
         ("dependency", "A minor update", 6, 20),
         ("invoice", "The Friday invoice", 6, 20),
         ("ransomware", "The long weekend", 6, 20),
-        ("boardroom", "Bad news by noon", 4, 16),
         ("stolen-key", "One public commit", 6, 20),
     ]  # fmt: skip
 
@@ -69,14 +69,13 @@ def test_start_copies_it_in_and_sets_the_points_and_rounds(laptop):
     assert laptop("verify")["disagreements"] == []
 
 
-def test_a_prompted_setup_offers_the_exercises_first_and_then_asks_for_names_and_high_alert(night):
+def test_a_prompted_setup_offers_the_exercises_first_and_then_asks_for_names(night):
     starting = walk(night, "start")
     offered = [o.value for o in starting.step().options]
-    assert offered == ["dependency", "invoice", "ransomware", "boardroom", "stolen-key", ""]
+    assert offered == ["boardroom", "dependency", "invoice", "ransomware", "stolen-key", ""]
     starting.answer("invoice")
     starting.answer("Foxes")
-    assert starting.answer("Hens").name == "snowball"
-    assert starting.answer(False).event == 1
+    assert starting.answer("Hens").event == 1
 
 
 def test_a_rounds_modifier_is_added_and_explained_and_its_questions_follow(laptop):

@@ -12,6 +12,7 @@ from tests.driving import ROOT
 from tests.games.situation.walking import flowing
 
 DEPOT = (ROOT / "tests" / "formats" / "exercise-1-story.toml").read_text(encoding="utf-8")
+IDLE = "The choice in round 2 (“The screens go dark”) changes nothing that comes later."
 CHECK = "situation exercises ours.toml"
 
 
@@ -53,14 +54,23 @@ def test_a_fault_is_refused_with_its_place(calculator, old, new, words):
 )
 def test_a_likely_slip_gets_a_warning(calculator, old, new, warning):
     write(old, new)
-    (said,) = calculator(CHECK)["warnings"]
+    (said,) = set(calculator(CHECK)["warnings"]) - {IDLE}
     assert warning in said
+
+
+def test_a_choice_that_changes_nothing_and_a_title_that_two_rounds_share_get_warnings(calculator):
+    write()
+    assert calculator(CHECK)["warnings"] == [IDLE]
+    write('title = "One last door"', 'title = "The backups"')
+    assert any(
+        "Several rounds have the title “The backups”" in w for w in calculator(CHECK)["warnings"]
+    )
 
 
 def test_the_outline_and_the_pack_say_where_each_round_leads(calculator):
     write()
     found = calculator(CHECK)
-    assert (found["exercises"][0]["rounds"], found["warnings"]) == (3, [])
+    assert (found["exercises"][0]["rounds"], found["warnings"]) == (3, [IDLE])
     assert "1 The backups 1 always 2 or 3" in flowing(calculator.text(CHECK))
     calculator(f"{CHECK} -o pack.html")
     pack = Path("pack.html").read_text(encoding="utf-8")

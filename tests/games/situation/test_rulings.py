@@ -115,17 +115,27 @@ def test_the_verdict_and_the_summary_show_their_sums(night):
     )
 
 
-def test_items_are_an_offer_and_the_first_prompt_never_changes(night):
+def test_a_held_item_is_asked_about_before_the_dice_if_it_suits_the_round(night):
     night("situation start")
     bare = walk(night, "roll").step()
+    assert (bare.name, bare.offers) == ("attack", ())
     night("situation buy defenders Honeypot --cost 10 --bonus 2")
     rolling = walk(night, "roll")
-    first = rolling.step()
-    assert (first.name, bare.name, bare.offers) == ("attack", "attack", ())
-    assert rolling.take_offer(first.offers[0].name).many
+    assert rolling.step().many
     rolling.answer(["Honeypot"])
     rolling.answer("14+3")
     assert rolling.answer("9").result.data["margin"] == 6
+
+
+def test_a_high_alert_that_is_won_again_is_on_the_table(calculator):
+    changes = calculator("situation roll 10 10 --high-alert 4")["changes"]
+    assert {"label": "High Alert", "before": "4", "after": "4"} in changes
+
+
+def test_a_group_s_starting_points_outrank_an_exercise_s(night):
+    night("rules set situation.start_attackers=50")
+    assert night("situation start --exercise invoice")["attackers"] == 50
+    assert night("situation start --exercise invoice --attackers 7 --again")["attackers"] == 7
 
 
 def test_the_log_follows_a_team_and_an_item(night):
@@ -188,8 +198,7 @@ def test_a_seed_repeats_a_rolled_die_and_the_log_keeps_it(night):
         ("roll 'nat 21' 5", "1 to 20"),
         ("roll '17 (14+3)' 5", "not a roll"),
         ("roll '14+1 (honeypot +3)' 5", "label"),
-        ("adjust --high-alert-by -1", "from 0"),
-        ("adjust --high-alert-by 1 --high-alert 1", "not both"),
+        ("adjust --high-alert-by -1", "below 0"),
         ("adjust --rounds-by 1", "--rounds"),
         ("roll 14", "DEFENCE"),
         ("roll 14 5 --attackers -1", "--attackers"),

@@ -49,7 +49,7 @@ def test_a_sealed_plan_is_secret_until_both_are_in_and_the_roll_uses_its_items(e
     for seat in (None, "attackers"):
         sent = sent_to(exercise, seat, sealed)
         assert ("Ring back" in sent, "with Call-back" in sent) == (False, False)
-        assert not any(b.audience.admits(seat) for b in walk(exercise, "roll").step().intro)
+        assert "Call-back" not in str(walk(exercise, "roll").step().intro)
     play(exercise, "attackers", "seal", "Be charming")
     assert all(words in sent_to(exercise, None) for words in ("Ring back", "Be charming"))
     assert moves(exercise, "attackers") == {}

@@ -23,8 +23,6 @@ def readers(night, words="SECRET"):
 @pytest.mark.parametrize(
     ("between", "amend"),
     [
-        (ROLL, "amend 3 --void"),
-        (ROLL, "amend 3 note Nothing"),
         (f"{START} --again", "amend 3 --void"),
         (ROLL, "amend 4 --before situation seal attackers One"),
     ],
@@ -41,8 +39,19 @@ def test_a_plan_stays_sealed_and_no_words_are_lost(night, secret, between, amend
 
 @pytest.mark.parametrize("forward", ["situation reveal", "situation seal attackers Two"])
 def test_a_step_forward_opens_what_a_correction_kept_sealed(night, forward):
-    night(START, ONE, ROLL, SEAL, "amend 3 --void", forward)
+    night(START, ONE, f"{START} --again", SEAL, "amend 3 --void", forward)
     assert None in readers(night)
+
+
+@pytest.mark.parametrize("secret", [SEAL, PLAN])
+@pytest.mark.parametrize("amend", ["amend 3 --void", "amend 3 note Nothing"])
+def test_a_plan_waits_in_secret_for_its_own_round(night, secret, amend):
+    night(START, ONE, ROLL, secret, amend)
+    assert readers(night) == []
+    assert night(ROLL)["plans"] == {"attackers": "One"}
+    assert readers(night) == ["defenders"]
+    assert night(ROLL)["plans"] == {"defenders": "SECRET"}
+    assert night("verify")["disagreements"] == []
 
 
 @pytest.mark.parametrize("secret", [SEAL, PLAN])
@@ -67,7 +76,7 @@ def test_an_amend_shows_a_plan_to_nobody_new(night, secret, later, amend):
         night(amend)
         assert readers(night) == ["defenders"]
     else:
-        assert "`amend 3 --void`" in night.fails(amend)
+        assert "`referee amend 3 --void`" in night.fails(amend)
         night("amend 3 --void")
 
 

@@ -7,7 +7,6 @@ import pytest
 
 from referee.commands.catalog import CATALOG
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.running import boards
 from referee.engine.settings import house_rules
 from referee.engine.walkthrough import Walkthrough
 from referee.games.situation.game import GAME
@@ -179,24 +178,10 @@ def test_an_exercises_rules_hold_for_its_game_and_give_way_to_the_referees(depot
     assert second_alert() == 34
 
 
-def test_setup_asks_about_high_alert_and_suggests_the_last_answer(night):
-    def asked():
-        named = {"attacker_name": "A", "defender_name": "D", "attackers": 9, "defenders": 9}
-        starting = walk(night, "start", exercise="invoice", again=True, **named)
-        return starting, starting.step()
-
-    starting, prompt = asked()
-    assert prompt.suggested is False
-    starting.answer(False)
-    assert Session(night.file).state["situation"]["rules"] == {
-        "situation.alert_counts_toward_next": False
-    }
-    asked()[0].answer(True)
-    night("next")
-    assert boards(Session(night.file).state) == {}
-    assert asked()[1].suggested is True
-    night("rules set situation.alert_counts_toward_next=true")
-    assert asked()[1].event
+def test_high_alert_follows_the_printed_words_unless_this_game_s_start_says_otherwise(night):
+    for flag, alert in (("--snowball no", 0), ("", 4)):
+        night(f"situation start --again {flag}", "situation roll 5 11")
+        assert night("situation roll 10 8")["high_alert"] == alert
 
 
 @pytest.mark.parametrize(("rolls", "warned"), [("1 19", False), ("1 20", True)])

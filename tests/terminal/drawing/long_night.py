@@ -83,7 +83,7 @@ quiz unit ann Security --privilege-escalation
 quiz unit bon Backend --firewall
 quiz unit bon QA --test-suite
 quiz adjust ann --bp-by 9
-quiz attack security backend --hex-tier 2 --hex-domain QA --answers right,wrong,wrong,right
+quiz attack security backend --hex-tier 2 --hex-domain QA --answers right,wrong,right
 quiz turn ann
 quiz attack security qa --hex-tier 2 --hex-domain QA --answers right,right,wrong,right
 quiz turn ann

@@ -1,25 +1,25 @@
 """`hex adjust`: put the log right when the table knows better."""
 
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
-from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, begun
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy
 from referee.core.fields import (
     Field,
+    Inputs,
     Option,
-    Settled,
     Syntax,
     Takes,
     choice,
-    number,
     setting,
     switch,
 )
+from referee.core.form import Form
 from referee.core.hexmap import Side
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
+from referee.core.table import Table
+from referee.core.values import Data
 from referee.games.hex import keys
 from referee.games.hex.commands import players
 from referee.games.hex.participants import tile_field
@@ -31,8 +31,11 @@ from referee.games.hex.state import (
     BUYABLE,
     HEX,
     KINDS,
+    MONEY,
     SIDES,
     TERRAIN,
+    TURN,
+    UNIT_STATS,
     BuildingKind,
     Terrain,
     awaits_computer,
@@ -45,17 +48,7 @@ _OWNERS: tuple[Side | Literal["none"], ...] = (*SIDES, "none")
 _BUILDINGS: tuple[BuildingKind | Literal["none"], ...] = (*KINDS, "none")
 
 WHAT = Field("what", "A tile or a side", str, Syntax.ARGUMENT, takes=Takes.TILE)
-TURN = number("turn", "The turn's number", values.positive_stat)
-TURN_BY = number("turn_by", "Turns to add, or with a minus to take", values.signed_points)
 TO_PLAY = choice("to_play", "The side to play", SIDES)
-MONEY_BY = number("money_by", "Money to add, or with a minus to take", values.signed_points)
-MONEY = number("money", "Money to set", values.points)
-HEALTH = number("health", "The unit's health", values.stat)
-SUPPLY = number("supply", "The unit's supply", values.stat)
-MOVES = number("moves", "The unit's moves left", values.stat)
-HEALTH_BY = number("health_by", "Health to add, or with a minus to take", values.signed_points)
-SUPPLY_BY = number("supply_by", "Supply to add, or with a minus to take", values.signed_points)
-MOVES_BY = number("moves_by", "Moves to add, or with a minus to take", values.signed_points)
 ACTED = setting("acted", "Has the unit used its action?")
 ARMED = setting("armed", "Is its reaction armed?")
 FACING = Field(
@@ -73,28 +66,14 @@ BUILDING = choice("building", "The tile's building", _BUILDINGS)
 ORDER = choice("order", "The building ordered there", _BUILDINGS)
 UNIT = choice("unit", "A unit to put there", list(_PIECES))._replace(metavar='"SIDE TYPE"')
 
-_OF_GAME: list[Field[Any]] = [TURN, TO_PLAY, TURN_BY, *players.SETTINGS]
-_OF_SIDE: list[Field[Any]] = [MONEY_BY, MONEY]
-_OF_UNIT: list[Field[Any]] = [
-    HEALTH,
-    SUPPLY,
-    MOVES,
-    ACTED,
-    ARMED,
-    FACING,
-    MOVE_TO,
-    REMOVE,
-    HEALTH_BY,
-    SUPPLY_BY,
-    MOVES_BY,
-]
+_OF_GAME: list[Field[Any]] = [*TURN.fields, TO_PLAY, *players.SETTINGS]
+_OF_UNIT: list[Field[Any]] = [*UNIT_STATS.fields, ACTED, ARMED, FACING, MOVE_TO, REMOVE]
 _OF_TILE: list[Field[Any]] = [OWNER, NEW_TERRAIN, BUILDING, ORDER, UNIT]
-_FIELDS = [*_OF_UNIT, *_OF_TILE, *_OF_SIDE, *_OF_GAME]
+_FIELDS = [*_OF_UNIT, *_OF_TILE, *MONEY.fields, *_OF_GAME]
 
 
-def adjust(call: Call) -> Result:
-    """Change anything tracked about a tile and its unit, a side's money, the turn or who plays."""
-    board = Board(begun(call, HEX), call.rules)
+def ask_adjust(form: Form) -> None:
+    board = Board(begun(form, HEX), form.rules)
 
     def read(raw: object) -> str:
         if grid.is_tile(str(raw)):
@@ -105,74 +84,58 @@ def adjust(call: Call) -> Result:
         *(Option(side, f"{side.title()}'s money") for side in SIDES),
         Option(_GAME, "The turn, or who plays"),
     ]
-    if not call.gave(WHAT) and any(call.gave(field) for field in _OF_GAME):
+    if not form.gave(WHAT) and any(map(form.gave, _OF_GAME)):
         what = _GAME
     else:
-        what = call.ask(WHAT._replace(parse=read), options=options, other="Type a tile")
+        what = form.ask(WHAT.reading(read), options=options, other="Type a tile")
+    fields = MONEY.fields if what in SIDES else [*_OF_UNIT, *_OF_TILE]
+    form.some(_OF_GAME if what == _GAME else fields, _FIELDS, what)
+    players.ask_seed(form, board.state.get("seed"))
 
-    def wanted_of(allowed: list[Field[Any]]) -> Settled:
-        call.only(allowed, _FIELDS, what)
-        return call.some(allowed)
 
+def adjust(table: Table, inputs: Inputs) -> Result:
+    """Change anything tracked about a tile and its unit, a side's money, the turn or who plays."""
+    board, what = Board(begun(table, HEX), table.rules), inputs.get(WHAT, _GAME)
     if what == _GAME:
-        return _adjust_game(call, board, wanted_of(_OF_GAME))
+        return _adjust_game(board, inputs)
     if what in SIDES:
-        _adjust_money(board, what, wanted_of(_OF_SIDE))
+        held = board.state["money"][what]
+        board.set_money(what, MONEY.adjusted(held, inputs, f"{what.title()}'s money"))
     else:
-        wanted = wanted_of([*_OF_UNIT, *_OF_TILE])
-        _adjust_tile(board, what, wanted)
-        if wanted.has(*_OF_UNIT):
-            _adjust_unit(board, what, wanted)
-        check_tile(board, what)
-        board.state["focus"] = what
+        tile = board.tile(what)
+        _adjust_tile(board, tile, inputs)
+        if inputs.has(*_OF_UNIT):
+            _adjust_unit(board, tile, inputs)
+        check_tile(board, tile)
+        board.state["focus"] = tile
     return adjusted(board.changes)
 
 
-def _counted(wanted: Settled, total: Field[int], by: Field[int], held: int, what: str) -> int:
-    """A number after it has been set, added to, or both. It must be one that could be set."""
-    if not wanted.has(by):
-        return wanted.get(total, held)
-    figure = wanted.get(total, held) + wanted[by]
-    try:
-        return total.parse(figure)
-    except BadInput as error:
-        raise BadInput(f"{by.flag} would make {what} {figure}. {error}") from None
-
-
-def _adjust_game(call: Call, board: Board, wanted: Settled) -> Result:
+def _adjust_game(board: Board, inputs: Inputs) -> Result:
     """The computer plays at once if this hands it the turn."""
     state = board.state
-    turn = _counted(wanted, TURN, TURN_BY, state["turn"], "the turn")
-    to_play = wanted.get(TO_PLAY, state["to_play"])
-    board.changes += changed("Turn", state["turn"], turn)
-    board.changes += changed("To play", state["to_play"], to_play)
+    turn = TURN.adjusted(state["turn"], inputs, "The turn")
+    to_play = inputs.get(TO_PLAY, state["to_play"])
+    changes = changed("Turn", state["turn"], turn) + changed("To play", state["to_play"], to_play)
     state["turn"], state["to_play"] = turn, to_play
-    result = adjusted([*board.changes, *players.settle(call, state, wanted)])
-    if wanted.has(TO_PLAY, players.COMPUTER) and awaits_computer(state):
-        return players.with_reply(call, result, result.verdict)
+    result = adjusted([*changes, *players.settle(state, inputs)])
+    if inputs.has(TO_PLAY, players.COMPUTER) and awaits_computer(state):
+        return players.with_reply(state, result, f"{result.verdict}.")
     return result
 
 
-def _adjust_money(board: Board, side: Side, wanted: Settled) -> None:
-    held = board.state["money"][side]
-    money = wanted.get(MONEY, held) + wanted.get(MONEY_BY, 0)
-    if money < 0:
-        raise BadInput(f"{side.title()} has ${held} and cannot go below 0.")
-    board.set_money(side, values.within_limit(money, "Money"))
-
-
-def _adjust_tile(board: Board, tile: str, wanted: Settled) -> None:
-    if terrain := wanted.get(NEW_TERRAIN):
+def _adjust_tile(board: Board, tile: str, inputs: Inputs) -> None:
+    if terrain := inputs.get(NEW_TERRAIN):
         _set_terrain(board, tile, terrain)
-    if owner := wanted.get(OWNER):
+    if owner := inputs.get(OWNER):
         board.set_owner(tile, None if owner == "none" else owner)
         if board.building(tile) == "battery" and owner != "none":
             board.units[tile]["side"] = owner
-    if building := wanted.get(BUILDING):
+    if building := inputs.get(BUILDING):
         _set_building(board, tile, None if building == "none" else building)
-    if order := wanted.get(ORDER):
+    if order := inputs.get(ORDER):
         _set_order(board, tile, None if order == "none" else order)
-    if piece := wanted.get(UNIT):
+    if piece := inputs.get(UNIT):
         _require_empty(board, tile)
         board.muster(tile, *_PIECES[piece])
 
@@ -203,50 +166,55 @@ def _set_order(board: Board, tile: str, order: BuildingKind | None) -> None:
 
 def _require_empty(board: Board, tile: str) -> None:
     if tile in board.units:
-        raise BadInput(f"{board.named(tile)} is there; take it off first with --remove.")
+        raise BadInput(
+            f"{board.named(tile)} is there.",
+            Remedy("take it off first", "hex.adjust", f"{tile} --remove"),
+        )
 
 
-def _adjust_unit(board: Board, tile: str, wanted: Settled) -> None:
+def _adjust_unit(board: Board, tile: str, inputs: Inputs) -> None:
     unit, name = occupant(board, tile), board.named(tile)
-    health = _counted(wanted, HEALTH, HEALTH_BY, unit["health"], f"{name}'s health")
-    supply = _counted(wanted, SUPPLY, SUPPLY_BY, unit["supply"], f"{name}'s supply")
-    moves = _counted(wanted, MOVES, MOVES_BY, unit["moves"], f"{name}'s moves")
-    if wanted.has(REMOVE) or health == 0:
+    health, supply, moves = (
+        stat.adjusted(cast(Data, unit)[stat.key], inputs, f"{name}'s {stat.label}")
+        for stat in UNIT_STATS.stats
+    )
+    if inputs[REMOVE] or health == 0:
         board.set_health(tile, 0)
         return
     stats = keys.STATS[unit["type"]]
-    for field, by, figure, key in (
-        (HEALTH, HEALTH_BY, health, stats.health),
-        (SUPPLY, SUPPLY_BY, supply, stats.supply),
-    ):
-        if wanted.has(field, by) and figure > board.rules[key]:
-            raise BadInput(f"{name} has at most {board.rules[key]} {field.name} (hex.{key.name}).")
+    for what, figure, key in (("health", health, stats.health), ("supply", supply, stats.supply)):
+        if inputs.has(*UNIT_STATS[what].fields) and figure > board.rules[key]:
+            raise BadInput(f"{name} has at most {board.rules[key]} {what} (hex.{key.name}).")
     board.set_health(tile, health)
     board.set_supply(tile, supply)
     board.changes += changed(f"{name}, moves", unit["moves"], moves)
     unit["moves"] = moves
-    if wanted.has(ACTED):
-        board.changes += changed(f"{name}, acted", "acted" in unit["done"], wanted[ACTED])
-        if wanted[ACTED]:
+    if inputs.has(ACTED):
+        board.changes += changed(f"{name}, acted", "acted" in unit["done"], inputs[ACTED])
+        if inputs[ACTED]:
             mark(unit, "acted")
         else:
             unit["done"] = [done for done in unit["done"] if done not in ("acted", "bought")]
-    if wanted.get(ARMED) is False:
-        if wanted.has(FACING):
+    if inputs.get(ARMED) is False:
+        if inputs.has(FACING):
             raise BadInput("Give --armed no or --facing, not both.")
         board.disarm(tile)
-    elif wanted.has(ARMED, FACING):
+    elif inputs.has(ARMED, FACING):
         was = board.reaction(tile)
-        if not arm(unit, wanted.get(FACING) or unit.get("facing")):
+        if not arm(unit, inputs.get(FACING) or unit.get("facing")):
             raise BadInput(
                 "Infantry and Tanks arm with --facing; Recons and Sappers with --armed yes."
             )
         board.changes += changed(f"{name}, reaction", was, board.reaction(tile))
-    if wanted.has(MOVE_TO):
-        end = board.tile(wanted[MOVE_TO])
+    if inputs.has(MOVE_TO):
+        end = board.tile(inputs[MOVE_TO])
         _require_empty(board, end)
         board.relocate(tile, end)
         check_tile(board, end)
 
 
-COMMANDS = (Command("hex.adjust", adjust, "hex adjust B2 --health 4", (WHAT, *_FIELDS), key="j"),)
+COMMANDS = (
+    Command(
+        "hex.adjust", adjust, "hex adjust B2 --health 4", (WHAT, *_FIELDS), key="j", ask=ask_adjust
+    ),
+)

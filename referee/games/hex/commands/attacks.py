@@ -1,20 +1,21 @@
 """The orders that are aimed at another unit: `attack`, `special` and their `preview`."""
 
 from referee.core.audience import EVERYONE
-from referee.core.call import Call
-from referee.core.command import Command, Use
+from referee.core.command import Command, Lookup
 from referee.core.display import Paragraph, Style
 from referee.core.errors import BadInput, Cancelled
-from referee.core.fields import Syntax, switch
+from referee.core.fields import Inputs, Option, Syntax, switch
+from referee.core.form import Form
 from referee.core.result import Result
+from referee.core.table import Table
 from referee.games.hex import opponent
 from referee.games.hex.participants import (
     FROM,
     SPECIAL,
     TO,
+    ask_own_unit,
+    ask_target,
     described,
-    pick_own_unit,
-    pick_target,
     playing,
     tile_field,
     tile_option,
@@ -29,21 +30,20 @@ from referee.games.hex.view import fight_facts
 EVADE_TO = tile_field("evade_to", "Where an evading Recon retreats", Syntax.OPTION)
 VIA = tile_field("via", "Move to this tile first, and attack from it", Syntax.OPTION)
 APPROACH = switch("approach", "Move next to a distant enemy first, by the best way")
-ASK_FIRST = switch("ask_first", "On a terminal, ask first if the attacker would be destroyed")
+ASK_FIRST = switch("ask_first", "Ask first if the attacker would be destroyed")
 _SURE = switch("attack anyway", "Attack anyway?", Syntax.PASSING)
 
 
-def _retreat(call: Call, board: Board, attacked: str) -> Retreat:
+def _ask_retreat(form: Form, board: Board, attacked: str) -> Retreat:
     def chosen(free: list[str]) -> str:
         if len(free) == 1:
-            return call.value(EVADE_TO, free[0])
-        if opponent.defends(board) and not (call.gave(EVADE_TO) or call.mode.replaying):
-            refuge = opponent.refuge(board, free)
-            call.keep(EVADE_TO, refuge)
-            return refuge
-        return call.ask(
+            return form.value(EVADE_TO, free[0])
+        if opponent.defends(board) and not form.gave(EVADE_TO):
+            form.keep(EVADE_TO, opponent.refuge(board, free))
+            return Inputs(form.inputs)[EVADE_TO]
+        return form.ask(
             EVADE_TO,
-            free[0],
+            actions.usual_retreat(free),
             text="It evades. Where to?",
             options=[tile_option(tile, described(board, tile)) for tile in free],
             intro=lambda: [Paragraph(f"{board.named(attacked)} is attacked.", audience=EVERYONE)],
@@ -53,80 +53,90 @@ def _retreat(call: Call, board: Board, attacked: str) -> Retreat:
     return chosen
 
 
-def _ruled(call: Call, board: Board, deed: Deed) -> Result:
+def _retreat(inputs: Inputs) -> Retreat:
+    return lambda free: inputs.get(EVADE_TO, actions.usual_retreat(free))
+
+
+def _note_unused_retreat(form: Form, deed: Deed) -> None:
+    if form.gave(EVADE_TO) and not deed.retreat:
+        form.reminders.append("Nobody evaded, so the tile to retreat to was not used.")
+
+
+def _ruled(board: Board, deed: Deed) -> Result:
     data = fight_facts(deed.fight) | {"evaded_to": deed.retreat} if deed.fight else {}
-    result = Result(deed.verdict, board.changes, board.steps, data, summary=deed.summary)
-    if call.gave(EVADE_TO) and not deed.retreat:
-        return result._replace(reminders=["Nobody evaded, so --evade-to was not used."])
-    return result
+    return Result(deed.verdict, board.changes, board.steps, data, summary=deed.summary)
 
 
-def _via(call: Call, board: Board, start: str, end: str) -> str:
+def _ask_via(form: Form, board: Board, start: str, end: str) -> str:
     """The tile to attack from. Only a flag or an answer makes it other than the unit's own."""
-    field = VIA._replace(parse=board.tile)
-    choose_for_me = call.value(APPROACH, False)
-    call.inputs.pop(APPROACH.name, None)  # the event stores the tile that was chosen
-    if call.gave(VIA) and (via := call.value(field)):
-        return via
-    if not (choose_for_me or call.mode.prompting):
+    field = VIA.reading(board.tile)
+    if form.gave(VIA):
+        return form.ask(field, start)
+    best = approach.usual_via(board, start, end)
+    if best == start:
         return start
-    via = approach.usual_via(board, start, end)
-    if via == start:
-        return start
-    if not choose_for_me:
-        ways = approach.approaches(board, start, end)
-        options = [tile_option(tile, deed.gist) for tile, deed in ways.items()]
-        via = call.ask(field, via, text="Attack from where?", options=options, seat=board.side)
-    call.keep(VIA, via)
-    return via
+    if form.gave(APPROACH):
+        form.keep(VIA, best)
+        return best
+
+    def ways() -> list[Option]:
+        found = approach.approaches(board, start, end)
+        return [tile_option(tile, deed.gist) for tile, deed in found.items()]
+
+    text = "Attack from where?"
+    return form.ask(field, start, text=text, options=ways, suggested=best, seat=board.side)
 
 
-def attack(call: Call) -> Result:
-    """Attack an enemy directly, moving next to it first if you say so."""
-    board = playing(call)
-    start = pick_own_unit(call, board, FROM, prospects.attacks)
+def ask_attack(form: Form) -> None:
+    board = playing(form).trial()
+    start = ask_own_unit(form, board, FROM, prospects.attacks)
     uphold(allowed.action_objection(board, start, attacking=True))
-    end = pick_target(call, board, start, prospects.attacks, "At which unit?")
-    via = _via(call, board, start, end)
-    deed = approach.attack_via(board, start, via, end, _retreat(call, board, end))
-    if call.gave(ASK_FIRST) and call.mode.prompting and _is_fatal(deed):
+    end = ask_target(form, board, start, prospects.attacks, "At which unit?")
+    via = _ask_via(form, board, start, end)
+    deed = approach.attack_via(board, start, via, end, _ask_retreat(form, board, end))
+    _note_unused_retreat(form, deed)
+    if form.gave(ASK_FIRST) and deed.fight and not deed.fight.attacker_health:
         warning = Paragraph(f"Preview: {deed.verdict}", Style.WARNING)
-        if not call.ask(_SURE, False, intro=lambda: [warning]):
+        if not form.ask(_SURE, False, intro=lambda: [warning]):
             raise Cancelled
-    return _ruled(call, board, deed)
 
 
-def _is_fatal(deed: Deed) -> bool:
-    return deed.fight is not None and not deed.fight.attacker_health
+def attack(table: Table, inputs: Inputs) -> Result:
+    """Attack an enemy directly, moving next to it first if you say so."""
+    board = playing(table)
+    start, end = board.tile(inputs[FROM]), board.tile(inputs[TO])
+    uphold(allowed.action_objection(board, start, attacking=True))
+    via = board.tile(inputs.get(VIA, start))
+    return _ruled(board, approach.attack_via(board, start, via, end, _retreat(inputs)))
 
 
-def special(call: Call) -> Result:
-    """Use a unit's range action: tank or battery fire, a raid, a gift of supply, a field repair."""
-    board = playing(call)
-    start = pick_own_unit(call, board, FROM, prospects.specials)
+def ask_special(form: Form) -> None:
+    board = playing(form).trial()
+    start = ask_own_unit(form, board, FROM, prospects.specials)
     uphold(allowed.action_objection(board, start))
-    end = pick_target(call, board, start, prospects.specials, "At which unit?")
-    return _ruled(call, board, actions.special(board, start, end, _retreat(call, board, end)))
+    end = ask_target(form, board, start, prospects.specials, "At which unit?")
+    _note_unused_retreat(form, actions.special(board, start, end, _ask_retreat(form, board, end)))
 
 
-def _previews_special(call: Call) -> bool:
-    """At a prompt a range action is on offer, and is taken for granted if nobody can attack."""
-    if call.flagged(FROM) or call.flagged(SPECIAL) or not call.mode.prompting:
-        return call.value(SPECIAL, False)
-    board = playing(call)
-    can_attack = any(prospects.attacks(board, tile).tiles for tile in board.units_of(board.side))
-    if can_attack and not call.offer(SPECIAL, "+", "range action"):
-        return False
-    call.keep(SPECIAL, True)
-    return True
+def special(table: Table, inputs: Inputs) -> Result:
+    """Use a unit's range action: tank or battery fire, a raid, a gift of supply, a field repair."""
+    board = playing(table)
+    start, end = board.tile(inputs[FROM]), board.tile(inputs[TO])
+    return _ruled(board, actions.special(board, start, end, _retreat(inputs)))
 
 
-def preview(call: Call) -> Result:
+def preview(form: Form) -> Result:
     """Show an attack's whole result without making it."""
-    ranged = _previews_special(call)
-    if ranged and (call.flagged(VIA) or call.value(APPROACH)):
-        raise BadInput("Only a direct attack moves first; leave out --special, or move the unit.")
-    result = special(call) if ranged else attack(call)
+    board = playing(form)
+    units = board.units_of(board.side)
+    if not (form.gave(FROM) or any(prospects.attacks(board, tile).tiles for tile in units)):
+        form.ask(SPECIAL, text="No unit can attack. Preview a range action?", suggested=True)
+    ranged = form.offer(SPECIAL, "+", "range action")
+    if ranged and (form.gave(VIA) or form.gave(APPROACH)):
+        raise BadInput("Only a direct attack moves first. For a range action, move the unit.")
+    ask, rule = (ask_special, special) if ranged else (ask_attack, attack)
+    ask(form)
+    result = rule(form, Inputs(form.inputs))
     return result._replace(verdict=f"Preview: {result.verdict}")
 
 
@@ -137,14 +147,16 @@ COMMANDS = (
         "hex attack D3 E3",
         (FROM, TO, VIA, APPROACH, EVADE_TO, ASK_FIRST),
         key="a",
+        ask=ask_attack,
     ),
-    Command("hex.special", special, "hex special D3 E3", (FROM, TO, EVADE_TO), key="s"),
     Command(
+        "hex.special", special, "hex special D3 E3", (FROM, TO, EVADE_TO), key="s", ask=ask_special
+    ),
+    Lookup(
         "hex.preview",
         preview,
         "hex preview D3 E3 --special",
         (FROM, TO, SPECIAL, VIA, APPROACH, EVADE_TO),
-        Use.LOOKS,
         "p",
     ),
 )

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, Use
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import Step
-from referee.core.fields import Field, Option, Syntax, Takes, each, number, switch
+from referee.core.explain import HouseRules, Step
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, each, number, switch
+from referee.core.form import Form
 from referee.core.names import one_of
 from referee.core.result import Change, Result, changed
+from referee.core.table import Table
 from referee.games.hex import keys
 from referee.games.hex.participants import SPECIAL
 from referee.games.hex.rules.actions import SPECIALS, fight_verdict
@@ -68,62 +69,61 @@ def _read_healths(raw: object) -> list[int]:
     return HELPER.parse(raw.replace(",", " ").split() if isinstance(raw, str) else raw)
 
 
-def _fighter(
-    call: Call, field: Field[_TypedUnit], role: str, walking: bool
-) -> tuple[Fighter, list[Step]]:
-    """The unit, and a step that says so if its health is only assumed."""
-    typed = call.ask(field)
-    name, key = f"{role} {typed.type.title()}", keys.STATS[typed.type].health
-    health, full = typed.health, call.rules[key]
-    if health is None and walking:
+def _ask_fighter(form: Form, field: Field[_TypedUnit]) -> UnitType:
+    typed = form.ask(field)
+    if typed.health is None:
+        full = form.rules[keys.STATS[typed.type].health]
         asked = number(f"{field.name} health", "Its health", values.positive_stat, Syntax.PASSING)
-        if (said := call.ask(asked, full)) != full:
-            health = said
-            call.keep(field, typed._replace(health=health))
-    if health is not None:
-        return Fighter(name, typed.type, health), []
-    assumed = call.rules.step("setup", f"{name} is at full health, {full}.", key)
-    return Fighter(name, typed.type, full), [assumed]
+        if (health := form.also_ask(asked, full)) != full:
+            form.keep(field, typed._replace(health=health))
+    return typed.type
 
 
-def _switches(attacker: Fighter, defender: Fighter) -> list[Field[bool]]:
-    """Those that could apply to these two."""
-    switches = [COVER, NO_SUPPLY]
-    if defender.type in REACTIONS:
-        switches.append(ARMED)
-    if defender.type == "recon":
-        switches.append(CORNERED)
-    if attacker.type == "tank":
-        switches.append(SPECIAL)
-    return [*switches, _HELPED]
+def ask_fight(form: Form) -> None:
+    attacker, defender = _ask_fighter(form, ATTACKER), _ask_fighter(form, DEFENDER)
+    form.gather([SPECIAL, ARMED, CORNERED, HELPER])
+    could_apply = [
+        (COVER, True),
+        (NO_SUPPLY, True),
+        (ARMED, defender in REACTIONS),
+        (CORNERED, defender == "recon"),
+        (SPECIAL, attacker == "tank"),
+        (_HELPED, HELPER.name not in form.inputs),
+    ]
+    form.tick([field for field, applies in could_apply if applies], "Does any of this apply?")
+    if form.inputs.pop(_HELPED.name, False) or HELPER.name in form.inputs:
+        form.ask(HELPER.reading(_read_healths), text="Each one's health")
 
 
-def fight(call: Call) -> Result:
+def _fighter(rules: HouseRules, typed: _TypedUnit, role: str) -> tuple[Fighter, list[Step]]:
+    """The unit, and a step that says so if its health is only assumed."""
+    name, key = f"{role} {typed.type.title()}", keys.STATS[typed.type].health
+    if typed.health is not None:
+        return Fighter(name, typed.type, typed.health), []
+    assumed = rules.step("setup", f"{name} is at full health, {rules[key]}.", key)
+    return Fighter(name, typed.type, rules[key]), [assumed]
+
+
+def fight(table: Table, inputs: Inputs) -> Result:
     """Rule on one fight between two units, when the board is on your own table."""
-    walking = call.mode.prompting and not call.flagged(DEFENDER)
-    attacker, attacker_steps = _fighter(call, ATTACKER, "Attacking", walking)
-    defender, defender_steps = _fighter(call, DEFENDER, "Defending", walking)
-    on = call.ticked(_switches(attacker, defender), "Does any of this apply?", ask=walking)
+    attacker, attacker_steps = _fighter(table.rules, inputs[ATTACKER], "Attacking")
+    defender, defender_steps = _fighter(table.rules, inputs[DEFENDER], "Defending")
     special = SPECIALS[attacker.type]
-    if special != "fire" and call.value(SPECIAL):
+    if special != "fire" and inputs[SPECIAL]:
         raise Illegal("H14", f"{attacker.type.title()}'s range action ({special}) is no fight.")
-    if defender.type not in REACTIONS and call.value(ARMED):
+    if defender.type not in REACTIONS and inputs[ARMED]:
         raise Illegal("H21", "A Battery has no reaction.")
-    if on.has(_HELPED):
-        healths = call.ask(HELPER._replace(parse=_read_healths), text="Each one's health")
-    else:
-        healths = call.value(HELPER, list[int]())
     defender = defender._replace(
-        supply=0 if on.has(NO_SUPPLY) else 1,
-        reaction=REACTIONS[defender.type] if on.has(ARMED) else None,
+        supply=0 if inputs[NO_SUPPLY] else 1,
+        reaction=REACTIONS[defender.type] if inputs[ARMED] else None,
     )
     ground = Ground(
-        indirect=on.has(SPECIAL) or attacker.type == "battery",
-        cover=on.has(COVER),
-        helpers=[Fighter("Allied Infantry", "infantry", health) for health in healths],
-        can_retreat=not on.has(CORNERED),
+        indirect=inputs[SPECIAL] or attacker.type == "battery",
+        cover=inputs[COVER],
+        helpers=[Fighter("Allied Infantry", "infantry", hp) for hp in inputs.get(HELPER) or ()],
+        can_retreat=not inputs[CORNERED],
     )
-    ruled = resolve_fight(attacker, defender, ground, call.rules)
+    ruled = resolve_fight(attacker, defender, ground, table.rules)
     changes: list[Change] = []
     for unit, health in ((defender, ruled.defender_health), (attacker, ruled.attacker_health)):
         changes += changed(f"{unit.name}, health", unit.health, health or "destroyed")
@@ -139,5 +139,6 @@ COMMANDS = (
         (ATTACKER, DEFENDER, SPECIAL, COVER, ARMED, NO_SUPPLY, CORNERED, HELPER),
         Use.RULES,
         "c",
+        ask=ask_fight,
     ),
 )

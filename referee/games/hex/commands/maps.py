@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from referee.core.audience import EVERYONE
-from referee.core.call import Call
-from referee.core.command import Command, Use, begun
+from referee.core.command import Lookup, begun
 from referee.core.display import Block, Grid
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import AT, FORCE, path
+from referee.core.form import Form
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
 from referee.core.sections import HOUSE
 from referee.core.values import Data
 from referee.games.hex import view
-from referee.games.hex.participants import FROM, TILE, TO, pick_tile
+from referee.games.hex.participants import FROM, TILE, TO, ask_tile
 from referee.games.hex.rules import actions, grid, prospects
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.prospects import Survey
@@ -57,7 +57,7 @@ def _about(board: Board, tile: str) -> str:
     return f"{tile}: {', '.join(words)}."
 
 
-def _exported(call: Call, board: Board, target: str) -> Result:
+def _exported(form: Form, board: Board, target: str) -> Result:
     suffix = Path(target).suffix.lower()
     if suffix == ".svg":
         from referee.files.map_svg import svg
@@ -67,8 +67,8 @@ def _exported(call: Call, board: Board, target: str) -> Result:
         from referee.games.hex import position
 
         return Result(
-            f"Saved the position to {target}, which `hex start` opens.",
-            reminders=position.left_out(board, HOUSE.get(call.state) or ()),
+            Advice(f"Saved the position to {target}.", Remedy("play from it", "hex.start", "FILE")),
+            reminders=position.left_out(board, HOUSE.get(form.state) or ()),
             export=Export(target, position.as_scenario(board)),
         )
     raise BadInput(
@@ -77,15 +77,15 @@ def _exported(call: Call, board: Board, target: str) -> Result:
     )
 
 
-def show(call: Call) -> Result:
+def show(form: Form) -> Result:
     """Draw the map, or tell what the unit on a tile can do now and why anything is locked."""
-    board = Board(begun(call, HEX), call.rules)
+    board = Board(begun(form, HEX), form.rules)
     state, data = board.state, view.facts(board.state)
-    if target := call.value(OUTPUT):
-        return _exported(call, board, target)._replace(data=data)
-    at = call.value(AT)
+    if target := form.value(OUTPUT):
+        return _exported(form, board, target)._replace(data=data)
+    at = form.value(AT)
     when = "" if at is None else f"Just after event {at}. "
-    tile = call.value(TILE._replace(parse=board.tile))
+    tile = form.value(TILE._replace(parse=board.tile))
     if tile is None:
         blocks: list[Block] = [view.hex_map(board), view.roster(board)]
         return Result(when + view.title(state), data=data, blocks=blocks)
@@ -119,11 +119,11 @@ def show(call: Call) -> Result:
     return Result(when + verdict, data=data | {"can": choices}, blocks=shown)
 
 
-def sight(call: Call) -> Result:
+def sight(form: Form) -> Result:
     """Say whether a shot could pass from one tile to another."""
-    board = Board(begun(call, HEX), call.rules)
-    start = pick_tile(call, board, FROM, text="From which tile?", seat=None)
-    end = pick_tile(call, board, TO, text="To which tile?", seat=None)
+    board = Board(begun(form, HEX), form.rules)
+    start = ask_tile(form, board, FROM, text="From which tile?", seat=None)
+    end = ask_tile(form, board, TO, text="To which tile?", seat=None)
     blocking, far = board.land.obstacles(start, end), grid.distance(start, end)
     why = (
         f"It meets the Mountain at {listed(blocking)}."
@@ -132,12 +132,12 @@ def sight(call: Call) -> Result:
     )
     return Result(
         f"The line from {start} to {end} is {'blocked' if blocking else 'clear'}, at range {far}.",
-        steps=[call.rules.step("H2", why)],
+        steps=[form.rules.step("H2", why)],
         data={"clear": not blocking, "range": far, "blocked_by": blocking},
     )
 
 
 COMMANDS = (
-    Command("hex.show", show, "hex show B2", (TILE, OUTPUT, FORCE, AT), Use.LOOKS, "h"),
-    Command("hex.sight", sight, "hex sight B2 E3", (FROM, TO), Use.LOOKS, "i"),
+    Lookup("hex.show", show, "hex show B2", (TILE, OUTPUT, FORCE, AT), "h"),
+    Lookup("hex.sight", sight, "hex sight B2 E3", (FROM, TO), "i"),
 )

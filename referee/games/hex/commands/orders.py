@@ -1,23 +1,25 @@
 """The commands that give orders during a turn."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
-from referee.core.call import Call
 from referee.core.command import Command
-from referee.core.errors import BadInput, NotAllowed
-from referee.core.fields import Field, Option, Syntax, Takes, choice
+from referee.core.errors import BadInput, NotAllowed, Remedy
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice
+from referee.core.form import Form
 from referee.core.hexmap import Direction
 from referee.core.result import Repeated, Result
+from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.hex.commands import attacks
 from referee.games.hex.participants import (
     FROM,
     TILE,
     TO,
-    pick_own_unit,
-    pick_target,
-    pick_tile,
+    ask_own_unit,
+    ask_target,
+    ask_tile,
     playing,
     site_options,
 )
@@ -49,12 +51,17 @@ def _paid(board: Board, verdict: str) -> Result:
     return _ruled(board, verdict, {"money": money})._replace(summary=summary)
 
 
-def move(call: Call) -> Result:
-    """Move a unit by the cheapest legal path."""
-    board = playing(call)
-    start = pick_own_unit(call, board, FROM, prospects.moves)
+def ask_move(form: Form) -> None:
+    board = playing(form)
+    start = ask_own_unit(form, board, FROM, prospects.moves)
     uphold(movement.mover_objection(board, start))
-    end = pick_target(call, board, start, prospects.moves, "Where to?")
+    ask_target(form, board, start, prospects.moves, "Where to?")
+
+
+def move(table: Table, inputs: Inputs) -> Result:
+    """Move a unit by the cheapest legal path."""
+    board = playing(table)
+    start, end = board.tile(inputs[FROM]), board.tile(inputs[TO])
     verdict = movement.move(board, start, end)
     board.changes = [
         Repeated(*each) if (each.before, each.after) == (start, end) else each
@@ -73,90 +80,100 @@ def _facings(board: Board, tile: str) -> list[Option]:
     return options
 
 
-def react(call: Call) -> Result:
-    """Arm a unit's reaction: overwatch in a direction, Evade, or self-destruct."""
-    board = playing(call)
-    tile = pick_own_unit(call, board, TILE, prospects.reaction)
+def ask_react(form: Form) -> None:
+    board = playing(form)
+    tile = ask_own_unit(form, board, TILE, prospects.reaction)
 
     def facing() -> Direction:
-        options = _facings(board, tile) if call.mode.prompting else []
         needs = "Overwatch needs a DIRECTION: N, NE, SE, S, SW or NW."
-        return call.ask(DIRECTION, options=options, needs=needs, seat=board.side)
+        options = partial(_facings, board, tile)
+        return form.ask(DIRECTION, options=options, needs=needs, seat=board.side)
 
-    verdict = actions.react(board, tile, facing)
-    if call.gave(DIRECTION) and DIRECTION.name not in call.inputs:
-        raise BadInput(f"Only overwatch faces a direction; use `hex react {tile}`.")
-    return _ruled(board, verdict)
+    actions.react(board.trial(), tile, facing)
+    if form.gave(DIRECTION) and DIRECTION.name not in form.inputs:
+        raise BadInput("Only overwatch faces a direction.", Remedy("arm it", "hex.react", tile))
 
 
-def repair(call: Call) -> Result:
+def react(table: Table, inputs: Inputs) -> Result:
+    """Arm a unit's reaction: overwatch in a direction, Evade, or self-destruct."""
+    board = playing(table)
+    return _ruled(board, actions.react(board, board.tile(inputs[TILE]), lambda: inputs[DIRECTION]))
+
+
+def ask_repair(form: Form) -> None:
+    ask_own_unit(form, playing(form), TILE, prospects.repair)
+
+
+def repair(table: Table, inputs: Inputs) -> Result:
     """Repair a unit on a city or base."""
-    board = playing(call)
-    tile = pick_own_unit(call, board, TILE, prospects.repair)
+    board = playing(table)
+    tile = board.tile(inputs[TILE])
     return _ruled(board, actions.repair(board, tile), {"health": board.units[tile]["health"]})
 
 
-def _purchase(
-    call: Call,
-    board: Board,
+def _ask_purchase(
+    form: Form,
     field: Field[Word],
     words: Sequence[Word],
-    rule: Callable[[Board, Word, str], str],
     objection: Callable[[Board, Word, str], Objection],
     terrains: Sequence[Terrain],
-) -> Result:
+) -> None:
     """Ask what and where. Something that no tile can take now is marked out."""
-    menu = []
-    if call.mode.prompting and not call.gave(field):
-        for option in field.options:
-            if option.value in words:
-                sites = site_options(board, terrains, objection, option.value)
-                reasons = [site.out for site in sites] or [
-                    f"{board.side.title()} owns no site for it."
-                ]
-                menu.append(option._replace(out=reasons[0] if all(reasons) else ""))
-        if all(option.out for option in menu):
-            raise NotAllowed(menu[0].out)
-    what = call.ask(field, options=menu, seat=board.side)
-    tile = pick_tile(
-        call, board, TILE, lambda: site_options(board, terrains, objection, what), seat=board.side
-    )
-    return _paid(board, rule(board, what, tile))
+    board = playing(form)
+
+    def menu() -> list[Option]:
+        lines = []
+        for option in (each for each in field.options if each.value in words):
+            reasons = [site.out for site in site_options(board, terrains, objection, option.value)]
+            reasons = reasons or [f"{board.side.title()} owns no site for it."]
+            lines.append(option._replace(out=reasons[0] if all(reasons) else ""))
+        if all(option.out for option in lines):
+            raise NotAllowed(lines[0].out)
+        return lines
+
+    what = form.ask(field, options=menu, seat=board.side)
+    sites = partial(site_options, board, terrains, objection, what)
+    ask_tile(form, board, TILE, sites, seat=board.side)
 
 
-def buy(call: Call) -> Result:
+def ask_buy(form: Form) -> None:
+    _ask_purchase(form, TYPE, BUYABLE, economy.buy_objection, ("base", "city"))
+
+
+def buy(table: Table, inputs: Inputs) -> Result:
     """Buy a unit on the main base or a connected factory."""
-    return _purchase(
-        call, playing(call), TYPE, BUYABLE, economy.buy, economy.buy_objection, ("base", "city")
-    )
+    board = playing(table)
+    return _paid(board, economy.buy(board, inputs[TYPE], board.tile(inputs[TILE])))
 
 
-def build(call: Call) -> Result:
+def ask_build(form: Form) -> None:
+    _ask_purchase(form, KIND, KINDS, economy.build_objection, ("city",))
+
+
+def build(table: Table, inputs: Inputs) -> Result:
     """Order a factory, a power plant or a battery in a connected city."""
-    return _purchase(
-        call, playing(call), KIND, KINDS, economy.build, economy.build_objection, ("city",)
-    )
+    board = playing(table)
+    return _paid(board, economy.build(board, inputs[KIND], board.tile(inputs[TILE])))
 
 
-def demolish(call: Call) -> Result:
+def ask_demolish(form: Form) -> None:
+    board = playing(form)
+    sites = partial(site_options, board, ["city"], economy.demolish_objection)
+    ask_tile(form, board, TILE, sites, seat=board.side)
+
+
+def demolish(table: Table, inputs: Inputs) -> Result:
     """Demolish a building, for free."""
-    board = playing(call)
-    tile = pick_tile(
-        call,
-        board,
-        TILE,
-        lambda: site_options(board, ["city"], economy.demolish_objection),
-        seat=board.side,
-    )
-    return _ruled(board, economy.demolish(board, tile))
+    board = playing(table)
+    return _ruled(board, economy.demolish(board, board.tile(inputs[TILE])))
 
 
 COMMANDS = (
-    Command("hex.move", move, "hex move B2 C3", (FROM, TO), key="v"),
+    Command("hex.move", move, "hex move B2 C3", (FROM, TO), key="v", ask=ask_move),
     *attacks.COMMANDS,
-    Command("hex.react", react, "hex react B3 SE", (TILE, DIRECTION), key="r"),
-    Command("hex.repair", repair, "hex repair B3", (TILE,), key="e"),
-    Command("hex.buy", buy, "hex buy tank A3", (TYPE, TILE), key="b"),
-    Command("hex.build", build, "hex build factory B3", (KIND, TILE), key="f"),
-    Command("hex.demolish", demolish, "hex demolish B3", (TILE,), key="d"),
+    Command("hex.react", react, "hex react B3 SE", (TILE, DIRECTION), key="r", ask=ask_react),
+    Command("hex.repair", repair, "hex repair B3", (TILE,), key="e", ask=ask_repair),
+    Command("hex.buy", buy, "hex buy tank A3", (TYPE, TILE), key="b", ask=ask_buy),
+    Command("hex.build", build, "hex build factory B3", (KIND, TILE), key="f", ask=ask_build),
+    Command("hex.demolish", demolish, "hex demolish B3", (TILE,), key="d", ask=ask_demolish),
 )

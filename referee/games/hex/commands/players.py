@@ -5,15 +5,16 @@ from typing import Any
 
 from referee.core import values
 from referee.core.audience import EVERYONE
-from referee.core.call import Call
-from referee.core.command import Command, Use
+from referee.core.command import Command, Lookup, begun
 from referee.core.display import Paragraph
 from referee.core.explain import HouseRules
-from referee.core.fields import Field, Settled, choice, number
+from referee.core.fields import Field, Inputs, choice, number
+from referee.core.form import Form
 from referee.core.hexmap import Side
 from referee.core.moves import Move
-from referee.core.result import Change, ComputerPlay, Result, changed
+from referee.core.result import Change, ComputerPlay, Result, changed, in_verdict
 from referee.core.spotlight import Event
+from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.hex import opponent, view
 from referee.games.hex.opponent import Played
@@ -42,29 +43,31 @@ SETTINGS: Sequence[Field[Any]] = (COMPUTER, LEVEL, SEED, PHONES)
 _DRAWN_SEEDS = 10_000
 
 
-def _drawn_seed(call: Call) -> int:
-    return call.once("seed", lambda rng: rng.randrange(_DRAWN_SEEDS))
+def _drawn_seed(form: Form) -> int:
+    return form.once("seed", lambda rng: rng.randrange(_DRAWN_SEEDS))
 
 
-def settle(call: Call, state: HexState, wanted: Settled) -> list[Change]:
-    """Change who plays, and how. A computer that is given a side is given a seed too."""
+def ask_seed(form: Form, game_seed: int | None) -> None:
+    """A computer that is given a side is given a seed too, which a correction keeps."""
+    if form.inputs.get(COMPUTER.name) in SIDES and not form.gave(SEED):
+        seed = form.value(SEED._replace(carried=True)) if game_seed is None else game_seed
+        form.keep(SEED, _drawn_seed(form) if seed is None else seed)
+
+
+def settle(state: HexState, inputs: Inputs) -> list[Change]:
+    """Change who plays, and how."""
     before = view.players(state)
-    side = wanted.get(COMPUTER)
+    side = inputs.get(COMPUTER)
     if side in SIDES:
         state["computer"] = side
     elif side:
         state.pop("computer", None)
-    if level := wanted.get(LEVEL):
+    if level := inputs.get(LEVEL):
         state["level"] = level
-    if phones := wanted.get(PHONES):
+    if phones := inputs.get(PHONES):
         state["phones"] = phones
-    if wanted.has(SEED):
-        state["seed"] = wanted[SEED]
-    elif side in SIDES:
-        if "seed" not in state:
-            earlier = call.earlier(SEED)
-            state["seed"] = _drawn_seed(call) if earlier is None else earlier
-        call.keep(SEED, state["seed"])
+    if inputs.has(SEED):
+        state["seed"] = inputs[SEED]
     after = view.players(state)
     return [change for title in after for change in changed(title, before[title], after[title])]
 
@@ -87,7 +90,7 @@ class _Turns:
         if awaits_computer(state):
             level, seed = state.get("level", USUAL_LEVEL), state.get("seed", 0)
             self._turns["computer"] = board.side, opponent.play_turn(board, level, seed)
-        return [opponent.as_move(each.order) for _, turn in self._turns.values() for each in turn]
+        return [each.move for _, turn in self._turns.values() for each in turn]
 
     def told(self, result: Result, rulings: Sequence[Result]) -> Result:
         """How the last turn ended, and the orders. They outdate the command's own changes."""
@@ -100,7 +103,7 @@ class _Turns:
         last, sides = rulings[-1], " and then ".join(side for side, _ in self._turns.values())
         return result._replace(
             verdict=f"{self._opening} The computer plays {sides}. {last.verdict}".strip(),
-            changes=(),
+            changes=in_verdict(result.changes),
             steps=last.steps,
             data={**last.data, **data} if self._asked else data,
             blocks=[_in_brief(side, turn) for side, turn in self._turns.values()],
@@ -122,40 +125,42 @@ def retold(session: Data, rules: HouseRules, orders: Sequence[Event]) -> list[Pa
     return [_in_brief(side, turn) for side, turn in turns.items()]
 
 
-def with_reply(call: Call, result: Result, opening: str, passing: Sequence[str] = ()) -> Result:
+def with_reply(
+    state: HexState, result: Result, opening: str, passing: Sequence[str] = ()
+) -> Result:
     """A result after which the computer plays, if it is then its turn.
 
     `opening` is what to say of the command itself in that case, before how the reply ended.
     `passing` holds the reminders that will no longer be true by then.
     """
-    if call.mode.trying and awaits_computer(HEX.of(call.state)):
-        left_out = "The computer would play next. A dry run does not show its orders."
-        return result._replace(reminders=[*result.reminders, left_out])
     turns = _Turns(opening, passing)
-    return result._replace(computer=ComputerPlay(turns.orders, turns.told))
+    return result._replace(computer=ComputerPlay(turns.orders, turns.told, awaits_computer(state)))
 
 
-def auto(call: Call) -> Result:
+def ask_auto(form: Form) -> None:
+    form.value(LEVEL)
+    # The seed is stored so that the command, as it is echoed, plays the same turn.
+    form.keep(SEED, form.value(SEED, begun(form, HEX).get("seed", _drawn_seed(form))))
+
+
+def auto(table: Table, inputs: Inputs) -> Result:
     """Have the computer play this turn, for whichever side is to play."""
-    board = playing(call)
-    level = call.value(LEVEL, board.state.get("level", USUAL_LEVEL))
-    seed = call.value(SEED, board.state.get("seed", _drawn_seed(call)))
-    call.keep(SEED, seed)  # so that the command, as it is echoed, plays the same turn
-    turns = _Turns(asked=(level, seed))
-    play = ComputerPlay(turns.orders, turns.told, alone=True)
+    board = playing(table)
+    turns = _Turns(asked=(inputs.get(LEVEL, board.state.get("level", USUAL_LEVEL)), inputs[SEED]))
+    play = ComputerPlay(turns.orders, turns.told, is_due=True, alone=True)
     return Result(f"The computer plays {board.side}'s turn.", computer=play)
 
 
-def hint(call: Call) -> Result:
+def hint(form: Form) -> Result:
     """Suggest one order for the side to play, and say why."""
     from referee.games.hex.computer import advise
 
-    board = playing(call)
-    seed = call.value(SEED, board.state.get("seed", 0))
-    order, why = advise(board, call.value(LEVEL, USUAL_LEVEL), seed)
+    board = playing(form)
+    seed = form.value(SEED, board.state.get("seed", 0))
+    order, why = advise(board, form.value(LEVEL, USUAL_LEVEL), seed)
     tiles = [word for word in order if grid.is_tile(word)]
     return Result(
-        f"Try `hex {' '.join(order)}`. {why}",
+        f"Try this: {opponent.described(board.trial(), order)}. {why}",
         data={"order": list(order), "why": why},
         blocks=[view.hex_map(board, tiles[0], tiles)._replace(legend=False)] if tiles else [],
         follow_ups=[opponent.as_move(order, "give this order", "y")],
@@ -170,6 +175,7 @@ COMMANDS = (
         (LEVEL, SEED),
         key="o",
         label="computer plays this turn",
+        ask=ask_auto,
     ),
-    Command("hex.hint", hint, "hex hint", (LEVEL, SEED), Use.LOOKS, "k"),
+    Lookup("hex.hint", hint, "hex hint", (LEVEL, SEED), "k"),
 )

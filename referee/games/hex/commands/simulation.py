@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from referee.core.call import Call
 from referee.core.fields import choice
+from referee.core.form import Form
 from referee.core.simulator import Simulator
 from referee.games.hex import scenario
 from referee.games.hex.commands.setup import SCENARIO
@@ -16,16 +16,15 @@ MAP = SCENARIO._replace(name="map")
 PLAYERS = {side: choice(side, f"How well {side} plays, if not normal", LEVELS) for side in SIDES}
 
 
-def simulate(call: Call) -> "Study":
+def simulate(form: Form) -> "Study":
     """Have the computer play a map against itself many times, to see how it is balanced.
 
     It plays 100 games unless you give --games.
     """
     from referee.games.hex.playtest import MapStudy
 
-    options = scenario.menu() if call.will_ask(MAP) else []
-    name = call.ask(MAP, text="Which scenario?", options=options, other="Type a file's path")
-    levels = {side: call.value(PLAYERS[side], USUAL_LEVEL) for side in SIDES}
+    name = form.ask(MAP, text="Which scenario?", options=scenario.menu, other="Type a file's path")
+    levels = {side: form.value(PLAYERS[side], USUAL_LEVEL) for side in SIDES}
     return MapStudy(name, scenario.read(name), levels)
 
 

@@ -1,13 +1,14 @@
 """`hex end-turn`: from one side's turn to the other's."""
 
 from referee.core.audience import EVERYONE
-from referee.core.call import Call
 from referee.core.command import Command
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import Cancelled, Illegal
-from referee.core.fields import Syntax, choice, switch
+from referee.core.fields import Inputs, Syntax, choice, switch
+from referee.core.form import Form
 from referee.core.names import listed
 from referee.core.result import Result
+from referee.core.table import Table
 from referee.games.hex import view
 from referee.games.hex.commands.players import with_reply
 from referee.games.hex.participants import playing
@@ -43,16 +44,26 @@ def _gains(board: Board, ending: turns.Ending) -> str:
     return " ".join(said)
 
 
-def end_turn(call: Call) -> Result:
-    """End a side's turn and begin the other's: captures, upkeep, income and resupply."""
-    board = playing(call)
-    side, state = board.side, board.state
-    if call.value(SIDE, side) != side:
-        raise Illegal("HR16", f"It is {side}'s turn, not {call.value(SIDE)}'s.")
-    question = f"End {side}'s turn {state['turn']}?"
-    if not call.ask(_SURE, True, text=question, intro=lambda: _last_look(board), seat=side):
+def _ending(table: Table, inputs: Inputs) -> Board:
+    board = playing(table)
+    if inputs.get(SIDE, board.side) != board.side:
+        raise Illegal("HR16", f"It is {board.side}'s turn, not {inputs[SIDE]}'s.")
+    return board
+
+
+def ask_end_turn(form: Form) -> None:
+    form.value(SIDE)
+    board = _ending(form, Inputs(form.inputs))
+    question = f"End {board.side}'s turn {board.state['turn']}?"
+    if not form.ask(_SURE, True, text=question, intro=lambda: _last_look(board), seat=board.side):
         raise Cancelled
-    call.keep(SIDE, side)
+    form.keep(SIDE, board.side)
+
+
+def end_turn(table: Table, inputs: Inputs) -> Result:
+    """End a side's turn and begin the other's: captures, upkeep, income and resupply."""
+    board = _ending(table, inputs)
+    side, state = board.side, board.state
     ending = turns.end(board)
     gains = _gains(board, ending)
     if state["over"]:
@@ -64,7 +75,9 @@ def end_turn(call: Call) -> Result:
     data = view.turn_facts(state) | {"captured": captured}
     result = Result(verdict, board.changes, board.steps, data, reminders=warnings)
     opening = " ".join([f"{side.title()}'s turn ends.", *_captures(ending)])
-    return with_reply(call, result, opening, passing=warnings)
+    return with_reply(state, result, opening, passing=warnings)
 
 
-COMMANDS = (Command("hex.end-turn", end_turn, "hex end-turn red", (SIDE,), key="t"),)
+COMMANDS = (
+    Command("hex.end-turn", end_turn, "hex end-turn red", (SIDE,), key="t", ask=ask_end_turn),
+)

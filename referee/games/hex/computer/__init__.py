@@ -9,14 +9,14 @@ from collections.abc import Iterator
 
 from referee.games.hex.computer import marching, spending, strikes, support
 from referee.games.hex.computer.levels import LEVELS, STYLES
-from referee.games.hex.computer.outlook import Advice, Outlook
+from referee.games.hex.computer.outlook import Outlook, Suggestion
 from referee.games.hex.rules import orders
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.objections import uphold
 from referee.games.hex.rules.orders import Order
 from referee.games.hex.state import Level
 
-__all__ = ["LEVELS", "Advice", "Level", "advise", "plan_turn"]
+__all__ = ["LEVELS", "Level", "Suggestion", "advise", "plan_turn"]
 
 
 def plan_turn(board: Board, level: Level = "normal", seed: int = 0) -> list[Order]:
@@ -24,12 +24,12 @@ def plan_turn(board: Board, level: Level = "normal", seed: int = 0) -> list[Orde
     return [advice.order for advice in _turn(board, level, seed)]
 
 
-def advise(board: Board, level: Level = "normal", seed: int = 0) -> Advice:
+def advise(board: Board, level: Level = "normal", seed: int = 0) -> Suggestion:
     """The first order of `plan_turn`, with a sentence that says why."""
     return next(_turn(board, level, seed))
 
 
-def _turn(board: Board, level: Level, seed: int) -> Iterator[Advice]:
+def _turn(board: Board, level: Level, seed: int) -> Iterator[Suggestion]:
     """Each order is carried out on a copy of the board before the next is chosen."""
     uphold(orders.game_objection(board))
     outlook = Outlook(board.trial(), STYLES[level], seed)
@@ -43,4 +43,4 @@ def _turn(board: Board, level: Level, seed: int) -> Iterator[Advice]:
         for advice in part:
             yield advice
             orders.carry_out(outlook.board, advice.order)
-    yield Advice(("end-turn",), "Nothing more is worth doing this turn.")
+    yield Suggestion(("end-turn",), "Nothing more is worth doing this turn.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from referee.games.hex import keys
 from referee.games.hex.computer import goals
-from referee.games.hex.computer.outlook import Advice, Outlook
+from referee.games.hex.computer.outlook import Outlook, Suggestion
 from referee.games.hex.computer.territory import Territory
 from referee.games.hex.rules import movement
 
@@ -96,7 +96,7 @@ class March:
         if not self.may_move(end):
             self.territory.settle(end)
 
-    def moves(self) -> Iterator[Advice]:
+    def moves(self) -> Iterator[Suggestion]:
         """The units nearest to their goals move first, which makes room for those behind."""
 
         def to_go(tile: str) -> int:
@@ -107,7 +107,7 @@ class March:
         for start in sorted(filter(self.may_move, own), key=to_go):
             _, end = self.best(start)
             if end != start:
-                yield Advice(("move", start, end), self._why(start, end))
+                yield Suggestion(("move", start, end), self._why(start, end))
             self.territory.settle(end)
 
     def _why(self, start: str, end: str) -> str:

@@ -22,12 +22,12 @@ _FURTHEST_LOOK = 8
 foresee = lru_cache(maxsize=8192)(resolve_fight)
 
 
-class Advice(NamedTuple):
+class Suggestion(NamedTuple):
     order: Order
     why: str
 
 
-class Stats(NamedTuple):
+class UnitNumbers(NamedTuple):
     health: int
     moves: int
     supply: int
@@ -62,7 +62,9 @@ class Outlook:
         state, rules = board.state, board.rules
         self.side, self.enemy = board.side, enemy_of(board.side)
         self.base, self.enemy_base = state["bases"][self.side], state["bases"][self.enemy]
-        self.stats = {type: Stats(*(rules[key] for key in keys.STATS[type])) for type in TYPES}
+        self.stats = {
+            type: UnitNumbers(*(rules[key] for key in keys.STATS[type])) for type in TYPES
+        }
         self.per_health = 100 / max(self.stats[type].health for type in BUYABLE)
         self.turns_left = max(0, rules[keys.LAST_TURN] - state["turn"])
         self.enemy_replies = self.turns_left > 0 or self.side == SIDES[0]

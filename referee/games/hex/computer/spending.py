@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from referee.games.hex import keys
-from referee.games.hex.computer.outlook import Advice, Outlook
+from referee.games.hex.computer.outlook import Outlook, Suggestion
 from referee.games.hex.computer.territory import income_of
 from referee.games.hex.rules import economy
 from referee.games.hex.state import BUYABLE, UnitType
 
 
-def purchases(outlook: Outlook) -> Iterator[Advice]:
+def purchases(outlook: Outlook) -> Iterator[Suggestion]:
     """Sites in danger get a unit first. Then come buildings that pay, and then more units."""
     board = outlook.board
     to_front = outlook.distances(outlook.enemy_base)
@@ -25,11 +25,11 @@ def purchases(outlook: Outlook) -> Iterator[Advice]:
     yield from _demolish(outlook, cities)
 
 
-def _buy(outlook: Outlook, sites: list[str]) -> Iterator[Advice]:
+def _buy(outlook: Outlook, sites: list[str]) -> Iterator[Suggestion]:
     for tile in sites:
         if not economy.muster_objection(outlook.board, tile):
             type, why = _most_needed(outlook, tile)
-            yield Advice(("buy", type, tile), why)
+            yield Suggestion(("buy", type, tile), why)
 
 
 def _most_needed(outlook: Outlook, tile: str) -> tuple[UnitType, str]:
@@ -71,7 +71,7 @@ def _output(outlook: Outlook, cities: list[str]) -> tuple[int, int]:
     return income, sites * board.rules[keys.UNIT_COST]
 
 
-def _invest(outlook: Outlook, cities: list[str]) -> Iterator[Advice]:
+def _invest(outlook: Outlook, cities: list[str]) -> Iterator[Suggestion]:
     """Power plants go furthest from the enemy, and factories nearest."""
     board, rules = outlook.board, outlook.board.rules
     gain = rules[keys.INCOME["power-plant"]] - rules[keys.INCOME["city"]]
@@ -87,15 +87,15 @@ def _invest(outlook: Outlook, cities: list[str]) -> Iterator[Advice]:
         turns = min(outlook.style.patience, outlook.turns_left - 3)
         if outlook.turns_left > 2 and (income > outlet + gain / 2 or spare >= 2 * outlet):
             why = "There is more money than places to buy units, and a factory is one more."
-            yield Advice(("build", "factory", plain.pop(0)), why)
+            yield Suggestion(("build", "factory", plain.pop(0)), why)
         elif gain > 0 and gain * turns >= rules[keys.BUILDING_COST]:
             why = f"A power plant earns ${gain} a turn more, and has time to pay for itself."
-            yield Advice(("build", "power-plant", plain.pop()), why)
+            yield Suggestion(("build", "power-plant", plain.pop()), why)
         else:
             return
 
 
-def _fortify(outlook: Outlook, cities: list[str]) -> Iterator[Advice]:
+def _fortify(outlook: Outlook, cities: list[str]) -> Iterator[Suggestion]:
     """Money that could buy no unit goes on a Battery, where it would have targets."""
     board = outlook.board
     for city in cities if outlook.turns_left > 3 else ():
@@ -103,10 +103,10 @@ def _fortify(outlook: Outlook, cities: list[str]) -> Iterator[Advice]:
             continue
         if any(map(outlook.is_enemy, outlook.field_of_fire(city))):
             why = f"A Battery at {city} would have enemies in range."
-            yield Advice(("build", "battery", city), why)
+            yield Suggestion(("build", "battery", city), why)
 
 
-def _demolish(outlook: Outlook, cities: list[str]) -> Iterator[Advice]:
+def _demolish(outlook: Outlook, cities: list[str]) -> Iterator[Suggestion]:
     board, rules = outlook.board, outlook.board.rules
     if outlook.turns_left == 1 and not rules[keys.BATTERY_CITY_SCORES]:
         for city in board.sites("city"):
@@ -114,7 +114,7 @@ def _demolish(outlook: Outlook, cities: list[str]) -> Iterator[Advice]:
                 why = (
                     "A city with a Battery does not count at the end, and this is the last chance."
                 )
-                yield Advice(("demolish", city), why)
+                yield Suggestion(("demolish", city), why)
     income, outlet = _output(outlook, cities)
     rich = board.state["money"][outlook.side] >= max(outlet, 2 * rules[keys.BUILDING_COST])
     no_room = all(city in board.state["buildings"] for city in cities)
@@ -123,5 +123,5 @@ def _demolish(outlook: Outlook, cities: list[str]) -> Iterator[Advice]:
         for city in cities:
             if board.building(city) == "power-plant" and _is_safe(outlook, city):
                 why = "There is more money than can be spent, and a factory needs the room."
-                yield Advice(("demolish", city), why)
+                yield Suggestion(("demolish", city), why)
                 return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.games.hex.computer.distances import nearby
 from referee.games.hex.computer.marching import March
-from referee.games.hex.computer.outlook import BODY, Advice, Outlook, foresee
+from referee.games.hex.computer.outlook import BODY, Outlook, Suggestion, foresee
 from referee.games.hex.rules import actions, allowed, movement
 from referee.games.hex.rules.combat import Fight, Fighter
 
@@ -176,7 +176,7 @@ def _why(outlook: Outlook, strike: Strike) -> str:
     return f"{where}{name} can {outcome} and {cost if fight.attacker_health else 'be destroyed'}."
 
 
-def attacks(outlook: Outlook, march: March) -> Iterator[Advice]:
+def attacks(outlook: Outlook, march: March) -> Iterator[Suggestion]:
     """The strike that gains most is made first, until none is better than a move."""
     battle, units = _Battle(outlook, march), outlook.board.units
     while battle.best:
@@ -189,14 +189,14 @@ def attacks(outlook: Outlook, march: March) -> Iterator[Advice]:
             why = (
                 f"{outlook.board.named(via)} makes room for {outlook.board.named(start)} to attack."
             )
-            yield Advice(("move", via, way[1]), why)
+            yield Suggestion(("move", via, way[1]), why)
             march.follow(via, way[1])
             battle.review([via, way[1], *battle.affected(strike)])
             continue
         if via != start:
-            yield Advice(("move", start, via), _why(outlook, strike))
+            yield Suggestion(("move", start, via), _why(outlook, strike))
         why = _why(outlook, strike._replace(start=via))
-        yield Advice(("special" if fires else "attack", via, target), why)
+        yield Suggestion(("special" if fires else "attack", via, target), why)
         if (end := target if fight.advances else via) in units:
             march.follow(start, end)
         battle.review(battle.affected(strike))

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from referee.games.hex import keys
-from referee.games.hex.computer.outlook import Advice, Outlook
+from referee.games.hex.computer.outlook import Outlook, Suggestion
 from referee.games.hex.rules import allowed, grid
 from referee.games.hex.rules.actions import SPECIALS
 from referee.games.hex.state import REACTIONS
 
-Choice = tuple[float, Advice]
+Choice = tuple[float, Suggestion]
 """An action, after the points that it is worth."""
 
 
-def actions(outlook: Outlook) -> Iterator[Advice]:
+def actions(outlook: Outlook) -> Iterator[Suggestion]:
     board = outlook.board
     for tile in board.units_of(outlook.side):
         if allowed.action_objection(board, tile):
@@ -33,7 +33,7 @@ def _mending(outlook: Outlook, tile: str, terms: keys.Repair) -> float:
 def _repair(outlook: Outlook, tile: str) -> Iterator[Choice]:
     if not allowed.repair_objection(outlook.board, tile):
         why = f"{outlook.board.named(tile)} is damaged, and the repair is worth its price."
-        yield _mending(outlook, tile, keys.REPAIR), Advice(("repair", tile), why)
+        yield _mending(outlook, tile, keys.REPAIR), Suggestion(("repair", tile), why)
 
 
 def _range(outlook: Outlook, tile: str) -> Iterator[Choice]:
@@ -54,7 +54,7 @@ def _range(outlook: Outlook, tile: str) -> Iterator[Choice]:
         else:
             points = (20 if supply < 2 else 4) if unit["supply"] > max(2, supply) else 0
             why = f"{name} is down to {supply} supply, and {board.named(tile)} can spare 1."
-        yield points, Advice(("special", tile, other), why)
+        yield points, Suggestion(("special", tile, other), why)
 
 
 def _reaction(outlook: Outlook, tile: str) -> Iterator[Choice]:
@@ -65,7 +65,7 @@ def _reaction(outlook: Outlook, tile: str) -> Iterator[Choice]:
     if REACTIONS[unit["type"]] != "overwatch":
         if threats:
             why = f"{name} can be attacked next turn, so it arms {REACTIONS[unit['type']]}."
-            yield 15, Advice(("react", tile), why)
+            yield 15, Suggestion(("react", tile), why)
         return
     if unit["type"] == "infantry":
         for friend in board.within_reach(tile):
@@ -81,4 +81,4 @@ def _reaction(outlook: Outlook, tile: str) -> Iterator[Choice]:
         for near in board.overlooked(tile, way):
             points += risk.get(near, 0) * outlook.per_health / 8
         why = f"An attack may come from the {way}, and {name} would hit first."
-        yield min(points, 18 + points / 100), Advice(("react", tile, way), why)
+        yield min(points, 18 + points / 100), Suggestion(("react", tile, way), why)

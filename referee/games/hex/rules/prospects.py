@@ -96,8 +96,11 @@ def repair(board: Board, tile: str) -> Prospect:
 
 
 def yet_to_act(board: Board) -> list[str]:
-    """The units of the side to play that can still use their action."""
-    if board.state["over"]:
-        return []
-    own = board.units_of(board.side)
-    return [tile for tile in own if not allowed.action_objection(board, tile)]
+    """The units of the side to play that have their action, and a move or a target."""
+    own = [] if board.state["over"] else board.units_of(board.side)
+    return [
+        tile
+        for tile in own
+        if not allowed.action_objection(board, tile)
+        and (board.units[tile]["moves"] or specials(board, tile).tiles or repair(board, tile).tiles)
+    ]

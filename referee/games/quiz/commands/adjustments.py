@@ -1,89 +1,64 @@
 """The referee's own changes to a player, a unit or the match."""
 
-from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, begun
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, flag
 from referee.core.fields import (
     NEW_NAME,
     NO_KEY,
     Field,
+    Inputs,
     Option,
-    Settled,
     named,
-    number,
     setting,
     switch,
 )
+from referee.core.form import Form
 from referee.core.names import distinct
-from referee.core.result import Change, Result, adjusted, changed
+from referee.core.result import Change, Result, adjusted, changed, in_verdict
+from referee.core.table import Table
 from referee.games.quiz import state, view
-from referee.games.quiz.fields import AP, BP, CAP, DIFFICULTY, HP, SIZE, SURGE
+from referee.games.quiz.fields import DIFFICULTY, SIZE
 from referee.games.quiz.participants import digit, unit_places
-from referee.games.quiz.rules import Unit
-from referee.games.quiz.state import ABILITIES, QUIZ, QuizState
-
-
-def _signed_halves(raw: object) -> Fraction:
-    typed = values.typed(raw)
-    if typed.startswith("-"):
-        return -values.halves()(typed.removeprefix("-"))
-    return values.halves()(typed.removeprefix("+"))
-
+from referee.games.quiz.state import ABILITIES, PLAYER_STATS, QUIZ, UNIT_STATS, QuizState
 
 WHAT = named("name", "A player or a unit")
-BP_BY = number("bp_by", "BP to grant, or with a minus to take", values.signed_points)
 BASE = setting("base", "Does the base stand?")
-NEW_HP = HP._replace(parse=values.halves())
-"""Here it may be 0, which eliminates the unit."""
-HP_BY = number("hp_by", "HP to add, or with a minus to take", _signed_halves, metavar="X")
-CAP_BY = number("cap_by", "HP cap to add, or with a minus to take", _signed_halves, metavar="X")
-AP_BY = number("ap_by", "AP to add, or with a minus to take", values.modifier)
-SURGE_BY = number("surge_by", "Surge to add, or with a minus to take", values.modifier)
-TURN_AP = number("turn_ap", "Its AP each turn", values.stat)
-HAS = {ability: setting(ability, f"Does it have {title}?") for ability, title in ABILITIES.items()}
 REMOVE = switch("remove", "Take the unit off the board")
 
-_OF_PLAYER: tuple[Field[Any], ...] = (BP_BY, BP, BASE, NEW_NAME)
-_OF_UNIT: tuple[Field[Any], ...] = (
-    NEW_HP,
-    CAP,
-    AP,
-    TURN_AP,
-    SURGE,
-    *HAS.values(),
-    REMOVE,
-    HP_BY,
-    CAP_BY,
-    AP_BY,
-    SURGE_BY,
-)
-_OF_MATCH = (DIFFICULTY, SIZE)
-_ADJUSTABLE: tuple[Field[Any], ...] = (*_OF_PLAYER, *_OF_UNIT, *_OF_MATCH)
+_OF_PLAYER: list[Field[Any]] = [*PLAYER_STATS.fields, BASE, NEW_NAME]
+_OF_UNIT: list[Field[Any]] = [*UNIT_STATS.fields, REMOVE]
+_OF_MATCH: list[Field[Any]] = [DIFFICULTY, SIZE]
+_ADJUSTABLE = [*_OF_PLAYER, *_OF_UNIT, *_OF_MATCH]
 _MATCH = "the match"
 
 
-def adjust(call: Call) -> Result:
-    """Change anything tracked about a player, a unit or the match. Grant BP with --bp-by."""
-    game = begun(call, QUIZ)
-    if not call.gave(WHAT) and (call.gave(DIFFICULTY) or call.gave(SIZE)):
+def ask_adjust(form: Form) -> None:
+    game = begun(form, QUIZ)
+    if not form.gave(WHAT) and any(map(form.gave, _OF_MATCH)):
         name = _MATCH
     else:
-        name = call.pick(WHAT, _menu(call, game), "player or unit")
-    if name in game["players"]:
-        return _adjust_player(call, game, name)
-    if name in game["units"]:
-        return _adjust_unit(call, game, name)
-    return _adjust_match(call, game)
+        name = form.pick(WHAT, _menu(form, game), "player or unit")
+    fields = _OF_PLAYER if name in game["players"] else _OF_UNIT
+    form.some(_OF_MATCH if name == _MATCH else fields, _ADJUSTABLE, name)
 
 
-def _menu(call: Call, game: QuizState) -> list[Option]:
+def adjust(table: Table, inputs: Inputs) -> Result:
+    """Change anything tracked about a player, a unit or the match. Grant BP with --bp-by."""
+    game = begun(table, QUIZ)
+    if inputs.has(*_OF_MATCH):
+        return _adjust_match(game, inputs)
+    if inputs.has(*_OF_PLAYER):
+        return _adjust_player(table, game, inputs.among(WHAT, game["order"], "player"), inputs)
+    return _adjust_unit(game, inputs.among(WHAT, game["units"], "unit"), inputs)
+
+
+def _menu(table: Table, game: QuizState) -> list[Option]:
     """The digits belong to the units, so a player is picked by name or with the arrows."""
     options = [Option(name, key=NO_KEY) for name in game["order"]]
-    for name, place in unit_places(call, game).items():
+    for name, place in unit_places(table, game).items():
         options.append(Option(name, view.label(name, game["units"][name]), digit(place)))
     return [*options, Option(_MATCH, key="0")]
 
@@ -96,19 +71,17 @@ def _rename(game: QuizState, old: str, new: str) -> list[Change]:
     return changed(f"{old}'s name", old, new)
 
 
-def _adjust_player(call: Call, game: QuizState, name: str) -> Result:
-    call.only(_OF_PLAYER, _ADJUSTABLE, name)
-    wanted = call.some(_OF_PLAYER)
+def _adjust_player(table: Table, game: QuizState, name: str, inputs: Inputs) -> Result:
     changes = []
-    if new_name := wanted.get(NEW_NAME):
+    if new_name := inputs.get(NEW_NAME):
         changes += _rename(game, name, new_name)
         name = new_name
     player = game["players"][name]
-    changes += state.set_bp(game, name, wanted.get(BP, player["bp"]) + wanted.get(BP_BY, 0))
-    if wanted.get(BASE, player["base"]) == player["base"]:
+    changes += PLAYER_STATS.adjust(name, player, inputs)
+    if inputs.get(BASE, player["base"]) == player["base"]:
         return adjusted(changes)
     if player["base"]:
-        fall, steps = state.topple(game, name, call.rules)
+        fall, steps = state.topple(game, name, table.rules)
         return adjusted(changes + fall, steps)
     player["base"] = True
     if game.pop("winner", None):
@@ -116,62 +89,39 @@ def _adjust_player(call: Call, game: QuizState, name: str) -> Result:
     return adjusted([*changes, Change(f"{name}'s base", "fallen", "standing")])
 
 
-def _adjust_unit(call: Call, game: QuizState, name: str) -> Result:
-    call.only(_OF_UNIT, _ADJUSTABLE, name)
-    wanted = call.some(_OF_UNIT)
+def _adjust_unit(game: QuizState, name: str, inputs: Inputs) -> Result:
+    """Damage past a unit's last HP eliminates it. A lower cap takes its HP down too."""
     kept = game["units"][name]
-    before = state.fighter(kept)
-    after = _with_new_numbers(name, before, wanted)
-    if wanted.get(REMOVE) or after.hp == 0:
-        return _of_a_unit(name, kept["owner"], [state.eliminate(game, name)])
-    active = [each for each, field in HAS.items() if wanted.get(field, each in kept["abilities"])]
-    after = state.with_abilities(after, active)
-    turn_ap = wanted.get(TURN_AP, kept["turn_ap"])
-    changes = view.unit_changes(name, before, after)
-    changes += changed(f"{name}, AP each turn", kept["turn_ap"], turn_ap)
-    kept["turn_ap"] = turn_ap
-    state.store(kept, after)
-    return _of_a_unit(name, kept["owner"], changes)
+    unit, title = state.sheet(kept), view.owned(name, kept["owner"])
+    cap = UNIT_STATS["cap"].adjusted(unit["cap"], inputs, f"{name}'s cap")
+    changes = changed(f"{name}, HP", unit["hp"], min(unit["hp"], cap))
+    unit["hp"] = min(unit["hp"], cap)
+    changes += UNIT_STATS.adjust(name, unit, inputs)
+    if inputs[REMOVE] or unit["hp"] == 0:
+        return Result(f"{title} is taken off the board.", in_verdict([state.eliminate(game, name)]))
+    if unit["hp"] > cap:
+        raise BadInput(f"{name}'s cap is {cap} HP.", flag("raise it", "--cap"))
+    cast(values.Data, kept).update({key: unit[key] for key in kept})
+    kept["abilities"] = [ability for ability in ABILITIES if unit[ability]]
+    return adjusted(changes, whose=kept["owner"])
 
 
-def _with_new_numbers(name: str, unit: Unit, wanted: Settled) -> Unit:
-    """Damage past a unit's last HP eliminates it, and its AP and Surge stop at 0."""
-    cap = wanted.get(CAP, unit.cap) + wanted.get(CAP_BY, Fraction(0))
-    hp = wanted.get(NEW_HP, min(unit.hp, cap)) + wanted.get(HP_BY, Fraction(0))
-    ap = wanted.get(AP, unit.ap) + wanted.get(AP_BY, 0)
-    surge = wanted.get(SURGE, unit.surge) + wanted.get(SURGE_BY, 0)
-    if cap <= 0:
-        raise BadInput(f"{name}'s cap must stay above 0; --remove takes it off the board.")
-    if hp > cap and not wanted.get(REMOVE):
-        raise BadInput(f"{name}'s cap is {values.plain(cap)} HP; raise it with --cap.")
-    if cap > values.MAX_STAT or max(ap, surge) > values.MAX_STAT:
-        raise BadInput(f"A unit's cap, AP and Surge go no higher than {values.MAX_STAT:,}.")
-    return unit._replace(hp=max(hp, Fraction(0)), cap=cap, ap=max(ap, 0), surge=max(surge, 0))
-
-
-def _of_a_unit(name: str, owner: str, changes: list[Change]) -> Result:
-    """An adjustment that says whose unit it is."""
-    result, unit = adjusted(changes), view.owned(name, owner)
-    said = "; ".join(
-        f"{each.label.removeprefix(name).removeprefix(', ')} {each.before} → {each.after}".strip()
-        for each in changes
-    )
-    return result._replace(
-        verdict=f"{unit}: {result.verdict}", summary=f"Adjusted {unit}: {said or 'no change'}"
-    )
-
-
-def _adjust_match(call: Call, game: QuizState) -> Result:
-    call.only(_OF_MATCH, _ADJUSTABLE, _MATCH)
-    wanted = call.some(_OF_MATCH)
+def _adjust_match(game: QuizState, inputs: Inputs) -> Result:
     changes = []
-    if difficulty := wanted.get(DIFFICULTY):
+    if difficulty := inputs.get(DIFFICULTY):
         changes += changed("Difficulty", game["difficulty"], difficulty)
         game["difficulty"] = difficulty
-    if size := wanted.get(SIZE):
+    if size := inputs.get(SIZE):
         changes += changed("Size", game.get("size"), size)
         game["size"] = size
     return adjusted(changes)
 
 
-ADJUST = Command("quiz.adjust", adjust, "quiz adjust Ann --bp-by 2", (WHAT, *_ADJUSTABLE), key="j")
+ADJUST = Command(
+    "quiz.adjust",
+    adjust,
+    "quiz adjust Ann --bp-by 2",
+    (WHAT, *_ADJUSTABLE),
+    key="j",
+    ask=ask_adjust,
+)

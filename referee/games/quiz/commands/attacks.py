@@ -4,18 +4,23 @@ from fractions import Fraction
 
 from referee.core import values
 from referee.core.audience import EVERYONE
-from referee.core.call import Call
-from referee.core.command import Command, Use
+from referee.core.command import Command, Lookup, Use
 from referee.core.display import chances_grid, percent, shortened
-from referee.core.fields import Field, Takes
+from referee.core.errors import Advice, Remedy
+from referee.core.explain import obvious
+from referee.core.fields import Field, Inputs, Takes
+from referee.core.form import Form
 from referee.core.result import Change, Result, changed
-from referee.games.quiz import fields, state, view
+from referee.core.table import Table
+from referee.games.quiz import cards, fields, state, view
 from referee.games.quiz.cards import Asked
-from referee.games.quiz.commands import facts, intros, offers, questions
-from referee.games.quiz.commands.questions import ANSWERS, Asker
+from referee.games.quiz.commands import facts, hexes, intros, offers, questions
+from referee.games.quiz.commands.drawing import DRAWN
+from referee.games.quiz.commands.questions import ANSWERS, SAID, Asker, as_answered
 from referee.games.quiz.odds import attack_odds
-from referee.games.quiz.participants import Lineup, Side
+from referee.games.quiz.participants import Lineup, Side, ask_lineup
 from referee.games.quiz.rules import (
+    RULE_OF,
     Answer,
     Attack,
     Exchange,
@@ -42,19 +47,32 @@ KNOWS = {
 }
 
 
-def attack(call: Call) -> Result:
+def ask_attack(form: Form) -> None:
+    walking = not form.gave(ANSWERS)
+    lineup = ask_lineup(form, walking=walking)
+    facts.ask_before(form, lineup, walking=walking)
+    setup = facts.attack_on_unit(lineup)
+    toggles = offers.that_could_matter(setup, form.rules) if walking and lineup.scored_game else []
+    asker = Asker(form, lineup, setup, toggles)
+    resolve_attack(setup, asker, form.rules)
+    asker.finish()
+    if walking and not lineup.scored_game:
+        facts.ask_what_mattered(form, lineup, lambda: _exchange(lineup))
+
+
+def _exchange(lineup: Lineup) -> Exchange:
+    return resolve_attack(facts.attack_on_unit(lineup), as_answered(lineup.inputs), lineup.rules)
+
+
+def attack(table: Table, inputs: Inputs) -> Result:
     """Rule on an attack, question by question.
 
     Name two tracked units, or none for a quick ruling from the flags. On a terminal each answer
     is one key, and so is a tier shift, a Firewall Node or a saving ability.
     """
-    lineup = Lineup(call, walking=not call.gave(ANSWERS))
-    lineup.choose_defender()
-    setup = facts.attack_on_unit(lineup)
-    asker = Asker(lineup, setup, offers.that_could_matter(lineup, setup))
-    exchange = resolve_attack(setup, asker, call.rules)
-    facts.ask_what_mattered(lineup, exchange)
-    result = _settled(lineup, setup, exchange, asker)
+    lineup = Lineup(table, inputs)
+    setup, exchange = facts.attack_on_unit(lineup), _exchange(lineup)
+    result = _settled(lineup, setup, exchange)
     data = {
         **result.data,
         "ap_lost": exchange.ap_lost,
@@ -67,7 +85,9 @@ def attack(call: Call) -> Result:
     reminders = list(result.reminders)
     if _zero_day_would_count(setup, exchange):
         reminders += intros.without_zero_day(lineup, setup)
-    return result._replace(steps=[*assumed, *result.steps], data=data, reminders=reminders)
+    return result._replace(
+        steps=[*assumed, *hexes.explained(lineup), *result.steps], data=data, reminders=reminders
+    )
 
 
 def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
@@ -78,14 +98,22 @@ def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
     return exchange.outcome is Outcome.HIT and reduced and not setup.attacker.privilege_escalation
 
 
-def base(call: Call) -> Result:
-    """Rule on an attack on a base. One question decides whether it or the attacker falls."""
-    lineup = Lineup(call, walking=not call.gave(ANSWERS))
-    lineup.choose_base()
+def ask_base(form: Form) -> None:
+    lineup = ask_lineup(form, walking=not form.gave(ANSWERS), at_base=True)
+    facts.ask_attacking_side(form, lineup)
+    offers.read_shifts(form, fields.BASE_SHIFT)
     setup = facts.attack_on_base(lineup)
-    asker = Asker(lineup, setup)
-    exchange = resolve_base(setup, asker, call.rules)
-    result = _settled(lineup, setup, exchange, asker)
+    asker = Asker(form, lineup, setup)
+    resolve_base(setup, asker, form.rules)
+    asker.finish()
+
+
+def base(table: Table, inputs: Inputs) -> Result:
+    """Rule on an attack on a base. One question decides whether it or the attacker falls."""
+    lineup = Lineup(table, inputs, at_base=True)
+    setup = facts.attack_on_base(lineup)
+    exchange = resolve_base(setup, as_answered(inputs), table.rules)
+    result = _settled(lineup, setup, exchange)
     if exchange.outcome is not Outcome.BASE_DESTROYED:
         return result
     game = lineup.scored_game
@@ -95,7 +123,7 @@ def base(call: Call) -> Result:
             Change("Its owner's units", "in play", "eliminated"),
         ]
         return result._replace(changes=[*result.changes, *fall])
-    fall, steps = state.topple(game, lineup.defender.name, call.rules)
+    fall, steps = state.topple(game, lineup.defender.name, table.rules)
     wins = f" {game['winner']} wins the match!" if game["over"] else ""
     return result._replace(
         verdict=result.verdict + wins,
@@ -105,28 +133,48 @@ def base(call: Call) -> Result:
     )
 
 
-def _settled(lineup: Lineup, setup: Attack, exchange: Exchange, asker: Asker) -> Result:
+def _settled(lineup: Lineup, setup: Attack, exchange: Exchange) -> Result:
     """Carry an exchange out on the table."""
-    asker.finish()
     game, attacker, defender = lineup.scored_game, lineup.attacker, lineup.defender
-    changes = _pay(game, attacker, -exchange.bp_spent, setup.bp)
-    changes += _update(game, attacker, setup.attacker, exchange.attacker, exchange.revenge_bp)
-    changes += _update(game, defender, setup.defender, exchange.defender, exchange.revenge_bp)
-    reminders = list(asker.deck.warnings)
+    drawn, said = lineup.inputs.get(DRAWN) or {}, lineup.inputs.get(SAID) or {}
+    answered = [
+        questions.asked(lineup, each, answer, drawn.get(each.slot), said.get(each.slot))
+        for each, answer in exchange.asked
+    ]
+    paid = _pay(game, attacker, -exchange.bp_spent, setup.bp)
+    changes, moved = list(paid), list(paid) if setup.bp is not None else []
+    for side, before, after in (
+        (attacker, setup.attacker, exchange.attacker),
+        (defender, setup.defender, exchange.defender),
+    ):
+        changes += _update(game, side, before, after)
+        if after.hp:
+            moved += changed(f"{side.name}, HP", before.hp, after.hp)
+        else:
+            changes += (revenge := _pay(game, side, exchange.revenge_bp, None))
+            moved += revenge if game else []
+    reminders: list[str] = []
     if game:
-        _count_answers(game, asker.asked)
+        _count_answers(game, answered)
         if game.get("to_play", attacker.player) != attacker.player:
-            reminders.append(f"The log has {game['to_play']} to play; `quiz turn` passes the turn.")
+            passing = Remedy("pass the turn", "quiz.turn")
+            reminders.append(Advice(f"The log has {game['to_play']} to play.", passing))
     data = {
         "outcome": exchange.outcome,
         "questions": [{"phase": each.phase, "tier": each.tier} for each, _ in exchange.asked],
         "bp_spent": exchange.bp_spent,
         "revenge_bp": exchange.revenge_bp,
-        "asked": [values.plain(asked._asdict()) for asked in asker.asked],
+        "asked": [values.plain(asked._asdict()) for asked in answered],
     }
+    steps = exchange.steps + [
+        obvious(lineup.rules.step(RULE_OF[each.slot], cards.in_full(each, drawn[each.slot])))
+        for each in answered
+        if each.slot in drawn
+    ]
     verdict = view.verdict(setup, exchange, attacker.title, defender.title)
-    summary = verdict + view.totals(changes) + _what_was_said(asker.asked)
-    return Result(verdict, changes, exchange.steps, data, asker.blocks(), reminders, summary)
+    summary = verdict + view.totals(moved) + _what_was_said(answered)
+    blocks = cards.all_revealed(answered, drawn)
+    return Result(verdict, changes, steps, data, blocks, reminders, summary)
 
 
 def _what_was_said(answered: list[Asked]) -> str:
@@ -137,17 +185,15 @@ def _what_was_said(answered: list[Asked]) -> str:
     )
 
 
-def _update(
-    game: QuizState | None, side: Side, before: Unit, after: Unit, revenge_bp: int
-) -> list[Change]:
+def _update(game: QuizState | None, side: Side, before: Unit, after: Unit) -> list[Change]:
     """What the exchange did to one side's unit."""
     if game and side.player:
         if after.hp == 0:
-            return [state.eliminate(game, side.name), *_pay(game, side, revenge_bp, None)]
+            return [state.eliminate(game, side.name)]
         state.store(game["units"][side.name], after)
         return view.unit_changes(side.name, before, after)
     if after.hp == 0:
-        return [Change(side.name, "in play", "eliminated"), *_pay(game, side, revenge_bp, None)]
+        return [Change(side.name, "in play", "eliminated")]
     # Nobody said how much AP an untracked unit has, so only its loss is shown.
     changes = view.unit_changes(side.name, before, after._replace(ap=before.ap))
     if after.ap < before.ap:
@@ -176,18 +222,17 @@ def _count_answers(game: QuizState, answered: list[Asked]) -> None:
                 player["right"] += 1
 
 
-def odds(call: Call) -> Result:
+def odds(form: Form) -> Result:
     """Show the exact chance of each way that an attack can end, and of a kill.
 
     In a match, a player's record is the default for what they know. It is smoothed, as
     (right + 1) / (asked + 2), so that a short run of luck does not read as certainty.
     """
-    lineup = Lineup(call, walking=True)
-    lineup.choose_defender()
+    lineup = ask_lineup(form, walking=True)
+    facts.ask_before(form, lineup, walking=True)
     setup = facts.attack_on_unit(lineup)
-    reminders: list[str] = []
-    knows = [_knows(lineup, role, reminders) for role in _ROLES]
-    found = attack_odds(setup, knows[0], knows[1], call.rules)
+    knows = [_knows(form, lineup, role) for role in _ROLES]
+    found = attack_odds(setup, knows[0], knows[1], form.rules)
     chances = {view.ending(outcome): chance for outcome, chance in found.chances.items()}
     grid = chances_grid(chances | {"Hit and kill": found.kill})._replace(audience=EVERYONE)
     assumed = facts.assumptions(lineup, setup, hit=True, killed=False, missed=False)
@@ -197,19 +242,18 @@ def odds(call: Call) -> Result:
         steps=[*assumed, *found.caveats],
         data={"chances": found.chances, "kill": found.kill},
         blocks=[grid],
-        reminders=reminders,
     )
 
 
-def _knows(lineup: Lineup, role: Role, reminders: list[str]) -> Fraction:
+def _knows(form: Form, lineup: Lineup, role: Role) -> Fraction:
     """One side's chance of a right answer. A reminder is added if it comes from their record."""
-    call, field, player = lineup.call, KNOWS[role], lineup.player(role)
+    field, player = KNOWS[role], lineup.player(role)
     if not (player and player["asked"]):
-        return call.ask(field)
+        return form.ask(field)
     right, asked = player["right"], player["asked"]
-    chance = call.ask(field, state.smoothed(player), text=f"{field.label} (record, smoothed)")
-    if field.name not in call.inputs:
-        reminders.append(
+    chance = form.ask(field, state.smoothed(player), text=f"{field.label} (record, smoothed)")
+    if field.name not in form.inputs:
+        form.reminders.append(
             f"{lineup.side(role).player}'s record, {right} of {asked}, is smoothed to "
             f"({right} + 1) / ({asked} + 2) = {chance}."
         )
@@ -221,9 +265,10 @@ COMMANDS = (
         "quiz.attack",
         attack,
         "quiz attack --difficulty junior --firewall --answers right,wrong,right",
-        (*fields.OF_AN_ATTACK, *questions.FIELDS),
+        (*fields.OF_AN_ATTACK, *questions.FIELDS, hexes.UNMOVED),
         Use.RULES,
         "a",
+        ask=ask_attack,
     ),
     Command(
         "quiz.base",
@@ -241,13 +286,13 @@ COMMANDS = (
         Use.RULES,
         "b",
         label="attack a base",
+        ask=ask_base,
     ),
-    Command(
+    Lookup(
         "quiz.odds",
         odds,
         "quiz odds --difficulty senior --attacker-knows 0.7 --defender-knows 50%",
         (*fields.OF_AN_ATTACK, *KNOWS.values()),
-        Use.LOOKS,
         "o",
     ),
 )

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from referee.core.call import Call
 from referee.core.fields import stored, switch
+from referee.core.form import Form
 from referee.core.sections import BANKS
 from referee.core.values import Data, plain
 from referee.games.quiz.cards import Card
@@ -34,8 +34,8 @@ class Deck:
     A question of an earlier night comes again only when its domain has no fresh one.
     """
 
-    def __init__(self, call: Call) -> None:
-        self._call = call
+    def __init__(self, form: Form) -> None:
+        self._form = form
         self.warnings: list[str] = []
 
     def domains(self) -> list[str]:
@@ -52,11 +52,11 @@ class Deck:
         def fresh_card(rng: "Random") -> Card | None:
             return self._choose(pool, question.tier, domain, {*used, *self._seen()}, rng)
 
-        card = self._call.once(name, fresh_card)
+        card = self._form.once(name, fresh_card)
         # After going back, an earlier question may have taken this card and revealed its answer.
         while card and card["text"] in used:
             name += ", again"
-            card = self._call.once(name, fresh_card)
+            card = self._form.once(name, fresh_card)
         where = f"{domain or 'fresh'} question"
         if card is None:
             self._warn(f"The bank has no {where} left for {question.title}: ask your own.")
@@ -69,7 +69,7 @@ class Deck:
     ) -> Card | None:
         from referee.banks.draw import draw
 
-        earlier = ASKED_BEFORE.get(self._call.state)
+        earlier = ASKED_BEFORE.get(self._form.state)
         age = {text: n for n, text in enumerate(earlier["questions"])} if earlier else {}
         drawn = draw(pool.questions, domain, tier, seen.union(age), rng)
         if drawn is None:
@@ -84,21 +84,21 @@ class Deck:
 
     @cached_property
     def _pool(self) -> "Pool | None":
-        call = self._call
-        banks = BANKS.get(call.state)
-        if call.value(OWN) or call.mode.replaying or not banks:
+        form = self._form
+        banks = BANKS.get(form.state)
+        if form.value(OWN) or not banks:
             return None
         from referee.banks.draw import pool
 
-        found = pool(banks, call.mode.folder)
+        found = pool(banks, form.session.folder)
         for warning in found.warnings:
             self._warn(warning)
         return found
 
     def _seen(self) -> set[str]:
-        mode = self._call.mode
-        recorded = {text for _, inputs in mode.past(True) for text in questions_in(inputs)}
-        return recorded.union(mode.spent())
+        session = self._form.session
+        recorded = {text for _, inputs in session.past(True) for text in questions_in(inputs)}
+        return recorded.union(session.spent())
 
     def _warn(self, warning: str) -> None:
         if warning not in self.warnings:

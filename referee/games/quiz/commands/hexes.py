@@ -1,36 +1,38 @@
-"""The tier and domain of the defender's hex, which a prompt remembers from the last attack."""
+"""The tier and domain of the defender's hex, which are remembered from the last attack on it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from referee.core import values
 from referee.core.display import Block
-from referee.core.fields import Field, Option, Syntax
-from referee.core.names import matches
+from referee.core.explain import Step
+from referee.core.fields import Field, Option, stored
+from referee.core.form import Form
 from referee.games.quiz import keys
 from referee.games.quiz.fields import DEFENDER, HEX_DOMAIN, HEX_TIER
 from referee.games.quiz.participants import Lineup
 from referee.games.quiz.state import STARTED_BY
 
-_NOT_MOVED = "not moved"
-"""The answer to the tier's prompt that settles the domain too."""
+UNMOVED = stored("unmoved", "whether the defender's hex was remembered", bool)
+_AS_BEFORE = "as before"
+"""The usual answer about the tier: the remembered hex, or with none, Breach's tier."""
 
 
 class _Hex(NamedTuple):
     tier: int
     domain: str
 
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [f"tier {self.tier}", self.domain]))
+
 
 def _highest(lineup: Lineup) -> int:
-    return max(3, lineup.call.rules[keys.MAX_TIER])
+    return max(3, lineup.rules[keys.MAX_TIER])
 
 
 def _last_hex(lineup: Lineup) -> _Hex | None:
-    """Where the defender was last said to stand in this match. A script is never told."""
-    call = lineup.call
-    if not (lineup.walking and lineup.scored_game):
-        return None
-    for event in reversed(call.mode.timeline().events):
+    """Where the defender was last said to stand in this match."""
+    for event in reversed(lineup.table.timeline().events) if lineup.scored_game else ():
         if event["kind"] == STARTED_BY:
             break
         inputs = event["inputs"]
@@ -41,54 +43,33 @@ def _last_hex(lineup: Lineup) -> _Hex | None:
     return None
 
 
-def _unmoved(lineup: Lineup) -> _Hex | None:
-    """The defender's last hex, if the referee has said that it is still there."""
-    as_given = Field(HEX_TIER.name, HEX_TIER.label, str, Syntax.PASSING)
-    if lineup.call.flagged(HEX_TIER) or lineup.call.value(as_given) != _NOT_MOVED:
-        return None
-    return _last_hex(lineup)
+def _tier_field(lineup: Lineup) -> Field[Any]:
+    return HEX_TIER.reading(values.whole(1, _highest(lineup)))
 
 
-def tier(lineup: Lineup) -> int | None:
-    """The hex's tier, if it has been given yet."""
-    if last := _unmoved(lineup):
-        lineup.call.keep(HEX_TIER, last.tier)
-        return last.tier
-    return lineup.call.value(HEX_TIER._replace(parse=values.whole(1, _highest(lineup))))
+def read(form: Form, lineup: Lineup) -> None:
+    """Store the hex as it has been given so far, or else as it is remembered."""
+    last = _last_hex(lineup)
+    if form.value(_tier_field(lineup)) is None and last:
+        form.keep(HEX_TIER, last.tier)
+        form.keep(HEX_DOMAIN, last.domain or None)
+        form.keep(UNMOVED, True)
+    if form.gave(HEX_DOMAIN) or not lineup.inputs.has(UNMOVED):
+        form.value(HEX_DOMAIN)
 
 
-def domain(
-    lineup: Lineup, usual_tier: int, domains: Sequence[str], intro: Callable[[], list[Block]]
-) -> str | None:
-    """The hex's domain. A walk-through asks here for its tier too. `domains` are the banks'."""
-    call = lineup.call
-    if (last := _unmoved(lineup)) and not call.flagged(HEX_DOMAIN):
-        if last.domain:
-            call.keep(HEX_DOMAIN, last.domain)
-        return last.domain or None
-    if lineup.walking:
-        _ask(lineup, usual_tier, domains, intro)
-    typed = call.value(HEX_DOMAIN, "")
-    if typed and len(found := matches(typed, domains)) == 1:
-        call.keep(HEX_DOMAIN, found[0])
-        return found[0]
-    return typed or None
-
-
-def _ask(
-    lineup: Lineup, usual_tier: int, domains: Sequence[str], intro: Callable[[], list[Block]]
+def ask(
+    form: Form, lineup: Lineup, domains: Sequence[str], intro: Callable[[], list[Block]]
 ) -> None:
-    call, last = lineup.call, _last_hex(lineup)
-    if call.will_ask(HEX_TIER):
-        tiers = range(1, min(call.rules[keys.MAX_TIER], 9) + 1)
-        options = [Option(each, f"Tier {each}") for each in tiers]
-        if last:
-            where = ", ".join(filter(None, [f"tier {last.tier}", last.domain]))
-            options.insert(0, Option(_NOT_MOVED, f"It has not moved: {where}", "0"))
-        suggested = _NOT_MOVED if last else usual_tier
-        call.ask(HEX_TIER, options=options, intro=intro, suggested=suggested)
-    if domains:
-        call.ask(
+    """Ask where the defender stands, as Payload is about to be put. `domains` are the banks'."""
+    last = _last_hex(lineup)
+    usual = f"It has not moved: {last}" if last else "Not known: take Breach's tier"
+    tiers = range(1, min(lineup.rules[keys.MAX_TIER], 9) + 1)
+    options = [Option(_AS_BEFORE, usual, "0"), *(Option(each, f"Tier {each}") for each in tiers)]
+    if not form.gave(HEX_TIER):
+        form.ask(_tier_field(lineup), _AS_BEFORE, options=options, intro=intro)
+    if domains and not lineup.inputs.has(UNMOVED):
+        form.ask(
             HEX_DOMAIN,
             "",
             options=[*map(Option, domains[:30]), Option("", "Any", "0")],
@@ -96,3 +77,12 @@ def _ask(
             intro=intro,
             suggested=last.domain if last and last.domain in domains[:30] else None,
         )
+
+
+def explained(lineup: Lineup) -> list[Step]:
+    """The step that says that the hex was remembered, if it was."""
+    inputs = lineup.inputs
+    if not inputs.has(UNMOVED):
+        return []
+    where = _Hex(inputs[HEX_TIER], inputs.get(HEX_DOMAIN, ""))
+    return [lineup.rules.step("Q7", f"The defender's hex is as it was last given: {where}.")]

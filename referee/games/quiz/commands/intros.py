@@ -1,20 +1,18 @@
 """What the table is shown of an attack while its questions are put."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from referee.core.audience import EVERYONE
-from referee.core.display import Block, Heading, Paragraph, Phases, Style, percent
+from referee.core.display import Block, Heading, Paragraph, Phases, Style
+from referee.core.errors import Advice, Remedy, flag
 from referee.core.values import plain
 from referee.files import shell
 from referee.games.quiz import keys, state
 from referee.games.quiz.fields import ATTACKER_SAVED, NODE, SAVED
-from referee.games.quiz.odds import attack_odds, if_it_hits, if_it_misses
+from referee.games.quiz.odds import if_it_hits, if_it_misses
 from referee.games.quiz.participants import Lineup
-from referee.games.quiz.rules import Attack, Outcome, Question, Slot, title_of
+from referee.games.quiz.rules import Attack, Question, Slot, title_of
 from referee.games.quiz.view import inside
-
-_EVEN = Fraction(1, 2)
 
 
 def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
@@ -25,7 +23,7 @@ def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
         path = [question.slot]
         target = f"{target}'s base" if lineup.scored_game else "a base"
     else:
-        path = [each.slot for each, _ in if_it_hits(attack, lineup.call.rules).asked]
+        path = [each.slot for each, _ in if_it_hits(attack, lineup.rules).asked]
     return [
         Heading(f"{attacker} attacks {target}", EVERYONE),
         Phases([title_of(slot) for slot in path], path.index(question.slot), EVERYONE),
@@ -45,8 +43,6 @@ def stakes(lineup: Lineup, attack: Attack, question: Question, domain: str | Non
         Paragraph(who, Style.STRONG, audience=EVERYONE),
         Paragraph(" ".join(lines), audience=EVERYONE),
     ]
-    if question.slot == "breach":
-        blocks.append(Paragraph(_odds(lineup, attack), Style.ASIDE, audience=EVERYONE))
     if question.slot == "detection-2":
         blocks += [Paragraph(text, Style.WARNING) for text in without_zero_day(lineup, attack)]
     return blocks
@@ -56,20 +52,15 @@ def without_zero_day(lineup: Lineup, attack: Attack) -> list[str]:
     """The reminder for a Security unit that Zero Day would have helped (QR14)."""
     if lineup.attacker.class_name != state.SECURITY or attack.attacker.zero_day:
         return []
-    how = "--zero-day"
-    if lineup.scored_game:
-        how = f"`quiz adjust {shell.quote(lineup.attacker.name)} --zero-day yes`"
-    text = (
-        f"{lineup.attacker.name} has no Zero Day, which gets past a Firewall and reduced damage. "
-        f"{how} turns it on"
-    )
-    if state.zero_day_is_settled(lineup.call.state):
-        return [f"{text}."]
-    return [f"{text}, and `quiz class {state.SECURITY} --zero-day` does so for every new unit."]
+    text = f"{lineup.attacker.name} has no Zero Day, which gets past a Firewall and reduced damage."
+    if not lineup.scored_game:
+        return [Advice(text, flag("turn it on", "--zero-day"))]
+    words = f"{shell.quote(lineup.attacker.name)} --zero-day yes"
+    return [Advice(text, Remedy("turn it on", "quiz.adjust", words))]
 
 
 def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
-    rules = lineup.call.rules
+    rules = lineup.rules
     cost = rules[keys.COST[attack.difficulty]]
     if question.phase == "detection":
         return "Right blocks the attack, costing the attacker 1 AP. Wrong lets it on."
@@ -95,13 +86,3 @@ def _stated(attack: Attack, question: Question) -> Sequence[str]:
         ATTACKER_SAVED.label: attack.attacker.saved,
     }
     return [f"{text}." for text, holds in facts.items() if holds]
-
-
-def _odds(lineup: Lineup, attack: Attack) -> str:
-    players = [lineup.player("attacker"), lineup.player("defender")]
-    attacker, defender = (state.smoothed(player) if player else _EVEN for player in players)
-    found = attack_odds(attack, attacker, defender, lineup.call.rules)
-    has_record = any(player["asked"] for player in players if player)
-    basis = "By their smoothed records" if has_record else "If each knows half"
-    hit, blocked = (percent(found.chances[each]) for each in (Outcome.HIT, Outcome.BLOCKED))
-    return f"{basis}: hit {hit}, kill {percent(found.kill)}, blocked {blocked}"

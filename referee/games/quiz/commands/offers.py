@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from referee.core import values
-from referee.core.call import Call
+from referee.core.explain import HouseRules
 from referee.core.fields import Field, Option, Syntax, number
+from referee.core.form import Form
 from referee.games.quiz.fields import ATTACKER_SAVED, NODE, SAVED, SHIFT
 from referee.games.quiz.odds import if_it_hits, if_it_misses
-from referee.games.quiz.participants import Lineup
 from referee.games.quiz.rules import PHASES, Attack, Phase, Question
 
 
@@ -35,32 +35,18 @@ _SHIFT_OF: dict[Phase, Field[int]] = {
 _SHIFTS = (Option(1, "+1, harder", "h"), Option(-1, "-1, easier", "e"), Option(0, "No shift", "n"))
 
 
-def is_on(call: Call, toggle: Toggle) -> bool:
-    on = call.value(toggle.field, False)
-    pressed = call.offer(toggle.field, toggle.key, toggle.turn_on)
-    call.withdraw(toggle.field)
-    if pressed:
-        on = not on
-        call.keep(toggle.field, on)
-    return on
-
-
 @contextmanager
-def offering(call: Call, toggles: Sequence[Toggle]) -> Iterator[None]:
+def offering(form: Form, toggles: Sequence[Toggle]) -> Iterator[None]:
     """Offer these at the prompts inside, and not at a later one where letters are typed."""
-    for toggle in toggles:
-        on = call.inputs.get(toggle.field.name)
-        call.offer(toggle.field, toggle.key, toggle.turn_off if on else toggle.turn_on)
+    for field, key, turn_on, turn_off in toggles:
+        form.offer(field, key, turn_off if form.value(field) else turn_on)
     yield
     for toggle in toggles:
-        call.withdraw(toggle.field)
+        form.withdraw(toggle.field)
 
 
-def that_could_matter(lineup: Lineup, attack: Attack) -> list[Toggle]:
+def that_could_matter(attack: Attack, rules: HouseRules) -> list[Toggle]:
     """The toggles that could change how an attack between tracked units ends."""
-    if not (lineup.walking and lineup.scored_game):
-        return []
-    rules = lineup.call.rules
     unsaved = attack._replace(
         attacker=attack.attacker._replace(saved=False),
         defender=attack.defender._replace(saved=False),
@@ -76,24 +62,21 @@ def that_could_matter(lineup: Lineup, attack: Attack) -> list[Toggle]:
     return toggles
 
 
-def shifts(call: Call, flag: Field[dict[str, int]]) -> dict[str, int]:
-    """The tier shifts from the flag, and those given at the questions."""
-    found = call.value(flag, dict[str, int]())
+def read_shifts(form: Form, flag: Field[dict[str, int]]) -> None:
+    """Store the tier shifts from the flag, and those given at the questions."""
+    found = form.value(flag, dict[str, int]())
     for phase, field in _SHIFT_OF.items():
-        if (by := call.value(field)) is not None:
-            found = {name: each for name, each in (found | {phase: by}).items() if each}
-            call.keep(flag, found)
-    return found
+        if form.gave(field):
+            found = found | {phase: form.value(field, 0)}
+            form.keep(flag, {name: by for name, by in found.items() if by} or None)
 
 
 @contextmanager
-def offering_a_shift(lineup: Lineup, question: Question) -> Iterator[None]:
+def offering_a_shift(form: Form, question: Question) -> Iterator[None]:
     """Only the open question can be shifted, so one that was judged is never put again."""
-    call, field = lineup.call, _SHIFT_OF[question.phase]
-    first_of_its_phase = question.slot == question.phase
-    may_shift = lineup.walking and first_of_its_phase and not call.flagged(SHIFT)
-    if may_shift and call.offer(field, "s", "shift the tier"):
-        text = f"Shift {question.title}'s tier by"
-        call.ask(field, text=text, options=_SHIFTS, other="Type a larger shift")
+    field = _SHIFT_OF[question.phase]
+    if question.slot == question.phase and not form.gave(SHIFT):
+        text, other = f"Shift {question.title}'s tier by", "Type a larger shift"
+        form.offer(field, "s", "shift the tier", text=text, options=_SHIFTS, other=other)
     yield
-    call.withdraw(field)
+    form.withdraw(field)

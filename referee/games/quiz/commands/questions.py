@@ -1,4 +1,4 @@
-"""Getting each answer: from --answers, from the log, or by putting a question to the table."""
+"""Getting each answer: from --answers, or by putting a question to the table."""
 
 import re
 from collections.abc import Sequence
@@ -7,14 +7,17 @@ from itertools import count
 from referee.core import values
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Option, Syntax, each, stored
-from referee.core.names import counted
+from referee.core.fields import Field, Inputs, Option, Syntax, each, stored
+from referee.core.form import Form
+from referee.core.names import counted, matches
 from referee.games.quiz import cards
 from referee.games.quiz.cards import Asked, Card
 from referee.games.quiz.commands import hexes, intros, offers
 from referee.games.quiz.commands.drawing import DRAWN, OWN, PASSED, Deck
+from referee.games.quiz.commands.hexes import UNMOVED
+from referee.games.quiz.fields import HEX_DOMAIN, HEX_TIER
 from referee.games.quiz.participants import Lineup
-from referee.games.quiz.rules import DIFFICULTIES, SLOTS, Answer, Attack, Question
+from referee.games.quiz.rules import SLOTS, Answer, Ask, Attack, Question
 
 _WORDS = {
     **dict.fromkeys(("right", "r", "yes", "y", "correct"), Answer.RIGHT),
@@ -50,27 +53,53 @@ SAID = stored("said", "what the players answered", dict[str, str])
 FIELDS = (ANSWERS, DRAWN, PASSED, SAID, OWN)
 
 
+def as_answered(inputs: Inputs) -> Ask:
+    """The rule's `ask`, for an attack whose answers are stored."""
+    answers = inputs[ANSWERS]
+
+    def ask(question: Question) -> Answer:
+        if not isinstance(answers, dict) or question.slot not in answers:
+            raise BadInput(f"It has no answer for {question.title}; amend it first, or void it.")
+        return answers[question.slot]
+
+    return ask
+
+
+def domain_of(lineup: Lineup, question: Question) -> str | None:
+    if question.domain == "hex":
+        return lineup.inputs.get(HEX_DOMAIN) or None
+    return lineup.side(question.domain).domain
+
+
+def asked(
+    lineup: Lineup, question: Question, answer: Answer, card: Card | None, said: str | None
+) -> Asked:
+    domain, player = domain_of(lineup, question), lineup.side(question.by).player
+    text = card["text"] if card else None
+    said = None if answer is Answer.BACK else said
+    return Asked(question.slot, question.tier, domain, player, answer, text, said)
+
+
 class Asker:
-    """The rule's `ask`. It draws the questions; the rule never does."""
+    """The rule's `ask`, on a form. It draws the questions; the rule never does."""
 
     def __init__(
-        self, lineup: Lineup, attack: Attack, toggles: Sequence[offers.Toggle] = ()
+        self, form: Form, lineup: Lineup, attack: Attack, toggles: Sequence[offers.Toggle] = ()
     ) -> None:
-        call = lineup.call
-        self.call, self.lineup, self.attack, self._toggles = call, lineup, attack, toggles
-        self._given: list[Answer] | dict[str, Answer] = []
-        if call.gave(ANSWERS):
-            self._given = call.value(ANSWERS) or []
-        self._drawn_before = call.earlier(DRAWN) or {}
-        self._said_before = call.earlier(SAID) or {}
-        self._passed = list(call.earlier(PASSED) or ())
+        self.form, self.lineup, self.attack, self._toggles = form, lineup, attack, toggles
+        answers = form.value(ANSWERS) or []
+        self._given = answers if form.gave(ANSWERS) else []
+        self._old = answers if isinstance(answers, dict) else {}
+        self._drawn_before = form.value(DRAWN) or {}
+        self._said_before = form.value(SAID) or {}
+        self._passed = list(form.value(PASSED) or ())
         self._drawn: dict[str, Card] = {}
-        self.deck = Deck(call)
+        self.deck = Deck(form)
         self.asked: list[Asked] = []
 
     def __call__(self, question: Question) -> Answer:
         slot, domain, known = question.slot, self._domain(question), self._known(question)
-        card = None if self.call.value(OWN) else self._drawn_before.get(slot)
+        card = None if self.form.value(OWN) else self._drawn_before.get(slot)
         for attempt in count():
             name = _attempt_name(question, domain, attempt)
             if card is None:
@@ -85,13 +114,11 @@ class Asker:
                 judged = self._put(name, question, domain, None)
             if judged != _ANOTHER:
                 break
-        answer, player = Answer(judged), self.lineup.side(question.by).player
         if card:
             self._drawn[slot] = card
-        text = card["text"] if card else None
-        said = None if answer is Answer.BACK else self._said(name, slot, card)
-        self.asked.append(Asked(slot, question.tier, domain, player, answer, text, said))
-        return answer
+        said = self._said(name, slot, card)
+        self.asked.append(asked(self.lineup, question, Answer(judged), card, said))
+        return Answer(judged)
 
     def finish(self) -> None:
         """Store the answers under their questions, so that a correction cannot shuffle them."""
@@ -101,30 +128,26 @@ class Asker:
                 f"--answers has {len(self._given)} answers, but this was over after "
                 f"{counted(used, 'question')}; drop the last {len(self._given) - used}."
             )
-        self.call.keep(ANSWERS, {asked.slot: asked.answer for asked in self.asked})
-        if self._drawn:
-            self.call.keep(DRAWN, self._drawn)
-        if self._passed:
-            self.call.keep(PASSED, self._passed)
-        if said := {asked.slot: asked.said for asked in self.asked if asked.said}:
-            self.call.keep(SAID, said)
-
-    def blocks(self) -> list[Block]:
-        """The answers for everyone, after the questions that --answers kept from any prompt."""
-        blocks = cards.all_revealed(self.asked, self._drawn)
-        if not self._given:
-            return cards.explaining_the_last(blocks)
-        unseen = self.asked[: len(self._given)]
+        form, said = self.form, {each.slot: each.said for each in self.asked if each.said}
+        form.keep(ANSWERS, {each.slot: each.answer for each in self.asked})
+        for field, found in ((DRAWN, self._drawn), (PASSED, self._passed), (SAID, said)):
+            form.keep(field, found or None)
+        if not any(each.slot == "payload" for each in self.asked) and self.lineup.inputs.has(
+            UNMOVED
+        ):
+            for unused in (UNMOVED, HEX_TIER, HEX_DOMAIN):
+                form.keep(unused, None)
+        form.reminders += self.deck.warnings
+        unseen = self.asked[: len(self._given)]  # --answers kept them from any prompt
         if self.asked[-1].answer is not Answer.BACK:  # the last is shown above its answer
-            unseen = unseen[: len(self.asked) - 1]
-        rows = [(asked.slot, asked.text) for asked in unseen if asked.text]
-        if rows and not self.call.mode.replaying:
-            blocks.insert(0, Grid((), rows, "Drawn from the bank (--own-questions draws none)"))
-        return blocks
+            unseen = unseen[: used - 1]
+        drawn = [(each, self._drawn[each.slot]) for each in unseen if each.text]
+        if rows := [(cards.in_full(each, card),) for each, card in drawn]:
+            form.blocks.append(Grid((), rows, "Drawn from the bank"))
 
     def _said(self, name: str, slot: str, card: Card | None) -> str | None:
         """What the seat sent. A correction keeps it for as long as the question is the same."""
-        said = self.call.value(_reply_field(name))
+        said = self.form.value(_reply_field(name))
         if said and said != cards.BACKING_OUT:
             return said
         return self._said_before.get(slot) if card == self._drawn_before.get(slot) else None
@@ -136,10 +159,14 @@ class Asker:
         return self._given[position] if position < len(self._given) else None
 
     def _domain(self, question: Question) -> str | None:
-        if question.domain != "hex":
-            return self.lineup.side(question.domain).domain
-        usual = DIFFICULTIES[self.attack.difficulty].tier
-        return hexes.domain(self.lineup, usual, self.deck.domains(), lambda: self._so_far(question))
+        if question.domain == "hex":
+            domains = self.deck.domains()
+            if not self._given:
+                hexes.ask(self.form, self.lineup, domains, lambda: self._so_far(question))
+            typed = self.lineup.inputs.get(HEX_DOMAIN)
+            if typed and len(found := matches(typed, domains)) == 1:
+                self.form.keep(HEX_DOMAIN, found[0])
+        return domain_of(self.lineup, question)
 
     def _put(self, name: str, question: Question, domain: str | None, card: Card | None) -> str:
         options = [Option("right", "Right", "y"), Option("wrong", "Wrong", "n")]
@@ -148,19 +175,16 @@ class Asker:
         if card:
             options.append(Option(_ANOTHER, "Draw another question", "a"))
             options.append(Option(_OWN, "Ask my own", "o"))
-        if self.call.mode.replaying:
-            needs = f"It has no answer for {question.title}; amend it first, or void it."
-        else:
-            example = ",".join([*(asked.answer for asked in self.asked), Answer.RIGHT])
-            needs = f"--answers needs one for {question.title}: try --answers {example}."
-        call, seat = self.call, self.lineup.side(question.by).player
+        example = ",".join([*(each.answer for each in self.asked), Answer.RIGHT])
+        needs = f"--answers needs one for {question.title}: try --answers {example}."
+        form, seat = self.form, self.lineup.side(question.by).player
         reply = cards.reply_to(card, _reply_field(name).name, may_back_out=question.may_back_out)
-        with offers.offering_a_shift(self.lineup, question), offers.offering(call, self._toggles):
-            return call.ask(
+        with offers.offering_a_shift(form, question), offers.offering(form, self._toggles):
+            return form.ask(
                 Field(name, f"{question.title}:", str, Syntax.PASSING),
                 options=options,
                 intro=lambda: self._intro(question, domain, card),
-                suggested=call.corrected(ANSWERS, {}).get(question.slot),
+                suggested=self._old.get(question.slot),
                 needs=needs,
                 seat=seat,
                 reply=reply if seat else None,
@@ -173,7 +197,7 @@ class Asker:
             card = self._drawn.get(last.slot)
             blocks += cards.revealed(last, card)
             if card:
-                self.call.spend(card["text"])
+                self.form.spend(card["text"])
         return blocks
 
     def _intro(self, question: Question, domain: str | None, card: Card | None) -> list[Block]:

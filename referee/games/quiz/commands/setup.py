@@ -5,19 +5,20 @@ from collections.abc import Sequence
 
 from referee.banks import locations
 from referee.core import values
-from referee.core.call import Call, newcomer
-from referee.core.command import AGAIN, Command, finish, make_way, under_way
-from referee.core.explain import Step
-from referee.core.fields import Field, Syntax, Takes, each, named, number, switch
+from referee.core.command import AGAIN, Command, finish, under_way
+from referee.core.explain import HouseRules, Step
+from referee.core.fields import Field, Inputs, Syntax, Takes, each, named, number, switch
+from referee.core.form import Form, without_comma
 from referee.core.moves import Move
-from referee.core.names import distinct, listed
-from referee.core.result import Change, Result, changed
+from referee.core.names import distinct, folded, listed
+from referee.core.result import Result, changed
 from referee.core.sections import BANKS, HOUSE
+from referee.core.table import Table
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.commands.classes import ZERO_DAY, agree_zero_day
-from referee.games.quiz.commands.units import FIRST_UNITS, field_first_units
+from referee.games.quiz.commands.units import FIRST_UNITS, ask_first_units, field_first_units
 from referee.games.quiz.fields import BP, DIFFICULTY, SIZE
-from referee.games.quiz.rules import ranking
+from referee.games.quiz.rules import ASSUMED_SIZE, ranking
 from referee.games.quiz.state import QUIZ, STARTED_BY, QuizState
 
 _read_exact_names = each(values.name)
@@ -62,7 +63,7 @@ def _around_known(text: str, known: Sequence[str]) -> list[str]:
 PLAYERS = Field(
     "players",
     "The players in turn order, with commas between",
-    _read_names,
+    _read_exact_names,
     Syntax.ARGUMENTS,
     takes=Takes.NAME,
 )
@@ -73,57 +74,70 @@ _TURN_BP_RULE = f"{QUIZ.name}.{keys.TURN_BP.name}"
 _LOAD_A_BANK = Move("load your own questions", "bank.add", key="L")
 
 
-def _seat(call: Call, game: QuizState, name: str, bp: int | None) -> list[Step]:
+def _seat(rules: HouseRules, game: QuizState, name: str, bp: int | None) -> list[Step]:
     distinct([*game["order"], *game["units"], name], "players or units")
     steps = []
     if bp is None:
-        bp = call.rules[keys.START_BP]
-        steps.append(call.rules.step("setup", f"A player starts with {bp} BP.", keys.START_BP))
+        bp = rules[keys.START_BP]
+        steps.append(rules.step("setup", f"A player starts with {bp} BP.", keys.START_BP))
     game["order"].append(name)
     game["players"][name] = state.Player(bp=bp, base=True, right=0, asked=0)
     game.setdefault("to_play", name)
     return steps
 
 
-def start(call: Call) -> Result:
+def ask_start(form: Form) -> None:
+    form.ask(DIFFICULTY)
+    form.ask(SIZE, ASSUMED_SIZE)
+    players = _ask_players(form)
+    form.also_ask(TURN_BP, form.rules[keys.TURN_BP])
+    (form.value if BANKS.get(form.state) else form.ask)(STARTER, suggested=True)
+    form.value(ZERO_DAY)
+    ask_first_units(form, players)
+
+
+def _ask_players(form: Form) -> list[str]:
+    joined = list(form.session.names)
+    starts = (inputs for kind, inputs in form.session.past(False) if kind == STARTED_BY)
+    known = [*joined, *(name for inputs in starts for name in inputs.get(PLAYERS.name, ()))]
+
+    def read(raw: object) -> list[str]:
+        """An answer is read once, so that a phone that joins later cannot change it."""
+        return form.once(f"players in {raw!r}", lambda _: _read_names(raw, known))
+
+    names = form.ask(PLAYERS.reading(read), list[str](), suggested=joined or None)
+    distinct(names, "players or units")
+    return names
+
+
+def start(table: Table, inputs: Inputs) -> Result:
     """Begin a match, and keep its score.
 
     --turn-bp sets the house rule quiz.turn_bp, which is paid from the first `quiz turn`.
-    --zero-day holds for later matches too, as `quiz class Security --zero-day` does.
+    --zero-day no takes Zero Day from every Security unit, in later matches too.
     """
-    make_way(call, QUIZ)
-    spelled_out = call.flagged(PLAYERS) and call.flagged(DIFFICULTY) and call.flagged(SIZE)
-    walking = call.mode.prompting and not spelled_out
+    rules = table.rules
     game = QuizState(
-        difficulty=call.ask(DIFFICULTY),
-        order=[],
-        players={},
-        units={},
-        fallen={},
-        turn=1,
-        over=False,
+        difficulty=inputs[DIFFICULTY], order=[], players={}, units={}, fallen={}, turn=1, over=False
     )
-    size = call.ask(SIZE, suggested="small") if call.mode.prompting else call.value(SIZE)
-    if size:
+    if size := inputs.get(SIZE):
         game["size"] = size
     steps = []
-    for name in _players(call):
-        steps += _seat(call, game, name, None)
-    changes = _agree_turn_bp(call, ask=walking)
-    if BANKS.get(call.state):
-        starter = call.value(STARTER, False)
-    else:
-        starter = call.ask(STARTER, False, suggested=True)
-    if starter:
-        call.section(BANKS, {}).setdefault(locations.STARTER, {})
-    changes += agree_zero_day(call, ask=walking)
-    units = field_first_units(call, game, ask=walking)
-    call.put(QUIZ, game)
+    for name in inputs.get(PLAYERS) or []:
+        steps += _seat(rules, game, name, None)
+    turn_bp = inputs.get(TURN_BP, rules[keys.TURN_BP])
+    if changes := changed("BP each turn", rules[keys.TURN_BP], turn_bp):
+        table.section(HOUSE, {})[_TURN_BP_RULE] = turn_bp
+    if inputs[STARTER]:
+        table.section(BANKS, {}).setdefault(locations.STARTER, {})
+    changes += agree_zero_day(table, inputs)
+    units = field_first_units(table, inputs, game)
+    table.put(QUIZ, game)
     steps = steps[:1]
     if units:
-        hp, ap = values.plain(call.rules[keys.UNIT_HP]), call.rules[keys.UNIT_AP]
+        hp, ap = values.plain(rules[keys.UNIT_HP]), rules[keys.UNIT_AP]
         text = f"A unit starts with {hp} HP and {ap} AP."
-        steps.append(call.rules.step("setup", text, keys.UNIT_HP, keys.UNIT_AP))
+        steps.append(rules.step("setup", text, keys.UNIT_HP, keys.UNIT_AP))
     between = f" between {listed(game['order'])}" if game["order"] else ""
     verdict = f"A new {game['difficulty'].title()} match{between}."
     fielded = [view.owned(name, game["units"][name]["owner"]) for name in units]
@@ -137,33 +151,6 @@ def start(call: Call) -> Result:
     )
 
 
-def _players(call: Call) -> list[str]:
-    if call.exact_names:
-        return call.value(PLAYERS._replace(parse=_read_exact_names), list[str]())
-    field, joined = PLAYERS, list(call.mode.names)
-    if call.mode.prompting and not call.flagged(PLAYERS):
-        known = [*joined, *call.corrected(PLAYERS, ())]
-
-        def read(raw: object) -> list[str]:
-            """An answer is read once, so that a phone that joins later cannot change it."""
-            return call.once(f"players in {raw!r}", lambda _: _read_names(raw, known))
-
-        field = PLAYERS._replace(parse=read)
-    names = call.ask(field, list[str](), suggested=joined or None)
-    if names:
-        call.keep(PLAYERS, names)
-    return names
-
-
-def _agree_turn_bp(call: Call, *, ask: bool) -> list[Change]:
-    house, before = HOUSE.get(call.state) or {}, call.rules[keys.TURN_BP]
-    suggested = before if _TURN_BP_RULE in house else 1
-    agreed = call.ask(TURN_BP, suggested=suggested) if ask else call.value(TURN_BP, before)
-    if agreed != before:
-        call.section(HOUSE, {})[_TURN_BP_RULE] = agreed
-    return changed("BP each turn", before, agreed)
-
-
 def _what_next(game: QuizState) -> Move:
     if not game["order"]:
         return Move("add the players, then their units", "quiz.player", key="p")
@@ -172,29 +159,42 @@ def _what_next(game: QuizState) -> Move:
     return Move("turn on an ability, such as a Firewall", "quiz.adjust", key="j")
 
 
-def player(call: Call) -> Result:
+def ask_newcomer(form: Form) -> None:
+    game = under_way(form, QUIZ)
+    seated = set(map(folded, game["order"]))
+    waiting = (name for name in form.session.names if folded(name) not in seated)
+    form.ask(without_comma(NEW_PLAYER), suggested=next(waiting, None))
+    form.value(BP)
+
+
+def player(table: Table, inputs: Inputs) -> Result:
     """Seat one more player."""
-    game = under_way(call, QUIZ)
-    name = call.ask(newcomer(call, NEW_PLAYER))
-    steps = _seat(call, game, name, call.value(BP))
+    game, name = under_way(table, QUIZ), inputs[NEW_PLAYER]
+    steps = _seat(table.rules, game, name, inputs.get(BP))
     return Result(f"{name} joins with {game['players'][name]['bp']} BP.", steps=steps)
 
 
-def end(call: Call) -> Result:
+def end(table: Table, inputs: Inputs) -> Result:
     """Finish the match and rank the players."""
-    game = finish(call, QUIZ)
+    game = finish(table, QUIZ)
     places = ranking(state.positions(game))
     rule = "Players are ranked by whether their base stands, then by HP on the board, then by BP."
     return Result(
         f"Match over. {view.leaders(game)}".strip(),
-        steps=[call.rules.step("QR13", rule)],
+        steps=[table.rules.step("QR13", rule)],
         data={"ranking": [{"place": place, "player": name} for place, name in places]},
         blocks=[view.ranking_grid(game)] if places else [],
     )
 
 
 ADD_PLAYER = Command(
-    "quiz.player", player, "quiz player Cy --bp 5", (NEW_PLAYER, BP), key="p", label="add a player"
+    "quiz.player",
+    player,
+    "quiz player Cy --bp 5",
+    (NEW_PLAYER, BP),
+    key="p",
+    label="add a player",
+    ask=ask_newcomer,
 )
 START = Command(
     STARTED_BY,
@@ -202,5 +202,6 @@ START = Command(
     "quiz start Ann Bo --difficulty junior --size small --starter",
     (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, ZERO_DAY, FIRST_UNITS, AGAIN),
     key="S",
+    ask=ask_start,
 )
 END = Command("quiz.end", end, "quiz end", key="E")

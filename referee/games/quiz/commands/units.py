@@ -3,19 +3,20 @@
 from typing import Any
 
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command, under_way
-from referee.core.copies import COPY, new_copy
-from referee.core.errors import BadInput
-from referee.core.fields import Field, Option, Syntax, each, named, switch
-from referee.core.names import folded, matches, suggestion
+from referee.core.copies import COPY, ask_copy, copy_name
+from referee.core.errors import BadInput, Remedy
+from referee.core.fields import Field, Inputs, Option, Syntax, each, named, switch
+from referee.core.form import Form
+from referee.core.names import folded, match, matches, suggestion
 from referee.core.result import Change, Result
+from referee.core.table import Table
 from referee.games.quiz import keys, state
 from referee.games.quiz.commands.classes import CLASS, explained
 from referee.games.quiz.fields import AP, CAP, HP, PLAYER, SURGE
-from referee.games.quiz.participants import digit, pick_player
+from referee.games.quiz.participants import ask_player, digit, player_in
 from referee.games.quiz.rules import Unit
-from referee.games.quiz.state import ABILITIES, QUIZ, Ability, QuizState
+from referee.games.quiz.state import ABILITIES, QUIZ, QuizState
 
 
 def _read_pair(raw: Any) -> list[str]:
@@ -38,102 +39,117 @@ FIRST_UNITS = Field(
 )
 
 
-def field_first_units(call: Call, game: QuizState, *, ask: bool) -> list[str]:
-    """Field the units that a match starts with, and give their names."""
-    known = list(state.classes(call.state))
-    if ask and not call.flagged(FIRST_UNITS):
-        pairs = [[name, each] for name in game["order"] for each in _choose(call, name, known)]
+def ask_first_units(form: Form, players: list[str]) -> None:
+    known = list(state.classes(form.state))
+    typed = form.value(FIRST_UNITS) or []
+    if form.gave(FIRST_UNITS):
+        pairs = [_matched(pair, players, known) for pair in typed]
     else:
-        typed = call.value(FIRST_UNITS) or ()
-        pairs = [_matched(call, pair, game["order"], known) for pair in typed]
-    call.inputs.pop(FIRST_UNITS.name, None)
-    if pairs:
-        call.keep(FIRST_UNITS, pairs)
-    full, ap = call.rules[keys.UNIT_HP], call.rules[keys.UNIT_AP]
+        pairs = [
+            [player, class_name]
+            for place, player in enumerate(players)
+            for class_name in _ask_classes(form, player, known, typed, known[place % len(known)])
+        ]
+    form.keep(FIRST_UNITS, pairs or None)
+
+
+def field_first_units(table: Table, inputs: Inputs, game: QuizState) -> list[str]:
+    """Field the units that a match starts with, and give their names."""
+    full, ap = table.rules[keys.UNIT_HP], table.rules[keys.UNIT_AP]
     taken = {folded(name) for name in game["order"]}
-    for owner, class_name in pairs:
+    for owner, class_name in inputs.get(FIRST_UNITS) or []:
+        match(owner, game["order"], "player", exactly=True)
+        match(class_name, state.classes(table.state), "class", exactly=True)
         number = 1
         while folded(name := f"{class_name} {number}") in taken:
             number += 1
         taken.add(folded(name))
-        abilities = state.starting_abilities(call.state, class_name)
+        abilities = state.starting_abilities(table.state, class_name)
         fighter = state.with_abilities(Unit(full, full, ap), abilities)
         game["units"][name] = state.tracked_unit(fighter, owner, class_name, ap)
     return list(game["units"])
 
 
-def _matched(call: Call, pair: list[str], players: list[str], known: list[str]) -> list[str]:
+def _matched(pair: list[str], players: list[str], known: list[str]) -> list[str]:
     """Either name may hold an equals sign, so the split moves left until it follows a player."""
     owner, class_name = pair
     while "=" in owner and not matches(owner, players):
         owner, _, more = owner.rpartition("=")
         class_name = f"{more}={class_name}"
-    return [call.match(owner, players, "player"), call.match(class_name, known, "class")]
+    return [match(owner, players, "player"), match(class_name, known, "class")]
 
 
-def _choose(call: Call, player: str, known: list[str]) -> list[str]:
+def _ask_classes(
+    form: Form, player: str, known: list[str], old: list[list[str]], usual: str
+) -> list[str]:
     """The classes of one player's first units. The usual choices take one key."""
 
     def read(raw: object) -> list[str]:
         typed = raw if isinstance(raw, list) else str(raw).split(",")
-        return [call.match(word, known, "class") for word in typed if word.strip()]
+        return [match(word, known, "class") for word in typed if word.strip()]
 
     options = [Option([name], name, digit(place)) for place, name in enumerate(known, 1)]
     options += [Option(known, "One of each class", "e"), Option([], "None yet", "0")]
-    before = [pair[1] for pair in call.corrected(FIRST_UNITS, ()) if pair[0] == player]
-    return call.ask(
+    before = [class_name for owner, class_name in old if owner == player]
+    return form.also_ask(
         Field(f"first units of {player}", f"{player} starts with", read, Syntax.PASSING),
+        list[str](),
         options=options,
         other="Type several, with commas between",
-        suggested=before if call.mode.reopening else None,
+        suggested=before if old else [usual],
     )
 
 
-def unit(call: Call) -> Result:
+def ask_unit(form: Form) -> None:
+    game = under_way(form, QUIZ)
+    owner = ask_player(form, game, state.standing(game))
+    known = state.classes(form.state)
+    if (typed := form.value(CLASS)) and not matches(typed, known):
+        refusal = f"No class matches {values.quoted(typed)}. {suggestion(typed, known)}"
+        raise BadInput(refusal, Remedy("add one", "quiz.class", "NAME"))
+    class_name = form.pick(CLASS, [Option(name) for name in known], "class", seat=owner)
+    form.gather([NAME, HP, CAP, AP, SURGE, *HAS.values()])
+    starting = state.starting_abilities(form.state, class_name)
+    usual = [each for each in state.usual_abilities(form.state, class_name) if each not in starting]
+    form.tick([HAS[ability] for ability in usual], "Which abilities are active?")
+    given = form.value(NAME)
+    ask_copy(form, state.STARTED_BY, given or class_name, _taken(game), bare=bool(given))
+
+
+def _taken(game: QuizState) -> list[str]:
+    return [*game["units"], *game["fallen"], *game["order"]]
+
+
+def unit(table: Table, inputs: Inputs) -> Result:
     """Give a player a unit. Its abilities apply in every attack until you turn them off."""
-    game = under_way(call, QUIZ)
-    owner = pick_player(call, game, state.standing(game))
-    class_name = _pick_class(call, owner)
-    active = _active_abilities(call, class_name)
-    full = call.rules[keys.UNIT_HP]
-    cap = call.value(CAP, max(full, call.value(HP, full)))
-    hp, ap = call.value(HP, cap), call.value(AP, call.rules[keys.UNIT_AP])
-    fighter = state.with_abilities(Unit(hp, cap, ap, call.value(SURGE, 0)), active)
+    game, rules = under_way(table, QUIZ), table.rules
+    owner = player_in(game, inputs)
+    class_name = inputs.among(CLASS, state.classes(table.state), "class")
+    active = state.starting_abilities(table.state, class_name) + [a for a in HAS if inputs[HAS[a]]]
+    full = rules[keys.UNIT_HP]
+    cap = inputs.get(CAP, max(full, inputs.get(HP, full)))
+    hp, ap = inputs.get(HP, cap), inputs.get(AP, rules[keys.UNIT_AP])
+    fighter = state.with_abilities(Unit(hp, cap, ap, inputs.get(SURGE, 0)), active)
     if hp > cap:
-        raise BadInput("--hp is over --cap; raise the cap or lower the HP.")
-    taken = [*game["units"], *game["fallen"], *game["order"]]
-    given = call.value(NAME)
-    name = new_copy(call, state.STARTED_BY, given or class_name, taken, bare=bool(given))
+        raise BadInput("Its HP is over its cap; raise the cap or lower the HP.")
+    name = copy_name(inputs, _taken(game), bare=inputs.has(NAME))
     game["units"][name] = state.tracked_unit(fighter, owner, class_name, turn_ap=ap)
-    steps = explained(call, class_name)
-    if CAP.name not in call.inputs:
-        steps.append(call.rules.step("setup", f"Its HP cap is {values.plain(cap)}.", keys.UNIT_HP))
-    if AP.name not in call.inputs:
-        steps.append(call.rules.step("setup", f"Its AP is {ap}.", keys.UNIT_AP))
-    joins = Change(name, "not in play", f"{values.plain(hp)} HP, {ap} AP")
-    return Result(f"{owner} fields {name}.", [joins], steps, {"unit": name})
-
-
-def _pick_class(call: Call, owner: str) -> str:
-    known = state.classes(call.state)
-    if call.gave(CLASS):
-        typed = call.value(CLASS._replace(parse=str), "")
-        if not matches(typed, known):
-            hint = f"{suggestion(typed, known)} `quiz class NAME` adds one."
-            raise BadInput(f"No class matches {values.quoted(typed)}. {hint}")
-    return call.pick(CLASS, [Option(name) for name in known], "class", seat=owner)
-
-
-def _active_abilities(call: Call, class_name: str) -> list[Ability]:
-    """Those that the class starts with, and any that a checklist of its own or a flag adds."""
-    starting = state.starting_abilities(call.state, class_name)
-    usual = [each for each in state.usual_abilities(call.state, class_name) if each not in starting]
-    checklist = [HAS[ability] for ability in usual]
-    ticked = call.ticked(checklist, "Which abilities are active?", ask=not call.flagged(CLASS))
-    active = starting + [ability for ability in usual if ticked.has(HAS[ability])]
-    return active + [
-        ability for ability in HAS if ability not in usual and call.value(HAS[ability])
-    ]
+    steps = explained(table, class_name)
+    if not inputs.has(CAP):
+        steps.append(rules.step("setup", f"Its HP cap is {values.plain(cap)}.", keys.UNIT_HP))
+    if not inputs.has(AP):
+        steps.append(rules.step("setup", f"Its AP is {ap}.", keys.UNIT_AP))
+    stats = f"{values.plain(hp)} HP, {ap} AP"
+    abilities = (
+        f", with {titles}" if (titles := state.titles(game["units"][name]["abilities"])) else ""
+    )
+    return Result(
+        f"{owner} fields {name}.",
+        [Change(name, "not in play", stats)],
+        steps,
+        {"unit": name},
+        summary=f"{owner} fields {name} ({stats}{abilities}).",
+    )
 
 
 UNIT = Command(
@@ -143,4 +159,5 @@ UNIT = Command(
     (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *HAS.values(), COPY),
     key="f",
     label="field a unit",
+    ask=ask_unit,
 )

@@ -1,15 +1,18 @@
 """The command with which the referee changes anything tracked."""
 
+from functools import partial
+
 from referee.core import values
-from referee.core.call import Call
 from referee.core.command import Command
-from referee.core.errors import BadInput, Illegal
-from referee.core.fields import Field, Option, Settled, Syntax, named, number
+from referee.core.errors import BadInput, flag
+from referee.core.fields import Inputs, Syntax, named
+from referee.core.form import Form
 from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed
+from referee.core.stats import count
+from referee.core.table import Table
 from referee.games.situation import items, participants, view
-from referee.games.situation.commands.setup import ROUNDS
-from referee.games.situation.participants import HIGH_ALERT, SIDE
+from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import (
     SituationState,
@@ -19,56 +22,48 @@ from referee.games.situation.state import (
     team,
 )
 
-BY = number("by", "Points to add, or with a minus to take", values.signed_points)
-TO = number("to", "Points to set", values.points)
-HIGH_ALERT_BY = number(
-    "high_alert_by", "High Alert to add, or with a minus to take", values.modifier
-)
-ROUNDS_BY = number("rounds_by", "Rounds to add, or with a minus to take", values.modifier)
+POINTS = count("points", "points", most=values.MAX_POINTS, rule="SR2", flags=("to", "by"))
+HIGH_ALERT = count("high_alert", "High Alert")
+ROUNDS = count("rounds", "rounds")
 NAME = named("name", "The team's name", Syntax.OPTION)
 DISCARD = named("discard", "An item to discard unused", Syntax.OPTION)
+_OF_A_TEAM = [*POINTS.fields, NAME]
+_OF_THE_GAME = [*HIGH_ALERT.fields, *ROUNDS.fields]
 
 
-def adjust(call: Call) -> Result:
-    """Change anything tracked: points, High Alert, a name, an item or the rounds."""
-    game, steps = participants.current(call)
-    wanted = call.some(
-        [BY, TO, HIGH_ALERT, ROUNDS, NAME, _discard(call, game), HIGH_ALERT_BY, ROUNDS_BY]
+def ask_adjust(form: Form) -> None:
+    game, _ = participants.current(form)
+    names = [name for side in SIDES for name in held(game, side)]
+    discard = DISCARD._replace(
+        parse=partial(items.find_held, game, names), options=items.among(game, names).options
     )
+    form.some([*_OF_A_TEAM, *_OF_THE_GAME, discard])
+    if form.gave(SIDE) or Inputs(form.inputs).has(*_OF_A_TEAM):
+        participants.ask_side(form, game)
+
+
+def adjust(table: Table, inputs: Inputs) -> Result:
+    """Change anything tracked: points, High Alert, a name, an item or the rounds."""
+    game, steps = participants.current(table)
     changes: list[Change] = []
-    for by, to in ((BY, TO), (HIGH_ALERT_BY, HIGH_ALERT), (ROUNDS_BY, ROUNDS)):
-        if wanted.has(by) and wanted.has(to):
-            raise BadInput(f"Give {by.flag} or {to.flag}, not both.")
-    if wanted.has(BY, TO, NAME):
-        changes += _adjust_team(game, participants.pick_side(call, game), wanted)
-    elif call.gave(SIDE):
-        participants.pick_side(call, game)
-    if wanted.has(HIGH_ALERT, HIGH_ALERT_BY):
-        alert = _new_value(wanted, HIGH_ALERT, HIGH_ALERT_BY, game["high_alert"], "High Alert")
-        changes += changed("High Alert", game["high_alert"], alert)
-        game["high_alert"] = alert
-    if wanted.has(ROUNDS, ROUNDS_BY):
-        changes += _adjust_rounds(game, wanted)
-    if wanted.has(DISCARD):
-        changes.append(Change(item_name(game, wanted[DISCARD]), "held", "discarded"))
-        del game["items"][wanted[DISCARD]]
-    ending = view.ending_blocks(game) if wanted.has(ROUNDS, ROUNDS_BY) else []
+    if inputs.has(*_OF_A_TEAM):
+        changes += _adjust_team(game, participants.side_in(inputs), inputs)
+    alert = HIGH_ALERT.adjusted(game["high_alert"], inputs, "High Alert")
+    changes += changed("High Alert", game["high_alert"], alert)
+    game["high_alert"] = alert
+    if inputs.has(*ROUNDS.fields):
+        changes += _adjust_rounds(game, inputs)
+    if inputs.has(DISCARD):
+        name = inputs.among(DISCARD, game["items"], "held item")
+        changes.append(Change(item_name(game, name), "held", "discarded"))
+        del game["items"][name]
+    ending = view.ending_blocks(game) if inputs.has(*ROUNDS.fields) else []
     return adjusted(changes, steps, budgets(game)._asdict())._replace(blocks=ending)
 
 
-def _new_value(wanted: Settled, to: Field[int], by: Field[int], now: int, what: str) -> int:
-    value = wanted.get(to, now + wanted.get(by, 0))
-    if not 0 <= value <= values.MAX_STAT:
-        raise BadInput(f"{what} is {now}, and must stay from 0 to {values.MAX_STAT:,}.")
-    return value
-
-
-def _adjust_team(game: SituationState, side: Side, wanted: Settled) -> list[Change]:
-    points = wanted.get(TO, game[side] + wanted.get(BY, 0))
-    if points < 0:
-        raise Illegal("SR2", f"The {side.title()} have {game[side]} and cannot go below 0.")
-    values.within_limit(points, f"The {side.title()}' points")
-    name = wanted.get(NAME, game["names"][side])
+def _adjust_team(game: SituationState, side: Side, inputs: Inputs) -> list[Change]:
+    points = POINTS.adjusted(game[side], inputs, f"The {side.title()}' budget")
+    name = inputs.get(NAME, game["names"][side])
     changes = changed(team(game, side), game[side], points)
     changes += changed(f"{side.title()}' name", game["names"][side], name)
     game[side], game["names"][side] = points, name
@@ -76,11 +71,13 @@ def _adjust_team(game: SituationState, side: Side, wanted: Settled) -> list[Chan
     return changes
 
 
-def _adjust_rounds(game: SituationState, wanted: Settled) -> list[Change]:
+def _adjust_rounds(game: SituationState, inputs: Inputs) -> list[Change]:
     """More rounds reopen a game that ran out of them, but not one that the referee ended."""
-    rounds = _new_value(wanted, ROUNDS, ROUNDS_BY, game["rounds"], "The number of rounds")
-    if wanted.has(ROUNDS_BY) and not (game["rounds"] and rounds):
-        raise BadInput("0 rounds means no agreed end, so give the number itself with --rounds.")
+    rounds = ROUNDS.adjusted(game["rounds"], inputs, "The number of rounds")
+    if ROUNDS.by and inputs.has(ROUNDS.by) and not (game["rounds"] and rounds):
+        raise BadInput(
+            "0 rounds means no agreed end, so it cannot be added to.", flag("set it", "--rounds N")
+        )
     ended_early = game["over"] and not 0 < game["rounds"] <= game["round"]
     over = ended_early or 0 < rounds <= game["round"]
     changes = changed("Rounds", game["rounds"], rounds) + changed("Game over", game["over"], over)
@@ -90,20 +87,13 @@ def _adjust_rounds(game: SituationState, wanted: Settled) -> list[Change]:
     return changes
 
 
-def _discard(call: Call, game: SituationState) -> Field[str]:
-    names = [name for side in SIDES for name in held(game, side)]
-    options = [Option(name, view.item_label(game, name)) for name in names]
-    return DISCARD._replace(
-        parse=lambda raw: items.find_held(call, game, raw, names), options=options
-    )
-
-
 COMMANDS = (
     Command(
         "situation.adjust",
         adjust,
         "situation adjust attackers --by -5",
-        (SIDE, BY, TO, HIGH_ALERT, HIGH_ALERT_BY, ROUNDS, ROUNDS_BY, NAME, DISCARD),
+        (SIDE, *_OF_A_TEAM, *_OF_THE_GAME, DISCARD),
         key="j",
+        ask=ask_adjust,
     ),
 )

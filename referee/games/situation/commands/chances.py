@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.audience import EVERYONE
-from referee.core.call import Call
-from referee.core.command import Command, Use
+from referee.core.command import Lookup
 from referee.core.display import Block, Grid, Paragraph, Style, bar, chances_grid, percent, tenths
 from referee.core.errors import BadInput
 from referee.core.explain import Step
-from referee.core.fields import number
+from referee.core.fields import Inputs, number
+from referee.core.form import Form
 from referee.core.names import counted
 from referee.core.result import Result
 from referee.games.situation import keys, participants, view
@@ -26,15 +26,15 @@ MOST_ROUNDS_TIED = 6
 _BANDS = 8
 
 
-def _setting(call: Call, *, ask_points: bool) -> tuple[Budgets, tuple[int, int], list[Step]]:
-    game, steps = participants.current(call, ask=ask_points)
-    start = participants.stated(call, game)
-    return start, (call.ask(ATTACKER_MOD, 0), call.ask(DEFENDER_MOD, 0)), steps + _changed(call)
+def _setting(form: Form, *, ask_points: bool) -> tuple[Budgets, tuple[int, int], list[Step]]:
+    participants.ask_budgets(form, prompt=ask_points)
+    _, start, steps = participants.opening(form, Inputs(form.inputs))
+    return start, (form.ask(ATTACKER_MOD, 0), form.ask(DEFENDER_MOD, 0)), steps + _changed(form)
 
 
-def _changed(call: Call) -> list[Step]:
+def _changed(form: Form) -> list[Step]:
     """A step for each printed number that a house rule has changed."""
-    rules = call.rules
+    rules = form.rules
     steps = [
         rules.step("S2", f"A natural 20 gains {rules[keys.NATURAL_20]}.", keys.NATURAL_20),
         *(
@@ -48,10 +48,10 @@ def _changed(call: Call) -> list[Step]:
     return [step for step in steps if step.keys]
 
 
-def _no_debt(call: Call) -> Step:
+def _no_debt(form: Form) -> Step:
     key = keys.GAIN_ONLY_WHAT_IS_LOST
-    gain = "only what the Defenders had" if call.rules[key] else "the full amount"
-    return call.rules.step("SR2", f"The Defenders stop at 0; the Attackers gain {gain}.", key)
+    gain = "only what the Defenders had" if form.rules[key] else "the full amount"
+    return form.rules.step("SR2", f"The Defenders stop at 0; the Attackers gain {gain}.", key)
 
 
 class Expected(NamedTuple):
@@ -65,8 +65,8 @@ class Expected(NamedTuple):
         return Expected(*(mine - theirs for mine, theirs in zip(self, other, strict=True)))
 
 
-def _expected(call: Call, start: Budgets, modifiers: tuple[int, int]) -> Expected:
-    ahead = exact.forecast(start, modifiers, 1, call.rules)
+def _expected(form: Form, start: Budgets, modifiers: tuple[int, int]) -> Expected:
+    ahead = exact.forecast(start, modifiers, 1, form.rules)
     return Expected(
         view.breach(exact.round_chances(modifiers, start.high_alert)),
         ahead.attackers[0].mean - start.attackers,
@@ -74,20 +74,20 @@ def _expected(call: Call, start: Budgets, modifiers: tuple[int, int]) -> Expecte
     )
 
 
-def odds(call: Call) -> Result:
+def odds(form: Form) -> Result:
     """Show each outcome's exact chance for the next round."""
-    start, (attack, defence), steps = _setting(call, ask_points=False)
-    played = coming_scene(SITUATION.of(call.state))
+    start, (attack, defence), steps = _setting(form, ask_points=False)
+    played = coming_scene(SITUATION.of(form.state))
     own = {side: scene_modifier(played, side) for side in SIDES}
-    steps += [view.scene_step(call.rules, side, own[side]) for side in SIDES if own[side]]
+    steps += [view.scene_step(form.rules, side, own[side]) for side in SIDES if own[side]]
     attack, defence = attack + own["attackers"], defence + own["defenders"]
-    if start.defenders < max(call.rules[key] for key in STAKES.values()):
-        steps.append(_no_debt(call))
+    if start.defenders < max(form.rules[key] for key in STAKES.values()):
+        steps.append(_no_debt(form))
     chances = exact.round_chances((attack, defence), start.high_alert)
-    base = _expected(call, start, (attack, defence))
+    base = _expected(form, start, (attack, defence))
     plus_one = {
-        "attackers": _expected(call, start, (attack + 1, defence)).beyond(base),
-        "defenders": _expected(call, start, (attack, defence + 1)).beyond(base),
+        "attackers": _expected(form, start, (attack + 1, defence)).beyond(base),
+        "defenders": _expected(form, start, (attack, defence + 1)).beyond(base),
     }
 
     def points(expected: Expected) -> tuple[str, str]:
@@ -116,21 +116,21 @@ def odds(call: Call) -> Result:
     )
 
 
-def forecast(call: Call) -> Result:
+def forecast(form: Form) -> Result:
     """Show how many points each team is likely to have after the coming rounds."""
-    rounds = call.ask(ROUNDS)
-    if call.rules[keys.GAIN_ONLY_WHAT_IS_LOST] and rounds > MOST_ROUNDS_TIED:
+    rounds = form.ask(ROUNDS)
+    if form.rules[keys.GAIN_ONLY_WHAT_IS_LOST] and rounds > MOST_ROUNDS_TIED:
         key = keys.GAIN_ONLY_WHAT_IS_LOST.name
         raise BadInput(f"With situation.{key}, --rounds is at most {MOST_ROUNDS_TIED}.")
-    start, modifiers, steps = _setting(call, ask_points=True)
-    ahead = exact.forecast(start, modifiers, rounds, call.rules, call.mode.progress)
+    start, modifiers, steps = _setting(form, ask_points=True)
+    ahead = exact.forecast(start, modifiers, rounds, form.rules, form.session.progress)
     attackers, defenders = ahead.attackers[-1], ahead.defenders[-1]
-    counts = "counts" if call.rules[keys.ALERT_COUNTS_TOWARD_NEXT] else "does not count"
+    counts = "counts" if form.rules[keys.ALERT_COUNTS_TOWARD_NEXT] else "does not count"
     steps += [
-        call.rules.step(
+        form.rules.step(
             "SR1", f"High Alert {counts} toward the next one.", keys.ALERT_COUNTS_TOWARD_NEXT
         ),
-        _no_debt(call),
+        _no_debt(form),
     ]
     blocks: list[Block] = [_by_round(ahead)]
     blocks += [_histogram(side, spreads[-1]) for side, spreads in zip(SIDES, ahead, strict=True)]
@@ -187,13 +187,12 @@ def _histogram(side: str, spread: exact.Spread) -> Grid:
 
 _SETTING = (ATTACKER_MOD, DEFENDER_MOD, HIGH_ALERT, *POINTS.values())
 COMMANDS = (
-    Command("situation.odds", odds, "situation odds --attacker-mod 3", _SETTING, Use.LOOKS, "o"),
-    Command(
+    Lookup("situation.odds", odds, "situation odds --attacker-mod 3", _SETTING, "o"),
+    Lookup(
         "situation.forecast",
         forecast,
         "situation forecast --rounds 5 --defenders 40",
         (ROUNDS, *_SETTING),
-        Use.LOOKS,
         "f",
     ),
 )

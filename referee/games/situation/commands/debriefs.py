@@ -1,22 +1,24 @@
 """The commands that look back at a round: a team's `debrief`, and the referee's `finding`."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from referee.core import values
 from referee.core.audience import REFEREE
-from referee.core.call import Call
-from referee.core.command import Command
+from referee.core.command import Command, begun
 from referee.core.display import Paragraph, shortened
 from referee.core.errors import BadInput, Illegal, Orphaned
-from referee.core.fields import Field, Syntax, Takes, choice, number, spoken, stored
+from referee.core.fields import Field, Inputs, Syntax, Takes, choice, number, spoken, stored
+from referee.core.form import Form
 from referee.core.moves import Move, as_action
 from referee.core.result import Result
+from referee.core.table import Table
 from referee.games.situation import participants, speakers, view
 from referee.games.situation.ratings import Rating
 from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
 from referee.games.situation.speakers import SPEAKER
-from referee.games.situation.state import SITUATION, SituationState
+from referee.games.situation.state import SITUATION, STARTED_BY, SituationState
 
 TEXT = Field("text", "The team's account", values.remark, Syntax.ARGUMENT)
 ROUND = number("round", "The round it is about", values.whole(1, 10**6))
@@ -28,28 +30,32 @@ RATING = choice("rating", "How the Defenders really did", list(Rating))
 Event = Mapping[str, Any]
 
 
-def debrief(call: Call) -> Result:
-    """Add a team's account to the last round, or to an earlier one."""
-    game = call.section(SITUATION)
-    roll = _roll(call, game, "debrief")
-    assert game
-    about = roll["result"]["round"]
+def ask_debrief(form: Form) -> None:
+    roll = _ask_roll(form, "debrief")
+    game, about = SITUATION.of(form.state), roll["result"]["round"]
     owed_by: Speaker = SPEAKER.parse(roll["result"]["debrief_by"])
-    speaker = _speaker(call, game, roll, owed_by)
-    words = call.ask(
+    speaker = _ask_speaker(form, game, about, owed_by)
+    form.ask(
         TEXT,
         intro=lambda: view.debrief_blocks(game, about, owed_by),
         seat=None if speaker == "both" else speaker,
     )
-    call.keep_if_new(ROLL, roll["n"])
-    call.keep_if_new(SPEAKER, speaker)
+    form.keep(SPEAKER, speaker)
+
+
+def debrief(table: Table, inputs: Inputs) -> Result:
+    """Add a team's account to the last round, or to an earlier one."""
+    roll = _followed(table, inputs[ROLL], "debrief")
+    game, about, words = begun(table, SITUATION), roll["result"]["round"], inputs[TEXT]
+    owed_by: Speaker = SPEAKER.parse(roll["result"]["debrief_by"])
+    speaker: Speaker = SPEAKER.parse(inputs[SPEAKER])
     if about == game["round"] and "to_debrief" in game:
         heard = debriefing_sides(speaker)
         game["to_debrief"] = [side for side in game["to_debrief"] if side not in heard]
 
     who = speakers.named(game, speaker)
     # After a draw each team may give its own account, and neither is out of place.
-    own_part = owed_by == "both" and (call.gave(TEAM) or TEAM.name in call.inputs)
+    own_part = owed_by == "both" and inputs.has(TEAM)
     notes = [] if own_part else speakers.kept_words(game, about, speaker, owed_by)
     when = ", before the round was corrected" if notes else ""
     return Result(
@@ -57,7 +63,7 @@ def debrief(call: Call) -> Result:
         data={"round": about, "speaker": speaker},
         summary=f"Round {about}: Debrief by {who}{when}: {shortened(words)}",
         follow_ups=[as_action(words), as_finding(about)],
-        amend_notes=notes,
+        if_amended=lambda recorded: notes,
     )
 
 
@@ -65,76 +71,89 @@ def as_finding(about: int) -> Move:
     return Move("rate it", "situation.finding", {ROUND.name: about}, key="F")
 
 
-def finding(call: Call) -> Result:
+def ask_finding(form: Form) -> None:
+    """A second finding keeps the words of the first, unless it is given new ones."""
+    roll = _ask_roll(form, "finding")
+    findings = (e for e in _this_game(form) if e["kind"] == "situation.finding")
+    old = next((e["result"] for e in findings if e["inputs"][ROLL.name] == roll["n"]), None)
+    words = form.offer(FINDING, "w", "add words", suggested=old and old["text"])
+    replaced = (
+        [f"It replaces the finding “{_in_brief(old['rating'], old['text'])}”."] if old else []
+    )
+    if old and words is None:
+        form.keep(FINDING, old["text"] or None)
+    form.ask(
+        RATING,
+        text=f"Round {roll['result']['round']}: how did the Defenders really do, whatever the "
+        "dice said?",
+        intro=lambda: [Paragraph(line) for line in (*replaced, words) if line],
+    )
+    form.reminders += replaced
+
+
+def _in_brief(rating: str, words: str) -> str:
+    return Rating(rating).label.lower() + (f": {shortened(words)}" if words else "")
+
+
+def finding(table: Table, inputs: Inputs) -> Result:
     """Record how the Defenders really did in a round, in your judgement and whatever the dice.
 
-    No public screen shows it. A later finding for the same round replaces it.
+    No public screen shows it. A later finding for the same round replaces it, and keeps its words
+    unless you give new ones.
     """
-    roll = _roll(call, call.section(SITUATION), "finding")
-    about = roll["result"]["round"]
-    words = call.ask(FINDING, "") if call.offer(FINDING, "w", "add words") else call.value(FINDING)
-    rating = call.ask(
-        RATING,
-        text=f"Round {about}: how did the Defenders really do, whatever the dice said?",
-        intro=lambda: [Paragraph(words)] if words else [],
-    )
-    call.keep_if_new(ROLL, roll["n"])
-    said = f": {shortened(words)}" if words else ""
+    about = _followed(table, inputs[ROLL], "finding")["result"]["round"]
+    rating, words = inputs[RATING], inputs.get(FINDING, "")
     return Result(
         f"Finding for round {about}: {rating.label.lower()}.",
-        data={"round": about, "rating": rating, "text": words or ""},
-        summary=f"Round {about}: Finding, {rating.label.lower()}{said}",
+        data={"round": about, "rating": rating, "text": words},
+        summary=f"Round {about}: Finding, {_in_brief(rating, words)}",
         follow_ups=[as_action(words)] if words else [],
         audience=REFEREE,
     )
 
 
-def _rolls(call: Call) -> Iterator[Event]:
-    """The rolls of the present game, newest first."""
-    for event in reversed(call.mode.timeline().events):
-        if event["kind"] == "situation.start":
-            return
-        if event["kind"] == "situation.roll":
-            yield event
+def _this_game(table: Table) -> Iterator[Event]:
+    """The events since the game began, newest first."""
+    return takewhile(lambda event: event["kind"] != STARTED_BY, reversed(table.timeline().events))
 
 
-def _roll(call: Call, game: SituationState | None, what: str) -> Event:
-    """The roll that a debrief or finding is about. The first release's name only a round."""
-    another_round = call.gave(ROUND) and not call.mode.replaying
-    followed = None if another_round else call.earlier(ROLL)
-    if followed is not None:
-        roll = next((each for each in _rolls(call) if each["n"] == followed), None)
-        if roll is None:
-            raise Orphaned(f"It is the {what} of event {followed}, which is no longer a round.")
-        return roll
-    played = game["round"] if game else 0
-    if not played:
-        raise BadInput(f"No round has been played yet; a {what} follows a `situation roll`.")
+def _followed(table: Table, n: int, what: str) -> Event:
+    for event in _this_game(table):
+        if event["n"] == n and event["kind"] == "situation.roll":
+            return event
+    raise Orphaned(f"It is the {what} of event {n}, which is no longer a round.")
+
+
+def _ask_roll(form: Form, what: str) -> Event:
+    """The roll that a debrief or finding is about. A correction keeps it, or names another."""
+    if not form.gave(ROUND) and (followed := form.value(ROLL)):
+        form.keep(ROLL, followed)
+        return _followed(form, followed, what)
+    game = SITUATION.get(form.state)
+    if not (played := game["round"] if game else 0):
+        raise BadInput(f"No round has been played yet, and a {what} follows a roll.")
     # A team that writes its own account is asked for nothing but its words.
-    if played > 1 and not call.flagged(TEAM) and call.offer(ROUND, "#", "an earlier round"):
-        about = call.ask(ROUND, played)
-    else:
-        about = call.value(ROUND, played)
-    roll = next((each for each in _rolls(call) if each["result"]["round"] == about), None)
-    if roll is None:
-        raise BadInput(f"Round {about} has not been played; choose 1 to {played}.")
-    return roll
+    if played > 1 and not form.gave(TEAM):
+        form.offer(ROUND._replace(default=played), "#", "an earlier round")
+    about = form.value(ROUND, played)
+    for event in _this_game(form):
+        if event["kind"] == "situation.roll" and event["result"]["round"] == about:
+            form.keep(ROLL, event["n"])
+            return event
+    raise BadInput(f"Round {about} has not been played; choose 1 to {played}.")
 
 
-def _speaker(call: Call, game: SituationState, roll: Event, owed_by: Speaker) -> Speaker:
-    if call.mode.replaying:
-        return call.value(SPEAKER, speakers.first_losers(roll["result"]))
-    previous = call.mode.previous
-    if side := call.value(TEAM._replace(parse=participants.side_reader(game))):
-        if call.gave(TEAM) and side not in debriefing_sides(owed_by):
+def _ask_speaker(form: Form, game: SituationState, about: int, owed_by: Speaker) -> Speaker:
+    if side := form.value(TEAM.reading(participants.side_reader(game))):
+        if form.gave(TEAM) and side not in debriefing_sides(owed_by):
             losers = speakers.named(game, owed_by)
             raise Illegal("S6", f"That round's debrief is for its losers, {losers}.")
         return SPEAKER.parse(side)
-    if previous and previous.get(ROLL.name, roll["n"]) == roll["n"]:
-        return SPEAKER.parse(previous.get(SPEAKER.name, speakers.first_losers(roll["result"])))
-    waiting = game.get("to_debrief", SIDES) if roll["result"]["round"] == game["round"] else SIDES
+    if first := form.value(SPEAKER._replace(depends_on=[ROLL.name])):
+        return first
+    waiting = game.get("to_debrief", SIDES) if about == game["round"] else SIDES
     if owed_by == "both" and len(waiting) == 1:
-        call.keep(TEAM, waiting[0])
+        form.keep(TEAM, waiting[0])
         return waiting[0]
     return owed_by
 
@@ -146,6 +165,7 @@ COMMANDS = (
         'situation debrief "Nobody read the alerts" --round 1',
         (TEXT, ROUND, TEAM, ROLL, SPEAKER),
         key="d",
+        ask=ask_debrief,
     ),
     Command(
         "situation.finding",
@@ -153,5 +173,6 @@ COMMANDS = (
         'situation finding "Nobody owned the alert" --rating major-gaps',
         (FINDING, RATING, ROUND, ROLL),
         key="F",
+        ask=ask_finding,
     ),
 )

@@ -4,18 +4,18 @@ from pathlib import Path
 
 from referee.core import values
 from referee.core.audience import REFEREE
-from referee.core.call import Call
-from referee.core.command import Command, Use, begun
+from referee.core.command import Lookup, begun
 from referee.core.display import Block, Brief, Grid, Paragraph, Style
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy
 from referee.core.fields import FORCE, Field, Option, Syntax, Takes, number, path
+from referee.core.form import Form
 from referee.core.names import counted
 from referee.core.result import Export, Result
 from referee.core.values import Data
 from referee.games.situation import exercises, outline, paths, scenes, story, view
 from referee.games.situation.exercise_format import MOST_ROUNDS
 from referee.games.situation.rules import SIDES, Outcome
-from referee.games.situation.state import SITUATION, Exercise, Scene, coming_scene
+from referee.games.situation.state import SITUATION, Exercise, Scene, coming_scene, injects
 
 EXERCISE = Field(
     "exercise",
@@ -39,27 +39,27 @@ def menu() -> list[Option]:
     return options
 
 
-def list_exercises(call: Call) -> Result:
+def list_exercises(form: Form) -> Result:
     """List the built-in exercises, or check one and show it.
 
     With -o FILE.toml you get a copy to edit. With -o FILE.html you get a pack to print: the
     facilitator's guide, the teams' own briefs and the item cards.
     """
-    target = call.value(OUTPUT)
+    target = form.value(OUTPUT)
     if target:
         needs = "Say which exercise to write, as in `situation exercises invoice -o ours.toml`."
-        name: str | None = call.ask(EXERCISE, options=menu(), other="A file", needs=needs)
+        name: str | None = form.ask(EXERCISE, options=menu, other="A file", needs=needs)
     else:
-        name = call.value(EXERCISE)
+        name = form.value(EXERCISE)
     if name is None:
         return _listing()
     exercise = exercises.read(name)
-    call.rules = exercises.with_its_rules(name, exercise, call.rules.without_own())
+    form.rules = exercises.with_its_rules(name, exercise, form.rules.without_own())
     found = paths.survey(exercise)
     warnings = outline.warnings(exercise, found)
     data = {"exercises": [_facts(name, exercise, found.finish.played[-1])], "warnings": warnings}
     if target:
-        export, what = _export(call, name, exercise, target)
+        export, what = _export(form, name, exercise, target)
         wrote = f"Wrote {what} of {exercise['title']} to {target}."
         return Result(wrote, data=data, reminders=warnings, export=export)
     lengths = found.finish.played
@@ -103,12 +103,12 @@ def _listing() -> Result:
     )
 
 
-def _export(call: Call, name: str, exercise: Exercise, target: str) -> tuple[Export, str]:
+def _export(form: Form, name: str, exercise: Exercise, target: str) -> tuple[Export, str]:
     suffix = Path(target).suffix.lower()
     if suffix in (".html", ".htm"):
         from referee.games.situation.pack import page
 
-        return Export(target, page(exercise, call.rules)), "the pack"
+        return Export(target, page(exercise, form.rules)), "the pack"
     if suffix not in (".toml", ".txt", ""):
         raise BadInput(
             f"Cannot write {target}: name a .toml file for a copy to edit, or an .html file for "
@@ -130,6 +130,8 @@ def _whole(exercise: Exercise, found: paths.Survey) -> list[Block]:
         blocks += _for_the_referee(outline.round_numbers(reach) or "?", each)
     for ending in exercise.get("endings", ()):
         blocks.append(Brief(f"Ending: {ending['title']}", ending.get("text", "")))
+    for later in exercise.get("consequences", ()):
+        blocks.append(Brief(f"Afterwards {outline.conditions(later)}".strip(), later["text"]))
     for side in SIDES:
         rows = [
             (c["name"], c["cost"], f"{c['bonus']:+}", view.card_kinds(c), c.get("text", ""))
@@ -145,7 +147,8 @@ def _whole(exercise: Exercise, found: paths.Survey) -> list[Block]:
 def _for_the_referee(played: int | str, found: Scene) -> list[Block]:
     blocks = view.scene_blocks(played, found) + view.notes(found)
     for choice in found.get("choices", ()):
-        blocks.append(Brief(f"If they choose: {choice['name']}", choice.get("text", "")))
+        merit = f" (merit {choice['merit']})" if "merit" in choice else ""
+        blocks.append(Brief(f"If they choose: {choice['name']}{merit}", choice.get("text", "")))
     for inject in found.get("injects", ()):
         title = f"To hand to {view.readers(inject)}: {inject['title']}"
         blocks.append(Brief(title, inject["text"], verbatim=True))
@@ -160,25 +163,26 @@ def _questions(found: Scene) -> list[Block]:
     return [Paragraph(f"Ask: {question}") for question in found.get("questions", ())]
 
 
-def brief(call: Call) -> Result:
+def brief(form: Form) -> Result:
     """Show the round that the story has reached: every brief, your notes and the questions.
 
     With --round you also get the words of its choices, injects and results. A later round is
     the one that would come as things stand.
     """
-    game = begun(call, SITUATION)
+    game = begun(form, SITUATION)
     if "exercise" not in game:
-        raise BadInput("This game has no exercise; `situation exercises` lists some.")
+        raise BadInput("This game has no exercise.", Remedy("list some", "situation.exercises"))
     title, length = game["exercise"]["title"], paths.longest(game["exercise"])
-    played = call.value(ROUND, game["round"] if game["over"] else game["round"] + 1)
+    played = form.value(ROUND, game["round"] if game["over"] else game["round"] + 1)
     found = scenes.as_things_stand(game, played)
     if found is None and played <= length:
         raise BadInput(f"As things stand, the story of {title} ends before round {played}.")
     if found is None:
         raise BadInput(f"{title} has {counted(length, 'round')}, and no brief for round {played}.")
     coming = played == game["round"] + 1
-    if coming_scene(game) and not call.gave(ROUND):
-        blocks = view.scene_blocks(played, found) + view.decision(game) + view.notes(found)
+    if coming_scene(game) and not form.gave(ROUND):
+        blocks = [*view.scene_blocks(played, found), *map(view.handout, injects(game))]
+        blocks += view.decision(game) + view.notes(found)
         blocks += view.in_reserve(game, found) + _questions(found)
     else:
         blocks = _for_the_referee(played, found)
@@ -192,12 +196,11 @@ def brief(call: Call) -> Result:
 
 
 COMMANDS = (
-    Command("situation.brief", brief, "situation brief --round 2", (ROUND,), Use.LOOKS, "i"),
-    Command(
+    Lookup("situation.brief", brief, "situation brief --round 2", (ROUND,), "i"),
+    Lookup(
         "situation.exercises",
         list_exercises,
         "situation exercises invoice -o pack.html",
         (EXERCISE, OUTPUT, FORCE),
-        Use.LOOKS,
     ),
 )

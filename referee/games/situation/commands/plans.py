@@ -2,113 +2,140 @@
 
 from referee.core import values
 from referee.core.audience import EVERYONE, REFEREE, only
-from referee.core.call import Call
 from referee.core.command import Command, begun
 from referee.core.display import shortened
-from referee.core.errors import BadInput
-from referee.core.fields import Field, Syntax, spoken, stored
-from referee.core.names import listed
+from referee.core.errors import BadInput, Illegal, flag
+from referee.core.fields import Field, Inputs, Syntax, spoken, stored
+from referee.core.form import Form
+from referee.core.names import in_order, listed
 from referee.core.result import Result, changed
-from referee.games.situation import items, participants, view
+from referee.core.table import Table
+from referee.games.situation import items, participants, scenes, view
 from referee.games.situation.items import USE
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import SIDES
-from referee.games.situation.scenes import SCENE
+from referee.games.situation.scenes import ROUND, SCENE
 from referee.games.situation.state import (
     SITUATION,
-    SituationState,
+    Prepared,
     held,
     plans_are_open,
-    sealed_items,
     team,
 )
 
 PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
 PLAN = Field("plan", "What the team will try", values.remark, Syntax.ARGUMENT)
-SECRET = stored("secret", "whether it stayed secret", bool)
 WITHHOLD = stored("withhold", "whether a correction must keep it secret", bool)
-"""Older events lack it, so that the amends recorded over them still replay as they did."""
 
 
-def _settle_secrecy(call: Call, game: SituationState) -> None:
+def _unrolled(own: scenes.OwnRound) -> Prepared:
+    if own.prepared is None:
+        raise Illegal("SR9", f"It is a plan for round {own.number}, which would be rolled by then.")
+    return own.prepared
+
+
+def _ask_secrecy(form: Form, prepared: Prepared) -> None:
     """A plan that was secret when it was given stays so, whatever is corrected before it."""
-    game.pop("withheld", None)
-    if call.earlier(WITHHOLD) and plans_are_open(game):
-        game["withheld"] = True
-    if not plans_are_open(game):
-        call.keep_if_new(WITHHOLD, True)
+    prepared.pop("withheld", None)
+    form.keep(WITHHOLD, form.value(WITHHOLD) or not plans_are_open(prepared) or None)
 
 
-def plan(call: Call) -> Result:
-    """Note what each team says it will try in the coming round."""
-    game, steps = participants.open_game(call)
-    old, were_open = dict(game["plans"]), plans_are_open(game)
+def _settle_secrecy(inputs: Inputs, prepared: Prepared) -> None:
+    prepared.pop("withheld", None)
+    if inputs.get(WITHHOLD) and plans_are_open(prepared):
+        prepared["withheld"] = True
+
+
+def ask_plan(form: Form) -> None:
+    game, _ = participants.current(form)
+    prepared = _unrolled(scenes.ask_round(form, game))
     for side in SIDES:
-        if words := call.ask(PLANS[side], old.get(side, ""), seat=side):
-            game["plans"][side] = words
-    planners = [side for side in SIDES if PLANS[side].name in call.inputs]
+        if words := form.ask(PLANS[side], prepared["plans"].get(side, ""), seat=side):
+            prepared["plans"][side] = words
+    _ask_secrecy(form, prepared)
+
+
+def plan(table: Table, inputs: Inputs) -> Result:
+    """Note what each team says it will try in the coming round."""
+    game, steps = participants.current(table)
+    own = scenes.own_round(table, game, inputs)
+    prepared = _unrolled(own)
+    plans = prepared["plans"]
+    old, were_open = dict(plans), plans_are_open(prepared)
+    planners = [side for side in SIDES if inputs.has(PLANS[side])]
     if not planners:
-        raise BadInput("Give a plan with --attacker-plan or --defender-plan.")
-    _settle_secrecy(call, game)
-    if plans_are_open(game):
+        raise BadInput("No plan was given.", flag("give one", "--attacker-plan or --defender-plan"))
+    plans |= {side: inputs[PLANS[side]] for side in planners if inputs[PLANS[side]]}
+    _settle_secrecy(inputs, prepared)
+    if plans_are_open(prepared):
         audience = EVERYONE
     else:
-        audience = only(*game["plans"]) if len(game["plans"]) == 1 else REFEREE
+        audience = only(*plans) if len(plans) == 1 else REFEREE
     changes = []
     for side in planners:
-        was, now = old.get(side, ""), game["plans"].get(side, "")
+        was, now = old.get(side, ""), plans.get(side, "")
         if was not in ("", now) and audience.everyone and not were_open:
             was = "sealed"  # a plan that was replaced in secret is never shown
         changes += changed(f"{side.title()}' plan", shortened(was), shortened(now))
+    who = listed([team(game, side) for side in planners])
     return Result(
-        f"Plans noted for round {game['round'] + 1}.",
+        f"Plans noted for round {own.number}.",
         changes,
         steps,
-        summary=f"Plans noted for {listed([team(game, side) for side in planners])}",
+        {"round": own.number},
+        summary=f"Round {own.number}: Plans noted for {who}",
         audience=audience,
     )
 
 
-def seal(call: Call) -> Result:
+def ask_seal(form: Form) -> None:
+    game, _ = participants.current(form)
+    prepared = _unrolled(scenes.ask_round(form, game))
+    side = participants.ask_side(form, game)
+    prepared["plans"][side] = form.ask(PLAN, seat=side, intro=lambda: view.briefs(game, side))
+    own = items.among(game, held(game, side))._replace(default=[], depends_on=[SIDE.name])
+    (form.ask if own.options else form.value)(own, many=True, seat=side)
+    _ask_secrecy(form, prepared)
+
+
+def seal(table: Table, inputs: Inputs) -> Result:
     """Commit a team to a plan and its items, in secret until both teams have.
 
-    The next roll uses the sealed items. Sealing again replaces what the team sealed before.
+    The round's roll uses the sealed items. Sealing again replaces what the team sealed before.
     """
-    game, steps = participants.in_round(call)
-    side = participants.pick_side(call, game)
-    if call.mode.replaying and call.value(SECRET) and plans_are_open(game):
-        # An amend has struck out the roll between that exchange of plans and this one.
-        game["plans"], game["sealed"], game["revealed"] = {}, {}, False
-    game["plans"][side] = call.ask(PLAN, seat=side, intro=lambda: view.briefs(game, side))
-    own = held(game, side)
-    # A reopened seal that has changed teams must not bring the first team's items along.
-    chosen = (
-        items.chosen(call, game, own, ask=bool(own), seat=side) if own or call.gave(USE) else []
-    )
-    reminders = items.check_use(call, game, side, chosen)
-    game.setdefault("sealed", {})[side] = chosen
-    _settle_secrecy(call, game)
-    if not plans_are_open(game):
-        call.keep(SECRET, True)
-    waiting = "The plans are open." if plans_are_open(game) else "It stays secret for now."
+    game, steps = participants.current(table)
+    own = scenes.own_round(table, game, inputs)
+    prepared, side = _unrolled(own), participants.side_in(inputs)
+    chosen = items.named_in(inputs, held(game, side))
+    reminders = items.check_use(table.rules, game, own.scene, side, chosen)
+    prepared["plans"][side] = inputs[PLAN]
+    prepared.setdefault("sealed", {})[side] = chosen
+    _settle_secrecy(inputs, prepared)
+    is_open = plans_are_open(prepared)
+    waiting = "The plans are open." if is_open else "It stays secret for now."
     return Result(
         f"{team(game, side)} have sealed a plan. {waiting}",
         steps=steps,
-        data={"side": side, "items": sealed_items(game, side), "open": plans_are_open(game)},
+        data={"round": own.number, "side": side, "items": in_order(chosen), "open": is_open},
         reminders=reminders,
-        summary=f"{team(game, side)} seal a plan",
+        summary=f"Round {own.number}: {team(game, side)} seal a plan",
     )
 
 
-def reveal(call: Call) -> Result:
+def ask_reveal(form: Form) -> None:
+    prepared = scenes.ask_round(form, begun(form, SITUATION)).prepared
+    if prepared is None or not prepared["plans"] or plans_are_open(prepared):
+        raise BadInput("No plan is secret now, so there is nothing to reveal.")
+
+
+def reveal(table: Table, inputs: Inputs) -> Result:
     """Show a sealed plan to everybody, without waiting for the other team's."""
-    begun(call, SITUATION)
-    game, _ = participants.open_game(call)
-    if not game["plans"] or plans_are_open(game):
-        call.refuse_if_new("No plan is secret now, so there is nothing to reveal.")
-    game["revealed"] = bool(game["plans"])
-    game.pop("withheld", None)
-    return Result(f"The referee reveals the plans for round {game['round'] + 1}.")
+    own = scenes.own_round(table, begun(table, SITUATION), inputs)
+    if own.prepared:
+        own.prepared["revealed"] = bool(own.prepared["plans"])
+        own.prepared.pop("withheld", None)
+    verdict = f"The referee reveals the plans for round {own.number}."
+    return Result(verdict, data={"round": own.number})
 
 
 COMMANDS = (
@@ -116,15 +143,19 @@ COMMANDS = (
         "situation.plan",
         plan,
         'situation plan --attacker-plan "Phish the help desk"',
-        (*PLANS.values(), WITHHOLD),
+        (*PLANS.values(), WITHHOLD, ROUND, SCENE),
         key="p",
+        ask=ask_plan,
     ),
     Command(
         "situation.seal",
         seal,
         'situation seal defenders "Ring the supplier" --use Honeypot',
-        (SIDE, PLAN, USE, SECRET, WITHHOLD, SCENE),
+        (SIDE, PLAN, USE, WITHHOLD, ROUND, SCENE),
         key="s",
+        ask=ask_seal,
     ),
-    Command("situation.reveal", reveal, "situation reveal", key="v"),
+    Command(
+        "situation.reveal", reveal, "situation reveal", (ROUND, SCENE), key="v", ask=ask_reveal
+    ),
 )

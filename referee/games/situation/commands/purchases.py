@@ -1,17 +1,21 @@
 """The command with which a team buys an item."""
 
+from collections.abc import Mapping
+
 from referee.core import values
-from referee.core.call import Call
-from referee.core.command import Command
-from referee.core.copies import COPY, new_copy
-from referee.core.errors import BadInput, objection
-from referee.core.fields import Field, Option, Syntax, named, number, switch
+from referee.core.command import Command, under_way
+from referee.core.copies import COPY, ask_copy, copy_name
+from referee.core.errors import objection
+from referee.core.fields import Inputs, Option, Syntax, named, number, switch
+from referee.core.form import Details, Form
 from referee.core.names import among, folded, matches, suggestion
 from referee.core.result import Repeated, Result, changed
-from referee.games.situation import participants, view
+from referee.core.table import Table
+from referee.games.situation import participants, scenes, view
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import Side, pay
 from referee.games.situation.state import (
+    SITUATION,
     STARTED_BY,
     Card,
     Item,
@@ -23,32 +27,51 @@ from referee.games.situation.state import (
 )
 
 ITEM = named("item", "The item's name")
-COST = number("cost", "Its price in points", values.points)
+COST = number("cost", "Its price in points", values.points)._replace(depends_on=("side", "item"))
+BONUS = COST._replace(name="bonus", label="Its modifier", parse=values.modifier)
 DECK_ONLY = switch("deck only", "Offer nothing but the deck, as a phone does", Syntax.PASSING)
-BONUS = number("bonus", "Its modifier", values.modifier)
 
 
-def buy(call: Call) -> Result:
+def ask_buy(form: Form) -> None:
+    game, _ = participants.current(form)
+    scenes.stay_as_played(form, game)
+    under_way(form, SITUATION, "SR3")
+    side = participants.ask_side(form, game)
+    for_sale = _deck_of(game, side) if form.value(DECK_ONLY) else _for_sale(form, game, side)
+    cards = {card["name"]: card for card in for_sale}
+    name = _ask_item(form, game, side, cards)
+    if card := cards.get(name):
+        form.keep(COST, participants.ask_preset(form, COST, card["cost"]))
+        form.keep(BONUS, participants.ask_preset(form, BONUS, card["bonus"]))
+    else:
+        details = Details(seat=side)
+        if cards and not form.gave(COST):
+            details["needs"] = (
+                f"{values.quoted(name)} is not for sale to the {side.title()}, so it needs "
+                f"--cost and --bonus. {suggestion(name, cards, '')}".strip()
+            )
+        pay(game[side], form.ask(COST, **details), f"The {side.title()}")
+        form.ask(BONUS, **details)
+    ask_copy(form, STARTED_BY, name, game["items"], bare=True)
+
+
+def buy(table: Table, inputs: Inputs) -> Result:
     """Buy an item, to be held until a roll uses it.
 
     An item in the exercise's deck, or one that was bought before, needs no --cost or --bonus.
     """
-    game, steps = participants.open_game(call)
-    side = participants.pick_side(call, game)
-    base, card = _item(call, game, side)
-    priced = None if (call.reopened(SIDE), call.reopened(ITEM)) == (side, base) else card
-    cost = _from_card(call, COST, priced["cost"]) if priced else call.ask(COST, seat=side)
-    before = game[side]
+    game, steps = participants.current(table)
+    if not scenes.ran_out(game):  # a purchase stands if a correction ends the story sooner (SR8)
+        under_way(table, SITUATION, "SR3")
+    side, base = participants.side_in(inputs), inputs[ITEM]
+    cost, bonus, before = inputs[COST], inputs[BONUS], game[side]
     game[side] = pay(before, cost, f"The {side.title()}")
-    bonus = _from_card(call, BONUS, priced["bonus"]) if priced else call.ask(BONUS, seat=side)
-    for field, value in ((ITEM, base), (COST, cost), (BONUS, bonus)):
-        call.keep(field, value)
-    name = new_copy(call, STARTED_BY, base, game["items"], bare=True)
+    name = copy_name(inputs, game["items"], bare=True)
     game["items"][name] = Item(side=side, bonus=bonus)
     if name != base:
         game["items"][name]["of"] = base
     shown = item_name(game, name)
-    steps.append(call.rules.step("SR4", "An item is paid for now and held until it is used."))
+    steps.append(table.rules.step("SR4", "An item is paid for now and held until it is used."))
     bought = f"{team(game, side)} buy {shown} ({bonus:+}) for {cost}"
     return Result(
         f"{bought}.",
@@ -59,17 +82,16 @@ def buy(call: Call) -> Result:
     )
 
 
-def _from_card(call: Call, field: Field[int], printed: int) -> int:
-    """A card's number, unless a flag gives another. A corrected purchase's never carries over."""
-    return call.value(field, printed) if call.gave(field) else printed
+def _ask_item(form: Form, game: SituationState, side: Side, cards: Mapping[str, Card]) -> str:
+    """A name that comes with a price or a modifier is a new item's, unless it is a card's whole."""
 
+    def read(raw: object) -> str:
+        typed = ITEM.parse(raw)
+        found = [name for name in cards if folded(name) == folded(typed)]
+        if not (found or form.gave(COST) or form.gave(BONUS)):
+            found = matches(typed, cards)
+        return among(typed, found) if found else typed
 
-def _item(call: Call, game: SituationState, side: Side) -> tuple[str, Card | None]:
-    """The item's name, and its card if its price is known."""
-    if call.exact_names or (call.flagged(COST) and call.flagged(BONUS)):
-        return call.ask(ITEM, seat=side), None
-    for_sale = _deck_of(game, side) if call.value(DECK_ONLY) else _for_sale(call, game, side)
-    cards = {card["name"]: card for card in for_sale}
     options = [
         Option(name, view.card_label(card), out=_too_dear(game, card))
         for name, card in cards.items()
@@ -77,31 +99,18 @@ def _item(call: Call, game: SituationState, side: Side) -> tuple[str, Card | Non
     ]
     other = "Another item: type its name" if options else ""
     text = f"Which item? {team(game, side)} have {game[side]}." if options else ""
-    typed = call.ask(ITEM, text=text, options=options, other=other, seat=side)
-    found = [name for name in cards if folded(name) == folded(typed)]
-    if not found and call.flagged(ITEM) and not (call.gave(COST) or call.gave(BONUS)):
-        found = matches(typed, cards)
-        if not found and cards and not call.mode.prompting:
-            hint = suggestion(typed, cards, "")
-            raise BadInput(
-                f"{values.quoted(typed)} is not for sale to the {side.title()}, so it needs "
-                f"--cost and --bonus. {hint}".strip()
-            )
-    if not found:
-        return typed, None
-    name = among(typed, found)
-    return name, cards[name]
+    return form.ask(ITEM.reading(read), text=text, options=options, other=other, seat=side)
 
 
 def _deck_of(game: SituationState, side: Side) -> list[Card]:
     return [card for card in deck(game) if card["side"] == side]
 
 
-def _for_sale(call: Call, game: SituationState, side: Side) -> list[Card]:
+def _for_sale(table: Table, game: SituationState, side: Side) -> list[Card]:
     """The team's deck, then what has been bought by name and price, at its latest price."""
     in_deck = {folded(card["name"]) for card in deck(game)}
     earlier: dict[str, Card] = {}
-    for event in call.mode.timeline().events:
+    for event in table.timeline().events:
         if event["kind"] == "situation.buy":
             inputs = event["inputs"]
             key = folded(inputs["item"])
@@ -129,5 +138,6 @@ COMMANDS = (
         "situation buy defenders Honeypot --cost 20 --bonus 3",
         (SIDE, ITEM, COST, BONUS, COPY),
         key="b",
+        ask=ask_buy,
     ),
 )

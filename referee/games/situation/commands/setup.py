@@ -1,25 +1,25 @@
 """The commands that begin and finish a game."""
 
+from functools import partial
 from pathlib import Path
 
 from referee.core import values
 from referee.core.audience import REFEREE
-from referee.core.call import Call
-from referee.core.command import AGAIN, Command, finish, make_way
-from referee.core.fields import Option, Syntax, named, number, setting, stored
+from referee.core.command import AGAIN, Command, finish
+from referee.core.explain import HouseRules
+from referee.core.fields import Inputs, Option, Syntax, named, number, setting, stored
+from referee.core.form import Form
 from referee.core.names import counted, distinct, folded
 from referee.core.result import Result
+from referee.core.table import Table
 from referee.games.situation import exercises, keys, participants, paths, scenes, story, view
 from referee.games.situation.commands import library
 from referee.games.situation.participants import POINTS
-from referee.games.situation.rules import SIDES, Side
+from referee.games.situation.rules import SIDES
 from referee.games.situation.state import (
-    HABITS,
     SITUATION,
     STARTED_BY,
     Exercise,
-    Habits,
-    SituationState,
     Track,
     budgets,
     team,
@@ -27,8 +27,10 @@ from referee.games.situation.state import (
 
 NAMES = {s: named(f"{s[:-1]}_name", f"The {s.title()}' team name", Syntax.OPTION) for s in SIDES}
 ROUNDS = number("rounds", "Rounds to play (0: until you say)", values.stat)
-EXERCISE = library.EXERCISE._replace(syntax=Syntax.OPTION)
-CONTENT = stored("content", "the exercise as it was read", Exercise)
+EXERCISE = library.EXERCISE._replace(syntax=Syntax.OPTION, parse=str)
+CONTENT = stored("content", "the exercise as it was read", Exercise)._replace(
+    depends_on=["exercise"]
+)
 LENGTHS = stored("lengths", "the numbers of rounds that its paths have", list[int])
 SNOWBALL = setting("snowball", "Whether High Alert counts toward the next High Alert")._replace(
     carried=True
@@ -36,26 +38,69 @@ SNOWBALL = setting("snowball", "Whether High Alert counts toward the next High A
 _SNOWBALLS = f"{SITUATION.name}.{keys.ALERT_COUNTS_TOWARD_NEXT.name}"
 
 
-def start(call: Call) -> Result:
+def ask_start(form: Form) -> None:
+    exercise = _ask_exercise(form)
+    first, second = form.session.names if len(form.session.names) == len(SIDES) else (None, None)
+    attackers = form.ask(NAMES["attackers"], "Attackers", suggested=first)
+    swapped = second is not None and folded(attackers) == folded(second)
+    defenders = form.ask(NAMES["defenders"], "Defenders", suggested=first if swapped else second)
+    distinct((attackers, defenders), "teams")
+    participants.ask_points(form, exercise)
+    if exercise and exercise["rounds"]:
+        if story.answers_the_players(exercise):
+            form.keep(LENGTHS, paths.survey(exercise).finish.played)
+        participants.ask_preset(form, ROUNDS, paths.longest(exercise))
+    else:
+        form.ask(ROUNDS, 0)
+    form.value(SNOWBALL)
+
+
+def _ask_exercise(form: Form) -> Exercise | None:
+    """Read the exercise, if there is one. From here on the form goes by its [rules]."""
+    none = Option("", "No exercise: we make up our own situations", "0")
+    name = form.ask(
+        EXERCISE.reading(exercises.locate),
+        "",
+        text="Which exercise?",
+        options=lambda: [*library.menu(), none],
+        other="An exercise file: type its path",
+    )
+    if not name:
+        return None
+    gone = name not in exercises.built_in() and not Path(name).exists()
+    exercise = (form.value(CONTENT) if gone else None) or exercises.read(name)
+    form.rules = exercises.with_its_rules(name, exercise, form.rules)
+    if "rules" in exercise:
+        exercise["rules"] = dict(form.rules.own)
+    form.keep(CONTENT, exercise)
+    return exercise
+
+
+def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game, with an exercise or without one.
 
     An exercise is copied into the session, and sets the points and rounds unless you give them.
     """
-    make_way(call, SITUATION)
-    exercise = _exercise(call)
-    names = _team_names(call)
-    game, steps = participants.fresh(call, ask=True, exercise=exercise)
+    if exercise := inputs.get(CONTENT):
+        table.rules = exercises.with_its_rules(inputs.get(EXERCISE, ""), exercise, table.rules)
+    if inputs.has(SNOWBALL):
+        table.rules = table.rules.with_own({_SNOWBALLS: inputs[SNOWBALL]})
+    game, steps = participants.fresh(table, inputs, exercise)
     for side in SIDES:
-        game["names"][side] = names[side]
-    if exercise and exercise["rounds"] and story.answers_the_players(exercise):
-        _begin_story(call, game, exercise)
-    elif exercise and exercise["rounds"]:
-        game["rounds"] = participants.preset(call, ROUNDS, len(exercise["rounds"]))
-    else:
-        game["rounds"] = call.ask(ROUNDS, 0)
-    _agree_on_high_alert(call)
-    if call.rules.own:
-        game["rules"] = dict(call.rules.own)
+        game["names"][side] = inputs.get(NAMES[side], side.title())
+    distinct([game["names"][side] for side in SIDES], "teams")
+    lengths = inputs.get(LENGTHS, [len(exercise["rounds"]) if exercise else 0])
+    game["rounds"] = inputs.get(ROUNDS, max(lengths, default=0))
+    if exercise and inputs.has(LENGTHS):
+        game["story"] = Track(
+            played={},
+            coming=story.next_round(exercise, story.Progress()),
+            choice="",
+            to_the_end=not inputs.has(ROUNDS),
+            uneven=len(lengths) > 1,
+        )
+    if table.rules.own:
+        game["rules"] = dict(table.rules.own)
     length = f", over {view.at_most(game)}{counted(game['rounds'], 'round')}"
     sides = " against ".join(f"{team(game, side)} on {game[side]}" for side in SIDES)
     opening = f"{exercise['title']} begins" if exercise else "A new game"
@@ -66,47 +111,14 @@ def start(call: Call) -> Result:
         data=budgets(game)._asdict(),
         # The screens have the brief from the scoreboard, and should not get it twice.
         blocks=[brief._replace(audience=REFEREE) for brief in opening_blocks],
-        reminders=_own_rules(call),
+        reminders=_own_rules(table.rules),
     )
 
 
-def _team_names(call: Call) -> dict[Side, str]:
-    """If two names are known, they are suggested in turn, or the other way round after a swap."""
-    first, second = call.mode.names if len(call.mode.names) == len(SIDES) else (None, None)
-    attackers = call.ask(NAMES["attackers"], "Attackers", suggested=first)
-    swapped = second is not None and folded(attackers) == folded(second)
-    defenders = call.ask(NAMES["defenders"], "Defenders", suggested=first if swapped else second)
-    distinct((attackers, defenders), "teams")
-    return {"attackers": attackers, "defenders": defenders}
-
-
-def _agree_on_high_alert(call: Call) -> None:
-    """Ask whether High Alert snowballs (SR1), unless a rule says. The answer is this game's."""
-    if call.rules.is_set(keys.ALERT_COUNTS_TOWARD_NEXT) and not call.gave(SNOWBALL):
-        return
-    never_asked = call.mode.recorded_result and call.corrected(SNOWBALL) is None
-    if call.mode.prompting and not never_asked:
-        habits = HABITS.get(call.state)
-        answer: bool | None = call.ask(
-            SNOWBALL,
-            text="Should High Alert snowball, with each bonus feeding the next?",
-            options=[
-                Option(False, "No: the old bonus is taken off the new one", "n"),
-                Option(True, "Yes: a run of stops can leave a round unwinnable", "y"),
-            ],
-            suggested=habits["snowball"] if habits else False,
-        )
-    else:
-        answer = call.value(SNOWBALL)
-    if answer is not None:
-        call.rules = call.rules.with_own({_SNOWBALLS: answer})
-        call.put(HABITS, Habits(snowball=answer))
-
-
-def _own_rules(call: Call) -> list[str]:
-    in_force = call.rules.own_in_force()
+def _own_rules(rules: HouseRules) -> list[str]:
+    in_force = rules.own_in_force()
     said = []
-    for key, value in call.rules.own.items():
+    for key, value in rules.own.items():
         if key not in in_force:
             said.append(f"This game's own {key} gives way to your house rule.")
         elif key == _SNOWBALLS:
@@ -116,52 +128,16 @@ def _own_rules(call: Call) -> list[str]:
     return said
 
 
-def _begin_story(call: Call, game: SituationState, exercise: Exercise) -> None:
-    lengths = call.ask(LENGTHS) if call.mode.replaying else paths.survey(exercise).finish.played
-    call.keep(LENGTHS, lengths)
-    game["rounds"] = participants.preset(call, ROUNDS, max(lengths, default=0))
-    game["story"] = Track(
-        played={},
-        coming=story.next_round(exercise, story.Progress()),
-        choice="",
-        to_the_end=ROUNDS.name not in call.inputs,
-        uneven=len(lengths) > 1,
-    )
-
-
-def _exercise(call: Call) -> Exercise | None:
-    """The exercise, if there is one. From here on the call goes by its [rules]."""
-    if call.mode.replaying:
-        name = call.value(EXERCISE._replace(parse=str), "")
-        if recorded := call.value(CONTENT):
-            call.rules = exercises.with_its_rules(name, recorded, call.rules)
-        return recorded
-    options = []
-    if call.will_ask(EXERCISE):
-        options = [*library.menu(), Option("", "No exercise: we make up our own situations", "0")]
-    other = "An exercise file: type its path"
-    name = call.ask(EXERCISE, "", text="Which exercise?", options=options, other=other)
-    if not name:
-        return None
-    gone = name not in exercises.built_in() and not Path(name).exists()
-    exercise = call.recorded(CONTENT, EXERCISE, name, gone=gone) or exercises.read(name)
-    call.rules = exercises.with_its_rules(name, exercise, call.rules)
-    if "rules" in exercise:
-        exercise["rules"] = dict(call.rules.own)
-    call.keep(CONTENT, exercise)
-    return exercise
-
-
-def end(call: Call) -> Result:
+def end(table: Table, inputs: Inputs) -> Result:
     """Finish the game and sum it up."""
-    game = finish(call, SITUATION)
+    game = finish(table, SITUATION)
     why = "No winner is declared: the return compounds, so points favour the Defenders."
     return Result(
         f"Game over. {view.closing(game)}",
-        steps=[call.rules.step("SR3", why)],
-        data=view.facts(game) | {"ending": scenes.ending_title(game)},
+        steps=[table.rules.step("SR3", why)],
+        data=view.facts(game) | scenes.ending_facts(game),
         blocks=[*view.ending_blocks(game), view.tally(game)],
-        amend_notes=scenes.another_way(game, call.mode.recorded_result),
+        if_amended=partial(scenes.another_way, game),
     )
 
 
@@ -172,6 +148,7 @@ COMMANDS = (
         "situation start --attacker-name Red --defenders 40 --rounds 5",
         (EXERCISE, *POINTS.values(), ROUNDS, *NAMES.values(), SNOWBALL, AGAIN, CONTENT, LENGTHS),
         key="S",
+        ask=ask_start,
     ),
     Command("situation.end", end, "situation end", key="E"),
 )

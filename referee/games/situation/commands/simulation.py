@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from referee.core.call import Call
 from referee.core.fields import Field, Syntax, Takes, each
+from referee.core.form import Form
 from referee.core.names import one_of
 from referee.core.simulator import Simulator
 from referee.games.situation import exercises
@@ -23,16 +23,15 @@ NO_BUYING = Field(
 )
 
 
-def simulate(call: Call) -> "Study":
+def simulate(form: Form) -> "Study":
     """Have the computer play an exercise many times, to see how it is balanced.
 
     It plays 10,000 games unless you give --games. The teams buy sensibly, and choose at random.
     """
     from referee.games.situation.playtest import ExerciseStudy
 
-    options = menu() if call.will_ask(EXERCISE) else ()
-    name = call.ask(EXERCISE, text="Which exercise?", options=options, other="A file")
-    return ExerciseStudy(name, exercises.read(name), call.value(NO_BUYING) or ())
+    name = form.ask(EXERCISE, text="Which exercise?", options=menu, other="A file")
+    return ExerciseStudy(name, exercises.read(name), form.value(NO_BUYING) or ())
 
 
 SIMULATOR = Simulator(simulate, "situation simulate invoice --games 200", (EXERCISE, NO_BUYING))

@@ -1,7 +1,6 @@
 """The HEAT and HACK at which a group has agreed that a player loses (KR12)."""
 
 from functools import wraps
-from typing import Any, cast
 
 from referee.core.command import Command, Lookup
 from referee.core.fields import Inputs
@@ -20,7 +19,7 @@ def enforced(command: Command | Lookup) -> Command | Lookup:
     @wraps(command.run)
     def run(table: Table, inputs: Inputs) -> Result:
         before = STRIKE.get(table.state)
-        result: Result = cast(Any, command.run)(table, inputs)
+        result: Result = command.run(table, inputs)
         if before is None or not _is_open(before, STRIKE.of(table.state)):
             return result
         return _judged(table, result)
