@@ -74,7 +74,10 @@ def ask_which(form: Form, field: Field[int] = ID) -> Action:
 
 
 def done(table: Table, inputs: Inputs) -> Result:
-    """Mark a follow-up action as done. `referee actions` lists their ids."""
+    """Mark a follow-up action as done.
+
+    `referee actions` lists their ids.
+    """
     action = _find(table, inputs[ID])
     if action.done:
         raise BadInput(f"Action {action.id} is already done.")

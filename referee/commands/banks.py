@@ -15,7 +15,7 @@ from referee.banks.question import Bank, BankQuestion, TwoReadings
 from referee.core import values
 from referee.core.command import Command, Lookup
 from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import ENCODING, Field, Inputs, Option, Syntax, named, number, path, stored
 from referee.core.form import Form, require_one
 from referee.core.names import counted, folded, in_order, match
@@ -165,7 +165,7 @@ def _skipped(bank: Bank) -> list[Block]:
     more = len(bank.skipped) - _LISTED
     blocks: list[Block] = [Grid(("", ""), bank.skipped[:_LISTED], "Skipped")]
     if more > 0:
-        blocks.append(Paragraph(f"And {more:,} more; `bank check --json` lists all."))
+        blocks.append(Paragraph(Advice(f"And {more:,} more.", flag("list them all", "--json"))))
     return blocks
 
 
@@ -226,7 +226,10 @@ def ask_add(form: Form) -> None:
 
 
 def add(table: Table, inputs: Inputs) -> Result:
-    """Ask this file's questions in the quiz from now on. `starter` is the built-in bank."""
+    """Ask this file's questions in the quiz from now on.
+
+    `starter` is the built-in bank.
+    """
     name, held = inputs[FILE], inputs[READ]
     how = {field.name: inputs.get(field) for field in (*_READING, DOMAIN, TIER)}
     mark = {} if name == STARTER else {"sha256": held["sha256"]}  # a release may add to it

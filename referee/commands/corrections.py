@@ -115,7 +115,7 @@ def undo(night: SessionCall) -> Result:
 
 
 def redo(night: SessionCall) -> Result:
-    """Put back what `undo` took."""
+    """Put back what was last taken back."""
     return _corrected(night, corrections.redo(night.history))
 
 
@@ -212,7 +212,7 @@ def _keep_secrets(night: SessionCall, correction: Correction) -> None:
                 f"Nothing changed: that would show the {secret.what} of event {secret.event} to "
                 f"{readers}. Strike it out first, and give it again afterwards.",
                 Remedy("strike it out", "amend", f"{secret.event} --void"),
-                Remedy("open one that is still waiting", secret.opener.replace(" ", ".")),
+                Remedy("open one that is still waiting", secret.opener),
             )
 
 

@@ -1,14 +1,15 @@
 """`rules` and `rules set`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from referee.core import values
 from referee.core.command import Command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.explain import Standing, Step
-from referee.core.fields import Field, Inputs, Syntax, each
+from referee.core.explain import Setting, Standing, Step
+from referee.core.fields import YES_NO, Field, Inputs, Option, Syntax, Takes, each
 from referee.core.form import Form
 from referee.core.names import counted, folded, listed, suggestion
 from referee.core.result import Result, changed, in_verdict
@@ -26,12 +27,21 @@ TOPIC = Field(
     each(values.note),
     Syntax.ARGUMENTS,
 )
+
+
+def _read_settings(raw: Any) -> dict[str, Setting]:
+    """Typed, they may have spaces round the equals sign, as `rules` prints them."""
+    if isinstance(raw, Mapping):
+        return rulebook.typed_settings(raw)
+    text = re.sub(r"\s*=\s*", "=", " ".join(each(str)(raw))).strip(" ,")
+    return rulebook.typed_settings(re.split(r"[\s,]+(?=[\w.-]+=)", text))
+
+
+_VALUE = Field("value", "Its new value", str, Syntax.PASSING)
 SETTINGS = Field(
     "settings",
     "House rules, each as KEY=VALUE",
-    lambda raw: rulebook.typed_settings(
-        raw.replace(",", " ").split() if isinstance(raw, str) else raw
-    ),
+    _read_settings,
     Syntax.ARGUMENTS,
     spell=lambda settings: [f"{key}={spelled(value)}" for key, value in settings.items()],
 )
@@ -145,20 +155,29 @@ def _described(key: KeyEntry, value: object) -> list[Block]:
     ]
 
 
-def _keys_in_play(table: Table) -> list[Block]:
-    """What can be set for the games that have begun, with the values that they have now."""
-    rows = []
-    for game in GAMES:
-        if game in table.state:
-            settings = house_rules(game, table.state, {}).settings
-            for key in rulebook.keys(game):
-                value = settings[key.name.partition(".")[2]]
-                rows.append((f"{key.name}={spelled(value)}", key.means))
-    return [Grid(("Now", "Meaning"), rows)] if rows else []
-
-
 def ask_settings(form: Form) -> None:
-    form.ask(SETTINGS, intro=lambda: _keys_in_play(form))
+    """Offer every key with the value that it has now, those of the games in play first."""
+    now = {
+        key.name: (key, house_rules(game, form.state, {}).settings[key.name.partition(".")[2]])
+        for game in sorted(GAMES, key=lambda game: game not in form.state)
+        for key in rulebook.keys(game)
+    }
+    options = [
+        Option(name, f"{name} = {spelled(now[name][1])}. {now[name][0].means}.") for name in now
+    ]
+
+    def read(raw: Any) -> dict[str, Setting] | str:
+        is_key = isinstance(raw, str) and raw in now
+        return raw if is_key else _read_settings(raw)
+
+    field = SETTINGS.reading(read)._replace(takes=Takes.NAME)
+    chosen = form.ask(field, text="Which rule?", options=options, other="Type KEY=VALUE")
+    if isinstance(chosen, str):
+        key, value = now[chosen]
+        setting = _VALUE.reading(lambda raw: rulebook.setting(chosen, raw)[1])
+        choices = YES_NO if isinstance(value, bool) else ()
+        new = form.ask(setting, text=f"{key.means} (now {spelled(value)})", options=choices)
+        form.keep(SETTINGS, {chosen: new})
 
 
 def set_rules(table: Table, inputs: Inputs) -> Result:

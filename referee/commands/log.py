@@ -1,7 +1,7 @@
 """`log`: what happened, to everybody or to one player or piece."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee import games
 from referee.core import values
@@ -26,31 +26,56 @@ NAME = Field(
 )
 
 
+class LogLine(NamedTuple):
+    n: int
+    time: str
+    words: str
+    facts: Data
+    """Its JSON."""
+
+
+class Listing(NamedTuple):
+    heading: str
+    lines: Sequence[LogLine]
+    namesakes: Sequence[str] = ()
+    """How to ask for earlier pieces that had the name that was sought."""
+
+
 def log(night: SessionCall) -> Result:
     """List what has happened, or only what happened to one game, player or piece.
 
     With a name, each event shows how that player or piece stood before and after it.
     """
-    history, everything = night.history, night.form.value(ALL, False)
-    events = history.events if everything else history.timeline()
     name = " ".join(night.form.value(NAME) or ())
+    with naming_bad_events(night):
+        listing = listed_events(night.history, name, everything=night.form.value(ALL, False))
+    rows = [(line.n, line.time, line.facts["kind"], line.words) for line in listing.lines]
+    grid = Grid(("", "Time", "Kind", "What happened"), rows, one_line_rows=True)
+    others = listed([f'"{each}"' for each in listing.namesakes], "or") if listing.namesakes else ""
+    return Result(
+        listing.heading,
+        data={"events": [line.facts for line in listing.lines]},
+        blocks=[grid] if rows else [],
+        reminders=[f"For an earlier piece of that name, ask for {others}."] if others else [],
+    )
+
+
+def listed_events(history: History, name: str = "", *, everything: bool = False) -> Listing:
+    events = history.events if everything else history.timeline()
     extent = "" if everything else " in force"
     if not name:
         return _listing(history, events, extent)
-    with naming_bad_events(night):
-        cast = Cast(history.in_force())
-        if folded(name) in games.GAMES and folded(name) not in map(folded, cast.names):
-            own = [event for event in events if games.game_of(event["kind"]) == folded(name)]
-            return _listing(history, own, f" of the {folded(name)} game{extent}")
-        if everything:
-            raise BadInput("A name is followed through the events in force; leave out --all.")
-        name, parts, namesakes = cast.follow(name)
+    cast = Cast(history.in_force())
+    if folded(name) in games.GAMES and folded(name) not in map(folded, cast.names):
+        own = [event for event in events if games.game_of(event["kind"]) == folded(name)]
+        return _listing(history, own, f" of the {folded(name)} game{extent}")
+    if everything:
+        raise BadInput("A name is followed only through the events in force.")
+    name, parts, namesakes = cast.follow(name)
     own = [event for event in events if event["n"] in parts]
-    result = _listing(history, own, f" in which {name} took part", parts)
-    if namesakes:
-        others = listed([f'"{each}"' for each in namesakes], "or")
-        return result._replace(reminders=[f"For an earlier piece of that name, ask for {others}."])
-    return result
+    return _listing(history, own, f" in which {name} took part", parts)._replace(
+        namesakes=namesakes
+    )
 
 
 def _listing(
@@ -58,9 +83,9 @@ def _listing(
     events: Sequence[Mapping[str, Any]],
     extent: str,
     parts: Mapping[int, Part] | None = None,
-) -> Result:
+) -> Listing:
     fates = history.fates()
-    rows, described = [], []
+    lines = []
     for event in events:
         n, line = event["n"], event["summary"]
         facts: Data = {"n": n, "at": event["at"].isoformat()}
@@ -80,14 +105,8 @@ def _listing(
         if n in fates:
             line += f" [{fates[n]}]"
             facts["fate"] = fates[n]
-        rows.append((n, f"{event['at']:%H:%M}", event["kind"], line))
-        described.append(facts)
-    grid = Grid(("", "Time", "Kind", "What happened"), rows, one_line_rows=True)
-    return Result(
-        f"{counted(len(events), 'event')}{extent}.",
-        data={"events": described},
-        blocks=[grid] if rows else [],
-    )
+        lines.append(LogLine(n, f"{event['at']:%H:%M}", line, facts))
+    return Listing(f"{counted(len(events), 'event')}{extent}.", lines)
 
 
 COMMANDS: Sequence[AnyCommand] = (SessionCommand("log", log, "log --all", (NAME, ALL), key="l"),)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from referee.core import values
+from referee.core.audience import REFEREE
 from referee.core.command import Command
 from referee.core.dates import read_day
 from referee.core.display import shortened
@@ -47,10 +48,12 @@ def ask_note(form: Form) -> None:
 
 
 def note(table: Table, inputs: Inputs) -> Result:
-    """Record a note. With --action, it stays open until somebody has done it."""
+    """Record a note, or an action that stays open until somebody has done it."""
     words = inputs[TEXT]
     if not inputs[ACTION]:
-        return Result("Noted.", summary=shortened(words, 200), follow_ups=[as_action(words)])
+        return Result(
+            "Noted.", summary=shortened(words, 200), follow_ups=[as_action(words)], audience=REFEREE
+        )
     lead = f"Action {inputs[ID]}"
     if inputs[OWNER]:
         lead += f" for {inputs[OWNER]}"

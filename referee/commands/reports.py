@@ -5,14 +5,16 @@ from datetime import date
 from pathlib import Path
 
 from referee.core.errors import BadInput
-from referee.core.fields import FORCE, choice, path
+from referee.core.fields import FORCE, choice, path, switch
 from referee.core.result import Export, Result
+from referee.engine.about import before_a_report
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.games import TABLES
 
 FORMAT = choice("format", "The kind of file to write", ("html", "md", "csv"))
 TABLE = choice("table", "For a CSV, what each row is", (*TABLES, "actions"))
+SUMMARY = switch("summary", "Write only the first page, to send on")
 OUTPUT = path("output", "The file to write", short="-o")
 _BY_SUFFIX = {".md": "md", ".markdown": "md", ".csv": "csv"}
 _OTHER_PROGRAMS = (
@@ -38,6 +40,8 @@ def report(night: SessionCall) -> Result:
     form = night.form.value(FORMAT, _BY_SUFFIX.get(suffix, "csv" if table else "html"))
     if table and form != "csv":
         raise BadInput("--table goes with --format csv.")
+    if (is_summary := night.form.value(SUMMARY)) and form == "csv":
+        raise BadInput("--summary is a page: write it as html or md.")
     if suffix == ".toml":
         raise BadInput(
             f"A .toml file is never overwritten by a report; name one like night.{form}."
@@ -46,15 +50,16 @@ def report(night: SessionCall) -> Result:
         target = ""
     elif night.front_end.interactive and not target:
         stem, day = str(session.path.with_suffix("")), str(night.history.day or date.today())
-        target = (
-            f"{stem if day in session.path.name else f'{stem}-{day}'}-{table or 'report'}.{form}"
-        )
+        what = table or ("summary" if is_summary else "report")
+        target = f"{stem if day in session.path.name else f'{stem}-{day}'}-{what}.{form}"
     with naming_bad_events(night):
         text = _text(night, form)
     if form == "csv" and target:
         text = "\ufeff" + text  # the mark tells Excel that the file is UTF-8
     return Result(
-        f"Wrote the report to {target}", export=Export(target, text, has_comments=form != "csv")
+        f"Wrote the report to {target}",
+        export=Export(target, text, has_comments=form != "csv"),
+        follow_ups=before_a_report(night.state) if form != "csv" else (),
     )
 
 
@@ -68,6 +73,8 @@ def _text(night: SessionCall, form: str) -> str:
     from referee.report.outline import outline
 
     story = outline(night.history, night.session.path)
+    if night.form.value(SUMMARY):
+        story = story._replace(sections=())
     return as_html.page(story) if form == "html" else as_markdown.page(story)
 
 
@@ -76,7 +83,7 @@ COMMANDS: Sequence[AnyCommand] = (
         "report",
         report,
         "report -o night.html",
-        (FORMAT, TABLE, OUTPUT, FORCE),
+        (FORMAT, SUMMARY, TABLE, OUTPUT, FORCE),
         key="R",
         json=False,
     ),

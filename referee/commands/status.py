@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 
 from referee.core.audience import EVERYONE
-from referee.core.display import Block, Heading, Paragraph, Style, shortened
+from referee.core.display import (
+    Block,
+    Brief,
+    Heading,
+    Paragraph,
+    Style,
+    in_the_room,
+    shortened,
+)
 from referee.core.fields import AT
 from referee.core.result import Result
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.bad_events import naming_bad_events
-from referee.engine.recall import last_played
+from referee.engine.recall import game_in_play, last_played
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.session.store import Session
 
@@ -26,12 +34,16 @@ def scoreboard(session: Session, at: int | None = None) -> Result:
     # The game in play goes last, where a short screen still shows it.
     recency = {event["kind"].partition(".")[0]: index for index, event in enumerate(events)}
     for name in sorted(boards, key=lambda name: recency.get(name, 0)):
-        blocks += [Heading(boards[name].verdict, EVERYONE), *boards[name].blocks]
+        public = in_the_room(boards[name].blocks)
+        blocks.append(Heading(boards[name].verdict, EVERYONE))
+        blocks += [block for block in public if not isinstance(block, Brief)]
     if not boards:
         blocks.append(Paragraph("No game is being tracked yet.", audience=EVERYONE))
     if latest := last_played(events):
         blocks.append(Paragraph(f"Last: {latest['summary']}", Style.ASIDE))
-    title = about_night(history.header.get("title", ""), state).get("title", "")
+    title = about_night(history.header.get("title", ""), state, [game_in_play(events)]).get(
+        "title", ""
+    )
     verdict = shortened(title, 200) or session.path.name
     if at is not None:
         verdict += f", just after event {at}"

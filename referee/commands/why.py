@@ -6,13 +6,15 @@ from referee.commands.corrections import EVENT, differing_blocks, resets
 from referee.commands.house_rules import where_printed
 from referee.core.changes import applied
 from referee.core.display import Block, Paragraph, Style
-from referee.core.errors import BadInput, RefereeError
+from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.result import Result
 from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.engine import rulebook
+from referee.engine.checks import VERIFY
 from referee.engine.recall import ruled_again
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
+from referee.engine.secrecy import as_shown
 from referee.engine.spelling import spelled
 from referee.games import GAMES
 from referee.session import corrections
@@ -41,12 +43,13 @@ def _ruling(catalog: Catalog, history: History, n: int) -> tuple[Result, Event]:
     try:
         result, again = ruled_again(catalog, history, at)
     except RefereeError as error:
-        error.args = (f"Today's rules refuse event {n}; see `referee verify`. {error}",)
+        error.args = (Advice(f"Today's rules refuse event {n}. " + str(error), VERIFY),)
         raise
     if faults := differences(event, again, at.before):
-        warning = (
+        warning = Advice(
             f'This is what today\'s rules give, and the log differs: it has "{event["summary"]}". '
-            f"{' '.join(faults[:_FAULTS_SHOWN])} `referee verify` says how to settle it."
+            f"{' '.join(faults[:_FAULTS_SHOWN])}",
+            Remedy("see how to settle it", "verify"),
         )
         result = result._replace(reminders=[warning, *result.reminders])
     return result, event
@@ -89,7 +92,8 @@ def why(night: SessionCall) -> Result:
     """
     result, event = explained(night.catalog, night.history, night.form.value(EVENT))
     blocks: list[Block] = [*result.blocks]
-    data = dict(result.data)
+    shown = as_shown(night.history, event, event["n"])
+    data = dict(result.data) if shown == event else {}
     if event["kind"] == "note":
         blocks.append(Paragraph(event["inputs"]["text"]))
     if "by" in event:
@@ -102,7 +106,7 @@ def why(night: SessionCall) -> Result:
     cited = [rule for game in GAMES for rule in rulebook.rules(game) if rule.id in used]
     blocks += where_printed(cited)
     data["headings"] = {rule.id: rule.heading for rule in cited if rule.heading}
-    command = f"Event {event['n']}: referee {spelled(night.catalog, event)}"
+    command = f"Event {event['n']}: referee {spelled(night.catalog, shown)}"
     return result._replace(
         steps=[step._replace(obvious=False) for step in result.steps],  # a dispute needs them all
         blocks=[*blocks, Paragraph(command, Style.ASIDE, pasteable=True)],

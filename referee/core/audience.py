@@ -6,6 +6,8 @@ from typing import NamedTuple
 class Audience(NamedTuple):
     everyone: bool = False
     seats: tuple[str, ...] = ()
+    sealed: bool = False
+    """Whether even the referee sees it only by asking to look."""
 
     def admits(self, seat: str | None) -> bool:
         return self.everyone or seat in self.seats

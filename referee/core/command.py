@@ -53,6 +53,10 @@ class Command(NamedTuple):
     """What that key is called, where the command's own word would puzzle a newcomer."""
     ask: Callable[[Form], object] | None = None
     """Gathers the inputs. Without it, the form asks for the arguments and takes the flags."""
+    sealed: Sequence[Field[Any]] = ()
+    """The inputs that no echo or export shows until `Game.secrets` says that they are public."""
+    private: bool = False
+    """Whether the TV and phones stay as they are when it is recorded or taken back."""
 
 
 class Lookup(NamedTuple):
@@ -154,6 +158,10 @@ class Game(NamedTuple):
 
     The guided table shows their keys. Without this, it goes by the order of `commands`.
     """
+    afterwards: Sequence[str] = ()
+    """The kinds of the commands that are still offered once a game is over."""
+    key_rows: int = 1
+    """How many rows its keys may take at the guided table."""
     retold: Callable[[Data, HouseRules, Sequence[Event]], Sequence[Block]] | None = None
     """From the computer's recorded orders and the state before them, those orders in brief."""
 

@@ -121,6 +121,8 @@ class Figure(NamedTuple):
     label: str
     value: object
     most: object = None
+    is_limit: bool = False
+    """Whether reaching `most` loses the game."""
 
     @property
     def text(self) -> object:
@@ -181,6 +183,11 @@ Block = (
 def seen_by(blocks: Sequence[Block], seat: str | None) -> list[Block]:
     """The blocks that a seat may see; with no seat, those for a screen that all can see."""
     return [block for block in blocks if block.audience.admits(seat)]
+
+
+def in_the_room(blocks: Sequence[Block]) -> list[Block]:
+    """For a terminal that players may glimpse: what is public, and the referee's warnings."""
+    return [b for b in blocks if b.audience.everyone or getattr(b, "style", None) is Style.WARNING]
 
 
 def lettered(choices: Sequence[str]) -> dict[str, str]:

@@ -17,11 +17,14 @@ class Remedy(NamedTuple):
     words: str = ""
     """The rest of the command line."""
 
+    @property
+    def command(self) -> str:
+        return f"{self.kind.replace('.', ' ')} {self.words}".strip()
+
     def typed(self) -> str:
         if not self.kind:
             return f"To {self.purpose}, add {self.words}."
-        line = f"referee {self.kind.replace('.', ' ')} {self.words}".strip()
-        return f"To {self.purpose}, run `{line}`."
+        return f"To {self.purpose}, run `referee {self.command}`."
 
 
 def flag(purpose: str, words: str) -> Remedy:
@@ -38,11 +41,13 @@ class Advice(str):
     sentence: str
     remedies: Sequence[Remedy]
 
-    def __new__(cls, sentence: str, *remedies: Remedy) -> "Advice":
+    def __new__(cls, sentence: str, *remedies: Remedy, typed: str = "") -> "Advice":
+        """`typed` is the sentence for a command line, where that names a flag."""
         if isinstance(sentence, Advice):
             remedies = (*sentence.remedies, *remedies)
             sentence = sentence.sentence
-        advice = super().__new__(cls, " ".join([sentence, *map(Remedy.typed, remedies)]).strip())
+        whole = " ".join([typed or sentence, *map(Remedy.typed, remedies)])
+        advice = super().__new__(cls, whole.strip())
         advice.sentence, advice.remedies = sentence, remedies
         return advice
 

@@ -54,6 +54,8 @@ class Option(NamedTuple):
     """Why it cannot be chosen, if it cannot."""
     tile: str = ""
     """The tile of the map that may be tapped to choose it."""
+    alone: bool = False
+    """In a checklist, whether it is a whole answer that goes with no other."""
 
 
 YES_NO = (Option(True, "Yes", "y"), Option(False, "No", "n"))
@@ -101,7 +103,9 @@ class Field(NamedTuple, Generic[T]):
     def refusal(self, error: BadInput) -> BadInput:
         """A reader's error, which names the flag if the value came after one."""
         if self.syntax in (Syntax.OPTION, Syntax.REPEATED):
-            error.args = (Advice(f"{self.flag}: ") + str(error),)
+            refusal = Advice(str(error))
+            typed = f"{self.flag}: {refusal.sentence}"
+            error.args = (Advice(f"{self.label}: " + refusal, typed=typed),)
         return error
 
     @property

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar, Unpack, cast, overload
 
 from referee.core.display import Block
-from referee.core.errors import Ambiguous, BadInput, Lacking, Remedy, flag
+from referee.core.errors import Advice, Ambiguous, BadInput, Lacking, Remedy, flag
 from referee.core.fields import (
     ACCEPTED,
     NO_KEY,
@@ -211,13 +211,14 @@ class Form(Table):
         flags, names = listed([field.flag for field in fields], "or"), [f.name for f in fields]
         for field in among:
             if field.name not in names and self.gave(field):
-                raise BadInput(f"{field.flag} does not apply to {what}; use {flags}.")
+                typed = f"{field.flag} does not apply to {what}; use {flags}."
+                raise BadInput(Advice(f"“{field.label}” does not apply to {what}.", typed=typed))
         wanted = [f for f in fields if self._filled(f) is not None or self.gave(f)]
         if not wanted:
             menu = [Option(field.name, field.label) for field in fields]
             name = self.ask(_WHICH, options=menu, needs=f"Say what changes, with {flags}.")
             if name not in names:  # a key at a later prompt has narrowed the choice
-                raise BadInput(f"That does not apply to {what}; use {flags}.")
+                raise BadInput(f"That does not apply to {what}.")
             wanted = [fields[names.index(name)]]
         for field in wanted:
             if field.syntax is Syntax.SWITCH:  # choosing it is all there is to say
@@ -332,7 +333,9 @@ def require_trial(form: Form, what: str, adjust: str) -> None:
     """
     if form.session.records:
         change = Remedy("change it", adjust.replace(" ", "."))
-        raise BadInput(f"{what} is tracked.", change, flag("try it without recording", "--dry-run"))
+        raise BadInput(
+            f"{what}: that is tracked.", change, flag("try it without recording", "--dry-run")
+        )
 
 
 TRIAL = stored("trial", "whether its flags outrank what is tracked", bool)
@@ -341,7 +344,7 @@ TRIAL = stored("trial", "whether its flags outrank what is tracked", bool)
 def ask_override(form: Form, field: Field[Any], adjust: str) -> None:
     """Read a flag for something that the session tracks. It is refused if it would be recorded."""
     if form.gave(field):
-        require_trial(form, field.flag, adjust)
+        require_trial(form, field.label, adjust)
         form.value(field)
         form.keep(TRIAL, True)
 
@@ -349,7 +352,7 @@ def ask_override(form: Form, field: Field[Any], adjust: str) -> None:
 def overridden(inputs: Inputs, field: Field[T], tracked: T) -> T:
     """The tracked value, unless `ask_override` has read another."""
     if inputs.has(field) and not inputs.has(TRIAL):  # a correction has put a game before it
-        raise BadInput(f"{field.flag} is tracked.")
+        raise BadInput(f"{field.label} would be tracked by then.")
     return inputs.get(field, tracked)
 
 

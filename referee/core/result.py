@@ -5,7 +5,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from referee.core.audience import EVERYONE, Audience
-from referee.core.display import Block
+from referee.core.display import Block, Paragraph
+from referee.core.errors import Advice, Remedy
 from referee.core.explain import HouseRules, Step
 from referee.core.moves import Move
 from referee.core.values import Data, plain
@@ -97,6 +98,21 @@ class Result(NamedTuple):
     @property
     def shown_steps(self) -> list[Step]:
         return [step for step in self.steps if not step.obvious]
+
+
+def reworded(result: Result, reword: Callable[[str], str]) -> Result:
+    """A result with every text that may carry remedies put through `reword`."""
+    blocks = [
+        b._replace(text=reword(b.text)) if isinstance(b, Paragraph) else b for b in result.blocks
+    ]
+    reminders = [reword(reminder) for reminder in result.reminders]
+    return result._replace(verdict=reword(result.verdict), reminders=reminders, blocks=blocks)
+
+
+def remedies_in(result: Result) -> list[Remedy]:
+    paragraphs = [block.text for block in result.blocks if isinstance(block, Paragraph)]
+    texts = (result.verdict, *result.reminders, *paragraphs)
+    return [remedy for text in texts for remedy in Advice(text).remedies if remedy.kind]
 
 
 def adjusted(

@@ -22,7 +22,7 @@ class Secret(NamedTuple):
     rivals: Sequence[str]
     """The names of those in the other seats."""
     opener: str
-    """The command that shows it to everybody."""
+    """The kind of the command that shows it to everybody."""
 
 
 def given_away(before: Iterable[Secret], after: Iterable[Secret]) -> Secret | None:

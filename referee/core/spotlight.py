@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from referee.core.explain import HouseRules
 from referee.core.hexmap import MapArrow
 from referee.core.result import Result
 from referee.core.values import Data
@@ -18,6 +19,9 @@ class Cue(NamedTuple):
     """Those of the game in play that are in force."""
     ruling: Callable[[Event], Result]
     """The whole result of one of them."""
+    before: Callable[[Event], Data]
+    """The state just before one of them."""
+    rules: HouseRules
     asking: str
     """The kind of the command that is open, or ""."""
     answers: Data

@@ -1,7 +1,6 @@
 """The night so far as a game sees it, and the chapter of the report that it gives back."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from referee.core.changes import applied
@@ -64,16 +63,16 @@ class Play(NamedTuple):
         return [moment for moment in self.moments if moment.verb in verbs]
 
 
-class Finding(NamedTuple):
-    """The referee's judgement of one round, for the top of the report."""
+class RoundTold(NamedTuple):
+    """One round of a story, for the report's first page."""
 
-    round: int
-    rating: str
-    severity: int
-    """The higher, the worse."""
-    title: str
+    heading: str
     decision: str
     words: str
+    """Its finding, or else its debrief."""
+    rating: str = ""
+    severity: int = -1
+    """For a round with a finding: the higher, the worse."""
 
 
 class Chapter(NamedTuple):
@@ -85,8 +84,9 @@ class Chapter(NamedTuple):
     failed: Sequence[tuple[str, str]] = ()
     appendix: Sequence[ReportBlock] = ()
     """What goes at the back, such as how the dice fell."""
-    findings: Sequence[Finding] = ()
-    story: Sequence[ReportBlock] = ()
-    """For the first page: how a game that the dice decide went."""
-    rounds: Mapping[int, int] = MappingProxyType({})
-    """By an event's number, the round that it is about. An action noted next goes with that."""
+    name: str = ""
+    objective: str = ""
+    """These two are an exercise's own."""
+    rounds: Sequence[RoundTold] = ()
+    """For a made-up story. They take the place of the result on the first page."""
+    ending: Sequence[tuple[str, str]] = ()

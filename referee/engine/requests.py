@@ -1,21 +1,23 @@
 """What a front end asks for, and what a command is handed when it is run for that request."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from referee import games
 from referee.core import values
 from referee.core.command import Command, Lookup, Use
-from referee.core.errors import BadInput, Remedy, flag
+from referee.core.errors import NONSENSE, BadInput, Remedy, flag
 from referee.core.fields import AT, Field
 from referee.core.form import Form, Given, SessionInfo, no_progress
+from referee.core.nights import Handover
 from referee.core.result import Result
 from referee.core.story import Timeline
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.engine import rulebook, running
 from referee.engine.settings import NO_RULES
-from referee.games import game_of
 
 if TYPE_CHECKING:
     from referee.session.format import Entry, Event
@@ -146,7 +148,7 @@ class SessionCall:
         self.info = SessionInfo(
             records=records(request, session),
             folder=session.folder if session else PurePath(),
-            names=front_end.names or self._carried_names(),
+            names=front_end.names or self._earlier_names(),
             past=self._past,
             spent=self._spent,
             progress=front_end.progress,
@@ -182,9 +184,16 @@ class SessionCall:
     def _spent(self) -> Sequence[str]:
         return self._session.spent() if self._session else ()
 
-    def _carried_names(self) -> Sequence[str]:
-        carried = self._history.header.get("carried", {}) if self._history else {}
-        return carried.get("names", {}).get(game_of(self.request.command.kind) or "", ())
+    def _earlier_names(self) -> Sequence[str]:
+        """For the start of a game: who played the last one, tonight or on another night."""
+        kind = self.request.command.kind
+        if not (self._history and (game := games.game_of(kind)) and games.starts(kind)):
+            return ()
+        carried = self._history.header.get("carried", {}).get("names", {}).get(game, ())
+        with suppress(*NONSENSE):  # a state that a hand has bent can still be started over
+            handover = Handover(self.state, lambda _: (), PurePath(), PurePath(), ())
+            return games.load(game).hand_on(handover).names or carried
+        return carried
 
     def timeline(self) -> Timeline:
         return self._history.in_force() if self._history else Timeline({}, ())

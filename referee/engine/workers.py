@@ -70,7 +70,7 @@ class Workers(Executor):
         self._free: SimpleQueue[Any] = SimpleQueue()
         self._processes = []
         threshold = gc.get_threshold()[0]
-        with _ignoring_ctrl_c():
+        with _ignoring_ctrl_c(), _without_the_current_folder():
             for _ in range(jobs):
                 ours, theirs = context.Pipe()
                 with theirs:
@@ -116,6 +116,18 @@ def _ignoring_ctrl_c() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def _without_the_current_folder() -> Iterator[None]:
+    """A process that is started meanwhile imports nothing from the folder that it runs in."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 def _work(pipe: Any, garbage_threshold: int) -> None:

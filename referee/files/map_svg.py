@@ -105,7 +105,7 @@ def arrows(hexmap: HexMap) -> str:
 
 def _arrow(arrow: MapArrow, x: int, y: int, to_x: int, to_y: int) -> str:
     length, turn = math.hypot(to_x - x, to_y - y), math.degrees(math.atan2(to_y - y, to_x - x))
-    shape = '<circle r="27" class="ring"/>'
+    shape = '<path d="M-38 0l19-33h38l19 33-19 33h-38z" class="ring"/>'  # along the tile's edge
     if length:
         tip = length - 17  # short of the counter
         outline = f"M16-3.5H{tip - 14:.0f}v-7L{tip:.0f} 0l-14 10.5v-7H16z"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from referee.core.command import Game
+from referee.core.command import Command, Game, Lookup
 from referee.core.records import Figures
 from referee.core.values import Data
 
@@ -85,3 +85,17 @@ def figures(name: str) -> Figures:
         case _:
             return Figures()
     return FIGURES
+
+
+def command_of(kind: str) -> Command | Lookup | None:
+    """The game's command of this kind, if it is a game's."""
+    name = game_of(kind)
+    return next((each for each in load(name).commands if each.kind == kind), None) if name else None
+
+
+def is_private(kind: str) -> bool:
+    return isinstance(command := command_of(kind), Command) and command.private
+
+
+def seals(kind: str) -> bool:
+    return isinstance(command := command_of(kind), Command) and bool(command.sealed)

@@ -49,11 +49,20 @@ def end_what_has_passed(notices: Notices, history: History) -> None:
         elif not _stands(proposal, history):
             _send_back(notices, proposal)
     for phone in notices["phones"].values():
-        if "draft" in phone and not is_present(history, phone["draft"]["stage"]):
+        draft = phone.get("draft")
+        lasts = is_same_game if draft and draft.get("kept", {}).get("lasting") else is_present
+        if draft and not lasts(history, draft["stage"]):
             del phone["draft"]
             phone["news"] = "The game has moved on, so what you had begun was not sent."
     if "timer" in notices and not is_present(history, notices["timer"]["stage"]):
         del notices["timer"]
+    *earlier, latest = [0, *sorted(log.start for log in game_logs(history))]
+    if any(earlier) and latest > notices["as_of"]:  # the timers were for the game before
+        notices["timer_seconds"] = 0
+        notices.pop("timer", None)
+        for notes in (notes for walk in notices["walks"] for notes in walk["notes"].values()):
+            if "sent" not in notes:
+                notes.pop("timer", None)
 
 
 def _stands(proposal: Proposal, history: History) -> bool:

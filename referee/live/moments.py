@@ -12,6 +12,7 @@ from referee.core.spotlight import Cue, Event, Spotlight
 from referee.engine.recall import ruled_again
 from referee.engine.requests import Catalog
 from referee.engine.rosters import table_changes
+from referee.engine.settings import house_rules
 from referee.engine.stages import game_logs, per_history, stage_of
 from referee.engine.walkthrough import Done
 from referee.live.noticeboard import Noticeboard
@@ -30,14 +31,28 @@ class Correction(NamedTuple):
 
 
 @per_history
+def public_events(history: History) -> Sequence[Event]:
+    """The log, less any private events at its end and their corrections."""
+    events = list(history.events)
+    while events:
+        is_correction = events[-1]["kind"] in BOOKKEEPING
+        about = history.event(events[-1]["inputs"]["event"]) if is_correction else events[-1]
+        if not (about and games.is_private(events[-1].get("replacement", about)["kind"])):
+            break
+        events.pop()
+    return events
+
+
+@per_history
 def last_correction(history: History) -> Correction | None:
-    """None unless the very last event was a correction."""
-    if not history.events or history.events[-1]["kind"] not in BOOKKEEPING:
+    """None unless the very last public event was a correction."""
+    events = public_events(history)
+    if not events or events[-1]["kind"] not in BOOKKEEPING:
         return None
     resets: Sequence[Change] = ()
     with suppress(RefereeError, LookupError):  # it may have mended a state that a hand had bent
-        resets = table_changes(history.state_after(history.events[:-1]), history.state)
-    return Correction(history.last_number, resets)
+        resets = table_changes(history.state_after(events[:-1]), history.state)
+    return Correction(events[-1]["n"], resets)
 
 
 def spotlight_of(
@@ -61,8 +76,10 @@ def spotlight_of(
 
     cue = Cue(
         state=history.state,
-        events=log.events,
+        events=[event for event in log.events if not games.is_private(event["kind"])],
         ruling=ruling,
+        before=lambda event: place(history, event["n"]).before,
+        rules=house_rules(game, history.state, {}),
         asking=playing.request.command.kind if playing else "",
         answers={**playing.request.given, **playing.answers} if playing else {},
         opened=notices.get("opened") == stage_of(history, game),

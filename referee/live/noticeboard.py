@@ -16,6 +16,7 @@ from referee.core.changes import copied
 from referee.core.errors import BadInput
 from referee.core.shapes import misfit_in
 from referee.core.values import Data
+from referee.engine.checks import VERIFY
 from referee.files.private import PrivateFile, stamp
 from referee.live import expiry, phones
 from referee.live.notices import Notices, blank, understood
@@ -108,8 +109,6 @@ class Noticeboard:
                 phones.follow_the_log(notices, history)
             expiry.end_what_has_passed(notices, history)
         except (LookupError, TypeError) as error:  # a hand edit has bent the players' names
-            raise BadInput(
-                f"The session makes no sense ({error!r}); run `referee verify`."
-            ) from None
+            raise BadInput(f"The session makes no sense ({error!r}).", VERIFY) from None
         notices["as_of"] = history.last_number
         return notices

@@ -38,13 +38,18 @@ class Sent(TypedDict):
 
 
 class PromptNotes(TypedDict):
-    """What belongs to one prompt. It is dropped when that is answered, or left by going back."""
+    """What belongs to one prompt. It is dropped when that is answered, or left by going back.
+
+    A reply that the referee judges is kept, so that going back cannot give its seat a second try.
+    """
 
     depth: int
     """How many steps the walk-through had taken when it reached the prompt."""
     timer: NotRequired[Timer]
     sent: NotRequired[Sent]
     declined: NotRequired[bool]
+    judged: NotRequired[bool]
+    """Whether what the seat sends is a reply for the referee to judge."""
 
 
 class SavedRequest(TypedDict):
@@ -83,6 +88,14 @@ class Proposal(TypedDict):
     """For an order, the seat's answers. Whatever is left to ask is for somebody else."""
 
 
+class KeptMove(TypedDict):
+    kind: str
+    given: Data
+    label: str
+    single: bool
+    lasting: bool
+
+
 class Draft(TypedDict):
     """A proposal that a phone is still filling in."""
 
@@ -92,6 +105,8 @@ class Draft(TypedDict):
     move: str
     tile: NotRequired[str]
     """The tile whose card offered the move, if one did."""
+    kept: NotRequired[KeptMove]
+    """A proposal's move, so that what is being typed outlives the offer of it."""
     progress: Progress
     words: list[str]
 
@@ -136,6 +151,8 @@ class Notices(TypedDict):
     timer_seconds: Seconds
     """How long each question is timed for, or 0."""
     timer: NotRequired[StageTimer]
+    hiding: NotRequired[bool]
+    """Whether the guided table hides what is not for everybody."""
     opened: NotRequired[Stage]
     """The round whose brief the referee has last asked for."""
     news: NotRequired[str]

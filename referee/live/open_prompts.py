@@ -38,8 +38,9 @@ class OpenPrompt(NamedTuple):
 
     def is_play(self, session: Session) -> bool:
         """Whether it leads to a ruling in the present round. No other is the players' business."""
-        in_a_game = games.game_of(self.request.command.kind) is not None
-        return in_a_game and records(self.request, session) and not asks_to_go_on(self.prompt.name)
+        kind = self.request.command.kind
+        is_public = games.game_of(kind) is not None and not games.is_private(kind)
+        return is_public and records(self.request, session) and not asks_to_go_on(self.prompt.name)
 
 
 def at_prompt(posted: OpenWalk, walk: Walkthrough, prompt: Prompt) -> OpenPrompt:

@@ -37,6 +37,12 @@ def joined_names(notices: Notices) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))
 
 
+def latecomers(notices: Notices, seats: Seats) -> list[str]:
+    """The names of those who have joined and have no seat in this game."""
+    unseated = (phone for phone in notices["phones"].values() if not seat_of(phone, seats))
+    return [phone["name"] for phone in unseated if phone["name"] and is_here(phone)]
+
+
 def note_as_here(notices: Notices, tokens: Collection[str]) -> None:
     """A phone that comes back has its name again, unless somebody has taken it meanwhile."""
     for token, phone in notices["phones"].items():
@@ -195,6 +201,7 @@ def follow_the_log(notices: Notices, history: History) -> None:
             _follow_renames(notices, seats)
             _seat_by_name(notices, seats)
     for seats in present.values():
+        _follow_corrected_names(notices, seats)
         _follow_renames(notices, seats)
     game = game_in_play(history.timeline())
     if game in present and not history.state[game]["over"]:
@@ -215,18 +222,42 @@ def _follow_renames(notices: Notices, seats: Seats) -> None:
 
 
 def _seat_by_name(notices: Notices, seats: Seats) -> None:
-    """Phones that shared a seat enter the next one together. No later namesake may join them."""
-    for seat in seats.each:
+    """Phones that shared a seat enter the next one together. No later namesake may join them.
+
+    A phone goes by the name that it last played under, or else by the one typed on it since.
+    """
+    named = [seat for seat in seats.each if seat.is_named]
+    for seat in named:
         namesakes = [
-            phone
-            for phone in notices["phones"].values()
-            if phone["plays_as"] == seat.name and is_here(phone) and not _has_sat(phone, seats)
+            p for p in _waiting(notices, seats) if folded(p["plays_as"]) == folded(seat.name)
         ]
         for phone in [each for each in namesakes if not needs_yes(notices, each, seats, seat)]:
             _seat(phone, seats, seat)
         for phone in namesakes:
             if seat_of(phone, seats) is None:
                 phone["plays_as"], phone["asks_for"] = "", seat.id
+    for seat in named:
+        for phone in _waiting(notices, seats):
+            is_namesake = folded(phone["name"]) == folded(seat.name)
+            if is_namesake and not needs_yes(notices, phone, seats, seat):
+                _seat(phone, seats, seat)
+
+
+def _waiting(notices: Notices, seats: Seats) -> list[Phone]:
+    return [p for p in notices["phones"].values() if is_here(p) and not _has_sat(p, seats)]
+
+
+def _follow_corrected_names(notices: Notices, seats: Seats) -> None:
+    """A corrected start may respell a seat. Its phone stays, unless names have changed places."""
+    game, names = str(seats.start), [folded(seat.name) for seat in seats.each]
+    holders = [phone for phone in notices["phones"].values() if game in phone["seats"]]
+    for seat in seats.each:
+        holdings = [(phone, phone["seats"][game]) for phone in holders]
+        own = [pair for pair in holdings if place_of(pair[1]["seat"]) == place_of(seat.id)]
+        others = [folded(pair[1]["name"]) for pair in holdings if pair not in own]
+        for _, holding in own if folded(seat.name) not in others else ():
+            if folded(holding["name"]) == folded(seat.name) or folded(holding["name"]) not in names:
+                holding["seat"] = seat.id
 
 
 def _has_sat(phone: Phone, seats: Seats) -> bool:

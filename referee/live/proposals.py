@@ -106,7 +106,8 @@ def propose_request(session: Session, seat: Seat, move: Move, answers: Data, wor
         for earlier in [each for each in own if each["kind"] == move.kind]:
             if earlier["given"] == given:
                 raise Stale("That is already with the referee.")
-            if move.single and earlier["stage"] == stage:
+            is_same_move = move.given.items() <= earlier["given"].items()
+            if move.single and earlier["stage"] == stage and is_same_move:
                 notices["proposals"].remove(earlier)
                 own.remove(earlier)
         if len(own) >= MOST_A_SEAT:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.core.display import Block, seen_by
+from referee.core.audience import EVERYONE
+from referee.core.display import Block, Paragraph, seen_by
+from referee.core.explain import Standing
 from referee.core.fields import Prompt
 from referee.core.result import Result
-from referee.live.moments import Correction, last_correction
+from referee.live.moments import Correction, last_correction, public_events
 from referee.live.notices import Timer
 from referee.live.proposals import as_put_to_seat
 from referee.live.snapshot import Snapshot
@@ -40,10 +42,12 @@ def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
     """What the seat with this key may know; with no seat, what everybody may."""
     spotlight, moment, passing = now.spotlight, None, ""
     if (shown := spotlight.result) and shown.audience.admits(seat):
-        moment = Result(shown.verdict, shown.changes, blocks=seen_by(shown.blocks, seat))
-    is_news = now.last_event == now.history.last_number and now.last_event != spotlight.event
-    if now.last and is_news and now.last.audience.admits(seat):
-        passing = now.last.verdict
+        blocks = [*seen_by(shown.blocks, seat), *_house_rules(shown)]
+        moment = Result(shown.verdict, shown.changes, blocks=blocks)
+    last, last_event = now.latest_public.result, now.latest_public.event
+    is_news = [last_event] == [event["n"] for event in public_events(now.history)[-1:]]
+    if last and is_news and last_event != spotlight.event and last.audience.admits(seat):
+        passing = last.verdict
     prompt = now.playing.prompt if now.playing else None
     own = None
     if prompt and seat is not None and prompt.seat == seat:
@@ -57,13 +61,19 @@ def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
         moment_event=spotlight.event,
         passing=passing,
         correction=last_correction(now.history),
-        last_event=now.last_event,
+        last_event=last_event,
         under_way=seen_by(prompt.intro, seat) if prompt and spotlight.prompted else (),
         deciding=now.title_of(prompt.seat) if prompt else "",
         answered=bool(now.playing and now.playing.sent),
         timer=now.timer,
         own_prompt=own,
     )
+
+
+def _house_rules(ruling: Result) -> list[Block]:
+    """Players who check a ruling against the printed rules must know if it went by others."""
+    used = [step.text for step in ruling.steps if step.standing is Standing.HOUSE]
+    return [Paragraph(f"By a house rule: {' '.join(used)}", audience=EVERYONE)] if used else []
 
 
 def prompt_for(prompt: Prompt, seat: str) -> Prompt:

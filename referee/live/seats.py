@@ -17,6 +17,11 @@ class Seat(NamedTuple):
     """How prompts and audiences spell it."""
     name: str
 
+    @property
+    def is_named(self) -> bool:
+        """Whether somebody chose its name. "Attackers" and "Red" say nothing of who sits there."""
+        return self.name == self.key or self.name != self.key.title()
+
 
 def place_of(seat_id: str) -> str:
     """The event that brought a seat into its game, and its position among the game's seats."""

@@ -162,13 +162,15 @@ class SharedWalk(Walkthrough):
         kept = {
             name: notes
             for name, notes in (before["notes"] if before else {}).items()
-            if name not in answered
-            and notes["depth"] <= len(steps)
+            if (
+                ("sent" in notes and notes.get("judged"))
+                or (name not in answered and notes["depth"] <= len(steps))
+            )
             # What was sent for a round that has passed does not count for the next.
             and not any(asks_to_go_on(s["name"]) for step in steps[notes["depth"] :] for s in step)
         }
         if prompt.name not in kept:
-            kept[prompt.name] = PromptNotes(depth=len(steps))
+            kept[prompt.name] = PromptNotes(depth=len(steps), judged=prompt.reply is not None)
             if prompt.reply and notices["timer_seconds"]:
                 kept[prompt.name]["timer"] = timers.started(notices["timer_seconds"])
                 notices.pop("timer", None)

@@ -8,7 +8,7 @@ from referee import games
 from referee.core.display import Scoreboard, SideScore
 from referee.core.errors import RefereeError
 from referee.core.result import Result
-from referee.core.spotlight import Spotlight
+from referee.core.spotlight import Event, Spotlight
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.checks import blaming
@@ -44,6 +44,8 @@ class Snapshot(NamedTuple):
     """The first of those that is the players' business."""
     seats: Seats = NO_SEATS
     spotlight: Spotlight = Spotlight()
+    latest_public: Spotlight = Spotlight()
+    """The game's latest ruling that is not private."""
 
     @property
     def history(self) -> History:
@@ -89,25 +91,45 @@ def take_snapshot(catalog: Catalog, session: Session, here: Collection[str] = ()
     session = session.frozen()
     history = session.history
     with blaming(session):
-        title = about_night(history.header.get("title", ""), history.state).get("title", "")
         game = last_game = game_in_play(history.timeline())
+        title = about_night(history.header.get("title", ""), history.state, [game]).get("title", "")
         board = _board(game, history)  # first, so that a hand edit's line is named
         notices = Noticeboard(session, here).read()
         prompts = open_prompts(catalog, session, notices)
         playing = next((each for each in prompts if each.is_play(session)), None)
         if playing and (game := games.game_of(playing.request.command.kind) or "") != last_game:
             board = _board(game, history)
-    last, last_event = None, 0
-    if game == last_game and (event := last_played(history.timeline())):
-        last_event = event["n"]
-        with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
-            last = ruled_again(catalog, history, place(history, last_event)).result
+    timeline = history.timeline() if game == last_game else []
+    last = public = _ruled(catalog, history, last_played(timeline))
+    if last.event and games.is_private(place(history, last.event).event["kind"]):
+        shown = [event for event in timeline if not games.is_private(event["kind"])]
+        public = _ruled(catalog, history, last_played(shown))
     seats = present_seats(history).get(game, NO_SEATS)
-    spotlight = spotlight_of(catalog, history, notices, game, playing, Spotlight(last, last_event))
+    spotlight = spotlight_of(catalog, history, notices, game, playing, public)
     board = board and with_arrows(board, spotlight)
     return Snapshot(
-        session, notices, title, game, board, last, last_event, prompts, playing, seats, spotlight
+        session,
+        notices,
+        title,
+        game,
+        board,
+        last.result,
+        last.event,
+        prompts,
+        playing,
+        seats,
+        spotlight,
+        public,
     )
+
+
+def _ruled(catalog: Catalog, history: History, event: Event | None) -> Spotlight:
+    if event is None:
+        return Spotlight()
+    with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
+        ruling = ruled_again(catalog, history, place(history, event["n"]))
+        return Spotlight(ruling.result, event["n"])
+    return Spotlight(None, event["n"])
 
 
 def _board(game: str, history: History) -> Result | None:

@@ -15,9 +15,11 @@ def set_timer(session: Session, now: Snapshot, seconds: int) -> None:
         notices["timer_seconds"] = seconds
         notices.pop("timer", None)
         notes = notes_on(notices, now.playing) if now.playing else None
+        if notes and "sent" in notes:  # its own timer says whether the answer was late
+            return
         if notes is not None:
             notes.pop("timer", None)
-        if not seconds or (notes and "sent" in notes):
+        if not seconds:
             return
         timer = timers.started(seconds)
         if notes is None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from referee import games
 from referee.core.display import visible
 from referee.engine.actions import actions_in
+from referee.engine.secrecy import as_shown
 from referee.report.plays import plays_in
 from referee.session.history import History
 
@@ -37,7 +38,9 @@ def events(history: History) -> str:
         note = [event["inputs"].get("text", "")] if event["kind"] == "note" else []
         words = (event["kind"], event["summary"], " ".join([*note, event.get("note", "")]).strip())
         data = (
-            json.dumps(event.get(key, {}), ensure_ascii=False, default=str)
+            json.dumps(
+                as_shown(history, event, event["n"]).get(key, {}), ensure_ascii=False, default=str
+            )
             for key in ("inputs", "result")
         )
         rows.append((event["n"], event["at"].isoformat(), *words, *data))

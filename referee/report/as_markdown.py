@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from referee.core.display import Chart, Grid, Heading, Paragraph, ReportBlock, visible
+from referee.core.display import Brief, Chart, Grid, Heading, Paragraph, ReportBlock, visible
 from referee.report import map_text
 from referee.report.first_page import Section
 from referee.report.outline import Outline
@@ -31,6 +31,9 @@ def escaped(value: object) -> str:
 
 def _lines(value: object) -> str:
     """Text within a list's item, which keeps its line breaks."""
+    if isinstance(value, Brief):  # as indented code, which keeps its columns too
+        lines = (f"      {visible(line.expandtabs())}" for line in value.text.splitlines())
+        return "\n".join([escaped(value.title), "", *lines, ""])
     return "  \n  ".join(escaped(line) for line in str(value).splitlines() if line.strip())
 
 
@@ -64,7 +67,7 @@ def _sections(sections: Iterable[Section]) -> list[str]:
 
 
 def page(night: Outline) -> str:
-    parts = [f"# {escaped(night.title)}", escaped(night.subtitle)]
+    parts = [f"# {escaped(night.title)}", escaped(night.caution), escaped(night.subtitle)]
     parts += [f"**{label}:** {escaped(value)}" for label, value in night.facts]
     parts += _sections(night.findings)
     for title, chapter in night.results:

@@ -1,25 +1,22 @@
 """The report's first page, for somebody who was not there: findings, results and actions."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from referee import games
 from referee.core.display import Grid, Paragraph, ReportBlock, Style, shortened
-from referee.core.story import Chapter, Moment
+from referee.core.story import Chapter, RoundTold
 from referee.engine.actions import Action, by_urgency, day_in_words
 
 _LINES = 6
-_STORIES = 2
-_FINDING = 270  # characters; its round has all of it
+_ROUNDS = 12
+"""How many rounds the page tells. A finding comes before any round that has none."""
+_WORDS = 1700
+"""The characters that those rounds share. The pages that follow have all of them."""
 _DECISION = 120
-_ACTION = 160
 
 Chapters = Sequence[tuple[str, Chapter]]
 """Each with its game's title."""
-Owed = dict[tuple[int, int], list[Action]]
-"""Actions by the finding that they go with: its chapter's place, and its round."""
 
 
 class Section(NamedTuple):
@@ -27,62 +24,51 @@ class Section(NamedTuple):
     blocks: list[ReportBlock]
 
 
-def actions_of_findings(
-    chapters: Chapters, moments: Sequence[Moment], actions: Sequence[Action]
-) -> Owed:
-    """An action goes with the round that the last game event before it was about."""
-    about = {
-        event: (place, number)
-        for place, (_, chapter) in enumerate(chapters)
-        for event, number in chapter.rounds.items()
-    }
-    rated = {(place, f.round) for place, (_, each) in enumerate(chapters) for f in each.findings}
-    noted = {action.event: action for action in actions}
-    owed: Owed = defaultdict(list)
-    subject = None
-    for moment in moments:
-        if games.game_of(moment.event["kind"]):
-            subject = about.get(moment.event["n"])
-        elif subject and subject in rated and moment.event["n"] in noted:
-            owed[subject].append(noted[moment.event["n"]])
-    return dict(owed)
+def rounds(chapters: Chapters) -> list[Section]:
+    """Each round of a story with its decision: the findings first, worst first, then the rest."""
+    told = [(title, each) for title, chapter in chapters for each in chapter.rounds]
+    shown = sorted(told, key=lambda pair: -pair[1].severity)[:_ROUNDS]
+    several, share = len(chapters) > 1, _WORDS // max(len(shown), 1)
+
+    def row(title: str, each: RoundTold) -> tuple[str, str, str]:
+        words = shortened(each.words, share)
+        return (
+            f"{title}: {each.heading}" if several else each.heading,
+            shortened(each.decision, _DECISION) or "None recorded",
+            f"{each.rating}. {words}".strip() if each.rating else words,
+        )
+
+    sections = []
+    if rated := [row(*pair) for pair in shown if pair[1].rating]:
+        whose = Paragraph("The facilitator's judgement of the Defenders, worst first.", Style.ASIDE)
+        sections.append(Section("Findings", [whose, Grid(("Round", "Decision", "Finding"), rated)]))
+    if others := [row(*pair) for pair in shown if not pair[1].rating]:
+        title = "The other rounds" if rated else "The rounds"
+        sections.append(Section(title, [Grid(("Round", "Decision", "Debrief"), others)]))
+    if more := len(told) - len(shown):
+        sections[-1].blocks.append(Paragraph(f"The full report has {more} more.", Style.ASIDE))
+    return sections
 
 
-def findings(chapters: Chapters, owed: Owed) -> list[Section]:
-    found = [(place, f) for place, (_, each) in enumerate(chapters) for f in each.findings]
-    several_games = len({place for place, _ in found}) > 1
-    rows = []
-    for place, finding in sorted(found, key=lambda pair: -pair[1].severity):
-        where = [chapters[place][0] if several_games else "", f"Round {finding.round}"]
-        heading = ", ".join(filter(None, [*where, finding.title]))
-        decision = shortened(finding.decision, _DECISION)
-        lines = [f"{heading} · Decision: {decision}" if decision else heading]
-        lines += [shortened(finding.words, _FINDING)] if finding.words else []
-        lines += map(_action_line, by_urgency(owed.get((place, finding.round), ())))
-        rows.append((finding.rating, "\n".join(lines)))
-    whose = Paragraph("The facilitator's judgement of the Defenders, worst first.", Style.ASIDE)
-    return [Section("Findings", [whose, Grid((), rows)])] if rows else []
-
-
-def summary(chapters: Chapters, actions: Sequence[Action], owed: Owed) -> list[Section]:
+def summary(chapters: Chapters, actions: Sequence[Action]) -> list[Section]:
     held = [line for _, chapter in chapters for line in chapter.held]
     failed = [line for _, chapter in chapters for line in chapter.failed]
-    stories = [(title, chapter.story) for title, chapter in chapters if chapter.story]
+    chance = "Chance decides each attack, so the story is no measure of how anybody did."
     sections = [
-        Section("The game's result" + (f": {title}" if len(chapters) > 1 else ""), list(story))
-        for title, story in stories[:_STORIES]
+        Section(
+            "How the story ended" + (f": {title}" if len(chapters) > 1 else ""),
+            [Grid((), chapter.ending), Paragraph(chance, Style.ASIDE)],
+        )
+        for title, chapter in chapters
+        if chapter.ending
     ]
     if not chapters:
         sections.append(Section("Result", [Paragraph("No game was played in this session.")]))
     if held or failed:
         sections.append(Section("What held", _first_few(held)))
         sections.append(Section("What failed", _first_few(failed)))
-    shown = {action.id for each in owed.values() for action in each}
-    if others := [action for action in actions if action.id not in shown]:
-        sections.append(Section("Other actions" if shown else "Actions", [action_grid(others)]))
-    elif not actions:
-        sections.append(Section("Actions", [Paragraph("No action was agreed.")]))
-    return sections
+    agreed = action_grid(actions) if actions else Paragraph("No action was agreed.")
+    return [*sections, Section("Actions", [agreed])]
 
 
 def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
@@ -90,26 +76,17 @@ def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
         return [Paragraph("Nothing.")]
     blocks: list[ReportBlock] = [Grid((), lines[:_LINES])]
     if more := len(lines[_LINES:]):
-        blocks.append(Paragraph(f"And {more} more, in the pages that follow.", Style.ASIDE))
+        blocks.append(Paragraph(f"The full report has {more} more.", Style.ASIDE))
     return blocks
 
 
-def _standing(action: Action) -> tuple[str, str, str]:
-    """Its owner, its date and its status."""
-    status = "Done" if action.done else "Overdue" if action.overdue(date.today()) else "Open"
-    return (
-        action.owner or "Nobody yet",
-        day_in_words(action.due) if action.due else "No date",
-        status,
-    )
-
-
-def _action_line(action: Action) -> str:
-    owner, due, status = _standing(action)
-    words = shortened(action.text, _ACTION)
-    return f"→ Action {action.id} ({owner}, {due}, {status.lower()}): {words}"
+def _when(action: Action) -> str:
+    if action.done:
+        return "Done"
+    due = day_in_words(action.due) if action.due else ""
+    return f"{due} (overdue)" if action.overdue(date.today()) else due
 
 
 def action_grid(actions: Sequence[Action]) -> Grid:
-    rows = [(action.id, action.text, *_standing(action)) for action in by_urgency(actions)]
-    return Grid(("Id", "Action", "Owner", "Due", "Status"), rows)
+    rows = [(each.id, each.text, each.owner or "", _when(each)) for each in by_urgency(actions)]
+    return Grid(("No.", "What", "Who", "When"), rows)

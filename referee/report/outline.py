@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from referee import games
 from referee.core.display import Grid, Paragraph, ReportBlock
+from referee.core.names import listed
 from referee.core.nights import About
 from referee.core.story import Chapter, Moment
 from referee.engine import rulebook
@@ -15,11 +16,12 @@ from referee.engine.about import about_night
 from referee.engine.actions import actions_in
 from referee.engine.checks import check
 from referee.report import first_page
-from referee.report.first_page import Section, action_grid
+from referee.report.first_page import Chapters, Section
 from referee.report.plays import Played, plays_in
 from referee.session.history import BOOKKEEPING, History
 
 _GAMES_TOLD_FIRST = 2
+_MADE_UP = "This was an exercise with a made-up story. None of the incidents in it really happened."
 
 
 class Outline(NamedTuple):
@@ -33,12 +35,17 @@ class Outline(NamedTuple):
     sections: Sequence[Section] = ()
     findings: Sequence[Section] = ()
     """These lead the first page."""
+    caution: str = ""
+    """What a reader must know before anything else."""
 
 
 def night_title(history: History, file: Path, played: Sequence[Played]) -> str:
     """The title that was given, or else the file's name if it says anything, or else the games."""
-    if title := about_night(history.header.get("title", ""), history.state).get("title"):
+    if title := about_night(history.header.get("title", ""), history.state, ()).get("title"):
         return title
+    own = (each.game.about(each.play.moments[-1].after).get("title") for each in played)
+    if names := list(dict.fromkeys(filter(None, own))):
+        return listed(names)
     if not re.fullmatch(r"session([-_.].*)?", file.stem, re.IGNORECASE):
         return file.stem.capitalize()
     titles = {rulebook.page(each.game.name)["title"] for each in played}
@@ -54,16 +61,12 @@ def outline(history: History, file: Path) -> Outline:
         for moment in play.moments:
             check(game, moment.after)
         chapters.append((title, game.chapter(play)))
-
+    chapters = _by_their_names(chapters)
     sections = [Section(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]
-    one_story = len(chapters) == 1 and chapters[0][1].story  # it says all that a result would
-    if one_story or len(chapters) > _GAMES_TOLD_FIRST:  # no room for the turning points
+    if len(chapters) > _GAMES_TOLD_FIRST:  # no room for the turning points
         for section, (_, chapter) in zip(sections, chapters, strict=True):
             section.blocks[1:1] = map(Paragraph, chapter.turning_points)
         chapters = [(title, each._replace(turning_points=())) for title, each in chapters]
-    actions = actions_in(timeline)
-    if owed := first_page.actions_of_findings(chapters, moments, actions):
-        sections.append(Section("All the actions", [action_grid(actions)]))
     if notes := _notes(moments):
         sections.append(Section("Notes", [Grid((), notes)]))
     if dice := [block for _, chapter in chapters for block in chapter.appendix]:
@@ -74,17 +77,32 @@ def outline(history: History, file: Path) -> Outline:
     return Outline(
         night_title(history, file, played),
         f"{day:%A} {day.day} {day:%B %Y}" if day else "",
-        _facts(about_night("", history.state)),
-        [] if one_story else chapters,
-        first_page.summary(chapters, actions, owed),
+        _facts(about_night("", history.state, ()), chapters),
+        [(title, chapter) for title, chapter in chapters if not chapter.rounds],
+        first_page.summary(chapters, actions_in(timeline)),
         sections,
-        first_page.findings(chapters, owed),
+        first_page.rounds(chapters),
+        _MADE_UP if any(chapter.rounds or chapter.name for _, chapter in chapters) else "",
     )
 
 
-def _facts(about: About) -> list[tuple[str, str]]:
+def _by_their_names(chapters: Chapters) -> list[tuple[str, Chapter]]:
+    """An exercise goes by its own name, and by a number too if it was played more than once."""
+    times, so_far = Counter(chapter.name for _, chapter in chapters), Counter[str]()
+    named = []
+    for title, chapter in chapters:
+        so_far[chapter.name] += 1
+        number = f", game {so_far[chapter.name]}" if times[chapter.name] > 1 else ""
+        named.append((chapter.name + number if chapter.name else title, chapter))
+    return named
+
+
+def _facts(about: About, chapters: Chapters) -> list[tuple[str, str]]:
+    """An objective that was given for the night outranks those of its exercises."""
+    own = {chapter.name: chapter.objective for _, chapter in chapters if chapter.objective}
+    objectives = [f"{name}: {text}" if len(chapters) > 1 else text for name, text in own.items()]
     facts = {
-        "Objective": about.get("objective"),
+        "Objective": about.get("objective", "\n".join(objectives)),
         "Facilitator": about.get("facilitator"),
         "Attendees": ", ".join(about.get("attendees", ())),
     }

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, cast
 
-from referee.core.errors import BadInput, EventsLost
+from referee.core.errors import BadInput, EventsLost, Remedy
 from referee.core.names import counted
 from referee.core.values import Data
 from referee.files import disk, shell
@@ -177,8 +177,8 @@ class Session:
         raw = old + text.encode()
         if len(raw) > MAX_BYTES:
             raise BadInput(
-                f"{self.path} would pass the limit of 20 MB. Go on with `referee next`, which "
-                "keeps the banks, house rules and open actions."
+                f"{self.path} would pass the limit of 20 MB.",
+                Remedy("go on with the same banks, house rules and open actions", "next"),
             )
         try:
             read_events(parse_toml(text, "the event"))

@@ -12,6 +12,7 @@ FILES = Field(
 LAN = switch("lan", "Let a TV and phones on the local network connect")
 PORT = number("port", "The port: 8020 unless you name one, or 0 for any", values.whole(0, 65535))
 ADDRESS = Field("address", "With --lan, the address to put in the links", str, metavar="IP")
+REFEREE_QR = switch("referee_qr", "With --lan, also print the QR code of the referee's page")
 OPEN = switch("open", "Open the referee's page in a browser")
 
 
@@ -51,7 +52,7 @@ def serve(night: SessionCall) -> Result:
     if address and not lan:
         raise BadInput("--address needs --lan; without that, only this laptop can open the pages.")
     server = Server(sessions_to_serve(night, form.value(FILES) or ()), lan, port, address)
-    keep_serving(server, night.options.json, form.value(OPEN, False))
+    keep_serving(server, night.options.json, form.value(OPEN, False), form.value(REFEREE_QR, False))
     if night.options.json:
         raise SystemExit(0)  # its JSON has been printed already
     return Result("Stopped. Everything is saved.")
@@ -60,5 +61,7 @@ def serve(night: SessionCall) -> Result:
 COMMANDS = (
     SessionCommand("play", play, "play", opens=False, json=False),
     SessionCommand("watch", watch, "watch", json=False),
-    SessionCommand("serve", serve, "serve --lan", (FILES, LAN, PORT, OPEN, ADDRESS), opens=False),
+    SessionCommand(
+        "serve", serve, "serve --lan", (FILES, LAN, PORT, OPEN, ADDRESS, REFEREE_QR), opens=False
+    ),
 )

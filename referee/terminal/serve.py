@@ -49,12 +49,12 @@ def sessions_to_serve(night: SessionCall, named: Sequence[str]) -> list[Path]:
     return [path]
 
 
-def keep_serving(server: Server, as_json: bool, open_browser: bool) -> None:
+def keep_serving(server: Server, as_json: bool, open_browser: bool, referee_qr: bool) -> None:
     """Print the links, and again whenever the referee replaces them, until Ctrl-C."""
     try:
         with suppress(KeyboardInterrupt):
             printed = server.links()
-            _announce(server, as_json)
+            _announce(server, as_json, referee_qr)
             if not server.has_address:
                 output.warn(f"{server.addresses.chosen} is not one of this laptop's own addresses.")
             if open_browser:
@@ -63,12 +63,12 @@ def keep_serving(server: Server, as_json: bool, open_browser: bool) -> None:
                 sleep(_POLL_SECONDS)
                 if server.links() != printed:
                     printed = server.links()
-                    _announce(server, as_json)
+                    _announce(server, as_json, referee_qr)
     finally:
         server.stop()
 
 
-def _announce(server: Server, as_json: bool) -> None:
+def _announce(server: Server, as_json: bool, referee_qr: bool) -> None:
     if as_json:
         tables = [links._asdict() for links in server.links()]
         output.write(json.dumps({"screen": server.screen(), "tables": tables}) + "\n")
@@ -76,12 +76,15 @@ def _announce(server: Server, as_json: bool) -> None:
             output.warn(_PLAIN_HTTP)
     else:
         screen = output.console()
-        lines = [*_announcement(server, screen.width), Text("Ctrl-C stops the server.", "dim")]
+        lines = [
+            *_announcement(server, screen.width, referee_qr),
+            Text("Ctrl-C stops the server.", "dim"),
+        ]
         output.print_lines(lines, screen)
     output.flush()
 
 
-def _announcement(server: Server, width: int) -> list[Text]:
+def _announcement(server: Server, width: int, referee_qr: bool) -> list[Text]:
     """The addresses and QR codes of a server, and what to try if a phone cannot reach it."""
     lines = []
     if len(server.sessions) > 1:
@@ -89,7 +92,8 @@ def _announcement(server: Server, width: int) -> list[Text]:
     for links in server.links():
         lines.append(Text(f"Serving {visible(links.session)}", "bold"))
         if server.lan:
-            lines += _qr_codes({"Players": links.join, "Referee only": links.referee}, width)
+            own = {"Referee only": links.referee} if referee_qr else {}
+            lines += _qr_codes({"Players": links.join, **own}, width)
         lines += [
             _link("Referee", links.referee),
             _link("Screen", links.screen),

@@ -8,7 +8,7 @@ from referee import games
 from referee.commands.catalog import CATALOG, SHARED_WORDS
 from referee.core.command import Use
 from referee.core.display import Block, Paragraph, Style
-from referee.core.errors import BadInput, RefereeError
+from referee.core.errors import BadInput, RefereeError, Remedy, drawn
 from referee.core.fields import ENCODING, Field, Prompt, Syntax, Takes
 from referee.core.moves import Move
 from referee.engine.recall import ruled_again
@@ -50,7 +50,8 @@ def label(command: AnyCommand) -> str:
     if words[0] in games.GAMES:
         whole_game = games.starts(command.kind) or games.ends(command.kind)
         words = [words[1], "the game"] if whole_game else words[1:]
-    return (getattr(command, "label", "") or " ".join(words).replace("-", " ")).capitalize()
+    text: str = getattr(command, "label", "") or " ".join(words).replace("-", " ")
+    return text[0].upper() + text[1:]
 
 
 def purpose(command: AnyCommand) -> str:
@@ -60,7 +61,7 @@ def purpose(command: AnyCommand) -> str:
 def for_the_game(now: Snapshot) -> list[AnyCommand]:
     """The commands of the game under way that have a key at the guided table."""
     if not now.under_way:
-        return []
+        return [CATALOG[kind] for kind in games.load(now.game).afterwards] if now.board else []
     commands = games.load(now.game).commands
     return [command for command in commands if command.key and not games.starts(command.kind)]
 
@@ -198,3 +199,15 @@ def seat_moves(now: Snapshot, seat: str, tile: str = "") -> list[Move]:
     if now.board and (seating := games.load(game).seating):
         moves += seating.moves(state, house_rules(game, state, {}), seat)
     return moves
+
+
+def for_a_page(message: str) -> str:
+    """A message whose remedies name the page's buttons."""
+
+    def as_button(remedy: Remedy) -> str:
+        command = CATALOG.find(remedy.kind)
+        if command and is_offered(command):
+            return f"To {remedy.purpose}, tap “{label(command)}”."
+        return f"To {remedy.purpose}, use the terminal."
+
+    return drawn(message, as_button)

@@ -16,7 +16,7 @@ from referee.engine.requests import Options, Request
 from referee.engine.stages import stage_of
 from referee.engine.walkthrough import Done, Walkthrough, check_answer
 from referee.live import orders, phones, proposals
-from referee.live.notices import Draft, new_id
+from referee.live.notices import Draft, KeptMove, new_id
 from referee.live.seats import Seat
 from referee.live.snapshot import Snapshot
 from referee.web import menus
@@ -63,7 +63,10 @@ def drafting(now: Snapshot, token: str) -> Drafting | None:
     if not (seat and draft and draft["seat"] == seat.id):
         return None
     with suppress(Exception):  # the rules may refuse it now, and its file may hold anything
-        move = _offered(now, seat, draft["move"], draft.get("tile", ""))
+        if kept := draft.get("kept"):
+            move = Move(**kept, seats=(seat.key,))
+        else:
+            move = _offered(now, seat, draft["move"], draft.get("tile", ""))
         walk = _dry_run(now, move)
         walk.restore(draft["progress"])
         if isinstance(walk.current, Prompt) and walk.current.seat == seat.key:
@@ -194,6 +197,14 @@ def _go_on(
             progress=walk.progress(),
             words=words,
         )
+        if not orders.ordering(now):
+            draft["kept"] = KeptMove(
+                kind=move.kind,
+                given=dict(move.given),
+                label=move.label,
+                single=move.single,
+                lasting=move.lasting,
+            )
         _keep(served, token, draft)
     elif orders.ordering(now):
         _keep(served, token, None)  # first, since an order may end the turn that the draft is for

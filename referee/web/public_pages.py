@@ -108,6 +108,7 @@ def phone(edition: Edition, token: str) -> Markup:
         "player",
         shown=shown,
         own=own,
+        game=(now.history.id, now.seats.start),
         seat=seat.key,
         seat_name=now.title_of(seat.key),
         prompt=None if asked and asked.sent else prompt,

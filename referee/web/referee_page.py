@@ -8,17 +8,19 @@ from markupsafe import Markup
 from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.audience import REFEREE
-from referee.core.display import Block, Grid, Paragraph
+from referee.core.command import Command
+from referee.core.display import Block, Grid
 from referee.core.errors import BadInput, EventsLost
 from referee.core.fields import Prompt
 from referee.core.hexmap import HexMap
-from referee.core.result import Result
+from referee.core.result import Result, remedies_in, reworded
+from referee.engine.about import before_a_report
 from referee.engine.requests import AnyCommand, SessionCommand
 from referee.engine.stages import stage_of
 from referee.live import phones, proposals
 from referee.live.open_prompts import OpenPrompt
 from referee.live.snapshot import Snapshot
-from referee.web import log_page, menus, wording
+from referee.web import log_page, menus
 from referee.web.public_pages import sorted_board, without_board
 from referee.web.rendering import render
 from referee.web.served import Edition, Panel
@@ -60,19 +62,21 @@ def page(edition: Edition, table: str = "") -> Markup:
     asking = _asking(now, now.prompts[0]) if now.prompts else None
     looked_up, latest = panel.looked_up(now), _latest(now, panel)
     options_of = CATALOG.find(panel.name)
-    idle = not (asking or looked_up or panel.name or panel.unsure)
+    idle = not (asking or looked_up or panel.log is not None or panel.name or panel.unsure)
     ready = menus.ready_roll(now) if idle else None
     return render(
         "referee",
         edition=edition,
         now=now,
         stage=stage_of(now.history, now.game),
-        board=sorted_board(now.board.blocks if now.board else ()),
+        board=sorted_board(
+            [b for b in now.board.blocks if not b.audience.sealed] if now.board else ()
+        ),
         table=table,
         latest=latest,
         asking=asking,
-        looked_up=_reworded(looked_up) if looked_up else None,
-        log_page=log_page.page_of(panel),
+        looked_up=reworded(looked_up, menus.for_a_page) if looked_up else None,
+        log_page=log_page.page_of(now, panel),
         unsure=panel.unsure,
         advised=_advised(looked_up or (latest.result if latest else None)),
         panel=panel.name,
@@ -80,7 +84,7 @@ def page(edition: Edition, table: str = "") -> Markup:
         option_fields=menus.option_fields(options_of) if options_of else (),
         all_commands=menus.all_commands(now.session) if panel.name == "more" else {},
         ready=ready,
-        ready_draft=_draft_name(now, ready.command, ready.prompt) if ready else "",
+        ready_draft=_draft_name(now, ready.command, ready.prompt, None) if ready else "",
         commands=menus.for_the_game(now),
         always=[CATALOG[kind] for kind in menus.ALWAYS],
         follow_ups=menus.without_files(looked_up.follow_ups)
@@ -91,6 +95,8 @@ def page(edition: Edition, table: str = "") -> Markup:
         requests=now.notices["proposals"],
         asking_for_seats=phones.asking(now.notices, now.seats),
         minutes=games.load(now.game).minutes(now.history.state[now.game]) if now.under_way else 0,
+        latecomers=phones.latecomers(now.notices, now.seats) if now.under_way else (),
+        before_a_report=before_a_report(now.history.state),
         names=phones.joined_names(now.notices),
         log=now.history.timeline()[: -_LOG_LINES - 1 : -1],
         can_rescue=isinstance(edition.trouble, EventsLost),
@@ -101,32 +107,24 @@ def _advised(result: Result | None) -> list[AnyCommand]:
     """The commands that a result speaks of, except those that it offers as follow-ups."""
     if result is None:
         return []
-    asides = [block.text for block in result.blocks if isinstance(block, Paragraph)]
     offered = {move.kind for move in result.follow_ups} | set(menus.ALWAYS)
-    named = wording.mentioned([result.verdict, *result.reminders, *asides])
-    return [command for command in named if command.kind not in offered]
+    kinds = dict.fromkeys(remedy.kind for remedy in remedies_in(result))
+    commands = [CATALOG.find(kind) for kind in kinds if kind not in offered]
+    return [command for command in commands if command and menus.is_offered(command)]
 
 
-def _reworded(result: Result) -> Result:
-    blocks = [
-        each._replace(text=wording.for_a_page(each.text))
-        if isinstance(each, Paragraph) and "`" in each.text
-        else each
-        for each in result.blocks
-    ]
-    return result._replace(verdict=wording.for_a_page(result.verdict), blocks=blocks)
-
-
-def _draft_name(now: Snapshot, command: AnyCommand, prompt: Prompt, walk: str = "") -> str:
+def _draft_name(now: Snapshot, command: AnyCommand, prompt: Prompt, at: OpenPrompt | None) -> str:
     """The same for as long as the same thing is asked, however the prompt was reached.
 
     A correction's draft belongs to its own walk-through, since the next may be of another event.
+    A secret's belongs to its team.
     """
-    if isinstance(command, SessionCommand):
-        return handle((walk, prompt.name))
+    if not isinstance(command, Command):
+        return handle((at and at.walk, prompt.name))
     game = games.game_of(command.kind)
-    stage = stage_of(now.history, game) if game else None
-    return handle((now.history.id, stage, command.kind, prompt.name, prompt.seat))
+    stage = (at and at.progress["stage"]) or (stage_of(now.history, game) if game else None)
+    team = prompt.seat if command.sealed else None
+    return handle((now.history.id, stage, command.kind, prompt.name, team))
 
 
 def _latest(now: Snapshot, panel: Panel) -> Latest | None:
@@ -152,6 +150,8 @@ def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
     so_far = [(field.label, answers.get(field.name)) for field in at.request.command.fields]
     confirm = prompt.dice is not None and menus.is_last_roll(now, at.request, at.progress)
     warnings = menus.first_warnings(now.session, at.request.command) if confirm else []
+    sealed = at.request.command.sealed if isinstance(at.request.command, Command) else ()
+    so_far = [each for each in so_far if each[0] not in [field.label for field in sealed]]
     return Asking(
         open=at,
         intro=without_board([*prompt.intro, *(w for w in warnings if w not in prompt.intro)]),
@@ -160,7 +160,7 @@ def _asking(now: Snapshot, at: OpenPrompt) -> Asking:
         can_take=answer is not None,
         by_phone=at is now.playing and now.seats.with_key(prompt.seat) in now.seated.values(),
         judged=proposals.answer_in_words(prompt, answer) if judged else "",
-        draft=_draft_name(now, at.request.command, prompt, at.walk),
+        draft=_draft_name(now, at.request.command, prompt, at),
     )
 
 

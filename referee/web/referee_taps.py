@@ -8,6 +8,7 @@ from referee.core import values
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
 from referee.core.fields import Prompt, Syntax
 from referee.core.result import Result
+from referee.engine.about import before_a_report
 from referee.engine.requests import AnyCommand, Request
 from referee.engine.walkthrough import Done
 from referee.live import phones, proposals
@@ -19,7 +20,7 @@ from referee.live.snapshot import Snapshot, tidy
 from referee.live.timing import set_timer
 from referee.session.rescue import rescue_path
 from referee.session.store import Session
-from referee.web import log_page, menus
+from referee.web import menus
 from referee.web.served import FRONT_END, Panel, ServedSession
 from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
 
@@ -72,6 +73,8 @@ def _give(served: ServedSession, command: AnyCommand, given: Mapping[str, Any]) 
     now = served.edition.now
     if menus.asks_first(now, command):
         served.panel = Panel(unsure=Request(command, given))
+    elif command.kind == "log" and "all" not in given:
+        served.panel = Panel(log=given.get("name", ""))
     elif command.kind == "undo" and now.prompts and now.prompts[0].progress["steps"]:
         _show(served, SharedWalk.resumed(FRONT_END, served.session, now.prompts[0]).back())
     else:
@@ -102,6 +105,7 @@ def _make_move(served: ServedSession, now: Snapshot, tap: Tap) -> None:
         moves = menus.tile_moves(now, tap["tile"])
     else:
         moves = [*menus.follow_ups(now), *menus.about_last_event(now)]
+        moves += before_a_report(now.history.state)
         if looked_up := served.panel.looked_up(now):
             moves += menus.without_files(looked_up.follow_ups)
     move = next((move for move in moves if move_handle(move) == tap["move"]), None)
@@ -180,7 +184,7 @@ def _open_panel(served: ServedSession, now: Snapshot, tap: Tap) -> None:
 
 
 def _search_log(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    served.panel = log_page.search(served.session, tap["sought"].strip())
+    served.panel = Panel(log=tap["sought"].strip())
 
 
 def _turn_page(served: ServedSession, now: Snapshot, tap: Tap) -> None:

@@ -9,11 +9,12 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from referee import games
 from referee.core import values
-from referee.core.display import Grid, shortened, visible
+from referee.core.display import Grid, QuestionCard, shortened, visible
 from referee.files import direction
 from referee.live import phones, timers
-from referee.web import menus, wording
+from referee.web import menus
 from referee.web.map_drawing import drawn_map
 from referee.web.taps import handle, move_handle, parts_of_roll
 
@@ -64,7 +65,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "as_typed": _as_typed,
         "direction": direction.direction,
-        "for_a_page": wording.for_a_page,
+        "for_a_page": menus.for_a_page,
         "ours": direction.ours,
         "parts_of_roll": parts_of_roll,
         "theirs": direction.theirs,
@@ -81,6 +82,8 @@ def _environment() -> Environment:
         "shortened": shortened,
     }
     environment.tests["wide"] = _is_wide
+    environment.tests["question"] = lambda block: isinstance(block, QuestionCard)
+    environment.tests["sealed"] = games.seals
     environment.tests["here"] = phones.is_here
     environment.tests["off_the_map"] = menus.is_off_the_map
     environment.tests["described"] = lambda options: all(". " in each.label for each in options)

@@ -27,11 +27,11 @@ from referee.web import (
     referee_taps,
     tile_cards,
 )
+from referee.web.menus import for_a_page
 from referee.web.rendering import render, scripts, stylesheet
 from referee.web.served import ServedSession
 from referee.web.streams import Feed, Streams, Viewer
 from referee.web.taps import BadForm, Tap
-from referee.web.wording import for_a_page
 
 _COOKIE = "phone"
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -161,8 +161,9 @@ class Site:
             async with self._queues[served]:
                 await run_in_threadpool(obey, tap)
         except RefereeError as error:
-            message = str(error) if viewer.page == "referee" else _without_paths(served, error)
-            refusal = {"message": for_a_page(message), **await self._state(viewer)}
+            message = for_a_page(str(error))
+            message = message if viewer.page == "referee" else _without_paths(served, message)
+            refusal = {"message": message, **await self._state(viewer)}
             return JSONResponse(refusal, 409 if isinstance(error, Stale) else 422)
         if viewer.page == "referee" and self._find(request) is None:
             return JSONResponse({"location": f"/r/{served.access.now['secret']}"})
@@ -215,12 +216,12 @@ def _same(given: str, secret: str) -> bool:
     return given.isascii() and compare_digest(given, secret)
 
 
-def _without_paths(served: ServedSession, error: RefereeError) -> str:
+def _without_paths(served: ServedSession, message: str) -> str:
     path = served.session.path
     names = (path.name, path.resolve().name)
-    if served.edition.trouble or any(name in str(error) for name in names):
+    if served.edition.trouble or any(name in message for name in names):
         return "The referee's laptop cannot use the session just now, so nothing was sent."
-    return str(error)
+    return message
 
 
 def _refusal(request: Request, error: Exception) -> Response:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from referee.commands.catalog import CATALOG
 from referee.core.errors import BadInput, RefereeError
 from referee.core.result import Result
+from referee.engine.checks import VERIFY
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Done
 from referee.live import phones, timers
@@ -39,9 +40,9 @@ class Panel(NamedTuple):
     at: int = -1
     unsure: Request | None = None
     """A command that the page is asking about before it gives it."""
+    log: str | None = None
+    """What the open log is filtered by, or None if it is not open."""
     page: int = 0
-    """Which page of the log is open, and the words that its events must have in them."""
-    words: str = ""
 
     def looked_up(self, now: Snapshot) -> Result | None:
         """The result of a command that recorded nothing, while it is still up to date."""
@@ -186,7 +187,7 @@ class ServedSession:
         except RefereeError as error:
             trouble = error
         except LookupError as error:  # a hand edit can name something that is not there
-            trouble = BadInput(f"The session makes no sense ({error!r}); run `referee verify`.")
+            trouble = BadInput(f"The session makes no sense ({error!r}).", VERIFY)
         return self._edition(version, now, trouble)
 
     def _edition(self, version: int, now: Snapshot, trouble: RefereeError | None) -> Edition:

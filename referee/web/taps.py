@@ -50,7 +50,7 @@ def move_handle(move: Move) -> str:
 
 def answer_in(tap: Tap, prompt: Prompt) -> Any:
     if prompt.many and prompt.options:
-        return [_chosen(prompt, each) for each in tap.every("choice")]
+        return [_chosen(prompt, each) for each in tap.every("alone") or tap.every("choice")]
     if "choice" in tap:
         return _chosen(prompt, tap["choice"])
     if "keep" in tap and prompt.suggested is not None:
@@ -58,10 +58,14 @@ def answer_in(tap: Tap, prompt: Prompt) -> Any:
         return _roll(die, (tap.every("modifier") or [modifier])[-1])
     if prompt.takes is Takes.FILE and ("skip" not in tap or tap["answer"]):
         raise BadInput("A page cannot name a file; choose from the list, or use the terminal.")
-    if "die" in tap:
-        return _roll(tap["die"], tap["modifier"])
     if typed := tap["answer"].strip():
         return typed
+    if "die" in tap:
+        return _roll(tap["die"], tap["modifier"])
+    if prompt.dice:
+        raise BadInput("Tap the die, or type it.")
+    if any(option.value == prompt.suggested for option in prompt.options):
+        return prompt.suggested
     return "" if prompt.default is None else prompt.default
 
 

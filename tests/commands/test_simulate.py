@@ -160,3 +160,11 @@ def test_only_a_few_tasks_are_in_hand_however_many_there_are():
     tasks = (partial(int, number) for number in numbers)
     found = workers.results(Elsewhere(), tasks, 4, lambda: None)
     assert (list(islice(found, 3)), next(numbers)) == ([0, 1, 2], 6)
+
+
+def test_workers_import_nothing_from_the_current_folder():
+    for name in ("signal", "random", "pickle", "multiprocessing"):
+        Path(f"{name}.py").write_text("open('imported', 'w')", encoding="utf-8")
+    line = ["situation", "simulate", "invoice", "--games", "500", "--jobs", "2"]
+    subprocess.run([sys.executable, "-P", "-m", "referee", *line], check=True, capture_output=True)
+    assert not Path("imported").exists()

@@ -37,7 +37,7 @@ strike shift
 strike shift
 strike resolve ranger watchman
 strike adjust Ann --heat-by 50
-strike base-load
+strike base-load Ann --heat 100
 strike card "Senior Guard atk=2 hp=4"
 strike lockdown Ann
 strike end
@@ -86,7 +86,7 @@ def test_no_game_reaches_into_a_form_to_learn_how_it_is_being_run():
     trees = (ast.parse(file.read_bytes()) for file in (ROOT / "referee/games").rglob("*.py"))
     for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
-            assert "form" not in ast.unparse(node.value).split(".")[-1]
+            assert ast.unparse(node.value).rpartition(".")[2] not in ("form", "_form")
         if isinstance(node, ast.ImportFrom):
             assert not {"Given", "Missing", "ACCEPTED", "WANTED"} & {
                 each.name for each in node.names

@@ -58,3 +58,11 @@ def test_a_rounds_timer_ends_with_the_round(night, served, clock):
     assert 'data-seconds="300"' in served.tv.text
     night("situation roll 10 9")
     assert 'role="timer"' not in served.tv.text
+
+
+def test_going_back_restores_a_judged_answer_and_no_new_timer_clears_late(served, ann, clock):
+    clock[0] += 31
+    answer(ann)
+    served.referee.tap("Take it", "Back", "1 min")
+    assert ">Late<" in served.referee.text and "Take it" in served.referee.text
+    assert "Sent late" in ann.text and 'name="choice"' not in ann.text

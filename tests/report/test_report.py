@@ -57,7 +57,7 @@ def test_a_night_of_all_four_games(night, form):
         "1 breach in 3 rounds",
         "Plan: Phish the help desk",
         "with Honeypot (+2)",
-        "The game's result",
+        "How the story ended",
         "We walked into the honeypot",
         "Call back before any password reset Sam",
         "Junior Watchman 1 WNAF Conscript 1 Bo",
@@ -146,12 +146,13 @@ def test_what_a_manager_needs_comes_first_and_the_fine_print_last(night, form):
     text, about = rendered(night, form).text, night("about")
     in_order = (
         about["title"],
+        "an exercise with a made-up story",
         about["objective"],
         "Ann, Bo, Cy",
-        "1 breach in 2 rounds",
-        "Major breach by",
+        "Major breach",
         "Nobody rang the supplier",
-        "Attack stopped by",
+        "Attack stopped",
+        "1 breach in 2 rounds",
         "Keep a list of numbers Sam Fri 1 Feb 2999",
         "Round by round",
         "Brief",
@@ -180,19 +181,19 @@ def rated(night):
 
 
 @pytest.mark.parametrize("form", ["html", "md"])
-def test_findings_lead_worst_first_each_with_its_decision_and_actions(rated, form):
+def test_findings_lead_worst_first_each_with_its_decision(rated, form):
     text = rendered(rated, form).text
     in_order = (
         "Findings",
-        "Major gaps",
-        "Round 2, One last door · Decision: Close the service",
-        "Nobody owned it",
-        "(Sam, No date, open): Name an owner",
+        "Round 2, One last door",
+        "Close the service",
+        "Major gaps. Nobody owned it",
+        "Round 1, The backups",
+        "Declare an incident",
         "Good",
-        "Round 1, The backups · Decision: Declare an incident",
-        "The game's result",
-        "“Open on Tuesday”: The lorries leave on time.",
-        "Other actions",
+        "“Open on Tuesday”. The lorries leave on time.",
+        "What Who When",
+        "Name an owner Sam",
         "Book the next one",
         "Round by round",
     )
@@ -225,7 +226,7 @@ def test_right_to_left_words_keep_their_order_around_a_latin_one(night):
     words = "לא בדקנו את VPN בזמן"
     night(["situation", "roll", "19", "2", "--debrief", words, "--defender-plan", words])
     page = night.text("report --format html")
-    assert page.count(f'<bdi dir="rtl">{words}</bdi>') == page.count(words) == 3
+    assert page.count(f'<bdi dir="rtl">{words}</bdi>') == page.count(words) == 4
 
 
 def test_it_is_never_called_session(night):
@@ -284,3 +285,20 @@ def test_in_a_browser_nothing_runs_off_the_side(night, tmp_path, width):
     )
     assert (overflow, charts) == (0, 6)
     assert narrowest > 300
+
+
+def test_a_summary_names_each_exercise_and_keeps_the_debriefs_of_rounds_with_no_finding(night):
+    night("situation start --exercise invoice", "situation roll 19 2 --debrief 'We trusted her'")
+    night("situation roll 2 19", "situation finding 'Rang IT' --rating good", "undo", "redo")
+    night("situation start --exercise boardroom --again", "situation roll 10 10")
+    summary = night.text("report --summary --format md")
+    assert summary.startswith("# The Friday invoice and Bad news by noon")
+    assert "The Friday invoice: Round 2" in summary and "Bad news by noon: Round 1" in summary
+    assert "We trusted her" in summary and "Good. Rang IT" in summary
+    assert not re.search("Rolled|dice|situation\\.|Corrections", summary)
+
+
+def test_an_inject_keeps_its_columns(night):
+    night(["situation", "inject", "--text", "a    b\ncc   d"], "situation roll 9 9")
+    assert "<pre>a    b\ncc   d</pre>" in night.text("report --format html")
+    assert "      a    b\n      cc   d" in night.text("report --format md")

@@ -156,7 +156,7 @@ def test_the_computer_has_no_seat_and_replies_while_other_pages_go_on(night, ser
         ending.result()
     assert "The computer's turn" in red.text and 'class="orders"' in red.text
     listed = re.search(r"<table.*?</table>", served.tv.text, re.DOTALL)[0]
-    assert "Blue" in listed and listed in served.referee.text
+    assert "fires on D3 (Red Tank 10 → 4)" in listed and listed in served.referee.text
     assert "Computer plays this turn" in served.referee.text
     red.tap("Ask to take back")
     assert "With it go the computer's orders" in served.referee.text

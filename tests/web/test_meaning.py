@@ -62,7 +62,7 @@ def test_a_keypad_is_not_headed_by_an_example_of_what_to_type(night, served):
 def test_the_ready_dice_do_not_skip_a_warning_and_it_names_a_button(night, served):
     night("situation start --exercise invoice")
     served.referee.tap("14")
-    assert "cancel this roll and give “Choose”." in served.referee.text
+    assert "with this roll cancelled, tap “Choose”." in served.referee.text
     served.referee.tap("Cancel", "Choose", "Help her out", "14")
     assert "No choice is recorded" not in served.referee.text
 

@@ -35,7 +35,7 @@ def test_a_game_starts_from_those_who_joined_and_seats_them(night, served):
     players = re.search(r'name="answer"[^>]* value="([^"]*)"', served.referee.get().text)[1]
     served.referee.tap("OK", answer=unescape(players))
     served.referee.tap("OK", answer="1")
-    served.referee.tap("No", "No", "None yet", "None yet")
+    served.referee.tap("No", "None yet", "None yet")
     assert night.events()[-1]["inputs"]["players"] == names
     for phone, name in zip(phones, names, strict=True):
         assert f'data-seat="{name}"' in phone.text
@@ -270,7 +270,7 @@ def test_striking_out_a_roll_does_not_open_the_next_rounds_sealed_plan(night, se
     night("situation start", "situation seal attackers One", "situation seal defenders Two")
     night("situation roll 10 9", "situation seal attackers SECRET-PLAN", "amend 4 --void")
     assert "SECRET-PLAN" not in served.tv.text + served.phone("Defenders").text
-    night("verify", "situation seal defenders Three")
+    night("verify", "situation roll 10 9", "situation seal defenders Three")
     assert "SECRET-PLAN" in served.tv.text
 
 
@@ -305,3 +305,81 @@ def test_a_terminal_is_told_when_the_time_is_up(night, served, quiz):
     with guided_table() as table, Screen("watch") as watch:
         table.press("a12").see("Time is up")
         watch.see("Time is up")
+
+
+def test_a_seat_is_not_carried_into_the_next_game_by_a_name_that_nobody_chose(night, served):
+    night("situation start --exercise invoice")
+    phone = served.phone("Attackers")
+    night("situation start --exercise invoice --again")
+    assert "data-seat" not in phone.text and "For the Attackers alone" not in phone.text
+
+
+def test_a_phone_keeps_its_seat_through_letter_case_a_new_name_and_a_corrected_start(night, served):
+    phone = served.phone()
+    phone.tap("Join", name="ann")
+    night("quiz start Ann Bo --difficulty junior")
+    assert 'data-seat="Ann"' in phone.text
+    served.referee.tap("Off")  # the seats are saved, as they would be in a moment
+    night("amend 1 quiz start Anne Bo --difficulty junior")
+    assert 'data-seat="Anne"' in phone.text
+    phone.post({"act": "name", "name": "Nan"})
+    night("quiz start Bo Nan --difficulty junior --again")
+    assert 'data-seat="Nan"' in phone.text
+
+
+def test_a_latecomer_is_shown_to_the_referee_and_offered_as_a_player(night, served):
+    night("quiz start Ann Bo --difficulty junior")
+    served.phone().tap("Join", name="Cy")
+    assert "Joined, with no seat: Cy" in served.referee.text
+    served.referee.tap("Add a player")
+    assert 'value="Cy"' in served.referee.text
+
+
+def test_a_debrief_that_is_being_typed_outlasts_the_next_roll(night, served):
+    night("situation start", "situation roll 19 2")
+    phone = served.phone("Defenders")
+    phone.tap("Write the debrief")
+    night("situation roll 2 19")
+    phone.tap("Send", answer="We were slow")
+    served.referee.tap("Take it")
+    assert night.events()[-1]["result"] == {"round": 1, "speaker": "defenders"}
+
+
+def test_a_finding_after_the_last_round_and_its_undoing_leave_the_tv_as_it_is(night, served):
+    night("situation start --rounds 1", "situation roll 19 2")
+
+    def tv():
+        return re.sub(r'data-(version|clock)="[^"]*"', "", served.tv.text)
+
+    before = tv()
+    served.referee.tap("Finding", "Major gaps")
+    assert night.events()[-1]["kind"] == "situation.finding" and tv() == before
+    night("undo")
+    assert tv() == before
+
+
+def test_the_open_log_stays_open_with_its_filter(night, served):
+    night("note Pizza", "note Cake")
+    served.referee.tap("Log")
+    served.referee.tap("Filter", sought="pizza")
+    night("note 'More pizza'")
+    assert "2 events with “pizza”" in served.referee.text
+
+
+def test_a_house_rule_is_picked_from_a_list_or_typed_as_it_is_written_and_the_tv_says_so(
+    night, served
+):
+    served.referee.tap("Set a house rule", "situation.natural_20")
+    served.referee.tap("OK", answer="8")
+    night(["rules", "set", "hex.cover", "=", "2"], "situation roll 20 2")
+    assert night.events()[0]["inputs"] == {"settings": {"situation.natural_20": 8}}
+    assert "By a house rule: Natural 20: the Attackers gain 8" in served.tv.text
+
+
+def test_an_exercise_s_title_and_a_quiz_s_timer_end_with_their_games(night, served):
+    night("situation start --exercise invoice", "quiz start Ann Bo --difficulty junior")
+    assert "The Friday invoice" not in served.tv.text
+    served.referee.tap("30 s")
+    assert 'class="timer' in served.tv.text
+    night("hex start skirmish")
+    assert 'class="timer' not in served.tv.text

@@ -2,30 +2,23 @@
 
 import pytest
 
+from referee.core.errors import Advice, Remedy, flag
 from referee.files.direction import direction, ours, theirs
-from referee.web.wording import for_a_page, mentioned
+from referee.web.menus import for_a_page
 
 ARABIC = "ما هي عاصمة مصر (Egypt) في عام 2020؟"
 
 
-@pytest.mark.parametrize(
-    ("typed", "tapped"),
-    [
-        ("Finish it with `hex end`, or add --again.", "Finish it with “End the game”."),
-        ("`referee actions done 3` closes it.", "“Actions done” closes it."),
-        ("Give it as --raid N.", "Give it as “raid” in its Options, under More."),
-        ("--high-alert: give a number.", "“high alert”: give a number."),
-        ("Declined: run nmap --script vuln", "Declined: run nmap --script vuln"),
-        ("Run `referee recover --encoding X`.", "Run referee recover --encoding X."),
-    ],
-)
-def test_a_message_names_buttons_where_the_page_has_them(typed, tapped):
-    assert for_a_page(typed) == tapped
+def test_a_remedy_names_a_button_where_the_page_has_one():
+    message = Advice("It is on.", Remedy("end it", "hex.end"), flag("drop it", "--again"))
+    assert message == "It is on. To end it, run `referee hex end`. To drop it, add --again."
+    assert for_a_page(message) == "It is on. To end it, tap “End the game”."
+    assert for_a_page(Advice("Lost.", Remedy("save it", "recover"))).endswith("use the terminal.")
 
 
-def test_each_command_that_is_mentioned_is_found_once():
-    found = mentioned(["Try `situation brief`.", "`situation brief`, `referee new` or `x`"])
-    assert [command.kind for command in found] == ["situation.brief"]
+def test_somebody_s_own_words_are_left_alone():
+    for words in ("Rule --seed X", "`hex end`, or add --again."):
+        assert for_a_page(words) == words
 
 
 def test_right_to_left_text_keeps_its_direction_around_a_latin_word():

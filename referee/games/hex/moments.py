@@ -1,6 +1,5 @@
 """What the room looks at: the last orders, drawn on the map, and at the end who won and why."""
 
-import re
 from itertools import takewhile
 
 from referee.core.audience import EVERYONE
@@ -8,9 +7,10 @@ from referee.core.display import Block, Grid, Paragraph
 from referee.core.hexmap import MapArrow
 from referee.core.result import Result
 from referee.core.spotlight import Cue, Event, Spotlight
-from referee.games.hex import view
+from referee.games.hex import opponent, view
 from referee.games.hex.commands.attacks import VIA
 from referee.games.hex.participants import FROM, TILE, TO
+from referee.games.hex.rules.board import Board
 from referee.games.hex.state import HEX, HexState, enemy_of
 
 _END_TURN = "hex.end-turn"
@@ -26,7 +26,9 @@ def spotlight(cue: Cue) -> Spotlight:
         return _computers_turn(cue, event)
     ruling = cue.ruling(event)
     changes = ruling.changes if event["kind"] in _WITH_RESULTS else ()
-    return Spotlight(Result(ruling.verdict, changes), event["n"], arrows=_arrows(event))
+    return Spotlight(
+        Result(ruling.verdict, changes, ruling.steps), event["n"], arrows=_arrows(event)
+    )
 
 
 def _computers_turn(cue: Cue, last: Event) -> Spotlight:
@@ -34,10 +36,9 @@ def _computers_turn(cue: Cue, last: Event) -> Spotlight:
     before = reversed(cue.events[: cue.events.index(last)])
     given = takewhile(lambda event: "by" in event and event["kind"] != _END_TURN, before)
     orders = [event for event in (*reversed(list(given)), last) if event["kind"] != _END_TURN]
-    rows = [
-        (n, re.split(r"[:,.]", event["summary"].partition(": ")[2])[0])
-        for n, event in enumerate(orders, 1)
-    ]
+    board = Board(HEX.of(cue.before(orders[0] if orders else last)), cue.rules).trial()
+    said = [opponent.replayed(board, event).words for event in orders]
+    rows = [(n, words[0].upper() + words[1:]) for n, words in enumerate(said, 1)]
     arrows = [
         arrow._replace(number=n) for n, event in enumerate(orders, 1) for arrow in _arrows(event)
     ]
@@ -68,4 +69,8 @@ def _ending(cue: Cue, game: HexState) -> Spotlight:
     else:
         why = [step.text for step in cue.ruling(event).steps if step.rule == "H23"]
     blocks = [Paragraph(" ".join(why), audience=EVERYONE)] if why else []
-    return Spotlight(Result(verdict, blocks=blocks), event["n"])
+    if "by" not in event:
+        return Spotlight(Result(verdict, blocks=blocks), event["n"])
+    turn = _computers_turn(cue, event)
+    orders = [b for b in turn.result.blocks if isinstance(b, Grid)] if turn.result else []
+    return turn._replace(result=Result(verdict, blocks=[*orders, *blocks]))

@@ -73,7 +73,7 @@ def ask_target(form: Form, board: Board, start: str, survey: Survey, text: str) 
         if prospect.locked:
             return [Option(start, out=prospect.locked)]
         return [
-            tile_option(tile, deed.gist or deed.verdict or described(board, tile))
+            tile_option(tile, deed.gist or deed.foreseen or deed.verdict or described(board, tile))
             for tile, deed in prospect.tiles.items()
         ]
 

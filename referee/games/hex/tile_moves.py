@@ -36,13 +36,19 @@ def _targets(board: Board, tile: str) -> Iterator[Move]:
         if (via := approach.usual_via(board, tile, end)) != tile:
             given["via"] = via
         yield Move(
-            f"Attack {board.named(end)}", "hex.attack", given, target=end, preview=deed.verdict
+            f"Attack {board.named(end)}",
+            "hex.attack",
+            given,
+            target=end,
+            preview=deed.foreseen or deed.verdict,
         )
     if board.units[tile]["type"] == "battery":
         for end, deed in prospects.specials(board, tile).tiles.items():
             if end not in attacks.tiles:
                 label, given = f"Fire on {board.named(end)}", start | {"to_tile": end}
-                yield Move(label, "hex.special", given, target=end, preview=deed.verdict)
+                yield Move(
+                    label, "hex.special", given, target=end, preview=deed.foreseen or deed.verdict
+                )
         return
     if walks.locked:
         yield Move("Move", "hex.move", start, locked=walks.locked)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from referee.core.audience import EVERYONE
 from referee.core.display import Block, Figure, Grid, Paragraph, Piece, Scoreboard, SideScore, Style
+from referee.core.errors import Advice, Remedy
 from referee.core.explain import HouseRules
 from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit, Side
 from referee.core.moves import Move
@@ -26,7 +27,9 @@ from referee.games.hex.symbols import BUILDING_SIGNS, SYMBOLS, TERRAINS
 
 T = TypeVar("T")
 
-_AWAITED = "It is the computer's turn, and it waits for `hex auto`."
+_AWAITED = Advice(
+    "It is the computer's turn, and it is waiting.", Remedy("let it play", "hex.auto")
+)
 
 
 def outcome(state: HexState) -> str:

@@ -117,7 +117,7 @@ def reply_to(card: Card | None, name: str, *, may_back_out: bool) -> Reply:
     choices = card.get("choices", []) if card else []
     options = [Option(text, label) for text, label in lettered(choices).items()]
     if may_back_out:
-        options.append(Option(BACKING_OUT, "Back out, for free"))
+        options.append(Option(BACKING_OUT, "Back out, for free", alone=True))
 
     many = bool(card and choices and card.get("needs_all"))
 

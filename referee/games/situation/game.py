@@ -46,6 +46,7 @@ GAME = Game(
     seating=Seating("names", seats.named, seats.moves),
     minutes=minutes,
     likely=likely,
+    afterwards=["situation.debrief", "situation.finding"],
     secrets=secrets.kept,
     simulator=SIMULATOR,
 )

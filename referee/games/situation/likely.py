@@ -8,13 +8,14 @@ def likely(game: SituationState) -> list[str]:
     secret = bool(game["plans"]) and not plans_are_open(game)
     fitting = {
         "roll": True,
-        "brief": scene,
+        "brief": scene or secret,
         "choose": undecided(game),
         "inject": scene and scene.get("injects"),
         "seal": secret or not game["plans"],
         "reveal": secret,
         "buy": True,
         "debrief": game.get("to_debrief"),
+        "finding": scene and game["round"],
         "odds": True,
         "plan": not game["plans"],
         "adjust": True,

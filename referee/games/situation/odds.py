@@ -116,7 +116,7 @@ def forecast(
             if altered and sum(map(len, states.values())) > MOST_HOLDINGS:
                 raise BadInput(
                     "With these house rules the points can go too many ways; "
-                    f"give --rounds {played - 1} or fewer."
+                    f"ask for {played - 1} rounds or fewer."
                 )
             states = _play(states, effects, cache(move), played, played == rounds, advance)
             ways: defaultdict[int, int] = defaultdict(int)

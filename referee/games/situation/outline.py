@@ -2,7 +2,7 @@
 
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.names import listed
-from referee.games.situation.paths import Reach, Survey
+from referee.games.situation.paths import Reach, Survey, idle_rounds
 from referee.games.situation.rules import suits
 from referee.games.situation.state import Condition, Conditional, Exercise
 from referee.games.situation.story import VERBS
@@ -80,16 +80,18 @@ def warnings(exercise: Exercise, found: Survey) -> list[str]:
     named = [
         *(_called("round", n, title) for n, title in enumerate(titles, 1)),
         *(_called("ending", n, each["title"]) for n, each in enumerate(endings, 1)),
-        *(f"consequence {n}" for n, _ in enumerate(found.consequences, 1)),
     ]
-    reaches = found.rounds + found.endings + found.consequences
+    reaches = found.rounds + found.endings
     unreached = [name for name, reach in zip(named, reaches, strict=True) if not reach.played]
     said = [f"No path reaches {each}." for each in unreached]
     if unreached and not found.complete:
         said = [f"No path was found to {listed(unreached, 'or')}, but not every path was tried."]
     if endings and found.no_ending:
         said.append("On some paths no ending fits. Add a last one with no `when` or `unless`.")
-    said += [f"The choice in {named[n - 1]} changes nothing that comes later." for n in found.idle]
+    said += [
+        f"The choice in {named[n - 1]} changes nothing that comes later."
+        for n in idle_rounds(exercise)
+    ]
     asked = {
         title
         for part in parts

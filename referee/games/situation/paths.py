@@ -29,9 +29,6 @@ class Reach(NamedTuple):
 class Survey(NamedTuple):
     rounds: list[Reach]
     endings: list[Reach]
-    consequences: list[Reach]
-    idle: list[int]
-    """The places of the rounds whose choices no later condition tells apart."""
     finish: Reach
     """How the rounds can run out."""
     no_ending: bool
@@ -159,8 +156,7 @@ def _reach(paths: _Paths) -> Reach:
 
 def survey(exercise: Exercise) -> Survey:
     scenes, endings = exercise["rounds"], exercise.get("endings", [])
-    consequences = exercise.get("consequences", [])
-    clauses = _Clauses([*scenes, *endings, *consequences])
+    clauses = _Clauses([*scenes, *endings])
     items = {clauses.met_by([("used", card["name"])]) for card in exercise["deck"]} - {0}
     forks = [_forks(played, items, clauses) for played in scenes]
     most_paths = max(2, _MOST_STEPS // (1 + sum(len(fork) for each in forks for fork in each)))
@@ -186,16 +182,10 @@ def survey(exercise: Exercise) -> Survey:
         paths = few(_merged([*here.items(), *elsewhere.items()], asked))
 
     finish, reached = _reach(paths), []
-    heard = [_reach(clauses.split(paths, each)[0]) for each in consequences]
-    idle = [
-        place
-        for place, played in enumerate(scenes, 1)
-        if _is_idle(_choices(played, clauses), clauses.asked[place])
-    ]
     for ending in endings:
         here, paths = clauses.split(paths, ending)
         reached.append(_reach(here))
-    return Survey(rounds, reached, heard, idle, finish, bool(paths), complete)
+    return Survey(rounds, reached, finish, bool(paths), complete)
 
 
 def longest(exercise: Exercise) -> int:
@@ -203,3 +193,14 @@ def longest(exercise: Exercise) -> int:
     if not any("when" in each or "unless" in each for each in exercise["rounds"]):
         return len(exercise["rounds"])
     return survey(exercise).finish.played[-1]
+
+
+def idle_rounds(exercise: Exercise) -> list[int]:
+    """The places of the rounds whose choices no later condition tells apart."""
+    scenes = exercise["rounds"]
+    clauses = _Clauses([*scenes, *exercise.get("endings", ()), *exercise.get("consequences", ())])
+    return [
+        place
+        for place, played in enumerate(scenes, 1)
+        if _is_idle(_choices(played, clauses), clauses.asked[place])
+    ]

@@ -13,17 +13,15 @@ from referee.core.display import (
     ReportBlock,
     Style,
     percent,
-    shortened,
     tenths,
 )
 from referee.core.names import listed
 from referee.core.sections import HOUSE
-from referee.core.story import Chapter, Finding, Moment, Play
-from referee.games.situation import scenes, story, view
+from referee.core.story import Chapter, Moment, Play, RoundTold
+from referee.games.situation import nights, scenes, story, view
 from referee.games.situation.participants import STARTING_POINTS
 from referee.games.situation.ratings import Rating
 from referee.games.situation.records import (
-    BEFORE_THE_ROLL,
     Debrief,
     Rated,
     debriefs_by_round,
@@ -43,16 +41,16 @@ from referee.games.situation.state import (
 
 _MOST_DICE = 300  # the exact sum gets slow beyond this, and no night is that long
 _FEWEST_DICE = 10  # fewer rounds say nothing about luck
-_LESSON = 240  # characters of a debrief on the first page; its round has all of it
-_ENDING = 700
-_ROUNDS_TOLD_FIRST = 8
 
 
 def chapter(play: Play) -> Chapter:
     game = SITUATION.of(play.moments[-1].after)
     rolls = play.of("roll")
+    about = nights.about(play.moments[-1].after)
+    name, objective = about.get("title", ""), about.get("objective", "")
     if not rolls:
-        return Chapter(view.closing(game), [], [Paragraph("No round was played."), *_others(play)])
+        none: list[ReportBlock] = [Paragraph("No round was played."), *_others(play)]
+        return Chapter(view.closing(game), [], none, name=name, objective=objective)
     debriefs, findings = debriefs_by_round(game, play), findings_by_round(play)
     handed: defaultdict[int, list[Inject]] = defaultdict(list)
     for found in (moment.result for moment in play.of("inject")):
@@ -70,35 +68,47 @@ def chapter(play: Play) -> Chapter:
         *(_round(game, roll, handed[roll.result["round"]], debriefs, findings) for roll in rolls),
         *_others(play),
     ]
-    if ending := scenes.ending(game):
-        blocks.append(Grid((), [(ending.get("text", ""),)], f"The ending: {ending['title']}"))
-    if later := scenes.consequences(game):
-        blocks.append(Grid((), [(text,) for text in later], "Afterwards"))
+    ending = _ending(game)
+    blocks += [Grid((), ending)] if ending else []
     if credit := game.get("exercise", {}).get("credit"):
         blocks.append(Paragraph(credit, Style.ASIDE))
     return Chapter(
         view.closing(game),
-        _turning_points(game, rolls),
+        [],
         blocks,
         appendix=[_luck(game, rolls)] if len(rolls) >= _FEWEST_DICE else [],
-        findings=[_finding(game, rolls[n - 1], rated) for n, rated in sorted(findings.items())],
-        story=_story(game, rolls, None if findings else debriefs),
-        rounds=_rounds(play),
+        name=name,
+        objective=objective,
+        rounds=[_told(game, roll, debriefs, findings) for roll in rolls],
+        ending=[("Result", view.closing(game)), *ending],
     )
 
 
-def _rounds(play: Play) -> dict[int, int]:
-    """The round that each event is about. A purchase or an adjustment leaves the subject alone."""
-    about, number = {}, 0
-    for moment in play.moments:
-        if moment.verb in ("roll", "debrief", "finding"):
-            number = moment.result["round"]
-        elif moment.verb in BEFORE_THE_ROLL:
-            number = moment.inputs["round"]
-        elif moment.verb == "end":
-            number = 0
-        about[moment.event["n"]] = number
-    return about
+def _ending(game: SituationState) -> list[tuple[str, str]]:
+    rows = []
+    if ending := scenes.ending(game):
+        rows.append(("The ending", f"“{ending['title']}”. {ending.get('text', '')}".strip()))
+    if later := scenes.consequences(game):
+        rows.append(("Afterwards", " ".join(later)))
+    return rows
+
+
+def _told(
+    game: SituationState,
+    roll: Moment,
+    debriefs: dict[int, list[Debrief]],
+    findings: dict[int, Rated],
+) -> RoundTold:
+    """The decision is the round's choice, or else what the Defenders said they would try."""
+    number = roll.result["round"]
+    named = ", ".join(filter(None, [f"Round {number}", _title(game, number)]))
+    heading = f"{named}: {Outcome(roll.result['outcome']).label}"
+    decision = choice_in(game, number) or roll.result.get("plans", {}).get("defenders", "")
+    debrief = " ".join(f"{label}: {words}" for label, words in debriefs[number])
+    if (rated := findings.get(number)) is None:
+        return RoundTold(heading, decision, debrief)
+    severity = list(Rating).index(rated.rating)
+    return RoundTold(heading, decision, rated.words or debrief, rated.rating.label, severity)
 
 
 def _title(game: SituationState, number: int) -> str:
@@ -109,39 +119,6 @@ def _title(game: SituationState, number: int) -> str:
 def _outcome(roll: Moment) -> str:
     margin = roll.result["margin"]
     return Outcome(roll.result["outcome"]).label + (f" by {abs(margin)}" if margin else "")
-
-
-def _finding(game: SituationState, roll: Moment, rated: Rated) -> Finding:
-    """The decision is the round's choice, or else what the Defenders said they would try."""
-    number = roll.result["round"]
-    decision = choice_in(game, number) or roll.result.get("plans", {}).get("defenders", "")
-    severity = list(Rating).index(rated.rating)
-    return Finding(
-        number, rated.rating.label, severity, _title(game, number), decision, rated.words
-    )
-
-
-def _story(
-    game: SituationState, rolls: list[Moment], debriefs: dict[int, list[Debrief]] | None
-) -> list[ReportBlock]:
-    """The rounds and the ending. With no `debriefs`, they are told briefly, to leave room."""
-    rows = []
-    for roll in rolls[:_ROUNDS_TOLD_FIRST]:
-        number, title = roll.result["round"], _title(game, roll.result["round"])
-        lines = [f"“{title}”: {_outcome(roll)}." if title else f"{_outcome(roll)}."]
-        if debriefs is not None:
-            lines += [f"They chose: {choice}"] if (choice := choice_in(game, number)) else []
-            lines += [f"{label}: {shortened(words, _LESSON)}" for label, words in debriefs[number]]
-        rows.append((f"Round {number}", "\n".join(lines)))
-    if debriefs is None:
-        rows = [("The rounds", " ".join(f"({n}) {told}" for n, (_, told) in enumerate(rows, 1)))]
-    if more := len(rolls[_ROUNDS_TOLD_FIRST:]):
-        rows.append(("Then", f"{more} more, in the pages that follow."))
-    if ending := scenes.ending(game):
-        told = f"“{ending['title']}”: {shortened(ending.get('text', ''), _ENDING)}"
-        rows.append(("The ending", told.removesuffix(": ")))
-    caution = "Dice decide each round, so this is no measure of how anybody did."
-    return [Paragraph(f"{view.closing(game)} {caution}"), Grid((), rows)]
 
 
 def _others(play: Play) -> list[ReportBlock]:
@@ -174,10 +151,9 @@ def _round(
 ) -> Grid:
     result, number = roll.result, roll.result["round"]
     played = scene(game, number)
-    rows: list[tuple[str, str]] = [("Brief", played["brief"])] if played else []
+    rows: list[tuple[str, object]] = [("Brief", played["brief"])] if played else []
     for inject in handed:
-        handout = view.handout(inject)
-        rows.append(("Inject", f"{handout.title}\n{handout.text}"))
+        rows.append(("Inject", view.handout(inject)))
     if choice := choice_in(game, number):
         rows.append(("Choice", choice))
     for side, field in zip(SIDES, ("attack", "defence"), strict=True):
@@ -230,20 +206,3 @@ def _luck(game: SituationState, rolls: list[Moment]) -> Grid:
             (game["names"][side], tenths(Fraction(sum(dice), len(dice))), dice.count(20), luckier)
         )
     return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice beaten"), rows)
-
-
-def _turning_points(game: SituationState, rolls: list[Moment]) -> list[str]:
-    points: dict[int, str] = {}
-    biggest = max(rolls, key=lambda roll: roll.result["margin"]).result
-    if Outcome(biggest["outcome"]).is_breach:
-        points[biggest["round"]] = (
-            f"{game['names']['attackers']} had their widest win, by {biggest['margin']}."
-        )
-    firmest = min(rolls, key=lambda roll: roll.result["margin"]).result
-    if firmest["margin"] < 0:
-        points[firmest["round"]] = (
-            f"{game['names']['defenders']} made their firmest stop, by {-firmest['margin']}."
-        )
-    if broke := next((roll.result for roll in rolls if roll.result["defenders"] == 0), None):
-        points[broke["round"]] = f"{game['names']['defenders']} ran out of points."
-    return [f"Round {number}: {points[number]}" for number in sorted(points)]

@@ -57,9 +57,6 @@ def took_part(moment: Moment) -> Iterator[str]:
         yield from (name, card_name(holding, name))
     if moment.verb == "buy":
         yield moment.event["inputs"]["item"]
-    for name in moment.event["inputs"].get("use", ()):
-        if name in before["items"]:
-            yield from (name, card_name(before, name))
     for side in sides:
         yield from (side.title(), before["names"][side], after["names"][side])
 

@@ -45,7 +45,7 @@ def _injects(timeline: Timeline) -> Iterator[Secret]:
                 seat=to,
                 team=names.pop(to, ""),
                 rivals=list(names.values()),
-                opener="situation inject --to everybody",
+                opener="situation.inject",
             )
 
 
@@ -68,7 +68,7 @@ def _plans(timeline: Timeline) -> Iterator[Secret]:
                     seat=side,
                     team=game["names"][side],
                     rivals=[game["names"][other] for other in SIDES if other != side],
-                    opener="situation reveal",
+                    opener="situation.reveal",
                 )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from referee.core.audience import EVERYONE, only
+from referee.core.audience import EVERYONE, Audience, only
 from referee.core.display import (
     Block,
     Brief,
@@ -245,7 +245,7 @@ def board(state: Data, rules: HouseRules) -> Result:
     }
     if "exercise" in game:
         data["exercise"] = game["exercise"]["title"]
-    blocks = [_scoreboard(game), *_plans(game), *briefs(game, *SIDES)]
+    blocks = [_scoreboard(game), *plans(game), *briefs(game, *SIDES)]
     if not game["over"]:
         blocks += [*map(handout, injects(game)), *decision(game)]
     if played := coming_scene(game):
@@ -275,13 +275,13 @@ def _scoreboard(game: SituationState) -> Scoreboard:
     return Scoreboard(sides, [grid], EVERYONE)
 
 
-def _plans(game: SituationState) -> list[Block]:
+def plans(game: SituationState) -> list[Block]:
     blocks: list[Block] = []
     for side in SIDES:
         if side in game["plans"]:
             sealed = listed([item_name(game, name) for name in sealed_items(game, side)])
             using = f", with {sealed}" if sealed else ""
             text = f"{team(game, side)} will try{using}: {shortened(game['plans'][side], 300)}"
-            audience = EVERYONE if plans_are_open(game) else only(side)
+            audience = EVERYONE if plans_are_open(game) else Audience(seats=(side,), sealed=True)
             blocks.append(Paragraph(text, audience=audience))
     return blocks

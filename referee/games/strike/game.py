@@ -30,7 +30,20 @@ _COMMANDS = (
     *library.COMMANDS,
     *card_corrections.COMMANDS,
 )
-_USUAL = ("resolve", "shift", "deploy", "station", "equip", "facility", "adjust")
+_USUAL = (
+    "resolve",
+    "shift",
+    "deploy",
+    "station",
+    "equip",
+    "facility",
+    "lockdown",
+    "raid",
+    "grant",
+    "base-load",
+    "adjust",
+    "end",
+)
 
 GAME = Game(
     name=STRIKE.name,
@@ -47,5 +60,6 @@ GAME = Game(
     roster=ROSTER,
     spotlight=moments.spotlight,
     hand_on=hand_on,
+    key_rows=2,
     likely=lambda game: [f"strike.{verb}" for verb in _USUAL],
 )

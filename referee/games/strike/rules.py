@@ -125,8 +125,8 @@ class Striking:
 
     def _credit(self, unit: Personnel, fact: Fact, stated: str) -> None:
         if fact in unit.inferred:
-            text = f"{unit.name} {stated}, going by the game's example."
-            self.say("cards", text)
+            card = unit.name.rstrip("0123456789 ")  # without its copy's number
+            self.say("cards", f"{card} {stated}, going by the game's example.")
 
     def atk(self, unit: Personnel) -> int:
         atk = total_atk(unit, self._own(unit, "atk"))

@@ -106,7 +106,10 @@ def _marks(player: state.Player) -> list[str]:
 def _gauges(held: state.Player, rules: HouseRules | None) -> tuple[Figure, Figure]:
     """HEAT and HACK, each against its limit if these rules set one."""
     heat, hack = (rules[keys.MELTDOWN_HEAT], rules[keys.HACK_LIMIT]) if rules else (0, 0)
-    return Figure("HEAT", held["heat"], heat or None), Figure("HACK", held["hack"], hack or None)
+    return (
+        Figure("HEAT", held["heat"], heat or None, is_limit=bool(heat)),
+        Figure("HACK", held["hack"], hack or None, is_limit=bool(hack)),
+    )
 
 
 def score(game: StrikeState, player: str, rules: HouseRules | None = None) -> str:

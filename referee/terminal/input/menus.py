@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from referee.core.display import visible
-from referee.core.fields import NO_KEY, Option, Prompt, Takes
+from referee.core.fields import NO_KEY, YES_NO, Option, Prompt, Takes
 from referee.core.names import folded, matches
 from referee.terminal.drawing.layout import Layout
 
+_NOWHERE = -1
 OTHER = object()
 """The value of the line that lets the referee type something that is not on the menu."""
 
@@ -63,11 +64,13 @@ class Menu:
         self.lines: list[Option] = []
         self._pointer = 0
         self.narrow("")
+        if prompt.options == YES_NO:  # Enter must not state a fact that nobody knows
+            self._pointer = _NOWHERE
         self.point_at(prompt.default if prompt.suggested is None else prompt.suggested)
 
     @property
     def pointed(self) -> Option | None:
-        return self.lines[self._pointer] if self.lines else None
+        return self.lines[self._pointer] if self.lines and self._pointer != _NOWHERE else None
 
     def point_at(self, value: object) -> None:
         for index, option in enumerate(self.lines):
@@ -123,9 +126,9 @@ class Menu:
             side_by_side = self._side_by_side(layout)
             if 0 < len(side_by_side) <= rows:
                 return side_by_side
-        pointed = self._line(layout, self._pointer, most_rows=rows - 1)
+        pointed = self._line(layout, max(self._pointer, 0), most_rows=rows - 1)
         rows -= len(pointed) - 1
-        shown = window(count, self._pointer, rows if count <= rows else max(rows - 1, 1))
+        shown = window(count, max(self._pointer, 0), rows if count <= rows else max(rows - 1, 1))
         lines = []
         for index in shown:
             lines += pointed if index == self._pointer else self._line(layout, index)

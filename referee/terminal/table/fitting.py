@@ -1,230 +1,196 @@
-"""What the guided table shows, and what gives way when the window is too small for all of it."""
+"""The guided table's one layout, and the order in which things give way in a small window."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from rich.text import Text
 
-from referee.core.audience import REFEREE
-from referee.core.display import Block, Brief, Heading, Paragraph, Scoreboard, Style, without_asides
+from referee.core.display import (
+    Block,
+    Brief,
+    Grid,
+    Heading,
+    Paragraph,
+    Scoreboard,
+    Style,
+    in_the_room,
+    shortened,
+    visible,
+    without_asides,
+)
 from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.terminal.drawing import last_screen, output
 from referee.terminal.drawing.layout import Layout, spaced
-from referee.terminal.drawing.viewport import Body, Viewport, height
+from referee.terminal.drawing.viewport import Body, Viewport
 
-_HIDDEN = Paragraph("The answer is hidden. Space shows it.", Style.WARNING, 2)
+_HIDDEN = Paragraph("Some of this is hidden. Space shows it.", Style.WARNING, 2)
 _MOST_PROMPT_ROWS = 13
 """A longer menu scrolls, so that the scoreboard stays above it."""
 
 
-class Contents(NamedTuple):
-    """The table between rulings."""
+class Page(NamedTuple):
+    """All that could be on the screen, from the top down."""
 
-    board: Result | None
-    result: Result | None
-    """The last ruling, or the answer to what the referee last asked."""
-    recorded: bool
-    echo: list[Text]
-    """The one-line command that would have done the same."""
-    notices: list[Text]
-    """Errors, proposals and follow-ups. They never give way."""
-    menu: list[Text]
+    board: Sequence[Block]
+    scores: list[Text]
+    """One row that stands in for the scoreboard, once that has given way."""
+    trail: Sequence[Text] = ()
+    """The open command, and the answers so far."""
+    result: Result | None = None
+    """The last ruling, what the referee has looked up, or what a prompt has to say first."""
+    echo: Sequence[Text] = ()
+    menu_rows: int = 0
+    """The rows to keep for the keys, or for a prompt's long menu."""
+    why: bool = True
+    tight: bool = False
+    small_map: bool = False
+
+    def lines(self, layout: Layout) -> list[Text]:
+        has_scores = any(isinstance(block, Scoreboard) for block in self.board)
+        top = ([] if has_scores else self.scores) + layout.blocks(self.board)
+        result = self.result
+        said = layout.result(result, why=self.why, packed=self.small_map) if result else []
+        lines = spaced([top, list(self.trail), [*said, *self.echo]])
+        return [line for line in lines if line.plain not in _SPACING] if self.tight else lines
+
+
+_SPACING = ("", "On the table")
+Trim = Callable[[Page], Page]
+
+
+def _board_without(*kinds: type) -> Trim:
+    return lambda page: page._replace(board=[b for b in page.board if not isinstance(b, kinds)])
+
+
+def _no_why(page: Page) -> Page:
+    return page._replace(why=False)
+
+
+def _tighter(page: Page) -> Page:
+    return page._replace(board=without_asides(page.board), tight=True)
+
+
+def _short_trail(page: Page) -> Page:
+    return page._replace(trail=page.trail[-1:], echo=())
+
+
+def _small_map(page: Page) -> Page:
+    result = page.result and page.result._replace(blocks=without_asides(page.result.blocks))
+    return page._replace(small_map=True, result=result if _has_map(page.result) else page.result)
+
+
+def _no_menu(page: Page) -> Page:
+    return page._replace(menu_rows=0)
+
+
+_NO_BRIEFS, _ONLY_A_MAP = _board_without(Brief), _board_without(Scoreboard, Paragraph, Grid)
+_NO_BOARD = _board_without(object)
+
+RULING: Sequence[Trim] = (
+    _no_why,  # `w` brings it back
+    _tighter,
+    _NO_BRIEFS,
+    _ONLY_A_MAP,  # the next move is read from the map
+    _small_map,
+    _short_trail,
+    _no_menu,
+    _NO_BOARD,
+)
+LOOK_UP: Sequence[Trim] = (_NO_BOARD, _short_trail, _no_menu, _tighter, _small_map)
+"""The referee asked to see this, so everything else makes way for it."""
+BOARD_ALONE: Sequence[Trim] = (_tighter, _small_map)
 
 
 class Fitted(NamedTuple):
     lines: list[Text]
-    explained: bool = True
-    crowded: bool = False
-    """There is no room for the menu."""
-    partial: bool = False
-    """A ruling has pushed out the menu or some of the scoreboard."""
+    page: Page
+    """What was left of the page."""
 
 
-def holds_answer(blocks: Sequence[Block]) -> bool:
-    return any(_is_answer(block) for block in blocks)
+def fit(view: Viewport, page: Page, trims: Sequence[Trim], rows: int, keys: str = "↑↓") -> Fitted:
+    """Trim the page until it fits. If it never does, it scrolls under the scores."""
+    for tried in accumulate(trims, lambda so_far, trim: trim(so_far), initial=page):
+        draw = view.shrunk if tried.small_map else view.whole
+        if (lines := draw(tried.lines, rows - tried.menu_rows)) is not None:
+            break
+    else:
+        lines = tried.scores + view.scrolled(_scrolling(tried), rows - len(tried.scores), keys)
+        tried = _no_menu(tried)
+    if view.legend and (view.scrolls or not view.has_map):
+        return Fitted(view.scrolled(view.legend_alone, rows, keys), _no_menu(tried))
+    return Fitted(lines, tried)
 
 
-def without_answers(blocks: Sequence[Block]) -> list[Block]:
-    kept: list[Block] = []
-    for block in blocks:
-        if not _is_answer(block):
-            kept.append(block)
-        elif kept[-1:] != [_HIDDEN]:
-            kept.append(_HIDDEN)
-    return kept
-
-
-def _is_answer(block: Block) -> bool:
-    secret = block.audience == REFEREE
-    return secret and isinstance(block, Paragraph) and block.style is Style.ANSWER
-
-
-def board_blocks(board: Result | None) -> list[Block]:
-    """A scoreboard without secret briefs or the referee's notes: players can see this screen."""
-    if board is None:
-        return []
-    return [Heading(board.verdict), *(each for each in board.blocks if not _is_secret(each))]
-
-
-def _is_secret(block: Block) -> bool:
-    return _is_answer(block) or (isinstance(block, Brief) and bool(block.audience.seats))
-
-
-def without_briefs(blocks: Sequence[Block]) -> list[Block]:
-    return [block for block in blocks if not isinstance(block, Brief)]
-
-
-def _has_map(blocks: Sequence[Block]) -> bool:
-    return any(isinstance(block, HexMap) for block in blocks)
-
-
-def _board_beside(board: Result | None, result: Result) -> list[Block]:
-    """The scoreboard, without whatever a result shows too."""
-    if _has_map(result.blocks):
-        return []
-    briefs = [block.text for block in result.blocks if isinstance(block, Brief)]
-    return [
-        block
-        for block in board_blocks(board)
-        if block not in result.blocks and not (isinstance(block, Brief) and block.text in briefs)
+def _scrolling(page: Page) -> Body:
+    """A long ruling begins with its verdict and what to change on the table."""
+    if not (result := page.result) or page.why or not result.verdict:
+        return page._replace(scores=[], trail=()).lines
+    return lambda layout: [
+        line
+        for line in last_screen.most_important_first(layout, result)
+        if line.plain not in _SPACING
     ]
 
 
-def _tight(lines: list[Text]) -> list[Text]:
-    return [line for line in lines if line.plain not in ("", "On the table")]
+def page_of(board: Result | None, result: Result | None = None) -> Page:
+    """Players can see this screen, so it has only the public board, less what a result repeats."""
+    own = result.blocks if result else ()
+    briefs = [block.text for block in own if isinstance(block, Brief)]
+    blocks = [
+        block
+        for block in public_board(board)
+        if block not in own and not (isinstance(block, Brief) and block.text in briefs)
+    ]
+    return Page([] if _has_map(result) else blocks, score_row(board), result=result)
 
 
-def fit_table(view: Viewport, contents: Contents, rows: int) -> Fitted:
-    room = rows - len(contents.notices)
-    if contents.result is None:
-        fitted = _board_alone(view, contents, room)
-    elif contents.recorded:
-        fitted = _ruling(view, contents, contents.result, room)
-    else:
-        fitted = _answer(view, contents, contents.result, room)
-    if view.legend and (view.scrolls or not view.has_map):
-        fitted = Fitted(view.scrolled(view.legend_alone, room), crowded=True)
-    menu = [] if fitted.crowded else contents.menu
-    gap = [Text()] if 0 < height(fitted.lines) < room - len(menu) else []
-    return fitted._replace(lines=[*fitted.lines, *gap, *contents.notices, *menu])
+def public_board(board: Result | None) -> list[Block]:
+    return [Heading(board.verdict), *in_the_room(board.blocks)] if board else []
 
 
-def _board_alone(view: Viewport, contents: Contents, room: int) -> Fitted:
-    blocks = without_asides(board_blocks(contents.board))
-    beside_menu = room - len(contents.menu)
-    lines = view.whole(lambda layout: layout.blocks(blocks), beside_menu)
-    if lines is None:
-        lines = view.shrunk(lambda layout: _tight(layout.blocks(blocks)), beside_menu)
-    if lines is not None:
-        return Fitted(lines)
-    lines = view.scrolled(lambda layout: _tight(layout.blocks(blocks)) + contents.menu, room)
-    return Fitted(lines, crowded=True)
-
-
-def _answer(view: Viewport, contents: Contents, result: Result, room: int) -> Fitted:
-    """The referee asked to see this, so the scoreboard makes way, and then the menu."""
-    beside_menu = room - len(contents.menu)
-    blocks = _board_beside(contents.board, result)
-    bare = result._replace(blocks=without_asides(result.blocks))
-
-    def alone(layout: Layout) -> list[Text]:
-        return layout.result(result)
-
-    def small_map(layout: Layout) -> list[Text]:
-        return _tight(layout.result(bare))
-
-    lines = view.whole(
-        lambda layout: spaced([layout.blocks(blocks), alone(layout) + contents.echo]), beside_menu
-    ) or view.whole(lambda layout: alone(layout) + contents.echo, beside_menu)
-    if lines:
-        return Fitted(lines)
-    if _has_map(result.blocks):
-        lines = view.whole(alone, room) or view.shrunk(small_map, room)
-    return Fitted(lines or view.scrolled(alone, room), crowded=True)
-
-
-def _ruling(view: Viewport, contents: Contents, result: Result, room: int) -> Fitted:
-    """The explanation gives way first, since `w` brings it back, and the verdict never does."""
-    full = _board_beside(contents.board, result)
-    bare = without_asides(full)
-    beside_menu = room - len(contents.menu)
-
-    def roomy(board: list[Block], why: bool) -> Body:
-        return lambda layout: spaced(
-            [layout.blocks(board), layout.result(result, why=why) + contents.echo]
-        )
-
-    def tight(board: list[Block], echo: list[Text], packed: bool = False) -> Body:
-        return lambda layout: (
-            _tight(layout.blocks(board) + layout.result(result, why=False, packed=packed)) + echo
-        )
-
-    def top_first(layout: Layout) -> list[Text]:
-        return _tight(last_screen.most_important_first(layout, result))
-
-    if lines := view.whole(roomy(full, True), beside_menu):
-        return Fitted(lines)
-    for body in (roomy(full, False), roomy(bare, False), tight(bare, contents.echo)):
-        if lines := view.whole(body, beside_menu):
-            return Fitted(lines, explained=False)
-    # A map is what the next move is read from, so it outlasts the scores, and then the menu.
-    if _has_map(bare):
-        lean: list[Block] = [block for block in bare if not isinstance(block, Scoreboard)]
-        packed, least = tight(lean, contents.echo, packed=True), tight(lean, [], packed=True)
-        if lines := (
-            view.whole(tight(lean, contents.echo), beside_menu)
-            or view.whole(packed, beside_menu)
-            or view.whole(least, beside_menu)
-            or view.shrunk(packed, beside_menu)
-        ):
-            return Fitted(lines, explained=False, partial=True)
-        lines = view.shrunk(least, room)
-    else:
-        for board in (without_briefs(bare), bare[:1], []):
-            if lines := view.whole(tight(board, contents.echo), beside_menu):
-                return Fitted(lines, explained=False, partial=True)
-    lines = lines or view.whole(tight([], contents.echo), room) or view.scrolled(top_first, room)
-    return Fitted(lines, explained=False, crowded=True, partial=True)
-
-
-def fit_prompt(
-    view: Viewport,
-    board: Result | None,
-    trail: list[Text],
-    intro: Sequence[Block],
-    notices: list[Text],
-    prompt_rows: tuple[int, int],
-) -> list[Text]:
-    """What goes above a prompt, which would like the first number of rows and needs the second.
-
-    The trail is the command's title and the answers so far.
-    """
-    rows = output.console().height - len(notices)
-    wanted, least = prompt_rows
-    ample, scant = rows - max(min(wanted, _MOST_PROMPT_ROWS), least), rows - least
-    blocks = [] if _has_map(intro) else without_asides(board_blocks(board))
-
-    def roomy(layout: Layout) -> list[Text]:
-        return spaced([layout.blocks(blocks), trail, layout.blocks(intro)])
-
-    def tight(board: list[Block], trail: list[Text]) -> Body:
-        return lambda layout: _tight(layout.blocks(board) + trail + layout.blocks(intro))
-
-    lines = view.whole(roomy, ample) or view.whole(tight(blocks, trail), ample)
-    if _has_map([*blocks, *intro]):
-        with_map = tight(blocks, trail[-1:])
-        lines = lines or view.whole(with_map, scant)
-        lines = lines or view.shrunk(with_map, ample) or view.shrunk(with_map, scant)
-        if view.legend and not lines:
-            lines = view.scrolled(view.legend_alone, scant, "PgUp PgDn")
-    lines = (
-        lines
-        or view.whole(tight(without_briefs(blocks), trail), ample)
-        or view.whole(tight([], trail), ample)
-        or view.whole(tight([], trail[-1:]), scant)
+def score_row(board: Result | None) -> list[Text]:
+    """Each side's main figures on one row. Names are cut, so that no figure is."""
+    blocks = board.blocks if board else ()
+    sides = [side for block in blocks if isinstance(block, Scoreboard) for side in block.sides]
+    if not sides:
+        return []
+    most = 2 if len(sides) == 2 else 1
+    figures = [" ".join(f"{f.label} {f.text}" for f in side.figures[:most]) for side in sides]
+    width = output.console().width
+    share = max(3, (width - sum(len(each) + 4 for each in figures)) // len(sides))
+    row = Text(" | ").join(
+        Text.assemble((shortened(visible(side.name), share), "bold"), f" {own}")
+        for side, own in zip(sides, figures, strict=True)
     )
-    return (lines or view.scrolled(tight([], []), scant, "PgUp PgDn")) + notices
+    row.truncate(width, overflow="ellipsis")
+    return [row]
+
+
+def _has_map(result: Result | None) -> bool:
+    return any(isinstance(b, HexMap) for b in (result.blocks if result else ()))
+
+
+def for_everybody(result: Result, board: Result | None = None) -> Result:
+    """What the TV could be sent of a result, with a line in the place of the rest."""
+    if not result.audience.everyone:
+        return Result("", blocks=[_HIDDEN])
+    on_board = [block.text for block in public_board(board) if isinstance(block, Brief)]
+    blocks: list[Block] = []
+    for block in result.blocks:
+        if block.audience.everyone or (isinstance(block, Brief) and block.text in on_board):
+            blocks.append(block)
+        elif _HIDDEN not in blocks:
+            blocks.append(_HIDDEN)
+    return result._replace(blocks=blocks) if _HIDDEN in blocks else result
+
+
+def fit_prompt(view: Viewport, page: Page, rows: int, wanted: int, least: int) -> list[Text]:
+    """What goes above a prompt, which would like `wanted` rows and needs `least`."""
+    spare = max(min(wanted, _MOST_PROMPT_ROWS) - least, 0)
+    page = page._replace(board=without_asides(page.board), menu_rows=spare)
+    return fit(view, page, RULING, rows - least, "PgUp PgDn").lines
 
 
 def key_lines(groups: Sequence[Mapping[str, str]]) -> list[Text]:

@@ -156,7 +156,7 @@ class GuidedTable:
         elif key == "T":
             self._screens.show()
         elif key == "H":
-            table.hiding = not table.hiding
+            table.toggle_hiding()
         elif key == ".":
             self._pick_from_more()
         elif key == keys.TIMER_KEY:
@@ -179,8 +179,12 @@ class GuidedTable:
     def _look(self, key: str) -> None:
         """The keys that only change what is in view."""
         table, last = self._table, self._table.last
-        hidden = table.hiding and not table.revealed
-        if key == " " and hidden and last and fitting.holds_answer(last.result.blocks):
+        if (
+            key == " "
+            and table.is_hiding
+            and last
+            and fitting.for_everybody(last.result) != last.result
+        ):
             table.revealed = True
         elif table.view.move(key) or key not in _PUT_AWAY or last is None:
             return

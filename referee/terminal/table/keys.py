@@ -43,22 +43,26 @@ def table_keys(table: TableState) -> dict[str, str]:
     """The keys that belong to the table itself, and to no command."""
     notation = shorthand(table)
     found = {notation.key: notation.label} if notation else {}
-    found["H"] = "show answers" if table.hiding else "hide answers"
+    found["H"] = "show secrets" if table.hiding else "hide secrets"
     if table.session:
         found |= {TIMER_KEY: "timer", "T": "TV and phones"}
     return found | {"g": "game", ":": "type a command", "q": "quit"}
 
 
 def rows(table: TableState) -> list[dict[str, str]]:
-    """The follow-ups, the game's keys and everyone's, each cut to one row of the window."""
+    """The follow-ups, the game's keys and everyone's, each cut to fit the window."""
     offered = {key: move.label for key, move in follow_ups(table).items()}
     if not _fits(offered):  # long names are cut, so that every choice is still seen
         share = Layout(output.console()).width // len(offered) - len("  k ")
         offered = {key: shortened(label, max(share, 8)) for key, label in offered.items()}
     return [
-        _one_row(offered, {}),
-        _one_row(_without(_for_the_game(table), offered), {}),
-        _one_row(_without(_for_any_game(table), offered), _WAYS_OUT),
+        _first_keys(offered, {}),
+        _first_keys(
+            _without(_for_the_game(table), offered),
+            {},
+            games.load(table.game).key_rows if table.game else 1,
+        ),
+        _first_keys(_without(_for_any_game(table), offered), _WAYS_OUT),
     ]
 
 
@@ -66,14 +70,16 @@ def _without(keys: Mapping[str, str], taken: Mapping[str, str]) -> dict[str, str
     return {key: label for key, label in keys.items() if key not in taken}
 
 
-def _fits(keys: Mapping[str, str]) -> bool:
-    return len(Layout(output.console()).keys(keys)) <= 1
+def _fits(keys: Mapping[str, str], rows: int = 1) -> bool:
+    return len(Layout(output.console()).keys(keys)) <= rows
 
 
-def _one_row(wanted: Mapping[str, str], always: Mapping[str, str]) -> dict[str, str]:
+def _first_keys(
+    wanted: Mapping[str, str], always: Mapping[str, str], rows: int = 1
+) -> dict[str, str]:
     """As many of the first keys as fit in front of those that are always shown."""
     row = dict(wanted)
-    while row and not _fits({**row, **always}):
+    while row and not _fits({**row, **always}, rows):
         row.popitem()
     return {**row, **always}
 
@@ -88,7 +94,8 @@ def _for_the_game(table: TableState) -> dict[str, str]:
         return {}
     game = games.load(table.game)
     if not table.under_way:
-        kinds = [game.start, *(each.kind for each in game.commands if each.use is Use.RULES)]
+        kinds = [game.start, *(game.afterwards if table.game in table.state else ())]
+        kinds += [each.kind for each in game.commands if each.use is Use.RULES]
     elif game.likely:
         kinds = list(game.likely(table.state[table.game]))
     else:

@@ -1,16 +1,18 @@
 """The log at the guided table: a list that scrolls, under the table as it stood at each event."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from rich.text import Text
 
+from referee.commands.log import LogLine, listed_events
 from referee.core import values
-from referee.core.display import Block, Grid, Heading, visible, without_asides
+from referee.core.display import Block, Brief, Heading, visible, without_asides
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import Prompt, Takes
 from referee.core.result import Result
 from referee.engine.recall import game_in_play
 from referee.engine.requests import FrontEnd, Request
+from referee.engine.secrecy import is_public
 from referee.engine.walkthrough import carry_out
 from referee.session.store import Session
 from referee.terminal.drawing import output
@@ -30,19 +32,13 @@ _FEWEST_ROWS = 5
 _MOST_ROWS_FOR_ONE = 3
 
 
-class _Row(NamedTuple):
-    n: int
-    time: str
-    words: str
-
-
 class LogBrowser:
     def __init__(self, table: TableState, session: Session) -> None:
         self._table, self._session = table, session
         self._view = Viewport()
         self._name = ""
         self._title = ""
-        self._rows: list[_Row] = []
+        self._rows: Sequence[LogLine] = []
         self._chosen = 0
         self._complaint: list[Text] = []
 
@@ -80,12 +76,18 @@ class LogBrowser:
         return carry_out(FrontEnd(catalog), self._session, Request(catalog[kind], given)).result
 
     def _list(self, name: str) -> None:
-        log = self._result("log", name=[name] if name else None)
-        grid = next((block for block in log.blocks if isinstance(block, Grid)), None)
-        if grid is None:
-            raise BadInput(f"There are {log.verdict}")
-        self._name, self._title = name, log.verdict
-        self._rows = [_Row(int(str(row[0])), str(row[1]), str(row[-1])) for row in grid.rows]
+        log = listed_events(self._session.history, name)
+        if not log.lines:
+            raise BadInput(f"There are {log.heading}")
+        self._name, self._title, self._rows = name, log.heading, log.lines
+        if self._table.hiding:
+            history = self._session.history
+            self._rows = [
+                row
+                if is_public(self._table.catalog, history, row.n)
+                else row._replace(words="Hidden")
+                for row in log.lines
+            ]
         self._chosen = len(self._rows) - 1
 
     def _press(self, key: str) -> None:
@@ -106,7 +108,7 @@ class LogBrowser:
     def _explain(self) -> None:
         result, view = self._result("why", event=self._event), Viewport()
         if self._table.hiding:
-            result = result._replace(blocks=fitting.without_answers(result.blocks))
+            result = fitting.for_everybody(result)
         while True:
             console = output.console()
             lines = view.scrolled(lambda layout: layout.result(result), console.height - 1)
@@ -129,7 +131,9 @@ class LogBrowser:
         blocks: list[Block] = [Heading(title)]
         if board := self._board():
             titled = board._replace(verdict=f"{title}. {board.verdict}")
-            blocks = fitting.without_briefs(without_asides(fitting.board_blocks(titled)))
+            blocks = [
+                b for b in without_asides(fitting.public_board(titled)) if not isinstance(b, Brief)
+            ]
 
         def table(layout: Layout) -> list[Text]:
             return [line for line in layout.blocks(blocks) if line.plain]
@@ -147,7 +151,7 @@ class LogBrowser:
         layout = Layout(output.console())
         digits = len(str(max(row.n for row in self._rows)))
 
-        def lead(row: _Row) -> str:
+        def lead(row: LogLine) -> str:
             return f"{row.n:>{digits}} {row.time}  "
 
         chosen = self._rows[self._chosen]

@@ -13,7 +13,7 @@ from referee.terminal.input.editor import Back
 from referee.terminal.input.menus import Menu
 from referee.terminal.input.prompts import PromptEditor
 from referee.terminal.table import keys
-from referee.terminal.table.screens import Alone
+from referee.terminal.table.screens import UnderScores
 from referee.terminal.table.state import TableState
 
 
@@ -55,7 +55,7 @@ def pick(table: TableState) -> str | AnyCommand:
     prompt = Prompt("", "What else? Type a name or a key:", str, options=options, takes=Takes.NAME)
     menu = _MoreMenu(prompt, {name: key for name, (key, _) in lines.items()})
     try:
-        name = PromptEditor(prompt, Alone(), menu).run()
+        name = PromptEditor(prompt, UnderScores(table), menu).run()
     except Back:
         raise Cancelled from None
     return lines[name][0] or commands[name]

@@ -39,7 +39,7 @@ class TableState:
         self.trouble: RefereeError | None = None
         """What is wrong with the file as it was last read."""
         self.hiding = False
-        """Whether each answer waits for a key, because others can see this screen."""
+        """Whether what is not for everybody waits for a key, since others can see this screen."""
         self.last: Done | None = None
         self.put_away = False
         """Whether the last ruling has made way for the scoreboard and the menu."""
@@ -76,9 +76,22 @@ class TableState:
         looked_up = last.result.follow_ups if last and not (last.event or last.footer) else ()
         return looked_up or self.after_ruling
 
+    @property
+    def is_hiding(self) -> bool:
+        return self.hiding and not self.revealed
+
+    def toggle_hiding(self) -> None:
+        """The choice is kept beside the session, so that a restart shows nothing either."""
+        self.hiding = not self.hiding
+        if self.session:
+            with Noticeboard(self.session).changing() as notices:
+                notices["hiding"] = self.hiding
+
     def open(self, session: Session | None) -> None:
         """Take up a session where it was left."""
         self.session = session
+        if session:
+            self.hiding = Noticeboard(session).read().get("hiding", self.hiding)
         self.own = self._shown = self.last_number
         self._night = session.history if session else None
         self.after_ruling = ()

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from referee import games
 from referee.core.display import shortened, visible
+from referee.core.names import listed
 from referee.engine.requests import FrontEnd
 from referee.live import phones, proposals
 from referee.live.noticeboard import Noticeboard
@@ -32,8 +34,7 @@ def _snapshot(table: TableState) -> Snapshot | None:
     if table.session is None or table.options.dry_run:
         return None
     notices = Noticeboard(table.session).read()
-    asking = any("asks_for" in phone for phone in notices["phones"].values())
-    if asking or notices["walks"] or notices["proposals"] or "news" in notices:
+    if notices["phones"] or notices["walks"] or notices["proposals"] or "news" in notices:
         return take_snapshot(table.catalog, table.session)
     return None
 
@@ -57,7 +58,10 @@ def waiting(table: TableState) -> Waiting | None:
     session, now = table.session, _snapshot(table)
     if session is None or now is None:
         return None
-    found = (kind(table, session, now) for kind in (_proposal, _seat_request, _open_walk, _news))
+    found = (
+        kind(table, session, now)
+        for kind in (_proposal, _seat_request, _open_walk, _news, _latecomer)
+    )
     return next(filter(None, found), None)
 
 
@@ -69,7 +73,10 @@ def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting | N
     if not now.notices["proposals"]:
         return None
     first, *others = now.notices["proposals"]
-    line = proposed(f"{now.sender_of(first['seat'])} proposes", first["words"])
+    is_sealed = games.seals(first["kind"])
+    line = proposed(
+        f"{now.sender_of(first['seat'])} proposes", "a sealed plan" if is_sealed else first["words"]
+    )
     if others:
         line.append(f"  ({len(others)} more waiting)", "dim")
 
@@ -120,3 +127,11 @@ def _news(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
     put_away = partial(tidy, table.catalog, session, told=now.notices["news"])
     lines = wrapped(Text(visible(now.notices["news"]), "yellow"))
     return Waiting(lines + fitting.key_lines([{"Tab": "got it"}]), put_away, put_away)
+
+
+def _latecomer(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    names = phones.latecomers(now.notices, now.seats) if now.under_way else []
+    if not names:
+        return None
+    line = Text(visible(f"Joined, with no seat: {listed(names)}"), "yellow")
+    return Waiting(wrapped(line)[:1], lambda: None, lambda: None)

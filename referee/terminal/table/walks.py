@@ -9,11 +9,12 @@ from typing import Any
 from rich.text import Text
 
 from referee import games
+from referee.core.command import Command
 from referee.core.display import Block, Paragraph, Style, shortened
 from referee.core.errors import Cancelled, RefereeError
 from referee.core.fields import YES_NO, Option, Prompt, Takes
 from referee.engine.requests import FrontEnd, Request, records
-from referee.engine.spelling import titled
+from referee.engine.secrecy import SEALED
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.live.moments import open_stage
 from referee.live.shared_walk import SharedWalk
@@ -140,11 +141,14 @@ class _Interview:
         self._question, self._again = None, False
         answer = question.run()
         self._question = question
-        self._answers[prompt.name] = prompts.answered(prompt, answer, output.console().width)
+        command = self._walk.request.command
+        is_sealed = isinstance(command, Command) and prompt.name in [f.name for f in command.sealed]
+        shown = SEALED if is_sealed and isinstance(answer, str) else answer
+        self._answers[prompt.name] = prompts.answered(prompt, shown, output.console().width)
         return answer
 
     def _new_question(self, prompt: Prompt) -> PromptEditor:
-        title = shortened(titled(self._walk.request.command), output.console().width)
+        title = self._walk.request.command.kind.replace(".", " ")
         trail = [Text(title, "dim"), *self._answers.values()]
         if self._hint and not self._answers:
             trail.append(Text(self._hint, "yellow"))

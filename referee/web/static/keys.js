@@ -3,7 +3,7 @@
 
 import { whenDrawn } from "./drawing.js";
 import { all, nearest, one, say } from "./page.js";
-import { isSending, whenAnswered } from "./taps.js";
+import { isSending, send, whenAnswered } from "./taps.js";
 
 const FIELDS = "input:not([type]), textarea, select";
 /** If another screen closes a prompt, the rest of the sentence must not be taken for shortcuts. */
@@ -23,6 +23,11 @@ function wantedField() {
   return /** @type {HTMLInputElement | null} */ (field || null);
 }
 
+/** Where a roll can be typed. Only a digit goes there, so that the other keys stay shortcuts. */
+function rollField() {
+  return /** @type {HTMLInputElement | null} */ (one("[data-roll]"));
+}
+
 /** As in a terminal, typing replaces a short answer that was filled in, and adds to a draft.
  * @param {HTMLInputElement} field */
 function focusOn(field) {
@@ -35,7 +40,8 @@ function focusOn(field) {
 /** Enter in a field never presses one of the choices. @param {HTMLInputElement} field */
 function enter(field) {
   const button = field.form && one("[data-enter]", field.form);
-  if (button) button.click();
+  if (field.form && field.value && field.hasAttribute("data-roll")) send(field.form, null);
+  else if (button) button.click();
   else say("Now tap the die.");
 }
 
@@ -63,7 +69,7 @@ document.addEventListener("keydown", (event) => {
   const key = event.key || "";
   const writes = Array.from(key).length === 1 || key === "Backspace";
   const field = /** @type {HTMLInputElement | null} */ (nearest(event, FIELDS));
-  const wanted = wantedField();
+  const wanted = wantedField() || (/^\d$/.test(key) && rollField());
   if (isSending() && (writes || (key === "Enter" && ahead.length))) {
     event.preventDefault();
     ahead.push(key);
@@ -94,7 +100,7 @@ whenDrawn(() => {
 });
 
 whenAnswered(() => {
-  const field = wantedField();
+  const field = wantedField() || (/^\d$/.test(ahead[0] || "") && rollField());
   typedAt = -Infinity;
   if (!field) ahead = [];
   else if (hasKeyboard.matches) focusOn(field);

@@ -57,6 +57,11 @@ function showWithMap(element) {
 /** Show a tile's card, or with "" put it away. @param {string} tile */
 async function choose(tile) {
   const asked = ++cardsAsked;
+  if (tile !== chosen) {
+    // The last card's orders must not be given while this one is on its way.
+    for (const place of all("#tile")) place.innerHTML = "";
+    lightUp();
+  }
   chosen = tile;
   remember("tile", tile);
   const wanted = tile && one("#tile");

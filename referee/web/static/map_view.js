@@ -5,9 +5,12 @@ import { nearest, state } from "./page.js";
 
 const DRAG_PX = 8;
 const MOST_ZOOM = 8;
+const WHOLE_MAP = { x: 0.5, y: 0.5, scale: 1 };
 
 /** The part of the map in view: its middle, as shares of the whole, and how much it is enlarged. */
-const view = { x: 0.5, y: 0.5, scale: 1 };
+const view = { ...WHOLE_MAP };
+/** @type {string | undefined} The game whose map it is. */
+let game;
 /** @type {Map<number, {x: number, y: number}>} */
 const fingers = new Map();
 let travelled = 0;
@@ -52,7 +55,12 @@ function zoom(factor, about) {
   pan((left + width / 2 - about.x) * grown, (top + height / 2 - about.y) * grown);
 }
 
-whenDrawn(() => pan(0, 0));
+whenDrawn(() => {
+  const map = theMap();
+  if (map && map.dataset.game !== game) Object.assign(view, WHOLE_MAP);
+  if (map) game = map.dataset.game;
+  pan(0, 0);
+});
 
 state.addEventListener("click", (event) => {
   const button = nearest(event, "[data-zoom]");

@@ -143,7 +143,7 @@ def test_after_an_amend_it_waits_for_auto(night):
     night(AGAINST, "hex end-turn")
     assert "referee hex auto" in night.text(f"amend {night.events()[-1]['n']} --void")
     assert night("hex show")["to_play"] == "blue"
-    assert "`hex auto`" in night.text("status")
+    assert "`referee hex auto`" in night.text("status")
     night("hex adjust --level easy", "hex adjust red --money 5")
     assert night("hex show")["to_play"] == "blue"
     assert pick(night("hex auto"), "to_play", "computer") == ("red", [])
@@ -231,12 +231,8 @@ def test_setup_asks_who_plays_and_suggests_taking_orders_as_they_come(night):
     assert verifies(night)
 
 
-def test_setup_can_be_told_one_by_one(night):
-    setup = walk(night, "hex.start")
-    setup.answer("skirmish")
-    setup.take_offer("phones")
-    setup.answer("one-by-one")
-    assert setup.answer("none").event == 1
+def test_orders_from_phones_are_taken_as_they_come_unless_the_start_says_otherwise(night):
+    night("hex start skirmish --phones one-by-one")
     assert not orders_as_they_come(game(night))
     night("hex start skirmish --again")
     assert orders_as_they_come(game(night))

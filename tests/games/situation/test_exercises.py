@@ -57,7 +57,7 @@ def test_a_built_in_one_is_whole_and_fair(name):
 
 def test_start_copies_it_in_and_sets_the_points_and_rounds(laptop):
     assert pick(laptop.status("situation"), "attackers", "defenders", "rounds") == (90, 60, 2)
-    assert "left on the last train" in flowing(laptop.text("status"))
+    assert "left on the last train" in flowing(laptop.text("situation brief"))
     assert "Ring the desk at once" in flowing(laptop.text("situation brief"))
     assert "It turns up" in laptop.text("situation brief --round 2")
     assert GAME.about(Session(laptop.file).state) == {

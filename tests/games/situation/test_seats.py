@@ -53,7 +53,7 @@ def test_a_sealed_plan_is_secret_until_both_are_in_and_the_roll_uses_its_items(e
     play(exercise, "attackers", "seal", "Be charming")
     assert all(words in sent_to(exercise, None) for words in ("Ring back", "Be charming"))
     assert moves(exercise, "attackers") == {}
-    assert exercise("situation roll 12 10")["margin"] == -1
+    assert exercise("situation roll 12 10")["margin"] == 12 + 1 - (10 + 3)
     assert exercise.status("situation")["items"] == {}
     assert exercise("verify")["disagreements"] == []
 
@@ -73,7 +73,7 @@ def test_a_team_seals_only_its_own_items_and_a_discarded_one_is_not_used(exercis
     assert "held item" in exercise.fails("situation seal attackers Charm --use call-back")
     exercise("situation seal defenders Ring --use call-back", "situation adjust --discard call")
     exercise("situation buy defenders call-back")
-    assert exercise("situation roll 12 10")["margin"] == 2
+    assert exercise("situation roll 12 10")["margin"] == 12 + 1 - 10
 
 
 def test_the_losers_write_the_debrief_and_after_a_draw_both_do(exercise):

@@ -44,50 +44,34 @@ def state():
     return session.history.state
 
 
-def test_players_and_units_keep_their_keys(table):
-    before = keys("resolve")
-    assert sorted(before.values()) == list("123456")
+def test_a_menu_lists_one_player_s_pieces_which_keep_their_keys(table):
+    assert sorted(keys("resolve").values()) == list("01234")
+    theirs = begin("resolve").answer(begin("resolve").current.options[-1].value)
+    assert [option.key for option in theirs.options if "(A)" in option.label] == ["1", "2"]
     assert keys("deploy") == {"B": "1", "A": "2"}
-    table("strike resolve 'conscript 1' reactor --blocker watchman", "strike shift")
-    table("strike deploy A conscript")
+    before = keys("equip")
+    table("strike resolve 'conscript 1' reactor --blocker watchman", "strike deploy B conscript")
     del before["WNAF Conscript 1"]
-    assert keys("resolve") == keys("equip") == before | {"WNAF Conscript 4": "7"}
-    assert keys("deploy") == {"B": "1", "A": "2"}
+    assert keys("resolve") == keys("equip") == before | {"WNAF Conscript 4": "5"}
 
 
-def test_a_piece_has_one_digit_in_every_menu_however_crowded_the_table_is(table):
-    table("strike facility A Depot --integrity 3")
-    table(*["strike deploy A 'watchman stationed'", "strike deploy B ranger --ready"] * 3)
-    pieces = [*state()["strike"]["units"], *state()["strike"]["facilities"]]
-    digits = {name: key for name, key in keys("adjust").items() if name in pieces}
-    assert sorted(digits.values()) == [NO_KEY] * 4 + list("123456789")
-
-    def check(*menus):
-        plain = [
-            keys(verb) for verb in ("resolve", "options", "station", "equip", "adjust", "grant")
-        ]
-        for menu in (*plain, keys("grant", facility="Depot"), *menus):
-            listed = menu.keys() & digits.keys()
-            assert listed
-            assert {name: menu[name] for name in listed} == {name: digits[name] for name in listed}
-            taken = [key for key in menu.values() if key != NO_KEY]
-            assert len(taken) == len(set(taken))
-
-    check(
-        keys("resolve", striker="ranger 4"), keys("resolve", striker="ranger 4", target="reactor")
-    )
-    table("strike shift")
-    check()
-    table("strike adjust A --name Ann")
-    check()
+def test_each_player_has_nine_digits_and_a_tenth_piece_is_chosen_by_name(table):
+    table(*["strike deploy A 'watchman stationed'", "strike deploy B ranger --ready"] * 6)
+    digits = {name: key for name, key in keys("resolve").items() if key != "0"}
+    assert sorted(digits.values()) == [NO_KEY, *"123456789"]
+    for verb in ("options", "station", "equip", "adjust"):
+        assert keys(verb).items() >= digits.items()
+    assert begin("equip").answer("ranger 7").name != "unit"
+    targets = keys("resolve", striker="ranger 4")
+    table("strike shift", "strike adjust A --name Ann")
+    assert list(keys("equip").values()) == [*list(targets.values())[1:], "0"]
 
 
 def test_each_decision_is_its_players_and_each_block_shows_what_it_would_come_to(table):
     table("strike card 'Federal Ranger hp=3'")
     walk = begin("resolve")
     assert walk.current.seat == "B"
-    assert all("(B)" in label for label in labels(walk.current))
-    assert all("(A)" in option.out for option in walk.current.options[4:])
+    assert all("(B)" in label for label in labels(walk.current)[:-1])
     assert walk.answer("Federal Ranger 1").seat == "B"
     assert all("(A)" in label for label in labels(walk.current)[1:])
     blocks = walk.answer("reactor")

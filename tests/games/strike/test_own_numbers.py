@@ -74,7 +74,7 @@ def test_the_scoreboard_shows_each_reactor_against_its_limits(game):
     game("strike adjust Bo --heat 300")
     assert "Bo: HEAT 300/500 K, HACK 0/2" in game.text("status")
     side = board("strike", state()).blocks[0].sides[1]
-    assert list(side.figures) == [Figure("HEAT", 300, 500), Figure("HACK", 0, 2)]
+    assert list(side.figures) == [Figure("HEAT", 300, 500, True), Figure("HACK", 0, 2, True)]
 
 
 def test_setup_offers_the_limits_until_one_is_agreed(night):

@@ -3,7 +3,7 @@
 from typing import Any, Literal, cast
 
 from referee.core.command import Command, begun
-from referee.core.errors import BadInput, Remedy
+from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import (
     Field,
     Inputs,
@@ -197,13 +197,16 @@ def _adjust_unit(board: Board, tile: str, inputs: Inputs) -> None:
             unit["done"] = [done for done in unit["done"] if done not in ("acted", "bought")]
     if inputs.get(ARMED) is False:
         if inputs.has(FACING):
-            raise BadInput("Give --armed no or --facing, not both.")
+            raise BadInput("A reaction that is not armed faces no way.")
         board.disarm(tile)
     elif inputs.has(ARMED, FACING):
         was = board.reaction(tile)
         if not arm(unit, inputs.get(FACING) or unit.get("facing")):
             raise BadInput(
-                "Infantry and Tanks arm with --facing; Recons and Sappers with --armed yes."
+                Advice(
+                    "Only Infantry and Tanks face a way, and they must.",
+                    flag("arm overwatch", "--facing DIRECTION"),
+                )
             )
         board.changes += changed(f"{name}, reaction", was, board.reaction(tile))
     if inputs.has(MOVE_TO):

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from referee.core.command import AGAIN, Command, finish
-from referee.core.display import Paragraph
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, stored
@@ -50,11 +49,8 @@ def ask_start(form: Form) -> None:
     document = (form.value(MAP) if gone else None) or scenario.read(name)
     form.keep(MAP, scenario.under_house_rules(document, form.rules))
     _opened(form, Inputs(form.inputs))
-    phones = str(form.offer(_PHONES, "p", "phones' orders")).replace("-", " ")
-    intro = [Paragraph(f"Orders from phones will be taken {phones}.")] if form.gave(PHONES) else []
-    side = form.also_ask(
-        COMPUTER, NO_SIDE, text="Who plays?", options=_WHO_PLAYS, intro=lambda: intro
-    )
+    form.value(_PHONES)
+    side = form.also_ask(COMPUTER, NO_SIDE, text="Who plays?", options=_WHO_PLAYS)
     (form.also_ask if side in SIDES else form.value)(LEVEL, USUAL_LEVEL)
     form.value(SEED)
     players.ask_seed(form, None)

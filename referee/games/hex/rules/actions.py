@@ -36,6 +36,8 @@ class Deed(NamedTuple):
     """Who did it to whom, where the verdict does not say."""
     gist: str = ""
     """The outcome in few enough words for a line of a menu, where the verdict is too long."""
+    foreseen: str = ""
+    """The verdict as a preview gives it, where somebody has a choice still to make."""
 
 
 def usual_retreat(tiles: list[str]) -> str:
@@ -114,7 +116,9 @@ def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bo
             raise Illegal("HR7", f"{defender.name} can retreat only to {listed(free, 'or')}.")
         board.relocate(end, refuge)
         verdict = f"{defender.name} evades to {refuge}."
-        return Deed(verdict, fight, refuge, fight_summary(attacker, defender, ground, verdict))
+        summary = fight_summary(attacker, defender, ground, verdict)
+        choice = f"{defender.name} evades to {listed(free, 'or')}, as the defender chooses."
+        return Deed(verdict, fight, refuge, summary, foreseen=choice if free[1:] else "")
     board.set_health(end, fight.defender_health)
     board.set_health(start, fight.attacker_health)
     if fight.advances:

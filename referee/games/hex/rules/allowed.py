@@ -26,7 +26,7 @@ def _takes_a_move(board: Board, tile: str, rule: str, what: str) -> Objection:
     unit = board.units[tile]
     if unit["moves"] >= 1:
         return None
-    hint = " A Battery fires with `special`." if unit["type"] == "battery" else ""
+    hint = " A Battery fires with its range action." if unit["type"] == "battery" else ""
     key = keys.STATS[unit["type"]].moves
     return lambda: Illegal(
         rule, f"{what} takes a move, and {board.named(tile)} has none (hex.{key.name}).{hint}"

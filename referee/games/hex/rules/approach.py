@@ -22,7 +22,8 @@ def attack_via(
     return deed._replace(
         verdict=f"{name} moves to {via}. {deed.verdict}",
         summary=f"{name} moves to {via}. {deed.summary}",
-        gist=f"{deed.gist or deed.verdict.removesuffix('.')} (from {via})",
+        gist=f"{deed.gist or (deed.foreseen or deed.verdict).removesuffix('.')} (from {via})",
+        foreseen=deed.foreseen and f"{name} moves to {via}. {deed.foreseen}",
     )
 
 

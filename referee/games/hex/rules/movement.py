@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from referee.core.errors import BadInput, Illegal
+from referee.core.errors import BadInput, Illegal, Remedy
 from referee.core.names import counted
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
@@ -13,7 +13,7 @@ from referee.games.hex.state import Done, Unit
 
 def occupant(board: Board, tile: str) -> Unit:
     if tile not in board.units:
-        raise BadInput(f"There is no unit on {tile}; `hex show` draws the map.")
+        raise BadInput(f"There is no unit on {tile}.", Remedy("see the map", "hex.show"))
     return board.units[tile]
 
 

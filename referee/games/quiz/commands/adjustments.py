@@ -46,7 +46,10 @@ def ask_adjust(form: Form) -> None:
 
 
 def adjust(table: Table, inputs: Inputs) -> Result:
-    """Change anything tracked about a player, a unit or the match. Grant BP with --bp-by."""
+    """Change anything tracked about a player, a unit or the match.
+
+    Grant BP with --bp-by.
+    """
     game = begun(table, QUIZ)
     if inputs.has(*_OF_MATCH):
         return _adjust_match(game, inputs)

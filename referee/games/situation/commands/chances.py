@@ -121,7 +121,7 @@ def forecast(form: Form) -> Result:
     rounds = form.ask(ROUNDS)
     if form.rules[keys.GAIN_ONLY_WHAT_IS_LOST] and rounds > MOST_ROUNDS_TIED:
         key = keys.GAIN_ONLY_WHAT_IS_LOST.name
-        raise BadInput(f"With situation.{key}, --rounds is at most {MOST_ROUNDS_TIED}.")
+        raise BadInput(f"With situation.{key}, a forecast has at most {MOST_ROUNDS_TIED} rounds.")
     start, modifiers, steps = _setting(form, ask_points=True)
     ahead = exact.forecast(start, modifiers, rounds, form.rules, form.session.progress)
     attackers, defenders = ahead.attackers[-1], ahead.defenders[-1]

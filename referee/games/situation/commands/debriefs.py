@@ -174,5 +174,6 @@ COMMANDS = (
         (FINDING, RATING, ROUND, ROLL),
         key="F",
         ask=ask_finding,
+        private=True,
     ),
 )

@@ -6,7 +6,7 @@ from referee.core import values
 from referee.core.audience import REFEREE
 from referee.core.command import Lookup, begun
 from referee.core.display import Block, Brief, Grid, Paragraph, Style
-from referee.core.errors import BadInput, Remedy
+from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import FORCE, Field, Option, Syntax, Takes, number, path
 from referee.core.form import Form
 from referee.core.names import counted
@@ -87,9 +87,11 @@ def _listing() -> Result:
         (name, each["title"], each["audience"], paths.longest(each), len(each["deck"]))
         for name, each in known.items()
     ]
-    how = (
-        "`situation start --exercise NAME` plays one. `situation exercises NAME` shows it, "
-        "and with `-o pack.html` or `-o ours.toml` writes it to print or to edit."
+    how = Advice(
+        "",
+        Remedy("play one", "situation.start", "--exercise NAME"),
+        Remedy("read one", "situation.exercises", "NAME"),
+        flag("print or edit it", "-o pack.html or -o ours.toml"),
     )
     return Result(
         f"{counted(len(known), 'exercise')} come with referee. They are ours and model-written.",
@@ -164,12 +166,15 @@ def _questions(found: Scene) -> list[Block]:
 
 
 def brief(form: Form) -> Result:
-    """Show the round that the story has reached: every brief, your notes and the questions.
+    """Show the round that the story has reached: every brief, your notes and any sealed plan.
 
     With --round you also get the words of its choices, injects and results. A later round is
     the one that would come as things stand.
     """
     game = begun(form, SITUATION)
+    sealed = [block._replace(audience=REFEREE) for block in view.plans(game)]
+    if "exercise" not in game and sealed:
+        return Result(f"The plans for round {game['round'] + 1}.", blocks=sealed)
     if "exercise" not in game:
         raise BadInput("This game has no exercise.", Remedy("list some", "situation.exercises"))
     title, length = game["exercise"]["title"], paths.longest(game["exercise"])
@@ -183,7 +188,7 @@ def brief(form: Form) -> Result:
     if coming_scene(game) and not form.gave(ROUND):
         blocks = [*view.scene_blocks(played, found), *map(view.handout, injects(game))]
         blocks += view.decision(game) + view.notes(found)
-        blocks += view.in_reserve(game, found) + _questions(found)
+        blocks += view.in_reserve(game, found) + _questions(found) + sealed
     else:
         blocks = _for_the_referee(played, found)
     doubt = ", as things stand" if "story" in game and played > game["round"] + 1 else ""

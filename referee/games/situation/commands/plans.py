@@ -1,7 +1,6 @@
 """The commands for what the teams will try: `plan`, `seal` and `reveal`."""
 
 from referee.core import values
-from referee.core.audience import EVERYONE, REFEREE, only
 from referee.core.command import Command, begun
 from referee.core.display import shortened
 from referee.core.errors import BadInput, Illegal, flag
@@ -67,24 +66,19 @@ def plan(table: Table, inputs: Inputs) -> Result:
         raise BadInput("No plan was given.", flag("give one", "--attacker-plan or --defender-plan"))
     plans |= {side: inputs[PLANS[side]] for side in planners if inputs[PLANS[side]]}
     _settle_secrecy(inputs, prepared)
-    if plans_are_open(prepared):
-        audience = EVERYONE
-    else:
-        audience = only(*plans) if len(plans) == 1 else REFEREE
-    changes = []
-    for side in planners:
+    is_open, changes = plans_are_open(prepared), []
+    for side in planners if is_open else ():
         was, now = old.get(side, ""), plans.get(side, "")
-        if was not in ("", now) and audience.everyone and not were_open:
+        if was not in ("", now) and not were_open:
             was = "sealed"  # a plan that was replaced in secret is never shown
         changes += changed(f"{side.title()}' plan", shortened(was), shortened(now))
     who = listed([team(game, side) for side in planners])
     return Result(
-        f"Plans noted for round {own.number}.",
+        f"Plans noted for round {own.number}.{'' if is_open else ' It stays secret for now.'}",
         changes,
         steps,
         {"round": own.number},
         summary=f"Round {own.number}: Plans noted for {who}",
-        audience=audience,
     )
 
 
@@ -117,7 +111,7 @@ def seal(table: Table, inputs: Inputs) -> Result:
         f"{team(game, side)} have sealed a plan. {waiting}",
         steps=steps,
         data={"round": own.number, "side": side, "items": in_order(chosen), "open": is_open},
-        reminders=reminders,
+        reminders=reminders if is_open else [],
         summary=f"Round {own.number}: {team(game, side)} seal a plan",
     )
 
@@ -146,6 +140,7 @@ COMMANDS = (
         (*PLANS.values(), WITHHOLD, ROUND, SCENE),
         key="p",
         ask=ask_plan,
+        sealed=list(PLANS.values()),
     ),
     Command(
         "situation.seal",
@@ -154,6 +149,7 @@ COMMANDS = (
         (SIDE, PLAN, USE, WITHHOLD, ROUND, SCENE),
         key="s",
         ask=ask_seal,
+        sealed=[PLAN, USE],
     ),
     Command(
         "situation.reveal", reveal, "situation reveal", (ROUND, SCENE), key="v", ask=ask_reveal

@@ -40,6 +40,7 @@ from referee.games.situation.state import (
     deck,
     held,
     item_name,
+    plans_are_open,
     scene_modifier,
     sealed_items,
     undecided,
@@ -82,7 +83,7 @@ def ask_roll(form: Form) -> None:
     def intro() -> list[Block]:
         blocks = view.before_roll(game, {side: _added(game, side, used[side]) for side in SIDES})
         if undecided(game):
-            blocks.append(Paragraph(_no_choice(game), Style.WARNING))
+            blocks.append(Paragraph(Advice(_no_choice(game), _CHOOSE), Style.WARNING))
         return blocks
 
     said = {
@@ -102,7 +103,8 @@ def ask_roll(form: Form) -> None:
 
 def _ask_items(form: Form, game: SituationState) -> None:
     """An item that suits the round is asked about before the dice. Any other is a key away."""
-    sealed = [name for side in SIDES for name in sealed_items(game, side)]
+    # While a plan is secret its items stay on the list, or the gaps would give them away.
+    sealed = [name for side in SIDES if plans_are_open(game) for name in sealed_items(game, side)]
     unsealed = [name for name in in_order(game["items"]) if name not in sealed]
     menu = items.among(game, unsealed).options
     field = items.among(game, in_order(game["items"]))._replace(options=menu, default=[])
@@ -229,6 +231,7 @@ def _no_choice(game: SituationState) -> str:
     return f"No choice is recorded for this round: {listed(undecided(game), 'or')}."
 
 
+_CHOOSE = Remedy("record one, with this roll cancelled", "situation.choose")
 _SNOWBALL_KEY = f"situation.{keys.ALERT_COUNTS_TOWARD_NEXT.name}"
 _NO_SNOWBALL = Move(
     "stop one bonus feeding the next", "rules.set", {"settings": {_SNOWBALL_KEY: False}}, "N"

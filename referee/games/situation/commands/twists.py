@@ -7,7 +7,7 @@ from referee.core import values
 from referee.core.audience import REFEREE
 from referee.core.command import Command
 from referee.core.display import Brief, shortened
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import Field, Inputs, Option, Takes, named
 from referee.core.form import Form
 from referee.core.names import folded, match
@@ -85,7 +85,7 @@ def ask_inject(form: Form) -> None:
     own = scenes.ask_round(form, game)
     written, handed = _written(own), injects(own.prepared) if own.prepared else []
     audience = TO.reading(partial(_read_audience, game))
-    none = f"Round {own.number} has no inject; give your own with --text."
+    none = Advice(f"Round {own.number} has no inject.", flag("give your own", "--text"))
     if form.value(TEXT) is None and not written and form.gave(TITLE):
         raise BadInput(none)
     if TEXT.name not in form.inputs and written and (title := _ask_title(form, written, handed)):
@@ -126,9 +126,10 @@ def _read_audience(game: SituationState, raw: object) -> str:
 
 
 def inject(table: Table, inputs: Inputs) -> Result:
-    """Hand out one of the round's injects, or with --text one that you have just thought of.
+    """Hand out one of the round's injects, or one that you have just thought of.
 
-    Only its audience sees it, and it stays on their screens until the round is rolled.
+    Give your own with --text. Only its audience sees it, and it stays on their screens until the
+    round is rolled.
     """
     game, steps = participants.current(table)
     own = scenes.own_round(table, game, inputs)
@@ -159,6 +160,8 @@ def _inject_in(own: scenes.OwnRound, inputs: Inputs) -> Inject:
     to = inputs.among(TO, (*SIDES, EVERYBODY), "audience")
     if inputs.has(TEXT):
         return view.addressed(inputs.get(TITLE, ""), inputs[TEXT], to)
+    if not _written(own):
+        raise BadInput(f"Round {own.number} has no inject.")
     title = inputs.among(TITLE, _written(own), "inject of this round")
     return view.addressed(title, _written(own)[title]["text"], to)
 

@@ -3,7 +3,17 @@
 from referee.core import values
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
-from referee.core.fields import NEW_NAME, Field, Inputs, Option, Takes, named, setting, switch
+from referee.core.fields import (
+    NEW_NAME,
+    NO_KEY,
+    Field,
+    Inputs,
+    Option,
+    Takes,
+    named,
+    setting,
+    switch,
+)
 from referee.core.form import Form
 from referee.core.names import distinct, match
 from referee.core.result import Change, Result, adjusted, changed
@@ -42,14 +52,20 @@ _FIELDS = [*_PLAYER, *_UNIT, *SITE_STATS.fields, NO_GRANTS]
 
 def ask_adjust(form: Form) -> None:
     game, units = begun(form, STRIKE), state.personnel(form.state, form.rules)
-    options = menus.player_options(game)
-    for player in state.shift_first(game):
-        options += [Option(n, view.label(units[n], player)) for n in state.units_of(game, player)]
-        options += [menus.facility_option(game, n) for n in state.facilities_of(game, player)]
-    name = form.pick(WHAT, menus.keyed(form, options), "player, unit or Facility")
+
+    def pieces(player: str) -> list[Option]:
+        own = [
+            Option(name, view.label(units[name], player)) for name in state.units_of(game, player)
+        ]
+        return own + [
+            menus.facility_option(game, name) for name in state.facilities_of(game, player)
+        ]
+
+    players = [Option(name, key=NO_KEY) for name in game["order"]]
+    name = menus.pick_piece(form, WHAT, pieces, "player, unit or Facility", players)
     if name not in units:
         if form.gave(UNTIL):
-            raise BadInput(f"{UNTIL.flag} applies only to a unit's stats, and {name} is no unit.")
+            raise BadInput(f"Only a unit's stats can be changed for a time, and {name} is no unit.")
         form.some(_PLAYER if name in game["players"] else _SITE, _FIELDS, name)
     elif offer_until(form, game):
         form.some(_FOR_A_TIME, _FIELDS, "a change that ends with a shift")

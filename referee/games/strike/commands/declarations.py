@@ -1,6 +1,7 @@
 """Asking who strikes, at what, and who blocks, for `resolve` and `options`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from referee.core import values
 from referee.core.audience import EVERYONE
@@ -77,21 +78,24 @@ class Declaration:
         target = self.cast.parts["target"].card
         for field, adjust in ((LOCKDOWN, "strike lockdown"), (SQUAD_LEADER, "strike station")):
             if self.form.value(field) and self.cast.defender:
-                require_trial(self.form, field.flag, adjust)
+                require_trial(self.form, field.label, adjust)
         Striking(self.form.rules, self.learn).check_target(striker, target, *self.cast.defences())
         return striker, target
 
     def _striker(self) -> Personnel:
         names = self._units(state.shift_first(self.game) if self.game else ())
-        words = self.form.ask(
-            STRIKER.reading(lambda raw: self._whole_unit(raw, names)),
-            options=lambda: (
-                menus.keyed(self.form, self._menu(names, self.hopeful.check_striker))
-                or self._card_menu()
-            ),
-            other=_TYPE,
-            seat=state.on_shift(self.game) if self.game else None,
-        )
+        field = STRIKER.reading(lambda raw: self._whole_unit(raw, names))
+        seat = state.on_shift(self.game) if self.game else None
+        if names:
+            words = menus.ask_piece(
+                self.form,
+                field,
+                lambda player: self._menu(self._units([player]), self.hopeful.check_striker),
+                other=_TYPE,
+                seat=seat,
+            )
+        else:
+            words = self.form.ask(field, options=self._card_menu, other=_TYPE, seat=seat)
         self.cast.enter("striker", words)
         striker = self.cast.personnel("striker")
         assert striker
@@ -233,6 +237,9 @@ class Declaration:
         name, needs = f"{fact} of {card}", str(unknown_fact(part, fact))
         if fact == "raider":
             return self.form.ask(switch(name, f"Is {card} a RAIDER?", Syntax.PASSING), needs=needs)
+        if fact == "hp" and isinstance(part.card, Personnel) and part.card.atk is None:
+            with suppress(BadInput):  # a card prints its ATK first, but a script may not need it
+                self.learn(part.card, "atk")
         label = f"{card}'s {fact.upper()}, without gear"
         return self.form.ask(number(name, label, cards.PRINTED[fact], Syntax.PASSING), needs=needs)
 

@@ -14,7 +14,7 @@ from referee.core.fields import (
     number,
 )
 from referee.core.form import Form
-from referee.core.names import folded, in_order, match
+from referee.core.names import folded, match
 from referee.core.result import Change, Result
 from referee.core.table import Table
 from referee.games.strike import cards, menus, state, texts, view
@@ -78,8 +78,11 @@ def facility(table: Table, inputs: Inputs) -> Result:
 
 def ask_grant(form: Form) -> None:
     game = under_way(form, STRIKE)
-    sites = [menus.facility_option(game, name) for name in in_order(game["facilities"])]
-    owner = game["facilities"][form.pick(SITE, menus.keyed(form, sites), "Facility")]["owner"]
+
+    def sites(player: str) -> list[Option]:
+        return [menus.facility_option(game, name) for name in state.facilities_of(game, player)]
+
+    owner = game["facilities"][menus.pick_piece(form, SITE, sites, "Facility")]["owner"]
     names, units = state.units_of(game, owner), state.personnel(form.state, form.rules)
 
     def read(raw: object) -> str:
@@ -133,6 +136,7 @@ COMMANDS = (
         "strike grant Armory watchman --hp 1",
         (SITE, TO, *ADDS.values(), TRAIT, UNTIL),
         key="r",
+        label="GRANT",
         ask=ask_grant,
     ),
 )

@@ -2,7 +2,7 @@
 
 from referee.core import values
 from referee.core.command import Command, Use, under_way
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import Inputs, Syntax, asking, number
 from referee.core.form import Form, require_trial
 from referee.core.moves import Move
@@ -57,7 +57,7 @@ def ask_base_load(form: Form) -> None:
         held = STRIKE.of(form.state)["players"][player]
         raids, counters = held.get("raids", 0), held["hack"]
         if form.gave(HACK):
-            require_trial(form, HACK.flag, "strike adjust")
+            require_trial(form, HACK.label, "strike adjust")
     else:
         raids = counters = 0
     if (stated := form.value(HACK)) is not None:
@@ -67,7 +67,9 @@ def ask_base_load(form: Form) -> None:
     printed = raid_heat(raids, counters)
     if printed is None:
         why = _unprinted(raids, counters)
-        needs = f"{why} Read what it adds from the card, and give it as --raid N (KR10)."
+        needs = Advice(
+            f"{why} Read what it adds from the card (KR10).", flag("give it", "--raid N")
+        )
         form.ask(RAID, text=f"{why} How many K does the card add?", needs=needs)
     elif form.gave(RAID) and form.value(RAID) != printed:
         why = _printed(counters, printed) if raids else "No Raid is pending."
@@ -137,6 +139,7 @@ COMMANDS = (
         "strike raid Ann",
         (PLAYER,),
         key="i",
+        label="Raid",
         ask=lambda form: pick_player(form, "Who is raided?"),
     ),
     Command(

@@ -60,6 +60,12 @@ def lockdown(table: Table, inputs: Inputs) -> Result:
 
 COMMANDS = (
     Command(
-        "strike.lockdown", lockdown, "strike lockdown Ann", (PLAYER, OFF), key="k", ask=ask_lockdown
+        "strike.lockdown",
+        lockdown,
+        "strike lockdown Ann",
+        (PLAYER, OFF),
+        key="k",
+        label="LOCKDOWN",
+        ask=ask_lockdown,
     ),
 )

@@ -65,7 +65,7 @@ def ask_deploy(form: Form) -> None:
 
 
 def deploy(table: Table, inputs: Inputs) -> Result:
-    """Put Personnel into play, under ORIENTATION unless --ready.
+    """Put Personnel into play, under ORIENTATION unless it is ready at once.
 
     A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
     """
@@ -108,12 +108,14 @@ def deploy(table: Table, inputs: Inputs) -> Result:
 
 def _pick_unit(form: Form, out: Callable[[StrikeState, Personnel], str]) -> str:
     game, units = under_way(form, STRIKE), state.personnel(form.state, form.rules)
-    options = [
-        Option(name, view.label(units[name], player), out=out(game, units[name]))
-        for player in state.shift_first(game)
-        for name in state.units_of(game, player)
-    ]
-    return form.pick(UNIT, menus.keyed(form, options), "unit in play", seat=state.on_shift(game))
+
+    def pieces(player: str) -> list[Option]:
+        return [
+            Option(name, view.label(units[name], player), out=out(game, units[name]))
+            for name in state.units_of(game, player)
+        ]
+
+    return menus.pick_piece(form, UNIT, pieces, "unit in play", seat=state.on_shift(game))
 
 
 def ask_equip(form: Form) -> None:
@@ -124,7 +126,10 @@ def ask_equip(form: Form) -> None:
 
 
 def equip(table: Table, inputs: Inputs) -> Result:
-    """Give a unit a piece of gear. `strike card --gear` describes new gear."""
+    """Give a unit a piece of gear.
+
+    `strike card --gear` describes new gear.
+    """
     game = under_way(table, STRIKE)
     before = state.personnel(table.state, table.rules)
     unit = before[inputs.among(UNIT, before, "unit in play")]

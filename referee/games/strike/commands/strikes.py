@@ -5,6 +5,7 @@ from referee.core.audience import EVERYONE
 from referee.core.command import Command, Lookup, Use, under_way
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
+from referee.core.explain import Step
 from referee.core.fields import (
     Inputs,
     Option,
@@ -109,7 +110,7 @@ def resolve(table: Table, inputs: Inputs) -> Result:
             if hit.destroyed:
                 by = (blocker or target) if role == "striker" else striker
                 destroyed.append({"name": part.card.name, "by": by.name})
-    steps, deaths = strike.steps, ""
+    steps, deaths = [_once_a_game(table, step) for step in strike.steps], ""
     if declared.game and any(part.owner for part in declared.parts.values()):
         for name, unit in state.personnel(table.state, table.rules).items():
             changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
@@ -128,6 +129,16 @@ def resolve(table: Table, inputs: Inputs) -> Result:
         reminders=reminders + _reminders(declared),
         summary=verdicts.summary(strike, *sides, blocking, declared.game) + deaths,
     )
+
+
+def _once_a_game(table: Table, step: Step) -> Step:
+    """What we infer of a card is shown the first time that it counts, and then only in `why`."""
+    for event in reversed(table.timeline().events) if step.rule == "cards" else ():
+        if event["kind"] == state.STARTED_BY:
+            break
+        if step.text in event.get("decided", ()):
+            return step._replace(obvious=True)
+    return step
 
 
 def _reactor_changes(declared: Participants, strike: Strike) -> list[Change]:
