@@ -37,7 +37,7 @@ def quiz_attack() -> int:
 def first_verdict() -> int:
     with Screen(rows=24) as screen:
         screen.answer("Start a new session", "n", "Which game?", "1", "Which exercise?", "1")
-        screen.answer("team name", ENTER, "team name", ENTER, "snowball", ENTER, MENU, "r")
+        screen.answer("team name", ENTER, "team name", ENTER, MENU, "r")
         screen.answer("Attackers' die", "14+3\r", "Defenders' die", "9+2\r")
         return screen.see("Successful breach").see(MENU).keys
 
@@ -47,7 +47,7 @@ def first_question() -> int:
     with Screen(rows=24) as screen:
         screen.answer("Start a new session", "n", "Which game?", "3", "Difficulty", "1")
         screen.answer("Match size", "2", "The players", names + ENTER, "BP", ENTER)
-        screen.answer("starter bank", "y", "Zero Day", ENTER)
+        screen.answer("starter bank", "y")
         screen.answer("Ann starts", "1", "Bo starts", "2", MENU, "a")
         screen.answer("Backend", "1", "Security", "2")
         return screen.see("Answer").keys - len(names)

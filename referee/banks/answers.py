@@ -1,6 +1,6 @@
 """Which choices an answer means: it may give their text, their letters or their numbers.
 
-A lone "2" or "C" can be read both ways, so the rest of the file decides.
+A lone "2" or "C" can be read both ways, so the rest of the file decides, or else the host does.
 """
 
 import re
@@ -15,13 +15,18 @@ from referee.banks.question import Skipped, TwoReadings
 from referee.files.sheets import name_key
 
 Kind = Literal["letter", "number"]
-Habit = Literal["text", "marks", "mixed"]
+Way = int | str
+"""How a file gives its answers: as positions that count from 0 or from 1, or as TEXT."""
+TEXT = "text"
+NO_SUCH_CHOICE = "is none of its choices"
 
 _MARK = re.compile(
     r"(?:(?:option|choice|answer)[ _]?)?\(?(?:([a-z])|([0-9]{1,2})(?:\.0+)?(?:e\+0+)?)[.):]?"
 )
 _BETWEEN_MARKS = re.compile(r"""[,;|/&\[\]'"]| and |(?<![0-9]e)\+""")
-_LABELLED = re.compile(r"\(?([A-Za-z]|[0-9]{1,2})(?:\)|[.:](?=\s)| -(?=\s))\s*(\S.*)", re.DOTALL)
+_LABELLED = re.compile(
+    r"\(?([A-Za-z]|[0-9]{1,2})(?:\)|[.:](?=\s)| -(?=\s)|(?<=[A-Z]) )\s*(\S.*)", re.DOTALL
+)
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _NUMERIC = re.compile(r"[-+]?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 
@@ -32,32 +37,25 @@ class _Reading(NamedTuple):
     kind: Kind | None  # None if it is no letter or number of a choice
     marks: list[int]  # letters from 0, numbers as written
 
-    def by_marks(self, base: int) -> list[int]:
+    def meant(self, way: Way) -> list[int]:
+        """The positions of the choices that it means, if the file gives its answers in this way."""
+        if isinstance(way, str):
+            return self.by_text
         choices = self.entry.choices
-        at = [mark - base for mark in self.marks] if self.kind == "number" else self.marks
+        at = [mark - way for mark in self.marks] if self.kind == "number" else self.marks
         return at if all(0 <= n < len(choices) and choices[n] for n in at) else []
 
 
-def settle(found: Iterable[Found], answers_from: int | None, source: object) -> Iterator[Found]:
+def settle(found: Iterable[Found], told: Way | None, source: object) -> Iterator[Found]:
     """The same entries, each answered by the text of its choices, or skipped."""
     items = [_read(item) for item in found]
     readings = [item for item in items if isinstance(item, _Reading)]
-    habits: dict[Kind | None, Habit] = {
-        None: "text",
-        "letter": _habit(readings, "letter", told=False),
-        "number": _habit(readings, "number", told=answers_from is not None),
-    }
-    if answers_from is None:
-        counted = [r for r in readings if r.kind == "number" and _counts(r, habits["number"])]
-        answers_from = _base(counted, source)
+    ways: dict[Kind | None, Way] = {None: TEXT}
+    for kind in ("letter", "number"):
+        ways[kind] = _way_of(readings, kind, source) if told is None else told
+    is_mixed = told is None and any(each.by_text and not each.kind for each in readings)
     for item in items:
-        yield _decide(item, habits[item.kind], answers_from) if isinstance(item, _Reading) else item
-
-
-def looks_like_a_mark(entry: Entry) -> bool:
-    """Whether an open question's answer could point into the values that were not read."""
-    kind, marks = _marks(entry)
-    return kind is not None and entry.unread > 1 and max(marks) <= entry.unread
+        yield _decide(item, ways[item.kind], is_mixed) if isinstance(item, _Reading) else item
 
 
 def _read(item: Found) -> Found | _Reading:
@@ -68,7 +66,7 @@ def _read(item: Found) -> Found | _Reading:
     if not by_text and entry.choices != item.choices:
         by_text = _spelled_out(item.answers, item.choices)
     reading = _Reading(entry, by_text, *_marks(entry))
-    if not (reading.by_marks(0) or reading.by_marks(1)):
+    if not (reading.meant(0) or reading.meant(1)):
         no_such_position = entry.answered_by == "position" and reading.kind == "number"
         return _Reading(entry, [] if no_such_position else by_text, None, [])
     return reading._replace(by_text=[]) if entry.answered_by == "position" else reading
@@ -143,60 +141,55 @@ def _marks(entry: Entry) -> tuple[Kind | None, list[int]]:
     return (kinds.pop(), marks) if len(kinds) == 1 else (None, [])
 
 
-def _habit(readings: list[_Reading], kind: Kind, told: bool) -> Habit:
-    """How the file gives answers, going by the entries that can be read in one way only."""
-    worded = [r for r in readings if r.kind is None]
-    spelled = any(r.by_text for r in worded) or 2 * len(worded) > len(readings)
-    marked = [r for r in readings if r.kind == kind and not r.by_text]
-    if not spelled:
-        return "marks" if marked or told else "text"
-    # Among answers that are spelled out, a 2 beside the choices 1, 3 and 4 is a slip.
-    return "mixed" if any(not _could_be_a_slip(r) for r in marked) else "text"
-
-
-def _could_be_a_slip(reading: _Reading) -> bool:
-    entry = reading.entry
-    numbers = all(_NUMERIC.fullmatch(choice) for choice in entry.choices if choice)
-    return numbers and reading.kind == "number" and entry.answered_by != "position"
-
-
-def _counts(reading: _Reading, habit: Habit) -> bool:
-    return habit == "marks" or (habit == "mixed" and not reading.by_text)
-
-
-def _base(counted: list[_Reading], source: object) -> int:
-    """Whether choices are counted from 0 or 1: by the numbers, or else by the kind of file."""
-    usual = next((reading.entry.counts_from for reading in counted), None)
+def _way_of(readings: list[_Reading], kind: Kind, source: object) -> Way:
+    """The way that fits the most answers. If a rival fits nearly as many, the host must say."""
+    marked = [each for each in readings if each.kind == kind]
+    usual = marked[0].entry.counts_from if marked else 1
     if usual == 1:  # in a template, a 0 is a slip
         return usual
-    fits = [base for base in (0, 1) if all(reading.by_marks(base) for reading in counted)]
-    if len(fits) == 1 or not counted:
-        return fits[-1]
-    if usual is not None:
+    worded = sum(1 for each in readings if not each.kind and each.entry.answered_by != "position")
+    ways: list[Way] = [1, TEXT] if kind == "letter" else [0, 1, TEXT]
+    fits = {way: sum(1 for each in marked if each.meant(way)) for way in ways}
+    fits[TEXT] += worded
+    best = max(ways, key=lambda way: (fits[way], way == usual, way == TEXT and worded > 0))
+    # One stray row rules no way out, unless it is half of the file.
+    margin = 1 if len(marked) + worded <= 2 else 2
+    close = [way for way in ways if fits[best] - fits[way] < margin]
+    if usual is not None and usual in close:
         return usual
-    example = next((r for r in counted if r.by_marks(0) and r.by_marks(1)), counted[0])
-    from_zero, from_one = (
-        ", ".join(example.entry.choices[n] for n in example.by_marks(base)) or "no choice"
-        for base in (0, 1)
-    )
-    doubt = (
-        f"{source} does not settle whether its answer numbers count from 0 or 1: "
-        f"{example.entry.text!r} is answered by {from_zero!r} with --answers-from 0, "
-        f"or by {from_one!r} with --answers-from 1."
-    )
-    raise TwoReadings(doubt, (0, 1), "answers_from")
+    close = [way for way in close if any(each.meant(way) for each in marked)]
+    for reading in sorted(marked, key=lambda each: not all(map(each.meant, close))):
+        meant = {way: reading.meant(way) for way in close}
+        if len(set(map(tuple, meant.values()))) > 1 and (kind == "number" or all(meant.values())):
+            raise _two_readings(reading.entry, meant, source)
+    return best
 
 
-def _decide(reading: _Reading, habit: Habit, base: int) -> Found:
-    entry, by_text, by_marks = reading.entry, reading.by_text, reading.by_marks(base)
+def _two_readings(entry: Entry, meant: dict[Way, list[int]], source: object) -> TwoReadings:
+    doubt = "are texts or positions" if TEXT in meant else "count from 0 or 1"
+    examples = (
+        f"{', '.join(entry.choices[n] for n in places) or 'no choice'!r} with --answers-from {way}"
+        for way, places in meant.items()
+    )
+    return TwoReadings(
+        f"{source} does not settle whether its answers {doubt}: "
+        f"{entry.text!r} is answered by {', or by '.join(examples)}.",
+        list(meant),
+    )
+
+
+def _decide(reading: _Reading, way: Way, is_mixed: bool) -> Found:
+    entry, by_text, meant = reading.entry, reading.by_text, reading.meant(way)
     answer = quoted(", ".join(entry.answers))
-    if habit == "mixed" and by_text and by_marks and set(by_text) != set(by_marks):
+    if is_mixed and by_text and meant and set(by_text) != set(meant):
         why = f"its answer {answer} is one choice's text and another's {reading.kind}"
         return Skipped(entry.where, f"{why}; give every answer in the same way")
-    meant = by_marks if _counts(reading, habit) else by_text
+    if not meant and reading.kind == "letter":  # it can mean nothing else
+        meant = reading.meant(1)
     if not meant:
-        counting = f", counting from {base}" if reading.kind == "number" and habit != "text" else ""
-        return Skipped(entry.where, f"its answer {answer} is none of its choices{counting}")
+        how = "as the file's other answers are texts" if way == TEXT else f"counting from {way}"
+        counting = f", {how}" if reading.kind == "number" else ""
+        return Skipped(entry.where, f"its answer {answer} {NO_SUCH_CHOICE}{counting}")
     has_words = len(meant) > 1 and not _marks(entry)[0] and any(map(str.isalpha, answer))
     return entry._replace(
         answers=tuple(entry.choices[n] for n in meant),

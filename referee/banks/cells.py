@@ -40,6 +40,8 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
     entry = Entry(where, text, answers, (), first("domain"), first("tier"))
     entry = entry._replace(explanation=" ".join(filter(None, read("explanation"))))
     kind = name_key(first("type"))
+    unread = (values[column] if column < len(values) else "" for column in layout.unread)
+    entry = entry._replace(unread=tuple(v if isinstance(v, str) else "\n".join(v) for v in unread))
     if any(choices) and (kind == "typing" or (kind == "fillintheblank" and not answers)):
         return entry._replace(answers=tuple(filter(None, choices)))  # as Blooket and Quizizz do
     if any(choices):
@@ -54,8 +56,7 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
         return entry._replace(choices=_together(answers, wrong))
     if layout.by_position and answers:
         return Skipped(where, "its answer is a position, but it has no choices")
-    unread = [values[column] for column in layout.unread if column < len(values)]
-    return entry._replace(unread=_count_values(unread))
+    return entry
 
 
 def _is_one_cell(layout: Layout, values: Sequence[Value]) -> bool:
@@ -65,16 +66,6 @@ def _is_one_cell(layout: Layout, values: Sequence[Value]) -> bool:
         return False
     name = name_key(layout.names[filled[0]]) if filled[0] < len(layout.names) else ""
     return "accept" not in name and not (name == "answers" and isinstance(values[filled[0]], list))
-
-
-def _count_values(values: Sequence[Value]) -> int:
-    count = 0
-    for value in values:
-        if isinstance(value, list):
-            count += len(value)
-        elif value:
-            count += 1
-    return count
 
 
 def split_list(cell: str) -> list[str]:

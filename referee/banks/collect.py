@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
-from referee.banks.answers import looks_like_a_mark, settle
+from referee.banks.answers import NO_SUCH_CHOICE, Way, settle
 from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, quoted, tidy, tier_named
 from referee.banks.question import Bank, BankQuestion, NotUnderstood, Skipped
 from referee.banks.readable import readable
@@ -14,31 +14,13 @@ from referee.files.rows import MAX_ROWS
 MAX_QUESTIONS = 50_000
 
 _NO_VALUE = ("", "-", "–", "—", "n/a", "none", "null", "any")
-_ROW_NUMBER = re.compile(r"#?([0-9]{1,6})[.)]?")
-_YEARS = range(1100, 2100)  # a run of these may well be asked, as in "1969: the Moon landing"
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-def collect(
-    found: Iterable[Found],
-    format: str,
-    source: object,
-    answers_from: int | None,
-    *,
-    may_be_numbers: bool = True,
-) -> Bank:
-    """`may_be_numbers` is for a file whose column of questions is beyond doubt."""
+def collect(found: Iterable[Found], format: str, source: object, answers_from: Way | None) -> Bank:
     items = [_checked(item) for item in islice(found, MAX_ROWS + 1)]
-    entries = [item for item in items if isinstance(item, Entry)]
     if len(items) > MAX_ROWS:
         raise BadInput(f"{source} is over the limit of {MAX_ROWS:,} entries; split it.")
-    if entries and all(entry.unread and looks_like_a_mark(entry) for entry in entries):
-        raise NotUnderstood(
-            f"{source}: every answer is a letter or a small number, but no choices were found. "
-            "If there are none, add --columns choices= with nothing after it."
-        )
-    if not may_be_numbers and _are_row_numbers([entry.text for entry in entries]):
-        raise NotUnderstood(f"{source}: what would be its questions are only row numbers.")
     bank = Bank([], [], format)
     for item in _questions(settle(items, answers_from, source)):
         if isinstance(item, Skipped):
@@ -49,15 +31,11 @@ def collect(
         raise BadInput(f"{source} is over the limit of {MAX_QUESTIONS:,} questions; split it.")
     if not bank.questions:
         raise _nothing_to_ask(bank, source)
+    unanswered = [each for each in bank.skipped if NO_SUCH_CHOICE in each.why]
+    if len(unanswered) > len(bank.questions) + 1:
+        where, why = unanswered[0]
+        raise NotUnderstood(f"most of its questions would be skipped, such as {where}: {why}")
     return bank
-
-
-def _are_row_numbers(texts: list[str]) -> bool:
-    numbers = [int(found[1]) for text in texts if (found := _ROW_NUMBER.fullmatch(text))]
-    if 2 * len(numbers) <= len(texts) or numbers[0] in _YEARS:
-        return False
-    steps = [later - earlier for earlier, later in pairwise(numbers)]
-    return 2 * steps.count(1) >= len(steps) if steps else numbers == [1]
 
 
 def _checked(item: Found) -> Found:
@@ -122,13 +100,13 @@ def _questions(items: Iterable[Found]) -> Iterator[BankQuestion | Skipped]:
 
 
 def _nothing_to_ask(bank: Bank, source: object) -> BadInput:
-    fault = f"{source} has no question to ask when read as {bank.format}"
+    fault = f"has no question to ask when read as {bank.format}"
     if not bank.skipped:
-        return BadInput(f"{fault}. Add some, or name another --format.")
+        return BadInput(f"{source} {fault}. Add some, or name another --format.")
     # Titles and notes come first, so the middle one is likelier to show the real cause.
     where, why = bank.skipped[len(bank.skipped) // 2]
     if len(bank.skipped) > 1 and all(skipped.why == why for skipped in bank.skipped):
         where = "every entry is skipped"
     elif len(bank.skipped) > 1:
         where = f"every entry is skipped, such as {where}"
-    return NotUnderstood(f"{fault}; {where}: {why}.", "Correct the file, or check --format.")
+    return NotUnderstood(f"it {fault}; {where}: {why}")

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from referee.banks.question import TwoReadings
+from referee.banks.question import NotUnderstood
 from referee.files import column_flag
 from referee.files.column_flag import Mapped
+from referee.files.rows import MAX_COLUMNS
 from referee.files.sheets import name_key
 
 FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier", "explanation")
@@ -70,10 +71,6 @@ class Layout(NamedTuple):
     any_one: bool = False  # of several answers in one cell, a player need give only one
 
 
-class Unclear(TwoReadings):
-    """The names could mean two things. The catcher says where they are."""
-
-
 class _Column(NamedTuple):
     rank: int
     label: str
@@ -106,7 +103,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
     try:
         fields = column_flag.located(names, mapped)
     except KeyError as error:
-        raise Unclear(f"nothing is named {error.args[0]!r}") from None
+        raise NotUnderstood(f"nothing is named {error.args[0]!r}") from None
     taken = {column for columns in fields.values() for column in columns}
     roles: dict[str, list[_Column]] = {}
     for number, name in enumerate(names):
@@ -131,7 +128,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         names,
         tuple(name_key(names[c]) if c < len(names) else "" for c in fields["choices"]),
         any(usual(names[c])[0] == "index" for c in fields["answer"] if c < len(names)),
-        [] if "choices" in mapped else [c for c in range(len(names)) if c not in used],
+        [c for c in range(min(len(names), MAX_COLUMNS)) if c not in used],
     )
 
 
@@ -140,10 +137,8 @@ def _best(columns: list[_Column], names: Sequence[str], field: str) -> list[int]
         return []
     first, *rivals = sorted(columns)
     if field in ("question", "answer") and rivals and rivals[0].rank == first.rank:
-        raise Unclear(
-            f"{names[first.number]!r} and {names[rivals[0].number]!r} could both be the one to "
-            f"read; choose by letter, as in {EXAMPLE}",
-            [f"{field}={column.number + 1}" for column in (first, rivals[0])],
+        raise NotUnderstood(
+            f"{names[first.number]!r} and {names[rivals[0].number]!r} could both be the {field}"
         )
     return [first.number]
 
@@ -185,8 +180,8 @@ def _whole_run(columns: list[int], names: Sequence[str]) -> list[int]:
     return span if has_gap else columns
 
 
-def _missing_header(beside: str) -> Unclear:
-    return Unclear(f"a choice's header is missing beside {beside!r}")
+def _missing_header(beside: str) -> NotUnderstood:
+    return NotUnderstood(f"a choice's header is missing beside {beside!r}")
 
 
 def _answer(
@@ -199,10 +194,8 @@ def _answer(
         # One row a choice, with "Correct" saying yes or no, looks just like this.
         both = [free("correct")[0].number, free("answer")[0].number]
         if usual(names[both[0]])[1] != usual("correct answer")[1]:
-            raise Unclear(
-                f"{names[both[0]]!r} and {names[both[1]]!r} could both be the answer; "
-                "choose with --columns answer=…",
-                [f"answer={number + 1}" for number in both],
+            raise NotUnderstood(
+                f"{names[both[0]]!r} and {names[both[1]]!r} could both be the answer"
             )
     lone_a = [column for column in free("bare") if column.label == "a"]  # as in "Q, A"
     key = free("key") if choices else []  # with no choices, a key is an identifier

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from referee.banks.locations import located
 from referee.banks.question import Bank, BankQuestion
-from referee.core.errors import BadInput
+from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.names import folded
+from referee.files import shell
 from referee.files.text import read_bytes
 
 READING = ("format", "encoding", "columns", "answers_from")
@@ -33,14 +34,14 @@ _REFERS_TO_OTHERS = re.compile(
 def read(file: Path, how: Mapping[str, Any]) -> tuple[Bank, str]:
     """A bank and its file's fingerprint. A walk-through reruns, so the last few are kept."""
     mark = hashlib.sha256(read_bytes(file)).hexdigest()
-    return _read(file, mark, how.get("sha256") == mark, *(how.get(key) for key in READING)), mark
+    return _read(file, mark, *(how.get(key) for key in READING)), mark
 
 
 @lru_cache(maxsize=8)
-def _read(file: Path, mark: str, is_added: bool, *how: Any) -> Bank:
+def _read(file: Path, mark: str, *how: Any) -> Bank:
     from referee.banks.read import read_bank
 
-    return read_bank(file, is_added=is_added, **dict(zip(READING, how, strict=True)))
+    return read_bank(file, **dict(zip(READING, how, strict=True)))
 
 
 class Pool(NamedTuple):
@@ -55,7 +56,8 @@ def pool(banks: Mapping[str, Mapping[str, Any]], folder: PurePath) -> Pool:
         try:
             bank, mark = read(located(name, folder), added)
         except BadInput as error:
-            found.warnings.append(f"A bank is left out. {error}")
+            again = Remedy("settle that and draw from it", "bank.add", shell.quote(name))
+            found.warnings.append(Advice(f"A bank is left out. {error}", again))
             continue
         if added.get("sha256", mark) != mark:
             found.warnings.append(

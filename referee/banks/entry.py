@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from referee.banks.question import Skipped
-from referee.files.rows import Row, column_letters
+from referee.files.rows import Row
 from referee.files.sheets import name_key
 
 PICTURE = "it needs a picture or a recording"
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
     tier: str = ""
     answered_by: Literal["text", "position", "either"] = "text"
     labels: tuple[str, ...] = ()  # the name of each choice's column, as a name_key
-    unread: int = 0  # how many other values stood beside it
+    unread: tuple[str, ...] = ()  # the values in the columns that are not read
     counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
     markup: Markup = "unknown"
     explanation: str = ""
@@ -66,18 +66,10 @@ def tier_named(text: str) -> int | None:
     return _TIER_WORDS.get(name_key(text))
 
 
-def unshown(row: Row, columns: Container[int]) -> Skipped | None:
+def unreadable(row: Row, columns: Container[int]) -> Skipped | None:
     """Why a row is skipped, if one of these cells cannot be read as the workbook shows it."""
-    for column in row.unshown:
-        if column in columns:
-            cell = f"{column_letters(column + 1)}{row.line}"
-            why = f"referee cannot show cell {cell} in its number format; type it as text"
-            return Skipped(f"line {row.line}", why)
-    return None
-
-
-def is_asking(text: str) -> bool:
-    return text.endswith(("?", "？", "؟"))
+    fault = row.fault(columns)
+    return Skipped(f"line {row.line}", fault) if fault else None
 
 
 def quoted(text: str) -> str:

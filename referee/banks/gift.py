@@ -133,8 +133,7 @@ def _answers(body: str, format: str) -> _Answers:
     lone, *notes = map(str.strip, body.split("#"))
     if lone.upper() in ("T", "TRUE", "F", "FALSE"):
         # The first note is for a wrong answer, and the second for a right one.
-        feedback = [note for note in notes if note][-1:]
-        return _Answers(("True" if lone[0] in "Tt" else "False",), TRUE_FALSE, feedback)
+        return _Answers(("True" if lone[0] in "Tt" else "False",), TRUE_FALSE, notes[1:2])
     if body[0] not in "=~":
         if "~" in lone:
             raise _Unaskable("its answers do not start with = or ~")

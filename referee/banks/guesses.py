@@ -1,105 +1,92 @@
-"""What a file's columns seem to hold, going by their values and not by any language's words."""
+"""What to suggest for a file whose columns are in doubt. A suggestion is never taken unasked."""
 
 import re
 from collections.abc import Sequence
 
 from referee.banks.columns import usual
-from referee.banks.entry import is_asking
+from referee.banks.patterns import are_codes, is_asking, is_letter, is_sentence, most, series_in
 from referee.files.column_flag import Mapped
 from referee.files.outlines import Outline
-from referee.files.rows import Row
-from referee.files.sheets import HEADER_ROWS, name_key
 
-LIST_MARK = "; "
-"""What parts the items of a list, in an outline."""
+Columns = dict[str, Sequence[str]]
+"""Each column's values, by the name that --columns has for it."""
 
-_NUMBER = re.compile(r"[Qq#]?[0-9]+[.)]?")
-_LETTERS = re.compile(r"\(?[A-J][.)]?(?:[,; ]+[A-J])*", re.IGNORECASE)
-_LONGEST_NAME = 4  # in words
-
-
-def header_of(rows: Sequence[Row]) -> Row | None:
-    """The first row of three cells or more, if it holds only names and is unlike those below."""
-    full = [row for row in rows[:HEADER_ROWS] if len(row.filled()) > 2]
-    if len(full) < 2:
-        return None
-    first, *below = full
-    if any(is_asking(cell) or len(cell.split()) > _LONGEST_NAME for cell in first.cells):
-        return None
-    differs = False
-    for column, cell in enumerate(first.cells):
-        kind, kinds = _kind(first.cells, column), [_kind(row.cells, column) for row in below]
-        commonest = max(sorted(set(kinds)), key=kinds.count)
-        if kind in ("number", "repeat") or (kind and kind == commonest):
-            return None
-        if not kind and cell and 2 * sum(row.cell(column) == cell for row in below) > len(below):
-            return None  # a category or a tag
-        differs |= bool(commonest) and 5 * kinds.count(commonest) >= 4 * len(kinds)
-    return first if differs else None
-
-
-def _kind(cells: Sequence[str], column: int) -> str:
-    """Whether a cell is a number, an answer's letter, a repeat of an earlier cell, or none."""
-    cell = cells[column] if column < len(cells) else ""
-    if _NUMBER.fullmatch(cell):
-        return "number"
-    if _LETTERS.fullmatch(cell):
-        return "letter"
-    return "repeat" if cell and cell in cells[:column] else ""
-
-
-def series_in(titles: Sequence[str]) -> range:
-    """The longest run of columns that are headed in order, as "Wahl A" and "Wahl B" are."""
-    keys = [name_key(title) for title in titles]
-    longest, start = range(0), 0
-    for column in range(1, len(keys)):
-        steps = [ord(b) - ord(a) for a, b in zip(keys[column - 1], keys[column], strict=False)]
-        if len(keys[column - 1]) != len(keys[column]) or list(filter(None, steps)) != [1]:
-            start = column
-        elif column + 1 - start > len(longest):
-            longest = range(start, column + 1)
-    return longest
-
-
-def likeliest_question(columns: Sequence[Sequence[str]]) -> int:
-    """The column with the most question marks, or else with the most text."""
-
-    def likeness(number: int) -> tuple[int, int]:
-        cells = columns[number]
-        return sum(map(is_asking, cells)), sum(len(cell) for cell in cells if LIST_MARK not in cell)
-
-    return max(range(len(columns)), key=likeness)
+_LIST = re.compile(r"\s*[;|\n]\s*")
 
 
 def best_guess(outline: Outline) -> Mapped:
-    """What to suggest to the host. It is never taken without asking."""
-    names = [column.name for column in outline.columns]
-    columns = [column.values for column in outline.columns]
-    titles = names
-    if outline.what == "column":
-        titles = [values[0] for values in columns]
-        columns = [values[1:] or values for values in columns]
-    roles = [usual(title)[0] for title in titles]
-    question = likeliest_question(columns)
-    others = [*range(question + 1, len(names)), *reversed(range(question))]
-    lists = [n for n in others if all(LIST_MARK in value for value in columns[n])]
-    choices = lists[:1] or [n for n in series_in(titles) if n != question]
-    rest = [n for n in others if n not in choices] or others
-    rows = list(zip(*columns, strict=True))
-
-    def points_at_a_choice(n: int) -> bool:
-        return all(_kind(row, n) and (len(row[n]) < 3 or not row[n].isdigit()) for row in rows)
-
-    named = [n for n in rest if roles[n] in ("correct", "index", "answer")]
-    pointing = [n for n in rest if n > question and points_at_a_choice(n)]
-    if not choices:
-        pointing = pointing[-1:]  # the choices before it may be numbers too
-    answer = (named or pointing or rest)[0]
-    if not choices and answer in pointing and answer - question > 2:
-        choices = list(range(question + 1, answer))
-    guess = {"question": [names[question]], "answer": [names[answer]]}
-    if choices := [n for n in choices if n != answer]:
-        offered = {each for n in choices for each in columns[n][0].split(LIST_MARK)}
-        is_among_them = columns[answer][0] in offered or points_at_a_choice(answer)
-        guess["choices" if is_among_them else "wrong"] = [names[n] for n in choices]
+    """The question's column, and the answer's and the choices' where little else could be meant."""
+    titles, columns = _candidates(outline)
+    question = max(columns, key=lambda name: _likeness(columns[name]), default="")
+    if not question:
+        return {}
+    names = list(columns)
+    # What stands before a question is a category or a title, unless nothing follows it.
+    rest = {n: columns[n] for n in names[names.index(question) + 1 :] or names[:-1]}
+    listed = [name for name, cells in rest.items() if most(cells, _LIST.search)]
+    series = [list(titles)[n] for n in series_in(list(titles.values()))]
+    choices = listed[:1] or [name for name in series if name != question]
+    rest = {name: cells for name, cells in rest.items() if name not in choices}
+    offered = [columns[name] for name in choices if name in columns]
+    named = [n for n in columns if usual(titles.get(n, ""))[0] in ("correct", "index", "answer")]
+    pointing = [name for name in rest if _points(rest[name], offered or _others(rest, name))]
+    varied = [name for name in rest if _varies(rest[name]) and name not in pointing[-1:]]
+    numbers = [name for name in rest if _are_positions(rest[name], len(choices or varied))]
+    guess = {"question": [question]}
+    # Among several columns of small numbers, choices cannot be told from levels and points.
+    is_numeric = sum(most(cells, str.isdigit) for cells in rest.values()) > 2
+    if pointing and (choices or len(varied) > 1):
+        return guess | {"answer": pointing[-1:], "choices": choices or varied}
+    if choices and len(rest) == 1 and not varied:
+        return guess | {"answer": list(rest), "choices": choices}
+    if len(varied) == 1 and not (is_numeric or pointing or (choices and numbers)):
+        return guess | {"answer": varied} | ({"wrong": choices} if choices else {"choices": []})
+    if len(numbers) == 1 and not (choices and varied) and not set(named) - set(numbers):
+        return guess | {"answer": numbers, "choices": choices or varied}
     return guess
+
+
+def _candidates(outline: Outline) -> tuple[dict[str, str], Columns]:
+    """The columns' titles, and the values of those that are neither row numbers nor formulas."""
+    columns: Columns = dict(outline.columns)
+    titles = {name: name for name in columns}
+    if outline.what == "column":
+        first = {name: cells[0] for name, cells in columns.items()}
+        is_header = not any(is_asking(cell) or cell.isdigit() for cell in first.values())
+        is_header &= len(outline.columns[0].values) > 1
+        titles = first if is_header else {}
+        columns = {n: cells[is_header:] for n, cells in columns.items() if titles.get(n, n)}
+    return titles, {
+        name: cells
+        for name, cells in columns.items()
+        if not are_codes(cells) and not most(cells, lambda cell: cell.startswith("="))
+    }
+
+
+def _likeness(cells: Sequence[str]) -> tuple[int, int, int]:
+    """How much a column looks like questions."""
+    texts = [cell for cell in cells if not _LIST.search(cell)]
+    return sum(map(is_asking, cells)), sum(map(is_sentence, set(texts))), sum(map(len, texts))
+
+
+def _others(columns: Columns, name: str) -> list[Sequence[str]]:
+    return [cells for other, cells in columns.items() if other != name]
+
+
+def _points(cells: Sequence[str], others: list[Sequence[str]]) -> bool:
+    """Whether nearly every cell is a choice's letter, or a text that the other columns hold."""
+    rows = zip(cells, *others, strict=True)
+    fits = [is_letter(cell) or cell in _LIST.split("|".join(row)) for cell, *row in rows]
+    return bool(others) and 4 * sum(fits) >= 3 * len(fits)
+
+
+def _varies(cells: Sequence[str]) -> bool:
+    """Whether a column is unlike categories, levels and points, which repeat."""
+    filled = [cell for cell in cells if cell]
+    is_small = all(cell.isdigit() and len(cell) < 2 for cell in filled)
+    return not is_small and 5 * len(set(filled)) > 4 * len(filled)
+
+
+def _are_positions(cells: Sequence[str], count: int) -> bool:
+    """Whether a column's numbers reach each of so many choices. Points seldom do."""
+    return count > 1 and set(cells) in ({str(n + base) for n in range(count)} for base in (0, 1))

@@ -10,10 +10,9 @@ from urllib.parse import unquote_plus
 from referee.banks.entry import Entry, Found, quoted
 from referee.banks.markup import unescape
 from referee.banks.question import Skipped
-from referee.banks.records import Numeral, Records, find_records, outline_of_records, too_deep
+from referee.banks.records import Numeral, Records, find_records, too_deep
 from referee.core.errors import BadInput
 from referee.files.column_flag import Mapped
-from referee.files.outlines import Outline
 from referee.files.sheets import name_key
 
 _SPACE = re.compile(r"\s*")
@@ -22,9 +21,9 @@ _BASE64_TYPES = ("bXVsdGlwbGU=", "Ym9vbGVhbg==")  # "multiple" and "boolean"
 _TRIVIA_KEYS = {"question", "correctanswer", "incorrectanswers"}
 
 
-def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
+def read(data: object, text: str, mapped: Mapped, source: object) -> Iterator[Found]:
     records = Records(mapped)
-    for number, record in enumerate(find_records(_parse(text, source), mapped, source), 1):
+    for number, record in enumerate(find_records(data, mapped, source), 1):
         where = f"entry {number}"
         try:
             decoded = record._replace(value=_decoded(record.value))
@@ -37,11 +36,7 @@ def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
             yield found
 
 
-def outline(text: str, source: object) -> Outline | None:
-    return outline_of_records(_parse(text, source))
-
-
-def _parse(text: str, source: object) -> object:
+def parse(text: str, source: object) -> object:
     """The file's value, or a list of them where several follow one another."""
 
     def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

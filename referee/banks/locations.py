@@ -19,7 +19,7 @@ def stored_name(file: PurePath, folder: PurePath) -> str:
 
 
 def located(name: str, folder: PurePath) -> Path:
-    """The first release stored whole paths. If one fails, its end is tried from the folder."""
+    """A bank's file. If a whole path fails, as one to another drive may, its end is tried."""
     if name == STARTER:
         return data_path("questions.toml")
     stored = Path(folder, name)

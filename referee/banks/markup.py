@@ -3,8 +3,9 @@
 import html
 import re
 from collections.abc import Iterator
-from html.parser import HTMLParser
 from itertools import count
+
+from referee.files.rows import raised_or_lowered
 
 GAP = "_____"
 PAIRED_TAGS = (
@@ -12,9 +13,13 @@ PAIRED_TAGS = (
     "|center|kbd|strike|abbr|del|ins|cite|blockquote|samp|var"
 )
 
-# A "<" that opens no tag or comment, as in "is a<b?". The parser would swallow what follows it.
-# Only seven tags have one letter, so "x<y and y>0" holds none.
-_LESS_THAN = re.compile(r"<(?!!--|(?:/?(?:[a-z][a-z0-9:]|[abipqsu])|!)[^<>]*+>)", re.IGNORECASE)
+# Only seven tags have one letter, so "x<y and y>0" holds none. html.parser would swallow it, and
+# what it does with an unclosed tag differs from one Python to the next.
+_TAG = re.compile(
+    r"""<(?:(/?)([a-z][a-z0-9:][^\s/<>]*+|[abipqsu])|!(?!--))((?:="[^"<]*+"|[^<>])*+)>""",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[Xx][0-9A-Fa-f]{1,6});")
 _MEDIA = re.compile(
     r"<(?:img|audio|video|svg|object|embed|iframe)\s[^<>]*=|<(?:audio|video|svg)>"
@@ -39,7 +44,6 @@ _REWRITTEN = (
         r"\1<\2>\3</\2>",
     ),
 )
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def has_media(markup: str) -> bool:
@@ -54,29 +58,19 @@ def unescape(text: str) -> str:
 def plain_text(markup: str) -> str:
     for pattern, meaning in _REWRITTEN:
         markup = pattern.sub(meaning, markup)
-    # Entities pass through the parser untouched, since it would decode half-written ones too.
-    markup = markup.replace("&", "&amp;")
-    markup = _LESS_THAN.sub("&lt;", markup)
-    # A browser takes "<![anything]>" for a comment, where some Pythons raise an AssertionError.
-    markup = markup.replace("<![", "<! [")
-    parser = _TextParser(has_code=bool(_CODE.search(markup)))
-    parser.feed(markup)
-    # What follows an unclosed comment or quotation mark is kept as it was typed. close() would
-    # drop it in some Pythons, and in others take time that grows with the square of its length.
-    parser.handle_data(html.unescape(parser.rawdata))
+    closed, end, rest = markup.rpartition("-->")  # an unclosed comment is kept as it was typed
+    markup = _COMMENT.sub("", closed + end) + rest
+    parser, at = _TextParser(has_code=bool(_CODE.search(markup))), 0
+    for tag in _TAG.finditer(markup):
+        parser.text(markup[at : tag.start()])
+        if tag[1]:
+            parser.end(tag[2].lower())
+        elif tag[2]:
+            parser.start(tag[2].lower(), tag[3].strip(" /"), tag[0])
+        at = tag.end()
+    parser.text(markup[at:])
     text = " ".join(unescape("".join(parser.pieces)).split())
     return re.sub(f" ?{_KEPT_BREAK} ?", "\n", text).replace(_KEPT_SPACE, " ").strip("\n")
-
-
-def _raised_or_lowered(tag: str, inner: str) -> str:
-    """Or ten cubed would read as 103."""
-    inner = inner.strip()
-    if tag == "sup" and inner in ("", "st", "nd", "rd", "th", "er", "ème", "®", "™", "°"):
-        return inner
-    if tag == "sub" and re.fullmatch("[0-9]*", inner):
-        return inner.translate(_SUBSCRIPTS)
-    sign = "^" if tag == "sup" else "_"
-    return sign + (inner if re.fullmatch(r"[-−]?([0-9]+|\w)", inner) else f"({inner})")
 
 
 def _numerals(kind: str) -> Iterator[object]:
@@ -86,9 +80,10 @@ def _numerals(kind: str) -> Iterator[object]:
     yield from count(len(named) + 1)
 
 
-class _TextParser(HTMLParser):
+class _TextParser:
+    """Takes tags and text in order, and keeps the pieces that are to be read."""
+
     def __init__(self, has_code: bool) -> None:
-        super().__init__()
         self.pieces: list[str] = []
         self._has_code = has_code
         self._hidden = False
@@ -96,17 +91,17 @@ class _TextParser(HTMLParser):
         self._code: dict[str, int] = {}  # the tags that hold code, and how many of each are open
         self._scripts: list[int] = []  # where each open <sup> or <sub> began among the pieces
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._hidden = tag in ("style", "script")
-        style = dict(attrs).get("style") or ""
-        if self._code.keys() & {"pre", "code"} and not (attrs or _FORMATTING.fullmatch(tag)):
-            self.handle_data(self.get_starttag_text() or "")  # the code's own, as <stdio.h> is
+    def start(self, tag: str, attributes: str, written: str) -> None:
+        self._hidden |= tag in ("style", "script")
+        if self._code.keys() & {"pre", "code"} and not (attributes or _FORMATTING.fullmatch(tag)):
+            self.text(written)  # the code's own, as <stdio.h> is
         if tag in ("pre", "code"):
             self._code[tag] = 1
-        elif tag in self._code or _CODE.search(style):  # an editor pastes a <div> for each line
+        elif tag in self._code or _CODE.search(attributes):  # an editor pastes a <div> a line
             self._code[tag] = self._code.get(tag, 0) + 1
         if tag in ("ol", "ul"):
-            self._items = _numerals(dict(attrs).get("type") or "") if tag == "ol" else None
+            kind = re.search(r"\btype=\W?(\w)", attributes)
+            self._items = _numerals(kind[1] if kind else "") if tag == "ol" else None
         if tag in ("sup", "sub") and len(self._scripts) < _DEEPEST_SCRIPT:
             self._scripts.append(len(self.pieces))
         elif _BREAKS.fullmatch(tag):
@@ -115,17 +110,17 @@ class _TextParser(HTMLParser):
         if tag == "li" and self._items:
             self.pieces.append(f"({next(self._items)}) ")
 
-    def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
+    def end(self, tag: str) -> None:
+        self._hidden &= tag not in ("style", "script")
         if (depth := self._code.pop(tag, 0)) > 1:
             self._code[tag] = depth - 1
         if tag in ("sup", "sub") and self._scripts:
             start = self._scripts.pop()
-            self.pieces[start:] = [_raised_or_lowered(tag, "".join(self.pieces[start:]))]
+            self.pieces[start:] = [raised_or_lowered(tag, "".join(self.pieces[start:]))]
         elif _BREAKS.fullmatch(tag) and not self._code:
             self.pieces.append(_KEPT_BREAK if tag == "pre" else " ")
 
-    def handle_data(self, data: str) -> None:
+    def text(self, data: str) -> None:
         if self._code:
             data = re.sub("[ \xa0]|&nbsp;", _KEPT_SPACE, data.expandtabs(4))
             data = data.replace("\n", _KEPT_BREAK)

@@ -57,19 +57,19 @@ def _question(node: Element, where: str, domain: str) -> Found:
         return Skipped(where, "an answer's fraction is not a number")
     texts, choices = _offered(node, kind, answers)
     is_set = kind == "multichoiceset"  # it gives full credit for the whole set, and else none
-    picks_several = is_set or (kind == "multichoice" and _is_off(node, "single"))
+    picks_several = is_set or (kind == "multichoice" and _is_off(node, "single", missing="true"))
     right = credited(texts, weights, has_choices=picks_several)
     if not right and any(weight > 0 for weight in weights):
         return Skipped(where, "none of its answers is fully right")
     stem = node.find("questiontext")
-    format = "" if stem is None else stem.get("format", "")
+    format = "html" if stem is None else stem.get("format", "html")
     # Each text has a format of its own, and what a student types is never HTML.
     formats = [each.get("format", format) if choices else "plain_text" for each in answers]
     shown = dict(zip(texts, map(_as_html, texts, formats), strict=True))
     notes = [node.find("generalfeedback")]
     wanted = set(right)
     notes += [a.find("feedback") for a, text in zip(answers, texts, strict=True) if text in wanted]
-    general, *own = map(_feedback, notes)
+    general, *own = (_feedback(note, format) for note in notes)
     return Entry(
         where,
         _as_html(_text(stem), format),
@@ -79,7 +79,8 @@ def _question(node: Element, where: str, domain: str) -> Found:
         markup="html",
         explanation=general if plain_text(general) else " ".join(dict.fromkeys(own)),
         needs_all=is_set or (picks_several and is_shared(weights)),
-        keeps_order=kind.startswith("multichoice") and _is_off(node, "shuffleanswers"),
+        keeps_order=kind.startswith("multichoice")
+        and _is_off(node, "shuffleanswers", missing="false"),
     )
 
 
@@ -111,8 +112,9 @@ def _with_unit(number: str, node: Element) -> str:
     return number
 
 
-def _is_off(node: Element, setting: str) -> bool:
-    return node.findtext(setting, "").strip().lower() in ("false", "0")
+def _is_off(node: Element, setting: str, missing: str) -> bool:
+    """`missing` is what Moodle takes if the file does not say."""
+    return node.findtext(setting, missing).strip().lower() in ("false", "0")
 
 
 def _text(node: Element | None) -> str:
@@ -120,9 +122,9 @@ def _text(node: Element | None) -> str:
     return "" if inner is None else "".join(inner.itertext()).strip()
 
 
-def _feedback(node: Element | None) -> str:
+def _feedback(node: Element | None, format: str) -> str:
     text = _text(node)
-    return _as_html(text, node.get("format", "")) if text and node is not None else ""
+    return _as_html(text, node.get("format", format)) if text and node is not None else ""
 
 
 def _as_html(text: str, format: str) -> str:

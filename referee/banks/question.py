@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.core.errors import BadInput
+from referee.files.outlines import Outline
 
 
 class BankQuestion(NamedTuple):
@@ -26,20 +27,18 @@ class Bank(NamedTuple):
     questions: list[BankQuestion]
     skipped: list[Skipped]
     format: str
+    unconfirmed: Outline | None = None
+    """The columns of a file with choices and no known header, whose reading a terminal shows."""
 
 
 class NotUnderstood(BadInput):
     """A file is not read, and knowing which column or key holds what might mend that."""
 
-    def __init__(self, fault: str, advice: str = "") -> None:
-        super().__init__(f"{fault} {advice}".strip())
-        self.fault = fault
-
 
 class TwoReadings(BadInput):
-    """A file could be read in more than one way; a terminal shows each and asks."""
+    """A file's answers could be counted in more than one way; a terminal shows each and asks."""
 
-    def __init__(self, message: str, ways: Sequence[object] = (), flag: str = "columns") -> None:
+    def __init__(self, message: str, ways: Sequence[object]) -> None:
         super().__init__(message)
-        self.flag = flag  # the argument of read_bank that settles it
-        self.ways = ways  # the value of it that gives each reading
+        self.ways = ways
+        """The value of --answers-from that gives each reading."""

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.banks import anki
+from referee.banks import aiken, anki, doubts, gift, json_file, spreadsheet, toml_file
+from referee.banks.answers import NO_SUCH_CHOICE, Way
 from referee.banks.collect import collect
 from referee.banks.columns import parse_columns
-from referee.banks.entry import Found
+from referee.banks.entry import Found, quoted
 from referee.banks.guesses import best_guess
 from referee.banks.question import Bank, NotUnderstood
+from referee.banks.records import outline_of_records
 from referee.core.errors import BadInput
+from referee.core.names import listed
 from referee.files.column_flag import Mapped
 from referee.files.outlines import Outline, UnknownColumns, outline_of_rows
 from referee.files.rows import Sheet
@@ -40,8 +43,9 @@ _SIGNS = (
 
 
 class _Opened(NamedTuple):
-    entries: Iterator[Found]
-    outline: Callable[[], Outline | None] | None = None
+    entries: Callable[[Mapped], tuple[Iterable[Found], bool]]
+    """For given columns: the entries, and whether they have choices that nothing named."""
+    outline: Callable[[], Outline | None] = lambda: None
     """Gives its columns or keys, if it is a format in which they could be mistaken."""
 
 
@@ -51,27 +55,39 @@ def read_bank(
     format: str | None = None,
     encoding: str | None = None,
     columns: str | None = None,
-    answers_from: int | None = None,
-    is_added: bool = False,
+    answers_from: Way | None = None,
 ) -> Bank:
-    """The questions in a file, and what was left out. Every fault is a BadInput.
-
-    A file that `is_added` to a session, just as it is now, may have 1, 2 and 3 as its questions:
-    earlier releases took such a deck without asking.
-    """
-    if answers_from not in (None, 0, 1):
-        raise BadInput(f"--answers-from is 0 or 1, not {answers_from}.")
+    """The questions in a file, and what was left out. Every fault is a BadInput."""
     mapped = parse_columns(columns) if columns else {}
     format = _named_format(format) if format else _format_of(path, encoding)
-    entries, outline_of = _open(path, format, encoding, mapped)
-    is_sure = is_added or outline_of is None or bool(mapped.get("question"))
+    opened = _open(path, format, encoding, is_mapped=bool(mapped))
+
+    def read(mapped: Mapped) -> Bank:
+        entries, is_unconfirmed = opened.entries(mapped)
+        bank = collect(entries, format, path, answers_from)
+        return bank._replace(unconfirmed=opened.outline()) if is_unconfirmed else bank
+
     try:
-        return collect(entries, format, path, answers_from, may_be_numbers=is_sure)
+        return read(mapped)
     except NotUnderstood as doubt:
-        outline = outline_of() if outline_of else None
-        if outline is None:
-            raise
-        raise UnknownColumns(doubt.fault, outline, best_guess(outline)) from None
+        fault, outline = f"{path}: {doubt}.", opened.outline()
+    if outline is None:
+        raise BadInput(f"{fault} Correct the file, or check --format.")
+    guess = best_guess(outline)
+    raise UnknownColumns(fault, outline, guess, _example(read, guess), "question=…,answer=…")
+
+
+def _example(read: Callable[[Mapped], Bank], guess: Mapped) -> str:
+    """The first question as a suggestion would read it, or "" if it is not a good one."""
+    try:
+        bank = read(guess) if "answer" in guess else None
+    except BadInput:
+        return ""
+    if bank is None or any(NO_SUCH_CHOICE in each.why for each in bank.skipped[-1:]):
+        return ""
+    first = bank.questions[0]
+    choices = f", out of {listed(list(map(quoted, first.choices)))}" if first.choices else ""
+    return f"{quoted(first.text)} with the answer {quoted(', '.join(first.answers))}{choices}"
 
 
 def _named_format(name: str) -> str:
@@ -102,46 +118,43 @@ def _format_of(path: Path, encoding: str | None) -> str:
     return votes.most_common(1)[0][0]
 
 
-def _open(path: Path, format: str, encoding: str | None, mapped: Mapped) -> _Opened:
+def _open(path: Path, format: str, encoding: str | None, *, is_mapped: bool) -> _Opened:
     if format in ("csv", "tsv", "xlsx", "ods"):
-        return _open_sheets(path, format, encoding, mapped)
-    if mapped and format not in ("toml", "json"):
+        return _open_sheets(path, format, encoding, is_mapped)
+    if is_mapped and format not in ("toml", "json"):
         raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "xml":
         from referee.banks import moodle_xml
 
-        return _Opened(moodle_xml.read(path))
+        return _Opened(lambda _: (moodle_xml.read(path), False))
     text = _unfenced(read_text(path, encoding))
-    if format == "toml":
-        from referee.banks import toml_file
+    if format in ("gift", "aiken"):
+        reader = gift.read if format == "gift" else aiken.read
+        return _Opened(lambda _: (reader(text), False))
+    kind = toml_file if format == "toml" else json_file
+    data = kind.parse(text, path)
 
-        return _Opened(toml_file.read(text, mapped, path), lambda: toml_file.outline(text, path))
-    if format == "json":
-        from referee.banks import json_file
+    def entries(mapped: Mapped) -> tuple[list[Found], bool]:
+        found = list(kind.read(data, text, mapped, path))
+        doubts.check(found, mapped)
+        return found, False
 
-        return _Opened(json_file.read(text, mapped, path), lambda: json_file.outline(text, path))
-    if format == "gift":
-        from referee.banks import gift
-
-        return _Opened(gift.read(text))
-    from referee.banks import aiken
-
-    return _Opened(aiken.read(text))
+    return _Opened(entries, lambda: outline_of_records(data))
 
 
-def _open_sheets(path: Path, format: str, encoding: str | None, mapped: Mapped) -> _Opened:
-    from referee.banks import spreadsheet
-
+def _open_sheets(path: Path, format: str, encoding: str | None, is_mapped: bool) -> _Opened:
     text = read_text(path, encoding) if format in ("csv", "tsv") else ""
     if not anki.settings_of(text):
-        sheets = read_sheets(path, encoding, format)
-    elif mapped:
+        sheets = read_sheets(path, encoding, format, any_width=is_mapped)
+    elif is_mapped:
         sheets = [Sheet("", anki.rows_of(text, path))]
     else:
-        return _Opened(anki.read(text, path))
+        return _Opened(lambda _: (anki.read(text, path), False))
     longest = max((sheet.rows for sheet in sheets if not sheet.hidden), key=len, default=[])
-    entries = spreadsheet.read(sheets, mapped, path, tabs=format == "tsv")
-    return _Opened(entries, lambda: outline_of_rows(longest, path))
+    return _Opened(
+        lambda mapped: spreadsheet.read(sheets, mapped, tabs=format == "tsv"),
+        lambda: outline_of_rows(longest, path),
+    )
 
 
 def _unfenced(text: str) -> str:

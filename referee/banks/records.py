@@ -8,9 +8,9 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from referee.banks.cells import Value, make_entry
-from referee.banks.columns import Layout, Unclear, lay_out, usual
-from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, is_asking, tier_named
-from referee.banks.guesses import LIST_MARK
+from referee.banks.columns import Layout, lay_out, usual
+from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, tier_named
+from referee.banks.patterns import is_asking
 from referee.banks.question import NotUnderstood, Skipped
 from referee.core.errors import BadInput
 from referee.files.column_flag import Mapped
@@ -55,7 +55,7 @@ def find_records(data: object, mapped: Mapped, source: object) -> list[Record]:
         known = set(map(name_key, keys))
         for name in chain.from_iterable(mapped.values()):
             if name_key(name) not in known:
-                raise NotUnderstood(f"{source} has no key named {name!r}.")
+                raise NotUnderstood(f"it has no key named {name!r}")
     return found
 
 
@@ -76,7 +76,7 @@ def outline_of_records(data: object) -> Outline | None:
 
     tables = max(alike.values(), key=likeness, default=[])[:SAMPLE]
     return outline_of_entries(
-        [{key: LIST_MARK.join(_texts(value)) for key, value in table.items()} for table in tables]
+        [{key: "; ".join(_texts(value)) for key, value in table.items()} for table in tables]
     )
 
 
@@ -158,7 +158,7 @@ class Records:
         numbered = not is_told and _name_the_solution(pairs, table)
         try:
             layout = self._layout(tuple(pairs))
-        except Unclear as error:
+        except NotUnderstood as error:
             return Skipped(where, str(error))
         for field in ("question", "answer"):
             if not layout.fields[field]:

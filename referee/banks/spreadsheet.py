@@ -1,14 +1,13 @@
-"""Questions in CSV, TSV, xlsx and ods files."""
+"""Questions in the rows of CSV, TSV, xlsx and ods files."""
 
 from collections.abc import Iterator
 
-from referee.banks import headless, templates
+from referee.banks import doubts, headless, templates
 from referee.banks.cells import make_entry
-from referee.banks.columns import Layout, Unclear, lay_out, usual
-from referee.banks.entry import Found, unshown
-from referee.banks.guesses import header_of
-from referee.banks.question import NotUnderstood, Skipped, TwoReadings
-from referee.core.errors import BadInput
+from referee.banks.columns import Layout, lay_out, usual
+from referee.banks.entry import Entry, Found, unreadable
+from referee.banks.patterns import is_asking
+from referee.banks.question import NotUnderstood, Skipped
 from referee.files.column_flag import Mapped, headers_named
 from referee.files.rows import Row, Sheet
 from referee.files.sheets import HEADER_ROWS, name_key
@@ -16,24 +15,51 @@ from referee.files.sheets import HEADER_ROWS, name_key
 _READ_ALOUD = ("question", "answer", "choices", "wrong")
 
 
-def read(sheets: list[Sheet], mapped: Mapped, source: object, *, tabs: bool) -> Iterator[Found]:
+def read(sheets: list[Sheet], mapped: Mapped, *, tabs: bool) -> tuple[list[Found], bool]:
+    """Every sheet's entries, and whether they have choices that no header or flag named."""
     shown = [sheet for sheet in sheets if not sheet.hidden]
-    found = {sheet.name: _with_header(sheet, mapped, source) for sheet in shown}
-    if not any(found.values()):  # beside a headed sheet, two bare columns are notes or scores
-        found = {sheet.name: _without_header(sheet.rows, mapped, source, tabs) for sheet in shown}
-    if shown and not any(found.values()):
-        raise NotUnderstood(_no_header(shown[0], mapped, source))
+    found: dict[str, list[Found] | None] = {}
+    doubted: dict[str, NotUnderstood] = {}
+    for has_header in (True, False):
+        for sheet in (each for each in shown if found.get(each.name) is None):
+            try:
+                found[sheet.name] = _read(sheet.rows, mapped, has_header=has_header, tabs=tabs)
+            except NotUnderstood as doubt:
+                doubted[sheet.name] = doubt
+        if doubted or any(found.values()):  # beside a headed sheet, bare columns are notes
+            break
+    if shown and all(own is None for own in found.values()):
+        raise next(iter(doubted.values()), None) or NotUnderstood(_lacking(shown[0], mapped))
+    entries: list[Found] = []
     for sheet in sheets:
-        if entries := found.get(sheet.name):
+        if own := found.get(sheet.name):
             prefix = f"sheet {sheet.name!r}, " if len(sheets) > 1 else ""
-            yield from (entry._replace(where=prefix + entry.where) for entry in entries)
+            hidden = [Skipped(f"line {line}", "it is hidden") for line in sheet.hidden_lines]
+            own = headless.without_round_headings(own) + hidden
+            entries += [each._replace(where=prefix + each.where) for each in own] if prefix else own
         else:
             why = "it is hidden" if sheet.hidden else "it has no question and answer columns"
-            yield Skipped(f"sheet {sheet.name!r}", why)
+            entries.append(Skipped(f"sheet {sheet.name!r}", str(doubted.get(sheet.name, why))))
+    has_choices = any(isinstance(each, Entry) and each.choices for each in entries)
+    return entries, has_choices and not has_header and not mapped
 
 
-def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found] | None:
-    rows, top = sheet.rows, sheet.rows[:HEADER_ROWS]
+def _read(rows: list[Row], mapped: Mapped, *, has_header: bool, tabs: bool) -> list[Found] | None:
+    if has_header:
+        found = _with_header(rows, mapped)
+    elif mapped:
+        found = _by_position(rows, mapped)
+    else:
+        first = next((row for row in rows if len(row.filled()) > 1), Row(0, []))
+        # A header that names the question, but no answer, is not one of the plain layouts.
+        is_header = any(len(cell) > 4 for cell in _question_headers(first, rows[:HEADER_ROWS]))
+        return None if is_header else headless.read(rows, tabs=tabs)
+    doubts.check(found or [], mapped)
+    return found
+
+
+def _with_header(rows: list[Row], mapped: Mapped) -> list[Found] | None:
+    top = rows[:HEADER_ROWS]
     if mapped.keys() <= {"domain", "tier"}:
         for index, row in enumerate(top):
             template = templates.template_of(row)
@@ -41,22 +67,21 @@ def _with_header(sheet: Sheet, mapped: Mapped, source: object) -> Iterator[Found
                 continue
             below = templates.without_instructions(rows[index + 1 :])
             if layout := templates.layout_of(template, row, below, mapped):
-                return _entries(rows[:index] + below, layout, row)
-    fault: BadInput | None = None
+                return list(_entries(rows[:index] + below, layout, row))
+    fault = None
     for row, under in zip(top, [*rows[1:], None], strict=False):
         if not _could_be_header(row, top, mapped):
             continue
         try:
             layout = lay_out(row.cells, mapped)
-        except Unclear as error:
-            place = f"sheet {sheet.name!r}, " if sheet.name else ""
-            said = f"{source}, {place}line {row.line}: {error}."
-            fault = fault or (TwoReadings(said, error.ways) if error.ways else NotUnderstood(said))
+        except NotUnderstood as error:
+            fault = fault or NotUnderstood(f"in line {row.line}, {error}")
             continue
         # A row of group names, "Question, Answers", may stand over the real header.
         outranked = under and _could_be_header(under, top, mapped) and _known(under) > _known(row)
         if layout.fields["question"] and layout.fields["answer"] and not outranked:
-            return _entries([each for each in rows if each is not row], layout, row)
+            doubts.check_header(row.cells, layout, mapped)
+            return list(_entries([each for each in rows if each is not row], layout, row))
     if fault:
         raise fault
     return None
@@ -67,25 +92,32 @@ def _could_be_header(row: Row, top: list[Row], mapped: Mapped) -> bool:
         return False
     if named := headers_named(mapped):
         return set(map(name_key, named)) <= set(map(name_key, row.cells))
-    return bool(headless.question_headers(row, top))
+    return bool(_question_headers(row, top))
+
+
+def _question_headers(row: Row, top: list[Row]) -> list[str]:
+    """The cells that could head the questions. "Front" may instead be a question's choice."""
+
+    def asks(column: int) -> int:
+        return sum(is_asking(each.cell(column)) for each in top)
+
+    asking = [column for column, cell in enumerate(row.cells[:3]) if is_asking(cell)]
+    named = [(n, cell) for n, cell in enumerate(row.cells) if usual(cell)[0] == "question"]
+    return [cell for n, cell in named if not any(k < n and asks(k) > asks(n) + 1 for k in asking)]
 
 
 def _known(row: Row) -> int:
     return sum(1 for cell in row.cells if usual(cell)[0])
 
 
-def _without_header(
-    rows: list[Row], mapped: Mapped, source: object, tabs: bool
-) -> Iterator[Found] | None:
-    if not mapped:
-        return headless.read(rows, source, tabs=tabs)
-    if headers_named(mapped):
-        return None
+def _by_position(rows: list[Row], mapped: Mapped) -> list[Found] | None:
+    """A sheet with no known header, whose columns --columns gives by letter or number."""
     if not mapped.keys() & {"question", "answer"}:
         mapped = {"question": ["1"], "answer": ["2"], **mapped}
-    if not (mapped.get("question") and mapped.get("answer")):
+    if headers_named(mapped) or not (mapped.get("question") and mapped.get("answer")):
         return None
-    return _entries(headless.without(header_of(rows), rows), lay_out([], mapped), None)
+    _, notes, below = headless.below_header(rows)
+    return [*notes, *_entries(below, lay_out([], mapped), None)]
 
 
 def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Found]:
@@ -102,13 +134,13 @@ def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Fo
         elif header and row.cells == header.cells:
             yield Skipped(where, "it repeats the header")
         elif row.line in headings:
-            yield Skipped(where, "it looks like a header")
+            yield Skipped(where, headless.TITLE)
         elif row is rows[-1] and name_key(row.cell(question)) in ("total", "totals"):
             yield Skipped(where, "it looks like a row of totals")
         elif header and headless.overflows(row, len(layout.names), question):
             yield Skipped(where, headless.SPLIT_WRONGLY)
         elif row.cell(question) or not _is_unused(row, layout):
-            yield unshown(row, read_aloud) or make_entry(where, layout, row.cells)
+            yield unreadable(row, read_aloud) or make_entry(where, layout, row.cells)
 
 
 def _is_unused(row: Row, layout: Layout) -> bool:
@@ -118,14 +150,11 @@ def _is_unused(row: Row, layout: Layout) -> bool:
     return all(row.cells[column].isdigit() and column not in asked for column in held)
 
 
-def _no_header(sheet: Sheet, mapped: Mapped, source: object) -> str:
+def _lacking(sheet: Sheet, mapped: Mapped) -> str:
     row = max(sheet.rows[:HEADER_ROWS], key=lambda row: len(row.filled()))
     keys = set(map(name_key, row.cells))
-    missing = [column for column in headers_named(mapped) if name_key(column) not in keys]
-    if missing:
-        lacking = f"no column is headed {missing[0]!r}"
-    elif mapped.get("question") or any(usual(cell)[0] == "question" for cell in row.cells):
-        lacking = "no column is known to hold the correct answer"
-    else:
-        lacking = "no column is known to hold the question"
-    return f"{source}: {lacking}."
+    if missing := [column for column in headers_named(mapped) if name_key(column) not in keys]:
+        return f"no column is headed {missing[0]!r}"
+    if mapped.get("question") or any(usual(cell)[0] == "question" for cell in row.cells):
+        return "no column is known to hold the correct answer"
+    return "it has no known header, and none of the plain layouts"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.banks.columns import Layout, Unclear, lay_out, usual
+from referee.banks.columns import Layout, lay_out, usual
+from referee.banks.question import NotUnderstood
 from referee.files.column_flag import Mapped
 from referee.files.rows import Row
 from referee.files.sheets import name_key
@@ -71,7 +72,7 @@ def layout_of(template: Template, header: Row, below: list[Row], mapped: Mapped)
     try:
         names = _by_shape(header.cells, template.columns) or _by_name(header.cells)
         layout = lay_out(names, mapped)
-    except Unclear:
+    except NotUnderstood:
         return None  # it is then read as any other sheet, which names the doubt
     if not all(layout.fields[field] for field in ("question", "choices", "answer")):
         return None

@@ -8,9 +8,8 @@ from functools import lru_cache
 from referee.banks.columns import usual
 from referee.banks.entry import Found, quoted
 from referee.banks.question import Skipped
-from referee.banks.records import Records, find_records, outline_of_records
+from referee.banks.records import Records, find_records
 from referee.files.column_flag import Mapped
-from referee.files.outlines import Outline
 from referee.files.toml import parse_toml
 
 _KEYS = ("text", "answer", "answers", "choices", "domain", "tier")
@@ -18,8 +17,8 @@ _ADVICE = "Correct that line; look for missing or curly quotes and no-break spac
 _TABLE = re.compile(r"[ \t]*\[\[[ \t]*(\w+)[ \t]*\]\]")
 
 
-def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
-    found = find_records(parse_toml(text, source, _ADVICE), mapped, source)
+def read(data: object, text: str, mapped: Mapped, source: object) -> Iterator[Found]:
+    found = find_records(data, mapped, source)
     reader = Records(mapped)
     for where, record in zip(_places(text, len(found)), found, strict=True):
         keys = record.value if isinstance(record.value, dict) and not mapped else ()
@@ -30,8 +29,8 @@ def read(text: str, mapped: Mapped, source: object) -> Iterator[Found]:
             yield reader.entry(where, record)
 
 
-def outline(text: str, source: object) -> Outline | None:
-    return outline_of_records(parse_toml(text, source))
+def parse(text: str, source: object) -> object:
+    return parse_toml(text, source, _ADVICE)
 
 
 def _places(text: str, count: int) -> list[str]:

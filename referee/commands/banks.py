@@ -16,7 +16,18 @@ from referee.core import values
 from referee.core.command import Command, Lookup
 from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
 from referee.core.errors import Advice, BadInput, flag
-from referee.core.fields import ENCODING, Field, Inputs, Option, Syntax, named, number, path, stored
+from referee.core.fields import (
+    ENCODING,
+    Field,
+    Inputs,
+    Option,
+    Syntax,
+    named,
+    number,
+    path,
+    stored,
+    switch,
+)
 from referee.core.form import Form, require_one
 from referee.core.names import counted, folded, in_order, match
 from referee.core.result import Result
@@ -45,9 +56,13 @@ class _Held(TypedDict):
 FILE = path("file", "The question file, or `starter`", Syntax.ARGUMENT)
 FORMAT = named("format", "csv, tsv, xlsx, ods, toml, json, gift, aiken or xml", Syntax.OPTION)
 COLUMNS = columns_field("question=A,answer=F")
-ANSWERS_FROM = number(
-    "answers_from", "Whether answer numbers count from 0 or 1", values.whole(0, 1)
+ANSWERS_FROM = Field(
+    "answers_from",
+    "Whether answers that are numbers count the choices from 0 or 1, or are their text",
+    lambda raw: "text" if folded(str(raw)) == "text" else values.whole(0, 1)(raw),
+    metavar="0|1|text",
 )
+_IS_RIGHT = switch("is right", "Is that right?", Syntax.PASSING)
 DOMAIN = named("domain", "The domain of every question in it", Syntax.OPTION)
 TIER = number("tier", "The tier of every question in it", values.whole(1, 3))
 READ = stored("read", "what the file held", _Held)
@@ -77,11 +92,11 @@ def _read(form: Form, typed: str) -> tuple[Bank, str, Data]:
     """The bank, its fingerprint, and the flags that were settled by asking on a terminal."""
     file = located(typed, Path()) if typed == STARTER else Path(typed)
     try:
-        return *draw.read(file, _how(form)), {}
+        bank, mark = draw.read(file, _how(form))
+        _confirm(form, bank)
+        return bank, mark, {}
     except TwoReadings as doubt:
-        if form.gave(_FIELDS[doubt.flag]):
-            raise
-        flags = _ask_which_reading(form, file, [{doubt.flag: way} for way in doubt.ways], doubt)
+        flags = _ask_which_reading(form, file, _each_way({}, doubt), doubt)
     except UnknownColumns as doubt:
         if form.gave(COLUMNS):
             raise
@@ -90,6 +105,19 @@ def _read(form: Form, typed: str) -> tuple[Bank, str, Data]:
         form.keep(_FIELDS[name], value)
     form.reminders += how_to_repeat(flags)
     return *draw.read(file, _how(form) | flags), flags
+
+
+def _confirm(form: Form, bank: Bank) -> None:
+    """With choices and no header, only a person can be sure that the columns are what they seem."""
+    if bank.unconfirmed is None:
+        return
+    intro = [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
+    if not form.ask(_IS_RIGHT, True, intro=lambda: intro):
+        raise UnknownColumns("Say which column is which.", bank.unconfirmed, {}, "", "MAP")
+
+
+def _each_way(flags: Data, doubt: TwoReadings) -> list[Data]:
+    return [flags | {ANSWERS_FROM.name: way} for way in doubt.ways]
 
 
 def _ways_picked(form: Form, doubt: UnknownColumns) -> list[Data]:
@@ -129,9 +157,8 @@ def _tried(
             found.append((flags, draw.read(file, _how(form) | flags)[0].questions))
         except BadInput as failure:
             failures.append(failure)
-            if isinstance(failure, TwoReadings) and failure.flag not in flags:
-                further = [flags | {failure.flag: way} for way in failure.ways]
-                found += _tried(form, file, further)[0]
+            if isinstance(failure, TwoReadings):
+                found += _tried(form, file, _each_way(flags, failure))[0]
     return found, failures
 
 

@@ -38,7 +38,7 @@ class Bank(TypedDict, total=False):
     format: str
     encoding: str
     columns: str
-    answers_from: int
+    answers_from: int | str
     domain: str
     tier: int
 

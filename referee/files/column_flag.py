@@ -35,10 +35,11 @@ def spelled(mapped: Mapped) -> str:
 
 def position(column: str) -> int | None:
     """The column that a letter or a number stands for, from 0."""
-    if not re.fullmatch(r"[A-Za-z]{1,2}|[0-9]{1,3}", column):
+    if not re.fullmatch(r"[A-Za-z]{1,2}|[1-9][0-9]{0,3}", column):
         return None
-    number = int(column) if column.isdigit() else column_number(column)
-    return number - 1 if 1 <= number <= MAX_COLUMNS else None
+    if column.isdigit():
+        return int(column) - 1
+    return column_number(column) - 1 if column_number(column) <= MAX_COLUMNS else None  # not "HP"
 
 
 def headers_named(mapped: Mapped) -> list[str]:

@@ -99,7 +99,7 @@ def pick_reading(form: Form, readings: Sequence[Reading], doubt: BadInput) -> Da
     for number, reading in enumerate(readings, 1):
         intro += [Heading(f"With {_typed(reading.flags)}"), *reading.example]
         key = reading.flags["answers_from"] if reading.flags.keys() == {"answers_from"} else number
-        options.append(Option(_typed(reading.flags), reading.label, str(key)))
+        options.append(Option(_typed(reading.flags), reading.label, str(key)[0]))
     text = "Which is right?" if len(readings) > 1 else "Is that right? (Esc goes back)"
     chosen = form.ask(_READING, text=text, options=options, intro=lambda: intro, needs=str(doubt))
     for reading in readings:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.core.display import shortened
@@ -15,6 +16,8 @@ SAMPLE = 20
 """How many rows or entries are looked at."""
 
 _LISTED = 30
+_ROW_NUMBER = re.compile(r"#?([0-9]{1,6})[.)]?")
+_YEARS = range(1100, 2100)
 
 
 class Column(NamedTuple):
@@ -37,23 +40,44 @@ class Outline(NamedTuple):
 class UnknownColumns(BadInput):
     """A terminal asks which column is which. A script is told what was found, and the flag."""
 
-    def __init__(self, fault: str, outline: Outline, guess: Mapped) -> None:
-        flag = shell.quote(spelled(guess))
-        super().__init__(f"{fault} {outline.listing()} Say which is which, as in --columns {flag}.")
+    def __init__(
+        self, fault: str, outline: Outline, guess: Mapped, example: str, pattern: str
+    ) -> None:
+        """A script is given the `guess` with an `example` of what it reads, or else `pattern`."""
+        advice = f"Say which is which with --columns {pattern}"
+        if example:
+            flag = shell.quote(spelled(guess))
+            advice = f"Say which is which, as in --columns {flag}, which reads {example}."
+        super().__init__(f"{fault} {outline.listing()} {advice}")
         self.fault = fault
         self.outline = outline
         self.guess = guess
+        self.example = example
+
+
+def are_row_numbers(cells: Sequence[str]) -> bool:
+    """Whether a column counts upwards, mostly by one. A run of years does not count."""
+    numbers = [int(found[1]) for cell in cells if (found := _ROW_NUMBER.fullmatch(cell))]
+    if 2 * len(numbers) <= len(cells) or numbers[0] in _YEARS:
+        return False
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    return 3 * steps.count(1) > 2 * len(steps) if steps else numbers == [1]
+
+
+def table_of(rows: Sequence[Row]) -> list[Row]:
+    """The first rows of a sheet's table, from below any title or notes."""
+    top = rows[:HEADER_ROWS]
+    widest = max((len(row.filled()) for row in top), default=0)
+    start = next((n for n, row in enumerate(top) if 3 * len(row.filled()) > 2 * widest), 0)
+    return [row for row in rows[start : start + SAMPLE] if len(row.filled()) > 1]
 
 
 def outline_of_rows(rows: Sequence[Row], source: object) -> Outline | None:
-    """The columns of a sheet, from below any title. None if it has only one."""
-    top = rows[:HEADER_ROWS]
-    widest = max((len(row.filled()) for row in top), default=0)
-    if widest < 2:
-        _refuse_unsplit(top, source)
+    """The columns of a sheet. None if it has only one."""
+    sample = table_of(rows)
+    if not sample:
+        _refuse_unsplit(rows[:HEADER_ROWS], source)
         return None
-    start = next(n for n, row in enumerate(top) if 2 * len(row.filled()) > widest)
-    sample = [row for row in rows[start : start + SAMPLE] if len(row.filled()) > 1]
     # Under a header with the choices A, B and C, --columns would take letters for those.
     is_lettered = {"A", "B"} <= set(map(str.upper, sample[0].cells))
     columns = [

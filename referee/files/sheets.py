@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from referee.core.errors import BadInput
-from referee.files.rows import MAX_COLUMNS, Row, Sheet, check_size
+from referee.files.rows import MAX_COLUMNS, MAX_WIDTH, Row, Sheet, check_size
 from referee.files.text import decode, line_at, read_bytes
 
 HEADER_ROWS = 50  # how far down a header may be
@@ -20,20 +20,26 @@ _ENCODING_ADVICE = "Save it as UTF-8, or name its encoding, as in --encoding win
 
 
 def read_sheets(
-    path: Path, encoding: str | None = None, format: str | None = None, *, as_shown: bool = True
+    path: Path,
+    encoding: str | None = None,
+    format: str | None = None,
+    *,
+    as_shown: bool = True,
+    any_width: bool = False,
 ) -> list[Sheet]:
     """Every sheet that holds something. A text file's rows are as long as they were typed."""
+    widest = MAX_WIDTH if any_width else MAX_COLUMNS
     format = format or path.suffix.lower().removeprefix(".")
     if format in ("xls", "xlsb", "numbers"):
         raise BadInput(f"{path}: .{format} files cannot be read; save it as xlsx, ods or CSV.")
     if format in ("xlsx", "xlsm", "ods"):
         from referee.files.workbooks import read_workbook  # slow to import
 
-        sheets = read_workbook(path, as_shown=as_shown)
+        sheets = read_workbook(path, widest, as_shown=as_shown)
     else:
         text = read_text(path, encoding)
         separator = "\t" if format == "tsv" and "\t" in text else None
-        sheets = [Sheet("", text_rows(text, path, separator))]
+        sheets = [Sheet("", text_rows(text, path, separator, widest))]
     return [sheet for sheet in sheets if sheet.rows]
 
 
@@ -60,19 +66,21 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text
 
 
-def text_rows(text: str, path: Path, separator: str | None = None) -> list[Row]:
+def text_rows(
+    text: str, path: Path, separator: str | None = None, widest: int = MAX_COLUMNS
+) -> list[Row]:
     """The rows of a text, split at the separator given, or else at the one that fits it best."""
     if hint := re.match(r'"?sep=([^"\n])"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE):
         separator, text = hint[1], text[hint.end() :]
     separator = separator or separator_of(text)
     try:
-        return _split(text, path, separator, '"')
+        return _split(text, path, separator, '"', widest)
     except csv.Error as error:
         if separator != "\t":
             raise BadInput(str(error)) from None
     # Tab-separated text is mostly written with no quoting, so a cell may just open with a quote.
     try:
-        return _split(text, path, separator, None)
+        return _split(text, path, separator, None, widest)
     except csv.Error as error:
         raise BadInput(str(error)) from None
 
@@ -90,7 +98,7 @@ def separator_of(text: str) -> str:
     return best if any(fit(best)) else ","
 
 
-def _split(text: str, path: Path, separator: str, quote: str | None) -> list[Row]:
+def _split(text: str, path: Path, separator: str, quote: str | None, widest: int) -> list[Row]:
     # Without `strict`, one stray quote swallows the rows below it.
     reader = csv.reader(
         io.StringIO(text),
@@ -106,8 +114,8 @@ def _split(text: str, path: Path, separator: str, quote: str | None) -> list[Row
         for record in reader:
             cells = [cell.strip() for cell in record]
             if any(cells):
-                rows.append(Row(line, cells[:MAX_COLUMNS]))
-                check_size(path, len(rows), len(cells) if any(cells[MAX_COLUMNS:]) else 0)
+                rows.append(Row(line, cells[:widest]))
+                check_size(path, len(rows), len(cells) if any(cells[widest:]) else 0, widest)
             line = reader.line_num + 1
     except csv.Error as error:
         fault = (

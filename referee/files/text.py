@@ -34,7 +34,10 @@ def decode(
     try:
         text: str = webencodings.decode(raw, encoding, errors=errors)[0]
     except LookupError:
-        raise BadInput(f"No encoding is called {encoding!r}; try windows-1252.") from None
+        raise BadInput(
+            f"The encoding {encoding!r} cannot be read. Save {source} as UTF-8, "
+            "or name an encoding that browsers know, such as windows-1252."
+        ) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{source}, line {line}: not {error.encoding} text. {advice}") from None

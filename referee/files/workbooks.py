@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
@@ -21,12 +22,12 @@ from referee.files.text import read_bytes
 from referee.files.workbook_survey import Look, Survey, survey
 
 
-def read_workbook(path: Path, *, as_shown: bool) -> list[Sheet]:
+def read_workbook(path: Path, widest: int, *, as_shown: bool) -> list[Sheet]:
     """Without `as_shown`, a number is its bare value, unless it is a percentage."""
     raw = read_bytes(path)
     damage = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, OSError, OverflowError)
     try:
-        surveyed = survey(zipfile.ZipFile(io.BytesIO(raw)), path)
+        surveyed = survey(zipfile.ZipFile(io.BytesIO(raw)), path, widest)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets: list[Sheet] = []
         total = 0
@@ -34,9 +35,12 @@ def read_workbook(path: Path, *, as_shown: bool) -> list[Sheet]:
             if about.typ == SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=surveyed.merges_down)
                 rows = _sheet_rows(sheet, surveyed, as_shown)
-                sheets.append(Sheet(about.name, rows, about.visible != SheetVisibleEnum.Visible))
+                hidden = [row.line for row in rows if (about.name, row.line) in surveyed.hidden]
+                shown = [row for row in rows if (about.name, row.line) not in surveyed.hidden]
+                is_hidden = about.visible != SheetVisibleEnum.Visible
+                sheets.append(Sheet(about.name, shown, is_hidden, hidden))
                 total += len(rows)
-                check_size(path, total, 0)
+                check_size(path, total)
     except (*damage, CalamineError, LookupError, RuntimeError, ValueError):
         raise BadInput(
             f"{path} is damaged, has a password or is not a workbook; "
@@ -52,7 +56,7 @@ def _sheet_rows(sheet: CalamineSheet, surveyed: Survey, as_shown: bool) -> list[
         if values.count("") < len(values):
             looks = surveyed.looks.get((name, line), {})
             if not as_shown:
-                looks = {n: look for n, look in looks.items() if "%" in look.code + look.text}
+                looks = {n: look for n, look in looks.items() if _counts(look, values[n - 1 : n])}
             rows[line] = _row(line, list(values), looks, surveyed)
     # A cell merged downwards, such as a category, belongs to each row beside it.
     for (top, column), (bottom, _) in sheet.merged_cell_ranges if surveyed.merges_down else ():
@@ -63,13 +67,23 @@ def _sheet_rows(sheet: CalamineSheet, surveyed: Survey, as_shown: bool) -> list[
     return [row for row in rows.values() if any(row.cells)]
 
 
+def _counts(look: Look, value: Sequence[object]) -> bool:
+    """Whether a look matters where numbers are wanted bare."""
+    is_text = all(isinstance(each, str) for each in value)
+    return is_text or bool(look.fault) or "%" in look.code + look.text
+
+
 def _row(line: int, values: list[object], looks: dict[int, Look], surveyed: Survey) -> Row:
-    cells, unshown = list(map(cell_text, values)), []
-    for column, value in enumerate(values):
-        if value != "" and (look := looks.get(column + 1)):
-            if text := look.text or number_formats.shown(value, look.code):
-                cells[column] = text
-                surveyed.count_text(0 if look.text else len(text))
-            else:
-                unshown.append(column)
-    return Row(line, cells, tuple(unshown))
+    # calamine leaves out the last columns if they hold only formulas with no result.
+    values += [""] * (max(looks, default=0) - len(values))
+    cells, faults = list(map(cell_text, values)), {}
+    for number, look in looks.items():
+        column, value = number - 1, values[number - 1]
+        if look.fault:
+            faults[column] = look.fault
+        elif value != "" and (text := look.text or number_formats.shown(value, look.code)):
+            cells[column] = text
+            surveyed.count_text(0 if look.text else len(text))
+        elif value != "":
+            faults[column] = "has a number format that referee cannot show; type it as text"
+    return Row(line, cells, faults)

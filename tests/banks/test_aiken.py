@@ -16,7 +16,7 @@ from tests.banks.support import answers, bank_of
 )
 def test_ways_to_type_it(tmp_path: Path, text: str) -> None:
     question = BankQuestion("C. elegans is a <b>?", ("worm",), ("fly", "worm"), None, None)
-    assert bank_of(tmp_path / "bank.txt", text) == ([question], [], "aiken")
+    assert bank_of(tmp_path / "bank.txt", text) == ([question], [], "aiken", None)
 
 
 def test_a_broken_question_does_not_spoil_the_next(tmp_path: Path) -> None:

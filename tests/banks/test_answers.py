@@ -26,9 +26,8 @@ def read(folder: Path, *rows: str, answers_from: int | None = None, head: str = 
         (["x;;z;C"], ["z"]),
         # Numbers that are a choice's text follow the rest of the file.
         (["3;2;1;1", "x;y;z;y"], ["1", "y"]),
-        (["3;2;1;1", "x;y;z;3"], ["3", "z"]),
-        (["3;2;1;1", "x;y;z;B"], ["1", "y"]),
-        (["3;2;1;1", "2;4;6;2"], ["1", "2"]),
+        (["3;2;1;1", "x;y;z;3", "x;y;z;3"], ["3", "z", "z"]),
+        (["3;2;1;1", "2;4;6;6", "5;7;9;7"], ["1", "6", "7"]),
         (["10;20;30;20.0"], ["20"]),
         # So do letters.
         (["C;Go;Ada;C", "x;y;z;A"], ["Ada", "x"]),
@@ -55,10 +54,10 @@ def test_numbers_that_count_both_ways(tmp_path: Path) -> None:
     assert "line 2" in reasons(bank)
 
 
-def test_a_mixed_file_cannot_settle_text_against_position(tmp_path: Path) -> None:
-    bank = read(tmp_path, "3;2;1;1", "red;tan;blue;tan", "x;y;z;3")
-    assert answers(bank) == ["tan", "z"]
-    assert "line 2: its answer '1'" in reasons(bank)
+@pytest.mark.parametrize("others", [["x;y;z;B"], ["red;tan;blue;tan", "x;y;z;3"]])
+def test_a_mixed_file_cannot_settle_text_against_position(tmp_path, others):
+    with pytest.raises(TwoReadings, match="texts or positions"):
+        read(tmp_path, "3;2;1;1", *others)
 
 
 def test_a_slip_among_spelled_out_answers_is_no_position(tmp_path: Path) -> None:

@@ -54,10 +54,11 @@ def test_two_readings_are_asked_about_on_a_terminal_and_refused_elsewhere(night)
     Path("b.csv").write_text("Lima,Capital of Peru?\nOslo,Capital of Norway?\n")
     assert "--columns" in night.fails("bank add b.csv")
     with Screen("bank", "add", "b.csv") as screen:
-        screen.see("Which is right?")
-        assert "Answer: Lima" in screen.text and "Answer: Capital of Peru?" in screen.text
-        assert screen.press("1").status() == 0
-    assert night.events()[0]["inputs"]["columns"] == "question=2,answer=1"
+        for asked in ("holds the question?", "the right answer?", "Answer: Lima"):
+            screen.see(asked)
+            screen.press("\r")
+        assert screen.status() == 0
+    assert night.events()[0]["inputs"]["columns"] == "question=B,answer=A,choices="
 
 
 def test_the_question_that_is_shown_both_ways_is_one_that_the_choice_changes(night):

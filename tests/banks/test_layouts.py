@@ -4,7 +4,6 @@ from itertools import combinations
 
 import pytest
 
-from referee.banks.question import TwoReadings
 from referee.core.errors import BadInput
 from tests.banks.support import answers, bank_of, reasons
 
@@ -110,7 +109,7 @@ def test_no_header_but_choices_and_a_letter(tmp_path, separator):
 
 def test_answers_before_their_questions_are_not_guessed(tmp_path):
     text = "Lima,Capital of Peru?\nOslo,Capital of Norway?\n"
-    with pytest.raises(TwoReadings, match="--columns question=2,answer=1"):
+    with pytest.raises(BadInput, match="--columns question=B,answer=A"):
         bank_of(tmp_path / "b.csv", text)
     bank = bank_of(tmp_path / "b.csv", text, columns="question=2,answer=1")
     assert answers(bank) == ["Lima", "Oslo"]
@@ -175,7 +174,7 @@ def test_json_with_its_choices_under_answers(tmp_path, key, right):
 @pytest.mark.parametrize(
     "text",
     [
-        "Question,A,B,C,D,Time limit,Correct answer\nLegs of a cat?,2,4,1,3,20,4\n",
+        "Question,A,B,C,Time limit,Correct answer\nLegs of a cat?,2,4,6,20,4\n",
         "Question,Category,Difficulty,Time limit (sec),Correct answer\nLegs of a cat?,Zoo,easy,20,4\n",
         "Question,Wrong 1,Wrong 2,Time limit (sec),Correct answer\nLegs of a cat?,2,6,20,4\n",
         "Question,Answer 1,Answer 2,Time limit (sec),Correct answer\nLegs of a cat?,4,2,20,4\n"
@@ -212,7 +211,7 @@ def test_no_header_and_a_question_that_is_a_number_or_holds_a_comma(tmp_path):
 
 
 def test_a_category_between_question_and_answer_is_not_taken_for_the_answer(tmp_path):
-    with pytest.raises(TwoReadings, match="question=1,answer=3"):
+    with pytest.raises(BadInput, match="question=A,answer=C"):
         bank_of(tmp_path / "b.tsv", "Capital of Peru?\tMaps\tLima\nOf Norway?\tMaps\tOslo\n")
 
 
@@ -261,9 +260,9 @@ def test_two_answer_numbers_that_a_spreadsheet_took_for_a_decimal(tmp_path):
             "Nobody",
         ),
         ("1|Hund|der\n2|Katze|die\n3|Tisch|der", "der"),
-        ("Art|Monet was French|True\nMaps|Peru is in Asia|False\nZoo|A bat can fly|True", "True"),
+        ("Zoo|Cats bark a lot|False\nZoo|Elks can fly|False\nZoo|A bat can fly|True", "False"),
         (
-            "Maps|The capital of Peru|Lima\nMaps|The capital of Cuba|Havana\nArt|He cut his ear|Gogh",
+            "Maps|The capital of Peru|Lima\nMaps|The capital of Cuba|Havana\nMaps|Its lake|Gogh",
             "Lima",
         ),
     ],

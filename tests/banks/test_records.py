@@ -76,7 +76,9 @@ def test_wrappers(tmp_path: Path, data: object, domain: str | None, tier: int | 
 
 
 def test_json_lines_with_values_as_written(tmp_path: Path) -> None:
-    lines = [f'{{"q": "Q{n}", "a": {a}}}' for n, a in enumerate(["3.10", "0", "false", '"&lt;"'])]
+    lines = [
+        f'{{"q": "What is {n}?", "a": {a}}}' for n, a in enumerate(["3.10", "0", "false", '"&lt;"'])
+    ]
     assert answers(bank_of(tmp_path / "b.jsonl", "\n".join(lines))) == [
         "3.10",
         "0",

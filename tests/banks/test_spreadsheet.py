@@ -101,7 +101,7 @@ def test_column_letters_beside_lettered_headers(csv: Path) -> None:
         ("", None, "no question"),
         ("question,answer\n", None, "no question"),
         ("Frage,Antwort,Thema\nWo?,Da,Orte", None, "--columns"),
-        ("Lima,Capital of Peru?", None, "question=2,answer=1"),
+        ("Lima,Capital of Peru?", None, "question=B,answer=A"),
         ("Question,Notes\nWhy?,Ask Monday", None, "correct answer"),
         ("Question,Answer 1,Answer 2\nWhich?,x,y", None, "correct answer"),
         ("Correct,Saw,Answer 1,Question\n1,x,y,Which?", None, "missing beside 'Answer 1'"),

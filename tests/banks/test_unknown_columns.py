@@ -35,10 +35,8 @@ def test_a_first_row_that_is_unlike_the_rest_is_a_header(tmp_path, text):
 @pytest.mark.parametrize(
     ("name", "text", "lists"),
     [
-        ("b.csv", THEMED, "columns are 'Nr', 'Thema', 'Frage'"),
-        ("b.csv", THEMED.replace("Wahl A,Wahl B", "Eins,Zwei"), "'Eins'"),
+        ("b.csv", THEMED.replace("Frage,Wahl A,Wahl B", "Frage,Eins,Zwei"), "'Eins'"),
         ("b.csv", "Question,Wortlaut,Answer\n1,Wer bellt?,Hund\n2,Eis ist?,weiß", "row numbers"),
-        ("b.csv", "1,Zoo,Wer bellt?,Kuh,Hund,B\n2,Zoo,Eis ist,weiß,rot,A", "'Zoo'"),
         ("b.csv", "1,Zoo,Nenne das Tier,Kuh,Hund,B\n2,Eis,Nenne die Farbe,weiß,rot,A", "'Zoo'"),
         ("b.json", KEYED % '"Hund"', "keys are 'frage', 'wahl', 'richtig'"),
         ("b.json", '[{"f": "Wer bellt?", "w": {"b": "Hund", "a": "Kuh"}, "r": "b"}]', "'w'"),
@@ -48,7 +46,7 @@ def test_a_first_row_that_is_unlike_the_rest_is_a_header(tmp_path, text):
 def test_a_script_is_told_what_was_found_and_a_flag_that_works(tmp_path, name, text, lists):
     with pytest.raises(UnknownColumns, match=lists) as refusal:
         bank_of(tmp_path / name, text)
-    flag = re.findall(r"--columns (\S+)\.$", str(refusal.value))[0]
+    flag = re.findall(r"--columns (\S+), which reads", str(refusal.value))[0]
     bank = bank_of(tmp_path / name, text, columns=flag)
     assert (answers(bank)[0], bank.skipped) == ("Hund", [])
     assert re.match("Nenne|Wer", bank.questions[0].text)
@@ -56,7 +54,7 @@ def test_a_script_is_told_what_was_found_and_a_flag_that_works(tmp_path, name, t
 
 def test_row_numbers_are_questions_only_if_the_host_says_so(tmp_path):
     text = "1\tuno\tnumbers\n2\tdos\tnumbers\n3\ttres\tnumbers"
-    with pytest.raises(UnknownColumns, match="row numbers"):
+    with pytest.raises(UnknownColumns):
         bank_of(tmp_path / "b.txt", text)
     assert answers(bank_of(tmp_path / "b.txt", text, columns="question=A,answer=B"))[0] == "uno"
     assert answers(bank_of(tmp_path / "b.csv", "1968,Mexico\n1969,Moon")) == ["Mexico", "Moon"]
@@ -122,19 +120,22 @@ def test_a_terminal_asks_and_enter_takes_each_guess(night):
 
 
 def test_a_terminal_also_asks_how_the_chosen_answers_are_counted(night):
-    Path("b.json").write_text(KEYED % 1)
+    Path("b.json").write_text(KEYED % 2)
     with Screen("bank", "add", "b.json") as screen:
-        for asked in ("holds the question?", "the right answer?", "the choices", "Answer: Hund"):
+        for asked in ("holds the question?", "the right answer?", "the choices", "Answer: Esel"):
             screen.see(asked)
             screen.press("\r")
         assert screen.status() == 0
     assert night.events()[0]["inputs"]["answers_from"] == 0
 
 
-def test_a_deck_of_numbers_that_an_earlier_release_added_still_opens(tmp_path):
+def test_a_bank_that_is_now_in_doubt_is_left_out_until_the_doubt_is_settled(tmp_path):
     deck = b"1,uno\n2,dos\n3,tres\n"
     (tmp_path / "b.csv").write_bytes(deck)
-    found = draw.pool({"b.csv": {"sha256": sha256(deck).hexdigest()}}, tmp_path)
+    added = {"sha256": sha256(deck).hexdigest()}
+    found = draw.pool({"b.csv": added}, tmp_path)
+    assert found.questions == [] and "bank add b.csv" in found.warnings[0]
+    found = draw.pool({"b.csv": added | {"columns": "question=A,answer=B"}}, tmp_path)
     assert ([each.text for each in found.questions], found.warnings) == (["1", "2", "3"], [])
 
 

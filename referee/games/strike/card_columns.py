@@ -1,12 +1,13 @@
 """Which column of a card sheet, or which key of a TOML card, holds what."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from referee.core.errors import BadInput
 from referee.core.values import quoted
 from referee.files import column_flag, sheets
 from referee.files.column_flag import Mapped
-from referee.files.outlines import UnknownColumns, outline_of_rows
+from referee.files.outlines import SAMPLE, Outline, UnknownColumns, are_row_numbers, outline_of_rows
 from referee.files.rows import Row, Sheet, column_letters
 from referee.games.strike import cards
 
@@ -86,13 +87,19 @@ def _holds_numbers(rows: list[Row], column: int) -> bool:
     return any(row.cell(column).isdigit() for row in rows)
 
 
+def _could_be_a_stat(cells: Sequence[str]) -> bool:
+    return any(map(str.isdigit, cells)) and not are_row_numbers(cells)
+
+
 def flag_for_missing_stat(titles: list[str], below: list[Row], columns: dict[str, int]) -> str:
     """Where only one of ATK and HP has a column, the advice to name the nearest for the other."""
     lacking = [stat for stat in ("atk", "hp") if stat not in columns]
     spare = [
         column
         for column, title in enumerate(titles)
-        if title and column not in columns.values() and _holds_numbers(below, column)
+        if title
+        and column not in columns.values()
+        and _could_be_a_stat([row.cell(column) for row in below[:SAMPLE]])
     ]
     if len(lacking) != 1 or not spare:
         return ""
@@ -100,7 +107,8 @@ def flag_for_missing_stat(titles: list[str], below: list[Row], columns: dict[str
     expected = columns["atk"] + 1 if stat == "hp" else columns["hp"] - 1
     column = min(spare, key=lambda each: abs(each - expected))
     name = titles[column] if titles[column].isalpha() else column_letters(column + 1)
-    return f" If {quoted(titles[column])} is {stat.upper()}, add --columns {stat}={name}."
+    first = f"{quoted(below[0].cell(columns['name']))} {stat.upper()} {below[0].cell(column)}"
+    return f" If {quoted(titles[column])} is {stat.upper()}, add --columns {stat}={name}: {first}."
 
 
 def without_header(path: Path, tables: list[Sheet], mapped: Mapped) -> BadInput:
@@ -124,9 +132,21 @@ def without_header(path: Path, tables: list[Sheet], mapped: Mapped) -> BadInput:
         return BadInput(fault)
     usual = _usual_columns([column.values[0] for column in outline.columns])
     spare = [column for n, column in enumerate(outline.columns) if n not in usual.values()]
-    numbers = [c.name for c in spare if any(value.isdigit() for value in c.values)]
-    words = [c.name for c in spare if c.name not in numbers]
-    # A number or a cost usually stands before the stats.
+    numbers = [c.name for c in spare if _could_be_a_stat(c.values[1:] or c.values)]
+    words = [c.name for c in spare if not any(map(str.isdigit, c.values))]
+    # A cost usually stands before the stats. With one among them, this is only for a terminal.
     guess = {"name": words[:1], "atk": numbers[-2:][:1], "hp": numbers[-2:][1:]}
     guess |= {field: [outline.columns[usual[field]].name] for field in guess if field in usual}
-    return UnknownColumns(fault, outline, guess)
+    is_good = all(guess.values()) and len(numbers) == len({"atk", "hp"} - usual.keys())
+    has_rows = len(outline.columns[0].values) > 3  # in fewer, a stat may pass for row numbers
+    example = _first_card(outline, guess) if is_good and has_rows else ""
+    return UnknownColumns(fault, outline, guess, example, "name=…,atk=…,hp=…")
+
+
+def _first_card(outline: Outline, guess: Mapped) -> str:
+    cells = {column.name: column.values for column in outline.columns}
+    rows = zip(*(cells[guess[field][0]] for field in ("name", "atk", "hp")), strict=True)
+    cards = (
+        f"{quoted(name)} with ATK {atk} and HP {hp}" for name, atk, hp in rows if atk.isdigit()
+    )
+    return next(cards, "")

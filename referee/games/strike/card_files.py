@@ -175,7 +175,8 @@ def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]
 def _rows(
     path: Path, encoding: str | None, mapped: Mapped, passed_over: list[str]
 ) -> Iterator[Entry]:
-    found = sheets.read_sheets(path, encoding, as_shown=False)  # a stat shown as "3 HP" is 3
+    # Not as shown, since a stat that is shown as "3 HP" is 3.
+    found = sheets.read_sheets(path, encoding, as_shown=False, any_width=bool(mapped))
     tables = [(sheet, card_columns.find_header(sheet.rows, mapped)) for sheet in found]
     if not any(header for _, header in tables):
         raise card_columns.without_header(path, found, mapped)

@@ -314,10 +314,10 @@ def test_a_spare_column_of_numbers_is_named_with_its_flag(night):
 
 
 def test_a_terminal_asks_which_column_is_which(night):
-    saved("a.csv", "Karte,Kosten,Angriff,Leben\nKrabbe,9,1,4\n")
-    assert "--columns name=A,atk=C,hp=D" in night.fails("strike load a.csv")
+    saved("a.csv", "Karte,Kosten,Angriff,Leben\nKrabbe,9,2,4\n")
+    assert "--columns name=…,atk=…,hp=…" in night.fails("strike load a.csv")  # a cost may be either
     with Screen("strike", "load", "a.csv") as screen:
-        for asked in ("the card's name?", "its ATK?", "its HP?", "Krabbe: atk=1 hp=4"):
+        for asked in ("the card's name?", "its ATK?", "its HP?", "Krabbe: atk=2 hp=4"):
             screen.see(asked)
             screen.press("\r")
         assert screen.status() == 0

@@ -12,7 +12,7 @@ WALKS = {
     "situation roll 14+3 9+2 --defenders 52": (
         "Attackers' points", ENTER,
         "Defenders' points", "52\r",
-        "breach 47.5%", "21\r",
+        "Attackers' die", "21\r",
         "1 to 20", BACKSPACE * 2 + "14\r",
         "Defenders' die", ESC,
         "Attackers' die", "14+3\r",

@@ -18,7 +18,7 @@ def test_a_first_time_referee_runs_a_night_by_typing_referee(calculator):
     with Screen(rows=24) as screen:
         screen.answer("Start a new session", "n", "Which game?", "1", "Which exercise?", "0")
         screen.answer("team name", "Foxes\r", "team name", ENTER, "points", ENTER)
-        screen.answer("points", "52\r", "Rounds", "2\r", "snowball", ENTER, MENU, "r")
+        screen.answer("points", "52\r", "Rounds", "2\r", MENU, "r")
         screen.answer("Attackers' die", "14+3\r", "Defenders' die", "9+2\r").see("Event 2")
         assert "\n$ referee situation roll 14+3 9+2\n" in screen.text
         assert screen.text.startswith("Situation: round 2 of 2")
