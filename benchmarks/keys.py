@@ -22,7 +22,7 @@ def round_with_modifiers() -> int:
 def blocked_strike() -> int:
     Referee()("new", *EXAMPLE)
     with guided_table(rows=24) as screen:
-        screen.answer("", "s", "Who strikes?", "4", "At what?", "0", "Who blocks?", "1")
+        screen.answer("", "s", "Who strikes?", "1", "At what?", "0", "Who blocks?", "1")
         return screen.see("Blocked").see(MENU).keys
 
 

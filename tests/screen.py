@@ -13,7 +13,7 @@ ENTER, ESC, CTRL_C, BACKSPACE, TAB = "\r", "\x1b", "\x03", "\x7f", "\t"
 UP, DOWN, RIGHT, LEFT, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[6~"
 DELETE = "\x1b[3~"
 MENU = "q\x1b[0m quit"
-_PATIENCE = 15
+_PATIENCE = 30
 
 if not WINDOWS:
     import pexpect

@@ -25,7 +25,7 @@ def test_it_shows_a_question_that_another_process_asked_and_the_answer_only_afte
 
 def test_it_shows_neither_teams_own_brief_nor_a_sealed_plan(night):
     night("situation start --exercise invoice", "situation seal attackers 'Ring the clerk'")
-    assert "alone" in night.text("status")
+    assert "alone" in night.text("situation brief")
     with Screen("watch") as screen:
         shown = screen.see("Last: ").text
     assert "Round 1" in shown

@@ -39,7 +39,7 @@ def commands():
     yield f"about --objective '{WORDS}' --attendees '{ANN}, {BO}'"
     yield from f"""\
 situation start --exercise ransomware --attacker-name '{ANN}' --defender-name '{BO}'
-situation choose 'Ring back and warn on-call'
+situation choose 'Ring back and reset'
 situation inject 'The help desk ticket'
 situation seal defenders '{WORDS}'
 situation reveal

@@ -87,7 +87,7 @@ def test_the_story_and_the_hints_outlast_the_working(night):
     words = ("situation", "roll", "14", "9", "--use", "call-back", "--session", "session.toml")
     with Screen(*words, rows=24) as screen:
         assert screen.status() == 0
-        assert screen.text.splitlines()[0] == "Minor breach: Attackers win by 2."  # 14, and 9 + 3
+        assert screen.text.splitlines()[0] == "Minor breach: Attackers win by 3."  # 14, and 9 + 2
         assert squeezed(story) in squeezed(screen.text)
         assert "referee situation brief --session session.toml" in screen.text
         assert "`referee why --session session.toml` has the working." in screen.text

@@ -59,7 +59,7 @@ def test_a_pipe_gets_utf_8_whatever_the_code_page(night):
     western = os.environ | {"PYTHONIOENCODING": "cp1252"}
     line = [*PROGRAM, "situation", "adjust", "attackers", "--by", "1"]
     shown = subprocess.run(line, env=western, capture_output=True).stdout.decode()
-    assert "Защита (Attackers)  100 → 101" in shown
+    assert "Защита (Attackers) 100 → 101" in shown
     refused = subprocess.run([*PROGRAM, "budget", "Щ"], env=western, capture_output=True)
     assert "Щ" in refused.stderr.decode()
 

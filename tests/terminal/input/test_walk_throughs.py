@@ -129,6 +129,7 @@ def test_bare_amend_reopens_the_prompts_filled_in(night):
         "attack": "14+9",
         "defence": "9+2",
         "debrief": "Slow",
+        "speaker": "defenders",
     }
 
 

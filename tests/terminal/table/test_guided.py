@@ -48,11 +48,10 @@ def test_a_verdict_shows_its_sums_and_is_on_disk_before_the_debrief_is_offered(n
     assert night.events()[2]["inputs"]["text"] == "Too slow"
 
 
-def test_an_offer_is_a_key_and_the_first_prompt_stays_the_same(night):
+def test_a_held_item_is_asked_about_before_the_roll(night):
     night("situation start", "situation buy attackers Drone --cost 10 --bonus 2")
     with guided_table() as screen:
-        screen.press("r").see("Attackers' die").see("Esc")
-        screen.answer("", "i", "Drone", "1\r", "Attackers' die", "10\r10\r").see("Event 3")
+        screen.answer("", "r", "Drone", "1\r", "Attackers' die", "10\r10\r").see("Event 3")
     assert night.events()[-1]["result"]["margin"] == 2
 
 
@@ -60,8 +59,9 @@ def test_a_menu_marks_what_is_not_legal_and_says_why(night):
     night(*EXAMPLE)
     with guided_table() as screen:
         screen.press("s").see("Type a card").see("a-z search")
-        assert "✗  Junior Watchman 1" in screen.text
-        screen.answer("", "1", "(K1)", "4").see("At what?")
+        assert "Junior Watchman 1 (A)" not in screen.text
+        screen.press("0").see("✗  Junior Watchman 1")
+        screen.press("1").see("(K1)")
 
 
 def test_typing_a_cards_name_picks_that_card_and_fires_nothing(night):
@@ -74,7 +74,7 @@ def test_typing_a_cards_name_picks_that_card_and_fires_nothing(night):
 def test_the_switch_hides_each_answer_until_space_is_pressed(night):
     night(*MATCH, "bank add starter")
     with guided_table() as screen:
-        screen.answer("", "H", "show answers", "a23")
+        screen.answer("", "H", "show secrets", "a23")
         assert "Answer:" not in screen.see("Space shows it").see("Wrong").text
         screen.answer("", " ", "Answer:", "y")
         assert "Answer:" not in screen.see("Space shows it").see("Wrong").text

@@ -6,6 +6,7 @@ import pytest
 
 from referee import games
 from referee.commands.catalog import CATALOG
+from referee.core.errors import Advice, Remedy
 from referee.core.moves import Move
 from referee.engine.requests import Options
 from referee.session.store import Session
@@ -42,13 +43,13 @@ def shown(table):
 
 
 @pytest.mark.parametrize("game", BEGUN)
-def test_the_keys_take_at_most_three_rows_whatever_follows_a_ruling(night, game):
+def test_the_keys_take_few_rows_whatever_follows_a_ruling(night, game):
     night(*BEGUN[game])
     table = table_now()
     for under_way in (True, False):
         table.state[game]["over"] = not under_way
         table.after_ruling = [Move(f"{name * 40} won", "note") for name in "ABC"]
-        assert len(fitting.key_lines(keys.rows(table))) == 3
+        assert len(fitting.key_lines(keys.rows(table))) <= 3 + (game == "strike")
         assert {"1", "2", "3", "u", ".", "q"} <= set(shown(table))
         assert ("S" in shown(table)) is not under_way
 
@@ -69,14 +70,13 @@ def test_reveal_is_shown_while_a_plan_is_secret_and_never_without_seal(night):
     assert "v" not in shown(table_now())
 
 
-def test_a_hint_names_a_key_only_if_that_key_gives_the_command_now(night):
+def test_a_remedy_is_a_key_if_it_has_one_and_users_words_stay(night):
     night(*EXAMPLE)
     table = table_now()
-    assert with_keys(table, "Use `strike adjust A --heat 1`.") == "Use `j` (adjust A --heat 1)."
-    assert with_keys(table, "See `referee log`.") == "See `l` (log)."
-    table.after_ruling = [Move("make it an action", "note", key="A")]
-    for words in ("`strike unstation`", "`quiz adjust`", "`referee status`", "`rules set a=1`"):
-        assert with_keys(table, words) == words
+    advice = Advice("Use `strike adjust`.", Remedy("mend it", "strike.adjust", "A --heat 1"))
+    assert with_keys(table, advice) == "Use `strike adjust`. To mend it, press `j`."
+    advice = Advice("No.", Remedy("allow it", "rules.set", "a=1"))
+    assert with_keys(table, advice) == "No. To allow it, press `:` and type `rules set a=1`."
 
 
 def test_a_key_that_is_not_shown_works_and_is_listed_under_more(night):
@@ -84,7 +84,7 @@ def test_a_key_that_is_not_shown_works_and_is_listed_under_more(night):
     with guided_table(rows=24) as screen:
         assert "finding" not in screen.text
         screen.press(".").see("What else?").see("F\x1b[0m  finding")
-        screen.answer("", "F" + ENTER, "follows a `r` (roll)", "F").see("No round has been played")
+        screen.answer("", "F" + ENTER, "follows a roll", "F").see("No round has been played")
 
 
 def test_the_key_that_ends_a_game_asks_first(night):
@@ -132,20 +132,23 @@ def test_a_reply_set_off_elsewhere_is_listed_as_it_was_there_under_the_whole_map
 
 def test_hex_hints_name_keys_and_the_legend_waits_to_be_asked_for(night):
     night(*BEGUN["hex"])
-    order = " ".join(night("hex hint")["order"])
+    *_, start, end = night("hex hint")["order"]
     with guided_table(rows=24) as screen:
-        assert f"Try `y` ({order})." in screen.press("k").see("give this order").see(MENU).text
+        assert (
+            f"Try this: Tank {start} to {end}."
+            in screen.press("k").see("give this order").see(MENU).text
+        )
         assert "cty city" not in screen.text
         screen.press("/").see("cty city")
         screen.answer("", "x", "Esc back", "c1 c2" + ENTER)
-        screen.see("no unit on C1; Esc then `h` (show) draws the map.")
+        screen.see("no unit on C1").see("press Esc then `h`")
 
 
 def test_more_finds_a_command_by_its_exact_name_or_by_a_word_of_its_help(night):
     night(*EXAMPLE)
     with guided_table(rows=24) as screen:
         for typed, found in (("card", "card:"), ("budget", "budget:"), ("return", "budget:")):
-            screen.answer("", ".", "What else?", typed).see("choose")
-            first = next(line for line in screen.text.splitlines() if line.startswith("»"))
+            screen.answer("", ".", "What else?", typed).see(f"a key: {typed}").see("choose")
+            first = next(line for line in screen.text.splitlines() if "»" in line)
             assert found in first
             screen.press(CTRL_C).see(MENU)

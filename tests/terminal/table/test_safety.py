@@ -80,7 +80,7 @@ def test_ctrl_c_during_a_long_forecast_returns_to_the_table(night):
     with guided_table(ready="Which game?") as screen:
         screen.answer("", "1", "Which exercise?", ESC, MENU, ":")
         screen.answer("referee", f"situation forecast --rounds 6 --rule {slow}\r")
-        screen.answer("Attackers' points", ENTER, "Defenders' points", ENTER)
+        screen.answer("Attackers' points", ENTER, "Defenders' points", ENTER, "High Alert", ENTER)
         screen.answer("Attackers' modifiers", ENTER, "Defenders' modifiers", ENTER + CTRL_C)
         assert "After 6 rounds" not in screen.see("Cancelled").see(MENU).text
         assert screen.press("q").status() == 0

@@ -19,8 +19,8 @@ def test_at_40_by_12_the_menu_gives_way_to_the_verdict_and_an_error_is_whole(nig
 def test_a_long_answer_scrolls(night):
     night("hex start skirmish")
     with guided_table(rows=24) as screen:
-        screen.answer("", ":", "referee", "rules hex\r", "lines 1-22", DOWN)
-        screen.answer("lines 2-23", PAGE_DOWN, "lines 24-45", ENTER).see(MENU)
+        screen.answer("", ":", "referee", "rules hex\r", "lines 1-20", DOWN)
+        screen.answer("lines 2-21", PAGE_DOWN, "lines 22-41", ENTER).see(MENU)
 
 
 def test_the_log_scrolls_shows_the_table_then_and_explains_or_amends_with_one_key(night):
@@ -45,13 +45,13 @@ def test_a_large_map_fits_and_pans_at_the_table_and_in_a_prompt(night):
     night("hex start frontier")
     with guided_table(rows=24, ready="legend") as screen:
         first = screen.text
-        assert first.startswith("Hex")
+        assert first.startswith("Red Money")
         lower = screen.press(DOWN).see("legend").text
         assert lower != first
         screen.answer("", "x", "Turn 1, red:", UP).see("Turn 1, red:")
-        assert screen.text.startswith("Hex")
+        assert screen.text.startswith("Red Money")
         assert screen.text.splitlines()[4:8] != lower.splitlines()[4:8]
-        assert screen.press("/").see("red Tank").see("Turn 1, red:").text.startswith("Hex")
+        assert screen.press("/").see("red Tank").see("Turn 1, red:").text.startswith("Red Money")
 
 
 def test_a_narrow_window_pans_sideways(night):

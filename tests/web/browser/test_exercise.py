@@ -119,7 +119,7 @@ def test_two_phones_that_send_at_the_same_moment_are_both_heard(night, room):
         phone.button("Send").evaluate(
             "(button, at) => { setTimeout(() => button.click(), at - Date.now()) }", moment
         )
-    referee.sees("RED-PLAN", "BLUE-PLAN")
+    referee.sees("Attackers · a sealed plan", "Defenders · a sealed plan")
     referee.tap("Take it", "Take it")
     plans = {event["inputs"]["side"]: event["inputs"]["plan"] for event in night.events()[1:]}
     assert plans == {"attackers": "RED-PLAN", "defenders": "BLUE-PLAN"}

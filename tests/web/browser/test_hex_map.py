@@ -32,6 +32,16 @@ def test_one_tap_moves_and_an_attack_takes_two(night, tablet):
     assert [event["kind"] for event in night.events()[2:]] == ["hex.attack"]
 
 
+def test_on_a_slow_link_a_tap_never_moves_the_unit_that_was_put_down(night, tablet):
+    tile(tablet, "A4").tap()
+    expect(tile(tablet, "B4", ".lit")).to_be_visible()
+    tablet.wire.delay = 0.7
+    tile(tablet, "D3").tap()
+    tile(tablet, "B4").tap()
+    expect(tablet.page.locator("[data-card=B4]")).to_be_visible()
+    assert len(night.events()) == 1
+
+
 def test_the_arrow_keys_move_over_the_map_and_enter_taps(night, tablet):
     tile(tablet, "A4").tap()
     expect(tile(tablet, "B4", ".lit")).to_be_visible()

@@ -22,7 +22,7 @@ def test_a_match_through_reloads_double_taps_a_lost_signal_and_a_killed_server(n
         phone.type(name, "name")
         room.step(phone, "Join")
     tv.sees(*NAMES)
-    referee.tap("Quiz", "Junior", "Small", "OK", "OK", "Yes")
+    referee.tap("Quiz", "Junior", "Small", "OK", "OK")
     referee.tap("Backend", "Security")
 
     def answer(phone, right):

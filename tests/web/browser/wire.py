@@ -1,6 +1,8 @@
 """A device's Wi-Fi: a relay on loopback that keeps every byte from the server, and can be cut."""
 
+import os
 import socket
+import time
 from contextlib import suppress
 from threading import Thread
 
@@ -11,6 +13,8 @@ class Wire:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self._sockets, self._downloads, self._is_cut = [], [], False
+        self.delay = float(os.environ.get("WIFI_DELAY", 0))
+        """Seconds by which everything that the server sends is late."""
         Thread(target=self._accept, daemon=True).start()
 
     @property
@@ -44,15 +48,20 @@ class Wire:
         if self._is_cut:
             return _hang_up(device, server)
         self._downloads.append(download := bytearray())
-        for ends in ((device, server, bytearray()), (server, device, download)):
-            Thread(target=_pass_on, args=ends, daemon=True).start()
+        Thread(target=_pass_on, args=(device, server, lambda _: None), daemon=True).start()
+
+        def arrive(chunk):
+            download.extend(chunk)
+            time.sleep(self.delay)
+
+        Thread(target=_pass_on, args=(server, device, arrive), daemon=True).start()
         return None
 
 
-def _pass_on(source, target, kept):
+def _pass_on(source, target, on_the_way):
     with suppress(OSError):
         while chunk := source.recv(65536):
-            kept += chunk
+            on_the_way(chunk)
             target.sendall(chunk)
     _hang_up(source, target)
 
