@@ -6,9 +6,9 @@ from benchmarks.measuring import row
 from referee.engine.playtest import Sweep, playtest
 from referee.engine.workers import cores
 from referee.games.situation import exercises
+from referee.games.situation.exercise_format import Exercise
 from referee.games.situation.playtest import ExerciseStudy
 from referee.games.situation.rules import SIDES, Side
-from referee.games.situation.state import Exercise
 
 GAMES = 10_000
 SEED = 1

@@ -1,7 +1,6 @@
 """The `referee` program."""
 
 import gc
-import os
 import sys
 
 
@@ -9,8 +8,6 @@ def main() -> None:
     # Importing and reading a session make many objects and little garbage, so collecting as
     # often as Python does by default, and once more at exit, is a tenth of a command's time.
     gc.set_threshold(200_000)
-    # Otherwise pydantic searches every installed package for plugins, of which we use none.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         from referee.terminal import cli
     except KeyboardInterrupt:

@@ -5,9 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-from typing_extensions import TypedDict
+from typing import Any, TypedDict
 
 from referee.banks import draw
 from referee.banks.locations import STARTER, located, stored_name

@@ -18,7 +18,7 @@ from referee.core.secrets import given_away
 from referee.core.story import Timeline
 from referee.core.values import Data
 from referee.engine import rulebook, running
-from referee.engine.checks import BentState
+from referee.engine.checks import BadState
 from referee.engine.recall import game_in_play
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.engine.rosters import table_changes
@@ -51,7 +51,7 @@ def resets(before: Data, after: Data) -> list[Change]:
     """What to put right on the real table when the state goes from one to the other."""
     try:
         changes = table_changes(before, after)
-    except (BentState, LookupError):
+    except (BadState, LookupError):
         return []  # a state bent by hand has no scoreboard, and correcting it must still work
     for (key,), was, now in unlike(before["house"], after["house"]):
         spellings = [
@@ -97,7 +97,7 @@ def _board(night: SessionCall, state: Data) -> Result:
     game = game_in_play(night.history.timeline())
     try:
         return running.board(game, state) if game in state else Result("")
-    except (BentState, LookupError):
+    except (BadState, LookupError):
         return Result("")
 
 

@@ -18,7 +18,7 @@ from referee.core.values import Data
 from referee.engine.about import about_night
 from referee.engine.actions import Action, actions_in, last_action_id
 from referee.engine.bad_events import naming_bad_events, why_unreadable
-from referee.engine.checks import BentState, check
+from referee.engine.checks import BadState, check
 from referee.engine.exports import loaded_files
 from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
 from referee.engine.settings import group_rules
@@ -82,7 +82,7 @@ def _night_after(
         state |= keepsakes.sections
         try:
             check(game, state)
-        except BentState as bent:
+        except BadState as bent:
             why = why_unreadable(catalog, session)
             raise BadInput(why or f"The next night would be unusable. {bent}") from None
         said += keepsakes.said

@@ -1,8 +1,7 @@
 """Naming one more copy of a card, a unit or an item."""
 
 from collections.abc import Iterable
-
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from referee.core.errors import BadInput
 from referee.core.fields import Inputs, stored

@@ -23,7 +23,7 @@ def read_day(raw: object, today: date) -> date:
     if ahead := re.fullmatch(r"in ([0-9]{1,3}) (day|week)s?", text):
         return today + timedelta(int(ahead[1]) * (7 if ahead[2] == "week" else 1))
 
-    text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|\b(of|the|on|by|this)\b", " ", text)
+    text = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|\b(of|the|on|by|this|next)\b", " ", text)
     words = ["sep" if word == "sept" else word for word in re.findall(r"[a-z]+|[0-9]+", text)]
     weekday = _weekday(words[0]) if words else None
     if weekday is not None and len(words) == 1:

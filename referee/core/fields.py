@@ -8,7 +8,7 @@ from referee.core import values
 from referee.core.display import Block
 from referee.core.errors import Advice, BadInput
 from referee.core.names import match, one_of
-from referee.core.shapes import misfit_in
+from referee.core.shapes import mismatch_in
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -164,8 +164,8 @@ def stored(name: str, label: str, shape: type[T]) -> Field[T]:
     """An input with no flag. A hand may have edited it in the file, so its shape is checked."""
 
     def read(raw: object) -> T:
-        if misfit := misfit_in(raw, shape):
-            raise BadInput(f"In its input `{name}`, {misfit.fault}.")
+        if mismatch := mismatch_in(raw, shape):
+            raise BadInput(f"In its input `{name}`, {mismatch.fault}.")
         return cast(T, raw)
 
     return Field(name, label, read, Syntax.STORED)

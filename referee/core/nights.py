@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
-from typing import Any, NamedTuple, NotRequired
-
-from typing_extensions import TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from referee.core.sections import Section
 from referee.core.values import Data

@@ -1,9 +1,7 @@
 """The parts of a session's state, each as a key that carries its type."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, NamedTuple, NotRequired, TypeVar, cast
-
-from typing_extensions import TypedDict
+from typing import Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar, cast
 
 from referee.core.values import Data
 

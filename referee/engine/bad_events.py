@@ -12,7 +12,7 @@ from referee.core.values import Data
 from referee.engine import running
 from referee.engine.about import about_night
 from referee.engine.actions import read_actions
-from referee.engine.checks import VERIFY, BadValue, BentState, blaming, check
+from referee.engine.checks import VERIFY, BadState, BadValue, blaming, check
 from referee.engine.requests import Catalog, SessionCall
 from referee.engine.settings import group_rules
 from referee.session.format import Entry, Event
@@ -53,7 +53,7 @@ def bad_events(catalog: Catalog, session: Session) -> Iterator[BadEvent]:
     for found in disagreements(history, rerun):
         n = found.event["n"]
         cause = in_actions.pop(n, found.refusal)
-        if isinstance(cause, BentState):
+        if isinstance(cause, BadState):
             yield BadEvent(found, session.blame(cause.path))
         else:
             path = cause.path if isinstance(cause, BadValue) else found.path

@@ -1,4 +1,4 @@
-"""Refusing a state that a hand edit has bent out of shape, and saying where in the file."""
+"""Refusing a state that a hand edit has spoilt, and saying where in the file."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from referee.core.command import Game
 from referee.core.errors import BadInput, Remedy
-from referee.core.shapes import misfit_in
+from referee.core.shapes import mismatch_in
 from referee.core.values import Data, quoted
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 VERIFY = Remedy("find every such fault", "verify")
 
 
-class BentState(BadInput):
+class BadState(BadInput):
     """Part of the state is not what any command would have written."""
 
     def __init__(self, path: Sequence[str], fault: str) -> None:
@@ -47,23 +47,23 @@ def copied_data(game: str, state: Data) -> dict[str, Data]:
     """The defaults and other files that the session copied from data/ for a game."""
     copies = state.get("data", {}).get(game, {})
     if not isinstance(copies, dict) or not all(isinstance(c, dict) for c in copies.values()):
-        raise BentState(["data", game], f"data.{game} must hold nothing but tables.")
+        raise BadState(["data", game], f"data.{game} must hold nothing but tables.")
     return copies
 
 
 def require_fit(path: list[str], value: object, shape: Any) -> None:
-    if misfit := misfit_in(value, shape):
-        raise BentState([*path, *misfit.path], f"In {'.'.join(path)}, {misfit.fault}.")
+    if mismatch := mismatch_in(value, shape):
+        raise BadState([*path, *mismatch.path], f"In {'.'.join(path)}, {mismatch.fault}.")
 
 
 @contextmanager
 def blaming(session: "Session | None") -> Iterator[None]:
-    """Turn a bent state, a bad value or an unusable path into a message that says where."""
+    """Turn a bad state, a bad value or an unusable path into a message that says where."""
     try:
         yield
-    except BentState as bent:
-        where = session.blame(bent.path) if session else "The state"
-        raise BadInput(f"{where}: {bent} Mend it.", VERIFY) from None
+    except BadState as wrong:
+        where = session.blame(wrong.path) if session else "The state"
+        raise BadInput(f"{where}: {wrong} Mend it.", VERIFY) from None
     except BadValue as bad:
         where = session.where(bad.event, bad.path) if session else "The session"
         raise BadInput(f"{where}: {bad} Mend it.", VERIFY) from None

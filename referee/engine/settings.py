@@ -6,7 +6,7 @@ from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Setting
 from referee.core.values import Data
 from referee.engine import rulebook
-from referee.engine.checks import BentState, copied_data
+from referee.engine.checks import BadState, copied_data
 
 NO_RULES = HouseRules("", {}, {}, {}, rulebook.typed_settings)
 """For a command that belongs to no game."""
@@ -44,4 +44,4 @@ def _setting(path: Sequence[str], key: str, value: object) -> tuple[str, Setting
     try:
         return rulebook.setting(key, value)
     except BadInput as error:
-        raise BentState(path, str(error)) from None
+        raise BadState(path, str(error)) from None

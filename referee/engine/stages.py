@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar
 from weakref import WeakKeyDictionary
-
-from typing_extensions import TypedDict
 
 from referee import games
 

@@ -9,9 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from threading import RLock
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired
-
-from typing_extensions import TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from referee.core import values
 from referee.core.command import Use

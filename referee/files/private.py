@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.core.errors import BadInput
-from referee.core.shapes import misfit_in
+from referee.core.shapes import mismatch_in
 from referee.files.disk import beside
 from referee.files.sharing import patiently
 from referee.files.text import read_bytes
@@ -28,7 +28,7 @@ class PrivateFile:
         """Its content, or None if it is missing or damaged: nothing in it is irreplaceable."""
         with suppress(BadInput, ValueError, RecursionError):
             content = json.loads(read_bytes(self.path))
-            if not misfit_in(content, self._shape):
+            if not mismatch_in(content, self._shape):
                 return content
         return None
 

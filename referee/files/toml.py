@@ -4,36 +4,32 @@ import re
 from pathlib import Path
 from typing import Any
 
-import tomli
+import rtoml
 
 from referee.core.errors import BadInput
 from referee.files.text import decode, line_at, read_bytes
 
-MAX_KEY_PARTS = 32
+MAX_KEY_PARTS = 8
 
-# tomli's time grows with the square of a dotted key's length, and its own limit is 1,000 parts.
-_DEEP_KEY = re.compile(
-    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+)"""
-    f"{{{MAX_KEY_PARTS}}}",
-    re.MULTILINE,
-)
-# Hardly any line has enough dots to be such a key, and finding that out is far quicker.
-_MANY_DOTS = re.compile(rf"\.(?:[^\n.]*+\.){{{MAX_KEY_PARTS - 1}}}")
+# rtoml limits a key's parts and the nesting of tables, but their product can overflow its stack.
+_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(_PART * MAX_KEY_PARTS + r"=[ \t]*+[\[{]")
+_WHERE = re.compile(r"(.*?)(?: at line (\d+) column \d+)?", re.DOTALL)
 
 
 def parse_toml(text: str, source: object, advice: str = "Correct that line.") -> dict[str, Any]:
-    if _MANY_DOTS.search(text) and (deep := _DEEP_KEY.search(text)):
+    if deep := _DEEP_KEY.search(text):
         line = line_at(text, deep.start())
         raise BadInput(
             f"{source}, line {line}: a key is nested over {MAX_KEY_PARTS} deep. {advice}"
         )
     try:
-        return tomli.loads(text)
-    except tomli.TOMLDecodeError as error:
-        fault = f"{source}, line {error.lineno}: not valid TOML ({error.msg})."
-    except (RecursionError, ValueError):
-        fault = f"{source}: a value is nested too deeply or has too many digits."
-    raise BadInput(f"{fault} {advice}")
+        return rtoml.loads(text.replace("\r\n", "\n"))
+    except ValueError as error:
+        found = _WHERE.fullmatch(str(error))
+        assert found
+        where = f"{source}, line {found[2]}" if found[2] else source
+        raise BadInput(f"{where}: not valid TOML ({found[1]}). {advice}") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -1,11 +1,10 @@
 """A served session's links, in a hidden file that outlives the server."""
 
 import secrets
-from typing import Annotated
+from typing import Annotated, TypedDict
 
-from typing_extensions import TypedDict
+from msgspec import Meta
 
-from referee.core.shapes import Limits
 from referee.files.private import PrivateFile
 from referee.session.store import Session
 
@@ -14,11 +13,11 @@ _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 """No vowels, so that a code spells nothing, and no letter that looks like a digit."""
 TOKEN = r"[A-Za-z0-9_-]{32}"
 
-Code = Annotated[str, Limits(pattern=f"^[A-Z]{{{CODE_LENGTH}}}$")]
+Code = Annotated[str, Meta(pattern=f"^[A-Z]{{{CODE_LENGTH}}}$")]
 
 
 class Access(TypedDict):
-    secret: Annotated[str, Limits(pattern=f"^{TOKEN}$")]
+    secret: Annotated[str, Meta(pattern=f"^{TOKEN}$")]
     code: Code
     hall_code: Code
     """The code of the screen that shows every session, when this one is the first."""

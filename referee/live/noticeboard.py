@@ -8,13 +8,11 @@ import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
-from typing import Any
-
-from typing_extensions import TypedDict
+from typing import Any, TypedDict
 
 from referee.core.changes import copied
 from referee.core.errors import BadInput
-from referee.core.shapes import misfit_in
+from referee.core.shapes import mismatch_in
 from referee.core.values import Data
 from referee.engine.checks import VERIFY
 from referee.files.private import PrivateFile, stamp
@@ -89,7 +87,7 @@ class Noticeboard:
         if self._file.stamp() is None:
             return blank(history.night)
         content = self._file.read() or {}
-        if "pending" in content and not misfit_in(pending := content["pending"], _Pending):
+        if "pending" in content and not mismatch_in(pending := content["pending"], _Pending):
             event = history.event(pending["n"])
             if event and _fingerprint(event) == pending["event"]:
                 return pending["notices"]

@@ -1,18 +1,18 @@
 """The shape of all that is under way in a session, as its hidden file holds it."""
 
 import os
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, TypedDict
 
-from typing_extensions import TypedDict
+from msgspec import Meta
 
-from referee.core.shapes import Limits, misfit_in
+from referee.core.shapes import mismatch_in
 from referee.core.values import Data
 from referee.engine.stages import Stage
 from referee.engine.walkthrough import Progress
 
 MOST_SECONDS = 3 * 3600
-Seconds = Annotated[int, Limits(ge=0, le=MOST_SECONDS)]
-Time = Annotated[float, Limits(allow_inf_nan=False)]
+Seconds = Annotated[int, Meta(ge=0, le=MOST_SECONDS)]
+Time = Annotated[float, Meta(ge=0, le=1e12)]
 
 
 class Timer(TypedDict):
@@ -172,7 +172,7 @@ def blank(night: str) -> Notices:
 def understood(found: object) -> Notices:
     """Whatever makes sense of what a file held. If anything is dropped, the referee is told."""
     kept: Any = found
-    if misfit_in(found, Notices):
+    if mismatch_in(found, Notices):
         kept = blank("")
         for key, value in found.items() if isinstance(found, dict) else ():
             if isinstance(value, list):
@@ -189,4 +189,4 @@ def understood(found: object) -> Notices:
 
 
 def _fits(key: str, value: object) -> bool:
-    return not misfit_in({**blank(""), key: value}, Notices)
+    return not mismatch_in({**blank(""), key: value}, Notices)

@@ -5,16 +5,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 import tomli_w
-from pydantic import ValidationError
-from typing_extensions import TypedDict
 
 from referee.core.dates import stored_day, stored_time
 from referee.core.errors import BadInput
 from referee.core.nights import Carried
-from referee.core.shapes import adapter, described
+from referee.core.shapes import mismatch_in
 from referee.core.values import Data
 from referee.files.text import line_at
 from referee.files.toml import parse_toml
@@ -22,6 +20,7 @@ from referee.files.toml import parse_toml
 FORMAT = 1
 EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
 
+EVENT_END = re.compile(r"^[ \t]*(\[event\.end\]|end *= *\{ *\})", re.MULTILINE)
 _KEY_END = re.compile(r"""(?<=[\w-])(?=["']?[ \t]*=)""")
 _LINE_TAG = "--on-line-"
 _BANNER = "# A referee session. Comments are welcome; correct events with `referee amend`.\n"
@@ -83,6 +82,7 @@ class Event(Entry):
 
 
 Mode = Literal["replace", "void", "before"]
+_EVENT_KEYS = {*Event.__annotations__, "end"}
 OUTCOME_KEYS = ("summary", "result", "decided", "set", "remove")
 
 
@@ -110,14 +110,6 @@ def header_text(
     return _BANNER + tomli_w.dumps({**header, "end": {}})
 
 
-def event_text(event: Event) -> str:
-    # tomli-w would write a short event inline, where the next one appended cannot follow it;
-    # so it is dumped as a table and the header is doubled. The closing [event.end] shows that
-    # nothing was cut off, since a cut number still parses.
-    text = tomli_w.dumps({"event": {**event, "end": {}}})
-    return "\n[[event]]" + text.removeprefix("[event]").replace("\n\n[", "\n[")
-
-
 def check_version(document: Data, source: object) -> None:
     version = document.get("format")
     if type(version) is int and version > FORMAT:
@@ -137,10 +129,9 @@ def read_header(document: Data) -> Header:
         raise Damage(None, f"nothing belongs under [{min(stray)}]; house rules go under [house]")
     if "created" in document:
         document["created"] = stored_time(document["created"])
-    try:
-        header: Header = adapter(Header).validate_python(document, strict=True)
-    except ValidationError as error:
-        raise Damage(None, f"in the header, {described(error)}", error.errors()[0]["loc"]) from None
+    if mismatch := mismatch_in(document, Header):
+        raise Damage(None, f"in the header, {mismatch.fault}", mismatch.path)
+    header = cast(Header, {key: document[key] for key in document if key in Header.__annotations__})
     if header["format"] != FORMAT:
         raise Damage(None, f"there is no session format {header['format']}")
     actions = header.get("carried", {}).get("actions")
@@ -155,15 +146,15 @@ def read_events(document: Data) -> list[Event]:
         raise Damage(0, "events must each begin with [[event]]")
     for index, event in enumerate(events):
         if not isinstance(event, dict) or "end" not in event:
-            raise Damage(index, "this event is cut short: it has no [event.end]")
-        if event["end"]:
-            raise Damage(index, "this event has text after its [event.end]; make it a # comment")
+            raise Damage(index, "this event is cut short: it has no `end`")
+        *_, last = event
+        if event.pop("end") or last not in _EVENT_KEYS:
+            raise Damage(index, "this event has text after its `end`; make it a # comment")
         _read_dates(event)
-    try:
-        return adapter(list[Event]).validate_python(events, strict=True) if events else []
-    except ValidationError as error:
-        number, *path = error.errors()[0]["loc"]
-        raise Damage(int(number), f"in this event, {described(error, skip=1)}", path) from None
+    if mismatch := mismatch_in(events, list[Event]):
+        number, *path = mismatch.path
+        raise Damage(int(number), f"in this event, {mismatch._replace(path=path).fault}", path)
+    return cast(list[Event], events)
 
 
 def _read_dates(event: Data) -> None:
@@ -193,7 +184,7 @@ def line_of(text: str, index: int | None, path: Sequence[str | int] = ()) -> int
 
 
 def _lines_down(text: str, path: Sequence[str | int]) -> int:
-    """tomli gives no positions, so the text is parsed with its line's number added to each key."""
+    """The parser gives no positions, so each key is parsed with its line's number added."""
     lines = [_KEY_END.sub(f"{_LINE_TAG}{n}", line) for n, line in enumerate(text.split("\n"))]
     found = 0
     with suppress(BadInput, LookupError, ValueError):

@@ -9,6 +9,7 @@ from referee.core.errors import BadInput
 from referee.files.text import decode, line_at, read_bytes
 from referee.files.toml import parse_toml
 from referee.session.format import (
+    EVENT_END,
     EVENT_START,
     Damage,
     check_version,
@@ -20,8 +21,9 @@ from referee.session.history import History
 from referee.session.store import now
 
 _FOLLOWS = re.compile(r"^follows *=.*\n", re.MULTILINE)
-_CLOSED = re.compile(r"^[ \t]*\[event\.end\][ \t]*(#.*)?(\n[ \t]*(#.*)?$)*", re.MULTILINE)
-_HEADER_CLOSED = re.compile(r"^[ \t]*\[end\][ \t]*(#.*)?(\n[ \t]*(#.*)?$)*", re.MULTILINE)
+_COMMENTS = r"[ \t]*(#.*)?(\n[ \t]*(#.*)?$)*"
+_CLOSED = re.compile(EVENT_END.pattern + _COMMENTS, re.MULTILINE)
+_HEADER_CLOSED = re.compile(r"^[ \t]*\[end\]" + _COMMENTS, re.MULTILINE)
 _UNREADABLE = (BadInput, Damage, RecursionError)
 
 

@@ -18,17 +18,18 @@ from referee.files.text import MAX_BYTES, decode, read_bytes
 from referee.files.toml import parse_toml
 from referee.session import upgrade
 from referee.session.format import (
+    EVENT_END,
     EVENT_START,
     Damage,
     Entry,
     Event,
     check_version,
-    event_text,
     line_of,
     read_events,
     read_header,
 )
 from referee.session.history import History
+from referee.session.layout import event_text
 
 
 def now() -> datetime:
@@ -98,8 +99,8 @@ class Session:
         try:
             history = _read_whole(raw, self.path)
         except BadInput as error:
-            ends = decode(raw, self.path, errors="replace").count("[event.end]")
-            if ends < len(self.history.events):
+            ends = EVENT_END.findall(decode(raw, self.path, errors="replace"))
+            if len(ends) < len(self.history.events):
                 raise EventsLost(f"Events are missing from the file. {error}") from None
             raise
         if self._was_put_away(history):

@@ -101,7 +101,7 @@ class _Lazy(TyperGroup):
 class _AsTyped(TyperCommand):
     """A command that takes its words as text, since each field reads its own.
 
-    Typer would check each word with pydantic, whose import is a third of a calculator call.
+    Typer's own checking of each word has imports that are a third of a calculator call.
     """
 
     rolls: Sequence[Field[Any]] = ()

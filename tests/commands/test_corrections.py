@@ -127,12 +127,8 @@ def test_a_correction_says_which_flags_it_dropped(night):
     ("old", "new", "numbers"),
     [
         ('attack = "14+3"', 'attack = "12+3"', [1]),
-        (
-            "[event.set.situation]\nround = 2\ndefenders = 59",
-            "[event.set.situation]\nround = 2\ndefenders = 60",
-            [2],
-        ),
-        ('dice = "3 9"\n', "", [2]),
+        ("{ round = 2, defenders = 59", "{ round = 2, defenders = 60", [2]),
+        ('dice = "3 9", ', "", [2]),
         ('outcome = "stopped"', 'outcome = "draw"', [2]),
     ],
 )

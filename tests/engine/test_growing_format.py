@@ -54,7 +54,7 @@ def test_a_game_under_way_keeps_its_defaults_and_a_new_one_takes_todays(night, m
 
 def test_a_line_deleted_by_hand_is_still_caught(night):
     night("situation roll 14+3 9+2")
-    night.edit("margin = 6\n", "")
+    night.edit("margin = 6, ", "")
     assert run("verify").status == 1
 
 

@@ -27,12 +27,12 @@ def test_a_file_cut_at_any_byte_never_shows_half_an_event(night):
         "undo",
     )
     whole, cut = night.content(), Path("cut.toml")
-    ends = [found.end() for found in re.finditer(rb"\[event\.end\]", whole)]
+    ends = [found.end() for found in re.finditer(rb"end = {}", whole)]
     defenders = [None, 47, 125, 47]
     for size in range(len(whole)):
         cut.write_bytes(whole[:size])
         complete = sum(end <= size for end in ends)
-        between = re.search(rb"\[(event\.)?end\]\s*$", whole[:size])
+        between = re.search(rb"(\[end\]|end = {})\s*$", whole[:size])
         if between:
             state = Session(cut).state
             assert state.get("situation", {}).get("defenders") == defenders[complete]
@@ -137,15 +137,15 @@ def test_a_copy_saved_by_notepad_takes_more_events_and_keeps_its_comments(night,
     [
         ("format = 1", "format = 2", "Upgrade"),
         ("format = 1", "", "line 1"),
-        ("n = 2", "n = 7", "line 20"),
-        ('summary = "B"', 'summary = "B', "line 24"),
+        ("n = 2", "n = 7", "line 19"),
+        ('summary = "B"', 'summary = "B', "line 22"),
         ('summary = "B"', "summary = 5", "summary"),
-        ("[house]", "[house]\n" + "a." * 32 + "b = 1", "line 8: a key is nested"),
+        ("[house]", "[house]\n" + "a." * 8 + "b = {}", "line 8: a key is nested"),
         ("[end]", "[end]\nhex.cover = 2", "under [house]"),
-        ("[event.end]", '[event.end]\nnote = "late"', "line 11"),
-        ("[event.end]", "[event.set]\nhouse = 1\n[event.end]", "not a table"),
+        ("end = {}", "end = {}\nhex.cover = 2", "line 11"),
+        ("end = {}", "set = { house = 1 }\nend = {}", "not a table"),
         ('kind = "note"', 'kind = "undo"', "cannot undo"),
-        ("[house]", "[house]\nx = " + "[" * 5000, "nested"),
+        ("[house]", "[house]\nx = " + "[" * 5000, "line 8"),
     ],
     ids=lambda value: ascii(value[:30]),
 )
@@ -192,7 +192,7 @@ def test_an_open_session_follows_appends_and_rewrites(night):
     session = Session(night.file)
     night("situation roll 8 14")
     assert (session.refresh(), session.refresh()) == (True, False)
-    night.edit("high_alert = 6\nover", "high_alert = 7\nover")
+    night.edit("high_alert = 6, names", "high_alert = 7, names")
     session.refresh()
     assert session.state["situation"]["high_alert"] == 7
 

@@ -75,7 +75,7 @@ def test_verify_names_the_line_of_an_input_of_the_wrong_kind(night):
 
 def test_verify_names_a_list_with_an_item_of_the_wrong_kind(night):
     night("about --attendees 'Ann, Bo'")
-    night.edit('    "Bo",', "    -7,")
+    night.edit('"Bo"]', "-7]")
     verified = run("verify")
     assert verified.status == 1
     assert line_with(night, "attendees = [") in verified.out

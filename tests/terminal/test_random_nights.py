@@ -13,7 +13,8 @@ from referee.engine.spelling import spelled
 from referee.engine.walkthrough import Walkthrough
 from referee.session.finding import find_session
 from referee.terminal.drawing import output
-from referee.terminal.input.prompts import Back, walk_through
+from referee.terminal.input.editor import Back
+from referee.terminal.input.prompts import walk_through
 from tests.driving import run
 
 TYPED = (

@@ -1,15 +1,17 @@
 """Scenario files: a map, who owns what, and the opening units."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Annotated, NotRequired, TypedDict
 
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Key
-from referee.core.fields import Option
+from referee.core.fields import Option, each
 from referee.core.hexmap import Direction, Side
+from referee.core.models import Count, Name, Points, Rules, Tables, Words, called, read_model, words
 from referee.core.names import folded, match, one_of
 from referee.core.values import Data, quoted
 from referee.files.builtin import data_path
@@ -25,15 +27,13 @@ from referee.games.hex.state import (
     TERRAIN,
     TYPES,
     Bases,
+    BuildingKind,
+    Done,
     HexState,
     Money,
     Unit,
+    UnitType,
 )
-
-if TYPE_CHECKING:
-    from referee.games.hex.scenario_file import ScenarioFile, SidesEntry, UnitEntry
-
-T = TypeVar("T")
 
 _OWNERS: dict[str, Side | None] = {"R": "red", "B": "blue", ".": None}
 
@@ -45,6 +45,67 @@ _NOTES = {
     SUGGESTED: "suggested for a real game",
 }
 """What a menu says of each built-in scenario."""
+
+
+def _marks(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise BadInput("it must be text, with a line of marks for each row.")
+    return raw
+
+
+def _works(raw: object) -> dict[str, BuildingKind]:
+    if not isinstance(raw, dict):
+        raise BadInput('it must be a table, as in { B2 = "factory" }.')
+    return {at: one_of(KINDS, f"building for {at}")(word) for at, word in raw.items()}
+
+
+_Side = Annotated[Side, one_of(SIDES, "side")]
+_Switch = Annotated[bool, values.yes_no]
+
+
+class _Money(TypedDict, total=False):
+    red: Points
+    blue: Points
+
+
+class _Bases(TypedDict, total=False):
+    red: Words
+    blue: Words
+
+
+class _Unit(TypedDict):
+    side: _Side
+    type: Annotated[UnitType, one_of(TYPES, "type")]
+    at: Words
+    health: NotRequired[Count]
+    supply: NotRequired[Count]
+    moves: NotRequired[Count]
+    done: NotRequired[Annotated[list[Done], each(one_of(DONE, "word for `done`"))]]
+    armed: NotRequired[_Switch]
+    facing: NotRequired[Annotated[Direction, grid.read_direction]]
+
+
+class _File(TypedDict):
+    """What a scenario file may hold."""
+
+    name: Name
+    terrain: Annotated[str, _marks]
+    owners: Annotated[str, _marks]
+    turn: NotRequired[Annotated[int, values.positive_stat]]
+    to_play: NotRequired[_Side]
+    turn_begun: NotRequired[_Switch]
+    money: NotRequired[_Money]
+    bases: NotRequired[_Bases]
+    buildings: NotRequired[Annotated[dict[str, BuildingKind], _works]]
+    orders: NotRequired[Annotated[dict[str, BuildingKind], _works]]
+    demolishing: NotRequired[Annotated[list[str], each(words)]]
+    unit: NotRequired[Annotated[list[_Unit], Tables("unit", grid.MAX_SIDE**2)]]
+    rules: NotRequired[Rules]
+
+
+def _checked(document: Data) -> _File:
+    file: _File = read_model(document, _File, "The scenario")
+    return file
 
 
 def built_in() -> dict[str, Path]:
@@ -71,8 +132,7 @@ def read(name: str) -> Data:
 
 def under_house_rules(document: Data, rules: HouseRules) -> Data:
     """A scenario without its money, if the group has set its own. A saved position keeps it."""
-    begun = next((document[key] for key in document if folded(key) == "turn_begun"), False)
-    if not rules.set_by_group(keys.START_MONEY) or _read("turn_begun", values.yes_no, begun):
+    if not rules.set_by_group(keys.START_MONEY) or _checked(document).get("turn_begun"):
         return document
     return {key: value for key, value in document.items() if folded(key) != "money"}
 
@@ -96,20 +156,26 @@ def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
 
 def opened(document: Data, rules: HouseRules) -> Board:
     """The board of a scenario, under its own [rules] and with its first turn begun."""
-    from referee.games.hex.scenario_file import checked  # pydantic is slow to import
-
-    file = checked(document)
-    board = _set_up(file, _read("rules", rules.with_own, file.rules))
-    if not _read("turn_begun", values.yes_no, file.turn_begun):
+    file = _checked(document)
+    with _reading("`rules`"):
+        rules = rules.with_own(file.get("rules", {}))
+    board = _set_up(file, rules)
+    if not file.get("turn_begun"):
         turns.begin(board)
     return board
 
 
-def _set_up(file: "ScenarioFile", rules: HouseRules) -> Board:
-    from referee.games.hex.scenario_file import SidesEntry
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{what}: {error}") from None
 
-    terrain = _rows(file.terrain, TERRAIN, "terrain")
-    owned = _rows(file.owners, _OWNERS, "owners")
+
+def _set_up(file: _File, rules: HouseRules) -> Board:
+    terrain = _rows(file["terrain"], TERRAIN, "terrain")
+    owned = _rows(file["owners"], _OWNERS, "owners")
     shapes = [f"{len(rows[0])} by {len(rows)}" for rows in (terrain, owned)]
     if shapes[0] != shapes[1]:
         raise BadInput(f"`terrain` is {shapes[0]} (columns by rows) but `owners` is {shapes[1]}.")
@@ -119,13 +185,9 @@ def _set_up(file: "ScenarioFile", rules: HouseRules) -> Board:
         for column, mark in enumerate(marks)
         if (side := _OWNERS[mark])
     }
-    money = file.money or SidesEntry()
-    stated = (money.red, money.blue)
-    red, blue = (
-        rules[keys.START_MONEY] if amount is None else values.points(amount) for amount in stated
-    )
+    money, usual = file.get("money", {}), rules[keys.START_MONEY]
     state = HexState(
-        name=values.name(file.name),
+        name=file["name"],
         terrain=terrain,
         bases=Bases(red="", blue=""),
         owners=owners,
@@ -133,48 +195,40 @@ def _set_up(file: "ScenarioFile", rules: HouseRules) -> Board:
         orders={},
         demolishing={},
         units={},
-        money=Money(red=red, blue=blue),
-        turn=_read("turn", values.positive_stat, file.turn),
-        to_play=_read("to_play", one_of(SIDES, "side"), file.to_play),
+        money=Money(red=money.get("red", usual), blue=money.get("blue", usual)),
+        turn=file.get("turn", 1),
+        to_play=file.get("to_play", "red"),
         focus="A1",
         over=False,
     )
     if rules.own:
         state["rules"] = dict(rules.own)
     board = Board(state, rules)
-    _find_bases(board, file.bases or SidesEntry())
-    _place_units(board, file.unit)
-    _place_buildings(board, file.buildings)
-    _place_works(board, file)
+    _find_bases(board, file.get("bases", {}))
+    for place, entry in enumerate(file.get("unit", ()), 1):
+        with _reading(called("Unit", place, entry)):
+            _place_unit(board, entry)
+    _place_buildings(board, file)
     for tile in board.tiles():
         check_tile(board, tile)
     board.changes.clear()
     for type in TYPES:
         if any(unit["type"] == type for unit in board.units.values()):
             board.explain_stats(type)
-    if None in stated:
-        board.say("setup", f"A side starts with ${rules[keys.START_MONEY]}.", keys.START_MONEY)
+    if len(money) < len(SIDES):
+        board.say("setup", f"A side starts with ${usual}.", keys.START_MONEY)
     return board
 
 
-def _read(key: str, parse: Callable[[Any], T], raw: object) -> T:
-    try:
-        return parse(raw)
-    except BadInput as error:
-        raise BadInput(f"`{key}`: {error}") from None
-
-
-def _find_bases(board: Board, stated: "SidesEntry") -> None:
+def _find_bases(board: Board, stated: _Bases) -> None:
     """A base is its owner's, unless `bases` says whose it was before it was captured."""
     bases = board.state["bases"]
-    for whose_base, raw in zip(SIDES, (stated.red, stated.blue), strict=True):
-        if raw is not None:
-            tile = _read("bases", board.tile, raw)
-            if board.terrain(tile) != "base" or tile in bases.values():
-                raise BadInput(
-                    f"`bases` must give each side a B of its own, and {tile} is not one."
-                )
-            bases[whose_base] = tile
+    for whose_base in filter(stated.__contains__, SIDES):
+        with _reading("`bases`"):
+            tile = board.tile(stated[whose_base])
+        if board.terrain(tile) != "base" or tile in bases.values():
+            raise BadInput(f"`bases` must give each side a B of its own, and {tile} is not one.")
+        bases[whose_base] = tile
     for tile in board.tiles():
         if board.terrain(tile) == "base" and tile not in bases.values():
             side = board.owners.get(tile)
@@ -190,29 +244,19 @@ def _find_bases(board: Board, stated: "SidesEntry") -> None:
     board.state["focus"] = bases[board.side]
 
 
-def _place_units(board: Board, entries: "list[UnitEntry]") -> None:
-    for number, entry in enumerate(entries, 1):
-        try:
-            _place_unit(board, entry)
-        except BadInput as error:
-            raise BadInput(f"Unit {number} at {quoted(entry.at)}: {error}") from None
-
-
-def _place_unit(board: Board, entry: "UnitEntry") -> None:
-    tile = board.tile(entry.at)
+def _place_unit(board: Board, entry: _Unit) -> None:
+    tile = board.tile(entry["at"])
     if tile in board.units:
         raise BadInput(f"{tile} already has a unit; two cannot share a tile.")
-    unit = board.muster(tile, one_of(SIDES, "side")(entry.side), one_of(TYPES, "type")(entry.type))
+    unit = board.muster(tile, entry["side"], entry["type"])
     stats = keys.STATS[unit["type"]]
-    if entry.health is not None:
-        unit["health"] = _up_to(board, stats.health, 1, entry.health)
-    if entry.supply is not None:
-        unit["supply"] = _up_to(board, stats.supply, 0, entry.supply)
-    if entry.moves is not None:
-        unit["moves"] = _read("moves", values.stat, entry.moves)
-    unit["done"] = sorted({one_of(DONE, "word for `done`")(word) for word in entry.done})
-    facing = None if entry.facing is None else grid.read_direction(entry.facing)
-    if (_read("armed", values.yes_no, entry.armed) or facing) and not arm(unit, facing):
+    if "health" in entry:
+        unit["health"] = _up_to(board, stats.health, 1, entry["health"])
+    if "supply" in entry:
+        unit["supply"] = _up_to(board, stats.supply, 0, entry["supply"])
+    unit["moves"] = entry.get("moves", unit["moves"])
+    unit["done"] = sorted(set(entry.get("done", ())))
+    if (entry.get("armed") or "facing" in entry) and not arm(unit, entry.get("facing")):
         raise BadInput("Infantry and Tanks arm with `facing`; Recons and Sappers with `armed`.")
     if unit["type"] == "battery":
         board.state["buildings"][tile] = "battery"
@@ -236,24 +280,21 @@ def arm(unit: Unit, facing: Direction | None) -> bool:
     return True
 
 
-def _place_buildings(board: Board, buildings: dict[str, object]) -> None:
-    for at, word in buildings.items():
-        tile, kind = board.tile(at), one_of(KINDS, f"building for {at}")(word)
-        if board.state["buildings"].setdefault(tile, kind) != kind:
+def _place_buildings(board: Board, file: _File) -> None:
+    """Those that stand, those that are ordered, and those that are being demolished."""
+    state = board.state
+    for at, kind in file.get("buildings", {}).items():
+        tile = board.tile(at)
+        if state["buildings"].setdefault(tile, kind) != kind:
             raise BadInput(f"{tile} is given two buildings; keep one.")
         if kind == "battery" and tile not in board.units and tile in board.owners:
             board.muster(tile, board.owners[tile], "battery")
-
-
-def _place_works(board: Board, file: "ScenarioFile") -> None:
-    """The buildings that are ordered, and those that are being demolished."""
-    state = board.state
-    for at, word in file.orders.items():
-        state["orders"][board.tile(at)] = one_of(KINDS, f"order for {at}")(word)
-    for tile in dict.fromkeys(_read("demolishing", board.tile, at) for at in file.demolishing):
-        if tile not in state["buildings"]:
-            raise BadInput(f"`demolishing` names {tile}, which has no building.")
-        state["demolishing"][tile] = state["buildings"].pop(tile)
+    state["orders"] = {board.tile(at): kind for at, kind in file.get("orders", {}).items()}
+    with _reading("`demolishing`"):
+        for tile in dict.fromkeys(map(board.tile, file.get("demolishing", ()))):
+            if tile not in state["buildings"]:
+                raise BadInput(f"{tile} has no building.")
+            state["demolishing"][tile] = state["buildings"].pop(tile)
 
 
 def check_tile(board: Board, tile: str) -> None:

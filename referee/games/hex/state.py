@@ -1,18 +1,17 @@
 """What a session keeps of a hex game."""
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Literal, NotRequired, TypedDict
 
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from referee.core import values
 from referee.core.hexmap import Direction, Side
 from referee.core.sections import GameState, Section
-from referee.core.shapes import Limits
 from referee.core.stats import Stats, count
 
-Tile = Annotated[str, Limits(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
-Count = Annotated[int, Limits(ge=0)]
-Row = Annotated[str, Limits(pattern=r"^[.FMCB]+$")]
+Tile = Annotated[str, Meta(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
+Count = Annotated[int, Meta(ge=0)]
+Row = Annotated[str, Meta(pattern=r"^[.FMCB]+$")]
 Terrain = Literal["plain", "forest", "mountain", "city", "base"]
 BuildingKind = Literal["factory", "power-plant", "battery"]
 UnitType = Literal["infantry", "tank", "recon", "sapper", "battery"]
@@ -68,7 +67,7 @@ class Money(TypedDict):
 
 class HexState(GameState):
     name: str
-    terrain: Annotated[list[Row], Limits(min_length=1)]
+    terrain: Annotated[list[Row], Meta(min_length=1)]
     """A string a row, a mark a tile."""
     bases: Bases
     owners: dict[Tile, Side]
@@ -77,7 +76,7 @@ class HexState(GameState):
     demolishing: dict[Tile, BuildingKind]
     units: dict[Tile, Unit]
     money: Money
-    turn: Annotated[int, Limits(ge=1)]
+    turn: Annotated[int, Meta(ge=1)]
     to_play: Side
     focus: Tile
     """Where the action last was; a large map is shown around it."""

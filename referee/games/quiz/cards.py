@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple, NotRequired
-
-from typing_extensions import TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from referee.core.audience import EVERYONE
 from referee.core.display import (

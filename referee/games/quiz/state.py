@@ -3,9 +3,7 @@
 from collections.abc import Collection
 from fractions import Fraction
 from math import isfinite
-from typing import Literal, NotRequired
-
-from typing_extensions import TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from referee.core import values
 from referee.core.errors import BadInput

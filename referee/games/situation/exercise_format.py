@@ -1,16 +1,27 @@
-"""The keys of an exercise file, read however they and their values were typed."""
+"""An exercise: what its file may hold, and what a session keeps of it."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.names import folded, suggestion
+from referee.core.models import (
+    Count,
+    Name,
+    Points,
+    Rules,
+    Tables,
+    Words,
+    called,
+    number,
+    read_model,
+    words,
+)
+from referee.core.names import distinct, folded, suggestion
 from referee.core.values import Data, quoted
-from referee.games.situation.state import Card, Conditional, Exercise, Scene
-from referee.games.situation.story import VERBS, Verb
+from referee.games.situation.rules import SIDES, Side
 
 MOST_ROUNDS = 100
 MOST_ENDINGS = 100
@@ -19,31 +30,15 @@ MOST_LISTED = 20
 """Of a round's questions, choices or injects, of kinds, or of the names in a condition's list."""
 MOST_MINUTES = 180
 
-Reader = Callable[[Any], object]
-
-
-def _words(raw: object) -> str:
-    if isinstance(raw, list | dict | bool):
-        raise BadInput('it must be text in quotes, "like this".')
-    return values.note(str(raw))
-
 
 def verbatim(raw: object) -> str:
     """Text that keeps the indent of its first line too, as a log or an email needs."""
-    words = _words(raw)
-    return re.split(r"[\r\n]", str(raw).partition(words)[0])[-1][:80] + words if words else ""
-
-
-def _name(raw: object) -> str:
-    return values.name(_words(raw))
-
-
-def _number(read_whole: Callable[[object], int]) -> Reader:
-    return lambda raw: read_whole(int(raw) if isinstance(raw, float) and raw.is_integer() else raw)
+    text = words(raw)
+    return re.split(r"[\r\n]", str(raw).partition(text)[0])[-1][:80] + text if text else ""
 
 
 def _side(raw: object) -> str:
-    word = folded(_words(raw)).removesuffix(".")
+    word = folded(words(raw)).removesuffix(".")
     if word in ("attackers", "attacker", "attack"):
         return "attackers"
     if word in ("defenders", "defender", "defence", "defense"):
@@ -53,11 +48,11 @@ def _side(raw: object) -> str:
 
 def _audience(raw: object) -> str | None:
     everybody = ("everybody", "everyone", "all", "both")
-    return None if folded(_words(raw)) in everybody else _side(raw)
+    return None if folded(words(raw)) in everybody else _side(raw)
 
 
 def _texts(raw: object) -> list[str]:
-    return _few([_words(each) for each in (raw if isinstance(raw, list) else [raw])])
+    return _few([words(each) for each in (raw if isinstance(raw, list) else [raw])])
 
 
 def _kinds(raw: object) -> list[str]:
@@ -76,161 +71,104 @@ def _names(raw: object) -> list[str]:
     return [values.name(text) for text in _texts(raw)]
 
 
-def _condition(raw: object) -> Data:
-    if not isinstance(raw, dict):
-        raise BadInput('write a condition in braces, like { stopped = "A round\'s title" }.')
-    return _fields(raw, _CONDITION_KEYS, (), "the condition")
+Verb = Literal["breached", "stopped", "chose", "used"]
+VERBS: Sequence[Verb] = get_args(Verb)
+
+_Modifier = Annotated[int, number(values.modifier)]
+_Names = Annotated[list[str], _names]
+_Kinds = Annotated[list[str], _kinds]
 
 
-def _rules(raw: object) -> Data:
-    if not isinstance(raw, dict):
-        raise BadInput("begin the house rules with a line that says [rules].")
-    return raw
+class Card(TypedDict):
+    """An item that is for sale."""
+
+    name: Name
+    side: Annotated[Side, _side]
+    cost: Points
+    bonus: _Modifier
+    text: NotRequired[Words]
+    kinds: NotRequired[_Kinds]
 
 
-def _tables(what: str, most: int, under: str = "") -> Reader:
-    def read_tables(raw: object) -> list[Data]:
-        tables: list[Any] = raw if isinstance(raw, list) else [raw]
-        if not all(isinstance(table, dict) for table in tables):
-            raise BadInput(f"begin each {what} with a line that says [[{under}{what}]].")
-        if len(tables) > most:
-            raise BadInput(f"there are {len(tables):,} {what}s, and the limit is {most}.")
-        return [table for table in tables if table]
+class Condition(TypedDict, total=False):
+    """Every key must hold, and a list holds if any of its names does."""
 
-    return read_tables
-
-
-_EXERCISE_KEYS: Mapping[str, Reader] = {
-    "name": _name,
-    "audience": _words,
-    "objective": _words,
-    "credit": _words,
-    "attackers": _number(values.points),
-    "defenders": _number(values.points),
-    "round": _tables("round", MOST_ROUNDS),
-    "item": _tables("item", MOST_ITEMS),
-    "ending": _tables("ending", MOST_ENDINGS),
-    "consequence": _tables("consequence", MOST_ENDINGS),
-    "rules": _rules,
-}
-_ROUND_KEYS: Mapping[str, Reader] = {
-    "title": _name,
-    "brief": _words,
-    "attackers_brief": _words,
-    "defenders_brief": _words,
-    "notes": _words,
-    "kinds": _kinds,
-    "attacker_mod": _number(values.modifier),
-    "defender_mod": _number(values.modifier),
-    "questions": _texts,
-    "minutes": _number(values.whole(0, MOST_MINUTES)),
-    "if_breached": _words,
-    "if_stopped": _words,
-    "if_drawn": _words,
-    "when": _condition,
-    "unless": _condition,
-    "choice": _tables("choice", MOST_LISTED, "round."),
-    "inject": _tables("inject", MOST_LISTED, "round."),
-}
-_CONDITION_KEYS: Mapping[str, Reader] = {
-    **dict.fromkeys(VERBS, _names),
-    "breaches": _number(values.stat),
-    "merit": _number(values.modifier),
-}
-_CHOICE_KEYS: Mapping[str, Reader] = {
-    "name": _name,
-    "text": _words,
-    "merit": _number(values.modifier),
-}
-_INJECT_KEYS: Mapping[str, Reader] = {"title": _name, "to": _audience, "text": verbatim}
-_ENDING_KEYS: Mapping[str, Reader] = {
-    "title": _name,
-    "text": _words,
-    "when": _condition,
-    "unless": _condition,
-}
-_CONSEQUENCE_KEYS: Mapping[str, Reader] = {"text": _words, "when": _condition, "unless": _condition}
-_ITEM_KEYS: Mapping[str, Reader] = {
-    "name": _name,
-    "side": _side,
-    "cost": _number(values.points),
-    "bonus": _number(values.modifier),
-    "text": _words,
-    "kinds": _kinds,
-}
-_SAME_THING = ({"name", "title"}, {"cost", "price"}, {"bonus", "modifier"})
+    breached: _Names
+    stopped: _Names
+    chose: _Names
+    used: _Names
+    breaches: Count
+    merit: _Modifier
 
 
-def _stem(key: str) -> str:
-    """What all spellings of a key share: "Attacker Brief" and attackers_brief give the same."""
-    words = re.findall(r"[^\s_'’-]+", folded(key))
-    stem = "".join(word.removesuffix("s") for word in words)
-    return next((min(group) for group in _SAME_THING if stem in group), stem)
+class Conditional(TypedDict):
+    """A part of a story. It is passed over unless `when` holds and `unless` does not."""
+
+    when: NotRequired[Condition]
+    unless: NotRequired[Condition]
 
 
-def _fields(table: Data, readers: Mapping[str, Reader], needs: Sequence[str], what: str) -> Data:
-    """A table's values under their proper keys. One that is left empty counts as left out."""
-    proper = {_stem(key): key for key in readers}
-    found: Data = {}
-    for typed, raw in table.items():
-        key = proper.get(_stem(typed))
-        if key is None:
-            raise BadInput(f"{what} cannot take the key {quoted(typed)}. {_hint(typed, readers)}")
-        if key in found:
-            raise BadInput(f"{what} has `{key}` under two spellings; write it one way throughout.")
-        if isinstance(raw, str) and not raw.strip():
-            continue
-        try:
-            found[key] = readers[key](raw)
-        except BadInput as error:
-            raise BadInput(f"{what}, `{key}`: {error}") from None
-    for key in needs:
-        if key not in found:
-            raise BadInput(f"{what} needs `{key}`.")
-    return {key: found[key] for key in readers if found.get(key) not in (None, [], {})}
+class Choice(TypedDict):
+    name: Name
+    text: NotRequired[Words]
+    merit: NotRequired[_Modifier]
+    """How sound it is. Only the referee ever sees this."""
 
 
-def _hint(typed: str, readers: Mapping[str, Reader]) -> str:
-    if readers is not _EXERCISE_KEYS and folded(typed) in _EXERCISE_KEYS:
-        return "It belongs at the top of the file, above the first [[round]] or [[item]]."
-    if readers in (_CHOICE_KEYS, _INJECT_KEYS) and folded(typed) in _ROUND_KEYS:
-        return "It belongs to the round, above its first [[round.choice]] or [[round.inject]]."
-    if readers is _EXERCISE_KEYS and _stem(typed) in ("choice", "inject"):
-        return f"Begin each one with [[round.{_stem(typed)}]], below its round."
-    return suggestion(typed, readers)
+class Inject(TypedDict):
+    """Something to hand out during a round: to one team, or else to everybody."""
+
+    title: NotRequired[Name]
+    """Only one that the referee makes up at the table may lack this."""
+    to: NotRequired[Annotated[Side, _audience]]
+    text: Annotated[str, verbatim]
 
 
-def _called(what: str, number: int, table: Data) -> str:
-    """Such as "Item 3 ('Honeypot')"."""
-    names = [raw for key, raw in table.items() if _stem(key) == "name" and isinstance(raw, str)]
-    return f"{what} {number} ({quoted(names[0])})" if names and names[0] else f"{what} {number}"
+class Ending(Conditional):
+    title: Name
+    text: NotRequired[Words]
 
 
-def _deck(tables: Sequence[Data]) -> list[Card]:
-    cards: dict[tuple[str, str], Card] = {}
-    for number, table in enumerate(tables, 1):
-        what = _called("Item", number, table)
-        card = cast(Card, _fields(table, _ITEM_KEYS, ("name", "side", "cost", "bonus"), what))
-        if cards.setdefault((card["side"], folded(card["name"])), card) is not card:
-            raise BadInput(f"{what}, `name`: the {card['side'].title()} already have that item.")
-    return list(cards.values())
+class Consequence(Conditional):
+    """Every one that fits is read after the ending."""
+
+    text: Words
 
 
-def _round(table: Data, what: str) -> Scene:
-    found = _fields(table, _ROUND_KEYS, ("brief",), what)
-    for kind, readers, needs in (
-        ("choice", _CHOICE_KEYS, ("name",)),
-        ("inject", _INJECT_KEYS, ("title", "text")),
-    ):
-        parts: dict[str, Data] = {}
-        for number, inner in enumerate(found.pop(kind, ()), 1):
-            where = f"{what}, {_called(kind, number, inner)}"
-            part = _fields(inner, readers, needs, where)
-            if parts.setdefault(folded(part[needs[0]]), part) is not part:
-                raise BadInput(f"{where}: the round already has one with that {needs[0]}.")
-        if parts:
-            found[f"{kind}s"] = list(parts.values())
-    return cast(Scene, found)
+class Scene(Conditional):
+    """One round of an exercise."""
+
+    title: NotRequired[Name]
+    brief: Words
+    attackers_brief: NotRequired[Words]
+    defenders_brief: NotRequired[Words]
+    notes: NotRequired[Words]
+    kinds: NotRequired[_Kinds]
+    attacker_mod: NotRequired[_Modifier]
+    defender_mod: NotRequired[_Modifier]
+    questions: NotRequired[Annotated[list[str], _texts]]
+    minutes: NotRequired[Annotated[int, number(values.whole(0, MOST_MINUTES))]]
+    if_breached: NotRequired[Words]
+    if_stopped: NotRequired[Words]
+    if_drawn: NotRequired[Words]
+    choices: NotRequired[Annotated[list[Choice], Tables("round.choice", MOST_LISTED)]]
+    injects: NotRequired[Annotated[list[Inject], Tables("round.inject", MOST_LISTED)]]
+
+
+class Exercise(TypedDict):
+    """A file calls its title `name`, and its deck [[item]]."""
+
+    title: Name
+    audience: NotRequired[Words]
+    objective: NotRequired[Words]
+    credit: NotRequired[Words]
+    attackers: NotRequired[Points]
+    defenders: NotRequired[Points]
+    rounds: Annotated[list[Scene], Tables("round", MOST_ROUNDS)]
+    deck: Annotated[list[Card], Tables("item", MOST_ITEMS)]
+    endings: NotRequired[Annotated[list[Ending], Tables("ending", MOST_ENDINGS)]]
+    consequences: NotRequired[Annotated[list[Consequence], Tables("consequence", MOST_ENDINGS)]]
+    rules: NotRequired[Rules]
 
 
 _Spellings = defaultdict[Verb, defaultdict[str, list[str]]]
@@ -258,13 +196,13 @@ def _link(exercise: Exercise) -> None:
         _learn_round(anywhere, played)
     for card in exercise["deck"]:
         _learn(earlier, "used", card["name"])
-    for number, played in enumerate(exercise["rounds"], 1):
-        _link_part(played, _called("Round", number, dict(played)), earlier, anywhere)
+    for place, played in enumerate(exercise["rounds"], 1):
+        _link_part(played, called("Round", place, played), earlier, anywhere)
         _learn_round(earlier, played)
-    for number, ending in enumerate(exercise.get("endings", ()), 1):
-        _link_part(ending, _called("Ending", number, dict(ending)), earlier, anywhere)
-    for number, later in enumerate(exercise.get("consequences", ()), 1):
-        _link_part(later, f"Consequence {number}", earlier, anywhere)
+    for place, ending in enumerate(exercise.get("endings", ()), 1):
+        _link_part(ending, called("Ending", place, ending), earlier, anywhere)
+    for place, later in enumerate(exercise.get("consequences", ()), 1):
+        _link_part(later, f"Consequence {place}", earlier, anywhere)
 
 
 def _link_part(part: Conditional, what: str, earlier: _Spellings, anywhere: _Spellings) -> None:
@@ -288,28 +226,29 @@ def _unknown(verb: Verb, name: str, earlier: _Spellings, anywhere: _Spellings) -
     return f"which is no {thing}. {suggestion(name, names, '')}".strip()
 
 
+def _require_own_names(exercise: Exercise) -> None:
+    """Refuse what could not be called up by name at the table."""
+    for side in SIDES:
+        names = (card["name"] for card in exercise["deck"] if card["side"] == side)
+        distinct(names, f"of the {side.title()}' items")
+    for place, played in enumerate(exercise["rounds"], 1):
+        where = called("Round", place, played)
+        titles = [each.get("title", "") for each in played.get("injects", ())]
+        if "" in titles:
+            raise BadInput(f"{where}, inject {titles.index('') + 1} needs `title`.")
+        distinct(titles, f"injects of {where}")
+        distinct((each["name"] for each in played.get("choices", ())), f"choices of {where}")
+
+
 def exercise_in(document: Data, file_name: str) -> Exercise:
-    found = _fields(document, _EXERCISE_KEYS, (), "The exercise")
-    rounds = [
-        _round(table, _called("Round", number, table))
-        for number, table in enumerate(found.pop("round", ()), 1)
-    ]
-    if tables := found.pop("ending", ()):
-        found["endings"] = [
-            _fields(table, _ENDING_KEYS, ("title",), _called("Ending", number, table))
-            for number, table in enumerate(tables, 1)
-        ]
-    if tables := found.pop("consequence", ()):
-        found["consequences"] = [
-            _fields(table, _CONSEQUENCE_KEYS, ("text",), f"Consequence {number}")
-            for number, table in enumerate(tables, 1)
-        ]
-    deck = _deck(found.pop("item", ()))
-    if not rounds and not deck:
+    """A file of items alone needs no name, and goes by the file's."""
+    blank = Exercise(title="", rounds=[], deck=[])
+    exercise: Exercise = blank | read_model(document, Exercise, "The exercise", optional=blank)
+    if not exercise["rounds"] and not exercise["deck"]:
         raise BadInput("The exercise needs a [[round]] with its `brief`, or an [[item]].")
-    if rounds and "name" not in found:
+    if exercise["rounds"] and not exercise["title"]:
         raise BadInput("The exercise needs `name`, at the top of the file.")
-    title = found.pop("name", file_name)
-    exercise = cast(Exercise, {"title": title, **found, "rounds": rounds, "deck": deck})
+    exercise["title"] = exercise["title"] or file_name
+    _require_own_names(exercise)
     _link(exercise)
     return exercise

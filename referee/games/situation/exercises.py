@@ -10,8 +10,7 @@ from referee.core.names import match
 from referee.files.builtin import data_path
 from referee.files.text import decode, read_bytes
 from referee.files.toml import parse_toml
-from referee.games.situation.exercise_format import exercise_in
-from referee.games.situation.state import Exercise
+from referee.games.situation.exercise_format import Exercise, exercise_in
 
 MOST_BYTES = 1_000_000
 

@@ -8,16 +8,9 @@ from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, each
 from referee.core.names import folded, listed, match
 from referee.games.situation import view
+from referee.games.situation.exercise_format import Card, Scene
 from referee.games.situation.rules import Side, require_few_items, suits
-from referee.games.situation.state import (
-    Card,
-    Scene,
-    SituationState,
-    card_name,
-    deck,
-    item_name,
-    team,
-)
+from referee.games.situation.state import SituationState, card_name, deck, item_name, team
 
 USE = Field("use", "Items used this round", each(str), Syntax.REPEATED, "ITEM", takes=Takes.NAME)
 

@@ -2,10 +2,9 @@
 
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.names import listed
+from referee.games.situation.exercise_format import VERBS, Condition, Conditional, Exercise
 from referee.games.situation.paths import Reach, Survey, idle_rounds
 from referee.games.situation.rules import suits
-from referee.games.situation.state import Condition, Conditional, Exercise
-from referee.games.situation.story import VERBS
 
 
 def _condition(condition: Condition) -> str:

@@ -7,9 +7,9 @@ from referee.core.display import visible
 from referee.core.explain import HouseRules
 from referee.files.direction import theirs
 from referee.games.situation import keys, outline, paths, story, view
+from referee.games.situation.exercise_format import Exercise, Scene
 from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import SIDES, Outcome, outcome_of, return_share, stake
-from referee.games.situation.state import Exercise, Scene
 
 
 def _shown(value: object) -> Markup:

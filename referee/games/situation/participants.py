@@ -9,16 +9,9 @@ from referee.core.form import Form, ask_override, overridden
 from referee.core.names import folded, match
 from referee.core.table import Table
 from referee.games.situation import keys
+from referee.games.situation.exercise_format import Exercise
 from referee.games.situation.rules import SIDES, Budgets, Side
-from referee.games.situation.state import (
-    SITUATION,
-    Exercise,
-    Names,
-    SituationState,
-    Tally,
-    budgets,
-    team,
-)
+from referee.games.situation.state import SITUATION, Names, SituationState, Tally, budgets, team
 
 POINTS = {side: number(side, f"The {side.title()}' points", values.points) for side in SIDES}
 HIGH_ALERT = number("high_alert", "High Alert carried into the round", values.stat)

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from referee.games.situation import story
+from referee.games.situation.exercise_format import Condition, Conditional, Exercise, Scene
 from referee.games.situation.rules import Outcome
-from referee.games.situation.state import Condition, Conditional, Exercise, Scene
 
 _MOST_STEPS = 150_000
 _RESULTS = (Outcome.MINOR, Outcome.DRAW, Outcome.STOPPED)

@@ -9,10 +9,10 @@ from referee.core.explain import HouseRules
 from referee.core.intervals import Estimate, beyond_chance, with_interval, within_chance
 from referee.core.playtest import Findings, Run
 from referee.games.situation import exercises, story
+from referee.games.situation.exercise_format import Exercise
 from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import SIDES, Budgets, Side
 from referee.games.situation.simulation import ExerciseTrial, round_title
-from referee.games.situation.state import Exercise
 
 
 class ExerciseStudy:

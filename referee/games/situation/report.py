@@ -19,6 +19,7 @@ from referee.core.names import listed
 from referee.core.sections import HOUSE
 from referee.core.story import Chapter, Moment, Play, RoundTold
 from referee.games.situation import nights, scenes, story, view
+from referee.games.situation.exercise_format import Inject
 from referee.games.situation.participants import STARTING_POINTS
 from referee.games.situation.ratings import Rating
 from referee.games.situation.records import (
@@ -31,7 +32,6 @@ from referee.games.situation.records import (
 from referee.games.situation.rules import FACES, SIDES, Outcome, Side
 from referee.games.situation.state import (
     SITUATION,
-    Inject,
     SituationState,
     choice_in,
     scene,

@@ -1,9 +1,7 @@
 """A game's place in its exercise's story, and how corrections leave it there (SR8 and SR9)."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
-
-from typing_extensions import TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 from referee.core.command import under_way
 from referee.core.fields import Inputs, stored
@@ -11,14 +9,12 @@ from referee.core.form import Form
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.situation import story
+from referee.games.situation.exercise_format import Ending, Exercise, Scene
 from referee.games.situation.rules import Outcome
 from referee.games.situation.state import (
     SITUATION,
-    Ending,
-    Exercise,
     Played,
     Prepared,
-    Scene,
     SituationState,
     Track,
     Waiting,

@@ -16,6 +16,7 @@ from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.playtest import Played
 from referee.games.situation import keys, paths, story
+from referee.games.situation.exercise_format import Card, Exercise
 from referee.games.situation.rules import (
     FACES,
     SIDES,
@@ -28,7 +29,7 @@ from referee.games.situation.rules import (
     settle_round,
     suits,
 )
-from referee.games.situation.state import Card, Exercise, scene_modifier
+from referee.games.situation.state import scene_modifier
 
 MOST_ITEMS_A_ROUND = 10
 """Finding the best set of more items than this takes too long in a large deck."""

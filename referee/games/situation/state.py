@@ -1,11 +1,10 @@
 """What a session keeps of a Situation game."""
 
-from typing import Any, Literal, NotRequired
-
-from typing_extensions import TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from referee.core.names import in_order
 from referee.core.sections import GameState, Section
+from referee.games.situation.exercise_format import Card, Choice, Exercise, Inject, Scene
 from referee.games.situation.rules import SIDES, Budgets, Side
 
 
@@ -14,95 +13,6 @@ class Item(TypedDict):
     bonus: int
     of: NotRequired[str]
     """For a numbered copy, such as "MFA 2", the name on its card."""
-
-
-class Card(TypedDict):
-    """An item that is for sale."""
-
-    name: str
-    side: Side
-    cost: int
-    bonus: int
-    text: NotRequired[str]
-    kinds: NotRequired[list[str]]
-
-
-class Condition(TypedDict, total=False):
-    """Every key must hold, and a list holds if any of its names does."""
-
-    breached: list[str]
-    stopped: list[str]
-    chose: list[str]
-    used: list[str]
-    breaches: int
-    merit: int
-
-
-class Conditional(TypedDict):
-    """A part of a story. It is passed over unless `when` holds and `unless` does not."""
-
-    when: NotRequired[Condition]
-    unless: NotRequired[Condition]
-
-
-class Choice(TypedDict):
-    name: str
-    text: NotRequired[str]
-    merit: NotRequired[int]
-    """How sound it is. Only the referee ever sees this."""
-
-
-class Inject(TypedDict):
-    """Something to hand out during a round: to one team, or else to everybody."""
-
-    text: str
-    title: NotRequired[str]
-    to: NotRequired[Side]
-
-
-class Ending(Conditional):
-    title: str
-    text: NotRequired[str]
-
-
-class Consequence(Conditional):
-    """Every one that fits is read after the ending."""
-
-    text: str
-
-
-class Scene(Conditional):
-    """One round of an exercise."""
-
-    brief: str
-    title: NotRequired[str]
-    attackers_brief: NotRequired[str]
-    defenders_brief: NotRequired[str]
-    notes: NotRequired[str]
-    kinds: NotRequired[list[str]]
-    attacker_mod: NotRequired[int]
-    defender_mod: NotRequired[int]
-    questions: NotRequired[list[str]]
-    minutes: NotRequired[int]
-    if_breached: NotRequired[str]
-    if_stopped: NotRequired[str]
-    if_drawn: NotRequired[str]
-    choices: NotRequired[list[Choice]]
-    injects: NotRequired[list[Inject]]
-
-
-class Exercise(TypedDict):
-    title: str
-    audience: NotRequired[str]
-    objective: NotRequired[str]
-    credit: NotRequired[str]
-    attackers: NotRequired[int]
-    defenders: NotRequired[int]
-    rounds: list[Scene]
-    deck: list[Card]
-    endings: NotRequired[list[Ending]]
-    consequences: NotRequired[list[Consequence]]
-    rules: NotRequired[dict[str, Any]]
 
 
 class Names(TypedDict):

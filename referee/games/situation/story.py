@@ -5,13 +5,19 @@ from the top each time, so that a corrected result is taken into account (SR8).
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from referee.games.situation.exercise_format import (
+    VERBS,
+    Condition,
+    Conditional,
+    Ending,
+    Exercise,
+    Scene,
+    Verb,
+)
 from referee.games.situation.rules import Outcome
-from referee.games.situation.state import Condition, Conditional, Ending, Exercise, Scene
 
-Verb = Literal["breached", "stopped", "chose", "used"]
-VERBS: tuple[Verb, ...] = ("breached", "stopped", "chose", "used")
 Fact = tuple[Verb, str]
 """Something that a condition can ask about, such as ("stopped", "The backups")."""
 

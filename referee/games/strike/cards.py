@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import Literal, NamedTuple, NotRequired, get_args
-
-from typing_extensions import TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict, get_args
 
 from referee.core import values
 from referee.core.errors import BadInput

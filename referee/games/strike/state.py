@@ -1,8 +1,6 @@
 """What a session keeps of a strike game, and the Personnel that it adds up to."""
 
-from typing import NotRequired
-
-from typing_extensions import TypedDict
+from typing import NotRequired, TypedDict
 
 from referee.core import values
 from referee.core.explain import HouseRules

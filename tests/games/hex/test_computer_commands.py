@@ -143,7 +143,7 @@ def test_after_an_amend_it_waits_for_auto(night):
     night(AGAINST, "hex end-turn")
     assert "referee hex auto" in night.text(f"amend {night.events()[-1]['n']} --void")
     assert night("hex show")["to_play"] == "blue"
-    assert "`referee hex auto`" in night.text("status")
+    assert "`referee hex auto`" in " ".join(night.text("status").split())
     night("hex adjust --level easy", "hex adjust red --money 5")
     assert night("hex show")["to_play"] == "blue"
     assert pick(night("hex auto"), "to_play", "computer") == ("red", [])

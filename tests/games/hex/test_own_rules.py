@@ -45,7 +45,7 @@ def test_python_gets_them_under_its_own_house_rules():
         ("{ hex.covr = 2 }", "hex.cover"),
         ("{ hex.cover = 'lots' }", "lots"),
         ("{ quiz.miss_hp = 1 }", "another game"),
-        ("3", "must be a table"),
+        ("3", "[rules]"),
     ],
 )
 def test_a_fault_is_named(night, rules, named):

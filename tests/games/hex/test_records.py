@@ -129,10 +129,9 @@ def test_the_frozen_saved_position_opens(night):
         ([], 'turn_begun = "soon"', "`turn_begun`"),
         ([], 'bases = { red = "B2" }', "B2"),
         ([], 'orders = { B2 = "factory" }', "only a city"),
-        ([], 'demolishing = "B2"', "list of tiles"),
         ([], 'demolishing = ["B2"]', "no building"),
         (["red tank C3 armed=true"], "", "`facing`"),
-        (['red tank C3 done="moved"'], "", "must be a list"),
+        (['red tank C3 done="flown"'], "", "`done`"),
         (["red tank C3 health=11"], "", "hex.tank.health"),
     ],
 )

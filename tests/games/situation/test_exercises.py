@@ -171,7 +171,7 @@ FAULTS = {
     "Item 1 ('MFA') needs `cost`": ITEM.replace("cost = 5", ""),
     "Item 1 ('MFA'), `cost`": ITEM.replace("5", "-5"),
     "Item 1 ('MFA'), `side`": ITEM.replace("defenders", "us"),
-    "Item 2 ('mfa'), `name`": ITEM + ITEM.replace("MFA", "mfa"),
+    "items would be called 'mfa'": ITEM + ITEM.replace("MFA", "mfa"),
     "two spellings": ITEM + "price = 6",
     "straight quotes": "name = “Ours”",
     "101 rounds, and the limit is 100": NAMED + ROUND * 101,

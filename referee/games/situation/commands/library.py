@@ -13,9 +13,9 @@ from referee.core.names import counted
 from referee.core.result import Export, Result
 from referee.core.values import Data
 from referee.games.situation import exercises, outline, paths, scenes, story, view
-from referee.games.situation.exercise_format import MOST_ROUNDS
+from referee.games.situation.exercise_format import MOST_ROUNDS, Exercise, Scene
 from referee.games.situation.rules import SIDES, Outcome
-from referee.games.situation.state import SITUATION, Exercise, Scene, coming_scene, injects
+from referee.games.situation.state import SITUATION, coming_scene, injects
 
 EXERCISE = Field(
     "exercise",

@@ -14,16 +14,10 @@ from referee.core.result import Result
 from referee.core.table import Table
 from referee.games.situation import exercises, keys, participants, paths, scenes, story, view
 from referee.games.situation.commands import library
+from referee.games.situation.exercise_format import Exercise
 from referee.games.situation.participants import POINTS
 from referee.games.situation.rules import SIDES
-from referee.games.situation.state import (
-    SITUATION,
-    STARTED_BY,
-    Exercise,
-    Track,
-    budgets,
-    team,
-)
+from referee.games.situation.state import SITUATION, STARTED_BY, Track, budgets, team
 
 NAMES = {s: named(f"{s[:-1]}_name", f"The {s.title()}' team name", Syntax.OPTION) for s in SIDES}
 ROUNDS = number("rounds", "Rounds to play (0: until you say)", values.stat)

@@ -14,16 +14,10 @@ from referee.core.names import folded, match
 from referee.core.result import Result
 from referee.core.table import Table
 from referee.games.situation import participants, scenes, view
-from referee.games.situation.exercise_format import verbatim
+from referee.games.situation.exercise_format import Choice, Inject, verbatim
 from referee.games.situation.rules import SIDES
 from referee.games.situation.scenes import ROUND, SCENE
-from referee.games.situation.state import (
-    Choice,
-    Inject,
-    SituationState,
-    injects,
-    team,
-)
+from referee.games.situation.state import SituationState, injects, team
 
 MOST_INJECTS = 50
 """In one round."""
