@@ -122,6 +122,9 @@ def adjusted(
     whose: str | None = None,
 ) -> Result:
     """The result of any game's `adjust`. `whose` names the owner of the piece, if it has one."""
-    said = "; ".join(f"{each.label} {each.before} → {each.after}" for each in changes)
+    said = "; ".join(
+        f"{label} {before} → {after}" if after[-1:].isdigit() else f"{label} is now {after}"
+        for label, before, after in changes
+    )
     lead = f"Adjusted for {whose}" if whose else "Adjusted"
     return Result(f"{lead}: {said or 'no change'}", in_verdict(changes), steps, data or {})

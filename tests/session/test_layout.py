@@ -55,7 +55,10 @@ def test_what_is_bulky_comes_last_with_a_line_for_each_entry(night):
 
 
 def test_the_file_grows_only_with_what_happened(night):
-    night("situation start", *(["situation", "inject", "--text", f"{n} {'x' * 5000}"] for n in range(20)))
+    night(
+        "situation start",
+        *(["situation", "inject", "--text", f"{n} {'x' * 5000}"] for n in range(20)),
+    )
     assert night.file.stat().st_size < 20 * 5000 * 4
 
 

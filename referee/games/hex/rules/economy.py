@@ -84,7 +84,7 @@ def build(board: Board, kind: BuildingKind, tile: str) -> str:
     )
     state["orders"][tile] = kind
     board.changes.append(Repeated(tile, "city", f"{kind} ordered"))
-    return f"{board.side.title()} orders a {kind} at {tile}."
+    return f"{board.side.title()} orders a {kind.replace('-', ' ')} at {tile}."
 
 
 def demolish_objection(board: Board, tile: str) -> Objection:

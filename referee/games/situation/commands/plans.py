@@ -128,7 +128,7 @@ def reveal(table: Table, inputs: Inputs) -> Result:
     if own.prepared:
         own.prepared["revealed"] = bool(own.prepared["plans"])
         own.prepared.pop("withheld", None)
-    verdict = f"The referee reveals the plans for round {own.number}."
+    verdict = "The referee reveals the plans."
     return Result(verdict, data={"round": own.number})
 
 

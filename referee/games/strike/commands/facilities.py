@@ -67,7 +67,9 @@ def facility(table: Table, inputs: Inputs) -> Result:
     grants = [state.Grant(adds=dict(card["grants"]))] if card.get("grants") else []
     game["facilities"][name] = state.Site(owner=player, integrity=integrity, grants=grants)
     granting = "".join(f" It GRANTS {view.granted(grant)}." for grant in grants)
-    result = restated(table, game, before, f"{player} builds {name}.{granting}")
+    result = restated(
+        table, game, before, f"{player} builds {name}, with Integrity {integrity}.{granting}"
+    )
     built = Change(name, "not in play", f"Integrity {integrity}")
     return result._replace(
         changes=[built, *result.changes],
