@@ -25,7 +25,7 @@ from benchmarks.measuring import (
     write_session,
 )
 from referee import api
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.games.situation.odds import forecast
 from tests.driving import run
 from tests.games.hex.positions import random_game, scenario

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from referee.games.hex.computer.distances import distances_to
+from referee.games.hex.computer.outlook import distances_to
 from referee.games.hex.rules import grid, movement, orders
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.orders import Order

@@ -12,9 +12,8 @@ from statistics import median
 from referee.commands.catalog import CATALOG
 from referee.core.form import Given, SessionInfo
 from referee.engine.running import Run
-from referee.session.format import header_text
+from referee.session.format import event_text, header_text
 from referee.session.history import History
-from referee.session.layout import event_text
 from referee.session.store import now
 from referee.terminal.grammar import parse
 

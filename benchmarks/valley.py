@@ -2,7 +2,7 @@
 
 from benchmarks.measuring import row
 from referee import api
-from referee.core.intervals import wilson, with_interval
+from referee.core.playtest import wilson, with_interval
 from referee.games.hex import computer
 from referee.games.hex.rules import orders
 from referee.games.hex.state import BUYABLE, SIDES

@@ -11,7 +11,7 @@ from pathlib import Path
 from referee.core.explain import Standing
 from referee.core.fields import Field, Syntax
 from referee.engine import rulebook
-from referee.engine.spelling import flags
+from referee.engine.requests import flags
 from referee.games import GAMES
 from referee.terminal import cli
 from referee.terminal.grammar import COMMON

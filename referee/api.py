@@ -11,29 +11,30 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any, TypeVar, get_args
 
-from referee.core.changes import copied
+from referee.core.command import read_games, read_jobs
+from referee.core.display import Direction
 from referee.core.errors import BadInput, Illegal
 from referee.core.explain import HouseRules, Step
-from referee.core.hexmap import Direction
 from referee.core.names import folded, suggestion
 from referee.core.playtest import Study
-from referee.core.simulator import read_games, read_jobs
+from referee.core.sections import copied
 from referee.core.values import quoted, signed_points
 from referee.engine import rulebook
 from referee.engine.playtest import Sweep, playtest, sweep_of
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.games.hex import computer, scenario, view
-from referee.games.hex.playtest import MapStudy
 from referee.games.hex.rules import combat, orders
 from referee.games.hex.rules.combat import Fight, Fighter, Ground
+from referee.games.hex.simulation import MapStudy
 from referee.games.hex.state import Reaction, UnitType
 from referee.games.quiz import rules as quiz
 from referee.games.quiz.rules import Attack, Exchange, Question
 from referee.games.quiz.rules import Unit as QuizUnit
-from referee.games.situation import exercises, odds
+from referee.games.situation import odds
 from referee.games.situation import rules as situation
-from referee.games.situation.playtest import ExerciseStudy
+from referee.games.situation.exercise import format
 from referee.games.situation.rules import Budgets, Roll, Round
+from referee.games.situation.simulation import ExerciseStudy
 from referee.games.strike.rules import Facility, Personnel, Reactor, Strike, Striking
 from referee.report.playtest import Account
 
@@ -245,10 +246,10 @@ def situation_simulate(
     executor: Executor | None = None,
 ) -> dict[str, Any]:
     """The computer's games of an exercise, under the keys of `situation simulate --json`."""
-    name = exercises.locate(exercise)
+    name = format.locate(exercise)
     teams = [no_buying] if isinstance(no_buying, str) else no_buying
     idle = [_word(team, situation.SIDES, "team") for team in teams]
-    study = ExerciseStudy(name, exercises.read(name), idle)
+    study = ExerciseStudy(name, format.read(name), idle)
     return _simulated(study, games, seed, vary, house, jobs, executor)
 
 

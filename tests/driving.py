@@ -14,7 +14,7 @@ import tomli
 from referee.commands.catalog import CATALOG
 from referee.core.fields import Missing
 from referee.core.form import Given, SessionInfo
-from referee.core.story import Timeline
+from referee.core.table import Timeline
 from referee.engine.running import Run
 from referee.terminal import cli
 

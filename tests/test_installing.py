@@ -57,7 +57,5 @@ def test_a_clone_finds_its_data_without_an_editable_install():
     """Python looks in the current folder first, so there a plain install is passed over."""
     libraries = [entry for entry in sys.path if Path(entry).name == "site-packages"]
     apart = os.environ | {"PYTHONPATH": os.pathsep.join(libraries)}
-    program = (
-        "import referee.api, referee.files.builtin as b; print(b.shipped('rules/quiz')['title'])"
-    )
+    program = "import referee.api, referee.files.toml as b; print(b.shipped('rules/quiz')['title'])"
     assert call(sys.executable, "-S", "-c", program, cwd=ROOT, env=apart) == "Quiz combat\n"

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from referee.banks.entry import Entry, Found, quoted
-from referee.banks.question import Skipped
+from referee.banks.question import Entry, Found, Skipped, quoted
 
 OPTION = re.compile(r"\(?([A-Za-z])(?:\)|\.(?![A-Za-z]\.))\s*(.*)")
 ANSWER = re.compile(r"(?:correct )?answer\s*[:：]\s*(.*)", re.IGNORECASE)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.banks.entry import Entry, Found, Markup
-from referee.banks.question import Skipped
+from referee.banks.question import Entry, Found, Markup, Skipped
 from referee.files.rows import Row
 from referee.files.sheets import text_rows
 

@@ -13,7 +13,7 @@ from referee.banks.question import Bank, BankQuestion
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.names import folded
 from referee.files import shell
-from referee.files.text import read_bytes
+from referee.files.disk import read_bytes
 
 READING = ("format", "encoding", "columns", "answers_from")
 """How a file is read, as `read_bank` names it."""

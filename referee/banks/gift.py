@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.banks.entry import PICTURE, TRUE_FALSE, Entry, Found, Markup, quoted
 from referee.banks.markup import GAP, has_media, plain_text
 from referee.banks.moodle import (
     FULL_CREDIT,
@@ -14,7 +13,7 @@ from referee.banks.moodle import (
     is_shared,
     with_tolerance,
 )
-from referee.banks.question import Skipped
+from referee.banks.question import PICTURE, TRUE_FALSE, Entry, Found, Markup, Skipped, quoted
 
 # An escaped mark is held as a NUL and its number, so that no search for a mark finds it.
 _ESCAPE = re.compile(r"\\([:#={}~\\n])")

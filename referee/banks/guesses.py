@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from referee.banks.columns import usual
-from referee.banks.patterns import are_codes, is_asking, is_letter, is_sentence, most, series_in
-from referee.files.column_flag import Mapped
-from referee.files.outlines import Outline
+from referee.banks.doubts import are_codes, is_asking, is_letter, is_sentence, most, series_in
+from referee.files.columns import Mapped, Outline
 
 Columns = dict[str, Sequence[str]]
 """Each column's values, by the name that --columns has for it."""

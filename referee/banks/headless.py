@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from referee.banks import doubts
-from referee.banks.entry import Entry, Found, unreadable
-from referee.banks.patterns import (
+from referee.banks.doubts import (
     are_codes,
     are_labels,
     is_asking,
@@ -17,8 +16,8 @@ from referee.banks.patterns import (
     most,
     series_in,
 )
-from referee.banks.question import Skipped
-from referee.files.outlines import table_of
+from referee.banks.question import Entry, Found, Skipped, unreadable
+from referee.files.columns import table_of
 from referee.files.rows import Row
 from referee.files.sheets import HEADER_ROWS
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path, PurePath, PureWindowsPath
 
-from referee.files.builtin import data_path
+from referee.files.toml import data_path
 
 STARTER = "starter"
 

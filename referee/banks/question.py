@@ -1,10 +1,15 @@
-"""What reading a question file gives."""
+"""A question as its file has it, and as it is once that has been read."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
+import unicodedata
+from collections.abc import Container, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from referee.core.errors import BadInput
-from referee.files.outlines import Outline
+from referee.files.columns import Outline
+from referee.files.rows import Row
+from referee.files.sheets import name_key
 
 
 class BankQuestion(NamedTuple):
@@ -42,3 +47,70 @@ class TwoReadings(BadInput):
         super().__init__(message)
         self.ways = ways
         """The value of --answers-from that gives each reading."""
+
+
+PICTURE = "it needs a picture or a recording"
+EVERY_CHOICE = "every choice would be right, so the one that is has probably been missed"
+TRUE_FALSE = ("True", "False")
+
+_TIER_WORDS = {
+    **dict.fromkeys(("easy", "e", "beginner", "basic", "low", "i"), 1),
+    **dict.fromkeys(("medium", "m", "med", "intermediate", "moderate", "normal", "ii"), 2),
+    **dict.fromkeys(("hard", "h", "advanced", "difficult", "high", "iii"), 3),
+}
+_TIER_NUMBER = re.compile(
+    r"(?:tier|level|t|l)?[ _-]?0?([123])(?:[.,]0+)?(?:e\+0+)?(?: ?[-–(:] ?[a-z]+\)?)?"
+)
+
+Markup = Literal["html", "plain", "unknown"]
+
+
+class Entry(NamedTuple):
+    where: str
+    text: str
+    answers: tuple[str, ...]
+    choices: tuple[str, ...] = ()  # an empty one still takes up its position
+    domain: str = ""
+    tier: str = ""
+    answered_by: Literal["text", "position", "either"] = "text"
+    labels: tuple[str, ...] = ()  # the name of each choice's column, as a name_key
+    unread: tuple[str, ...] = ()  # the values in the columns that are not read
+    counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
+    markup: Markup = "unknown"
+    explanation: str = ""
+    needs_all: bool = False  # until its answers are settled: if they are letters or numbers
+    keeps_order: bool = False
+
+
+Found = Entry | Skipped
+
+
+def tidy(text: str) -> str:
+    """Without the differences that nobody can see."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+        text = text.replace("\ufeff", "").replace("\u200b", "")
+    return text.replace("\r\n", "\n").strip()
+
+
+def fold(text: str) -> str:
+    """What is left to compare once case, spacing and a closing full stop are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
+@lru_cache(maxsize=256)
+def tier_named(text: str) -> int | None:
+    if number := _TIER_NUMBER.fullmatch(fold(text)):
+        return int(number[1])
+    return _TIER_WORDS.get(name_key(text))
+
+
+def unreadable(row: Row, columns: Container[int]) -> Skipped | None:
+    """Why a row is skipped, if one of these cells cannot be read as the workbook shows it."""
+    fault = row.fault(columns)
+    return Skipped(f"line {row.line}", fault) if fault else None
+
+
+def quoted(text: str) -> str:
+    """Text for a one-line message."""
+    return repr(text if len(text) <= 40 else f"{text[:39]}…")

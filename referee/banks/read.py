@@ -6,18 +6,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.banks import aiken, anki, doubts, gift, json_file, spreadsheet, toml_file
-from referee.banks.answers import NO_SUCH_CHOICE, Way
-from referee.banks.collect import collect
+from referee.banks import aiken, anki, documents, doubts, gift, spreadsheet
+from referee.banks.collect import NO_SUCH_CHOICE, Way, collect
 from referee.banks.columns import parse_columns
-from referee.banks.entry import Found, quoted
 from referee.banks.guesses import best_guess
-from referee.banks.question import Bank, NotUnderstood
+from referee.banks.question import Bank, Found, NotUnderstood, quoted
 from referee.banks.records import outline_of_records
 from referee.core.errors import BadInput
 from referee.core.names import listed
-from referee.files.column_flag import Mapped
-from referee.files.outlines import Outline, UnknownColumns, outline_of_rows
+from referee.files.columns import Mapped, Outline, UnknownColumns, outline_of_rows
 from referee.files.rows import Sheet
 from referee.files.sheets import read_sheets, read_text
 
@@ -124,18 +121,19 @@ def _open(path: Path, format: str, encoding: str | None, *, is_mapped: bool) -> 
     if is_mapped and format not in ("toml", "json"):
         raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "xml":
-        from referee.banks import moodle_xml
+        from referee.banks import moodle
 
-        return _Opened(lambda _: (moodle_xml.read(path), False))
+        return _Opened(lambda _: (moodle.read(path), False))
     text = _unfenced(read_text(path, encoding))
     if format in ("gift", "aiken"):
         reader = gift.read if format == "gift" else aiken.read
         return _Opened(lambda _: (reader(text), False))
-    kind = toml_file if format == "toml" else json_file
-    data = kind.parse(text, path)
+    is_toml = format == "toml"
+    data = (documents.parse_toml_file if is_toml else documents.parse_json)(text, path)
 
     def entries(mapped: Mapped) -> tuple[list[Found], bool]:
-        found = list(kind.read(data, text, mapped, path))
+        read = documents.read_toml if is_toml else documents.read_json
+        found = list(read(data, text, mapped, path))
         doubts.check(found, mapped)
         return found, False
 

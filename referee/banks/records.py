@@ -7,14 +7,19 @@ from itertools import chain
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
-from referee.banks.cells import Value, make_entry
-from referee.banks.columns import Layout, lay_out, usual
-from referee.banks.entry import EVERY_CHOICE, Entry, Found, fold, tier_named
-from referee.banks.patterns import is_asking
-from referee.banks.question import NotUnderstood, Skipped
+from referee.banks.columns import Layout, Value, lay_out, make_entry, usual
+from referee.banks.doubts import is_asking
+from referee.banks.question import (
+    EVERY_CHOICE,
+    Entry,
+    Found,
+    NotUnderstood,
+    Skipped,
+    fold,
+    tier_named,
+)
 from referee.core.errors import BadInput
-from referee.files.column_flag import Mapped
-from referee.files.outlines import SAMPLE, Outline, outline_of_entries
+from referee.files.columns import SAMPLE, Mapped, Outline, outline_of_entries
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
 

@@ -33,17 +33,17 @@ from referee.core.sections import BANKS
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.engine.requests import AnyCommand
-from referee.files import column_flag
-from referee.files.column_prompts import (
+from referee.files import columns
+from referee.files.columns import (
     Part,
     Reading,
+    UnknownColumns,
     columns_field,
     how_to_repeat,
     pick_columns,
     pick_reading,
     refuse,
 )
-from referee.files.outlines import UnknownColumns
 
 
 class _Held(TypedDict):
@@ -130,7 +130,7 @@ def _ways_picked(form: Form, doubt: UnknownColumns) -> list[Data]:
     if not picked["choices"] and doubt.outline.what == "key":
         # the choices may say for themselves which is right
         maps.append({"question": picked["question"]})
-    return [{COLUMNS.name: column_flag.spelled(each)} for each in maps]
+    return [{COLUMNS.name: columns.spelled(each)} for each in maps]
 
 
 def _ask_which_reading(form: Form, file: Path, ways: list[Data], doubt: BadInput) -> Data:

@@ -45,21 +45,21 @@ def load(word: str) -> Sequence[AnyCommand]:
         return _commands_of(game)
     match word:
         case "new" | "recover":
-            from referee.commands.session_files import COMMANDS
+            from referee.commands.nights import COMMANDS
         case "next":
-            from referee.commands.next_night import COMMANDS
+            from referee.commands.nights import COMMANDS
         case "about":
-            from referee.commands.about import COMMANDS
+            from referee.commands.notes import COMMANDS
         case "actions":
-            from referee.commands.actions import COMMANDS
+            from referee.commands.notes import COMMANDS
         case "status":
-            from referee.commands.status import COMMANDS
+            from referee.commands.log import COMMANDS
         case "log":
             from referee.commands.log import COMMANDS
         case "why":
             from referee.commands.why import COMMANDS
         case "verify":
-            from referee.commands.verification import COMMANDS
+            from referee.commands.corrections import COMMANDS
         case "note":
             from referee.commands.notes import COMMANDS
         case "undo" | "redo" | "amend":
@@ -67,7 +67,7 @@ def load(word: str) -> Sequence[AnyCommand]:
         case "report":
             from referee.commands.reports import COMMANDS
         case "season":
-            from referee.commands.season import COMMANDS
+            from referee.commands.reports import COMMANDS
         case "rules":
             from referee.commands.house_rules import COMMANDS
         case "bank":

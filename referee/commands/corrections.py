@@ -1,4 +1,4 @@
-"""Taking things back: `undo`, `redo` and `amend`."""
+"""Putting the log right: `undo`, `redo`, `amend` and `verify`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,22 +7,28 @@ from typing import cast
 
 from referee import games
 from referee.core import values
-from referee.core.changes import unlike
-from referee.core.command import Command, Use
-from referee.core.display import Block, Grid, Paragraph, Style
+from referee.core.command import Command, Use, given_away
+from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Cancelled, Orphaned, RefereeError, Remedy, flag
 from referee.core.fields import Field, Option, Syntax, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
-from referee.core.secrets import given_away
-from referee.core.story import Timeline
+from referee.core.sections import unlike
+from referee.core.table import Timeline
 from referee.core.values import Data
 from referee.engine import rulebook, running
+from referee.engine.bad_events import bad_events, check_header
 from referee.engine.checks import BadState
-from referee.engine.recall import game_in_play
-from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.requests import (
+    AnyCommand,
+    SessionCall,
+    SessionCommand,
+    flags,
+    game_in_play,
+    spelled,
+    titled,
+)
 from referee.engine.rosters import table_changes
-from referee.engine.spelling import flags, titled
 from referee.session import corrections
 from referee.session.corrections import Correction
 from referee.session.format import Entry, Event, Mode
@@ -316,6 +322,40 @@ def _forgotten(night: SessionCall, target: Event) -> str:
     return night.form.ask(_KIND, options=options, needs="Give the command after --before.")
 
 
+def verify(night: SessionCall) -> Result:
+    """Check every recorded event against the rules, and name any that disagrees."""
+    history = night.history
+    check_header(night.session)
+    found, blocks = [], list[Block]()
+    for bad, where in bad_events(night.catalog, night.session):
+        event, faults, legal = bad.event, bad.faults, bad.legal
+        n = event["n"]
+        settle = f"referee amend {n} {_respelled(night, event) if legal else '--void'}"
+        found.append(
+            {"n": n, "kind": event["kind"], "faults": faults, "amend": settle, "where": where}
+        )
+        advice = "Settle it with" if legal else f"Correct it with `referee amend {n}`, or"
+        blocks += [
+            Heading(f"Event {n}: {event['summary']}"),
+            Paragraph(where, Style.ASIDE),
+            *(Paragraph(fault) for fault in faults[:_SHOWN]),
+            Paragraph(f"{advice}: {settle}", Style.STRONG, pasteable=True),
+        ]
+    checked = len(history.timeline())
+    verdict = f"Checked {counted(checked, 'event')}: " + (
+        f"{counted(len(found), 'disagreement')} with the rules."
+        if found
+        else "all agree with the rules."
+    )
+    data = {"checked": checked, "disagreements": found}
+    return Result(verdict, data=data, blocks=blocks, status=1 if found else 0)
+
+
+def _respelled(night: SessionCall, event: Event) -> str:
+    known = isinstance(night.catalog.find(event["kind"]), Command)
+    return spelled(night.catalog, event) if known else "--void"
+
+
 COMMANDS: Sequence[AnyCommand] = (
     SessionCommand("undo", undo, "undo", use=Use.TRACKS, key="u"),
     SessionCommand("redo", redo, "redo", use=Use.TRACKS, key="U"),
@@ -327,4 +367,5 @@ COMMANDS: Sequence[AnyCommand] = (
         Use.TRACKS,
         "m",
     ),
+    SessionCommand("verify", verify, "verify"),
 )

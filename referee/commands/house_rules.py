@@ -17,8 +17,7 @@ from referee.core.sections import HOUSE
 from referee.core.table import Table
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.engine.rulebook import KeyEntry, Rule, Term, spelled
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import KeyEntry, Rule, Term, house_rules, spelled
 from referee.games import GAMES
 
 TOPIC = Field(

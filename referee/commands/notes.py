@@ -1,20 +1,90 @@
-"""`note`: words for the record, and follow-up actions."""
+"""`about`, `note` and `actions`: words for the record, and what is to be done afterwards."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
+from typing import Any, cast
 
 from referee.core import values
-from referee.core.audience import REFEREE
-from referee.core.command import Command
-from referee.core.dates import read_day
-from referee.core.display import shortened
-from referee.core.fields import Field, Inputs, Syntax, Takes, asking, stored, switch
+from referee.core.command import Command, Use
+from referee.core.display import REFEREE, Block, Grid, shortened
+from referee.core.errors import BadInput, Cancelled, Orphaned, Remedy
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, asking, number, stored, switch
 from referee.core.form import Form
-from referee.core.moves import as_action
-from referee.core.result import Result
-from referee.core.table import Table
-from referee.engine.actions import day_in_words, last_action_id
-from referee.engine.requests import AnyCommand
+from referee.core.names import counted
+from referee.core.result import Move, Repeated, Result, as_action, changed
+from referee.core.table import ABOUT, About, Table
+from referee.core.values import Data
+from referee.engine.night import (
+    Action,
+    about_night,
+    actions_in,
+    by_urgency,
+    day_in_words,
+    last_action_id,
+    read_actions,
+)
+from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.session.dates import read_day
+
+
+def _read_names(raw: object) -> list[str]:
+    typed = raw if isinstance(raw, list) else re.split(r"[,;\n]", values.note(raw))
+    return [values.name(name) for name in typed if str(name).strip()]
+
+
+TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
+OBJECTIVE = Field("objective", "What the night is meant to practise", values.note, metavar="TEXT")
+FACILITATOR = Field(
+    "facilitator",
+    "Who runs it",
+    lambda raw: values.name(raw) if raw else "",
+    metavar="NAME",
+    takes=Takes.NAME,
+)
+ATTENDEES = Field(
+    "attendees", "Who is there, with commas between", _read_names, metavar="NAMES", spell=", ".join
+)
+_FIELDS: Sequence[Field[Any]] = [
+    field._replace(reopens=True) for field in (TITLE, OBJECTIVE, FACILITATOR, ATTENDEES)
+]
+_ASK_ALL = {asking(field).name: True for field in _FIELDS}
+
+
+def ask_about(form: Form) -> None:
+    before: Data = dict(about_night(form.timeline().title, form.state))
+    for field in _FIELDS:
+        form.value(field, before.get(field.name) or field.parse(""))
+    if form.session.records and not form.inputs:
+        raise BadInput("Nothing was changed, so nothing was recorded.")
+
+
+def about(table: Table, inputs: Inputs) -> Result:
+    """Record the night's title, objective, facilitator or attendees. With no flag, show them."""
+    before = about_night(table.timeline().title, table.state)
+    if given := {field.name: inputs[field] for field in _FIELDS if inputs.has(field)}:
+        table.section(ABOUT, About()).update(cast(About, given))
+        changes = [
+            change
+            for name, value in given.items()
+            for change in changed(name.title(), _as_text(before.get(name)), _as_text(value))
+        ]
+        said = [
+            f"{name} {shortened(_as_text(value)) or 'cleared'}" for name, value in given.items()
+        ]
+        return Result(f"About the night: {'; '.join(said)}", changes, data=given)
+    data = {field.name: before.get(field.name) for field in _FIELDS}
+    rows = [(name.title(), _as_text(value) or "Not given") for name, value in data.items()]
+    return Result(
+        "About the night",
+        data=data,
+        blocks=[Grid((), rows)],
+        follow_ups=[Move("change these", "about", _ASK_ALL, key="C")],
+    )
+
+
+def _as_text(value: object) -> str:
+    return ", ".join(value) if isinstance(value, list) else str(value or "")
 
 
 def _read_due(raw: object) -> str:
@@ -65,7 +135,129 @@ def note(table: Table, inputs: Inputs) -> Result:
     )
 
 
+ALL = switch("all", "Also list those that are done")
+DONE = number("id", "Which action is done?", values.whole(1, 10**9), Syntax.ARGUMENT)
+EDITED = DONE._replace(label="Which action changes?")
+NEW_TEXT = Field("text", "What is to be done", values.remark, metavar="TEXT")
+_PARTS = (NEW_TEXT, OWNER, DUE)
+
+
+def action_blocks(actions: Sequence[Action], title: str = "") -> list[Block]:
+    rows = []
+    for action in by_urgency(actions):
+        due = day_in_words(action.due) if action.due else ""
+        standing = "done" if action.done else "OVERDUE" if action.overdue(date.today()) else ""
+        rows.append((action.id, action.text, action.owner or "", due, standing))
+    return [Grid(("Id", "Action", "Owner", "Due", ""), rows, title)] if rows else []
+
+
+def actions(night: SessionCall) -> Result:
+    """List the open follow-up actions, overdue first.
+
+    `referee note TEXT --action` adds one, `referee actions edit ID` changes one, and
+    `referee actions done ID` closes one.
+    """
+    every = by_urgency(actions_in(night.history.in_force()))
+    still_open = [action for action in every if not action.done]
+    listed = every if night.form.value(ALL) else still_open
+    moves = [
+        Move("mark one done", "actions.done", key="D"),
+        Move("change one", "actions.edit", key="C"),
+    ]
+    verdict = counted(len(still_open), "open action")
+    if overdue := sum(action.overdue(date.today()) for action in still_open):
+        verdict += f", {overdue} overdue"
+    return Result(
+        f"{verdict}.",
+        data={"actions": [action.facts() for action in listed]},
+        blocks=action_blocks(listed),
+        follow_ups=moves if still_open else [],
+    )
+
+
+def _find(table: Table, id: int) -> Action:
+    for action in read_actions(table.timeline())[0]:
+        if action.id == id:
+            return action
+    raise Orphaned(f"There is no action {id}.", Remedy("list the open ones", "actions"))
+
+
+def ask_which(form: Form, field: Field[int] = DONE) -> Action:
+    """Ask which action is meant, from a menu of the open ones."""
+    known = by_urgency(read_actions(form.timeline())[0])
+    options = [Option(each.id, f"#{each.id} {each.text}") for each in known if not each.done]
+    if not options and not form.gave(field):
+        raise BadInput("No action is open.")
+    return _find(form, form.ask(field, options=options))
+
+
+def done(table: Table, inputs: Inputs) -> Result:
+    """Mark a follow-up action as done.
+
+    `referee actions` lists their ids.
+    """
+    action = _find(table, inputs[DONE])
+    if action.done:
+        raise BadInput(f"Action {action.id} is already done.")
+    return Result(
+        f"Action {action.id} is done: {shortened(action.text, 200)}",
+        [Repeated(f"Action {action.id}", "open", "done")],
+        data={"id": action.id},
+    )
+
+
+def ask_edit(form: Form) -> None:
+    """With no part given, ask for all three, filled in as they stand, and keep what changes."""
+    action = ask_which(form, EDITED)
+    old = {field.name: getattr(action, field.name) or "" for field in _PARTS}
+    if form.gave(OWNER) or form.gave(DUE):
+        form.value(NEW_TEXT)
+    else:
+        form.ask(
+            NEW_TEXT, suggested=action.text, needs="Say what changes: --text, --owner or --due."
+        )
+    for field in (OWNER, DUE):
+        new = form.also_ask(field, suggested=old[field.name] or None)
+        if form.gave(field):
+            form.keep(field, new)
+    if all(map(form.gave, _PARTS)):
+        same = [field for field in _PARTS if form.inputs[field.name] == old[field.name]]
+        if len(same) == len(_PARTS):
+            raise Cancelled("The action is as it was.")
+        for field in same:
+            form.keep(field, None)
+
+
+def edit(table: Table, inputs: Inputs) -> Result:
+    """Change a follow-up action's words, owner or due date, even if it is from an earlier night.
+
+    An empty value clears the owner or the date, as in --owner "".
+    """
+    action = _find(table, inputs[EDITED])
+    changes, said = [], []
+    for field in filter(inputs.has, _PARTS):
+        name, value = field.name, inputs[field]
+        now = _worded(name, value)
+        changes += changed(name.title(), _worded(name, getattr(action, name)), now)
+        said.append(now if field is NEW_TEXT else f"{name} {now if value else 'cleared'}")
+    return Result(f"Action {action.id} changed: {'; '.join(said)}", changes, data={"id": action.id})
+
+
+def _worded(name: str, value: str) -> str:
+    if not value:
+        return "none"
+    return day_in_words(value) if name == DUE.name else shortened(value, 200)
+
+
 COMMANDS: Sequence[AnyCommand] = (
+    Command(
+        "about",
+        about,
+        'about --objective "Practise the call-back" --attendees "Ann, Bo"',
+        (*_FIELDS, *map(asking, _FIELDS)),
+        Use.SHOWS_OR_TRACKS,
+        ask=ask_about,
+    ),
     Command(
         "note",
         note,
@@ -73,5 +265,14 @@ COMMANDS: Sequence[AnyCommand] = (
         (TEXT, ACTION, OWNER, DUE, ID, asking(TEXT)),
         key="n",
         ask=ask_note,
+    ),
+    SessionCommand("actions", actions, "actions --all", (ALL,)),
+    Command("actions.done", done, "actions done 1", (DONE,), ask=ask_which),
+    Command(
+        "actions.edit",
+        edit,
+        "actions edit 1 --owner Ann --due friday",
+        (EDITED, *_PARTS),
+        ask=ask_edit,
     ),
 )

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from referee.core import values
+from referee.core.command import MOST_JOBS, Simulator, read_games, read_jobs
 from referee.core.errors import BadInput, Cancelled
 from referee.core.fields import FORCE, Field, number, path
 from referee.core.result import Export, Result
-from referee.core.simulator import MOST_JOBS, Simulator, read_games, read_jobs
 from referee.engine.requests import SessionCall, SessionCommand
 
 

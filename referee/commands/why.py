@@ -4,18 +4,23 @@ from collections.abc import Sequence
 
 from referee.commands.corrections import EVENT, differing_blocks, resets
 from referee.commands.house_rules import where_printed
-from referee.core.changes import applied
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.result import Result
-from referee.core.story import Timeline
+from referee.core.sections import applied
+from referee.core.table import Timeline
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.checks import VERIFY
-from referee.engine.recall import ruled_again
-from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
+from referee.engine.requests import (
+    AnyCommand,
+    Catalog,
+    SessionCall,
+    SessionCommand,
+    ruled_again,
+    spelled,
+)
 from referee.engine.secrecy import as_shown
-from referee.engine.spelling import spelled
 from referee.games import GAMES
 from referee.session import corrections
 from referee.session.format import Entry, Event

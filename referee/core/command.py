@@ -1,27 +1,83 @@
 """Commands and games as data: the command line, `play`, `amend` and the docs all read these."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from referee.core import values
+from referee.core.chapters import Figures, Record
 from referee.core.display import Block
 from referee.core.errors import Advice, BadInput, Illegal, Remedy
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, switch
 from referee.core.form import Form
-from referee.core.moves import Move
-from referee.core.nights import About, Handover, Keepsakes
-from referee.core.records import Record
-from referee.core.result import Result
-from referee.core.roster import Roster
-from referee.core.secrets import Secret
+from referee.core.result import Cue, Event, Move, Result, Spotlight
 from referee.core.sections import GameState, Section
-from referee.core.simulator import Simulator
-from referee.core.spotlight import Cue, Event, Spotlight
-from referee.core.story import Chapter, Play, Timeline
-from referee.core.table import Table
+from referee.core.stats import Roster
+from referee.core.table import About, Chapter, Handover, Keepsakes, Play, Table, Timeline
 from referee.core.values import Data
+
+if TYPE_CHECKING:
+    from referee.core.playtest import Study
+
+
+MOST_JOBS = 60
+"""Windows cannot wait on many more processes than this."""
+read_games = values.whole(1, 1_000_000)
+read_jobs = values.whole(1, MOST_JOBS)
+
+
+class Simulator(NamedTuple):
+    study: "Callable[[Form], Study]"
+    """Asks what is to be played, and by whom. Its docstring opens the command's help."""
+    example: str
+    fields: Sequence[Field[Any]]
+
+
+class Secret(NamedTuple):
+    """A team's words, and who could read them at one moment of the night."""
+
+    what: str
+    """Such as "sealed plan"."""
+    event: int
+    """The event in which the words were given."""
+    words: str
+    public: bool
+    game: int
+    """The event that began the game."""
+    seat: str
+    team: str
+    """The name of whoever has that seat."""
+    rivals: Sequence[str]
+    """The names of those in the other seats."""
+    opener: str
+    """The kind of the command that shows it to everybody."""
+
+
+def given_away(before: Iterable[Secret], after: Iterable[Secret]) -> Secret | None:
+    """The first secret that has a reader after a correction whom it never had before."""
+    by_event: defaultdict[int, list[Secret]] = defaultdict(list)
+    for secret in before:
+        by_event[secret.event].append(secret)
+    for now in after:
+        # A correction may change the words or the seat, and it is still the same secret.
+        earlier = [was for was in by_event[now.event] if was.seat == now.seat]
+        earlier = earlier or [was for was in by_event[now.event] if was.words == now.words]
+        if not earlier or any(was.public for was in earlier):
+            continue
+        if now.public or not any(_same_team(was, now) for was in earlier):
+            return now
+    return None
+
+
+def _same_team(was: Secret, now: Secret) -> bool:
+    """Within one game a team may get a new name, as long as it is not a rival's."""
+    if was.seat != now.seat:
+        return False
+    return was.team == now.team or (was.game == now.game and now.team not in was.rivals)
+
 
 S = TypeVar("S", bound=GameState)
 
@@ -133,6 +189,8 @@ class Game(NamedTuple):
     """Its players and pieces, for `log NAME` and for corrections."""
     record: Callable[[Play], Record]
     """Its result and rows, for a season and for the report's tables."""
+    figures: Figures = Figures()
+    """Its tables for `report --table`, and its part of a season."""
     data: Mapping[str, Any] = MappingProxyType({})
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None

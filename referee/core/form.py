@@ -26,12 +26,13 @@ from referee.core.fields import (
     each,
     stored,
 )
-from referee.core.names import listed, match
+from referee.core.names import folded, listed, match
 from referee.core.table import Table
 from referee.core.values import Data, plain
 
 if TYPE_CHECKING:
     from random import Random
+
 
 T = TypeVar("T")
 Menu = Sequence[Option] | Callable[[], Sequence[Option]]
@@ -359,3 +360,47 @@ def overridden(inputs: Inputs, field: Field[T], tracked: T) -> T:
 def without_comma(field: Field[str]) -> Field[str]:
     """The field for a new player's name, which does not keep the comma of "Ann, Bo"."""
     return field.reading(lambda raw: field.parse(str(raw).strip(", ")))
+
+
+class Copy(TypedDict):
+    of: str
+    number: int
+
+
+COPY = stored("copy", "the copy's name", Copy)
+
+
+def ask_copy(
+    form: Form, start: str, base: str, taken: Iterable[str], *, bare: bool = False
+) -> None:
+    """Store the number of one more of something. A correction keeps the number that it had.
+
+    `start` is the kind of the command that begins the game, from which the numbers count.
+    Numbers come from the log and not from state, so that voiding or slipping in an event
+    never hands one out twice.
+    """
+    copy = form.value(COPY)
+    if copy is None or copy["of"] != base:
+        number, game = 1, start.partition(".")[0]
+        for kind, inputs in form.session.past(False):
+            if kind == start:
+                break
+            if kind.startswith(f"{game}.") and inputs.get(COPY.name, {}).get("of") == base:
+                number = max(number, inputs[COPY.name]["number"] + 1)
+        used = {folded(name) for name in taken}
+        while folded(_titled(base, number, bare)) in used:
+            number += 1
+        copy = Copy(of=base, number=number)
+    form.keep(COPY, copy)
+
+
+def copy_name(inputs: Inputs, taken: Iterable[str], *, bare: bool = False) -> str:
+    """The new copy's name, such as "Conscript 3". With `bare`, the first has no number."""
+    name = _titled(inputs[COPY]["of"], inputs[COPY]["number"], bare)
+    if folded(name) in map(folded, taken):
+        raise BadInput(f"There is already a {name}.")
+    return name
+
+
+def _titled(base: str, number: int, bare: bool) -> str:
+    return base if bare and number == 1 else f"{base} {number}"

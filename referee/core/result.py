@@ -1,15 +1,42 @@
-"""What a command found: the verdict, what to change on the table, and why."""
+"""What a command found: the verdict, what to change on the table, why, and what comes next."""
 
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from referee.core.audience import EVERYONE, Audience
-from referee.core.display import Block, Paragraph
+from referee.core.display import EVERYONE, Audience, Block, MapArrow, Paragraph
 from referee.core.errors import Advice, Remedy
 from referee.core.explain import HouseRules, Step
-from referee.core.moves import Move
 from referee.core.values import Data, plain
+
+
+class Move(NamedTuple):
+    label: str
+    kind: str
+    given: Mapping[str, Any] = MappingProxyType({})
+    """Plain values by field name. The walk-through asks for the rest."""
+    key: str = ""
+    seats: tuple[str, ...] = ()
+    """The teams or players who may propose it."""
+    locked: str = ""
+    """Why it cannot be given now, if it cannot."""
+    target: str = ""
+    """The tile to tap for it, where it is not a button."""
+    preview: str = ""
+    """What it would come to, where that should be seen before it is given."""
+    single: bool = False
+    """A seat may have only one such proposal waiting, and a newer one replaces it."""
+    lasting: bool = False
+    """A proposal of it may be taken after its round has passed, because it names that round."""
+
+
+def as_action(words: str) -> Move:
+    """The follow-up that turns a note or a debrief into something to be done.
+
+    A screen offers `words` to be kept or reworded. As a printed command, it takes them as they are.
+    """
+    given = {"text": words, "action": True, "ask_text": True}
+    return Move("make it an action", "note", given, key="A")
 
 
 class Change(NamedTuple):
@@ -128,3 +155,44 @@ def adjusted(
     )
     lead = f"Adjusted for {whose}" if whose else "Adjusted"
     return Result(f"{lead}: {said or 'no change'}", in_verdict(changes), steps, data or {})
+
+
+Event = Mapping[str, Any]
+
+
+class Cue(NamedTuple):
+    """All that a game is given to choose from."""
+
+    state: Data
+    events: Sequence[Event]
+    """Those of the game in play that are in force."""
+    ruling: Callable[[Event], Result]
+    """The whole result of one of them."""
+    before: Callable[[Event], Data]
+    """The state just before one of them."""
+    rules: HouseRules
+    asking: str
+    """The kind of the command that is open, or ""."""
+    answers: Data
+    """What that command has been given so far."""
+    opened: bool
+    """Whether the referee has opened the coming round, as by asking for its brief."""
+
+    def latest(self, *kinds: str) -> Event:
+        """The last event of any of these kinds, or else the one that began the game."""
+        return next((e for e in reversed(self.events) if e["kind"] in kinds), self.events[0])
+
+
+class Spotlight(NamedTuple):
+    """The moment. A later event than its own is shown only as a small passing line."""
+
+    result: Result | None = None
+    """A verdict to show large, with its changes and blocks."""
+    event: int = 0
+    """The event that this is the result of, if any."""
+    coming: bool = True
+    """Whether the rest of the board, such as the next round's brief, is shown with it."""
+    prompted: bool = True
+    """Whether an open prompt's introduction takes its place."""
+    arrows: Sequence[MapArrow] = ()
+    """What to draw on the map, in order."""

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from referee import games
 from referee.core.errors import NONSENSE, Advice, BadInput
-from referee.core.story import Timeline
+from referee.core.table import Timeline
 from referee.core.values import Data
 from referee.engine import running
-from referee.engine.about import about_night
-from referee.engine.actions import read_actions
 from referee.engine.checks import VERIFY, BadState, BadValue, blaming, check
+from referee.engine.night import about_night, read_actions
 from referee.engine.requests import Catalog, SessionCall
-from referee.engine.settings import group_rules
+from referee.engine.rulebook import group_rules
 from referee.session.format import Entry, Event
 from referee.session.store import Session
 from referee.session.verification import Disagreement, disagreements

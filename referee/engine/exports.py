@@ -1,21 +1,56 @@
 """Writing the file that a command's result asks for, without destroying anybody's own."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from referee.core.errors import BadInput, flag
 from referee.core.fields import FORCE, Takes
-from referee.core.nights import Carried
 from referee.core.result import Export, Result
 from referee.core.sections import BANKS
+from referee.core.table import Carried
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, Catalog, SessionCall
-from referee.files import disk, exports
+from referee.files import disk
+from referee.files.disk import read_bytes
+
+_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *=|\[\[event\]\]|# A referee session\. Comments)"
+
+
+def signed(path: Path, content: bytes) -> bytes:
+    """The content, and then a line of comment that holds its checksum."""
+    content = content if content.endswith(b"\n") else content + b"\n"
+    remark = (
+        f"referee replaces this file only while it is unchanged: {sha256(content).hexdigest()[:16]}"
+    )
+    comment = f"# {remark}" if path.suffix.lower() == ".toml" else f"<!-- {remark} -->"
+    return content + f"{comment}\n".encode()
+
+
+def would_lose_something(path: Path, content: bytes | None) -> bool:
+    """Whether a file holds anything but this content, or what referee itself last wrote there."""
+    if not path.exists():
+        return False
+    if not path.is_file():
+        raise BadInput(f"{path} is not a file; give the name of a file to write.")
+    old = read_bytes(path)
+    if _is_session(path, old):
+        raise BadInput(f"{path} is a session file and is never overwritten; choose another name.")
+    unsigned = old[: old.rfind(b"\n", 0, -1) + 1]
+    return old not in (b"", content, signed(path, unsigned))
+
+
+def _is_session(path: Path, content: bytes) -> bool:
+    """Judged by its look, so that a damaged session is spared too."""
+    text = content.replace(b"\0", b"")
+    empty = path.suffix == ".toml" and not text.strip()
+    return not text.startswith(b"<") and (empty or bool(re.search(_MARKS, text, re.MULTILINE)))
 
 
 def clear_the_way(call: SessionCall, export: Export) -> None:
@@ -24,7 +59,7 @@ def clear_the_way(call: SessionCall, export: Export) -> None:
     Not even --force replaces a session, a file that it has loaded, or house rules.
     """
     target = Path(export.path)
-    is_at_risk = exports.would_lose_something(target, export.text.encode())
+    is_at_risk = would_lose_something(target, export.text.encode())
     if export.adds or not target.exists():
         return
     _require_not_loaded(call, export)
@@ -42,7 +77,7 @@ def written(call: SessionCall, result: Result, export: Export) -> Result:
         return result._replace(verdict=f"Would write {export.path}.")
     target, content = Path(export.path), export.text.encode()
     if export.has_comments and not export.adds:
-        content = exports.signed(target, content)
+        content = signed(target, content)
     disk.replace(target, content)
     return result
 

@@ -12,12 +12,11 @@ from typing import NamedTuple, cast
 from referee.core.errors import BadInput
 from referee.core.explain import Setting
 from referee.core.form import no_progress
-from referee.core.intervals import Score
 from referee.core.names import folded
-from referee.core.playtest import COMPARED, Run, Study, Tally, Trial
+from referee.core.playtest import COMPARED, Run, Score, Study, Tally, Trial
 from referee.core.values import Data
 from referee.engine import rulebook, workers
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.games import GAMES
 
 MOST_VALUES = 10

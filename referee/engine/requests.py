@@ -1,4 +1,4 @@
-"""What a front end asks for, and what a command is handed when it is run for that request."""
+"""What a front end asks for: a command with its inputs, the words that give it, and its result."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,15 +9,20 @@ from referee import games
 from referee.core import values
 from referee.core.command import Command, Lookup, Use
 from referee.core.errors import NONSENSE, BadInput, Remedy, flag
-from referee.core.fields import AT, Field
+from referee.core.fields import AT, Field, Syntax
 from referee.core.form import Form, Given, SessionInfo, no_progress
-from referee.core.nights import Handover
-from referee.core.result import Result
-from referee.core.story import Timeline
-from referee.core.table import Table
+from referee.core.result import ComputerPlay, Result
+from referee.core.sections import applied
+from referee.core.table import Handover, Table, Timeline
 from referee.core.values import Data
 from referee.engine import rulebook, running
-from referee.engine.settings import NO_RULES
+from referee.engine.rulebook import NO_RULES, house_rules
+from referee.engine.running import Run
+from referee.files import shell
+from referee.games import game_of
+from referee.session.corrections import Place
+from referee.session.format import Event
+from referee.session.history import History
 
 if TYPE_CHECKING:
     from referee.session.format import Entry, Event
@@ -227,3 +232,88 @@ def no_session(command: AnyCommand) -> BadInput:
         Remedy("start one", "new"),
         flag("use another", "--session FILE"),
     )
+
+
+def flags(command: AnyCommand) -> list[Field[Any]]:
+    """The fields that can be given as arguments or flags."""
+    return [
+        field for field in command.fields if field.syntax not in (Syntax.STORED, Syntax.PASSING)
+    ]
+
+
+def titled(command: AnyCommand) -> str:
+    """A command's words and the first line of its help, for a menu or a heading."""
+    purpose = (command.run.__doc__ or "").strip().partition("\n")[0]
+    return f"{command.kind.replace('.', ' ')}: {purpose}"
+
+
+def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:
+    """A recorded command, ready to paste after `referee` in the user's shell."""
+    return shell.join(words_of(catalog, entry))
+
+
+def words_of(catalog: Catalog, entry: Mapping[str, Any]) -> list[str]:
+    """The words that give a recorded command again."""
+    if entry["kind"] == "amend":
+        inputs = entry["inputs"]
+        words = ["amend", str(inputs["event"])]
+        if inputs.get("mode") in ("void", "before"):
+            words.append(f"--{inputs['mode']}")
+        if inputs.get("void_illegal"):
+            words.append("--void-illegal")
+        if "replacement" in entry:
+            words += words_of(catalog, entry["replacement"])
+        return words
+    command = catalog.find(entry["kind"])
+    arguments: list[str] = []
+    options: list[str] = []
+    for field in flags(command) if command else ():
+        value = entry["inputs"].get(field.name)
+        if value == field.default and field.syntax in (Syntax.OPTION, Syntax.SWITCH):
+            continue
+        if (value := field.as_typed(value)) is None:
+            continue
+        items = [rulebook.spelled(item) for item in (value if isinstance(value, list) else [value])]
+        if field.syntax in (Syntax.ARGUMENT, Syntax.ARGUMENTS):
+            arguments += items
+        elif field.syntax is Syntax.SWITCH:
+            options.append(field.flag)
+        else:
+            options += [word for item in items for word in (field.flag, item)]
+    for key, value in entry.get("rule", {}).items():
+        options += ["--rule", f"{key}={rulebook.spelled(value)}"]
+    dashed = any(word.startswith("-") for word in arguments)
+    rest = [*options, "--", *arguments] if dashed else [*arguments, *options]
+    return [*entry["kind"].split("."), *rest]
+
+
+def last_played(events: Sequence[Event]) -> Event | None:
+    """The last of these events that belongs to a game. Its game is the one in play."""
+    return next((event for event in reversed(events) if games.game_of(event["kind"])), None)
+
+
+def game_in_play(events: Sequence[Event]) -> str:
+    """The name of the game that these events played last, or "" if they played none."""
+    event = last_played(events)
+    return (event and games.game_of(event["kind"])) or ""
+
+
+def ruled_again(catalog: Catalog, history: History, at: Place) -> running.Ruling:
+    """The log keeps only an event's outcome. This gives its verdict, steps and blocks too."""
+    return running.replay(catalog.recorder_of(at.event), at.event, at.before, at.earlier, history)
+
+
+def played(call: SessionCall, result: Result, play: ComputerPlay) -> "tuple[Result, list[Entry]]":
+    """The result to show, and an entry for each order. Each is ruled as anybody's would be."""
+    state = call.state if play.alone or not call.entry else applied(call.state, call.entry)
+    rules = house_rules(game_of(call.request.command.kind) or "", state, call.rule)
+    results, entries = [], []
+    for move in play.orders(state, rules):
+        command = call.catalog[move.kind]
+        assert isinstance(command, Command)
+        ruled, entry = Run(command, state, call.timeline, call.rule).rule_on(move.given)
+        entry["by"] = "computer"
+        state = applied(state, entry)
+        results.append(ruled)
+        entries.append(entry)
+    return play.told(result, results), entries

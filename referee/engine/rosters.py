@@ -9,11 +9,11 @@ from referee import games
 from referee.core.explain import HouseRules
 from referee.core.names import among, folded, match, matches
 from referee.core.result import Change, changed, shown
-from referee.core.roster import THE_GAME, Fact, Roster
-from referee.core.story import Moment, Timeline
+from referee.core.stats import THE_GAME, Fact, Roster
+from referee.core.table import Moment, Timeline
 from referee.core.values import Data
 from referee.engine.checks import check
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 
 _ABSENT = "not in play"
 

@@ -1,19 +1,18 @@
-"""The games' rules as text, and their house-rule keys: both from data/."""
+"""The games' rules as text, their house-rule keys, and the house rules that are in force."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.core import values
-from referee.core.amounts import measured
 from referee.core.errors import BadInput, Remedy
-from referee.core.explain import Setting, Standing, flattened
+from referee.core.explain import HouseRules, Setting, Standing, flattened
 from referee.core.names import folded, listed, one_of, suggestion
-from referee.core.values import Data, plain, quoted
-from referee.files.builtin import shipped
-from referee.files.toml import read_toml
+from referee.core.values import Data, measured, plain, quoted
+from referee.engine.checks import BadState, copied_data
+from referee.files.toml import read_toml, shipped
 from referee.games import DATA_FOLDERS, GAMES
 
 _READERS: dict[str, Callable[[object], object]] = {
@@ -151,3 +150,42 @@ def file_settings(path: Path) -> dict[str, Setting]:
 
 def spelled(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+NO_RULES = HouseRules("", {}, {}, {}, typed_settings)
+"""For a command that belongs to no game."""
+
+
+def house_rules(game: str, state: Data, rule: Data, *, starting: bool = False) -> HouseRules:
+    """`rule` holds the values given with --rule, for one call only.
+
+    A command that is `starting` a game does not get the own rules of the game before.
+    """
+    house = group_rules(state) | rule
+    kept = {} if starting else state.get(game, {}).get("rules", {})
+    own = dict(_setting((game, "rules", key), key, value) for key, value in kept.items())
+    return HouseRules(game, _defaults(game, state), house, standings(game), typed_settings, own)
+
+
+def _defaults(game: str, state: Data) -> Data:
+    """Today's defaults, under those that the session copied when the game first appeared."""
+    today = defaults(game)
+    kept = copied_data(game, state).get("defaults")
+    if kept is None:
+        return today
+    merged = dict(today)
+    for key, value in kept.items():
+        if key in today and value != today[key]:
+            merged[key] = _setting(("data", game, "defaults", key), f"{game}.{key}", value)[1]
+    return merged
+
+
+def group_rules(state: Data) -> Data:
+    return dict(_setting(("house", key), key, v) for key, v in state.get("house", {}).items())
+
+
+def _setting(path: Sequence[str], key: str, value: object) -> tuple[str, Setting]:
+    try:
+        return setting(key, value)
+    except BadInput as error:
+        raise BadState(path, str(error)) from None

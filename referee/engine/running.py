@@ -6,20 +6,19 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from referee import games
-from referee.core.changes import applied, difference
 from referee.core.command import AGAIN, Command, Game, Lookup, Use
 from referee.core.errors import BadInput, Remedy, flag
 from referee.core.explain import Standing
 from referee.core.fields import Inputs
 from referee.core.form import Form, Given, SessionInfo
 from referee.core.result import Result
-from referee.core.story import Timeline
-from referee.core.table import Table
+from referee.core.sections import applied, difference
+from referee.core.table import Table, Timeline
 from referee.core.values import Data, plain
 from referee.engine import rulebook
 from referee.engine.checks import check
-from referee.engine.settings import NO_RULES, house_rules
-from referee.files.builtin import shipped
+from referee.engine.rulebook import NO_RULES, house_rules
+from referee.files.toml import shipped
 
 if TYPE_CHECKING:
     from referee.session.format import Entry

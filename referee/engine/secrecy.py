@@ -7,8 +7,7 @@ from typing import Any
 from referee import games
 from referee.core.command import Command
 from referee.core.errors import RefereeError
-from referee.engine.recall import ruled_again
-from referee.engine.requests import Catalog
+from referee.engine.requests import Catalog, ruled_again
 from referee.engine.stages import per_history
 from referee.session.corrections import place
 from referee.session.history import History

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDi
 
 from referee.core import values
 from referee.core.command import Use
+from referee.core.display import Paragraph, Style, shortened
 from referee.core.errors import (
     Advice,
     Ambiguous,
@@ -24,25 +25,64 @@ from referee.core.errors import (
     Remedy,
     Stale,
 )
-from referee.core.fields import ACCEPTED, WANTED, Missing, Prompt
+from referee.core.fields import ACCEPTED, WANTED, YES_NO, Missing, Prompt
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.engine.checks import blaming
-from referee.engine.computer_play import played
-from referee.engine.overtaking import question_if_overtaken
 from referee.engine.requests import (
     FrontEnd,
     Request,
     SessionCall,
     SessionCommand,
     no_session,
+    played,
     records,
 )
-from referee.engine.stages import Stage, stage_of
+from referee.engine.stages import Stage, is_same_game, stage_of
 from referee.games import game_of
 
 if TYPE_CHECKING:
     from referee.session.store import Session
+
+
+ANOTHER_GAME = "It was begun for another game."
+_NAME = "go on after event "
+_NO_FIRST = (YES_NO[1]._replace(label="No, drop it"), YES_NO[0])
+
+
+def question_if_overtaken(call: SessionCall, stage: Stage, after: int) -> Prompt | None:
+    """The question to put before going on with a ruling that was begun at an earlier stage.
+
+    `after` is the event that was last when it began. A ruling of the same kind since then may
+    be this very one, so that is asked about too. Answering no cancels the walk-through.
+    """
+    history, command, game = call.history, call.request.command, stage["game"]
+    if not is_same_game(history, stage):
+        raise Cancelled(ANOTHER_GAME)
+    present = stage_of(history, game)
+    since = [event for event in history.done if event["n"] > after]
+    twins = [e["n"] for e in since if e["kind"] == command.kind and command.use is Use.RULES]
+    if present == stage and not twins:
+        return None
+    cause = max([present["began"], *twins])
+    name = f"{_NAME}{cause}, in {present['title']}"
+    if name in call.answers:
+        if not values.yes_no(call.answers[name]):
+            raise Cancelled
+        return None
+    event = next((event for event in since if event["n"] == cause), history.events[-1])
+    news = (
+        f"Since this was begun, event {event['n']} was recorded: {shortened(event['summary'], 200)}"
+    )
+    now = present["title"]
+    text = f"Go on with this as a new ruling{f' ({now})' if now else ''}?"
+    intro = [Paragraph(news, Style.WARNING)]
+    return Prompt(name, text, values.yes_no, options=_NO_FIRST, intro=intro)
+
+
+def asks_to_go_on(prompt_name: str) -> bool:
+    """Whether a prompt is that question, and not one of the command's own."""
+    return prompt_name.startswith(_NAME)
 
 
 class Done(NamedTuple):

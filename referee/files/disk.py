@@ -1,14 +1,85 @@
-"""Writing a file so that it is always either the old one or the new one, whole."""
+"""Reading and writing files, so that each is always either the old one or the new one, whole.
 
+Windows cannot replace a file while any program has it open, nor open one that is being replaced.
+An editor, a virus scanner, a sync client and our own `watch` all hold a file for a moment.
+
+Windows ignores the mode that they are made with, so there they are as private as their folder.
+"""
+
+import json
 import os
 import stat
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeVar
+
+import webencodings
 
 from referee.core.errors import BadInput
-from referee.files.sharing import patiently
+from referee.core.shapes import mismatch_in
+
+T = TypeVar("T")
+
+OPEN_FILES_BLOCK = os.name == "nt"
+PATIENCE_SECONDS = 4.0
+
+
+def patiently(action: Callable[[], T]) -> T:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return action()
+        except PermissionError as error:
+            if not OPEN_FILES_BLOCK:
+                raise
+            if time.monotonic() > deadline:
+                reason = "another program has it open, or you may not use it"
+                raise PermissionError(error.errno, reason, error.filename) from error
+        time.sleep(0.02)
+
+
+MAX_BYTES = 20_000_000
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        found = patiently(path.stat)
+        if not stat.S_ISREG(found.st_mode):
+            raise BadInput(f"{path} is not a file; give the path of a file.")
+        if found.st_size > MAX_BYTES:
+            raise BadInput(f"{path} is over the limit of 20 MB; use a smaller file.")
+        return patiently(path.read_bytes)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def decode(
+    raw: bytes,
+    source: object,
+    encoding: str = "utf-8",
+    advice: str = "Save it as UTF-8.",
+    errors: str = "strict",
+) -> str:
+    """The text of a file: in `encoding`, unless its byte-order mark says otherwise."""
+    try:
+        text: str = webencodings.decode(raw, encoding, errors=errors)[0]
+    except LookupError:
+        raise BadInput(
+            f"The encoding {encoding!r} cannot be read. Save {source} as UTF-8, "
+            "or name an encoding that browsers know, such as windows-1252."
+        ) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{source}, line {line}: not {error.encoding} text. {advice}") from None
+    return text
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
 
 _QUEUE_SECONDS = 60
 
@@ -110,3 +181,40 @@ def create(path: Path, content: bytes, source: Path | None = None) -> None:
     with locked(path):
         require_unused(path)
         write_like(path, content, source or path, 0o600)
+
+
+class PrivateFile:
+    def __init__(self, session: Path, ending: str, shape: Any) -> None:
+        self.path = beside(session, ending)
+        self._shape = shape
+
+    def stamp(self) -> object:
+        """Something that differs whenever the file has been written."""
+        return stamp(self.path)
+
+    def read(self) -> Any:
+        """Its content, or None if it is missing or damaged: nothing in it is irreplaceable."""
+        with suppress(BadInput, ValueError, RecursionError):
+            content = json.loads(read_bytes(self.path))
+            if not mismatch_in(content, self._shape):
+                return content
+        return None
+
+    def write(self, content: object) -> None:
+        """Replace it whole. The caller holds the session's lock."""
+        draft = self.path.with_name(f"{self.path.name}.tmp")
+        try:
+            draft.unlink(missing_ok=True)
+            draft.touch(0o600, exist_ok=False)
+            draft.write_bytes(json.dumps(content).encode())
+            patiently(lambda: draft.replace(self.path))
+        except OSError as error:
+            raise BadInput(f"Cannot write {self.path}: {error.strerror}.") from None
+
+
+def stamp(path: Path) -> object:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns, found.st_size

@@ -10,8 +10,7 @@ from html import escape
 from typing import NamedTuple, get_args
 from zlib import crc32
 
-from referee.core.display import visible
-from referee.core.hexmap import (
+from referee.core.display import (
     Direction,
     HexMap,
     MapArrow,
@@ -20,6 +19,7 @@ from referee.core.hexmap import (
     MapTile,
     MapUnit,
     Tint,
+    visible,
 )
 
 _WIDE, _HIGH, _MARGIN = 60, 70, 4

@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from referee.core.errors import BadInput
+from referee.files.disk import decode, line_at, read_bytes
 from referee.files.rows import MAX_COLUMNS, MAX_WIDTH, Row, Sheet, check_size
-from referee.files.text import decode, line_at, read_bytes
 
 HEADER_ROWS = 50  # how far down a header may be
 

@@ -1,13 +1,14 @@
-"""Reading TOML, with errors that name the file and the line."""
+"""Reading TOML, with errors that name the file and the line, and the files under data/."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import rtoml
 
 from referee.core.errors import BadInput
-from referee.files.text import decode, line_at, read_bytes
+from referee.files.disk import decode, line_at, read_bytes
 
 MAX_KEY_PARTS = 8
 
@@ -34,3 +35,16 @@ def parse_toml(text: str, source: object, advice: str = "Correct that line.") ->
 
 def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(decode(read_bytes(path), path), path)
+
+
+def data_path(name: str) -> Path:
+    """A file or folder under data/, which is inside an installed package and beside a clone's."""
+    package = Path(__file__).parent.parent
+    installed = (package / "data" / "__init__.py").exists()
+    return (package if installed else package.parent) / "data" / name
+
+
+@cache
+def shipped(name: str, folder: Path | None = None) -> dict[str, Any]:
+    """NAME.toml in data/ or another folder. Callers share the result and must not change it."""
+    return read_toml(folder / f"{name}.toml" if folder else data_path(f"{name}.toml"))

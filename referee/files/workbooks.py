@@ -17,8 +17,8 @@ from python_calamine import (
 
 from referee.core.errors import BadInput
 from referee.files import number_formats
+from referee.files.disk import read_bytes
 from referee.files.rows import MAX_ROWS, Row, Sheet, cell_text, check_size
-from referee.files.text import read_bytes
 from referee.files.workbook_survey import Look, Survey, survey
 
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from referee.core.command import Command, Game, Lookup
-from referee.core.records import Figures
 from referee.core.values import Data
 
 GAMES = {
@@ -71,20 +70,6 @@ def load(name: str) -> Game:
         case _:
             return _added[name]
     return GAME
-
-
-def figures(name: str) -> Figures:
-    """A game's tables and its part of a season. Only `report` and `season` load them."""
-    match name:
-        case "situation":
-            from referee.games.situation.figures import FIGURES
-        case "strike":
-            from referee.games.strike.figures import FIGURES
-        case "quiz":
-            from referee.games.quiz.figures import FIGURES
-        case _:
-            return Figures()
-    return FIGURES
 
 
 def command_of(kind: str) -> Command | Lookup | None:

@@ -5,7 +5,7 @@ from typing import Annotated, TypedDict
 
 from msgspec import Meta
 
-from referee.files.private import PrivateFile
+from referee.files.disk import PrivateFile
 from referee.session.store import Session
 
 CODE_LENGTH = 6

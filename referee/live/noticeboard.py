@@ -10,16 +10,95 @@ from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any, TypedDict
 
-from referee.core.changes import copied
+from referee.core.display import shortened
 from referee.core.errors import BadInput
+from referee.core.sections import copied
 from referee.core.shapes import mismatch_in
 from referee.core.values import Data
 from referee.engine.checks import VERIFY
-from referee.files.private import PrivateFile, stamp
-from referee.live import expiry, phones
-from referee.live.notices import Notices, blank, understood
+from referee.engine.stages import game_logs, is_present, is_same_game
+from referee.engine.walkthrough import ANOTHER_GAME
+from referee.files.disk import PrivateFile, stamp
+from referee.live import phones
+from referee.live.notices import Notices, OpenWalk, Proposal, blank, understood
+from referee.live.phones import present_seats
 from referee.session.format import Event
+from referee.session.history import History
 from referee.session.store import Session
+
+MOST_WALKS = 8
+"""How many walk-throughs may be open, and how many closed ones are remembered."""
+
+
+def close_walk(notices: Notices, id: str, outcome: int | str) -> None:
+    """`outcome` is the event that it recorded, or else why it recorded none."""
+    notices["walks"] = [walk for walk in notices["walks"] if walk["id"] != id]
+    notices["closed"] = dict([*notices["closed"].items(), (id, outcome)][-MOST_WALKS:])
+
+
+def drop_walk(notices: Notices, walk: OpenWalk, reason: str) -> None:
+    """Close a walk-through that nobody has cancelled, and tell the referee."""
+    close_walk(notices, walk["id"], reason)
+    words = shortened(walk["request"]["kind"].replace(".", " "))
+    notices["news"] = f"The open `{words}` was dropped. {reason}"
+
+
+def begin_night(notices: Notices, night: str) -> None:
+    for walk in notices["walks"]:
+        close_walk(notices, walk["id"], "The next night has begun.")
+    for proposal in list(notices["proposals"]):
+        _send_back(notices, proposal)
+    for phone in notices["phones"].values():
+        phone.pop("draft", None)
+    phones.begin_night(notices)
+    notices.pop("timer", None)
+    notices.pop("opened", None)
+    notices["night"], notices["as_of"] = night, 0
+
+
+def end_what_has_passed(notices: Notices, history: History) -> None:
+    """A walk-through outlives its round, since it asks before it goes on, but not its game."""
+    for walk in notices["walks"]:
+        if (stage := walk["progress"].get("stage")) and not is_same_game(history, stage):
+            drop_walk(notices, walk, ANOTHER_GAME)
+    for proposal in list(notices["proposals"]):
+        if proposal.get("after", history.last_number) != history.last_number:
+            _send_back(notices, proposal, "Something else was recorded first")
+        elif not _stands(proposal, history):
+            _send_back(notices, proposal)
+    for phone in notices["phones"].values():
+        draft = phone.get("draft")
+        lasts = is_same_game if draft and draft.get("kept", {}).get("lasting") else is_present
+        if draft and not lasts(history, draft["stage"]):
+            del phone["draft"]
+            phone["news"] = "The game has moved on, so what you had begun was not sent."
+    if "timer" in notices and not is_present(history, notices["timer"]["stage"]):
+        del notices["timer"]
+    *earlier, latest = [0, *sorted(log.start for log in game_logs(history))]
+    if any(earlier) and latest > notices["as_of"]:  # the timers were for the game before
+        notices["timer_seconds"] = 0
+        notices.pop("timer", None)
+        for notes in (notes for walk in notices["walks"] for notes in walk["notes"].values()):
+            if "sent" not in notes:
+                notes.pop("timer", None)
+
+
+def _stands(proposal: Proposal, history: History) -> bool:
+    stage = proposal["stage"]
+    seats = present_seats(history).get(stage["game"])
+    if not (seats and seats.start == stage["start"] and seats.with_id(proposal["seat"])):
+        return False
+    if not proposal["lasting"]:
+        return is_present(history, stage)
+    log = next(log for log in game_logs(history) if log.start == stage["start"])
+    return any(event["n"] == stage["began"] for event in reversed(log.events))
+
+
+def _send_back(notices: Notices, proposal: Proposal, why: str = "") -> None:
+    notices["proposals"].remove(proposal)
+    why = why or f"{proposal['stage']['title'] or 'The game'} is over"
+    words = f"{why}, so this was not taken: {shortened(proposal['words'])}"
+    phones.tell(notices, proposal["seat"], words)
 
 
 class _Pending(TypedDict):
@@ -100,12 +179,12 @@ class Noticeboard:
         except RecursionError:
             notices = understood(None)
         if notices["night"] != history.night:
-            expiry.begin_night(notices, history.night)
+            begin_night(notices, history.night)
         phones.note_as_here(notices, self._here)
         try:
             if notices["phones"]:
                 phones.follow_the_log(notices, history)
-            expiry.end_what_has_passed(notices, history)
+            end_what_has_passed(notices, history)
         except (LookupError, TypeError) as error:  # a hand edit has bent the players' names
             raise BadInput(f"The session makes no sense ({error!r}).", VERIFY) from None
         notices["as_of"] = history.last_number

@@ -6,17 +6,16 @@ from typing import Any
 from referee import games
 from referee.core.command import Ordering
 from referee.core.errors import Cancelled, Stale
-from referee.core.moves import Move
+from referee.core.result import Move
 from referee.core.values import plain
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.stages import stage_of
 from referee.engine.walkthrough import Progress, check_answer
 from referee.live.noticeboard import Noticeboard
 from referee.live.notices import Proposal, new_id
-from referee.live.open_prompts import OpenPrompt
+from referee.live.phones import Seat
 from referee.live.proposals import as_put_to_seat
-from referee.live.seats import Seat
-from referee.live.shared_walk import SharedWalk
+from referee.live.shared_walk import OpenPrompt, SharedWalk
 from referee.live.snapshot import Snapshot
 from referee.session.corrections import in_words
 from referee.session.store import Session

@@ -6,18 +6,17 @@ from typing import Any
 from referee.core.display import shortened
 from referee.core.errors import BadInput, Stale
 from referee.core.fields import Prompt
-from referee.core.moves import Move
+from referee.core.result import Move
 from referee.core.values import Data, note, plain
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.stages import stage_of
 from referee.engine.walkthrough import Done, carry_out, check_answer
 from referee.games import game_of
-from referee.live import phones, timers
+from referee.live import phones
 from referee.live.noticeboard import Noticeboard
-from referee.live.notices import Notices, PromptNotes, Proposal, Sent, new_id
-from referee.live.open_prompts import OpenPrompt
-from referee.live.seats import Seat
-from referee.live.shared_walk import SharedWalk
+from referee.live.notices import Notices, PromptNotes, Proposal, Sent, new_id, resume, stop
+from referee.live.phones import Seat
+from referee.live.shared_walk import OpenPrompt, SharedWalk
 from referee.session.store import Session
 
 MOST_A_SEAT = 5
@@ -38,7 +37,7 @@ def propose_answer(session: Session, at: OpenPrompt, seat: str, said: Any) -> No
             raise Stale("Your answer is already in, and the first one stands.")
         notes["sent"] = Sent(id=new_id(), said=plain(said), words=answer_in_words(asked, said))
         if "timer" in notes:
-            timers.stop(notes["timer"])
+            stop(notes["timer"])
 
 
 def ask_again(session: Session, at: OpenPrompt, id: str) -> None:
@@ -49,7 +48,7 @@ def ask_again(session: Session, at: OpenPrompt, id: str) -> None:
             raise Stale("That answer has already been dealt with.")
         notes["declined"] = True
         if "timer" in notes:
-            timers.resume(notes["timer"])
+            resume(notes["timer"])
 
 
 def notes_on(notices: Notices, at: OpenPrompt) -> PromptNotes:

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.core.audience import EVERYONE
-from referee.core.display import Block, Paragraph, seen_by
+from referee.core.display import EVERYONE, Block, Paragraph, seen_by
 from referee.core.explain import Standing
 from referee.core.fields import Prompt
 from referee.core.result import Result
-from referee.live.moments import Correction, last_correction, public_events
 from referee.live.notices import Timer
 from referee.live.proposals import as_put_to_seat
-from referee.live.snapshot import Snapshot
+from referee.live.snapshot import Correction, Snapshot, last_correction, public_events
 
 
 class PublicView(NamedTuple):

@@ -1,9 +1,8 @@
 """Setting the timer, from any of the referee's screens."""
 
 from referee.engine.stages import stage_of
-from referee.live import timers
 from referee.live.noticeboard import Noticeboard
-from referee.live.notices import StageTimer
+from referee.live.notices import StageTimer, started
 from referee.live.proposals import notes_on
 from referee.live.snapshot import Snapshot
 from referee.session.store import Session
@@ -21,7 +20,7 @@ def set_timer(session: Session, now: Snapshot, seconds: int) -> None:
             notes.pop("timer", None)
         if not seconds:
             return
-        timer = timers.started(seconds)
+        timer = started(seconds)
         if notes is None:
             notices["timer"] = StageTimer(**timer, stage=stage_of(session.history, now.game))
         else:

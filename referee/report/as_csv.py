@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from referee import games
 from referee.core.display import visible
-from referee.engine.actions import actions_in
+from referee.engine.night import actions_in
 from referee.engine.secrecy import as_shown
-from referee.report.plays import plays_in
+from referee.report.outline import plays_in
 from referee.session.history import History
 
 
@@ -53,6 +53,6 @@ def table(history: History, name: str) -> str:
     if name == "actions":
         actions = [list(action.facts().values()) for action in actions_in(timeline)]
         return _text(("id", "text", "owner", "due", "done"), actions)
-    kind = games.figures(games.TABLES[name]).tables[name]
+    kind = games.load(games.TABLES[name]).figures.tables[name]
     records = [each.game.record(each.play) for each in plays_in(timeline.moments())]
     return _text(kind._fields, (row for record in records for row in record.of(kind)))

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from referee.core.display import Brief, Chart, Grid, Heading, Paragraph, ReportBlock, visible
 from referee.report import map_text
-from referee.report.first_page import Section
-from referee.report.outline import Outline
+from referee.report.outline import Outline, Section
 
 # Marks that mean something anywhere; those that do at the start of a line; and what GitHub
 # would turn into a link, a mention or an emoji.

@@ -2,8 +2,7 @@
 
 from string import digits
 
-from referee.core.display import Style
-from referee.core.hexmap import HexMap, MapTile, MapUnit, Side, Tint
+from referee.core.display import HexMap, MapTile, MapUnit, Side, Style, Tint
 
 Span = tuple[str, Style]
 

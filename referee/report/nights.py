@@ -6,15 +6,14 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.core.chapters import Record
 from referee.core.errors import NONSENSE, BadInput
-from referee.core.records import Record
-from referee.core.story import Timeline
-from referee.engine.actions import Action, actions_in
+from referee.core.table import Timeline
 from referee.engine.bad_events import why_unreadable
+from referee.engine.night import Action, actions_in
 from referee.engine.requests import Catalog
-from referee.files.text import read_bytes
-from referee.report.outline import night_title
-from referee.report.plays import Played, Span, plays_in, span_of
+from referee.files.disk import read_bytes
+from referee.report.outline import Played, Span, night_title, plays_in, span_of
 from referee.session.history import History
 from referee.session.store import Session
 

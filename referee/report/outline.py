@@ -1,24 +1,159 @@
 """What the report says, whatever form it is given."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from referee import games
-from referee.core.display import Grid, Paragraph, ReportBlock
+from referee.core.command import Game
+from referee.core.display import Grid, Paragraph, ReportBlock, Style, shortened
 from referee.core.names import listed
-from referee.core.nights import About
-from referee.core.story import Chapter, Moment
+from referee.core.table import About, Chapter, Moment, Play, RoundTold
 from referee.engine import rulebook
-from referee.engine.about import about_night
-from referee.engine.actions import actions_in
 from referee.engine.checks import check
-from referee.report import first_page
-from referee.report.first_page import Chapters, Section
-from referee.report.plays import Played, plays_in
+from referee.engine.night import Action, about_night, actions_in, by_urgency, day_in_words
+from referee.engine.rulebook import house_rules
 from referee.session.history import BOOKKEEPING, History
+
+
+class Played(NamedTuple):
+    title: str
+    """Such as "Situations", or "Situations, game 2" where there was more than one."""
+    game: Game
+    play: Play
+
+
+class Span(NamedTuple):
+    """When a game was played."""
+
+    began: float
+    """As a timestamp."""
+    minutes: float
+    over: bool
+
+
+def span_of(played: Played) -> Span | None:
+    """From a game's first event to the one that ended it, or else to its last.
+
+    Quick rulings that were made with no game have no span.
+    """
+    name = played.game.name
+    moments = [moment for moment in played.play.moments if name in moment.after]
+    if not moments:
+        return None
+    last = len(moments) - 1
+    while last and moments[last].before[name]["over"]:
+        last -= 1
+    # An event that `amend` slipped in has the amend's time, but it happened before those after it.
+    times = [moment.event["at"].timestamp() for moment in moments]
+    began, ended = min(times), min(times[last:])
+    return Span(began, (ended - began) / 60, bool(moments[-1].after[name]["over"]))
+
+
+def plays_in(moments: Iterable[Moment]) -> list[Played]:
+    by_game: defaultdict[str, list[list[Moment]]] = defaultdict(lambda: [[]])
+    for moment in moments:
+        if name := games.game_of(moment.event["kind"]):
+            if name in moment.before and games.starts(moment.event["kind"]):
+                by_game[name].append([])
+            by_game[name][-1].append(moment)
+    found = []
+    for name, each in by_game.items():
+        for number, played in enumerate(each, 1):
+            title = rulebook.page(name)["title"]
+            if len(each) > 1:
+                title += f", game {number}"
+            play = Play(played, house_rules(name, played[-1].after, {}))
+            found.append(Played(title, games.load(name), play))
+    return found
+
+
+_LINES = 6
+_ROUNDS = 12
+"""How many rounds the page tells. A finding comes before any round that has none."""
+_WORDS = 1700
+"""The characters that those rounds share. The pages that follow have all of them."""
+_DECISION = 120
+
+Chapters = Sequence[tuple[str, Chapter]]
+"""Each with its game's title."""
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: list[ReportBlock]
+
+
+def rounds(chapters: Chapters) -> list[Section]:
+    """Each round of a story with its decision: the findings first, worst first, then the rest."""
+    told = [(title, each) for title, chapter in chapters for each in chapter.rounds]
+    shown = sorted(told, key=lambda pair: -pair[1].severity)[:_ROUNDS]
+    several, share = len(chapters) > 1, _WORDS // max(len(shown), 1)
+
+    def row(title: str, each: RoundTold) -> tuple[str, str, str]:
+        words = shortened(each.words, share)
+        return (
+            f"{title}: {each.heading}" if several else each.heading,
+            shortened(each.decision, _DECISION) or "None recorded",
+            f"{each.rating}. {words}".strip() if each.rating else words,
+        )
+
+    sections = []
+    if rated := [row(*pair) for pair in shown if pair[1].rating]:
+        whose = Paragraph("The facilitator's judgement of the Defenders, worst first.", Style.ASIDE)
+        sections.append(Section("Findings", [whose, Grid(("Round", "Decision", "Finding"), rated)]))
+    if others := [row(*pair) for pair in shown if not pair[1].rating]:
+        title = "The other rounds" if rated else "The rounds"
+        sections.append(Section(title, [Grid(("Round", "Decision", "Debrief"), others)]))
+    if more := len(told) - len(shown):
+        sections[-1].blocks.append(Paragraph(f"The full report has {more} more.", Style.ASIDE))
+    return sections
+
+
+def summary(chapters: Chapters, actions: Sequence[Action]) -> list[Section]:
+    held = [line for _, chapter in chapters for line in chapter.held]
+    failed = [line for _, chapter in chapters for line in chapter.failed]
+    chance = "Chance decides each attack, so the story is no measure of how anybody did."
+    sections = [
+        Section(
+            "How the story ended" + (f": {title}" if len(chapters) > 1 else ""),
+            [Grid((), chapter.ending), Paragraph(chance, Style.ASIDE)],
+        )
+        for title, chapter in chapters
+        if chapter.ending
+    ]
+    if not chapters:
+        sections.append(Section("Result", [Paragraph("No game was played in this session.")]))
+    if held or failed:
+        sections.append(Section("What held", _first_few(held)))
+        sections.append(Section("What failed", _first_few(failed)))
+    agreed = action_grid(actions) if actions else Paragraph("No action was agreed.")
+    return [*sections, Section("Actions", [agreed])]
+
+
+def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
+    if not lines:
+        return [Paragraph("Nothing.")]
+    blocks: list[ReportBlock] = [Grid((), lines[:_LINES])]
+    if more := len(lines[_LINES:]):
+        blocks.append(Paragraph(f"The full report has {more} more.", Style.ASIDE))
+    return blocks
+
+
+def _when(action: Action) -> str:
+    if action.done:
+        return "Done"
+    due = day_in_words(action.due) if action.due else ""
+    return f"{due} (overdue)" if action.overdue(date.today()) else due
+
+
+def action_grid(actions: Sequence[Action]) -> Grid:
+    rows = [(each.id, each.text, each.owner or "", _when(each)) for each in by_urgency(actions)]
+    return Grid(("No.", "What", "Who", "When"), rows)
+
 
 _GAMES_TOLD_FIRST = 2
 _MADE_UP = "This was an exercise with a made-up story. None of the incidents in it really happened."
@@ -79,9 +214,9 @@ def outline(history: History, file: Path) -> Outline:
         f"{day:%A} {day.day} {day:%B %Y}" if day else "",
         _facts(about_night("", history.state, ()), chapters),
         [(title, chapter) for title, chapter in chapters if not chapter.rounds],
-        first_page.summary(chapters, actions_in(timeline)),
+        summary(chapters, actions_in(timeline)),
         sections,
-        first_page.rounds(chapters),
+        rounds(chapters),
         _MADE_UP if any(chapter.rounds or chapter.name for _, chapter in chapters) else "",
     )
 

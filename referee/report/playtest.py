@@ -4,9 +4,16 @@ import re
 from collections.abc import Sequence
 
 from referee.core.display import Block, Chart, Grid, Paragraph, ReportBlock, Style
-from referee.core.intervals import Estimate, difference, differs, with_interval, within_chance
 from referee.core.names import counted
-from referee.core.playtest import COMPARED, Findings
+from referee.core.playtest import (
+    COMPARED,
+    Estimate,
+    Findings,
+    difference,
+    differs,
+    with_interval,
+    within_chance,
+)
 from referee.core.values import Data
 from referee.engine.playtest import Playtest
 from referee.engine.rulebook import spelled
@@ -155,8 +162,7 @@ class Account:
 
     def page(self) -> str:
         from referee.report import as_html
-        from referee.report.first_page import Section
-        from referee.report.outline import Outline
+        from referee.report.outline import Outline, Section
 
         test = self.test
         answer: list[ReportBlock] = [*map(Paragraph, self.answer()), self._chart(), *self.tables(3)]

@@ -1,19 +1,107 @@
 """What a season of nights comes to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
+from itertools import accumulate
+from statistics import median
 
 from referee import games
-from referee.core.display import Grid, Paragraph, ReportBlock, shortened
+from referee.core.chapters import Record, SeasonNight, Spellings, out_of
+from referee.core.display import Grid, Paragraph, ReportBlock, Style, shortened
 from referee.core.names import counted
-from referee.core.records import SeasonNight, Spellings
+from referee.core.playtest import wilson, with_interval
 from referee.core.values import Data
-from referee.engine.actions import Action, by_urgency
-from referee.report import games_played
-from referee.report.first_page import Section, action_grid
-from referee.report.nights import Night, Season
-from referee.report.outline import Outline
+from referee.engine import rulebook
+from referee.engine.night import Action, by_urgency
+from referee.report.nights import Night, NightGame, Season
+from referee.report.outline import Outline, Section, action_grid
+
+_LEFT_OUT = "A draw, or a game with no winner, is left out of the first player's figures."
+_LENGTHS = "A length is the median of the games that ended, with the shortest and the longest."
+
+
+def game_facts(nights: Sequence[Night]) -> list[Data]:
+    """Every game in the order that it began. Within a night, the log outranks the clock."""
+    found: list[tuple[float, Data]] = []
+    for night in nights:
+        games = [(game, game.span) for game in night.games if game.span]
+        starts = accumulate((span.began for _, span in games), max)
+        for (game, span), began in zip(games, starts, strict=True):
+            record = game.record
+            told = {
+                "game": game.name,
+                "file": str(night.file),
+                "first": _in_json(record.first, record),
+                "winner": _in_json(record.winner, record),
+                "turns": record.turns,
+                "minutes": round(span.minutes, 1),
+                "over": span.over,
+                "draw": record.draw,
+                "computer": record.computer,
+            }
+            found.append((began, told))
+    return [told for _, told in sorted(found, key=lambda pair: pair[0])]
+
+
+def _in_json(name: str | None, record: Record) -> str | None:
+    return name.lower() if name and record.by_colour else name
+
+
+def kind_of(game: NightGame) -> str:
+    """The game's title, and whatever makes its figures unlike those of two people's games."""
+    title: str = rulebook.page(game.name)["title"]
+    if game.record.computer:
+        return f"{title}, with the computer"
+    return f"{title}, {game.record.players} players" if game.record.players > 2 else title
+
+
+def blocks(nights: Sequence[Night]) -> list[ReportBlock]:
+    by_kind: defaultdict[str, list[NightGame]] = defaultdict(list)
+    for night in nights:
+        for game in night.games:
+            if game.span:
+                by_kind[kind_of(game)].append(game)
+    kinds = sorted(by_kind.items())
+    firsts = [
+        (kind, *_first_players(games))
+        for kind, games in kinds
+        if any(game.record.first for game in games)
+    ]
+    lengths = [(kind, *_lengths(games)) for kind, games in kinds]
+    found: list[ReportBlock] = []
+    if firsts:
+        headers = ("Game", "First player won", "Share (95% interval)")
+        found += [Grid(headers, firsts, "Going first"), Paragraph(_LEFT_OUT, Style.ASIDE)]
+    if lengths:
+        grid = Grid(("Game", "Ended", "Turns", "Minutes"), lengths, "Length")
+        found += [grid, Paragraph(_LENGTHS, Style.ASIDE)]
+    return found
+
+
+def _first_players(games: Sequence[NightGame]) -> tuple[str, str]:
+    won = [game.record.winner == game.record.first for game in games if game.record.winner]
+    if not won:
+        return "no winner yet", "–"
+    return out_of(sum(won), len(won)), with_interval(wilson(sum(won) / len(won), len(won)))
+
+
+def _lengths(games: Sequence[NightGame]) -> tuple[str, str, str]:
+    ended = [(game.record.turns, game.span) for game in games if game.span and game.span.over]
+    return (
+        out_of(len(ended), len(games)),
+        _spread([turns for turns, _ in ended if turns is not None]),
+        _spread([round(span.minutes) for _, span in ended]),
+    )
+
+
+def _spread(lengths: Sequence[int]) -> str:
+    """As "6.5 (4–9)"."""
+    if not lengths:
+        return "–"
+    middle, least, most = f"{median(lengths):.1f}".removesuffix(".0"), min(lengths), max(lengths)
+    return middle if least == most else f"{middle} ({least}–{most})"
+
 
 _ACTIONS_LISTED = 50
 
@@ -21,13 +109,13 @@ _ACTIONS_LISTED = 50
 def facts(season: Season) -> Data:
     of_games: Data = {}
     for game in games.GAMES:
-        of_games |= games.figures(game).facts(_nights_of(game, season.nights))
+        of_games |= games.load(game).figures.facts(_nights_of(game, season.nights))
     return {
         "nights": [
             {"file": str(n.file), "title": n.title, "date": n.day.isoformat() if n.day else None}
             for n in season.nights
         ],
-        "games": games_played.facts(season.nights),
+        "games": game_facts(season.nights),
         **of_games,
         "actions": [action.facts() for action in _actions(season.nights)],
         "copies": [str(file) for file, _ in season.copies],
@@ -43,11 +131,11 @@ def outline(season: Season) -> Outline:
         subtitle += f", on {days[0]}" if days[0] == days[-1] else f", {days[0]} to {days[-1]}"
     sections = [
         Section("Night by night", _results(nights)),
-        Section("How the games went", games_played.blocks(nights)),
+        Section("How the games went", blocks(nights)),
         *(
             Section(title, blocks)
             for game in games.GAMES
-            for title, blocks in games.figures(game).sections(_nights_of(game, nights)).items()
+            for title, blocks in games.load(game).figures.sections(_nights_of(game, nights)).items()
         ),
         Section("Wins", _wins(nights)),
         Section("Actions", _action_blocks(nights)),
@@ -80,7 +168,7 @@ def _results(nights: Sequence[Night]) -> list[ReportBlock]:
 def _wins(nights: Sequence[Night]) -> list[ReportBlock]:
     spelled = Spellings()
     wins = Counter(
-        (games_played.kind_of(game), spelled(game.record.winner))
+        (kind_of(game), spelled(game.record.winner))
         for night in nights
         for game in night.games
         if game.record.winner

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
-from referee.core.changes import apply, copied, difference
 from referee.core.errors import BadInput, RefereeError, Remedy
-from referee.core.story import Timeline
+from referee.core.sections import apply, copied, difference
+from referee.core.table import Timeline
 from referee.core.values import Data
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
 from referee.session.history import History

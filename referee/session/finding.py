@@ -1,4 +1,4 @@
-"""Which session file a command means."""
+"""Which session file a command means, and where to save one whose file has been lost."""
 
 import os
 from pathlib import Path
@@ -9,6 +9,7 @@ from referee.files import shell
 
 if TYPE_CHECKING:
     from referee.session.store import Session
+
 
 DEFAULT_SESSION = "session.toml"
 
@@ -34,3 +35,23 @@ def find_session(named: str | None = None, no_session: bool = False) -> "Session
     from referee.session.store import Session  # a calculator call never pays for this import
 
     return Session(path)
+
+
+def rescue_path(lost: Path) -> Path:
+    """The file's own name if it has gone, or else a free name beside it.
+
+    If its whole folder has gone, the path is in the user's home folder.
+    """
+    try:
+        lost.parent.absolute().resolve(strict=True)
+    except OSError:
+        folder = Path.home()
+    else:
+        folder = lost.parent
+        if not os.path.lexists(lost):
+            return lost
+    free, copies = folder / f"{lost.stem}-saved.toml", 1
+    while os.path.lexists(free):
+        copies += 1
+        free = folder / f"{lost.stem}-saved-{copies}.toml"
+    return free

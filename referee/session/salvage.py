@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.core.errors import BadInput
-from referee.files.text import decode, line_at, read_bytes
+from referee.files.disk import decode, line_at, read_bytes
 from referee.files.toml import parse_toml
 from referee.session.format import (
     EVENT_END,

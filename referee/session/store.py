@@ -12,9 +12,7 @@ from referee.core.errors import BadInput, EventsLost, Remedy
 from referee.core.names import counted
 from referee.core.values import Data
 from referee.files import disk, shell
-from referee.files.private import PrivateFile
-from referee.files.sharing import patiently
-from referee.files.text import MAX_BYTES, decode, read_bytes
+from referee.files.disk import MAX_BYTES, PrivateFile, decode, patiently, read_bytes
 from referee.files.toml import parse_toml
 from referee.session import upgrade
 from referee.session.format import (
@@ -24,12 +22,12 @@ from referee.session.format import (
     Entry,
     Event,
     check_version,
+    event_text,
     line_of,
     read_events,
     read_header,
 )
 from referee.session.history import History
-from referee.session.layout import event_text
 
 
 def now() -> datetime:

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Protocol, cast
 
-from referee.core.changes import applied
 from referee.core.errors import NONSENSE, RefereeError
 from referee.core.names import folded
+from referee.core.sections import applied
 from referee.core.values import Data
 from referee.session.format import Entry, Event, Header
 

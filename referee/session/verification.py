@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.core.changes import applied, apply, unlike
 from referee.core.display import shortened
 from referee.core.errors import NONSENSE, RefereeError
+from referee.core.sections import applied, apply, unlike
 from referee.core.values import Data
 from referee.session import upgrade
 from referee.session.corrections import Rerun

@@ -5,15 +5,78 @@ from collections.abc import Sequence
 
 from referee import games
 from referee.commands import catalog
+from referee.core import values
 from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled, RefereeError
-from referee.engine.requests import AnyCommand, Catalog, FrontEnd, Request, SessionCommand, records
-from referee.engine.spelling import words_of
+from referee.core.fields import Field, Syntax, Takes, each, number, switch
+from referee.core.result import Result
+from referee.engine.requests import (
+    AnyCommand,
+    Catalog,
+    FrontEnd,
+    Request,
+    SessionCall,
+    SessionCommand,
+    records,
+    words_of,
+)
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.files import shell
 from referee.session.finding import find_session
 from referee.terminal import grammar
 from referee.terminal.drawing import last_screen, output
+
+FILES = Field(
+    "file", "A session for each table", each(values.file_name), Syntax.ARGUMENTS, takes=Takes.FILE
+)
+LAN = switch("lan", "Let a TV and phones on the local network connect")
+PORT = number("port", "The port: 8020 unless you name one, or 0 for any", values.whole(0, 65535))
+ADDRESS = Field("address", "With --lan, the address to put in the links", str, metavar="IP")
+REFEREE_QR = switch("referee_qr", "With --lan, also print the QR code of the referee's page")
+OPEN = switch("open", "Open the referee's page in a browser")
+
+
+def play(night: SessionCall) -> Result:
+    """Run the night from one screen, a key at a time. `referee` alone does the same."""
+    if not night.can_prompt:
+        raise BadInput("`play` needs a terminal; elsewhere, use the commands in `referee --help`.")
+    from referee.terminal.table.guided import open_table
+
+    session = open_table(night.catalog, night.options)
+    return Result(f"Everything is saved in {session.path}" if session else "Nothing was recorded.")
+
+
+def watch(night: SessionCall) -> Result:
+    """Keep the scoreboard and the open question on a screen that the players can see.
+
+    Ctrl-C closes it.
+    """
+    from referee.terminal.watch import keep_showing
+
+    keep_showing(night.catalog, night.session)
+    return Result("")
+
+
+def serve(night: SessionCall) -> Result:
+    """Serve pages for a TV, the referee and the players' phones. Ctrl-C stops it.
+
+    Only this laptop can open them, unless you add --lan.
+    """
+    from referee.terminal.serve import keep_serving, sessions_to_serve
+    from referee.web.addresses import DEFAULT_PORT, read_address
+    from referee.web.server import Server
+
+    form = night.form
+    port = form.value(PORT, DEFAULT_PORT)
+    lan, address = form.value(LAN, False), form.value(ADDRESS._replace(parse=read_address), "")
+    if address and not lan:
+        raise BadInput("--address needs --lan; without that, only this laptop can open the pages.")
+    server = Server(sessions_to_serve(night, form.value(FILES) or ()), lan, port, address)
+    keep_serving(server, night.options.json, form.value(OPEN, False), form.value(REFEREE_QR, False))
+    if night.options.json:
+        raise SystemExit(0)  # its JSON has been printed already
+    return Result("Stopped. Everything is saved.")
+
 
 _SCREENS = ("play", "watch", "serve")
 
@@ -21,7 +84,7 @@ _SCREENS = ("play", "watch", "serve")
 def _load(word: str) -> Sequence[AnyCommand]:
     if word not in _SCREENS:
         return catalog.load(word)
-    from referee.terminal.screen_commands import COMMANDS
+    pass
 
     return COMMANDS
 
@@ -54,7 +117,7 @@ def _perform(request: Request, commitment: _Commitment) -> Done:
                 return _to_the_end(walk)
         done = _to_the_end(Walkthrough(front_end, session, request))
     if session and done.result.opens_stage and not options.dry_run:
-        from referee.live.moments import open_stage
+        from referee.live.snapshot import open_stage
 
         open_stage(session, done)
     return done
@@ -136,3 +199,12 @@ def run_as_program(words: Sequence[str]) -> int:
         return run(words)
     except Exception as error:
         return output.complain(output.unforeseen(error))
+
+
+COMMANDS = (
+    SessionCommand("play", play, "play", opens=False, json=False),
+    SessionCommand("watch", watch, "watch", json=False),
+    SessionCommand(
+        "serve", serve, "serve --lan", (FILES, LAN, PORT, OPEN, ADDRESS, REFEREE_QR), opens=False
+    ),
+)

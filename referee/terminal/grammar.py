@@ -2,8 +2,9 @@
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import combinations, pairwise
 from typing import Annotated, Any
 
 import typer
@@ -18,10 +19,45 @@ from referee.core.fields import Field, Syntax, Takes, switch
 from referee.core.names import suggestion
 from referee.core.values import quoted
 from referee.engine import rulebook
-from referee.engine.requests import AnyCommand, Catalog, Options, Request, SessionCommand
-from referee.engine.spelling import flags
+from referee.engine.requests import AnyCommand, Catalog, Options, Request, SessionCommand, flags
 from referee.files import shell
-from referee.terminal import rolls
+
+_MAX_WORDS = 100
+_SHOWN = 4
+
+
+def shared_out(fields: Sequence[Field[Any]], words: Sequence[str]) -> Sequence[str]:
+    """The words as one text for each field, or for the first few. Each field's reader decides."""
+    if len(words) <= len(fields) and not _faults(fields, words):
+        return words
+    if len(words) > _MAX_WORDS:
+        raise BadInput(f"Rolls take at most {_MAX_WORDS} words; this has {len(words):,}.")
+    splits = list(_splits(words, len(fields)))
+    readings = [split for split in splits if not _faults(fields, split)]
+    if len(readings) > 1:
+        shown = " or ".join(shell.join(reading) for reading in readings[:_SHOWN])
+        raise BadInput(f"Those rolls could be read as {shown}; put quotes around each roll.")
+    if readings:
+        return readings[0]
+    # The split with the most good rolls is nearest to what was meant, so its reader explains.
+    return max(reversed(splits), key=lambda split: len(split) - len(_faults(fields, split)))
+
+
+def _splits(words: Sequence[str], most: int) -> Iterator[list[str]]:
+    for count in range(most):
+        for cuts in combinations(range(1, len(words)), count):
+            yield [" ".join(words[start:end]) for start, end in pairwise((0, *cuts, len(words)))]
+
+
+def _faults(fields: Sequence[Field[Any]], texts: Sequence[str]) -> list[BadInput]:
+    faults = []
+    for field, text in zip(fields, texts, strict=False):
+        try:
+            field.parse(text)
+        except BadInput as fault:
+            faults.append(fault)
+    return faults
+
 
 _SESSION = Field(
     "session",
@@ -119,7 +155,7 @@ class _AsTyped(TyperCommand):
             typed = {name: _unshielded(value) for name, value in typed.items()}
             names = [field.name for field in self.rolls]
             words = [typed.pop(name) for name in names if isinstance(typed.get(name), str)]
-            texts = rolls.shared_out(self.rolls, [*words, *_unshielded(left_over)])
+            texts = shared_out(self.rolls, [*words, *_unshielded(left_over)])
             typed, left_over = typed | dict(zip(names, texts, strict=False)), []
         if left_over or "help" in typed or ctx.resilient_parsing:
             return super().parse_args(ctx, args)

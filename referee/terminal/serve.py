@@ -1,5 +1,6 @@
 """`serve` at a terminal: which sessions it serves, and what it prints."""
 
+import io
 import json
 import os
 import webbrowser
@@ -18,8 +19,17 @@ from referee.engine.walkthrough import carry_out
 from referee.files import shell
 from referee.session.finding import session_path
 from referee.terminal.drawing import output
-from referee.terminal.drawing.qr_codes import qr_code
 from referee.web.server import Server
+
+
+def qr_code(url: str) -> list[Text]:
+    import segno  # the guided table may never need it
+
+    drawing = io.StringIO()
+    segno.make_qr(url, error="l", boost_error=False).terminal(drawing, border=2, compact=True)
+    # segno draws the light squares, so the ground must be dark even in a light terminal.
+    return [Text(line, "bright_white on black") for line in drawing.getvalue().splitlines()]
+
 
 _POLL_SECONDS = 0.2
 _QR_GAP = 4

@@ -9,6 +9,7 @@ from rich.text import Text
 from referee.core.display import (
     Block,
     Heading,
+    HexMap,
     OpposedRoll,
     Paragraph,
     Scoreboard,
@@ -18,12 +19,11 @@ from referee.core.display import (
     without_asides,
 )
 from referee.core.errors import EventsLost, RefereeError
-from referee.core.hexmap import HexMap
 from referee.core.result import Change, Result
 from referee.engine import running
 from referee.engine.checks import blaming
 from referee.engine.requests import Catalog
-from referee.live import timers
+from referee.live import notices
 from referee.live.noticeboard import Noticeboard
 from referee.live.public import PublicView, as_seen_by
 from referee.live.snapshot import Snapshot, take_snapshot
@@ -41,7 +41,7 @@ def keep_showing(catalog: Catalog, session: Session) -> None:
     with suppress(KeyboardInterrupt):
         while True:
             screen = output.console()
-            circumstances = screen.size, Noticeboard(session).stamp(), timers.in_words(timer)
+            circumstances = screen.size, Noticeboard(session).stamp(), notices.in_words(timer)
             if circumstances != drawn_for:
                 drawn_for = circumstances
                 try:
@@ -78,7 +78,7 @@ def _bodies(now: Snapshot) -> Iterator[Body]:
     coming = [block for block in public.board if block not in scores] if public.coming else []
     board = [Heading(public.heading), *scores] if public.heading else []
     moment = [*_asides(public), *(public.under_way or _moment(public))]
-    if timer := timers.in_words(public.timer):
+    if timer := notices.in_words(public.timer):
         moment.append(Paragraph(timer, Style.WARNING))
     with blaming(now.session):
         others = _other_games(now)

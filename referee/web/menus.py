@@ -10,11 +10,9 @@ from referee.core.command import Use
 from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import BadInput, RefereeError, Remedy, drawn
 from referee.core.fields import ENCODING, Field, Prompt, Syntax, Takes
-from referee.core.moves import Move
-from referee.engine.recall import ruled_again
-from referee.engine.requests import AnyCommand, Request, SessionCommand
-from referee.engine.settings import house_rules
-from referee.engine.spelling import flags
+from referee.core.result import Move
+from referee.engine.requests import AnyCommand, Request, SessionCommand, flags, ruled_again
+from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Done, Progress, Walkthrough
 from referee.live.snapshot import Snapshot
 from referee.session.corrections import place

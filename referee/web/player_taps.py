@@ -11,13 +11,13 @@ from referee.commands.catalog import CATALOG
 from referee.core import values
 from referee.core.errors import BadInput, Cancelled, NotAllowed, Stale
 from referee.core.fields import Prompt, Takes
-from referee.core.moves import Move
+from referee.core.result import Move
 from referee.engine.requests import Options, Request
 from referee.engine.stages import stage_of
 from referee.engine.walkthrough import Done, Walkthrough, check_answer
 from referee.live import orders, phones, proposals
 from referee.live.notices import Draft, KeptMove, new_id
-from referee.live.seats import Seat
+from referee.live.phones import Seat
 from referee.live.snapshot import Snapshot
 from referee.web import menus
 from referee.web.served import FRONT_END, ServedSession

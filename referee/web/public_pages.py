@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from referee.core.display import Block, QuestionCard, Scoreboard, SideScore
-from referee.core.hexmap import HexMap
+from referee.core.display import Block, HexMap, QuestionCard, Scoreboard, SideScore
 from referee.live import orders, phones
 from referee.live.notices import Phone
+from referee.live.phones import Seat
 from referee.live.public import PublicView, as_seen_by, prompt_for
-from referee.live.seats import Seat
 from referee.web import menus
 from referee.web.player_taps import drafting, point_in_game
 from referee.web.rendering import render

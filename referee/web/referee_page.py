@@ -1,30 +1,61 @@
-"""The referee's page, which is drawn from the catalog's commands and from their prompts."""
+"""The referee's page, with its log and downloads. It is drawn from the catalog's commands."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
 from referee import games
 from referee.commands.catalog import CATALOG
-from referee.core.audience import REFEREE
+from referee.commands.log import LogLine, listed_events
 from referee.core.command import Command
-from referee.core.display import Block, Grid
+from referee.core.display import REFEREE, Block, Grid, HexMap
 from referee.core.errors import BadInput, EventsLost
 from referee.core.fields import Prompt
-from referee.core.hexmap import HexMap
+from referee.core.names import counted, folded
 from referee.core.result import Result, remedies_in, reworded
-from referee.engine.about import before_a_report
-from referee.engine.requests import AnyCommand, SessionCommand
+from referee.engine.night import before_a_report
+from referee.engine.requests import AnyCommand, Request, SessionCommand
 from referee.engine.stages import stage_of
+from referee.engine.walkthrough import carry_out
+from referee.files.map_svg import svg
 from referee.live import phones, proposals
-from referee.live.open_prompts import OpenPrompt
+from referee.live.shared_walk import OpenPrompt
 from referee.live.snapshot import Snapshot
-from referee.web import log_page, menus
+from referee.web import menus
 from referee.web.public_pages import sorted_board, without_board
 from referee.web.rendering import render
-from referee.web.served import Edition, Panel
+from referee.web.served import FRONT_END, Edition, Panel, ServedSession
 from referee.web.taps import handle
+
+LINES_A_PAGE = 30
+
+
+class LogPage(NamedTuple):
+    heading: str
+    sought: str
+    rows: Sequence[LogLine]
+    number: int
+    """From 0."""
+    has_older: bool
+
+
+def page_of(now: Snapshot, panel: Panel) -> LogPage | None:
+    """The history of whatever has the name sought, or else the events with those words in them."""
+    if panel.log is None:
+        return None
+    try:
+        listing = listed_events(now.history, panel.log)
+        heading, rows = listing.heading, listing.lines
+    except BadInput:
+        everything = listed_events(now.history).lines
+        rows = [line for line in everything if folded(panel.log) in folded(line.words)]
+        heading = f"{counted(len(rows), 'event')} with “{panel.log}”."
+    start, end = panel.page * LINES_A_PAGE, (panel.page + 1) * LINES_A_PAGE
+    return LogPage(heading, panel.log, rows[::-1][start:end], panel.page, len(rows) > end)
+
 
 _LOG_LINES = 8
 
@@ -76,7 +107,7 @@ def page(edition: Edition, table: str = "") -> Markup:
         latest=latest,
         asking=asking,
         looked_up=reworded(looked_up, menus.for_a_page) if looked_up else None,
-        log_page=log_page.page_of(now, panel),
+        log_page=page_of(now, panel),
         unsure=panel.unsure,
         advised=_advised(looked_up or (latest.result if latest else None)),
         panel=panel.name,
@@ -169,3 +200,32 @@ def map_of(now: Snapshot) -> HexMap:
     if hexmap is None:
         raise BadInput("The game in play has no map.")
     return hexmap
+
+
+_TYPES = {
+    "report.html": "text/html",
+    "report.md": "text/markdown",
+    "report.csv": "text/csv",
+    "map.svg": "image/svg+xml",
+}
+
+
+def download(served: ServedSession, name: str, table: str) -> Response:
+    if name not in _TYPES:
+        raise HTTPException(404, "There is no such download.")
+    served.catch_up()
+    now = served.edition.now
+    text = svg(map_of(now)) if name == "map.svg" else _report(served, name.partition(".")[2])
+    parts = (now.history.day, table.lower().replace(" ", "-"), name)
+    saved_as = "-".join(str(part) for part in parts if part)
+    headers = {"content-disposition": f'attachment; filename="{saved_as}"'}
+    # The mark at the start of a CSV tells Excel that it is UTF-8.
+    content = text.encode("utf-8-sig" if name.endswith(".csv") else "utf-8")
+    return Response(content, headers=headers, media_type=_TYPES[name])
+
+
+def _report(served: ServedSession, form: str) -> str:
+    request = Request(CATALOG["report"], {"format": form})
+    export = carry_out(FRONT_END, served.session, request).result.export
+    assert export is not None
+    return export.text

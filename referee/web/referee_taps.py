@@ -8,17 +8,15 @@ from referee.core import values
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
 from referee.core.fields import Prompt, Syntax
 from referee.core.result import Result
-from referee.engine.about import before_a_report
+from referee.engine.night import before_a_report
 from referee.engine.requests import AnyCommand, Request
 from referee.engine.walkthrough import Done
 from referee.live import phones, proposals
-from referee.live.moments import open_stage
 from referee.live.notices import MOST_SECONDS
-from referee.live.open_prompts import OpenPrompt
-from referee.live.shared_walk import SharedWalk
-from referee.live.snapshot import Snapshot, tidy
+from referee.live.shared_walk import OpenPrompt, SharedWalk
+from referee.live.snapshot import Snapshot, open_stage, tidy
 from referee.live.timing import set_timer
-from referee.session.rescue import rescue_path
+from referee.session.finding import rescue_path
 from referee.session.store import Session
 from referee.web import menus
 from referee.web.served import FRONT_END, Panel, ServedSession

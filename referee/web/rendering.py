@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,12 +11,27 @@ from markupsafe import Markup
 
 from referee import games
 from referee.core import values
-from referee.core.display import Grid, QuestionCard, shortened, visible
-from referee.files import direction
-from referee.live import phones, timers
+from referee.core.display import Grid, HexMap, QuestionCard, shortened, visible
+from referee.files import direction, map_svg
+from referee.files.map_svg import KeyEntry
+from referee.live import notices, phones
 from referee.web import menus
-from referee.web.map_drawing import drawn_map
 from referee.web.taps import handle, move_handle, parts_of_roll
+
+
+class DrawnMap(NamedTuple):
+    box: str
+    drawing: Markup
+    legend: list[KeyEntry]
+
+
+def drawn_map(hexmap: HexMap) -> DrawnMap:
+    width, height = map_svg.size(hexmap)
+    drawing = Markup(
+        map_svg.shapes(hexmap.symbols) + map_svg.tiles(hexmap) + map_svg.arrows(hexmap)
+    )
+    return DrawnMap(f"0 0 {width} {height}", drawing, map_svg.legend(hexmap.symbols))
+
 
 _PHONE_LETTERS = 40
 _STYLES = ("base", "blocks", "map", "controls", "pages", "moments", "older", "newer")
@@ -78,7 +93,7 @@ def _environment() -> Environment:
         "purpose": menus.purpose,
         "qr_code": _qr_code,
         "phone_label": phones.label,
-        "seconds_left": timers.seconds_left,
+        "seconds_left": notices.seconds_left,
         "shortened": shortened,
     }
     environment.tests["wide"] = _is_wide

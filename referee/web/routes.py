@@ -16,22 +16,58 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from referee.core.display import HexMap, MapTile
 from referee.core.errors import BadInput, RefereeError, Stale
+from referee.files.map_svg import described
+from referee.live import orders
 from referee.live.access import TOKEN, new_token
-from referee.web import (
-    downloads,
-    guard,
-    player_taps,
-    public_pages,
-    referee_page,
-    referee_taps,
-    tile_cards,
-)
+from referee.live.phones import Seat
+from referee.live.public import as_seen_by
+from referee.web import guard, menus, player_taps, public_pages, referee_page, referee_taps
 from referee.web.menus import for_a_page
+from referee.web.player_taps import drafting, point_in_game
+from referee.web.public_pages import sorted_board
+from referee.web.referee_page import map_of
 from referee.web.rendering import render, scripts, stylesheet
-from referee.web.served import ServedSession
+from referee.web.served import Edition, ServedSession
 from referee.web.streams import Feed, Streams, Viewer
 from referee.web.taps import BadForm, Tap
+
+
+def for_referee(edition: Edition, name: str) -> Markup:
+    tile = _tile(map_of(edition.now), name)
+    moves = menus.tile_moves(edition.now, name)
+    return _card(tile, fields={"at": edition.at, "tile": name}, moves=moves, hindrance="")
+
+
+def for_phone(edition: Edition, token: str, seat: Seat, name: str) -> Markup:
+    """A seat can always look. When it can give no order here, one line says why."""
+    now = edition.now
+    tile = _tile(sorted_board(as_seen_by(now, seat.key).board).hexmap, name)
+    hindrance = orders.hindrance(now, seat)
+    if drafting(now, token):
+        hindrance = "The open question comes first."
+    moves = [] if hindrance else menus.seat_moves(now, seat.key, name)
+    moves.sort(key=lambda move: bool(move.locked))  # a phone has room for only the first few
+    reasons = {move.locked for move in moves}
+    if len(reasons) == 1 and all(reasons):
+        hindrance, moves = reasons.pop(), []
+    elif tile.unit and not (moves or hindrance):
+        hindrance = "That unit is not yours."
+    fields = {"stage": point_in_game(now), "tile": name}
+    return _card(tile, fields=fields, moves=moves, hindrance=hindrance)
+
+
+def _tile(hexmap: HexMap | None, name: str) -> MapTile:
+    for tile in hexmap.tiles if hexmap else ():
+        if tile.name == name:
+            return tile
+    raise BadInput("The map has no such tile.")
+
+
+def _card(tile: MapTile, **context: object) -> Markup:
+    return render("tile", tile=tile, ground=described(tile._replace(unit=None)), **context)
+
 
 _COOKIE = "phone"
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -193,9 +229,9 @@ class Site:
         await run_in_threadpool(viewer.served.catch_up)
         edition = viewer.served.edition
         if viewer.page == "referee":
-            card = partial(tile_cards.for_referee, edition)
+            card = partial(for_referee, edition)
         elif seat := edition.now.seated.get(viewer.phone):
-            card = partial(tile_cards.for_phone, edition, viewer.phone, seat)
+            card = partial(for_phone, edition, viewer.phone, seat)
         else:
             raise HTTPException(403, "Only the referee's page and a seated phone can do that.")
         try:
@@ -205,7 +241,7 @@ class Site:
 
     async def _download(self, request: Request) -> Response:
         served, name = self._referees_session(request), request.path_params["name"]
-        return await run_in_threadpool(downloads.download, served, name, self._table(served))
+        return await run_in_threadpool(referee_page.download, served, name, self._table(served))
 
 
 def _script(request: Request) -> Response:

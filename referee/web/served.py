@@ -13,7 +13,7 @@ from referee.core.result import Result
 from referee.engine.checks import VERIFY
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Done
-from referee.live import phones, timers
+from referee.live import notices, phones
 from referee.live.access import Access, AccessFile
 from referee.live.noticeboard import Noticeboard
 from referee.live.snapshot import Snapshot, empty_snapshot, take_snapshot, tidy
@@ -170,7 +170,7 @@ class ServedSession:
         now = self.edition.now
         overdue = self._is_overdue(self.open_phones())
         return (
-            timers.is_up(now.timer),
+            notices.is_up(now.timer),
             phones.joined_names(now.notices),
             overdue,
             self.addresses.base,

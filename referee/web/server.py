@@ -13,7 +13,7 @@ import uvicorn
 
 from referee.core.errors import BadInput
 from referee.web import addresses, guard, rendering
-from referee.web.connections import Connection
+from referee.web.guard import Connection
 from referee.web.routes import Site
 from referee.web.served import Links, ServedSession
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 
 from referee.core.errors import BadInput
 from referee.core.fields import Prompt, Takes
-from referee.core.moves import Move
+from referee.core.result import Move
 
 _MOST_FIELDS = 500
 

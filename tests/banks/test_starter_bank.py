@@ -15,7 +15,7 @@ from referee.banks import locations
 from referee.banks.draw import draw
 from referee.banks.question import BankQuestion
 from referee.banks.read import read_bank
-from referee.files.builtin import data_path
+from referee.files.toml import data_path
 from tests.driving import ROOT
 
 FORMATS = ROOT / "tests" / "formats"

@@ -8,7 +8,7 @@ import pytest
 
 from referee.banks import draw
 from referee.core.errors import BadInput
-from referee.files.outlines import UnknownColumns
+from referee.files.columns import UnknownColumns
 from tests.banks.support import answers, bank_of
 from tests.screen import Screen
 

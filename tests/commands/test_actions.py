@@ -7,11 +7,11 @@ from datetime import date
 import pytest
 
 from referee.commands.catalog import CATALOG
-from referee.core.dates import read_day
 from referee.core.errors import BadInput, Cancelled
-from referee.core.moves import as_action
+from referee.core.result import as_action
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Walkthrough
+from referee.session.dates import read_day
 from referee.session.store import Session
 from tests.driving import ROOT, pick
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from referee.commands import next_night
+from referee.commands import nights
 from referee.core.errors import BadInput, EventsLost
 from referee.files import disk
-from referee.files.text import MAX_BYTES
+from referee.files.disk import MAX_BYTES
 from referee.session.store import Session
 from tests.driving import ROOT, not_on_windows, run
 
@@ -146,7 +146,7 @@ def test_the_copy_of_a_private_night_is_private_from_the_first_moment(night, mon
 
 
 def test_a_night_that_could_not_be_read_back_is_not_written(night, monkeypatch):
-    monkeypatch.setattr(next_night, "header_text", lambda *_: "format = 1\ntitle = 5\n[end]\n")
+    monkeypatch.setattr(nights, "header_text", lambda *_: "format = 1\ntitle = 5\n[end]\n")
     for line in ("next", "new two.toml --after session.toml"):
         assert "read back" in night.fails(line)
     assert list(Path().glob("[!.]*")) == [night.file]

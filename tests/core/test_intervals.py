@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from pytest import approx
 
-from referee.core.intervals import beyond_chance, difference, differs, rate, wilson, with_interval
+from referee.core.playtest import beyond_chance, difference, differs, rate, wilson, with_interval
 
 WON, LOST = (1, 1), (0, 1)
 

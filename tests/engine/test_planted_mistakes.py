@@ -19,7 +19,7 @@ from referee.games.hex import keys
 from referee.games.hex.rules.combat import Fighter
 from referee.games.hex.rules.movement import mark
 from referee.games.hex.state import Unit
-from referee.games.quiz.fields import SURGE
+from referee.games.quiz.participants import SURGE
 from referee.games.quiz.state import QUIZ, QuizState
 from referee.games.strike.state import STRIKE
 

@@ -5,7 +5,7 @@ import pytest
 
 from referee.banks.read import read_bank
 from referee.files.number_formats import shown
-from referee.games.strike.card_files import read_cards
+from referee.games.strike.card_file.reading import read_cards
 from tests.files.test_sheets import cells, ods_file, saved
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from referee.commands.catalog import CATALOG
-from referee.core.moves import Move
+from referee.core.result import Move
 from referee.engine.requests import FrontEnd, Request
 from referee.live import proposals
 from referee.live.shared_walk import SharedWalk

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from referee.core.hexmap import MapArrow
+from referee.core.display import MapArrow
 from referee.live.public import as_seen_by
 from tests.live.elsewhere import begin, snapshot
 

@@ -5,10 +5,17 @@ from xml.etree import ElementTree
 import pytest
 from rich.console import Console
 
-from referee.core.display import Paragraph, Style, without_asides
-from referee.core.hexmap import HexMap, MapBuilding, MapTile, MapUnit
+from referee.core.display import (
+    HexMap,
+    MapBuilding,
+    MapTile,
+    MapUnit,
+    Paragraph,
+    Style,
+    without_asides,
+)
 from referee.files.map_svg import svg
-from referee.games.hex.symbols import SYMBOLS, TERRAINS
+from referee.games.hex.view import SYMBOLS, TERRAINS
 from referee.report import map_text
 from referee.terminal.drawing.layout import Layout
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from referee.core.errors import BadInput
-from referee.files import disk, sharing
+from referee.files import disk
 from referee.session.salvage import salvage
 from referee.session.store import Session
 from tests.driving import PROGRAM, WINDOWS, not_on_windows, run
@@ -215,10 +215,10 @@ def test_a_file_in_use_is_tried_again_and_then_named(night, monkeypatch, operati
             raise PermissionError(errno.EACCES, "Access is denied")
         return real(path, *more)
 
-    monkeypatch.setattr(sharing, "OPEN_FILES_BLOCK", True)
+    monkeypatch.setattr(disk, "OPEN_FILES_BLOCK", True)
     monkeypatch.setattr(Path, operation, in_use)
     night("note Kept")
-    monkeypatch.setattr(sharing, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(disk, "PATIENCE_SECONDS", 0.05)
     refusals[0] = 1000
     ran = run("note Lost")
     refusals[0] = 0
@@ -230,7 +230,7 @@ def test_a_file_in_use_is_tried_again_and_then_named(night, monkeypatch, operati
 def test_windows_saves_once_a_reader_lets_go(night, monkeypatch):
     reader = night.file.open("rb")
     with monkeypatch.context() as brief:
-        brief.setattr(sharing, "PATIENCE_SECONDS", 0.05)
+        brief.setattr(disk, "PATIENCE_SECONDS", 0.05)
         assert "another program has it open" in night.fails("note Lost")
     threading.Timer(0.5, reader.close).start()
     night("note Kept")

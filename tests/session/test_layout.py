@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from referee.core.errors import BadInput
 from referee.files.toml import parse_toml
-from referee.session.layout import event_text
+from referee.session.format import event_text
 
 ROOT = Path(__file__).parents[2]
 TEXT = st.text(st.characters(codec="utf-8"), max_size=8) | st.just("long " * 150)

@@ -10,9 +10,9 @@ from rich.cells import cell_len
 from referee import __version__, games
 from referee.core.errors import BadInput
 from referee.core.fields import Field
-from referee.core.moves import Move
+from referee.core.result import Move
 from referee.files import shell
-from referee.terminal import cli, rolls
+from referee.terminal import cli, grammar
 from referee.terminal.cli import CATALOG
 from referee.terminal.drawing import output
 from referee.terminal.input import prompts
@@ -247,7 +247,7 @@ def test_rolls_need_no_quotes(night, unquoted, quoted):
 def test_several_readings_of_rolls_are_shown():
     fields = [Field("attack", "", str), Field("defence", "", str)]
     with pytest.raises(BadInput, match="1 '2 3' or '1 2' 3"):
-        rolls.shared_out(fields, ["1", "2", "3"])
+        grammar.shared_out(fields, ["1", "2", "3"])
 
 
 def test_follow_ups_are_hints_above_the_last_line(night, monkeypatch):

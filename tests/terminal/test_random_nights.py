@@ -8,8 +8,7 @@ import pytest
 from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.errors import Ambiguous, BadInput, Cancelled, RefereeError
-from referee.engine.requests import FrontEnd, Request
-from referee.engine.spelling import spelled
+from referee.engine.requests import FrontEnd, Request, spelled
 from referee.engine.walkthrough import Walkthrough
 from referee.session.finding import find_session
 from referee.terminal.drawing import output

@@ -1,12 +1,11 @@
 from referee.core.command import Game
-from referee.games.hex import moments, report, view
-from referee.games.hex.commands import adjustments, fights, maps, orders, players, setup, turns
-from referee.games.hex.commands.simulation import SIMULATOR
+from referee.games.hex import report, screens, view
+from referee.games.hex.commands import adjustments, attacks, maps, orders, players, setup
+from referee.games.hex.commands.setup import SIMULATOR
 from referee.games.hex.roster import ROSTER
-from referee.games.hex.seats import SEATING
+from referee.games.hex.screens import SEATING, tile_moves
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX, HexState, awaits_computer
-from referee.games.hex.tile_moves import tile_moves
 
 
 def _likely(game: HexState) -> list[str]:
@@ -19,9 +18,9 @@ GAME = Game(
     commands=(
         *orders.COMMANDS,
         *maps.COMMANDS,
-        *fights.COMMANDS,
+        *attacks.COMMANDS,
         *adjustments.COMMANDS,
-        *turns.COMMANDS,
+        *orders.COMMANDS,
         *players.COMMANDS,
         *setup.COMMANDS,
     ),
@@ -36,7 +35,7 @@ GAME = Game(
     shorthand=SHORTHAND,
     roster=ROSTER,
     seating=SEATING,
-    spotlight=moments.spotlight,
+    spotlight=screens.spotlight,
     tile_moves=tile_moves,
     simulator=SIMULATOR,
     likely=_likely,

@@ -5,8 +5,7 @@ The player itself, in computer/, is imported only when it has to think.
 
 from typing import NamedTuple
 
-from referee.core.moves import Move
-from referee.core.spotlight import Event
+from referee.core.result import Event, Move
 from referee.games.hex.rules import actions, grid, orders
 from referee.games.hex.rules.actions import Deed
 from referee.games.hex.rules.board import Board

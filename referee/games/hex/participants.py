@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from referee.core.command import begun, under_way
+from referee.core.display import Side
 from referee.core.errors import Illegal, Remedy
 from referee.core.fields import NO_KEY, Field, Option, Syntax, Takes, switch
 from referee.core.form import Form, require_one
-from referee.core.hexmap import Side
 from referee.core.table import Table
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
-from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.objections import Objection, reason
+from referee.games.hex.rules.board import Board, Objection, reason
 from referee.games.hex.rules.prospects import Survey
 from referee.games.hex.state import HEX, Terrain
 

@@ -2,12 +2,10 @@
 
 from itertools import pairwise
 
-from referee.core.display import CaptionedMap, Chart, Heading, ReportBlock
-from referee.core.event_grids import any_noted, event_grids
-from referee.core.hexmap import Side
+from referee.core.chapters import Record, any_noted, event_grids
+from referee.core.display import CaptionedMap, Chart, Heading, ReportBlock, Side
 from referee.core.names import counted
-from referee.core.records import Record
-from referee.core.story import Chapter, Play
+from referee.core.table import Chapter, Play
 from referee.games.hex import view
 from referee.games.hex.rules import turns
 from referee.games.hex.rules.board import Board

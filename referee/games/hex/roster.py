@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from referee.core.explain import HouseRules
-from referee.core.roster import THE_GAME, Fact, Roster
-from referee.core.story import Moment
+from referee.core.stats import THE_GAME, Fact, Roster
+from referee.core.table import Moment
 from referee.core.values import Data
 from referee.games.hex import view
 from referee.games.hex.rules import grid

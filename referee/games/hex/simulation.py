@@ -1,15 +1,29 @@
-"""A hex game as the computer plays it against itself, with a count of what each order did."""
+"""A hex game as the computer plays it against itself, and what its games show."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from itertools import accumulate
 
-from referee.core.hexmap import Side
-from referee.core.playtest import Played
-from referee.games.hex import computer, keys
+from referee.core.display import CaptionedMap, Chart, Grid, Paragraph, ReportBlock, Side, Style
+from referee.core.errors import BadInput
+from referee.core.explain import HouseRules
+from referee.core.names import counted, folded, listed
+from referee.core.playtest import (
+    Estimate,
+    Findings,
+    Played,
+    Run,
+    beyond_chance,
+    with_interval,
+    within_chance,
+)
+from referee.core.values import Data
+from referee.games.hex import computer, keys, scenario, view
 from referee.games.hex.rules import actions, combat, orders, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.orders import Order
-from referee.games.hex.state import enemy_of
+from referee.games.hex.state import KINDS, SIDES, TYPES, enemy_of
 
 Counts = Counter[Hashable]
 _RED_SCORES = {"red": 2, "draw": 1, "blue": 0}
@@ -93,3 +107,159 @@ def _end_turn(board: Board, counts: Counts) -> None:
         counts.update(("lost", works[at]) for at in tiles if owners.get(at) == enemy_of(side))
     for source, amount in ending.income.earned.items() if ending.income else ():
         counts["earned", source] += amount
+
+
+_RESULTS = (*SIDES, "draw")
+_ENDINGS = {"conquest": "H22", "count": "H23"}
+_BUSIEST = 5
+_UNIT_NOTE = (
+    "Dealt is the enemy health that a type took. Per unit divides that among the units that were "
+    "bought or began on the map. Earned is the whole income of a building's city."
+)
+
+
+class MapStudy:
+    game = "hex"
+    measure = "red's share of the points"
+    usual_games = 100
+    batch = 1
+    rolls_dice = False
+
+    def __init__(self, name: str, document: Data, levels: Mapping[Side, computer.Level]) -> None:
+        self._name, self._document, self._levels = name, document, levels
+        self.title = next(str(document[key]) for key in document if folded(key) == "name")
+        self.players = (
+            f"The computer played red at its {levels['red']} level and blue at its "
+            f"{levels['blue']} level. A win is one point, and a draw half a point."
+        )
+
+    def trial(self, rules: HouseRules) -> MapTrial:
+        try:
+            opening = scenario.opened(scenario.under_house_rules(self._document, rules), rules)
+        except BadInput as error:
+            raise BadInput(f"{self._name}: {error}") from None
+        return MapTrial(opening, self._levels)
+
+    def findings(self, trial: MapTrial, run: Run) -> Findings:
+        wins = {result: run.share("won", result) for result in _RESULTS}
+        endings = {name: run.share("by", rule) for name, rule in _ENDINGS.items()}
+        lengths, fights = run.spread("turns"), run.spread("fights")
+        middle = _median(lengths)
+        turns = {"median": middle, "shortest": min(lengths), "longest": max(lengths)}
+        facts = {
+            "wins": {result: run.count("won", result) for result in _RESULTS},
+            "turns": turns,
+            "on_time": run.count("on time"),
+            "endings": {name: run.count("by", rule) for name, rule in _ENDINGS.items()},
+            "units": {each: _totals(run, each, "fielded", "dealt") for each in TYPES},
+            "buildings": {each: _totals(run, each, "earned", "dealt") for each in KINDS},
+            "fights": fights,
+            "intervals": {
+                "wins": {result: list(share[1:]) for result, share in wins.items()},
+                "on_time": list(run.share("on time")[1:]),
+                "endings": {name: list(share[1:]) for name, share in endings.items()},
+            },
+        }
+        summary = {
+            "Draws": with_interval(wins["draw"]),
+            "Conquest": with_interval(endings["conquest"]),
+            "Turns": f"{min(lengths)} to {max(lengths)}",
+            "Median": f"{middle:g}",
+        }
+        verdict = (
+            f"{_balance(run, wins)} The median game ends on turn {middle:g}, and "
+            f"{with_interval(run.share('on time'))} of games reach the last turn."
+        )
+        details = [_lengths(lengths), *_fighting(trial.opening(), run, fights), *_forces(run)]
+        charted = {f"{side.title()} wins": wins[side] for side in SIDES}
+        return Findings(verdict, facts, charted, summary, details)
+
+
+def _median(lengths: Mapping[int, int]) -> float:
+    """From how many games had each length, shortest first."""
+    turns, so_far = list(lengths), list(accumulate(lengths.values()))
+    games = so_far[-1]
+    low, high = (turns[bisect_right(so_far, place)] for place in ((games - 1) // 2, games // 2))
+    return low if low == high else (low + high) / 2
+
+
+def _totals(run: Run, kind: str, *more: str) -> dict[str, int]:
+    return {what: run.count(what, kind) for what in ("bought", "spent", *more, "lost")}
+
+
+def _balance(run: Run, wins: Mapping[str, Estimate]) -> str:
+    red, blue = (run.count("won", side) for side in SIDES)
+    if not red + blue:
+        return "Every game is drawn."
+    shares = f"Red wins {with_interval(wins['red'])} and blue {with_interval(wins['blue'])}"
+    if not beyond_chance({1: red, -1: blue}, run.weight):
+        return f"{shares}: the difference is {within_chance((red + blue) * run.weight)}."
+    return f"{shares}: {'red' if red > blue else 'blue'}'s lead is larger than chance."
+
+
+def _lengths(lengths: Mapping[int, int]) -> ReportBlock:
+    turns = range(1, max(lengths) + 1)
+    games = [lengths.get(turn, 0) for turn in turns]
+    return Chart(
+        "How long games last", "Turn on which it ended", turns, {"Games": games}, bars=True
+    )
+
+
+def _fighting(opening: Board, run: Run, fights: Mapping[str, int]) -> list[ReportBlock]:
+    if not fights:
+        return [Paragraph("There was no fighting.")]
+    drawn, most = view.hex_map(opening), max(fights.values())
+    tiles = [
+        tile._replace(unit=None, watched_by=(), heat=fights.get(tile.name, 0) / most)
+        for tile in drawn.tiles
+    ]
+    title = "A larger spot means more attacks on that tile"
+    busiest = sorted(fights, key=lambda tile: -fights[tile])[:_BUSIEST]
+    attacks = counted(round(sum(fights.values()) / run.games), "attack")
+    return [
+        CaptionedMap(
+            "Where the fighting is", drawn._replace(title=title, tiles=tiles, legend=False)
+        ),
+        Paragraph(f"A game has about {attacks}. The tiles most fought over are {listed(busiest)}."),
+    ]
+
+
+def _forces(run: Run) -> list[ReportBlock]:
+    def mean(what: str, kind: str) -> str:
+        return f"{run.mean(what, kind):,.1f}"
+
+    def money(what: str, kind: str) -> str:
+        return f"${run.mean(what, kind):,.0f}"
+
+    def each(kind: str) -> str:
+        fielded = run.count("fielded", kind)
+        return f"{run.count('dealt', kind) / fielded:.1f}" if fielded else ""
+
+    units = [
+        (
+            t.title(),
+            mean("bought", t),
+            money("spent", t),
+            mean("dealt", t),
+            each(t),
+            mean("lost", t),
+        )
+        for t in TYPES
+    ]
+    buildings = [
+        (
+            kind.replace("-", " ").capitalize(),
+            mean("bought", kind),
+            money("spent", kind),
+            money("earned", kind),
+            mean("lost", kind),
+        )
+        for kind in KINDS
+        if kind not in TYPES
+    ]
+    both = "in a game, for both sides together"
+    return [
+        Grid(("Unit", "Bought", "Spent", "Dealt", "Per unit", "Lost"), units, f"Units {both}"),
+        Grid(("Building", "Built", "Spent", "Earned", "Captured"), buildings, f"Buildings {both}"),
+        Paragraph(_UNIT_NOTE, Style.ASIDE),
+    ]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 from msgspec import Meta
 
 from referee.core import values
-from referee.core.hexmap import Direction, Side
+from referee.core.display import Direction, Side
 from referee.core.sections import GameState, Section
 from referee.core.stats import Stats, count
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, NotRequired, TypedDict
 
-from referee.core.audience import EVERYONE
 from referee.core.display import (
+    EVERYONE,
     Block,
     Judgement,
     Paragraph,

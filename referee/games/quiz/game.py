@@ -1,7 +1,7 @@
 from referee.core.command import Game, Seating
 from referee.core.sections import BANKS
-from referee.games.quiz import moments, nights, report, view
-from referee.games.quiz.commands import adjustments, attacks, classes, setup, turns, units
+from referee.games.quiz import report, view
+from referee.games.quiz.commands import adjustments, attacks, drawing, setup, units
 from referee.games.quiz.roster import ROSTER
 from referee.games.quiz.state import (
     ASKED_BEFORE,
@@ -23,11 +23,11 @@ GAME = Game(
     name="quiz",
     commands=(
         *attacks.COMMANDS,
-        turns.TURN,
+        adjustments.TURN,
         units.UNIT,
         setup.ADD_PLAYER,
         adjustments.ADJUST,
-        classes.CLASS_COMMAND,
+        units.CLASS_COMMAND,
         setup.START,
         setup.END,
     ),
@@ -39,9 +39,10 @@ GAME = Game(
     stage_keys=["turn"],
     chapter=report.chapter,
     record=report.record,
+    figures=report.FIGURES,
     roster=ROSTER,
-    spotlight=moments.spotlight,
-    hand_on=nights.hand_on,
+    spotlight=view.spotlight,
+    hand_on=drawing.hand_on,
     seating=Seating("order", lambda players: {name: name for name in players}),
     has_answers=True,
     likely=_likely,

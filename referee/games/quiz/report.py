@@ -1,20 +1,102 @@
-"""A quiz match in the report."""
+"""A quiz match in the report and in a season."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from referee.core.display import Grid, Heading, ReportBlock
-from referee.core.event_grids import event_grids
-from referee.core.names import counted, folded, in_order
-from referee.core.records import Record
-from referee.core.roster import renamed
-from referee.core.story import Chapter, Moment, Play
-from referee.games.quiz import view
+from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
+from referee.core.display import Grid, Heading, Paragraph, ReportBlock, Style
+from referee.core.names import counted, folded, in_order, matches
+from referee.core.stats import renamed
+from referee.core.table import Chapter, Moment, Play
+from referee.core.values import Data
+from referee.games.quiz import state, view
 from referee.games.quiz.cards import Card, answer_to
-from referee.games.quiz.records import exchanges
+from referee.games.quiz.participants import UNTRACKED
 from referee.games.quiz.rules import Answer, Outcome
 from referee.games.quiz.state import QUIZ
+
+
+class ExchangeRow(NamedTuple):
+    """The field names are the columns of `report --table exchanges`."""
+
+    event: int
+    turn: int | None
+    player: str
+    """By the name that they had at the end of the match. It is empty for untracked units."""
+    attacker: str
+    attacker_class: str
+    defending_player: str
+    defender: str
+    defender_class: str
+    at_base: bool
+    outcome: str
+    killed: bool
+    bp_spent: int
+    revenge_bp: int
+    attacker_hp: float | None
+    """What it had left. An attack on a base records neither unit's HP."""
+    defender_hp: float | None
+    note: str
+
+
+class _Side(NamedTuple):
+    player: str = ""
+    unit: str = ""
+    class_name: str = ""
+
+
+def exchanges(play: Play) -> list[ExchangeRow]:
+    final = QUIZ.get(play.moments[-1].after)
+    return [_row(attack, final["order"] if final else []) for attack in play.of("attack", "base")]
+
+
+def _row(attack: Moment, last_names: list[str]) -> ExchangeRow:
+    game, inputs, result = QUIZ.get(attack.before), attack.inputs, attack.result
+    if game and game["over"]:
+        game = None
+    if game and inputs.get("attacker") in game["units"]:
+        now_called = dict(zip(game["order"], last_names, strict=False))
+
+        def tracked(name: str) -> _Side:
+            unit = game["units"][name]
+            return _Side(now_called[unit["owner"]], name, unit["class"])
+
+        attacker = tracked(inputs["attacker"])
+        if attack.verb == "base":
+            defender = _Side(now_called[inputs["player"]])
+        else:
+            defender = tracked(inputs["defender"])
+    else:
+        attacker, defender = (_untracked(attack, role) for role in ("attacker", "defender"))
+    return ExchangeRow(
+        event=attack.event["n"],
+        turn=game["turn"] if game else None,
+        player=attacker.player,
+        attacker=attacker.unit,
+        attacker_class=attacker.class_name,
+        defending_player=defender.player,
+        defender=defender.unit,
+        defender_class=defender.class_name,
+        at_base=attack.verb == "base",
+        outcome=Outcome(result["outcome"]).value,
+        killed=bool(result.get("killed")),
+        bp_spent=result["bp_spent"],
+        revenge_bp=result["revenge_bp"],
+        attacker_hp=result.get("attacker_hp"),
+        defender_hp=result.get("defender_hp"),
+        note=attack.event.get("note", ""),
+    )
+
+
+def _untracked(attack: Moment, role: str) -> _Side:
+    """In a quick ruling a name is only a label, which gives the class if it fits just one."""
+    label = attack.inputs.get(role, UNTRACKED)
+    if label == UNTRACKED:
+        return _Side()
+    found = matches(label, state.classes(attack.after))
+    return _Side("", label, found[0] if len(found) == 1 else "")
+
 
 _NOBODY = "Untracked units"
 _NO_DOMAIN = "Not stated"
@@ -186,3 +268,113 @@ def _study_list(judged: Sequence[Judged]) -> list[ReportBlock]:
     shown = [0, 1, 2, *(column for column in (3, 4) if any(row[column] for row in missed))]
     rows = [[row[column] for column in shown] for row in missed]
     return [Heading("Study list"), Grid([headers[column] for column in shown], rows)]
+
+
+_MOST_MISSED = 10
+_CLASS_KEYS = ("attacks", "hits", "kills", "attacked", "blocks", "base_attacks", "bases")
+_LEGEND = (
+    "Attacks are those on units, less any that were backed out of. Blocks are out of the attacks "
+    "on the class, and Bases out of its attacks on a base."
+)
+
+
+def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
+    return {
+        "Quiz": [*_players(nights), *_most_missed(nights)],
+        "Quiz classes": _class_blocks(nights),
+    }
+
+
+def _facts(nights: Sequence[SeasonNight]) -> Data:
+    players: dict[str, dict[str, int]] = {}
+    spelled = Spellings()
+    for night in nights:
+        for question in night.of(QuestionRow):
+            if question.player:
+                record = players.setdefault(spelled(question.player), {"right": 0, "asked": 0})
+                record["asked"] += 1
+                if question.right:
+                    record["right"] += 1
+    return {"players": players, "classes": _classes(nights)}
+
+
+def _classes(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
+    """Each class's figures, in the order of their names."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    spelled = Spellings()
+    for night in nights:
+        for row in night.of(ExchangeRow):
+            if row.outcome == Outcome.BACKED_OUT:
+                continue
+            attacker = counts[spelled(row.attacker_class)]
+            if row.at_base:
+                attacker["base_attacks"] += 1
+                attacker["bases"] += row.outcome == Outcome.BASE_DESTROYED
+                continue
+            attacker["attacks"] += 1
+            attacker["hits"] += row.outcome == Outcome.HIT
+            attacker["kills"] += row.killed
+            defender = counts[spelled(row.defender_class)]
+            defender["attacked"] += 1
+            defender["blocks"] += row.outcome == Outcome.BLOCKED
+    named = filter(None, in_order(counts))
+    return {name: {key: counts[name][key] for key in _CLASS_KEYS} for name in named}
+
+
+def _class_blocks(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    rows = [
+        (
+            name,
+            each["attacks"],
+            out_of(each["hits"], each["attacks"]),
+            out_of(each["blocks"], each["attacked"]),
+            each["kills"],
+            out_of(each["bases"], each["base_attacks"]),
+        )
+        for name, each in _classes(nights).items()
+    ]
+    grid = Grid(("Class", "Attacks", "Hits", "Blocks", "Kills", "Bases"), rows)
+    return [grid, Paragraph(_LEGEND, Style.ASIDE)] if rows else []
+
+
+def _tally(questions: Iterable[QuestionRow]) -> str:
+    rights = [question.right for question in questions]
+    return out_of(rights.count(True), len(rights))
+
+
+def _players(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    """For each player, a row a night and a column a domain."""
+    asked: defaultdict[str, dict[int, list[QuestionRow]]] = defaultdict(lambda: defaultdict(list))
+    player_of, domain_of = Spellings(), Spellings()
+    for night in nights:
+        for question in night.of(QuestionRow):
+            if question.player:
+                question = question._replace(domain=domain_of(question.domain))
+                asked[player_of(question.player)][night.number].append(question)
+    grids: list[ReportBlock] = []
+    for player in in_order(asked):
+        lines = {f"{n}: {nights[n - 1].day}": own for n, own in asked[player].items()}
+        every = [question for own in lines.values() for question in own]
+        if len(lines) > 1:
+            lines["All nights"] = every
+        domains = in_order({question.domain for question in every})
+        rows = [
+            (label, *(_tally(q for q in own if q.domain == each) for each in domains), _tally(own))
+            for label, own in lines.items()
+        ]
+        grids.append(Grid(("Night", *domains, "In all"), rows, f"{player}'s right answers"))
+    return grids
+
+
+def _most_missed(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    questions = [each for night in nights for each in night.of(QuestionRow) if each.question]
+    asked = Counter(each.question for each in questions)
+    missed = Counter((each.question, each.answer) for each in questions if not each.right)
+    rows = [
+        (text, answer, f"{times} of {asked[text]}")
+        for (text, answer), times in missed.most_common(_MOST_MISSED)
+    ]
+    return [Grid(("Question", "Answer", "Missed"), rows, "Most missed")] if rows else []
+
+
+FIGURES = Figures({"questions": QuestionRow, "exchanges": ExchangeRow}, _sections, _facts)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from referee.core.explain import HouseRules
-from referee.core.roster import THE_GAME, Fact, Roster, renamed
-from referee.core.story import Moment
+from referee.core.stats import THE_GAME, Fact, Roster, renamed
+from referee.core.table import Moment
 from referee.core.values import Data
 from referee.games.quiz.participants import UNTRACKED
 from referee.games.quiz.state import (

@@ -1,13 +1,12 @@
-"""A quiz match in words: verdicts, menu lines and the scoreboard."""
+"""A quiz match in words: verdicts, menu lines, the scoreboard and the TV's moments."""
 
 from collections.abc import Sequence
 
 from referee.core import values
-from referee.core.audience import EVERYONE
-from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
+from referee.core.display import EVERYONE, Figure, Grid, Judgement, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.names import listed
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, Cue, Result, Spotlight, changed
 from referee.games.quiz import state
 from referee.games.quiz.rules import Attack, Exchange, Outcome, Unit, ranking
 from referee.games.quiz.state import ABILITIES, QUIZ, UNIT_STATS, QuizState, TrackedUnit
@@ -160,3 +159,23 @@ def board(whole: values.Data, rules: HouseRules) -> Result:
     }
     verdict = f"Quiz ({game['difficulty'].title()}): {_progress(game)}"
     return Result(verdict, data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])
+
+
+_ATTACKS = ("quiz.attack", "quiz.base")
+
+
+def spotlight(cue: Cue) -> Spotlight:
+    game, event = QUIZ.of(cue.state), cue.latest(*_ATTACKS, "quiz.turn", "quiz.end")
+    attacked = event["kind"] in _ATTACKS
+    if game["over"]:
+        # An attack that ends the match still shows how its last question was judged.
+        blocks = cue.ruling(event).blocks if attacked and event is cue.events[-1] else ()
+        judged = [block for block in blocks if isinstance(block, Judgement)][-1:]
+        verdict = f"Match over. {leaders(game)}".strip()
+        ranking = [ranking_grid(game)] if game["order"] else []
+        return Spotlight(Result(verdict, blocks=[*judged, *ranking]), 0 if attacked else event["n"])
+    if attacked or (event["kind"] == "quiz.turn" and event is cue.events[-1]):
+        return Spotlight(cue.ruling(event), event["n"])
+    if "to_play" not in game:
+        return Spotlight(Result("Waiting for the players."))
+    return Spotlight(Result(f"Turn {game['turn']}: {game['to_play']} to play."))

@@ -1,9 +1,8 @@
 """Situations, as the engine sees the game."""
 
 from referee.core.command import Game, Seating
-from referee.games.situation import moments, nights, records, report, seats, secrets, view
+from referee.games.situation import report, screens, view
 from referee.games.situation.commands import (
-    adjustments,
     chances,
     debriefs,
     library,
@@ -13,9 +12,9 @@ from referee.games.situation.commands import (
     setup,
     twists,
 )
-from referee.games.situation.commands.simulation import SIMULATOR
-from referee.games.situation.likely import likely
+from referee.games.situation.commands.library import SIMULATOR
 from referee.games.situation.roster import ROSTER
+from referee.games.situation.screens import likely
 from referee.games.situation.state import SITUATION, STARTED_BY, minutes
 
 GAME = Game(
@@ -28,7 +27,7 @@ GAME = Game(
         *purchases.COMMANDS,
         *debriefs.COMMANDS,
         *library.COMMANDS,
-        *adjustments.COMMANDS,
+        *setup.COMMANDS,
         *setup.COMMANDS,
     ),
     start=STARTED_BY,
@@ -38,15 +37,16 @@ GAME = Game(
     stage=view.stage,
     stage_keys=["round"],
     chapter=report.chapter,
-    record=records.record,
+    record=report.record,
+    figures=report.FIGURES,
     roster=ROSTER,
-    spotlight=moments.spotlight,
-    about=nights.about,
-    hand_on=nights.hand_on,
-    seating=Seating("names", seats.named, seats.moves),
+    spotlight=screens.spotlight,
+    about=report.about,
+    hand_on=report.hand_on,
+    seating=Seating("names", screens.named, screens.moves),
     minutes=minutes,
     likely=likely,
     afterwards=["situation.debrief", "situation.finding"],
-    secrets=secrets.kept,
+    secrets=screens.kept,
     simulator=SIMULATOR,
 )

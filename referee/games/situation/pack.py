@@ -6,8 +6,9 @@ from markupsafe import Markup
 from referee.core.display import visible
 from referee.core.explain import HouseRules
 from referee.files.direction import theirs
-from referee.games.situation import keys, outline, paths, story, view
-from referee.games.situation.exercise_format import Exercise, Scene
+from referee.games.situation import keys, view
+from referee.games.situation.exercise import paths, story
+from referee.games.situation.exercise.format import Exercise, Scene
 from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import SIDES, Outcome, outcome_of, return_share, stake
 
@@ -32,10 +33,10 @@ def _turn_to(exercise: Exercise, found: paths.Survey, place: int) -> list[str]:
     if not found.complete or not found.rounds[place - 1].played:
         return ["The first section below whose condition holds."]
     ways: list[tuple[str, Scene]] = []
-    for later in outline.successors(found, place):
+    for later in paths.successors(found, place):
         title = rounds[later - 1].get("title")
         ways.append((f"Section {later}" + (f", “{title}”" if title else ""), rounds[later - 1]))
-    lines = [f"{name}, {outline.conditions(part)}." for name, part in ways]
+    lines = [f"{name}, {paths.conditions(part)}." for name, part in ways]
     if place in found.finish.after:
         last = "the endings." if "endings" in exercise else "the game is over."
     else:
@@ -65,9 +66,9 @@ def page(exercise: Exercise, rules: HouseRules) -> str:
         snowball=rules[keys.ALERT_COUNTS_TOWARD_NEXT],
         own_rules=rules.own_in_force(),
         branching=story.answers_the_players(exercise),
-        numbers=[outline.round_numbers(reach) or "?" for reach in found.rounds],
+        numbers=[paths.round_numbers(reach) or "?" for reach in found.rounds],
         turn_to=lambda place: _turn_to(exercise, found, place),
-        conditions=outline.conditions,
+        conditions=paths.conditions,
         readers=view.readers,
         terms=view.scene_terms,
         team_brief=view.team_brief,

@@ -1,10 +1,13 @@
-"""A Situation game in the report."""
+"""A Situation in the report and in a season."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from math import comb
+from typing import NamedTuple
 
+from referee.core.chapters import Figures, Record, SeasonNight, Spellings
 from referee.core.display import (
     Chart,
     Grid,
@@ -12,32 +15,189 @@ from referee.core.display import (
     Paragraph,
     ReportBlock,
     Style,
+    bar,
     percent,
     tenths,
 )
 from referee.core.names import listed
 from referee.core.sections import HOUSE
-from referee.core.story import Chapter, Moment, Play, RoundTold
-from referee.games.situation import nights, scenes, story, view
-from referee.games.situation.exercise_format import Inject
+from referee.core.table import About, Chapter, Handover, Keepsakes, Moment, Play, RoundTold
+from referee.core.values import Data
+from referee.games.situation import scenes, state, view
+from referee.games.situation.exercise import story
+from referee.games.situation.exercise.format import Inject
 from referee.games.situation.participants import STARTING_POINTS
-from referee.games.situation.ratings import Rating
-from referee.games.situation.records import (
-    Debrief,
-    Rated,
-    debriefs_by_round,
-    findings_by_round,
-    items_used,
-)
-from referee.games.situation.rules import FACES, SIDES, Outcome, Side
+from referee.games.situation.rolls import Term, read_roll
+from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side
 from referee.games.situation.state import (
     SITUATION,
+    Rating,
     SituationState,
     choice_in,
+    item_name,
     scene,
     scene_modifier,
     team,
 )
+
+
+def about(state: Data) -> About:
+    """An exercise gives the night its title and objective. A deck alone does not."""
+    game = SITUATION.get(state)
+    exercise = game.get("exercise") if game else None
+    if not exercise or not exercise["rounds"]:
+        return About()
+    found = About(title=exercise["title"])
+    if "objective" in exercise:
+        found["objective"] = exercise["objective"]
+    return found
+
+
+def hand_on(handover: Handover) -> Keepsakes:
+    """The teams' names, if they chose any."""
+    game = SITUATION.get(handover.state)
+    if game is None or all(game["names"][side] == side.title() for side in SIDES):
+        return Keepsakes({})
+    return Keepsakes({}, names=[game["names"][side] for side in SIDES])
+
+
+_NO_KIND = "no kind"
+BEFORE_THE_ROLL = ("choose", "inject", "plan", "seal", "reveal")
+"""The verbs that begin a round which has not been rolled yet."""
+
+
+class RoundRow(NamedTuple):
+    """The field names are the columns of `report --table rounds`."""
+
+    event: int
+    exercise: str
+    round: int
+    title: str
+    outcome: str
+    breach: bool
+    margin: int
+    attackers: str
+    defenders: str
+    attacker_die: int
+    defender_die: int
+    attacker_total: int
+    defender_total: int
+    attacker_points: int
+    defender_points: int
+    high_alert: int
+    attacker_items: str
+    defender_items: str
+    attacker_plan: str
+    defender_plan: str
+    debrief: str
+    note: str
+    choice: str
+    rating: str
+    finding: str
+
+
+class RatedRow(NamedTuple):
+    """For a season: a round's rating, under one of its kinds."""
+
+    kind: str
+    rating: Rating
+
+
+class Debrief(NamedTuple):
+    label: str
+    words: str
+
+
+def debriefs_by_round(game: SituationState, play: Play) -> dict[int, list[Debrief]]:
+    """What was said, and who said it."""
+    debriefs: defaultdict[int, list[Debrief]] = defaultdict(list)
+    for moment in play.of("roll", "debrief"):
+        if words := moment.inputs.get("debrief") or moment.inputs.get("text"):
+            number = moment.result["round"]
+            speaker = moment.inputs["speaker"]
+            debriefs[number].append(Debrief(f"Debrief by {state.named(game, speaker)}", words))
+    return debriefs
+
+
+class Rated(NamedTuple):
+    rating: Rating
+    words: str
+
+
+def findings_by_round(play: Play) -> dict[int, Rated]:
+    """Each round's latest finding."""
+    return {
+        each.result["round"]: Rated(Rating(each.result["rating"]), each.result["text"])
+        for each in play.of("finding")
+    }
+
+
+def items_used(roll: Moment, side: Side) -> list[Term]:
+    earlier, after = SITUATION.get(roll.before), SITUATION.of(roll.after)
+    if earlier is None:
+        return []
+    return [
+        (item_name(earlier, name), item["bonus"])
+        for name, item in earlier["items"].items()
+        if item["side"] == side and name not in after["items"]
+    ]
+
+
+def record(play: Play) -> Record:
+    game = SITUATION.of(play.moments[-1].after)
+    debriefs = debriefs_by_round(game, play)
+    findings = findings_by_round(play)
+    rows: list[NamedTuple] = []
+    for roll in play.of("roll"):
+        number = roll.result["round"]
+        played, rated = scene(game, number), findings.get(number)
+        rows.append(_row(game, roll, debriefs[number], rated))
+        if rated:
+            kinds = (played and played.get("kinds")) or [_NO_KIND]
+            rows += [RatedRow(kind, rated.rating) for kind in kinds]
+    begun = [moment.inputs["round"] for moment in play.of(*BEFORE_THE_ROLL)]
+    return Record(view.closing(game), rows, turns=int(max([game["round"], *begun])))
+
+
+def _row(
+    game: SituationState, roll: Moment, debriefs: list[Debrief], rated: Rated | None
+) -> RoundRow:
+    result = roll.result
+    played, plans = scene(game, result["round"]), result.get("plans", {})
+    attacker_items, defender_items = (items_used(roll, side) for side in SIDES)
+    attacker_die, defender_die = map(int, result["dice"].split())
+    said = sum(modifier.amount for modifier in read_roll(roll.inputs["attack"]).modifiers)
+    added = sum(bonus for _, bonus in attacker_items) + scene_modifier(played, "attackers")
+    attacker_total = attacker_die + said + added
+    outcome = Outcome(result["outcome"])
+    return RoundRow(
+        event=roll.event["n"],
+        exercise=game["exercise"]["title"] if "exercise" in game else "",
+        round=result["round"],
+        title=played.get("title", "") if played else "",
+        outcome=outcome.value,
+        breach=outcome in STAKES,
+        margin=result["margin"],
+        attackers=game["names"]["attackers"],
+        defenders=game["names"]["defenders"],
+        attacker_die=attacker_die,
+        defender_die=defender_die,
+        attacker_total=attacker_total,
+        defender_total=attacker_total - result["margin"],
+        attacker_points=result["attackers"],
+        defender_points=result["defenders"],
+        high_alert=result["high_alert"],
+        attacker_items="; ".join(name for name, _ in attacker_items),
+        defender_items="; ".join(name for name, _ in defender_items),
+        attacker_plan=plans.get("attackers", ""),
+        defender_plan=plans.get("defenders", ""),
+        debrief=" ".join(debrief.words for debrief in debriefs),
+        note=roll.event.get("note", ""),
+        choice=choice_in(game, result["round"]),
+        rating=rated.rating.value if rated else "",
+        finding=rated.words if rated else "",
+    )
+
 
 _MOST_DICE = 300  # the exact sum gets slow beyond this, and no night is that long
 _FEWEST_DICE = 10  # fewer rounds say nothing about luck
@@ -46,8 +206,8 @@ _FEWEST_DICE = 10  # fewer rounds say nothing about luck
 def chapter(play: Play) -> Chapter:
     game = SITUATION.of(play.moments[-1].after)
     rolls = play.of("roll")
-    about = nights.about(play.moments[-1].after)
-    name, objective = about.get("title", ""), about.get("objective", "")
+    own = about(play.moments[-1].after)
+    name, objective = own.get("title", ""), own.get("objective", "")
     if not rolls:
         none: list[ReportBlock] = [Paragraph("No round was played."), *_others(play)]
         return Chapter(view.closing(game), [], none, name=name, objective=objective)
@@ -206,3 +366,108 @@ def _luck(game: SituationState, rolls: list[Moment]) -> Grid:
             (game["names"][side], tenths(Fraction(sum(dice), len(dice))), dice.count(20), luckier)
         )
     return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice beaten"), rows)
+
+
+_TABLES_ABREAST = 4
+_LATEST_NIGHTS = 8
+
+
+def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
+    return {
+        "Findings by kind of round": _ratings(nights),
+        "Breaches": _breaches(nights),
+        "The same exercise, table by table": _exercises(nights),
+    }
+
+
+def _facts(nights: Sequence[SeasonNight]) -> Data:
+    rated = [
+        {"night": night.number, "kind": row.kind, "rating": row.rating.value}
+        for night in nights
+        for row in night.of(RatedRow)
+    ]
+    return {"ratings": rated}
+
+
+def _ratings(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    by_kind: defaultdict[str, dict[str, list[Rating]]] = defaultdict(dict)
+    for night in nights:
+        for row in night.of(RatedRow):
+            by_kind[row.kind].setdefault(f"{night.number} ({night.day})", []).append(row.rating)
+    rows = []
+    for kind, by_night in sorted(by_kind.items()):
+        latest = list(by_night.items())[-_LATEST_NIGHTS:]
+        for place, (label, ratings) in enumerate(latest):
+            counts = [ratings.count(rating) or "" for rating in Rating]
+            rows.append(("" if place else kind, label, *counts))
+    headers = ("Kind", "Night", *(rating.label for rating in Rating))
+    blocks: list[ReportBlock] = [Grid(headers, rows)] if rows else []
+    if any(len(by_night) > _LATEST_NIGHTS for by_night in by_kind.values()):
+        more = f"These are each kind's last {_LATEST_NIGHTS} nights; --json lists them all."
+        blocks.append(Paragraph(more, Style.ASIDE))
+    return blocks
+
+
+def _breaches(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    rates, rows = {}, []
+    for night in nights:
+        if rounds := night.of(RoundRow):
+            breaches = sum(1 for row in rounds if row.breach)
+            rates[night.number] = rate = Fraction(breaches, len(rounds))
+            rows.append(
+                (
+                    night.number,
+                    night.day,
+                    f"{breaches} of {len(rounds)}",
+                    percent(rate),
+                    bar(rate, 16),
+                )
+            )
+    blocks: list[ReportBlock] = []
+    if len(rates) > 1:
+        series = {"Rounds that were breaches (%)": [round(rate * 100) for rate in rates.values()]}
+        blocks.append(Chart("The breach rate", "Night", list(rates), dict(series)))
+    if rows:
+        blocks.append(Grid(("Night", "Date", "Breaches", "Rate", ""), rows))
+    return blocks
+
+
+def _exercises(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    runs: defaultdict[str, list[tuple[str, Sequence[RoundRow]]]] = defaultdict(list)
+    spelled = Spellings()
+    for night in nights:
+        for record in night.records:
+            rounds = record.of(RoundRow)
+            if rounds and (exercise := rounds[0].exercise):
+                runs[spelled(exercise)].append((f"{night.number}: {night.file_stem}", rounds))
+    return [
+        _side_by_side(exercise, tables[first : first + _TABLES_ABREAST])
+        for exercise, tables in runs.items()
+        if len(tables) > 1
+        for first in range(0, len(tables), _TABLES_ABREAST)
+    ]
+
+
+def _side_by_side(exercise: str, tables: Sequence[tuple[str, Sequence[RoundRow]]]) -> Grid:
+    rows = []
+    for index in range(max(len(rounds) for _, rounds in tables)):
+        played = [rounds[index] if index < len(rounds) else None for _, rounds in tables]
+        titles = {row.title for row in played if row}
+        if len(titles) == 1:
+            rows.append((f"{index + 1} {titles.pop()}".strip(), *map(_outcome_in, played)))
+        else:  # their stories have parted
+            cells = [
+                f"{row.title}: {_outcome_in(row)}" if row else _outcome_in(row) for row in played
+            ]
+            rows.append((str(index + 1), *cells))
+    return Grid(("Round", *(name for name, _ in tables)), rows, exercise)
+
+
+def _outcome_in(row: RoundRow | None) -> str:
+    if row is None:
+        return "not played"
+    outcome = f"{row.outcome} breach" if row.breach else row.outcome
+    return f"{outcome} by {abs(row.margin)}" if row.margin else outcome
+
+
+FIGURES = Figures({"rounds": RoundRow}, _sections, _facts)

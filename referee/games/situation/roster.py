@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from referee.core.explain import HouseRules
-from referee.core.roster import THE_GAME, Fact, Roster
-from referee.core.story import Moment
+from referee.core.stats import THE_GAME, Fact, Roster
+from referee.core.table import Moment
 from referee.core.values import Data
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import SITUATION, SituationState, card_name, item_name, team

@@ -8,8 +8,8 @@ from referee.core.fields import Inputs, stored
 from referee.core.form import Form
 from referee.core.table import Table
 from referee.core.values import Data
-from referee.games.situation import story
-from referee.games.situation.exercise_format import Ending, Exercise, Scene
+from referee.games.situation.exercise import story
+from referee.games.situation.exercise.format import Ending, Exercise, Scene
 from referee.games.situation.rules import Outcome
 from referee.games.situation.state import (
     SITUATION,

@@ -1,11 +1,14 @@
 """What a session keeps of a Situation game."""
 
+from enum import StrEnum
 from typing import Literal, NotRequired, TypedDict
 
+from referee.core.errors import Advice, Remedy
+from referee.core.fields import Syntax, choice
 from referee.core.names import in_order
 from referee.core.sections import GameState, Section
-from referee.games.situation.exercise_format import Card, Choice, Exercise, Inject, Scene
-from referee.games.situation.rules import SIDES, Budgets, Side
+from referee.games.situation.exercise.format import Card, Choice, Exercise, Inject, Scene
+from referee.games.situation.rules import SIDES, Budgets, Side, Speaker
 
 
 class Item(TypedDict):
@@ -196,3 +199,37 @@ def scene_modifier(played: Scene | None, side: Side) -> int:
     if played is None:
         return 0
     return played.get("attacker_mod", 0) if side == "attackers" else played.get("defender_mod", 0)
+
+
+SPEAKERS: tuple[Speaker, ...] = (*SIDES, "both")
+SPEAKER = choice("speaker", "the debrief's speaker", SPEAKERS, Syntax.STORED)
+
+
+def named(game: SituationState, speaker: Speaker) -> str:
+    return "both teams" if speaker == "both" else team(game, speaker)
+
+
+def kept_words(game: SituationState, number: int, speaker: Speaker, owed_by: Speaker) -> list[str]:
+    """What an amend says when it leaves a debrief with a round that its speaker did not lose."""
+    if speaker == owed_by:
+        return []
+    if owed_by == "both":
+        now = "it is a draw, so both teams debrief"
+    else:
+        now = f"{team(game, owed_by)} lost it"
+    kept = f"The debrief of round {number} keeps its speaker, {named(game, speaker)}"
+    theirs = Remedy("add theirs", "situation.debrief", f"TEXT --round {number}")
+    return [Advice(f"{kept}, though now {now}.", theirs)]
+
+
+class Rating(StrEnum):
+    """The best comes first."""
+
+    GOOD = "good"
+    SOME_GAPS = "some-gaps"
+    MAJOR_GAPS = "major-gaps"
+    UNABLE = "unable"
+
+    @property
+    def label(self) -> str:
+        return self.replace("-", " ").capitalize()

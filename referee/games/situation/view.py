@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from referee.core.audience import EVERYONE, Audience, only
 from referee.core.display import (
+    EVERYONE,
+    Audience,
     Block,
     Brief,
     Figure,
@@ -14,6 +15,7 @@ from referee.core.display import (
     Scoreboard,
     SideScore,
     Style,
+    only,
     shortened,
 )
 from referee.core.explain import HouseRules, Step
@@ -21,7 +23,8 @@ from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.values import Data
 from referee.games.situation import scenes
-from referee.games.situation.exercise_format import Card, Inject, Scene
+from referee.games.situation.exercise.format import Card, Inject, Scene
+from referee.games.situation.rolls import Term
 from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round, Side, Speaker
 from referee.games.situation.state import (
     SITUATION,
@@ -40,7 +43,6 @@ from referee.games.situation.state import (
     team,
     undecided,
 )
-from referee.games.situation.sums import Term
 
 
 def verdict(game: SituationState, ruled: Round) -> str:

@@ -1,5 +1,5 @@
 from referee.core.command import Game
-from referee.games.strike import moments, report, view
+from referee.games.strike import report, view
 from referee.games.strike.cards import ShippedCards
 from referee.games.strike.commands import (
     adjustments,
@@ -7,14 +7,12 @@ from referee.games.strike.commands import (
     facilities,
     incidents,
     library,
-    limits,
-    lockdowns,
     personnel,
     setup,
     shifts,
     strikes,
 )
-from referee.games.strike.nights import hand_on
+from referee.games.strike.report import hand_on
 from referee.games.strike.roster import ROSTER
 from referee.games.strike.state import OWN_CARDS, STARTED_BY, STRIKE
 
@@ -23,7 +21,7 @@ _COMMANDS = (
     *shifts.COMMANDS,
     *personnel.COMMANDS,
     *facilities.COMMANDS,
-    *lockdowns.COMMANDS,
+    *shifts.COMMANDS,
     *incidents.COMMANDS,
     *setup.COMMANDS,
     *adjustments.COMMANDS,
@@ -47,7 +45,7 @@ _USUAL = (
 
 GAME = Game(
     name=STRIKE.name,
-    commands=[limits.enforced(command) for command in _COMMANDS],
+    commands=[shifts.enforced(command) for command in _COMMANDS],
     start=STARTED_BY,
     end="strike.end",
     sections=[STRIKE, OWN_CARDS],
@@ -56,9 +54,10 @@ GAME = Game(
     stage_keys=["shift"],
     chapter=report.chapter,
     record=report.record,
+    figures=report.FIGURES,
     data={"cards": ShippedCards},
     roster=ROSTER,
-    spotlight=moments.spotlight,
+    spotlight=view.spotlight,
     hand_on=hand_on,
     key_rows=2,
     likely=lambda game: [f"strike.{verb}" for verb in _USUAL],

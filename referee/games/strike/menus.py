@@ -1,15 +1,23 @@
-"""Menus of players, units and Facilities, in which each keeps its own key."""
+"""The fields and menus that several commands share. A piece keeps its digit while it is in play."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Unpack
 
+from referee.core import values
 from referee.core.command import under_way
-from referee.core.fields import NO_KEY, Field, Inputs, Option, Syntax, named
+from referee.core.fields import NO_KEY, Field, Inputs, Option, Syntax, named, number
 from referee.core.form import Details, Form, require_one
 from referee.core.names import match
 from referee.core.table import Table
+from referee.core.values import measured
 from referee.games.strike import state
 from referee.games.strike.state import STRIKE, StrikeState
+
+
+def kelvins(name: str, label: str, read: Callable[[object], int] = values.points) -> Field[int]:
+    """An amount of HEAT, which may be typed as 1000 or as "1,000 K"."""
+    return number(name, label, measured(read, "K"))
+
 
 PLAYER = named("player", "Which player?")
 _DIGITS = "123456789"

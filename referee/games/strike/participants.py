@@ -9,7 +9,7 @@ from referee.core.errors import BadInput, Illegal, Remedy
 from referee.core.fields import Field, Inputs, Syntax, Takes, stored, switch
 from referee.core.names import matches, suggestion
 from referee.core.table import Table
-from referee.games.strike import cards, state, texts
+from referee.games.strike import cards, state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.notation import Typed, name_in, read_stored
 from referee.games.strike.rules import (
@@ -25,7 +25,7 @@ from referee.games.strike.rules import (
     is_down,
 )
 from referee.games.strike.state import STRIKE
-from referee.games.strike.verdicts import Named
+from referee.games.strike.view import Named
 
 Role = Literal["striker", "target", "blocker"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -221,11 +221,11 @@ class Participants:
         found = []
         for part in self.parts.values():
             if part.owner:
-                found += texts.of_piece(self.table.state, part.card.name)
+                found += view.of_piece(self.table.state, part.card.name)
             elif isinstance(part.card, Personnel):
-                found += texts.of_card(self.library, part.typed.name, part.typed.gear)
+                found += view.of_card(self.library, part.typed.name, part.typed.gear)
         for name in others:
-            found += texts.of_piece(self.table.state, name)
+            found += view.of_piece(self.table.state, name)
         return list(dict.fromkeys(found))
 
 

@@ -1,14 +1,126 @@
-"""A strike game in the report."""
+"""A strike game in the report, in a season, and on the next night."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from referee.core.display import Chart, Grid, ReportBlock
-from referee.core.event_grids import event_grids
-from referee.core.names import counted, listed
-from referee.core.records import Record
-from referee.core.story import Chapter, Moment, Play
-from referee.games.strike import records, state, view
-from referee.games.strike.state import STRIKE, StrikeState
+from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
+from referee.core.display import Chart, Grid, Paragraph, ReportBlock, Style
+from referee.core.names import counted, in_order, listed
+from referee.core.table import Chapter, Handover, Keepsakes, Moment, Play
+from referee.core.values import Data
+from referee.games.strike import state, view
+from referee.games.strike.notation import name_in
+from referee.games.strike.state import OWN_CARDS, STRIKE, StrikeState
+
+
+class StrikeRow(NamedTuple):
+    """The field names are the columns of `report --table strikes`.
+
+    The striker's foe is the blocker if there is one, and otherwise the target.
+    """
+
+    event: int
+    shift: int | None
+    player: str
+    """By the name that they had at the end of the game. It is empty for an untracked striker."""
+    striker: str
+    striker_card: str
+    target: str
+    target_card: str
+    blocker: str
+    blocker_card: str
+    heat: int
+    hack: int
+    damage_dealt: int
+    damage_taken: int
+    striker_destroyed: bool
+    foe_destroyed: bool
+    note: str
+
+
+class CopyRow(NamedTuple):
+    """For a season: one copy of a card that was deployed."""
+
+    card: str
+    player: str
+
+
+class LossRow(NamedTuple):
+    """For a season: one copy of a card that was destroyed, by a strike or otherwise."""
+
+    card: str
+
+
+class _Part(NamedTuple):
+    name: str = ""
+    card: str = ""
+    """Empty for the reactor, a Facility, and a unit that was given as plain stats."""
+    tracked: bool = False
+
+
+def rows(play: Play) -> list[NamedTuple]:
+    final = STRIKE.get(play.moments[-1].after)
+    found: list[NamedTuple] = []
+    for strike in play.of("resolve"):
+        found += _strike(strike, final)
+    for deployment in play.of("deploy"):
+        assert final
+        name = deployment.result["unit"]
+        card = STRIKE.of(deployment.after)["units"][name]["card"]
+        found.append(CopyRow(card, state.owner_of(final, name) or ""))
+        if name in final["fallen"]:
+            found.append(LossRow(card))
+    return found
+
+
+def _strike(strike: Moment, final: StrikeState | None) -> list[NamedTuple]:
+    """The strike's row, and a loss for each untracked card that it destroyed."""
+    game, result = STRIKE.get(strike.before), strike.result
+    if game and game["over"]:
+        game = None
+    striker, target, blocker = (
+        _part(strike, game, role) for role in ("striker", "target", "blocker")
+    )
+    foe = blocker if "blocker" in result else target
+    to_striker, to_foe = result["striker"], result.get("blocker") or result.get("target", {})
+    row = StrikeRow(
+        event=strike.event["n"],
+        shift=game["shift"] if game else None,
+        player=(final and striker.tracked and state.owner_of(final, striker.name)) or "",
+        striker=striker.name,
+        striker_card=striker.card,
+        target=target.name,
+        target_card=target.card,
+        blocker=blocker.name,
+        blocker_card=blocker.card,
+        heat=int(result["heat"]),
+        hack=int(result["hack"]),
+        damage_dealt=int(to_foe.get("damage_taken", 0)),
+        damage_taken=int(to_striker["damage_taken"]),
+        striker_destroyed=bool(to_striker["destroyed"]),
+        foe_destroyed=bool(to_foe.get("destroyed")),
+        note=strike.event.get("note", ""),
+    )
+    fates = ((striker, row.striker_destroyed), (foe, row.foe_destroyed))
+    return [row, *(LossRow(part.card) for part, lost in fates if lost and not part.tracked)]
+
+
+def _part(strike: Moment, game: StrikeState | None, role: str) -> _Part:
+    if role == "blocker" and role not in strike.result:
+        return _Part()
+    stored = strike.inputs[role]
+    if role == "target" and stored == "reactor":
+        return _Part(stored)
+    if game and stored in game["facilities"]:
+        return _Part(stored, tracked=True)
+    name = name_in(stored)
+    if game and name in game["units"]:
+        return _Part(name, game["units"][name]["card"], tracked=True)
+    if role == "target" and stored.startswith("facility integrity="):
+        return _Part(name)
+    card = state.library(strike.after).cards.spelling(name)
+    return _Part(card or stored, card)
 
 
 def chapter(play: Play) -> Chapter:
@@ -29,12 +141,12 @@ def chapter(play: Play) -> Chapter:
 
 
 def record(play: Play) -> Record:
-    game, rows = STRIKE.get(play.moments[-1].after), records.rows(play)
+    game = STRIKE.get(play.moments[-1].after)
     if game is None:
-        return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.", rows)
+        return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.", rows(play))
     return Record(
         f"Strikes: {view.outcome(game)}",
-        rows,
+        rows(play),
         winner=game.get("winner"),
         first=game["order"][0],
         turns=int(game["shift"]),
@@ -110,3 +222,79 @@ def _turning_points(strikes: Sequence[Moment]) -> list[str]:
         if any(amounts):
             chosen.add(amounts.index(max(amounts)))
     return [strikes[index].summary for index in sorted(chosen)]
+
+
+_COLUMNS = {
+    "deployed": "Deployed",
+    "strikes": "Strikes",
+    "blocks": "Blocks",
+    "damage": "Damage",
+    "heat": "HEAT",
+    "destroyed": "Destroyed",
+}
+_KEYS = (*_COLUMNS, "hack", "kills", "won", "lost")
+_LEGEND = (
+    "Damage and HEAT are what the card dealt, and Destroyed counts its own copies. Won counts "
+    "each player who deployed it, once for each game that had a winner. --json adds the HACK "
+    "counters that it gave, and its kills."
+)
+
+
+def _cards(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
+    """Each card's figures, in the order of their names."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    spelled = Spellings()
+    for night in nights:
+        for record in night.records:
+            for card, figures in _of_one_game(record, spelled).items():
+                counts[card].update(figures)
+    return {card: {key: counts[card][key] for key in _KEYS} for card in in_order(counts) if card}
+
+
+def _of_one_game(record: Record, spelled: Spellings) -> dict[str, Counter[str]]:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    copies = Counter((spelled(copy.card), copy.player) for copy in record.of(CopyRow))
+    for (card, player), number in copies.items():
+        counts[card]["deployed"] += number
+        if record.winner:
+            counts[card]["won" if player == record.winner else "lost"] += 1
+    for row in record.of(StrikeRow):
+        striker = counts[spelled(row.striker_card)]
+        striker["strikes"] += 1
+        striker["damage"] += row.damage_dealt
+        striker["heat"] += row.heat
+        striker["hack"] += row.hack
+        striker["kills"] += row.foe_destroyed
+        foe = counts[spelled(row.blocker_card if row.blocker else row.target_card)]
+        foe["blocks"] += bool(row.blocker)
+        foe["damage"] += row.damage_taken
+        foe["kills"] += row.striker_destroyed
+    for loss in record.of(LossRow):
+        counts[spelled(loss.card)]["destroyed"] += 1
+    return counts
+
+
+def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
+    rows = [
+        (name, *(card[key] for key in _COLUMNS), out_of(card["won"], card["won"] + card["lost"]))
+        for name, card in _cards(nights).items()
+    ]
+    grid = Grid(("Card", *_COLUMNS.values(), "Won"), rows)
+    return {"Cards": [grid, Paragraph(_LEGEND, Style.ASIDE)] if rows else []}
+
+
+def _facts(nights: Sequence[SeasonNight]) -> Data:
+    return {"cards": _cards(nights)}
+
+
+FIGURES = Figures({"strikes": StrikeRow}, _sections, _facts)
+
+
+def hand_on(handover: Handover) -> Keepsakes:
+    """The group's own cards, and the players' names to suggest."""
+    game, own = STRIKE.get(handover.state), OWN_CARDS.get(handover.state)
+    names = game["order"] if game else handover.attendees
+    if own is None:
+        return Keepsakes({}, names=names)
+    count = len(own["card"]) + len(own["gear"]) + len(own.get("facility", {}))
+    return Keepsakes({OWN_CARDS.name: dict(own)}, [counted(count, "card")], names)

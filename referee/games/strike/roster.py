@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from referee.core.explain import HouseRules
 from referee.core.fields import setting
-from referee.core.roster import THE_GAME, Fact, Roster, renamed
-from referee.core.stats import Stat, Stats, count
-from referee.core.story import Moment
+from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, renamed
+from referee.core.table import Moment
 from referee.core.values import MAX_POINTS, Data
 from referee.games.strike import cards, state, view
 from referee.games.strike.notation import name_in

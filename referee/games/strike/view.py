@@ -1,12 +1,27 @@
-"""A strike game in words: changes, menu lines and the scoreboard."""
+"""A strike game in words: verdicts, changes, menu lines, the scoreboard and the TV's moments."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from referee.core import values
-from referee.core.audience import EVERYONE
-from referee.core.display import Figure, Grid, Piece, Scoreboard, SideScore
+from referee.core.display import EVERYONE, Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
-from referee.core.result import Change, Result, changed
+from referee.core.names import counted
+from referee.core.result import Change, Cue, Result, Spotlight, changed
+from referee.core.values import Data
 from referee.games.strike import cards, keys, state
-from referee.games.strike.rules import Personnel, total_atk, total_hp
+from referee.games.strike.cards import FileKind, Library
+from referee.games.strike.rules import (
+    Facility,
+    Hit,
+    Personnel,
+    Reactor,
+    Strike,
+    Target,
+    total_atk,
+    total_hp,
+)
 from referee.games.strike.state import STRIKE, StrikeState
 
 
@@ -199,3 +214,122 @@ def board(whole: values.Data, rules: HouseRules) -> Result:
     if "winner" in game:
         now += f", won by {game['winner']}"
     return Result(f"Strike: {now}", data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])
+
+
+class Named(NamedTuple):
+    """A card in a strike, and its player if the session tracks it."""
+
+    card: Target
+    owner: str | None
+
+    def __str__(self) -> str:
+        if not self.owner:
+            return self.card.name
+        if isinstance(self.card, Reactor):
+            return f"{self.owner}'s reactor"
+        return f"{self.card.name} ({self.owner})"
+
+
+def _fate(who: object, hit: Hit) -> str:
+    if hit.destroyed:
+        return f"{who} is destroyed"
+    return f"{who} takes {hit.damage_taken}" if hit.damage_taken else f"{who} is unhurt"
+
+
+def _fate_in_all(card: Target, hit: Hit) -> str:
+    fate = _fate(card.name, hit)
+    if hit.destroyed or not hit.damage_taken:
+        return fate
+    if isinstance(card, Facility):
+        return f"{fate} (Integrity {card.integrity - hit.damage_taken} left)"
+    assert isinstance(card, Personnel)
+    hp = numbers(card)["hp"]
+    return f"{fate} (damage {card.damage + hit.damage_taken}{f' on HP {hp}' if hp else ''})"
+
+
+def _to_reactor(strike: Strike) -> str:
+    return counted(strike.hack, "HACK counter") if strike.hack else f"{strike.heat} K of HEAT"
+
+
+def verdict(strike: Strike, striker: Named, target: Named, blocker: Named | None) -> str:
+    if blocker and strike.blocker:
+        return f"Blocked: {_fate(striker, strike.striker)}; {_fate(blocker, strike.blocker)}."
+    if strike.target is None:
+        return f"{striker} {'hacks' if strike.hack else 'hits'} {target}: {_to_reactor(strike)}."
+    if isinstance(target.card, Personnel):
+        return f"{_fate(target, strike.target)}; {_fate(striker, strike.striker)}."
+    return f"{striker} gets through: {_fate(target, strike.target)}."
+
+
+def summary(
+    strike: Strike, striker: Named, target: Named, blocker: Named | None, game: StrikeState | None
+) -> str:
+    """Who did what to whom, with totals. `table` is as the strike left it."""
+    if blocker and strike.blocker:
+        said = [
+            f"blocked by {blocker}",
+            _fate_in_all(striker.card, strike.striker),
+            _fate_in_all(blocker.card, strike.blocker),
+        ]
+    elif strike.target is not None:
+        said = [_fate_in_all(target.card, strike.target)]
+        if isinstance(target.card, Personnel):
+            said.append(_fate_in_all(striker.card, strike.striker))
+    elif game and target.owner:
+        player = game["players"][target.owner]
+        total = player["hack"] if strike.hack else f"{player['heat']} K"
+        said = [f"{_to_reactor(strike)}, {total} in all"]
+    else:
+        said = [_to_reactor(strike)]
+    return f"{striker} strikes {target}: {'; '.join(said)}."
+
+
+def forecast(strike: Strike, target: Target) -> str:
+    """Short enough for a menu's line, which has already named the blocker."""
+    if strike.blocker:
+        return f"{_fate('it', strike.blocker)}; {_fate('striker', strike.striker)}"
+    if strike.target is None:
+        return _to_reactor(strike)
+    if isinstance(target, Personnel):
+        return f"{_fate('target', strike.target)}; {_fate('striker', strike.striker)}"
+    return _fate("target", strike.target)
+
+
+def deaths(game: StrikeState, names: list[str]) -> str:
+    """The Personnel that a lost GRANT or a corrected stat has killed, to end a sentence with."""
+    return "".join(f" {state.with_owner(game, name)} is destroyed." for name in names)
+
+
+def _said(library: Library, named: Iterable[tuple[FileKind, str]]) -> list[str]:
+    texts = ((name, library.text(kind, name)) for kind, name in dict.fromkeys(named))
+    return [f"{name} says: {text}" for name, text in texts if text]
+
+
+def of_card(library: Library, card: str, gear: Iterable[str]) -> list[str]:
+    """The text of a Personnel card, and that of its gear."""
+    named: list[tuple[FileKind, str]] = [("card", card)]
+    named += [("gear", piece) for piece in gear]
+    return _said(library, named)
+
+
+def of_piece(whole: Data, name: str) -> list[str]:
+    """The text of a unit or a Facility that is in play."""
+    library = state.library(whole)
+    if unit := STRIKE.of(whole)["units"].get(name):
+        return of_card(library, unit["card"], unit["gear"])
+    # A second copy of a Facility has its card's name and a number.
+    card = name if name in library.facilities else re.sub(r" [0-9]+$", "", name)
+    return _said(library, [("facility", name)]) or _said(library, [("facility", card)])
+
+
+def spotlight(cue: Cue) -> Spotlight:
+    game, event = STRIKE.of(cue.state), cue.latest("strike.resolve", "strike.shift", "strike.end")
+    if game["over"]:
+        ended = event["n"] if event["kind"] == "strike.end" else 0
+        return Spotlight(Result(f"Game over. {outcome(game)}"), ended)
+    if event["kind"] == "strike.resolve":
+        return Spotlight(cue.ruling(event), event["n"])
+    verdict = f"Shift {game['shift']}: {state.on_shift(game)} to play."
+    if event["kind"] == "strike.shift" and event is cue.events[-1]:
+        return Spotlight(Result(verdict, cue.ruling(event).changes), event["n"])
+    return Spotlight(Result(verdict))

@@ -16,6 +16,7 @@ from rich.text import Text
 from referee.core.display import (
     Block,
     Brief,
+    HexMap,
     Judgement,
     OpposedRoll,
     Paragraph,
@@ -23,7 +24,6 @@ from referee.core.display import (
     Style,
     visible,
 )
-from referee.core.hexmap import HexMap
 from referee.core.result import Result
 from referee.terminal.drawing.layout import Layout, rows_taken, spaced
 

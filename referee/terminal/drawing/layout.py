@@ -11,6 +11,7 @@ from referee.core.display import (
     Brief,
     Grid,
     Heading,
+    HexMap,
     Judgement,
     OpposedRoll,
     Paragraph,
@@ -23,7 +24,6 @@ from referee.core.display import (
     visible,
 )
 from referee.core.explain import Standing, Step
-from referee.core.hexmap import HexMap
 from referee.core.result import Change, Result
 from referee.report import map_text
 

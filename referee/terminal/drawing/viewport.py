@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from rich.text import Text
 
-from referee.core.display import Paragraph
-from referee.core.hexmap import HexMap
+from referee.core.display import HexMap, Paragraph
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout, rows_taken
 

@@ -13,7 +13,7 @@ from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import YES_NO, Option, Takes
 from referee.core.result import Result
 from referee.engine.requests import Catalog, Options, Request
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Done
 from referee.session.store import Session
 from referee.terminal import grammar
@@ -21,16 +21,22 @@ from referee.terminal.drawing import output
 from referee.terminal.input import keyboard, typed_words
 from referee.terminal.input.editor import Back, WordsEditor
 from referee.terminal.input.keyboard import Redraw
-from referee.terminal.table import fitting, keys, more
+from referee.terminal.table import keys, menus, screens
 from referee.terminal.table.log import LogBrowser
-from referee.terminal.table.rescue import rescued
+from referee.terminal.table.menus import ask_for_timer
 from referee.terminal.table.screens import BelowTable, draw_table, wrapped
 from referee.terminal.table.server import Screens
-from referee.terminal.table.session_choice import choose_session
+from referee.terminal.table.sessions import choose_session, rescued
 from referee.terminal.table.state import TableState
-from referee.terminal.table.timer import ask_for_timer
-from referee.terminal.table.waiting import Waiting, left_open, waiting
-from referee.terminal.table.walks import carry_on, choose, pause, perform
+from referee.terminal.table.walks import (
+    Waiting,
+    carry_on,
+    choose,
+    left_open,
+    pause,
+    perform,
+    waiting,
+)
 
 _QUIT = ("q", keyboard.CTRL_C, keyboard.CTRL_D)
 _PUT_AWAY = (keyboard.ESCAPE, keyboard.ENTER, "c-j", " ")
@@ -170,7 +176,7 @@ class GuidedTable:
             self._look(key)
 
     def _pick_from_more(self) -> None:
-        picked = more.pick(self._table)
+        picked = menus.pick(self._table)
         if isinstance(picked, str):
             self._press(picked)
         else:
@@ -183,7 +189,7 @@ class GuidedTable:
             key == " "
             and table.is_hiding
             and last
-            and fitting.for_everybody(last.result) != last.result
+            and screens.for_everybody(last.result) != last.result
         ):
             table.revealed = True
         elif table.view.move(key) or key not in _PUT_AWAY or last is None:

@@ -1,11 +1,13 @@
-"""The keys of the guided table, and the few of them that it shows at each moment."""
+"""The guided table's keys: the few that it shows, and the ones that a message's remedies name."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from referee import games
 from referee.core.command import Shorthand, Use
 from referee.core.display import shortened
-from referee.core.moves import Move
+from referee.core.errors import Remedy, drawn
+from referee.core.result import Move, Result, reworded
 from referee.engine.requests import AnyCommand
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
@@ -127,3 +129,19 @@ def _for_any_game(table: TableState) -> dict[str, str]:
     }
     labels = {key: _label(command) for key, command in commands(table).items()} | table_keys(table)
     return {key: labels[key] for key, fits in fitting.items() if fits}
+
+
+def with_keys(table: TableState, message: str, first: str = "") -> str:
+    """`first` says what must be pressed before the table's keys work."""
+
+    def as_key(remedy: Remedy) -> str:
+        command = table.catalog.find(remedy.kind)
+        if command and (key := key_of(table, command)):
+            return f"To {remedy.purpose}, press {first}`{key}`."
+        return f"To {remedy.purpose}, press {first}`:` and type `{remedy.command}`."
+
+    return drawn(message, as_key)
+
+
+def result_with_keys(table: TableState, result: Result, first: str = "") -> Result:
+    return reworded(result, partial(with_keys, table, first=first))

@@ -10,8 +10,7 @@ from referee.core.display import Block, Brief, Heading, visible, without_asides
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import Prompt, Takes
 from referee.core.result import Result
-from referee.engine.recall import game_in_play
-from referee.engine.requests import FrontEnd, Request
+from referee.engine.requests import FrontEnd, Request, game_in_play
 from referee.engine.secrecy import is_public
 from referee.engine.walkthrough import carry_out
 from referee.session.store import Session
@@ -22,7 +21,7 @@ from referee.terminal.input import keyboard, menus
 from referee.terminal.input.editor import Back
 from referee.terminal.input.keyboard import Redraw
 from referee.terminal.input.prompts import PromptEditor
-from referee.terminal.table import fitting, walks
+from referee.terminal.table import screens, walks
 from referee.terminal.table.screens import AbovePrompt, wrapped
 from referee.terminal.table.state import TableState
 
@@ -108,12 +107,12 @@ class LogBrowser:
     def _explain(self) -> None:
         result, view = self._result("why", event=self._event), Viewport()
         if self._table.hiding:
-            result = fitting.for_everybody(result)
+            result = screens.for_everybody(result)
         while True:
             console = output.console()
             lines = view.scrolled(lambda layout: layout.result(result), console.height - 1)
             output.redraw(lines, console)
-            key = keyboard.key(fitting.key_lines([{"Esc": "back to the log"}])[0])
+            key = keyboard.key(screens.key_lines([{"Esc": "back to the log"}])[0])
             if not view.move(key):
                 return
 
@@ -125,14 +124,14 @@ class LogBrowser:
 
     def _draw(self) -> Text:
         console = output.console()
-        *keys, last_line = fitting.key_lines([_KEYS])
+        *keys, last_line = screens.key_lines([_KEYS])
         rows = console.height - 2 - len(keys) - len(self._complaint)
         title = f"Just after event {self._event}"
         blocks: list[Block] = [Heading(title)]
         if board := self._board():
             titled = board._replace(verdict=f"{title}. {board.verdict}")
             blocks = [
-                b for b in without_asides(fitting.public_board(titled)) if not isinstance(b, Brief)
+                b for b in without_asides(screens.public_board(titled)) if not isinstance(b, Brief)
             ]
 
         def table(layout: Layout) -> list[Text]:

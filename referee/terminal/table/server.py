@@ -12,10 +12,10 @@ from referee.core.errors import BadInput
 from referee.core.fields import Option
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
-from referee.terminal.drawing.qr_codes import qr_code
 from referee.terminal.drawing.viewport import Viewport
 from referee.terminal.input import keyboard
-from referee.terminal.table import fitting
+from referee.terminal.serve import qr_code
+from referee.terminal.table import screens
 from referee.terminal.table.state import TableState
 from referee.terminal.table.walks import choose
 
@@ -89,7 +89,7 @@ class Screens:
 
         while True:
             console = output.console()
-            *hints, last_line = fitting.key_lines([keys])
+            *hints, last_line = screens.key_lines([keys])
             output.redraw(view.scrolled(body, console.height - 1 - len(hints)) + hints, console)
             key = keyboard.key(last_line)
             if key == "x":

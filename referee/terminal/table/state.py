@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from referee import games
-from referee.commands.actions import action_blocks
+from referee.commands.notes import action_blocks
 from referee.commands.why import explained
 from referee.core.display import Block, Paragraph
 from referee.core.errors import EventsLost, RefereeError
-from referee.core.moves import Move
-from referee.core.result import Result
+from referee.core.result import Move, Result
 from referee.core.values import Data
 from referee.engine import running
-from referee.engine.actions import actions_in
 from referee.engine.checks import blaming
-from referee.engine.recall import game_in_play
-from referee.engine.requests import Catalog, Options
-from referee.engine.settings import house_rules
+from referee.engine.night import actions_in
+from referee.engine.requests import Catalog, Options, game_in_play
+from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Done
-from referee.live import timers
+from referee.live import notices
 from referee.live.noticeboard import Noticeboard
 from referee.live.notices import Timer
 from referee.session.corrections import numbered, place
@@ -142,12 +140,12 @@ class TableState:
     def time_left(self) -> str:
         """The round's timer in words, or "" if none is running."""
         self._timer = Noticeboard(self.session).read().get("timer") if self.session else None
-        self._time_shown = timers.in_words(self._timer)
+        self._time_shown = notices.in_words(self._timer)
         return self._time_shown
 
     def out_of_date_or_ticked(self) -> bool:
         """`out_of_date`, for a screen that also shows `time_left`."""
-        return timers.in_words(self._timer) != self._time_shown or self.out_of_date()
+        return notices.in_words(self._timer) != self._time_shown or self.out_of_date()
 
     def board(self, game: str = "", state: Data | None = None) -> Result | None:
         """A game's scoreboard: that of the game in play, as it stands, unless others are given."""

@@ -1,23 +1,27 @@
-"""Carrying out a request at the guided table, one prompt at a time."""
+"""Carrying out a request at the guided table, be it the referee's own or a phone's."""
 
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
 from referee import games
 from referee.core.command import Command
-from referee.core.display import Block, Paragraph, Style, shortened
+from referee.core.display import Block, Paragraph, Style, shortened, visible
 from referee.core.errors import Cancelled, RefereeError
 from referee.core.fields import YES_NO, Option, Prompt, Takes
+from referee.core.names import listed
 from referee.engine.requests import FrontEnd, Request, records
 from referee.engine.secrecy import SEALED
 from referee.engine.walkthrough import Done, Walkthrough
-from referee.live.moments import open_stage
-from referee.live.shared_walk import SharedWalk
+from referee.live import phones, proposals
+from referee.live.noticeboard import Noticeboard
+from referee.live.shared_walk import OpenPrompt, SharedWalk
+from referee.live.snapshot import Snapshot, open_stage, take_snapshot, tidy
 from referee.session.corrections import numbered
 from referee.session.finding import find_session
 from referee.session.store import Session
@@ -25,10 +29,10 @@ from referee.terminal import grammar
 from referee.terminal.drawing import output
 from referee.terminal.input import keyboard, prompts
 from referee.terminal.input.editor import Back, Surroundings
-from referee.terminal.input.following import Following
-from referee.terminal.input.prompts import PromptEditor
-from referee.terminal.table.hints import with_keys
-from referee.terminal.table.screens import AbovePrompt
+from referee.terminal.input.prompts import Following, PromptEditor, proposed
+from referee.terminal.table import screens
+from referee.terminal.table.keys import with_keys
+from referee.terminal.table.screens import AbovePrompt, wrapped
 from referee.terminal.table.state import TableState
 
 _GLANCE_SECONDS = 0.1
@@ -165,3 +169,117 @@ class _Interview:
             self._question.refuse(with_keys(self._table, output.complaint(refusal).plain))
             self._again = True
         return self._again
+
+
+class Waiting(NamedTuple):
+    lines: list[Text]
+    take: Callable[[], object]
+    drop: Callable[[], object]
+
+
+def _snapshot(table: TableState) -> Snapshot | None:
+    """None unless something is waiting, which on most nights nothing ever is."""
+    if table.session is None or table.options.dry_run:
+        return None
+    notices = Noticeboard(table.session).read()
+    if notices["phones"] or notices["walks"] or notices["proposals"] or "news" in notices:
+        return take_snapshot(table.catalog, table.session)
+    return None
+
+
+def left_open(table: TableState) -> SharedWalk | None:
+    """The walk-through that another screen moved last, or that a crash left behind."""
+    now = _snapshot(table)
+    return (
+        _resumed(table, table.session, now.prompts[0])
+        if table.session and now and now.prompts
+        else None
+    )
+
+
+def _resumed(table: TableState, session: Session, at: OpenPrompt) -> SharedWalk:
+    return SharedWalk.resumed(FrontEnd(table.catalog), session, at)
+
+
+def waiting(table: TableState) -> Waiting | None:
+    """The one thing that Tab would take up now."""
+    session, now = table.session, _snapshot(table)
+    if session is None or now is None:
+        return None
+    found = (
+        kind(table, session, now)
+        for kind in (_proposal, _seat_request, _open_walk, _news, _latecomer)
+    )
+    return next(filter(None, found), None)
+
+
+def _lines(line: Text, take: str, drop: str) -> list[Text]:
+    return wrapped(line) + screens.key_lines([{"Tab": take, "Del": drop}])
+
+
+def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if not now.notices["proposals"]:
+        return None
+    first, *others = now.notices["proposals"]
+    is_sealed = games.seals(first["kind"])
+    line = proposed(
+        f"{now.sender_of(first['seat'])} proposes", "a sealed plan" if is_sealed else first["words"]
+    )
+    if others:
+        line.append(f"  ({len(others)} more waiting)", "dim")
+
+    def take() -> None:
+        taken = proposals.take_request(FrontEnd(table.catalog), session, first["id"])
+        if isinstance(taken, SharedWalk):
+            carry_on(table, taken)
+        else:
+            table.finished(taken)
+
+    drop = partial(proposals.decline, session, first["id"])
+    return Waiting(_lines(line, "take it", "turn it down"), take, drop)
+
+
+def _seat_request(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if not (requests := phones.asking(now.notices, now.seats)):
+        return None
+    token, seat = next(iter(requests.items()))
+
+    def rule(admit: bool) -> None:
+        with Noticeboard(session).changing() as notices:
+            phones.rule_on_request(notices, token, seat.id, now.seats, admit)
+
+    who = phones.label(now.notices["phones"][token])
+    line = Text(visible(f"{who} asks to sit as {now.title_of(seat.key)}."), "yellow")
+    return Waiting(_lines(line, "let them in", "refuse"), partial(rule, True), partial(rule, False))
+
+
+def _open_walk(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if not now.prompts:
+        return None
+    at = now.prompts[0]
+    words = at.request.command.kind.replace(".", " ")
+    return Waiting(
+        _lines(
+            Text(visible(f"`{words}` is open at: {shortened(at.prompt.text)}"), "yellow"),
+            "answer it here",
+            "drop it",
+        ),
+        lambda: carry_on(table, _resumed(table, session, at)),
+        lambda: _resumed(table, session, at).close(),
+    )
+
+
+def _news(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    if "news" not in now.notices:
+        return None
+    put_away = partial(tidy, table.catalog, session, told=now.notices["news"])
+    lines = wrapped(Text(visible(now.notices["news"]), "yellow"))
+    return Waiting(lines + screens.key_lines([{"Tab": "got it"}]), put_away, put_away)
+
+
+def _latecomer(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
+    names = phones.latecomers(now.notices, now.seats) if now.under_way else []
+    if not names:
+        return None
+    line = Text(visible(f"Joined, with no seat: {listed(names)}"), "yellow")
+    return Waiting(wrapped(line)[:1], lambda: None, lambda: None)

@@ -1,19 +1,16 @@
 """Target: roll 2d6, and score a hit if it reaches the target. A whole game, made to be copied."""
 
 from referee.core import values
-from referee.core.audience import EVERYONE
+from referee.core.chapters import Record, event_grids
 from referee.core.command import AGAIN, Command, Game, finish, under_way
-from referee.core.display import Figure, Scoreboard, SideScore
-from referee.core.event_grids import event_grids
+from referee.core.display import EVERYONE, Figure, Scoreboard, SideScore
 from referee.core.explain import HouseRules, Key
 from referee.core.fields import Dice, Inputs, rolled
 from referee.core.form import Form
-from referee.core.records import Record
 from referee.core.result import Result, changed
-from referee.core.roster import THE_GAME, Fact, Roster
 from referee.core.sections import GameState, Section
-from referee.core.story import Chapter, Play
-from referee.core.table import Table
+from referee.core.stats import THE_GAME, Fact, Roster
+from referee.core.table import Chapter, Play, Table
 from referee.core.values import Data
 
 

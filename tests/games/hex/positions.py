@@ -6,7 +6,7 @@ from random import Random
 
 from referee import api
 from referee.engine import rulebook
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.games.hex import scenario as scenarios
 
 OPEN = ["B......", ".......", ".......", ".......", "......B"]

@@ -8,10 +8,9 @@ from random import Random
 import pytest
 
 from referee import api
-from referee.core.changes import copied
+from referee.core.sections import copied
 from referee.games.hex import computer, keys
-from referee.games.hex.computer.levels import STYLES
-from referee.games.hex.computer.outlook import Outlook
+from referee.games.hex.computer.outlook import STYLES, Outlook
 from referee.games.hex.rules import grid, orders
 from tests.games.hex.positions import opened, scenario
 

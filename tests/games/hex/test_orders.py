@@ -8,7 +8,7 @@ from referee import api
 from referee.commands.catalog import CATALOG
 from referee.core.errors import RefereeError
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Walkthrough, carry_out
 from referee.games.hex.game import GAME
 from referee.session.finding import find_session

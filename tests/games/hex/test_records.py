@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from referee.core.story import Play
-from referee.engine.settings import house_rules
+from referee.core.table import Play
+from referee.engine.rulebook import house_rules
 from referee.games.hex.game import GAME
 from referee.session.finding import find_session
 from tests.driving import ROOT, pick

@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.games.hex import scenario as scenarios
 from referee.games.hex.simulation import carry_out
 from tests.games.hex.positions import scenario

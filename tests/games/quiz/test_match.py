@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.core.nights import Handover
+from referee.core.table import Handover
 from referee.games.quiz.game import GAME
 from referee.session.store import Session
 from tests.driving import ROOT, pick

@@ -7,7 +7,7 @@ import pytest
 from referee.commands.catalog import CATALOG
 from referee.core.display import Heading, Phases, QuestionCard, seen_by
 from referee.core.fields import Prompt
-from referee.core.story import Timeline
+from referee.core.table import Timeline
 from referee.engine import running
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Walkthrough

@@ -3,11 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import api
-from referee.core.audience import EVERYONE
-from referee.core.display import Figure, OpposedRoll, Total, seen_by
-from referee.core.story import Play
+from referee.core.display import EVERYONE, Figure, OpposedRoll, Total, seen_by
+from referee.core.table import Play
+from referee.engine.rulebook import NO_RULES
 from referee.engine.running import board
-from referee.engine.settings import NO_RULES
 from referee.games.situation.game import GAME
 from referee.session.store import Session
 from tests.driving import pick, standings, stopped_at

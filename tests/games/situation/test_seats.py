@@ -1,6 +1,6 @@
 import pytest
 
-from referee.engine.settings import NO_RULES
+from referee.engine.rulebook import NO_RULES
 from referee.games.situation.game import GAME
 from referee.session.store import Session
 from tests.games.situation.walking import ruling, sent_to, walk

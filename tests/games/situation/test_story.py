@@ -7,7 +7,7 @@ import pytest
 
 from referee.commands.catalog import CATALOG
 from referee.engine.requests import FrontEnd, Request
-from referee.engine.settings import house_rules
+from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Walkthrough
 from referee.games.situation.game import GAME
 from referee.session.store import Session

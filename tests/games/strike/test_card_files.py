@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from referee.games.strike.card_files import read_cards
+from referee.games.strike.card_file.reading import read_cards
 from tests.driving import ROOT
 from tests.screen import Screen
 

@@ -7,7 +7,7 @@ import pytest
 from referee.commands.catalog import CATALOG
 from referee.core.display import Figure, Piece, seen_by
 from referee.core.fields import NO_KEY
-from referee.core.nights import Handover
+from referee.core.table import Handover
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.running import board
 from referee.engine.walkthrough import Done, Walkthrough

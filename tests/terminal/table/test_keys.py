@@ -7,11 +7,11 @@ import pytest
 from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core.errors import Advice, Remedy
-from referee.core.moves import Move
+from referee.core.result import Move
 from referee.engine.requests import Options
 from referee.session.store import Session
-from referee.terminal.table import fitting, keys
-from referee.terminal.table.hints import with_keys
+from referee.terminal.table import keys, screens
+from referee.terminal.table.keys import with_keys
 from referee.terminal.table.state import TableState
 from tests.games.quiz.test_table import MATCH
 from tests.games.strike.test_table import EXAMPLE
@@ -49,7 +49,7 @@ def test_the_keys_take_few_rows_whatever_follows_a_ruling(night, game):
     for under_way in (True, False):
         table.state[game]["over"] = not under_way
         table.after_ruling = [Move(f"{name * 40} won", "note") for name in "ABC"]
-        assert len(fitting.key_lines(keys.rows(table))) <= 3 + (game == "strike")
+        assert len(screens.key_lines(keys.rows(table))) <= 3 + (game == "strike")
         assert {"1", "2", "3", "u", ".", "q"} <= set(shown(table))
         assert ("S" in shown(table)) is not under_way
 

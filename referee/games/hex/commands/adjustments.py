@@ -3,6 +3,7 @@
 from typing import Any, Literal, cast
 
 from referee.core.command import Command, begun
+from referee.core.display import Side
 from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import (
     Field,
@@ -15,7 +16,6 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.form import Form
-from referee.core.hexmap import Side
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
 from referee.core.table import Table

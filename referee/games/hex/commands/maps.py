@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from referee.core.audience import EVERYONE
 from referee.core.command import Lookup, begun
-from referee.core.display import Block, Grid
+from referee.core.display import EVERYONE, Block, Grid
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import AT, FORCE, path
 from referee.core.form import Form
@@ -64,12 +63,12 @@ def _exported(form: Form, board: Board, target: str) -> Result:
 
         return Result(f"Drew the map to {target}.", export=Export(target, svg(view.hex_map(board))))
     if suffix == ".toml":
-        from referee.games.hex import position
+        from referee.games.hex import scenario
 
         return Result(
             Advice(f"Saved the position to {target}.", Remedy("play from it", "hex.start", "FILE")),
-            reminders=position.left_out(board, HOUSE.get(form.state) or ()),
-            export=Export(target, position.as_scenario(board)),
+            reminders=scenario.left_out(board, HOUSE.get(form.state) or ()),
+            export=Export(target, scenario.as_scenario(board)),
         )
     raise BadInput(
         f"The map is drawn as SVG or saved as a scenario; name a file such as map.svg or "

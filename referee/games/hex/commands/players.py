@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from referee.core import values
-from referee.core.audience import EVERYONE
 from referee.core.command import Command, Lookup, begun
-from referee.core.display import Paragraph
+from referee.core.display import EVERYONE, Paragraph, Side
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, choice, number
 from referee.core.form import Form
-from referee.core.hexmap import Side
-from referee.core.moves import Move
-from referee.core.result import Change, ComputerPlay, Result, changed, in_verdict
-from referee.core.spotlight import Event
+from referee.core.result import Change, ComputerPlay, Event, Move, Result, changed, in_verdict
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.hex import opponent, view

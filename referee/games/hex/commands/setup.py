@@ -1,21 +1,25 @@
-"""The commands that begin and end a game."""
+"""The commands that begin, end and simulate a game."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from referee.core.command import AGAIN, Command, finish
+from referee.core.command import AGAIN, Command, Simulator, finish
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import HouseRules
-from referee.core.fields import Field, Inputs, Option, Syntax, Takes, stored
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, stored
 from referee.core.form import Form
-from referee.core.moves import Move
-from referee.core.result import Result
+from referee.core.result import Move, Result
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.hex import scenario, view
 from referee.games.hex.commands import players
 from referee.games.hex.commands.players import COMPUTER, LEVEL, NO_SIDE, PHONES, SEED
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, SIDES, USUAL_LEVEL, awaits_computer
+from referee.games.hex.state import HEX, LEVELS, SIDES, USUAL_LEVEL, awaits_computer
+
+if TYPE_CHECKING:
+    from referee.core.playtest import Study
+
 
 SCENARIO = Field(
     "scenario",
@@ -104,6 +108,29 @@ def end(table: Table, inputs: Inputs) -> Result:
     return Result(
         f"Game over on turn {state['turn']}: {view.outcome(state)}.", data=view.turn_facts(state)
     )
+
+
+SIMULATED = SCENARIO._replace(name="map")
+PLAYERS = {side: choice(side, f"How well {side} plays, if not normal", LEVELS) for side in SIDES}
+
+
+def simulate(form: Form) -> "Study":
+    """Have the computer play a map against itself many times, to see how it is balanced.
+
+    It plays 100 games unless you give --games.
+    """
+    from referee.games.hex.simulation import MapStudy
+
+    name = form.ask(
+        SIMULATED, text="Which scenario?", options=scenario.menu, other="Type a file's path"
+    )
+    levels = {side: form.value(PLAYERS[side], USUAL_LEVEL) for side in SIDES}
+    return MapStudy(name, scenario.read(name), levels)
+
+
+SIMULATOR = Simulator(
+    simulate, "hex simulate skirmish --games 2 --blue easy", (SIMULATED, *PLAYERS.values())
+)
 
 
 COMMANDS = (

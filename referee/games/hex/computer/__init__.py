@@ -7,12 +7,10 @@ left (support.py) and spending (spending.py). outlook.py is what they all know o
 
 from collections.abc import Iterator
 
-from referee.games.hex.computer import marching, spending, strikes, support
-from referee.games.hex.computer.levels import LEVELS, STYLES
-from referee.games.hex.computer.outlook import Outlook, Suggestion
+from referee.games.hex.computer import marching, spending, strikes
+from referee.games.hex.computer.outlook import LEVELS, STYLES, Outlook, Suggestion
 from referee.games.hex.rules import orders
-from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.objections import uphold
+from referee.games.hex.rules.board import Board, uphold
 from referee.games.hex.rules.orders import Order
 from referee.games.hex.state import Level
 
@@ -37,7 +35,7 @@ def _turn(board: Board, level: Level, seed: int) -> Iterator[Suggestion]:
     for part in (
         strikes.attacks(outlook, march),
         march.moves(),
-        support.actions(outlook),
+        strikes.support_actions(outlook),
         spending.purchases(outlook),
     ):
         for advice in part:

@@ -2,18 +2,87 @@
 
 from collections import defaultdict
 from functools import lru_cache
+from heapq import heappop, heappush
 from typing import NamedTuple
 from zlib import crc32
 
 from referee.core.explain import HouseRules
 from referee.games.hex import keys
-from referee.games.hex.computer.distances import Distances, distances_to, nearby
-from referee.games.hex.computer.levels import Style
 from referee.games.hex.rules import allowed, movement
-from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.board import Board, Land
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
 from referee.games.hex.rules.orders import Order
-from referee.games.hex.state import BUYABLE, SIDES, TYPES, Unit, UnitType, enemy_of
+from referee.games.hex.state import BUYABLE, SIDES, TYPES, Level, Unit, UnitType, enemy_of
+
+
+class Style(NamedTuple):
+    """Scores are in points, of which the sturdiest unit's full health is worth 100."""
+
+    whim: float
+    """The most points that the seed adds to a choice."""
+    caution: float
+    """How much of the harm that the enemy could do next turn it expects to suffer."""
+    combines: bool
+    """Whether it counts on several units attacking one enemy, and makes room for them."""
+    cuts: bool
+    """Whether it looks for tiles that would cut the enemy's cities off."""
+    patience: int
+    """The most turns that it will wait for a building to pay for itself."""
+    variety: float
+    """The most points that the seed adds to a type of unit when it buys one."""
+    thrift: int
+    """The units that it wants for each building, before it spends on one more."""
+
+
+STYLES: dict[Level, Style] = {
+    "easy": Style(
+        whim=40, caution=0, combines=False, cuts=False, patience=0, variety=150, thrift=5
+    ),
+    "normal": Style(
+        whim=18, caution=0.15, combines=False, cuts=False, patience=6, variety=120, thrift=3
+    ),
+    "hard": Style(whim=3, caution=0.6, combines=True, cuts=True, patience=10, variety=10, thrift=2),
+}
+LEVELS: tuple[Level, ...] = tuple(STYLES)
+
+
+NO_WAY = 10**6
+
+
+class Distances(dict[str, int]):
+    """The moves from each tile to one goal on an empty map, found only as far out as is asked."""
+
+    def __init__(self, land: Land, goal: str, forest: int) -> None:
+        self._land, self._forest = land, forest
+        self._frontier = [(0, goal)]
+
+    def __missing__(self, wanted: str) -> int:
+        while self._frontier:
+            far, tile = heappop(self._frontier)
+            if tile not in self:
+                self[tile] = far
+                further = far + self._land.entry_cost(tile, self._forest)
+                for near in self._land.neighbours(tile):
+                    if near not in self:
+                        heappush(self._frontier, (further, near))
+                if tile == wanted:
+                    return far
+        return NO_WAY
+
+
+@lru_cache(maxsize=256)
+def distances_to(land: Land, goal: str, forest: int) -> Distances:
+    return Distances(land, goal, forest)
+
+
+@lru_cache(maxsize=8192)
+def nearby(land: Land, tile: str, steps: int) -> tuple[str, ...]:
+    """The tiles within so many steps of one, nearest first."""
+    found = {tile: None}
+    for _ in range(steps):
+        found |= {near: None for each in found for near in land.neighbours(each)}
+    return tuple(found)
+
 
 BODY = 30
 """The points that a unit is worth for being on the map at all, beyond those of its health."""

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from referee.core.display import Direction
 from referee.core.errors import Illegal
-from referee.core.hexmap import Direction
 from referee.core.names import listed
 from referee.core.result import changed, in_verdict
 from referee.games.hex import keys
 from referee.games.hex.rules import allowed, grid
-from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.board import Board, uphold
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
 from referee.games.hex.rules.movement import mark
-from referee.games.hex.rules.objections import uphold
 from referee.games.hex.state import REACTIONS, Unit, UnitType
 
 Retreat = Callable[[list[str]], str]

@@ -4,9 +4,8 @@ from referee.core.errors import Illegal
 from referee.core.names import listed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
-from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.board import Board, Objection
 from referee.games.hex.rules.movement import command_objection, occupant
-from referee.games.hex.rules.objections import Objection
 from referee.games.hex.state import REACTIONS
 
 

@@ -3,8 +3,7 @@
 from referee.core.errors import Illegal
 from referee.core.result import Repeated
 from referee.games.hex import keys
-from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.objections import Objection, uphold
+from referee.games.hex.rules.board import Board, Objection, uphold
 from referee.games.hex.state import BuildingKind, UnitType
 
 

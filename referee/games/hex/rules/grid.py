@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from math import lcm
 
+from referee.core.display import Direction
 from referee.core.errors import BadInput
-from referee.core.hexmap import Direction
 from referee.core.names import match
 from referee.core.values import quoted
 

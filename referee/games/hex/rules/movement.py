@@ -6,8 +6,7 @@ from referee.core.errors import BadInput, Illegal, Remedy
 from referee.core.names import counted
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
-from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.objections import Objection, uphold
+from referee.games.hex.rules.board import Board, Objection, uphold
 from referee.games.hex.state import Done, Unit
 
 

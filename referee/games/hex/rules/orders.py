@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from referee.core.display import Direction
 from referee.core.errors import BadInput, Illegal
-from referee.core.hexmap import Direction
 from referee.games.hex.rules import actions, allowed, economy, grid, movement, turns
-from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.objections import Objection, uphold
+from referee.games.hex.rules.board import Board, Objection, uphold
 from referee.games.hex.state import BUYABLE, KINDS, REACTIONS, TYPES
 
 Order = tuple[str, ...]

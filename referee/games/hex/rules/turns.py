@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from referee.core.hexmap import Side
+from referee.core.display import Side
 from referee.core.names import listed
 from referee.core.result import Change
 from referee.games.hex import keys

@@ -1,10 +1,10 @@
-"""The referee's own changes to a player, a unit or the match."""
+"""Passing the turn, and the referee's own changes to a player, a unit or the match."""
 
 from typing import Any, cast
 
 from referee.core import values
-from referee.core.command import Command, begun
-from referee.core.errors import BadInput, flag
+from referee.core.command import Command, begun, under_way
+from referee.core.errors import BadInput, Remedy, flag
 from referee.core.fields import (
     NEW_NAME,
     NO_KEY,
@@ -19,10 +19,60 @@ from referee.core.form import Form
 from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed, in_verdict
 from referee.core.table import Table
-from referee.games.quiz import state, view
-from referee.games.quiz.fields import DIFFICULTY, SIZE
-from referee.games.quiz.participants import digit, unit_places
+from referee.games.quiz import keys, state, view
+from referee.games.quiz.participants import (
+    DIFFICULTY,
+    PLAYER,
+    SIZE,
+    ask_player,
+    digit,
+    player_in,
+    unit_places,
+)
 from referee.games.quiz.state import ABILITIES, PLAYER_STATS, QUIZ, UNIT_STATS, QuizState
+
+
+def ask_turn(form: Form) -> None:
+    game = under_way(form, QUIZ)
+    if form.value(PLAYER):
+        ask_player(form, game, state.standing(game))
+
+
+def turn(table: Table, inputs: Inputs) -> Result:
+    """Begin the next player's turn, or a named player's, and refill their AP."""
+    game = under_way(table, QUIZ)
+    left = state.standing(game)
+    if not left:
+        raise BadInput("Nobody is playing yet.", Remedy("add a player", "quiz.player", "NAME"))
+    if inputs.has(PLAYER):
+        name = player_in(game, inputs)
+    elif left[0] == game.get("to_play") and len(left) > 1:
+        name = left[1]
+    else:
+        name = left[0]
+    game["to_play"] = name
+    game["turn"] += 1
+    changes = []
+    for unit_name in state.units_of(game, name):
+        unit = game["units"][unit_name]
+        changes += changed(f"{unit_name}, AP", unit["ap"], unit["turn_ap"])
+        unit["ap"] = unit["turn_ap"]
+    gain = table.rules[keys.TURN_BP]
+    player = game["players"][name]
+    paid = changed(f"{name}'s BP", player["bp"], player["bp"] + gain)
+    player["bp"] = values.within_limit(player["bp"] + gain, "BP")
+    step = table.rules.step("QR11", f"A new turn refills AP and adds {gain} BP.", keys.TURN_BP)
+    return Result(
+        f"Turn {game['turn']}: {name} to play.",
+        changes + paid,
+        [step],
+        {"to_play": name},
+        summary=f"The turn passes to {name}.{view.totals(paid)}",
+    )
+
+
+TURN = Command("quiz.turn", turn, "quiz turn", (PLAYER,), key="t", label="next turn", ask=ask_turn)
+
 
 WHAT = named("name", "A player or a unit")
 BASE = setting("base", "Does the base stand?")

@@ -3,18 +3,17 @@
 from fractions import Fraction
 
 from referee.core import values
-from referee.core.audience import EVERYONE
 from referee.core.command import Command, Lookup, Use
-from referee.core.display import chances_grid, percent, shortened
+from referee.core.display import EVERYONE, chances_grid, percent, shortened
 from referee.core.errors import Advice, Remedy
 from referee.core.explain import obvious
 from referee.core.fields import Field, Inputs, Takes
 from referee.core.form import Form
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
-from referee.games.quiz import cards, fields, state, view
+from referee.games.quiz import cards, participants, state, view
 from referee.games.quiz.cards import Asked
-from referee.games.quiz.commands import facts, hexes, intros, offers, questions
+from referee.games.quiz.commands import facts, questions
 from referee.games.quiz.commands.drawing import DRAWN
 from referee.games.quiz.commands.questions import ANSWERS, SAID, Asker, as_answered
 from referee.games.quiz.odds import attack_odds
@@ -52,7 +51,7 @@ def ask_attack(form: Form) -> None:
     lineup = ask_lineup(form, walking=walking)
     facts.ask_before(form, lineup, walking=walking)
     setup = facts.attack_on_unit(lineup)
-    toggles = offers.that_could_matter(setup, form.rules) if walking and lineup.scored_game else []
+    toggles = facts.that_could_matter(setup, form.rules) if walking and lineup.scored_game else []
     asker = Asker(form, lineup, setup, toggles)
     resolve_attack(setup, asker, form.rules)
     asker.finish()
@@ -84,9 +83,9 @@ def attack(table: Table, inputs: Inputs) -> Result:
     assumed = facts.assumptions(lineup, setup, hit=hit, killed=exchange.killed, missed=missed)
     reminders = list(result.reminders)
     if _zero_day_would_count(setup, exchange):
-        reminders += intros.without_zero_day(lineup, setup)
+        reminders += questions.without_zero_day(lineup, setup)
     return result._replace(
-        steps=[*assumed, *hexes.explained(lineup), *result.steps], data=data, reminders=reminders
+        steps=[*assumed, *facts.explained(lineup), *result.steps], data=data, reminders=reminders
     )
 
 
@@ -101,7 +100,7 @@ def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
 def ask_base(form: Form) -> None:
     lineup = ask_lineup(form, walking=not form.gave(ANSWERS), at_base=True)
     facts.ask_attacking_side(form, lineup)
-    offers.read_shifts(form, fields.BASE_SHIFT)
+    facts.read_shifts(form, participants.BASE_SHIFT)
     setup = facts.attack_on_base(lineup)
     asker = Asker(form, lineup, setup)
     resolve_base(setup, asker, form.rules)
@@ -265,7 +264,7 @@ COMMANDS = (
         "quiz.attack",
         attack,
         "quiz attack --difficulty junior --firewall --answers right,wrong,right",
-        (*fields.OF_AN_ATTACK, *questions.FIELDS, hexes.UNMOVED),
+        (*participants.OF_AN_ATTACK, *questions.FIELDS, facts.UNMOVED),
         Use.RULES,
         "a",
         ask=ask_attack,
@@ -275,12 +274,12 @@ COMMANDS = (
         base,
         "quiz base --difficulty junior --answers right",
         (
-            fields.ATTACKER,
-            fields.PLAYER,
-            fields.DIFFICULTY,
-            fields.SIZE,
-            fields.ATTACKER_BP,
-            fields.BASE_SHIFT,
+            participants.ATTACKER,
+            participants.PLAYER,
+            participants.DIFFICULTY,
+            participants.SIZE,
+            participants.ATTACKER_BP,
+            participants.BASE_SHIFT,
             *questions.FIELDS,
         ),
         Use.RULES,
@@ -292,7 +291,7 @@ COMMANDS = (
         "quiz.odds",
         odds,
         "quiz odds --difficulty senior --attacker-knows 0.7 --defender-knows 50%",
-        (*fields.OF_AN_ATTACK, *KNOWS.values()),
+        (*participants.OF_AN_ATTACK, *KNOWS.values()),
         "o",
     ),
 )

@@ -1,21 +1,25 @@
-"""Drawing an attack's questions from the session's banks."""
+"""Drawing questions from the session's banks, and carrying both over to the next night."""
 
 from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from referee.banks.locations import STARTER, located, stored_name
 from referee.core.fields import stored, switch
 from referee.core.form import Form
+from referee.core.names import counted
 from referee.core.sections import BANKS
+from referee.core.table import Handover, Keepsakes
 from referee.core.values import Data, plain
 from referee.games.quiz.cards import Card
 from referee.games.quiz.rules import SLOTS, Question
-from referee.games.quiz.state import ASKED_BEFORE
+from referee.games.quiz.state import ASKED_BEFORE, CLASS_ABILITIES, OWN_CLASSES, QUIZ
 
 if TYPE_CHECKING:
     from random import Random
 
     from referee.banks.draw import Pool
+
 
 DRAWN = stored("drawn", "the questions drawn", dict[str, Card])
 PASSED = stored("passed", "the questions passed over", list[str])
@@ -103,3 +107,41 @@ class Deck:
     def _warn(self, warning: str) -> None:
         if warning not in self.warnings:
             self.warnings.append(warning)
+
+
+def hand_on(handover: Handover) -> Keepsakes:
+    sections: dict[str, Data] = {}
+    said = []
+    if banks := BANKS.get(handover.state):
+        sections[BANKS.name] = {_moved(name, handover): how for name, how in banks.items()}
+        said.append(counted(len(banks), "bank"))
+    if classes := OWN_CLASSES.get(handover.state):
+        sections[OWN_CLASSES.name] = classes
+        said.append(counted(len(classes), "class", "classes"))
+    if abilities := CLASS_ABILITIES.get(handover.state):
+        sections[CLASS_ABILITIES.name] = abilities
+        if any(abilities.values()):
+            said.append("the abilities that classes start with")
+    if asked := _asked(handover):
+        sections[ASKED_BEFORE.name] = {"questions": asked}
+        said.append(f"{counted(len(asked), 'question')} already asked")
+    game = QUIZ.get(handover.state)
+    return Keepsakes(sections, said, (game and game["order"]) or handover.attendees)
+
+
+def _moved(bank: str, handover: Handover) -> str:
+    """A bank's path as seen from the new night's folder."""
+    if bank == STARTER:
+        return bank
+    return stored_name(located(bank, handover.folder), handover.new_folder)
+
+
+def _asked(handover: Handover) -> list[str]:
+    """Every question asked on any night, in the order in which each was last asked."""
+    newest_first = [
+        text for _, inputs in handover.past(True) for text in reversed(questions_in(inputs))
+    ]
+    newest_first += sorted(handover.spent)
+    if earlier := ASKED_BEFORE.get(handover.state):
+        newest_first += reversed(earlier["questions"])
+    return list(reversed(dict.fromkeys(newest_first)))

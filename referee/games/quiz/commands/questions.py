@@ -1,23 +1,107 @@
-"""Getting each answer: from --answers, or by putting a question to the table."""
+"""Getting each answer, and what the table is shown of an attack meanwhile."""
 
 import re
 from collections.abc import Sequence
 from itertools import count
 
 from referee.core import values
-from referee.core.display import Block, Grid, Paragraph, Style
-from referee.core.errors import BadInput
+from referee.core.display import EVERYONE, Block, Grid, Heading, Paragraph, Phases, Style
+from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import Field, Inputs, Option, Syntax, each, stored
 from referee.core.form import Form
 from referee.core.names import counted, matches
-from referee.games.quiz import cards
+from referee.core.values import plain
+from referee.files import shell
+from referee.games.quiz import cards, keys, state
 from referee.games.quiz.cards import Asked, Card
-from referee.games.quiz.commands import hexes, intros, offers
+from referee.games.quiz.commands import facts
 from referee.games.quiz.commands.drawing import DRAWN, OWN, PASSED, Deck
-from referee.games.quiz.commands.hexes import UNMOVED
-from referee.games.quiz.fields import HEX_DOMAIN, HEX_TIER
-from referee.games.quiz.participants import Lineup
-from referee.games.quiz.rules import SLOTS, Answer, Ask, Attack, Question
+from referee.games.quiz.commands.facts import UNMOVED
+from referee.games.quiz.odds import if_it_hits, if_it_misses
+from referee.games.quiz.participants import (
+    ATTACKER_SAVED,
+    HEX_DOMAIN,
+    HEX_TIER,
+    NODE,
+    SAVED,
+    Lineup,
+)
+from referee.games.quiz.rules import SLOTS, Answer, Ask, Attack, Question, Slot, title_of
+from referee.games.quiz.view import inside
+
+
+def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
+    """Who attacks whom, and the path of phases up to and past this question."""
+    attacker, target = lineup.attacker.title, inside(lineup.defender.title)
+    path: list[Slot]
+    if question.slot == "base":
+        path = [question.slot]
+        target = f"{target}'s base" if lineup.scored_game else "a base"
+    else:
+        path = [each.slot for each, _ in if_it_hits(attack, lineup.rules).asked]
+    return [
+        Heading(f"{attacker} attacks {target}", EVERYONE),
+        Phases([title_of(slot) for slot in path], path.index(question.slot), EVERYONE),
+    ]
+
+
+def stakes(lineup: Lineup, attack: Attack, question: Question, domain: str | None) -> list[Block]:
+    """Who answers in what, and what hangs on it."""
+    side = lineup.side(question.by)
+    if not domain and question.domain == "hex":
+        domain = "the domain of the defender's hex"
+    elif not domain:
+        domain = f"the domain of the {question.domain}'s class"
+    who = f"{question.title}: {side.player or side.name} answers in {domain}, tier {question.tier}."
+    lines = [_price(lineup, attack, question), *_stated(attack, question)]
+    blocks: list[Block] = [
+        Paragraph(who, Style.STRONG, audience=EVERYONE),
+        Paragraph(" ".join(lines), audience=EVERYONE),
+    ]
+    if question.slot == "detection-2":
+        blocks += [Paragraph(text, Style.WARNING) for text in without_zero_day(lineup, attack)]
+    return blocks
+
+
+def without_zero_day(lineup: Lineup, attack: Attack) -> list[str]:
+    """The reminder for a Security unit that Zero Day would have helped (QR14)."""
+    if lineup.attacker.class_name != state.SECURITY or attack.attacker.zero_day:
+        return []
+    text = f"{lineup.attacker.name} has no Zero Day, which gets past a Firewall and reduced damage."
+    if not lineup.scored_game:
+        return [Advice(text, flag("turn it on", "--zero-day"))]
+    words = f"{shell.quote(lineup.attacker.name)} --zero-day yes"
+    return [Advice(text, Remedy("turn it on", "quiz.adjust", words))]
+
+
+def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
+    rules = lineup.rules
+    cost = rules[keys.COST[attack.difficulty]]
+    if question.phase == "detection":
+        return "Right blocks the attack, costing the attacker 1 AP. Wrong lets it on."
+    if question.phase == "base":
+        return f"Right costs {cost} BP and the base falls. Wrong destroys the attacking unit."
+    miss = f"A miss costs the attacker 1 AP and {plain(rules[keys.MISS_HP])} HP."
+    if lineup.scored_game and if_it_misses(attack, rules).attacker.hp == 0:
+        miss = "A miss would eliminate the attacker."
+    if question.phase == "breach":
+        return f"Answering costs {cost} BP. {miss}"
+    if question.phase == "payload" and lineup.scored_game and if_it_hits(attack, rules).killed:
+        return f"A hit would eliminate the defender. {miss}"
+    return miss
+
+
+def _stated(attack: Attack, question: Question) -> Sequence[str]:
+    """The rare facts that the referee has given, so that a pressed key is seen to have acted."""
+    shift = attack.shifts.get(question.phase, 0)
+    facts = {
+        f"Its tier is shifted by {shift:+}": bool(shift),
+        NODE.label: attack.firewall_node,
+        SAVED.label: attack.defender.saved,
+        ATTACKER_SAVED.label: attack.attacker.saved,
+    }
+    return [f"{text}." for text, holds in facts.items() if holds]
+
 
 _WORDS = {
     **dict.fromkeys(("right", "r", "yes", "y", "correct"), Answer.RIGHT),
@@ -84,7 +168,7 @@ class Asker:
     """The rule's `ask`, on a form. It draws the questions; the rule never does."""
 
     def __init__(
-        self, form: Form, lineup: Lineup, attack: Attack, toggles: Sequence[offers.Toggle] = ()
+        self, form: Form, lineup: Lineup, attack: Attack, toggles: Sequence[facts.Toggle] = ()
     ) -> None:
         self.form, self.lineup, self.attack, self._toggles = form, lineup, attack, toggles
         answers = form.value(ANSWERS) or []
@@ -162,7 +246,7 @@ class Asker:
         if question.domain == "hex":
             domains = self.deck.domains()
             if not self._given:
-                hexes.ask(self.form, self.lineup, domains, lambda: self._so_far(question))
+                facts.ask(self.form, self.lineup, domains, lambda: self._so_far(question))
             typed = self.lineup.inputs.get(HEX_DOMAIN)
             if typed and len(found := matches(typed, domains)) == 1:
                 self.form.keep(HEX_DOMAIN, found[0])
@@ -179,7 +263,7 @@ class Asker:
         needs = f"--answers needs one for {question.title}: try --answers {example}."
         form, seat = self.form, self.lineup.side(question.by).player
         reply = cards.reply_to(card, _reply_field(name).name, may_back_out=question.may_back_out)
-        with offers.offering_a_shift(form, question), offers.offering(form, self._toggles):
+        with facts.offering_a_shift(form, question), facts.offering(form, self._toggles):
             return form.ask(
                 Field(name, f"{question.title}:", str, Syntax.PASSING),
                 options=options,
@@ -192,7 +276,7 @@ class Asker:
 
     def _so_far(self, question: Question) -> list[Block]:
         """Where the attack stands, with the answer to the question that was judged last."""
-        blocks = intros.opening(self.lineup, self.attack, question)
+        blocks = opening(self.lineup, self.attack, question)
         for last in self.asked[-1:]:
             card = self._drawn.get(last.slot)
             blocks += cards.revealed(last, card)
@@ -201,7 +285,7 @@ class Asker:
         return blocks
 
     def _intro(self, question: Question, domain: str | None, card: Card | None) -> list[Block]:
-        blocks = self._so_far(question) + intros.stakes(self.lineup, self.attack, question, domain)
+        blocks = self._so_far(question) + stakes(self.lineup, self.attack, question, domain)
         blocks += [Paragraph(warning, Style.WARNING) for warning in self.deck.warnings]
         if card:
             blocks += cards.unjudged(card)

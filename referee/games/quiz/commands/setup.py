@@ -9,15 +9,19 @@ from referee.core.command import AGAIN, Command, finish, under_way
 from referee.core.explain import HouseRules, Step
 from referee.core.fields import Field, Inputs, Syntax, Takes, each, named, number, switch
 from referee.core.form import Form, without_comma
-from referee.core.moves import Move
 from referee.core.names import distinct, folded, listed
-from referee.core.result import Result, changed
+from referee.core.result import Move, Result, changed
 from referee.core.sections import BANKS, HOUSE
 from referee.core.table import Table
 from referee.games.quiz import keys, state, view
-from referee.games.quiz.commands.classes import ZERO_DAY, agree_zero_day
-from referee.games.quiz.commands.units import FIRST_UNITS, ask_first_units, field_first_units
-from referee.games.quiz.fields import BP, DIFFICULTY, SIZE
+from referee.games.quiz.commands.units import (
+    FIRST_UNITS,
+    ZERO_DAY,
+    agree_zero_day,
+    ask_first_units,
+    field_first_units,
+)
+from referee.games.quiz.participants import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ASSUMED_SIZE, ranking
 from referee.games.quiz.state import QUIZ, STARTED_BY, QuizState
 

@@ -4,9 +4,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from referee.core import values
-from referee.core.audience import EVERYONE
 from referee.core.command import Lookup
-from referee.core.display import Block, Grid, Paragraph, Style, bar, chances_grid, percent, tenths
+from referee.core.display import (
+    EVERYONE,
+    Block,
+    Grid,
+    Paragraph,
+    Style,
+    bar,
+    chances_grid,
+    percent,
+    tenths,
+)
 from referee.core.errors import BadInput
 from referee.core.explain import Step
 from referee.core.fields import Inputs, number

@@ -5,20 +5,16 @@ from itertools import takewhile
 from typing import Any
 
 from referee.core import values
-from referee.core.audience import REFEREE
 from referee.core.command import Command, begun
-from referee.core.display import Paragraph, shortened
+from referee.core.display import REFEREE, Paragraph, shortened
 from referee.core.errors import BadInput, Illegal, Orphaned
 from referee.core.fields import Field, Inputs, Syntax, Takes, choice, number, spoken, stored
 from referee.core.form import Form
-from referee.core.moves import Move, as_action
-from referee.core.result import Result
+from referee.core.result import Move, Result, as_action
 from referee.core.table import Table
-from referee.games.situation import participants, speakers, view
-from referee.games.situation.ratings import Rating
+from referee.games.situation import participants, state, view
 from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
-from referee.games.situation.speakers import SPEAKER
-from referee.games.situation.state import SITUATION, STARTED_BY, SituationState
+from referee.games.situation.state import SITUATION, SPEAKER, STARTED_BY, Rating, SituationState
 
 TEXT = Field("text", "The team's account", values.remark, Syntax.ARGUMENT)
 ROUND = number("round", "The round it is about", values.whole(1, 10**6))
@@ -53,10 +49,10 @@ def debrief(table: Table, inputs: Inputs) -> Result:
         heard = debriefing_sides(speaker)
         game["to_debrief"] = [side for side in game["to_debrief"] if side not in heard]
 
-    who = speakers.named(game, speaker)
+    who = state.named(game, speaker)
     # After a draw each team may give its own account, and neither is out of place.
     own_part = owed_by == "both" and inputs.has(TEAM)
-    notes = [] if own_part else speakers.kept_words(game, about, speaker, owed_by)
+    notes = [] if own_part else state.kept_words(game, about, speaker, owed_by)
     when = ", before the round was corrected" if notes else ""
     return Result(
         f"Debrief added to round {about}.",
@@ -146,7 +142,7 @@ def _ask_roll(form: Form, what: str) -> Event:
 def _ask_speaker(form: Form, game: SituationState, about: int, owed_by: Speaker) -> Speaker:
     if side := form.value(TEAM.reading(participants.side_reader(game))):
         if form.gave(TEAM) and side not in debriefing_sides(owed_by):
-            losers = speakers.named(game, owed_by)
+            losers = state.named(game, owed_by)
             raise Illegal("S6", f"That round's debrief is for its losers, {losers}.")
         return SPEAKER.parse(side)
     if first := form.value(SPEAKER._replace(depends_on=[ROLL.name])):

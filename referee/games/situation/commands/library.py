@@ -1,26 +1,31 @@
-"""The commands that show an exercise: `situation exercises` and `situation brief`."""
+"""The commands that show or try an exercise: `exercises`, `brief` and `simulate`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.core import values
-from referee.core.audience import REFEREE
-from referee.core.command import Lookup, begun
-from referee.core.display import Block, Brief, Grid, Paragraph, Style
+from referee.core.command import Lookup, Simulator, begun
+from referee.core.display import REFEREE, Block, Brief, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
-from referee.core.fields import FORCE, Field, Option, Syntax, Takes, number, path
+from referee.core.fields import FORCE, Field, Option, Syntax, Takes, each, number, path
 from referee.core.form import Form
-from referee.core.names import counted
+from referee.core.names import counted, one_of
 from referee.core.result import Export, Result
 from referee.core.values import Data
-from referee.games.situation import exercises, outline, paths, scenes, story, view
-from referee.games.situation.exercise_format import MOST_ROUNDS, Exercise, Scene
+from referee.games.situation import scenes, view
+from referee.games.situation.exercise import format, paths, story
+from referee.games.situation.exercise.format import MOST_ROUNDS, Exercise, Scene
 from referee.games.situation.rules import SIDES, Outcome
 from referee.games.situation.state import SITUATION, coming_scene, injects
+
+if TYPE_CHECKING:
+    from referee.core.playtest import Study
+
 
 EXERCISE = Field(
     "exercise",
     "A built-in exercise's name, or an exercise file",
-    exercises.locate,
+    format.locate,
     Syntax.ARGUMENT,
     "NAME|FILE",
     takes=Takes.FILE,
@@ -32,8 +37,8 @@ ROUND = number("round", "The round, if not the coming one", values.whole(1, MOST
 def menu() -> list[Option]:
     """The built-in exercises."""
     options = []
-    for key, name in enumerate(exercises.built_in(), 1):
-        exercise = exercises.read(name)
+    for key, name in enumerate(format.built_in(), 1):
+        exercise = format.read(name)
         label = f"{exercise['title']}: {exercise['audience']}, {paths.longest(exercise)} rounds"
         options.append(Option(name, label, str(key)))
     return options
@@ -53,21 +58,21 @@ def list_exercises(form: Form) -> Result:
         name = form.value(EXERCISE)
     if name is None:
         return _listing()
-    exercise = exercises.read(name)
-    form.rules = exercises.with_its_rules(name, exercise, form.rules.without_own())
+    exercise = format.read(name)
+    form.rules = format.with_its_rules(name, exercise, form.rules.without_own())
     found = paths.survey(exercise)
-    warnings = outline.warnings(exercise, found)
+    warnings = paths.warnings(exercise, found)
     data = {"exercises": [_facts(name, exercise, found.finish.played[-1])], "warnings": warnings}
     if target:
         export, what = _export(form, name, exercise, target)
         wrote = f"Wrote {what} of {exercise['title']} to {target}."
         return Result(wrote, data=data, reminders=warnings, export=export)
     lengths = found.finish.played
-    length = f"{outline.span(lengths)} rounds" if lengths != [1] else "1 round"
+    length = f"{paths.span(lengths)} rounds" if lengths != [1] else "1 round"
     length = length if found.complete else f"about {length}"
     blocks = _whole(exercise, found)
     if story.answers_the_players(exercise):
-        blocks += outline.blocks(exercise, found)
+        blocks += paths.blocks(exercise, found)
     return Result(
         f"{exercise['title']}: {length} and {counted(len(exercise['deck']), 'item')}.",
         data=data,
@@ -82,7 +87,7 @@ def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
 
 
 def _listing() -> Result:
-    known = {name: exercises.read(name) for name in exercises.built_in()}
+    known = {name: format.read(name) for name in format.built_in()}
     rows = [
         (name, each["title"], each["audience"], paths.longest(each), len(each["deck"]))
         for name, each in known.items()
@@ -116,7 +121,7 @@ def _export(form: Form, name: str, exercise: Exercise, target: str) -> tuple[Exp
             f"Cannot write {target}: name a .toml file for a copy to edit, or an .html file for "
             "the pack. For a PDF, print that page from a browser."
         )
-    return Export(target, exercises.source(name)), "a copy"
+    return Export(target, format.source(name)), "a copy"
 
 
 def _whole(exercise: Exercise, found: paths.Survey) -> list[Block]:
@@ -128,12 +133,12 @@ def _whole(exercise: Exercise, found: paths.Survey) -> list[Block]:
         "Credit": exercise.get("credit"),
     }
     blocks: list[Block] = [Paragraph(f"{key}: {text}") for key, text in about.items() if text]
-    for each, reach in zip(exercise["rounds"], found.rounds, strict=True):
-        blocks += _for_the_referee(outline.round_numbers(reach) or "?", each)
+    for part, reach in zip(exercise["rounds"], found.rounds, strict=True):
+        blocks += _for_the_referee(paths.round_numbers(reach) or "?", part)
     for ending in exercise.get("endings", ()):
         blocks.append(Brief(f"Ending: {ending['title']}", ending.get("text", "")))
     for later in exercise.get("consequences", ()):
-        blocks.append(Brief(f"Afterwards {outline.conditions(later)}".strip(), later["text"]))
+        blocks.append(Brief(f"Afterwards {paths.conditions(later)}".strip(), later["text"]))
     for side in SIDES:
         rows = [
             (c["name"], c["cost"], f"{c['bonus']:+}", view.card_kinds(c), c.get("text", ""))
@@ -198,6 +203,30 @@ def brief(form: Form) -> Result:
         blocks=blocks,
         opens_stage=coming,
     )
+
+
+NO_BUYING = Field(
+    "no_buying",
+    "A team that buys nothing: attackers or defenders",
+    each(one_of(SIDES, "team")),
+    Syntax.REPEATED,
+    "TEAM",
+    takes=Takes.NAME,
+)
+
+
+def simulate(form: Form) -> "Study":
+    """Have the computer play an exercise many times, to see how it is balanced.
+
+    It plays 10,000 games unless you give --games. The teams buy sensibly, and choose at random.
+    """
+    from referee.games.situation.simulation import ExerciseStudy
+
+    name = form.ask(EXERCISE, text="Which exercise?", options=menu, other="A file")
+    return ExerciseStudy(name, format.read(name), form.value(NO_BUYING) or ())
+
+
+SIMULATOR = Simulator(simulate, "situation simulate invoice --games 200", (EXERCISE, NO_BUYING))
 
 
 COMMANDS = (

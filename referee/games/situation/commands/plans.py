@@ -9,18 +9,11 @@ from referee.core.form import Form
 from referee.core.names import in_order, listed
 from referee.core.result import Result, changed
 from referee.core.table import Table
-from referee.games.situation import items, participants, scenes, view
-from referee.games.situation.items import USE
-from referee.games.situation.participants import SIDE
+from referee.games.situation import participants, scenes, view
+from referee.games.situation.participants import SIDE, USE
 from referee.games.situation.rules import SIDES
 from referee.games.situation.scenes import ROUND, SCENE
-from referee.games.situation.state import (
-    SITUATION,
-    Prepared,
-    held,
-    plans_are_open,
-    team,
-)
+from referee.games.situation.state import SITUATION, Prepared, held, plans_are_open, team
 
 PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
 PLAN = Field("plan", "What the team will try", values.remark, Syntax.ARGUMENT)
@@ -87,7 +80,7 @@ def ask_seal(form: Form) -> None:
     prepared = _unrolled(scenes.ask_round(form, game))
     side = participants.ask_side(form, game)
     prepared["plans"][side] = form.ask(PLAN, seat=side, intro=lambda: view.briefs(game, side))
-    own = items.among(game, held(game, side))._replace(default=[], depends_on=[SIDE.name])
+    own = participants.among(game, held(game, side))._replace(default=[], depends_on=[SIDE.name])
     (form.ask if own.options else form.value)(own, many=True, seat=side)
     _ask_secrecy(form, prepared)
 
@@ -100,8 +93,8 @@ def seal(table: Table, inputs: Inputs) -> Result:
     game, steps = participants.current(table)
     own = scenes.own_round(table, game, inputs)
     prepared, side = _unrolled(own), participants.side_in(inputs)
-    chosen = items.named_in(inputs, held(game, side))
-    reminders = items.check_use(table.rules, game, own.scene, side, chosen)
+    chosen = participants.named_in(inputs, held(game, side))
+    reminders = participants.check_use(table.rules, game, own.scene, side, chosen)
     prepared["plans"][side] = inputs[PLAN]
     prepared.setdefault("sealed", {})[side] = chosen
     _settle_secrecy(inputs, prepared)

@@ -4,15 +4,14 @@ from collections.abc import Mapping
 
 from referee.core import values
 from referee.core.command import Command, under_way
-from referee.core.copies import COPY, ask_copy, copy_name
 from referee.core.errors import objection
 from referee.core.fields import Inputs, Option, Syntax, named, number, switch
-from referee.core.form import Details, Form
+from referee.core.form import COPY, Details, Form, ask_copy, copy_name
 from referee.core.names import among, folded, matches, suggestion
 from referee.core.result import Repeated, Result, changed
 from referee.core.table import Table
 from referee.games.situation import participants, scenes, view
-from referee.games.situation.exercise_format import Card
+from referee.games.situation.exercise.format import Card
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import Side, pay
 from referee.games.situation.state import (

@@ -1,23 +1,28 @@
 """The commands that rule on a round: `situation roll` and `budget`."""
 
 from referee.core import values
-from referee.core.audience import EVERYONE
 from referee.core.command import Command, Lookup, Use, under_way
-from referee.core.display import Block, Brief, Paragraph, Style
+from referee.core.display import EVERYONE, Block, Brief, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import HouseRules, Step, obvious
 from referee.core.fields import Dice, Inputs, Syntax, number, rolled, spoken
 from referee.core.form import Form
-from referee.core.moves import Move, as_action
 from referee.core.names import in_order, listed, matches
-from referee.core.result import Change, Result, changed, in_verdict
+from referee.core.result import Change, Move, Result, as_action, changed, in_verdict
 from referee.core.table import Table
-from referee.games.situation import items, keys, participants, scenes, speakers, story, view
+from referee.games.situation import keys, participants, scenes, state, view
 from referee.games.situation.commands.debriefs import as_finding
 from referee.games.situation.commands.plans import PLANS
-from referee.games.situation.items import USE
-from referee.games.situation.notation import Said, read_roll
-from referee.games.situation.participants import HIGH_ALERT, POINTS
+from referee.games.situation.exercise import story
+from referee.games.situation.participants import HIGH_ALERT, POINTS, USE
+from referee.games.situation.rolls import (
+    Said,
+    TeamRoll,
+    Term,
+    opposed_roll,
+    read_roll,
+    round_summary,
+)
 from referee.games.situation.rules import (
     FACES,
     SIDES,
@@ -32,9 +37,9 @@ from referee.games.situation.rules import (
     return_step,
     settle_round,
 )
-from referee.games.situation.speakers import SPEAKER
 from referee.games.situation.state import (
     SITUATION,
+    SPEAKER,
     SituationState,
     coming_scene,
     deck,
@@ -45,7 +50,6 @@ from referee.games.situation.state import (
     sealed_items,
     undecided,
 )
-from referee.games.situation.sums import TeamRoll, Term, opposed_roll, round_summary
 
 _D20 = Dice("d20", FACES, modified=True)
 ROLLS = {
@@ -106,9 +110,9 @@ def _ask_items(form: Form, game: SituationState) -> None:
     # While a plan is secret its items stay on the list, or the gaps would give them away.
     sealed = [name for side in SIDES if plans_are_open(game) for name in sealed_items(game, side)]
     unsealed = [name for name in in_order(game["items"]) if name not in sealed]
-    menu = items.among(game, unsealed).options
-    field = items.among(game, in_order(game["items"]))._replace(options=menu, default=[])
-    suitable = any(items.suits_round(game, name, coming_scene(game)) for name in unsealed)
+    menu = participants.among(game, unsealed).options
+    field = participants.among(game, in_order(game["items"]))._replace(options=menu, default=[])
+    suitable = any(participants.suits_round(game, name, coming_scene(game)) for name in unsealed)
     if suitable and not form.gave(ROLLS["attackers"]):
         form.ask(field, many=True)
     if unsealed:
@@ -129,7 +133,7 @@ def roll(table: Table, inputs: Inputs) -> Result:
     reminders = [
         note
         for side in SIDES
-        for note in items.check_use(table.rules, game, part, side, used[side])
+        for note in participants.check_use(table.rules, game, part, side, used[side])
     ]
     plays = _plays(table, game, inputs, used)
     attack, defence = (plays[side].roll for side in SIDES)
@@ -184,7 +188,7 @@ def roll(table: Table, inputs: Inputs) -> Result:
         data["plans"] = {side: plan for side, plan in plans.items() if plan}
     if speaker:
         data["speaker"] = speaker
-    notes = speakers.kept_words(game, played, speaker, ruled.debrief_by) if speaker else []
+    notes = state.kept_words(game, played, speaker, ruled.debrief_by) if speaker else []
     return Result(
         view.verdict(game, ruled),
         changes,
@@ -207,7 +211,7 @@ def _opening(table: Table, inputs: Inputs) -> tuple[SituationState, Budgets, lis
 def _used(game: SituationState, inputs: Inputs) -> dict[Side, list[str]]:
     """Each team's items for this round: those it sealed, and those that the referee names."""
     sealed = [name for side in SIDES for name in sealed_items(game, side)]
-    used = {*sealed, *items.named_in(inputs, list(game["items"]))}
+    used = {*sealed, *participants.named_in(inputs, list(game["items"]))}
     return {side: [name for name in held(game, side) if name in used] for side in SIDES}
 
 
@@ -296,7 +300,7 @@ def _close_round(
     game: SituationState, ruled: Round, used: dict[Side, list[str]], heard: Speaker | None
 ) -> None:
     spent = [name for side in SIDES for name in used[side]]
-    cards = [card["name"] for name in spent if (card := items.card_of(game, name))]
+    cards = [card["name"] for name in spent if (card := participants.card_of(game, name))]
     for name in spent:
         del game["items"][name]
     game["attackers"], game["defenders"], game["high_alert"] = ruled.after

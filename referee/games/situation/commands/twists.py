@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from referee.core import values
-from referee.core.audience import REFEREE
 from referee.core.command import Command
-from referee.core.display import Brief, shortened
+from referee.core.display import REFEREE, Brief, shortened
 from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import Field, Inputs, Option, Takes, named
 from referee.core.form import Form
@@ -14,7 +13,7 @@ from referee.core.names import folded, match
 from referee.core.result import Result
 from referee.core.table import Table
 from referee.games.situation import participants, scenes, view
-from referee.games.situation.exercise_format import Choice, Inject, verbatim
+from referee.games.situation.exercise.format import Choice, Inject, verbatim
 from referee.games.situation.rules import SIDES
 from referee.games.situation.scenes import ROUND, SCENE
 from referee.games.situation.state import SituationState, injects, team

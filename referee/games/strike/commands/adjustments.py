@@ -20,9 +20,8 @@ from referee.core.result import Change, Result, adjusted, changed
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.strike import cards, menus, state, view
-from referee.games.strike.commands.aftermath import restated
-from referee.games.strike.commands.durations import UNTIL, last_shift, offer_until
-from referee.games.strike.commands.lockdowns import lift, lock
+from referee.games.strike.commands.effects import UNTIL, last_shift, offer_until, restated
+from referee.games.strike.commands.shifts import lift, lock
 from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.roster import PLAYER_STATS, SITE_STATS, UNIT_STATS
 from referee.games.strike.rules import Personnel

@@ -4,7 +4,6 @@ import re
 from itertools import chain
 
 from referee.core import values
-from referee.core.changes import applied
 from referee.core.command import Command
 from referee.core.display import shortened
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
@@ -12,8 +11,8 @@ from referee.core.fields import Field, Inputs, Syntax, stored, switch
 from referee.core.form import Form
 from referee.core.names import listed
 from referee.core.result import Change, Result, changed
-from referee.core.story import Moment
-from referee.core.table import Table
+from referee.core.sections import applied
+from referee.core.table import Moment, Table
 from referee.core.values import Data
 from referee.files import shell
 from referee.games.strike import cards, state

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from referee.core import values
-from referee.core.audience import EVERYONE
-from referee.core.display import Block, Heading, Paragraph
+from referee.core.display import EVERYONE, Block, Heading, Paragraph
 from referee.core.errors import Advice, BadInput, Illegal, Remedy, objection
 from referee.core.fields import Inputs, Option, Syntax, number, switch
 from referee.core.form import Form, require_trial
 from referee.core.names import among, folded, listed, match, matches
-from referee.games.strike import cards, menus, state, verdicts, view
+from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.notation import Typed, read_stored, read_unit
 from referee.games.strike.participants import (
@@ -30,7 +29,7 @@ from referee.games.strike.participants import (
     unknown_fact,
 )
 from referee.games.strike.rules import Facility, Fact, Personnel, Reactor, Strike, Striking, Target
-from referee.games.strike.verdicts import Named
+from referee.games.strike.view import Named
 
 _TYPE = 'Type a card and gear, "ranger + hacking", or stats, "atk=2 hp=3"'
 _INTEGRITY = number("integrity", "The Facility's Integrity", values.positive_stat, Syntax.PASSING)
@@ -293,7 +292,7 @@ class Declaration:
         foreseen = [self.foresee(blocker, False)]
         if not blocker and isinstance(target, Reactor) and striker.hack:
             foreseen.append(self.foresee(None, True))
-        said = [one if isinstance(one, str) else verdicts.forecast(one, target) for one in foreseen]
+        said = [one if isinstance(one, str) else view.forecast(one, target) for one in foreseen]
         return option._replace(label=f"{title}: {', or '.join(said)}")
 
     def _defenders(self) -> Sequence[str]:

@@ -2,7 +2,6 @@
 
 from referee.core import values
 from referee.core.command import Command, under_way
-from referee.core.copies import COPY, ask_copy, copy_name
 from referee.core.fields import (
     Field,
     Inputs,
@@ -13,14 +12,13 @@ from referee.core.fields import (
     named,
     number,
 )
-from referee.core.form import Form
+from referee.core.form import COPY, Form, ask_copy, copy_name
 from referee.core.names import folded, match
 from referee.core.result import Change, Result
 from referee.core.table import Table
-from referee.games.strike import cards, menus, state, texts, view
+from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats
-from referee.games.strike.commands.aftermath import restated
-from referee.games.strike.commands.durations import UNTIL, last_shift, offer_until
+from referee.games.strike.commands.effects import UNTIL, last_shift, offer_until, restated
 from referee.games.strike.commands.library import NEW, known_or_new
 from referee.games.strike.menus import PLAYER, pick_player, player_in
 from referee.games.strike.state import STRIKE
@@ -74,7 +72,7 @@ def facility(table: Table, inputs: Inputs) -> Result:
     return result._replace(
         changes=[built, *result.changes],
         data={"facility": name},
-        reminders=texts.of_piece(table.state, name),
+        reminders=view.of_piece(table.state, name),
     )
 
 
@@ -119,7 +117,7 @@ def grant(table: Table, inputs: Inputs) -> Result:
     site["grants"].append(given)
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
     return restated(table, game, before, verdict)._replace(
-        reminders=texts.of_piece(table.state, name)
+        reminders=view.of_piece(table.state, name)
     )
 
 

@@ -5,13 +5,11 @@ from referee.core.command import Command, Use, under_way
 from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import Inputs, Syntax, asking, number
 from referee.core.form import Form, require_trial
-from referee.core.moves import Move
 from referee.core.names import counted
-from referee.core.result import Result, changed, in_verdict
+from referee.core.result import Move, Result, changed, in_verdict
 from referee.core.table import Table
 from referee.games.strike import keys, state
-from referee.games.strike.fields import kelvins
-from referee.games.strike.menus import PLAYER, pick_player, player_in
+from referee.games.strike.menus import PLAYER, kelvins, pick_player, player_in
 from referee.games.strike.rules import RAID_HEAT, raid_heat
 from referee.games.strike.state import STRIKE, Player, StrikeState
 

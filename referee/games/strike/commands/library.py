@@ -19,20 +19,20 @@ from referee.core.names import among, counted, folded, listed, matches
 from referee.core.result import Export, Result
 from referee.core.table import Table
 from referee.core.values import Data
-from referee.files import column_flag
-from referee.files.column_prompts import (
+from referee.files import columns
+from referee.files.columns import (
     Part,
     Reading,
+    UnknownColumns,
     columns_field,
     how_to_repeat,
     pick_columns,
     pick_reading,
     refuse,
 )
-from referee.files.outlines import UnknownColumns
-from referee.games.strike import cards, state, verdicts, view
+from referee.games.strike import cards, state, view
 from referee.games.strike.cards import FacilityCard, FileKind, Kind, Stats
-from referee.games.strike.commands.aftermath import bury
+from referee.games.strike.commands.effects import bury
 from referee.games.strike.state import STRIKE, OwnCards, own_cards
 
 CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
@@ -88,7 +88,7 @@ def write_texts(table: Table, kind: FileKind, texts: Mapping[str, str]) -> None:
 
 
 def _read(form: Form, file: str, columns: str | None) -> OwnCards:
-    from referee.games.strike.card_files import read_cards
+    from referee.games.strike.card_file.reading import read_cards
 
     loaded, passed_over = read_cards(Path(file), form.value(ENCODING), columns)
     if not any(loaded.values()):
@@ -105,7 +105,7 @@ def _read_or_ask(form: Form, file: str) -> OwnCards:
         if form.gave(COLUMNS):
             raise
         doubt = unknown
-    flags = {COLUMNS.name: column_flag.spelled(pick_columns(form, doubt, _PARTS))}
+    flags = {COLUMNS.name: columns.spelled(pick_columns(form, doubt, _PARTS))}
     try:
         loaded = _read(form, file, flags[COLUMNS.name])
     except BadInput as failure:
@@ -145,7 +145,7 @@ def settled(table: Table, result: Result) -> Result:
     if game := table.section(STRIKE):
         burial = bury(table, game)
         return result._replace(
-            verdict=result.verdict + verdicts.deaths(game, burial.names),
+            verdict=result.verdict + view.deaths(game, burial.names),
             changes=[*result.changes, *burial.changes],
             steps=burial.steps,
         )
@@ -177,7 +177,7 @@ def show(form: Form) -> Result:
     ask_card_file(form)
     library = state.library(form.state)
     if target := form.value(SAVE):
-        from referee.games.strike.card_exports import merge
+        from referee.games.strike.card_file.saving import merge
 
         own = state.OWN_CARDS.get(form.state)
         if not own:

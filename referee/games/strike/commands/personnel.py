@@ -5,7 +5,6 @@ from functools import partial
 
 from referee.core import values
 from referee.core.command import Command, under_way
-from referee.core.copies import COPY, ask_copy, copy_name
 from referee.core.display import shortened
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import (
@@ -17,14 +16,14 @@ from referee.core.fields import (
     named,
     switch,
 )
-from referee.core.form import Form
+from referee.core.form import COPY, Form, ask_copy, copy_name
 from referee.core.names import matches, suggestion
 from referee.core.result import Change, Result, in_verdict
 from referee.core.table import Table
-from referee.games.strike import cards, menus, state, texts, view
+from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats
-from referee.games.strike.commands.aftermath import restated
 from referee.games.strike.commands.declarations import whole_card
+from referee.games.strike.commands.effects import restated
 from referee.games.strike.menus import PLAYER, pick_player, player_in
 from referee.games.strike.notation import Typed, read_stored, read_unit
 from referee.games.strike.rules import (
@@ -97,7 +96,7 @@ def deploy(table: Table, inputs: Inputs) -> Result:
     if is_down(deployed):
         raise BadInput(f"{name} would have no HP left; check its stats.")
     changes = [Change(name, "not in play", view.condition(deployed))]
-    reminders += texts.of_piece(table.state, name)
+    reminders += view.of_piece(table.state, name)
     return Result(
         f"{player} deploys {' + '.join([name, *gear])}.",
         changes,
@@ -135,7 +134,7 @@ def equip(table: Table, inputs: Inputs) -> Result:
     unit = before[inputs.among(UNIT, before, "unit in play")]
     gear = inputs.among(GEAR, state.library(table.state).gear, "gear")
     game["units"][unit.name]["gear"].append(gear)
-    reminders = texts.of_piece(table.state, unit.name)
+    reminders = view.of_piece(table.state, unit.name)
     verdict = f"{state.with_owner(game, unit.name)} takes up {gear}."
     return restated(table, game, before, verdict)._replace(reminders=reminders)
 
@@ -157,7 +156,7 @@ def _set_stationed(table: Table, inputs: Inputs, stationed: bool) -> Result:
     return Result(
         f"{state.with_owner(game, unit.name)} is {word}.",
         in_verdict(view.unit_changes(unit, unit._replace(stationed=stationed))),
-        reminders=texts.of_piece(table.state, unit.name),
+        reminders=view.of_piece(table.state, unit.name),
     )
 
 

@@ -4,9 +4,8 @@ from referee.core import values
 from referee.core.command import AGAIN, Command, begun, finish
 from referee.core.fields import Inputs, Syntax, named, number
 from referee.core.form import Form, without_comma
-from referee.core.moves import Move
 from referee.core.names import distinct, match
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, Move, Result, changed
 from referee.core.sections import HOUSE
 from referee.core.table import Table
 from referee.games.strike import keys, state, view
@@ -18,8 +17,7 @@ from referee.games.strike.commands.library import (
     ask_card_file,
     shelve_loaded,
 )
-from referee.games.strike.fields import kelvins
-from referee.games.strike.menus import player_options
+from referee.games.strike.menus import kelvins, player_options
 from referee.games.strike.state import STARTED_BY, STRIKE, StrikeState
 
 FIRST = named("first", "The player who begins")

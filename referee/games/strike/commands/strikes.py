@@ -1,9 +1,8 @@
 """The commands that rule on a strike: `resolve` and `options`."""
 
 from referee.core import values
-from referee.core.audience import EVERYONE
 from referee.core.command import Command, Lookup, Use, under_way
-from referee.core.display import Block, Grid, Paragraph, Style
+from referee.core.display import EVERYONE, Block, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import Step
 from referee.core.fields import (
@@ -15,9 +14,9 @@ from referee.core.form import Form
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
-from referee.games.strike import state, verdicts, view
-from referee.games.strike.commands.aftermath import bury
+from referee.games.strike import state, view
 from referee.games.strike.commands.declarations import Declaration
+from referee.games.strike.commands.effects import bury
 from referee.games.strike.commands.library import CARD_FILE, LOADED, ask_card_file, shelve_loaded
 from referee.games.strike.participants import (
     BLOCKER,
@@ -42,7 +41,7 @@ from referee.games.strike.rules import (
     Strike,
 )
 from referee.games.strike.state import STRIKE
-from referee.games.strike.verdicts import Named
+from referee.games.strike.view import Named
 
 HACK = switch("hack", "Give the reactor HACK counters instead of HEAT")
 
@@ -117,17 +116,17 @@ def resolve(table: Table, inputs: Inputs) -> Result:
         burial = bury(table, declared.game)
         changes, steps = changes + burial.changes, steps + burial.steps
         destroyed += [{"name": name, "by": striker.name} for name in burial.names]
-        deaths = verdicts.deaths(declared.game, burial.names)
+        deaths = view.deaths(declared.game, burial.names)
     data = _outcome(strike) | ({"destroyed": destroyed} if destroyed else {})
     sides = declared.named("striker"), declared.named("target")
     blocking = declared.named("blocker") if blocker else None
     return Result(
-        verdicts.verdict(strike, *sides, blocking) + deaths,
+        view.verdict(strike, *sides, blocking) + deaths,
         changes,
         steps,
         data,
         reminders=reminders + _reminders(declared),
-        summary=verdicts.summary(strike, *sides, blocking, declared.game) + deaths,
+        summary=view.summary(strike, *sides, blocking, declared.game) + deaths,
     )
 
 
@@ -231,7 +230,7 @@ def options(form: Form) -> Result:
         if isinstance(strike, str):
             entry["verdict"] = strike
         else:
-            entry |= _outcome(strike) | {"verdict": verdicts.verdict(strike, *sides, blocking)}
+            entry |= _outcome(strike) | {"verdict": view.verdict(strike, *sides, blocking)}
         found.append(entry)
         unblocked = "Nobody, HACK" if hack else "Nobody"
         rows.append((str(blocking or unblocked), entry["verdict"]))

@@ -1,0 +1,263 @@
+"""Making session files: `new`, `next` and `recover`."""
+
+import os
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from referee import games
+from referee.commands.notes import TITLE, action_blocks
+from referee.core import values
+from referee.core.command import Use
+from referee.core.display import Grid
+from referee.core.errors import BadInput
+from referee.core.fields import ENCODING, Field, Syntax, path
+from referee.core.names import counted, listed
+from referee.core.result import Result
+from referee.core.table import Carried, CarriedAction, Handover
+from referee.core.values import Data
+from referee.engine import rulebook
+from referee.engine.bad_events import naming_bad_events, why_unreadable
+from referee.engine.checks import BadState, check
+from referee.engine.exports import loaded_files
+from referee.engine.night import Action, about_night, actions_in, last_action_id
+from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
+from referee.engine.rulebook import group_rules
+from referee.files import disk, shell
+from referee.files.disk import read_bytes
+from referee.live.noticeboard import Noticeboard
+from referee.session.finding import session_path
+from referee.session.format import Follows, header_text
+from referee.session.history import History
+from referee.session.salvage import salvage
+from referee.session.store import Session, now, read_back
+
+_NIGHTS_NAMED = 20
+"""How far back a header names the nights it follows, for a screen that slept through some."""
+
+
+class NewNight(NamedTuple):
+    text: str
+    """The whole of its file."""
+    house: Data
+    said: list[str]
+    """What was carried over, in a few words each."""
+    open_actions: list[Action]
+
+    def announced(self, result: Result) -> Result:
+        """A result that also says what was carried over."""
+        said = listed(self.said) if self.said else "nothing"
+        return result._replace(
+            verdict=f"{result.verdict} Carried over: {said}.",
+            data={**result.data, "carried": self.said},
+            blocks=action_blocks(self.open_actions, "Still open"),
+        )
+
+
+def night_after(
+    night: SessionCall, session: Session, old_file: Path, new_file: Path, title: str, house: Data
+) -> NewNight:
+    """`old_file` is where the old night will be found, and `house` holds any new house rules.
+
+    Neither file may be named by a link, since the paths of banks start from their folders.
+    """
+    with naming_bad_events(night, session):
+        return _night_after(night.catalog, session, old_file, new_file, title, house)
+
+
+def _night_after(
+    catalog: Catalog, session: Session, old_file: Path, new_file: Path, title: str, house: Data
+) -> NewNight:
+    old = session.history
+    timeline = old.in_force()
+    kept_rules = group_rules(old.state)
+    said = [counted(len(kept_rules), "house rule")] if kept_rules else []
+    state: dict[str, Data] = {}
+    names = dict(timeline.carried.get("names", {}))
+    people = about_night("", old.state).get("attendees", [])
+    handover = Handover(
+        old.state, old.past, old_file.parent, new_file.parent, people, session.spent()
+    )
+    for name in games.GAMES:
+        game = games.load(name)
+        check(game, old.state)
+        keepsakes = game.hand_on(handover)
+        state |= keepsakes.sections
+        try:
+            check(game, state)
+        except BadState as bent:
+            why = why_unreadable(catalog, session)
+            raise BadInput(why or f"The next night would be unusable. {bent}") from None
+        said += keepsakes.said
+        if keepsakes.names:
+            names[name] = list(keepsakes.names)
+    if names:
+        said.append("the names to suggest")
+    still_open = [action for action in actions_in(timeline) if not action.done]
+    if still_open:
+        said.append(counted(len(still_open), "open action"))
+    carried = Carried(
+        last_action=last_action_id(timeline, old.past(True)),
+        actions=[_carried(action, old.id) for action in still_open],
+        names=names,
+        files=loaded_files(catalog, timeline.carried, old.past(True)),
+        state=state,
+    )
+    earlier = old.header["follows"]["nights"] if "follows" in old.header else []
+    follows = Follows(file=old_file.name, nights=[old.id, *earlier][:_NIGHTS_NAMED])
+    house = kept_rules | house
+    return NewNight(header_text(title, house, now(), follows, carried), house, said, still_open)
+
+
+def _carried(action: Action, night: str) -> CarriedAction:
+    carried = CarriedAction(id=action.id, night=action.night or night, text=action.text)
+    if action.owner:
+        carried["owner"] = action.owner
+    if action.due:
+        carried["due"] = action.due
+    return carried
+
+
+def _shelf_for(present: Path, history: History, content: bytes) -> Path:
+    """The name under which a night is put away. A `next` that was killed may have got that far."""
+    day = history.day or now().date()
+    for number in count(1):
+        ending = f"-{day}" if number == 1 else f"-{day}-{number}"
+        shelf = present.with_stem(present.stem + ending)
+        if not os.path.lexists(shelf) or _is_left_over(shelf, content):
+            break
+    return shelf
+
+
+def _is_left_over(path: Path, content: bytes) -> bool:
+    """Whether a file is a copy of this night, as it is now or as it was some events ago."""
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > len(content):
+        return False
+    copy = read_bytes(path)
+    return copy == content or (b"[end]" in copy and content.startswith(copy))
+
+
+def _put_away(present: Path, content: bytes, shelf: Path, new_text: str) -> None:
+    """In this order, a kill at any moment leaves the old night whole under one name or both."""
+    was_there = os.path.lexists(shelf)
+    try:
+        disk.write_like(shelf, content, present)
+        disk.replace(present, new_text.encode())
+    finally:
+        if not was_there and read_bytes(present) == content:
+            shelf.unlink(missing_ok=True)
+
+
+def next_night(night: SessionCall) -> Result:
+    """Start the next night. This session is kept in a file named after its date.
+
+    House rules, banks, classes, cards, open actions, names and the questions already asked carry
+    over. Scores and games under way stay behind.
+    """
+    named, present = night.session.path, night.session.real_path
+    title = night.form.value(TITLE, "")
+    content = read_bytes(present)
+    shelf = _shelf_for(present, night.history, content)
+    new = night_after(night, night.session, shelf, present, title, night.rule)
+    read_back(new.text, named)
+    verdict = f"Would put this night away as {shelf}."
+    if not night.options.dry_run:
+        disk.require_writable(named)
+        night.front_end.committing()
+        Noticeboard(night.session).save()  # the phones' names, while the log still shows renames
+        _put_away(present, content, shelf, new.text)
+        night.session.refresh()
+        verdict = f"A new night begins in {named}. The last is put away as {shelf}."
+    data = {"file": str(named), "previous": str(shelf), "title": title, "house": new.house}
+    return new.announced(Result(verdict, data=data))
+
+
+FILE = path("file", "The session file", Syntax.ARGUMENT)
+NEW_TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
+RULES = path("rules", "A TOML file of the group's house rules")
+AFTER = path("after", "An earlier session to carry over from, which is left as it is")
+OUTPUT = path("output", "Where to write what is saved", short="-o")
+
+
+def _meant(night: SessionCall) -> Path:
+    return Path(night.form.value(FILE, "") or session_path(night.options.session))
+
+
+def _write(night: SessionCall, target: Path, text: str, source: Path | None = None) -> list[str]:
+    """Create the file, and say how to select it if it would not be found."""
+    disk.require_unused(target)
+    read_back(text, target)
+    if not night.options.dry_run:
+        night.front_end.committing()
+        disk.create(target, text.encode(), source)
+    if os.path.realpath(target) == os.path.realpath(session_path()):
+        return []
+    setting = shell.assignment("REFEREE_SESSION", target)
+    return [f"To use it, add --session {shell.quote(target)} or run: {setting}"]
+
+
+def new(night: SessionCall) -> Result:
+    """Start a session file. It never overwrites one."""
+    target, title, rules = _meant(night), night.form.value(NEW_TITLE, ""), night.form.value(RULES)
+    house = (rulebook.file_settings(Path(rules)) if rules else {}) | night.rule
+    following = None
+    if old := night.form.value(AFTER):
+        earlier = Session(Path(old))
+        following = night_after(night, earlier, earlier.real_path, target, title, house)
+        house = following.house
+    text = following.text if following else header_text(title, house, now())
+    reminders = _write(night, target, text)
+    with_rules = f", with {counted(len(house), 'house rule')}" if house and not following else ""
+    started = "Would write" if night.options.dry_run else "Started"
+    result = Result(
+        f"{started} the session {target}{with_rules}.",
+        data={"file": str(target), "title": title, "house": house},
+        reminders=reminders or ["Run `referee` for the guided table."],
+    )
+    return following.announced(result) if following else result
+
+
+def recover(night: SessionCall) -> Result:
+    """Save what can still be read of a damaged session to a new file."""
+    source = _meant(night)
+    saved = salvage(source, night.form.value(ENCODING, "utf-8"))
+    target = Path(night.form.value(OUTPUT, "") or source.with_suffix(".recovered.toml"))
+    if night.form.value(OUTPUT) is None and os.path.lexists(target):
+        raise BadInput(f"{target} already exists; name another file with -o.")
+    reminders = _write(night, target, saved.text, source)
+    if saved.dropped:
+        reminders.append("Then run `referee verify`; `amend N --before` puts a lost event back.")
+    wrote, dropped = ("Would write", "drop") if night.options.dry_run else ("Saved", "dropped")
+    return Result(
+        f"{wrote} {counted(saved.kept, 'event')} to {target}, and {dropped} "
+        f"{counted(len(saved.dropped), 'piece') if saved.dropped else 'nothing'}.",
+        data={
+            "file": str(target),
+            "kept": saved.kept,
+            "dropped": [{"line": line, "what": what} for line, what in saved.dropped],
+        },
+        blocks=[Grid(("Line", "Dropped"), saved.dropped)] if saved.dropped else [],
+        reminders=reminders,
+    )
+
+
+COMMANDS: Sequence[AnyCommand] = (
+    SessionCommand(
+        "next", next_night, 'next --title "Week two"', (TITLE,), Use.TRACKS, asks_first=True
+    ),
+    SessionCommand(
+        "new",
+        new,
+        'new friday.toml --title "Friday at the club"',
+        (FILE, NEW_TITLE, RULES, AFTER),
+        opens=False,
+    ),
+    SessionCommand(
+        "recover",
+        recover,
+        "recover session.toml -o saved.toml",
+        (FILE, OUTPUT, ENCODING),
+        opens=False,
+    ),
+)

@@ -1,0 +1,95 @@
+"""What a game gives to the report and to a season: a chapter, and rows for tables."""
+
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple, TypeVar
+
+from referee.core.display import Grid, ReportBlock
+from referee.core.names import folded
+from referee.core.table import Moment
+from referee.core.values import Data
+
+Row = TypeVar("Row")
+
+
+class Record(NamedTuple):
+    """What is kept of one game that was played."""
+
+    result: str
+    """In a few words."""
+    rows: Sequence[NamedTuple] = ()
+    """The rows of all its tables. A row's class says which table it belongs to."""
+    winner: str | None = None
+    """By the name that they had at the end, as `first` is."""
+    first: str | None = None
+    """Who moved first, in a game where somebody does."""
+    turns: int | None = None
+    """The number of the last shift, turn or round that was begun."""
+    players: int = 2
+    draw: bool = False
+    computer: bool = False
+    """The computer had a side, or played a turn for one."""
+    by_colour: bool = False
+    """`first` and `winner` are sides such as "Red", which JSON spells in lower case."""
+
+    def of(self, kind: type[Row]) -> list[Row]:
+        return [row for row in self.rows if isinstance(row, kind)]
+
+
+class SeasonNight(NamedTuple):
+    """One night of a season, with the records of one kind of game."""
+
+    number: int
+    day: str
+    """In words, such as "3 Mar 2026" or "no date"."""
+    file_stem: str
+    records: Sequence[Record]
+
+    def of(self, kind: type[Row]) -> list[Row]:
+        return [row for record in self.records for row in record.of(kind)]
+
+
+class Figures(NamedTuple):
+    """What a game adds to `report --table` and to `season`."""
+
+    tables: Mapping[str, type[NamedTuple]] = MappingProxyType({})
+    """The class of each table's rows. Its field names are the table's columns."""
+    sections: Callable[[Sequence[SeasonNight]], Mapping[str, list[ReportBlock]]] = lambda nights: {}
+    """The season's sections, by title. One with no blocks is left out."""
+    facts: Callable[[Sequence[SeasonNight]], Data] = lambda nights: {}
+    """Keys for the season's JSON. They are there even if the game was never played."""
+
+
+def out_of(count: int, chances: int) -> str:
+    """As "2 of 3", so that a figure shows how little it may rest on."""
+    return f"{count} of {chances}" if chances else "–"
+
+
+class Spellings(dict[str, str]):
+    """Gives one spelling, the first that it met, for names that differ only in letter case."""
+
+    def __call__(self, name: str) -> str:
+        if name not in self:  # folding is slow, and a season meets the same names many times
+            self[name] = self.setdefault(folded(name), name)
+        return self[name]
+
+
+def any_noted(moments: Sequence[Moment]) -> bool:
+    return any("note" in moment.event for moment in moments)
+
+
+def event_grids(
+    title: str, moments: Sequence[Moment], *, numbered: bool = False, stage: str = ""
+) -> list[Grid]:
+    """One table with a row for each event, or no table if there are no events.
+
+    It has a column of notes if any event has one. `stage` is left off the start of each summary.
+    """
+    columns: dict[str, list[object]] = {}
+    if numbered:
+        columns["Event"] = [moment.event["n"] for moment in moments]
+    columns["What happened"] = [moment.summary.removeprefix(stage) for moment in moments]
+    if any_noted(moments):
+        columns["Note"] = [moment.event.get("note", "") for moment in moments]
+    headers = list(columns) if len(columns) > 1 else []
+    return [Grid(headers, list(zip(*columns.values(), strict=True)), title)] if moments else []

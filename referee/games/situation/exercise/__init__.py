@@ -1,0 +1,1 @@
+"""Exercises: what their files hold, where their stories go, and the paths through them."""

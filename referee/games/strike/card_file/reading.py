@@ -1,0 +1,348 @@
+"""Reading a group's card file, as TOML or a spreadsheet."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from referee.core import values
+from referee.core.errors import BadInput
+from referee.core.names import folded, listed, suggestion
+from referee.core.values import quoted
+from referee.files import sheets
+from referee.files.columns import Mapped
+from referee.files.toml import parse_toml
+from referee.games.strike import cards
+from referee.games.strike.card_file.columns import (
+    COLUMNS,
+    field_of,
+    find_header,
+    flag_for_missing_stat,
+    parse_columns,
+    without_header,
+)
+from referee.games.strike.cards import FacilityCard, FileKind, Kind, Readers, Stats
+from referee.games.strike.state import OwnCards
+
+Fields = Sequence[tuple[str, Any]]
+
+_BLANK = ("", "-", "–", "—", "?", "n/a", "none")
+_TICKS = ("x", "✓", "✔")
+FORMULA_SIGNS = "=+-@＝＋－＠"
+"""A spreadsheet works out a cell that begins with one of these, unless a ' comes first."""
+_TERM = re.compile(
+    r"(?P<lead>[+-][0-9]+) *(?P<led>atk|hp|hack)\b"
+    r"|(?P<word>[^\s=:+]+)(?:[ =:]*(?P<number>[+-]?[0-9]+)|[ =:]+(?P<answer>yes|no)\b)?"
+)
+
+
+def is_blank(value: object) -> bool:
+    return str(value).strip().casefold() in _BLANK
+
+
+class EntryReader:
+    """Reads entries, and keeps a list of what it could not read, which never rejects a file."""
+
+    def __init__(self) -> None:
+        self._traits: dict[str, None] = {}
+        self._values: dict[str, None] = {}
+
+    def passed_over(self) -> list[str]:
+        said = []
+        if self._traits:
+            traits = listed([quoted(trait) for trait in self._traits])
+            hint = suggestion(next(iter(self._traits)), cards.TRAITS, "")
+            hint = hint if len(self._traits) == 1 else ""
+            said.append(f"Traits that no rule here knows: {traits}. {hint}".strip())
+        if self._values:
+            said.append(f"No stat can be read from {listed(list(self._values), 'or')}.")
+        return said
+
+    def stats(self, kind: Kind, name: str, fields: Fields) -> Stats:
+        readers = cards.readers_for(kind)
+        pairs: list[tuple[str, object]] = []
+        for field, value in fields:
+            if is_blank(value):
+                continue
+            if field == "traits":
+                for phrase in _phrases(value):
+                    if traits := _read_phrase(phrase, readers):
+                        pairs += traits.items()
+                    else:
+                        self._traits[phrase] = None
+                continue
+            try:
+                pairs += cards.read_stats([(field, _plain(field, value))], readers).items()
+            except BadInput:
+                self._pass_over(name, field, value)
+        return cards.read_stats(pairs, readers)
+
+    def facility(self, name: str, fields: Fields) -> FacilityCard:
+        card = FacilityCard()
+        given = {field: value for field, value in fields if not is_blank(value)}
+        if "integrity" not in given and "hp" in given:  # a sheet may have one column for both
+            given["integrity"] = given.pop("hp")
+        for field, value in given.items():
+            if field == "grants" and (grants := _read_grants(value)):
+                card["grants"] = grants
+            elif field == "integrity":
+                try:
+                    card["integrity"] = values.positive_stat(_plain(field, value))
+                except BadInput:
+                    self._pass_over(name, field, value)
+            elif str(value).casefold() not in ("0", "no", "false"):
+                self._pass_over(name, field, value)
+        return card
+
+    def text(self, name: str, value: object) -> str:
+        words = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+        if is_blank(words):
+            return ""
+        try:
+            return cards.card_text(re.sub(f"^'(?=[{re.escape(FORMULA_SIGNS)}])", "", words))
+        except BadInput:
+            self._values[f"{name}'s text (it holds at most {cards.MAX_TEXT:,} characters)"] = None
+            return ""
+
+    def _pass_over(self, name: str, field: str, value: object) -> None:
+        is_large = re.fullmatch("[1-9][0-9]{3,}", str(value))
+        limit = f" (a stat is at most {values.MAX_STAT:,})" if is_large else ""
+        self._values[f"{name}'s {field.upper()} {quoted(value)}{limit}"] = None
+
+
+def _plain(field: str, value: object) -> object:
+    if field in cards.TRAITS:
+        return str(value).casefold() in _TICKS or value
+    return re.sub(r"[.,]0{1,2}$", "", str(value))  # a spreadsheet may write 2 as 2.00
+
+
+def _phrases(value: object) -> list[str]:
+    if isinstance(value, dict):
+        value = [cards.spelled_stat(key, each) for key, each in value.items()]
+    text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    phrases = (phrase.strip(" \t.") for phrase in re.split(r"[,;|/&\n]|\band\b", text))
+    return [phrase for phrase in phrases if not is_blank(phrase)]
+
+
+def _read_phrase(phrase: str, readers: Readers) -> Stats:
+    """Such as "Raider" or "guard HACK 1". It is all read or none is: Armor Piercing is no ARMOR."""
+    pairs: list[tuple[str, object]] = []
+    for term in _TERM.finditer(values.typed(phrase).casefold()):
+        word = term["led"] or term["word"]
+        value = term["lead"] or term["number"] or term["answer"] or True
+        if word not in readers and word not in cards.SYNONYMS:
+            return {}
+        pairs.append((word, value))
+    try:
+        return cards.read_stats(pairs, readers)
+    except BadInput:
+        return {}
+
+
+def _read_grants(value: object) -> Stats:
+    """Such as "HP +1, guard". Any other wording may hold a condition, so none of it is read."""
+    grants: Stats = {}
+    for phrase in _phrases(value):
+        stats = _read_phrase(phrase, cards.ADDED)
+        if not stats:
+            return {}
+        grants |= {stat: amount for stat, amount in stats.items() if amount}
+    return grants
+
+
+MOST_CARDS = 2000
+KINDS: dict[str, FileKind] = {
+    "card": "card",
+    "cards": "card",
+    "personnel": "card",
+    "unit": "card",
+    "gear": "gear",
+    "equipment": "gear",
+    "facility": "facility",
+    "facilities": "facility",
+}
+Entry = tuple[str, str, list[tuple[str, Any]]]
+"""Where it is in the file, its kind as written, and its fields."""
+
+
+def is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+class CardFile(NamedTuple):
+    shelves: OwnCards
+    passed_over: list[str]
+
+
+def read_cards(path: Path, encoding: str | None = None, columns: str | None = None) -> CardFile:
+    mapped, passed_over = parse_columns(columns), list[str]()
+    if is_toml(path):
+        entries = _tables(path, encoding, mapped)
+    else:
+        rows = list(_rows(path, encoding, mapped, passed_over))
+        entries = _with_foreign_personnel(rows, passed_over)
+    copies: dict[tuple[FileKind, str], list[_Card]] = {}
+    others: dict[str, None] = {}
+    reader = EntryReader()
+    for entry in entries:
+        where, written_kind, _ = entry
+        kind = kind_of(written_kind)
+        # A deck list holds events and orders too; only a TOML file is ours alone.
+        if kind is None and not is_toml(path):
+            others[quoted(written_kind)] = None
+            continue
+        try:
+            card = _card(entry, reader)
+        except BadInput as error:
+            if kind == "facility":  # its Integrity can be given when it is built
+                passed_over.append(f"At {where}: {error}")
+                continue
+            raise BadInput(f"{path}, {where}: {error}") from None
+        copies.setdefault((card.kind, folded(card.name)), []).append(card)
+        if len(copies) > MOST_CARDS:
+            raise BadInput(f"{path} is past the limit of {MOST_CARDS:,} cards; split it.")
+    shelves, said = _shelved(copies.values())
+    said += reader.passed_over()
+    if others:
+        said.append(f"Rows of kind {listed(list(others))} are not Personnel, gear or Facilities.")
+    return CardFile(shelves, said + passed_over)
+
+
+class _Card(NamedTuple):
+    where: str
+    kind: FileKind
+    name: str
+    stats: Any
+    text: str
+
+
+def _card(entry: Entry, reader: EntryReader) -> _Card:
+    where, written_kind, fields = entry
+    kind = kind_of(written_kind)
+    if kind is None:
+        raise BadInput(
+            f"{quoted(written_kind)} is not a kind of card here; write personnel, gear or facility."
+        )
+    name = cards.card_name(dict(fields).get("name", ""))
+    text = reader.text(name, dict(fields).get("text", ""))
+    stats = [(field, value) for field, value in fields if field not in ("name", "text")]
+    if kind != "facility":
+        return _Card(where, kind, name, reader.stats(kind, name, stats), text)
+    facility = reader.facility(name, stats)
+    if not facility and not text:
+        raise BadInput(f"The Facility {name} has no Integrity or GRANTS.")
+    return _Card(where, kind, name, facility, text)
+
+
+def _shelved(copies: Iterable[list[_Card]]) -> tuple[OwnCards, list[str]]:
+    """A deck list may give each copy a row. A card whose rows differ is left out, and named."""
+    shelves, left_out = OwnCards(card={}, gear={}), []
+    for first, *others in copies:
+        if rival := next((card for card in others if card.stats != first.stats), None):
+            left_out.append(
+                f"{first.name} is left out, since {first.where} and {rival.where} give it "
+                "different stats; keep one of them, or rename one."
+            )
+            continue
+        shelf = (
+            shelves.setdefault("facility", {}) if first.kind == "facility" else shelves[first.kind]
+        )
+        shelf[first.name] = first.stats
+        if text := next((card.text for card in (first, *others) if card.text), ""):
+            shelves.setdefault("text", {}).setdefault(first.kind, {})[first.name] = text
+    return shelves, left_out
+
+
+def _with_foreign_personnel(entries: list[Entry], said: list[str]) -> Iterator[Entry]:
+    """Another game's list calls them creatures or minions. Its events have no stats."""
+    known = {kind_of(kind) for _, kind, _ in entries} - {None}
+    # Beside gear or Facilities, it takes both ATK and HP to tell a creature from a weapon.
+    foreign = {
+        kind
+        for _, kind, fields in entries
+        if "card" not in known and not kind_of(kind) and (not known or _fights(fields))
+    }
+    taken: dict[str, None] = {}
+    for where, kind, fields in entries:
+        if kind in foreign and any(value for field, value in fields if field in ("atk", "hp")):
+            taken[quoted(kind)], kind = None, "card"
+        yield where, kind, fields
+    if taken:
+        kinds = listed(list(taken))
+        said.append(f"No row says Personnel, so those of kind {kinds} are read as Personnel.")
+
+
+def _fights(fields: list[tuple[str, Any]]) -> bool:
+    stats = dict(fields)
+    return all(re.match("[1-9]", stats.get(field, "")) for field in ("atk", "hp"))
+
+
+def kind_of(written: str) -> FileKind | None:
+    return KINDS.get(sheets.name_key(written) or "card")
+
+
+def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]:
+    told = {sheets.name_key(key): field for field, keys in mapped.items() for key in keys}
+    for kind, entries in parse_toml(sheets.read_text(path, encoding), path).items():
+        if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
+            raise BadInput(
+                f"{path}: {quoted(kind)} is out of place; "
+                "begin each with [[card]], [[gear]] or [[facility]]."
+            )
+        for number, entry in enumerate(entries, 1):
+            where, fields = f"{kind} {number}", []
+            for key, value in entry.items():
+                field = told.get(sheets.name_key(key)) or field_of(key)
+                if field in mapped and sheets.name_key(key) not in told:
+                    continue
+                if field is None and isinstance(value, bool):
+                    fields.append(("traits", key if value else ""))
+                elif field is None and key not in ("inferred", "note"):
+                    hint = suggestion(key, list(COLUMNS))
+                    raise BadInput(f"{path}, {where}: a card has no {quoted(key)}. {hint}")
+                if field:
+                    fields.append((field, value))
+            stats = [(field, value) for field, value in fields if field != "kind"]
+            yield where, str(dict(fields).get("kind", kind)), stats
+
+
+def _rows(
+    path: Path, encoding: str | None, mapped: Mapped, passed_over: list[str]
+) -> Iterator[Entry]:
+    # Not as shown, since a stat that is shown as "3 HP" is 3.
+    found = sheets.read_sheets(path, encoding, as_shown=False, any_width=bool(mapped))
+    tables = [(sheet, find_header(sheet.rows, mapped)) for sheet in found]
+    if not any(header for _, header in tables):
+        raise without_header(path, found, mapped)
+    for sheet, header in tables:
+        if header is None or sheet.hidden:
+            passed_over.append(f"Sheet {quoted(sheet.name)} is hidden or has no cards.")
+            continue
+        start, columns = header
+        titles, below = sheet.rows[start].cells if start >= 0 else [], sheet.rows[start + 1 :]
+        if unused := [quoted(t) for i, t in enumerate(titles) if t and i not in columns.values()]:
+            advice = flag_for_missing_stat(titles, below, columns)
+            passed_over.append(f"No stat is read from {listed(unused, 'or')}.{advice}")
+        for row in below:
+            where = f"{sheet.name} line {row.line}".strip()
+            cells = {field: row.cell(column) for field, column in columns.items()}
+            statless = not any(
+                value for field, value in cells.items() if field not in ("name", "text")
+            )
+            if statless or re.fullmatch(r"(grand |sub)?totals?:?|sum", folded(cells["name"])):
+                passed_over.append(f"{quoted(cells['name'])} at {where} has no stats of its own.")
+            elif not cells["name"]:
+                passed_over.append(f"The row at {where} has no name.")
+            elif fault := _fault_of_name(cells["name"]):
+                passed_over.append(f"At {where}: {fault}")
+            elif row.cells != titles:
+                usual = sheet.name if folded(sheet.name) in KINDS else ""
+                yield where, cells.pop("kind", "") or usual, list(cells.items())
+
+
+def _fault_of_name(name: str) -> str:
+    try:
+        cards.card_name(name)
+    except BadInput as error:
+        return str(error)
+    return ""
