@@ -11,7 +11,7 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import balance, banks, cards, hex_computer, keys, playtest, season, serving, valley
+from benchmarks import balance, banks, cards, hex_computer, keys, maps, playtest, season, serving
 from benchmarks.measuring import (
     FLOOR,
     against_floor,
@@ -53,7 +53,7 @@ def calculator() -> None:
 
 
 def recording() -> None:
-    counts, limits = (500, 5000, 20_000), (1.6, 3.5, None)
+    counts, limits = (500, 5000, 20_000), (1.25, 2.0, None)
     lines = [referee(f"situation roll 14+3 9+2 --session {long_night(n)}") for n in counts]
     sizes = [long_night(n).stat().st_size / 1e6 for n in counts]
     floor, *times = in_turns([running(words) for words in (FLOOR, *lines)], TURNS)
@@ -157,7 +157,7 @@ PARTS |= {"keys": keys.main, "cards": cards.main, "banks": banks.main}
 PARTS |= {"season": season.main, "balance": balance.main, "playtest": playtest.main}
 PARTS |= {"hex-rules": hex_computer.rules, "hex-player": hex_computer.strength}
 PARTS |= {"hex-armies": hex_computer.scaling}
-PARTS |= {"valley": valley.main, "valley-armies": valley.armies, "hex-maps": valley.other_maps}
+PARTS |= {"maps": maps.main, "valley-armies": maps.armies}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from benchmarks.measuring import row
 from referee.engine.playtest import Sweep, playtest
 from referee.engine.workers import cores
-from referee.games.situation.exercise import format
-from referee.games.situation.exercise.format import Exercise
+from referee.games.situation.exercise import exercises
+from referee.games.situation.exercise.exercises import Exercise
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.simulation import ExerciseStudy
 
@@ -24,8 +24,8 @@ def breach_rate(exercise: Exercise, buyers: Collection[Side], games: int = GAMES
 
 
 def main() -> None:
-    for name in format.built_in():
-        exercise = format.read(name)
+    for name in exercises.built_in():
+        exercise = exercises.read(name)
         both = breach_rate(exercise, SIDES)
         met = FAIR[0] <= both <= FAIR[1]
         row(f"{name}: breaches when both buy", f"{both:.1%}", "35 to 65%", met)

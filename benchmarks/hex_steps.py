@@ -1,7 +1,6 @@
 """Random steps a second in one engine: `python hex_steps.py hex` or `... catanatron`.
 
-A step lists the legal orders and plays one at random. This runs as a program of its own, so that
-PYTHONPATH can choose which release of referee it measures.
+A step lists the legal orders and plays one at random. Each engine has a process of its own.
 """
 
 import random

@@ -32,7 +32,7 @@ from referee.games.quiz.rules import Attack, Exchange, Question
 from referee.games.quiz.rules import Unit as QuizUnit
 from referee.games.situation import odds
 from referee.games.situation import rules as situation
-from referee.games.situation.exercise import format
+from referee.games.situation.exercise import exercises
 from referee.games.situation.rules import Budgets, Roll, Round
 from referee.games.situation.simulation import ExerciseStudy
 from referee.games.strike.rules import Facility, Personnel, Reactor, Strike, Striking
@@ -246,10 +246,10 @@ def situation_simulate(
     executor: Executor | None = None,
 ) -> dict[str, Any]:
     """The computer's games of an exercise, under the keys of `situation simulate --json`."""
-    name = format.locate(exercise)
+    name = exercises.locate(exercise)
     teams = [no_buying] if isinstance(no_buying, str) else no_buying
     idle = [_word(team, situation.SIDES, "team") for team in teams]
-    study = ExerciseStudy(name, format.read(name), idle)
+    study = ExerciseStudy(name, exercises.read(name), idle)
     return _simulated(study, games, seed, vary, house, jobs, executor)
 
 

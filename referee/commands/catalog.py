@@ -44,29 +44,17 @@ def load(word: str) -> Sequence[AnyCommand]:
     if game := games.game_of(word):
         return _commands_of(game)
     match word:
-        case "new" | "recover":
+        case "new" | "next" | "recover":
             from referee.commands.nights import COMMANDS
-        case "next":
-            from referee.commands.nights import COMMANDS
-        case "about":
+        case "about" | "note" | "actions":
             from referee.commands.notes import COMMANDS
-        case "actions":
-            from referee.commands.notes import COMMANDS
-        case "status":
-            from referee.commands.log import COMMANDS
-        case "log":
+        case "status" | "log":
             from referee.commands.log import COMMANDS
         case "why":
             from referee.commands.why import COMMANDS
-        case "verify":
+        case "undo" | "redo" | "amend" | "verify":
             from referee.commands.corrections import COMMANDS
-        case "note":
-            from referee.commands.notes import COMMANDS
-        case "undo" | "redo" | "amend":
-            from referee.commands.corrections import COMMANDS
-        case "report":
-            from referee.commands.reports import COMMANDS
-        case "season":
+        case "report" | "season":
             from referee.commands.reports import COMMANDS
         case "rules":
             from referee.commands.house_rules import COMMANDS

@@ -39,7 +39,7 @@ class Roster(NamedTuple):
     renamed: Callable[[Moment], Mapping[str, str]] = lambda moment: {}
     """The new name for each old one, where the event gave any."""
     pieces: Callable[[Data, Data], Iterable[tuple[str, str]]] = lambda before, after: ()
-    """For a game whose pieces are named by where they stand: each one's name in two states.
+    """For a game whose pieces are named by where they stand: each name that differs in two states.
 
     The name is "" in a state where the piece is not in play. Either state may lack the section.
     """

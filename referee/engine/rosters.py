@@ -89,23 +89,26 @@ class Cast:
     def _note_pieces(
         self, game: str, roster: Roster, moment: Moment, took_part: set[str]
     ) -> set[str]:
-        """Follow the pieces through an event, and give their names on both sides of it."""
-        before = {} if games.starts(moment.event["kind"]) else moment.before
+        """Follow the pieces through an event, and give the names of those that it touched."""
+        in_play, before = self._in_play[game], moment.before
+        if games.starts(moment.event["kind"]):
+            before = {}
+            while in_play:
+                in_play.popitem()[1].gone_in = moment.event["n"]
         pairs = list(roster.pieces(before, moment.after))
-        waiting, in_play = self._in_play[game], {}
-        for old, new in pairs:
-            piece = waiting.get(old) or _Piece()
+        stayed = (took_part & in_play.keys()).difference(*pairs)
+        pairs += [(name, name) for name in stayed]
+        pieces = [in_play.pop(old, _Piece()) for old, _ in pairs]
+        for piece, (old, new) in zip(pieces, pairs, strict=True):
             if old in took_part or new in took_part:
                 piece.appearances.append(_Appearance(game, old, new, moment))
-            if new:
-                waiting.pop(old, None)
-                in_play[new] = piece
-                if new != piece.name:
-                    piece.name = new
-                    self._bearers[new].append(piece)
-        for piece in waiting.values():
-            piece.gone_in = moment.event["n"]
-        self._in_play[game] = in_play
+            if not new:
+                piece.gone_in = moment.event["n"]
+                continue
+            in_play[new] = piece
+            if new != piece.name:
+                piece.name = new
+                self._bearers[new].append(piece)
         return {name for pair in pairs for name in pair}
 
     def follow(self, text: str) -> Followed:

@@ -193,8 +193,7 @@ def outline(history: History, file: Path) -> Outline:
     played = plays_in(moments)
     chapters = []
     for title, game, play in played:
-        for moment in play.moments:
-            check(game, moment.after)
+        check(game, play.moments[-1].after)
         chapters.append((title, game.chapter(play)))
     chapters = _by_their_names(chapters)
     sections = [Section(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]

@@ -82,11 +82,7 @@ _SCREENS = ("play", "watch", "serve")
 
 
 def _load(word: str) -> Sequence[AnyCommand]:
-    if word not in _SCREENS:
-        return catalog.load(word)
-    pass
-
-    return COMMANDS
+    return COMMANDS if word in _SCREENS else catalog.load(word)
 
 
 CATALOG = Catalog((*games.GAMES, *games.LOOSE, *_SCREENS, *catalog.SHARED_WORDS), _load)

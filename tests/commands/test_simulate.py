@@ -16,7 +16,7 @@ import pytest
 from referee import api
 from referee.commands.catalog import CATALOG
 from referee.engine import workers
-from referee.games.situation.exercise import format
+from referee.games.situation.exercise import exercises
 from referee.games.situation.simulation import ExerciseTrial
 from referee.web import menus
 from tests.driving import not_on_windows, run
@@ -49,7 +49,7 @@ def test_a_seed_gives_the_same_figures_for_any_number_of_jobs(calculator, line):
 
 def test_an_executor_needs_no_file_and_gives_the_commands_figures(calculator):
     expected = calculator(f"{INVOICE} --games 40 --vary situation.items_per_round=0,1")
-    Path("ours.toml").write_text(format.source("invoice"), encoding="utf-8")
+    Path("ours.toml").write_text(exercises.source("invoice"), encoding="utf-8")
     vary = {"situation.items_per_round": [0, 1]}
     found = api.situation_simulate("ours.toml", games=40, seed=7, vary=vary, executor=Elsewhere())
     assert found == expected

@@ -20,7 +20,6 @@ GAME = Game(
         *maps.COMMANDS,
         *attacks.COMMANDS,
         *adjustments.COMMANDS,
-        *orders.COMMANDS,
         *players.COMMANDS,
         *setup.COMMANDS,
     ),

@@ -125,22 +125,26 @@ def took_part(moment: Moment) -> set[str]:
 
 
 def pieces(before: Data, after: Data) -> Iterator[tuple[str, str]]:
-    """Each unit's name in two states.
+    """The name in two states of each unit that has moved, come, gone or changed sides.
 
     An event moves at most one unit of each side, so across one event this is exact. Across
     several, a unit is taken to be the nearest of its kind, which sets a real table right.
     """
     was, now = _units(before), _units(after)
-    stayed = {tile for tile in was if tile in now and _kind(was[tile]) == _kind(now[tile])}
-    arrived = [tile for tile in now if tile not in stayed]
-    for tile, unit in was.items():
-        end: str | None = tile
-        if tile not in stayed:
-            alike = [each for each in arrived if _kind(now[each]) == _kind(unit)]
-            could_be = [] if unit["type"] == "battery" else alike
-            if end := min(could_be, key=partial(grid.distance, tile), default=None):
-                arrived.remove(end)
-        yield unit_name(unit, tile), unit_name(now[end], end) if end else ""
+
+    def left(here: dict[str, Unit], there: dict[str, Unit]) -> list[str]:
+        changed = [tile for tile, unit in here.items() if there.get(tile) is not unit]
+        return [t for t in changed if t not in there or _kind(here[t]) != _kind(there[t])]
+
+    arrived = left(now, was)
+    for tile in left(was, now):
+        if was[tile]["type"] == "battery":  # it never moves, but can change sides (H21)
+            alike = [each for each in arrived if each == tile and now[each]["type"] == "battery"]
+        else:
+            alike = [each for each in arrived if _kind(now[each]) == _kind(was[tile])]
+        if end := min(alike, key=partial(grid.distance, tile), default=None):
+            arrived.remove(end)
+        yield unit_name(was[tile], tile), unit_name(now[end], end) if end else ""
     yield from (("", unit_name(now[tile], tile)) for tile in arrived)
 
 
@@ -150,8 +154,7 @@ def _units(whole: Data) -> dict[str, Unit]:
 
 
 def _kind(unit: Unit) -> tuple[str, str]:
-    """What a unit keeps for life. A Battery never moves, but can change sides (H21)."""
-    return unit["type"], "" if unit["type"] == "battery" else unit["side"]
+    return unit["type"], unit["side"]
 
 
 ROSTER = Roster(names, facts, took_part, pieces=pieces)

@@ -28,7 +28,6 @@ GAME = Game(
         *debriefs.COMMANDS,
         *library.COMMANDS,
         *setup.COMMANDS,
-        *setup.COMMANDS,
     ),
     start=STARTED_BY,
     end="situation.end",

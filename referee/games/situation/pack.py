@@ -8,7 +8,7 @@ from referee.core.explain import HouseRules
 from referee.files.direction import theirs
 from referee.games.situation import keys, view
 from referee.games.situation.exercise import paths, story
-from referee.games.situation.exercise.format import Exercise, Scene
+from referee.games.situation.exercise.exercises import Exercise, Scene
 from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import SIDES, Outcome, outcome_of, return_share, stake
 

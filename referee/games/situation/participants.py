@@ -11,7 +11,7 @@ from referee.core.form import Form, ask_override, overridden
 from referee.core.names import folded, listed, match
 from referee.core.table import Table
 from referee.games.situation import keys, view
-from referee.games.situation.exercise.format import Card, Exercise, Scene
+from referee.games.situation.exercise.exercises import Card, Exercise, Scene
 from referee.games.situation.rules import SIDES, Budgets, Side, require_few_items, suits
 from referee.games.situation.state import (
     SITUATION,

@@ -25,7 +25,7 @@ from referee.core.table import About, Chapter, Handover, Keepsakes, Moment, Play
 from referee.core.values import Data
 from referee.games.situation import scenes, state, view
 from referee.games.situation.exercise import story
-from referee.games.situation.exercise.format import Inject
+from referee.games.situation.exercise.exercises import Inject
 from referee.games.situation.participants import STARTING_POINTS
 from referee.games.situation.rolls import Term, read_roll
 from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side

@@ -9,7 +9,7 @@ from referee.core.form import Form
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.situation.exercise import story
-from referee.games.situation.exercise.format import Ending, Exercise, Scene
+from referee.games.situation.exercise.exercises import Ending, Exercise, Scene
 from referee.games.situation.rules import Outcome
 from referee.games.situation.state import (
     SITUATION,

@@ -26,8 +26,8 @@ from referee.core.playtest import (
     within_chance,
 )
 from referee.games.situation import keys
-from referee.games.situation.exercise import format, paths, story
-from referee.games.situation.exercise.format import Card, Exercise
+from referee.games.situation.exercise import exercises, paths, story
+from referee.games.situation.exercise.exercises import Card, Exercise
 from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import (
     FACES,
@@ -185,7 +185,7 @@ class ExerciseStudy:
 
     def trial(self, rules: HouseRules) -> ExerciseTrial:
         exercise = self._exercise
-        rules = format.with_its_rules(self._name, exercise, rules)
+        rules = exercises.with_its_rules(self._name, exercise, rules)
         attackers, defenders = (starting_points(rules, exercise, side) for side in SIDES)
         return ExerciseTrial(exercise, rules, Budgets(attackers, defenders), self._buyers)
 

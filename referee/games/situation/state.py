@@ -7,7 +7,7 @@ from referee.core.errors import Advice, Remedy
 from referee.core.fields import Syntax, choice
 from referee.core.names import in_order
 from referee.core.sections import GameState, Section
-from referee.games.situation.exercise.format import Card, Choice, Exercise, Inject, Scene
+from referee.games.situation.exercise.exercises import Card, Choice, Exercise, Inject, Scene
 from referee.games.situation.rules import SIDES, Budgets, Side, Speaker
 
 

@@ -23,7 +23,7 @@ from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.values import Data
 from referee.games.situation import scenes
-from referee.games.situation.exercise.format import Card, Inject, Scene
+from referee.games.situation.exercise.exercises import Card, Inject, Scene
 from referee.games.situation.rolls import Term
 from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round, Side, Speaker
 from referee.games.situation.state import (

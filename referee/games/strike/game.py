@@ -21,7 +21,6 @@ _COMMANDS = (
     *shifts.COMMANDS,
     *personnel.COMMANDS,
     *facilities.COMMANDS,
-    *shifts.COMMANDS,
     *incidents.COMMANDS,
     *setup.COMMANDS,
     *adjustments.COMMANDS,

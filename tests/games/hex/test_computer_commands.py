@@ -253,3 +253,11 @@ def test_the_frozen_game_against_the_computer_verifies(calculator):
     shutil.copy(ROOT / "tests" / "formats" / "session-1-hex-computer.toml", Path(calculator.file))
     assert verifies(calculator)
     assert calculator("undo", "hex show")["turn"] == 1
+
+
+def test_the_computer_refuses_a_game_past_its_limits(night):
+    night("hex start skirmish", "rules set hex.recon.moves=21")
+    assert "at most 400 units on the map, none of which has over 20 moves" in night.fails(
+        "hex auto"
+    )
+    night("rules set hex.recon.moves=20", "hex auto")

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from referee.games.situation.exercise import format, story
+from referee.games.situation.exercise import exercises, story
 from referee.games.situation.exercise.story import Progress, Turn
 from referee.games.situation.rules import Outcome
 
@@ -15,7 +15,7 @@ LENGTHS = {"dependency": 6, "invoice": 6, "ransomware": 6, "boardroom": 4, "stol
 OUTCOMES = (Outcome.MINOR, Outcome.DRAW, Outcome.STOPPED)
 
 each_exercise = pytest.mark.parametrize("name", LENGTHS)
-read = cache(format.read)
+read = cache(exercises.read)
 
 
 def coming(exercise, progress):
@@ -57,7 +57,7 @@ def steady_dice(name):
 
 
 def test_these_are_all_the_built_in_ones():
-    assert set(format.built_in()) == set(LENGTHS)
+    assert set(exercises.built_in()) == set(LENGTHS)
 
 
 @each_exercise
@@ -131,7 +131,7 @@ def test_every_round_is_whole_and_fits_a_small_screen(name):
 
 @each_exercise
 def test_addresses_are_reserved_for_examples(name):
-    text = format.source(name)
+    text = exercises.source(name)
     hosts = re.findall(r"(?:\w@|https?://)([\w.-]*\w)", text)
     assert hosts and all(host.endswith(".example") for host in hosts)
     networks = set(re.findall(r"\b(\d+\.\d+\.\d+)\.\d+\b", text))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.balance import breach_rate
-from referee.games.situation.exercise import format
+from referee.games.situation.exercise import exercises
 from referee.games.situation.game import GAME
 from referee.games.situation.rules import SIDES, suits
 from referee.session.store import Session
@@ -41,9 +41,9 @@ def test_the_built_in_ones_are_listed(calculator):
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("name", format.built_in())
+@pytest.mark.parametrize("name", exercises.built_in())
 def test_a_built_in_one_is_whole_and_fair(name):
-    exercise = format.read(name)
+    exercise = exercises.read(name)
     assert "model-written" in exercise["credit"]
     for scene in exercise["rounds"]:
         assert {"title", "attackers_brief", "defenders_brief", "notes", "questions"} <= set(scene)
@@ -138,7 +138,7 @@ def test_a_file_as_people_type_it_reads_as_the_clean_one():
         '"Attacker Brief" = "Psst"\r\nnotes = ""\r\nKind = "Phone, Email"\r\nquestion = "Why?"\r\n'
         'attackers-mod = "+1"\r\n[Item]\r\nname = "MFA"\r\nside = "Defence"\r\nprice = 5.0\r\nbonus = "+2"'
     )
-    assert format.read(saved(typed)) == {
+    assert exercises.read(saved(typed)) == {
         "title": "Ours",
         "defenders": 60,
         "rounds": [
@@ -156,7 +156,7 @@ def test_a_file_as_people_type_it_reads_as_the_clean_one():
 
 def test_a_file_pasted_from_a_chat_reads_as_the_clean_one():
     pasted = f"```toml\n{ITEM}```\n".replace(" =", "\xa0=").replace("\n", "\r")
-    assert format.read(saved(pasted)) == format.read(saved(ITEM))
+    assert exercises.read(saved(pasted)) == exercises.read(saved(ITEM))
 
 
 FAULTS = {
@@ -193,7 +193,7 @@ def test_a_file_at_the_limits_plays(night):
 
 def test_a_copy_reads_as_its_original_and_spares_an_edited_one(calculator):
     calculator("situation exercises friday -o ours.toml")
-    assert format.read("ours.toml") == format.read("invoice")
+    assert exercises.read("ours.toml") == exercises.read("invoice")
     Path("ours.toml").write_bytes(b"# Our edit\n" + Path("ours.toml").read_bytes())
     assert "--force" in calculator.fails("situation exercises ransomware -o ours.toml")
     assert "print" in calculator.fails("situation exercises invoice -o pack.pdf")
@@ -212,5 +212,5 @@ def test_the_pack_has_the_guide_and_a_card_for_each_item_and_keeps_text_as_text(
 def test_the_manuals_example_file_is_valid():
     manual = (ROOT / "docs" / "situation.md").read_text(encoding="utf-8")
     example, moving = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
-    assert format.read(saved(example))["deck"][0]["cost"] == 15
-    assert format.read(saved(moving))["rounds"][1]["when"] == {"breached": ["The backups"]}
+    assert exercises.read(saved(example))["deck"][0]["cost"] == 15
+    assert exercises.read(saved(moving))["rounds"][1]["when"] == {"breached": ["The backups"]}

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from referee.games.situation.exercise import format, paths, story
+from referee.games.situation.exercise import exercises, paths, story
 from referee.games.situation.rules import Outcome
 from tests.driving import ROOT
 from tests.games.situation.walking import flowing
@@ -148,4 +148,4 @@ def test_a_survey_of_too_many_paths_still_finds_the_length_and_says_that_it_is_i
     [("in", "invoice"), ("l", "ransomware"), ("m", "dependency"), ("w", "ransomware")],
 )
 def test_an_abbreviation_of_a_released_exercise_still_picks_it(typed, name):
-    assert format.locate(typed) == name
+    assert exercises.locate(typed) == name

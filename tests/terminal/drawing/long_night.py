@@ -9,7 +9,7 @@ import shlex
 import sys
 
 from referee.core.display import Brief, Judgement
-from referee.games.situation.exercise import format
+from referee.games.situation.exercise import exercises
 from referee.terminal import cli
 from referee.terminal.drawing import output
 from tests.driving import run
@@ -24,7 +24,7 @@ def _is_over():
 
 
 def _exercise(name, rolls):
-    exercise = format.read(name)
+    exercise = exercises.read(name)
     yield f"situation start --exercise {name} --attacker-name '{ANN}' --defender-name '{BO}'"
     item = max(exercise["deck"], key=lambda card: len(card["name"]))
     yield shlex.join(["situation", "buy", item["side"], item["name"]])
@@ -117,7 +117,7 @@ hex end
 amend 8 situation roll 1+1 20+3
 undo
 next --title 'Week two'""".splitlines()
-    for name in format.built_in():
+    for name in exercises.built_in():
         for rolls in ("20+3 1+1", "1+1 20+3"):
             yield from _exercise(name, rolls)
             yield "next"  # a short session is quicker to read

@@ -11,7 +11,7 @@ import tomli_w
 
 from referee.core.command import Use
 from referee.files.toml import shipped
-from referee.games.situation.exercise import format
+from referee.games.situation.exercise import exercises
 from referee.terminal.cli import CATALOG
 from tests.driving import ROOT, WINDOWS, not_on_windows
 from tests.screen import Screen, guided_table
@@ -104,7 +104,7 @@ def test_the_story_and_the_ending_outlast_the_reminders_on_both_screens(night):
     night(*["situation roll 10 10"] * 5)
     roll = "situation roll 3 19 --use patient --use boss"
     story = night(f"{roll} --dry-run")["story"]
-    endings = format.read("invoice")["endings"]
+    endings = exercises.read("invoice")["endings"]
     with Screen(*roll.split(), "--session", "session.toml", rows=24) as screen:
         assert screen.status() == 0
     with guided_table(rows=24, ready="›") as table:

@@ -7,6 +7,8 @@ left (support.py) and spending (spending.py). outlook.py is what they all know o
 
 from collections.abc import Iterator
 
+from referee.core.errors import BadInput, Remedy
+from referee.games.hex import keys
 from referee.games.hex.computer import marching, spending, strikes
 from referee.games.hex.computer.outlook import LEVELS, STYLES, Outlook, Suggestion
 from referee.games.hex.rules import orders
@@ -15,6 +17,9 @@ from referee.games.hex.rules.orders import Order
 from referee.games.hex.state import Level
 
 __all__ = ["LEVELS", "Level", "Suggestion", "advise", "plan_turn"]
+
+MOST_UNITS, MOST_MOVES = 400, 20
+"""Past these, a turn would take many seconds."""
 
 
 def plan_turn(board: Board, level: Level = "normal", seed: int = 0) -> list[Order]:
@@ -30,6 +35,13 @@ def advise(board: Board, level: Level = "normal", seed: int = 0) -> Suggestion:
 def _turn(board: Board, level: Level, seed: int) -> Iterator[Suggestion]:
     """Each order is carried out on a copy of the board before the next is chosen."""
     uphold(orders.game_objection(board))
+    fastest = max(board.rules[stats.moves] for stats in keys.STATS.values())
+    if len(board.units) > MOST_UNITS or fastest > MOST_MOVES:
+        raise BadInput(
+            f"The computer plays with at most {MOST_UNITS} units on the map, "
+            f"none of which has over {MOST_MOVES} moves.",
+            Remedy("play both sides yourselves", "hex.adjust", "--computer none"),
+        )
     outlook = Outlook(board.trial(), STYLES[level], seed)
     march = marching.March(outlook)
     for part in (

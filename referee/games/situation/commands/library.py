@@ -13,8 +13,8 @@ from referee.core.names import counted, one_of
 from referee.core.result import Export, Result
 from referee.core.values import Data
 from referee.games.situation import scenes, view
-from referee.games.situation.exercise import format, paths, story
-from referee.games.situation.exercise.format import MOST_ROUNDS, Exercise, Scene
+from referee.games.situation.exercise import exercises, paths, story
+from referee.games.situation.exercise.exercises import MOST_ROUNDS, Exercise, Scene
 from referee.games.situation.rules import SIDES, Outcome
 from referee.games.situation.state import SITUATION, coming_scene, injects
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 EXERCISE = Field(
     "exercise",
     "A built-in exercise's name, or an exercise file",
-    format.locate,
+    exercises.locate,
     Syntax.ARGUMENT,
     "NAME|FILE",
     takes=Takes.FILE,
@@ -37,8 +37,8 @@ ROUND = number("round", "The round, if not the coming one", values.whole(1, MOST
 def menu() -> list[Option]:
     """The built-in exercises."""
     options = []
-    for key, name in enumerate(format.built_in(), 1):
-        exercise = format.read(name)
+    for key, name in enumerate(exercises.built_in(), 1):
+        exercise = exercises.read(name)
         label = f"{exercise['title']}: {exercise['audience']}, {paths.longest(exercise)} rounds"
         options.append(Option(name, label, str(key)))
     return options
@@ -58,8 +58,8 @@ def list_exercises(form: Form) -> Result:
         name = form.value(EXERCISE)
     if name is None:
         return _listing()
-    exercise = format.read(name)
-    form.rules = format.with_its_rules(name, exercise, form.rules.without_own())
+    exercise = exercises.read(name)
+    form.rules = exercises.with_its_rules(name, exercise, form.rules.without_own())
     found = paths.survey(exercise)
     warnings = paths.warnings(exercise, found)
     data = {"exercises": [_facts(name, exercise, found.finish.played[-1])], "warnings": warnings}
@@ -87,7 +87,7 @@ def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
 
 
 def _listing() -> Result:
-    known = {name: format.read(name) for name in format.built_in()}
+    known = {name: exercises.read(name) for name in exercises.built_in()}
     rows = [
         (name, each["title"], each["audience"], paths.longest(each), len(each["deck"]))
         for name, each in known.items()
@@ -121,7 +121,7 @@ def _export(form: Form, name: str, exercise: Exercise, target: str) -> tuple[Exp
             f"Cannot write {target}: name a .toml file for a copy to edit, or an .html file for "
             "the pack. For a PDF, print that page from a browser."
         )
-    return Export(target, format.source(name)), "a copy"
+    return Export(target, exercises.source(name)), "a copy"
 
 
 def _whole(exercise: Exercise, found: paths.Survey) -> list[Block]:
@@ -223,7 +223,7 @@ def simulate(form: Form) -> "Study":
     from referee.games.situation.simulation import ExerciseStudy
 
     name = form.ask(EXERCISE, text="Which exercise?", options=menu, other="A file")
-    return ExerciseStudy(name, format.read(name), form.value(NO_BUYING) or ())
+    return ExerciseStudy(name, exercises.read(name), form.value(NO_BUYING) or ())
 
 
 SIMULATOR = Simulator(simulate, "situation simulate invoice --games 200", (EXERCISE, NO_BUYING))

@@ -11,7 +11,7 @@ from referee.core.names import among, folded, matches, suggestion
 from referee.core.result import Repeated, Result, changed
 from referee.core.table import Table
 from referee.games.situation import participants, scenes, view
-from referee.games.situation.exercise.format import Card
+from referee.games.situation.exercise.exercises import Card
 from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import Side, pay
 from referee.games.situation.state import (

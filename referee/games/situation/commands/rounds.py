@@ -65,7 +65,7 @@ HELD = number("points", "The points the Defenders have left", values.points, Syn
 
 
 def budget(form: Form) -> Result:
-    """Work out how many points the Defenders get back after a round."""
+    """Work out the Defenders' return: the points that they get back after a round."""
     points = form.ask(HELD)
     gain = return_on(points, form.rules)
     if points + gain > values.MAX_POINTS:

@@ -16,8 +16,8 @@ from referee.core.stats import count
 from referee.core.table import Table
 from referee.games.situation import keys, participants, scenes, view
 from referee.games.situation.commands import library
-from referee.games.situation.exercise import format, paths, story
-from referee.games.situation.exercise.format import Exercise
+from referee.games.situation.exercise import exercises, paths, story
+from referee.games.situation.exercise.exercises import Exercise
 from referee.games.situation.participants import POINTS, SIDE
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import (
@@ -65,7 +65,7 @@ def _ask_exercise(form: Form) -> Exercise | None:
     """Read the exercise, if there is one. From here on the form goes by its [rules]."""
     none = Option("", "No exercise: we make up our own situations", "0")
     name = form.ask(
-        EXERCISE.reading(format.locate),
+        EXERCISE.reading(exercises.locate),
         "",
         text="Which exercise?",
         options=lambda: [*library.menu(), none],
@@ -73,9 +73,9 @@ def _ask_exercise(form: Form) -> Exercise | None:
     )
     if not name:
         return None
-    gone = name not in format.built_in() and not Path(name).exists()
-    exercise = (form.value(CONTENT) if gone else None) or format.read(name)
-    form.rules = format.with_its_rules(name, exercise, form.rules)
+    gone = name not in exercises.built_in() and not Path(name).exists()
+    exercise = (form.value(CONTENT) if gone else None) or exercises.read(name)
+    form.rules = exercises.with_its_rules(name, exercise, form.rules)
     if "rules" in exercise:
         exercise["rules"] = dict(form.rules.own)
     form.keep(CONTENT, exercise)
@@ -88,7 +88,7 @@ def start(table: Table, inputs: Inputs) -> Result:
     An exercise is copied into the session, and sets the points and rounds unless you give them.
     """
     if exercise := inputs.get(CONTENT):
-        table.rules = format.with_its_rules(inputs.get(EXERCISE, ""), exercise, table.rules)
+        table.rules = exercises.with_its_rules(inputs.get(EXERCISE, ""), exercise, table.rules)
     if inputs.has(SNOWBALL):
         table.rules = table.rules.with_own({_SNOWBALLS: inputs[SNOWBALL]})
     game, steps = participants.fresh(table, inputs, exercise)

@@ -12,7 +12,13 @@ from typing import NamedTuple
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.names import listed
 from referee.games.situation.exercise import story
-from referee.games.situation.exercise.format import VERBS, Condition, Conditional, Exercise, Scene
+from referee.games.situation.exercise.exercises import (
+    VERBS,
+    Condition,
+    Conditional,
+    Exercise,
+    Scene,
+)
 from referee.games.situation.rules import Outcome, suits
 
 _MOST_STEPS = 150_000

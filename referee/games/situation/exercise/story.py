@@ -7,7 +7,7 @@ from the top each time, so that a corrected result is taken into account (SR8).
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from referee.games.situation.exercise.format import (
+from referee.games.situation.exercise.exercises import (
     VERBS,
     Condition,
     Conditional,

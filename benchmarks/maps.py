@@ -1,4 +1,4 @@
-"""How the built-in maps play when the computer has both sides, and whether The Valley is fair."""
+"""How the built-in maps play when the computer has both sides, and whether they are fair."""
 
 from benchmarks.measuring import row
 from referee import api
@@ -9,12 +9,10 @@ from referee.games.hex.state import BUYABLE, SIDES
 from tests.games.hex.positions import opened
 
 SEED = 2028
-"""The Valley's numbers were chosen on other games than this seed's."""
-GAMES = 400
-FAIR = (0.4, 0.6)
+"""The maps' numbers were chosen on other games than this seed's."""
+GAMES = 200
+FAIR = (0.42, 0.58)
 LEAST_CONQUESTS = 0.6
-OTHER_MAPS = ("skirmish", "passes", "frontier")
-OTHER_GAMES = 40
 ARMY_GAMES = 200
 
 
@@ -32,11 +30,13 @@ def _play(name: str, games: int) -> tuple[float, float, str]:
 
 
 def main() -> None:
-    points, conquests, figure = _play("valley", GAMES)
     least, most = FAIR
     limit = f"{least:.0%} to {most:.0%}; ≥ {LEAST_CONQUESTS:.0%} conquests"
-    met = least <= points <= most and conquests >= LEAST_CONQUESTS
-    row(f"{GAMES} `normal` games of `valley`", figure, limit, met)
+    for name in ("valley", "passes", "frontier"):
+        points, conquests, figure = _play(name, GAMES)
+        met = least <= points <= most and conquests >= LEAST_CONQUESTS
+        row(f"{GAMES} `normal` games of `{name}`", figure, limit, met)
+    row(f"{GAMES} `normal` games of `skirmish`", _play("skirmish", GAMES)[2])
 
 
 def _points_buying_only(unit: str, seed: int) -> float:
@@ -54,8 +54,3 @@ def armies() -> None:
         points = sum(_points_buying_only(unit, SEED + game) for game in range(ARMY_GAMES))
         share = with_interval(wilson(points / ARMY_GAMES, ARMY_GAMES))
         row(f"Buying only {unit} against a mixed army, {ARMY_GAMES} games", share, "aim: ≤ 50%")
-
-
-def other_maps() -> None:
-    for name in OTHER_MAPS:
-        row(f"{OTHER_GAMES} `normal` games of `{name}`", _play(name, OTHER_GAMES)[2])
