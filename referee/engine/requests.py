@@ -20,11 +20,9 @@ from referee.engine.rulebook import NO_RULES, house_rules
 from referee.engine.running import Run
 from referee.files import shell
 from referee.games import game_of
-from referee.session.corrections import Place
-from referee.session.format import Event
-from referee.session.history import History
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a calculator call never pays for these imports
+    from referee.session.corrections import Place
     from referee.session.format import Entry, Event
     from referee.session.history import History
     from referee.session.store import Session
@@ -195,7 +193,7 @@ class SessionCall:
         if not (self._history and (game := games.game_of(kind)) and games.starts(kind)):
             return ()
         carried = self._history.header.get("carried", {}).get("names", {}).get(game, ())
-        with suppress(*NONSENSE):  # a state that a hand has bent can still be started over
+        with suppress(*NONSENSE):  # a state that a hand edit has spoilt can still be started over
             handover = Handover(self.state, lambda _: (), PurePath(), PurePath(), ())
             return games.load(game).hand_on(handover).names or carried
         return carried
@@ -287,18 +285,18 @@ def words_of(catalog: Catalog, entry: Mapping[str, Any]) -> list[str]:
     return [*entry["kind"].split("."), *rest]
 
 
-def last_played(events: Sequence[Event]) -> Event | None:
+def last_played(events: "Sequence[Event]") -> "Event | None":
     """The last of these events that belongs to a game. Its game is the one in play."""
     return next((event for event in reversed(events) if games.game_of(event["kind"])), None)
 
 
-def game_in_play(events: Sequence[Event]) -> str:
+def game_in_play(events: "Sequence[Event]") -> str:
     """The name of the game that these events played last, or "" if they played none."""
     event = last_played(events)
     return (event and games.game_of(event["kind"])) or ""
 
 
-def ruled_again(catalog: Catalog, history: History, at: Place) -> running.Ruling:
+def ruled_again(catalog: Catalog, history: "History", at: "Place") -> running.Ruling:
     """The log keeps only an event's outcome. This gives its verdict, steps and blocks too."""
     return running.replay(catalog.recorder_of(at.event), at.event, at.before, at.earlier, history)
 

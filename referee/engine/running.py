@@ -132,12 +132,11 @@ def _with_data(game: Game, command: Command | Lookup, state: Data, copy: Data | 
         is_over = isinstance(table, dict) and table.get("over")
         if not (is_over and command.use is Use.RULES):
             copy = state.get("data", {}).get(game.name)
+    check(game, {**state, "data": {game.name: copy} if copy else {}})
     if not copy:
         copy = {name: shipped(name) for name in game.data}
         copy["defaults"] = rulebook.defaults(game.name)
-    state = {**state, "data": {**state.get("data", {}), game.name: copy}}
-    check(game, state)
-    return state
+    return {**state, "data": {**state.get("data", {}), game.name: copy}}
 
 
 def copy_used(entry: "Entry", state: Data, history: "History") -> Data:

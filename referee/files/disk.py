@@ -6,7 +6,6 @@ An editor, a virus scanner, a sync client and our own `watch` all hold a file fo
 Windows ignores the mode that they are made with, so there they are as private as their folder.
 """
 
-import json
 import os
 import stat
 import sys
@@ -194,6 +193,8 @@ class PrivateFile:
 
     def read(self) -> Any:
         """Its content, or None if it is missing or damaged: nothing in it is irreplaceable."""
+        import json  # a calculator call never pays for this import
+
         with suppress(BadInput, ValueError, RecursionError):
             content = json.loads(read_bytes(self.path))
             if not mismatch_in(content, self._shape):
@@ -202,6 +203,8 @@ class PrivateFile:
 
     def write(self, content: object) -> None:
         """Replace it whole. The caller holds the session's lock."""
+        import json
+
         draft = self.path.with_name(f"{self.path.name}.tmp")
         try:
             draft.unlink(missing_ok=True)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
+from itertools import pairwise
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
 import tomli_w
@@ -69,6 +70,7 @@ EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
 
 EVENT_END = re.compile(r"^[ \t]*(\[event\.end\]|end *= *\{ *\})", re.MULTILINE)
 _KEY_END = re.compile(r"""(?<=[\w-])(?=["']?[ \t]*=)""")
+_PIECE = 100_000
 _LINE_TAG = "--on-line-"
 _BANNER = "# A referee session. Comments are welcome; correct events with `referee amend`.\n"
 
@@ -155,6 +157,23 @@ def header_text(
     if carried:
         header["carried"] = carried
     return _BANNER + tomli_w.dumps({**header, "end": {}})
+
+
+def parse_session(text: str, source: object, advice: str) -> Data:
+    """A long file is parsed some events at a time, which takes half the time and memory.
+
+    If a piece is anything but whole events, only the whole file can say what is wrong, and where.
+    """
+    cuts = [0]
+    while (cut := text.find("\n[[event]]", cuts[-1] + _PIECE)) > 0:
+        cuts.append(cut)
+    with suppress(BadInput):
+        first, *rest = (parse_toml(text[a:b], source) for a, b in pairwise([*cuts, len(text)]))
+        is_whole = all(list(piece) == ["event"] for piece in rest)
+        if is_whole and isinstance(first.get("event"), list):
+            first["event"] += [event for piece in rest for event in piece["event"]]
+            return first
+    return parse_toml(text, source, advice)
 
 
 def check_version(document: Data, source: object) -> None:

@@ -24,6 +24,7 @@ from referee.session.format import (
     check_version,
     event_text,
     line_of,
+    parse_session,
     read_events,
     read_header,
 )
@@ -237,7 +238,7 @@ class _Frozen(Session):
 def _read_whole(raw: bytes, path: Path) -> History:
     way_out = f"Mend it, or save what is whole with `referee recover {shell.quote(path)}`."
     text = decode(raw, path, advice=f"Save it as UTF-8. {way_out}")
-    document = parse_toml(text, path, way_out)
+    document = parse_session(text, path, way_out)
     check_version(document, path)
     try:
         header = read_header(document)

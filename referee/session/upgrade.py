@@ -45,8 +45,10 @@ def event(stored: Event, history: History) -> Event:
     """
     with suppress(RefereeError, *NONSENSE):
         entry = stored.get("replacement", stored)
-        for outcome in (stored, entry, *stored.get("revised", ())):
-            _fill_defaults(outcome.get("set", {}).get("data", {}))
+        outcomes = [stored, *stored.get("revised", ())]
+        for outcome in outcomes if entry is stored else [*outcomes, entry]:
+            if copies := outcome.get("set", {}).get("data"):
+                _fill_defaults(copies)
             _lists_to_tables(cast(Data, outcome))
         if step := _STEPS.get(entry["kind"]):
             step(entry, Before(stored, history))

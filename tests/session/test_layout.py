@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from referee.core.errors import BadInput
 from referee.files.toml import parse_toml
-from referee.session.format import event_text
+from referee.session.format import event_text, parse_session
 
 ROOT = Path(__file__).parents[2]
 TEXT = st.text(st.characters(codec="utf-8"), max_size=8) | st.just("long " * 150)
@@ -89,3 +89,12 @@ def test_deep_huge_or_broken_text_is_refused_with_its_line(text):
 
 def test_the_deepest_nesting_that_is_allowed_is_survived():
     assert parse_toml(("a." * 7 + "a = {") * 78 + "}" * 78, "")
+
+
+def test_a_long_file_reads_the_same_in_pieces_even_with_a_header_inside_a_text():
+    events = "".join(f'\n[[event]]\nn = {n}\nnote = "{"x" * 900}"\n' for n in range(400))
+    inside = 'text = """' + "x" * 150_000 + '\n[[event]]\n"""\n'
+    for text in (events, events + inside + events, events + "[house]\na = 1\n" + events):
+        assert parse_session(f"format = 1\n{text}", "", "") == tomli.loads(f"format = 1\n{text}")
+    with pytest.raises(BadInput, match="line 1602:"):
+        parse_session(f"format = 1\n{events}oops", "", "")

@@ -1,4 +1,4 @@
-"""The built-in map that has rules of its own. benchmarks/valley.py checks its balance."""
+"""The built-in map that has rules of its own. benchmarks/maps.py checks its balance."""
 
 from referee import api
 from referee.games.hex import scenario

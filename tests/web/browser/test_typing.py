@@ -28,7 +28,7 @@ def test_the_keyboard_types_wherever_the_focus_was(night, room):
 def test_what_was_set_survives_a_side_step_a_reload_and_a_refusal(night, room):
     night("situation start", "situation buy attackers Lure --cost 5 --bonus 1")
     referee, phone = room.device("referee", TABLET), room.phone("Attackers")
-    referee.tap("OK")
+    referee.tap("Roll", "OK")
     referee.button("One more").click(click_count=2)
     referee.tap("14")
     expect(referee.page.locator("#modifier")).to_have_value("")

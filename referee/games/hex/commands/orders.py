@@ -14,7 +14,6 @@ from referee.core.result import Repeated, Result
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.hex import view
-from referee.games.hex.commands import attacks
 from referee.games.hex.commands.players import with_reply
 from referee.games.hex.participants import (
     FROM,
@@ -234,7 +233,6 @@ def end_turn(table: Table, inputs: Inputs) -> Result:
 
 COMMANDS = (
     Command("hex.move", move, "hex move B2 C3", (FROM, TO), key="v", ask=ask_move),
-    *attacks.COMMANDS,
     Command("hex.react", react, "hex react B3 SE", (TILE, DIRECTION), key="r", ask=ask_react),
     Command("hex.repair", repair, "hex repair B3", (TILE,), key="e", ask=ask_repair),
     Command("hex.buy", buy, "hex buy tank A3", (TYPE, TILE), key="b", ask=ask_buy),
