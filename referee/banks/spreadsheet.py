@@ -153,7 +153,7 @@ def read(sheets: list[Sheet], mapped: Mapped, *, tabs: bool) -> tuple[list[Found
         raise next(iter(doubted.values()), None) or NotUnderstood(_lacking(shown[0], mapped))
     entries: list[Found] = []
     for sheet in sheets:
-        if own := found.get(sheet.name):
+        if (own := found.get(sheet.name)) is not None:
             prefix = f"sheet {sheet.name!r}, " if len(sheets) > 1 else ""
             hidden = [Skipped(f"line {line}", "it is hidden") for line in sheet.hidden_lines]
             own = headless.without_round_headings(own) + hidden

@@ -5,7 +5,7 @@ import { all, one } from "./page.js";
 
 /** As a share of a 16:9 screen's height: 18 px at 720p. */
 const LEAST_TEXT = 18 / 720;
-const LEAST_SCALE = 0.66;
+const LEAST_SCALE = 0.55;
 const PAGE_MS = 9000;
 let turned = 0;
 

@@ -8,12 +8,13 @@ import { connect, request } from "./stream.js";
 
 /** @type {((tap: Tap) => void)[]} */
 const listeners = [];
-let sending = false;
+/** @type {{version: string | undefined} | null} The tap on its way, and the state that it was on. */
+let sending = null;
 /** @type {HTMLElement | null} The last button pressed, since old browsers have no `submitter`. */
 let pressed = null;
 
 export function isSending() {
-  return sending;
+  return sending !== null;
 }
 
 /** Have a function called once each tap has been answered. @param {(tap: Tap) => void} call */
@@ -23,8 +24,12 @@ export function whenAnswered(call) {
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} button */
 export async function send(form, button) {
-  if (sending) return say("The last tap is still on its way, so this one did nothing.");
-  sending = true;
+  // On a slow link, the next state may be drawn before the last tap's answer has come.
+  const own = { version: state.dataset.version };
+  if (sending && sending.version === own.version) {
+    return say("The last tap is still on its way, so this one did nothing.");
+  }
+  sending = own;
   settle(all("form button, #map")); // so a double tap is one tap, however quick the server is
   const sent = new URLSearchParams();
   for (const [name, value] of new FormData(form)) sent.append(name, String(value));
@@ -38,7 +43,7 @@ export async function send(form, button) {
       return { message: "That tap may not have arrived. Tap again: it cannot count twice." };
     });
   if (reply.location) return location.replace(reply.location);
-  sending = false;
+  if (sending === own) sending = null;
   if (reply.message) say(reply.message);
   if (reply.html !== undefined) show(reply);
   const shown = form.dataset.shows ? one(form.dataset.shows) : changedOnDesk(before);
