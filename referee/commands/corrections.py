@@ -58,7 +58,7 @@ def resets(before: Data, after: Data) -> list[Change]:
     try:
         changes = table_changes(before, after)
     except (BadState, LookupError):
-        return []  # a state bent by hand has no scoreboard, and correcting it must still work
+        return []  # a state spoilt by hand has no scoreboard, and correcting it must still work
     for (key,), was, now in unlike(before["house"], after["house"]):
         spellings = [
             "default" if value is None else rulebook.spelled(value) for value in (was, now)
@@ -211,7 +211,7 @@ def _keep_secrets(night: SessionCall, correction: Correction) -> None:
         try:
             secret = given_away(secrets(before), secrets(after))
         except (LookupError, TypeError):
-            continue  # correcting a state that was bent by hand must still work
+            continue  # correcting a state that was spoilt by hand must still work
         if secret:
             readers = "everybody" if secret.public else f"another team, {secret.team}"
             raise BadInput(

@@ -82,16 +82,16 @@ def _night_after(
     for name in games.GAMES:
         game = games.load(name)
         check(game, old.state)
-        keepsakes = game.hand_on(handover)
-        state |= keepsakes.sections
+        handed = game.hand_on(handover)
+        state |= handed.sections
         try:
             check(game, state)
-        except BadState as bent:
+        except BadState as wrong:
             why = why_unreadable(catalog, session)
-            raise BadInput(why or f"The next night would be unusable. {bent}") from None
-        said += keepsakes.said
-        if keepsakes.names:
-            names[name] = list(keepsakes.names)
+            raise BadInput(why or f"The next night would be unusable. {wrong}") from None
+        said += handed.said
+        if handed.names:
+            names[name] = list(handed.names)
     if names:
         said.append("the names to suggest")
     still_open = [action for action in actions_in(timeline) if not action.done]

@@ -13,10 +13,10 @@ from referee.core.errors import Advice, BadInput, Illegal, Remedy
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, switch
 from referee.core.form import Form
-from referee.core.result import Cue, Event, Move, Result, Spotlight
+from referee.core.result import Event, GameSoFar, Move, Result, Spotlight
 from referee.core.sections import GameState, Section
 from referee.core.stats import Roster
-from referee.core.table import About, Chapter, Handover, Keepsakes, Play, Table, Timeline
+from referee.core.table import About, Chapter, HandedOn, Handover, Play, Table, Timeline
 from referee.core.values import Data
 
 if TYPE_CHECKING:
@@ -196,14 +196,14 @@ class Game(NamedTuple):
     shorthand: Shorthand | None = None
     about: Callable[[Data], About] = lambda state: About()
     """Any title and objective that the game itself gives the night."""
-    hand_on: Callable[[Handover], Keepsakes] = lambda handover: Keepsakes({})
+    hand_on: Callable[[Handover], HandedOn] = lambda handover: HandedOn({})
     """What it carries over to the next night."""
     seating: Seating | None = None
     has_answers: bool = False
     """Whether its prompts show the referee answers that the players must not glimpse."""
     tile_moves: Callable[[Data, HouseRules, str], Sequence[Move]] | None = None
     """For a game with a map: what can be ordered from a tile, and why the rest cannot."""
-    spotlight: Callable[[Cue], Spotlight] | None = None
+    spotlight: Callable[[GameSoFar], Spotlight] | None = None
     """What the TV should show now. Without this, it shows the last ruling."""
     minutes: Callable[[Any], int] = lambda game: 0
     """From its section, how long the coming round is meant to take, for the timer."""

@@ -160,7 +160,7 @@ def adjusted(
 Event = Mapping[str, Any]
 
 
-class Cue(NamedTuple):
+class GameSoFar(NamedTuple):
     """All that a game is given to choose from."""
 
     state: Data

@@ -57,7 +57,7 @@ class Handover(NamedTuple):
     """The questions whose answers were shown, by rulings that may never have been recorded."""
 
 
-class Keepsakes(NamedTuple):
+class HandedOn(NamedTuple):
     """What one game hands on to the next night."""
 
     sections: Mapping[str, Data]

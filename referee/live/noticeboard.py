@@ -185,7 +185,7 @@ class Noticeboard:
             if notices["phones"]:
                 phones.follow_the_log(notices, history)
             end_what_has_passed(notices, history)
-        except (LookupError, TypeError) as error:  # a hand edit has bent the players' names
+        except (LookupError, TypeError) as error:  # a hand edit has spoilt the players' names
             raise BadInput(f"The session makes no sense ({error!r}).", VERIFY) from None
         notices["as_of"] = history.last_number
         return notices

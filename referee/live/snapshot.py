@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee import games
 from referee.core.display import HexMap, Scoreboard, SideScore
 from referee.core.errors import RefereeError
-from referee.core.result import Change, Cue, Event, Result, Spotlight
+from referee.core.result import Change, Event, GameSoFar, Result, Spotlight
 from referee.engine import running
 from referee.engine.checks import blaming
 from referee.engine.night import about_night
@@ -53,7 +53,9 @@ def last_correction(history: History) -> Correction | None:
     if not events or events[-1]["kind"] not in BOOKKEEPING:
         return None
     resets: Sequence[Change] = ()
-    with suppress(RefereeError, LookupError):  # it may have mended a state that a hand had bent
+    with suppress(
+        RefereeError, LookupError
+    ):  # it may have mended a state that a hand edit had spoilt
         resets = table_changes(history.state_after(events[:-1]), history.state)
     return Correction(events[-1]["n"], resets)
 
@@ -77,7 +79,7 @@ def spotlight_of(
             return last.result
         return ruled_again(catalog, history, place(history, event["n"])).result
 
-    cue = Cue(
+    so_far = GameSoFar(
         state=history.state,
         events=[event for event in log.events if not games.is_private(event["kind"])],
         ruling=ruling,
@@ -88,7 +90,7 @@ def spotlight_of(
         opened=notices.get("opened") == stage_of(history, game),
     )
     with suppress(RefereeError):  # `verify` reports an event that today's rules refuse
-        return choose(cue)
+        return choose(so_far)
     return last
 
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 from referee.core.command import Ordering, Seating
 from referee.core.display import EVERYONE, Block, Grid, MapArrow, Paragraph
 from referee.core.explain import HouseRules
-from referee.core.result import Cue, Event, Move, Result, Spotlight
+from referee.core.result import Event, GameSoFar, Move, Result, Spotlight
 from referee.core.values import Data
 from referee.games.hex import keys, opponent, view
 from referee.games.hex.commands import orders
@@ -31,25 +31,25 @@ _ORDERS = ("move", "attack", "special", "react", "repair", "buy", "build", "demo
 _WITH_RESULTS = ("hex.attack", "hex.special")
 
 
-def spotlight(cue: Cue) -> Spotlight:
-    game, event = HEX.of(cue.state), cue.latest(*(f"hex.{verb}" for verb in _ORDERS))
+def spotlight(so_far: GameSoFar) -> Spotlight:
+    game, event = HEX.of(so_far.state), so_far.latest(*(f"hex.{verb}" for verb in _ORDERS))
     if game["over"]:
-        return _ending(cue, game)
+        return _ending(so_far, game)
     if "by" in event:
-        return _computers_turn(cue, event)
-    ruling = cue.ruling(event)
+        return _computers_turn(so_far, event)
+    ruling = so_far.ruling(event)
     changes = ruling.changes if event["kind"] in _WITH_RESULTS else ()
     return Spotlight(
         Result(ruling.verdict, changes, ruling.steps), event["n"], arrows=_arrows(event)
     )
 
 
-def _computers_turn(cue: Cue, last: Event) -> Spotlight:
+def _computers_turn(so_far: GameSoFar, last: Event) -> Spotlight:
     """Its orders, numbered alike in a list and on the map."""
-    before = reversed(cue.events[: cue.events.index(last)])
+    before = reversed(so_far.events[: so_far.events.index(last)])
     given = takewhile(lambda event: "by" in event and event["kind"] != _END_TURN, before)
     orders = [event for event in (*reversed(list(given)), last) if event["kind"] != _END_TURN]
-    board = Board(HEX.of(cue.before(orders[0] if orders else last)), cue.rules).trial()
+    board = Board(HEX.of(so_far.before(orders[0] if orders else last)), so_far.rules).trial()
     said = [opponent.replayed(board, event).words for event in orders]
     rows = [(n, words[0].upper() + words[1:]) for n, words in enumerate(said, 1)]
     arrows = [
@@ -57,7 +57,7 @@ def _computers_turn(cue: Cue, last: Event) -> Spotlight:
     ]
     blocks: list[Block] = [Grid((), rows, audience=EVERYONE)] if rows else []
     if last["kind"] == _END_TURN:
-        blocks.append(Paragraph(cue.ruling(last).verdict, audience=EVERYONE))
+        blocks.append(Paragraph(so_far.ruling(last).verdict, audience=EVERYONE))
     return Spotlight(Result("The computer's turn", blocks=blocks), last["n"], arrows=arrows)
 
 
@@ -73,18 +73,18 @@ def _arrows(event: Event) -> list[MapArrow]:
     return [*approach, MapArrow(via, end, aimed=event["kind"] in _WITH_RESULTS)]
 
 
-def _ending(cue: Cue, game: HexState) -> Spotlight:
-    event, winner = cue.latest(_END_TURN, "hex.end"), game.get("winner")
+def _ending(so_far: GameSoFar, game: HexState) -> Spotlight:
+    event, winner = so_far.latest(_END_TURN, "hex.end"), game.get("winner")
     verdict = f"The game is over: {view.outcome(game)}."
     if game.get("won_by") == "H22" and winner in ("red", "blue"):
         loser = enemy_of(winner)
         why = [f"{winner.title()} holds {loser}'s main base, and no {loser} unit has any supply."]
     else:
-        why = [step.text for step in cue.ruling(event).steps if step.rule == "H23"]
+        why = [step.text for step in so_far.ruling(event).steps if step.rule == "H23"]
     blocks = [Paragraph(" ".join(why), audience=EVERYONE)] if why else []
     if "by" not in event:
         return Spotlight(Result(verdict, blocks=blocks), event["n"])
-    turn = _computers_turn(cue, event)
+    turn = _computers_turn(so_far, event)
     orders = [b for b in turn.result.blocks if isinstance(b, Grid)] if turn.result else []
     return turn._replace(result=Result(verdict, blocks=[*orders, *blocks]))
 

@@ -6,7 +6,7 @@ from referee.core import values
 from referee.core.display import EVERYONE, Figure, Grid, Judgement, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.names import listed
-from referee.core.result import Change, Cue, Result, Spotlight, changed
+from referee.core.result import Change, GameSoFar, Result, Spotlight, changed
 from referee.games.quiz import state
 from referee.games.quiz.rules import Attack, Exchange, Outcome, Unit, ranking
 from referee.games.quiz.state import ABILITIES, QUIZ, UNIT_STATS, QuizState, TrackedUnit
@@ -164,18 +164,18 @@ def board(whole: values.Data, rules: HouseRules) -> Result:
 _ATTACKS = ("quiz.attack", "quiz.base")
 
 
-def spotlight(cue: Cue) -> Spotlight:
-    game, event = QUIZ.of(cue.state), cue.latest(*_ATTACKS, "quiz.turn", "quiz.end")
+def spotlight(so_far: GameSoFar) -> Spotlight:
+    game, event = QUIZ.of(so_far.state), so_far.latest(*_ATTACKS, "quiz.turn", "quiz.end")
     attacked = event["kind"] in _ATTACKS
     if game["over"]:
         # An attack that ends the match still shows how its last question was judged.
-        blocks = cue.ruling(event).blocks if attacked and event is cue.events[-1] else ()
+        blocks = so_far.ruling(event).blocks if attacked and event is so_far.events[-1] else ()
         judged = [block for block in blocks if isinstance(block, Judgement)][-1:]
         verdict = f"Match over. {leaders(game)}".strip()
         ranking = [ranking_grid(game)] if game["order"] else []
         return Spotlight(Result(verdict, blocks=[*judged, *ranking]), 0 if attacked else event["n"])
-    if attacked or (event["kind"] == "quiz.turn" and event is cue.events[-1]):
-        return Spotlight(cue.ruling(event), event["n"])
+    if attacked or (event["kind"] == "quiz.turn" and event is so_far.events[-1]):
+        return Spotlight(so_far.ruling(event), event["n"])
     if "to_play" not in game:
         return Spotlight(Result("Waiting for the players."))
     return Spotlight(Result(f"Turn {game['turn']}: {game['to_play']} to play."))

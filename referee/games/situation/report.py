@@ -21,7 +21,7 @@ from referee.core.display import (
 )
 from referee.core.names import listed
 from referee.core.sections import HOUSE
-from referee.core.table import About, Chapter, Handover, Keepsakes, Moment, Play, RoundTold
+from referee.core.table import About, Chapter, HandedOn, Handover, Moment, Play, RoundTold
 from referee.core.values import Data
 from referee.games.situation import scenes, state, view
 from referee.games.situation.exercise import story
@@ -53,12 +53,12 @@ def about(state: Data) -> About:
     return found
 
 
-def hand_on(handover: Handover) -> Keepsakes:
+def hand_on(handover: Handover) -> HandedOn:
     """The teams' names, if they chose any."""
     game = SITUATION.get(handover.state)
     if game is None or all(game["names"][side] == side.title() for side in SIDES):
-        return Keepsakes({})
-    return Keepsakes({}, names=[game["names"][side] for side in SIDES])
+        return HandedOn({})
+    return HandedOn({}, names=[game["names"][side] for side in SIDES])
 
 
 _NO_KIND = "no kind"

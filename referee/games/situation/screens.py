@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from referee.core.command import Secret
 from referee.core.explain import HouseRules
-from referee.core.result import Cue, Move, Result, Spotlight
+from referee.core.result import GameSoFar, Move, Result, Spotlight
 from referee.core.table import Moment, Timeline
 from referee.core.values import Data
 from referee.games.situation import view
@@ -52,39 +52,39 @@ _OPENING = tuple(f"situation.{verb}" for verb in ("plan", "seal", "reveal", "cho
 """The events that belong to the coming round, and so end the last one's verdict."""
 
 
-def spotlight(cue: Cue) -> Spotlight:
-    game, event = SITUATION.of(cue.state), cue.latest(_ROLL, *_OPENING)
+def spotlight(so_far: GameSoFar) -> Spotlight:
+    game, event = SITUATION.of(so_far.state), so_far.latest(_ROLL, *_OPENING)
     if game["over"]:
-        return _ending(cue, game)
-    if cue.asking == _ROLL:
-        return _rolling(cue, game)
-    if event["kind"] == _ROLL and not cue.opened:
-        return Spotlight(cue.ruling(event), event["n"], coming=False, prompted=False)
+        return _ending(so_far, game)
+    if so_far.asking == _ROLL:
+        return _rolling(so_far, game)
+    if event["kind"] == _ROLL and not so_far.opened:
+        return Spotlight(so_far.ruling(event), event["n"], coming=False, prompted=False)
     if coming_scene(game) or game["plans"]:
         return Spotlight(prompted=False)
     if event["kind"] == STARTED_BY:
-        return Spotlight(cue.ruling(event), event["n"], prompted=False)
+        return Spotlight(so_far.ruling(event), event["n"], prompted=False)
     return Spotlight(Result(f"{view.stage(game)}: what will each team try?"), prompted=False)
 
 
-def _rolling(cue: Cue, game: SituationState) -> Spotlight:
-    if (typed := cue.answers.get(ROLLS["attackers"].name)) is None:
+def _rolling(so_far: GameSoFar, game: SituationState) -> Spotlight:
+    if (typed := so_far.answers.get(ROLLS["attackers"].name)) is None:
         return Spotlight()
     said = read_roll(typed)
     rolled = f"roll {said}" if said.die else "leave their die to referee"
     return Spotlight(Result(f"{team(game, 'attackers')} {rolled}."), prompted=False)
 
 
-def _ending(cue: Cue, game: SituationState) -> Spotlight:
+def _ending(so_far: GameSoFar, game: SituationState) -> Spotlight:
     """The last round's verdict stays for as long as nothing has followed it.
 
     The breaches and the points are left to the board's heading.
     """
-    last = cue.events[-1]
+    last = so_far.events[-1]
     if last["kind"] != _ROLL:
         ended = last["n"] if last["kind"] == "situation.end" else 0
         return Spotlight(Result("Game over.", blocks=[view.tally(game)]), ended, prompted=False)
-    return Spotlight(cue.ruling(last), last["n"], coming=False, prompted=False)
+    return Spotlight(so_far.ruling(last), last["n"], coming=False, prompted=False)
 
 
 def named(names: Names) -> dict[str, str]:

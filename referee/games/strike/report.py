@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
 from referee.core.display import Chart, Grid, Paragraph, ReportBlock, Style
 from referee.core.names import counted, in_order, listed
-from referee.core.table import Chapter, Handover, Keepsakes, Moment, Play
+from referee.core.table import Chapter, HandedOn, Handover, Moment, Play
 from referee.core.values import Data
 from referee.games.strike import state, view
 from referee.games.strike.notation import name_in
@@ -290,11 +290,11 @@ def _facts(nights: Sequence[SeasonNight]) -> Data:
 FIGURES = Figures({"strikes": StrikeRow}, _sections, _facts)
 
 
-def hand_on(handover: Handover) -> Keepsakes:
+def hand_on(handover: Handover) -> HandedOn:
     """The group's own cards, and the players' names to suggest."""
     game, own = STRIKE.get(handover.state), OWN_CARDS.get(handover.state)
     names = game["order"] if game else handover.attendees
     if own is None:
-        return Keepsakes({}, names=names)
+        return HandedOn({}, names=names)
     count = len(own["card"]) + len(own["gear"]) + len(own.get("facility", {}))
-    return Keepsakes({OWN_CARDS.name: dict(own)}, [counted(count, "card")], names)
+    return HandedOn({OWN_CARDS.name: dict(own)}, [counted(count, "card")], names)

@@ -1,8 +1,9 @@
 """What a session keeps of a strike game, and the Personnel that it adds up to."""
 
-from typing import NotRequired, TypedDict
+from typing import NotRequired, TypedDict, TypeVar
 
 from referee.core import values
+from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.names import owned_by
 from referee.core.result import Change
@@ -11,6 +12,9 @@ from referee.core.table import Table
 from referee.games.strike import cards
 from referee.games.strike.cards import FacilityCard, Shelf, Stats
 from referee.games.strike.rules import Gauge, Personnel, in_pack
+
+T = TypeVar("T")
+MOST_ON_A_PIECE = 50
 
 
 class Player(TypedDict):
@@ -212,3 +216,10 @@ def destroy(game: StrikeState, name: str) -> Change:
     gone = game["units"].pop(name, None) or game["facilities"].pop(name)
     game["fallen"][name] = gone["owner"]
     return Change(name, "in play", "destroyed")
+
+
+def add_to(held: list[T], another: T, what: str) -> None:
+    """An event stores such a list whole, so the file would grow with the square of its length."""
+    if len(held) >= MOST_ON_A_PIECE:
+        raise BadInput(f"A piece has at most {MOST_ON_A_PIECE} {what}.")
+    held.append(another)

@@ -8,7 +8,7 @@ from referee.core import values
 from referee.core.display import EVERYONE, Figure, Grid, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.names import counted
-from referee.core.result import Change, Cue, Result, Spotlight, changed
+from referee.core.result import Change, GameSoFar, Result, Spotlight, changed
 from referee.core.values import Data
 from referee.games.strike import cards, keys, state
 from referee.games.strike.cards import FileKind, Library
@@ -322,14 +322,17 @@ def of_piece(whole: Data, name: str) -> list[str]:
     return _said(library, [("facility", name)]) or _said(library, [("facility", card)])
 
 
-def spotlight(cue: Cue) -> Spotlight:
-    game, event = STRIKE.of(cue.state), cue.latest("strike.resolve", "strike.shift", "strike.end")
+def spotlight(so_far: GameSoFar) -> Spotlight:
+    game, event = (
+        STRIKE.of(so_far.state),
+        so_far.latest("strike.resolve", "strike.shift", "strike.end"),
+    )
     if game["over"]:
         ended = event["n"] if event["kind"] == "strike.end" else 0
         return Spotlight(Result(f"Game over. {outcome(game)}"), ended)
     if event["kind"] == "strike.resolve":
-        return Spotlight(cue.ruling(event), event["n"])
+        return Spotlight(so_far.ruling(event), event["n"])
     verdict = f"Shift {game['shift']}: {state.on_shift(game)} to play."
-    if event["kind"] == "strike.shift" and event is cue.events[-1]:
-        return Spotlight(Result(verdict, cue.ruling(event).changes), event["n"])
+    if event["kind"] == "strike.shift" and event is so_far.events[-1]:
+        return Spotlight(Result(verdict, so_far.ruling(event).changes), event["n"])
     return Spotlight(Result(verdict))

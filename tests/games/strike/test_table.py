@@ -201,3 +201,8 @@ def test_a_player_keeps_no_comma_and_can_be_renamed(night):
     assert len(night("log Bodil")["events"]) == 4
     assert "Bodil" in night.text("report --format md")
     night("verify", "undo")
+
+
+def test_a_facility_has_at_most_fifty_grants(table):
+    table("strike facility A Armory --integrity 4", *["strike grant armory all --hp 1"] * 50)
+    assert "at most 50 GRANTS" in table.fails("strike grant armory all --hp 1")

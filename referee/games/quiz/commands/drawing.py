@@ -9,7 +9,7 @@ from referee.core.fields import stored, switch
 from referee.core.form import Form
 from referee.core.names import counted
 from referee.core.sections import BANKS
-from referee.core.table import Handover, Keepsakes
+from referee.core.table import HandedOn, Handover
 from referee.core.values import Data, plain
 from referee.games.quiz.cards import Card
 from referee.games.quiz.rules import SLOTS, Question
@@ -109,7 +109,7 @@ class Deck:
             self.warnings.append(warning)
 
 
-def hand_on(handover: Handover) -> Keepsakes:
+def hand_on(handover: Handover) -> HandedOn:
     sections: dict[str, Data] = {}
     said = []
     if banks := BANKS.get(handover.state):
@@ -126,7 +126,7 @@ def hand_on(handover: Handover) -> Keepsakes:
         sections[ASKED_BEFORE.name] = {"questions": asked}
         said.append(f"{counted(len(asked), 'question')} already asked")
     game = QUIZ.get(handover.state)
-    return Keepsakes(sections, said, (game and game["order"]) or handover.attendees)
+    return HandedOn(sections, said, (game and game["order"]) or handover.attendees)
 
 
 def _moved(bank: str, handover: Handover) -> str:

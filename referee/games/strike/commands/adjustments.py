@@ -151,7 +151,8 @@ def _for_a_time(unit: state.Unit, now: Personnel, inputs: Inputs, until: int) ->
         if by and inputs.has(by):
             effect[key] = effect.get(key, 0) + inputs[by]
     before = view.effects(unit)
-    unit.setdefault("effects", []).append(state.Effect(stats=effect, until=until))
+    passing = state.Effect(stats=effect, until=until)
+    state.add_to(unit.setdefault("effects", []), passing, "changes that end with a shift")
     return changed(f"{now.name}, effects", "; ".join(before), "; ".join(view.effects(unit)))
 
 

@@ -114,7 +114,7 @@ def grant(table: Table, inputs: Inputs) -> Result:
     given = state.Grant(adds=adds) if to == _ALL else state.Grant(adds=adds, to=to)
     if until:
         given["until"] = until
-    site["grants"].append(given)
+    state.add_to(site["grants"], given, "GRANTS")
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
     return restated(table, game, before, verdict)._replace(
         reminders=view.of_piece(table.state, name)

@@ -133,7 +133,7 @@ def equip(table: Table, inputs: Inputs) -> Result:
     before = state.personnel(table.state, table.rules)
     unit = before[inputs.among(UNIT, before, "unit in play")]
     gear = inputs.among(GEAR, state.library(table.state).gear, "gear")
-    game["units"][unit.name]["gear"].append(gear)
+    state.add_to(game["units"][unit.name]["gear"], gear, "pieces of gear")
     reminders = view.of_piece(table.state, unit.name)
     verdict = f"{state.with_owner(game, unit.name)} takes up {gear}."
     return restated(table, game, before, verdict)._replace(reminders=reminders)
