@@ -8,6 +8,7 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
+from referee import games
 from referee.core.explain import Standing
 from referee.core.fields import Field, Syntax
 from referee.engine import rulebook
@@ -62,11 +63,19 @@ def flag_rows(fields: list[Field[object]]) -> str:
 
 def commands() -> str:
     parts = [f"\n## Options of every command\n\n{flag_rows(list(COMMON))}"]
-    for command in cli.CATALOG.everything():
-        about = inspect.getdoc(command.run)
-        takes = f"\n{flag_rows(flags(command))}" if flags(command) else ""
-        name = command.kind.replace(".", " ")
-        parts.append(f"\n## {name}\n\n{about}\n\n    referee {command.example}\n{takes}")
+    order = [*GAMES, None]
+    everything = sorted(cli.CATALOG.everything(), key=lambda c: order.index(games.game_of(c.kind)))
+    for game, group in groupby(everything, lambda command: games.game_of(command.kind)):
+        rows = [
+            (
+                f"`{command.kind.replace('.', ' ')}`",
+                inspect.getdoc(command.run).partition("\n")[0],
+                " ".join(f"`{field.flag}`" for field in flags(command)),
+            )
+            for command in group
+        ]
+        title = rulebook.page(game)["title"] if game else "The night"
+        parts.append(f"\n## {title}\n\n{table(('Command', 'What it does', 'It takes'), rows)}")
     return "".join(parts)
 
 

@@ -1,3 +1,3 @@
 """Rulings, scores and a session log for four tabletop games."""
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
