@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.driving import ROOT
+
 ROUND = """
 [[round]]
 brief = "So."
@@ -66,3 +68,13 @@ def test_an_ending_with_a_round_s_title_is_counted_apart(calculator):
     Path("x.toml").write_text(text, encoding="utf-8")
     (found,) = calculator("situation simulate x.toml --games 20 --jobs 1")["runs"]
     assert (found["reached"]["Good"], found["endings"]) == (1, {"Good": 0, "Poor": 1})
+
+
+def test_the_frozen_exercise_with_merit_still_ends_by_it(night):
+    night(["situation", "start", "--exercise", str(ROOT / "tests/formats/exercise-1-merit.toml")])
+    night(
+        "situation choose wait", "situation roll 3 9", "situation choose ring", "situation roll 3 9"
+    )
+    last = night("situation roll 3 9")
+    assert last["ending"] == "A wet floor"
+    assert last["consequences"] == ["The hospitals' orders went out two days late."]
