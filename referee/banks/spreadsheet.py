@@ -21,6 +21,8 @@ class _Column(NamedTuple):
 
 
 class Template(NamedTuple):
+    """A quiz site's import sheet, known by its shape. All count their answers from 1."""
+
     columns: tuple[_Column, ...]
     signs: str
     """A pattern for the headers that tell it from a host's own sheet."""

@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 
 
 class Audience(NamedTuple):
+    """Who may see something. The referee sees everything, and by default nobody else does."""
+
     everyone: bool = False
     seats: tuple[str, ...] = ()
     sealed: bool = False

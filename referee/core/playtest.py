@@ -19,7 +19,7 @@ Score = tuple[int, int]
 
 
 class Estimate(NamedTuple):
-    """A figure, and the two ends of its 95% interval."""
+    """A figure, and the two ends of its 95% interval. The game is always the unit of evidence."""
 
     value: float
     low: float

@@ -115,6 +115,8 @@ class Result(NamedTuple):
     audience: Audience = EVERYONE
     """Who may see a game event's verdict, changes and summary. Reminders are the referee's."""
     computer: ComputerPlay | None = None
+    stage: str = ""
+    """The round that it belongs to, such as "Round 2", where that may not be the present one."""
     opens_stage: bool = False
     """Whether looking this up opens the coming round on the screens, as asking for a brief does."""
 

@@ -1,6 +1,5 @@
 """Running one command on one state. Flags, prompts, amend and verify all come through here."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -98,8 +97,10 @@ class Run:
     def _entry(self, result: Result, inputs: Data, after: Data) -> "Entry":
         kind, game, before = self._command.kind, self._game, self._before
         summary = " ".join((result.summary or result.verdict).split())
-        if game and game.name in before and kind not in (game.start, game.end):
-            summary = _staged(summary, game.stage(before[game.name]))
+        stage = result.stage
+        if not stage and game and game.name in before and kind not in (game.start, game.end):
+            stage = game.stage(before[game.name])
+        summary = f"{stage}: {summary}" if stage else summary
         decided = {key for step in result.steps for key in step.keys}
         decided |= {s.text for s in result.steps if s.standing is Standing.ASSUMED and not s.keys}
         data = plain(dict(result.data))
@@ -113,14 +114,6 @@ def _with_remarks(result: Result, form: Form) -> Result:
     return result._replace(
         reminders=[*form.reminders, *result.reminders], blocks=[*result.blocks, *form.blocks]
     )
-
-
-def _staged(summary: str, stage: str) -> str:
-    """Put "Round 3: " before a summary, unless it names a round of its own, as a debrief does."""
-    any_number = re.sub("[0-9]+", "[0-9]+", re.escape(stage))
-    if summary.startswith(stage) or re.match(f"{any_number}: ", summary):
-        return summary
-    return f"{stage}: {summary}"
 
 
 def _with_data(game: Game, command: Command | Lookup, state: Data, copy: Data | None) -> Data:

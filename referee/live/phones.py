@@ -17,6 +17,8 @@ from referee.session.history import History
 
 
 class Seat(NamedTuple):
+    """It is worked out from the log, and a rename leaves its id alone."""
+
     id: str
     """Its place, and the name that it was first given. Correcting that name makes another seat."""
     key: str

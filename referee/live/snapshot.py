@@ -53,9 +53,7 @@ def last_correction(history: History) -> Correction | None:
     if not events or events[-1]["kind"] not in BOOKKEEPING:
         return None
     resets: Sequence[Change] = ()
-    with suppress(
-        RefereeError, LookupError
-    ):  # it may have mended a state that a hand edit had spoilt
+    with suppress(RefereeError, LookupError):  # it may have mended a bad hand edit
         resets = table_changes(history.state_after(events[:-1]), history.state)
     return Correction(events[-1]["n"], resets)
 

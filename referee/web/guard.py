@@ -102,6 +102,8 @@ _TOO_SLOW = b"HTTP/1.1 408 Request Timeout\r\ncontent-length: 0\r\nconnection: c
 
 
 class Connection(H11Protocol):
+    """One that has only so long to send a whole request. uvicorn sets no such limit."""
+
     _deadline: asyncio.TimerHandle | None = None
     """Set for as long as a request is awaited or only partly here."""
 

@@ -20,6 +20,8 @@ from referee.web.taps import handle, move_handle, parts_of_roll
 
 
 class DrawnMap(NamedTuple):
+    """The parts of a map's SVG. Their text is already escaped."""
+
     box: str
     drawing: Markup
     legend: list[KeyEntry]

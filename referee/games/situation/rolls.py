@@ -130,7 +130,7 @@ def opposed_roll(
 def round_summary(
     game: SituationState, before: Budgets, plays: Mapping[Side, TeamRoll], ruled: Round
 ) -> str:
-    """Such as "Round 1: Minor breach, Foxes (Attackers) 14+3 = 17 against Hens (Defenders) 15"."""
+    """Such as "Minor breach, Foxes (Attackers) 14+3 = 17 against Hens (Defenders) 15"."""
     parts = []
     for side in SIDES:
         part = _total(game, side, before, plays[side], ruled)
@@ -140,6 +140,6 @@ def round_summary(
             f"{part.name} {working} = {part.total}" if part.terms else f"{part.name} {working}"
         )
     return (
-        f"Round {game['round']}: {ruled.outcome.label}, {' against '.join(parts)}; "
+        f"{ruled.outcome.label}, {' against '.join(parts)}; "
         f"points {ruled.after.attackers} and {ruled.after.defenders}"
     )

@@ -57,7 +57,8 @@ def debrief(table: Table, inputs: Inputs) -> Result:
     return Result(
         f"Debrief added to round {about}.",
         data={"round": about, "speaker": speaker},
-        summary=f"Round {about}: Debrief by {who}{when}: {shortened(words)}",
+        summary=f"Debrief by {who}{when}: {shortened(words)}",
+        stage=f"Round {about}",
         follow_ups=[as_action(words), as_finding(about)],
         if_amended=lambda recorded: notes,
     )
@@ -102,7 +103,8 @@ def finding(table: Table, inputs: Inputs) -> Result:
     return Result(
         f"Finding for round {about}: {rating.label.lower()}.",
         data={"round": about, "rating": rating, "text": words},
-        summary=f"Round {about}: Finding, {_in_brief(rating, words)}",
+        summary=f"Finding, {_in_brief(rating, words)}",
+        stage=f"Round {about}",
         follow_ups=[as_action(words)] if words else [],
         audience=REFEREE,
     )

@@ -71,7 +71,8 @@ def plan(table: Table, inputs: Inputs) -> Result:
         changes,
         steps,
         {"round": own.number},
-        summary=f"Round {own.number}: Plans noted for {who}",
+        summary=f"Plans noted for {who}",
+        stage=f"Round {own.number}",
     )
 
 
@@ -105,7 +106,8 @@ def seal(table: Table, inputs: Inputs) -> Result:
         steps=steps,
         data={"round": own.number, "side": side, "items": in_order(chosen), "open": is_open},
         reminders=reminders if is_open else [],
-        summary=f"Round {own.number}: {team(game, side)} seal a plan",
+        summary=f"{team(game, side)} seal a plan",
+        stage=f"Round {own.number}",
     )
 
 

@@ -197,6 +197,7 @@ def roll(table: Table, inputs: Inputs) -> Result:
         blocks,
         reminders,
         round_summary(game, before, plays, ruled),
+        stage=f"Round {game['round']}",
         follow_ups=follow_ups,
         if_amended=lambda recorded: notes + scenes.another_way(game, recorded),
     )

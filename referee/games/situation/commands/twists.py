@@ -64,7 +64,7 @@ def choose(table: Table, inputs: Inputs) -> Result:
         data={"round": own.number, "choice": name, "text": words},
         # The screens have these words from the scoreboard, and should not get them twice.
         blocks=[Brief("", words)] if words else [],
-        summary=f"Round {own.number}: {verdict}",
+        stage=f"Round {own.number}",
     )
 
 
@@ -144,7 +144,8 @@ def inject(table: Table, inputs: Inputs) -> Result:
             "text": found["text"],
         },
         blocks=[view.handout(found)._replace(title="", audience=REFEREE)],
-        summary=f"Round {own.number}: {told}: {title or shortened(found['text'])}",
+        summary=f"{told}: {title or shortened(found['text'])}",
+        stage=f"Round {own.number}",
         audience=view.handout(found).audience,
     )
 
