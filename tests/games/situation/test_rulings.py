@@ -108,7 +108,7 @@ def test_the_verdict_and_the_summary_show_their_sums(night):
         "attackers",
         EVERYONE,
     )  # fmt: skip
-    assert result.summary == (
+    assert f"{result.stage}: {result.summary}" == (
         "Round 1: Successful breach, Foxes (Attackers) 20-3 (noise)+1 (Drone) = 18 against "
         "Defenders 9+1+2 (High Alert) = 12; points 110 and 88"
     )
