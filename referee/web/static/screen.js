@@ -21,7 +21,9 @@ function isTooWide(element) {
 function textsOf(screen) {
   /** @param {Node} node */
   const isWords = (node) => node.nodeType === Node.TEXT_NODE && /\S/.test(node.nodeValue || "");
-  return all("*", screen).filter((e) => !e.closest("svg") && Array.from(e.childNodes).some(isWords));
+  return all("*", screen).filter(
+    (e) => !e.closest("svg") && Array.from(e.childNodes).some(isWords),
+  );
 }
 
 /** @param {HTMLElement} element */
@@ -36,13 +38,15 @@ function fit() {
   if (!screen) return;
   const texts = textsOf(screen);
   const isHall = screen.classList.contains("hall");
-  const least = isPhone.matches || isHall ? 0 : Math.min(innerHeight, innerWidth * 0.5625) * LEAST_TEXT;
+  const least =
+    isPhone.matches || isHall ? 0 : Math.min(innerHeight, innerWidth * 0.5625) * LEAST_TEXT;
   let fits = false;
   screen.classList.remove("paged");
   for (let scale = 1; !fits && scale > (least ? LEAST_SCALE : 0.3); scale -= 0.04) {
     document.documentElement.style.setProperty("--fit", String(scale));
     for (const text of texts) text.style.fontSize = "";
-    for (const text of texts.filter((each) => sizeOf(each) < least)) text.style.fontSize = `${least}px`;
+    for (const text of texts.filter((each) => sizeOf(each) < least))
+      text.style.fontSize = `${least}px`;
     const last = Math.max(...all(":scope > *", screen).map((e) => e.offsetTop + e.offsetHeight));
     fits = isPhone.matches || (last < innerHeight * 0.985 && !isTooWide(screen));
   }
