@@ -1,5 +1,6 @@
 """The table of games. Each is a folder here, loaded only when it is named."""
 
+from functools import cache
 from pathlib import Path
 
 from referee.core.command import Command, Game, Lookup
@@ -78,6 +79,7 @@ def command_of(kind: str) -> Command | Lookup | None:
     return next((each for each in load(name).commands if each.kind == kind), None) if name else None
 
 
+@cache  # a live screen asks this of every event
 def is_private(kind: str) -> bool:
     return isinstance(command := command_of(kind), Command) and command.private
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
@@ -58,9 +59,16 @@ def _inline(value: object) -> str:
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_inline, value))}]"
+    # Equal times in two zones are written differently, so no time is remembered.
+    return _plain.__wrapped__(value) if isinstance(value, datetime) else _plain(value)
+
+
+@lru_cache(maxsize=16_384, typed=True)
+def _plain(value: object) -> str:
     return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
 
 
+@lru_cache(maxsize=16_384)
 def _key(key: str) -> str:
     return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
 

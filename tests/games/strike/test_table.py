@@ -206,3 +206,13 @@ def test_a_player_keeps_no_comma_and_can_be_renamed(night):
 def test_a_facility_has_at_most_fifty_grants(table):
     table("strike facility A Armory --integrity 4", *["strike grant armory all --hp 1"] * 50)
     assert "at most 50 GRANTS" in table.fails("strike grant armory all --hp 1")
+
+
+def test_what_is_inferred_of_a_card_is_said_once_a_game_and_always_in_why(table):
+    said = "is a RAIDER, going by the game's example"
+    assert said in table.text("strike resolve 'conscript 1' reactor --no-ask")
+    assert said not in table.text("strike resolve 'conscript 2' reactor --no-ask")
+    assert said in table.text("why")
+    assert said in table.text("strike resolve ranger reactor --no-ask")
+    table("strike start B A --again", "strike deploy B conscript --ready")
+    assert said in table.text("strike resolve conscript reactor --no-ask")

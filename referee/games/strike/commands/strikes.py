@@ -1,5 +1,7 @@
 """The commands that rule on a strike: `resolve` and `options`."""
 
+from collections.abc import Sequence
+
 from referee.core import values
 from referee.core.command import Command, Lookup, Use, under_way
 from referee.core.display import EVERYONE, Block, Grid, Paragraph, Style
@@ -109,7 +111,7 @@ def resolve(table: Table, inputs: Inputs) -> Result:
             if hit.destroyed:
                 by = (blocker or target) if role == "striker" else striker
                 destroyed.append({"name": part.card.name, "by": by.name})
-    steps, deaths = [_once_a_game(table, step) for step in strike.steps], ""
+    steps, deaths = _once_a_game(declared, strike.steps), ""
     if declared.game and any(part.owner for part in declared.parts.values()):
         for name, unit in state.personnel(table.state, table.rules).items():
             changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
@@ -130,14 +132,27 @@ def resolve(table: Table, inputs: Inputs) -> Result:
     )
 
 
-def _once_a_game(table: Table, step: Step) -> Step:
-    """What we infer of a card is shown the first time that it counts, and then only in `why`."""
-    for event in reversed(table.timeline().events) if step.rule == "cards" else ():
+def _once_a_game(declared: Participants, steps: Sequence[Step]) -> list[Step]:
+    """What we infer of a card is shown at its first strike in a game, and then only in `why`."""
+    parts = (part for part in declared.parts.values() if isinstance(part.card, Personnel))
+    named = map(declared.card_of, parts)
+    seen = tuple(f"{card} " for card in named if card and _has_struck(declared.table, card))
+    return [
+        step._replace(obvious=True) if step.rule == "cards" and step.text.startswith(seen) else step
+        for step in steps
+    ]
+
+
+def _has_struck(table: Table, card: str) -> bool:
+    """Whether a copy of this card has taken part in an earlier strike of this game."""
+    for event in reversed(table.timeline().events):
         if event["kind"] == state.STARTED_BY:
             break
-        if step.text in event.get("decided", ()):
-            return step._replace(obvious=True)
-    return step
+        if event["kind"] == "strike.resolve" and any(
+            event["inputs"].get(role, "").startswith(card) for role in ROLES
+        ):
+            return True
+    return False
 
 
 def _reactor_changes(declared: Participants, strike: Strike) -> list[Change]:
