@@ -98,7 +98,7 @@ def resolve(table: Table, inputs: Inputs) -> Result:
     striker, target = (declared.parts[role].card for role in ROLES[:2])
     blocker = declared.personnel("blocker")
     strike = declared.resolve(blocker, inputs[HACK], declared.learning(_never_told))
-    reminders = declared.card_texts()
+    reminders, steps = declared.card_texts(), _once_a_game(declared, strike.steps)
     declared.remember()
 
     changes = _reactor_changes(declared, strike)
@@ -111,7 +111,7 @@ def resolve(table: Table, inputs: Inputs) -> Result:
             if hit.destroyed:
                 by = (blocker or target) if role == "striker" else striker
                 destroyed.append({"name": part.card.name, "by": by.name})
-    steps, deaths = _once_a_game(declared, strike.steps), ""
+    deaths = ""
     if declared.game and any(part.owner for part in declared.parts.values()):
         for name, unit in state.personnel(table.state, table.rules).items():
             changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
