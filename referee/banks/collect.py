@@ -6,7 +6,6 @@ A lone "2" or "C" can be read both ways, so the rest of the file decides, or els
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
@@ -22,11 +21,11 @@ from referee.banks.question import (
     Skipped,
     TwoReadings,
     fold,
-    quoted,
     tidy,
     tier_named,
 )
 from referee.core.errors import BadInput
+from referee.core.values import quoted
 from referee.files.rows import MAX_ROWS
 from referee.files.sheets import name_key
 
@@ -79,8 +78,6 @@ def _read(item: Found) -> Found | _Reading:
         return item
     entry = item._replace(choices=_unlabelled(item.choices))
     by_text = _spelled_out(entry.answers, entry.choices)
-    if not by_text and entry.choices != item.choices:
-        by_text = _spelled_out(item.answers, item.choices)
     reading = _Reading(entry, by_text, *_marks(entry))
     if not (reading.meant(0) or reading.meant(1)):
         no_such_position = entry.answered_by == "position" and reading.kind == "number"
@@ -130,9 +127,9 @@ def _spelled_out(answers: Sequence[str], choices: Sequence[str]) -> list[int]:
 
 
 def _loosely(text: str) -> str | Decimal:
-    folded = fold(text)
-    digits = folded.replace(",", "") if _THOUSANDS.fullmatch(folded) else folded
-    return Decimal(digits) if _NUMERIC.fullmatch(digits) else folded
+    text = fold(text)
+    digits = text.replace(",", "") if _THOUSANDS.fullmatch(text) else text
+    return Decimal(digits) if _NUMERIC.fullmatch(digits) else text
 
 
 def _marks(entry: Entry) -> tuple[Kind | None, list[int]]:
@@ -220,24 +217,26 @@ _NO_VALUE = ("", "-", "–", "—", "n/a", "none", "null", "any")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-def collect(found: Iterable[Found], format: str, source: object, answers_from: Way | None) -> Bank:
-    items = [_checked(item) for item in islice(found, MAX_ROWS + 1)]
-    if len(items) > MAX_ROWS:
+def collect(found: Sequence[Found], format: str, source: object, answers_from: Way | None) -> Bank:
+    if len(found) > MAX_ROWS:
         raise BadInput(f"{source} is over the limit of {MAX_ROWS:,} entries; split it.")
     bank = Bank([], [], format)
-    for item in _questions(settle(items, answers_from, source)):
+    for item in _questions(settle(map(_checked, found), answers_from, source)):
         if isinstance(item, Skipped):
             bank.skipped.append(item)
         else:
             bank.questions.append(item)
     if len(bank.questions) > MAX_QUESTIONS:
         raise BadInput(f"{source} is over the limit of {MAX_QUESTIONS:,} questions; split it.")
-    if not bank.questions:
-        raise _nothing_to_ask(bank, source)
+    if not bank.questions and not bank.skipped:
+        raise BadInput(f"{source} has no question to ask as {format}; add some, or use --format.")
     unanswered = [each for each in bank.skipped if NO_SUCH_CHOICE in each.why]
-    if len(unanswered) > len(bank.questions) + 1:
-        where, why = unanswered[0]
-        raise NotUnderstood(f"most of its questions would be skipped, such as {where}: {why}")
+    if not bank.questions or len(unanswered) > len(bank.questions) + 1:
+        # Titles and notes come first, so the middle one is likelier to show the real cause.
+        causes = unanswered if bank.questions else bank.skipped
+        where, why = causes[len(causes) // 2]
+        which = "most of its questions" if bank.questions else "every entry"
+        raise NotUnderstood(f"as {format}, {which} would be skipped, such as {where}: {why}")
     return bank
 
 
@@ -300,16 +299,3 @@ def _questions(items: Iterable[Found]) -> Iterator[BankQuestion | Skipped]:
                 item.needs_all and len(answers) > 1,
                 item.keeps_order,
             )
-
-
-def _nothing_to_ask(bank: Bank, source: object) -> BadInput:
-    fault = f"has no question to ask when read as {bank.format}"
-    if not bank.skipped:
-        return BadInput(f"{source} {fault}. Add some, or name another --format.")
-    # Titles and notes come first, so the middle one is likelier to show the real cause.
-    where, why = bank.skipped[len(bank.skipped) // 2]
-    if len(bank.skipped) > 1 and all(skipped.why == why for skipped in bank.skipped):
-        where = "every entry is skipped"
-    elif len(bank.skipped) > 1:
-        where = f"every entry is skipped, such as {where}"
-    return NotUnderstood(f"it {fault}; {where}: {why}")

@@ -11,12 +11,12 @@ from urllib.parse import unquote_plus
 
 from referee.banks.columns import usual
 from referee.banks.markup import unescape
-from referee.banks.question import Entry, Found, Skipped, quoted
+from referee.banks.question import Entry, Found, Skipped
 from referee.banks.records import Numeral, Records, find_records, too_deep
 from referee.core.errors import BadInput
+from referee.core.values import quoted
 from referee.files.columns import Mapped
 from referee.files.sheets import name_key
-from referee.files.toml import parse_toml
 
 _SPACE = re.compile(r"\s*")
 _URL_SAFE = re.compile(r"(?:[A-Za-z0-9._~!*'()/+-]|%[0-9A-Fa-f]{2})*+")
@@ -96,7 +96,6 @@ def _encoding_of(record: dict[str, Any]) -> Callable[[str], str]:
 
 
 _KEYS = ("text", "answer", "answers", "choices", "domain", "tier")
-_ADVICE = "Correct that line; look for missing or curly quotes and no-break spaces."
 _TABLE = re.compile(r"[ \t]*\[\[[ \t]*(\w+)[ \t]*\]\]")
 
 
@@ -110,10 +109,6 @@ def read_toml(data: object, text: str, mapped: Mapped, source: object) -> Iterat
             yield Skipped(where, f"its key {quoted(slip)} is unknown; write {_meant(slip)!r}")
         else:
             yield reader.entry(where, record)
-
-
-def parse_toml_file(text: str, source: object) -> object:
-    return parse_toml(text, source, _ADVICE)
 
 
 def _places(text: str, count: int) -> list[str]:

@@ -2,11 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path, PurePath
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from referee.banks.locations import located
 from referee.banks.question import Bank, BankQuestion
@@ -44,27 +44,23 @@ def _read(file: Path, mark: str, *how: Any) -> Bank:
     return read_bank(file, **dict(zip(READING, how, strict=True)))
 
 
-class Pool(NamedTuple):
-    questions: list[BankQuestion]
-    warnings: list[str]
-
-
-def pool(banks: Mapping[str, Mapping[str, Any]], folder: PurePath) -> Pool:
-    found = Pool([], [])
+def pool(
+    banks: Mapping[str, Mapping[str, Any]], folder: PurePath, warn: Callable[[str], None]
+) -> list[BankQuestion]:
+    """The questions of every bank that can be read. `warn` is told of any that cannot."""
+    found: list[BankQuestion] = []
     for name in sorted(banks):
         added = banks[name]
         try:
             bank, mark = read(located(name, folder), added)
         except BadInput as error:
             again = Remedy("settle that and draw from it", "bank.add", shell.quote(name))
-            found.warnings.append(Advice(f"A bank is left out. {error}", again))
+            warn(Advice(f"A bank is left out. {error}", again))
             continue
         if added.get("sha256", mark) != mark:
-            found.warnings.append(
-                f"{name} has changed since it was added; it is used as it is now."
-            )
+            warn(f"{name} has changed since it was added; it is used as it is now.")
         fixed = {key: added[key] for key in ("domain", "tier") if key in added}
-        found.questions.extend(q._replace(**fixed) if fixed else q for q in bank.questions)
+        found.extend(q._replace(**fixed) if fixed else q for q in bank.questions)
     return found
 
 

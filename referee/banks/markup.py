@@ -154,8 +154,7 @@ _ABOUT_A_SOUND = re.compile(r"\b(this|listen|hear|heard)\b", re.IGNORECASE)
 
 
 def readable(entry: Entry) -> Found:
-    entry = entry._replace(explanation=_explanation(entry))
-    fields = (entry.text, entry.domain, *entry.answers, *entry.choices)
+    fields = (entry.text, entry.domain, entry.explanation, *entry.answers, *entry.choices)
     if not any(mark in field for field in fields for mark in "<&[@"):
         return entry
     spoken = _SOUND.sub("", entry.text)
@@ -180,19 +179,8 @@ def readable(entry: Entry) -> Found:
         if entry.markup == "html":
             return Skipped(entry.where, "its choices differ only in how they are formatted")
         answers, choices = entry.answers, entry.choices
-    return entry._replace(
-        text=cleaned(entry.text), answers=answers, choices=choices, domain=unescape(entry.domain)
-    )
-
-
-def _explanation(entry: Entry) -> str:
-    """Its HTML and its pictures have no bearing on how the question itself is read."""
-    text = entry.explanation
-    if not text or entry.markup == "plain":
-        return text
-    if entry.markup == "html" or (has_tags(text) and not _quotes_html(entry)):
-        return plain_text(text)
-    return unescape(text)
+    entry = entry._replace(text=cleaned(entry.text), explanation=cleaned(entry.explanation))
+    return entry._replace(answers=answers, choices=choices, domain=unescape(entry.domain))
 
 
 def _quotes_html(entry: Entry) -> bool:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException  # type: ignore[import-untyped]
@@ -21,19 +22,32 @@ _ROUNDING = 4
 """People write a sixth as 17%."""
 
 
-def credited(texts: Sequence[str], weights: Sequence[float], *, has_choices: bool) -> list[str]:
-    """The right answers. Part of the credit counts only where several answers share it."""
-    pairs = [pair for pair in zip(texts, weights, strict=True) if has_choices or pair[0] != "*"]
-    full = [text for text, weight in pairs if weight >= FULL_CREDIT]
-    shares = [(text, weight) for text, weight in pairs if weight > 0]
-    total = sum(weight for _, weight in shares)
-    are_shares = has_choices and len(shares) > 1 and total <= FULL_CREDIT + _ROUNDING
-    return full or [text for text, _ in shares if are_shares]
+class Unaskable(Exception):
+    """Why a question is skipped."""
 
 
-def is_shared(weights: Sequence[float]) -> bool:
-    """Whether no answer earns full credit alone, so that all the right ones are needed."""
-    return all(weight < FULL_CREDIT for weight in weights)
+class Answer(NamedTuple):
+    text: str
+    weight: float
+    """Its share of the credit, out of 100."""
+    feedback: str
+
+
+def graded(answers: Sequence[Answer], *, has_choices: bool, may_share: bool) -> Entry:
+    """An entry that has yet to be given its question. Its explanation is the right ones' feedback.
+
+    Part of the credit counts only where several choices may share it, and then all are needed.
+    """
+    earning = [each for each in answers if each.weight > 0 and (has_choices or each.text != "*")]
+    full = [each for each in earning if each.weight >= FULL_CREDIT]
+    total = sum(each.weight for each in earning)
+    is_shared = may_share and len(earning) > 1 and not full and total <= FULL_CREDIT + _ROUNDING
+    right = earning if is_shared else full
+    if not right and any(each.weight > 0 for each in answers):
+        raise Unaskable("none of its answers is fully right")
+    choices = tuple(each.text for each in answers) if has_choices else ()
+    entry = Entry("", "", tuple(each.text for each in right), choices, needs_all=is_shared)
+    return entry._replace(explanation=" ".join(dict.fromkeys(each.feedback for each in right)))
 
 
 def in_words(answer: str) -> str:
@@ -62,7 +76,8 @@ def domain_of(category: str) -> str:
     return "" if last == "top" else last
 
 
-_ASKABLE = ("multichoice", "multichoiceset", "truefalse", "shortanswer", "numerical")
+_TYPED = ("shortanswer", "numerical")
+_ASKABLE = ("multichoice", "multichoiceset", "truefalse", *_TYPED)
 
 
 def read(path: Path) -> Iterator[Found]:
@@ -72,7 +87,10 @@ def read(path: Path) -> Iterator[Found]:
             domain = domain_of(node.findtext("category/text", "").strip())
         else:
             number += 1
-            yield _question(node, f"question {number}", domain)
+            try:
+                yield _question(node)._replace(where=f"question {number}", domain=domain)
+            except Unaskable as reason:
+                yield Skipped(f"question {number}", str(reason))
         node.clear()
 
 
@@ -89,61 +107,51 @@ def _questions(path: Path) -> Iterator[Element]:
         raise BadInput(f"{path} is not Moodle XML, which has its questions inside <quiz>.")
 
 
-def _question(node: Element, where: str, domain: str) -> Found:
-    kind, answers = node.get("type", "untyped"), node.findall("answer")
+def _question(node: Element) -> Entry:
+    kind, stem = node.get("type", "untyped"), node.find("questiontext")
     if kind not in _ASKABLE:
-        return Skipped(where, f"its type, {kind[:40]}, cannot be asked aloud")
+        raise Unaskable(f"its type, {kind[:40]}, cannot be asked aloud")
     if node.findtext("image_base64", "").strip():
-        return Skipped(where, PICTURE)
-    try:
-        weights = [float(answer.get("fraction", "0").replace(",", ".")) for answer in answers]
-    except ValueError:
-        return Skipped(where, "an answer's fraction is not a number")
-    texts, choices = _offered(node, kind, answers)
+        raise Unaskable(PICTURE)
+    format = "html" if stem is None else stem.get("format", "html")
     is_set = kind == "multichoiceset"  # it gives full credit for the whole set, and else none
     picks_several = is_set or (kind == "multichoice" and _is_off(node, "single", missing="true"))
-    right = credited(texts, weights, has_choices=picks_several)
-    if not right and any(weight > 0 for weight in weights):
-        return Skipped(where, "none of its answers is fully right")
-    stem = node.find("questiontext")
-    format = "html" if stem is None else stem.get("format", "html")
-    # Each text has a format of its own, and what a student types is never HTML.
-    formats = [each.get("format", format) if choices else "plain_text" for each in answers]
-    shown = dict(zip(texts, map(_as_html, texts, formats), strict=True))
-    notes = [node.find("generalfeedback")]
-    wanted = set(right)
-    notes += [a.find("feedback") for a, text in zip(answers, texts, strict=True) if text in wanted]
-    general, *own = (_feedback(note, format) for note in notes)
-    return Entry(
-        where,
-        _as_html(_text(stem), format),
-        tuple(shown[text] for text in right),
-        tuple(shown.get(text, text) for text in choices),
-        domain,
+    answers = list(_answers(node, kind, format))
+    entry = graded(answers, has_choices=kind not in _TYPED, may_share=picks_several)
+    if kind == "truefalse" and set(entry.choices) <= set(TRUE_FALSE):
+        entry = entry._replace(choices=TRUE_FALSE)
+    general = _html_in(node.find("generalfeedback"), format)
+    return entry._replace(
+        text=_html_in(stem, format),
         markup="html",
-        explanation=general if plain_text(general) else " ".join(dict.fromkeys(own)),
-        needs_all=is_set or (picks_several and is_shared(weights)),
-        keeps_order=kind.startswith("multichoice")
-        and _is_off(node, "shuffleanswers", missing="false"),
+        explanation=general if plain_text(general) else entry.explanation,
+        needs_all=is_set or entry.needs_all,
+        keeps_order="choice" in kind and _is_off(node, "shuffleanswers", missing="false"),
     )
 
 
-def _offered(node: Element, kind: str, answers: list[Element]) -> tuple[list[str], Sequence[str]]:
-    """Each answer as it is read out, and the choices."""
-    texts = [_text(answer) for answer in answers]
-    if kind == "truefalse":
-        capitalized = [text.capitalize() for text in texts]
-        if set(capitalized) <= set(TRUE_FALSE):
-            return capitalized, TRUE_FALSE
-        if len(texts) == 2 and not all(texts):  # Moodle then takes the first for true
-            texts = list(TRUE_FALSE)
-    elif kind == "shortanswer":
-        return list(map(in_words, texts)), ()
-    elif kind == "numerical":
-        tolerances = [answer.findtext("tolerance", "").strip() for answer in answers]
-        numbers = map(with_tolerance, texts, tolerances)
-        return [number if number == "*" else _with_unit(number, node) for number in numbers], ()
-    return texts, texts
+def _answers(question: Element, kind: str, format: str) -> Iterator[Answer]:
+    """Each as it is read out. What a student types is never HTML."""
+    nodes = question.findall("answer")
+    is_unworded = kind == "truefalse" and len(nodes) == 2 and not all(map(_text, nodes))
+    for place, node in enumerate(nodes):
+        text = _text(node)
+        if kind == "shortanswer":
+            text = html.escape(in_words(text))
+        elif kind == "numerical" and text != "*":
+            number = with_tolerance(text, node.findtext("tolerance", "").strip())
+            text = html.escape(_with_unit(number, question))
+        elif is_unworded:  # Moodle then takes the first for true
+            text = TRUE_FALSE[place]
+        elif kind == "truefalse" and text.capitalize() in TRUE_FALSE:
+            text = text.capitalize()
+        elif kind not in _TYPED:
+            text = _html_in(node, format)
+        try:
+            weight = float(node.get("fraction", "0").replace(",", "."))
+        except ValueError:
+            raise Unaskable("an answer's fraction is not a number") from None
+        yield Answer(text, weight, _html_in(node.find("feedback"), format))
 
 
 def _with_unit(number: str, node: Element) -> str:
@@ -166,12 +174,8 @@ def _text(node: Element | None) -> str:
     return "" if inner is None else "".join(inner.itertext()).strip()
 
 
-def _feedback(node: Element | None, format: str) -> str:
-    text = _text(node)
-    return _as_html(text, node.get("format", format)) if text and node is not None else ""
-
-
-def _as_html(text: str, format: str) -> str:
-    if format == "html" or (format not in ("plain_text", "markdown") and has_tags(text)):
-        return text
-    return f"<pre>{html.escape(text)}</pre>"
+def _html_in(node: Element | None, usual_format: str) -> str:
+    """An element's text as HTML. Each may have a format of its own."""
+    text, format = _text(node), usual_format if node is None else node.get("format", usual_format)
+    is_html = format == "html" or (format not in ("plain_text", "markdown") and has_tags(text))
+    return text if is_html or not text else f"<pre>{html.escape(text)}</pre>"

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from referee.core.errors import BadInput
+from referee.core.names import folded
 from referee.files.columns import Outline
 from referee.files.rows import Row
 from referee.files.sheets import name_key
@@ -80,6 +81,7 @@ class Entry(NamedTuple):
     explanation: str = ""
     needs_all: bool = False  # until its answers are settled: if they are letters or numbers
     keeps_order: bool = False
+    unheaded: bool = False  # it has choices, and nothing named their columns
 
 
 Found = Entry | Skipped
@@ -95,7 +97,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What is left to compare once case, spacing and a closing full stop are set aside."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+    return folded(text).removesuffix(".")
 
 
 @lru_cache(maxsize=256)
@@ -109,8 +111,3 @@ def unreadable(row: Row, columns: Container[int]) -> Skipped | None:
     """Why a row is skipped, if one of these cells cannot be read as the workbook shows it."""
     fault = row.fault(columns)
     return Skipped(f"line {row.line}", fault) if fault else None
-
-
-def quoted(text: str) -> str:
-    """Text for a one-line message."""
-    return repr(text if len(text) <= 40 else f"{text[:39]}…")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,24 +11,26 @@ from referee.banks import aiken, anki, documents, doubts, gift, spreadsheet
 from referee.banks.collect import NO_SUCH_CHOICE, Way, collect
 from referee.banks.columns import parse_columns
 from referee.banks.guesses import best_guess
-from referee.banks.question import Bank, Found, NotUnderstood, quoted
+from referee.banks.question import Bank, Entry, Found, NotUnderstood
 from referee.banks.records import outline_of_records
 from referee.core.errors import BadInput
 from referee.core.names import listed
+from referee.core.values import quoted
 from referee.files.columns import Mapped, Outline, UnknownColumns, outline_of_rows
-from referee.files.rows import Sheet
+from referee.files.rows import MAX_ROWS, Sheet
 from referee.files.sheets import read_sheets, read_text
+from referee.files.toml import parse_toml
 
 FORMATS = ("csv", "tsv", "xlsx", "ods", "toml", "json", "gift", "aiken", "xml")
 
 _OTHER_NAMES = {"tab": "tsv", "xlsm": "xlsx", "jsonl": "json", "ndjson": "json", "opentdb": "json"}
-_DOCUMENTS = ("md", "markdown", "doc", "docx", "odt", "rtf", "pages", "pdf", "ppt", "pptx")
 _SIMPLEST_SHEET = (
     "Copy its questions into a spreadsheet with the columns Question and Answer, or Question, "
     "A, B, C, D and Answer, as in: Capital of Peru? | Quito | Lima | Cusco | Sucre | B. "
-    "Then save that as xlsx or CSV."
+    "Then save that as xlsx or CSV"
 )
 _NAME_ONE = f"name one with --format: {', '.join(FORMATS)}"
+_TOML_ADVICE = "Correct that line; look for missing or curly quotes and no-break spaces."
 # The first that fits a line is that line's vote.
 _SIGNS = (
     ("aiken", re.compile(r"(?:correct )?answer\s*[:：]|\(?[a-z][.)]\s", re.IGNORECASE)),
@@ -40,8 +43,7 @@ _SIGNS = (
 
 
 class _Opened(NamedTuple):
-    entries: Callable[[Mapped], tuple[Iterable[Found], bool]]
-    """For given columns: the entries, and whether they have choices that nothing named."""
+    entries: Callable[[Mapped], Iterable[Found]]
     outline: Callable[[], Outline | None] = lambda: None
     """Gives its columns or keys, if it is a format in which they could be mistaken."""
 
@@ -60,8 +62,9 @@ def read_bank(
     opened = _open(path, format, encoding, is_mapped=bool(mapped))
 
     def read(mapped: Mapped) -> Bank:
-        entries, is_unconfirmed = opened.entries(mapped)
+        entries = list(islice(opened.entries(mapped), MAX_ROWS + 1))
         bank = collect(entries, format, path, answers_from)
+        is_unconfirmed = any(isinstance(each, Entry) and each.unheaded for each in entries)
         return bank._replace(unconfirmed=opened.outline()) if is_unconfirmed else bank
 
     try:
@@ -98,10 +101,8 @@ def _format_of(path: Path, encoding: str | None) -> str:
     extension = path.suffix.lower().removeprefix(".")
     if extension in FORMATS or extension in _OTHER_NAMES:
         return _named_format(extension)
-    if extension in _DOCUMENTS:
-        raise BadInput(f"{path} is a document, and cannot be read as questions. {_SIMPLEST_SHEET}")
     if extension not in ("txt", ""):
-        raise BadInput(f"{path}: the extension names no format. Save it as one, or {_NAME_ONE}.")
+        raise BadInput(f"{path} cannot be read as questions. {_SIMPLEST_SHEET}, or {_NAME_ONE}.")
     text = read_text(path, encoding)
     if anki.settings_of(text):
         return "tsv"
@@ -123,19 +124,19 @@ def _open(path: Path, format: str, encoding: str | None, *, is_mapped: bool) -> 
     if format == "xml":
         from referee.banks import moodle
 
-        return _Opened(lambda _: (moodle.read(path), False))
+        return _Opened(lambda _: moodle.read(path))
     text = _unfenced(read_text(path, encoding))
     if format in ("gift", "aiken"):
         reader = gift.read if format == "gift" else aiken.read
-        return _Opened(lambda _: (reader(text), False))
+        return _Opened(lambda _: reader(text))
     is_toml = format == "toml"
-    data = (documents.parse_toml_file if is_toml else documents.parse_json)(text, path)
+    data = parse_toml(text, path, _TOML_ADVICE) if is_toml else documents.parse_json(text, path)
 
-    def entries(mapped: Mapped) -> tuple[list[Found], bool]:
+    def entries(mapped: Mapped) -> list[Found]:
         read = documents.read_toml if is_toml else documents.read_json
         found = list(read(data, text, mapped, path))
         doubts.check(found, mapped)
-        return found, False
+        return found
 
     return _Opened(entries, lambda: outline_of_records(data))
 
@@ -147,7 +148,7 @@ def _open_sheets(path: Path, format: str, encoding: str | None, is_mapped: bool)
     elif is_mapped:
         sheets = [Sheet("", anki.rows_of(text, path))]
     else:
-        return _Opened(lambda _: (anki.read(text, path), False))
+        return _Opened(lambda _: anki.read(text, path))
     longest = max((sheet.rows for sheet in sheets if not sheet.hidden), key=len, default=[])
     return _Opened(
         lambda mapped: spreadsheet.read(sheets, mapped, tabs=format == "tsv"),

@@ -1,29 +1,24 @@
 """Questions in the rows of CSV, TSV, xlsx and ods files, and quiz sites' templates."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from referee.banks import doubts, headless
 from referee.banks.columns import Layout, lay_out, make_entry, usual
 from referee.banks.doubts import is_asking
-from referee.banks.question import Entry, Found, NotUnderstood, Skipped, unreadable
+from referee.banks.question import Found, NotUnderstood, Skipped, unreadable
 from referee.files.columns import Mapped, headers_named
 from referee.files.rows import Row, Sheet
 from referee.files.sheets import HEADER_ROWS, name_key
 
 
-class _Column(NamedTuple):
-    header: str
-    """A pattern for the start of the name_key of the site's header, less a choice's number."""
-    holds: str
-    """Our own name for it, or "" if it is not read."""
-
-
 class Template(NamedTuple):
     """A quiz site's import sheet, known by its shape. All count their answers from 1."""
 
-    columns: tuple[_Column, ...]
+    headers: str
+    """How the name_key of each header begins. The one that ends in # is that of every choice."""
     signs: str
     """A pattern for the headers that tell it from a host's own sheet."""
     signs_needed: int
@@ -31,30 +26,17 @@ class Template(NamedTuple):
     """Whether the site takes any one of several answers as right."""
 
 
-_ANSWER = _Column("correctanswer", "correct index")
 _TEMPLATES = {
     "Kahoot and Blooket": Template(
-        (
-            _Column("question(?!no)", "question"),
-            _Column("answer", "option"),
-            _Column("timelimit", ""),
-            _ANSWER,
-        ),
+        "question answer# timelimit correctanswer",
         "timelimitsec|questionmax|answer[0-9]max|correctanswers(only|choose)",
-        1,
+        signs_needed=1,
         any_one=True,
     ),
     "Quizizz": Template(
-        (
-            _Column("questiontext", "question"),
-            _Column("questiontype", "type"),
-            _Column("option", "option"),
-            _ANSWER,
-            _Column("timeinseconds", ""),
-            _Column("imagelink", "image"),
-        ),
+        "questiontext questiontype option# correctanswer timeinseconds imagelink",
         "questiontext|questiontype|timeinseconds|imagelink",
-        2,
+        signs_needed=2,
         any_one=False,
     ),
 }
@@ -73,8 +55,9 @@ def template_of(header: Row) -> Template | None:
 
 def layout_of(template: Template, header: Row, below: list[Row], mapped: Mapped) -> Layout | None:
     """None if the sheet only looks like the template, and is a host's own."""
+    titles = _restored(header.cells, template) or header.cells
+    names = ["correct index" if _begins(each, "correctanswer") else each for each in titles]
     try:
-        names = _by_shape(header.cells, template.columns) or _by_name(header.cells)
         layout = lay_out(names, mapped)
     except NotUnderstood:
         return None  # it is then read as any other sheet, which names the doubt
@@ -89,44 +72,40 @@ def layout_of(template: Template, header: Row, below: list[Row], mapped: Mapped)
     return layout._replace(counts_from=1 if layout.by_position else None, any_one=template.any_one)
 
 
-def _by_shape(header: list[str], columns: Sequence[_Column]) -> list[str] | None:
-    """Our name for each column. A header may be typed over, but not moved or put in."""
-    keys = [name_key(cell) for cell in header]
+def _begins(title: str, start: str) -> bool:
+    """ "Question #" numbers the questions, and is not their header."""
+    return bool(re.match(f"{start}(?!no)", name_key(title)))
 
-    def in_place(shape: dict[int, _Column]) -> list[int]:
-        return [n for n, key in enumerate(keys) if n in shape and re.match(shape[n].header, key)]
 
-    best = max(_shapes(columns), key=lambda shape: len(in_place(shape)))
+def _restored(titles: list[str], template: Template) -> list[str] | None:
+    """The site's own header for each column. One may be typed over, but not moved or put in."""
+
+    def in_place(shape: dict[int, str]) -> list[int]:
+        return [n for n, title in enumerate(titles) if n in shape and _begins(title, shape[n])]
+
+    best = max(_shapes(template), key=lambda shape: len(in_place(shape)))
     found = in_place(best)
-    others = {n: key for n, key in enumerate(keys) if n not in found}
+    others = {n: title for n, title in enumerate(titles) if n not in found}
+    starts = template.headers.replace("#", "").split()
     for number in best.keys() & others:
-        start = best[number].header
-        is_anothers = any(re.match(column.header, keys[number]) for column in columns)
-        has_moved = any(re.match(start, key) and usual(header[n])[0] for n, key in others.items())
-        is_known = usual(header[number])[0] not in ("", "bare")
+        is_anothers = any(_begins(titles[number], start) for start in starts)
+        has_moved = any(_begins(each, best[number]) and usual(each)[0] for each in others.values())
+        is_known = usual(titles[number])[0] not in ("", "bare")
         if is_anothers or has_moved or is_known:
             return None
-    if len(found) < 2 or max(number for number in best if best[number].holds) > len(keys):
+    if len(found) < 2 or max(n for n in best if usual(best[n])[0]) > len(titles):
         return None
-    names = dict(enumerate(header))
-    for number, column in best.items():
-        is_added = others.get(number) and column.header in _EXTRA_CHOICES
-        names[number] = "" if is_added else column.holds
-    return list(names.values())
+    added = {n: "" for n in best if others.get(n) and best[n] in _EXTRA_CHOICES}
+    return list((dict(enumerate(titles)) | best | added).values())
 
 
-def _by_name(header: list[str]) -> list[str]:
-    """For a template whose columns have been moved, added to or deleted."""
-    return [_ANSWER.holds if name_key(c).startswith(_ANSWER.header) else c for c in header]
-
-
-def _shapes(columns: Sequence[_Column]) -> Iterator[dict[int, _Column]]:
-    """A template by column number, with any number of choices and of columns before it."""
-    at = [column.holds for column in columns].index("option")
-    for count in _CHOICE_COUNTS:
-        choices = [_Column(f"{columns[at].header}{n + 1}", "option") for n in range(count)]
-        for first in _LEADING_COLUMNS:
-            yield dict(enumerate((*columns[:at], *choices, *columns[at + 1 :]), first))
+def _shapes(template: Template) -> Iterator[dict[int, str]]:
+    """Its headers by column number, with any number of choices and of columns before them."""
+    before, _, after = template.headers.partition("#")
+    *leading, choice = before.split()
+    for count, first in product(_CHOICE_COUNTS, _LEADING_COLUMNS):
+        choices = [f"{choice}{n + 1}" for n in range(count)]
+        yield dict(enumerate([*leading, *choices, *after.split()], first))
 
 
 def without_instructions(rows: list[Row]) -> list[Row]:
@@ -138,8 +117,7 @@ def without_instructions(rows: list[Row]) -> list[Row]:
 _READ_ALOUD = ("question", "answer", "choices", "wrong")
 
 
-def read(sheets: list[Sheet], mapped: Mapped, *, tabs: bool) -> tuple[list[Found], bool]:
-    """Every sheet's entries, and whether they have choices that no header or flag named."""
+def read(sheets: list[Sheet], mapped: Mapped, *, tabs: bool) -> list[Found]:
     shown = [sheet for sheet in sheets if not sheet.hidden]
     found: dict[str, list[Found] | None] = {}
     doubted: dict[str, NotUnderstood] = {}
@@ -163,8 +141,7 @@ def read(sheets: list[Sheet], mapped: Mapped, *, tabs: bool) -> tuple[list[Found
         else:
             why = "it is hidden" if sheet.hidden else "it has no question and answer columns"
             entries.append(Skipped(f"sheet {sheet.name!r}", str(doubted.get(sheet.name, why))))
-    has_choices = any(isinstance(each, Entry) and each.choices for each in entries)
-    return entries, has_choices and not has_header and not mapped
+    return entries
 
 
 def _read(rows: list[Row], mapped: Mapped, *, has_header: bool, tabs: bool) -> list[Found] | None:

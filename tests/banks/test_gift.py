@@ -12,7 +12,7 @@ from tests.banks.support import bank_of
 
 
 def read(text: str) -> Bank:
-    return collect(gift.read(text), "gift", "bank.gift", None)
+    return collect(list(gift.read(text)), "gift", "bank.gift", None)
 
 
 @pytest.mark.parametrize(

@@ -138,3 +138,23 @@ def test_the_explanation_is_the_general_feedback_or_else_the_right_answers(tmp_p
         question("multichoice", "Two?", *pair, more=general),
     )
     assert [each.explanation for each in bank.questions] == ["So it is.", "Always."]
+
+
+def test_a_star_may_be_the_right_choice(tmp_path):
+    bank = quiz(tmp_path, question("multichoice", "Multiply?", (100, "*"), (0, "+")))
+    assert (answers(bank), bank.questions[0].choices) == (["*"], ("*", "+"))
+
+
+def test_a_typed_answer_is_never_read_as_html(tmp_path):
+    bank = quiz(tmp_path, question("shortanswer", "Bold?", (100, "&lt;b&gt;x&lt;/b&gt; &amp;amp;")))
+    assert answers(bank) == ["<b>x</b> &amp;"]
+
+
+def test_true_and_false_are_both_offered_in_that_order(tmp_path):
+    bank = quiz(
+        tmp_path,
+        question("truefalse", "Ice is hot.", (100, "false"), (0, "true")),
+        question("truefalse", "Ice is cold.", (100, "true")),
+    )
+    assert answers(bank) == ["False", "True"]
+    assert {each.choices for each in bank.questions} == {("True", "False")}

@@ -133,10 +133,12 @@ def test_a_bank_that_is_now_in_doubt_is_left_out_until_the_doubt_is_settled(tmp_
     deck = b"1,uno\n2,dos\n3,tres\n"
     (tmp_path / "b.csv").write_bytes(deck)
     added = {"sha256": sha256(deck).hexdigest()}
-    found = draw.pool({"b.csv": added}, tmp_path)
-    assert found.questions == [] and "bank add b.csv" in found.warnings[0]
-    found = draw.pool({"b.csv": added | {"columns": "question=A,answer=B"}}, tmp_path)
-    assert ([each.text for each in found.questions], found.warnings) == (["1", "2", "3"], [])
+    warnings = []
+    assert draw.pool({"b.csv": added}, tmp_path, warnings.append) == []
+    settled = added | {"columns": "question=A,answer=B"}
+    found = draw.pool({"b.csv": settled}, tmp_path, warnings.append)
+    assert [each.text for each in found] == ["1", "2", "3"]
+    assert len(warnings) == 1 and "bank add b.csv" in warnings[0]
 
 
 def test_one_short_question_for_every_row_is_not_taken_for_a_category(calculator):

@@ -18,7 +18,7 @@ from referee.games.quiz.state import ASKED_BEFORE, CLASS_ABILITIES, OWN_CLASSES,
 if TYPE_CHECKING:
     from random import Random
 
-    from referee.banks.draw import Pool
+    from referee.banks.question import BankQuestion
 
 
 DRAWN = stored("drawn", "the questions drawn", dict[str, Card])
@@ -43,7 +43,7 @@ class Deck:
         self.warnings: list[str] = []
 
     def domains(self) -> list[str]:
-        return sorted({q.domain for q in self._pool.questions if q.domain}) if self._pool else []
+        return sorted({q.domain for q in self._pool or () if q.domain})
 
     def draw(
         self, name: str, question: Question, domain: str | None, used: Collection[str]
@@ -69,15 +69,20 @@ class Deck:
         return card
 
     def _choose(
-        self, pool: "Pool", tier: int, domain: str | None, seen: set[str], rng: "Random"
+        self,
+        pool: "list[BankQuestion]",
+        tier: int,
+        domain: str | None,
+        seen: set[str],
+        rng: "Random",
     ) -> Card | None:
         from referee.banks.draw import draw
 
         earlier = ASKED_BEFORE.get(self._form.state)
         age = {text: n for n, text in enumerate(earlier["questions"])} if earlier else {}
-        drawn = draw(pool.questions, domain, tier, seen.union(age), rng)
+        drawn = draw(pool, domain, tier, seen.union(age), rng)
         if drawn is None:
-            repeats = [each for each in pool.questions if each.text in age]
+            repeats = [each for each in pool if each.text in age]
             repeats.sort(key=lambda each: (abs((each.tier or tier) - tier), age[each.text]))
             fitting = (draw([each], domain, tier, seen, rng) for each in repeats)
             drawn = next(filter(None, fitting), None)
@@ -87,17 +92,14 @@ class Deck:
         return card
 
     @cached_property
-    def _pool(self) -> "Pool | None":
+    def _pool(self) -> "list[BankQuestion] | None":
         form = self._form
         banks = BANKS.get(form.state)
         if form.value(OWN) or not banks:
             return None
         from referee.banks.draw import pool
 
-        found = pool(banks, form.session.folder)
-        for warning in found.warnings:
-            self._warn(warning)
-        return found
+        return pool(banks, form.session.folder, self._warn)
 
     def _seen(self) -> set[str]:
         session = self._form.session
