@@ -6,12 +6,14 @@ import shlex
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 import pytest
 import tomli
 
 from referee.commands.catalog import CATALOG
+from referee.core.explain import Key
 from referee.core.fields import Missing
 from referee.core.form import Given, SessionInfo
 from referee.core.table import Timeline
@@ -102,3 +104,13 @@ def stopped_at(kind, state, flags, drawn=None, **session):
     with pytest.raises(Missing) as stop:
         run.ask_and_rule(given, SessionInfo(records=True, **session))
     return stop.value
+
+
+def keys_in(held):
+    """Every house-rule key that a game's `keys` module declares, alone or in a table."""
+    if isinstance(held, Key):
+        return [held]
+    if isinstance(held, ModuleType):
+        held = {name: value for name, value in vars(held).items() if name.isupper()}
+    inner = held.values() if isinstance(held, dict) else held if isinstance(held, tuple) else ()
+    return list(dict.fromkeys(key for each in inner for key in keys_in(each)))

@@ -67,24 +67,23 @@ def about(table: Table, inputs: Inputs) -> Result:
         changes = [
             change
             for name, value in given.items()
-            for change in changed(name.title(), _as_text(before.get(name)), _as_text(value))
+            for change in changed(
+                name.title(), values.as_words(before.get(name)), values.as_words(value)
+            )
         ]
         said = [
-            f"{name} {shortened(_as_text(value)) or 'cleared'}" for name, value in given.items()
+            f"{name} {shortened(values.as_words(value)) or 'cleared'}"
+            for name, value in given.items()
         ]
         return Result(f"About the night: {'; '.join(said)}", changes, data=given)
     data = {field.name: before.get(field.name) for field in _FIELDS}
-    rows = [(name.title(), _as_text(value) or "Not given") for name, value in data.items()]
+    rows = [(name.title(), values.as_words(value) or "Not given") for name, value in data.items()]
     return Result(
         "About the night",
         data=data,
         blocks=[Grid((), rows)],
         follow_ups=[Move("change these", "about", _ASK_ALL, key="C")],
     )
-
-
-def _as_text(value: object) -> str:
-    return ", ".join(value) if isinstance(value, list) else str(value or "")
 
 
 def _read_due(raw: object) -> str:

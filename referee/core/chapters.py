@@ -78,17 +78,15 @@ def any_noted(moments: Sequence[Moment]) -> bool:
     return any("note" in moment.event for moment in moments)
 
 
-def event_grids(
-    title: str, moments: Sequence[Moment], *, numbered: bool = False, stage: str = ""
-) -> list[Grid]:
+def event_grids(title: str, moments: Sequence[Moment], *, numbered: bool = False) -> list[Grid]:
     """One table with a row for each event, or no table if there are no events.
 
-    It has a column of notes if any event has one. `stage` is left off the start of each summary.
+    It has a column of notes if any event has one.
     """
     columns: dict[str, list[object]] = {}
     if numbered:
         columns["Event"] = [moment.event["n"] for moment in moments]
-    columns["What happened"] = [moment.summary.removeprefix(stage) for moment in moments]
+    columns["What happened"] = [moment.summary for moment in moments]
     if any_noted(moments):
         columns["Note"] = [moment.event.get("note", "") for moment in moments]
     headers = list(columns) if len(columns) > 1 else []

@@ -171,10 +171,7 @@ class Seating(NamedTuple):
 class Game(NamedTuple):
     name: str
     commands: Sequence[Command | Lookup]
-    start: str
-    """The kind of the command that begins a game."""
-    end: str
-    """The kind of the command with which the referee finishes one."""
+    """Among them are NAME.start and NAME.end."""
     sections: Sequence[Section[Any]]
     """The parts of the state that it owns."""
     board: Callable[[Data, HouseRules], Result]

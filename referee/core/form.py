@@ -27,6 +27,7 @@ from referee.core.fields import (
     stored,
 )
 from referee.core.names import folded, listed, match
+from referee.core.sections import Section
 from referee.core.table import Table
 from referee.core.values import Data, plain
 
@@ -371,21 +372,20 @@ COPY = stored("copy", "the copy's name", Copy)
 
 
 def ask_copy(
-    form: Form, start: str, base: str, taken: Iterable[str], *, bare: bool = False
+    form: Form, game: Section[Any], base: str, taken: Iterable[str], *, bare: bool = False
 ) -> None:
     """Store the number of one more of something. A correction keeps the number that it had.
 
-    `start` is the kind of the command that begins the game, from which the numbers count.
-    Numbers come from the log and not from state, so that voiding or slipping in an event
-    never hands one out twice.
+    Numbers count from the start of the game. They come from the log and not from state, so that
+    voiding or slipping in an event never hands one out twice.
     """
     copy = form.value(COPY)
     if copy is None or copy["of"] != base:
-        number, game = 1, start.partition(".")[0]
+        number, ours = 1, f"{game.name}."
         for kind, inputs in form.session.past(False):
-            if kind == start:
+            if kind == f"{ours}start":
                 break
-            if kind.startswith(f"{game}.") and inputs.get(COPY.name, {}).get("of") == base:
+            if kind.startswith(ours) and inputs.get(COPY.name, {}).get("of") == base:
                 number = max(number, inputs[COPY.name]["number"] + 1)
         used = {folded(name) for name in taken}
         while folded(_titled(base, number, bare)) in used:

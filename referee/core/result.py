@@ -30,6 +30,10 @@ class Move(NamedTuple):
     """A proposal of it may be taken after its round has passed, because it names that round."""
 
 
+class Pasteable(str):
+    """A reminder that is a whole command to copy, so no line break may be put into it."""
+
+
 def as_action(words: str) -> Move:
     """The follow-up that turns a note or a debrief into something to be done.
 
@@ -134,7 +138,7 @@ def reworded(result: Result, reword: Callable[[str], str]) -> Result:
     blocks = [
         b._replace(text=reword(b.text)) if isinstance(b, Paragraph) else b for b in result.blocks
     ]
-    reminders = [reword(reminder) for reminder in result.reminders]
+    reminders = [r if isinstance(r, Pasteable) else reword(r) for r in result.reminders]
     return result._replace(verdict=reword(result.verdict), reminders=reminders, blocks=blocks)
 
 

@@ -51,6 +51,21 @@ def renamed(moment: Moment) -> dict[str, str]:
     return {inputs["name"]: inputs["new_name"]} if "new_name" in inputs else {}
 
 
+def rename(game: Mapping[str, Any], old: str, new: str) -> None:
+    """Give a player another name, in a game whose `players` own pieces and have an `order`."""
+
+    def follow(name: str) -> str:
+        return new if name == old else name
+
+    held = cast(Data, game)
+    held["order"] = [follow(name) for name in game["order"]]
+    held["players"] = {follow(name): player for name, player in game["players"].items()}
+    held["fallen"] = {piece: follow(owner) for piece, owner in game["fallen"].items()}
+    for piece in (*game["units"].values(), *game.get("facilities", {}).values()):
+        piece["owner"] = follow(piece["owner"])
+    held.update({key: follow(game[key]) for key in ("to_play", "winner") if key in game})
+
+
 T = TypeVar("T")
 
 

@@ -187,3 +187,11 @@ class Table:
         self._own.add(section.name)
         self.state[section.name] = value
         return value
+
+    def this_game(self, section: Section[Any]) -> Iterator[Mapping[str, Any]]:
+        """The events in force, newest first, back to the one that began this section's game."""
+        start = f"{section.name}.start"
+        for event in reversed(self.timeline().events):
+            yield event
+            if event["kind"] == start:
+                return

@@ -154,6 +154,13 @@ def plain(value: object) -> Any:
     return str(value)
 
 
+def as_words(value: object) -> str:
+    """A value as it is typed on one line, where a list has commas."""
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(plain(value))
+
+
 T = TypeVar("T")
 
 

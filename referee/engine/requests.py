@@ -239,10 +239,13 @@ def flags(command: AnyCommand) -> list[Field[Any]]:
     ]
 
 
+def purpose(command: AnyCommand) -> str:
+    """The first line of a command's help."""
+    return (command.run.__doc__ or "").strip().partition("\n")[0]
+
+
 def titled(command: AnyCommand) -> str:
-    """A command's words and the first line of its help, for a menu or a heading."""
-    purpose = (command.run.__doc__ or "").strip().partition("\n")[0]
-    return f"{command.kind.replace('.', ' ')}: {purpose}"
+    return f"{command.kind.replace('.', ' ')}: {purpose(command)}"
 
 
 def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:

@@ -52,7 +52,7 @@ class Run:
         self._game = game = games.load(name) if name else None
         self._drops_a_game = False
         if game:
-            starting = command.kind == game.start
+            starting = games.starts(command.kind)
             self._state = _with_data(game, command, state, copy)
             self._rules = house_rules(game.name, self._state, rule, starting=starting)
             self._drops_a_game = starting and game.name in state and not state[game.name]["over"]
@@ -98,7 +98,12 @@ class Run:
         kind, game, before = self._command.kind, self._game, self._before
         summary = " ".join((result.summary or result.verdict).split())
         stage = result.stage
-        if not stage and game and game.name in before and kind not in (game.start, game.end):
+        if (
+            not stage
+            and game
+            and game.name in before
+            and not (games.starts(kind) or games.ends(kind))
+        ):
             stage = game.stage(before[game.name])
         summary = f"{stage}: {summary}" if stage else summary
         decided = {key for step in result.steps for key in step.keys}
@@ -121,7 +126,7 @@ def _with_data(game: Game, command: Command | Lookup, state: Data, copy: Data | 
 
     A game that is under way keeps its copy. A new game or a quick ruling takes today's.
     """
-    if copy is None and (table := state.get(game.name)) and command.kind != game.start:
+    if copy is None and (table := state.get(game.name)) and not games.starts(command.kind):
         is_over = isinstance(table, dict) and table.get("over")
         if not (is_over and command.use is Use.RULES):
             copy = state.get("data", {}).get(game.name)
@@ -145,7 +150,7 @@ def latest_state(history: "History", command: Command, n: int, told: Data) -> Da
     """What `Table.latest` gives to a command that stands where event `n` does."""
     state = applied(history.state, told)
     if name := games.game_of(command.kind):
-        state[name] = history.end_of_game(games.load(name).start, n).get(name)
+        state[name] = history.end_of_game(f"{name}.start", n).get(name)
     return state
 
 

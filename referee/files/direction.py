@@ -36,6 +36,13 @@ def theirs(text: object) -> Markup:
     return ours(words)
 
 
+def written(text: object) -> Markup:
+    """Text that may quote somebody, with each line in its own direction."""
+    if isinstance(text, Markup):
+        return text
+    return Markup("\n").join(theirs(line.expandtabs()) for line in str(text).splitlines())
+
+
 def ours(sentence: str) -> Markup:
     """A sentence of referee's, which may name people, and may quote one after "Round 2: "."""
     sentence = visible(sentence)

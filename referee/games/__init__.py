@@ -39,13 +39,11 @@ def game_of(kind: str) -> str | None:
 
 def starts(kind: str) -> bool:
     """Whether this kind of command or event begins a game."""
-    name = game_of(kind)
-    return name is not None and load(name).start == kind
+    return kind == f"{game_of(kind)}.start"
 
 
 def ends(kind: str) -> bool:
-    name = game_of(kind)
-    return name is not None and load(name).end == kind
+    return kind == f"{game_of(kind)}.end"
 
 
 def is_under_way(name: str, state: Data) -> bool:

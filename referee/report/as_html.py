@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from referee.core.display import CaptionedMap, Chart, HexMap, ReportBlock, visible
 from referee.files import map_svg
-from referee.files.direction import theirs
+from referee.files.direction import written
 from referee.report.outline import Outline
 
 WIDTH, HEIGHT = 420, 210
@@ -90,11 +90,6 @@ def _shown(value: object) -> object:
     return "\n".join(visible(line) for line in value.splitlines())
 
 
-def _written(value: object) -> Markup:
-    """Text that may quote somebody, with each line in its own direction."""
-    return Markup("\n").join(theirs(line.expandtabs()) for line in str(value).splitlines())
-
-
 def _runs(blocks: Sequence[ReportBlock]) -> list[tuple[str, list[ReportBlock]]]:
     return [(kind, list(run)) for kind, run in groupby(blocks, lambda block: type(block).__name__)]
 
@@ -119,7 +114,7 @@ def page(night: Outline) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["written"] = _written
+    environment.filters["written"] = written
     helpers = {"plotted": plot, "runs": _runs, "drawn": _drawn, "shapes": _shapes(night)}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=WIDTH, height=HEIGHT, **helpers)

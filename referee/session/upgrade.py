@@ -49,7 +49,7 @@ def event(stored: Event, history: History) -> Event:
         for outcome in outcomes if entry is stored else [*outcomes, entry]:
             if copies := outcome.get("set", {}).get("data"):
                 _fill_defaults(copies)
-            _lists_to_tables(cast(Data, outcome))
+            _number_injects(cast(Data, outcome))
         if step := _STEPS.get(entry["kind"]):
             step(entry, Before(stored, history))
     return stored
@@ -184,20 +184,14 @@ def _belonging(each: Event, rolls: Mapping[int, Event]) -> Data:
     return {}
 
 
-_LISTS_THAT_ARE_NOW_TABLES = [("situation", "injects", "handed")]
-"""Each as its section, its old key and its new one. The table's keys count from "1"."""
-
-
-def _lists_to_tables(outcome: Data) -> None:
-    """Turn each list that was stored whole into a table."""
-    changes, removed = outcome.get("set", {}), outcome.get("remove", [])
-    for section, old, new in _LISTS_THAT_ARE_NOW_TABLES:
-        if [section, old] in removed:
-            removed[removed.index([section, old])] = [section, new]
-        if old in changes.get(section, ()):
-            entries = changes[section].pop(old)
-            changes[section][new] = {str(n): entry for n, entry in enumerate(entries, 1)}
-            outcome["remove"] = removed = [*removed, [section, new]]
+def _number_injects(outcome: Data) -> None:
+    """A round's injects were one list, `injects`. They are now the table `handed`."""
+    game, removed = outcome.get("set", {}).get("situation", {}), outcome.get("remove", [])
+    if ["situation", "injects"] in removed:
+        removed[removed.index(["situation", "injects"])] = ["situation", "handed"]
+    if "injects" in game:
+        game["handed"] = {str(n): inject for n, inject in enumerate(game.pop("injects"), 1)}
+        outcome["remove"] = [*removed, ["situation", "handed"]]
 
 
 def _fill_defaults(copies: Data) -> None:

@@ -52,10 +52,6 @@ def label(command: AnyCommand) -> str:
     return text[0].upper() + text[1:]
 
 
-def purpose(command: AnyCommand) -> str:
-    return (command.run.__doc__ or "").strip().partition("\n")[0]
-
-
 def for_the_game(now: Snapshot) -> list[AnyCommand]:
     """The commands of the game under way that have a key at the guided table."""
     if not now.under_way:
@@ -72,7 +68,7 @@ def is_off_the_map(command: AnyCommand) -> bool:
 
 def game_choices() -> list[tuple[str, str, str]]:
     """Each game's name, what it is, and the kind of the command that starts it."""
-    return [(name, about, games.load(name).start) for name, about in games.GAMES.items()]
+    return [(name, about, f"{name}.start") for name, about in games.GAMES.items()]
 
 
 def all_commands(session: Session) -> dict[str, list[AnyCommand]]:

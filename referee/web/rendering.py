@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,6 +12,7 @@ from markupsafe import Markup
 from referee import games
 from referee.core import values
 from referee.core.display import Grid, HexMap, QuestionCard, shortened, visible
+from referee.engine.requests import purpose
 from referee.files import direction, map_svg
 from referee.files.map_svg import KeyEntry
 from referee.live import notices, phones
@@ -41,12 +42,6 @@ _STYLES = ("base", "blocks", "map", "controls", "pages", "moments", "older", "ne
 
 def _as_text(value: object) -> object:
     return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
-
-
-def _as_typed(answer: Any) -> str:
-    if isinstance(answer, list | tuple):
-        return ", ".join(map(str, answer))
-    return "" if answer is None else str(values.plain(answer))
 
 
 def _with_line_breaks(text: str) -> Markup:
@@ -80,7 +75,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {
-        "as_typed": _as_typed,
+        "as_typed": values.as_words,
         "direction": direction.direction,
         "for_a_page": menus.for_a_page,
         "ours": direction.ours,
@@ -92,7 +87,7 @@ def _environment() -> Environment:
         "kind": lambda block: type(block).__name__,
         "label": menus.label,
         "move_handle": move_handle,
-        "purpose": menus.purpose,
+        "purpose": purpose,
         "qr_code": _qr_code,
         "phone_label": phones.label,
         "seconds_left": notices.seconds_left,

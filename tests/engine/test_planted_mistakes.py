@@ -10,7 +10,7 @@ from referee.games.hex import keys as hex_keys
 from referee.games.quiz import keys as quiz_keys
 from referee.games.situation import keys as situation_keys
 from referee.games.strike import keys as strike_keys
-from tests.driving import ROOT
+from tests.driving import ROOT, keys_in
 
 PLANTED = """
 from referee.core.fields import Inputs
@@ -65,4 +65,4 @@ def test_mypy_catches_each_planted_mistake(monkeypatch):
 )
 def test_the_typed_keys_are_those_of_the_rulebook(game, keys):
     defaults = rulebook.defaults(game)
-    assert {key.name: key.read(defaults[key.name]) for key in keys.ALL} == defaults
+    assert {key.name: key.read(defaults[key.name]) for key in keys_in(keys)} == defaults

@@ -23,8 +23,6 @@ GAME = Game(
         *players.COMMANDS,
         *setup.COMMANDS,
     ),
-    start="hex.start",
-    end="hex.end",
     sections=[HEX],
     board=view.scoreboard,
     stage=view.stage,

@@ -1,6 +1,6 @@
 """The hex game's house-rule keys. Their defaults are in data/defaults.toml."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from referee.core.explain import Key
 from referee.games.hex.state import TYPES, UnitType
@@ -51,26 +51,3 @@ FIRE_BONUS: dict[UnitType, Key[int]] = {
 STATS: dict[UnitType, UnitStats] = {
     type: UnitStats(*(Key(f"{type}.{stat}", int) for stat in UnitStats._fields)) for type in TYPES
 }
-
-ALL: tuple[Key[Any], ...] = (
-    FOREST_MOVES,
-    OVERWATCH_ALSO_COUNTERS,
-    NEW_UNITS_ACT,
-    EDGE_COUNTS_AS_MOUNTAIN,
-    BATTERY_CITY_SCORES,
-    SURROUND_ON_EITHER_TURN,
-    START_MONEY,
-    MONEY_CAP,
-    UNIT_COST,
-    BUILDING_COST,
-    COVER,
-    LAST_TURN,
-    INFANTRY_WATCHES,
-    BATTERY_MIN_RANGE,
-    BATTERY_MAX_RANGE,
-    *REPAIR,
-    *FIELD_REPAIR,
-    *INCOME.values(),
-    *FIRE_BONUS.values(),
-    *(key for stats in STATS.values() for key in stats),
-)

@@ -127,8 +127,7 @@ def _aim(board: Board, verb: str, start: str, end: str) -> tuple[str, Deed]:
     if verb == "special":
         act, does = actions.special, _RANGE_VERBS[special]
     deed = act(board, start, end, retreat)
-    harm = [fate for fate in deed.gist.split(", ") if not fate.endswith("unhurt")]
-    outcome = f"it evades to {deed.retreat}" if deed.retreat else ", ".join(harm)
+    outcome = f"it evades to {deed.retreat}" if deed.retreat else deed.harm
     return f"{who} {does} {end}" + (f" ({outcome})" if outcome else ""), deed
 
 

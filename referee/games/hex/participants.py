@@ -13,7 +13,7 @@ from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board, Objection, reason
 from referee.games.hex.rules.prospects import Survey
-from referee.games.hex.state import HEX, Terrain
+from referee.games.hex.state import HEX, Terrain, unit_title
 
 
 def tile_field(name: str, label: str, syntax: Syntax = Syntax.ARGUMENT) -> Field[str]:
@@ -51,7 +51,7 @@ def described(board: Board, tile: str) -> str:
     if unit is None:
         return board.building(tile) or board.terrain(tile)
     stats = f"health {unit['health']}, supply {unit['supply']}, moves {unit['moves']}"
-    return f"{unit['side'].title()} {unit['type'].title()}: {stats}"
+    return f"{unit_title(unit)}: {stats}"
 
 
 def ask_own_unit(form: Form, board: Board, field: Field[str], survey: Survey) -> str:

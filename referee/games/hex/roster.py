@@ -14,7 +14,7 @@ from referee.core.values import Data
 from referee.games.hex import view
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, SIDES, UNIT_STATS, Unit, unit_name
+from referee.games.hex.state import HEX, SIDES, UNIT_STATS, Unit, unit_name, unit_title
 
 _NAMING_INPUTS = ("from_tile", "via", "to_tile", "tile", "what")
 _BY_TILE = ("units", "owners", "buildings", "orders", "demolishing")
@@ -71,7 +71,7 @@ def _tile_facts(board: Board, tile: str) -> list[Fact]:
     found = _ground_facts(board, tile)
     if unit := board.units.get(tile):
         found += [
-            Fact(f"{tile}, unit", "unit", board.named(tile).removesuffix(f" {tile}")),
+            Fact(f"{tile}, unit", "unit", unit_title(unit)),
             Fact(f"{tile}, health", "health", unit["health"]),
             Fact(f"{tile}, supply", "supply", unit["supply"]),
             Fact(f"{tile}, reaction", "reaction", board.reaction(tile)),
@@ -83,7 +83,7 @@ def _unit_facts(board: Board, tile: str) -> list[Fact]:
     unit, name = board.units[tile], board.named(tile)
     changes_sides = unit["type"] == "battery"
     return [
-        Fact(name.removesuffix(f" {tile}"), "tile", tile),
+        Fact(unit_title(unit), "tile", tile),
         *([Fact(f"Battery {tile}, side", "side", unit["side"])] if changes_sides else []),
         *UNIT_STATS.facts(name, unit),
         Fact(f"{name}, acted", "acted", "acted" in unit["done"]),

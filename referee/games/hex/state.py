@@ -105,8 +105,12 @@ def orders_as_they_come(game: HexState) -> bool:
     return game.get("phones") == "as-they-come"
 
 
+def unit_title(unit: Unit) -> str:
+    return f"{unit['side'].title()} {unit['type'].title()}"
+
+
 def unit_name(unit: Unit, tile: str) -> str:
-    return f"{unit['side'].title()} {unit['type'].title()} {tile}"
+    return f"{unit_title(unit)} {tile}"
 
 
 def enemy_of(side: Side) -> Side:

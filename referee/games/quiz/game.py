@@ -8,7 +8,6 @@ from referee.games.quiz.state import (
     CLASS_ABILITIES,
     OWN_CLASSES,
     QUIZ,
-    STARTED_BY,
     QuizState,
     UnitClass,
 )
@@ -31,8 +30,6 @@ GAME = Game(
         setup.START,
         setup.END,
     ),
-    start=STARTED_BY,
-    end="quiz.end",
     sections=[QUIZ, OWN_CLASSES, CLASS_ABILITIES, ASKED_BEFORE, BANKS],
     board=view.board,
     stage=view.stage,

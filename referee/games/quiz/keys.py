@@ -23,19 +23,3 @@ REVENGE = {
     size: Key(f"revenge.{size}", int, printed=True)
     for size in ("tutorial", "small", "medium", "large")
 }
-
-ALL = (
-    MISS_HP,
-    MAX_TIER,
-    REDUCTIONS_STACK,
-    SAVED_HP,
-    REVENGE_FOR_ANY_LOSS,
-    TURN_BP,
-    REDUCTION,
-    MIN_DAMAGE,
-    UNIT_HP,
-    UNIT_AP,
-    START_BP,
-    *COST.values(),
-    *REVENGE.values(),
-)

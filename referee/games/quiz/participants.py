@@ -28,7 +28,7 @@ from referee.core.names import among, in_order, match, matches
 from referee.core.table import Table
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.rules import DIFFICULTIES, PHASES, SIZES, Role, require_bp
-from referee.games.quiz.state import ABILITIES, QUIZ, STARTED_BY, Ability, Player, QuizState
+from referee.games.quiz.state import ABILITIES, QUIZ, Ability, Player, QuizState
 
 _hit_points = values.halves(Fraction(1, 2))
 
@@ -147,14 +147,9 @@ def unit_places(table: Table, game: QuizState) -> dict[str, int]:
 
     A unit keeps its place, and so its key, whoever is to play and whichever units have fallen.
     """
-    fielded: list[str] = []
-    for event in reversed(table.timeline().events):
-        if event["kind"] == "quiz.unit":
-            fielded.append(event.get("result", {}).get("unit"))
-        elif event["kind"] == STARTED_BY:
-            fielded += reversed(event.get("result", {}).get("units", []))
-            break
-    names = dict.fromkeys([*reversed(fielded), *in_order(game["units"])])
+    results = [e.get("result", {}) for e in table.this_game(QUIZ) if e["kind"].startswith("quiz.")]
+    fielded = [name for each in results[::-1] for name in each.get("units") or [each.get("unit")]]
+    names = dict.fromkeys([*filter(None, fielded), *in_order(game["units"])])
     return {name: place for place, name in enumerate(names, 1) if name in game["units"]}
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
 from referee.core.display import Grid, Heading, Paragraph, ReportBlock, Style
-from referee.core.names import counted, folded, in_order, matches
+from referee.core.names import counted, in_order, matches
 from referee.core.stats import renamed
 from referee.core.table import Chapter, Moment, Play
 from referee.core.values import Data
 from referee.games.quiz import state, view
-from referee.games.quiz.cards import Card, answer_to
+from referee.games.quiz.cards import answer_to
 from referee.games.quiz.participants import UNTRACKED
 from referee.games.quiz.rules import Answer, Outcome
 from referee.games.quiz.state import QUIZ
@@ -107,7 +107,7 @@ class QuestionRow(NamedTuple):
 
     event: int
     player: str
-    """Empty for a quick ruling on units that are not tracked."""
+    """By the name that they had at the end of the match. It is empty for untracked units."""
     phase: str
     domain: str
     tier: int
@@ -118,43 +118,38 @@ class QuestionRow(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """A question that was answered. One from a bank has its own domain and tier, if it has any."""
+    """A question that was answered, with what its row in the table leaves out."""
 
-    event: int
-    player: str
-    """By the name that they had at the end of the match."""
-    slot: str
-    domain: str
-    tier: int
-    right: bool
-    card: Card | None
-    said: str
+    row: QuestionRow
+    explanation: str
 
 
 def judged_questions(play: Play) -> list[Judged]:
+    """A question from a bank has its own domain and tier, if it has any."""
     judged: list[Judged] = []
-    spellings: dict[str, str] = {}
-    for moment in play.moments:
-        if names := renamed(moment):
-            judged = [each._replace(player=names.get(each.player, each.player)) for each in judged]
+    spelled = Spellings()
+    final = QUIZ.get(play.moments[-1].after)
+    for moment in play.of("attack", "base"):
+        game = QUIZ.get(moment.before)
+        now_called = (
+            dict(zip(game["order"], final["order"], strict=False)) if game and final else {}
+        )
         for asked in moment.result.get("asked", ()):
-            if asked["answer"] == Answer.BACK:
-                continue
-            card = moment.inputs.get("drawn", {}).get(asked["slot"])
-            own = asked | (card or {})
-            domain = own.get("domain", _NO_DOMAIN)
-            judged.append(
-                Judged(
-                    event=moment.event["n"],
-                    player=asked.get("player", _NOBODY),
-                    slot=asked["slot"],
-                    domain=spellings.setdefault(folded(domain), domain),
-                    tier=own["tier"],
-                    right=asked["answer"] == Answer.RIGHT,
-                    card=card,
-                    said=asked.get("said", ""),
-                )
+            card = moment.inputs.get("drawn", {}).get(asked["slot"], {})
+            own, player = asked | card, asked.get("player", "")
+            row = QuestionRow(
+                event=moment.event["n"],
+                player=now_called.get(player, player),
+                phase=asked["slot"],
+                domain=spelled(own.get("domain", _NO_DOMAIN)),
+                tier=own["tier"],
+                right=asked["answer"] == Answer.RIGHT,
+                question=card.get("text", ""),
+                answer=answer_to(card) if card else "",
+                said=asked.get("said", ""),
             )
+            if asked["answer"] != Answer.BACK:
+                judged.append(Judged(row, card.get("explanation", "")))
     return judged
 
 
@@ -176,15 +171,16 @@ def chapter(play: Play) -> Chapter:
         for moment in play.moments
         if moment.verb not in ("attack", "base") and ("note" in moment.event or renamed(moment))
     ]
-    blocks += [*_right_answers(judged), *_study_list(judged)]
+    questions = [each.row for each in judged]
+    blocks += [*_right_answers(questions), *_study_list(judged)]
     blocks += [*event_grids("Every attack", attacks), *event_grids("Along the way", others)]
     decisive = [attack.summary for attack in attacks if _is_decisive(attack)]
     first, later = decisive[:1], decisive[1:]
-    held, failed = _domains(judged)
+    held, failed = _domains(questions)
     return Chapter(result, first + later[-2:], blocks, held, failed)
 
 
-def _domains(judged: Sequence[Judged]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+def _domains(judged: Sequence[QuestionRow]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
     """The domains in which more than half of the answers were right, and the rest."""
     held: list[tuple[str, str]] = []
     failed: list[tuple[str, str]] = []
@@ -197,20 +193,7 @@ def _domains(judged: Sequence[Judged]) -> tuple[list[tuple[str, str]], list[tupl
 
 
 def record(play: Play) -> Record:
-    questions = [
-        QuestionRow(
-            event=each.event,
-            player="" if each.player == _NOBODY else each.player,
-            phase=each.slot,
-            domain=each.domain,
-            tier=each.tier,
-            right=each.right,
-            question=each.card["text"] if each.card else "",
-            answer=answer_to(each.card) if each.card else "",
-            said=each.said,
-        )
-        for each in judged_questions(play)
-    ]
+    questions = [each.row for each in judged_questions(play)]
     right = sum(1 for question in questions if question.right)
     result = f"Quiz: {right} of {counted(len(questions), 'question')} right."
     game = QUIZ.get(play.moments[-1].after)
@@ -234,34 +217,29 @@ def _is_decisive(attack: Moment) -> bool:
     return at_a_base or bool(attack.result.get("killed"))
 
 
-def _right_answers(judged: Sequence[Judged]) -> list[ReportBlock]:
-    asked = Counter((each.player, each.domain, each.tier) for each in judged)
-    right = Counter((each.player, each.domain, each.tier) for each in judged if each.right)
-    if not asked:
-        return []
-
-    def tally(player: str, domain: str, tier: int) -> str:
-        key = (player, domain, tier)
-        return f"{right[key]} of {asked[key]}" if asked[key] else "–"
-
-    blocks: list[ReportBlock] = [Heading("Right answers by domain and tier")]
-    tiers = sorted({1, 2, 3} | {tier for _, _, tier in asked})
-    for player in in_order({player for player, _, _ in asked}):
-        domains = in_order({domain for each, domain, _ in asked if each == player})
-        rows = [(domain, *(tally(player, domain, tier) for tier in tiers)) for domain in domains]
+def _right_answers(judged: Sequence[QuestionRow]) -> list[ReportBlock]:
+    by_player: dict[str, dict[str, list[QuestionRow]]] = {}
+    for each in judged:
+        by_player.setdefault(each.player or _NOBODY, {}).setdefault(each.domain, []).append(each)
+    blocks: list[ReportBlock] = [Heading("Right answers by domain and tier")] if judged else []
+    tiers = sorted({1, 2, 3} | {each.tier for each in judged})
+    for player in in_order(by_player):
+        own = by_player[player]
+        rows = [
+            (domain, *(_tally(q for q in own[domain] if q.tier == tier) for tier in tiers))
+            for domain in in_order(own)
+        ]
         blocks.append(Grid(("Domain", *(f"Tier {tier}" for tier in tiers)), rows, player))
     return blocks
 
 
 def _study_list(judged: Sequence[Judged]) -> list[ReportBlock]:
     """The questions that were missed, with what was answered and why, where the log has them."""
-    missed: list[tuple[str, ...]] = []
-    for each in judged:
-        if (card := each.card) and not each.right:
-            why = card.get("explanation", "")
-            missed.append((card["text"], answer_to(card), each.player, each.said, why))
-        elif each.said and not each.right:
-            missed.append(("The referee's own question", "", each.player, each.said, ""))
+    missed = [
+        (q.question or "The referee's own question", q.answer, q.player or _NOBODY, q.said, why)
+        for q, why in judged
+        if not q.right and (q.question or q.said)
+    ]
     if not missed:
         return []
     headers = ("Question", "Answer", "Missed by", "They answered", "Explanation")

@@ -91,8 +91,6 @@ class AskedBefore(TypedDict):
 
 
 ASKED_BEFORE = Section("quiz_asked", AskedBefore)
-STARTED_BY = "quiz.start"
-"""The kind of the command that begins a game."""
 QUIZ = Section("quiz", QuizState)
 OWN_CLASSES = Section("quiz_classes", dict[str, str])
 """The classes that the group has added or mapped, each with its domain."""
@@ -145,13 +143,8 @@ def standing(game: QuizState) -> list[str]:
 
 def with_abilities(unit: Unit, active: Collection[Ability]) -> Unit:
     """The same unit with these abilities and no others."""
-    return unit._replace(
-        firewall="firewall" in active,
-        test_suite="test_suite" in active,
-        zero_day="zero_day" in active,
-        privilege_escalation="privilege_escalation" in active,
-        data_warehouse="data_warehouse" in active,
-    )
+    switches: values.Data = {ability: ability in active for ability in ABILITIES}
+    return unit._replace(**switches)
 
 
 def fighter(unit: TrackedUnit) -> Unit:
@@ -192,23 +185,6 @@ def positions(game: QuizState) -> dict[str, Position]:
             hp[name] += fighter(game["units"][unit]).hp
     players = game["players"]
     return {name: Position(players[name]["base"], hp[name], players[name]["bp"]) for name in hp}
-
-
-def rename(game: QuizState, old: str, new: str) -> None:
-    """Give a player another name, wherever the match holds it."""
-
-    def follow(name: str) -> str:
-        return new if name == old else name
-
-    game["order"] = [follow(name) for name in game["order"]]
-    game["players"] = {follow(name): player for name, player in game["players"].items()}
-    game["fallen"] = {unit: follow(owner) for unit, owner in game["fallen"].items()}
-    for unit in game["units"].values():
-        unit["owner"] = follow(unit["owner"])
-    if "to_play" in game:
-        game["to_play"] = follow(game["to_play"])
-    if "winner" in game:
-        game["winner"] = follow(game["winner"])
 
 
 def sheet(unit: TrackedUnit) -> values.Data:

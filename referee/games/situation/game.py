@@ -15,7 +15,7 @@ from referee.games.situation.commands import (
 from referee.games.situation.commands.library import SIMULATOR
 from referee.games.situation.roster import ROSTER
 from referee.games.situation.screens import likely
-from referee.games.situation.state import SITUATION, STARTED_BY, minutes
+from referee.games.situation.state import SITUATION, minutes
 
 GAME = Game(
     name="situation",
@@ -29,8 +29,6 @@ GAME = Game(
         *library.COMMANDS,
         *setup.COMMANDS,
     ),
-    start=STARTED_BY,
-    end="situation.end",
     sections=[SITUATION],
     board=view.board,
     stage=view.stage,

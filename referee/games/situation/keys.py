@@ -12,16 +12,3 @@ SUCCESSFUL_BREACH = Key("breach.successful", int, printed=True)
 MAJOR_BREACH = Key("breach.major", int, printed=True)
 NATURAL_20 = Key("natural_20", int, printed=True)
 RETURN_DIVISOR = Key("return_divisor", int, printed=True)
-
-ALL = (
-    START_ATTACKERS,
-    START_DEFENDERS,
-    ALERT_COUNTS_TOWARD_NEXT,
-    GAIN_ONLY_WHAT_IS_LOST,
-    ITEMS_PER_ROUND,
-    MINOR_BREACH,
-    SUCCESSFUL_BREACH,
-    MAJOR_BREACH,
-    NATURAL_20,
-    RETURN_DIVISOR,
-)

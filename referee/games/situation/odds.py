@@ -12,6 +12,7 @@ from referee.core.explain import HouseRules
 from referee.games.situation import keys
 from referee.games.situation.rules import (
     FACES,
+    STAKES,
     Budgets,
     Outcome,
     Roll,
@@ -86,7 +87,7 @@ def forecast(
     # The two budgets are followed apart, which is far cheaper. Only SR2's key makes the
     # Attackers' points depend on the Defenders', and only then are they followed together.
     tied = rules[keys.GAIN_ONLY_WHAT_IS_LOST]
-    altered = any(rules.is_set(key) for key in keys.ALL if key.printed)
+    altered = any(map(rules.is_set, (*STAKES.values(), keys.NATURAL_20, keys.RETURN_DIVISOR)))
 
     def defenders(points: int, effect: Effect) -> int:
         naturals, at_stake = effect

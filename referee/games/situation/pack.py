@@ -1,22 +1,15 @@
 """An exercise as one page to print: the facilitator's guide, slips, handouts and item cards."""
 
 from jinja2 import Environment, PackageLoader
-from markupsafe import Markup
 
 from referee.core.display import visible
 from referee.core.explain import HouseRules
-from referee.files.direction import theirs
+from referee.files.direction import written
 from referee.games.situation import keys, view
 from referee.games.situation.exercise import paths, story
 from referee.games.situation.exercise.exercises import Exercise, Scene
 from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import SIDES, Outcome, outcome_of, return_share, stake
-
-
-def _shown(value: object) -> Markup:
-    if isinstance(value, Markup):
-        return value
-    return Markup("\n").join(theirs(line.expandtabs()) for line in str(value).splitlines())
 
 
 def _breaches(rules: HouseRules) -> list[tuple[int, str, int]]:
@@ -49,7 +42,7 @@ def page(exercise: Exercise, rules: HouseRules) -> str:
     environment = Environment(
         loader=PackageLoader("referee.games.situation", ""),
         autoescape=True,
-        finalize=_shown,
+        finalize=written,
         trim_blocks=True,
         keep_trailing_newline=True,
     )

@@ -1,6 +1,5 @@
 """A Situation in the report and in a season."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
@@ -260,9 +259,7 @@ def _told(
     findings: dict[int, Rated],
 ) -> RoundTold:
     """The decision is the round's choice, or else what the Defenders said they would try."""
-    number = roll.result["round"]
-    named = ", ".join(filter(None, [f"Round {number}", _title(game, number)]))
-    heading = f"{named}: {Outcome(roll.result['outcome']).label}"
+    number, heading = roll.result["round"], _heading(game, roll)
     decision = choice_in(game, number) or roll.result.get("plans", {}).get("defenders", "")
     debrief = " ".join(f"{label}: {words}" for label, words in debriefs[number])
     if (rated := findings.get(number)) is None:
@@ -271,14 +268,12 @@ def _told(
     return RoundTold(heading, decision, rated.words or debrief, rated.rating.label, severity)
 
 
-def _title(game: SituationState, number: int) -> str:
+def _heading(game: SituationState, roll: Moment) -> str:
+    """Such as "Round 2, The backups: Minor breach"."""
+    number = roll.result["round"]
     played = scene(game, number)
-    return played.get("title", "") if played else ""
-
-
-def _outcome(roll: Moment) -> str:
-    margin = roll.result["margin"]
-    return Outcome(roll.result["outcome"]).label + (f" by {abs(margin)}" if margin else "")
+    title = f", {played['title']}" if played and "title" in played else ""
+    return f"Round {number}{title}: {Outcome(roll.result['outcome']).label}"
 
 
 def _others(play: Play) -> list[ReportBlock]:
@@ -287,8 +282,7 @@ def _others(play: Play) -> list[ReportBlock]:
     for moment in play.moments:
         noted = "note" in moment.event and moment.verb != "roll"
         if noted or moment.verb in ("buy", "adjust"):
-            said = re.sub("^Round", "Before round", moment.summary)
-            rows.append((f"{said}\nNote: {moment.event['note']}" if noted else said,))
+            rows.append((moment.summary + (f"\nNote: {moment.event['note']}" if noted else ""),))
     return [Grid((), rows, "Between rounds")] if rows else []
 
 
@@ -329,8 +323,8 @@ def _round(
         rows.append(("Finding", f"{rated.rating.label}: {rated.words}".removesuffix(": ")))
     if "note" in roll.event:
         rows.append(("Note", roll.event["note"]))
-    heading = ", ".join(filter(None, [f"Round {number}", _title(game, number)]))
-    return Grid((), rows, f"{heading}: {_outcome(roll)}")
+    by = f" by {abs(result['margin'])}" if result["margin"] else ""
+    return Grid((), rows, _heading(game, roll) + by)
 
 
 def _extras(roll: Moment, side: Side) -> list[str]:

@@ -15,7 +15,6 @@ from referee.games.situation.rolls import read_roll
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import (
     SITUATION,
-    STARTED_BY,
     Names,
     SituationState,
     coming_scene,
@@ -62,7 +61,7 @@ def spotlight(so_far: GameSoFar) -> Spotlight:
         return Spotlight(so_far.ruling(event), event["n"], coming=False, prompted=False)
     if coming_scene(game) or game["plans"]:
         return Spotlight(prompted=False)
-    if event["kind"] == STARTED_BY:
+    if event["kind"] == "situation.start":
         return Spotlight(so_far.ruling(event), event["n"], prompted=False)
     return Spotlight(Result(f"{view.stage(game)}: what will each team try?"), prompted=False)
 

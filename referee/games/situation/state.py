@@ -101,8 +101,6 @@ class SituationState(GameState, Prepared):
     """By the round's number."""
 
 
-STARTED_BY = "situation.start"
-"""The kind of the command that begins a game."""
 SITUATION = Section("situation", SituationState)
 
 

@@ -14,7 +14,7 @@ from referee.games.strike.commands import (
 )
 from referee.games.strike.report import hand_on
 from referee.games.strike.roster import ROSTER
-from referee.games.strike.state import OWN_CARDS, STARTED_BY, STRIKE
+from referee.games.strike.state import OWN_CARDS, STRIKE
 
 _COMMANDS = (
     *strikes.COMMANDS,
@@ -45,8 +45,6 @@ _USUAL = (
 GAME = Game(
     name=STRIKE.name,
     commands=[shifts.enforced(command) for command in _COMMANDS],
-    start=STARTED_BY,
-    end="strike.end",
     sections=[STRIKE, OWN_CARDS],
     board=view.board,
     stage=view.stage,

@@ -11,13 +11,3 @@ BASE_LOAD = Key("base_load", int)
 HEAT_PER_ATK = Key("heat_per_atk", int, printed=True)
 
 LIMITS = {"heat": MELTDOWN_HEAT, "hack": HACK_LIMIT}
-
-ALL = (
-    BLOCKING_EXHAUSTS,
-    PACK_COUNTS,
-    LOCKDOWN_OUTLASTS_OWN_SHIFT,
-    MELTDOWN_HEAT,
-    HACK_LIMIT,
-    BASE_LOAD,
-    HEAT_PER_ATK,
-)

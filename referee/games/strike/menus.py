@@ -51,11 +51,7 @@ def _digits(table: Table) -> dict[str, str]:
     Each player has nine. One is used again only when all nine have been, and its piece has left
     play. A piece that arrives while all nine are held has none.
     """
-    changes = []
-    for event in reversed(table.timeline().events):
-        if event["kind"] == state.STARTED_BY:
-            break
-        changes.append(event.get("set", {}).get(STRIKE.name, {}))
+    changes = [event.get("set", {}).get(STRIKE.name, {}) for event in table.this_game(STRIKE)]
     game = STRIKE.of(table.state)
     digits: dict[str, str] = {}
     for player in game["order"]:

@@ -80,10 +80,9 @@ class Participants:
         owner = self.parts["striker"].owner
         return state.opponent(self.game, owner) if self.game and owner else None
 
-    def card_of(self, part: Part) -> str:
-        if self.game and part.owner:
-            return self.game["units"][part.card.name]["card"]
-        return part.typed.name
+    def cards(self) -> list[str]:
+        """The names on the cards that take part so far."""
+        return [unit.card for role in ROLES if (unit := self.personnel(role)) and unit.card]
 
     def named(self, role: Role) -> Named:
         part = self.parts[role]
@@ -151,7 +150,7 @@ class Participants:
         extras = [self.library.gear[piece] | {"pack": False} for piece in gear]
         twin = any(part.card.name == name for part in self.parts.values())
         shown = f"{name} ({role})" if twin else name or role.title()
-        unit = cards.assemble(shown, card, own, extras)
+        unit = cards.assemble(shown, card, own, extras)._replace(card=name)
         if is_down(unit):
             raise BadInput(f"{shown} has no HP left after {unit.damage} damage; check its stats.")
         return Part(unit, Typed(name, gear, own))
@@ -179,7 +178,8 @@ class Participants:
     def resolve(self, blocker: Personnel | None, hack: bool, learn: Learn) -> Strike:
         striker, (lockdown, squad_leader) = self.personnel("striker"), self.defences()
         assert striker
-        return Striking(self.table.rules, learn).resolve(
+        familiar = [card for card in self.cards() if _has_struck(self.table, card)]
+        return Striking(self.table.rules, learn, familiar).resolve(
             striker,
             self.parts["target"].card,
             blocker,
@@ -196,7 +196,7 @@ class Participants:
 
         def learn(unit: Personnel, fact: Fact) -> int:
             role, part = next((r, part) for r, part in self.parts.items() if part.card == unit)
-            told = state.library(self.table.latest()).cards.get(self.card_of(part), {}).get(fact)
+            told = state.library(self.table.latest()).cards.get(unit.card, {}).get(fact)
             value: int = ask(part, fact) if told is None else told
             self.learned.setdefault(role, {})[fact] = value
             return value
@@ -209,7 +209,7 @@ class Participants:
         for role, part in self.parts.items():
             if isinstance(part.card, Personnel):
                 stats = part.typed.stats | self.learned.get(role, {})
-                own = state.teach(self.table, self.card_of(part), stats)
+                own = state.teach(self.table, part.card.card, stats)
                 if self.game and part.owner:
                     self.game["units"][part.card.name]["own"].update(own)
                 if facts := {key: value for key, value in stats.items() if key not in own}:
@@ -233,6 +233,12 @@ def unknown_fact(part: Part, fact: Fact) -> BadInput:
     example = "raider=yes" if fact == "raider" else f"{fact}=3"
     lacking = f"{part.card.name}'s {fact.upper()} is not known"
     return BadInput(f'{lacking}; add it: "{part.typed} {example}".')
+
+
+def _has_struck(table: Table, card: str) -> bool:
+    """Whether a copy of this card has taken part in an earlier strike of this game."""
+    strikes = (e["inputs"] for e in table.this_game(STRIKE) if e["kind"] == "strike.resolve")
+    return any(inputs.get(role, "").startswith(card) for inputs in strikes for role in ROLES)
 
 
 def _has_blocked(table: Table, unit: str) -> bool:

@@ -11,6 +11,7 @@ from referee.core.table import Chapter, HandedOn, Handover, Moment, Play
 from referee.core.values import Data
 from referee.games.strike import state, view
 from referee.games.strike.notation import name_in
+from referee.games.strike.rules import Gauge
 from referee.games.strike.state import OWN_CARDS, STRIKE, StrikeState
 
 
@@ -161,9 +162,9 @@ def _shifts(play: Play) -> list[Grid]:
         if game := STRIKE.get(moment.before if moment.verb == "shift" else moment.after):
             shifts.setdefault(game["shift"], []).append((moment, game))
     grids = []
-    for number, events in shifts.items():
+    for events in shifts.values():
         states = [game for _, game in events]
-        title = f"Shift {number}: {state.on_shift(states[0])}"
+        title = f"{state.on_shift(states[0])}'s shift"
         locked = [
             name
             for seat, name in enumerate(states[0]["order"])
@@ -172,8 +173,11 @@ def _shifts(play: Play) -> list[Grid]:
         if locked:
             title += f" ({listed(locked)} under LOCKDOWN)"
         moments = [moment for moment, _ in events]
-        grids += event_grids(title, moments, numbered=True, stage=f"Shift {number}: ")
+        grids += event_grids(title, moments, numbered=True)
     return grids
+
+
+_CHARTED: dict[Gauge, str] = {"heat": "HEAT (K)", "hack": "HACK counters"}
 
 
 def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
@@ -185,20 +189,14 @@ def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
         for game in states
         if game
     ]
-    axis, ticks = "Strikes, Base Loads and adjustments", range(len(scores))
     return [
         Chart(
-            "HEAT (K)",
-            axis,
-            ticks,
-            {name: [each[name]["heat"] for each in scores] for name in players},
-        ),
-        Chart(
-            "HACK counters",
-            axis,
-            ticks,
-            {name: [each[name]["hack"] for each in scores] for name in players},
-        ),
+            title,
+            "Strikes, Base Loads and adjustments",
+            range(len(scores)),
+            {name: [each[name][gauge] for each in scores] for name in players},
+        )
+        for gauge, title in _CHARTED.items()
     ]
 
 

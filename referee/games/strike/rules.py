@@ -1,6 +1,6 @@
 """K1 to K15: who may strike what, who may block, what comes of it, and what a Raid adds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, Literal, NamedTuple
 
 from referee.core.errors import BadInput, Illegal
@@ -49,6 +49,8 @@ class Personnel(NamedTuple):
     """It is a DEFENSE card, and so no RAIDER unless it says so (KR11)."""
     blocked: bool = False
     """It is exhausted because it blocked (KR1)."""
+    card: str = ""
+    """The name on its card, unless it was given as plain stats."""
 
 
 class Facility(NamedTuple):
@@ -109,13 +111,17 @@ def refuse_to_guess(unit: Personnel, fact: Fact) -> int:
 class Striking:
     """A strike being worked out. Facts are read through it, so each is explained once."""
 
-    def __init__(self, rules: HouseRules, learn: Learn = refuse_to_guess) -> None:
+    def __init__(
+        self, rules: HouseRules, learn: Learn = refuse_to_guess, familiar: Container[str] = ()
+    ) -> None:
+        """What we infer of a `familiar` card has been said before, and is left to `why`."""
+        self._familiar = familiar
         self.rules = rules
         self.steps: list[Step] = []
         self._learn = learn
 
-    def say(self, rule: str, text: str, *used: Key[Any]) -> None:
-        step = self.rules.step(rule, text, *used)
+    def say(self, rule: str, text: str, *used: Key[Any], is_known: bool = False) -> None:
+        step = self.rules.step(rule, text, *used)._replace(obvious=is_known)
         if step not in self.steps:
             self.steps.append(step)
 
@@ -125,8 +131,8 @@ class Striking:
 
     def _credit(self, unit: Personnel, fact: Fact, stated: str) -> None:
         if fact in unit.inferred:
-            card = unit.name.rstrip("0123456789 ")  # without its copy's number
-            self.say("cards", f"{card} {stated}, going by the game's example.")
+            text = f"{unit.card or unit.name} {stated}, going by the game's example."
+            self.say("cards", text, is_known=unit.card in self._familiar)
 
     def atk(self, unit: Personnel) -> int:
         atk = total_atk(unit, self._own(unit, "atk"))

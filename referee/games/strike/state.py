@@ -80,8 +80,6 @@ class OwnCards(TypedDict):
     text: NotRequired[cards.Texts]
 
 
-STARTED_BY = "strike.start"
-"""The kind of the command that begins a game."""
 STRIKE = Section("strike", StrikeState)
 OWN_CARDS = Section("strike_cards", OwnCards)
 
@@ -106,23 +104,6 @@ def owner_of(game: StrikeState, name: str) -> str | None:
     """Whose unit or Facility this is, or was."""
     piece = game["units"].get(name) or game["facilities"].get(name)
     return piece["owner"] if piece else game["fallen"].get(name)
-
-
-def rename(game: StrikeState, old: str, new: str) -> None:
-    """Give a player another name, wherever the game holds it."""
-
-    def follow(name: str) -> str:
-        return new if name == old else name
-
-    game["order"] = [follow(name) for name in game["order"]]
-    game["players"] = {follow(name): player for name, player in game["players"].items()}
-    game["fallen"] = {piece: follow(owner) for piece, owner in game["fallen"].items()}
-    for unit in game["units"].values():
-        unit["owner"] = follow(unit["owner"])
-    for site in game["facilities"].values():
-        site["owner"] = follow(site["owner"])
-    if "winner" in game:
-        game["winner"] = follow(game["winner"])
 
 
 def with_owner(game: StrikeState, name: str) -> str:
@@ -208,7 +189,9 @@ def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str
             for stats in effects:
                 whole = whole._replace(**{key: stats[key] for key in stats if key in cards.TRAITS})
             packed = whole.pack and in_pack(unit["card"], friends, rules)
-            found[name] = whole._replace(pack=packed, lone=whole.pack and not packed)
+            found[name] = whole._replace(
+                pack=packed, lone=whole.pack and not packed, card=unit["card"]
+            )
     return found
 
 

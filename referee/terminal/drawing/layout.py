@@ -24,7 +24,7 @@ from referee.core.display import (
     visible,
 )
 from referee.core.explain import Standing, Step
-from referee.core.result import Change, Result
+from referee.core.result import Change, Pasteable, Result
 from referee.report import map_text
 
 _MARKS = {
@@ -120,7 +120,7 @@ class Layout:
     def reminders(self, result: Result) -> list[Text]:
         lines: list[Text] = []
         for reminder in result.reminders:
-            if reminder.startswith("referee "):  # a command to paste
+            if isinstance(reminder, Pasteable):
                 lines += self._block(Paragraph(reminder, indent=4, pasteable=True))
             else:
                 lines += self.wrapped(Text(visible(reminder)), "  • ")

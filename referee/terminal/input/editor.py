@@ -36,8 +36,8 @@ _LISTED_COMPLETIONS = 24
 _OLD_ANSWER, _NEW_ANSWER = SimpleLexer("reverse"), SimpleLexer("class:answer")
 
 
-class Back(Exception):
-    """The referee wants the previous prompt."""
+class Back(Cancelled):
+    """The referee wants the previous prompt. Where there is none, that cancels."""
 
 
 class Entered(Exception):

@@ -12,7 +12,7 @@ from referee.core.display import Heading, shortened, visible
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, RefereeError, Stale
 from referee.core.fields import Option, Prompt, Takes
 from referee.core.names import counted
-from referee.core.values import plain
+from referee.core.values import as_words
 from referee.engine.walkthrough import Done, Walkthrough, check_answer
 from referee.live import notices, proposals
 from referee.live.shared_walk import OpenPrompt, SharedWalk
@@ -139,7 +139,7 @@ class PromptEditor(Editor):
         filled = ""
         listed = prompt.suggested in [None, *(option.value for option in prompt.options)]
         if not listed and (self._typing or (prompt.other and not prompt.many)):
-            filled, self._typing = _as_words(prompt.suggested), True
+            filled, self._typing = as_words(prompt.suggested), True
         super().__init__(prompt.text, around, filled)
 
     @property
@@ -248,7 +248,7 @@ class PromptEditor(Editor):
         elif self.replacing:
             hints |= {"Enter": "keep", "→": "edit"}
         elif not menu and prompt.default is not None:
-            hints["Enter"] = shortened(_as_words(plain(prompt.default)), 24) or "skip"
+            hints["Enter"] = shortened(as_words(prompt.default), 24) or "skip"
         if menu and "arrows" in hints:  # up and down are the menu's
             hints["← → PgUp PgDn"] = hints.pop("arrows")
         if prompt.takes is Takes.FILE:
@@ -256,15 +256,11 @@ class PromptEditor(Editor):
         return hints | {"Esc": "back"}
 
 
-def _as_words(answer: object) -> str:
-    return ", ".join(map(str, answer)) if isinstance(answer, list) else str(answer)
-
-
 def answered(prompt: Prompt, answer: Any, width: int) -> Text:
     """A prompt and its answer in one line, to stay on the screen."""
     chosen = answer if prompt.many and prompt.options else [answer]
     labels = [menus.label(option) for option in prompt.options if option.value in chosen]
-    words = ", ".join(labels) or visible(_as_words(plain(answer))) or "none"
+    words = ", ".join(labels) or visible(as_words(answer)) or "none"
     question = shortened(as_asked(prompt.text), max(width - len(words) - 4, width // 2))
     line = Text.assemble((f"  {question} ", "dim"), words)
     line.truncate(width, overflow="ellipsis")
@@ -291,10 +287,7 @@ def ask(prompt: Prompt, walk: Walkthrough | None = None) -> Any:
 
 def choose(text: str, options: Sequence[Option]) -> Any:
     """A question that belongs to no command, and so has no step to go back to."""
-    try:
-        return ask(Prompt("", text, str, options=options))
-    except Back:
-        raise Cancelled from None
+    return ask(Prompt("", text, str, options=options))
 
 
 def walk_through(

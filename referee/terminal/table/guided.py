@@ -213,7 +213,7 @@ class GuidedTable:
         table.after_ruling = ()
         if table.session and table.game not in table.state:
             with suppress(Cancelled):
-                start = Request(table.catalog[games.load(table.game).start], {})
+                start = Request(table.catalog[f"{table.game}.start"], {})
                 perform(table, start, "Esc skips this, for quick rulings.")
 
     def _take_shorthand(self, shorthand: Shorthand) -> None:
@@ -229,7 +229,7 @@ class GuidedTable:
                 words = [game, *shorthand.expand(table.state, rules, words)]
             self._type(words)
 
-        with suppress(Back, Cancelled):
+        with suppress(Cancelled):
             while self._open and table.game == game and table.under_way:
                 label = games.load(game).stage(table.state[game])
                 around = BelowTable(table, shorthand.hint)

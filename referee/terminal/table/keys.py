@@ -96,12 +96,12 @@ def _for_the_game(table: TableState) -> dict[str, str]:
         return {}
     game = games.load(table.game)
     if not table.under_way:
-        kinds = [game.start, *(game.afterwards if table.game in table.state else ())]
+        kinds = [f"{game.name}.start", *(game.afterwards if table.game in table.state else ())]
         kinds += [each.kind for each in game.commands if each.use is Use.RULES]
     elif game.likely:
         kinds = list(game.likely(table.state[table.game]))
     else:
-        kinds = [each.kind for each in game.commands if each.kind != game.start]
+        kinds = [each.kind for each in game.commands if not games.starts(each.kind)]
     notation = shorthand(table)
     first = {notation.key: notation.label} if notation else {}
     fitting = [table.catalog[kind] for kind in kinds]

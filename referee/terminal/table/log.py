@@ -18,7 +18,6 @@ from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.drawing.viewport import Viewport
 from referee.terminal.input import keyboard, menus
-from referee.terminal.input.editor import Back
 from referee.terminal.input.keyboard import Redraw
 from referee.terminal.input.prompts import PromptEditor
 from referee.terminal.table import screens, walks
@@ -61,7 +60,7 @@ class LogBrowser:
                 self._press(key)
             except EventsLost:
                 raise
-            except (Back, Cancelled):
+            except Cancelled:
                 continue
             except RefereeError as error:
                 self._complaint = wrapped(output.complaint(error))

@@ -6,14 +6,13 @@ from collections.abc import Mapping
 from referee import games
 from referee.commands.catalog import SHARED_WORDS
 from referee.core import values
-from referee.core.errors import BadInput, Cancelled
+from referee.core.errors import BadInput
 from referee.core.fields import NO_KEY, Option, Prompt, Takes
 from referee.core.names import matches
 from referee.engine.requests import AnyCommand, titled
 from referee.live.notices import MOST_SECONDS
 from referee.live.snapshot import take_snapshot
 from referee.live.timing import set_timer
-from referee.terminal.input.editor import Back
 from referee.terminal.input.menus import Menu
 from referee.terminal.input.prompts import PromptEditor
 from referee.terminal.table import keys
@@ -58,10 +57,7 @@ def pick(table: TableState) -> str | AnyCommand:
     options.sort(key=lambda option: lines[option.value][0] in shown)
     prompt = Prompt("", "What else? Type a name or a key:", str, options=options, takes=Takes.NAME)
     menu = _MoreMenu(prompt, {name: key for name, (key, _) in lines.items()})
-    try:
-        name = PromptEditor(prompt, UnderScores(table), menu).run()
-    except Back:
-        raise Cancelled from None
+    name = PromptEditor(prompt, UnderScores(table), menu).run()
     return lines[name][0] or commands[name]
 
 
@@ -96,8 +92,5 @@ def ask_for_timer(table: TableState) -> None:
     menu = [*_for_this_round(table), *_USUAL]
     other = "Type seconds, as in 90, or minutes, as in 10m"
     prompt = Prompt("timer", "Start the timer for how long?", _seconds, options=menu, other=other)
-    try:
-        answer = PromptEditor(prompt, AbovePrompt(table, [])).run()
-    except Back:
-        raise Cancelled from None
+    answer = PromptEditor(prompt, AbovePrompt(table, [])).run()
     set_timer(table.session, take_snapshot(table.catalog, table.session), _seconds(answer))

@@ -20,7 +20,6 @@ from referee.session.store import Session
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.input import prompts
-from referee.terminal.input.editor import Back
 from referee.terminal.table.walks import pause
 
 _WELCOME = "Welcome to the table."
@@ -83,7 +82,7 @@ def rescued(session: Session, loss: RefereeError) -> Session | None:
                 session.refresh()
                 return session
             return Session(session.path) if choice == "reopen" else None
-        except (Back, Cancelled):
+        except Cancelled:
             continue  # only a choice made on purpose may give the events up
         except RefereeError as error:
             trouble = error

@@ -28,7 +28,7 @@ from referee.session.store import Session
 from referee.terminal import grammar
 from referee.terminal.drawing import output
 from referee.terminal.input import keyboard, prompts
-from referee.terminal.input.editor import Back, Surroundings
+from referee.terminal.input.editor import Surroundings
 from referee.terminal.input.prompts import Following, PromptEditor, proposed
 from referee.terminal.table import screens
 from referee.terminal.table.keys import with_keys
@@ -48,10 +48,7 @@ def choose(
 ) -> Any:
     """One of the table's own questions, which belongs to no command."""
     prompt = Prompt("", text, str, options=options, takes=takes)
-    try:
-        return PromptEditor(prompt, AbovePrompt(table, [], intro)).run()
-    except Back:
-        raise Cancelled from None
+    return PromptEditor(prompt, AbovePrompt(table, [], intro)).run()
 
 
 def pause() -> None:

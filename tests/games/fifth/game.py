@@ -79,8 +79,6 @@ GAME = Game(
         Command("target.start", start, "target start", [AGAIN]),
         Command("target.end", end, "target end", key="e"),
     ],
-    start="target.start",
-    end="target.end",
     sections=[STATE],
     board=board,
     stage=lambda game: "" if game["over"] else f"Roll {game['rolls'] + 1}",

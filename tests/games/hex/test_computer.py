@@ -12,6 +12,7 @@ from referee.core.sections import copied
 from referee.games.hex import computer, keys
 from referee.games.hex.computer.outlook import STYLES, Outlook
 from referee.games.hex.rules import grid, orders
+from tests.driving import keys_in
 from tests.games.hex.positions import opened, scenario
 
 ALL_RED = ["rrrrrr.", "rrrrrr.", "rrrrrr.", "rrrrrr.", "rrrrrrb"]
@@ -43,7 +44,7 @@ def random_board(dice):
         if marks[row][column] in ".FC" and dice.random() < 0.3
     ]
     house = {}
-    for key in dice.sample(keys.ALL, 14):
+    for key in dice.sample(keys_in(keys), 14):
         if key.read is bool:
             value = dice.random() < 0.5
         elif key is keys.INFANTRY_WATCHES:

@@ -159,13 +159,13 @@ def test_undo_speaks_as_the_ruling_did(table):
 def test_the_report_goes_shift_by_shift(duel):
     duel("strike lockdown Ana --note 'Class 2'", *["strike shift"] * 3, HACK)
     lines = duel.text("report --format md").replace("\\", "").splitlines()
-    titles = [line.strip("#* ") for line in lines if line.strip("#* ").startswith("Shift ")]
+    titles = [line.strip("#* ") for line in lines if line.startswith("#") and "'s shift" in line]
     locked = " (Ana under LOCKDOWN)"
     assert titles[-4:] == [
-        f"Shift 1: Ana{locked}",
-        f"Shift 2: Ben{locked}",
-        f"Shift 3: Ana{locked}",
-        "Shift 4: Ben",
+        f"Ana's shift{locked}",
+        f"Ben's shift{locked}",
+        f"Ana's shift{locked}",
+        "Ben's shift",
     ]
     assert any("is under LOCKDOWN" in line and "Class 2" in line for line in lines)
 

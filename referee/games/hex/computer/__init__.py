@@ -2,7 +2,7 @@
 
 It scores each unit's choices and takes the best, so its work depends on the position and never on
 a clock. A turn has four parts: attacks (strikes.py), moves (marching.py), the actions that are
-left (support.py) and spending (spending.py). outlook.py is what they all know of the position.
+left (strikes.py) and spending (spending.py). outlook.py is what they all know of the position.
 """
 
 from collections.abc import Iterator

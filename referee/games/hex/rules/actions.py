@@ -12,7 +12,7 @@ from referee.games.hex.rules import allowed, grid
 from referee.games.hex.rules.board import Board, uphold
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
 from referee.games.hex.rules.movement import mark
-from referee.games.hex.state import REACTIONS, Unit, UnitType
+from referee.games.hex.state import REACTIONS, Unit, UnitType, unit_title
 
 Retreat = Callable[[list[str]], str]
 """Chooses where an evading Recon goes, from its free tiles with the usual one first."""
@@ -37,6 +37,8 @@ class Deed(NamedTuple):
     """The outcome in few enough words for a line of a menu, where the verdict is too long."""
     foreseen: str = ""
     """The verdict as a preview gives it, where somebody has a choice still to make."""
+    harm: str = ""
+    """The gist, without anybody who is unhurt."""
 
 
 def usual_retreat(tiles: list[str]) -> str:
@@ -118,26 +120,24 @@ def _fight(board: Board, start: str, end: str, retreat: Retreat, *, indirect: bo
         summary = fight_summary(attacker, defender, ground, verdict)
         choice = f"{defender.name} evades to {listed(free, 'or')}, as the defender chooses."
         return Deed(verdict, fight, refuge, summary, foreseen=choice if free[1:] else "")
+    fates = ((board.units[end], fight.defender_health), (board.units[start], fight.attacker_health))
+    gist = ", ".join(_fate_in_brief(*fate) for fate in fates)
+    harm = ", ".join(_fate_in_brief(unit, left) for unit, left in fates if left != unit["health"])
     board.set_health(end, fight.defender_health)
     board.set_health(start, fight.attacker_health)
     if fight.advances:
         mark(board.units[start], "moved")
         board.relocate(start, end)
     verdict = fight_verdict(attacker, defender, fight)
-    fates = ((defender, fight.defender_health), (attacker, fight.attacker_health))
-    return Deed(
-        verdict,
-        fight,
-        summary=fight_summary(attacker, defender, ground, verdict),
-        gist=", ".join(_fate_in_brief(fighter, health) for fighter, health in fates),
-    )
+    summary = fight_summary(attacker, defender, ground, verdict)
+    return Deed(verdict, fight, summary=summary, gist=gist, harm=harm)
 
 
-def _fate_in_brief(fighter: Fighter, health: int) -> str:
-    name = fighter.name.rpartition(" ")[0]
-    if health == fighter.health:
+def _fate_in_brief(unit: Unit, left: int) -> str:
+    name, health = unit_title(unit), unit["health"]
+    if left == health:
         return f"{name} unhurt"
-    return f"{name} {fighter.health} → {health}" if health else f"{name} destroyed"
+    return f"{name} {health} → {left}" if left else f"{name} destroyed"
 
 
 def fight_summary(attacker: Fighter, defender: Fighter, ground: Ground, verdict: str) -> str:

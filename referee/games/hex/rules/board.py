@@ -23,6 +23,7 @@ from referee.games.hex.state import (
     Unit,
     UnitType,
     unit_name,
+    unit_title,
 )
 
 Objection = Callable[[], Illegal] | None
@@ -279,7 +280,7 @@ class Board:
 
     def relocate(self, start: str, end: str) -> None:
         if self.explains:
-            self.changes.append(Change(self.named(start).rpartition(" ")[0], start, end))
+            self.changes.append(Change(unit_title(self.units[start]), start, end))
         self.units[end] = self.units.pop(start)
 
     def set_money(self, side: Side, money: int) -> None:

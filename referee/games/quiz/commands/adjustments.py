@@ -18,6 +18,7 @@ from referee.core.fields import (
 from referee.core.form import Form
 from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed, in_verdict
+from referee.core.stats import rename
 from referee.core.table import Table
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.participants import (
@@ -120,7 +121,7 @@ def _rename(game: QuizState, old: str, new: str) -> list[Change]:
     others = [name for name in (*game["order"], *game["units"], *game["fallen"]) if name != old]
     for other in (*others, _MATCH):
         distinct([other, new], "players or units")
-    state.rename(game, old, new)
+    rename(game, old, new)
     return changed(f"{old}'s name", old, new)
 
 

@@ -50,7 +50,7 @@ from referee.games.quiz.rules import (
     Unit,
     require_bp,
 )
-from referee.games.quiz.state import STARTED_BY, Ability
+from referee.games.quiz.state import QUIZ, Ability
 
 UNMOVED = stored("unmoved", "whether the defender's hex was remembered", bool)
 _AS_BEFORE = "as before"
@@ -71,9 +71,7 @@ def _highest(lineup: Lineup) -> int:
 
 def _last_hex(lineup: Lineup) -> _Hex | None:
     """Where the defender was last said to stand in this match."""
-    for event in reversed(lineup.table.timeline().events) if lineup.scored_game else ():
-        if event["kind"] == STARTED_BY:
-            break
+    for event in lineup.table.this_game(QUIZ) if lineup.scored_game else ():
         inputs = event["inputs"]
         if event["kind"] != "quiz.attack" or inputs.get(DEFENDER.name) != lineup.defender.name:
             continue

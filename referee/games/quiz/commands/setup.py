@@ -23,7 +23,7 @@ from referee.games.quiz.commands.units import (
 )
 from referee.games.quiz.participants import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ASSUMED_SIZE, ranking
-from referee.games.quiz.state import QUIZ, STARTED_BY, QuizState
+from referee.games.quiz.state import QUIZ, QuizState
 
 _read_exact_names = each(values.name)
 
@@ -102,7 +102,7 @@ def ask_start(form: Form) -> None:
 
 def _ask_players(form: Form) -> list[str]:
     joined = list(form.session.names)
-    starts = (inputs for kind, inputs in form.session.past(False) if kind == STARTED_BY)
+    starts = (inputs for kind, inputs in form.session.past(False) if kind == START.kind)
     known = [*joined, *(name for inputs in starts for name in inputs.get(PLAYERS.name, ()))]
 
     def read(raw: object) -> list[str]:
@@ -201,7 +201,7 @@ ADD_PLAYER = Command(
     ask=ask_newcomer,
 )
 START = Command(
-    STARTED_BY,
+    "quiz.start",
     start,
     "quiz start Ann Bo --difficulty junior --size small --starter",
     (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, ZERO_DAY, FIRST_UNITS, AGAIN),

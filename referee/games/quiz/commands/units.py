@@ -214,7 +214,7 @@ def ask_unit(form: Form) -> None:
     usual = [each for each in state.usual_abilities(form.state, class_name) if each not in starting]
     form.tick([HAS[ability] for ability in usual], "Which abilities are active?")
     given = form.value(NAME)
-    ask_copy(form, state.STARTED_BY, given or class_name, _taken(game), bare=bool(given))
+    ask_copy(form, QUIZ, given or class_name, _taken(game), bare=bool(given))
 
 
 def _taken(game: QuizState) -> list[str]:

@@ -1,20 +1,16 @@
 """The commands that look back at a round: a team's `debrief`, and the referee's `finding`."""
 
-from collections.abc import Iterator, Mapping
-from itertools import takewhile
-from typing import Any
-
 from referee.core import values
 from referee.core.command import Command, begun
 from referee.core.display import REFEREE, Paragraph, shortened
 from referee.core.errors import BadInput, Illegal, Orphaned
 from referee.core.fields import Field, Inputs, Syntax, Takes, choice, number, spoken, stored
 from referee.core.form import Form
-from referee.core.result import Move, Result, as_action
+from referee.core.result import Event, Move, Result, as_action
 from referee.core.table import Table
 from referee.games.situation import participants, state, view
 from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
-from referee.games.situation.state import SITUATION, SPEAKER, STARTED_BY, Rating, SituationState
+from referee.games.situation.state import SITUATION, SPEAKER, Rating, SituationState
 
 TEXT = Field("text", "The team's account", values.remark, Syntax.ARGUMENT)
 ROUND = number("round", "The round it is about", values.whole(1, 10**6))
@@ -22,8 +18,6 @@ TEAM = Field("team", "After a draw, the team that speaks", str, metavar="NAME", 
 ROLL = stored("roll", "the event number of the round's roll", int)
 FINDING = spoken("text", "What you found")._replace(syntax=Syntax.ARGUMENT)
 RATING = choice("rating", "How the Defenders really did", list(Rating))
-
-Event = Mapping[str, Any]
 
 
 def ask_debrief(form: Form) -> None:
@@ -71,7 +65,7 @@ def as_finding(about: int) -> Move:
 def ask_finding(form: Form) -> None:
     """A second finding keeps the words of the first, unless it is given new ones."""
     roll = _ask_roll(form, "finding")
-    findings = (e for e in _this_game(form) if e["kind"] == "situation.finding")
+    findings = (e for e in form.this_game(SITUATION) if e["kind"] == "situation.finding")
     old = next((e["result"] for e in findings if e["inputs"][ROLL.name] == roll["n"]), None)
     words = form.offer(FINDING, "w", "add words", suggested=old and old["text"])
     replaced = (
@@ -110,13 +104,8 @@ def finding(table: Table, inputs: Inputs) -> Result:
     )
 
 
-def _this_game(table: Table) -> Iterator[Event]:
-    """The events since the game began, newest first."""
-    return takewhile(lambda event: event["kind"] != STARTED_BY, reversed(table.timeline().events))
-
-
 def _followed(table: Table, n: int, what: str) -> Event:
-    for event in _this_game(table):
+    for event in table.this_game(SITUATION):
         if event["n"] == n and event["kind"] == "situation.roll":
             return event
     raise Orphaned(f"It is the {what} of event {n}, which is no longer a round.")
@@ -134,7 +123,7 @@ def _ask_roll(form: Form, what: str) -> Event:
     if played > 1 and not form.gave(TEAM):
         form.offer(ROUND._replace(default=played), "#", "an earlier round")
     about = form.value(ROUND, played)
-    for event in _this_game(form):
+    for event in form.this_game(SITUATION):
         if event["kind"] == "situation.roll" and event["result"]["round"] == about:
             form.keep(ROLL, event["n"])
             return event

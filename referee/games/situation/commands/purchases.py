@@ -16,7 +16,6 @@ from referee.games.situation.participants import SIDE
 from referee.games.situation.rules import Side, pay
 from referee.games.situation.state import (
     SITUATION,
-    STARTED_BY,
     Item,
     SituationState,
     budgets,
@@ -51,7 +50,7 @@ def ask_buy(form: Form) -> None:
             )
         pay(game[side], form.ask(COST, **details), f"The {side.title()}")
         form.ask(BONUS, **details)
-    ask_copy(form, STARTED_BY, name, game["items"], bare=True)
+    ask_copy(form, SITUATION, name, game["items"], bare=True)
 
 
 def buy(table: Table, inputs: Inputs) -> Result:

@@ -22,7 +22,6 @@ from referee.games.situation.participants import POINTS, SIDE
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import (
     SITUATION,
-    STARTED_BY,
     SituationState,
     Track,
     budgets,
@@ -215,7 +214,7 @@ def _adjust_rounds(game: SituationState, inputs: Inputs) -> list[Change]:
 
 COMMANDS = (
     Command(
-        STARTED_BY,
+        "situation.start",
         start,
         "situation start --attacker-name Red --defenders 40 --rounds 5",
         (EXERCISE, *POINTS.values(), ROUNDS, *NAMES.values(), SNOWBALL, AGAIN, CONTENT, LENGTHS),

@@ -17,6 +17,7 @@ from referee.core.fields import (
 from referee.core.form import Form
 from referee.core.names import distinct, match
 from referee.core.result import Change, Result, adjusted, changed
+from referee.core.stats import rename
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.strike import cards, menus, state, view
@@ -113,7 +114,7 @@ def _player(table: Table, game: StrikeState, name: str, inputs: Inputs) -> Resul
     if new_name := inputs.get(NEW_NAME):
         for other in (state.opponent(game, name), *game["units"], *game["facilities"]):
             distinct([other, new_name], "players or cards in play")
-        state.rename(game, name, new_name)
+        rename(game, name, new_name)
         changes += changed(f"{name}'s name", name, new_name)
     return Result("", changes, steps, reminders=reminders)
 

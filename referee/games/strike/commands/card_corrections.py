@@ -10,7 +10,7 @@ from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.fields import Field, Inputs, Syntax, stored, switch
 from referee.core.form import Form
 from referee.core.names import listed
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, Pasteable, Result, changed
 from referee.core.sections import applied
 from referee.core.table import Moment, Table
 from referee.core.values import Data
@@ -157,7 +157,7 @@ def _hindsight(table: Table, kind: Kind, correction: Typed) -> list[str]:
     return [
         f"{which} {listed(differing)} would have gone otherwise. "
         "To rule again, and strike out whatever then becomes illegal:",
-        *(f"referee amend {n} --void-illegal --before {command}" for n in amend_before),
+        *(Pasteable(f"referee amend {n} --void-illegal --before {command}") for n in amend_before),
     ]
 
 

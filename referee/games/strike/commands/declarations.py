@@ -232,11 +232,12 @@ class Declaration:
         return str(Typed(typed.name, (), self._unlike(typed, typed.name)))
 
     def _ask_fact(self, part: Part, fact: Fact) -> int:
-        card = self.cast.card_of(part) or part.card.name
+        assert isinstance(part.card, Personnel)
+        card = part.card.card or part.card.name
         name, needs = f"{fact} of {card}", str(unknown_fact(part, fact))
         if fact == "raider":
             return self.form.ask(switch(name, f"Is {card} a RAIDER?", Syntax.PASSING), needs=needs)
-        if fact == "hp" and isinstance(part.card, Personnel) and part.card.atk is None:
+        if fact == "hp" and part.card.atk is None:
             with suppress(BadInput):  # a card prints its ATK first, but a script may not need it
                 self.learn(part.card, "atk")
         label = f"{card}'s {fact.upper()}, without gear"
@@ -253,7 +254,8 @@ class Declaration:
         quick = {role: list(facts) for role, facts in taught.items() if not cast.parts[role].owner}
         self.form.keep(TAUGHT, quick or None)
         for role, facts in taught.items() if self.form.session.records else ():
-            kept = f"{cast.card_of(cast.parts[role])} {cards.written(facts)}"
+            unit = cast.personnel(role)
+            kept = f"{unit and unit.card} {cards.written(facts)}"
             self.form.reminders.append(
                 Advice(f"Kept from now on: {kept}.", Remedy("correct it", "strike.card"))
             )

@@ -48,7 +48,7 @@ def ask_facility(form: Form) -> None:
     )
     if known and title not in known:
         form.reminders.append(f"{title} is a new Facility, with no GRANTS of its own.")
-    ask_copy(form, state.STARTED_BY, title, state.names_taken(STRIKE.of(form.state)), bare=True)
+    ask_copy(form, STRIKE, title, state.names_taken(STRIKE.of(form.state)), bare=True)
     if "integrity" in known.get(title, {}):
         form.value(INTEGRITY)
     else:

@@ -60,7 +60,7 @@ def ask_deploy(form: Form) -> None:
         seat=player,
     )
     taken = state.names_taken(STRIKE.of(form.state))
-    ask_copy(form, state.STARTED_BY, typed.name or "Unit", taken)
+    ask_copy(form, STRIKE, typed.name or "Unit", taken)
 
 
 def deploy(table: Table, inputs: Inputs) -> Result:

@@ -18,7 +18,7 @@ from referee.games.strike.commands.library import (
     shelve_loaded,
 )
 from referee.games.strike.menus import kelvins, player_options
-from referee.games.strike.state import STARTED_BY, STRIKE, StrikeState
+from referee.games.strike.state import STRIKE, StrikeState
 
 FIRST = named("first", "The player who begins")
 SECOND = named("second", "The other player")
@@ -114,7 +114,7 @@ def end(table: Table, inputs: Inputs) -> Result:
 
 COMMANDS = (
     Command(
-        STARTED_BY,
+        "strike.start",
         start,
         "strike start Ann Bo",
         (FIRST, SECOND, MELTDOWN_HEAT, HACK_LIMIT, *CARD_FILE, AGAIN),

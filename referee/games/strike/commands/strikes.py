@@ -1,12 +1,9 @@
 """The commands that rule on a strike: `resolve` and `options`."""
 
-from collections.abc import Sequence
-
 from referee.core import values
 from referee.core.command import Command, Lookup, Use, under_way
 from referee.core.display import EVERYONE, Block, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.explain import Step
 from referee.core.fields import (
     Inputs,
     Option,
@@ -98,7 +95,7 @@ def resolve(table: Table, inputs: Inputs) -> Result:
     striker, target = (declared.parts[role].card for role in ROLES[:2])
     blocker = declared.personnel("blocker")
     strike = declared.resolve(blocker, inputs[HACK], declared.learning(_never_told))
-    reminders, steps = declared.card_texts(), _once_a_game(declared, strike.steps)
+    reminders, steps = declared.card_texts(), strike.steps
     declared.remember()
 
     changes = _reactor_changes(declared, strike)
@@ -130,29 +127,6 @@ def resolve(table: Table, inputs: Inputs) -> Result:
         reminders=reminders + _reminders(declared),
         summary=view.summary(strike, *sides, blocking, declared.game) + deaths,
     )
-
-
-def _once_a_game(declared: Participants, steps: Sequence[Step]) -> list[Step]:
-    """What we infer of a card is shown at its first strike in a game, and then only in `why`."""
-    parts = (part for part in declared.parts.values() if isinstance(part.card, Personnel))
-    named = map(declared.card_of, parts)
-    seen = tuple(f"{card} " for card in named if card and _has_struck(declared.table, card))
-    return [
-        step._replace(obvious=True) if step.rule == "cards" and step.text.startswith(seen) else step
-        for step in steps
-    ]
-
-
-def _has_struck(table: Table, card: str) -> bool:
-    """Whether a copy of this card has taken part in an earlier strike of this game."""
-    for event in reversed(table.timeline().events):
-        if event["kind"] == state.STARTED_BY:
-            break
-        if event["kind"] == "strike.resolve" and any(
-            event["inputs"].get(role, "").startswith(card) for role in ROLES
-        ):
-            return True
-    return False
 
 
 def _reactor_changes(declared: Participants, strike: Strike) -> list[Change]:
