@@ -11,7 +11,18 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks import balance, banks, cards, hex_computer, keys, maps, playtest, season, serving
+from benchmarks import (
+    balance,
+    banks,
+    cards,
+    every_command,
+    hex_computer,
+    keys,
+    maps,
+    playtest,
+    season,
+    serving,
+)
 from benchmarks.measuring import (
     FLOOR,
     against_floor,
@@ -152,6 +163,7 @@ def log() -> None:
 
 
 PARTS = {part.__name__: part for part in (calculator, recording, play, log, hexes, odds, games)}
+PARTS |= {"every-command": every_command.main}
 PARTS |= {"screens": serving.screens, "tables": serving.tables}
 PARTS |= {"keys": keys.main, "cards": cards.main, "banks": banks.main}
 PARTS |= {"season": season.main, "balance": balance.main, "playtest": playtest.main}

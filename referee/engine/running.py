@@ -139,7 +139,8 @@ def _with_data(game: Game, command: Command | Lookup, state: Data, copy: Data | 
 
 def copy_used(entry: "Entry", state: Data, history: "History") -> Data:
     """The copy of its game's files from data/ that a recorded event was ruled with."""
-    game = games.game_of(entry["kind"]) or ""
+    if (game := games.game_of(entry["kind"])) is None:
+        return {}
     held = state.get("data", {}).get(game) or history.first_copy(game)
     change = {"set": {"data": entry.get("set", {}).get("data", {})}}
     copy: Data = applied({"data": {game: held}}, {**entry, **change})["data"].get(game, {})

@@ -74,8 +74,8 @@ class Place(NamedTuple):
 
 def place(history: History, n: int) -> Place:
     whole, timeline = history.in_force(), history.timeline()
-    for index, event in enumerate(timeline):
-        if event["n"] == n:
+    for index in reversed(range(len(timeline))):  # a screen asks about the latest
+        if (event := timeline[index])["n"] == n:
             earlier = whole._replace(events=timeline[:index])
             return Place(event, history.state_before(index), timeline[index + 1 :], earlier)
     raise BadInput(f"Event {n} is not an ordinary event in force.", Remedy("list those", "log"))

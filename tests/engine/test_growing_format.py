@@ -3,6 +3,7 @@
 import pytest
 
 from referee.engine import rulebook
+from referee.engine.running import copy_used
 from referee.session import upgrade
 from referee.session.verification import differences
 from tests.driving import run
@@ -63,3 +64,7 @@ def test_a_mistake_of_ours_in_a_replay_is_not_blamed_on_the_file(night, monkeypa
     monkeypatch.setattr("referee.games.situation.rules.stake", lambda: 0)
     with pytest.raises(TypeError):
         run("verify")
+
+
+def test_replaying_a_note_never_searches_the_log_for_a_games_files():
+    assert copy_used({"kind": "note"}, {}, history=None) == {}

@@ -118,9 +118,11 @@ class Fitted(NamedTuple):
 
 def fit(view: Viewport, page: Page, trims: Sequence[Trim], rows: int, keys: str = "↑↓") -> Fitted:
     """Trim the page until it fits. If it never does, it scrolls under the scores."""
+    grids = [b for b in page.result.blocks if isinstance(b, Grid)] if page.result else []
+    may_fit = sum(len(grid.rows) for grid in grids) <= rows  # a long log is slow to lay out
     for tried in accumulate(trims, lambda so_far, trim: trim(so_far), initial=page):
         draw = view.shrunk if tried.small_map else view.whole
-        if (lines := draw(tried.lines, rows - tried.menu_rows)) is not None:
+        if may_fit and (lines := draw(tried.lines, rows - tried.menu_rows)) is not None:
             break
     else:
         lines = tried.scores + view.scrolled(_scrolling(tried), rows - len(tried.scores), keys)
