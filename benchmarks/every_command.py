@@ -145,6 +145,11 @@ def _pages(path: Path) -> Front:
     return run
 
 
+def _alone(work: Callable[[], object]) -> float:
+    gc.collect()  # or it would pay for the garbage of the commands before it
+    return seconds(work)
+
+
 def _timed(front_end: Callable[[Path], Front], source: Path, lines: list[str]) -> list[float]:
     """Each line's median time. They are given in order, on a fresh copy of the night."""
     turns = []
@@ -153,7 +158,7 @@ def _timed(front_end: Callable[[Path], Front], source: Path, lines: list[str]) -
             path = Path(shutil.copy(source, "night.toml"))
             os.environ["REFEREE_SESSION"] = path.name
             run = front_end(path)
-            turns.append([seconds(partial(run, shlex.split(line))) for line in lines])
+            turns.append([_alone(partial(run, shlex.split(line))) for line in lines])
     del os.environ["REFEREE_SESSION"]
     return [median(times) for times in zip(*turns, strict=True)]
 

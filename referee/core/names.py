@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from referee.core.errors import Ambiguous, BadInput
@@ -91,7 +92,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def in_order(names: Iterable[str]) -> list[str]:
     """Sorted as a person would: Conscript 2 before Conscript 10."""
-    return sorted(names, key=lambda n: re.sub(r"[0-9]+", lambda m: m[0].zfill(8), folded(n)))
+    return sorted(names, key=_sort_key)
+
+
+@lru_cache(maxsize=1024)  # the same pieces are sorted for every event of a log
+def _sort_key(name: str) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(8), folded(name))
 
 
 def owned_by(things: Mapping[str, Mapping[str, object]], player: str) -> list[str]:

@@ -47,7 +47,7 @@ BANKS = Section("banks", dict[str, Bank])
 
 def copied(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: copied(item) for key, item in value.items()}
+        return {key: item if type(item) is str else copied(item) for key, item in value.items()}
     if isinstance(value, list):
         return [copied(item) for item in value]
     return value
@@ -65,12 +65,12 @@ def _compare(before: Data, after: Data, path: list[str], removed: list[list[str]
     merged: Data = {}
     for key, new in after.items():
         old = before.get(key)
-        if old is new:
+        if old is new or old == new:
             continue
         if isinstance(old, dict) and isinstance(new, dict):
             if inner := _compare(old, new, [*path, key], removed):
                 merged[key] = inner
-        elif old != new:
+        else:
             merged[key] = copied(new)
     return merged
 
