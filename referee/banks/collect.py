@@ -78,6 +78,8 @@ def _read(item: Found) -> Found | _Reading:
         return item
     entry = item._replace(choices=_unlabelled(item.choices))
     by_text = _spelled_out(entry.answers, entry.choices)
+    if not by_text and entry.choices != item.choices:
+        by_text = _spelled_out(item.answers, item.choices)
     reading = _Reading(entry, by_text, *_marks(entry))
     if not (reading.meant(0) or reading.meant(1)):
         no_such_position = entry.answered_by == "position" and reading.kind == "number"

@@ -111,9 +111,11 @@ def _answers(body: str, format: str) -> Entry:
     else:  # the first answer needs no mark
         written = [("=", body)] if lone else _split(f"={body}")
     has_choices = bool(lone) and any(mark == "~" for mark, _ in written)
-    if not has_choices and len(written) > 1 and all("->" in text for _, text in written):
+    if lone and not has_choices and len(written) > 1 and all("->" in text for _, text in written):
         raise Unaskable("it is a matching question")
-    answers = [_answer(mark, text, format, has_choices) for mark, text in written]
+    answers = [_answer(mark, text, format) for mark, text in written]
+    if lone:  # a number's escapes stay held, so that an escaped colon begins no tolerance
+        answers = [a._replace(text=_plain(a.text, format if has_choices else "")) for a in answers]
     entry = graded(answers, has_choices=has_choices, may_share=has_choices)
     if has_choices:
         return entry
@@ -132,19 +134,18 @@ def _split(body: str) -> list[tuple[str, str]]:
     return list(zip(pieces[::2], pieces[1::2], strict=True))
 
 
-def _answer(mark: str, written: str, format: str, is_choice: bool) -> Answer:
+def _answer(mark: str, written: str, format: str) -> Answer:
     text, _, feedback = written.partition("#")
     weight: float = FULL_CREDIT if mark == "=" else 0
     if share := _WEIGHT.match(text):
         weight, text = float(share[1].replace(",", ".")), text[share.end() :]
-    feedback = _plain(feedback, format, needed=False)
-    return Answer(_plain(text, format if is_choice else ""), weight, feedback)
+    return Answer(text.strip(), weight, _plain(feedback, format, needed=False))
 
 
 def _number(text: str) -> str:
     match = _NUMERIC.fullmatch(text)
     if not match:
-        raise Unaskable(f"its answer {quoted(text)} is not a number or a range")
+        raise Unaskable(f"its answer {quoted(_plain(text, ''))} is not a number or a range")
     value, joint, other = match.groups()
     if joint == "..":
         return f"{value} to {other}"

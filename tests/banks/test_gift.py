@@ -109,3 +109,9 @@ def test_any_text_gives_questions_or_a_clear_error(text: str) -> None:
 def test_a_tilde_may_begin_a_right_answer_or_stand_in_feedback():
     (question,) = read("Home? {\n=~/docs # good, ~ right\n~/etc\n}").questions
     assert question[1:3] == (("~/docs",), ("~/docs", "/etc"))
+
+
+@pytest.mark.parametrize(("written", "shown"), [(r"1\:2", "1:2"), ("=4->5 =6->7", "4->5")])
+def test_a_number_is_not_made_out_of_other_marks(written: str, shown: str) -> None:
+    bank = read(f"Ice floats.{{T}}\n\nHow many?{{#{written}}}")
+    assert bank.skipped == [("line 3", f"its answer '{shown}' is not a number or a range")]

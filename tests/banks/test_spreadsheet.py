@@ -28,6 +28,7 @@ def csv(tmp_path: Path) -> Path:
         "question,correct_answer,incorrect_answers\nCapital of Peru?,Lima,\"['Quito', 'Sucre']\"",
         "Question,Options,Answer\nCapital of Peru?,Lima | Quito | Sucre,LIMA.",
         "Question,Option,Option,Option,Key\nCapital of Peru?,A) Lima,B) Quito,C) Sucre,A) Lima",
+        "Question,Option,Option,Option,Key\nCapital of Peru?,A) Lima,B) Quito,C) Sucre,Ａ) Lima",
         "Question #,Question Text,Answer 1,Answer 2,Answer 3 (Optional),Correct Answer(s)\n"
         "7,Capital of Peru?,Lima,Quito,Sucre,Lima",
         ",Question - up to 99 letters,Answer 1 - short,Answer 2 - short,Answer 3 - short,"
