@@ -88,8 +88,9 @@ def _with_choices(row: Row, question: int, usual_last: int) -> Found:
     runs_on = question + len(choices) >= usual_last or is_asking(row.cell(question + 1))
     if runs_on and not text.endswith(("?", ".", ":")):
         return Skipped(where, SPLIT_WRONGLY)
-    entry = Entry(where, text, (answer,), tuple(choices), answered_by="either")
-    entry = entry._replace(needs_all=True, unheaded=True)
+    entry = Entry(
+        where, text, (answer,), tuple(choices), answered_by="either", needs_all=True, unheaded=True
+    )
     return unreadable(row, range(question, len(row.cells))) or entry
 
 

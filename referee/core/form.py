@@ -29,7 +29,7 @@ from referee.core.fields import (
 from referee.core.names import folded, listed, match
 from referee.core.sections import Section
 from referee.core.table import Table
-from referee.core.values import Data, plain
+from referee.core.values import Data, as_words, plain
 
 if TYPE_CHECKING:
     from random import Random
@@ -281,7 +281,7 @@ class Form(Table):
         old = self._given.flags.get(field.name, field.as_typed(self._old(field)))
         shown = field.as_typed(default)
         if isinstance(shown, list) and not many:
-            shown = ", ".join(map(str, shown))
+            shown = as_words(shown)
         return Prompt(
             field.name,
             details.get("text") or field.label,

@@ -98,12 +98,8 @@ class Run:
         kind, game, before = self._command.kind, self._game, self._before
         summary = " ".join((result.summary or result.verdict).split())
         stage = result.stage
-        if (
-            not stage
-            and game
-            and game.name in before
-            and not (games.starts(kind) or games.ends(kind))
-        ):
+        starts_or_ends = games.starts(kind) or games.ends(kind)
+        if not stage and game and game.name in before and not starts_or_ends:
             stage = game.stage(before[game.name])
         summary = f"{stage}: {summary}" if stage else summary
         decided = {key for step in result.steps for key in step.keys}

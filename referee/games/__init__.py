@@ -39,11 +39,13 @@ def game_of(kind: str) -> str | None:
 
 def starts(kind: str) -> bool:
     """Whether this kind of command or event begins a game."""
-    return kind == f"{game_of(kind)}.start"
+    name = game_of(kind)
+    return name is not None and kind == f"{name}.start"
 
 
 def ends(kind: str) -> bool:
-    return kind == f"{game_of(kind)}.end"
+    name = game_of(kind)
+    return name is not None and kind == f"{name}.end"
 
 
 def is_under_way(name: str, state: Data) -> bool:

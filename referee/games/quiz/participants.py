@@ -147,9 +147,13 @@ def unit_places(table: Table, game: QuizState) -> dict[str, int]:
 
     A unit keeps its place, and so its key, whoever is to play and whichever units have fallen.
     """
-    results = [e.get("result", {}) for e in table.this_game(QUIZ) if e["kind"].startswith("quiz.")]
-    fielded = [name for each in results[::-1] for name in each.get("units") or [each.get("unit")]]
-    names = dict.fromkeys([*filter(None, fielded), *in_order(game["units"])])
+    fielded: list[str] = []
+    for event in table.this_game(QUIZ):
+        if event["kind"] == "quiz.unit":
+            fielded.append(event.get("result", {}).get("unit"))
+        elif event["kind"] == "quiz.start":
+            fielded += reversed(event.get("result", {}).get("units", []))
+    names = dict.fromkeys([*reversed(fielded), *in_order(game["units"])])
     return {name: place for place, name in enumerate(names, 1) if name in game["units"]}
 
 

@@ -47,16 +47,20 @@ class _Side(NamedTuple):
 
 
 def exchanges(play: Play) -> list[ExchangeRow]:
-    final = QUIZ.get(play.moments[-1].after)
-    return [_row(attack, final["order"] if final else []) for attack in play.of("attack", "base")]
+    return [_row(attack, _now_called(attack, play)) for attack in play.of("attack", "base")]
 
 
-def _row(attack: Moment, last_names: list[str]) -> ExchangeRow:
+def _now_called(moment: Moment, play: Play) -> dict[str, str]:
+    """Each player's name at the end of the match, by the one that they had at this moment."""
+    then, final = QUIZ.get(moment.before), QUIZ.get(play.moments[-1].after)
+    return dict(zip(then["order"], final["order"], strict=False)) if then and final else {}
+
+
+def _row(attack: Moment, now_called: dict[str, str]) -> ExchangeRow:
     game, inputs, result = QUIZ.get(attack.before), attack.inputs, attack.result
     if game and game["over"]:
         game = None
     if game and inputs.get("attacker") in game["units"]:
-        now_called = dict(zip(game["order"], last_names, strict=False))
 
         def tracked(name: str) -> _Side:
             unit = game["units"][name]
@@ -128,13 +132,11 @@ def judged_questions(play: Play) -> list[Judged]:
     """A question from a bank has its own domain and tier, if it has any."""
     judged: list[Judged] = []
     spelled = Spellings()
-    final = QUIZ.get(play.moments[-1].after)
     for moment in play.of("attack", "base"):
-        game = QUIZ.get(moment.before)
-        now_called = (
-            dict(zip(game["order"], final["order"], strict=False)) if game and final else {}
-        )
+        now_called = _now_called(moment, play)
         for asked in moment.result.get("asked", ()):
+            if asked["answer"] == Answer.BACK:
+                continue
             card = moment.inputs.get("drawn", {}).get(asked["slot"], {})
             own, player = asked | card, asked.get("player", "")
             row = QuestionRow(
@@ -148,8 +150,7 @@ def judged_questions(play: Play) -> list[Judged]:
                 answer=answer_to(card) if card else "",
                 said=asked.get("said", ""),
             )
-            if asked["answer"] != Answer.BACK:
-                judged.append(Judged(row, card.get("explanation", "")))
+            judged.append(Judged(row, card.get("explanation", "")))
     return judged
 
 

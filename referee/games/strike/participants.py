@@ -80,10 +80,6 @@ class Participants:
         owner = self.parts["striker"].owner
         return state.opponent(self.game, owner) if self.game and owner else None
 
-    def cards(self) -> list[str]:
-        """The names on the cards that take part so far."""
-        return [unit.card for role in ROLES if (unit := self.personnel(role)) and unit.card]
-
     def named(self, role: Role) -> Named:
         part = self.parts[role]
         card, learned = part.card, self.learned.get(role, {})
@@ -178,7 +174,9 @@ class Participants:
     def resolve(self, blocker: Personnel | None, hack: bool, learn: Learn) -> Strike:
         striker, (lockdown, squad_leader) = self.personnel("striker"), self.defences()
         assert striker
-        familiar = [card for card in self.cards() if _has_struck(self.table, card)]
+        units = filter(None, map(self.personnel, ROLES))
+        inferred = {unit.card for unit in units if unit.card and unit.inferred}
+        familiar = [card for card in inferred if _has_struck(self.table, card)]
         return Striking(self.table.rules, learn, familiar).resolve(
             striker,
             self.parts["target"].card,
