@@ -2,19 +2,8 @@
 
 from referee.core.command import Game, Seating
 from referee.games.situation import report, screens, view
-from referee.games.situation.commands import (
-    chances,
-    debriefs,
-    library,
-    plans,
-    purchases,
-    rounds,
-    setup,
-    twists,
-)
-from referee.games.situation.commands.library import SIMULATOR
+from referee.games.situation.commands import chances, debriefs, library, preparations, rounds, setup
 from referee.games.situation.roster import ROSTER
-from referee.games.situation.screens import likely
 from referee.games.situation.state import SITUATION, minutes
 
 GAME = Game(
@@ -22,9 +11,7 @@ GAME = Game(
     commands=(
         *rounds.COMMANDS,
         *chances.COMMANDS,
-        *twists.COMMANDS,
-        *plans.COMMANDS,
-        *purchases.COMMANDS,
+        *preparations.COMMANDS,
         *debriefs.COMMANDS,
         *library.COMMANDS,
         *setup.COMMANDS,
@@ -42,8 +29,8 @@ GAME = Game(
     hand_on=report.hand_on,
     seating=Seating("names", screens.named, screens.moves),
     minutes=minutes,
-    likely=likely,
+    likely=screens.likely,
     afterwards=["situation.debrief", "situation.finding"],
     secrets=screens.kept,
-    simulator=SIMULATOR,
+    simulator=library.SIMULATOR,
 )

@@ -5,6 +5,8 @@ from referee.core.explain import Key
 START_ATTACKERS = Key("start_attackers", int)
 START_DEFENDERS = Key("start_defenders", int)
 ALERT_COUNTS_TOWARD_NEXT = Key("alert_counts_toward_next", bool)
+SNOWBALLS = f"situation.{ALERT_COUNTS_TOWARD_NEXT.name}"
+"""That key in full, as a house rule is typed."""
 GAIN_ONLY_WHAT_IS_LOST = Key("attackers_gain_only_what_is_lost", bool)
 ITEMS_PER_ROUND = Key("items_per_round", int)
 MINOR_BREACH = Key("breach.minor", int, printed=True)

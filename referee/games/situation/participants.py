@@ -1,18 +1,39 @@
-"""From what was typed to the team, the game, the budgets and the items that a command means."""
+"""From what was typed to the game, budgets, team, items and roll that a command means."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Step
-from referee.core.fields import Field, Inputs, Option, Syntax, Takes, each, number
+from referee.core.fields import (
+    Dice,
+    Field,
+    Inputs,
+    Option,
+    Syntax,
+    Takes,
+    each,
+    number,
+    rolled,
+    spoken,
+)
 from referee.core.form import Form, ask_override, overridden
 from referee.core.names import folded, listed, match
 from referee.core.table import Table
-from referee.games.situation import keys, view
+from referee.games.situation import keys
 from referee.games.situation.exercise.exercises import Card, Exercise, Scene
-from referee.games.situation.rules import SIDES, Budgets, Side, require_few_items, suits
+from referee.games.situation.rules import (
+    FACES,
+    SIDES,
+    Budgets,
+    Roll,
+    Side,
+    require_few_items,
+    suits,
+)
 from referee.games.situation.state import (
     SITUATION,
     Names,
@@ -27,6 +48,7 @@ from referee.games.situation.state import (
 
 POINTS = {side: number(side, f"The {side.title()}' points", values.points) for side in SIDES}
 HIGH_ALERT = number("high_alert", "High Alert carried into the round", values.stat)
+PLANS = {side: spoken(f"{side[:-1]}_plan", f"What the {side.title()} will try") for side in SIDES}
 SIDE = Field("side", "Which team?", str, Syntax.ARGUMENT, takes=Takes.NAME)
 STARTING_POINTS = {"attackers": keys.START_ATTACKERS, "defenders": keys.START_DEFENDERS}
 
@@ -120,26 +142,22 @@ def opening(table: Table, inputs: Inputs) -> tuple[SituationState, Budgets, list
     return game, budgets(game)._replace(high_alert=inputs.get(HIGH_ALERT, 0)), steps
 
 
-def side_reader(game: SituationState) -> Callable[[object], str]:
+def side_reader(game: SituationState) -> Callable[[object], Side]:
     """A reader for a side, by its role or its team's name. An exact one of either wins."""
     labels = {team(game, side): side for side in SIDES}
-    exact = {folded(game["names"][side]): side for side in SIDES}
+    roles: dict[str, Side] = {side: side for side in SIDES}
+    exact = roles | {folded(game["names"][side]): side for side in SIDES}
 
-    def read(raw: object) -> str:
-        if raw in SIDES:
-            return str(raw)
-        sought = folded(str(raw))
-        if sought in exact or sought in SIDES:
-            return exact.get(sought, sought)
-        return labels[match(str(raw), labels, "team")]
+    def read(raw: object) -> Side:
+        typed = str(raw)
+        return roles.get(typed) or exact.get(folded(typed)) or labels[match(typed, labels, "team")]
 
     return read
 
 
 def ask_side(form: Form, game: SituationState) -> Side:
     options = [Option(side, team(game, side), str(key)) for key, side in enumerate(SIDES, 1)]
-    form.ask(SIDE.reading(side_reader(game)), options=options)
-    return side_in(Inputs(form.inputs))
+    return form.ask(SIDE.reading(side_reader(game)), options=options)
 
 
 def side_in(inputs: Inputs) -> Side:
@@ -158,9 +176,12 @@ def find_held(game: SituationState, names: Sequence[str], raw: object) -> str:
 
 
 def among(game: SituationState, names: Sequence[str]) -> Field[list[str]]:
-    """--use, for these held items."""
-    options = [Option(name, view.item_label(game, name)) for name in names]
-    return USE._replace(parse=each(partial(find_held, game, names)), options=options)
+    """--use, for these held items. Its menu gives each one's modifier and team."""
+    menu = []
+    for name in names:
+        bonus, holder = game["items"][name]["bonus"], game["names"][game["items"][name]["side"]]
+        menu.append(Option(name, f"{item_name(game, name)} ({bonus:+}, {holder})"))
+    return USE._replace(parse=each(partial(find_held, game, names)), options=menu, default=[])
 
 
 def named_in(inputs: Inputs, names: Sequence[str]) -> list[str]:
@@ -201,3 +222,77 @@ def check_use(
         for name in names
         if played and (card := card_of(game, name)) and not suits_round(game, name, played)
     ]
+
+
+_LONGEST = 200
+_DIE = re.compile(r"1?d20|(?:nat(?:ural)?\s*)?([0-9]+)", re.IGNORECASE)
+_MODIFIER = re.compile(r"\s*([+-])\s*([+-]?)\s*([0-9]+)(?:\s*\(([^()]*)\))?")
+_EXTRA_DIE = re.compile(r"[+-]\s*([0-9]*d[0-9]+)", re.IGNORECASE)
+
+Term = tuple[str, int]
+"""An amount with its label, such as ("Honeypot", 2). The label may be empty."""
+
+
+class Said(NamedTuple):
+    """A roll as it is said, such as 14+3. It has no die yet if referee is to roll it."""
+
+    die: int | None
+    terms: Sequence[Term]
+
+    def __str__(self) -> str:
+        terms = (f"{n:+} ({label})" if label else f"{n:+}" for label, n in self.terms)
+        return f"{self.die or 'd20'}{''.join(terms)}"
+
+    def plus(self, more: Sequence[Term]) -> "Said":
+        return Said(self.die, [*self.terms, *more])
+
+    @property
+    def roll(self) -> Roll:
+        if not self.die:
+            raise BadInput("A die was never recorded.")
+        return Roll(self.die, sum(amount for _, amount in self.terms))
+
+
+def read_roll(raw: object) -> Said:
+    words = values.typed(raw)
+    opening = _DIE.match(words)
+    if not opening or len(words) >= _LONGEST:
+        raise _not_a_roll(words)
+    modifiers, read_to = [], opening.end()
+    while read_to < len(words):
+        found = _MODIFIER.match(words, read_to)
+        if not found:
+            raise _not_a_roll(words)
+        modifiers.append(_modifier(found))
+        read_to = found.end()
+    die = int(opening[1]) if opening[1] else None
+    if die is not None and die not in FACES:
+        shown = values.quoted(die)
+        raise BadInput(f"A d20 shows 1 to 20, not {shown}; give the die, then modifiers: 18+3.")
+    values.modifier(sum(amount for _, amount in modifiers))
+    return Said(die, modifiers)
+
+
+def _modifier(found: re.Match[str]) -> Term:
+    operator, sign, digits, label = found.groups("")
+    if re.search(r"(?<!\w)[+-]\s*[0-9]", label):
+        raise BadInput(
+            f"{values.quoted(label)} is a label and would add nothing; "
+            "put the number before it: 14+3 (honeypot)."
+        )
+    negative = (operator + sign).count("-") == 1
+    amount = values.modifier(f"-{digits}" if negative else digits)
+    return " ".join(values.note(label).split()), amount
+
+
+def _not_a_roll(words: str) -> BadInput:
+    if extra := _EXTRA_DIE.search(words[:_LONGEST]):
+        return BadInput(f"Roll the {extra[1]} yourself and give the number rolled, as in 14+3.")
+    return BadInput(f"{values.quoted(words)} is not a roll; write 14, 14+3, or d20+3 to roll it.")
+
+
+_D20 = Dice("d20", FACES, modified=True)
+ROLLS = {
+    "attackers": rolled("attack", "The Attackers' die and modifiers (as 14+3)", read_roll, _D20),
+    "defenders": rolled("defence", "The Defenders' die and modifiers", read_roll, _D20),
+}

@@ -1,12 +1,12 @@
 """A Situation in the report and in a season."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from referee.core.chapters import Figures, Record, SeasonNight, Spellings
+from referee.core.chapters import Figures, Record, SeasonNight, Spellings, out_of
 from referee.core.display import (
     Chart,
     Grid,
@@ -22,13 +22,13 @@ from referee.core.names import listed
 from referee.core.sections import HOUSE
 from referee.core.table import About, Chapter, HandedOn, Handover, Moment, Play, RoundTold
 from referee.core.values import Data
-from referee.games.situation import scenes, state, view
+from referee.games.situation import scenes, view
 from referee.games.situation.exercise import story
-from referee.games.situation.exercise.exercises import Inject
-from referee.games.situation.participants import STARTING_POINTS
-from referee.games.situation.rolls import Term, read_roll
-from referee.games.situation.rules import FACES, SIDES, STAKES, Outcome, Side
+from referee.games.situation.exercise.exercises import Inject, Scene
+from referee.games.situation.participants import ROLLS, STARTING_POINTS, Term, read_roll
+from referee.games.situation.rules import FACES, SIDES, Outcome, Side, total
 from referee.games.situation.state import (
+    BEFORE_THE_ROLL,
     SITUATION,
     Rating,
     SituationState,
@@ -58,11 +58,6 @@ def hand_on(handover: Handover) -> HandedOn:
     if game is None or all(game["names"][side] == side.title() for side in SIDES):
         return HandedOn({})
     return HandedOn({}, names=[game["names"][side] for side in SIDES])
-
-
-_NO_KIND = "no kind"
-BEFORE_THE_ROLL = ("choose", "inject", "plan", "seal", "reveal")
-"""The verbs that begin a round which has not been rolled yet."""
 
 
 class RoundRow(NamedTuple):
@@ -102,36 +97,41 @@ class RatedRow(NamedTuple):
     rating: Rating
 
 
-class Debrief(NamedTuple):
-    label: str
-    words: str
+class _Round(NamedTuple):
+    """A round that was rolled, with all that was handed out in it and said of it."""
+
+    row: RoundRow
+    roll: Moment
+    scene: Scene | None
+    injects: list[Inject]
+    debriefs: list[tuple[str, str]]
+    """Who spoke, and what was said."""
+
+    @property
+    def heading(self) -> str:
+        """Such as "Round 2, The backups: Minor breach"."""
+        title = f", {self.row.title}" if self.row.title else ""
+        return f"Round {self.row.round}{title}: {Outcome(self.row.outcome).label}"
 
 
-def debriefs_by_round(game: SituationState, play: Play) -> dict[int, list[Debrief]]:
-    """What was said, and who said it."""
-    debriefs: defaultdict[int, list[Debrief]] = defaultdict(list)
+def _rounds(game: SituationState, play: Play) -> Iterator[_Round]:
+    """Each round that was rolled. Of its findings, the latest counts."""
+    injects: defaultdict[int, list[Inject]] = defaultdict(list)
+    for found in (moment.result for moment in play.of("inject")):
+        injects[found["round"]].append(view.addressed(found["title"], found["text"], found["to"]))
+    debriefs: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
     for moment in play.of("roll", "debrief"):
         if words := moment.inputs.get("debrief") or moment.inputs.get("text"):
-            number = moment.result["round"]
-            speaker = moment.inputs["speaker"]
-            debriefs[number].append(Debrief(f"Debrief by {state.named(game, speaker)}", words))
-    return debriefs
+            speaker = team(game, moment.inputs["speaker"])
+            debriefs[moment.result["round"]].append((f"Debrief by {speaker}", words))
+    findings = {moment.result["round"]: moment.result for moment in play.of("finding")}
+    for roll in play.of("roll"):
+        number = roll.result["round"]
+        row = _row(game, roll, debriefs[number], findings.get(number, {}))
+        yield _Round(row, roll, scene(game, number), injects[number], debriefs[number])
 
 
-class Rated(NamedTuple):
-    rating: Rating
-    words: str
-
-
-def findings_by_round(play: Play) -> dict[int, Rated]:
-    """Each round's latest finding."""
-    return {
-        each.result["round"]: Rated(Rating(each.result["rating"]), each.result["text"])
-        for each in play.of("finding")
-    }
-
-
-def items_used(roll: Moment, side: Side) -> list[Term]:
+def _items_used(roll: Moment, side: Side) -> list[Term]:
     earlier, after = SITUATION.get(roll.before), SITUATION.of(roll.after)
     if earlier is None:
         return []
@@ -142,40 +142,22 @@ def items_used(roll: Moment, side: Side) -> list[Term]:
     ]
 
 
-def record(play: Play) -> Record:
-    game = SITUATION.of(play.moments[-1].after)
-    debriefs = debriefs_by_round(game, play)
-    findings = findings_by_round(play)
-    rows: list[NamedTuple] = []
-    for roll in play.of("roll"):
-        number = roll.result["round"]
-        played, rated = scene(game, number), findings.get(number)
-        rows.append(_row(game, roll, debriefs[number], rated))
-        if rated:
-            kinds = (played and played.get("kinds")) or [_NO_KIND]
-            rows += [RatedRow(kind, rated.rating) for kind in kinds]
-    begun = [moment.inputs["round"] for moment in play.of(*BEFORE_THE_ROLL)]
-    return Record(view.closing(game), rows, turns=int(max([game["round"], *begun])))
-
-
 def _row(
-    game: SituationState, roll: Moment, debriefs: list[Debrief], rated: Rated | None
+    game: SituationState, roll: Moment, debriefs: list[tuple[str, str]], finding: Mapping[str, str]
 ) -> RoundRow:
-    result = roll.result
+    result, outcome = roll.result, Outcome(roll.result["outcome"])
     played, plans = scene(game, result["round"]), result.get("plans", {})
-    attacker_items, defender_items = (items_used(roll, side) for side in SIDES)
+    attacker_items, defender_items = (_items_used(roll, side) for side in SIDES)
     attacker_die, defender_die = map(int, result["dice"].split())
-    said = sum(modifier.amount for modifier in read_roll(roll.inputs["attack"]).modifiers)
-    added = sum(bonus for _, bonus in attacker_items) + scene_modifier(played, "attackers")
-    attacker_total = attacker_die + said + added
-    outcome = Outcome(result["outcome"])
+    attack = read_roll(roll.inputs["attack"]).plus(attacker_items).roll
+    attacker_total = total(attack) + scene_modifier(played, "attackers")
     return RoundRow(
         event=roll.event["n"],
         exercise=game["exercise"]["title"] if "exercise" in game else "",
         round=result["round"],
         title=played.get("title", "") if played else "",
         outcome=outcome.value,
-        breach=outcome in STAKES,
+        breach=outcome.is_breach,
         margin=result["margin"],
         attackers=game["names"]["attackers"],
         defenders=game["names"]["defenders"],
@@ -190,12 +172,24 @@ def _row(
         defender_items="; ".join(name for name, _ in defender_items),
         attacker_plan=plans.get("attackers", ""),
         defender_plan=plans.get("defenders", ""),
-        debrief=" ".join(debrief.words for debrief in debriefs),
+        debrief=" ".join(words for _, words in debriefs),
         note=roll.event.get("note", ""),
         choice=choice_in(game, result["round"]),
-        rating=rated.rating.value if rated else "",
-        finding=rated.words if rated else "",
+        rating=finding.get("rating", ""),
+        finding=finding.get("text", ""),
     )
+
+
+def record(play: Play) -> Record:
+    game = SITUATION.of(play.moments[-1].after)
+    rows: list[NamedTuple] = []
+    for each in _rounds(game, play):
+        rows.append(each.row)
+        if each.row.rating:
+            kinds = (each.scene and each.scene.get("kinds")) or ["no kind"]
+            rows += [RatedRow(kind, Rating(each.row.rating)) for kind in kinds]
+    begun = [moment.inputs["round"] for moment in play.of(*BEFORE_THE_ROLL)]
+    return Record(view.closing(game), rows, turns=int(max([game["round"], *begun])))
 
 
 _MOST_DICE = 300  # the exact sum gets slow beyond this, and no night is that long
@@ -203,28 +197,17 @@ _FEWEST_DICE = 10  # fewer rounds say nothing about luck
 
 
 def chapter(play: Play) -> Chapter:
-    game = SITUATION.of(play.moments[-1].after)
-    rolls = play.of("roll")
-    own = about(play.moments[-1].after)
+    game, own = SITUATION.of(play.moments[-1].after), about(play.moments[-1].after)
+    rounds, result = list(_rounds(game, play)), view.closing(game)
     name, objective = own.get("title", ""), own.get("objective", "")
-    if not rolls:
+    if not rounds:
         none: list[ReportBlock] = [Paragraph("No round was played."), *_others(play)]
-        return Chapter(view.closing(game), [], none, name=name, objective=objective)
-    debriefs, findings = debriefs_by_round(game, play), findings_by_round(play)
-    handed: defaultdict[int, list[Inject]] = defaultdict(list)
-    for found in (moment.result for moment in play.of("inject")):
-        handed[found["round"]].append(view.addressed(found["title"], found["text"], found["to"]))
-    series = {
-        team(game, side): [
-            _starting_points(play.moments[0], side),
-            *(roll.result[side] for roll in rolls),
-        ]
-        for side in SIDES
-    }
+        return Chapter(result, [], none, name=name, objective=objective)
+    series = {team(game, side): _points(play, side) for side in SIDES}
     blocks: list[ReportBlock] = [
-        Chart("Budget Points by round", "Round", range(len(rolls) + 1), dict(series)),
+        Chart("Budget Points by round", "Round", range(len(rounds) + 1), series),
         Heading("Round by round"),
-        *(_round(game, roll, handed[roll.result["round"]], debriefs, findings) for roll in rolls),
+        *(_in_full(game, each) for each in rounds),
         *_others(play),
     ]
     ending = _ending(game)
@@ -232,48 +215,32 @@ def chapter(play: Play) -> Chapter:
     if credit := game.get("exercise", {}).get("credit"):
         blocks.append(Paragraph(credit, Style.ASIDE))
     return Chapter(
-        view.closing(game),
+        result,
         [],
         blocks,
-        appendix=[_luck(game, rolls)] if len(rolls) >= _FEWEST_DICE else [],
+        appendix=[_luck(game, rounds)] if len(rounds) >= _FEWEST_DICE else [],
         name=name,
         objective=objective,
-        rounds=[_told(game, roll, debriefs, findings) for roll in rolls],
-        ending=[("Result", view.closing(game)), *ending],
+        rounds=[_in_brief(each) for each in rounds],
+        ending=[("Result", result), *ending],
     )
 
 
 def _ending(game: SituationState) -> list[tuple[str, str]]:
-    rows = []
-    if ending := scenes.ending(game):
-        rows.append(("The ending", f"“{ending['title']}”. {ending.get('text', '')}".strip()))
-    if later := scenes.consequences(game):
-        rows.append(("Afterwards", " ".join(later)))
-    return rows
+    rows, (found, later) = [], scenes.ending(game)
+    if found:
+        rows.append(("The ending", f"“{found['title']}”. {found.get('text', '')}".strip()))
+    return [*rows, ("Afterwards", " ".join(later))] if later else rows
 
 
-def _told(
-    game: SituationState,
-    roll: Moment,
-    debriefs: dict[int, list[Debrief]],
-    findings: dict[int, Rated],
-) -> RoundTold:
+def _in_brief(played: _Round) -> RoundTold:
     """The decision is the round's choice, or else what the Defenders said they would try."""
-    number, heading = roll.result["round"], _heading(game, roll)
-    decision = choice_in(game, number) or roll.result.get("plans", {}).get("defenders", "")
-    debrief = " ".join(f"{label}: {words}" for label, words in debriefs[number])
-    if (rated := findings.get(number)) is None:
-        return RoundTold(heading, decision, debrief)
-    severity = list(Rating).index(rated.rating)
-    return RoundTold(heading, decision, rated.words or debrief, rated.rating.label, severity)
-
-
-def _heading(game: SituationState, roll: Moment) -> str:
-    """Such as "Round 2, The backups: Minor breach"."""
-    number = roll.result["round"]
-    played = scene(game, number)
-    title = f", {played['title']}" if played and "title" in played else ""
-    return f"Round {number}{title}: {Outcome(roll.result['outcome']).label}"
+    row, debrief = played.row, " ".join(f"{label}: {words}" for label, words in played.debriefs)
+    told = RoundTold(played.heading, row.choice or row.defender_plan, row.finding or debrief)
+    if not row.rating:
+        return told
+    rating = Rating(row.rating)
+    return told._replace(rating=rating.label, severity=list(Rating).index(rating))
 
 
 def _others(play: Play) -> list[ReportBlock]:
@@ -286,62 +253,51 @@ def _others(play: Play) -> list[ReportBlock]:
     return [Grid((), rows, "Between rounds")] if rows else []
 
 
-def _starting_points(first: Moment, side: Side) -> int:
-    """A side's points as the game began, which it may have done with a roll or a purchase."""
+def _points(play: Play, side: Side) -> Sequence[float]:
+    """A team's points at the start and after each roll. A roll or a purchase may begin a game."""
+    first, later = play.moments[0], [roll.result[side] for roll in play.of("roll")]
     if first.verb == "start":
-        return SITUATION.of(first.after)[side]
+        return [SITUATION.of(first.after)[side], *later]
     key = STARTING_POINTS[side].name
     house = HOUSE.of(first.after) | first.event.get("rule", {})
     usual = house.get(f"situation.{key}", first.after["data"]["situation"]["defaults"][key])
-    return int(first.inputs.get(side, usual))
+    return [int(first.inputs.get(side, usual)), *later]
 
 
-def _round(
-    game: SituationState,
-    roll: Moment,
-    handed: list[Inject],
-    debriefs: dict[int, list[Debrief]],
-    findings: dict[int, Rated],
-) -> Grid:
-    result, number = roll.result, roll.result["round"]
-    played = scene(game, number)
-    rows: list[tuple[str, object]] = [("Brief", played["brief"])] if played else []
-    for inject in handed:
-        rows.append(("Inject", view.handout(inject)))
-    if choice := choice_in(game, number):
-        rows.append(("Choice", choice))
-    for side, field in zip(SIDES, ("attack", "defence"), strict=True):
-        extras = _extras(roll, side)
-        plan = result.get("plans", {}).get(side)
-        helped = f" with {listed(extras)}" if extras else ""
-        rolled = f"Rolled {roll.inputs[field]}{helped}; ended on {result[side]}."
+def _in_full(game: SituationState, played: _Round) -> Grid:
+    row, roll = played.row, played.roll
+    rows: list[tuple[str, object]] = [("Brief", played.scene["brief"])] if played.scene else []
+    rows += [("Inject", view.handout(inject)) for inject in played.injects]
+    if row.choice:
+        rows.append(("Choice", row.choice))
+    for side, plan in zip(SIDES, (row.attacker_plan, row.defender_plan), strict=True):
+        rolled = f"Rolled {_with_extras(roll, side)}; ended on {roll.result[side]}."
         rows.append((game["names"][side], f"Plan: {plan}\n{rolled}" if plan else rolled))
-    if aftermath := story.aftermath(played, Outcome(result["outcome"])):
+    if aftermath := story.aftermath(played.scene, Outcome(row.outcome)):
         rows.append(("What followed", aftermath))
-    rows += debriefs[number]
-    if rated := findings.get(number):
-        rows.append(("Finding", f"{rated.rating.label}: {rated.words}".removesuffix(": ")))
+    rows += played.debriefs
+    if row.rating:
+        rows.append(("Finding", f"{Rating(row.rating).label}: {row.finding}".removesuffix(": ")))
     if "note" in roll.event:
-        rows.append(("Note", roll.event["note"]))
-    by = f" by {abs(result['margin'])}" if result["margin"] else ""
-    return Grid((), rows, _heading(game, roll) + by)
+        rows.append(("Note", row.note))
+    return Grid((), rows, played.heading + (f" by {abs(row.margin)}" if row.margin else ""))
 
 
-def _extras(roll: Moment, side: Side) -> list[str]:
-    """The items, the round's modifier and the High Alert that were added to a side's roll."""
+def _with_extras(roll: Moment, side: Side) -> str:
+    """A side's roll, with the items, the round's modifier and the High Alert that were added."""
     earlier, after = SITUATION.get(roll.before), SITUATION.of(roll.after)
-    extras = [f"{name} ({bonus:+})" for name, bonus in items_used(roll, side)]
+    extras = [f"{name} ({bonus:+})" for name, bonus in _items_used(roll, side)]
     if modifier := scene_modifier(scene(after, after["round"]), side):
         extras.append(f"the round's modifier ({modifier:+})")
     alert = roll.inputs.get("high_alert", earlier["high_alert"] if earlier else 0)
     if side == "defenders" and alert:
         extras.append(f"High Alert (+{alert})")
-    return extras
+    return f"{roll.inputs[ROLLS[side].name]}" + (f" with {listed(extras)}" if extras else "")
 
 
-def below(count: int, total: int) -> Fraction:
-    """The chance that `count` fair d20s add up to less than `total`, by inclusion and exclusion."""
-    sides, spare = len(FACES), total - 1 - count
+def below(count: int, limit: int) -> Fraction:
+    """The chance that `count` fair d20s add up to less than `limit`, by inclusion and exclusion."""
+    sides, spare = len(FACES), limit - 1 - count
     ways = sum(
         (-1) ** over * comb(count, over) * comb(spare - over * sides + count, count)
         for over in range(spare // sides + 1)
@@ -349,16 +305,13 @@ def below(count: int, total: int) -> Fraction:
     return Fraction(ways, sides**count)
 
 
-def _luck(game: SituationState, rolls: list[Moment]) -> Grid:
-    rows = []
-    for index, side in enumerate(SIDES):
-        dice = [int(roll.result["dice"].split()[index]) for roll in rolls]
-        luckier = (
-            percent(below(len(dice), sum(dice))) if len(dice) <= _MOST_DICE else "not worked out"
-        )
-        rows.append(
-            (game["names"][side], tenths(Fraction(sum(dice), len(dice))), dice.count(20), luckier)
-        )
+def _luck(game: SituationState, rounds: list[_Round]) -> Grid:
+    rows, count = [], len(rounds)
+    pairs = [(each.row.attacker_die, each.row.defender_die) for each in rounds]
+    for side, dice in zip(SIDES, zip(*pairs, strict=True), strict=True):
+        beaten = percent(below(count, sum(dice))) if count <= _MOST_DICE else "not worked out"
+        mean = tenths(Fraction(sum(dice), count))
+        rows.append((game["names"][side], mean, dice.count(20), beaten))
     return Grid(("Team", "Mean die (fair: 10.5)", "Natural 20s", "Fair dice beaten"), rows)
 
 
@@ -408,15 +361,8 @@ def _breaches(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
         if rounds := night.of(RoundRow):
             breaches = sum(1 for row in rounds if row.breach)
             rates[night.number] = rate = Fraction(breaches, len(rounds))
-            rows.append(
-                (
-                    night.number,
-                    night.day,
-                    f"{breaches} of {len(rounds)}",
-                    percent(rate),
-                    bar(rate, 16),
-                )
-            )
+            share = out_of(breaches, len(rounds))
+            rows.append((night.number, night.day, share, percent(rate), bar(rate, 16)))
     blocks: list[ReportBlock] = []
     if len(rates) > 1:
         series = {"Rounds that were breaches (%)": [round(rate * 100) for rate in rates.values()]}
@@ -447,21 +393,17 @@ def _side_by_side(exercise: str, tables: Sequence[tuple[str, Sequence[RoundRow]]
     for index in range(max(len(rounds) for _, rounds in tables)):
         played = [rounds[index] if index < len(rounds) else None for _, rounds in tables]
         titles = {row.title for row in played if row}
-        if len(titles) == 1:
-            rows.append((f"{index + 1} {titles.pop()}".strip(), *map(_outcome_in, played)))
-        else:  # their stories have parted
-            cells = [
-                f"{row.title}: {_outcome_in(row)}" if row else _outcome_in(row) for row in played
-            ]
-            rows.append((str(index + 1), *cells))
+        parted = len(titles) > 1
+        cells = [_outcome_in(row, titled=parted) if row else "not played" for row in played]
+        rows.append((f"{index + 1} {'' if parted else titles.pop()}".strip(), *cells))
     return Grid(("Round", *(name for name, _ in tables)), rows, exercise)
 
 
-def _outcome_in(row: RoundRow | None) -> str:
-    if row is None:
-        return "not played"
+def _outcome_in(row: RoundRow, *, titled: bool) -> str:
+    """Such as "minor breach by 2". Where the tables' stories have parted, it needs its title."""
     outcome = f"{row.outcome} breach" if row.breach else row.outcome
-    return f"{outcome} by {abs(row.margin)}" if row.margin else outcome
+    outcome += f" by {abs(row.margin)}" if row.margin else ""
+    return f"{row.title}: {outcome}" if titled else outcome
 
 
 FIGURES = Figures({"rounds": RoundRow}, _sections, _facts)

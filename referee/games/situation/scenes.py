@@ -71,21 +71,6 @@ def _place_of(game: SituationState, mark: Bookmark | None) -> int | None:
     return min(places, key=lambda place: abs(place - mark["place"]), default=None)
 
 
-def _really_played(table: Table, game: SituationState) -> int | None:
-    """The place of the round that the table played or began under the coming round's number."""
-    real = SITUATION.get(table.latest()) if "story" in game else None
-    if real is None or "story" not in real:
-        return None
-    track, number = real["story"], game["round"] + 1
-    if found := track["played"].get(str(number)) or real.get("waiting", {}).get(str(number)):
-        place = found["place"]
-    elif number == real["round"] + 1 and (track["choice"] or injects(real) or real.get("sealed")):
-        place = track["coming"]
-    else:
-        return None
-    return _place_of(game, _bookmark(real["exercise"], place))
-
-
 def _number_of(track: Track, place: int | None) -> int | None:
     """The round in which this part of the file was played, if it has been."""
     numbers = (int(number) for number, each in track["played"].items() if each["place"] == place)
@@ -104,13 +89,21 @@ def _turn_to(game: SituationState, place: int | None) -> None:
     if place and ran_out(game):
         game["over"], game["rounds"] = False, game["round"] + 1
     game["story"]["coming"] = place
-    if game["story"]["choice"] not in choices(game):
+    if game["story"]["choice"] not in choices(coming_scene(game)):
         game["story"]["choice"] = ""
 
 
 def stay_as_played(table: Table, game: SituationState) -> None:
-    """Make the coming round the one that was really played, wherever the story would now go."""
-    _turn_to(game, _really_played(table, game))
+    """Make the coming round the one really played or begun, wherever the story would now go."""
+    real = SITUATION.get(table.latest()) if "story" in game else None
+    if real is None or "story" not in real:
+        return
+    track, number = real["story"], game["round"] + 1
+    found = track["played"].get(str(number)) or real.get("waiting", {}).get(str(number))
+    is_begun = track["choice"] or injects(real) or real.get("sealed")
+    if found or (is_begun and number == real["round"] + 1):
+        place = found["place"] if found else track["coming"]
+        _turn_to(game, _place_of(game, _bookmark(real["exercise"], place)))
 
 
 def ask_round(form: Form, game: SituationState) -> OwnRound:
@@ -143,24 +136,16 @@ def own_round(table: Table, game: SituationState, inputs: Inputs) -> OwnRound:
     return OwnRound(number, part, waiting["prepared"], waiting if track else None)
 
 
-def _turn(game: SituationState, place: int, outcome: Outcome, choice: str) -> story.Turn:
-    merit = story.merit_of(scene_at(game["exercise"], place), choice)
-    return story.Turn(outcome, choice, (), merit)
-
-
 def _progress(game: SituationState, *, with_coming: bool = False) -> story.Progress:
     """The story followed from the top. The coming round may be taken as a draw, with its choice."""
-    track = game["story"]
-    played = (track["played"][str(number)] for number in range(1, game["round"] + 1))
-    turns = [
-        _turn(game, each["place"], Outcome(each["outcome"]), each["choice"])._replace(
-            used=each["used"]
-        )
-        for each in played
-    ]
-    if with_coming:
-        turns.append(_turn(game, track["coming"], Outcome.DRAW, track["choice"]))
-    return story.follow(game["exercise"], turns)
+    exercise, track, progress = game["exercise"], game["story"], story.Progress()
+    played = [track["played"][str(number)] for number in range(1, game["round"] + 1)]
+    coming = Played(place=track["coming"], outcome="draw", choice=track["choice"], used=[])
+    for each in [*played, coming] if with_coming else played:
+        merit = story.merit_of(scene_at(exercise, each["place"]), each["choice"])
+        turn = story.Turn(Outcome(each["outcome"]), each["choice"], each["used"], merit)
+        progress = story.after(exercise, progress, turn)
+    return progress
 
 
 def move_on(game: SituationState, outcome: Outcome, used: list[str]) -> None:
@@ -204,38 +189,29 @@ def as_things_stand(game: SituationState, number: int) -> Scene | None:
     """Any round. For a later one, the rounds between are taken to be draws with no new choice."""
     if "story" not in game or number <= game["round"] + 1:
         return scene(game, number)
-    exercise, progress = game["exercise"], _progress(game, with_coming=True)
-    for _ in range(game["round"] + 2, number):
-        progress = story.after(exercise, progress, story.Turn(Outcome.DRAW))
-    return scene_at(exercise, story.next_round(exercise, progress))
+    later = story.ahead(game["exercise"], _progress(game, with_coming=True))
+    return dict(enumerate(later, game["round"] + 2)).get(number)
 
 
-def _at_the_end(game: SituationState) -> story.Progress | None:
-    """How the story of a game that is over stands. A choice counts even if it was never rolled.
+def ending(game: SituationState) -> tuple[Ending | None, list[str]]:
+    """The ending of a game that is over, and the consequences that are read after it.
 
-    In a game that was cut short, merit is scaled to the rounds that were played.
+    A choice counts even if it was never rolled. In a game that was cut short, merit is scaled to
+    the rounds that were played.
     """
     if "story" not in game or not game["over"]:
-        return None
-    chose = bool(game["story"]["choice"])
+        return None, []
+    exercise, chose = game["exercise"], bool(game["story"]["choice"])
     progress, played = _progress(game, with_coming=chose), game["round"] + chose
-    whole = played + story.rounds_left(game["exercise"], progress)
-    return progress._replace(merit=progress.merit * whole // max(1, played))
-
-
-def ending(game: SituationState) -> Ending | None:
-    progress = _at_the_end(game)
-    return story.ending(game["exercise"], progress) if progress else None
-
-
-def consequences(game: SituationState) -> list[str]:
-    progress = _at_the_end(game)
-    return story.consequences(game["exercise"], progress) if progress else []
+    whole = played + len(story.ahead(exercise, progress))
+    progress = progress._replace(merit=progress.merit * whole // max(1, played))
+    later = [each for each in exercise.get("consequences", ()) if story.fits(each, progress)]
+    return story.ending(exercise, progress), [each["text"] for each in later]
 
 
 def ending_facts(game: SituationState) -> Data:
-    found = ending(game)
-    return {"ending": found["title"] if found else None, "consequences": consequences(game)}
+    found, later = ending(game)
+    return {"ending": found["title"] if found else None, "consequences": later}
 
 
 def another_way(game: SituationState, recorded: Mapping[str, Any]) -> list[str]:
@@ -257,6 +233,7 @@ def another_way(game: SituationState, recorded: Mapping[str, Any]) -> list[str]:
             "A round that was played, or has a choice, inject or seal, stays as it was. Any "
             "other follows the corrected story (our ruling, SR8).",
         ]
-    if (found := ending(game)) and recorded.get("ending", found["title"]) != found["title"]:
+    found, _ = ending(game)
+    if found and recorded.get("ending", found["title"]) != found["title"]:
         notes.append(f"The story's ending is now “{found['title']}”, not “{recorded['ending']}”.")
     return notes

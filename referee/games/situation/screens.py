@@ -1,6 +1,7 @@
 """A Situation on the screens: the likely keys, the TV's moments, the seats and their secrets."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from referee.core.command import Secret
 from referee.core.explain import HouseRules
@@ -8,12 +9,11 @@ from referee.core.result import GameSoFar, Move, Result, Spotlight
 from referee.core.table import Moment, Timeline
 from referee.core.values import Data
 from referee.games.situation import view
-from referee.games.situation.commands.plans import PLANS
-from referee.games.situation.commands.purchases import DECK_ONLY
-from referee.games.situation.commands.rounds import ROLLS
-from referee.games.situation.rolls import read_roll
+from referee.games.situation.commands.preparations import DECK_ONLY
+from referee.games.situation.participants import PLANS, ROLLS, read_roll
 from referee.games.situation.rules import SIDES, Side
 from referee.games.situation.state import (
+    BEFORE_THE_ROLL,
     SITUATION,
     Names,
     SituationState,
@@ -47,18 +47,20 @@ def likely(game: SituationState) -> list[str]:
 
 
 _ROLL = "situation.roll"
-_OPENING = tuple(f"situation.{verb}" for verb in ("plan", "seal", "reveal", "choose", "inject"))
-"""The events that belong to the coming round, and so end the last one's verdict."""
+_OF_A_ROUND = [_ROLL, *(f"situation.{verb}" for verb in BEFORE_THE_ROLL)]
 
 
 def spotlight(so_far: GameSoFar) -> Spotlight:
-    game, event = SITUATION.of(so_far.state), so_far.latest(_ROLL, *_OPENING)
-    if game["over"]:
-        return _ending(so_far, game)
-    if so_far.asking == _ROLL:
+    """A verdict stays until the next round is begun, and the last until anything follows it."""
+    game = SITUATION.of(so_far.state)
+    if so_far.asking == _ROLL and not game["over"]:
         return _rolling(so_far, game)
-    if event["kind"] == _ROLL and not so_far.opened:
+    event = so_far.events[-1] if game["over"] else so_far.latest(*_OF_A_ROUND)
+    if event["kind"] == _ROLL and (game["over"] or not so_far.opened):
         return Spotlight(so_far.ruling(event), event["n"], coming=False, prompted=False)
+    if game["over"]:  # the breaches and the points are left to the board's heading
+        ended = event["n"] if event["kind"] == "situation.end" else 0
+        return Spotlight(Result("Game over.", blocks=[view.tally(game)]), ended, prompted=False)
     if coming_scene(game) or game["plans"]:
         return Spotlight(prompted=False)
     if event["kind"] == "situation.start":
@@ -74,59 +76,30 @@ def _rolling(so_far: GameSoFar, game: SituationState) -> Spotlight:
     return Spotlight(Result(f"{team(game, 'attackers')} {rolled}."), prompted=False)
 
 
-def _ending(so_far: GameSoFar, game: SituationState) -> Spotlight:
-    """The last round's verdict stays for as long as nothing has followed it.
-
-    The breaches and the points are left to the board's heading.
-    """
-    last = so_far.events[-1]
-    if last["kind"] != _ROLL:
-        ended = last["n"] if last["kind"] == "situation.end" else 0
-        return Spotlight(Result("Game over.", blocks=[view.tally(game)]), ended, prompted=False)
-    return Spotlight(so_far.ruling(last), last["n"], coming=False, prompted=False)
-
-
 def named(names: Names) -> dict[str, str]:
     return {side: names[side] for side in SIDES}
 
 
 def moves(state: Data, rules: HouseRules, seat: str) -> list[Move]:
+    """What a team may propose. Once it can see the other's plan, it cannot change its own."""
     game = SITUATION.get(state)
     side = next((side for side in SIDES if side == seat), None)
     if game is None or side is None:
         return []
-    found = []
+    found, own = [], partial(Move, seats=(side,), single=True)
     if side in game.get("to_debrief", ()):
         given = {"round": game["round"], "team": side}
-        debrief = Move(
-            "Write the debrief",
-            "situation.debrief",
-            given,
-            seats=(side,),
-            single=True,
-            lasting=True,
-        )
-        found.append(debrief)
+        found.append(own("Write the debrief", "situation.debrief", given, lasting=True))
     if side == "defenders" and undecided(game):
-        found.append(Move("Make your choice", "situation.choose", seats=(side,), single=True))
-    if not game["over"]:
-        found += _preparations(game, side)
-    return found
-
-
-def _preparations(game: SituationState, side: Side) -> list[Move]:
-    """Once a team can see the other's plan, it is too late to change its own."""
-    sealed = side in game["plans"]
-    if sealed and plans_are_open(game):
-        return []
-    found = []
+        found.append(own("Make your choice", "situation.choose"))
+    if game["over"] or (side in game["plans"] and plans_are_open(game)):
+        return found
     if prices := [card["cost"] for card in deck(game) if card["side"] == side]:
         locked = "" if min(prices) <= game[side] else "You cannot afford any item (SR4)."
         buying = {"side": side, DECK_ONLY.name: True}
-        found.append(Move("Buy an item", "situation.buy", buying, "", (side,), locked))
-    label = "Change the sealed plan" if sealed else "Seal a plan"
-    found.append(Move(label, "situation.seal", {"side": side}, seats=(side,), single=True))
-    return found
+        found.append(own("Buy an item", "situation.buy", buying, locked=locked, single=False))
+    label = "Change the sealed plan" if side in game["plans"] else "Seal a plan"
+    return [*found, own(label, "situation.seal", {"side": side})]
 
 
 def kept(timeline: Timeline) -> Iterator[Secret]:

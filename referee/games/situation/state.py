@@ -3,8 +3,6 @@
 from enum import StrEnum
 from typing import Literal, NotRequired, TypedDict
 
-from referee.core.errors import Advice, Remedy
-from referee.core.fields import Syntax, choice
 from referee.core.names import in_order
 from referee.core.sections import GameState, Section
 from referee.games.situation.exercise.exercises import Card, Choice, Exercise, Inject, Scene
@@ -108,7 +106,10 @@ def budgets(game: SituationState) -> Budgets:
     return Budgets(game["attackers"], game["defenders"], game["high_alert"])
 
 
-def team(game: SituationState, side: Side) -> str:
+def team(game: SituationState, side: Speaker) -> str:
+    """Such as "Foxes (Attackers)", or just "Attackers" for a team that has chosen no name."""
+    if side == "both":
+        return "both teams"
     name = game["names"][side]
     return name if name == side.title() else f"{name} ({side.title()})"
 
@@ -175,9 +176,8 @@ def minutes(game: SituationState) -> int:
     return played.get("minutes", 0) if played else 0
 
 
-def choices(game: SituationState) -> dict[str, Choice]:
-    """The coming round's choices, by name."""
-    played = coming_scene(game)
+def choices(played: Scene | None) -> dict[str, Choice]:
+    """A round's choices, by name."""
     return {each["name"]: each for each in played.get("choices", ())} if played else {}
 
 
@@ -190,7 +190,7 @@ def choice_in(game: SituationState, number: int) -> str:
 
 def undecided(game: SituationState) -> list[str]:
     """The coming round's choices, for as long as none has been made."""
-    return [] if choice_in(game, game["round"] + 1) else list(choices(game))
+    return [] if choice_in(game, game["round"] + 1) else list(choices(coming_scene(game)))
 
 
 def scene_modifier(played: Scene | None, side: Side) -> int:
@@ -199,25 +199,8 @@ def scene_modifier(played: Scene | None, side: Side) -> int:
     return played.get("attacker_mod", 0) if side == "attackers" else played.get("defender_mod", 0)
 
 
-SPEAKERS: tuple[Speaker, ...] = (*SIDES, "both")
-SPEAKER = choice("speaker", "the debrief's speaker", SPEAKERS, Syntax.STORED)
-
-
-def named(game: SituationState, speaker: Speaker) -> str:
-    return "both teams" if speaker == "both" else team(game, speaker)
-
-
-def kept_words(game: SituationState, number: int, speaker: Speaker, owed_by: Speaker) -> list[str]:
-    """What an amend says when it leaves a debrief with a round that its speaker did not lose."""
-    if speaker == owed_by:
-        return []
-    if owed_by == "both":
-        now = "it is a draw, so both teams debrief"
-    else:
-        now = f"{team(game, owed_by)} lost it"
-    kept = f"The debrief of round {number} keeps its speaker, {named(game, speaker)}"
-    theirs = Remedy("add theirs", "situation.debrief", f"TEXT --round {number}")
-    return [Advice(f"{kept}, though now {now}.", theirs)]
+BEFORE_THE_ROLL = ("choose", "inject", "plan", "seal", "reveal")
+"""The verbs of the events that begin a round which has not been rolled yet."""
 
 
 class Rating(StrEnum):

@@ -1,7 +1,6 @@
 """A Situation in words: verdicts and the scoreboard."""
 
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 
 from referee.core.display import (
     EVERYONE,
@@ -10,11 +9,13 @@ from referee.core.display import (
     Brief,
     Figure,
     Grid,
+    OpposedRoll,
     Paragraph,
     Piece,
     Scoreboard,
     SideScore,
     Style,
+    Total,
     only,
     shortened,
 )
@@ -24,8 +25,18 @@ from referee.core.result import Change, Result, changed
 from referee.core.values import Data
 from referee.games.situation import scenes
 from referee.games.situation.exercise.exercises import Card, Inject, Scene
-from referee.games.situation.rolls import Term
-from referee.games.situation.rules import SIDES, STAKES, Budgets, Outcome, Round, Side, Speaker
+from referee.games.situation.participants import Said
+from referee.games.situation.rules import (
+    SIDES,
+    STAKES,
+    Budgets,
+    Outcome,
+    Round,
+    Side,
+    Speaker,
+    total,
+    windfall,
+)
 from referee.games.situation.state import (
     SITUATION,
     SituationState,
@@ -45,11 +56,35 @@ from referee.games.situation.state import (
 )
 
 
-def verdict(game: SituationState, ruled: Round) -> str:
-    if ruled.outcome is Outcome.DRAW:
-        return "A draw: the totals are level."
-    winners = team(game, "attackers" if ruled.margin > 0 else "defenders")
-    return f"{ruled.outcome.label}: {winners} win by {abs(ruled.margin)}."
+def ruling(
+    game: SituationState, rules: HouseRules, before: Budgets, rolls: dict[Side, Said], ruled: Round
+) -> Result:
+    """A round's verdict, the points that it moved, and how each team's roll adds up."""
+    alert, after = before.high_alert, ruled.after
+    totals, sums, changes = [], [], []
+    for side, start, end in zip(SIDES, before, after, strict=False):
+        name, said, returned = team(game, side), rolls[side], 0
+        if side == "defenders":
+            said, returned = said.plus([("High Alert", alert)] if alert else []), ruled.returned
+        natural, whole = windfall(said.roll, rules), total(said.roll)
+        breach = end - start - natural - returned
+        causes = (("natural 20", natural), ("breach", breach), ("return", returned))
+        movements = [(cause, amount) for cause, amount in causes if amount]
+        terms = [(label or "modifier", amount) for label, amount in said.terms]
+        totals.append(Total(side, name, said.roll.die, terms, whole, start, movements, end))
+        sums.append(f"{name} {said} = {whole}" if terms else f"{name} {said}")
+        changes += changed(name, start, end)
+    if alert or after.high_alert:  # even if they are equal, or the bonus would seem to have ended
+        changes.append(Change("High Alert", str(alert), str(after.high_alert)))
+    winner: Side = "attackers" if ruled.margin > 0 else "defenders"
+    won = f"{ruled.outcome.label}: {team(game, winner)} win by {abs(ruled.margin)}."
+    points = f"points {after.attackers} and {after.defenders}"
+    return Result(
+        won if ruled.margin else "A draw: the totals are level.",
+        changes,
+        blocks=[OpposedRoll(totals, winner if ruled.margin else None, EVERYONE)],
+        summary=f"{ruled.outcome.label}, {' against '.join(sums)}; {points}",
+    )
 
 
 def debrief_blocks(game: SituationState, number: int, owed_by: Speaker) -> list[Block]:
@@ -67,30 +102,8 @@ def debrief_blocks(game: SituationState, number: int, owed_by: Speaker) -> list[
     ]
 
 
-def moved(game: SituationState, before: Budgets, after: Budgets) -> list[Change]:
-    """A new High Alert is listed even if it equals the old one, or it would seem to have ended."""
-    changes = [
-        line
-        for side, was, now in zip(SIDES, before, after, strict=False)
-        for line in changed(team(game, side), was, now)
-    ]
-    if before.high_alert or after.high_alert:
-        changes.append(Change("High Alert", str(before.high_alert), str(after.high_alert)))
-    return changes
-
-
-def item_label(game: SituationState, name: str) -> str:
-    item = game["items"][name]
-    return f"{item_name(game, name)} ({item['bonus']:+}, {game['names'][item['side']]})"
-
-
 def card_kinds(card: Card) -> str:
     return listed(card.get("kinds", []), "or") or "any round"
-
-
-def card_label(card: Card) -> str:
-    label = f"{card['name']}: {card['bonus']:+} for {card_kinds(card)}, costs {card['cost']}."
-    return f"{label} {card.get('text', '')}".strip()
 
 
 def scene_step(rules: HouseRules, side: Side, modifier: int) -> Step:
@@ -105,12 +118,6 @@ def scene_terms(played: Scene) -> str:
     return "; ".join(part for part in parts if part)
 
 
-def scene_title(number: int | str, played: Scene) -> str:
-    title = f"Round {number}: {played['title']}" if "title" in played else f"Round {number}"
-    terms = scene_terms(played)
-    return f"{title} ({terms})" if terms else title
-
-
 def team_brief(played: Scene, side: Side) -> str:
     if side == "attackers":
         return played.get("attackers_brief", "")
@@ -119,7 +126,10 @@ def team_brief(played: Scene, side: Side) -> str:
 
 def scene_blocks(number: int | str, played: Scene, sides: Sequence[Side] = SIDES) -> list[Block]:
     """A round's public brief, then each of these teams' own."""
-    blocks: list[Block] = [Brief(scene_title(number, played), played["brief"], EVERYONE)]
+    title = f"Round {number}: {played['title']}" if "title" in played else f"Round {number}"
+    if terms := scene_terms(played):
+        title += f" ({terms})"
+    blocks: list[Block] = [Brief(title, played["brief"], EVERYONE)]
     for side in sides:
         if words := team_brief(played, side):
             blocks.append(Brief(f"For the {side.title()} alone", words, only(side)))
@@ -157,23 +167,28 @@ def decision(game: SituationState) -> list[Block]:
     if names := undecided(game):
         listing = "\n".join(f"• {name}" for name in names)
         return [Brief(f"{team(game, 'defenders')} must choose", listing, EVERYONE)]
-    made = choices(game).get(choice_in(game, game["round"] + 1))
+    made = choices(coming_scene(game)).get(choice_in(game, game["round"] + 1))
     return [Brief(f"Chosen: {made['name']}", made.get("text", ""), EVERYONE)] if made else []
 
 
-def in_reserve(game: SituationState, played: Scene) -> list[Block]:
-    """For the referee, the round's injects that have not been handed out."""
-    handed = {each.get("title") for each in injects(game)}
-    left = [each for each in played.get("injects", ()) if each["title"] not in handed]
-    names = "; ".join(f"{each['title']}, to {readers(each)}" for each in left)
-    return [Paragraph(f"You can hand out: {names}.", Style.ANSWER)] if left else []
+def coming_round(game: SituationState) -> list[Block]:
+    """Its briefs, handouts and choice. The referee also gets the notes and the injects left."""
+    blocks = [*briefs(game, *SIDES), *map(handout, injects(game)), *decision(game)]
+    if played := coming_scene(game):
+        blocks += notes(played)
+        handed = {each.get("title") for each in injects(game)}
+        if left := [each for each in played.get("injects", ()) if each["title"] not in handed]:
+            names = "; ".join(f"{each['title']}, to {readers(each)}" for each in left)
+            blocks.append(Paragraph(f"You can hand out: {names}.", Style.ANSWER))
+    return blocks
 
 
 def ending_blocks(game: SituationState) -> list[Block]:
     blocks: list[Block] = []
-    if found := scenes.ending(game):
+    found, later = scenes.ending(game)
+    if found:
         blocks.append(Brief(f"The ending: {found['title']}", found.get("text", ""), EVERYONE))
-    if later := scenes.consequences(game):
+    if later:
         blocks.append(Brief("Afterwards", "\n".join(f"• {text}" for text in later), EVERYONE))
     return blocks
 
@@ -182,23 +197,6 @@ def notes(played: Scene) -> list[Block]:
     if "notes" not in played:
         return []
     return [Paragraph(f"For the referee alone: {played['notes']}", Style.ANSWER)]
-
-
-def breach(chances: dict[Outcome, Fraction]) -> Fraction:
-    return sum((chances[outcome] for outcome in STAKES), Fraction(0))
-
-
-def before_roll(game: SituationState, added: Mapping[Side, Sequence[Term]]) -> list[Block]:
-    """What will be added to the dice. The items of a plan that is still sealed are not named."""
-    blocks: list[Block] = []
-    for side in SIDES:
-        terms = [f"{name} {amount:+}" for name, amount in added[side]]
-        if side in game.get("sealed", ()) and not plans_are_open(game):
-            terms = ["whatever they have sealed"]
-        if terms:
-            text = f"Added for {team(game, side)}: {', '.join(terms)}"
-            blocks.append(Paragraph(text, audience=EVERYONE))
-    return blocks
 
 
 def closing(game: SituationState) -> str:
@@ -245,12 +243,8 @@ def board(state: Data, rules: HouseRules) -> Result:
     }
     if "exercise" in game:
         data["exercise"] = game["exercise"]["title"]
-    blocks = [_scoreboard(game), *plans(game), *briefs(game, *SIDES)]
-    if not game["over"]:
-        blocks += [*map(handout, injects(game)), *decision(game)]
-    if played := coming_scene(game):
-        blocks += notes(played) + in_reserve(game, played)
-    blocks += ending_blocks(game)
+    story = ending_blocks(game) if game["over"] else coming_round(game)
+    blocks = [_scoreboard(game), *plans(game), *story]
     return Result(f"Situation: {heading}", data=data, blocks=blocks)
 
 

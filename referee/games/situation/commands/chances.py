@@ -76,8 +76,9 @@ class Expected(NamedTuple):
 
 def _expected(form: Form, start: Budgets, modifiers: tuple[int, int]) -> Expected:
     ahead = exact.forecast(start, modifiers, 1, form.rules)
+    chances = exact.round_chances(modifiers, start.high_alert)
     return Expected(
-        view.breach(exact.round_chances(modifiers, start.high_alert)),
+        sum((chances[outcome] for outcome in STAKES), Fraction(0)),
         ahead.attackers[0].mean - start.attackers,
         ahead.defenders[0].mean - start.defenders,
     )

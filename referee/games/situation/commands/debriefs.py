@@ -3,19 +3,21 @@
 from referee.core import values
 from referee.core.command import Command, begun
 from referee.core.display import REFEREE, Paragraph, shortened
-from referee.core.errors import BadInput, Illegal, Orphaned
+from referee.core.errors import Advice, BadInput, Illegal, Orphaned, Remedy
 from referee.core.fields import Field, Inputs, Syntax, Takes, choice, number, spoken, stored
 from referee.core.form import Form
 from referee.core.result import Event, Move, Result, as_action
 from referee.core.table import Table
-from referee.games.situation import participants, state, view
+from referee.games.situation import participants, view
 from referee.games.situation.rules import SIDES, Speaker, debriefing_sides
-from referee.games.situation.state import SITUATION, SPEAKER, Rating, SituationState
+from referee.games.situation.state import SITUATION, Rating, SituationState, team
 
 TEXT = Field("text", "The team's account", values.remark, Syntax.ARGUMENT)
 ROUND = number("round", "The round it is about", values.whole(1, 10**6))
 TEAM = Field("team", "After a draw, the team that speaks", str, metavar="NAME", takes=Takes.NAME)
 ROLL = stored("roll", "the event number of the round's roll", int)
+_SPEAKERS: tuple[Speaker, ...] = (*SIDES, "both")
+SPEAKER = choice("speaker", "the debrief's speaker", _SPEAKERS, Syntax.STORED)
 FINDING = spoken("text", "What you found")._replace(syntax=Syntax.ARGUMENT)
 RATING = choice("rating", "How the Defenders really did", list(Rating))
 
@@ -43,15 +45,14 @@ def debrief(table: Table, inputs: Inputs) -> Result:
         heard = debriefing_sides(speaker)
         game["to_debrief"] = [side for side in game["to_debrief"] if side not in heard]
 
-    who = state.named(game, speaker)
     # After a draw each team may give its own account, and neither is out of place.
     own_part = owed_by == "both" and inputs.has(TEAM)
-    notes = [] if own_part else state.kept_words(game, about, speaker, owed_by)
+    notes = [] if own_part else kept_words(game, about, speaker, owed_by)
     when = ", before the round was corrected" if notes else ""
     return Result(
         f"Debrief added to round {about}.",
         data={"round": about, "speaker": speaker},
-        summary=f"Debrief by {who}{when}: {shortened(words)}",
+        summary=f"Debrief by {team(game, speaker)}{when}: {shortened(words)}",
         stage=f"Round {about}",
         follow_ups=[as_action(words), as_finding(about)],
         if_amended=lambda recorded: notes,
@@ -62,24 +63,35 @@ def as_finding(about: int) -> Move:
     return Move("rate it", "situation.finding", {ROUND.name: about}, key="F")
 
 
+def kept_words(game: SituationState, number: int, speaker: Speaker, owed_by: Speaker) -> list[str]:
+    """What an amend says when it leaves a debrief with a round that its speaker did not lose."""
+    if speaker == owed_by:
+        return []
+    if owed_by == "both":
+        now = "it is a draw, so both teams debrief"
+    else:
+        now = f"{team(game, owed_by)} lost it"
+    kept = f"The debrief of round {number} keeps its speaker, {team(game, speaker)}"
+    theirs = Remedy("add theirs", "situation.debrief", f"TEXT --round {number}")
+    return [Advice(f"{kept}, though now {now}.", theirs)]
+
+
 def ask_finding(form: Form) -> None:
     """A second finding keeps the words of the first, unless it is given new ones."""
     roll = _ask_roll(form, "finding")
     findings = (e for e in form.this_game(SITUATION) if e["kind"] == "situation.finding")
     old = next((e["result"] for e in findings if e["inputs"][ROLL.name] == roll["n"]), None)
     words = form.offer(FINDING, "w", "add words", suggested=old and old["text"])
-    replaced = (
-        [f"It replaces the finding “{_in_brief(old['rating'], old['text'])}”."] if old else []
-    )
-    if old and words is None:
-        form.keep(FINDING, old["text"] or None)
+    if old:
+        form.reminders.append(f"It replaces the finding “{_in_brief(old['rating'], old['text'])}”.")
+        if words is None:
+            form.keep(FINDING, old["text"] or None)
     form.ask(
         RATING,
         text=f"Round {roll['result']['round']}: how did the Defenders really do, whatever the "
         "dice said?",
-        intro=lambda: [Paragraph(line) for line in (*replaced, words) if line],
+        intro=lambda: [Paragraph(line) for line in (*form.reminders, words) if line],
     )
-    form.reminders += replaced
 
 
 def _in_brief(rating: str, words: str) -> str:
@@ -133,9 +145,8 @@ def _ask_roll(form: Form, what: str) -> Event:
 def _ask_speaker(form: Form, game: SituationState, about: int, owed_by: Speaker) -> Speaker:
     if side := form.value(TEAM.reading(participants.side_reader(game))):
         if form.gave(TEAM) and side not in debriefing_sides(owed_by):
-            losers = state.named(game, owed_by)
-            raise Illegal("S6", f"That round's debrief is for its losers, {losers}.")
-        return SPEAKER.parse(side)
+            raise Illegal("S6", f"That round's debrief is for its losers, {team(game, owed_by)}.")
+        return side
     if first := form.value(SPEAKER._replace(depends_on=[ROLL.name])):
         return first
     waiting = game.get("to_debrief", SIDES) if about == game["round"] else SIDES

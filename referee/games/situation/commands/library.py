@@ -16,7 +16,7 @@ from referee.games.situation import scenes, view
 from referee.games.situation.exercise import exercises, paths, story
 from referee.games.situation.exercise.exercises import MOST_ROUNDS, Exercise, Scene
 from referee.games.situation.rules import SIDES, Outcome
-from referee.games.situation.state import SITUATION, coming_scene, injects
+from referee.games.situation.state import SITUATION, coming_scene
 
 if TYPE_CHECKING:
     from referee.core.playtest import Study
@@ -191,9 +191,7 @@ def brief(form: Form) -> Result:
         raise BadInput(f"{title} has {counted(length, 'round')}, and no brief for round {played}.")
     coming = played == game["round"] + 1
     if coming_scene(game) and not form.gave(ROUND):
-        blocks = [*view.scene_blocks(played, found), *map(view.handout, injects(game))]
-        blocks += view.decision(game) + view.notes(found)
-        blocks += view.in_reserve(game, found) + _questions(found) + sealed
+        blocks = view.coming_round(game) + _questions(found) + sealed
     else:
         blocks = _for_the_referee(played, found)
     doubt = ", as things stand" if "story" in game and played > game["round"] + 1 else ""

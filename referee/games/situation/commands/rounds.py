@@ -1,28 +1,21 @@
 """The commands that rule on a round: `situation roll` and `budget`."""
 
+from functools import partial
+
 from referee.core import values
 from referee.core.command import Command, Lookup, Use, under_way
 from referee.core.display import EVERYONE, Block, Brief, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import HouseRules, Step, obvious
-from referee.core.fields import Dice, Inputs, Syntax, number, rolled, spoken
+from referee.core.fields import Inputs, Syntax, number, spoken
 from referee.core.form import Form
 from referee.core.names import in_order, listed, matches
 from referee.core.result import Change, Move, Result, as_action, changed, in_verdict
 from referee.core.table import Table
-from referee.games.situation import keys, participants, scenes, state, view
-from referee.games.situation.commands.debriefs import as_finding
-from referee.games.situation.commands.plans import PLANS
+from referee.games.situation import keys, participants, scenes, view
+from referee.games.situation.commands.debriefs import SPEAKER, as_finding, kept_words
 from referee.games.situation.exercise import story
-from referee.games.situation.participants import HIGH_ALERT, POINTS, USE
-from referee.games.situation.rolls import (
-    Said,
-    TeamRoll,
-    Term,
-    opposed_roll,
-    read_roll,
-    round_summary,
-)
+from referee.games.situation.participants import HIGH_ALERT, PLANS, POINTS, ROLLS, USE, Said, Term
 from referee.games.situation.rules import (
     FACES,
     SIDES,
@@ -39,7 +32,6 @@ from referee.games.situation.rules import (
 )
 from referee.games.situation.state import (
     SITUATION,
-    SPEAKER,
     SituationState,
     coming_scene,
     deck,
@@ -48,19 +40,14 @@ from referee.games.situation.state import (
     plans_are_open,
     scene_modifier,
     sealed_items,
+    team,
     undecided,
 )
 
-_D20 = Dice("d20", FACES, modified=True)
-ROLLS = {
-    "attackers": rolled("attack", "The Attackers' die and modifiers (as 14+3)", read_roll, _D20),
-    "defenders": rolled("defence", "The Defenders' die and modifiers", read_roll, _D20),
-}
 SEED = number(
     "seed", "A number that makes `d20` give the same roll each time", values.signed_points
 )
 DEBRIEF = spoken("debrief", "The losing team's account")
-_SPEAKER = SPEAKER._replace(depends_on=[DEBRIEF.name])
 HELD = number("points", "The points the Defenders have left", values.points, Syntax.ARGUMENT)
 
 
@@ -84,12 +71,7 @@ def ask_roll(form: Form) -> None:
     _ask_items(form, game)
     used = _used(game, Inputs(form.inputs))
 
-    def intro() -> list[Block]:
-        blocks = view.before_roll(game, {side: _added(game, side, used[side]) for side in SIDES})
-        if undecided(game):
-            blocks.append(Paragraph(Advice(_no_choice(game), _CHOOSE), Style.WARNING))
-        return blocks
-
+    intro = partial(_before_roll, game, used)
     said = {
         "attackers": form.ask(ROLLS["attackers"], intro=intro, seat="attackers"),
         "defenders": form.ask(ROLLS["defenders"], seat="defenders"),
@@ -100,9 +82,9 @@ def ask_roll(form: Form) -> None:
         form.keep(ROLLS[side], said[side]._replace(die=die))
     form.gather(list(PLANS.values()))
     if form.value(DEBRIEF):
-        attack, defence = _plays(form, game, Inputs(form.inputs), used).values()
+        attack, defence = _rolls(game, Inputs(form.inputs), used).values()
         losers = settle_round(before, attack.roll, defence.roll, form.rules).debrief_by
-        form.keep(SPEAKER, form.value(_SPEAKER, losers))
+        form.keep(SPEAKER, form.value(SPEAKER._replace(depends_on=[DEBRIEF.name]), losers))
 
 
 def _ask_items(form: Form, game: SituationState) -> None:
@@ -111,7 +93,7 @@ def _ask_items(form: Form, game: SituationState) -> None:
     sealed = [name for side in SIDES if plans_are_open(game) for name in sealed_items(game, side)]
     unsealed = [name for name in in_order(game["items"]) if name not in sealed]
     menu = participants.among(game, unsealed).options
-    field = participants.among(game, in_order(game["items"]))._replace(options=menu, default=[])
+    field = participants.among(game, in_order(game["items"]))._replace(options=menu)
     suitable = any(participants.suits_round(game, name, coming_scene(game)) for name in unsealed)
     if suitable and not form.gave(ROLLS["attackers"]):
         form.ask(field, many=True)
@@ -119,6 +101,19 @@ def _ask_items(form: Form, game: SituationState) -> None:
         form.offer(field, "i", "use items", many=True)
     else:
         form.value(field)
+
+
+def _before_roll(game: SituationState, used: dict[Side, list[str]]) -> list[Block]:
+    """What will be added to the dice. The items of a plan that is still sealed are not named."""
+    blocks: list[Block] = []
+    for side in SIDES:
+        terms = ", ".join(f"{name} {amount:+}" for name, amount in _added(game, side, used))
+        if side in game.get("sealed", ()) and not plans_are_open(game):
+            terms = "whatever they have sealed"
+        if terms:
+            blocks.append(Paragraph(f"Added for {team(game, side)}: {terms}", audience=EVERYONE))
+    cancel = Remedy("record one, with this roll cancelled", "situation.choose")
+    return blocks + [Paragraph(warning, Style.WARNING) for warning in _no_choice(game, cancel)]
 
 
 def roll(table: Table, inputs: Inputs) -> Result:
@@ -129,44 +124,38 @@ def roll(table: Table, inputs: Inputs) -> Result:
     used or sealed items are added for you.
     """
     game, before, steps = _opening(table, inputs)
-    used, part = _used(game, inputs), coming_scene(game)
-    reminders = [
-        note
-        for side in SIDES
-        for note in participants.check_use(table.rules, game, part, side, used[side])
-    ]
-    plays = _plays(table, game, inputs, used)
-    attack, defence = (plays[side].roll for side in SIDES)
-    ruled = resolve_round(before, attack, defence, table.rules)
+    rules, part, used = table.rules, coming_scene(game), _used(game, inputs)
+    reminders = []
+    for side in SIDES:
+        reminders += participants.check_use(rules, game, part, side, used[side])
+    rolls = _rolls(game, inputs, used)
+    attack, defence = (said.roll for said in rolls.values())
+    ruled = resolve_round(before, attack, defence, rules)
     for side, points in zip(SIDES, ruled.after, strict=False):
         values.within_limit(points, f"The {side.title()}' points")
-    played = game["round"] + 1
+    shown, played = view.ruling(game, rules, before, rolls, ruled), game["round"] + 1
     plans = {side: inputs.get(PLANS[side], game["plans"].get(side, "")) for side in SIDES}
     words = inputs.get(DEBRIEF, "")
     speaker = SPEAKER.parse(inputs[SPEAKER]) if words else None
-    reminders += _named_items(game, {side: plays[side].said for side in SIDES}, used)
-    steps += _modifier_steps(table.rules, game, used)
-    changes = view.moved(game, before, ruled.after)
-    changes += [Change(item_name(game, n), "held", "discarded") for s in SIDES for n in used[s]]
-    blocks: list[Block] = [opposed_roll(game, before, plays, ruled)]
+    reminders += _named_items(game, inputs, used)
+    reminders += _no_choice(game, Remedy("take the roll back first", "undo"))
+    steps += _modifier_steps(rules, game, used)
+    discarded = [Change(item_name(game, n), "held", "discarded") for s in SIDES for n in used[s]]
+    blocks = list(shown.blocks)
     if aftermath := story.aftermath(part, ruled.outcome):
         blocks.append(Brief("", aftermath, EVERYONE))
-    if undecided(game):
-        reminders.append(Advice(_no_choice(game), Remedy("take the roll back first", "undo")))
     blocks += view.debrief_blocks(game, played, ruled.debrief_by)
 
     _close_round(game, ruled, used, speaker)
-    blocks += view.ending_blocks(game)
     follow_ups = [Move("debrief", "situation.debrief", key="d")] if game["to_debrief"] else []
     if words:
         follow_ups += [as_action(words), as_finding(played)]
     if coming_scene(game):
-        follow_ups.append(
-            Move(f"open round {played + 1} with its brief", "situation.brief", key="i")
-        )
-    if unwinnable := _unwinnable(table.rules, game):
+        label = f"open round {played + 1} with its brief"
+        follow_ups.append(Move(label, "situation.brief", key="i"))
+    if unwinnable := _unwinnable(rules, game):
         reminders.append(unwinnable)
-        follow_ups += [_NO_SNOWBALL] if table.rules[keys.ALERT_COUNTS_TOWARD_NEXT] else []
+        follow_ups += [_NO_SNOWBALL] if rules[keys.ALERT_COUNTS_TOWARD_NEXT] else []
     if ruled.after.defenders == 0:
         reminders.append("The Defenders have no points left. Play may go on (our ruling, SR3).")
     if game["over"]:
@@ -188,16 +177,14 @@ def roll(table: Table, inputs: Inputs) -> Result:
         data["plans"] = {side: plan for side, plan in plans.items() if plan}
     if speaker:
         data["speaker"] = speaker
-    notes = state.kept_words(game, played, speaker, ruled.debrief_by) if speaker else []
-    return Result(
-        view.verdict(game, ruled),
-        changes,
-        steps + ruled.steps,
-        data,
-        blocks,
-        reminders,
-        round_summary(game, before, plays, ruled),
-        stage=f"Round {game['round']}",
+    notes = kept_words(game, played, speaker, ruled.debrief_by) if speaker else []
+    return shown._replace(
+        changes=[*shown.changes, *discarded],
+        steps=steps + ruled.steps,
+        data=data,
+        blocks=blocks + view.ending_blocks(game),
+        reminders=reminders,
+        stage=f"Round {played}",
         follow_ups=follow_ups,
         if_amended=lambda recorded: notes + scenes.another_way(game, recorded),
     )
@@ -216,30 +203,26 @@ def _used(game: SituationState, inputs: Inputs) -> dict[Side, list[str]]:
     return {side: [name for name in held(game, side) if name in used] for side in SIDES}
 
 
-def _added(game: SituationState, side: Side, used: list[str]) -> list[Term]:
+def _added(game: SituationState, side: Side, used: dict[Side, list[str]]) -> list[Term]:
     """What is added to a team's roll without its being said, High Alert aside."""
-    terms = [(item_name(game, name), game["items"][name]["bonus"]) for name in used]
+    terms = [(item_name(game, name), game["items"][name]["bonus"]) for name in used[side]]
     if modifier := scene_modifier(coming_scene(game), side):
         terms.append(("this round", modifier))
     return terms
 
 
-def _plays(
-    table: Table, game: SituationState, inputs: Inputs, used: dict[Side, list[str]]
-) -> dict[Side, TeamRoll]:
-    if not all(inputs[field].die for field in ROLLS.values()):
-        raise BadInput("A die was never recorded.")
-    return {s: TeamRoll(inputs[ROLLS[s]], _added(game, s, used[s]), table.rules) for s in SIDES}
+def _rolls(game: SituationState, inputs: Inputs, used: dict[Side, list[str]]) -> dict[Side, Said]:
+    return {side: inputs[ROLLS[side]].plus(_added(game, side, used)) for side in SIDES}
 
 
-def _no_choice(game: SituationState) -> str:
-    return f"No choice is recorded for this round: {listed(undecided(game), 'or')}."
+def _no_choice(game: SituationState, remedy: Remedy) -> list[str]:
+    """A warning if the round has a choice that nobody has made."""
+    names = listed(undecided(game), "or")
+    return [Advice(f"No choice is recorded for this round: {names}.", remedy)] if names else []
 
 
-_CHOOSE = Remedy("record one, with this roll cancelled", "situation.choose")
-_SNOWBALL_KEY = f"situation.{keys.ALERT_COUNTS_TOWARD_NEXT.name}"
 _NO_SNOWBALL = Move(
-    "stop one bonus feeding the next", "rules.set", {"settings": {_SNOWBALL_KEY: False}}, "N"
+    "stop one bonus feeding the next", "rules.set", {"settings": {keys.SNOWBALLS: False}}, "N"
 )
 
 
@@ -251,24 +234,22 @@ def _unwinnable(rules: HouseRules, game: SituationState) -> str:
         return ""
     if rules[keys.ALERT_COUNTS_TOWARD_NEXT]:
         advice = (
-            f"The house rule {_SNOWBALL_KEY}=false stops one bonus feeding the next, "
+            f"The house rule {keys.SNOWBALLS}=false stops one bonus feeding the next, "
             "but departs from the printed words."
         )
     else:
-        advice = f"It will not feed the next bonus, because {_SNOWBALL_KEY} is false."
+        advice = f"It will not feed the next bonus, because {keys.SNOWBALLS} is false."
     return (
         f"With High Alert {game['high_alert']}, the Attackers cannot win the next round unless "
         f"they add {lacking} or more. {advice}"
     )
 
 
-def _named_items(
-    game: SituationState, said: dict[Side, Said], used: dict[Side, list[str]]
-) -> list[str]:
+def _named_items(game: SituationState, inputs: Inputs, used: dict[Side, list[str]]) -> list[str]:
     """A reminder for each label in a roll that names an item which the team holds."""
     reminders = []
     for side in SIDES:
-        labels = [modifier.label for modifier in said[side].modifiers if modifier.label]
+        labels = [label for label, _ in inputs[ROLLS[side]].terms if label]
         for name in [name for label in labels for name in matches(label, held(game, side))[:1]]:
             shown = item_name(game, name)
             if name in used[side]:

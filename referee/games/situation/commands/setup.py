@@ -40,7 +40,6 @@ LENGTHS = stored("lengths", "the numbers of rounds that its paths have", list[in
 SNOWBALL = setting("snowball", "Whether High Alert counts toward the next High Alert")._replace(
     carried=True
 )
-_SNOWBALLS = f"{SITUATION.name}.{keys.ALERT_COUNTS_TOWARD_NEXT.name}"
 
 
 def ask_start(form: Form) -> None:
@@ -89,7 +88,7 @@ def start(table: Table, inputs: Inputs) -> Result:
     if exercise := inputs.get(CONTENT):
         table.rules = exercises.with_its_rules(inputs.get(EXERCISE, ""), exercise, table.rules)
     if inputs.has(SNOWBALL):
-        table.rules = table.rules.with_own({_SNOWBALLS: inputs[SNOWBALL]})
+        table.rules = table.rules.with_own({keys.SNOWBALLS: inputs[SNOWBALL]})
     game, steps = participants.fresh(table, inputs, exercise)
     for side in SIDES:
         game["names"][side] = inputs.get(NAMES[side], side.title())
@@ -126,7 +125,7 @@ def _own_rules(rules: HouseRules) -> list[str]:
     for key, value in rules.own.items():
         if key not in in_force:
             said.append(f"This game's own {key} gives way to your house rule.")
-        elif key == _SNOWBALLS:
+        elif key == keys.SNOWBALLS:
             said.append(f"In this game High Alert {'snowballs' if value else 'does not snowball'}.")
         else:
             said.append(f"For this game only: {key} = {str(value).lower()}.")

@@ -1,10 +1,10 @@
 """Where an exercise's story goes: which round comes next, and which ending is read.
 
-A simulator may keep a `Progress` and step it with `after`. A game calls `follow`, which starts
-from the top each time, so that a corrected result is taken into account (SR8).
+A simulator keeps a `Progress` and steps it with `after`. A game starts from the top each time, so
+that a corrected result is taken into account (SR8).
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.games.situation.exercise.exercises import (
@@ -95,28 +95,14 @@ def after(exercise: Exercise, progress: Progress, turn: Turn) -> Progress:
     )
 
 
-def follow(exercise: Exercise, turns: Iterable[Turn]) -> Progress:
-    progress = Progress()
-    for turn in turns:
-        progress = after(exercise, progress, turn)
-    return progress
-
-
 def ending(exercise: Exercise, progress: Progress) -> Ending | None:
     """The first ending that fits."""
     return next((each for each in exercise.get("endings", ()) if fits(each, progress)), None)
 
 
-def consequences(exercise: Exercise, progress: Progress) -> list[str]:
-    return [each["text"] for each in exercise.get("consequences", ()) if fits(each, progress)]
-
-
-def rounds_left(exercise: Exercise, progress: Progress) -> int:
-    """How many more rounds there would be, if each were a draw with no choice."""
-    left = 0
-    while next_round(exercise, progress):
-        progress, left = after(exercise, progress, Turn(Outcome.DRAW)), left + 1
-    return left
+def ahead(exercise: Exercise, progress: Progress) -> list[Scene]:
+    """The rounds still to come, if each were a draw with no choice."""
+    return [each for each in exercise["rounds"][progress.behind :] if fits(each, progress)]
 
 
 def merit_of(played: Scene | None, choice: str) -> int:
