@@ -1,6 +1,7 @@
 """Putting the log right: `undo`, `redo`, `amend` and `verify`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from string import ascii_lowercase
 from typing import cast
@@ -13,8 +14,7 @@ from referee.core.errors import Advice, BadInput, Cancelled, Orphaned, RefereeEr
 from referee.core.fields import Field, Option, Syntax, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
-from referee.core.sections import unlike
-from referee.core.table import Timeline
+from referee.core.sections import difference, unlike
 from referee.core.values import Data
 from referee.engine import rulebook, running
 from referee.engine.bad_events import bad_events, check_header
@@ -25,12 +25,13 @@ from referee.engine.requests import (
     SessionCommand,
     flags,
     game_in_play,
+    ruled_again,
     spelled,
     titled,
 )
 from referee.engine.rosters import table_changes
 from referee.session import corrections
-from referee.session.corrections import Correction
+from referee.session.corrections import Amendment, Place, in_words, place
 from referee.session.format import Entry, Event, Mode
 
 EVENT = number("event", "The event's number", values.whole(1, 10**9), Syntax.ARGUMENT)
@@ -86,43 +87,39 @@ def differing_blocks(pairs: Sequence[tuple[Event, Entry]], voided: Sequence[Even
     return blocks
 
 
-def _corrected(night: SessionCall, correction: Correction) -> Result:
-    night.entry = correction.entry
-    board = _board(night, correction.after)
-    return Result(
-        correction.entry["summary"],
-        resets(night.state, correction.after),
-        data={"event": correction.target["n"], **_new_winner(night.state, correction.after)},
-        reminders=board.reminders,
-        follow_ups=board.follow_ups,
-    )
-
-
-def _board(night: SessionCall, state: Data) -> Result:
-    """The scoreboard of the game in play, which says so if the game now waits for something."""
-    game = game_in_play(night.history.timeline())
-    try:
-        return running.board(game, state) if game in state else Result("")
-    except (BadState, LookupError):
-        return Result("")
-
-
-def _new_winner(before: Data, after: Data) -> Data:
-    """The JSON key `winner`, if a correction has given a game one."""
-    for path, _, now in unlike(before, after):
+def _corrected(night: SessionCall, entry: Entry, after: Data) -> Result:
+    """Have a correction recorded, and say how to bring the real table to the state `after` it."""
+    night.entry = cast(Entry, {**entry, **difference(night.state, after)})
+    data = {"event": entry["inputs"]["event"]}
+    for path, _, now in unlike(night.state, after):
         if path[1:] == ("winner",) and now:
-            return {"winner": now}
-    return {}
+            data.setdefault("winner", now)
+    result = Result(entry["summary"], resets(night.state, after), data=data)
+    if (game := game_in_play(night.history.timeline())) in after:
+        with suppress(BadState, LookupError):
+            board = running.board(game, after)  # it says so if the game now waits for something
+            return result._replace(reminders=board.reminders, follow_ups=board.follow_ups)
+    return result
 
 
 def undo(night: SessionCall) -> Result:
     """Take back the last event. Repeat it to go further back."""
-    return _corrected(night, corrections.undo(night.history))
+    history, group = night.history, night.history.to_undo()
+    if not group:
+        raise BadInput("There is nothing to undo.")
+    summary = f"Took back {in_words(group)}"
+    entry = Entry(kind="undo", summary=summary, inputs={"event": group[0]["n"]})
+    return _corrected(night, entry, history.state_after(history.done[: -len(group)]))
 
 
 def redo(night: SessionCall) -> Result:
     """Put back what was last taken back."""
-    return _corrected(night, corrections.redo(night.history))
+    history, group = night.history, night.history.to_redo()
+    if not group:
+        raise BadInput("There is nothing to redo; a new event ends redo.")
+    summary = f"Put back {in_words(group)}"
+    entry = Entry(kind="redo", summary=summary, inputs={"event": group[0]["n"]})
+    return _corrected(night, entry, history.state_after([*history.done, *group]))
 
 
 def amend(night: SessionCall) -> Result:
@@ -132,8 +129,43 @@ def amend(night: SessionCall) -> Result:
     nothing changes unless you add --void-illegal. On a terminal, `amend` alone offers the events
     and reopens their prompts.
     """
-    history = night.history
-    recent = history.timeline()[: -_OFFERED - 1 : -1]
+    history, inner = night.history, night.request.inner
+    at = place(history, _which_event(night))
+    target, mode = at.event, _mode(night)
+    ruled, new = (Result(""), None) if mode == "void" else _replacement(night, at, mode)
+    amended = corrections.amend(
+        history, at, mode, new, partial(ruled_again, night.catalog, history)
+    )
+    _keep_secrets(night, amended.entry)
+    preview = _preview(amended, target, mode) if new and not inner else []
+    if illegal := [(e, why) for e, why in amended.voided if not isinstance(why, Orphaned)]:
+        _require_voiding(night, illegal, preview)
+        amended.entry["inputs"][VOID_ILLEGAL.name] = True
+    elif preview and not night.form.ask(_SURE, True, intro=lambda: preview):
+        raise Cancelled
+
+    differing, voided = amended.changed, [event for event, _ in amended.voided]
+    replaced = target.get("result", {}) if mode == "replace" else {}
+    reminders = [*ruled.if_amended(replaced), *amended.reminders]
+    if new and mode == "replace":
+        differing = [(target, new), *differing]
+        reminders += _left_out(inner.command, target, new) if inner else []
+    if voided:
+        numbers = listed([str(event["n"]) for event in voided])
+        which = f"Event {numbers} is" if len(voided) == 1 else f"Events {numbers} are"
+        reminders.append(Advice(f"{which} struck out too.", Remedy("take it all back", "undo")))
+    pairs = [{"n": e["n"], "was": e["summary"], "now": now["summary"]} for e, now in differing]
+    result = _corrected(night, amended.entry, amended.after)
+    return result._replace(
+        steps=ruled.steps,
+        data={**result.data, "mode": mode, "changed": pairs, "voided": [e["n"] for e in voided]},
+        blocks=differing_blocks(differing, voided),
+        reminders=list(dict.fromkeys([*reminders, *result.reminders])),
+    )
+
+
+def _which_event(night: SessionCall) -> int:
+    recent = night.history.timeline()[: -_OFFERED - 1 : -1]
     if not recent:
         raise BadInput("There is no event in force to amend.")
     # Letters, since a digit would look like the event's number.
@@ -141,73 +173,16 @@ def amend(night: SessionCall) -> Result:
         Option(event["n"], f"#{event['n']} {event['summary']}", key)
         for event, key in zip(recent, ascii_lowercase, strict=False)
     ]
-    n = night.form.ask(EVENT, text="Which event?", options=options, other="Type its number")
-    place = corrections.place(history, n)
-    target = place.event
-    mode = _mode(night)
-    ruling = None if mode == "void" else _replacement(night, place, mode)
-    new = ruling.entry if ruling else None
-    reruns = _Reruns(night)
-    correction = corrections.amend(history, place, mode, new, reruns)
-    _keep_secrets(night, correction)
-    preview = _preview(correction, mode) if new and not night.request.inner else []
-    if illegal := [(e, why) for e, why in correction.voided if not isinstance(why, Orphaned)]:
-        _settle_illegal(night, correction, illegal, preview)
-    elif preview and not night.form.ask(_SURE, True, intro=lambda: preview):
-        raise Cancelled
-    differing: list[tuple[Event, Entry]] = [(target, new)] if new and mode == "replace" else []
-    differing += correction.revised
-    voided = [event for event, _ in correction.voided]
-
-    replaced = target.get("result", {}) if mode == "replace" else {}
-    reminders = list(ruling.result.if_amended(replaced)) if ruling else []
-    for old, _ in correction.revised:
-        reminders += reruns.amend_notes[old["n"]]
-    if new and mode == "replace" and night.request.inner:
-        reminders += _left_out(night, target, new)
-    if voided:
-        numbers = listed([str(event["n"]) for event in voided])
-        which = f"Event {numbers} is" if len(voided) == 1 else f"Events {numbers} are"
-        reminders.append(Advice(f"{which} struck out too.", Remedy("take it all back", "undo")))
-    data = {
-        "event": n,
-        "mode": mode,
-        "changed": [
-            {"n": e["n"], "was": e["summary"], "now": now["summary"]} for e, now in differing
-        ],
-        "voided": [event["n"] for event in voided],
-        **_new_winner(night.state, correction.after),
-    }
-    corrected = _corrected(night, correction)
-    return corrected._replace(
-        steps=ruling.result.steps if ruling else (),
-        data=data,
-        blocks=differing_blocks(differing, voided),
-        reminders=list(dict.fromkeys([*reminders, *corrected.reminders])),
-    )
+    return night.form.ask(EVENT, text="Which event?", options=options, other="Type its number")
 
 
-class _Reruns:
-    """Runs the later events again, and keeps what the first run of each would have an amend say."""
-
-    def __init__(self, night: SessionCall) -> None:
-        self._night = night
-        self.amend_notes: dict[int, Sequence[str]] = {}
-
-    def __call__(self, event: Event, state: Data, earlier: Timeline) -> Entry:
-        result, entry = self._night.replay(event, state, earlier)
-        self.amend_notes.setdefault(event["n"], result.if_amended(event.get("result", {})))
-        return entry
-
-
-def _keep_secrets(night: SessionCall, correction: Correction) -> None:
+def _keep_secrets(night: SessionCall, entry: Entry) -> None:
     """Refuse an amend that would show a secret to somebody who could not read it before."""
     history = night.history
     played = [games.load(name) for name in games.GAMES if name in night.state]
     for secrets in (game.secrets for game in played if game.secrets):
-        stamp = {"n": history.last_number + 1, "at": correction.target["at"]}
-        amended = history.followed_by([cast(Event, {**correction.entry, **stamp})])
-        before, after = history.in_force(), amended.in_force()
+        event = cast(Event, {**entry, "n": history.last_number + 1, "at": history.events[-1]["at"]})
+        before, after = history.in_force(), history.followed_by([event]).in_force()
         try:
             secret = given_away(secrets(before), secrets(after))
         except (LookupError, TypeError):
@@ -222,12 +197,12 @@ def _keep_secrets(night: SessionCall, correction: Correction) -> None:
             )
 
 
-def _preview(correction: Correction, mode: Mode) -> list[Block]:
+def _preview(amended: Amendment, target: Event, mode: Mode) -> list[Block]:
     """What will be recorded, for the last step of a correction that was made at prompts."""
-    blocks: list[Block] = [Paragraph(correction.entry["summary"], Style.STRONG)]
+    blocks: list[Block] = [Paragraph(amended.entry["summary"], Style.STRONG)]
     if mode == "replace":
-        blocks.append(Paragraph(f"It was: {correction.target['summary']}", Style.ASIDE))
-    if others := len(correction.revised):
+        blocks.append(Paragraph(f"It was: {target['summary']}", Style.ASIDE))
+    if others := len(amended.changed):
         blocks.append(Paragraph(f"{counted(others, 'later event')} will be ruled again."))
     return blocks
 
@@ -237,11 +212,8 @@ def _cause(refusal: RefereeError) -> str:
     return Advice(str(refusal)).sentence
 
 
-def _settle_illegal(
-    night: SessionCall,
-    correction: Correction,
-    illegal: Sequence[tuple[Event, RefereeError]],
-    preview: Sequence[Block],
+def _require_voiding(
+    night: SessionCall, illegal: Sequence[tuple[Event, RefereeError]], preview: Sequence[Block]
 ) -> None:
     """Refuse an amend that makes later events illegal, unless they are to be struck out."""
     rows = [(event["n"], f"{event['summary']} {_cause(why)}") for event, why in illegal]
@@ -249,7 +221,6 @@ def _settle_illegal(
     question = "Strike them out too?" if len(illegal) > 1 else "Strike it out too?"
     intro = [*preview, Grid((), rows, title)]
     if night.form.ask(VOID_ILLEGAL, False, text=question, intro=lambda: intro):
-        correction.entry["inputs"][VOID_ILLEGAL.name] = True
         return
     (first, refusal), *others = illegal
     said = [f"Nothing changed: event {first['n']} would no longer stand. {_cause(refusal)}"]
@@ -261,10 +232,9 @@ def _settle_illegal(
     raise refusal
 
 
-def _left_out(night: SessionCall, old: Event, new: Entry) -> list[str]:
-    """A correction replaces the whole command, which is easy to forget."""
-    command = night.catalog.find(old["kind"])
-    if command is None or old["kind"] != new["kind"]:
+def _left_out(command: AnyCommand, old: Event, new: Entry) -> list[str]:
+    """Name the flags that a correction lacks. It is easy to forget that it replaces them all."""
+    if old["kind"] != new["kind"]:
         return []
     gone = [f.flag for f in flags(command) if f.name in old["inputs"].keys() - new["inputs"].keys()]
     gone += ["--rule"] if "rule" in old and "rule" not in new else []
@@ -281,16 +251,14 @@ def _mode(night: SessionCall) -> Mode:
     return cast(Mode, night.form.ask(_MODE, needs=needs))
 
 
-def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> running.Ruling:
-    target = place.event
-    inner = night.request.inner
-    if inner:
-        command: AnyCommand | None = inner.command
-    else:
-        command = night.catalog.find(
-            target["kind"] if mode == "replace" else _forgotten(night, target)
-        )
-    if not isinstance(command, Command) or command.use is Use.LOOKS:
+def _replacement(night: SessionCall, at: Place, mode: Mode) -> running.Ruling:
+    """Rule on the command that was typed, or else on one that is given at its prompts."""
+    target, inner = at.event, night.request.inner
+    command: AnyCommand | None = inner.command if inner else None
+    if command is None:
+        kind = target["kind"] if mode == "replace" else _forgotten(night, target)
+        command = night.catalog.find(kind)
+    if not isinstance(command, Command):
         raise BadInput("Only a command that records a ruling or a note can stand as an event.")
     same = mode == "replace" and command.kind == target["kind"]
     reopened = same and not inner
@@ -298,9 +266,9 @@ def _replacement(night: SessionCall, place: corrections.Place, mode: Mode) -> ru
         flags=inner.given if inner else {}, old=target["inputs"] if same else {}, reopened=reopened
     )
     rule = (rulebook.typed_settings(target.get("rule", {})) if reopened else {}) | night.rule
-    copy = running.copy_used(target, place.before, night.history) if same else None
+    copy = running.copy_used(target, at.before, night.history) if same else None
     latest = partial(running.latest_state, night.history, command, target["n"], {})
-    run = running.Run(command, place.before, lambda: place.earlier, rule, copy, latest)
+    run = running.Run(command, at.before, lambda: at.earlier, rule, copy, latest)
     ruling = run.ask_and_rule(given, night.info._replace(records=True))
     if ruling.result.computer and ruling.result.computer.alone:
         words = command.kind.replace(".", " ")
@@ -317,20 +285,19 @@ def _forgotten(night: SessionCall, target: Event) -> str:
         Option(command.kind, titled(command))
         for word in words
         for command in night.catalog.under(word)
-        if isinstance(command, Command) and command.use is not Use.LOOKS
+        if isinstance(command, Command)
     ]
     return night.form.ask(_KIND, options=options, needs="Give the command after --before.")
 
 
 def verify(night: SessionCall) -> Result:
     """Check every recorded event against the rules, and name any that disagrees."""
-    history = night.history
     check_header(night.session)
     found, blocks = [], list[Block]()
-    for bad, where in bad_events(night.catalog, night.session):
-        event, faults, legal = bad.event, bad.faults, bad.legal
-        n = event["n"]
-        settle = f"referee amend {n} {_respelled(night, event) if legal else '--void'}"
+    for event, faults, where, legal in bad_events(night.catalog, night.session):
+        n, is_known = event["n"], isinstance(night.catalog.find(event["kind"]), Command)
+        words = spelled(night.catalog, event) if legal and is_known else "--void"
+        settle = f"referee amend {n} {words}"
         found.append(
             {"n": n, "kind": event["kind"], "faults": faults, "amend": settle, "where": where}
         )
@@ -341,19 +308,11 @@ def verify(night: SessionCall) -> Result:
             *(Paragraph(fault) for fault in faults[:_SHOWN]),
             Paragraph(f"{advice}: {settle}", Style.STRONG, pasteable=True),
         ]
-    checked = len(history.timeline())
-    verdict = f"Checked {counted(checked, 'event')}: " + (
-        f"{counted(len(found), 'disagreement')} with the rules."
-        if found
-        else "all agree with the rules."
-    )
+    checked = len(night.history.timeline())
+    outcome = counted(len(found), "disagreement") if found else "all agree"
+    verdict = f"Checked {counted(checked, 'event')}: {outcome} with the rules."
     data = {"checked": checked, "disagreements": found}
     return Result(verdict, data=data, blocks=blocks, status=1 if found else 0)
-
-
-def _respelled(night: SessionCall, event: Event) -> str:
-    known = isinstance(night.catalog.find(event["kind"]), Command)
-    return spelled(night.catalog, event) if known else "--void"
 
 
 COMMANDS: Sequence[AnyCommand] = (

@@ -1,6 +1,7 @@
 """`why`: an event explained again, or what a correction changed."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from referee.commands.corrections import EVENT, differing_blocks, resets
 from referee.commands.house_rules import where_printed
@@ -8,9 +9,8 @@ from referee.core.display import Block, Paragraph, Style
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.result import Result
 from referee.core.sections import applied
-from referee.core.table import Timeline
-from referee.core.values import Data
 from referee.engine import rulebook
+from referee.engine.bad_events import differences
 from referee.engine.checks import VERIFY
 from referee.engine.requests import (
     AnyCommand,
@@ -22,10 +22,9 @@ from referee.engine.requests import (
 )
 from referee.engine.secrecy import as_shown
 from referee.games import GAMES
-from referee.session import corrections
-from referee.session.format import Entry, Event
+from referee.session.corrections import place, places, really_changed
+from referee.session.format import Event
 from referee.session.history import BOOKKEEPING, History
-from referee.session.verification import differences
 
 _FAULTS_SHOWN = 3
 
@@ -43,14 +42,14 @@ def explained(catalog: Catalog, history: History, n: int | None = None) -> tuple
 
 
 def _ruling(catalog: Catalog, history: History, n: int) -> tuple[Result, Event]:
-    at = corrections.place(history, n)
+    at = place(history, n)
     event = at.event
     try:
         result, again = ruled_again(catalog, history, at)
     except RefereeError as error:
         error.args = (Advice(f"Today's rules refuse event {n}. " + str(error), VERIFY),)
         raise
-    if faults := differences(event, again, at.before):
+    if faults := list(differences(event, again, at.before).values()):
         warning = Advice(
             f'This is what today\'s rules give, and the log differs: it has "{event["summary"]}". '
             f"{' '.join(faults[:_FAULTS_SHOWN])}",
@@ -66,27 +65,16 @@ def _correction(catalog: Catalog, before: History, event: Event) -> Result:
     target = event["inputs"]["event"]
     if event["kind"] != "amend":
         return Result(event["summary"], changes, data={"event": target})
-    was = {each["n"]: each for each in before.timeline()}
-    after = before.followed_by([event])
-    now = {each["n"]: each for each in after.timeline()}
+    after, mode = before.followed_by([event]), event["inputs"]["mode"]
     ruled = Result("")
-    mode = event["inputs"]["mode"]
     if mode != "void":
         ruled, _ = _ruling(catalog, after, event["n"] if mode == "before" else target)
-
-    def rerun(old: Event, state: Data, earlier: Timeline) -> Entry:
-        return ruled_again(catalog, before, corrections.Place(old, state, [], earlier)).entry
-
-    revised = [(old, now[n]) for n, old in was.items() if n in now and old != now[n]]
-    pairs = corrections.really_changed(corrections.place(before, target), revised, rerun)
-    voided = [was[n] for n in event.get("voided", ()) if n in was]
-    return Result(
-        event["summary"],
-        changes,
-        ruled.steps,
-        {**ruled.data, "event": target, "mode": mode},
-        differing_blocks(pairs, voided),
-    )
+    was = {each["n"]: each for each in before.timeline()}
+    revised = {each["n"]: each for each in after.timeline() if each != was.get(each["n"])}
+    pairs = really_changed(places(before), revised, partial(ruled_again, catalog, before))
+    blocks = differing_blocks(list(pairs), [was[n] for n in event.get("voided", ()) if n in was])
+    data = {**ruled.data, "event": target, "mode": mode}
+    return Result(event["summary"], changes, ruled.steps, data, blocks)
 
 
 def why(night: SessionCall) -> Result:

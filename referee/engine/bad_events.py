@@ -1,4 +1,4 @@
-"""Finding the hand edits that make no sense, and naming their lines."""
+"""Comparing a session with what today's rules give, and naming the lines that are at fault."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,25 +6,31 @@ from itertools import islice
 from typing import NamedTuple
 
 from referee import games
-from referee.core.errors import NONSENSE, Advice, BadInput
-from referee.core.table import Timeline
+from referee.core.display import shortened
+from referee.core.errors import NONSENSE, Advice, BadInput, RefereeError
+from referee.core.sections import applied, unlike
 from referee.core.values import Data
-from referee.engine import running
-from referee.engine.checks import VERIFY, BadState, BadValue, blaming, check
+from referee.engine.checks import VERIFY, BadState, blaming, check
 from referee.engine.night import about_night, read_actions
-from referee.engine.requests import Catalog, SessionCall
+from referee.engine.requests import Catalog, SessionCall, ruled_again
 from referee.engine.rulebook import group_rules
+from referee.session import upgrade
+from referee.session.corrections import Place, places
 from referee.session.format import Entry, Event
 from referee.session.store import Session
-from referee.session.verification import Disagreement, disagreements
 
 _NAMED = 3
+_KINDS = {str: "text in quotes", bool: "true or false", int: "a number", float: "a number"}
+KeyPath = tuple[str, ...]
 
 
 class BadEvent(NamedTuple):
-    found: Disagreement
+    event: Event
+    faults: list[str]
     where: str
-    """The file and line."""
+    """The file and line of the first fault."""
+    legal: bool = False
+    """Whether the event's inputs still make a ruling at all."""
 
 
 def check_header(session: Session) -> None:
@@ -43,24 +49,78 @@ def check_header(session: Session) -> None:
 
 def bad_events(catalog: Catalog, session: Session) -> Iterator[BadEvent]:
     """Each event in force that disagrees with the rules, or holds a value that makes no sense."""
-    history = session.history
-
-    def rerun(event: Event, state: Data, earlier: Timeline) -> Entry:
-        return running.replay(catalog.recorder_of(event), event, state, earlier, history).entry
-
+    history, sound = session.history, True
     in_actions = {fault.event: fault for fault in read_actions(history.in_force())[1]}
-    for found in disagreements(history, rerun):
-        n = found.event["n"]
-        cause = in_actions.pop(n, found.refusal)
-        if isinstance(cause, BadState):
-            yield BadEvent(found, session.blame(cause.path))
-        else:
-            path = cause.path if isinstance(cause, BadValue) else found.path
-            yield BadEvent(found, session.where(n, path))
-    for event in history.timeline():
-        if fault := in_actions.get(event["n"]):
-            found = Disagreement(event, [str(fault)], legal=False)
-            yield BadEvent(found, session.where(event["n"], fault.path))
+    for at in places(history):
+        n = at.event["n"]
+        try:
+            bad = _disagreement(catalog, session, at)
+        except NONSENSE as error:
+            if sound:  # nothing that it could have read is wrong, so the mistake is ours
+                raise
+            nonsense = f"Its inputs or the state before it make no sense ({error!r:.120})."
+            bad = BadEvent(at.event, [nonsense], session.where(n))
+        if fault := in_actions.get(n):
+            where = session.where(n, fault.path)
+            bad = bad._replace(where=where) if bad else BadEvent(at.event, [str(fault)], where)
+        if bad:
+            sound = False
+            yield bad
+    if faults := dict(_faults(history.state, history.state_after(history.timeline()), "set")):
+        last = (history.timeline() or history.events)[-1]
+        said = ["An undo, redo or amend does not add up.", *faults.values()]
+        yield BadEvent(last, said, session.where(last["n"]), legal=True)
+
+
+def _disagreement(catalog: Catalog, session: Session, at: Place) -> BadEvent | None:
+    """How an event's record differs from what the rules give from the record before it."""
+    event = at.event
+    try:
+        again = ruled_again(catalog, session.history, at).entry
+    except BadState as wrong:
+        return BadEvent(event, [str(wrong)], session.blame(wrong.path))
+    except RefereeError as refusal:
+        return BadEvent(event, [str(refusal)], session.where(event["n"]))
+    mistyped = dict(_mistyped(event["inputs"], again["inputs"], ("inputs",)))
+    if faults := mistyped | differences(event, again, at.before):
+        where = session.where(event["n"], next(iter(faults)))
+        return BadEvent(event, list(faults.values()), where, legal=not mistyped)
+    return None
+
+
+def _mistyped(stored: object, read: object, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    """Inputs that a ruling can read, but that a report cannot, such as a number for a name."""
+    if isinstance(stored, dict) and isinstance(read, dict):
+        for key in filter(read.__contains__, stored):
+            yield from _mistyped(stored[key], read[key], (*path, key))
+    elif isinstance(stored, list) and isinstance(read, list):
+        for index, (old, new) in enumerate(zip(stored, read, strict=False)):
+            yield from _mistyped(old, new, (*path, str(index)))
+    elif (kind := _KINDS.get(type(read))) and kind != _KINDS.get(type(stored)):
+        yield path, f"Its input `{'.'.join(path[1:])}` must be {kind}."
+
+
+def differences(event: Entry, again: Entry, before: Data) -> dict[KeyPath, str]:
+    """Where an event's record differs from its rerun, and how. A summary may be reworded."""
+    recorded, ruled = ({"result": each.get("result", {}), "state": {}} for each in (event, again))
+    if any(event.get(key) != again.get(key) for key in ("set", "remove")):
+        recorded["state"], ruled["state"] = applied(before, event), applied(before, again)
+    if recorded == ruled or upgrade.follows_an_old_rule(event, before):
+        return {}
+    ruled, recorded = upgrade.comparable(ruled, recorded, event["kind"])
+    in_result = dict(_faults(recorded["result"], ruled["result"], "result"))
+    return in_result | dict(_faults(recorded["state"], ruled["state"], "set"))
+
+
+def _faults(recorded: Data, ruled: Data, key: str) -> Iterator[tuple[KeyPath, str]]:
+    """Each value that differs: its path in an event that holds them under `key`, and the fault."""
+    for path, old, new in unlike(recorded, ruled):
+        fault = f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}."
+        yield (key, *path), fault
+
+
+def _brief(value: object) -> str:
+    return "nothing" if value is None else shortened(str(value))
 
 
 def why_unreadable(catalog: Catalog, session: Session) -> str:
@@ -70,8 +130,8 @@ def why_unreadable(catalog: Catalog, session: Session) -> str:
     except BadInput as error:
         return str(error)
     faults = [
-        f"{where}, in event {found.event['n']}: {found.faults[0]}"
-        for found, where in islice(bad_events(catalog, session), _NAMED)
+        f"{bad.where}, in event {bad.event['n']}: {bad.faults[0]}"
+        for bad in islice(bad_events(catalog, session), _NAMED)
     ]
     return Advice(f"{' '.join(faults)} Mend it.", VERIFY) if faults else ""
 

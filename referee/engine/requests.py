@@ -209,10 +209,6 @@ class SessionCall:
         run = running.Run(command, state, self.timeline, self.rule)
         return run.ask_and_rule(self.given, self.info)
 
-    def replay(self, entry: "Entry", state: Data, earlier: Timeline) -> running.Ruling:
-        command = self.catalog.recorder_of(entry)
-        return running.replay(command, entry, state, earlier, self.history)
-
 
 def records(request: Request, session: "Session | None") -> bool:
     """Whether carrying out a request would add an event."""

@@ -1,36 +1,16 @@
-"""Undo, redo and amend, for any game: they see only inputs, results and changes."""
+"""An event's place in the log, and what a correction there does to the events after it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from referee.core.errors import BadInput, RefereeError, Remedy
-from referee.core.sections import apply, copied, difference
+from referee.core.result import Result
+from referee.core.sections import apply, copied
 from referee.core.table import Timeline
 from referee.core.values import Data
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
 from referee.session.history import History
-
-Rerun = Callable[[Event, Data, Timeline], Entry]
-"""Runs an event again from its own inputs, given the state and the events before it."""
-
-
-class Correction(NamedTuple):
-    entry: Entry
-    """The event to record."""
-    target: Event
-    after: Data
-    revised: list[tuple[Event, Entry]]
-    """Later events that now come out differently: as they were, and as they are."""
-    voided: Sequence[tuple[Event, RefereeError]] = ()
-    """Later events that can no longer stand, each with the reason. The entry strikes them out."""
-
-
-def _correction(
-    history: History, kind: str, summary: str, target: Event, after: Data, **more: object
-) -> Entry:
-    entry = {"kind": kind, "summary": summary, "inputs": {"event": target["n"]}, **more}
-    return cast(Entry, {**entry, **difference(history.state, after)})
 
 
 def numbered(group: Sequence[Event]) -> str:
@@ -45,30 +25,11 @@ def in_words(group: Sequence[Event]) -> str:
     return f"{numbered(group)}: {group[0]['summary']}{rest}"
 
 
-def undo(history: History) -> Correction:
-    if not history.done:
-        raise BadInput("There is nothing to undo.")
-    target, *_ = group = history.to_undo()
-    after = history.state_after(history.done[: -len(group)])
-    summary = f"Took back {in_words(group)}"
-    return Correction(_correction(history, "undo", summary, target, after), target, after, [])
-
-
-def redo(history: History) -> Correction:
-    if not history.undone:
-        raise BadInput("There is nothing to redo; a new event ends redo.")
-    target, *_ = group = history.to_redo()
-    after = history.state_after([*history.done, *group])
-    summary = f"Put back {in_words(group)}"
-    return Correction(_correction(history, "redo", summary, target, after), target, after, [])
-
-
 class Place(NamedTuple):
-    """An event as it stands, the state just before it, and the events after it."""
+    """An event as it stands, with the state and the events just before it."""
 
     event: Event
     before: Data
-    later: list[Event]
     earlier: Timeline
 
 
@@ -77,64 +38,81 @@ def place(history: History, n: int) -> Place:
     for index in reversed(range(len(timeline))):  # a screen asks about the latest
         if (event := timeline[index])["n"] == n:
             earlier = whole._replace(events=timeline[:index])
-            return Place(event, history.state_before(index), timeline[index + 1 :], earlier)
+            return Place(event, history.state_before(index), earlier)
     raise BadInput(f"Event {n} is not an ordinary event in force.", Remedy("list those", "log"))
 
 
-def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rerun) -> Correction:
+def places(history: History, start: int = 0) -> Iterator[Place]:
+    """Each place from this index of the timeline on. One is good only until the next is taken."""
+    state, earlier = copied(history.state_before(start)), history.timeline()[:start]
+    so_far = history.in_force()._replace(events=earlier)
+    for event in history.timeline()[start:]:
+        yield Place(event, state, so_far)
+        apply(state, event)
+        earlier.append(event)
+
+
+Rerun = Callable[[Place], tuple[Result, Entry]]
+"""Rules on an event again, from its own inputs."""
+_LEADS = {"void": "Struck out", "replace": "Corrected", "before": "Slipped in before"}
+
+
+class Amendment(NamedTuple):
+    entry: Entry
+    """The event to record, but for its change to the state."""
+    after: Data
+    changed: list[tuple[Event, Entry]]
+    """Later events that now come out differently: as they were, and as they are."""
+    voided: list[tuple[Event, RefereeError]]
+    """Later events that can no longer stand, each with the reason. The entry strikes them out."""
+    reminders: list[str]
+    """What the changed events have to say about that."""
+
+
+def amend(history: History, at: Place, mode: Mode, new: Entry | None, rerun: Rerun) -> Amendment:
     """Replace or void an event, or slip `new` in before it, and resolve the rest again."""
-    target, later = at.event, at.later
-    n, state = target["n"], copied(at.before)
-    if mode == "before":
-        later = [target, *later]
-    earlier = list(at.earlier.events)
+    n, state, earlier = at.event["n"], copied(at.before), list(at.earlier.events)
+    index = len(earlier)
     if new:
         apply(state, new)
         earlier.append({**new, "n": history.last_number + 1 if mode == "before" else n})
-    revised, voided = [], []
-    for event in later:
+    revised, notes, voided = {}, {}, []
+    for event in history.timeline()[index if mode == "before" else index + 1 :]:
         try:
-            again = rerun(event, state, at.earlier._replace(events=earlier))
+            result, again = rerun(Place(event, state, at.earlier._replace(events=earlier)))
         except RefereeError as error:
             voided.append((event, error))
             continue
         if _outcome(again) != _outcome(event):
-            revised.append((event, again))
+            revised[event["n"]] = again
+            notes[event["n"]] = result.if_amended(event.get("result", {}))
         apply(state, again)
         earlier.append({**again, "inputs": event["inputs"], "n": event["n"]})
-    summary = {
-        "void": f"Struck out event {n}",
-        "replace": f"Corrected event {n}",
-        "before": f"Slipped in before event {n}",
-    }[mode] + f": {(new or target)['summary']}"
-    more: Data = {"inputs": {"event": n, "mode": mode}}
+    summary = f"{_LEADS[mode]} event {n}: {(new or at.event)['summary']}"
+    entry: Data = {"kind": "amend", "summary": summary, "inputs": {"event": n, "mode": mode}}
     if new:
-        more["replacement"] = new
+        entry["replacement"] = new
     if revised:
-        more["revised"] = [{"n": old["n"], **_outcome(again)} for old, again in revised]
+        entry["revised"] = [{"n": later, **_outcome(again)} for later, again in revised.items()]
     if voided:
-        more["voided"] = [event["n"] for event, _ in voided]
-    entry = _correction(history, "amend", summary, target, state, **more)
-    return Correction(entry, target, state, really_changed(at, revised, rerun), voided)
+        entry["voided"] = [event["n"] for event, _ in voided]
+    changed = list(really_changed(places(history, index), revised, rerun))
+    reminders = [note for old, _ in changed for note in notes[old["n"]]]
+    return Amendment(cast(Entry, entry), state, changed, voided, reminders)
 
 
 def really_changed(
-    at: Place, revised: Sequence[tuple[Event, Entry]], rerun: Rerun
-) -> list[tuple[Event, Entry]]:
-    """Leave out an event that would be worded differently even without the amend."""
-    again = {old["n"]: new for old, new in revised}
-    state, earlier, changed = copied(at.before), list(at.earlier.events), []
-    for event in (at.event, *at.later):
-        if new := again.get(event["n"]):
-            unamended = None
-            if event.get("result", {}).items() <= new.get("result", {}).items():
+    unamended: Iterable[Place], revised: Mapping[int, Entry], rerun: Rerun
+) -> Iterator[tuple[Event, Entry]]:
+    """Each revised event as it was and as it is, unless it would be worded so without the amend."""
+    for at in unamended:
+        if new := revised.get(at.event["n"]):
+            anyway = None
+            if at.event.get("result", {}).items() <= new.get("result", {}).items():
                 with suppress(RefereeError):
-                    unamended = _told(rerun(event, state, at.earlier._replace(events=earlier)))
-            if unamended != _told(new):
-                changed.append((event, new))
-        apply(state, event)
-        earlier.append(event)
-    return changed
+                    anyway = _told(rerun(at)[1])
+            if anyway != _told(new):
+                yield at.event, new
 
 
 def _told(entry: Entry) -> tuple[str, Data]:

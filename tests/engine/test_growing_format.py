@@ -3,9 +3,9 @@
 import pytest
 
 from referee.engine import rulebook
+from referee.engine.bad_events import differences
 from referee.engine.running import copy_used
 from referee.session import upgrade
-from referee.session.verification import differences
 from tests.driving import run
 
 RULED = {
@@ -28,7 +28,7 @@ def newer(monkeypatch):
 
 
 def test_an_old_event_may_lack_the_keys_declared_as_newer(newer):
-    assert differences(OLD, RULED, {}) == []
+    assert differences(OLD, RULED, {}) == {}
 
 
 @pytest.mark.parametrize(("part", "undeclared"), [(0, 0), (0, 1), (1, 0)])
@@ -39,7 +39,8 @@ def test_it_may_lack_no_other(newer, part, undeclared):
 
 def test_a_newer_key_that_is_there_must_be_right(newer):
     wrong = {**OLD, "result": RULED["result"] | {"ranking": [2]}}
-    assert differences(wrong, RULED, {}) == ["ranking is [2] in the file; the rules give [1]."]
+    faults = list(differences(wrong, RULED, {}).values())
+    assert faults == ["ranking is [2] in the file; the rules give [1]."]
 
 
 def test_a_game_under_way_keeps_its_defaults_and_a_new_one_takes_todays(night, monkeypatch):
