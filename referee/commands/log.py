@@ -1,7 +1,7 @@
 """`status` and `log`: how things stand, and what happened."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from referee import games
 from referee.core import values
@@ -31,19 +31,20 @@ from referee.engine.requests import (
     game_in_play,
     last_played,
 )
-from referee.engine.rosters import Cast, Part, part_in_words
+from referee.engine.rosters import Cast, Followed, Part, part_in_words
+from referee.session.format import Event
 from referee.session.history import History
-from referee.session.store import Session
 
 
-def scoreboard(session: Session, at: int | None = None) -> Result:
-    history = session.history
-    if at is None:
-        events, state = history.timeline(), history.state
-    else:
-        events = history.timeline_up_to(at)
-        state = history.state_after(events)
-    boards = running.boards(state)
+def status(night: SessionCall) -> Result:
+    """Show the scoreboard of every game begun, now or just after an earlier event."""
+    history = night.history
+    with naming_bad_events(night):
+        at = night.form.value(AT)
+        events = history.timeline() if at is None else history.timeline_up_to(at)
+        state = history.state if at is None else history.state_after(events)
+        boards = running.boards(state)
+        about = about_night(history.header.get("title", ""), state, [game_in_play(events)])
     blocks: list[Block] = []
     # The game in play goes last, where a short screen still shows it.
     recency = {event["kind"].partition(".")[0]: index for index, event in enumerate(events)}
@@ -55,20 +56,12 @@ def scoreboard(session: Session, at: int | None = None) -> Result:
         blocks.append(Paragraph("No game is being tracked yet.", audience=EVERYONE))
     if latest := last_played(events):
         blocks.append(Paragraph(f"Last: {latest['summary']}", Style.ASIDE))
-    title = about_night(history.header.get("title", ""), state, [game_in_play(events)]).get(
-        "title", ""
-    )
-    verdict = shortened(title, 200) or session.path.name
+    title = about.get("title", "")
+    verdict = shortened(title, 200) or night.session.path.name
     if at is not None:
         verdict += f", just after event {at}"
     data = {"title": title, **{name: dict(board.data) for name, board in boards.items()}}
     return Result(verdict, data=data, blocks=blocks)
-
-
-def status(night: SessionCall) -> Result:
-    """Show the scoreboard of every game begun, now or just after an earlier event."""
-    with naming_bad_events(night):
-        return scoreboard(night.session, night.form.value(AT))
 
 
 ALL = switch("all", "Also list what was undone, corrected or struck out")
@@ -106,7 +99,7 @@ def log(night: SessionCall) -> Result:
         listing = listed_events(night.history, name, everything=night.form.value(ALL, False))
     rows = [(line.n, line.time, line.facts["kind"], line.words) for line in listing.lines]
     grid = Grid(("", "Time", "Kind", "What happened"), rows, one_line_rows=True)
-    others = listed([f'"{each}"' for each in listing.namesakes], "or") if listing.namesakes else ""
+    others = listed([f'"{each}"' for each in listing.namesakes], "or")
     return Result(
         listing.heading,
         data={"events": [line.facts for line in listing.lines]},
@@ -116,52 +109,43 @@ def log(night: SessionCall) -> Result:
 
 
 def listed_events(history: History, name: str = "", *, everything: bool = False) -> Listing:
+    """The log's lines: all of them, or those of the game, player or piece that is named."""
     events = history.events if everything else history.timeline()
-    extent = "" if everything else " in force"
-    if not name:
-        return _listing(history, events, extent)
-    cast = Cast(history.in_force())
-    if folded(name) in games.GAMES and folded(name) not in map(folded, cast.names):
-        own = [event for event in events if games.game_of(event["kind"]) == folded(name)]
-        return _listing(history, own, f" of the {folded(name)} game{extent}")
-    if everything:
-        raise BadInput("A name is followed only through the events in force.")
-    name, parts, namesakes = cast.follow(name)
-    own = [event for event in events if event["n"] in parts]
-    return _listing(history, own, f" in which {name} took part", parts)._replace(
-        namesakes=namesakes
-    )
-
-
-def _listing(
-    history: History,
-    events: Sequence[Mapping[str, Any]],
-    extent: str,
-    parts: Mapping[int, Part] | None = None,
-) -> Listing:
+    extent, followed = "" if everything else " in force", Followed("", {})
+    if name:
+        cast, game = Cast(history.in_force()), folded(name)
+        if game in games.GAMES and game not in map(folded, cast.names):
+            events = [event for event in events if games.game_of(event["kind"]) == game]
+            extent = f" of the {game} game{extent}"
+        elif everything:
+            raise BadInput("A name is followed only through the events in force.")
+        else:
+            followed = cast.follow(name)
+            events = [event for event in events if event["n"] in followed.parts]
+            extent = f" in which {followed.name} took part"
     fates = history.fates()
-    lines = []
-    for event in events:
-        n, line = event["n"], event["summary"]
-        facts: Data = {"n": n, "at": event["at"].isoformat()}
-        facts |= {"kind": event["kind"], "summary": event["summary"]}
-        if "by" in event:
-            line = f"[{event['by']}] {line}"
-            facts["by"] = event["by"]
-        if parts:
-            part = parts[n]
-            if words := part_in_words(part):
-                line += f" [{words}]"
-            facts["before"] = {fact.title: values.plain(fact.value) for fact in part.before}
-            facts["after"] = {fact.title: values.plain(fact.value) for fact in part.after}
-        if "note" in event:
-            line += f" Note: {event['note']}"
-            facts["note"] = event["note"]
-        if n in fates:
-            line += f" [{fates[n]}]"
-            facts["fate"] = fates[n]
-        lines.append(LogLine(n, f"{event['at']:%H:%M}", line, facts))
-    return Listing(f"{counted(len(events), 'event')}{extent}.", lines)
+    lines = [_line(each, followed.parts.get(each["n"]), fates.get(each["n"])) for each in events]
+    return Listing(f"{counted(len(events), 'event')}{extent}.", lines, followed.namesakes)
+
+
+def _line(event: Event, part: Part | None, fate: str | None) -> LogLine:
+    n, at, line = event["n"], event["at"], event["summary"]
+    facts: Data = {"n": n, "at": at.isoformat(), "kind": event["kind"], "summary": line}
+    if "by" in event:
+        line = f"[{event['by']}] {line}"
+        facts["by"] = event["by"]
+    if part:
+        if words := part_in_words(part):
+            line += f" [{words}]"
+        facts["before"] = {fact.title: values.plain(fact.value) for fact in part.before}
+        facts["after"] = {fact.title: values.plain(fact.value) for fact in part.after}
+    if "note" in event:
+        line += f" Note: {event['note']}"
+        facts["note"] = event["note"]
+    if fate:
+        line += f" [{fate}]"
+        facts["fate"] = fate
+    return LogLine(n, f"{at:%H:%M}", line, facts)
 
 
 COMMANDS: Sequence[AnyCommand] = (

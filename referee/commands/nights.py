@@ -4,15 +4,13 @@ import os
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from referee import games
 from referee.commands.notes import TITLE, action_blocks
-from referee.core import values
 from referee.core.command import Use
 from referee.core.display import Grid
 from referee.core.errors import BadInput
-from referee.core.fields import ENCODING, Field, Syntax, path
+from referee.core.fields import ENCODING, Syntax, path
 from referee.core.names import counted, listed
 from referee.core.result import Result
 from referee.core.table import Carried, CarriedAction, Handover
@@ -22,7 +20,7 @@ from referee.engine.bad_events import naming_bad_events, why_unreadable
 from referee.engine.checks import BadState, check
 from referee.engine.exports import loaded_files
 from referee.engine.night import Action, about_night, actions_in, last_action_id
-from referee.engine.requests import AnyCommand, Catalog, SessionCall, SessionCommand
+from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.engine.rulebook import group_rules
 from referee.files import disk, shell
 from referee.files.disk import read_bytes
@@ -37,38 +35,14 @@ _NIGHTS_NAMED = 20
 """How far back a header names the nights it follows, for a screen that slept through some."""
 
 
-class NewNight(NamedTuple):
-    text: str
-    """The whole of its file."""
-    house: Data
-    said: list[str]
-    """What was carried over, in a few words each."""
-    open_actions: list[Action]
-
-    def announced(self, result: Result) -> Result:
-        """A result that also says what was carried over."""
-        said = listed(self.said) if self.said else "nothing"
-        return result._replace(
-            verdict=f"{result.verdict} Carried over: {said}.",
-            data={**result.data, "carried": self.said},
-            blocks=action_blocks(self.open_actions, "Still open"),
-        )
-
-
-def night_after(
+def _night_after(
     night: SessionCall, session: Session, old_file: Path, new_file: Path, title: str, house: Data
-) -> NewNight:
-    """`old_file` is where the old night will be found, and `house` holds any new house rules.
+) -> tuple[str, Result]:
+    """The text of the next night's file, and a result that says what it carries over.
 
+    `old_file` is where the old night will be found, and `house` holds any new house rules.
     Neither file may be named by a link, since the paths of banks start from their folders.
     """
-    with naming_bad_events(night, session):
-        return _night_after(night.catalog, session, old_file, new_file, title, house)
-
-
-def _night_after(
-    catalog: Catalog, session: Session, old_file: Path, new_file: Path, title: str, house: Data
-) -> NewNight:
     old = session.history
     timeline = old.in_force()
     kept_rules = group_rules(old.state)
@@ -87,7 +61,7 @@ def _night_after(
         try:
             check(game, state)
         except BadState as wrong:
-            why = why_unreadable(catalog, session)
+            why = why_unreadable(night.catalog, session)
             raise BadInput(why or f"The next night would be unusable. {wrong}") from None
         said += handed.said
         if handed.names:
@@ -101,13 +75,17 @@ def _night_after(
         last_action=last_action_id(timeline, old.past(True)),
         actions=[_carried(action, old.id) for action in still_open],
         names=names,
-        files=loaded_files(catalog, timeline.carried, old.past(True)),
+        files=loaded_files(night.catalog, timeline.carried, old.past(True)),
         state=state,
     )
     earlier = old.header["follows"]["nights"] if "follows" in old.header else []
     follows = Follows(file=old_file.name, nights=[old.id, *earlier][:_NIGHTS_NAMED])
     house = kept_rules | house
-    return NewNight(header_text(title, house, now(), follows, carried), house, said, still_open)
+    return header_text(title, house, now(), follows, carried), Result(
+        f"Carried over: {listed(said) or 'nothing'}.",
+        data={"title": title, "house": house, "carried": said},
+        blocks=action_blocks(still_open, "Still open"),
+    )
 
 
 def _carried(action: Action, night: str) -> CarriedAction:
@@ -159,22 +137,22 @@ def next_night(night: SessionCall) -> Result:
     title = night.form.value(TITLE, "")
     content = read_bytes(present)
     shelf = _shelf_for(present, night.history, content)
-    new = night_after(night, night.session, shelf, present, title, night.rule)
-    read_back(new.text, named)
+    with naming_bad_events(night):
+        text, carried = _night_after(night, night.session, shelf, present, title, night.rule)
+    read_back(text, named)
     verdict = f"Would put this night away as {shelf}."
     if not night.options.dry_run:
         disk.require_writable(named)
         night.front_end.committing()
         Noticeboard(night.session).save()  # the phones' names, while the log still shows renames
-        _put_away(present, content, shelf, new.text)
+        _put_away(present, content, shelf, text)
         night.session.refresh()
         verdict = f"A new night begins in {named}. The last is put away as {shelf}."
-    data = {"file": str(named), "previous": str(shelf), "title": title, "house": new.house}
-    return new.announced(Result(verdict, data=data))
+    data = {"file": str(named), "previous": str(shelf), **carried.data}
+    return Result(f"{verdict} {carried.verdict}", data=data, blocks=carried.blocks)
 
 
 FILE = path("file", "The session file", Syntax.ARGUMENT)
-NEW_TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
 RULES = path("rules", "A TOML file of the group's house rules")
 AFTER = path("after", "An earlier session to carry over from, which is left as it is")
 OUTPUT = path("output", "Where to write what is saved", short="-o")
@@ -199,23 +177,21 @@ def _write(night: SessionCall, target: Path, text: str, source: Path | None = No
 
 def new(night: SessionCall) -> Result:
     """Start a session file. It never overwrites one."""
-    target, title, rules = _meant(night), night.form.value(NEW_TITLE, ""), night.form.value(RULES)
+    target, title, rules = _meant(night), night.form.value(TITLE, ""), night.form.value(RULES)
     house = (rulebook.file_settings(Path(rules)) if rules else {}) | night.rule
-    following = None
     if old := night.form.value(AFTER):
         earlier = Session(Path(old))
-        following = night_after(night, earlier, earlier.real_path, target, title, house)
-        house = following.house
-    text = following.text if following else header_text(title, house, now())
-    reminders = _write(night, target, text)
-    with_rules = f", with {counted(len(house), 'house rule')}" if house and not following else ""
+        with naming_bad_events(night, earlier):
+            text, carried = _night_after(night, earlier, earlier.real_path, target, title, house)
+        ending = f". {carried.verdict}"
+    else:
+        text = header_text(title, house, now())
+        carried = Result("", data={"title": title, "house": house})
+        ending = f", with {counted(len(house), 'house rule')}." if house else "."
+    reminders = _write(night, target, text) or ["Run `referee` for the guided table."]
     started = "Would write" if night.options.dry_run else "Started"
-    result = Result(
-        f"{started} the session {target}{with_rules}.",
-        data={"file": str(target), "title": title, "house": house},
-        reminders=reminders or ["Run `referee` for the guided table."],
-    )
-    return following.announced(result) if following else result
+    verdict, data = f"{started} the session {target}{ending}", {"file": str(target), **carried.data}
+    return Result(verdict, data=data, blocks=carried.blocks, reminders=reminders)
 
 
 def recover(night: SessionCall) -> Result:
@@ -250,7 +226,7 @@ COMMANDS: Sequence[AnyCommand] = (
         "new",
         new,
         'new friday.toml --title "Friday at the club"',
-        (FILE, NEW_TITLE, RULES, AFTER),
+        (FILE, TITLE, RULES, AFTER),
         opens=False,
     ),
     SessionCommand(

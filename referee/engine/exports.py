@@ -84,7 +84,7 @@ def written(call: SessionCall, result: Result, export: Export) -> Result:
 
 def _require_not_loaded(call: SessionCall, export: Export) -> None:
     target = Path(export.path)
-    named_now = _files(call.request.command, {**call.request.given, **call.answers})
+    named_now = _files(call.request.command, {**call.request.given, **call.given.answers})
     with suppress(ValueError):
         named_now.remove(export.path)
     for name in {*named_now, *_loaded(call)}:

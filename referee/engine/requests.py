@@ -1,6 +1,6 @@
 """What a front end asks for: a command with its inputs, the words that give it, and its result."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,7 +9,7 @@ from referee import games
 from referee.core import values
 from referee.core.command import Command, Lookup, Use
 from referee.core.errors import NONSENSE, BadInput, Remedy, flag
-from referee.core.fields import AT, Field, Syntax
+from referee.core.fields import Field, Syntax
 from referee.core.form import Form, Given, SessionInfo, no_progress
 from referee.core.result import ComputerPlay, Result
 from referee.core.sections import applied
@@ -19,7 +19,6 @@ from referee.engine import rulebook, running
 from referee.engine.rulebook import NO_RULES, house_rules
 from referee.engine.running import Run
 from referee.files import shell
-from referee.games import game_of
 
 if TYPE_CHECKING:  # a calculator call never pays for these imports
     from referee.session.corrections import Place
@@ -77,13 +76,6 @@ class Catalog:
     def everything(self) -> list[AnyCommand]:
         return [command for word in self.words for command in self.under(word)]
 
-    def recorder_of(self, entry: "Entry") -> Command:
-        """The command that records events of this entry's kind."""
-        command = self.find(entry["kind"])
-        if not isinstance(command, Command) or command.use is Use.LOOKS:
-            raise BadInput(f"This referee knows no event of kind {entry['kind']!r}.")
-        return command
-
 
 class Options(NamedTuple):
     """The options that every command takes."""
@@ -133,29 +125,25 @@ class SessionCall:
         answers: Data,
         drawn: Data,
     ) -> None:
-        if session is None and request.command.use is Use.SHOWS_OR_TRACKS:
-            raise no_session(request.command)
-        options = request.options
+        if session is None and request.command.use in (Use.TRACKS, Use.SHOWS_OR_TRACKS):
+            raise _no_session(request.command)
         self.front_end = front_end
         self.catalog = front_end.catalog
         self.request = request
-        self.options = options
-        self.answers = answers
-        self.drawn = drawn
+        self.options = options = request.options
         self.rule = rulebook.typed_settings(options.rule)
         self.note = values.note(options.note or "")
         self._session = session
-        self._history = session.history if session else None
+        self._history = history = session.history if session else None
+        self.state = history.state if history else {}
+        self.last_number = history.last_number if history else 0
         self.can_prompt = front_end.interactive and not (options.json or options.no_ask)
         self.given = Given(request.given, answers, drawn, self.can_prompt)
-        self.info = SessionInfo(
-            records=records(request, session),
-            folder=session.folder if session else PurePath(),
-            names=front_end.names or self._earlier_names(),
-            past=self._past,
-            spent=self._spent,
-            progress=front_end.progress,
-        )
+        names = front_end.names or self._earlier_names()
+        self.info = SessionInfo(records(request, session), names=names, progress=front_end.progress)
+        if session:
+            past = self.history.past
+            self.info = self.info._replace(folder=session.folder, past=past, spent=session.spent)
         self.form = Form(Table({}, NO_RULES, self.timeline), self.given, self.info)
         """A session command's own flags and prompts."""
         self.entry: Entry | None = None
@@ -164,28 +152,14 @@ class SessionCall:
     @property
     def session(self) -> "Session":
         if self._session is None:
-            raise no_session(self.request.command)
+            raise _no_session(self.request.command)
         return self._session
 
     @property
     def history(self) -> "History":
         if self._history is None:
-            raise no_session(self.request.command)
+            raise _no_session(self.request.command)
         return self._history
-
-    @property
-    def state(self) -> Data:
-        return self._history.state if self._history else {}
-
-    @property
-    def last_number(self) -> int:
-        return self._history.last_number if self._history else 0
-
-    def _past(self, with_undone: bool) -> Iterator[tuple[str, Data]]:
-        return self._history.past(with_undone) if self._history else iter(())
-
-    def _spent(self) -> Sequence[str]:
-        return self._session.spent() if self._session else ()
 
     def _earlier_names(self) -> Sequence[str]:
         """For the start of a game: who played the last one, tonight or on another night."""
@@ -201,14 +175,6 @@ class SessionCall:
     def timeline(self) -> Timeline:
         return self._history.in_force() if self._history else Timeline({}, ())
 
-    def run(self, command: Command | Lookup) -> running.Ruling:
-        """Run a command that works on the state, as it is now or as --at has it."""
-        state = self.state
-        if AT in command.fields and (at := self.form.value(AT)) is not None:
-            state = self.history.state_after(self.history.timeline_up_to(at))
-        run = running.Run(command, state, self.timeline, self.rule)
-        return run.ask_and_rule(self.given, self.info)
-
 
 def records(request: Request, session: "Session | None") -> bool:
     """Whether carrying out a request would add an event."""
@@ -219,7 +185,7 @@ def records(request: Request, session: "Session | None") -> bool:
     return request.command.use is not Use.LOOKS
 
 
-def no_session(command: AnyCommand) -> BadInput:
+def _no_session(command: AnyCommand) -> BadInput:
     words = command.kind.replace(".", " ")
     return BadInput(
         f"`{words}` needs a session.",
@@ -296,14 +262,17 @@ def game_in_play(events: "Sequence[Event]") -> str:
 
 
 def ruled_again(catalog: Catalog, history: "History", at: "Place") -> running.Ruling:
-    """The log keeps only an event's outcome. This gives its verdict, steps and blocks too."""
-    return running.replay(catalog.recorder_of(at.event), at.event, at.before, at.earlier, history)
+    """Replay an event. The log keeps only its outcome, and this gives its steps and blocks too."""
+    command = catalog.find(at.event["kind"])
+    if not isinstance(command, Command):
+        raise BadInput(f"This referee knows no event of kind {at.event['kind']!r}.")
+    return running.replay(command, at.event, at.before, at.earlier, history)
 
 
 def played(call: SessionCall, result: Result, play: ComputerPlay) -> "tuple[Result, list[Entry]]":
     """The result to show, and an entry for each order. Each is ruled as anybody's would be."""
     state = call.state if play.alone or not call.entry else applied(call.state, call.entry)
-    rules = house_rules(game_of(call.request.command.kind) or "", state, call.rule)
+    rules = house_rules(games.game_of(call.request.command.kind) or "", state, call.rule)
     results, entries = [], []
     for move in play.orders(state, rules):
         command = call.catalog[move.kind]

@@ -45,17 +45,15 @@ class Run:
         copy: Data | None = None,
         latest: Callable[[], Data] = dict,
     ) -> None:
-        self._latest = latest
-        self._command, self._before, self._timeline, self._rule = command, state, timeline, rule
-        self._state, self._rules = state, NO_RULES
-        name = games.game_of(command.kind)
-        self._game = game = games.load(name) if name else None
-        self._drops_a_game = False
-        if game:
-            starting = games.starts(command.kind)
-            self._state = _with_data(game, command, state, copy)
-            self._rules = house_rules(game.name, self._state, rule, starting=starting)
-            self._drops_a_game = starting and game.name in state and not state[game.name]["over"]
+        self._command, self._before, self._rule = command, state, rule
+        name, starting = games.game_of(command.kind), games.starts(command.kind)
+        self._game = games.load(name) if name else None
+        self._drops_a_game = starting and games.is_under_way(name or "", state)
+        rules = NO_RULES
+        if self._game:
+            state = _with_data(self._game, command, state, copy)
+            rules = house_rules(self._game.name, state, rule, starting=starting)
+        self._table = partial(Table, state, rules, timeline, latest)
 
     def ask_and_rule(self, given: Given, session: SessionInfo) -> Ruling:
         """Gather the inputs, which may stop at a prompt, and rule on them."""
@@ -84,9 +82,6 @@ class Run:
             raise self._in_the_way()
         result = command.run(table, inputs)
         return Ruling(result, self._entry(result, dict(stored), table.state))
-
-    def _table(self) -> Table:
-        return Table(self._state, self._rules, self._timeline, self._latest)
 
     def _in_the_way(self) -> BadInput:
         game = games.game_of(self._command.kind)

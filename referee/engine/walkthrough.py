@@ -25,19 +25,12 @@ from referee.core.errors import (
     Remedy,
     Stale,
 )
-from referee.core.fields import ACCEPTED, WANTED, YES_NO, Missing, Prompt
+from referee.core.fields import ACCEPTED, AT, WANTED, YES_NO, Missing, Prompt
 from referee.core.result import Result
 from referee.core.values import Data
 from referee.engine.checks import blaming
-from referee.engine.requests import (
-    FrontEnd,
-    Request,
-    SessionCall,
-    SessionCommand,
-    no_session,
-    played,
-    records,
-)
+from referee.engine.requests import FrontEnd, Request, SessionCall, SessionCommand, played, records
+from referee.engine.running import Run
 from referee.engine.stages import Stage, is_same_game, stage_of
 from referee.games import game_of
 
@@ -66,8 +59,8 @@ def question_if_overtaken(call: SessionCall, stage: Stage, after: int) -> Prompt
         return None
     cause = max([present["began"], *twins])
     name = f"{_NAME}{cause}, in {present['title']}"
-    if name in call.answers:
-        if not values.yes_no(call.answers[name]):
+    if name in call.given.answers:
+        if not values.yes_no(call.given.answers[name]):
             raise Cancelled
         return None
     event = next((event for event in since if event["n"] == cause), history.events[-1])
@@ -138,9 +131,7 @@ class Walkthrough:
 
     def step(self) -> Prompt | Done:
         """Run the command as far as it can go with the answers so far."""
-        return self._move(
-            lambda: self.current if isinstance(self.current, Done) else self._run_again()
-        )
+        return self._move(self._run_again)
 
     def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
         """Answer the open prompt, whose name `to` may give. After an error it is still open.
@@ -222,34 +213,31 @@ class Walkthrough:
     @property
     def answers(self) -> Data:
         """What has been answered, by field name, leaving out the defaults that were taken."""
-        return {name: value for name, value in self._given().items() if not _is_mark(value)}
+        return {name: each for name, each in self._given().items() if each not in _MARKS.values()}
 
     def _given(self) -> Data:
         return {name: value for step in self._trail for name, value in step.items()}
-
-    def _run_again(self) -> Prompt | Done:
-        self.current = self._advance()
-        return self.current
 
     def _open_prompt(self, name: str | None) -> Prompt:
         if not isinstance(self.current, Prompt) or name not in (None, self.current.name):
             raise Stale("That question is no longer open.")
         return self.current
 
-    def _advance(self) -> Prompt | Done:
-        request, session = self.request, self._session
-        if session is None and request.command.use is Use.TRACKS:
-            raise no_session(request.command)
-        if session and not self._records:
-            session.refresh()
-        with blaming(session):
+    def _run_again(self) -> Prompt | Done:
+        if isinstance(self.current, Done):
+            return self.current
+        if self._session and not self._records:
+            self._session.refresh()
+        with blaming(self._session):
             call = self._new_call()
             outcome = self._attempt(call)
             if isinstance(outcome, Result):
-                return self._finish(call, outcome)
+                self.current = self._finish(call, outcome)
+                return self.current
         if outcome.spent and self._records:
             call.session.spend(outcome.spent)
-        return outcome.prompt
+        self.current = outcome.prompt
+        return self.current
 
     def _new_call(self) -> SessionCall:
         call = SessionCall(self._front_end, self._session, self.request, self._given(), self._drawn)
@@ -318,12 +306,17 @@ def carry_out(front_end: FrontEnd, session: "Session | None", request: Request) 
 
 
 def _run(call: SessionCall) -> Result:
+    """Run a command on the session, or on its state as that is now or as --at has it."""
     request = call.request
     try:
         if isinstance(request.command, SessionCommand):
             result = request.command.run(call)
         else:
-            result, call.entry = call.run(request.command)
+            state = call.state
+            if AT in request.command.fields and (at := call.form.value(AT)) is not None:
+                state = call.history.state_after(call.history.timeline_up_to(at))
+            run = Run(request.command, state, call.timeline, call.rule)
+            result, call.entry = run.ask_and_rule(call.given, call.info)
     except Lacking as error:
         example = (request.inner or request).command.example
         raise BadInput(f"{error} For example: referee {example}") from None
@@ -336,39 +329,23 @@ def _run(call: SessionCall) -> Result:
 
 def check_answer(prompt: Prompt, answer: Any) -> None:
     """Refuse an answer that the prompt does not offer, or that its field cannot read."""
-    if prompt.many and prompt.options:
-        if not isinstance(answer, list):
-            raise BadInput("That question takes a list of its choices.")
-        for each in answer:
-            _check_choice(prompt, each)
-    elif prompt.options:
-        _check_choice(prompt, answer)
-    else:
-        _check_typed(prompt, answer)
-
-
-def _check_choice(prompt: Prompt, answer: Any) -> None:
-    option = next((option for option in prompt.options if option.value == answer), None)
-    if option is None and prompt.other:
-        _check_typed(prompt, answer)
-    elif option is None:
-        raise BadInput(f"{values.quoted(answer)} is not one of the choices.")
-    elif option.out:
-        raise NotAllowed(option.out)
-
-
-def _check_typed(prompt: Prompt, answer: Any) -> None:
-    if answer is None:
-        raise BadInput("That question needs an answer.")
-    with suppress(Ambiguous):  # the command will offer the matches
-        prompt.check(answer)
+    is_checklist = prompt.many and prompt.options
+    if is_checklist and not isinstance(answer, list):
+        raise BadInput("That question takes a list of its choices.")
+    for each in answer if is_checklist else [answer]:
+        if option := next((option for option in prompt.options if option.value == each), None):
+            if option.out:
+                raise NotAllowed(option.out)
+        elif prompt.options and not prompt.other:
+            raise BadInput(f"{values.quoted(each)} is not one of the choices.")
+        elif each is None:
+            raise BadInput("That question needs an answer.")
+        else:
+            with suppress(Ambiguous):  # the command will offer the matches
+                prompt.check(each)
 
 
 _MARKS: dict[Literal["accepted", "wanted"], object] = {"accepted": ACCEPTED, "wanted": WANTED}
-
-
-def _is_mark(value: object) -> bool:
-    return value is ACCEPTED or value is WANTED
 
 
 def _saved(name: str, value: object) -> SavedAnswer:

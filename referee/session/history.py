@@ -176,6 +176,13 @@ class History:
             self._states_before[index] = self.state_after(self.timeline()[:index])
         return self._states_before[index]
 
+    def ruled_on(self, event: Event) -> Data:
+        """The state that the next event was ruled on. For an amend, that is its target's."""
+        if "replacement" not in event:
+            return self.state
+        numbers = [each["n"] for each in self.timeline()]
+        return self.state_before(numbers.index(event["inputs"]["event"]))
+
     def end_of_game(self, start: str, n: int) -> Data:
         """The state in which the game of event `n` was left: just before the next `start`."""
         if start not in self._endings:

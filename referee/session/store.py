@@ -129,7 +129,7 @@ class Session:
             if list(document) == ["event"]:
                 history = self.history
                 for event in read_events(document):
-                    history = history.followed_by([upgrade.event(event, history)])
+                    history = history.followed_by([upgrade.event(event, history.ruled_on)])
                 return history
         return None
 
@@ -247,7 +247,7 @@ def _read_whole(raw: bytes, path: Path) -> History:
         events = read_events(document)
         history = History(upgrade.header(header, events))
         for event in events:
-            history.add(upgrade.event(event, history))
+            history.add(upgrade.event(event, history.ruled_on))
     except RecursionError:
         raise BadInput(f"{path}: a table is nested too deeply. {way_out}") from None
     except Damage as damage:

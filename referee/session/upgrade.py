@@ -8,23 +8,13 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 from referee.core.errors import NONSENSE, RefereeError
 from referee.core.names import folded
 from referee.core.sections import applied
 from referee.core.values import Data
 from referee.session.format import Entry, Event, Header
-
-
-class History(Protocol):
-    """What an upgrade needs of the events that have been read so far."""
-
-    state: Data
-
-    def timeline(self) -> list[Event]: ...
-
-    def state_before(self, index: int) -> Data: ...
 
 
 def header(stored: Header, events: Sequence[Event]) -> Header:
@@ -38,55 +28,38 @@ def header(stored: Header, events: Sequence[Event]) -> Header:
     return {**stored, "id": id, "night": f"made {stored.get('created')}"}
 
 
-def event(stored: Event, history: History) -> Event:
-    """Upgrade, in place, the event that is about to be added to this history.
+def event(stored: Event, ruled_on: Callable[[Event], Data]) -> Event:
+    """Upgrade an event in place. `ruled_on` gives the state that it was ruled on.
 
     An event that a hand edit has spoilt is left as it is, for `verify` to name.
     """
     with suppress(RefereeError, *NONSENSE):
-        entry = stored.get("replacement", stored)
-        outcomes = [stored, *stored.get("revised", ())]
-        for outcome in outcomes if entry is stored else [*outcomes, entry]:
+        for outcome in filter(
+            None, (stored, *stored.get("revised", ()), stored.get("replacement"))
+        ):
             if copies := outcome.get("set", {}).get("data"):
                 _fill_defaults(copies)
             _number_injects(cast(Data, outcome))
-        if step := _STEPS.get(entry["kind"]):
-            step(entry, Before(stored, history))
+        _fill_inputs(stored, ruled_on)
     return stored
 
 
-class Before:
-    """What came before an event, or before the place that an amend's replacement takes."""
-
-    def __init__(self, stored: Event, history: History) -> None:
-        self._history = history
-        self._target = stored["inputs"]["event"] if "replacement" in stored else None
-        replaces = self._target and stored["inputs"]["mode"] == "replace"
-        self.n: int = stored["inputs"]["event"] if replaces else stored["n"]
-        """The number that the event goes by."""
-
-    @property
-    def events(self) -> Sequence[Event]:
-        """The events in force, oldest first."""
-        timeline = self._history.timeline()
-        if self._target is None:
-            return timeline
-        return timeline[: [each["n"] for each in timeline].index(self._target)]
-
-    @property
-    def state(self) -> Data:
-        if self._target is None:
-            return self._history.state
-        return self._history.state_before(len(self.events))
-
-
-# Each step below fills in the inputs that one kind of event did not use to store.
-
-
-def _note(entry: Entry, before: Before) -> None:
-    """An action from 1.0.0 goes by its event's number."""
-    if entry["inputs"].get("action"):
-        entry["inputs"].setdefault("id", before.n)
+def _fill_inputs(stored: Event, ruled_on: Callable[[Event], Data]) -> None:
+    """Fill in the inputs that an event's kind did not use to store."""
+    entry = stored.get("replacement", stored)
+    inputs = entry["inputs"]
+    match entry["kind"]:
+        case "note" if inputs.get("action"):  # an action from 1.0.0 goes by its event's number
+            replaces = entry is not stored and stored["inputs"]["mode"] == "replace"
+            inputs.setdefault("id", stored["inputs"]["event"] if replaces else stored["n"])
+        case "hex.start":
+            inputs.setdefault("phones", "one-by-one")
+        case "situation.start":
+            _situation_start(entry, ruled_on(stored))
+        case "strike.card" if "name" not in inputs:
+            _strike_card(entry, ruled_on(stored))
+        case "strike.deploy" | "strike.resolve":
+            _strike_units(entry, ruled_on(stored))
 
 
 def _card_names(*shelves: Data) -> list[str]:
@@ -94,16 +67,14 @@ def _card_names(*shelves: Data) -> list[str]:
     return [name for shelf in shelves for kind in kinds for name in shelf.get(kind, ())]
 
 
-def _strike_card(entry: Entry, before: Before) -> None:
+def _strike_card(entry: Entry, before: Data) -> None:
     """`strike card` stored its words as they were typed. The name is the card that it wrote."""
     inputs = entry["inputs"]
-    if "name" in inputs:
-        return
     inputs.pop("any_case", None)
     inputs["card"] = re.sub(" ?= ?", "=", " ".join(inputs["card"].split()))
     written = entry.get("set", {}).get("strike_cards", {})
     touched = _card_names(written, written.get("text", {}))
-    known = _card_names(before.state.get("strike_cards", {}))
+    known = _card_names(before.get("strike_cards", {}))
     words = f"{folded(inputs['card'])} "
     for names in (touched, known):
         if fitting := [name for name in names if words.startswith(f"{folded(name)} ")]:
@@ -117,12 +88,10 @@ _STRIKE_TRAITS = (
 _LIKE_A_TRAIT = re.compile(rf"\b({_STRIKE_TRAITS})$")
 
 
-def _strike_units(entry: Entry, before: Before) -> None:
+def _strike_units(entry: Entry, before: Data) -> None:
     """A name such as "night guard" was stored with nothing to tell its last word from a trait."""
     inputs = entry["inputs"]
-    own = _card_names(
-        *(part.get("strike_cards", {}) for part in (entry.get("set", {}), before.state))
-    )
+    own = _card_names(entry.get("set", {}).get("strike_cards", {}), before.get("strike_cards", {}))
     for name in sorted(filter(_LIKE_A_TRAIT.search, own), key=len, reverse=True):
         marked = _LIKE_A_TRAIT.sub(lambda word: word[0].title(), name)
         alone = rf"(^|(?<=\+ )){re.escape(name)}(?=( ({_STRIKE_TRAITS}|damage)(=\w+)?)*$)"
@@ -130,27 +99,13 @@ def _strike_units(entry: Entry, before: Before) -> None:
             inputs[key] = re.sub(alone, marked.replace("\\", r"\\"), inputs[key])
 
 
-def _situation_start(entry: Entry, before: Before) -> None:
+def _situation_start(entry: Entry, before: Data) -> None:
     """An exercise's starting points used to outrank the group's."""
-    house = before.state["house"] | entry.get("rule", {})
+    house = before["house"] | entry.get("rule", {})
     for side in ("attackers", "defenders"):
         points = entry["result"][side]
         if house.get(f"situation.start_{side}", points) != points:
             entry["inputs"].setdefault(side, points)
-
-
-def _hex_start(entry: Entry, before: Before) -> None:
-    entry["inputs"].setdefault("phones", "one-by-one")
-
-
-_STEPS: Mapping[str, Callable[[Entry, Before], None]] = {
-    "note": _note,
-    "hex.start": _hex_start,
-    "situation.start": _situation_start,
-    "strike.card": _strike_card,
-    "strike.deploy": _strike_units,
-    "strike.resolve": _strike_units,
-}
 
 
 def timeline(events: list[Event]) -> list[Event]:
