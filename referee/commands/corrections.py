@@ -6,7 +6,6 @@ from functools import partial
 from string import ascii_lowercase
 from typing import cast
 
-from referee import games
 from referee.core import values
 from referee.core.command import Command, Use, given_away
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
@@ -30,9 +29,11 @@ from referee.engine.requests import (
     titled,
 )
 from referee.engine.rosters import table_changes
+from referee.engine.secrecy import secrets_in
 from referee.session import corrections
 from referee.session.corrections import Amendment, Place, in_words, place
 from referee.session.format import Entry, Event, Mode
+from referee.session.history import History
 
 EVENT = number("event", "The event's number", values.whole(1, 10**9), Syntax.ARGUMENT)
 COMMAND = Field(
@@ -61,10 +62,8 @@ def resets(before: Data, after: Data) -> list[Change]:
     except (BadState, LookupError):
         return []  # a state spoilt by hand has no scoreboard, and correcting it must still work
     for (key,), was, now in unlike(before["house"], after["house"]):
-        spellings = [
-            "default" if value is None else rulebook.spelled(value) for value in (was, now)
-        ]
-        changes += changed(key, *spellings)
+        old, new = ("default" if each is None else rulebook.spelled(each) for each in (was, now))
+        changes += changed(key, old, new)
     if len(changes) > _MOST_RESETS:
         more = len(changes) - _MOST_RESETS
         changes[_MOST_RESETS:] = [Change(f"{more} more", "…", "see the scoreboard")]
@@ -79,9 +78,8 @@ def differing_blocks(pairs: Sequence[tuple[Event, Entry]], voided: Sequence[Even
         rows += [(old["n"], "was", old["summary"]), ("", "now", again["summary"])]
     blocks: list[Block] = [Grid(("", "", ""), rows, "What differs")] if rows else []
     if len(reworded) > _SHOWN:
-        blocks.append(
-            Paragraph(Advice(f"And {len(reworded) - _SHOWN} more.", Remedy("see them", "log")))
-        )
+        more = Advice(f"And {len(reworded) - _SHOWN} more.", Remedy("see them", "log"))
+        blocks.append(Paragraph(more))
     if voided:
         blocks.append(Grid((), [(e["n"], e["summary"]) for e in voided], "Also struck out"))
     return blocks
@@ -136,7 +134,7 @@ def amend(night: SessionCall) -> Result:
     amended = corrections.amend(
         history, at, mode, new, partial(ruled_again, night.catalog, history)
     )
-    _keep_secrets(night, amended.entry)
+    _keep_secrets(history, amended.entry)
     preview = _preview(amended, target, mode) if new and not inner else []
     if illegal := [(e, why) for e, why in amended.voided if not isinstance(why, Orphaned)]:
         _require_voiding(night, illegal, preview)
@@ -176,25 +174,21 @@ def _which_event(night: SessionCall) -> int:
     return night.form.ask(EVENT, text="Which event?", options=options, other="Type its number")
 
 
-def _keep_secrets(night: SessionCall, entry: Entry) -> None:
+def _keep_secrets(history: History, entry: Entry) -> None:
     """Refuse an amend that would show a secret to somebody who could not read it before."""
-    history = night.history
-    played = [games.load(name) for name in games.GAMES if name in night.state]
-    for secrets in (game.secrets for game in played if game.secrets):
-        event = cast(Event, {**entry, "n": history.last_number + 1, "at": history.events[-1]["at"]})
-        before, after = history.in_force(), history.followed_by([event]).in_force()
-        try:
-            secret = given_away(secrets(before), secrets(after))
-        except (LookupError, TypeError):
-            continue  # correcting a state that was spoilt by hand must still work
-        if secret:
-            readers = "everybody" if secret.public else f"another team, {secret.team}"
-            raise BadInput(
-                f"Nothing changed: that would show the {secret.what} of event {secret.event} to "
-                f"{readers}. Strike it out first, and give it again afterwards.",
-                Remedy("strike it out", "amend", f"{secret.event} --void"),
-                Remedy("open one that is still waiting", secret.opener),
-            )
+    event = cast(Event, {**entry, "n": history.last_number + 1, "at": history.events[-1]["at"]})
+    try:
+        secret = given_away(secrets_in(history), secrets_in(history.followed_by([event])))
+    except (LookupError, TypeError):
+        return  # correcting a state that was spoilt by hand must still work
+    if secret:
+        readers = "everybody" if secret.public else f"another team, {secret.team}"
+        raise BadInput(
+            f"Nothing changed: that would show the {secret.what} of event {secret.event} to "
+            f"{readers}. Strike it out first, and give it again afterwards.",
+            Remedy("strike it out", "amend", f"{secret.event} --void"),
+            Remedy("open one that is still waiting", secret.opener),
+        )
 
 
 def _preview(amended: Amendment, target: Event, mode: Mode) -> list[Block]:

@@ -8,13 +8,14 @@ from referee.core import values
 from referee.core.command import Command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.explain import Setting, Standing, Step
+from referee.core.explain import Setting, Standing, Step, flattened
 from referee.core.fields import YES_NO, Field, Inputs, Option, Syntax, Takes, each
 from referee.core.form import Form
 from referee.core.names import counted, folded, listed, suggestion
 from referee.core.result import Result, changed, in_verdict
 from referee.core.sections import HOUSE
 from referee.core.table import Table
+from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.engine.rulebook import KeyEntry, Rule, Term, house_rules, spelled
@@ -51,13 +52,12 @@ def _terms(topic: str) -> list[Term]:
     """The glossary's entries for a word, in the singular or the plural; or all of them."""
     if topic in ("glossary", "words"):
         return rulebook.glossary()
-    wanted = topic.removesuffix("s")
-    return [
-        term
-        for term in rulebook.glossary()
-        if wanted
-        in [each.removesuffix("s") for each in (folded(term.word), *folded(term.word).split())]
-    ]
+    found = []
+    for term in rulebook.glossary():
+        words = folded(term.word), *folded(term.word).split()
+        if any(word.removesuffix("s") == topic.removesuffix("s") for word in words):
+            found.append(term)
+    return found
 
 
 def _found(topic: str) -> tuple[list[Rule], list[KeyEntry]]:
@@ -85,48 +85,41 @@ def rules(night: SessionCall) -> Result:
     `referee rules set KEY=VALUE` changes a house rule from then on.
     """
     topic = folded(" ".join(night.form.ask(TOPIC, [])))
-    found, keys = _found(topic)
-    now = {game: house_rules(game, night.state, night.rule) for game in GAMES}
-    current = {key.name: now[key.game].settings[key.name.partition(".")[2]] for key in keys}
+    terms, (found, keys) = _terms(topic), _found(topic)
+    now = _values(night.state, night.rule)
+    verdict = f"{counted(len(found), 'rule')} and {counted(len(keys), 'house-rule key')}."
     blocks: list[Block] = []
-    if not topic:
-        blocks.append(Grid(("", ""), [(game, rulebook.page(game)["about"]) for game in GAMES]))
-    elif topic in GAMES:
-        blocks.append(Paragraph(rulebook.page(topic)["about"]))
-    terms = _terms(topic)
     if terms:
+        verdict = f"{counted(len(terms), 'glossary entry', 'glossary entries')}, {verdict}"
         blocks.append(Grid((), [(_term_title(term), term.means) for term in terms]))
     if found:
         rows = [(r.id, f"{r.title}{_STANDINGS.get(r.standing, '')}. {r.text}") for r in found]
         blocks += [Grid(("", ""), rows), *where_printed(found)]
     if keys:
         blocks.append(Heading("House-rule keys"))
-        blocks += [line for key in keys for line in _described(key, current[key.name])]
-    if not topic:
-        blocks.append(
-            Paragraph(
-                Advice("Each game, rule and word has a page.", Remedy("read one", "rules", "K9"))
-            )
-        )
-    title = rulebook.page(topic)["title"] if topic in GAMES else None
-    matched = f"{counted(len(found), 'rule')} and {counted(len(keys), 'house-rule key')}."
-    if terms:
-        matched = f"{counted(len(terms), 'glossary entry', 'glossary entries')}, {matched}"
+        blocks += [line for key in keys for line in _described(key, now[key.name])]
+    if topic in GAMES:
+        verdict = rulebook.page(topic)["title"]
+        blocks.insert(0, Paragraph(rulebook.page(topic)["about"]))
+    elif not topic:
+        games = Grid(("", ""), [(game, rulebook.page(game)["about"]) for game in GAMES])
+        more = Advice("Each game, rule and word has a page.", Remedy("read one", "rules", "K9"))
+        verdict, blocks = "The four games", [games, *blocks, Paragraph(more)]
     data = {
         "glossary": [term._asdict() for term in terms],
         "rules": [rule._asdict() for rule in found],
         "keys": [
-            {
-                "key": k.name,
-                "rule": k.rule,
-                "means": k.means,
-                "default": k.default,
-                "value": current[k.name],
-            }
-            for k in keys
+            {"key": name, "rule": rule, "means": means, "default": default, "value": now[name]}
+            for _, name, rule, means, default in keys
         ],
     }
-    return Result(title or (matched if topic else "The four games"), data=data, blocks=blocks)
+    return Result(verdict, data=data, blocks=blocks)
+
+
+def _values(state: Data, rule: Data) -> dict[str, object]:
+    """The value that each house rule has now, by its full key."""
+    by_game = {game: dict(house_rules(game, state, rule).settings) for game in GAMES}
+    return dict(flattened(by_game))
 
 
 def where_printed(found: Sequence[Rule]) -> list[Block]:
@@ -144,38 +137,30 @@ def _term_title(term: Term) -> str:
 
 
 def _described(key: KeyEntry, value: object) -> list[Block]:
+    style = Style.PLAIN if value == key.default else Style.HOUSE_RULE
     return [
-        Paragraph(
-            f"{key.name} = {spelled(value)}",
-            Style.PLAIN if value == key.default else Style.HOUSE_RULE,
-            2,
-        ),
+        Paragraph(f"{key.name} = {spelled(value)}", style, 2),
         Paragraph(f"{key.means} ({key.rule}; default {spelled(key.default)})", Style.ASIDE, 6),
     ]
 
 
 def ask_settings(form: Form) -> None:
     """Offer every key with the value that it has now, those of the games in play first."""
-    now = {
-        key.name: (key, house_rules(game, form.state, {}).settings[key.name.partition(".")[2]])
-        for game in sorted(GAMES, key=lambda game: game not in form.state)
-        for key in rulebook.keys(game)
-    }
-    options = [
-        Option(name, f"{name} = {spelled(now[name][1])}. {now[name][0].means}.") for name in now
-    ]
+    now, games = _values(form.state, {}), sorted(GAMES, key=lambda game: game not in form.state)
+    means = {key.name: key.means for game in games for key in rulebook.keys(game)}
+    options = [Option(name, f"{name} = {spelled(now[name])}. {means[name]}.") for name in means]
 
     def read(raw: Any) -> dict[str, Setting] | str:
-        is_key = isinstance(raw, str) and raw in now
+        is_key = isinstance(raw, str) and raw in means
         return raw if is_key else _read_settings(raw)
 
     field = SETTINGS.reading(read)._replace(takes=Takes.NAME)
     chosen = form.ask(field, text="Which rule?", options=options, other="Type KEY=VALUE")
     if isinstance(chosen, str):
-        key, value = now[chosen]
+        value = now[chosen]
         setting = _VALUE.reading(lambda raw: rulebook.setting(chosen, raw)[1])
         choices = YES_NO if isinstance(value, bool) else ()
-        new = form.ask(setting, text=f"{key.means} (now {spelled(value)})", options=choices)
+        new = form.ask(setting, text=f"{means[chosen]} (now {spelled(value)})", options=choices)
         form.keep(SETTINGS, {chosen: new})
 
 

@@ -9,7 +9,7 @@ from referee.core import values
 from referee.core.command import Command, Use
 from referee.core.display import REFEREE, Block, Grid, shortened
 from referee.core.errors import BadInput, Cancelled, Orphaned, Remedy
-from referee.core.fields import Field, Inputs, Option, Syntax, Takes, asking, number, stored, switch
+from referee.core.fields import Field, Inputs, Option, Syntax, asking, named, number, stored, switch
 from referee.core.form import Form
 from referee.core.names import counted
 from referee.core.result import Move, Repeated, Result, as_action, changed
@@ -28,6 +28,10 @@ from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
 from referee.session.dates import read_day
 
 
+def _read_name(raw: object) -> str:
+    return values.name(raw) if raw else ""
+
+
 def _read_names(raw: object) -> list[str]:
     typed = raw if isinstance(raw, list) else re.split(r"[,;\n]", values.note(raw))
     return [values.name(name) for name in typed if str(name).strip()]
@@ -35,13 +39,7 @@ def _read_names(raw: object) -> list[str]:
 
 TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
 OBJECTIVE = Field("objective", "What the night is meant to practise", values.note, metavar="TEXT")
-FACILITATOR = Field(
-    "facilitator",
-    "Who runs it",
-    lambda raw: values.name(raw) if raw else "",
-    metavar="NAME",
-    takes=Takes.NAME,
-)
+FACILITATOR = named("facilitator", "Who runs it", Syntax.OPTION).reading(_read_name)
 ATTENDEES = Field(
     "attendees", "Who is there, with commas between", _read_names, metavar="NAMES", spell=", ".join
 )
@@ -64,17 +62,11 @@ def about(table: Table, inputs: Inputs) -> Result:
     before = about_night(table.timeline().title, table.state)
     if given := {field.name: inputs[field] for field in _FIELDS if inputs.has(field)}:
         table.section(ABOUT, About()).update(cast(About, given))
-        changes = [
-            change
-            for name, value in given.items()
-            for change in changed(
-                name.title(), values.as_words(before.get(name)), values.as_words(value)
-            )
-        ]
-        said = [
-            f"{name} {shortened(values.as_words(value)) or 'cleared'}"
-            for name, value in given.items()
-        ]
+        changes, said = [], []
+        for name, value in given.items():
+            words = values.as_words(value)
+            changes += changed(name.title(), values.as_words(before.get(name)), words)
+            said.append(f"{name} {shortened(words) or 'cleared'}")
         return Result(f"About the night: {'; '.join(said)}", changes, data=given)
     data = {field.name: before.get(field.name) for field in _FIELDS}
     rows = [(name.title(), values.as_words(value) or "Not given") for name, value in data.items()]
@@ -92,14 +84,7 @@ def _read_due(raw: object) -> str:
 
 TEXT = Field("text", "The note", values.remark, Syntax.ARGUMENT)
 ACTION = switch("action", "Is it a follow-up action for the report?")._replace(reopens=True)
-OWNER = Field(
-    "owner",
-    "Who will see to it",
-    lambda raw: raw and values.name(raw),
-    metavar="NAME",
-    takes=Takes.NAME,
-    default="",
-)
+OWNER = named("owner", "Who will see to it", Syntax.OPTION).reading(_read_name)._replace(default="")
 DUE = Field("due", "When it is due, as 1 Feb 2026 or friday", _read_due, metavar="DATE", default="")
 ID = stored("id", "the action's id", int)
 

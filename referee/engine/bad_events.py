@@ -147,13 +147,9 @@ def naming_bad_events(call: SessionCall, session: Session | None = None) -> Iter
     try:
         with blaming(session):
             yield
-    except NONSENSE:
-        if why := why_unreadable(call.catalog, session):
-            raise BadInput(why) from None
-        raise
-    except BadInput as refusal:
-        # A stored input may have been refused in the words that a typed one would get.
+    except (BadInput, *NONSENSE) as error:
         why = why_unreadable(call.catalog, session)
-        if str(refusal) in why:
+        # A stored input may have been refused in the words that a typed one would get.
+        if why and (isinstance(error, NONSENSE) or str(error) in why):
             raise BadInput(why) from None
         raise

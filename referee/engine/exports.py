@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -26,24 +26,10 @@ _MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *=|\[\[event\]\]|# A referee session\.
 def signed(path: Path, content: bytes) -> bytes:
     """The content, and then a line of comment that holds its checksum."""
     content = content if content.endswith(b"\n") else content + b"\n"
-    remark = (
-        f"referee replaces this file only while it is unchanged: {sha256(content).hexdigest()[:16]}"
-    )
+    checksum = sha256(content).hexdigest()[:16]
+    remark = f"referee replaces this file only while it is unchanged: {checksum}"
     comment = f"# {remark}" if path.suffix.lower() == ".toml" else f"<!-- {remark} -->"
     return content + f"{comment}\n".encode()
-
-
-def would_lose_something(path: Path, content: bytes | None) -> bool:
-    """Whether a file holds anything but this content, or what referee itself last wrote there."""
-    if not path.exists():
-        return False
-    if not path.is_file():
-        raise BadInput(f"{path} is not a file; give the name of a file to write.")
-    old = read_bytes(path)
-    if _is_session(path, old):
-        raise BadInput(f"{path} is a session file and is never overwritten; choose another name.")
-    unsigned = old[: old.rfind(b"\n", 0, -1) + 1]
-    return old not in (b"", content, signed(path, unsigned))
 
 
 def _is_session(path: Path, content: bytes) -> bool:
@@ -59,11 +45,18 @@ def clear_the_way(call: SessionCall, export: Export) -> None:
     Not even --force replaces a session, a file that it has loaded, or house rules.
     """
     target = Path(export.path)
-    is_at_risk = would_lose_something(target, export.text.encode())
-    if export.adds or not target.exists():
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise BadInput(f"{target} is not a file; give the name of a file to write.")
+    old = read_bytes(target)
+    if _is_session(target, old):
+        raise BadInput(f"{target} is a session file and is never overwritten; choose another name.")
+    if export.adds:
         return
     _require_not_loaded(call, export)
-    if is_at_risk:
+    unsigned = old[: old.rfind(b"\n", 0, -1) + 1]
+    if old not in (b"", export.text.encode(), signed(target, unsigned)):
         why = f"{target} exists, and referee did not write it or it has been changed since."
         if not export.has_comments:
             why = f"{target} exists, and holds something else."
@@ -87,7 +80,8 @@ def _require_not_loaded(call: SessionCall, export: Export) -> None:
     named_now = _files(call.request.command, {**call.request.given, **call.given.answers})
     with suppress(ValueError):
         named_now.remove(export.path)
-    for name in {*named_now, *_loaded(call)}:
+    loaded = loaded_files(call.catalog, call.timeline().carried, call.info.past(True))
+    for name in {*named_now, *loaded, *(BANKS.get(call.state) or ())}:
         if _is_named(target, Path(name), Path(call.info.folder)):
             raise BadInput(
                 f"{target} was loaded as {name} and is never overwritten; choose another name."
@@ -104,11 +98,6 @@ def _files(command: AnyCommand | None, inputs: Mapping[str, Any]) -> list[str]:
             value = inputs.get(field.name)
             names += value if isinstance(value, list) else [value]
     return [name for name in names if isinstance(name, str)]
-
-
-def _loaded(call: SessionCall) -> Iterator[str]:
-    yield from BANKS.get(call.state) or ()
-    yield from loaded_files(call.catalog, call.timeline().carried, call.info.past(True))
 
 
 def loaded_files(catalog: Catalog, carried: Carried, past: Iterable[tuple[str, Data]]) -> list[str]:

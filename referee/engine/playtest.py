@@ -17,7 +17,7 @@ from referee.core.playtest import COMPARED, Run, Score, Study, Tally, Trial
 from referee.core.values import Data
 from referee.engine import rulebook, workers
 from referee.engine.rulebook import house_rules
-from referee.games import GAMES
+from referee.games import GAMES, game_of
 
 MOST_VALUES = 10
 _IN_HAND_FOR_A_JOB = 8
@@ -144,19 +144,10 @@ def playtest(
     except KeyboardInterrupt:
         if not tallies[0].games:
             raise
-    house = state.get("house", {})
-    rules = [
-        _in_force(study.game, trial, {**house, **each})
-        for trial, each in zip(trials, given, strict=True)
-    ]
-    runs = [Run(each, 1 if study.rolls_dice else _share_that_differ(each)) for each in tallies]
+    rules, runs = [], []
+    for trial, each, tally in zip(trials, given, tallies, strict=True):
+        chosen = {**trial.rules.own, **state.get("house", {}), **each}
+        rules.append({key: chosen[key] for key in sorted(chosen) if game_of(key) == study.game})
+        share_that_differ = len(tally.courses) / min(tally.games, COMPARED)
+        runs.append(Run(tally, 1 if study.rolls_dice else share_that_differ))
     return Playtest(study, sweep, seed, games, trials, rules, runs)
-
-
-def _in_force(game: str, trial: Trial, house: Data) -> Data:
-    chosen = {**trial.rules.own, **house}
-    return {key: chosen[key] for key in sorted(chosen) if key.startswith(f"{game}.")}
-
-
-def _share_that_differ(tally: Tally) -> float:
-    return len(tally.courses) / min(tally.games, COMPARED)

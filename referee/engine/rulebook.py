@@ -9,7 +9,7 @@ from typing import NamedTuple
 from referee.core import values
 from referee.core.errors import BadInput, Remedy
 from referee.core.explain import HouseRules, Setting, Standing, flattened
-from referee.core.names import folded, listed, one_of, suggestion
+from referee.core.names import folded, one_of, suggestion
 from referee.core.values import Data, measured, plain, quoted
 from referee.engine.checks import BadState, copied_data
 from referee.files.toml import read_toml, shipped
@@ -112,33 +112,28 @@ def _reader(about: Data) -> Callable[[object], object]:
     return measured(_READERS[kind], about["unit"]) if "unit" in about else _READERS[kind]
 
 
-def settings(pairs: Iterable[tuple[str, object]]) -> dict[str, Setting]:
+def typed_settings(typed: Iterable[str] | Mapping[str, object]) -> dict[str, Setting]:
+    """House rules from KEY=VALUE words, or from a table such as an event stores."""
     found: dict[str, Setting] = {}
-    for name, raw in pairs:
+    for name, raw in flattened(typed) if isinstance(typed, Mapping) else list(map(_pair, typed)):
         key, value = setting(name, raw)
         if found.setdefault(key, value) != value:
-            both = listed([spelled(found[key]), spelled(value)])
+            both = f"{spelled(found[key])} and {spelled(value)}"
             raise BadInput(f"{key} is given twice, as {both}; keep one.")
     return found
 
 
-def typed_settings(typed: Iterable[str] | Mapping[str, object]) -> dict[str, Setting]:
-    """House rules from KEY=VALUE words, or as an event stores them."""
-    if isinstance(typed, Mapping):
-        return settings(flattened(typed))
-    pairs = []
-    for words in typed:
-        name, equals, raw = words.partition("=")
-        if not equals:
-            raise BadInput(f"{quoted(words)} needs a value: write KEY=VALUE, as in hex.cover=2.")
-        pairs.append((name, raw.strip().strip("\"'")))
-    return settings(pairs)
+def _pair(words: str) -> tuple[str, object]:
+    name, equals, raw = words.partition("=")
+    if not equals:
+        raise BadInput(f"{quoted(words)} needs a value: write KEY=VALUE, as in hex.cover=2.")
+    return name, raw.strip().strip("\"'")
 
 
 def file_settings(path: Path) -> dict[str, Setting]:
     document = read_toml(path)
     try:
-        found = settings(flattened(document))
+        found = typed_settings(document)
     except RecursionError:
         raise BadInput(f"{path}: a table is nested too deeply for house rules.") from None
     except BadInput as error:
@@ -169,13 +164,9 @@ def house_rules(game: str, state: Data, rule: Data, *, starting: bool = False) -
 
 def _defaults(game: str, state: Data) -> Data:
     """Today's defaults, under those that the session copied when the game first appeared."""
-    today = defaults(game)
-    kept = copied_data(game, state).get("defaults")
-    if kept is None:
-        return today
-    merged = dict(today)
-    for key, value in kept.items():
-        if key in today and value != today[key]:
+    merged = dict(defaults(game))
+    for key, value in copied_data(game, state).get("defaults", {}).items():
+        if key in merged and value != merged[key]:
             merged[key] = _setting(("data", game, "defaults", key), f"{game}.{key}", value)[1]
     return merged
 

@@ -1,11 +1,11 @@
 """Keeping a sealed plan out of echoes and exports until it has been opened."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from referee import games
-from referee.core.command import Command
+from referee.core.command import Command, Secret
 from referee.core.errors import RefereeError
 from referee.engine.requests import Catalog, ruled_again
 from referee.engine.stages import per_history
@@ -15,12 +15,17 @@ from referee.session.history import History
 SEALED = "(sealed)"
 
 
+def secrets_in(history: History) -> Iterator[Secret]:
+    """Every game's secrets, as they stood after each event."""
+    for name in games.GAMES:
+        if name in history.state and (secrets := games.load(name).secrets):
+            yield from secrets(history.in_force())
+
+
 @per_history
 def _opened(history: History) -> set[int]:
     """The events whose secrets everybody has been shown."""
-    played = [games.load(name) for name in games.GAMES if name in history.state]
-    found = (each for game in played if game.secrets for each in game.secrets(history.in_force()))
-    return {secret.event for secret in found if secret.public}
+    return {secret.event for secret in secrets_in(history) if secret.public}
 
 
 def as_shown(history: History | None, entry: Mapping[str, Any], n: int | None) -> Mapping[str, Any]:

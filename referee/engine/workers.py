@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from multiprocessing import get_context
@@ -30,10 +30,7 @@ def cores() -> int:
 
 
 def results(
-    executor: Executor,
-    tasks: Iterable[Task[T]],
-    in_hand: int,
-    waiting: Callable[[], None],
+    executor: Executor, tasks: Iterable[Task[T]], in_hand: int, waiting: Callable[[], None]
 ) -> Generator[T, None, None]:
     """Each task's result, in the tasks' order. `waiting` is called ten times a second meanwhile.
 
@@ -70,7 +67,7 @@ class Workers(Executor):
         self._free: SimpleQueue[Any] = SimpleQueue()
         self._processes = []
         threshold = gc.get_threshold()[0]
-        with _ignoring_ctrl_c(), _without_the_current_folder():
+        with _starting_workers():
             for _ in range(jobs):
                 ours, theirs = context.Pipe()
                 with theirs:
@@ -106,28 +103,16 @@ class Workers(Executor):
 
 
 @contextmanager
-def _ignoring_ctrl_c() -> Iterator[None]:
-    """A process that is started meanwhile inherits this, so it is deaf even while it imports."""
-    if threading.current_thread() is not threading.main_thread():  # no other may set a handler
+def _starting_workers() -> Iterator[None]:
+    """Set what a new process inherits: it ignores Ctrl-C, and imports nothing from this folder."""
+    with ExitStack() as afterwards:
+        if threading.current_thread() is threading.main_thread():  # no other may set a handler
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            afterwards.callback(signal.signal, signal.SIGINT, handler)
+        if "PYTHONSAFEPATH" not in os.environ:
+            afterwards.callback(os.environ.pop, "PYTHONSAFEPATH")
+        os.environ["PYTHONSAFEPATH"] = "1"
         yield
-        return
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
-@contextmanager
-def _without_the_current_folder() -> Iterator[None]:
-    """A process that is started meanwhile imports nothing from the folder that it runs in."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = "1"
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ["PYTHONSAFEPATH"]
 
 
 def _work(pipe: Any, garbage_threshold: int) -> None:
