@@ -1,11 +1,11 @@
 """Exact chances, by running the rules' own functions over every pair of dice."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
@@ -29,13 +29,14 @@ PAIRS = len(FACES) ** 2
 MOST_HOLDINGS = 400_000
 """How many pairs of High Alert and points a forecast follows with other printed numbers."""
 
-Held = TypeVar("Held", bound=Hashable)
-Naturals = tuple[int, int]
-"""What natural 20s pay the Attackers and the Defenders."""
-Effect = tuple[Naturals, int]
-"""That, and the points at stake."""
-Pairs = list[tuple[Roll, Roll, Naturals, int]]
-"""Pairs of rolls, each standing for a number of pairs that come to the same."""
+Holding = tuple[int, int]
+"""The Attackers' points and the Defenders'. Those that are not being followed are 0."""
+Followed = tuple[bool, bool]
+"""Whose points are being followed."""
+Effect = tuple[int, int, int]
+"""What natural 20s pay the Attackers and the Defenders, and the points at stake."""
+Effects = Callable[[int], dict[Effect, dict[int, int]]]
+"""From a High Alert to each effect on the budgets, with its ways to each next High Alert."""
 
 
 def _rolls(modifiers: tuple[int, int]) -> Iterator[tuple[Roll, Roll]]:
@@ -84,89 +85,71 @@ def forecast(
     rules: HouseRules,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Forecast:
-    # The two budgets are followed apart, which is far cheaper. Only SR2's key makes the
-    # Attackers' points depend on the Defenders', and only then are they followed together.
-    tied = rules[keys.GAIN_ONLY_WHAT_IS_LOST]
+    """The two budgets are followed apart, which is far cheaper.
+
+    Only SR2's key makes the Attackers' points depend on the Defenders', and only then are they
+    followed together.
+    """
     altered = any(map(rules.is_set, (*STAKES.values(), keys.NATURAL_20, keys.RETURN_DIVISOR)))
 
-    def defenders(points: int, effect: Effect) -> int:
-        naturals, at_stake = effect
-        return defenders_after(points, naturals[1], at_stake, rules).points
+    def follow(side: int, followed: Followed, done_before: int) -> Iterator[Spread]:
+        def advance(done: float) -> None:
+            progress(int((done_before + done) * 100), rounds * 200)
 
-    def attackers(held: tuple[int, int], effect: Effect) -> tuple[int, int]:
-        naturals, at_stake = effect
-        defended = defenders_after(held[1], naturals[1], at_stake, rules)
-        points = attackers_after(held[0], naturals[0], at_stake, defended.lost, rules)
-        return points, defended.points if tied else 0
-
-    def follow(
-        held: Held,
-        move: Callable[[Held, Effect], Held],
-        points: Callable[[Held], int],
-        paid: tuple[bool, bool],
-        first: int,
-    ) -> list[Spread]:
-        effects = _effects(_distinct_pairs(modifiers, paid, rules), rules)
-        states = {start.high_alert: {held: 1}}
-        spreads = []
+        effects = _effects(modifiers, followed, rules)
+        states = {start.high_alert: {(start.attackers, start.defenders): 1}}
         for played in range(1, rounds + 1):
-
-            def advance(share: float, before: int = first + played - 1) -> None:
-                progress(int((before + share) * 100), rounds * 200)
-
             if altered and sum(map(len, states.values())) > MOST_HOLDINGS:
                 raise BadInput(
                     "With these house rules the points can go too many ways; "
                     f"ask for {played - 1} rounds or fewer."
                 )
-            states = _play(states, effects, cache(move), played, played == rounds, advance)
+            move = cache(partial(_moved, followed, rules))
+            states = _play(states, effects, move, played, played == rounds, advance)
             ways: defaultdict[int, int] = defaultdict(int)
             for holdings in states.values():
-                for each, count in holdings.items():
-                    ways[points(each)] += count
-            spreads.append(Spread(dict(ways), PAIRS**played))
-        return spreads
+                for held, count in holdings.items():
+                    ways[held[side]] += count
+            yield Spread(dict(ways), PAIRS**played)
 
-    defended = follow(start.defenders, defenders, int, (False, True), 0)
-    both = (start.attackers, start.defenders)
-    return Forecast(follow(both, attackers, lambda held: held[0], (True, tied), rounds), defended)
+    defenders = list(follow(1, (False, True), 0))
+    return Forecast(list(follow(0, (True, rules[keys.GAIN_ONLY_WHAT_IS_LOST]), rounds)), defenders)
 
 
-def _distinct_pairs(
-    modifiers: tuple[int, int], paid: tuple[bool, bool], rules: HouseRules
-) -> Pairs:
-    """`paid` says whose natural 20s matter."""
-    alike: defaultdict[tuple[int, Naturals], list[tuple[Roll, Roll]]] = defaultdict(list)
+def _moved(followed: Followed, rules: HouseRules, held: Holding, effect: Effect) -> Holding:
+    attackers_natural, defenders_natural, at_stake = effect
+    defended = defenders_after(held[1], defenders_natural, at_stake, rules)
+    attackers = attackers_after(held[0], attackers_natural, at_stake, defended.lost, rules)
+    return attackers * followed[0], defended.points * followed[1]
+
+
+def _effects(modifiers: tuple[int, int], followed: Followed, rules: HouseRules) -> Effects:
+    """Pairs of rolls that come to the same are worked out only once."""
+    alike: defaultdict[tuple[int, int, int], list[tuple[Roll, Roll]]] = defaultdict(list)
     for attack, defence in _rolls(modifiers):
-        naturals = (windfall(attack, rules) * paid[0], windfall(defence, rules) * paid[1])
-        alike[margin_of(attack, defence, 0), naturals].append((attack, defence))
-    return [(*pairs[0], naturals, len(pairs)) for (_, naturals), pairs in alike.items()]
-
-
-def _effects(pairs: Pairs, rules: HouseRules) -> Callable[[int], dict[Effect, dict[int, int]]]:
-    """From a High Alert to each effect on the budgets, with its ways to each next High Alert."""
+        naturals = windfall(attack, rules) * followed[0], windfall(defence, rules) * followed[1]
+        alike[margin_of(attack, defence, 0), *naturals].append((attack, defence))
 
     @cache
     def under(alert: int) -> dict[Effect, dict[int, int]]:
-        found: dict[Effect, dict[int, int]] = {}
-        for attack, defence, naturals, count in pairs:
-            margin = margin_of(attack, defence, alert)
-            ways = found.setdefault((naturals, stake(outcome_of(margin), rules)), {})
-            following = next_alert(margin, alert, rules)
-            ways[following] = ways.get(following, 0) + count
+        found: dict[Effect, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+        for (_, attackers, defenders), pairs in alike.items():
+            margin = margin_of(*pairs[0], alert)
+            ways = found[attackers, defenders, stake(outcome_of(margin), rules)]
+            ways[next_alert(margin, alert, rules)] += len(pairs)
         return found
 
     return under
 
 
 def _play(
-    states: dict[int, dict[Held, int]],
-    effects: Callable[[int], dict[Effect, dict[int, int]]],
-    move: Callable[[Held, Effect], Held],
+    states: dict[int, dict[Holding, int]],
+    effects: Effects,
+    move: Callable[[Holding, Effect], Holding],
     played: int,
     last: bool,
     advance: Callable[[float], None],
-) -> dict[int, dict[Held, int]]:
+) -> dict[int, dict[Holding, int]]:
     """One round, on ways counted by High Alert and holding.
 
     A stopped attack leads to up to 39 High Alerts with the same points. So the counts for all
@@ -177,14 +160,14 @@ def _play(
     alerts = [0] if last else sorted(reached)  # the last round's High Alert is never used
     size = (PAIRS**played).bit_length() // 8 + 1
     shift = dict.fromkeys(reached, 0) | {a: 8 * size * i for i, a in enumerate(alerts)}
-    packed: defaultdict[Held, int] = defaultdict(int)
+    packed: defaultdict[Holding, int] = defaultdict(int)
     for index, (alert, holdings) in enumerate(states.items()):
         for effect, ways in effects(alert).items():
             slots = sum(count << shift[following] for following, count in ways.items())
             for held, count in holdings.items():
                 packed[move(held, effect)] += count * slots
-        advance(index / len(states))
-    after: dict[int, dict[Held, int]] = {alert: {} for alert in alerts}
+        advance(played - 1 + index / len(states))
+    after: dict[int, dict[Holding, int]] = {alert: {} for alert in alerts}
     for held, slots in packed.items():
         digits = slots.to_bytes(slots.bit_length() // 8 + 1, "little")
         for alert, at in zip(alerts, range(0, len(digits), size), strict=False):

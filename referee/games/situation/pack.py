@@ -51,7 +51,7 @@ def page(exercise: Exercise, rules: HouseRules) -> str:
         exercise=exercise,
         title=visible(exercise["title"]),
         sides=SIDES,
-        points={side: starting_points(rules, exercise, side) for side in SIDES},
+        points={side: starting_points(rules, exercise, side)[0] for side in SIDES},
         most_items=rules[keys.ITEMS_PER_ROUND],
         natural_20=rules[keys.NATURAL_20],
         breaches=_breaches(rules),

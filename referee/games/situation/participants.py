@@ -53,16 +53,14 @@ SIDE = Field("side", "Which team?", str, Syntax.ARGUMENT, takes=Takes.NAME)
 STARTING_POINTS = {"attackers": keys.START_ATTACKERS, "defenders": keys.START_DEFENDERS}
 
 
-def _from_exercise(rules: HouseRules, exercise: Exercise | None, side: Side) -> int | None:
-    """The points that an exercise gives a team, unless the group has set its own."""
-    if exercise is None or rules.set_by_group(STARTING_POINTS[side]):
-        return None
-    return exercise.get(side)
-
-
-def starting_points(rules: HouseRules, exercise: Exercise | None, side: Side) -> int:
-    own = _from_exercise(rules, exercise, side)
-    return rules[STARTING_POINTS[side]] if own is None else own
+def starting_points(rules: HouseRules, exercise: Exercise | None, side: Side) -> tuple[int, Step]:
+    """A team's usual points, and why. The group's own outrank an exercise's."""
+    key = STARTING_POINTS[side]
+    if exercise and side in exercise and not rules.set_by_group(key):
+        text = f"The exercise gives the {side.title()} {exercise[side]} points."
+        return exercise[side], rules.step("SR6", text)._replace(obvious=True)  # the verdict says so
+    text = f"The {side.title()} start with {rules[key]} points."
+    return rules[key], rules.step("setup", text, key)
 
 
 def ask_preset(form: Form, field: Field[int], usual: int) -> int:
@@ -73,7 +71,7 @@ def ask_preset(form: Form, field: Field[int], usual: int) -> int:
 
 def ask_points(form: Form, exercise: Exercise | None = None) -> None:
     for side in SIDES:
-        usual = starting_points(form.rules, exercise, side)
+        usual, _ = starting_points(form.rules, exercise, side)
         if exercise and side in exercise:
             ask_preset(form, POINTS[side], usual)
         else:
@@ -86,16 +84,9 @@ def fresh(
     """A game that has not begun, and a step for each starting budget that nobody stated."""
     points, steps = {}, []
     for side in SIDES:
-        usual = starting_points(table.rules, exercise, side)
+        usual, why = starting_points(table.rules, exercise, side)
         points[side] = inputs.get(POINTS[side], usual)
-        if inputs.has(POINTS[side]):
-            continue
-        if _from_exercise(table.rules, exercise, side) is None:
-            text = f"The {side.title()} start with {usual} points."
-            steps.append(table.rules.step("setup", text, STARTING_POINTS[side]))
-        else:  # the number is the exercise's own, and the verdict names both
-            text = f"The exercise gives the {side.title()} {usual} points."
-            steps.append(table.rules.step("SR6", text)._replace(obvious=True))
+        steps += [] if inputs.has(POINTS[side]) else [why]
     game = SituationState(
         round=0,
         rounds=0,
@@ -259,12 +250,11 @@ def read_roll(raw: object) -> Said:
     if not opening or len(words) >= _LONGEST:
         raise _not_a_roll(words)
     modifiers, read_to = [], opening.end()
-    while read_to < len(words):
-        found = _MODIFIER.match(words, read_to)
-        if not found:
-            raise _not_a_roll(words)
+    while found := _MODIFIER.match(words, read_to):
         modifiers.append(_modifier(found))
         read_to = found.end()
+    if read_to < len(words):
+        raise _not_a_roll(words)
     die = int(opening[1]) if opening[1] else None
     if die is not None and die not in FACES:
         shown = values.quoted(die)

@@ -6,8 +6,9 @@ from referee.core.explain import HouseRules
 from referee.core.stats import THE_GAME, Fact, Roster
 from referee.core.table import Moment
 from referee.core.values import Data
+from referee.games.situation.participants import PLANS
 from referee.games.situation.rules import SIDES, Side
-from referee.games.situation.state import SITUATION, SituationState, card_name, item_name, team
+from referee.games.situation.state import SITUATION, card_name, item_name, team
 
 
 def names(state: Data) -> list[str]:
@@ -28,7 +29,9 @@ def facts(state: Data, rules: HouseRules, name: str) -> list[Fact]:
     sides = [side for side in SIDES if name == side.title()]
     sides += [side for side in SIDES if name == game["names"][side]]
     if sides:
-        return _team_facts(game, sides[0])
+        points = Fact(team(game, sides[0]), "points", game[sides[0]])
+        alert = Fact("High Alert", "High Alert", game["high_alert"])
+        return [points, alert] if sides[0] == "defenders" else [points]
     for stored, item in game["items"].items():
         if name in (stored, item_name(game, stored)):
             return [
@@ -36,13 +39,6 @@ def facts(state: Data, rules: HouseRules, name: str) -> list[Fact]:
                 Fact(f"{name}, modifier", "modifier", f"{item['bonus']:+}"),
             ]
     return []
-
-
-def _team_facts(game: SituationState, side: Side) -> list[Fact]:
-    found = [Fact(team(game, side), "points", game[side])]
-    if side == "defenders":
-        found.append(Fact("High Alert", "High Alert", game["high_alert"]))
-    return found
 
 
 def took_part(moment: Moment) -> Iterator[str]:
@@ -56,28 +52,25 @@ def took_part(moment: Moment) -> Iterator[str]:
         sides.add(holding["items"][name]["side"])
         yield from (name, card_name(holding, name))
     if moment.verb == "buy":
-        yield moment.event["inputs"]["item"]
+        yield moment.inputs["item"]
     for side in sides:
         yield from (side.title(), before["names"][side], after["names"][side])
 
 
 def _named_sides(moment: Moment) -> set[Side]:
-    inputs = moment.event["inputs"]
-    if moment.verb == "plan":
-        return {side for side in SIDES if f"{side[:-1]}_plan" in inputs}
-    if moment.verb == "debrief":
-        speaker = moment.result.get("speaker", "both")
-        return {side for side in SIDES if speaker in (side, "both")}
-    if moment.verb in ("choose", "finding"):
+    """The teams that an event is about. One that names neither is about both."""
+    verb, inputs = moment.verb, moment.inputs
+    if verb == "plan":
+        return {side for side in SIDES if PLANS[side].name in inputs}
+    if verb in ("choose", "finding"):
         return {"defenders"}
-    if moment.verb == "inject":
-        return {side for side in SIDES if moment.result["to"] in (side, "everybody")}
-    if moment.verb in ("buy", "seal", "adjust"):
+    if verb in ("buy", "seal", "adjust"):
         sides = {side for side in SIDES if inputs.get("side") == side}
         if "high_alert" in inputs or "high_alert_by" in inputs:
             sides.add("defenders")
         return sides
-    return set(SIDES)
+    named = moment.result.get("speaker" if verb == "debrief" else "to")
+    return {side for side in SIDES if side == named} or set(SIDES)
 
 
 ROSTER = Roster(names, facts, took_part)

@@ -179,14 +179,15 @@ class ExerciseStudy:
         self._name, self._exercise = name, exercise
         self._buyers = [side for side in SIDES if side not in no_buying]
         self.title = exercise["title"]
-        self.players = (
-            f"{_buying(self._buyers)} Choices are made at random, and no plan earns a bonus."
-        )
+        buying = "Both teams buy the best items that a fair share of their points allows."
+        if idle := [side.title() for side in SIDES if side in no_buying]:
+            buying = f"The {' and the '.join(idle)} buy nothing."
+        self.players = f"{buying} Choices are made at random, and no plan earns a bonus."
 
     def trial(self, rules: HouseRules) -> ExerciseTrial:
         exercise = self._exercise
         rules = exercises.with_its_rules(self._name, exercise, rules)
-        attackers, defenders = (starting_points(rules, exercise, side) for side in SIDES)
+        attackers, defenders = (starting_points(rules, exercise, side)[0] for side in SIDES)
         return ExerciseTrial(exercise, rules, Budgets(attackers, defenders), self._buyers)
 
     def findings(self, trial: ExerciseTrial, run: Run) -> Findings:
@@ -196,17 +197,10 @@ class ExerciseStudy:
         rounds = {title: run.share("reached", title) for title in titles}
         endings = {e["title"]: run.share("ended", e["title"]) for e in exercise.get("endings", ())}
         reached = rounds | {title: endings[title] for title in endings if title not in rounds}
-        points = {
-            side: _points(run, side, start) for side, start in zip(SIDES, trial.start, strict=False)
-        }
-        bought = {
-            side: {
-                card["name"]: run.share("buyers", side, card["name"])
-                for card in exercise["deck"]
-                if card["side"] == side
-            }
-            for side in SIDES
-        }
+        points = {side: _points(run, side, trial.start[n]) for n, side in enumerate(SIDES)}
+        bought: dict[Side, dict[str, Estimate]] = {side: {} for side in SIDES}
+        for card in exercise["deck"]:
+            bought[card["side"]][card["name"]] = run.share("buyers", card["side"], card["name"])
         facts = {
             "breach_rate": rate.value,
             "hopeless": hopeless.value,
@@ -229,13 +223,6 @@ class ExerciseStudy:
         details += [_purchases(run, side, bought[side]) for side in self._buyers if bought[side]]
         summary = {"Hopeless games": with_interval(hopeless)}
         return Findings(_verdict(run, hopeless), facts, {"Breaches": rate}, summary, details)
-
-
-def _buying(buyers: Collection[Side]) -> str:
-    if len(buyers) == len(SIDES):
-        return "Both teams buy the best items that a fair share of their points allows."
-    idle = [side.title() for side in SIDES if side not in buyers]
-    return f"The {' and the '.join(idle)} buy nothing."
 
 
 def _values(shares: dict[str, Estimate]) -> dict[str, float]:

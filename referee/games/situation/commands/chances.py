@@ -1,7 +1,6 @@
 """The commands that look ahead: `situation odds` and `situation forecast`."""
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from referee.core import values
 from referee.core.command import Lookup
@@ -36,25 +35,17 @@ _BANDS = 8
 
 
 def _setting(form: Form, *, ask_points: bool) -> tuple[Budgets, tuple[int, int], list[Step]]:
+    """The budgets and modifiers, with a step for each printed number that a house rule changes."""
     participants.ask_budgets(form, prompt=ask_points)
     _, start, steps = participants.opening(form, Inputs(form.inputs))
-    return start, (form.ask(ATTACKER_MOD, 0), form.ask(DEFENDER_MOD, 0)), steps + _changed(form)
-
-
-def _changed(form: Form) -> list[Step]:
-    """A step for each printed number that a house rule has changed."""
     rules = form.rules
-    steps = [
-        rules.step("S2", f"A natural 20 gains {rules[keys.NATURAL_20]}.", keys.NATURAL_20),
-        *(
-            rules.step("S3", f"A {outcome.label.lower()} moves {rules[key]}.", key)
-            for outcome, key in STAKES.items()
-        ),
-        rules.step(
-            "S7", f"The return is {return_share(rules)} of the points.", keys.RETURN_DIVISOR
-        ),
-    ]
-    return [step for step in steps if step.keys]
+    printed = [rules.step("S2", f"A natural 20 gains {rules[keys.NATURAL_20]}.", keys.NATURAL_20)]
+    for outcome, key in STAKES.items():
+        printed.append(rules.step("S3", f"A {outcome.label.lower()} moves {rules[key]}.", key))
+    share = f"The return is {return_share(rules)} of the points."
+    printed.append(rules.step("S7", share, keys.RETURN_DIVISOR))
+    steps += [step for step in printed if step.keys]
+    return start, (form.ask(ATTACKER_MOD, 0), form.ask(DEFENDER_MOD, 0)), steps
 
 
 def _no_debt(form: Form) -> Step:
@@ -63,25 +54,15 @@ def _no_debt(form: Form) -> Step:
     return form.rules.step("SR2", f"The Defenders stop at 0; the Attackers gain {gain}.", key)
 
 
-class Expected(NamedTuple):
+def _expected(form: Form, start: Budgets, attack: int, defence: int) -> dict[str, Fraction]:
     """A round's chance of a breach, and the points that each side gains on average."""
-
-    breach: Fraction
-    attackers: Fraction
-    defenders: Fraction
-
-    def beyond(self, other: "Expected") -> "Expected":
-        return Expected(*(mine - theirs for mine, theirs in zip(self, other, strict=True)))
-
-
-def _expected(form: Form, start: Budgets, modifiers: tuple[int, int]) -> Expected:
-    ahead = exact.forecast(start, modifiers, 1, form.rules)
-    chances = exact.round_chances(modifiers, start.high_alert)
-    return Expected(
-        sum((chances[outcome] for outcome in STAKES), Fraction(0)),
-        ahead.attackers[0].mean - start.attackers,
-        ahead.defenders[0].mean - start.defenders,
-    )
+    ahead = exact.forecast(start, (attack, defence), 1, form.rules)
+    chances = exact.round_chances((attack, defence), start.high_alert)
+    return {
+        "breach": sum((chances[outcome] for outcome in STAKES), Fraction(0)),
+        "attackers": ahead.attackers[0].mean - start.attackers,
+        "defenders": ahead.defenders[0].mean - start.defenders,
+    }
 
 
 def odds(form: Form) -> Result:
@@ -94,31 +75,20 @@ def odds(form: Form) -> Result:
     if start.defenders < max(form.rules[key] for key in STAKES.values()):
         steps.append(_no_debt(form))
     chances = exact.round_chances((attack, defence), start.high_alert)
-    base = _expected(form, start, (attack, defence))
-    plus_one = {
-        "attackers": _expected(form, start, (attack + 1, defence)).beyond(base),
-        "defenders": _expected(form, start, (attack, defence + 1)).beyond(base),
-    }
-
-    def points(expected: Expected) -> tuple[str, str]:
-        return tenths(expected.attackers, "+"), tenths(expected.defenders, "+")
-
-    rows = [("As it stands", percent(base.breach), *points(base))]
-    for side, gain in plus_one.items():
-        rows.append(
-            (f"{side.title()} +1 adds", f"{tenths(gain.breach * 100, '+')}%", *points(gain))
-        )
+    base, plus_one = _expected(form, start, attack, defence), {}
+    rows = [("As it stands", percent(base["breach"]), *(tenths(base[s], "+") for s in SIDES))]
+    for side, raised in zip(SIDES, [(attack + 1, defence), (attack, defence + 1)], strict=True):
+        then = _expected(form, start, *raised)
+        gain = plus_one[side] = {figure: then[figure] - base[figure] for figure in base}
+        points = [tenths(gain[each], "+") for each in SIDES]
+        rows.append((f"{side.title()} +1 adds", f"{tenths(gain['breach'] * 100, '+')}%", *points))
     title = f"Expected points from {start.attackers} and {start.defenders}, with the return"
     outcomes = chances_grid({outcome.label: chance for outcome, chance in chances.items()})
     return Result(
-        f"The Attackers breach {percent(base.breach)} of the time "
+        f"The Attackers breach {percent(base['breach'])} of the time "
         f"({attack:+} against {defence:+}, High Alert {start.high_alert}).",
         steps=steps,
-        data={
-            "chances": chances,
-            "expected": base._asdict(),
-            "plus_one": {side: gain._asdict() for side, gain in plus_one.items()},
-        },
+        data={"chances": chances, "expected": base, "plus_one": plus_one},
         blocks=[
             outcomes._replace(audience=EVERYONE),
             Grid(("", "Breach", "Attackers", "Defenders"), rows, title, EVERYONE),
@@ -136,12 +106,8 @@ def forecast(form: Form) -> Result:
     ahead = exact.forecast(start, modifiers, rounds, form.rules, form.session.progress)
     attackers, defenders = ahead.attackers[-1], ahead.defenders[-1]
     counts = "counts" if form.rules[keys.ALERT_COUNTS_TOWARD_NEXT] else "does not count"
-    steps += [
-        form.rules.step(
-            "SR1", f"High Alert {counts} toward the next one.", keys.ALERT_COUNTS_TOWARD_NEXT
-        ),
-        _no_debt(form),
-    ]
+    snowball = f"High Alert {counts} toward the next one."
+    steps += [form.rules.step("SR1", snowball, keys.ALERT_COUNTS_TOWARD_NEXT), _no_debt(form)]
     blocks: list[Block] = [_by_round(ahead)]
     blocks += [_histogram(side, spreads[-1]) for side, spreads in zip(SIDES, ahead, strict=True)]
     assumed = "The modifiers stay the same every round, and nobody buys."
@@ -181,17 +147,13 @@ def _histogram(side: str, spread: exact.Spread) -> Grid:
     low, high = min(spread.ways), max(spread.ways)
     # Points mostly move in fives, so bands of any other width would look jagged.
     width = 5 * ((high - low) // (5 * _BANDS) + 1)
-    bands = [0] * ((high - low) // width + 1)
+    bands = dict.fromkeys(range(low, high + 1, width), 0)
     for points, ways in spread.ways.items():
-        bands[(points - low) // width] += ways
-    rows = [
-        (
-            f"{low + index * width}–{min(low + (index + 1) * width - 1, high)}",
-            bar(Fraction(ways, max(bands)), 36),
-            percent(Fraction(ways, spread.total)),
-        )
-        for index, ways in enumerate(bands)
-    ]
+        bands[points - (points - low) % width] += ways
+    rows = []
+    for first, ways in bands.items():
+        length, chance = Fraction(ways, max(bands.values())), Fraction(ways, spread.total)
+        rows.append((f"{first}–{min(first + width - 1, high)}", bar(length, 36), percent(chance)))
     return Grid(("", "", ""), rows, f"The {side.title()}' points at the end", EVERYONE)
 
 

@@ -50,35 +50,28 @@ def list_exercises(form: Form) -> Result:
     With -o FILE.toml you get a copy to edit. With -o FILE.html you get a pack to print: the
     facilitator's guide, the teams' own briefs and the item cards.
     """
-    target = form.value(OUTPUT)
-    if target:
+    if target := form.value(OUTPUT):
         needs = "Say which exercise to write, as in `situation exercises invoice -o ours.toml`."
-        name: str | None = form.ask(EXERCISE, options=menu, other="A file", needs=needs)
-    else:
-        name = form.value(EXERCISE)
+        form.ask(EXERCISE, options=menu, other="A file", needs=needs)
+    name = form.value(EXERCISE)
     if name is None:
         return _listing()
     exercise = exercises.read(name)
     form.rules = exercises.with_its_rules(name, exercise, form.rules.without_own())
     found = paths.survey(exercise)
-    warnings = paths.warnings(exercise, found)
-    data = {"exercises": [_facts(name, exercise, found.finish.played[-1])], "warnings": warnings}
+    warnings, lengths = paths.warnings(exercise, found), found.finish.played
+    data = {"exercises": [_facts(name, exercise, lengths[-1])], "warnings": warnings}
     if target:
         export, what = _export(form, name, exercise, target)
         wrote = f"Wrote {what} of {exercise['title']} to {target}."
         return Result(wrote, data=data, reminders=warnings, export=export)
-    lengths = found.finish.played
     length = f"{paths.span(lengths)} rounds" if lengths != [1] else "1 round"
     length = length if found.complete else f"about {length}"
+    verdict = f"{exercise['title']}: {length} and {counted(len(exercise['deck']), 'item')}."
     blocks = _whole(exercise, found)
     if story.answers_the_players(exercise):
         blocks += paths.blocks(exercise, found)
-    return Result(
-        f"{exercise['title']}: {length} and {counted(len(exercise['deck']), 'item')}.",
-        data=data,
-        blocks=blocks,
-        reminders=warnings,
-    )
+    return Result(verdict, data=data, blocks=blocks, reminders=warnings)
 
 
 def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
@@ -87,11 +80,12 @@ def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
 
 
 def _listing() -> Result:
-    known = {name: exercises.read(name) for name in exercises.built_in()}
-    rows = [
-        (name, each["title"], each["audience"], paths.longest(each), len(each["deck"]))
-        for name, each in known.items()
-    ]
+    rows, facts = [], []
+    for name in exercises.built_in():
+        each = exercises.read(name)
+        rounds = paths.longest(each)
+        rows.append((name, each["title"], each["audience"], rounds, len(each["deck"])))
+        facts.append(_facts(name, each, rounds))
     how = Advice(
         "",
         Remedy("play one", "situation.start", "--exercise NAME"),
@@ -99,10 +93,8 @@ def _listing() -> Result:
         flag("print or edit it", "-o pack.html or -o ours.toml"),
     )
     return Result(
-        f"{counted(len(known), 'exercise')} come with referee. They are ours and model-written.",
-        data={
-            "exercises": [_facts(name, each, paths.longest(each)) for name, each in known.items()]
-        },
+        f"{counted(len(rows), 'exercise')} come with referee. They are ours and model-written.",
+        data={"exercises": facts},
         blocks=[
             Grid(("Name", "Title", "For", "Rounds", "Items"), rows),
             Paragraph(how, Style.ASIDE),

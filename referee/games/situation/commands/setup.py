@@ -12,7 +12,7 @@ from referee.core.fields import Inputs, Option, Syntax, named, number, setting, 
 from referee.core.form import Form
 from referee.core.names import counted, distinct, folded
 from referee.core.result import Change, Result, adjusted, changed
-from referee.core.stats import count
+from referee.core.stats import Stats, count
 from referee.core.table import Table
 from referee.games.situation import keys, participants, scenes, view
 from referee.games.situation.commands import library
@@ -146,7 +146,7 @@ def end(table: Table, inputs: Inputs) -> Result:
 
 
 TEAM_POINTS = count("points", "points", most=values.MAX_POINTS, rule="SR2", flags=("to", "by"))
-HIGH_ALERT = count("high_alert", "High Alert")
+HIGH_ALERT = Stats("{label}", [count("high_alert", "High Alert")])
 AGREED_ROUNDS = count("rounds", "rounds")
 NAME = named("name", "The team's name", Syntax.OPTION)
 DISCARD = named("discard", "An item to discard unused", Syntax.OPTION)
@@ -172,9 +172,7 @@ def adjust(table: Table, inputs: Inputs) -> Result:
     changes: list[Change] = []
     if inputs.has(*_OF_A_TEAM):
         changes += _adjust_team(game, participants.side_in(inputs), inputs)
-    alert = HIGH_ALERT.adjusted(game["high_alert"], inputs, "High Alert")
-    changes += changed("High Alert", game["high_alert"], alert)
-    game["high_alert"] = alert
+    changes += HIGH_ALERT.adjust("", game, inputs)
     if inputs.has(*AGREED_ROUNDS.fields):
         changes += _adjust_rounds(game, inputs)
     if inputs.has(DISCARD):

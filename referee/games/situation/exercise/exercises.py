@@ -56,23 +56,19 @@ def _audience(raw: object) -> str | None:
 
 
 def _texts(raw: object) -> list[str]:
-    return _few([words(each) for each in (raw if isinstance(raw, list) else [raw])])
-
-
-def _kinds(raw: object) -> list[str]:
-    kinds = [folded(kind) for text in _texts(raw) for kind in re.split("[,;]", text)]
-    return [values.name(kind) for kind in _few(list(dict.fromkeys(kinds)))]
-
-
-def _few(texts: Sequence[str]) -> list[str]:
-    kept = [text for text in texts if text]
-    if len(kept) > MOST_LISTED:
-        raise BadInput(f"it lists {len(kept):,}, and the limit is {MOST_LISTED}.")
-    return kept
+    texts = list(filter(None, map(words, raw if isinstance(raw, list) else [raw])))
+    if len(texts) > MOST_LISTED:
+        raise BadInput(f"it lists {len(texts):,}, and the limit is {MOST_LISTED}.")
+    return texts
 
 
 def _names(raw: object) -> list[str]:
     return [values.name(text) for text in _texts(raw)]
+
+
+def _kinds(raw: object) -> list[str]:
+    kinds = [folded(kind) for text in _texts(raw) for kind in re.split("[,;]", text)]
+    return _names(list(dict.fromkeys(kinds)))
 
 
 Verb = Literal["breached", "stopped", "chose", "used"]
@@ -179,17 +175,13 @@ _Spellings = defaultdict[Verb, defaultdict[str, list[str]]]
 """For each key of a condition, the names that it may use, by their folded form."""
 
 
-def _learn(known: _Spellings, verb: Verb, name: str) -> None:
-    if name not in known[verb][folded(name)]:
-        known[verb][folded(name)].append(name)
-
-
-def _learn_round(known: _Spellings, played: Scene) -> None:
+def _learn(known: _Spellings, played: Scene) -> None:
+    """Add the names that a round gives to later conditions."""
     if "title" in played:
-        _learn(known, "breached", played["title"])
-        _learn(known, "stopped", played["title"])
+        known["breached"][folded(played["title"])].append(played["title"])
+        known["stopped"][folded(played["title"])].append(played["title"])
     for choice in played.get("choices", ()):
-        _learn(known, "chose", choice["name"])
+        known["chose"][folded(choice["name"])].append(choice["name"])
 
 
 def _link(exercise: Exercise) -> None:
@@ -197,12 +189,12 @@ def _link(exercise: Exercise) -> None:
     earlier: _Spellings = defaultdict(lambda: defaultdict(list))
     anywhere: _Spellings = defaultdict(lambda: defaultdict(list))
     for played in exercise["rounds"]:
-        _learn_round(anywhere, played)
+        _learn(anywhere, played)
     for card in exercise["deck"]:
-        _learn(earlier, "used", card["name"])
+        earlier["used"][folded(card["name"])].append(card["name"])
     for place, played in enumerate(exercise["rounds"], 1):
         _link_part(played, called("Round", place, played), earlier, anywhere)
-        _learn_round(earlier, played)
+        _learn(earlier, played)
     for place, ending in enumerate(exercise.get("endings", ()), 1):
         _link_part(ending, called("Ending", place, ending), earlier, anywhere)
     for place, later in enumerate(exercise.get("consequences", ()), 1):

@@ -6,11 +6,12 @@ the survey says that it is incomplete. Any item is taken to be affordable in any
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.display import Block, Grid, Paragraph, Style
 from referee.core.names import listed
+from referee.core.values import MAX_POINTS
 from referee.games.situation.exercise import story
 from referee.games.situation.exercise.exercises import (
     VERBS,
@@ -22,7 +23,8 @@ from referee.games.situation.exercise.exercises import (
 from referee.games.situation.rules import Outcome, suits
 
 _MOST_STEPS = 150_000
-_RESULTS = (Outcome.MINOR, Outcome.DRAW, Outcome.STOPPED)
+_ANY_MERIT = -MAX_POINTS
+"""What a condition needs if it does not ask about merit."""
 
 
 class Reach(NamedTuple):
@@ -51,8 +53,20 @@ class _Known(NamedTuple):
     met: int
     """A bit for each clause that holds."""
     breaches: int
-    merit: int | None = 0
-    """None where no condition asks about it."""
+    merit: int = 0
+
+    def covers(self, needs: "_Known") -> bool:
+        has_enough = self.breaches >= needs.breaches and self.merit >= needs.merit
+        return has_enough and self.met & needs.met == needs.met
+
+    def plus(self, added: "_Known") -> "_Known":
+        merit = self.merit + added.merit
+        return _Known(self.met | added.met, self.breaches + added.breaches, merit)
+
+    def as_far_as(self, asked: "_Known") -> "_Known":
+        """Only what later conditions ask about."""
+        merit = 0 if asked.merit == _ANY_MERIT else self.merit
+        return _Known(self.met & asked.met, min(self.breaches, asked.breaches), merit)
 
 
 class _Came(NamedTuple):
@@ -63,6 +77,7 @@ class _Came(NamedTuple):
 
 
 _Paths = dict[_Known, _Came]
+_NOTHING = _Known(0, 0)
 
 
 class _Clauses:
@@ -72,12 +87,11 @@ class _Clauses:
         self._bits: dict[frozenset[story.Fact], int] = {}
         self._met_by: defaultdict[story.Fact, int] = defaultdict(int)
         # For each part, all that it and the parts below it ask about.
-        self.asked = [_Known(0, 0, None)]
+        self.asked = [self._needs(Condition())]
         for part in reversed(parts):
-            needs = [self.asked[0], self._needs(part.get("when")), self._needs(part.get("unless"))]
-            met = needs[0].met | needs[1].met | needs[2].met
-            merit = None if all(need.merit is None for need in needs) else 0
-            self.asked.insert(0, _Known(met, max(need.breaches for need in needs), merit))
+            needs = self.asked[0], self._needs(part.get("when")), self._needs(part.get("unless"))
+            met, breaches, merit = zip(*needs, strict=True)
+            self.asked.insert(0, _Known(met[0] | met[1] | met[2], max(breaches), max(merit)))
         for clause, bit in self._bits.items():
             for fact in clause:
                 self._met_by[fact] |= bit
@@ -86,68 +100,42 @@ class _Clauses:
         met, condition = 0, condition or Condition()
         for clause in story.clauses(condition):
             met |= self._bits.setdefault(clause, 1 << len(self._bits))
-        return _Known(met, condition.get("breaches", 0), condition.get("merit"))
+        return _Known(met, condition.get("breaches", 0), condition.get("merit", _ANY_MERIT))
 
-    def met_by(self, facts: Iterable[story.Fact]) -> int:
+    def added_by(self, turn: story.Turn, title: str = "") -> _Known:
+        """What a turn at the round of this title adds to a path."""
         met = 0
-        for fact in facts:
+        for fact in story.facts_of(title, turn):
             met |= self._met_by[fact]
-        return met
+        return _Known(met, turn.outcome.is_breach, turn.merit)
+
+    def choices(self, played: Scene) -> list[_Known]:
+        return [
+            self.added_by(story.Turn(Outcome.DRAW, each["name"], merit=each.get("merit", 0)))
+            for each in played.get("choices", ())
+        ]
 
     def split(self, paths: _Paths, part: Conditional) -> tuple[_Paths, _Paths]:
         """The paths on which a round or an ending fits, and the rest."""
         when, unless = self._needs(part.get("when")), self._needs(part.get("unless"))
         fitting, rest = _Paths(), _Paths()
         for known, came in paths.items():
-            fits = _covers(known, when) and not ("unless" in part and _covers(known, unless))
+            fits = known.covers(when) and not ("unless" in part and known.covers(unless))
             (fitting if fits else rest)[known] = came
         return fitting, rest
 
 
-def _covers(known: _Known, needs: _Known) -> bool:
-    has_merit = needs.merit is None or (known.merit or 0) >= needs.merit
-    return known.met & needs.met == needs.met and known.breaches >= needs.breaches and has_merit
-
-
-def _choices(played: Scene, clauses: _Clauses) -> list[_Known]:
-    return [
-        _Known(clauses.met_by([("chose", choice["name"])]), 0, choice.get("merit", 0))
-        for choice in played.get("choices", ())
-    ]
-
-
-def _as_far_as(asked: _Known, known: _Known) -> _Known:
-    """Only what later conditions ask about."""
-    merit = 0 if asked.merit is None else known.merit
-    return _Known(known.met & asked.met, min(known.breaches, asked.breaches), merit)
-
-
-def _is_idle(choices: Sequence[_Known], asked: _Known) -> bool:
-    """A round's only choice is set against making none."""
-    alternatives = choices if len(choices) > 1 else [*choices, _Known(0, 0)]
-    return bool(choices) and len({_as_far_as(asked, each) for each in alternatives}) == 1
-
-
-def _forks(played: Scene, items: set[int], clauses: _Clauses) -> list[set[_Known]]:
+def _forks(played: Scene, items: set[_Known], clauses: _Clauses) -> list[set[_Known]]:
     """What a round can add to a path: one result, one choice or none, and each item or not."""
-    title, nothing = played.get("title", ""), _Known(0, 0)
-    results = {
-        _Known(clauses.met_by(story.facts_of(title, story.Turn(outcome))), outcome.is_breach)
-        for outcome in _RESULTS
-    }
-    choices = _choices(played, clauses)
-    return [results, {nothing, *choices}, *({nothing, _Known(met, 0)} for met in sorted(items))]
-
-
-def _both(known: _Known, added: _Known) -> _Known:
-    merit = (known.merit or 0) + (added.merit or 0)
-    return _Known(known.met | added.met, known.breaches + added.breaches, merit)
+    results = {clauses.added_by(story.Turn(each), played.get("title", "")) for each in Outcome}
+    choices = {_NOTHING, *clauses.choices(played)}
+    return [results, choices, *({_NOTHING, item} for item in sorted(items - {_NOTHING}))]
 
 
 def _merged(paths: Iterable[tuple[_Known, _Came]], asked: _Known) -> _Paths:
     merged: _Paths = {}
     for known, came in paths:
-        kept = _as_far_as(asked, known)
+        kept = known.as_far_as(asked)
         other = merged.get(kept)
         merged[kept] = (
             _Came(came.played | other.played, came.after | other.after) if other else came
@@ -165,7 +153,7 @@ def _reach(paths: _Paths) -> Reach:
 def survey(exercise: Exercise) -> Survey:
     scenes, endings = exercise["rounds"], exercise.get("endings", [])
     clauses = _Clauses([*scenes, *endings])
-    items = {clauses.met_by([("used", card["name"])]) for card in exercise["deck"]} - {0}
+    items = {clauses.added_by(story.Turn(Outcome.DRAW, used=[c["name"]])) for c in exercise["deck"]}
     forks = [_forks(played, items, clauses) for played in scenes]
     most_paths = max(2, _MOST_STEPS // (1 + sum(len(fork) for each in forks for fork in each)))
     complete = True
@@ -178,14 +166,14 @@ def survey(exercise: Exercise) -> Survey:
         longest = sorted(paths, key=lambda k: (paths[k].played.bit_length(), k.met.bit_count(), k))
         return {known: paths[known] for known in longest[-most_paths:]}
 
-    paths, rounds = {_Known(0, 0): _Came(1, 1)}, []
+    paths, rounds = {_NOTHING: _Came(1, 1)}, []
     for place, played in enumerate(scenes, 1):
         here, elsewhere = clauses.split(paths, played)
         rounds.append(_reach(here))
         asked = clauses.asked[place]
         here = {known: _Came(came.played << 1, 1 << place) for known, came in here.items()}
         for fork in forks[place - 1]:
-            onward = ((_both(known, added), came) for known, came in here.items() for added in fork)
+            onward = ((known.plus(added), came) for known, came in here.items() for added in fork)
             here = few(_merged(onward, asked))
         paths = few(_merged([*here.items(), *elsewhere.items()], asked))
 
@@ -203,15 +191,14 @@ def longest(exercise: Exercise) -> int:
     return survey(exercise).finish.played[-1]
 
 
-def idle_rounds(exercise: Exercise) -> list[int]:
+def _idle_rounds(rounds: Sequence[Scene], clauses: _Clauses) -> Iterator[int]:
     """The places of the rounds whose choices no later condition tells apart."""
-    scenes = exercise["rounds"]
-    clauses = _Clauses([*scenes, *exercise.get("endings", ()), *exercise.get("consequences", ())])
-    return [
-        place
-        for place, played in enumerate(scenes, 1)
-        if _is_idle(_choices(played, clauses), clauses.asked[place])
-    ]
+    for place, played in enumerate(rounds, 1):
+        choices = clauses.choices(played)
+        if len(choices) == 1:  # a round's only choice is set against making none
+            choices.append(_NOTHING)
+        if len({each.as_far_as(clauses.asked[place]) for each in choices}) == 1:
+            yield place
 
 
 def _condition(condition: Condition) -> str:
@@ -227,8 +214,7 @@ def _condition(condition: Condition) -> str:
         if verb in condition
     ]
     if "breaches" in condition:
-        least = condition["breaches"]
-        parts.append(f"there have been {least} or more breaches")
+        parts.append(f"there have been {condition['breaches']} or more breaches")
     if "merit" in condition:
         parts.append(f"the choices have a merit of {condition['merit']} or more")
     return " and ".join(parts)
@@ -294,10 +280,8 @@ def warnings(exercise: Exercise, found: Survey) -> list[str]:
         said = [f"No path was found to {listed(unreached, 'or')}, but not every path was tried."]
     if endings and found.no_ending:
         said.append("On some paths no ending fits. Add a last one with no `when` or `unless`.")
-    said += [
-        f"The choice in {named[n - 1]} changes nothing that comes later."
-        for n in idle_rounds(exercise)
-    ]
+    for place in _idle_rounds(exercise["rounds"], _Clauses(parts)):
+        said.append(f"The choice in {named[place - 1]} changes nothing that comes later.")
     asked = {
         title
         for part in parts
