@@ -30,7 +30,7 @@ TOPIC = Field(
 
 
 def _read_settings(raw: Any) -> dict[str, Setting]:
-    """Typed, they may have spaces round the equals sign, as `rules` prints them."""
+    """Read house rules. They may have spaces round the equals sign, as `rules` prints them."""
     if isinstance(raw, Mapping):
         return rulebook.typed_settings(raw)
     text = re.sub(r"\s*=\s*", "=", " ".join(each(str)(raw))).strip(" ,")

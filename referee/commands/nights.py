@@ -81,7 +81,7 @@ def _night_after(
     earlier = old.header["follows"]["nights"] if "follows" in old.header else []
     follows = Follows(file=old_file.name, nights=[old.id, *earlier][:_NIGHTS_NAMED])
     house = kept_rules | house
-    return header_text(title, house, now(), follows, carried), Result(
+    return header_text(title, house, now(), follows=follows, carried=carried), Result(
         f"Carried over: {listed(said) or 'nothing'}.",
         data={"title": title, "house": house, "carried": said},
         blocks=action_blocks(still_open, "Still open"),
@@ -117,7 +117,7 @@ def _is_left_over(path: Path, content: bytes) -> bool:
 
 
 def _put_away(present: Path, content: bytes, shelf: Path, new_text: str) -> None:
-    """In this order, a kill at any moment leaves the old night whole under one name or both."""
+    """Shelve the night and begin the next. A kill at any moment leaves the old night whole."""
     was_there = os.path.lexists(shelf)
     try:
         disk.write_like(shelf, content, present)

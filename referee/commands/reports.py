@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.core import values
 from referee.core.display import Block, Grid, Heading, Paragraph
-from referee.core.errors import BadInput
+from referee.core.errors import NONSENSE, BadInput
 from referee.core.fields import FORCE, Field, Syntax, Takes, choice, each, path, switch
 from referee.core.result import Export, Result
 from referee.engine.bad_events import naming_bad_events
@@ -96,7 +96,6 @@ def season(night: SessionCall) -> Result:
     In a folder it reads every session, and passes over other files. A damaged session is named,
     and a copy of a night is counted once.
     """
-    from referee.core.errors import NONSENSE
     from referee.report import season as writing
     from referee.report.nights import Season, read_season, without_bad_nights
     from referee.report.outline import Outline

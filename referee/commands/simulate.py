@@ -32,7 +32,7 @@ reports those that finished."""
 
 
 def _require_page(night: SessionCall, target: Path) -> None:
-    """Refuse before the games are played, and not minutes later."""
+    """Refuse a page that cannot be written, before the games are played and not minutes later."""
     from referee.engine.exports import clear_the_way
 
     if target.suffix.lower() not in (".html", ".htm"):

@@ -33,7 +33,7 @@ def signed(path: Path, content: bytes) -> bytes:
 
 
 def _is_session(path: Path, content: bytes) -> bool:
-    """Judged by its look, so that a damaged session is spared too."""
+    """Whether a file looks like a session, so that a damaged one is spared too."""
     text = content.replace(b"\0", b"")
     empty = path.suffix == ".toml" and not text.strip()
     return not text.startswith(b"<") and (empty or bool(re.search(_MARKS, text, re.MULTILINE)))
@@ -125,7 +125,7 @@ def _is_named(target: Path, name: Path, folder: Path) -> bool:
 
 
 def _holds_house_rules(target: Path) -> bool:
-    """Judged by its content, since a session keeps the rules and not where they came from."""
+    """Whether a file reads as house rules. A session does not say which file its own came from."""
     try:
         return bool(rulebook.file_settings(target))
     except BadInput:

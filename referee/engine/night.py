@@ -1,9 +1,9 @@
 """What belongs to a night and to no game: its title, its people and its follow-up actions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from referee import games
 from referee.core.result import Move
@@ -13,8 +13,9 @@ from referee.engine.checks import BadValue, require_fit
 
 
 def about_night(header_title: str, state: Data, told_by: Iterable[str] = games.GAMES) -> About:
-    """`referee about` outranks the title given to `new`, which outranks a game's own.
+    """The night's title, objective and people.
 
+    `referee about` outranks the title given to `new`, which outranks a game's own.
     `told_by` names the games that may give the night their title and objective.
     """
     found = About()
@@ -67,20 +68,6 @@ class Action(NamedTuple):
         return {key: getattr(self, key) for key in ("id", "text", "owner", "due", "done")}
 
 
-class _Mention(NamedTuple):
-    """A table of the session that carries, makes, changes or closes an action."""
-
-    kind: str
-    table: Any
-    event: int | None
-    path: tuple[str | int, ...]
-
-    def fault(self, key: str, wanted: str) -> BadValue:
-        found = f"is {quoted(self.table[key])}" if key in self.table else "is missing"
-        fault = f"An action's `{key}` {found}; it must be {wanted}."
-        return BadValue(self.event, (*self.path, key), fault)
-
-
 def actions_in(timeline: Timeline) -> list[Action]:
     """Every action as it now stands. It raises BadValue if part of one makes no sense."""
     actions, faults = read_actions(timeline)
@@ -96,15 +83,14 @@ def read_actions(timeline: Timeline) -> tuple[list[Action], list[BadValue]]:
     """
     found: dict[int, Action] = {}
     faults: dict[object, BadValue] = {}
-    for mention in _mentions(timeline):
-        kind, table, event, path = mention
+    for kind, table, event, path in _mentions(timeline):
         if not isinstance(table, dict):
             faults[path] = BadValue(event, path, "The carried `actions` must be a list of tables.")
             continue
-        id = table.get("id")
-        if type(id) is not int:
-            faults[event, path] = mention.fault("id", "a whole number")
+        if fault := _fault(table, "id"):
+            faults[event, path] = BadValue(event, (*path, "id"), fault)
             continue
+        id = table["id"]
         if kind in _REQUIRED:
             found[id] = Action(id, "", None, None, event=event)
         if id not in found:
@@ -115,33 +101,39 @@ def read_actions(timeline: Timeline) -> tuple[list[Action], list[BadValue]]:
             if key not in table and key not in _REQUIRED.get(kind, ()):
                 continue
             faults.pop((id, key), None)
-            if wanted := _wanted(key, table.get(key)):
-                faults[id, key] = mention.fault(key, wanted)
+            if fault := _fault(table, key):
+                faults[id, key] = BadValue(event, (*path, key), fault)
             else:
                 change: Data = {key: table[key] or None}
                 found[id] = found[id]._replace(**change)
     return list(found.values()), list(faults.values())
 
 
-def _mentions(timeline: Timeline) -> Iterator[_Mention]:
+def _mentions(timeline: Timeline) -> Iterator[tuple[str, object, int | None, Sequence[str | int]]]:
+    """Each table that carries, makes, changes or closes an action, with its kind and its place."""
     carried: object = timeline.carried.get("actions", [])
     for index, table in enumerate(carried if isinstance(carried, list) else [None]):
-        yield _Mention("carried", table, None, ("carried", "actions", index))
+        yield "carried", table, None, ("carried", "actions", index)
     for event in timeline.events:
         kind, inputs = event["kind"], event["inputs"]
         if kind in ("actions.done", "actions.edit") or (kind == "note" and inputs.get("action")):
-            yield _Mention(kind, inputs, event["n"], ("inputs",))
+            yield kind, inputs, event["n"], ("inputs",)
 
 
-def _wanted(key: str, value: object) -> str:
-    """What a stored value should have been, or "" if it will do."""
-    if key == "due" and value != "":
+def _fault(table: Data, key: str) -> str:
+    """What is wrong with one stored value of an action, or "" if it will do."""
+    value = table.get(key)
+    if key == "id":
+        fits, wanted = type(value) is int, "a whole number"
+    elif key == "due":
+        fits, wanted = value == "", 'one certain day, like "2026-02-01"'
         with suppress(ValueError):
-            if date.fromisoformat(str(value)).isoformat() == value:
-                return ""
-        return 'one certain day, like "2026-02-01"'
-    fits = isinstance(value, str) and (value or key in ("owner", "due"))
-    return "" if fits else "some text in quotes"
+            fits = date.fromisoformat(str(value)).isoformat() == value
+    else:
+        fits = isinstance(value, str) and (value != "" or key == "owner")
+        wanted = "some text in quotes"
+    found = f"is {quoted(value)}" if key in table else "is missing"
+    return "" if fits else f"An action's `{key}` {found}; it must be {wanted}."
 
 
 def last_action_id(timeline: Timeline, past: Iterable[tuple[str, Data]]) -> int:

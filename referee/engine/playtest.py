@@ -73,7 +73,7 @@ def _fingerprint(thing: object) -> int:
 
 @lru_cache(maxsize=1)
 def _unpacked(packed: bytes) -> Sequence[Trial]:
-    """A worker keeps its trials between tasks, and so keeps all that they have worked out."""
+    """The trials. A worker keeps them between tasks, with all that they have worked out."""
     return cast(Sequence[Trial], pickle.loads(packed))
 
 

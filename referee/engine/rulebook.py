@@ -105,7 +105,7 @@ def setting(name: str, raw: object) -> tuple[str, Setting]:
 
 
 def _reader(about: Data) -> Callable[[object], object]:
-    """A key's `type` names a reader or lists the words allowed. A number may have a `unit`."""
+    """The reader for a key, whose `type` names one or lists words. A number may have a `unit`."""
     kind = about["type"]
     if not isinstance(kind, str):
         return one_of(kind, "value")
@@ -152,7 +152,7 @@ NO_RULES = HouseRules("", {}, {}, {}, typed_settings)
 
 
 def house_rules(game: str, state: Data, rule: Data, *, starting: bool = False) -> HouseRules:
-    """`rule` holds the values given with --rule, for one call only.
+    """A game's rules in a state, under the values in `rule` that were given with --rule.
 
     A command that is `starting` a game does not get the own rules of the game before.
     """

@@ -16,7 +16,7 @@ _YEAR_FIRST = ("%Y %m %d", "%Y %b %d", "%Y %B %d", "%y %m %d")
 
 
 def read_day(raw: object, today: date) -> date:
-    """A weekday, or a day with no year, is the next one to come."""
+    """Read a typed date. A weekday, or a day with no year, is the next one to come."""
     text = " ".join(str(raw).casefold().split())
     if text in _DAYS_AHEAD:
         return today + timedelta(_DAYS_AHEAD[text])

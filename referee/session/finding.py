@@ -11,14 +11,11 @@ if TYPE_CHECKING:
     from referee.session.store import Session
 
 
-DEFAULT_SESSION = "session.toml"
-
-
 def session_path(named: str | None = None) -> Path:
     """The file that is meant, whether or not it exists. `named` is the value of --session."""
     if named == "":
         raise BadInput("--session needs the name of a file.")
-    return Path(named or os.environ.get("REFEREE_SESSION") or DEFAULT_SESSION)
+    return Path(named or os.environ.get("REFEREE_SESSION") or "session.toml")
 
 
 def find_session(named: str | None = None, no_session: bool = False) -> "Session | None":

@@ -27,7 +27,7 @@ _MOST_PARTS = 6
 
 
 def event_text(event: Mapping[str, Any]) -> str:
-    """The closing `end` shows that nothing was cut off, since a cut number still parses."""
+    """An event as TOML. Its closing `end` shows that it is whole, as a cut number still parses."""
     keys = dict.fromkeys([*_FIRST, *event])
     return "\n[[event]]\n" + "".join(_lines({key: event[key] for key in keys}, ())) + "end = {}\n"
 
@@ -46,14 +46,14 @@ def _lines(table: Mapping[str, Any], parents: tuple[str, ...]) -> Iterator[str]:
 
 
 def _is_bulky(value: object, text: str) -> bool:
-    """A table of plain values, such as an event's inputs, stays on one line however long it is."""
+    """Whether a value gets a line for each entry. A table of plain values never does."""
     if isinstance(value, dict):
         return len(text) > _BULKY and any(isinstance(each, dict | list) for each in value.values())
     return isinstance(value, list) and len(text) > _BULKY
 
 
 def _inline(value: object) -> str:
-    """tomli-w cannot be asked for an inline table, so it is given the values one at a time."""
+    """A value on one line. tomli-w writes no inline table, so it gets only the plain values."""
     if isinstance(value, dict):
         pairs = ", ".join(f"{_key(key)} = {_inline(each)}" for key, each in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
@@ -152,23 +152,14 @@ class Damage(Exception):
         self.path = path
 
 
-def header_text(
-    title: str,
-    house: Data,
-    now: datetime,
-    follows: Follows | None = None,
-    carried: Carried | None = None,
-) -> str:
+def header_text(title: str, house: Data, now: datetime, **earlier: Follows | Carried) -> str:
+    """The start of a new file. One that comes after another night has `follows` and `carried`."""
     header = Header(format=FORMAT, id=os.urandom(8).hex(), title=title, created=now, house=house)
-    if follows:
-        header["follows"] = follows
-    if carried:
-        header["carried"] = carried
-    return _BANNER + tomli_w.dumps({**header, "end": {}})
+    return _BANNER + tomli_w.dumps({**header, **earlier, "end": {}})
 
 
 def parse_session(text: str, source: object, advice: str) -> Data:
-    """A long file is parsed some events at a time, which takes half the time and memory.
+    """Parse a file some events at a time, which takes half the time and memory if it is long.
 
     If a piece is anything but whole events, only the whole file can say what is wrong, and where.
     """
@@ -258,7 +249,7 @@ def line_of(text: str, index: int | None, path: Sequence[str | int] = ()) -> int
 
 
 def _lines_down(text: str, path: Sequence[str | int]) -> int:
-    """The parser gives no positions, so each key is parsed with its line's number added."""
+    """How far down a value is. The parser gives no positions, so each key gets its line added."""
     lines = [_KEY_END.sub(f"{_LINE_TAG}{n}", line) for n, line in enumerate(text.split("\n"))]
     found = 0
     with suppress(BadInput, LookupError, ValueError):

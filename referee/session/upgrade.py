@@ -18,7 +18,7 @@ from referee.session.format import Entry, Event, Header
 
 
 def header(stored: Header, events: Sequence[Event]) -> Header:
-    """A header from 1.0.0 has no id, so its night is known by its content."""
+    """Give a header from 1.0.0 the id that it lacks, worked out from its content."""
     if "id" in stored:
         return stored
     from hashlib import sha256
@@ -68,7 +68,7 @@ def _card_names(*shelves: Data) -> list[str]:
 
 
 def _strike_card(entry: Entry, before: Data) -> None:
-    """`strike card` stored its words as they were typed. The name is the card that it wrote."""
+    """Add the name of the card that a `strike card` wrote. It stored only the words as typed."""
     inputs = entry["inputs"]
     inputs.pop("any_case", None)
     inputs["card"] = re.sub(" ?= ?", "=", " ".join(inputs["card"].split()))
@@ -89,7 +89,7 @@ _LIKE_A_TRAIT = re.compile(rf"\b({_STRIKE_TRAITS})$")
 
 
 def _strike_units(entry: Entry, before: Data) -> None:
-    """A name such as "night guard" was stored with nothing to tell its last word from a trait."""
+    """Capitalize the last word of a name such as "night guard", to tell it from a trait."""
     inputs = entry["inputs"]
     own = _card_names(entry.get("set", {}).get("strike_cards", {}), before.get("strike_cards", {}))
     for name in sorted(filter(_LIKE_A_TRAIT.search, own), key=len, reverse=True):
@@ -100,7 +100,7 @@ def _strike_units(entry: Entry, before: Data) -> None:
 
 
 def _situation_start(entry: Entry, before: Data) -> None:
-    """An exercise's starting points used to outrank the group's."""
+    """Make inputs of an exercise's starting points, which used to outrank the group's."""
     house = before["house"] | entry.get("rule", {})
     for side in ("attackers", "defenders"):
         points = entry["result"][side]
@@ -140,7 +140,7 @@ def _belonging(each: Event, rolls: Mapping[int, Event]) -> Data:
 
 
 def _number_injects(outcome: Data) -> None:
-    """A round's injects were one list, `injects`. They are now the table `handed`."""
+    """Turn a round's old list `injects` into the table `handed`."""
     game, removed = outcome.get("set", {}).get("situation", {}), outcome.get("remove", [])
     if ["situation", "injects"] in removed:
         removed[removed.index(["situation", "injects"])] = ["situation", "handed"]
@@ -150,7 +150,7 @@ def _number_injects(outcome: Data) -> None:
 
 
 def _fill_defaults(copies: Data) -> None:
-    """Defaults that 1.0.0 copied into a session lack two keys. Its rulings went without them."""
+    """Add two keys to the defaults that 1.0.0 copied into a session, with the values it used."""
     for game, any_key, newer_key in (
         ("strike", "blocking_exhausts", "lockdown_outlasts_own_shift"),
         ("hex", "new_units_act", "surround_on_either_turn"),

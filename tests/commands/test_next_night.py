@@ -146,7 +146,7 @@ def test_the_copy_of_a_private_night_is_private_from_the_first_moment(night, mon
 
 
 def test_a_night_that_could_not_be_read_back_is_not_written(night, monkeypatch):
-    monkeypatch.setattr(nights, "header_text", lambda *_: "format = 1\ntitle = 5\n[end]\n")
+    monkeypatch.setattr(nights, "header_text", lambda *_, **__: "format = 1\ntitle = 5\n[end]\n")
     for line in ("next", "new two.toml --after session.toml"):
         assert "read back" in night.fails(line)
     assert list(Path().glob("[!.]*")) == [night.file]
