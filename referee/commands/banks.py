@@ -65,7 +65,6 @@ DOMAIN = named("domain", "The domain of every question in it", Syntax.OPTION)
 TIER = number("tier", "The tier of every question in it", values.whole(1, 3))
 READ = stored("read", "what the file held", _Held)
 _READING: tuple[Field[Any], ...] = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)
-_FIELDS = {field.name: field for field in _READING}
 _PARTS = (
     Part("question", "the question"),
     Part("answer", "the right answer"),
@@ -82,36 +81,30 @@ def _file(form: Form) -> str:
     return STARTER if folded(typed) == STARTER else typed
 
 
-def _how(form: Form) -> Data:
-    return {field.name: value for field in _READING if (value := form.value(field)) is not None}
-
-
-def _read(form: Form, typed: str) -> tuple[Bank, str, Data]:
-    """The bank, its fingerprint, and the flags that were settled by asking on a terminal."""
+def _read(form: Form, typed: str) -> tuple[Bank, str, bool]:
+    """The bank, its fingerprint, and whether the host has agreed to a question as it was read."""
     file = located(typed, Path()) if typed == STARTER else Path(typed)
+    how = {field.name: form.value(field) for field in _READING}
     try:
-        bank, mark = draw.read(file, _how(form))
-        _confirm(form, bank)
-        return bank, mark, {}
+        bank, mark = draw.read(file, how)
+        # With choices and no header, only a person can be sure of the columns.
+        if bank.unconfirmed and not form.ask(_IS_RIGHT, True, intro=lambda: _first_question(bank)):
+            raise UnknownColumns("Say which column is which.", bank.unconfirmed, {}, "", "MAP")
+        return bank, mark, form.gave(_IS_RIGHT)
     except TwoReadings as doubt:
-        flags = _ask_which_reading(form, file, _each_way({}, doubt), doubt)
+        flags = _ask_which_way(form, file, how, _each_way({}, doubt), doubt)
     except UnknownColumns as doubt:
         if form.gave(COLUMNS):
             raise
-        flags = _ask_which_reading(form, file, _ways_picked(form, doubt), doubt)
-    for name, value in flags.items():
-        form.keep(_FIELDS[name], value)
+        flags = _ask_which_way(form, file, how, _ways_picked(form, doubt), doubt)
+    for field in _READING:
+        form.keep(field, (how | flags)[field.name])
     form.reminders += how_to_repeat(flags)
-    return *draw.read(file, _how(form) | flags), flags
+    return *draw.read(file, how | flags), True
 
 
-def _confirm(form: Form, bank: Bank) -> None:
-    """With choices and no header, only a person can be sure that the columns are what they seem."""
-    if bank.unconfirmed is None:
-        return
-    intro = [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
-    if not form.ask(_IS_RIGHT, True, intro=lambda: intro):
-        raise UnknownColumns("Say which column is which.", bank.unconfirmed, {}, "", "MAP")
+def _first_question(bank: Bank) -> list[Block]:
+    return [Heading("The first question, as it was read"), *_shown(bank.questions[0])]
 
 
 def _each_way(flags: Data, doubt: TwoReadings) -> list[Data]:
@@ -133,31 +126,27 @@ def _ways_picked(form: Form, doubt: UnknownColumns) -> list[Data]:
     return [{COLUMNS.name: columns.spelled(each)} for each in maps]
 
 
-def _ask_which_reading(form: Form, file: Path, ways: list[Data], doubt: BadInput) -> Data:
-    found, failures = _tried(form, file, ways)
-    if not found:
-        refuse(form, failures[0], doubt)
-    examples = _first_to_differ([questions for _, questions in found])
-    readings: dict[object, Reading] = {}
-    for (flags, _), example in zip(found, examples, strict=True):
-        label = f"The answer is {shortened(_answer(example), 40)}"
-        readings.setdefault(_gist(example), Reading(flags, label, _shown(example)))
-    return pick_reading(form, list(readings.values()), doubt)
-
-
-def _tried(
-    form: Form, file: Path, ways: list[Data]
-) -> tuple[list[tuple[Data, list[BankQuestion]]], list[BadInput]]:
-    """The questions that each way gives, and why the other ways give none."""
+def _ask_which_way(form: Form, file: Path, how: Data, ways: list[Data], doubt: BadInput) -> Data:
+    """Read the file with each way's flags, and show the first question on which they disagree."""
     found, failures = [], []
-    for flags in ways:
+    while ways:
+        flags, *ways = ways
         try:
-            found.append((flags, draw.read(file, _how(form) | flags)[0].questions))
+            bank, _ = draw.read(file, how | flags)
+            found.append([(flags, question) for question in bank.questions])
         except BadInput as failure:
             failures.append(failure)
             if isinstance(failure, TwoReadings):
-                found += _tried(form, file, _each_way(flags, failure))[0]
-    return found, failures
+                ways = _each_way(flags, failure) + ways
+    if not found:
+        refuse(form, failures[0], doubt)
+    alike = list(zip(*found, strict=False))
+    differing = (each for each in alike if len({_gist(question) for _, question in each}) > 1)
+    readings: dict[object, Reading] = {}
+    for flags, example in next(differing, alike[0]):
+        label = f"The answer is {shortened(_answer(example), 40)}"
+        readings.setdefault(_gist(example), Reading(flags, label, _shown(example)))
+    return pick_reading(form, list(readings.values()), doubt)
 
 
 def _gist(question: BankQuestion) -> object:
@@ -166,12 +155,6 @@ def _gist(question: BankQuestion) -> object:
 
 def _answer(question: BankQuestion) -> str:
     return (" and " if question.needs_all else " / ").join(question.answers)
-
-
-def _first_to_differ(readings: list[list[BankQuestion]]) -> Sequence[BankQuestion]:
-    """A question as each reading gives it: the first on which they do not agree."""
-    alike = list(zip(*readings, strict=False))
-    return next((each for each in alike if len(set(map(_gist, each))) > 1), alike[0])
 
 
 def _shown(question: BankQuestion) -> list[Block]:
@@ -185,13 +168,11 @@ def _shown(question: BankQuestion) -> list[Block]:
 
 
 def _skipped(bank: Bank) -> list[Block]:
-    if not bank.skipped:
-        return []
     more = len(bank.skipped) - _LISTED
     blocks: list[Block] = [Grid(("", ""), bank.skipped[:_LISTED], "Skipped")]
     if more > 0:
         blocks.append(Paragraph(Advice(f"And {more:,} more.", flag("list them all", "--json"))))
-    return blocks
+    return blocks if bank.skipped else []
 
 
 def _counts(bank: Bank) -> list[Block]:
@@ -202,19 +183,14 @@ def _counts(bank: Bank) -> list[Block]:
         fits = sum(counts[each, at] for each in (domain, "") for at in (tier, None))
         return counts[domain, tier] if fits else "none!"
 
-    rows = [
-        (d or "(any)", *(cell(d, t) for t in _TIERS), counts[d, None])
-        for d in domains[: _LISTED * 2]
-    ]
-    blocks: list[Block] = [
-        Grid(("Domain", "Tier 1", "Tier 2", "Tier 3", "Any tier"), rows, "Counts")
-    ]
-    if len(domains) > len(rows):
-        blocks.append(Paragraph(f"And {len(domains) - len(rows):,} more domains."))
+    headers, most = ("Domain", "Tier 1", "Tier 2", "Tier 3", "Any tier"), 2 * _LISTED
+    rows = [(d or "(any)", *(cell(d, t) for t in _TIERS), counts[d, None]) for d in domains[:most]]
+    blocks: list[Block] = [Grid(headers, rows, "Counts")]
+    if len(domains) > most:
+        blocks.append(Paragraph(f"And {len(domains) - most:,} more domains."))
     if any("none!" in row[1:] for row in rows):
-        blocks.append(
-            Paragraph("none! marks a hole: the nearest tier is drawn there instead.", Style.ASIDE)
-        )
+        note = "none! marks a hole: the nearest tier is drawn there instead."
+        blocks.append(Paragraph(note, Style.ASIDE))
     return blocks
 
 
@@ -236,14 +212,9 @@ def check(form: Form) -> Result:
 
 def ask_add(form: Form) -> None:
     name = _file(form)
-    bank, mark, settled = _read(form, name)
+    bank, mark, is_agreed = _read(form, name)
     if name != STARTER:
-        if not settled:  # or else one has just been shown
-            form.blocks += [
-                Heading("The first question, as it was read"),
-                *_shown(bank.questions[0]),
-            ]
-        form.blocks += _skipped(bank)
+        form.blocks += ([] if is_agreed else _first_question(bank)) + _skipped(bank)
         name = _already_added(form, name) or stored_name(Path(name), form.session.folder)
     form.keep(FILE, values.note(name))
     form.keep(READ, {"sha256": mark, "questions": len(bank.questions)})

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.driving import not_on_windows
-from tests.screen import Screen
+from tests.screen import ENTER, MENU, Screen, guided_table
 
 MATCH = ("quiz start Ann Bo --difficulty junior", "quiz unit Ann qa", "quiz unit Bo backend")
 
@@ -48,6 +48,25 @@ def test_adding_shows_the_first_question_as_it_was_read(night):
     Path("b.csv").write_text("Capital of Peru?,Quito,Lima,B\nIce is?,Cold,Hot,A\n")
     shown = night.text("bank add b.csv")
     assert "Capital of Peru?" in shown and "Answer: Lima" in shown
+
+
+@pytest.mark.parametrize(
+    ("text", "is_asked_about"),
+    [
+        ("Capital of Peru?,Quito,Lima,B\n", True),
+        ("question,answer\nCapital of Peru?,Lima\n", False),
+    ],
+)
+def test_the_guided_table_shows_the_first_question_once(night, text, is_asked_about):
+    Path("b.csv").write_text(text)
+    night(MATCH[0])
+    with guided_table() as screen:
+        screen.answer("", ":", "referee", "bank add b.csv\r")
+        if is_asked_about:
+            assert "Answer: Lima" in screen.see("Is that right?").text
+            screen.press(ENTER)
+        shown = screen.see("Added 1 question").see(MENU).text
+    assert shown.count("Answer: Lima") == (0 if is_asked_about else 1)
 
 
 def test_two_readings_are_asked_about_on_a_terminal_and_refused_elsewhere(night):
