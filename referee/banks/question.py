@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from referee.core.errors import BadInput
 from referee.core.names import folded
 from referee.files.columns import Outline
-from referee.files.rows import Row
+from referee.files.rows import Row, column_letters
 from referee.files.sheets import name_key
 
 
@@ -109,5 +109,8 @@ def tier_named(text: str) -> int | None:
 
 def unreadable(row: Row, columns: Container[int]) -> Skipped | None:
     """Why a row is skipped, if one of these cells cannot be read as the workbook shows it."""
-    fault = row.fault(columns)
-    return Skipped(f"line {row.line}", fault) if fault else None
+    for column, fault in row.faults.items():
+        if column in columns:
+            cell = f"{column_letters(column + 1)}{row.line}"
+            return Skipped(f"line {row.line}", f"cell {cell} {fault}")
+    return None

@@ -19,7 +19,7 @@ from referee.banks.question import (
     tier_named,
 )
 from referee.core.errors import BadInput
-from referee.files.columns import SAMPLE, Mapped, Outline, outline_of_entries
+from referee.files.columns import SAMPLE, Column, Mapped, Outline
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
 
@@ -80,9 +80,14 @@ def outline_of_records(data: object) -> Outline | None:
         return sum(map(is_asking, texts)), sum(map(len, texts))
 
     tables = max(alike.values(), key=likeness, default=[])[:SAMPLE]
-    return outline_of_entries(
-        [{key: "; ".join(_texts(value)) for key, value in table.items()} for table in tables]
-    )
+    if not tables:
+        return None
+    # --columns parts its names at these signs, and finds a key without them.
+    columns = [
+        Column(re.sub("[,+=]", " ", key), ["; ".join(_texts(table[key])) for table in tables])
+        for key in tables[0]
+    ]
+    return Outline("key", columns)
 
 
 def _texts(value: object) -> list[str]:

@@ -1,7 +1,7 @@
 """Which column or key of a file holds what: the --columns flag, and asking a host."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
@@ -20,7 +20,7 @@ Mapped = Mapping[str, Sequence[str]]
 
 
 def parse(flag: str, fields: Mapping[str, str], several: Sequence[str], example: str) -> Mapped:
-    """`fields` gives the field for each name_key that may be typed. Some take `several` columns."""
+    """Read --columns. `fields` has the field for each name_key; some take `several` columns."""
     mapped: dict[str, list[str]] = {}
     for item in re.split(r",(?=[^,=]*=)", flag):  # a header may hold a comma
         name, equals, columns = item.partition("=")
@@ -93,10 +93,6 @@ class Outline(NamedTuple):
     """Either "column" or "key"."""
     columns: Sequence[Column]
 
-    def listing(self) -> str:
-        names = [c.name if self.what == "key" else c.values[0] for c in self.columns[:_LISTED]]
-        return f"Its {self.what}s are {', '.join(repr(shortened(name, 40)) for name in names)}."
-
 
 class UnknownColumns(BadInput):
     """A terminal asks which column is which. A script is told what was found, and the flag."""
@@ -109,11 +105,13 @@ class UnknownColumns(BadInput):
         if example:
             flag = shell.quote(spelled(guess))
             advice = f"Say which is which, as in --columns {flag}, which reads {example}."
-        super().__init__(f"{fault} {outline.listing()} {advice}")
+        what, columns = outline
+        names = [c.name if what == "key" else c.values[0] for c in columns[:_LISTED]]
+        listing = ", ".join(repr(shortened(name, 40)) for name in names)
+        super().__init__(f"{fault} Its {what}s are {listing}. {advice}")
         self.fault = fault
         self.outline = outline
         self.guess = guess
-        self.example = example
 
 
 def are_row_numbers(cells: Sequence[str]) -> bool:
@@ -137,7 +135,13 @@ def outline_of_rows(rows: Sequence[Row], source: object) -> Outline | None:
     """The columns of a sheet. None if it has only one."""
     sample = table_of(rows)
     if not sample:
-        _refuse_unsplit(rows[:HEADER_ROWS], source)
+        top = rows[:HEADER_ROWS]
+        unsplit = [row for row in top if re.search("[,;\t]", "".join(row.cells))]
+        if len(unsplit) > 1 and 2 * len(unsplit) > len(top):
+            raise BadInput(
+                f"{source}: each row is one quoted cell, with its separators inside it. In a "
+                "spreadsheet, split that column with Data > Text to Columns, and save it again."
+            )
         return None
     # Under a header with the choices A, B and C, --columns would take letters for those.
     is_lettered = {"A", "B"} <= set(map(str.upper, sample[0].cells))
@@ -148,28 +152,8 @@ def outline_of_rows(rows: Sequence[Row], source: object) -> Outline | None:
     return Outline("column", columns)
 
 
-def _refuse_unsplit(rows: Sequence[Row], source: object) -> None:
-    unsplit = [row for row in rows if re.search("[,;\t]", "".join(row.cells))]
-    if len(unsplit) > 1 and 2 * len(unsplit) > len(rows):
-        raise BadInput(
-            f"{source}: each row is one quoted cell, with its separators inside it. "
-            "In a spreadsheet, split that column with Data > Text to Columns, and save it again."
-        )
-
-
-def outline_of_entries(entries: Sequence[Mapping[str, str]]) -> Outline | None:
-    """The keys of a file's entries. None if they have only one."""
-    keys = dict.fromkeys(key for entry in entries for key in entry)
-    # --columns parts its names at these signs, and finds a key without them.
-    columns = [
-        Column(re.sub("[,+=]", " ", key), [entry.get(key, "") for entry in entries]) for key in keys
-    ]
-    return Outline("key", columns) if len(columns) > 1 else None
-
-
 _READING = Field("reading", "Is that right?", str, Syntax.PASSING)
 _NONE = "-"
-_WIDTH = 70
 _ROWS = 3
 
 
@@ -197,11 +181,15 @@ def columns_field(example: str) -> Field[str]:
 def pick_columns(form: Form, doubt: UnknownColumns, parts: Sequence[Part]) -> Mapped:
     """Ask for each part in turn, with the best guess highlighted."""
     outline = doubt.outline
-    intro = [Paragraph(doubt.fault), *_glimpse(outline)]
+    firsts = {name: cells[:_ROWS] for name, cells in outline.columns}
+    intro = [Paragraph(doubt.fault)]
+    if outline.what == "column":  # keys need no more than the menu, which has their values
+        rows = zip(*firsts.values(), strict=True)
+        intro += [Paragraph(_line(row), Style.ASIDE, indent=2) for row in rows]
     picked: dict[str, list[str]] = {}
     for part in parts:
         taken = {name for names in picked.values() for name in names}
-        options = [_option(column) for column in outline.columns if column.name not in taken]
+        options = [Option(n, _line(firsts[n], f"{n}: ")) for n in firsts if n not in taken]
         guess = [name for name in doubt.guess.get(part.field, ()) if name not in taken]
         if not options:
             picked[part.field] = []
@@ -223,18 +211,9 @@ def pick_columns(form: Form, doubt: UnknownColumns, parts: Sequence[Part]) -> Ma
     return picked
 
 
-def _option(column: Column) -> Option:
-    cells = " | ".join(shortened(value, 28) for value in column.values[:_ROWS])
-    return Option(column.name, shortened(f"{column.name}: {cells}", _WIDTH))
-
-
-def _glimpse(outline: Outline) -> list[Block]:
-    """A sheet's first rows. An entry's keys need no more than the menu, which has their values."""
-    if outline.what == "key":
-        return []
-    rows = zip(*(column.values[:_ROWS] for column in outline.columns), strict=True)
-    lines = (" | ".join(shortened(cell, 28) for cell in row) for row in rows)
-    return [Paragraph(shortened(line, _WIDTH), Style.ASIDE, indent=2) for line in lines]
+def _line(cells: Iterable[str], lead: str = "") -> str:
+    """Some cells, cut to fit one line."""
+    return shortened(lead + " | ".join(shortened(cell, 28) for cell in cells), 70)
 
 
 def refuse(form: Form, failure: BadInput, doubt: BadInput) -> NoReturn:

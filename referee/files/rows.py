@@ -1,7 +1,7 @@
 """Numbered rows of text cells, which both text files and workbooks are read into."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from pathlib import Path
@@ -23,13 +23,6 @@ class Row(NamedTuple):
     cells: list[str]
     faults: Mapping[int, str] = MappingProxyType({})
     """By column, why a cell cannot be read as its workbook shows it."""
-
-    def fault(self, columns: Container[int]) -> str:
-        """What is wrong with the first of these cells that cannot be read, if any."""
-        for column, fault in self.faults.items():
-            if column in columns:
-                return f"cell {column_letters(column + 1)}{self.line} {fault}"
-        return ""
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

@@ -72,17 +72,7 @@ def text_rows(
     """The rows of a text, split at the separator given, or else at the one that fits it best."""
     if hint := re.match(r'"?sep=([^"\n])"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE):
         separator, text = hint[1], text[hint.end() :]
-    separator = separator or separator_of(text)
-    try:
-        return _split(text, path, separator, '"', widest)
-    except csv.Error as error:
-        if separator != "\t":
-            raise BadInput(str(error)) from None
-    # Tab-separated text is mostly written with no quoting, so a cell may just open with a quote.
-    try:
-        return _split(text, path, separator, None, widest)
-    except csv.Error as error:
-        raise BadInput(str(error)) from None
+    return _split(text, path, separator or separator_of(text), widest)
 
 
 def separator_of(text: str) -> str:
@@ -98,13 +88,12 @@ def separator_of(text: str) -> str:
     return best if any(fit(best)) else ","
 
 
-def _split(text: str, path: Path, separator: str, quote: str | None, widest: int) -> list[Row]:
+def _split(text: str, path: Path, separator: str, widest: int, quoted: bool = True) -> list[Row]:
     # Without `strict`, one stray quote swallows the rows below it.
     reader = csv.reader(
         io.StringIO(text),
         delimiter=separator,
-        quotechar=quote,
-        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=True,
     )
@@ -118,11 +107,13 @@ def _split(text: str, path: Path, separator: str, quote: str | None, widest: int
                 check_size(path, len(rows), len(cells) if any(cells[widest:]) else 0, widest)
             line = reader.line_num + 1
     except csv.Error as error:
+        if separator == "\t" and quoted:  # such text seldom has quoting: a cell just opens with one
+            return _split(text, path, separator, widest, quoted=False)
         fault = (
             "a cell is far too long. Shorten it, or close its quotation mark."
             if "limit" in str(error)
             else "a quotation mark is not closed at the end of its cell. "
             'Put the whole cell in quotes and double those inside it ("").'
         )
-        raise csv.Error(f"{path}, line {line}: {fault}") from None
+        raise BadInput(f"{path}, line {line}: {fault}") from None
     return rows

@@ -65,12 +65,8 @@ def _for_sh(text: str) -> str:
 
 def _for_program(text: str) -> str:
     """As a Windows program reads it: a quote is doubled, and so are backslashes before one."""
-    doubled = re.sub(r"\\+", lambda run: _doubled_before_quote(run, text), text)
+    doubled = re.sub(r'(?<!\\)(\\++)(?="|\Z)', r"\1\1", text)
     return '"' + doubled.replace('"', '""') + '"'
-
-
-def _doubled_before_quote(run: re.Match[str], text: str) -> str:
-    return run[0] * 2 if text[run.end() : run.end() + 1] in ('"', "") else run[0]
 
 
 def _for_cmd(text: str) -> str:
