@@ -1,9 +1,7 @@
 """Cards and gear, and how they add up to Personnel."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from types import MappingProxyType
-from typing import Literal, NamedTuple, NotRequired, TypedDict, get_args
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 
 from referee.core import values
 from referee.core.errors import BadInput
@@ -19,6 +17,8 @@ Condition = Literal["exhausted", "orientation", "stationed"]
 Stat = Literal[Number, Trait, "damage", Condition]
 Stats = dict[Stat, int | bool]
 Readers = dict[Stat, Callable[[object], int]]
+Shelf = Mapping[str, Data]
+"""Stats by name. A stat that is absent is unknown."""
 Texts = dict[FileKind, dict[str, str]]
 """What cards say, by kind and name. referee shows it, and never rules on it."""
 
@@ -39,11 +39,7 @@ PRINTED: Readers = {
     **dict.fromkeys(TRAITS, values.yes_no),
 }
 ADDED: Readers = {**PRINTED, **dict.fromkeys(NUMBERS, values.modifier)}
-IN_PLAY: Readers = {
-    **PRINTED,
-    "damage": values.stat,
-    **dict.fromkeys(CONDITIONS, values.yes_no),
-}
+IN_PLAY: Readers = {**PRINTED, "damage": values.stat, **dict.fromkeys(CONDITIONS, values.yes_no)}
 
 
 class ShippedCard(TypedDict):
@@ -75,61 +71,75 @@ class FacilityCard(TypedDict, total=False):
     """What it adds to all its owner's Personnel."""
 
 
-class Shelf(Mapping[str, Data]):
-    """Stats by name, the group's own cards first. A stat that is absent is unknown.
+def shelf(shipped: Iterable[Data], own: Data) -> Shelf:
+    """The group's own cards, and then those that came with the game, with any corrections.
 
-    A card is put together only when it is looked up, so a long list does not slow a ruling.
+    The own cards are not looked into, so a long list does not slow a ruling.
     """
-
-    def __init__(self, shipped: Iterable[Data], own: Mapping[str, Stats]) -> None:
-        self._shipped = {entry["name"]: entry for entry in shipped}
-        self._own = own
-
-    def __getitem__(self, name: str) -> Data:
-        if name not in self:
-            raise KeyError(name)
-        entry = self._shipped.get(name, {})
-        card = {key: value for key, value in entry.items() if key in PRINTED or key == "inferred"}
-        if name in self._own:
-            own = self._own[name]
-            card.update(own.items())
-            card["inferred"] = [key for key in entry.get("inferred", ()) if key not in own]
-        return card
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._shipped or name in self._own
-
-    def __iter__(self) -> Iterator[str]:
-        yield from (name for name in self._own if name not in self._shipped)
-        yield from self._shipped
-
-    def __len__(self) -> int:
-        return len(self._shipped.keys() | self._own.keys())
-
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return {folded(name): name for name in self}
-
-    def spelling(self, name: str) -> str:
-        """The name as it is already known, in whatever letter case it is given."""
-        return self._spellings.get(folded(name), name)
+    found = dict(own)
+    for entry in shipped:
+        card = dict(entry)
+        name = card.pop("name")
+        if name in own:
+            card |= found.pop(name)
+            card["inferred"] = [key for key in card.get("inferred", ()) if key not in own[name]]
+        found[name] = card
+    return found
 
 
 class Library(NamedTuple):
+    """Every card, piece of gear and Facility that referee knows."""
+
     cards: Shelf
     gear: Shelf
     facilities: Mapping[str, FacilityCard]
-    texts: Mapping[FileKind, Mapping[str, str]] = MappingProxyType({})
+    texts: Texts
 
-    def text(self, kind: FileKind, name: str) -> str:
-        """What the card of this name says, or "" if it has no text."""
-        return self.texts.get(kind, {}).get(name, "")
+    def shelves(self) -> dict[FileKind, Mapping[str, Any]]:
+        return {"card": self.cards, "gear": self.gear, "facility": self.facilities}
+
+    def spelling(self, card: str) -> str:
+        """A card's name as it is already known, in whatever letter case it is given."""
+        if card in self.cards:
+            return card
+        return {folded(name): name for name in self.cards}.get(folded(card), card)
+
+    def says(self, kind: FileKind, *names: str) -> list[str]:
+        """A reminder for each of these cards that has a text."""
+        texts = self.texts.get(kind, {})
+        return [f"{name} says: {texts[name]}" for name in dict.fromkeys(names) if texts.get(name)]
 
     def whole_gear(self, typed: Iterable[str]) -> tuple[str, ...]:
         return tuple(match(piece, self.gear, "gear") for piece in typed)
 
-    def shelf(self, kind: Kind) -> Shelf:
-        return self.cards if kind == "card" else self.gear
+    def assemble(
+        self, name: str, card: str, gear: Iterable[str], own: Stats, bonuses: Iterable[Data] = ()
+    ) -> Personnel:
+        """A copy of a card, with its own stats over the card's, and its gear and bonuses added.
+
+        A copy of no known card has only the traits that it is given.
+        """
+        printed = self.cards.get(card, {"raider": False})
+        stats: Data = {"raider": None}
+        stats.update((key, value) for key, value in (printed | own).items() if key in IN_PLAY)
+        inferred = [key for key in printed.get("inferred", ()) if key not in own]
+        added = {"atk": 0, "hp": 0, "hack": stats.get("hack", 0)}
+        for extra in (*(self.gear[piece] for piece in gear), *bonuses):
+            for key in NUMBERS:
+                added[key] += extra.get(key, 0)
+            stats |= {trait: True for trait in TRAITS if extra.get(trait)}
+            inferred += extra.get("inferred", ())
+        stats.update(hack=max(0, added["hack"]), atk_bonus=added["atk"], hp_bonus=added["hp"])
+        return Personnel(name, card=card, inferred=tuple(inferred), **stats)
+
+
+def with_texts(shelves: Mapping[FileKind, Shelf], texts: Texts) -> dict[FileKind, Data]:
+    """A copy of some shelves, with each card's text among its stats."""
+    entries = {kind: values.plain(shelf) for kind, shelf in shelves.items()}
+    for kind, written in texts.items():
+        for name, text in written.items():
+            entries[kind].setdefault(name, {})["text"] = text
+    return entries
 
 
 def readers_for(kind: Kind) -> Readers:
@@ -165,27 +175,6 @@ def read_stats(given: Iterable[tuple[str, object]], readers: Readers) -> Stats:
         if stats.setdefault(key, value) != value:
             raise BadInput(f"{key} is given two different values; keep one.")
     return stats
-
-
-def assemble(name: str, card: Data, own: Stats, extras: Iterable[Data]) -> Personnel:
-    """A card, with this copy's own stats over it, and its gear and GRANTS added."""
-    stats: Data = {"raider": None}
-    stats.update((key, value) for key, value in (card | own).items() if key in IN_PLAY)
-    inferred = [key for key in card.get("inferred", ()) if key not in own]
-    totals = {"atk": 0, "hp": 0, "hack": stats.pop("hack", 0)}
-    for extra in extras:
-        for key in NUMBERS:
-            totals[key] += extra.get(key, 0)
-        stats |= {trait: True for trait in TRAITS if extra.get(trait)}
-        inferred += extra.get("inferred", ())
-    return Personnel(
-        name,
-        hack=max(0, totals["hack"]),
-        atk_bonus=totals["atk"],
-        hp_bonus=totals["hp"],
-        inferred=tuple(inferred),
-        **stats,
-    )
 
 
 def totals_among(stats: Stats, card: Data, gear: Sequence[Data]) -> Stats:

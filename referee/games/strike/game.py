@@ -1,31 +1,28 @@
+"""The strike game, tied together."""
+
 from referee.core.command import Game
 from referee.games.strike import report, view
 from referee.games.strike.cards import ShippedCards
 from referee.games.strike.commands import (
     adjustments,
-    card_corrections,
-    facilities,
     incidents,
     library,
-    personnel,
+    pieces,
     setup,
     shifts,
     strikes,
 )
-from referee.games.strike.report import hand_on
 from referee.games.strike.roster import ROSTER
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
 _COMMANDS = (
     *strikes.COMMANDS,
     *shifts.COMMANDS,
-    *personnel.COMMANDS,
-    *facilities.COMMANDS,
+    *pieces.COMMANDS,
     *incidents.COMMANDS,
     *setup.COMMANDS,
     *adjustments.COMMANDS,
     *library.COMMANDS,
-    *card_corrections.COMMANDS,
 )
 _USUAL = (
     "resolve",
@@ -44,7 +41,7 @@ _USUAL = (
 
 GAME = Game(
     name=STRIKE.name,
-    commands=[shifts.enforced(command) for command in _COMMANDS],
+    commands=[setup.enforced(command) for command in _COMMANDS],
     sections=[STRIKE, OWN_CARDS],
     board=view.board,
     stage=view.stage,
@@ -55,7 +52,7 @@ GAME = Game(
     data={"cards": ShippedCards},
     roster=ROSTER,
     spotlight=view.spotlight,
-    hand_on=hand_on,
+    hand_on=report.hand_on,
     key_rows=2,
     likely=lambda game: [f"strike.{verb}" for verb in _USUAL],
 )

@@ -1,17 +1,32 @@
 """The fields and menus that several commands share. A piece keeps its digit while it is in play."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Unpack
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import TypeVar, Unpack
 
 from referee.core import values
 from referee.core.command import under_way
-from referee.core.fields import NO_KEY, Field, Inputs, Option, Syntax, named, number
+from referee.core.fields import (
+    ENCODING,
+    NO_KEY,
+    Field,
+    Inputs,
+    Option,
+    Syntax,
+    named,
+    number,
+    path,
+    stored,
+    switch,
+)
 from referee.core.form import Details, Form, require_one
-from referee.core.names import match
+from referee.core.names import among, folded, match, matches, one_of
 from referee.core.table import Table
 from referee.core.values import measured
-from referee.games.strike import state
-from referee.games.strike.state import STRIKE, StrikeState
+from referee.files.columns import columns_field
+from referee.games.strike import cards, state, view
+from referee.games.strike.rules import Facility, Personnel
+from referee.games.strike.state import STRIKE, OwnCards, StrikeState
 
 
 def kelvins(name: str, label: str, read: Callable[[object], int] = values.points) -> Field[int]:
@@ -20,6 +35,15 @@ def kelvins(name: str, label: str, read: Callable[[object], int] = values.points
 
 
 PLAYER = named("player", "Which player?")
+
+_UNTIL = named("until", "It lasts until this player's next Shift End", Syntax.OPTION)
+UNTIL = _UNTIL._replace(metavar="PLAYER")
+NEW = switch("new", "Make a new one, although its name is short for a known one's")
+CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
+LOADED = stored("loaded", "the cards that were read", OwnCards)._replace(depends_on=[CARDS.name])
+COLUMNS = columns_field("name=A,hp=def")
+CARD_FILE = (CARDS, ENCODING, COLUMNS, LOADED)
+Piece = TypeVar("Piece", Personnel, Facility)
 _DIGITS = "123456789"
 _THEIRS = "(the other player's)"
 
@@ -34,6 +58,31 @@ def pick_player(form: Form, text: str = "") -> str:
 
 def player_in(game: StrikeState, inputs: Inputs) -> str:
     return inputs.among(PLAYER, game["order"], "player")
+
+
+def offer_until(form: Form, game: StrikeState) -> str | None:
+    """The player at whose next Shift End a change is to end, if the referee names one."""
+    options = [
+        each._replace(label=f"{each.value}'s, shift {state.next_shift_of(game, each.value)}")
+        for each in player_options(game)
+    ]
+    player = form.offer(
+        UNTIL.reading(lambda raw: raw and match(str(raw), game["order"], "player")),
+        "~",
+        "until a Shift End",
+        text="Until whose Shift End?",
+        options=[*options, Option("", "It does not end", "0")],
+        suggested=state.on_shift(game),
+    )
+    form.keep(UNTIL, player or None)
+    return player or None
+
+
+def last_shift(game: StrikeState, inputs: Inputs) -> int | None:
+    """The shift with which a change is to end, if it is to."""
+    if not inputs.has(UNTIL):
+        return None
+    return state.next_shift_of(game, inputs.among(UNTIL, game["order"], "player"))
 
 
 def keyed(form: Form, options: Iterable[Option]) -> list[Option]:
@@ -68,53 +117,65 @@ def _digits(table: Table) -> dict[str, str]:
     return digits
 
 
-def ask_piece(
-    form: Form,
-    field: Field[str],
-    pieces: Callable[[str], list[Option]],
-    more: Sequence[Option] = (),
-    **details: Unpack[Details],
-) -> str:
-    """Ask for a piece from one player's menu, whose last line leads to the other player's.
+def lines(
+    game: StrikeState, pieces: Iterable[Piece], out: Callable[[Piece], str] = lambda piece: ""
+) -> list[Option]:
+    """A line for each piece, with its owner and stats. `out` says why one cannot be chosen."""
+    titled = {each.name: each._replace(name=state.with_owner(game, each.name)) for each in pieces}
+    return [Option(name, view.label(piece), out=out(piece)) for name, piece in titled.items()]
 
-    The player on shift comes first, if they have any. `more` are lines that are no pieces.
+
+def ask_piece(form: Form, field: Field[str], menu: list[Option], **details: Unpack[Details]) -> str:
+    """Ask for a piece from one player's lines, with one more that leads to the other player's.
+
+    The player on shift comes first, if they have any. Lines that are no pieces come last.
     """
-    first, second = state.shift_first(STRIKE.of(form.state))
-    details.setdefault("other", "Type a name")
+    game = STRIKE.of(form.state)
+    first, second = state.shift_first(game)
 
-    def menu() -> list[Option]:
-        mine, theirs = keyed(form, pieces(first)), keyed(form, pieces(second))
-        switch = [Option(_THEIRS, f"One of {second}'s", "0")] if mine and theirs else []
-        return [*(mine or theirs), *switch, *more]
+    def lines_of(owner: str | None) -> list[Option]:
+        return [line for line in menu if state.owner_of(game, line.value) == owner]
 
-    details["options"] = menu
+    mine, theirs = lines_of(first), lines_of(second)
+    across = [Option(_THEIRS, f"One of {second}'s", "0")] if mine and theirs else []
+    details["options"] = lambda: keyed(form, [*(mine or theirs), *across, *lines_of(None)])
     either = field.reading(lambda raw: _THEIRS if raw == _THEIRS else field.parse(raw))
     if (name := form.ask(either, **details)) == _THEIRS:
-        details["options"] = lambda: keyed(form, pieces(second))
-        name = form.ask(
-            field._replace(name=f"their {field.name}", syntax=Syntax.PASSING), **details
-        )
+        details["options"] = lambda: keyed(form, theirs)
+        second_step = field._replace(name=f"their {field.name}", syntax=Syntax.PASSING)
+        name = form.ask(second_step, **details)
         form.keep(field, name)
     return name
 
 
 def pick_piece(
-    form: Form,
-    field: Field[str],
-    pieces: Callable[[str], list[Option]],
-    what: str,
-    more: Sequence[Option] = (),
-    seat: str | None = None,
+    form: Form, field: Field[str], menu: list[Option], what: str, seat: str | None = None
 ) -> str:
-    """As `ask_piece`, where nothing but a name on the menus will do."""
-    every = [*(o for player in STRIKE.of(form.state)["order"] for o in pieces(player)), *more]
+    """As `ask_piece`, where nothing but a name on the menu will do."""
     if not form.gave(field):
-        require_one(every, what)
-    named = field.reading(lambda raw: match(str(raw), [option.value for option in every], what))
-    return ask_piece(form, named, pieces, more, seat=seat)
+        require_one(menu, what)
+    listed = field.reading(one_of([line.value for line in menu], what))
+    return ask_piece(form, listed, menu, other="Type a name", seat=seat)
 
 
-def facility_option(game: StrikeState, name: str, out: str = "") -> Option:
-    integrity = game["facilities"][name]["integrity"]
-    title = state.with_owner(game, name)
-    return Option(name, f"{title}  Integrity {integrity}", out=out.replace(name, title, 1))
+def known_or_new(form: Form, raw: object, names: Collection[str]) -> str:
+    """The known name that fits what was typed, or else that as a new card's name."""
+    typed = cards.card_name(raw)
+    fitting = matches(typed, names)
+    if form.value(NEW):
+        fitting = [name for name in fitting if folded(name) == folded(typed)]
+    return among(typed, fitting) if fitting else typed
+
+
+def ask_card_file(form: Form) -> None:
+    """Read the card file, if one was named.
+
+    The event keeps the cards, so the log stands alone, and a correction can do without the file.
+    """
+    if file := form.value(CARDS):
+        from referee.games.strike.card_file.reading import read_or_ask
+
+        kept = None if Path(file).exists() else form.value(LOADED)
+        loaded = kept or read_or_ask(form, file, COLUMNS)
+        form.keep(LOADED, loaded)
+        state.shelve_loaded(form, loaded)

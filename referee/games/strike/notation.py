@@ -1,25 +1,16 @@
 """A unit as it is typed: a name, gear after a +, and stats, any of them optional."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.names import folded, matches
-from referee.games.strike.cards import (
-    CONDITIONS,
-    IN_PLAY,
-    NUMBERS,
-    SYNONYMS,
-    TRAITS,
-    Readers,
-    Stats,
-    read_stats,
-    written,
-)
+from referee.games.strike import cards
+from referee.games.strike.cards import IN_PLAY, NUMBERS, Readers, Stats
 
-_WORDS = {*TRAITS, *CONDITIONS, *SYNONYMS, "unstationed"}
+_WORDS = {*cards.TRAITS, *cards.CONDITIONS, *cards.SYNONYMS, "unstationed"}
 _LONGEST = 1000
 
 
@@ -38,85 +29,25 @@ class Typed(NamedTuple):
         words = " + ".join([self.name, *self.gear]).split()
         if words and words[-1] in IN_PLAY and not self.stats.keys() & NUMBERS:
             words[-1] = words[-1].title()
-        return " ".join([*words, written(self.stats)]).strip()
+        return " ".join([*words, cards.written(self.stats)]).strip()
 
     @property
     def has_both_stats(self) -> bool:
         return "atk" in self.stats and "hp" in self.stats
 
 
-class Opening(NamedTuple):
-    """The words before the first `=`, which are a name and then any traits."""
-
-    words: Sequence[str]
-    names: Collection[str]
-    """The known names, which tell "Senior Guard" from a Senior with the word `guard`."""
-    stats_follow: bool
-    both_stats: bool
-
-    def is_trait(self, index: int) -> bool:
-        return _bare(self.words[index]) in _WORDS
-
-    def is_whole_name(self, length: int) -> bool:
-        sought = folded(" ".join(self.words[:length]))
-        return any(folded(name) == sought for name in self.names)
-
-    def begins_a_name(self, length: int) -> bool:
-        return bool(matches(" ".join(self.words[:length]), self.names))
-
-
-NameLength = Callable[[Opening], int]
-"""How many of the opening's words are the name."""
-
-
-def typed_name(opening: Opening) -> int:
-    """A name that may be a known one cut short. With both stats it may also be a new one."""
-    if opening.both_stats:
-        return _whole_name(opening)
-    if opening.stats_follow and _whole_name(opening) == 0:
-        return 0
-    return _shortened_name(opening)
-
-
-def described_name(opening: Opening) -> int:
-    """The name of a card that is being described, and so may be new."""
-    if opening.stats_follow:
-        return _whole_name(opening)
-    length = len(opening.words)
-    while length and opening.is_trait(length - 1) and not opening.is_whole_name(length):
-        if _bare(opening.words[length - 1]) in map(_bare, opening.words[length:]):
-            break  # "Elite Guard guard"
-        length -= 1
-    return length
-
-
-def _whole_name(opening: Opening) -> int:
-    """All the words, unless they are only traits, or a known card's whole name and then traits."""
-    length = len(opening.words)
-    while length and opening.is_trait(length - 1):
-        if opening.is_whole_name(length):
-            return length
-        length -= 1
-    if length in (0, len(opening.words)) or opening.is_whole_name(length):
-        return length
-    return len(opening.words)
-
-
-def _shortened_name(opening: Opening) -> int:
-    """The most words that begin a known name, of those that leave only traits."""
-    length = len(opening.words)
-    while length and opening.is_trait(length - 1) and not opening.begins_a_name(length):
-        length -= 1
-    return length
-
-
 def _bare(word: str) -> str:
     return word.strip(",").casefold()
 
 
+def _first_value(words: list[str]) -> int:
+    """The index of the first word with a `=`, or else the number of words."""
+    return next((index for index, word in enumerate(words) if "=" in word), len(words))
+
+
 def _names_and_stats(stored: str) -> tuple[list[str], list[str]]:
     words = stored.split()
-    length = next((index for index, word in enumerate(words) if "=" in word), len(words))
+    length = _first_value(words)
     if length == len(words) or words[length].partition("=")[0] not in NUMBERS:
         while length and words[length - 1] in IN_PLAY:
             length -= 1
@@ -142,7 +73,7 @@ def stats_in(words: Iterable[str], readers: Readers) -> Stats:
         if not equals and key in IN_PLAY and key not in _WORDS:
             raise BadInput(f"{key} needs a number, as in {key}=2.")
         pairs.append((key, value if equals else True))
-    return read_stats(pairs, readers)
+    return cards.read_stats(pairs, readers)
 
 
 def read_unit(
@@ -150,29 +81,66 @@ def read_unit(
     names: Collection[str],
     gear: Collection[str],
     readers: Readers = IN_PLAY,
-    name_length: NameLength = typed_name,
+    *,
+    is_described: bool = False,
 ) -> Typed:
+    """Read what was typed. The known names tell "Senior Guard" from a Senior who has `guard`.
+
+    A name may be a known one cut short. It may also be new, if it has both stats or `is_described`.
+    """
     text = values.note(raw)
     if not text or len(text) > _LONGEST:
         raise BadInput('Give a card, or stats such as "atk=2 hp=3 raider".')
     text = re.sub(r" ?= ?", "=", " ".join(text.split()))
-    both_stats = {"atk", "hp"} <= set(re.findall(r"(\w+)=", text.casefold()))
-    first, *rest = re.split(r"(?<!=)\+", text)
-    name, stats = _split(first, names, name_length, both_stats)
-    held = []
-    for part in rest:
-        piece, more = _split(part, gear, _shortened_name, both_stats)
-        if not piece:
+    may_be_new = is_described or {"atk", "hp"} <= set(re.findall(r"(\w+)=", text.casefold()))
+    first, *rest = (part.split() for part in re.split(r"(?<!=)\+", text))
+    has_values = any("=" in word for word in first)
+    if is_described and not has_values:
+        length = _described_name(first, names)
+    elif may_be_new or (has_values and _whole_name(first, names) == 0):
+        length = _whole_name(first, names)
+    else:
+        length = _shortened_name(first, names)
+    name, held, stats = " ".join(first[:length]), [], first[length:]
+    for words in rest:
+        length = _shortened_name(words, gear)
+        if not length:
             raise BadInput('A + needs gear after it, as in "Junior Watchman + Weston SMG".')
-        held.append(piece)
-        stats += more
+        held.append(" ".join(words[:length]))
+        stats += words[length:]
     return Typed(name, tuple(held), stats_in(stats, readers))
 
 
-def _split(
-    part: str, names: Collection[str], name_length: NameLength, both_stats: bool
-) -> tuple[str, list[str]]:
-    words = part.split()
-    first_stat = next((index for index, word in enumerate(words) if "=" in word), len(words))
-    length = name_length(Opening(words[:first_stat], names, first_stat < len(words), both_stats))
-    return " ".join(words[:length]), words[length:]
+def _name_lengths(words: list[str]) -> list[int]:
+    """How many of the words could be a name, the most first. Only traits follow it before a `=`."""
+    lengths = [_first_value(words)]
+    while lengths[-1] and _bare(words[lengths[-1] - 1]) in _WORDS:
+        lengths.append(lengths[-1] - 1)
+    return lengths
+
+
+def _whole_name(words: list[str], names: Collection[str]) -> int:
+    """The length of a known name. Otherwise a new one has all the words, unless all are traits."""
+    lengths = _name_lengths(words)
+    known = (length for length in lengths if _is_known(words[:length], names))
+    return next(known, lengths[0] if lengths[-1] else 0)
+
+
+def _shortened_name(words: list[str], names: Collection[str]) -> int:
+    """The most words that begin a known name, or else the fewest that could be a name."""
+    *longer, fewest = _name_lengths(words)
+    return next((length for length in longer if matches(" ".join(words[:length]), names)), fewest)
+
+
+def _described_name(words: list[str], names: Collection[str]) -> int:
+    """The fewest words that could be a name, unless it is known or like "Elite Guard guard"."""
+    *longer, fewest = _name_lengths(words)
+    for length in longer:
+        is_repeated = _bare(words[length - 1]) in map(_bare, words[length:])
+        if is_repeated or _is_known(words[:length], names):
+            return length
+    return fewest
+
+
+def _is_known(words: list[str], names: Collection[str]) -> bool:
+    return folded(" ".join(words)) in map(folded, names)

@@ -1,15 +1,15 @@
 """The cards that take part in a strike, from the whole names that its event stores."""
 
 import re
-from collections.abc import Callable
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Container
+from typing import NamedTuple, get_args
 
 from referee.core import values
 from referee.core.errors import BadInput, Illegal, Remedy
 from referee.core.fields import Field, Inputs, Syntax, Takes, stored, switch
 from referee.core.names import matches, suggestion
 from referee.core.table import Table
-from referee.games.strike import cards, state, view
+from referee.games.strike import state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.notation import Typed, name_in, read_stored
 from referee.games.strike.rules import (
@@ -19,15 +19,14 @@ from referee.games.strike.rules import (
     Lockdown,
     Personnel,
     Reactor,
+    Role,
     Strike,
     Striking,
     Target,
-    is_down,
 )
 from referee.games.strike.state import STRIKE
 from referee.games.strike.view import Named
 
-Role = Literal["striker", "target", "blocker"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 STRIKER = Field("striker", "Who strikes?", str, Syntax.ARGUMENT, takes=Takes.NAME)
@@ -56,21 +55,28 @@ class Participants:
     """Everything that could take part in a strike, and the parts that have been named so far."""
 
     def __init__(self, table: Table, inputs: Inputs) -> None:
-        game = table.section(STRIKE)
         self.table, self._inputs = table, inputs
-        self.game = game if game and not game["over"] else None
-        self.library = state.library(table.state)
-        self.units = state.personnel(table.state, table.rules) if self.game else {}
+        table.section(STRIKE)  # a private copy, since a strike changes it
+        self.game, self.library = state.in_progress(table.state), state.library(table.state)
+        self.units = state.personnel(table.state, table.rules) if self.game["units"] else {}
         for name, unit in self.units.items():
             if unit.exhausted and unit.stationed and _has_blocked(table, name):
                 self.units[name] = unit._replace(blocked=True)
-        self.sites = self.game["facilities"] if self.game else {}
+        self.sites = self.game["facilities"]
         self.parts: dict[Role, Part] = {}
         self.learned: dict[Role, Stats] = {}
 
-    def owner(self, name: str) -> str:
-        assert self.game
-        return (self.game["units"].get(name) or self.sites[name])["owner"]
+    def personnel(self) -> dict[Role, Personnel]:
+        """The parts that are played by Personnel."""
+        return {r: part.card for r, part in self.parts.items() if isinstance(part.card, Personnel)}
+
+    @property
+    def striker(self) -> Personnel:
+        return self.personnel()["striker"]
+
+    @property
+    def target(self) -> Target:
+        return self.parts["target"].card
 
     @property
     def defender(self) -> str | None:
@@ -78,18 +84,16 @@ class Participants:
             if part and part.owner:
                 return part.owner
         owner = self.parts["striker"].owner
-        return state.opponent(self.game, owner) if self.game and owner else None
+        return owner and state.opponent(self.game, owner)
 
-    def named(self, role: Role) -> Named:
-        part = self.parts[role]
-        card, learned = part.card, self.learned.get(role, {})
-        if isinstance(card, Personnel) and "hp" in learned:
-            card = card._replace(hp=learned["hp"])
-        return Named(card, self.defender if isinstance(card, Reactor) else part.owner)
-
-    def personnel(self, role: Role) -> Personnel | None:
-        card = self.parts[role].card if role in self.parts else None
-        return card if isinstance(card, Personnel) else None
+    def named(self) -> dict[Role, Named]:
+        """Each part with its player, and with any HP that has just been learned."""
+        named = {}
+        for role, (card, _, owner) in self.parts.items():
+            if isinstance(card, Personnel) and "hp" in self.learned.get(role, {}):
+                card = card._replace(hp=self.learned[role]["hp"])
+            named[role] = Named(card, self.defender if isinstance(card, Reactor) else owner)
+        return named
 
     def enter(self, role: Role, words: str) -> None:
         """Give a role to the card that these stored words name."""
@@ -101,10 +105,9 @@ class Participants:
             self._require_opposing(part, "K1", "A strike needs an opposing target")
         elif role == "blocker":
             self._require_opposing(part, "K5", "Only the defender blocks")
-            target = self.parts["target"].card
-            if part.owner and part.card.name == target.name:
+            if part.owner and part.card.name == self.target.name:
                 # One unit in two roles (KR6) has one set of stats, however each was typed.
-                part = part._replace(card=target)
+                part = part._replace(card=self.target)
         self.parts[role] = part
 
     def _require_opposing(self, part: Part, rule: str, lead: str) -> None:
@@ -117,14 +120,17 @@ class Participants:
         typed = Typed(words, (), {})
         if words == REACTOR:
             return Part(Reactor(), typed)
-        if words in self.sites:
-            return Part(Facility(words, self.sites[words]["integrity"]), typed, self.owner(words))
+        if site := self.sites.get(words):
+            return Part(Facility(words, site["integrity"]), typed, site["owner"])
         if found := FACILITY.fullmatch(words):
             return Part(Facility("the Facility", values.positive_stat(found[1])), typed)
         return None
 
     def _unit(self, role: Role, words: str) -> Part:
-        """A stat that the strike had to be told is dropped if the card has been given it since."""
+        """A unit in play, or a card in a quick ruling.
+
+        A stat that the strike had to be told is dropped if the card has been given it since.
+        """
         typed = read_stored(words)
         if unit := self.units.get(typed.name):
             news: Stats = {
@@ -133,30 +139,28 @@ class Participants:
                 if getattr(unit, key) is None or self._inputs.get(OVERRIDE)
             }
             unit = unit._replace(**values.plain(news))
-            return Part(unit, typed._replace(stats=news), self.owner(unit.name))
-        name = self.library.cards.spelling(typed.name)
+            return Part(unit, typed._replace(stats=news), self.game["units"][unit.name]["owner"])
+        name = self.library.spelling(typed.name)
         if name and name not in self.library.cards and not typed.has_both_stats:
             raise self.unknown(name)
         card = self.library.cards.get(name, {"raider": False})
-        taught = (self._inputs.get(TAUGHT) or {}).get(role, ()) if name else ()
+        taught = (self._inputs.get(TAUGHT) or {}).get(role, ())
         own: Stats = {k: v for k, v in typed.stats.items() if k not in taught or k not in card}
         gear = self.library.whole_gear(typed.gear)
-        # Whether an untracked card is in a pack is for the referee to say, with the word.
-        card |= {"pack": False, "stationed": role == "blocker"}
-        extras = [self.library.gear[piece] | {"pack": False} for piece in gear]
         twin = any(part.card.name == name for part in self.parts.values())
         shown = f"{name} ({role})" if twin else name or role.title()
-        unit = cards.assemble(shown, card, own, extras)._replace(card=name)
-        if is_down(unit):
+        unit = self.library.assemble(shown, name, gear, {"stationed": role == "blocker", **own})
+        # Whether an untracked card is in a pack is for the referee to say, with the word.
+        unit = unit._replace(pack=bool(own.get("pack")))
+        if unit.is_down():
             raise BadInput(f"{shown} has no HP left after {unit.damage} damage; check its stats.")
         return Part(unit, Typed(name, gear, own))
 
     def unknown(self, name: str) -> BadInput:
         """The refusal of a name that is no card, and no unit in play."""
-        if self.game and (fallen := matches(name, self.game["fallen"])):
-            return BadInput(
-                f"{fallen[0]} has been destroyed.", Remedy("see what is in play", "status")
-            )
+        if fallen := matches(name, self.game["fallen"]):
+            status = Remedy("see what is in play", "status")
+            return BadInput(f"{fallen[0]} has been destroyed.", status)
         hint = suggestion(name, [*self.units, *self.library.cards])
         return BadInput(f"No card or unit matches {values.quoted(name)}. {hint}")
 
@@ -164,73 +168,60 @@ class Participants:
         """Whether the defender is under LOCKDOWN, and has a Squad Leader stationed."""
         locked: Lockdown = False
         led = False
-        if self.game and (player := self.defender):
+        if player := self.defender:
             theirs = [self.units[name] for name in state.units_of(self.game, player)]
             led = any(unit.shields and unit.stationed for unit in theirs)
             if self.game["players"][player]["lockdown"]:
                 locked = "KR9" if _has_outlasted_a_shift(self.table, player) else True
         return locked or self._inputs[LOCKDOWN], led or self._inputs[SQUAD_LEADER]
 
-    def resolve(self, blocker: Personnel | None, hack: bool, learn: Learn) -> Strike:
-        striker, (lockdown, squad_leader) = self.personnel("striker"), self.defences()
-        assert striker
-        units = filter(None, map(self.personnel, ROLES))
-        inferred = {unit.card for unit in units if unit.card and unit.inferred}
-        familiar = [card for card in inferred if _has_struck(self.table, card)]
+    def resolve(self, hack: bool, learn: Learn, familiar: Container[str] = ()) -> Strike:
+        (lockdown, led), blocker = self.defences(), self.personnel().get("blocker")
         return Striking(self.table.rules, learn, familiar).resolve(
-            striker,
-            self.parts["target"].card,
-            blocker,
-            hack=hack,
-            lockdown=lockdown,
-            squad_leader=squad_leader,
+            self.striker, self.target, blocker, hack=hack, lockdown=lockdown, squad_leader=led
         )
 
-    def learning(self, ask: Callable[[Part, Fact], int]) -> Learn:
-        """Supply the rules with unknown facts, and note them.
+    def familiar(self) -> list[str]:
+        """The cards here with inferred stats that have been in an earlier strike of this game."""
+        inferred = {unit.card for unit in self.personnel().values() if unit.card and unit.inferred}
+        return [card for card in inferred if _has_struck(self.table, card)]
+
+    def learn(self, unit: Personnel, fact: Fact) -> int:
+        """Supply the rules with an unknown fact, and note it.
 
         A correction may need one that referee was told later in the night. Any other is asked for.
         """
+        role = next(role for role, part in self.parts.items() if part.card == unit)
+        told = state.library(self.table.latest()).cards.get(unit.card, {}).get(fact)
+        value: int = self.ask_fact(unit, self.parts[role].typed, fact) if told is None else told
+        self.learned.setdefault(role, {})[fact] = value
+        return value
 
-        def learn(unit: Personnel, fact: Fact) -> int:
-            role, part = next((r, part) for r, part in self.parts.items() if part.card == unit)
-            told = state.library(self.table.latest()).cards.get(unit.card, {}).get(fact)
-            value: int = ask(part, fact) if told is None else told
-            self.learned.setdefault(role, {})[fact] = value
-            return value
-
-        return learn
+    def ask_fact(self, unit: Personnel, typed: Typed, fact: Fact) -> int:
+        """Refuse, since a strike that has been declared can ask nothing more."""
+        raise BadInput(f"It needs {unit.name}'s {fact.upper()}, which nobody has given.")
 
     def remember(self) -> dict[Role, Stats]:
         """Keep each part's new stats. Gives those that filled in a fact about its card."""
         taught = {}
-        for role, part in self.parts.items():
-            if isinstance(part.card, Personnel):
-                stats = part.typed.stats | self.learned.get(role, {})
-                own = state.teach(self.table, part.card.card, stats)
-                if self.game and part.owner:
-                    self.game["units"][part.card.name]["own"].update(own)
-                if facts := {key: value for key, value in stats.items() if key not in own}:
-                    taught[role] = facts
+        for role, unit in self.personnel().items():
+            stats = self.parts[role].typed.stats | self.learned.get(role, {})
+            own = state.teach(self.table, unit.card, stats)
+            if self.parts[role].owner:
+                self.game["units"][unit.name]["own"].update(own)
+            if facts := {key: value for key, value in stats.items() if key not in own}:
+                taught[role] = facts
         return taught
 
-    def card_texts(self, *others: str) -> list[str]:
-        """What the cards named so far say, and then these other units in play."""
-        found = []
-        for part in self.parts.values():
-            if part.owner:
-                found += view.of_piece(self.table.state, part.card.name)
-            elif isinstance(part.card, Personnel):
-                found += view.of_card(self.library, part.typed.name, part.typed.gear)
-        for name in others:
-            found += view.of_piece(self.table.state, name)
+    def card_texts(self) -> list[str]:
+        """What the cards named so far say."""
+        found, says = [], self.library.says
+        for card, typed, owner in self.parts.values():
+            if owner:
+                found += view.card_texts(self.table.state, card.name)
+            elif isinstance(card, Personnel):
+                found += says("card", typed.name) + says("gear", *typed.gear)
         return list(dict.fromkeys(found))
-
-
-def unknown_fact(part: Part, fact: Fact) -> BadInput:
-    example = "raider=yes" if fact == "raider" else f"{fact}=3"
-    lacking = f"{part.card.name}'s {fact.upper()} is not known"
-    return BadInput(f'{lacking}; add it: "{part.typed} {example}".')
 
 
 def _has_struck(table: Table, card: str) -> bool:

@@ -1,17 +1,17 @@
 """A strike game in the report, in a season, and on the next night."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
 from referee.core.display import Chart, Grid, Paragraph, ReportBlock, Style
 from referee.core.names import counted, in_order, listed
 from referee.core.table import Chapter, HandedOn, Handover, Moment, Play
-from referee.core.values import Data
 from referee.games.strike import state, view
 from referee.games.strike.notation import name_in
-from referee.games.strike.rules import Gauge
+from referee.games.strike.participants import FACILITY, REACTOR, ROLES
+from referee.games.strike.rules import Gauge, Role
 from referee.games.strike.state import OWN_CARDS, STRIKE, StrikeState
 
 
@@ -60,13 +60,10 @@ class _Part(NamedTuple):
     tracked: bool = False
 
 
-def rows(play: Play) -> list[NamedTuple]:
-    final = STRIKE.get(play.moments[-1].after)
-    found: list[NamedTuple] = []
-    for strike in play.of("resolve"):
-        found += _strike(strike, final)
+def _rows(play: Play) -> list[NamedTuple]:
+    final = STRIKE.get(play.moments[-1].after) or state.new_game([])
+    found = [row for strike in play.of("resolve") for row in _strike(strike, final)]
     for deployment in play.of("deploy"):
-        assert final
         name = deployment.result["unit"]
         card = STRIKE.of(deployment.after)["units"][name]["card"]
         found.append(CopyRow(card, state.owner_of(final, name) or ""))
@@ -75,20 +72,16 @@ def rows(play: Play) -> list[NamedTuple]:
     return found
 
 
-def _strike(strike: Moment, final: StrikeState | None) -> list[NamedTuple]:
+def _strike(strike: Moment, final: StrikeState) -> list[NamedTuple]:
     """The strike's row, and a loss for each untracked card that it destroyed."""
-    game, result = STRIKE.get(strike.before), strike.result
-    if game and game["over"]:
-        game = None
-    striker, target, blocker = (
-        _part(strike, game, role) for role in ("striker", "target", "blocker")
-    )
+    game, result = state.in_progress(strike.before), strike.result
+    striker, target, blocker = (_part(strike, game, role) for role in ROLES)
     foe = blocker if "blocker" in result else target
     to_striker, to_foe = result["striker"], result.get("blocker") or result.get("target", {})
     row = StrikeRow(
         event=strike.event["n"],
-        shift=game["shift"] if game else None,
-        player=(final and striker.tracked and state.owner_of(final, striker.name)) or "",
+        shift=game["shift"] if game["order"] else None,
+        player=(striker.tracked and state.owner_of(final, striker.name)) or "",
         striker=striker.name,
         striker_card=striker.card,
         target=target.name,
@@ -107,20 +100,18 @@ def _strike(strike: Moment, final: StrikeState | None) -> list[NamedTuple]:
     return [row, *(LossRow(part.card) for part, lost in fates if lost and not part.tracked)]
 
 
-def _part(strike: Moment, game: StrikeState | None, role: str) -> _Part:
+def _part(strike: Moment, game: StrikeState, role: Role) -> _Part:
     if role == "blocker" and role not in strike.result:
         return _Part()
     stored = strike.inputs[role]
-    if role == "target" and stored == "reactor":
-        return _Part(stored)
-    if game and stored in game["facilities"]:
+    if stored in game["facilities"]:
         return _Part(stored, tracked=True)
     name = name_in(stored)
-    if game and name in game["units"]:
+    if name in game["units"]:
         return _Part(name, game["units"][name]["card"], tracked=True)
-    if role == "target" and stored.startswith("facility integrity="):
+    if role == "target" and (stored == REACTOR or FACILITY.fullmatch(stored)):
         return _Part(name)
-    card = state.library(strike.after).cards.spelling(name)
+    card = state.library(strike.after).spelling(name)
     return _Part(card or stored, card)
 
 
@@ -144,10 +135,10 @@ def chapter(play: Play) -> Chapter:
 def record(play: Play) -> Record:
     game = STRIKE.get(play.moments[-1].after)
     if game is None:
-        return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.", rows(play))
+        return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.", _rows(play))
     return Record(
         f"Strikes: {view.outcome(game)}",
-        rows(play),
+        _rows(play),
         winner=game.get("winner"),
         first=game["order"][0],
         turns=int(game["shift"]),
@@ -177,27 +168,16 @@ def _shifts(play: Play) -> list[Grid]:
     return grids
 
 
-_CHARTED: dict[Gauge, str] = {"heat": "HEAT (K)", "hack": "HACK counters"}
-
-
-def _charts(play: Play, players: Sequence[str]) -> list[Chart]:
-    states = [
-        STRIKE.get(moment.after) for moment in play.of("start", "resolve", "base-load", "adjust")
-    ]
-    scores = [  # by seat, since a player may have been renamed
-        {name: game["players"][then] for name, then in zip(players, game["order"], strict=True)}
-        for game in states
-        if game
-    ]
-    return [
-        Chart(
-            title,
-            "Strikes, Base Loads and adjustments",
-            range(len(scores)),
-            {name: [each[name][gauge] for each in scores] for name in players},
-        )
-        for gauge, title in _CHARTED.items()
-    ]
+def _charts(play: Play, players: Sequence[str]) -> Iterator[Chart]:
+    moments = play.of("start", "resolve", "base-load", "adjust")
+    games = list(filter(None, (STRIKE.get(moment.after) for moment in moments)))
+    titles: dict[Gauge, str] = {"heat": "HEAT (K)", "hack": "HACK counters"}
+    for gauge, title in titles.items():
+        series: dict[str, Sequence[float]] = {
+            name: [game["players"][game["order"][seat]][gauge] for game in games]
+            for seat, name in enumerate(players)  # by seat, since a player may have been renamed
+        }
+        yield Chart(title, "Strikes, Base Loads and adjustments", range(len(games)), series)
 
 
 def _losses(strikes: Sequence[Moment], game: StrikeState | None) -> list[tuple[object, ...]]:
@@ -242,34 +222,26 @@ def _cards(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
     """Each card's figures, in the order of their names."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     spelled = Spellings()
-    for night in nights:
-        for record in night.records:
-            for card, figures in _of_one_game(record, spelled).items():
-                counts[card].update(figures)
+    for record in (record for night in nights for record in night.records):
+        copies = Counter((spelled(copy.card), copy.player) for copy in record.of(CopyRow))
+        for (card, player), number in copies.items():
+            counts[card]["deployed"] += number
+            if record.winner:
+                counts[card]["won" if player == record.winner else "lost"] += 1
+        for row in record.of(StrikeRow):
+            striker = counts[spelled(row.striker_card)]
+            striker["strikes"] += 1
+            striker["damage"] += row.damage_dealt
+            striker["heat"] += row.heat
+            striker["hack"] += row.hack
+            striker["kills"] += row.foe_destroyed
+            foe = counts[spelled(row.blocker_card if row.blocker else row.target_card)]
+            foe["blocks"] += bool(row.blocker)
+            foe["damage"] += row.damage_taken
+            foe["kills"] += row.striker_destroyed
+        for loss in record.of(LossRow):
+            counts[spelled(loss.card)]["destroyed"] += 1
     return {card: {key: counts[card][key] for key in _KEYS} for card in in_order(counts) if card}
-
-
-def _of_one_game(record: Record, spelled: Spellings) -> dict[str, Counter[str]]:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    copies = Counter((spelled(copy.card), copy.player) for copy in record.of(CopyRow))
-    for (card, player), number in copies.items():
-        counts[card]["deployed"] += number
-        if record.winner:
-            counts[card]["won" if player == record.winner else "lost"] += 1
-    for row in record.of(StrikeRow):
-        striker = counts[spelled(row.striker_card)]
-        striker["strikes"] += 1
-        striker["damage"] += row.damage_dealt
-        striker["heat"] += row.heat
-        striker["hack"] += row.hack
-        striker["kills"] += row.foe_destroyed
-        foe = counts[spelled(row.blocker_card if row.blocker else row.target_card)]
-        foe["blocks"] += bool(row.blocker)
-        foe["damage"] += row.damage_taken
-        foe["kills"] += row.striker_destroyed
-    for loss in record.of(LossRow):
-        counts[spelled(loss.card)]["destroyed"] += 1
-    return counts
 
 
 def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
@@ -281,11 +253,7 @@ def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
     return {"Cards": [grid, Paragraph(_LEGEND, Style.ASIDE)] if rows else []}
 
 
-def _facts(nights: Sequence[SeasonNight]) -> Data:
-    return {"cards": _cards(nights)}
-
-
-FIGURES = Figures({"strikes": StrikeRow}, _sections, _facts)
+FIGURES = Figures({"strikes": StrikeRow}, _sections, lambda nights: {"cards": _cards(nights)})
 
 
 def hand_on(handover: Handover) -> HandedOn:
@@ -294,5 +262,5 @@ def hand_on(handover: Handover) -> HandedOn:
     names = game["order"] if game else handover.attendees
     if own is None:
         return HandedOn({}, names=names)
-    count = len(own["card"]) + len(own["gear"]) + len(own.get("facility", {}))
+    count = sum(map(len, state.by_kind(own).values()))
     return HandedOn({OWN_CARDS.name: dict(own)}, [counted(count, "card")], names)

@@ -9,7 +9,8 @@ from referee.core.table import Moment
 from referee.core.values import MAX_POINTS, Data
 from referee.games.strike import cards, state, view
 from referee.games.strike.notation import name_in
-from referee.games.strike.state import STRIKE, StrikeState
+from referee.games.strike.participants import NOBODY, REACTOR, ROLES
+from referee.games.strike.state import STRIKE
 
 PLAYER_STATS = Stats(
     "{name}'s {label}",
@@ -25,7 +26,6 @@ UNIT_STATS = Stats(
     ],
 )
 SITE_STATS = Stats("{name}, {label}", [count("integrity", "Integrity", stops=True)])
-_NAMING_INPUTS = ("player", "name", "facility", "unit")
 
 
 def names(whole: Data) -> Iterator[str]:
@@ -34,7 +34,7 @@ def names(whole: Data) -> Iterator[str]:
     for player in game["order"]:
         yield player
         yield from state.units_of(game, player)
-        yield from state.facilities_of(game, player)
+        yield from (site.name for site in state.facilities_of(game, player))
 
 
 def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
@@ -53,7 +53,13 @@ def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
             Fact(f"{name}'s pending Raids", "pending Raids", player.get("raids")),
         ]
     if name in game["units"]:
-        return _unit_facts(whole, rules, name)
+        unit = game["units"][name]
+        return [
+            Fact(f"{name}, owner", "owner", unit["owner"]),
+            *view.unit_facts(state.personnel(whole, rules, only=name)[name]),
+            Fact(f"{name}, gear", "gear", " + ".join(unit["gear"])),
+            Fact(f"{name}, effects", "effects", "; ".join(view.effects(unit))),
+        ]
     if name in game["facilities"]:
         site = game["facilities"][name]
         return [
@@ -64,53 +70,28 @@ def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
     return ()
 
 
-def _unit_facts(whole: Data, rules: HouseRules, name: str) -> list[Fact]:
-    held = STRIKE.of(whole)["units"][name]
-    unit = state.personnel(whole, rules, only=name)[name]
-    numbers = view.numbers(unit)
-    return [
-        Fact(f"{name}, owner", "owner", held["owner"]),
-        Fact(name, "", view.condition(unit)),
-        Fact(f"{name}, damage", "damage", unit.damage),
-        Fact(f"{name}, ATK", "ATK", numbers["atk"]),
-        Fact(f"{name}, HP", "HP", numbers["hp"]),
-        Fact(f"{name}, traits", "traits", " ".join(view.traits(unit))),
-        Fact(f"{name}, gear", "gear", " + ".join(held["gear"])),
-        Fact(f"{name}, effects", "effects", "; ".join(view.effects(held))),
-    ]
-
-
 def took_part(moment: Moment) -> set[str]:
-    event = moment.event
-    inputs, game = event["inputs"], STRIKE.get(moment.after)
-    found: set[str] = set()
-    if event["kind"] == "strike.resolve":
-        found = {
-            name_in(inputs[role]) for role in ("striker", "target", "blocker") if role in inputs
-        }
-        found -= {"", "reactor", "facility", "none"}
+    inputs, game = moment.inputs, STRIKE.get(moment.after)
+    found = {name_in(inputs[role]) for role in ROLES if role in inputs}
+    found -= {"", REACTOR, "facility", NOBODY}
     if game is None:
         return found
-    if event["kind"] in ("strike.start", "strike.shift", "strike.end"):
+
+    def owner(name: str) -> str | None:
+        return name if name in game["players"] else state.owner_of(game, name)
+
+    if moment.verb in ("start", "shift", "end"):
         found.update(game["order"])
-    elif event["kind"] not in (
-        "strike.deploy",
-        "strike.facility",
-        "strike.card",
-    ):  # these name a card
-        given = (inputs.get(key) for key in _NAMING_INPUTS)
-        found.update(name for name in given if name and _owner(game, name))
-    changed = event.get("set", {}).get(STRIKE.name, {})
+    elif moment.verb not in ("deploy", "facility", "card"):  # these name a card
+        given = (inputs.get(key) for key in ("player", "name", "facility", "unit"))
+        found.update(name for name in given if name and owner(name))
+    changed = moment.event.get("set", {}).get(STRIKE.name, {})
     for part in ("players", "units", "facilities", "fallen"):
         found.update(changed.get(part, ()))
-    owners = {owner for name in found if (owner := _owner(game, name))}
-    if owners and event["kind"] == "strike.resolve" and inputs["target"] == "reactor":
+    owners = set(filter(None, map(owner, found)))
+    if owners and inputs.get("target") == REACTOR:
         owners.update(game["order"])
     return found | owners
-
-
-def _owner(game: StrikeState, name: str) -> str | None:
-    return name if name in game["players"] else state.owner_of(game, name)
 
 
 ROSTER = Roster(names, facts, took_part, renamed)

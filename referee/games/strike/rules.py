@@ -16,6 +16,7 @@ Fact = Literal["atk", "hp", "raider"]
 """What may be unknown about a card."""
 Lockdown = bool | Literal["KR9"]
 """Whether the defender is under LOCKDOWN. "KR9" says that only that ruling has kept it alive."""
+Role = Literal["striker", "target", "blocker"]
 Gauge = Literal["heat", "hack"]
 """What a group may set a limit to (KR12)."""
 
@@ -52,6 +53,12 @@ class Personnel(NamedTuple):
     card: str = ""
     """The name on its card, unless it was given as plain stats."""
 
+    def total_atk(self, own: int) -> int:
+        return max(0, own + self.atk_bonus + (PACK_BONUS if self.pack else 0))
+
+    def is_down(self) -> bool:
+        return self.hp is not None and self.damage >= self.hp + self.hp_bonus
+
 
 class Facility(NamedTuple):
     name: str
@@ -81,21 +88,8 @@ class Strike(NamedTuple):
     blocker_exhausted: bool
     steps: list[Step]
 
-
-def pack_bonus(unit: Personnel) -> int:
-    return PACK_BONUS if unit.pack else 0
-
-
-def total_atk(unit: Personnel, own: int) -> int:
-    return max(0, own + unit.atk_bonus + pack_bonus(unit))
-
-
-def total_hp(unit: Personnel, own: int) -> int:
-    return own + unit.hp_bonus
-
-
-def is_down(unit: Personnel) -> bool:
-    return unit.hp is not None and unit.damage >= total_hp(unit, unit.hp)
+    def hits(self) -> dict[Role, Hit | None]:
+        return {"striker": self.striker, "target": self.target, "blocker": self.blocker}
 
 
 def in_pack(card: str, friends: list[str], rules: HouseRules) -> bool:
@@ -135,8 +129,8 @@ class Striking:
             self.say("cards", text, is_known=unit.card in self._familiar)
 
     def atk(self, unit: Personnel) -> int:
-        atk = total_atk(unit, self._own(unit, "atk"))
-        self._credit(unit, "atk", f"has ATK {atk - pack_bonus(unit)}")
+        atk = unit.total_atk(self._own(unit, "atk"))
+        self._credit(unit, "atk", f"has ATK {atk - PACK_BONUS if unit.pack else atk}")
         if unit.pack:
             self.say("KR2", f"{unit.name} is in a pack: +1 makes ATK {atk}.", keys.PACK_COUNTS)
         elif unit.lone:
@@ -144,7 +138,7 @@ class Striking:
         return atk
 
     def hp(self, unit: Personnel) -> int:
-        hp = total_hp(unit, self._own(unit, "hp"))
+        hp = self._own(unit, "hp") + unit.hp_bonus
         self._credit(unit, "hp", f"has HP {hp}")
         return hp
 
@@ -267,10 +261,8 @@ class Striking:
             to_foe = self._hit("K8", striker, foe)
             return self._hit("K8", foe, striker), to_foe
         rule, first, second = ("K9", foe, striker) if guarding else ("K10", striker, foe)
-        self.say(
-            rule,
-            f"{first.name} hits first, {'as a blocking GUARD' if guarding else 'with its AMR'}.",
-        )
+        how = "as a blocking GUARD" if guarding else "with its AMR"
+        self.say(rule, f"{first.name} hits first, {how}.")
         to_second, to_first = self._hit(rule, first, second), Hit()
         if to_second.destroyed:
             self.say("K9" if guarding else "KR4", f"{second.name} falls before it can hit back.")

@@ -5,13 +5,13 @@ from typing import NotRequired, TypedDict, TypeVar
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.names import owned_by
-from referee.core.result import Change
+from referee.core.names import folded, owned_by
+from referee.core.result import Change, changed
 from referee.core.sections import GameState, Section
 from referee.core.table import Table
 from referee.games.strike import cards
-from referee.games.strike.cards import FacilityCard, Shelf, Stats
-from referee.games.strike.rules import Gauge, Personnel, in_pack
+from referee.games.strike.cards import FacilityCard, FileKind, Library, Stats
+from referee.games.strike.rules import Facility, Gauge, Personnel, in_pack
 
 T = TypeVar("T")
 MOST_ON_A_PIECE = 50
@@ -84,6 +84,19 @@ STRIKE = Section("strike", StrikeState)
 OWN_CARDS = Section("strike_cards", OwnCards)
 
 
+def new_game(order: list[str]) -> StrikeState:
+    players = {name: Player(heat=0, hack=0, lockdown=False) for name in order}
+    return StrikeState(
+        order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False
+    )
+
+
+def in_progress(state: values.Data) -> StrikeState:
+    """The game that is under way. If there is none, it is a game with no players or pieces."""
+    game = STRIKE.get(state)
+    return game if game and not game["over"] else new_game([])
+
+
 def on_shift(game: StrikeState) -> str:
     return game["order"][(game["shift"] - 1) % 2]
 
@@ -92,12 +105,14 @@ def opponent(game: StrikeState, player: str) -> str:
     return game["order"][1 - game["order"].index(player)]
 
 
-def units_of(game: StrikeState, player: str) -> list[str]:
-    return owned_by(game["units"], player)
+def units_of(game: StrikeState, *players: str) -> list[str]:
+    return [name for player in players for name in owned_by(game["units"], player)]
 
 
-def facilities_of(game: StrikeState, player: str) -> list[str]:
-    return owned_by(game["facilities"], player)
+def facilities_of(game: StrikeState, *players: str) -> list[Facility]:
+    sites = game["facilities"]
+    names = [name for player in players for name in owned_by(sites, player)]
+    return [Facility(name, sites[name]["integrity"]) for name in names]
 
 
 def owner_of(game: StrikeState, name: str) -> str | None:
@@ -110,14 +125,6 @@ def with_owner(game: StrikeState, name: str) -> str:
     """Such as "Federal Ranger 1 (Bo)". A player's own name stays as it is."""
     owner = owner_of(game, name)
     return f"{name} ({owner})" if owner else name
-
-
-def last_locked_shift(game: StrikeState, player: str) -> int:
-    """The shift with which a player's LOCKDOWN will end (KR9)."""
-    if player != on_shift(game):
-        return game["shift"] + 1
-    outlasts = game["players"][player].get("lockdown_outlasts_shift")
-    return game["shift"] + 2 if outlasts else game["shift"]
 
 
 def next_shift_of(game: StrikeState, player: str) -> int:
@@ -134,13 +141,13 @@ def names_taken(game: StrikeState) -> list[str]:
     return [*game["units"], *game["facilities"], *game["fallen"], *game["order"], "reactor"]
 
 
-def library(state: values.Data) -> cards.Library:
+def library(state: values.Data) -> Library:
     """The cards that came with the game, under the group's own and what play has taught."""
     shipped = state.get("data", {}).get(STRIKE.name, {}).get("cards", {})
     own = OWN_CARDS.get(state) or OwnCards(card={}, gear={})
-    return cards.Library(
-        Shelf(shipped.get("card", ()), own["card"]),
-        Shelf(shipped.get("gear", ()), own["gear"]),
+    return Library(
+        cards.shelf(shipped.get("card", ()), own["card"]),
+        cards.shelf(shipped.get("gear", ()), own["gear"]),
         own.get("facility", {}),
         own.get("text", {}),
     )
@@ -148,6 +155,44 @@ def library(state: values.Data) -> cards.Library:
 
 def own_cards(table: Table) -> OwnCards:
     return table.section(OWN_CARDS, OwnCards(card={}, gear={}))
+
+
+def own_shelf(own: OwnCards, kind: FileKind) -> values.Data:
+    return own.setdefault("facility", {}) if kind == "facility" else own[kind]
+
+
+def by_kind(own: OwnCards) -> dict[FileKind, values.Data]:
+    return {"card": own["card"], "gear": own["gear"], "facility": own.get("facility", {})}
+
+
+def shelve(table: Table, kind: FileKind, described: values.Data) -> list[str]:
+    """Add or correct cards, each under the spelling that it already has. Gives those spellings."""
+    own = own_cards(table)
+    spellings = {folded(name): name for name in library(table.state).shelves()[kind]}
+    names = [spellings.get(folded(name), name) for name in described]
+    for name, stats in zip(names, described.values(), strict=True):
+        own_shelf(own, kind).setdefault(name, {}).update(stats)
+    return names
+
+
+def write_texts(table: Table, kind: FileKind, texts: dict[str, str]) -> None:
+    """Give cards their text, and shelve any that is new. An empty text takes it away."""
+    names = shelve(table, kind, {name: {} for name in texts})
+    written = own_cards(table).setdefault("text", {}).setdefault(kind, {})
+    for name, text in zip(names, texts.values(), strict=True):
+        if text:
+            written[name] = text
+        else:
+            written.pop(name, None)
+
+
+def shelve_loaded(table: Table, loaded: OwnCards | None) -> None:
+    """Add the cards that were read from a file, if one was."""
+    if loaded:
+        for kind, described in by_kind(loaded).items():
+            shelve(table, kind, described)
+        for kind, texts in loaded.get("text", {}).items():
+            write_texts(table, kind, texts)
 
 
 def teach(table: Table, card: str, stats: Stats) -> Stats:
@@ -165,40 +210,39 @@ def teach(table: Table, card: str, stats: Stats) -> Stats:
 
 def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str, Personnel]:
     """Every tracked unit as it stands now, or only the one that is named."""
-    game = STRIKE.of(state)
-    known = library(state)
-    found = {}
-    for player in game["order"]:
-        names = units_of(game, player)
-        friends = [game["units"][name]["card"] for name in names]
-        sites = [game["facilities"][name] for name in facilities_of(game, player)]
-        grants = [grant for site in sites for grant in site["grants"]]
-        for name in names:
-            if only and name != only:
-                continue
-            unit = game["units"][name]
-            extras = [known.gear[piece] for piece in unit["gear"]]
-            extras += [
-                values.plain(grant["adds"]) for grant in grants if grant.get("to", name) == name
-            ]
-            card = known.cards[unit["card"]] if unit["card"] else {"raider": False}
-            effects: list[values.Data] = [
-                values.plain(effect["stats"]) for effect in unit.get("effects", ())
-            ]
-            whole = cards.assemble(name, card, unit["own"], [*extras, *effects])
-            for stats in effects:
-                whole = whole._replace(**{key: stats[key] for key in stats if key in cards.TRAITS})
-            packed = whole.pack and in_pack(unit["card"], friends, rules)
-            found[name] = whole._replace(
-                pack=packed, lone=whole.pack and not packed, card=unit["card"]
-            )
-    return found
+    game, known = STRIKE.of(state), library(state)
+    names = [only] if only else units_of(game, *game["order"])
+    return {name: _as_it_stands(game, name, known, rules) for name in names}
+
+
+def _as_it_stands(game: StrikeState, name: str, known: Library, rules: HouseRules) -> Personnel:
+    """A unit with its gear, its GRANTS and its effects, in a pack or alone."""
+    unit = game["units"][name]
+    sites = [site for site in game["facilities"].values() if site["owner"] == unit["owner"]]
+    grants = [g["adds"] for site in sites for g in site["grants"] if g.get("to", name) == name]
+    effects = values.plain([effect["stats"] for effect in unit.get("effects", ())])
+    whole = known.assemble(
+        name, unit["card"], unit["gear"], unit["own"], values.plain(grants) + effects
+    )
+    for stats in effects:
+        whole = whole._replace(**{key: stats[key] for key in stats if key in cards.TRAITS})
+    if not whole.pack:
+        return whole
+    friends = [each["card"] for each in game["units"].values() if each["owner"] == unit["owner"]]
+    packed = in_pack(unit["card"], friends, rules)
+    return whole._replace(pack=packed, lone=not packed)
 
 
 def destroy(game: StrikeState, name: str) -> Change:
     gone = game["units"].pop(name, None) or game["facilities"].pop(name)
     game["fallen"][name] = gone["owner"]
     return Change(name, "in play", "destroyed")
+
+
+def add_to_gauge(name: str, player: Player, gauge: Gauge, amount: int) -> list[Change]:
+    before = player[gauge]
+    player[gauge] = values.within_limit(before + amount, gauge.upper())
+    return changed(f"{name}'s {gauge.upper()}", before, player[gauge])
 
 
 def add_to(held: list[T], another: T, what: str) -> None:

@@ -1,34 +1,24 @@
 """A strike game in words: verdicts, changes, menu lines, the scoreboard and the TV's moments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from referee.core import values
 from referee.core.display import EVERYONE, Figure, Grid, Piece, Scoreboard, SideScore
-from referee.core.explain import HouseRules
+from referee.core.explain import HouseRules, Step
 from referee.core.names import counted
 from referee.core.result import Change, GameSoFar, Result, Spotlight, changed
+from referee.core.stats import Fact
 from referee.core.values import Data
 from referee.games.strike import cards, keys, state
-from referee.games.strike.cards import FileKind, Library
-from referee.games.strike.rules import (
-    Facility,
-    Hit,
-    Personnel,
-    Reactor,
-    Strike,
-    Target,
-    total_atk,
-    total_hp,
-)
+from referee.games.strike.rules import Facility, Hit, Personnel, Reactor, Role, Strike, Target
 from referee.games.strike.state import STRIKE, StrikeState
 
 
 def numbers(unit: Personnel) -> dict[str, int | None]:
     return {
-        "atk": None if unit.atk is None else total_atk(unit, unit.atk),
-        "hp": None if unit.hp is None else total_hp(unit, unit.hp),
+        "atk": None if unit.atk is None else unit.total_atk(unit.atk),
+        "hp": None if unit.hp is None else unit.hp + unit.hp_bonus,
         "damage": unit.damage,
     }
 
@@ -57,26 +47,30 @@ def condition(unit: Personnel) -> str:
     return ", ".join(word for word in cards.CONDITIONS if getattr(unit, word)) or "ready"
 
 
-def label(unit: Personnel, owner: str) -> str:
-    atk, hp = map(_written, figures(unit))
-    return " ".join([f"{unit.name} ({owner})  ATK {atk} HP {hp}", *traits(unit)])
+def label(piece: Personnel | Facility) -> str:
+    """A piece and its stats, for a line of a menu."""
+    if isinstance(piece, Facility):
+        return f"{piece.name}  Integrity {piece.integrity}"
+    atk, hp = map(_written, figures(piece))
+    return " ".join([f"{piece.name}  ATK {atk} HP {hp}", *traits(piece)])
 
 
-def stat_changes(before: Personnel, after: Personnel) -> list[Change]:
-    old, new = numbers(before), numbers(after)
-    moved: list[tuple[str, object, object]] = [
-        (key.upper(), old[key], new[key]) for key in ("atk", "hp")
-    ]
-    moved.append(("traits", " ".join(traits(before)), " ".join(traits(after))))
-    return [line for title, *pair in moved for line in changed(f"{after.name}, {title}", *pair)]
+def stat_facts(unit: Personnel) -> list[Fact]:
+    atk, hp, _ = numbers(unit).values()
+    stats = {"ATK": atk, "HP": hp, "traits": " ".join(traits(unit))}
+    return [Fact(f"{unit.name}, {label}", label, value) for label, value in stats.items()]
 
 
-def unit_changes(before: Personnel, after: Personnel) -> list[Change]:
-    return [
-        *changed(after.name, condition(before), condition(after)),
-        *changed(f"{after.name}, damage", before.damage, after.damage),
-        *stat_changes(before, after),
-    ]
+def unit_facts(unit: Personnel) -> list[Fact]:
+    damage = Fact(f"{unit.name}, damage", "damage", unit.damage)
+    return [Fact(unit.name, "", condition(unit)), damage, *stat_facts(unit)]
+
+
+def unit_changes(
+    before: Personnel, after: Personnel, facts: Callable[[Personnel], list[Fact]] = unit_facts
+) -> list[Change]:
+    pairs = zip(facts(before), facts(after), strict=True)
+    return [change for old, new in pairs for change in changed(new.title, old.value, new.value)]
 
 
 def _added(stats: cards.Stats) -> str:
@@ -118,13 +112,13 @@ def _marks(player: state.Player) -> list[str]:
     return marks
 
 
-def _gauges(held: state.Player, rules: HouseRules | None) -> tuple[Figure, Figure]:
+def _gauges(held: state.Player, rules: HouseRules | None) -> list[Figure]:
     """HEAT and HACK, each against its limit if these rules set one."""
     heat, hack = (rules[keys.MELTDOWN_HEAT], rules[keys.HACK_LIMIT]) if rules else (0, 0)
-    return (
+    return [
         Figure("HEAT", held["heat"], heat or None, is_limit=bool(heat)),
         Figure("HACK", held["hack"], hack or None, is_limit=bool(hack)),
-    )
+    ]
 
 
 def score(game: StrikeState, player: str, rules: HouseRules | None = None) -> str:
@@ -162,39 +156,26 @@ def _side(
         pieces.append(Piece(title, shown, [*stands.split(", "), *words, *passing]))
         remarks = "; ".join(filter(None, [" ".join(words), *passing]))
         rows.append((title, _written(atk), _written(hp), stands, remarks))
-    for name in state.facilities_of(game, player):
-        site = game["facilities"][name]
-        marks = ["Facility", *map(granted, site["grants"])]
-        pieces.append(Piece(name, [Figure("Integrity", site["integrity"])], marks))
-        rows.append((name, "", str(site["integrity"]), "Facility", grants(site["grants"])))
+    for name, integrity in state.facilities_of(game, player):
+        given = [granted(grant) for grant in game["facilities"][name]["grants"]]
+        pieces.append(Piece(name, [Figure("Integrity", integrity)], ["Facility", *given]))
+        rows.append((name, "", str(integrity), "Facility", "; ".join(given)))
     held = game["players"][player]
-    side = SideScore(
-        seat=player,
-        name=player,
-        figures=list(_gauges(held, rules)),
-        marks=_marks(held),
-        pieces=pieces,
-        to_play=not game["over"] and player == state.on_shift(game),
-    )
-    headers = [score(game, player, rules)]
-    if rows:
-        headers += ["ATK", "HP", "", ""]
+    to_play = not game["over"] and player == state.on_shift(game)
+    side = SideScore(player, player, _gauges(held, rules), _marks(held), pieces, to_play)
+    headers = [score(game, player, rules), *(["ATK", "HP", "", ""] if rows else [])]
     return side, Grid(headers, rows, audience=EVERYONE)
 
 
-def board(whole: values.Data, rules: HouseRules) -> Result:
+def board(whole: Data, rules: HouseRules) -> Result:
     game = STRIKE.of(whole)
     units = state.personnel(whole, rules)
-    sides, grids, players = [], [], {}
+    sides, grids = zip(*(_side(game, name, units, rules) for name in game["order"]), strict=True)
+    players = {}
     for player in game["order"]:
-        side, grid = _side(game, player, units, rules)
-        sides.append(side)
-        grids.append(grid)
-        players[player] = {
-            "heat": game["players"][player]["heat"],
-            "hack": game["players"][player]["hack"],
-            "units": {name: numbers(units[name]) for name in state.units_of(game, player)},
-        }
+        held = game["players"][player]
+        own = {name: numbers(units[name]) for name in state.units_of(game, player)}
+        players[player] = {"heat": held["heat"], "hack": held["hack"], "units": own}
     data = {
         "players": players,
         "shift": game["shift"],
@@ -251,82 +232,67 @@ def _to_reactor(strike: Strike) -> str:
     return counted(strike.hack, "HACK counter") if strike.hack else f"{strike.heat} K of HEAT"
 
 
-def verdict(strike: Strike, striker: Named, target: Named, blocker: Named | None) -> str:
-    if blocker and strike.blocker:
-        return f"Blocked: {_fate(striker, strike.striker)}; {_fate(blocker, strike.blocker)}."
-    if strike.target is None:
+def _in_harms_way(strike: Strike, target: Target) -> list[tuple[Role, Hit]]:
+    """The cards whose fates are told, in order. There are none if the reactor is reached."""
+    if strike.blocker:
+        return [("striker", strike.striker), ("blocker", strike.blocker)]
+    if strike.target and isinstance(target, Personnel):
+        return [("target", strike.target), ("striker", strike.striker)]
+    return [("target", strike.target)] if strike.target else []
+
+
+def verdict(strike: Strike, cast: Mapping[Role, Named]) -> str:
+    striker, target = cast["striker"], cast["target"]
+    fates = "; ".join(_fate(cast[role], hit) for role, hit in _in_harms_way(strike, target.card))
+    if not fates:
         return f"{striker} {'hacks' if strike.hack else 'hits'} {target}: {_to_reactor(strike)}."
-    if isinstance(target.card, Personnel):
-        return f"{_fate(target, strike.target)}; {_fate(striker, strike.striker)}."
-    return f"{striker} gets through: {_fate(target, strike.target)}."
+    if strike.blocker:
+        return f"Blocked: {fates}."
+    return f"{striker} gets through: {fates}." if isinstance(target.card, Facility) else f"{fates}."
 
 
-def summary(
-    strike: Strike, striker: Named, target: Named, blocker: Named | None, game: StrikeState | None
-) -> str:
-    """Who did what to whom, with totals. `table` is as the strike left it."""
-    if blocker and strike.blocker:
-        said = [
-            f"blocked by {blocker}",
-            _fate_in_all(striker.card, strike.striker),
-            _fate_in_all(blocker.card, strike.blocker),
-        ]
-    elif strike.target is not None:
-        said = [_fate_in_all(target.card, strike.target)]
-        if isinstance(target.card, Personnel):
-            said.append(_fate_in_all(striker.card, strike.striker))
-    elif game and target.owner:
+def summary(strike: Strike, cast: Mapping[Role, Named], game: StrikeState) -> str:
+    """Who did what to whom, with totals. `game` is as the strike left it."""
+    target = cast["target"]
+    said = [_fate_in_all(cast[role].card, hit) for role, hit in _in_harms_way(strike, target.card)]
+    if strike.blocker:
+        said.insert(0, f"blocked by {cast['blocker']}")
+    elif not said and target.owner:
         player = game["players"][target.owner]
         total = player["hack"] if strike.hack else f"{player['heat']} K"
         said = [f"{_to_reactor(strike)}, {total} in all"]
-    else:
-        said = [_to_reactor(strike)]
-    return f"{striker} strikes {target}: {'; '.join(said)}."
+    return f"{cast['striker']} strikes {target}: {'; '.join(said) or _to_reactor(strike)}."
 
 
 def forecast(strike: Strike, target: Target) -> str:
     """Short enough for a menu's line, which has already named the blocker."""
     if strike.blocker:
         return f"{_fate('it', strike.blocker)}; {_fate('striker', strike.striker)}"
-    if strike.target is None:
-        return _to_reactor(strike)
-    if isinstance(target, Personnel):
-        return f"{_fate('target', strike.target)}; {_fate('striker', strike.striker)}"
-    return _fate("target", strike.target)
+    fates = [_fate(role, hit) for role, hit in _in_harms_way(strike, target)]
+    return "; ".join(fates) or _to_reactor(strike)
 
 
-def deaths(game: StrikeState, names: list[str]) -> str:
-    """The Personnel that a lost GRANT or a corrected stat has killed, to end a sentence with."""
-    return "".join(f" {state.with_owner(game, name)} is destroyed." for name in names)
+def followed_by(result: Result, sentence: str, *steps: Step) -> Result:
+    """A result that goes on to tell what came of it."""
+    summary = result.summary and f"{result.summary} {sentence}"
+    verdict = f"{result.verdict} {sentence}"
+    return result._replace(verdict=verdict, summary=summary, steps=[*result.steps, *steps])
 
 
-def _said(library: Library, named: Iterable[tuple[FileKind, str]]) -> list[str]:
-    texts = ((name, library.text(kind, name)) for kind, name in dict.fromkeys(named))
-    return [f"{name} says: {text}" for name, text in texts if text]
-
-
-def of_card(library: Library, card: str, gear: Iterable[str]) -> list[str]:
-    """The text of a Personnel card, and that of its gear."""
-    named: list[tuple[FileKind, str]] = [("card", card)]
-    named += [("gear", piece) for piece in gear]
-    return _said(library, named)
-
-
-def of_piece(whole: Data, name: str) -> list[str]:
-    """The text of a unit or a Facility that is in play."""
+def card_texts(whole: Data, name: str) -> list[str]:
+    """What the cards of a unit or a Facility that is in play say."""
     library = state.library(whole)
     if unit := STRIKE.of(whole)["units"].get(name):
-        return of_card(library, unit["card"], unit["gear"])
+        return library.says("card", unit["card"]) + library.says("gear", *unit["gear"])
     # A second copy of a Facility has its card's name and a number.
     card = name if name in library.facilities else re.sub(r" [0-9]+$", "", name)
-    return _said(library, [("facility", name)]) or _said(library, [("facility", card)])
+    return library.says("facility", card)
 
 
 def spotlight(so_far: GameSoFar) -> Spotlight:
-    game, event = (
-        STRIKE.of(so_far.state),
-        so_far.latest("strike.resolve", "strike.shift", "strike.end"),
-    )
+    """The TV shows the last strike, until a shift or the game ends."""
+    game = STRIKE.of(so_far.state)
+    event = so_far.latest("strike.resolve", "strike.shift", "strike.end")
     if game["over"]:
         ended = event["n"] if event["kind"] == "strike.end" else 0
         return Spotlight(Result(f"Game over. {outcome(game)}"), ended)

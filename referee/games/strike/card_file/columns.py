@@ -15,7 +15,6 @@ from referee.files.columns import (
     headers_named,
     located,
     outline_of_rows,
-    parse,
 )
 from referee.files.rows import Row, Sheet, column_letters
 from referee.games.strike import cards
@@ -38,11 +37,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
 _SECOND_CHOICES = {"power": "atk", "toughness": "hp", "healthpoints": "hp"}
 """Read only where the stat has no column of its own: beside ATK, Power is a card's cost."""
 FIELDS = {sheets.name_key(name): field for field, usual in COLUMNS.items() for name in usual}
-_STATS = COLUMNS.keys() - {"name", "kind", "text"}
-
-
-def parse_columns(flag: str | None) -> Mapped:
-    return parse(flag, FIELDS, (), "--columns name=A,atk=C,hp=def") if flag else {}
+STATS = COLUMNS.keys() - {"name", "kind", "text"}
 
 
 def field_of(key: str) -> str | None:
@@ -72,7 +67,7 @@ def find_header(rows: list[Row], mapped: Mapped) -> tuple[int, dict[str, int]] |
         below = rows[index + 1 :]
         if "defense" in columns.keys() - given and _holds_numbers(below, columns["defense"]):
             del columns["defense"]  # another game's stat, not our yes or no
-        if stats := [row.cell(columns[field]) for field in columns.keys() & _STATS]:
+        if stats := [row.cell(columns[field]) for field in columns.keys() & STATS]:
             if not any(stats):
                 continue  # a title
             is_a_card = not headers_named(mapped) and any(map(str.isdigit, stats))

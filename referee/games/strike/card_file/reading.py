@@ -6,26 +6,48 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.core import values
+from referee.core.display import Paragraph
 from referee.core.errors import BadInput
+from referee.core.fields import ENCODING, Field
+from referee.core.form import Form
 from referee.core.names import folded, listed, suggestion
-from referee.core.values import quoted
-from referee.files import sheets
+from referee.core.values import Data, quoted
+from referee.files import columns, sheets
 from referee.files.columns import Mapped
 from referee.files.toml import parse_toml
 from referee.games.strike import cards
 from referee.games.strike.card_file.columns import (
     COLUMNS,
+    FIELDS,
+    STATS,
     field_of,
     find_header,
     flag_for_missing_stat,
-    parse_columns,
     without_header,
 )
 from referee.games.strike.cards import FacilityCard, FileKind, Kind, Readers, Stats
-from referee.games.strike.state import OwnCards
+from referee.games.strike.state import OwnCards, own_shelf
 
 Fields = Sequence[tuple[str, Any]]
+Entry = tuple[str, FileKind, Fields]
+"""Where a card is in the file, its kind, and its fields."""
 
+MOST_CARDS = 2000
+KINDS: dict[str, FileKind] = {
+    "card": "card",
+    "cards": "card",
+    "personnel": "card",
+    "unit": "card",
+    "gear": "gear",
+    "equipment": "gear",
+    "facility": "facility",
+    "facilities": "facility",
+}
+_ASKED = (
+    columns.Part("name", "the card's name"),
+    columns.Part("atk", "its ATK", optional=True),
+    columns.Part("hp", "its HP", optional=True),
+)
 _BLANK = ("", "-", "–", "—", "?", "n/a", "none")
 _TICKS = ("x", "✓", "✔")
 FORMULA_SIGNS = "=+-@＝＋－＠"
@@ -38,6 +60,18 @@ _TERM = re.compile(
 
 def is_blank(value: object) -> bool:
     return str(value).strip().casefold() in _BLANK
+
+
+def is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+class _Card(NamedTuple):
+    where: str
+    kind: FileKind
+    name: str
+    stats: Any
+    text: str
 
 
 class EntryReader:
@@ -58,12 +92,21 @@ class EntryReader:
             said.append(f"No stat can be read from {listed(list(self._values), 'or')}.")
         return said
 
-    def stats(self, kind: Kind, name: str, fields: Fields) -> Stats:
+    def card(self, where: str, kind: FileKind, fields: Fields) -> _Card:
+        name = cards.card_name(dict(fields).get("name", ""))
+        text = self._text(name, dict(fields).get("text", ""))
+        stats = [(key, value) for key, value in fields if key in STATS and not is_blank(value)]
+        if kind != "facility":
+            return _Card(where, kind, name, self._stats(kind, name, stats), text)
+        facility = self._facility(name, dict(stats))
+        if not facility and not text:
+            raise BadInput(f"The Facility {name} has no Integrity or GRANTS.")
+        return _Card(where, kind, name, facility, text)
+
+    def _stats(self, kind: Kind, name: str, fields: Fields) -> Stats:
         readers = cards.readers_for(kind)
         pairs: list[tuple[str, object]] = []
         for field, value in fields:
-            if is_blank(value):
-                continue
             if field == "traits":
                 for phrase in _phrases(value):
                     if traits := _read_phrase(phrase, readers):
@@ -77,9 +120,8 @@ class EntryReader:
                 self._pass_over(name, field, value)
         return cards.read_stats(pairs, readers)
 
-    def facility(self, name: str, fields: Fields) -> FacilityCard:
+    def _facility(self, name: str, given: Data) -> FacilityCard:
         card = FacilityCard()
-        given = {field: value for field, value in fields if not is_blank(value)}
         if "integrity" not in given and "hp" in given:  # a sheet may have one column for both
             given["integrity"] = given.pop("hp")
         for field, value in given.items():
@@ -94,7 +136,7 @@ class EntryReader:
                 self._pass_over(name, field, value)
         return card
 
-    def text(self, name: str, value: object) -> str:
+    def _text(self, name: str, value: object) -> str:
         words = " ".join(map(str, value)) if isinstance(value, list) else str(value)
         if is_blank(words):
             return ""
@@ -150,88 +192,63 @@ def _read_grants(value: object) -> Stats:
     return grants
 
 
-MOST_CARDS = 2000
-KINDS: dict[str, FileKind] = {
-    "card": "card",
-    "cards": "card",
-    "personnel": "card",
-    "unit": "card",
-    "gear": "gear",
-    "equipment": "gear",
-    "facility": "facility",
-    "facilities": "facility",
-}
-Entry = tuple[str, str, list[tuple[str, Any]]]
-"""Where it is in the file, its kind as written, and its fields."""
-
-
-def is_toml(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
-
-
 class CardFile(NamedTuple):
     shelves: OwnCards
     passed_over: list[str]
 
 
-def read_cards(path: Path, encoding: str | None = None, columns: str | None = None) -> CardFile:
-    mapped, passed_over = parse_columns(columns), list[str]()
+def read_or_ask(form: Form, file: str, flag: Field[str]) -> OwnCards:
+    """A file's cards. A terminal asks about unknown columns, and keeps the answer as `flag`."""
+
+    def read(mapping: str | None) -> OwnCards:
+        loaded, passed_over = read_cards(Path(file), form.value(ENCODING), mapping)
+        if not any(loaded.values()):
+            raise BadInput(" ".join([f"{file} holds no cards with stats.", *passed_over[:2]]))
+        form.reminders += [f"Passed over in {Path(file).name}: {what}" for what in passed_over[:10]]
+        return loaded
+
+    try:
+        return read(form.value(flag))
+    except columns.UnknownColumns as unknown:
+        if form.gave(flag):
+            raise
+        doubt = unknown
+    flags = {flag.name: columns.spelled(columns.pick_columns(form, doubt, _ASKED))}
+    try:
+        loaded = read(flags[flag.name])
+    except BadInput as failure:
+        columns.refuse(form, failure, doubt)
+    examples = [*loaded["card"].items(), *loaded["gear"].items()]
+    shown = [Paragraph(f"{name}: {cards.written(stats)}", indent=2) for name, stats in examples[:1]]
+    columns.pick_reading(form, [columns.Reading(flags, "Yes, load the cards", shown)], doubt)
+    form.keep(flag, flags[flag.name])
+    form.reminders += columns.how_to_repeat(flags)
+    return loaded
+
+
+def read_cards(path: Path, encoding: str | None = None, flag: str | None = None) -> CardFile:
+    """Read a file, with the columns that `flag` names as --columns does."""
+    mapped = columns.parse(flag, FIELDS, (), "--columns name=A,atk=C,hp=def") if flag else {}
+    passed_over: list[str] = []
     if is_toml(path):
         entries = _tables(path, encoding, mapped)
     else:
-        rows = list(_rows(path, encoding, mapped, passed_over))
-        entries = _with_foreign_personnel(rows, passed_over)
+        entries = _of_our_kinds(list(_rows(path, encoding, mapped, passed_over)), passed_over)
     copies: dict[tuple[FileKind, str], list[_Card]] = {}
-    others: dict[str, None] = {}
     reader = EntryReader()
-    for entry in entries:
-        where, written_kind, _ = entry
-        kind = kind_of(written_kind)
-        # A deck list holds events and orders too; only a TOML file is ours alone.
-        if kind is None and not is_toml(path):
-            others[quoted(written_kind)] = None
-            continue
+    for where, kind, fields in entries:
         try:
-            card = _card(entry, reader)
+            card = reader.card(where, kind, fields)
         except BadInput as error:
-            if kind == "facility":  # its Integrity can be given when it is built
-                passed_over.append(f"At {where}: {error}")
-                continue
-            raise BadInput(f"{path}, {where}: {error}") from None
-        copies.setdefault((card.kind, folded(card.name)), []).append(card)
+            if kind != "facility":  # whose Integrity can be given when it is built
+                raise BadInput(f"{path}, {where}: {error}") from None
+            passed_over.append(f"At {where}: {error}")
+            continue
+        copies.setdefault((kind, folded(card.name)), []).append(card)
         if len(copies) > MOST_CARDS:
             raise BadInput(f"{path} is past the limit of {MOST_CARDS:,} cards; split it.")
-    shelves, said = _shelved(copies.values())
-    said += reader.passed_over()
-    if others:
-        said.append(f"Rows of kind {listed(list(others))} are not Personnel, gear or Facilities.")
-    return CardFile(shelves, said + passed_over)
-
-
-class _Card(NamedTuple):
-    where: str
-    kind: FileKind
-    name: str
-    stats: Any
-    text: str
-
-
-def _card(entry: Entry, reader: EntryReader) -> _Card:
-    where, written_kind, fields = entry
-    kind = kind_of(written_kind)
-    if kind is None:
-        raise BadInput(
-            f"{quoted(written_kind)} is not a kind of card here; write personnel, gear or facility."
-        )
-    name = cards.card_name(dict(fields).get("name", ""))
-    text = reader.text(name, dict(fields).get("text", ""))
-    stats = [(field, value) for field, value in fields if field not in ("name", "text")]
-    if kind != "facility":
-        return _Card(where, kind, name, reader.stats(kind, name, stats), text)
-    facility = reader.facility(name, stats)
-    if not facility and not text:
-        raise BadInput(f"The Facility {name} has no Integrity or GRANTS.")
-    return _Card(where, kind, name, facility, text)
+    shelves, left_out = _shelved(copies.values())
+    return CardFile(shelves, left_out + reader.passed_over() + passed_over)
 
 
 def _shelved(copies: Iterable[list[_Card]]) -> tuple[OwnCards, list[str]]:
@@ -244,35 +261,39 @@ def _shelved(copies: Iterable[list[_Card]]) -> tuple[OwnCards, list[str]]:
                 "different stats; keep one of them, or rename one."
             )
             continue
-        shelf = (
-            shelves.setdefault("facility", {}) if first.kind == "facility" else shelves[first.kind]
-        )
-        shelf[first.name] = first.stats
+        own_shelf(shelves, first.kind)[first.name] = first.stats
         if text := next((card.text for card in (first, *others) if card.text), ""):
             shelves.setdefault("text", {}).setdefault(first.kind, {})[first.name] = text
     return shelves, left_out
 
 
-def _with_foreign_personnel(entries: list[Entry], said: list[str]) -> Iterator[Entry]:
-    """Another game's list calls them creatures or minions. Its events have no stats."""
-    known = {kind_of(kind) for _, kind, _ in entries} - {None}
+def _of_our_kinds(rows: list[tuple[str, str, Fields]], said: list[str]) -> Iterator[Entry]:
+    """The rows of Personnel, gear and Facilities. A deck list holds events and orders too.
+
+    Another game's list calls its Personnel creatures or minions, and its events have no stats.
+    """
+    known = {kind_of(word) for _, word, _ in rows} - {None}
     # Beside gear or Facilities, it takes both ATK and HP to tell a creature from a weapon.
-    foreign = {
-        kind
-        for _, kind, fields in entries
-        if "card" not in known and not kind_of(kind) and (not known or _fights(fields))
-    }
+    creatures = {word for _, word, fields in rows if not known or _fights(fields)}
     taken: dict[str, None] = {}
-    for where, kind, fields in entries:
-        if kind in foreign and any(value for field, value in fields if field in ("atk", "hp")):
-            taken[quoted(kind)], kind = None, "card"
-        yield where, kind, fields
+    others: dict[str, None] = {}
+    for where, word, fields in rows:
+        has_stats = any(value for field, value in fields if field in ("atk", "hp"))
+        if kind := kind_of(word):
+            yield where, kind, fields
+        elif "card" not in known and word in creatures and has_stats:
+            taken[quoted(word)] = None
+            yield where, "card", fields
+        else:
+            others[quoted(word)] = None
+    if others:
+        said.insert(0, f"Rows of kind {listed([*others])} are not Personnel, gear or Facilities.")
     if taken:
-        kinds = listed(list(taken))
+        kinds = listed([*taken])
         said.append(f"No row says Personnel, so those of kind {kinds} are read as Personnel.")
 
 
-def _fights(fields: list[tuple[str, Any]]) -> bool:
+def _fights(fields: Fields) -> bool:
     stats = dict(fields)
     return all(re.match("[1-9]", stats.get(field, "")) for field in ("atk", "hp"))
 
@@ -283,14 +304,14 @@ def kind_of(written: str) -> FileKind | None:
 
 def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]:
     told = {sheets.name_key(key): field for field, keys in mapped.items() for key in keys}
-    for kind, entries in parse_toml(sheets.read_text(path, encoding), path).items():
+    for table, entries in parse_toml(sheets.read_text(path, encoding), path).items():
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
             raise BadInput(
-                f"{path}: {quoted(kind)} is out of place; "
+                f"{path}: {quoted(table)} is out of place; "
                 "begin each with [[card]], [[gear]] or [[facility]]."
             )
         for number, entry in enumerate(entries, 1):
-            where, fields = f"{kind} {number}", []
+            where, fields = f"{table} {number}", []
             for key, value in entry.items():
                 field = told.get(sheets.name_key(key)) or field_of(key)
                 if field in mapped and sheets.name_key(key) not in told:
@@ -302,13 +323,17 @@ def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]
                     raise BadInput(f"{path}, {where}: a card has no {quoted(key)}. {hint}")
                 if field:
                     fields.append((field, value))
-            stats = [(field, value) for field, value in fields if field != "kind"]
-            yield where, str(dict(fields).get("kind", kind)), stats
+            word = str(dict(fields).get("kind", table))
+            if (kind := kind_of(word)) is None:
+                fault = "is not a kind of card here; write personnel, gear or facility"
+                raise BadInput(f"{path}, {where}: {quoted(word)} {fault}.")
+            yield where, kind, fields
 
 
 def _rows(
     path: Path, encoding: str | None, mapped: Mapped, passed_over: list[str]
-) -> Iterator[Entry]:
+) -> Iterator[tuple[str, str, Fields]]:
+    """Where each row of a card is, its kind as it is written, and its fields."""
     # Not as shown, since a stat that is shown as "3 HP" is 3.
     found = sheets.read_sheets(path, encoding, as_shown=False, any_width=bool(mapped))
     tables = [(sheet, find_header(sheet.rows, mapped)) for sheet in found]
@@ -318,17 +343,15 @@ def _rows(
         if header is None or sheet.hidden:
             passed_over.append(f"Sheet {quoted(sheet.name)} is hidden or has no cards.")
             continue
-        start, columns = header
+        start, places = header
         titles, below = sheet.rows[start].cells if start >= 0 else [], sheet.rows[start + 1 :]
-        if unused := [quoted(t) for i, t in enumerate(titles) if t and i not in columns.values()]:
-            advice = flag_for_missing_stat(titles, below, columns)
+        if unused := [quoted(t) for i, t in enumerate(titles) if t and i not in places.values()]:
+            advice = flag_for_missing_stat(titles, below, places)
             passed_over.append(f"No stat is read from {listed(unused, 'or')}.{advice}")
         for row in below:
             where = f"{sheet.name} line {row.line}".strip()
-            cells = {field: row.cell(column) for field, column in columns.items()}
-            statless = not any(
-                value for field, value in cells.items() if field not in ("name", "text")
-            )
+            cells = {field: row.cell(column) for field, column in places.items()}
+            statless = not any(cells[field] for field in cells.keys() - {"name", "text"})
             if statless or re.fullmatch(r"(grand |sub)?totals?:?|sum", folded(cells["name"])):
                 passed_over.append(f"{quoted(cells['name'])} at {where} has no stats of its own.")
             elif not cells["name"]:

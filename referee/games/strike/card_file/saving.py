@@ -3,11 +3,12 @@
 import csv
 import io
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from referee.core.errors import BadInput
-from referee.core.names import folded
-from referee.core.values import Data, plain
+from referee.core.names import counted, folded, listed
+from referee.core.result import Export, Result
+from referee.core.values import Data
 from referee.files import sheets
 from referee.files.rows import Row
 from referee.games.strike import cards
@@ -20,20 +21,15 @@ from referee.games.strike.card_file.reading import (
     read_cards,
 )
 from referee.games.strike.cards import FileKind
-from referee.games.strike.state import OwnCards
+from referee.games.strike.state import OwnCards, by_kind
 
 News = list[tuple[FileKind, str, Data]]
 """Each card's kind and name, and the stats that the file lacks."""
 
 
-class Merged(NamedTuple):
-    text: str
-    added: int
-    disputed: list[str]
-    """The cards for which the file and the session give different stats."""
-
-
-def merge(path: Path, own: OwnCards, encoding: str | None) -> Merged:
+def saved(file: str, own: OwnCards, encoding: str | None) -> Result:
+    """Export a file with the stats that it lacks, and name the cards on which it disagrees."""
+    path = Path(file)
     if path.suffix.lower() not in (".toml", ".csv", ".tsv"):
         raise BadInput(f"Cards cannot be saved to {path}; name a .toml, .csv or .tsv file.")
     text = sheets.read_text(path, encoding) if path.exists() else ""
@@ -50,24 +46,23 @@ def merge(path: Path, own: OwnCards, encoding: str | None) -> Merged:
             if any(old.get(key, value) != value for key, value in stats.items()):
                 disputed.append(name)
     merged, kept = _toml(text, news) if is_toml(path) else _rows(path, text, encoding, news, held)
-    gained = [name for _, name, stats in news if len(stats) > kept.count(name)]
-    return Merged(merged, len(gained), list(dict.fromkeys([*disputed, *kept])))
+    gained = sum(len(stats) > kept.count(name) for _, name, stats in news)
+    disputed = list(dict.fromkeys([*disputed, *kept]))
+    differs = f"The file gives other stats for {listed(disputed)}, and keeps them."
+    return Result(
+        f"{file} gains stats for {counted(gained, 'card')}.",
+        data={"saved": gained},
+        reminders=[differs] if disputed else [],
+        export=Export(file, merged, adds=True) if gained else None,
+    )
 
 
-def _entries(own: OwnCards) -> dict[FileKind, dict[str, Data]]:
+def _entries(own: OwnCards) -> dict[FileKind, Data]:
     """Everything on the shelves, with its fields as a file holds them."""
-    facilities: dict[str, Data] = plain(own.get("facility", {}))
-    for card in facilities.values():
+    entries = cards.with_texts(by_kind(own), own.get("text", {}))
+    for card in entries["facility"].values():
         if "grants" in card:
             card["grants"] = cards.written(card["grants"])
-    entries: dict[FileKind, dict[str, Data]] = {
-        "card": plain(own["card"]),
-        "gear": plain(own["gear"]),
-        "facility": facilities,
-    }
-    for kind, texts in own.get("text", {}).items():
-        for name, text in texts.items():
-            entries[kind].setdefault(name, {})["text"] = text
     return entries
 
 

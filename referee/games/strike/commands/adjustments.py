@@ -3,17 +3,7 @@
 from referee.core import values
 from referee.core.command import Command, begun
 from referee.core.errors import BadInput
-from referee.core.fields import (
-    NEW_NAME,
-    NO_KEY,
-    Field,
-    Inputs,
-    Option,
-    Takes,
-    named,
-    setting,
-    switch,
-)
+from referee.core.fields import NEW_NAME, Field, Inputs, Option, Takes, named, setting, switch
 from referee.core.form import Form
 from referee.core.names import distinct, match
 from referee.core.result import Change, Result, adjusted, changed
@@ -21,8 +11,9 @@ from referee.core.stats import rename
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.strike import cards, menus, state, view
-from referee.games.strike.commands.effects import UNTIL, last_shift, offer_until, restated
+from referee.games.strike.commands.pieces import restated
 from referee.games.strike.commands.shifts import lift, lock
+from referee.games.strike.menus import UNTIL, last_shift, offer_until
 from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.roster import PLAYER_STATS, SITE_STATS, UNIT_STATS
 from referee.games.strike.rules import Personnel
@@ -52,17 +43,12 @@ _FIELDS = [*_PLAYER, *_UNIT, *SITE_STATS.fields, NO_GRANTS]
 
 def ask_adjust(form: Form) -> None:
     game, units = begun(form, STRIKE), state.personnel(form.state, form.rules)
-
-    def pieces(player: str) -> list[Option]:
-        own = [
-            Option(name, view.label(units[name], player)) for name in state.units_of(game, player)
-        ]
-        return own + [
-            menus.facility_option(game, name) for name in state.facilities_of(game, player)
-        ]
-
-    players = [Option(name, key=NO_KEY) for name in game["order"]]
-    name = menus.pick_piece(form, WHAT, pieces, "player, unit or Facility", players)
+    menu = []
+    for player in game["order"]:
+        own = [units[name] for name in state.units_of(game, player)]
+        menu += menus.lines(game, own) + menus.lines(game, state.facilities_of(game, player))
+    menu += map(Option, game["order"])
+    name = menus.pick_piece(form, WHAT, menu, "player, unit or Facility")
     if name not in units:
         if form.gave(UNTIL):
             raise BadInput(f"Only a unit's stats can be changed for a time, and {name} is no unit.")
@@ -93,9 +79,8 @@ def adjust(table: Table, inputs: Inputs) -> Result:
         made = Result("", _for_a_time(game["units"][name], before[name], inputs, until))
     else:
         made = Result("", _unit(table, game["units"][name], before[name], inputs))
-    after = restated(table, game, before, "")
-    owner = state.owner_of(game, name)
-    result = adjusted([*made.changes, *after.changes], [*made.steps, *after.steps], whose=owner)
+    made = restated(table, before, made)
+    result = adjusted(made.changes, made.steps, whose=state.owner_of(game, name))
     return result._replace(reminders=made.reminders)
 
 
@@ -108,7 +93,7 @@ def _player(table: Table, game: StrikeState, name: str, inputs: Inputs) -> Resul
     locked = inputs.get(LOCKDOWN, player["lockdown"])
     changes += changed(f"{name}'s LOCKDOWN", player["lockdown"], locked)
     if not locked:
-        lift(game, name)
+        lift(player)
     elif not player["lockdown"]:
         steps = lock(table, game, name)
     if new_name := inputs.get(NEW_NAME):
@@ -139,18 +124,18 @@ def _for_a_time(unit: state.Unit, now: Personnel, inputs: Inputs, until: int) ->
     effect = dict(inputs[STATS].stats) if inputs.has(STATS) else {}
     if effect.keys() - {*cards.NUMBERS, *cards.TRAITS}:
         raise BadInput("Only a change of ATK, HP, HACK or traits can end with a shift.")
-    for key in cards.NUMBERS:
-        by, to = UNIT_STATS[key].fields if key != "hack" else (None, None)
-        total = effect.get(key) if to is None else inputs.get(to, effect.get(key))
-        if total is not None:
+    for key in ("atk", "hp"):
+        by, to = UNIT_STATS[key].fields
+        if (total := inputs.get(to, effect.get(key))) is not None:
             if (own := getattr(now, key)) is None:
                 unknown = f"{now.name}'s {key.upper()} is not known yet"
                 raise BadInput(f"{unknown}, so it can only be added to.")
-            if key != "hack":  # a unit's HACK already counts its effects
-                own += sum(each["stats"].get(key, 0) for each in unit.get("effects", ()))
-            effect[key] = total - own
-        if by and inputs.has(by):
+            earlier = sum(each["stats"].get(key, 0) for each in unit.get("effects", ()))
+            effect[key] = total - own - earlier
+        if inputs.has(by):
             effect[key] = effect.get(key, 0) + inputs[by]
+    if "hack" in effect:  # a unit's HACK already counts its effects
+        effect["hack"] -= now.hack
     before = view.effects(unit)
     passing = state.Effect(stats=effect, until=until)
     state.add_to(unit.setdefault("effects", []), passing, "changes that end with a shift")

@@ -49,15 +49,13 @@ def ask_base_load(form: Form) -> None:
     usual = form.rules[keys.BASE_LOAD]
     if usual:
         form.offer(HEAT, "=", f"not {usual} K", suggested=usual)
-    game = STRIKE.get(form.state)
-    if form.gave(PLAYER) or (game and not game["over"]):
+    raids = counters = 0
+    if form.gave(PLAYER) or state.in_progress(form.state)["order"]:
         player = pick_player(form, "Whose Base Load?")
         held = STRIKE.of(form.state)["players"][player]
         raids, counters = held.get("raids", 0), held["hack"]
         if form.gave(HACK):
             require_trial(form, HACK.label, "strike adjust")
-    else:
-        raids = counters = 0
     if (stated := form.value(HACK)) is not None:
         raids, counters = 1, stated
     if not usual:
@@ -103,11 +101,9 @@ def base_load(table: Table, inputs: Inputs) -> Result:
     data = {"heat": base + extra, "base": base, "raid": extra}
     if not player:
         return Result(f"{said}.", steps=steps, data=data)
-    total = values.within_limit(held["heat"] + base + extra, "HEAT")
-    changes = changed(f"{player}'s HEAT", held["heat"], total)
+    changes = state.add_to_gauge(player, held, "heat", base + extra)
     changes += changed(f"{player}'s pending Raids", raids, 0)
-    held["heat"] = total
-    return Result(f"{player}'s {said}, {total} K in all.", changes, steps, data)
+    return Result(f"{player}'s {said}, {held['heat']} K in all.", changes, steps, data)
 
 
 def base_load_offer(table: Table, game: StrikeState) -> list[Move]:

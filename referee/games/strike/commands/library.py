@@ -1,155 +1,57 @@
-"""The commands for a group's own cards: `cards` and `load`."""
+"""The commands for a group's own cards: `cards`, `load` and `card`."""
 
-from collections.abc import Collection, Mapping
-from pathlib import Path
+import re
+from itertools import chain
 
+from referee.core import values
 from referee.core.command import Command, Lookup
-from referee.core.display import Grid, Paragraph, Style
-from referee.core.errors import BadInput
-from referee.core.fields import (
-    ENCODING,
-    Inputs,
-    Syntax,
-    path,
-    stored,
-    switch,
-)
+from referee.core.display import Grid, Paragraph, Style, shortened
+from referee.core.errors import Advice, BadInput, RefereeError, Remedy
+from referee.core.fields import ENCODING, Field, Inputs, Syntax, path, stored, switch
 from referee.core.form import Form
-from referee.core.names import among, counted, folded, listed, matches
-from referee.core.result import Export, Result
-from referee.core.table import Table
+from referee.core.names import counted, listed
+from referee.core.result import Change, Pasteable, Result, changed
+from referee.core.sections import applied
+from referee.core.table import Moment, Table
 from referee.core.values import Data
-from referee.files import columns
-from referee.files.columns import (
-    Part,
-    Reading,
-    UnknownColumns,
-    columns_field,
-    how_to_repeat,
-    pick_columns,
-    pick_reading,
-    refuse,
-)
+from referee.files import shell
 from referee.games.strike import cards, state, view
-from referee.games.strike.cards import FacilityCard, FileKind, Kind, Stats
-from referee.games.strike.commands.effects import bury
-from referee.games.strike.state import STRIKE, OwnCards, own_cards
-
-CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
-FILE = path("cards", CARDS.label, Syntax.ARGUMENT)
-LOADED = stored("loaded", "the cards that were read", OwnCards)._replace(depends_on=[CARDS.name])
-NEW = switch("new", "Make a new one, although its name is short for a known one's")
-COLUMNS = columns_field("name=A,hp=def")
-CARD_FILE = (CARDS, ENCODING, COLUMNS, LOADED)
-SAVE = path("save", "Add the stats that you gave tonight to this card file (TOML or CSV)")
-_PARTS = (
-    Part("name", "the card's name"),
-    Part("atk", "its ATK", optional=True),
-    Part("hp", "its HP", optional=True),
+from referee.games.strike.cards import FileKind, Kind
+from referee.games.strike.commands.pieces import buried
+from referee.games.strike.commands.strikes import resolve
+from referee.games.strike.menus import (
+    CARD_FILE,
+    CARDS,
+    COLUMNS,
+    LOADED,
+    NEW,
+    ask_card_file,
+    known_or_new,
 )
+from referee.games.strike.notation import Typed, name_in, read_unit, stats_in
+from referee.games.strike.participants import ROLES
+from referee.games.strike.state import OWN_CARDS, STRIKE
+
+FILE = path("cards", CARDS.label, Syntax.ARGUMENT)
+SAVE = path("save", "Add the stats that you gave tonight to this card file (TOML or CSV)")
 
 
-def known_or_new(typed: str, names: Collection[str], *, is_new: bool) -> str:
-    """The known name that fits what was typed, or else that as a new name."""
-    fitting = [
-        name for name in matches(typed, names) if not is_new or folded(name) == folded(typed)
-    ]
-    return among(typed, fitting) if fitting else typed
+CARD = Field(
+    "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Syntax.ARGUMENT
+)
+GEAR = switch("gear", "Is it gear?")
+FACILITY = switch("facility", "Is it a Facility, to which you are giving text?")
+TEXT = Field(
+    "text", "What the card says, to be shown when it takes part", cards.card_text, metavar="TEXT"
+)
+NAME = stored("name", "the card's whole name", str)
 
 
-def shelve(table: Table, kind: Kind, described: Mapping[str, Stats]) -> None:
-    """Add or correct cards, each under the spelling that it already has."""
-    shelf, own = state.library(table.state).shelf(kind), own_cards(table)[kind]
-    for name, stats in described.items():
-        own.setdefault(shelf.spelling(name), {}).update(stats)
-
-
-def _shelve_facilities(table: Table, described: Mapping[str, FacilityCard]) -> None:
-    own = own_cards(table).setdefault("facility", {})
-    spellings = {folded(name): name for name in own}
-    for name, card in described.items():
-        own.setdefault(spellings.get(folded(name), name), {}).update(card)
-
-
-def write_texts(table: Table, kind: FileKind, texts: Mapping[str, str]) -> None:
-    """Give cards their text, and shelve any that is new. An empty text takes it away."""
-    if kind == "facility":
-        _shelve_facilities(table, {name: {} for name in texts})
-    else:
-        shelve(table, kind, {name: {} for name in texts})
-    own = own_cards(table)
-    spellings = {folded(name): name for name in own[kind]}
-    written = own.setdefault("text", {}).setdefault(kind, {})
-    for name, text in texts.items():
-        if text:
-            written[spellings[folded(name)]] = text
-        else:
-            written.pop(spellings[folded(name)], None)
-
-
-def _read(form: Form, file: str, columns: str | None) -> OwnCards:
-    from referee.games.strike.card_file.reading import read_cards
-
-    loaded, passed_over = read_cards(Path(file), form.value(ENCODING), columns)
-    if not any(loaded.values()):
-        raise BadInput(" ".join([f"{file} holds no cards with stats.", *passed_over[:2]]))
-    form.reminders += [f"Passed over in {Path(file).name}: {what}" for what in passed_over[:10]]
-    return loaded
-
-
-def _read_or_ask(form: Form, file: str) -> OwnCards:
-    """A file's cards. A terminal asks about columns that referee does not know."""
-    try:
-        return _read(form, file, form.value(COLUMNS))
-    except UnknownColumns as unknown:
-        if form.gave(COLUMNS):
-            raise
-        doubt = unknown
-    flags = {COLUMNS.name: columns.spelled(pick_columns(form, doubt, _PARTS))}
-    try:
-        loaded = _read(form, file, flags[COLUMNS.name])
-    except BadInput as failure:
-        refuse(form, failure, doubt)
-    examples = [(name, stats) for kind in cards.KINDS for name, stats in loaded[kind].items()]
-    shown = [Paragraph(f"{name}: {cards.written(stats)}", indent=2) for name, stats in examples[:1]]
-    pick_reading(form, [Reading(flags, "Yes, load the cards", shown)], doubt)
-    form.keep(COLUMNS, flags[COLUMNS.name])
-    form.reminders += how_to_repeat(flags)
-    return loaded
-
-
-def ask_card_file(form: Form) -> None:
-    """Read the card file, if one was named.
-
-    The event keeps the cards, so the log stands alone, and a correction can do without the file.
-    """
-    if file := form.value(CARDS):
-        loaded = (None if Path(file).exists() else form.value(LOADED)) or _read_or_ask(form, file)
-        form.keep(LOADED, loaded)
-        shelve_loaded(form, loaded)
-
-
-def shelve_loaded(table: Table, loaded: OwnCards | None) -> None:
-    if loaded is None:
-        return
-    for kind in cards.KINDS:
-        shelve(table, kind, loaded[kind])
-    if "facility" in loaded:
-        _shelve_facilities(table, loaded["facility"])
-    for any_kind, texts in loaded.get("text", {}).items():
-        write_texts(table, any_kind, texts)
-
-
-def settled(table: Table, result: Result) -> Result:
-    """A corrected card may leave a copy in play with no HP."""
-    if game := table.section(STRIKE):
-        burial = bury(table, game)
-        return result._replace(
-            verdict=result.verdict + view.deaths(game, burial.names),
-            changes=[*result.changes, *burial.changes],
-            steps=burial.steps,
-        )
-    return result
+def _settled(table: Table, result: Result) -> Result:
+    """Add to a result the copies in play that a corrected card has left with no HP."""
+    if STRIKE.get(table.state) is None:
+        return result
+    return buried(table, state.personnel(table.state, table.rules), result)
 
 
 def ask_load(form: Form) -> None:
@@ -159,63 +61,193 @@ def ask_load(form: Form) -> None:
 
 def load(table: Table, inputs: Inputs) -> Result:
     """Add the cards, gear and Facilities in a group's own file."""
-    shelve_loaded(table, inputs[LOADED])
-    loaded: Data = dict(inputs[LOADED])
-    counts = {kind: len(loaded.get(kind, ())) for kind in (*cards.KINDS, "facility")}
+    state.shelve_loaded(table, inputs[LOADED])
+    counts: Data = {kind: len(shelf) for kind, shelf in state.by_kind(inputs[LOADED]).items()}
     said = [
         counted(counts["card"], "card"),
         counted(counts["gear"], "piece of gear", "pieces of gear"),
     ]
     if counts["facility"]:
         said.append(counted(counts["facility"], "Facility", "Facilities"))
-    verdict = f"Loaded {listed(said)}."
-    return settled(table, Result(verdict, data=counts))
+    return _settled(table, Result(f"Loaded {listed(said)}.", data=counts))
 
 
 def show(form: Form) -> Result:
     """List the known cards and gear, or save the stats that you gave tonight to a file."""
     ask_card_file(form)
-    library = state.library(form.state)
+    library, own = state.library(form.state), OWN_CARDS.get(form.state)
     if target := form.value(SAVE):
-        from referee.games.strike.card_file.saving import merge
+        from referee.games.strike.card_file.saving import saved
 
-        own = state.OWN_CARDS.get(form.state)
         if not own:
             raise BadInput("Nothing has been learned or loaded yet, so there is nothing to save.")
-        merged = merge(Path(target), own, form.value(ENCODING))
-        differs = f"The file gives other stats for {listed(merged.disputed)}, and keeps them."
-        return Result(
-            f"{target} gains stats for {counted(merged.added, 'card')}.",
-            data={"saved": merged.added},
-            reminders=[differs] if merged.disputed else [],
-            export=Export(target, merged.text, adds=True) if merged.added else None,
-        )
+        return saved(target, own, form.value(ENCODING))
     rows = [
         (name, kind, cards.written(stats), " ".join(stats.get("inferred", ())))
         for kind, shelf in (("Personnel", library.cards), ("gear", library.gear))
         for name, stats in shelf.items()
     ]
-    rows += [
-        (name, "Facility", view.facility_card(card), "")
-        for name, card in library.facilities.items()
-    ]
-    shelves: dict[FileKind, Data] = {
-        "card": dict(library.cards),
-        "gear": dict(library.gear),
-        "facility": dict(library.facilities),
-    }
-    said = []
-    for kind, texts in library.texts.items():
-        for name, text in texts.items():
-            shelves[kind][name] = shelves[kind].get(name, {}) | {"text": text}
-            said.append((name, text))
+    for name, site in library.facilities.items():
+        rows.append((name, "Facility", view.facility_card(site), ""))
+    said = [pair for texts in library.texts.values() for pair in texts.items()]
     text_grid = [Grid(("Card", "Its text, which referee does not rule on"), said)] if said else []
     note = Paragraph("A missing ATK, HP or RAIDER is asked for when it first matters.", Style.ASIDE)
+    shelves = cards.with_texts(library.shelves(), library.texts)
+    for kind in cards.KINDS:
+        for name in own[kind] if own else ():
+            shelves[kind][name].setdefault("inferred", [])
     return Result(
         f"{counted(len(rows), 'card')} known.",
         data={"cards": shelves["card"], "gear": shelves["gear"], "facilities": shelves["facility"]},
         blocks=[Grid(("Card", "Kind", "Stats", "Our inference"), rows), *text_grid, note],
     )
+
+
+def ask_card(form: Form) -> None:
+    is_gear = form.offer(GEAR, "+", "it is Personnel" if form.value(GEAR) else "it is gear")
+    text = form.offer(TEXT, "#", "give it text")
+    form.value(NEW)
+    label = 'The gear and what it adds, as "Vest hp=+1 armor"' if is_gear else ""
+    words = form.ask(CARD, text=label if text is None else "Its name, and any stats")
+    kind: Kind = "gear" if is_gear else "card"
+    shelf = state.library(form.state).shelves()[kind]
+    typed = read_unit(words, shelf, (), cards.readers_for(kind), is_described=True)
+    form.value(FACILITY)
+    # With text, "Night Guard" is a whole name, and not a new card with the trait `guard`.
+    if text is not None and "=" not in words and not (typed.stats and typed.name in shelf):
+        known = set(chain.from_iterable(_shelves(form, Inputs(form.inputs)).values()))
+        typed = Typed(known_or_new(form, words, sorted(known)), (), {})
+    elif form.value(FACILITY):
+        raise BadInput("A Facility takes only text here.", Remedy("build one", "strike.facility"))
+    elif not typed.name or not typed.stats or typed.gear:
+        raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
+    else:
+        typed = typed._replace(name=known_or_new(form, typed.name, shelf))
+        if typed.name in shelf:
+            form.reminders += _hindsight(form, kind, typed)
+            form.reminders += _unreached_copies(form, typed) if kind == "card" else []
+    form.keep(CARD, f"{typed.name} {cards.written(typed.stats)}".strip())
+    form.keep(NAME, typed.name)
+
+
+def card(table: Table, inputs: Inputs) -> Result:
+    """Describe a new card or piece of gear, or correct what is known of one.
+
+    A name that is short for a known card's means that card, unless you add --new.
+    """
+    kind: Kind = "gear" if inputs[GEAR] else "card"
+    words = inputs[CARD].split()[len(inputs[NAME].split()) :]
+    stats = stats_in(words, cards.readers_for(kind))
+    if not stats:
+        return _text_alone(table, inputs)
+    shelf = state.library(table.state).shelves()[kind]  # as it is before the change
+    (name,) = state.shelve(table, kind, {inputs[NAME]: stats})
+    old, new = cards.written(shelf.get(name, {})), cards.written(shelf.get(name, {}) | stats)
+    changes = changed(name, old, new)
+    if inputs.has(TEXT):
+        changes += _rewritten(table, kind, name, inputs[TEXT])
+    said = "corrected to" if name in shelf else "added as a new card, with"
+    return _settled(table, Result(f"{name} is {said} {new}.", changes))
+
+
+def _shelves(table: Table, inputs: Inputs) -> dict[FileKind, list[str]]:
+    """The names that may be given text, by kind."""
+    library, game = state.library(table.state), STRIKE.get(table.state)
+    facilities = [*library.facilities, *(game["facilities"] if game else ())]
+    if inputs[GEAR]:
+        return {"gear": list(library.gear)}
+    if inputs[FACILITY]:
+        return {"facility": facilities}
+    return {"card": list(library.cards), "gear": list(library.gear), "facility": facilities}
+
+
+def _text_alone(table: Table, inputs: Inputs) -> Result:
+    """Give text to the card, gear or Facility of this name, or else to a new one."""
+    name, text, shelves = inputs[NAME], inputs[TEXT], _shelves(table, inputs)
+    holding = [kind for kind, names in shelves.items() if name in names]
+    changes = _rewritten(table, next(iter(holding or shelves)), name, text)
+    if not holding:
+        return Result(f"{name} is added, with its text and no stats yet.", changes)
+    return Result(f"{name} has {'its' if text else 'no'} text.", changes)
+
+
+def _rewritten(table: Table, kind: FileKind, name: str, text: str) -> list[Change]:
+    old = state.library(table.state).texts.get(kind, {}).get(name, "")
+    state.write_texts(table, kind, {name: text})
+    return changed(f"{name}'s text", shortened(old), shortened(text))
+
+
+def _unreached_copies(table: Table, correction: Typed) -> list[str]:
+    """Name the copies that were given stats of their own, and so do not follow their card."""
+    game = STRIKE.get(table.state) or state.new_game([])
+    copies = [
+        state.with_owner(game, name)
+        for name, unit in game["units"].items()
+        if unit["card"] == correction.name
+        and any(unit["own"].get(stat, value) != value for stat, value in correction.stats.items())
+    ]
+    staying = f"Stats given to {listed(copies)} alone stay as they are."
+    return [Advice(staying, Remedy("change them", "strike.adjust"))] if copies else []
+
+
+def _hindsight(table: Table, kind: Kind, correction: Typed) -> list[str]:
+    """Name this game's strikes that would have gone otherwise, and how to rule on them again."""
+    differing: list[str] = []
+    amend_before: list[str] = []
+    covered = False
+    """Whether the last of those amends still reaches this far."""
+    for moment in table.timeline().moments():
+        n = str(moment.event["n"])
+        if moment.event["kind"] == "strike.start":
+            differing, amend_before, covered = [], [], False
+        elif moment.event["kind"] in ("strike.card", "strike.load"):
+            written = moment.event.get("set", {}).get(OWN_CARDS.name, {}).get(kind, {})
+            if written.get(correction.name, {}).keys() & correction.stats.keys():
+                covered = False
+        elif moment.event["kind"] == "strike.resolve" and _differs(table, moment, kind, correction):
+            differing.append(n)
+            if not covered:
+                amend_before.append(n)
+            covered = True
+    if not differing:
+        return []
+    which = "The strike in event" if len(differing) == 1 else "The strikes in events"
+    words = str(correction)
+    # Double quotes suit every shell, unless the words hold what a shell reads inside them.
+    words = shell.quote(words) if re.search(r'["$`\\!%]', words) else f'"{words}"'
+    command = f"strike card {words}{' --gear' if kind == 'gear' else ''}"
+    return [
+        f"{which} {listed(differing)} would have gone otherwise. "
+        "To rule again, and strike out whatever then becomes illegal:",
+        *(Pasteable(f"referee amend {n} --void-illegal --before {command}") for n in amend_before),
+    ]
+
+
+def _differs(table: Table, strike: Moment, kind: Kind, correction: Typed) -> bool:
+    if not _involves(strike, correction.name):
+        return False
+    before = strike.before | {"data": table.state["data"]}
+    shelves: Data = {"card": {}, "gear": {}, kind: {correction.name: correction.stats}}
+    corrected = applied(before, {"set": {OWN_CARDS.name: shelves}})
+    return _outcome(table, strike, before) != _outcome(table, strike, corrected)
+
+
+def _involves(strike: Moment, name: str) -> bool:
+    game = STRIKE.get(strike.before)
+    for role in ROLES:
+        words = strike.inputs.get(role, "")
+        unit = game["units"].get(name_in(words)) if game else None
+        if name in words or (unit and name in (unit["card"], *unit["gear"])):
+            return True
+    return False
+
+
+def _outcome(table: Table, strike: Moment, before: Data) -> Data | None:
+    """What a recorded strike comes to from this state; None if it cannot be made."""
+    try:
+        return dict(resolve(Table(before, table.rules, table.timeline), Inputs(strike.inputs)).data)
+    except RefereeError:
+        return None
 
 
 COMMANDS = (
@@ -226,5 +258,12 @@ COMMANDS = (
         "strike load ours.toml",
         (FILE, ENCODING, COLUMNS, LOADED),
         ask=ask_load,
+    ),
+    Command(
+        "strike.card",
+        card,
+        'strike card "Senior Guard atk=2 hp=4"',
+        (CARD, GEAR, TEXT, FACILITY, NEW, NAME),
+        ask=ask_card,
     ),
 )

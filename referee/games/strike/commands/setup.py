@@ -1,23 +1,26 @@
-"""`strike start` and `strike end`."""
+"""How a game begins and ends: `start`, `end`, and the limits at which a player loses."""
+
+from functools import wraps
 
 from referee.core import values
-from referee.core.command import AGAIN, Command, begun, finish
+from referee.core.command import AGAIN, Command, Lookup, begun, finish
 from referee.core.fields import Inputs, Syntax, named, number
 from referee.core.form import Form, without_comma
-from referee.core.names import distinct, match
+from referee.core.names import distinct, one_of
 from referee.core.result import Change, Move, Result, changed
 from referee.core.sections import HOUSE
 from referee.core.table import Table
 from referee.games.strike import keys, state, view
 from referee.games.strike.commands.incidents import base_load_offer
-from referee.games.strike.commands.library import (
+from referee.games.strike.menus import (
     CARD_FILE,
     CARDS,
     LOADED,
     ask_card_file,
-    shelve_loaded,
+    kelvins,
+    player_options,
 )
-from referee.games.strike.menus import kelvins, player_options
+from referee.games.strike.rules import Gauge, limit_reached
 from referee.games.strike.state import STRIKE, StrikeState
 
 FIRST = named("first", "The player who begins")
@@ -55,14 +58,10 @@ def start(table: Table, inputs: Inputs) -> Result:
 
     --meltdown-heat and --hack-limit set the house rules of those names, for later games too.
     """
-    shelve_loaded(table, inputs.get(LOADED))
+    state.shelve_loaded(table, inputs.get(LOADED))
     order = [inputs[FIRST], inputs[SECOND]]
     distinct(order, "players")
-    players = {name: state.Player(heat=0, hack=0, lockdown=False) for name in order}
-    game = StrikeState(
-        order=order, players=players, shift=1, units={}, facilities={}, fallen={}, over=False
-    )
-    table.put(STRIKE, game)
+    game = table.put(STRIKE, state.new_game(order))
     changes, reminders = _agree_limits(table, inputs)
     deploying = Move("deploy each player's Personnel", "strike.deploy", key="d")
     return Result(
@@ -89,8 +88,7 @@ def _agree_limits(table: Table, inputs: Inputs) -> tuple[list[Change], list[str]
 
 
 def ask_end(form: Form) -> None:
-    players = begun(form, STRIKE)["order"]
-    form.value(WINNER.reading(lambda raw: match(str(raw), players, "player")))
+    form.value(WINNER.reading(one_of(begun(form, STRIKE)["order"], "player")))
 
 
 def end(table: Table, inputs: Inputs) -> Result:
@@ -110,6 +108,70 @@ def end(table: Table, inputs: Inputs) -> Result:
         data={"winner": winner} if winner else {},
         follow_ups=() if "winner" in game else naming,
     )
+
+
+def enforced(command: Command | Lookup) -> Command | Lookup:
+    """The same command, after which a player who is at a limit loses."""
+    if isinstance(command, Lookup):
+        return command
+
+    @wraps(command.run)
+    def run(table: Table, inputs: Inputs) -> Result:
+        before = STRIKE.get(table.state)
+        result: Result = command.run(table, inputs)
+        return _judged(table, before, result) if before else result
+
+    return command._replace(run=run)
+
+
+def _judged(table: Table, before: StrikeState, result: Result) -> Result:
+    """End or reopen the game, as its limits say.
+
+    A game that has ended is judged again only if a score moves, and nobody named its winner.
+    """
+    game = STRIKE.of(table.state)
+    is_named = "winner" in game and "ended_by" not in game
+    if is_named or (before["over"] and _scores(before) == _scores(game)):
+        return result
+    losers: dict[str, Gauge] = {}
+    for name, (heat, hack) in zip(game["order"], _scores(game), strict=True):
+        if gauge := limit_reached(heat, hack, table.rules):
+            losers[name] = gauge
+    if "winner" in game and state.opponent(game, game["winner"]) in losers:
+        return result
+    if losers:
+        return _lost(table, losers, result)
+    return _reopened(begun(table, STRIKE), result) if "ended_by" in game else result
+
+
+def _scores(game: StrikeState) -> list[tuple[int, int]]:
+    players = [game["players"][name] for name in game["order"]]
+    return [(player["heat"], player["hack"]) for player in players]
+
+
+def _lost(table: Table, losers: dict[str, Gauge], result: Result) -> Result:
+    game = finish(table, STRIKE)
+    game["ended_by"] = next(iter(losers.values()))
+    for name, gauge in losers.items():
+        key = keys.LIMITS[gauge]
+        limit = f"{table.rules[key]} K" if gauge == "heat" else str(table.rules[key])
+        said = f"{name} has reached the {gauge.upper()} limit of {limit}."
+        step = table.rules.step("KR12", f"A player loses at {gauge.upper()} {limit}.", key)
+        result = view.followed_by(result, said, step)._replace(follow_ups=())
+    if len(losers) > 1:
+        return view.followed_by(result, "Both lose.")
+    winner = game["winner"] = state.opponent(game, *losers)
+    return view.followed_by(result, f"{winner} wins!")._replace(
+        data={**result.data, "winner": winner}
+    )
+
+
+def _reopened(game: StrikeState, result: Result) -> Result:
+    game["over"] = False
+    game.pop("winner", None)
+    del game["ended_by"]
+    result = result._replace(changes=[*result.changes, Change("The game", "over", "under way")])
+    return view.followed_by(result, "Nobody is at a limit now, so the game goes on.")
 
 
 COMMANDS = (

@@ -1,80 +1,54 @@
 """The commands that rule on a strike: `resolve` and `options`."""
 
-from referee.core import values
 from referee.core.command import Command, Lookup, Use, under_way
-from referee.core.display import EVERYONE, Block, Grid, Paragraph, Style
+from referee.core.display import EVERYONE, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.fields import (
-    Inputs,
-    Option,
-    switch,
-)
+from referee.core.fields import Inputs, Option, switch
 from referee.core.form import Form
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
+from referee.core.values import Data
 from referee.games.strike import state, view
 from referee.games.strike.commands.declarations import Declaration
-from referee.games.strike.commands.effects import bury
-from referee.games.strike.commands.library import CARD_FILE, LOADED, ask_card_file, shelve_loaded
+from referee.games.strike.commands.pieces import buried
+from referee.games.strike.menus import CARD_FILE, LOADED, ask_card_file
 from referee.games.strike.participants import (
     BLOCKER,
     LOCKDOWN,
     NOBODY,
     OVERRIDE,
-    ROLES,
     SQUAD_LEADER,
     STRIKER,
     TARGET,
     TAUGHT,
     Part,
     Participants,
-    Role,
 )
-from referee.games.strike.rules import (
-    Facility,
-    Fact,
-    Hit,
-    Personnel,
-    Reactor,
-    Strike,
-)
-from referee.games.strike.state import STRIKE
-from referee.games.strike.view import Named
+from referee.games.strike.rules import Facility, Hit, Personnel, Reactor, Strike
+from referee.games.strike.state import STRIKE, StrikeState
 
 HACK = switch("hack", "Give the reactor HACK counters instead of HEAT")
 
 
 def ask_resolve(form: Form) -> None:
     ask_card_file(form)
-    declared = Declaration(form)
-    striker, target = declared.striker_and_target()
-    blocker = declared.blocker(striker)
-    if isinstance(target, Reactor) and striker.hack and not blocker:
-        counters = counted(striker.hack, "HACK counter")
+    cast = Declaration(form)
+    cast.enter("blocker", cast.ask_blocker())
+    if cast.may_hack:
+        counters = counted(cast.striker.hack, "HACK counter")
         options = [Option(False, "HEAT", "e"), Option(True, counters, "h")]
-        seat = declared.cast.parts["striker"].owner
+        seat = cast.parts["striker"].owner
         hack = form.ask(HACK, text="HEAT or HACK?", options=options, seat=seat)
     else:
         hack = form.gave(HACK) and form.value(HACK, False)
-    declared.cast.resolve(blocker, hack, declared.learn)
-    declared.keep_answers()
+    cast.resolve(hack, cast.learn)
+    cast.keep_answers()
 
 
-def _never_told(part: Part, fact: Fact) -> int:
-    raise BadInput(f"It needs {part.card.name}'s {fact.upper()}, which nobody has given.")
-
-
-def _hits(strike: Strike) -> dict[Role, Hit | None]:
-    return {"striker": strike.striker, "target": strike.target, "blocker": strike.blocker}
-
-
-def _outcome(strike: Strike) -> values.Data:
-    hits = _hits(strike)
-    found: values.Data = {
-        role: hit._asdict() if hit is not None else None for role, hit in hits.items()
-    }
-    return {"heat": strike.heat, "hack": strike.hack, **found}
+def _outcome(strike: Strike) -> Data:
+    hits: Data = {role: hit and hit._asdict() for role, hit in strike.hits().items()}
+    return {"heat": strike.heat, "hack": strike.hack, **hits}
 
 
 def resolve(table: Table, inputs: Inputs) -> Result:
@@ -87,148 +61,118 @@ def resolve(table: Table, inputs: Inputs) -> Result:
     orientation stationed unstationed.
     A target may also be `reactor`, a tracked Facility, or "facility integrity=4".
     """
-    shelve_loaded(table, inputs.get(LOADED))
-    declared = Participants(table, inputs)
-    declared.enter("striker", inputs[STRIKER])
-    declared.enter("target", inputs[TARGET])
-    declared.enter("blocker", inputs.get(BLOCKER, NOBODY))
-    striker, target = (declared.parts[role].card for role in ROLES[:2])
-    blocker = declared.personnel("blocker")
-    strike = declared.resolve(blocker, inputs[HACK], declared.learning(_never_told))
-    reminders, steps = declared.card_texts(), strike.steps
-    declared.remember()
+    state.shelve_loaded(table, inputs.get(LOADED))
+    cast = Participants(table, inputs)
+    cast.enter("striker", inputs[STRIKER])
+    cast.enter("target", inputs[TARGET])
+    cast.enter("blocker", inputs.get(BLOCKER, NOBODY))
+    strike = cast.resolve(inputs[HACK], cast.learn, cast.familiar())
+    reminders = cast.card_texts()
+    cast.remember()
 
-    changes = _reactor_changes(declared, strike)
-    hits = _hits(strike)
-    tired = {"striker": True, "blocker": strike.blocker_exhausted}
-    destroyed = []
-    for role, part in declared.parts.items():
-        if (hit := hits[role]) is not None:
-            changes += _card_changes(declared, part, hit, tired.get(role, False))
-            if hit.destroyed:
-                by = (blocker or target) if role == "striker" else striker
-                destroyed.append({"name": part.card.name, "by": by.name})
-    deaths = ""
-    if declared.game and any(part.owner for part in declared.parts.values()):
-        for name, unit in state.personnel(table.state, table.rules).items():
-            changes += view.stat_changes(declared.units[name], unit)  # a lost GRANT, a broken pack
-        burial = bury(table, declared.game)
-        changes, steps = changes + burial.changes, steps + burial.steps
-        destroyed += [{"name": name, "by": striker.name} for name in burial.names]
-        deaths = view.deaths(declared.game, burial.names)
-    data = _outcome(strike) | ({"destroyed": destroyed} if destroyed else {})
-    sides = declared.named("striker"), declared.named("target")
-    blocking = declared.named("blocker") if blocker else None
-    return Result(
-        view.verdict(strike, *sides, blocking) + deaths,
+    changes, destroyed = _reactor_changes(cast, strike), []
+    foe = cast.personnel().get("blocker", cast.target)
+    for role, hit in strike.hits().items():
+        if hit:
+            exhausts = role == "striker" or (role == "blocker" and strike.blocker_exhausted)
+            changes += _card_changes(cast.game, cast.parts[role], hit, exhausts)
+        if hit and hit.destroyed:
+            by = foe if role == "striker" else cast.striker
+            destroyed.append({"name": cast.parts[role].card.name, "by": by.name})
+    units = state.personnel(table.state, table.rules) if cast.defender else {}
+    for name, unit in units.items():  # a GRANT may have been lost, or a pack broken
+        changes += view.unit_changes(cast.units[name], unit, view.stat_facts)
+        if unit.is_down():
+            destroyed.append({"name": name, "by": cast.striker.name})
+    result = Result(
+        view.verdict(strike, cast.named()),
         changes,
-        steps,
-        data,
-        reminders=reminders + _reminders(declared),
-        summary=view.summary(strike, *sides, blocking, declared.game) + deaths,
+        strike.steps,
+        _outcome(strike) | ({"destroyed": destroyed} if destroyed else {}),
+        reminders=reminders + _reminders(cast),
+        summary=view.summary(strike, cast.named(), cast.game),
     )
+    return buried(table, units, result)
 
 
-def _reactor_changes(declared: Participants, strike: Strike) -> list[Change]:
-    if not (declared.game and declared.defender):
-        moved = (("HEAT", strike.heat, " K"), ("HACK counters", strike.hack, ""))
-        return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
-    player = declared.game["players"][declared.defender]
-    heat = values.within_limit(player["heat"] + strike.heat, "HEAT")
-    changes = changed(f"{declared.defender}'s HEAT", player["heat"], heat)
-    changes += changed(f"{declared.defender}'s HACK", player["hack"], player["hack"] + strike.hack)
-    player["heat"], player["hack"] = heat, player["hack"] + strike.hack
-    return changes
+def _reactor_changes(cast: Participants, strike: Strike) -> list[Change]:
+    if name := cast.defender:
+        player = cast.game["players"][name]
+        heat = state.add_to_gauge(name, player, "heat", strike.heat)
+        return heat + state.add_to_gauge(name, player, "hack", strike.hack)
+    moved = (("HEAT", strike.heat, " K"), ("HACK counters", strike.hack, ""))
+    return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
 
 
-def _card_changes(declared: Participants, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
-    card, game = part.card, declared.game if part.owner else None
+def _card_changes(game: StrikeState, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
+    """What a hit changes on a card. If the card is tracked, that is changed in the game too."""
+    card, name = part.card, part.card.name
     if hit.destroyed:
-        return [
-            state.destroy(game, card.name) if game else Change(card.name, "in play", "destroyed")
-        ]
+        return [state.destroy(game, name) if part.owner else Change(name, "in play", "destroyed")]
     if isinstance(card, Facility):
         left = card.integrity - hit.damage_taken
-        if game:
-            game["facilities"][card.name]["integrity"] = left
-        return changed(f"{card.name}, Integrity", card.integrity, left)
+        if part.owner:
+            game["facilities"][name]["integrity"] = left
+        return changed(f"{name}, Integrity", card.integrity, left)
     assert isinstance(card, Personnel)
-    damage = card.damage + hit.damage_taken
-    if game:
-        game["units"][card.name]["own"].update(
-            {"damage": damage, "exhausted": card.exhausted or exhausts}
-        )
-    changes = changed(f"{card.name}, damage", card.damage, damage)
-    if exhausts and game:
-        changes += view.unit_changes(card, card._replace(exhausted=True))
-    elif exhausts:
-        changes.append(Change(card.name, "ready", "exhausted"))
-    return changes
+    after = card._replace(
+        damage=card.damage + hit.damage_taken, exhausted=card.exhausted or exhausts
+    )
+    changes = changed(f"{name}, damage", card.damage, after.damage)
+    if not part.owner:
+        return changes + ([Change(name, "ready", "exhausted")] if exhausts else [])
+    game["units"][name]["own"].update({"damage": after.damage, "exhausted": after.exhausted})
+    return changes + changed(name, view.condition(card), view.condition(after))
 
 
-def _reminders(declared: Participants) -> list[str]:
+def _reminders(cast: Participants) -> list[str]:
     reminders = []
-    loose = [
-        part
-        for part in declared.parts.values()
-        if not part.owner and not isinstance(part.card, Reactor)
-    ]
-    if declared.game and not declared.defender:
+    loose = [p for p in cast.parts.values() if not p.owner and not isinstance(p.card, Reactor)]
+    if cast.game["order"] and not cast.defender:
         reminders.append("This is a quick ruling on untracked units: the scoreboard is unchanged.")
-    elif declared.game and loose:
+    elif cast.defender and loose:
         reminders.append(f"Not on the scoreboard: {listed([part.card.name for part in loose])}.")
-    for part in loose:
-        if (
-            declared.library.cards.get(part.typed.name, {}).get("pack")
-            and "pack" not in part.typed.stats
-        ):
-            reminders.append(
-                f"{part.card.name} was taken to be alone. If it is in a pack, add that word."
-            )
-    owner = declared.parts["striker"].owner
-    if declared.game and owner and owner != state.on_shift(declared.game):
-        reminders.append(
-            Advice(
-                f"The log has {state.on_shift(declared.game)} on shift.",
-                Remedy("pass it", "strike.shift"),
-            )
-        )
+    for card, typed, _ in loose:
+        if cast.library.cards.get(typed.name, {}).get("pack") and "pack" not in typed.stats:
+            alone = f"{card.name} was taken to be alone. If it is in a pack, add that word."
+            reminders.append(alone)
+    owner = cast.parts["striker"].owner
+    if owner and owner != state.on_shift(cast.game):
+        whose = f"The log has {state.on_shift(cast.game)} on shift."
+        reminders.append(Advice(whose, Remedy("pass it", "strike.shift")))
     return reminders
 
 
 def options(form: Form) -> Result:
     """Show what a strike would do with each possible blocker, and with none."""
     under_way(form, STRIKE)
-    declared = Declaration(form)
-    striker, target = declared.striker_and_target()
-    cast = declared.cast
+    cast = Declaration(form)
     if not cast.defender:
         raise BadInput("Name a striker or a target that is in play.", Remedy("see them", "status"))
-    sides = cast.named("striker"), cast.named("target")
-    menu = declared.blockers(striker)
-    out = [{"blocker": option.value, "why": option.out} for option in menu if option.out]
-    choices: list[tuple[Personnel | None, bool]] = [(None, False)]
-    if isinstance(target, Reactor) and striker.hack:
-        choices.append((None, True))
-    choices += [(declared.tracked_blocker(each.value), False) for each in menu if not each.out]
-    found, rows = [], []
-    for blocker, hack in choices:
-        entry: values.Data = {"block": blocker and blocker.name, "hacking": hack}
-        blocking = Named(blocker, cast.defender) if blocker else None
-        strike = declared.foresee(blocker, hack)
-        if isinstance(strike, str):
-            entry["verdict"] = strike
-        else:
-            entry |= _outcome(strike) | {"verdict": view.verdict(strike, *sides, blocking)}
-        found.append(entry)
-        unblocked = "Nobody, HACK" if hack else "Nobody"
-        rows.append((str(blocking or unblocked), entry["verdict"]))
-    blocks: list[Block] = [Grid(("Blocker", "Result"), rows, audience=EVERYONE)]
-    blocks += [Paragraph(f"✗ {each['why']}", Style.ASIDE, audience=EVERYONE) for each in out]
-    legal = sum(1 for blocker, _ in choices if blocker)
-    verdict = f"{sides[0]} at {sides[1]}: {counted(legal, 'legal block')}."
-    reminders = cast.card_texts(*(blocker.name for blocker, _ in choices if blocker))
-    return Result(verdict, data={"options": found, "out": out}, blocks=blocks, reminders=reminders)
+    menu = cast.blockers()
+    legal = [line.value for line in menu if not line.out]
+    found, rows, texts = [], [], []
+    for blocker in (None, *legal):
+        trial = cast.blocked_by(blocker or NOBODY)
+        texts += trial.card_texts()
+        for hack, strike in trial.foresee().items():
+            entry: Data = {"block": blocker, "hacking": hack}
+            if isinstance(strike, str):
+                entry["verdict"] = strike
+            else:
+                entry |= _outcome(strike) | {"verdict": view.verdict(strike, trial.named())}
+            found.append(entry)
+            unblocked = "Nobody, HACK" if hack else "Nobody"
+            rows.append((str(trial.named().get("blocker", unblocked)), entry["verdict"]))
+    out = [{"blocker": line.value, "why": line.out} for line in menu if line.out]
+    reasons = [Paragraph(f"✗ {each['why']}", Style.ASIDE, audience=EVERYONE) for each in out]
+    striker, target = cast.named().values()
+    return Result(
+        f"{striker} at {target}: {counted(len(legal), 'legal block')}.",
+        data={"options": found, "out": out},
+        blocks=[Grid(("Blocker", "Result"), rows, audience=EVERYONE), *reasons],
+        reminders=list(dict.fromkeys(texts)),
+    )
 
 
 COMMANDS = (
