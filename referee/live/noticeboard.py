@@ -21,7 +21,6 @@ from referee.engine.walkthrough import ANOTHER_GAME
 from referee.files.disk import PrivateFile, stamp
 from referee.live import phones
 from referee.live.notices import Notices, OpenWalk, Proposal, blank, understood
-from referee.live.phones import present_seats
 from referee.session.format import Event
 from referee.session.history import History
 from referee.session.store import Session
@@ -31,7 +30,7 @@ MOST_WALKS = 8
 
 
 def close_walk(notices: Notices, id: str, outcome: int | str) -> None:
-    """`outcome` is the event that it recorded, or else why it recorded none."""
+    """Take a walk-through down, noting the event that it recorded or why it recorded none."""
     notices["walks"] = [walk for walk in notices["walks"] if walk["id"] != id]
     notices["closed"] = dict([*notices["closed"].items(), (id, outcome)][-MOST_WALKS:])
 
@@ -43,29 +42,43 @@ def drop_walk(notices: Notices, walk: OpenWalk, reason: str) -> None:
     notices["news"] = f"The open `{words}` was dropped. {reason}"
 
 
-def begin_night(notices: Notices, night: str) -> None:
+def send_back(notices: Notices, proposal: Proposal, why: str = "") -> None:
+    """Drop a proposal, and tell every phone that has its seat, or had it when its game ended."""
+    notices["proposals"].remove(proposal)
+    why = why or f"{proposal['stage']['title'] or 'The game'} is over, so this was not taken"
+    for phone in notices["phones"].values():
+        held = [each["seat"] for each in phone["seats"].values() if not each.get("left")]
+        if proposal["seat"] in held:
+            phone["news"] = f"{why}: {shortened(proposal['words'])}"
+
+
+def _begin_night(notices: Notices, night: str) -> None:
+    """End all that is under way. Each phone counts as gone until it is seen again."""
     for walk in notices["walks"]:
         close_walk(notices, walk["id"], "The next night has begun.")
     for proposal in list(notices["proposals"]):
-        _send_back(notices, proposal)
+        send_back(notices, proposal)
+    # A phone that missed a whole night is let go.
+    notices["phones"] = {t: phone for t, phone in notices["phones"].items() if phone["seen"]}
     for phone in notices["phones"].values():
+        phone["seen"], phone["seats"] = 0, {}
+        phone.pop("asks_for", None)
         phone.pop("draft", None)
-    phones.begin_night(notices)
     notices.pop("timer", None)
     notices.pop("opened", None)
     notices["night"], notices["as_of"] = night, 0
 
 
-def end_what_has_passed(notices: Notices, history: History) -> None:
-    """A walk-through outlives its round, since it asks before it goes on, but not its game."""
+def _end_what_has_passed(notices: Notices, history: History) -> None:
+    """End what was made for an earlier round. A walk-through ends only with its game."""
     for walk in notices["walks"]:
         if (stage := walk["progress"].get("stage")) and not is_same_game(history, stage):
             drop_walk(notices, walk, ANOTHER_GAME)
     for proposal in list(notices["proposals"]):
         if proposal.get("after", history.last_number) != history.last_number:
-            _send_back(notices, proposal, "Something else was recorded first")
+            send_back(notices, proposal, "Something else was recorded first, so this was not taken")
         elif not _stands(proposal, history):
-            _send_back(notices, proposal)
+            send_back(notices, proposal)
     for phone in notices["phones"].values():
         draft = phone.get("draft")
         lasts = is_same_game if draft and draft.get("kept", {}).get("lasting") else is_present
@@ -85,20 +98,13 @@ def end_what_has_passed(notices: Notices, history: History) -> None:
 
 def _stands(proposal: Proposal, history: History) -> bool:
     stage = proposal["stage"]
-    seats = present_seats(history).get(stage["game"])
+    seats = phones.present_seats(history).get(stage["game"])
     if not (seats and seats.start == stage["start"] and seats.with_id(proposal["seat"])):
         return False
     if not proposal["lasting"]:
         return is_present(history, stage)
     log = next(log for log in game_logs(history) if log.start == stage["start"])
     return any(event["n"] == stage["began"] for event in reversed(log.events))
-
-
-def _send_back(notices: Notices, proposal: Proposal, why: str = "") -> None:
-    notices["proposals"].remove(proposal)
-    why = why or f"{proposal['stage']['title'] or 'The game'} is over"
-    words = f"{why}, so this was not taken: {shortened(proposal['words'])}"
-    phones.tell(notices, proposal["seat"], words)
 
 
 class _Pending(TypedDict):
@@ -179,12 +185,12 @@ class Noticeboard:
         except RecursionError:
             notices = understood(None)
         if notices["night"] != history.night:
-            begin_night(notices, history.night)
+            _begin_night(notices, history.night)
         phones.note_as_here(notices, self._here)
         try:
             if notices["phones"]:
                 phones.follow_the_log(notices, history)
-            end_what_has_passed(notices, history)
+            _end_what_has_passed(notices, history)
         except (LookupError, TypeError) as error:  # a hand edit has spoilt the players' names
             raise BadInput(f"The session makes no sense ({error!r}).", VERIFY) from None
         notices["as_of"] = history.last_number

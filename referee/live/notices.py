@@ -198,21 +198,12 @@ def started(seconds: int) -> Timer:
     return Timer(seconds=seconds, ends=time.time() + seconds)
 
 
-def stop(timer: Timer) -> None:
-    timer["stopped"] = time.time()
-
-
-def resume(timer: Timer) -> None:
-    """Go on with the time that was left when it stopped."""
-    timer["ends"] += time.time() - timer.pop("stopped", time.time())
-
-
 def seconds_left(timer: Timer) -> int:
     return max(0, math.ceil(timer["ends"] - timer.get("stopped", time.time())))
 
 
 def is_up(timer: Timer | None) -> bool:
-    """For a timer that an answer has stopped, whether that answer was late."""
+    """Whether it has run out or, if an answer has stopped it, whether that answer was late."""
     return timer is not None and not seconds_left(timer)
 
 

@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from referee import games
+from referee.core.command import Ordering
 from referee.core.errors import BadInput, Stale
 from referee.core.names import folded
 from referee.core.sections import applied
@@ -17,13 +18,16 @@ from referee.session.history import History
 
 
 class Seat(NamedTuple):
-    """It is worked out from the log, and a rename leaves its id alone."""
+    """A place for a player or a team. It comes from the log, and a rename leaves its id alone."""
 
     id: str
     """Its place, and the name that it was first given. Correcting that name makes another seat."""
     key: str
     """How prompts and audiences spell it."""
     name: str
+    game: str
+    ordering: Ordering | None
+    """How its orders are taken, in a game whose seats give orders."""
 
     @property
     def is_named(self) -> bool:
@@ -47,9 +51,6 @@ class Seats(NamedTuple):
     def with_id(self, id: str) -> Seat | None:
         return next((seat for seat in self.each if seat.id == id), None)
 
-    def with_key(self, key: str | None) -> Seat | None:
-        return next((seat for seat in self.each if seat.key == key), None)
-
 
 NO_SEATS = Seats("", 0, 0, ())
 
@@ -62,11 +63,11 @@ def seat_changes(history: History) -> list[Seats]:
 
 
 def _changes(log: GameLog, names: dict[str, Data]) -> Iterator[Seats]:
-    """An event stores only what it changed, so `names` is handed on from one game to the next."""
+    """One game's changes. `names` outlasts it, since an event stores only what it changed."""
     seating = games.load(log.name).seating
     if seating is None:
         return
-    ids: list[str] = []
+    ids: dict[int, str] = {}
     for event in log.events if seating.key else log.events[:1]:
         changed = event.get("set", {}).get(log.name, {})
         if seating.key in changed:
@@ -75,22 +76,21 @@ def _changes(log: GameLog, names: dict[str, Data]) -> Iterator[Seats]:
         elif event is not log.events[0]:
             continue
         named = seating.named(names[log.name][seating.key] if seating.key else None)
-        for place, name in list(enumerate(named.values()))[len(ids) :]:
-            ids.append(f"{event['n']}.{place} {name}")
-        each = [Seat(id, key, name) for id, (key, name) in zip(ids, named.items(), strict=False)]
+        each = []
+        for place, (key, name) in enumerate(named.items()):
+            id = ids.setdefault(place, f"{event['n']}.{place} {name}")
+            each.append(Seat(id, key, name, log.name, seating.ordering))
         yield Seats(log.name, log.start, event["n"], each)
 
 
 def present_seats(history: History) -> dict[str, Seats]:
     """By the game's name, the seats that phones can have in the latest game of each kind."""
     latest = {seats.game: seats for seats in seat_changes(history)}
-    return {game: _without_closed(seats, history.state) for game, seats in latest.items()}
-
-
-def _without_closed(seats: Seats, state: Data) -> Seats:
-    seating = games.load(seats.game).seating
-    closed = seating.closed(state[seats.game]) if seating else ()
-    return seats._replace(each=[seat for seat in seats.each if seat.key not in closed])
+    for game, seats in latest.items():
+        seating = games.load(game).seating
+        closed = seating.closed(history.state[game]) if seating else ()
+        latest[game] = seats._replace(each=[seat for seat in seats.each if seat.key not in closed])
+    return latest
 
 
 MOST_PHONES = 100
@@ -126,13 +126,14 @@ def latecomers(notices: Notices, seats: Seats) -> list[str]:
 
 
 def note_as_here(notices: Notices, tokens: Collection[str]) -> None:
-    """A phone that comes back has its name again, unless somebody has taken it meanwhile."""
+    """Note that these phones are here. One that had gone has its name again, if that is free."""
     for token, phone in notices["phones"].items():
         if token in tokens and needs_noting(phone):
-            if not is_here(phone) and phone["name"] in joined_names(notices):
+            taken = [] if is_here(phone) else joined_names(notices)
+            if phone["name"] in taken:
                 phone["news"] = f"Somebody else has joined as {phone['name']}."
                 phone["name"] = ""
-            if not is_here(phone) and phone["plays_as"] in joined_names(notices):
+            if phone["plays_as"] in taken:
                 phone["plays_as"] = ""
             phone["seen"] = time.time()
 
@@ -153,19 +154,13 @@ def phone_of(notices: Notices, token: str) -> Phone:
 
 
 def _can_go(phone: Phone) -> bool:
-    """A phone with a seat is kept, or its seat would be free for anybody to take."""
+    """Whether a phone can be forgotten. One with a seat cannot, or anybody could take that."""
     return not phone["seats"] and not (is_here(phone) and (phone["name"] or "asks_for" in phone))
 
 
 def seat_of(phone: Phone, seats: Seats) -> Seat | None:
     holding = phone["seats"].get(str(seats.start))
     return seats.with_id(holding["seat"]) if holding and not holding.get("left") else None
-
-
-def seated(notices: Notices, seats: Seats) -> dict[str, Seat]:
-    """By its token, the seat of each phone that has one."""
-    found = {token: seat_of(phone, seats) for token, phone in notices["phones"].items()}
-    return {token: seat for token, seat in found.items() if seat}
 
 
 def needs_yes(notices: Notices, phone: Phone | None, seats: Seats, seat: Seat) -> bool:
@@ -193,11 +188,9 @@ def _seat(phone: Phone, seats: Seats, seat: Seat) -> None:
 
 
 def give_name(notices: Notices, token: str, name: str, *, playing: bool) -> None:
-    """A phone that is `playing` in a seat goes on following that seat's name."""
+    """Name a phone. One that is `playing` in a seat goes on following that seat's name."""
     phone = phone_of(notices, token)
-    others = [
-        other for other in notices["phones"].values() if other is not phone and is_here(other)
-    ]
+    others = [each for each in notices["phones"].values() if each is not phone and is_here(each)]
     taken = {folded(each) for other in others for each in (other["name"], other["plays_as"])}
     if folded(name) in taken and name not in (phone["name"], phone["plays_as"]):
         raise BadInput("Somebody has joined by that name; add a letter or two.")
@@ -255,23 +248,6 @@ def put_off(notices: Notices, token: str) -> None:
     notices["phones"][token] = fresh
 
 
-def tell(notices: Notices, seat_id: str, words: str) -> None:
-    """Tell every phone that has this seat, or had it when its game ended."""
-    for phone in notices["phones"].values():
-        if any(
-            each["seat"] == seat_id and not each.get("left") for each in phone["seats"].values()
-        ):
-            phone["news"] = words
-
-
-def begin_night(notices: Notices) -> None:
-    """Each phone counts as gone until it is seen again. One that missed a whole night is let go."""
-    notices["phones"] = {t: phone for t, phone in notices["phones"].items() if phone["seen"]}
-    for phone in notices["phones"].values():
-        phone["seen"], phone["seats"] = 0, {}
-        phone.pop("asks_for", None)
-
-
 def follow_the_log(notices: Notices, history: History) -> None:
     """Have the phones follow each rename and new game, as if every event had been watched."""
     changes, present = seat_changes(history), present_seats(history)
@@ -304,15 +280,14 @@ def _follow_renames(notices: Notices, seats: Seats) -> None:
 
 
 def _seat_by_name(notices: Notices, seats: Seats) -> None:
-    """Phones that shared a seat enter the next one together. No later namesake may join them.
+    """Seat each phone by the name that it last played under, or else the one typed on it since.
 
-    A phone goes by the name that it last played under, or else by the one typed on it since.
+    Phones that shared a seat enter the next one together. No later namesake may join them.
     """
     named = [seat for seat in seats.each if seat.is_named]
     for seat in named:
-        namesakes = [
-            p for p in _waiting(notices, seats) if folded(p["plays_as"]) == folded(seat.name)
-        ]
+        waiting = _waiting(notices, seats)
+        namesakes = [phone for phone in waiting if folded(phone["plays_as"]) == folded(seat.name)]
         for phone in [each for each in namesakes if not needs_yes(notices, each, seats, seat)]:
             _seat(phone, seats, seat)
         for phone in namesakes:
@@ -325,26 +300,24 @@ def _seat_by_name(notices: Notices, seats: Seats) -> None:
                 _seat(phone, seats, seat)
 
 
-def _waiting(notices: Notices, seats: Seats) -> list[Phone]:
-    return [p for p in notices["phones"].values() if is_here(p) and not _has_sat(p, seats)]
+def _waiting(notices: Notices, seats: Seats) -> Iterator[Phone]:
+    """The phones that are here, and have yet to sit in any of these seats."""
+    for phone in notices["phones"].values():
+        holding = phone["seats"].get(str(seats.start))
+        if is_here(phone) and not (holding and seats.with_id(holding["seat"])):
+            yield phone
 
 
 def _follow_corrected_names(notices: Notices, seats: Seats) -> None:
-    """A corrected start may respell a seat. Its phone stays, unless names have changed places."""
+    """Keep a phone in a seat that a correction respelt, unless names have changed places."""
     game, names = str(seats.start), [folded(seat.name) for seat in seats.each]
-    holders = [phone for phone in notices["phones"].values() if game in phone["seats"]]
+    holdings = [each["seats"][game] for each in notices["phones"].values() if game in each["seats"]]
     for seat in seats.each:
-        holdings = [(phone, phone["seats"][game]) for phone in holders]
-        own = [pair for pair in holdings if place_of(pair[1]["seat"]) == place_of(seat.id)]
-        others = [folded(pair[1]["name"]) for pair in holdings if pair not in own]
-        for _, holding in own if folded(seat.name) not in others else ():
+        own = [each for each in holdings if place_of(each["seat"]) == place_of(seat.id)]
+        others = [folded(each["name"]) for each in holdings if each not in own]
+        for holding in own if folded(seat.name) not in others else ():
             if folded(holding["name"]) == folded(seat.name) or folded(holding["name"]) not in names:
                 holding["seat"] = seat.id
-
-
-def _has_sat(phone: Phone, seats: Seats) -> bool:
-    holding = phone["seats"].get(str(seats.start))
-    return holding is not None and seats.with_id(holding["seat"]) is not None
 
 
 def _review_request(notices: Notices, phone: Phone, games: Collection[Seats]) -> None:

@@ -1,20 +1,18 @@
 """Players propose and the referee rules: what a seat sends is no event until it is taken."""
 
+import time
 from itertools import takewhile
 from typing import Any
 
-from referee.core.display import shortened
 from referee.core.errors import BadInput, Stale
 from referee.core.fields import Prompt
 from referee.core.result import Move
 from referee.core.values import Data, note, plain
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.stages import stage_of
-from referee.engine.walkthrough import Done, carry_out, check_answer
-from referee.games import game_of
-from referee.live import phones
-from referee.live.noticeboard import Noticeboard
-from referee.live.notices import Notices, PromptNotes, Proposal, Sent, new_id, resume, stop
+from referee.engine.walkthrough import Done, Progress, check_answer
+from referee.live.noticeboard import Noticeboard, send_back
+from referee.live.notices import Notices, PromptNotes, Proposal, Sent, new_id
 from referee.live.phones import Seat
 from referee.live.shared_walk import OpenPrompt, SharedWalk
 from referee.session.store import Session
@@ -37,7 +35,7 @@ def propose_answer(session: Session, at: OpenPrompt, seat: str, said: Any) -> No
             raise Stale("Your answer is already in, and the first one stands.")
         notes["sent"] = Sent(id=new_id(), said=plain(said), words=answer_in_words(asked, said))
         if "timer" in notes:
-            stop(notes["timer"])
+            notes["timer"]["stopped"] = time.time()
 
 
 def ask_again(session: Session, at: OpenPrompt, id: str) -> None:
@@ -47,8 +45,8 @@ def ask_again(session: Session, at: OpenPrompt, id: str) -> None:
         if "sent" not in notes or notes.pop("sent")["id"] != id:
             raise Stale("That answer has already been dealt with.")
         notes["declined"] = True
-        if "timer" in notes:
-            resume(notes["timer"])
+        if timer := notes.get("timer"):
+            timer["ends"] += time.time() - timer.pop("stopped", time.time())
 
 
 def notes_on(notices: Notices, at: OpenPrompt) -> PromptNotes:
@@ -96,46 +94,53 @@ def proposed_answer(at: OpenPrompt) -> Any:
     return at.prompt.reply.judge(at.sent["said"]) if at.prompt.reply else at.sent["said"]
 
 
-def propose_request(session: Session, seat: Seat, move: Move, answers: Data, words: str) -> None:
-    """Send a whole request, such as a purchase, that a seat has put together by itself."""
+def waiting(notices: Notices, seat: Seat) -> list[Proposal]:
+    """What a seat has proposed that the referee has yet to take or decline."""
+    return [each for each in notices["proposals"] if each["seat"] == seat.id]
+
+
+def propose(
+    session: Session,
+    seat: Seat,
+    move: Move,
+    answers: Data,
+    words: str,
+    order: Progress | None = None,
+) -> None:
+    """Send a whole request, such as a purchase. For an order, `order` has the seat's answers."""
     given = plain({**move.given, **answers})
     with Noticeboard(session).changing() as notices:
-        stage = stage_of(session.history, game_of(move.kind) or "")
-        own = [each for each in notices["proposals"] if each["seat"] == seat.id]
-        for earlier in [each for each in own if each["kind"] == move.kind]:
+        stage = stage_of(session.history, seat.game)
+        for earlier in [each for each in waiting(notices, seat) if each["kind"] == move.kind]:
             if earlier["given"] == given:
                 raise Stale("That is already with the referee.")
             is_same_move = move.given.items() <= earlier["given"].items()
             if move.single and earlier["stage"] == stage and is_same_move:
                 notices["proposals"].remove(earlier)
-                own.remove(earlier)
-        if len(own) >= MOST_A_SEAT:
+        if len(waiting(notices, seat)) >= MOST_A_SEAT:
             raise BadInput(f"The referee has {MOST_A_SEAT} of yours to look at already.")
-        notices["proposals"].append(
-            Proposal(
-                id=new_id(),
-                seat=seat.id,
-                stage=stage,
-                lasting=move.lasting,
-                kind=move.kind,
-                given=given,
-                words=words,
-            )
+        proposal = Proposal(
+            id=new_id(),
+            seat=seat.id,
+            stage=stage,
+            lasting=move.lasting,
+            kind=move.kind,
+            given=given,
+            words=words,
         )
+        if seat.ordering:  # it would mean something else after any other event
+            proposal["after"] = session.history.last_number
+        if order:
+            proposal["progress"] = order
+        notices["proposals"].append(proposal)
 
 
 def last_said(session: Session, notices: Notices, seat: Seat, move: Move) -> Data:
     """For a move that replaces the seat's last, the answers of that one, waiting or recorded."""
-    stage = stage_of(session.history, game_of(move.kind) or "")
-    recorded = takewhile(lambda e: e["n"] > stage["began"], reversed(session.history.timeline()))
-    earlier = [
-        *(
-            (each["kind"], each["given"])
-            for each in notices["proposals"]
-            if each["seat"] == seat.id
-        ),
-        *((event["kind"], event["inputs"]) for event in recorded),
-    ]
+    began = stage_of(session.history, seat.game)["began"]
+    recorded = takewhile(lambda event: event["n"] > began, reversed(session.history.timeline()))
+    earlier = [(each["kind"], each["given"]) for each in waiting(notices, seat)]
+    earlier += [(event["kind"], event["inputs"]) for event in recorded]
     for kind, inputs in earlier if move.single else ():
         if kind == move.kind and move.given.items() <= inputs.items():
             return inputs
@@ -147,31 +152,27 @@ def take_request(front_end: FrontEnd, session: Session, id: str) -> Done | Share
 
     An order that needs somebody else's answer gives the walk-through that is now asking for it.
     """
-    board = Noticeboard(session)
     with session.writing():
-        notices = board.read()
-        proposal = _remove(notices, id)
+        proposal = _with_id(Noticeboard(session).read(), id)
         command = front_end.catalog.find(proposal["kind"])
         if command is None:
             raise BadInput("That proposal makes no sense; decline it.")
-        request = Request(command, proposal["given"])
+        front_end = front_end._replace(interactive="progress" in proposal)
+        walk = SharedWalk(front_end, session, Request(command, proposal["given"]))
+        walk.proposal = id
         if "progress" in proposal:
-            walk = SharedWalk.continuing(front_end, session, request, proposal["progress"], id)
-            return walk.current if isinstance(walk.current, Done) else walk
-        taking = front_end._replace(recording=lambda event: board.write_with(event, notices))
-        return carry_out(taking, session, request)
+            walk.restore(proposal["progress"])
+        step = walk.step()
+        return step if isinstance(step, Done) else walk
 
 
 def decline(session: Session, id: str) -> None:
     with Noticeboard(session).changing() as notices:
-        proposal = _remove(notices, id)
-        words = f"The referee declined: {shortened(proposal['words'])}"
-        phones.tell(notices, proposal["seat"], words)
+        send_back(notices, _with_id(notices, id), "The referee declined")
 
 
-def _remove(notices: Notices, id: str) -> Proposal:
+def _with_id(notices: Notices, id: str) -> Proposal:
     for proposal in notices["proposals"]:
         if proposal["id"] == id:
-            notices["proposals"].remove(proposal)
             return proposal
     raise Stale("That proposal has been dealt with or replaced, or its round is over.")

@@ -1,15 +1,28 @@
 """The one filter that decides what a TV, `watch` or a phone is sent of a snapshot."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from referee import games
 from referee.core.display import EVERYONE, Block, Paragraph, seen_by
+from referee.core.errors import RefereeError
 from referee.core.explain import Standing
 from referee.core.fields import Prompt
-from referee.core.result import Result
+from referee.core.result import Change, Event, Result
+from referee.engine.rosters import table_changes
+from referee.engine.stages import per_history
 from referee.live.notices import Timer
 from referee.live.proposals import as_put_to_seat
-from referee.live.snapshot import Correction, Snapshot, last_correction, public_events
+from referee.live.snapshot import Snapshot
+from referee.session.history import BOOKKEEPING, History
+
+
+class Correction(NamedTuple):
+    """An undo, redo or amend, as everybody may be told of it. Its summary is the referee's."""
+
+    event: int
+    resets: Sequence[Change]
 
 
 class PublicView(NamedTuple):
@@ -43,7 +56,7 @@ def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
         blocks = [*seen_by(shown.blocks, seat), *_house_rules(shown)]
         moment = Result(shown.verdict, shown.changes, blocks=blocks)
     last, last_event = now.latest_public.result, now.latest_public.event
-    is_news = [last_event] == [event["n"] for event in public_events(now.history)[-1:]]
+    is_news = [last_event] == [event["n"] for event in _public_events(now.history)[-1:]]
     if last and is_news and last_event != spotlight.event and last.audience.admits(seat):
         passing = last.verdict
     prompt = now.playing.prompt if now.playing else None
@@ -53,12 +66,12 @@ def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
     return PublicView(
         title=now.title,
         heading=now.board.verdict if now.board else "",
-        board=seen_by(now.board.blocks, seat) if now.board else (),
+        board=seen_by(now.blocks, seat),
         coming=spotlight.coming,
         moment=moment,
         moment_event=spotlight.event,
         passing=passing,
-        correction=last_correction(now.history),
+        correction=_last_correction(now.history),
         last_event=last_event,
         under_way=seen_by(prompt.intro, seat) if prompt and spotlight.prompted else (),
         deciding=now.title_of(prompt.seat) if prompt else "",
@@ -77,3 +90,28 @@ def _house_rules(ruling: Result) -> list[Block]:
 def prompt_for(prompt: Prompt, seat: str) -> Prompt:
     """A seat's own prompt, with nothing in it that is the referee's."""
     return as_put_to_seat(prompt)._replace(intro=seen_by(prompt.intro, seat), reply=None)
+
+
+@per_history
+def _public_events(history: History) -> Sequence[Event]:
+    """The log, less any private events at its end and their corrections."""
+    events = list(history.events)
+    while events:
+        is_correction = events[-1]["kind"] in BOOKKEEPING
+        about = history.event(events[-1]["inputs"]["event"]) if is_correction else events[-1]
+        if not (about and games.is_private(events[-1].get("replacement", about)["kind"])):
+            break
+        events.pop()
+    return events
+
+
+@per_history
+def _last_correction(history: History) -> Correction | None:
+    """None unless the very last public event was a correction."""
+    events = _public_events(history)
+    if not events or events[-1]["kind"] not in BOOKKEEPING:
+        return None
+    resets: Sequence[Change] = ()
+    with suppress(RefereeError, LookupError):  # it may have mended a bad hand edit
+        resets = table_changes(history.state_after(events[:-1]), history.state)
+    return Correction(events[-1]["n"], resets)

@@ -2,25 +2,22 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 from zlib import crc32
 
 from referee import games
 from referee.core.errors import Cancelled, RefereeError, Stale
 from referee.core.fields import Prompt
 from referee.core.result import Result
-from referee.core.values import Data
 from referee.engine.requests import Catalog, FrontEnd, Options, Request, records
-from referee.engine.walkthrough import Done, Progress, Walkthrough, asks_to_go_on
-from referee.live import notices
+from referee.engine.walkthrough import Done, Walkthrough, asks_to_go_on
 from referee.live.noticeboard import MOST_WALKS, Noticeboard, close_walk, drop_walk
 from referee.live.notices import (
     Notices,
     OpenWalk,
     PromptNotes,
     SavedRequest,
-    Sent,
-    Timer,
+    is_up,
     new_id,
     started,
 )
@@ -29,24 +26,24 @@ from referee.session.format import Event
 from referee.session.store import Session
 
 
-class OpenPrompt(NamedTuple):
-    walk: str
-    """The walk-through's id."""
-    id: str
-    """Names this very prompt, so that an answer that was meant for another is refused."""
-    request: Request
-    progress: Progress
-    answers: Data
-    prompt: Prompt
-    sent: Sent | None
-    """What the prompt's seat has answered, if it has."""
-    declined: bool
-    """Whether the referee has asked the seat to answer again."""
-    timer: Timer | None
+class OpenPrompt:
+    """The prompt at which a posted walk-through stands. Nothing in it is ever changed."""
+
+    def __init__(self, posted: OpenWalk, walk: Walkthrough, prompt: Prompt) -> None:
+        self.walk, self.progress = posted["id"], posted["progress"]
+        self.id = f"{self.walk}.{posted['version']}.{crc32(ascii(prompt.name).encode()):x}"
+        """Names this very prompt, so that an answer that was meant for another is refused."""
+        self.request, self.answers, self.prompt = walk.request, walk.answers, prompt
+        notes = posted["notes"].get(prompt.name, PromptNotes(depth=0))
+        self.timer = notes.get("timer")
+        self.sent = notes.get("sent")
+        """What the prompt's seat has answered, if it has."""
+        self.declined = notes.get("declined", False)
+        """Whether the referee has asked the seat to answer again."""
 
     @property
     def late(self) -> bool:
-        return self.sent is not None and notices.is_up(self.timer)
+        return self.sent is not None and is_up(self.timer)
 
     def is_play(self, session: Session) -> bool:
         """Whether it leads to a ruling in the present round. No other is the players' business."""
@@ -55,27 +52,12 @@ class OpenPrompt(NamedTuple):
         return is_public and records(self.request, session) and not asks_to_go_on(self.prompt.name)
 
 
-def at_prompt(posted: OpenWalk, walk: Walkthrough, prompt: Prompt) -> OpenPrompt:
-    notes = posted["notes"].get(prompt.name)
-    return OpenPrompt(
-        walk=posted["id"],
-        id=f"{posted['id']}.{posted['version']}.{crc32(ascii(prompt.name).encode()):x}",
-        request=walk.request,
-        progress=posted["progress"],
-        answers=walk.answers,
-        prompt=prompt,
-        sent=notes.get("sent") if notes else None,
-        declined=notes.get("declined", False) if notes else False,
-        timer=notes.get("timer") if notes else None,
-    )
-
-
 def open_prompts(catalog: Catalog, session: Session, notices: Notices) -> list[OpenPrompt]:
-    """The one that moved last comes first. Those that cannot go on are dropped from `notices`."""
+    """Each walk-through's prompt, the latest first. One that cannot go on leaves `notices`."""
     front_end, found = FrontEnd(catalog, names=joined_names(notices)), []
     for posted in reversed(notices["walks"]):
         try:
-            walk = Walkthrough(front_end, session, request_from(catalog, posted["request"]))
+            walk = Walkthrough(front_end, session, _request_from(catalog, posted["request"]))
             walk.restore(posted["progress"])
         except RefereeError as error:
             drop_walk(notices, posted, str(error))
@@ -83,30 +65,30 @@ def open_prompts(catalog: Catalog, session: Session, notices: Notices) -> list[O
             drop_walk(notices, posted, "It could not be understood.")
         else:
             if isinstance(walk.current, Prompt):
-                found.append(at_prompt(posted, walk, walk.current))
+                found.append(OpenPrompt(posted, walk, walk.current))
             else:
                 drop_walk(notices, posted, "What it was asking no longer arises.")
     return found
 
 
-def saved(request: Request) -> SavedRequest:
+def _saved(request: Request) -> SavedRequest:
     return SavedRequest(
         kind=request.command.kind,
         given=dict(request.given),
         options=request.options._asdict() | {"rule": list(request.options.rule)},
-        inner=dict(saved(request.inner)) if request.inner else None,
+        inner=dict(_saved(request.inner)) if request.inner else None,
         seen=request.seen,
     )
 
 
-def request_from(catalog: Catalog, found: SavedRequest) -> Request:
-    inner = request_from(catalog, cast(Any, found["inner"])) if found["inner"] else None
+def _request_from(catalog: Catalog, found: SavedRequest) -> Request:
+    inner = _request_from(catalog, cast(Any, found["inner"])) if found["inner"] else None
     options = Options(**found["options"])._replace(rule=tuple(found["options"]["rule"]))
     return Request(catalog[found["kind"]], found["given"], options, inner, found["seen"])
 
 
 class SharedWalk(Walkthrough):
-    """It is posted on the noticeboard from its first prompt. The first answer to a prompt wins.
+    """A walk-through that is posted from its first prompt. The first answer to a prompt wins.
 
     Use it in a `with` block, or call `close`, so that it is taken down if it is abandoned.
     """
@@ -114,29 +96,11 @@ class SharedWalk(Walkthrough):
     def __init__(self, front_end: FrontEnd, session: Session, request: Request) -> None:
         super().__init__(front_end._replace(recording=self._recording), session, request)
         self.id = new_id()
+        self.proposal = ""
+        """The id of a proposal that it takes, which leaves the noticeboard with its first write."""
         self._version = 0
         self._board = Noticeboard(session)
         self._night = session.history.night
-        self._proposal = ""
-
-    @classmethod
-    def continuing(
-        cls,
-        front_end: FrontEnd,
-        session: Session,
-        request: Request,
-        progress: Progress,
-        proposal: str = "",
-    ) -> Self:
-        """Go on from a seat's answers: record the event, or post the prompt that comes next.
-
-        The proposal with this id leaves the noticeboard in that same write.
-        """
-        walk = cls(front_end, session, request)
-        walk._proposal = proposal
-        walk.restore(progress)
-        walk.step()
-        return walk
 
     @classmethod
     def resumed(cls, front_end: FrontEnd, session: Session, at: OpenPrompt) -> Self:
@@ -160,11 +124,11 @@ class SharedWalk(Walkthrough):
         """Its prompt as it is posted, with the timer and any answer that its seat has sent."""
         posted, prompt = self._posted(self._board.read()), self.current
         if posted and posted["version"] == self._version and isinstance(prompt, Prompt):
-            return at_prompt(posted, self, prompt)
+            return OpenPrompt(posted, self, prompt)
         return None
 
     def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
-        """If the seat has replied and `said` is not given, this is the judgement of that reply."""
+        """Answer the prompt. Unless `said` is given, this judges whatever its seat has sent."""
         with self._board.session.writing():
             if said is None and (at := self.open_prompt()) and at.sent:
                 said = at.sent["said"]
@@ -197,13 +161,11 @@ class SharedWalk(Walkthrough):
         return True
 
     def close(self) -> None:
-        if self._version and not isinstance(self.current, Done):
-            self._take_down()
-
-    def _take_down(self) -> None:
-        with self._board.changing() as notices:
-            if self.id not in notices["closed"]:
-                close_walk(notices, self.id, "")
+        """Take it off the noticeboard, unless recording its event has done that."""
+        if self._version and not (isinstance(self.current, Done) and self.current.event):
+            with self._board.changing() as notices:
+                if self.id not in notices["closed"]:
+                    close_walk(notices, self.id, "")
 
     def _posted(self, notices: Notices) -> OpenWalk | None:
         return next((walk for walk in notices["walks"] if walk["id"] == self.id), None)
@@ -219,8 +181,8 @@ class SharedWalk(Walkthrough):
                 raise
             if isinstance(step, Prompt):
                 self._post(step)
-            elif self._version and not step.event:
-                self._take_down()
+            else:
+                self.close()
             return step
 
     def _post(self, prompt: Prompt) -> None:
@@ -229,7 +191,7 @@ class SharedWalk(Walkthrough):
             posted = OpenWalk(
                 id=self.id,
                 version=self._version,
-                request=saved(self.request),
+                request=_saved(self.request),
                 progress=self.progress(),
                 notes=self._notes(notices, prompt),
             )
@@ -238,10 +200,10 @@ class SharedWalk(Walkthrough):
             self._remove_proposal(notices)
 
     def _remove_proposal(self, notices: Notices) -> None:
-        notices["proposals"] = [p for p in notices["proposals"] if p["id"] != self._proposal]
+        notices["proposals"] = [p for p in notices["proposals"] if p["id"] != self.proposal]
 
     def _notes(self, notices: Notices, prompt: Prompt) -> dict[str, PromptNotes]:
-        """A prompt keeps its reply and its timer through a side step, such as taking an offer."""
+        """The notes to post. A prompt keeps its reply and its timer through a side step."""
         before, steps = self._posted(notices), self.progress()["steps"]
         answered = {saved["name"] for step in steps for saved in step}
         kept = {
@@ -262,7 +224,7 @@ class SharedWalk(Walkthrough):
         return kept
 
     def _recording(self, event: Event) -> None:
-        if self._version or self._proposal:
+        if self._version or self.proposal:
             notices = self._board.read()
             self._remove_proposal(notices)
             if self._version:

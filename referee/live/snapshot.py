@@ -1,115 +1,32 @@
 """How a session stands at one moment, with all that is under way and what the screens show."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from referee import games
-from referee.core.display import HexMap, Scoreboard, SideScore
+from referee.core.display import Block, HexMap, Scoreboard, SideScore
 from referee.core.errors import RefereeError
-from referee.core.result import Change, Event, GameSoFar, Result, Spotlight
+from referee.core.result import GameSoFar, Result, Spotlight
 from referee.engine import running
 from referee.engine.checks import blaming
 from referee.engine.night import about_night
 from referee.engine.requests import Catalog, game_in_play, last_played, ruled_again
-from referee.engine.rosters import table_changes
 from referee.engine.rulebook import house_rules
-from referee.engine.stages import game_logs, per_history, stage_of
+from referee.engine.stages import game_logs, stage_of
 from referee.engine.walkthrough import Done
-from referee.live import phones
 from referee.live.noticeboard import Noticeboard
-from referee.live.notices import Notices, Timer, blank
-from referee.live.phones import NO_SEATS, Seat, Seats, present_seats
+from referee.live.notices import Notices, Timer
+from referee.live.phones import NO_SEATS, Seat, Seats, present_seats, seat_of
 from referee.live.shared_walk import OpenPrompt, open_prompts
 from referee.session.corrections import place
-from referee.session.history import BOOKKEEPING, History
+from referee.session.format import Event
+from referee.session.history import History
 from referee.session.store import Session
 
 
-class Correction(NamedTuple):
-    """An undo, redo or amend, as everybody may be told of it. Its summary is the referee's."""
-
-    event: int
-    resets: Sequence[Change]
-
-
-@per_history
-def public_events(history: History) -> Sequence[Event]:
-    """The log, less any private events at its end and their corrections."""
-    events = list(history.events)
-    while events:
-        is_correction = events[-1]["kind"] in BOOKKEEPING
-        about = history.event(events[-1]["inputs"]["event"]) if is_correction else events[-1]
-        if not (about and games.is_private(events[-1].get("replacement", about)["kind"])):
-            break
-        events.pop()
-    return events
-
-
-@per_history
-def last_correction(history: History) -> Correction | None:
-    """None unless the very last public event was a correction."""
-    events = public_events(history)
-    if not events or events[-1]["kind"] not in BOOKKEEPING:
-        return None
-    resets: Sequence[Change] = ()
-    with suppress(RefereeError, LookupError):  # it may have mended a bad hand edit
-        resets = table_changes(history.state_after(events[:-1]), history.state)
-    return Correction(events[-1]["n"], resets)
-
-
-def spotlight_of(
-    catalog: Catalog,
-    history: History,
-    notices: Notices,
-    game: str,
-    playing: OpenPrompt | None,
-    last: Spotlight,
-) -> Spotlight:
-    """`last` shows the latest ruling, which will do for a game that does not choose."""
-    log = next((log for log in reversed(game_logs(history)) if log.name == game), None)
-    choose = games.load(game).spotlight if log else None
-    if not (log and choose):
-        return last
-
-    def ruling(event: Event) -> Result:
-        if last.result and event["n"] == last.event:
-            return last.result
-        return ruled_again(catalog, history, place(history, event["n"])).result
-
-    so_far = GameSoFar(
-        state=history.state,
-        events=[event for event in log.events if not games.is_private(event["kind"])],
-        ruling=ruling,
-        before=lambda event: place(history, event["n"]).before,
-        rules=house_rules(game, history.state, {}),
-        asking=playing.request.command.kind if playing else "",
-        answers={**playing.request.given, **playing.answers} if playing else {},
-        opened=notices.get("opened") == stage_of(history, game),
-    )
-    with suppress(RefereeError):  # `verify` reports an event that today's rules refuse
-        return choose(so_far)
-    return last
-
-
-def with_arrows(board: Result, spotlight: Spotlight) -> Result:
-    blocks = [
-        block._replace(arrows=spotlight.arrows) if isinstance(block, HexMap) else block
-        for block in board.blocks
-    ]
-    return board._replace(blocks=blocks)
-
-
-def open_stage(session: Session, done: Done) -> None:
-    """Tell the screens that the referee has opened the coming round, with this look-up."""
-    stage = stage_of(session.history, games.game_of(done.entry["kind"]) or "")
-    # A look-up must work even where nothing can be written.
-    with suppress(RefereeError), Noticeboard(session).changing() as notices:
-        notices["opened"] = stage
-
-
 class Snapshot(NamedTuple):
-    """Nothing in it is ever changed, so any thread may draw from it."""
+    """A session and its notices at one moment. It never changes, so any thread may draw from it."""
 
     session: Session
     """A frozen copy, for trying a command out at this moment."""
@@ -118,17 +35,16 @@ class Snapshot(NamedTuple):
     game: str = ""
     """The game in play, or "" before any."""
     board: Result | None = None
-    last: Result | None = None
-    """The game's latest ruling."""
-    last_event: int = 0
     prompts: Sequence[OpenPrompt] = ()
     """One for each open walk-through; the one that moved last comes first."""
     playing: OpenPrompt | None = None
     """The first of those that is the players' business."""
     seats: Seats = NO_SEATS
-    spotlight: Spotlight = Spotlight()
+    last: Spotlight = Spotlight()
+    """The game's latest ruling."""
     latest_public: Spotlight = Spotlight()
-    """The game's latest ruling that is not private."""
+    """Its latest that is not private."""
+    spotlight: Spotlight = Spotlight()
 
     @property
     def history(self) -> History:
@@ -139,14 +55,19 @@ class Snapshot(NamedTuple):
         return self.board is not None and not self.history.state[self.game]["over"]
 
     @property
+    def blocks(self) -> Sequence[Block]:
+        """The board's, whoever may see them."""
+        return self.board.blocks if self.board else ()
+
+    @property
     def sides(self) -> Sequence[SideScore]:
-        blocks = self.board.blocks if self.board else ()
-        return next((block.sides for block in blocks if isinstance(block, Scoreboard)), ())
+        return next((block.sides for block in self.blocks if isinstance(block, Scoreboard)), ())
 
     @property
     def seated(self) -> dict[str, Seat]:
         """By its token, each phone's seat in the game in play."""
-        return phones.seated(self.notices, self.seats)
+        found = {t: seat_of(phone, self.seats) for t, phone in self.notices["phones"].items()}
+        return {token: seat for token, seat in found.items() if seat}
 
     @property
     def timer(self) -> Timer | None:
@@ -164,11 +85,6 @@ class Snapshot(NamedTuple):
         return self.title_of(seat.key) if seat in self.seats.each else seat.name
 
 
-def empty_snapshot(session: Session) -> Snapshot:
-    """To stand in until a session can be read."""
-    return Snapshot(session.frozen(), blank(session.history.night))
-
-
 def take_snapshot(catalog: Catalog, session: Session, here: Collection[str] = ()) -> Snapshot:
     """The session as it was last read. `here` holds the phones whose pages are open."""
     session = session.frozen()
@@ -183,36 +99,58 @@ def take_snapshot(catalog: Catalog, session: Session, here: Collection[str] = ()
         if playing and (game := games.game_of(playing.request.command.kind) or "") != last_game:
             board = _board(game, history)
     timeline = history.timeline() if game == last_game else []
-    last = public = _ruled(catalog, history, last_played(timeline))
+    last = public = _last_ruling(catalog, history, timeline)
     if last.event and games.is_private(place(history, last.event).event["kind"]):
-        shown = [event for event in timeline if not games.is_private(event["kind"])]
-        public = _ruled(catalog, history, last_played(shown))
+        public = _last_ruling(catalog, history, _without_private(timeline))
     seats = present_seats(history).get(game, NO_SEATS)
-    spotlight = spotlight_of(catalog, history, notices, game, playing, public)
-    board = board and with_arrows(board, spotlight)
-    return Snapshot(
-        session,
-        notices,
-        title,
-        game,
-        board,
-        last.result,
-        last.event,
-        prompts,
-        playing,
-        seats,
-        spotlight,
-        public,
-    )
+    now = Snapshot(session, notices, title, game, board, prompts, playing, seats, last, public)
+    spotlight = _spotlight(catalog, now)
+    if board:
+        arrows = spotlight.arrows
+        blocks = [b._replace(arrows=arrows) if isinstance(b, HexMap) else b for b in board.blocks]
+        board = board._replace(blocks=blocks)
+    return now._replace(board=board, spotlight=spotlight)
 
 
-def _ruled(catalog: Catalog, history: History, event: Event | None) -> Spotlight:
-    if event is None:
+def _without_private(events: Sequence[Event]) -> list[Event]:
+    return [event for event in events if not games.is_private(event["kind"])]
+
+
+def _last_ruling(catalog: Catalog, history: History, events: Sequence[Event]) -> Spotlight:
+    if (event := last_played(events)) is None:
         return Spotlight()
+    result = None
     with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
-        ruling = ruled_again(catalog, history, place(history, event["n"]))
-        return Spotlight(ruling.result, event["n"])
-    return Spotlight(None, event["n"])
+        result = ruled_again(catalog, history, place(history, event["n"])).result
+    return Spotlight(result, event["n"])
+
+
+def _spotlight(catalog: Catalog, now: Snapshot) -> Spotlight:
+    """What the game chooses to show, or else its latest public ruling."""
+    history, game, playing, last = now.history, now.game, now.playing, now.latest_public
+    log = next((log for log in reversed(game_logs(history)) if log.name == game), None)
+    choose = games.load(game).spotlight if log else None
+    if not (log and choose):
+        return last
+
+    def ruling(event: Mapping[str, Any]) -> Result:
+        if last.result and event["n"] == last.event:
+            return last.result
+        return ruled_again(catalog, history, place(history, event["n"])).result
+
+    so_far = GameSoFar(
+        state=history.state,
+        events=_without_private(log.events),
+        ruling=ruling,
+        before=lambda event: place(history, event["n"]).before,
+        rules=house_rules(game, history.state, {}),
+        asking=playing.request.command.kind if playing else "",
+        answers={**playing.request.given, **playing.answers} if playing else {},
+        opened=now.notices.get("opened") == stage_of(history, game),
+    )
+    with suppress(RefereeError):  # `verify` reports an event that today's rules refuse
+        return choose(so_far)
+    return last
 
 
 def _board(game: str, history: History) -> Result | None:
@@ -228,3 +166,11 @@ def tidy(catalog: Catalog, session: Session, here: Collection[str] = (), told: s
         open_prompts(catalog, session, notices)
         if notices.get("news") == told:
             del notices["news"]
+
+
+def open_stage(session: Session, done: Done) -> None:
+    """Tell the screens that the referee has opened the coming round, with this look-up."""
+    stage = stage_of(session.history, games.game_of(done.entry["kind"]) or "")
+    # A look-up must work even where nothing can be written.
+    with suppress(RefereeError), Noticeboard(session).changing() as notices:
+        notices["opened"] = stage

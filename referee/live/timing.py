@@ -16,12 +16,10 @@ def set_timer(session: Session, now: Snapshot, seconds: int) -> None:
         notes = notes_on(notices, now.playing) if now.playing else None
         if notes and "sent" in notes:  # its own timer says whether the answer was late
             return
-        if notes is not None:
+        if notes and seconds:
+            notes["timer"] = started(seconds)
+        elif notes:
             notes.pop("timer", None)
-        if not seconds:
-            return
-        timer = started(seconds)
-        if notes is None:
-            notices["timer"] = StageTimer(**timer, stage=stage_of(session.history, now.game))
-        else:
-            notes["timer"] = timer
+        elif seconds:
+            stage = stage_of(session.history, now.game)
+            notices["timer"] = StageTimer(**started(seconds), stage=stage)

@@ -62,7 +62,7 @@ def lan_addresses() -> list[str]:
 
 
 def _is_virtual(name: str, prefix: int) -> bool:
-    """Either may have any name. Linux says what it is, and a tunnel seldom has a whole network."""
+    """Whether it is a tunnel or a bridge, going by its name, its network's size, or Linux."""
     if _TUNNEL_OR_BRIDGE.search(name) or prefix >= _POINT_TO_POINT_PREFIX:
         return True
     with suppress(OSError):
@@ -72,7 +72,7 @@ def _is_virtual(name: str, prefix: int) -> bool:
 
 
 def _on_the_default_route() -> str:
-    """Connecting a UDP socket sends nothing. It only has the system choose its own address."""
+    """The address that the system would choose. Connecting a UDP socket sends nothing."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect(_NOWHERE)
         return str(probe.getsockname()[0])

@@ -30,17 +30,10 @@ def command_named(kind: str) -> AnyCommand:
 
 
 def is_offered(command: AnyCommand) -> bool:
-    """The report is downloaded instead, and a command that opens no session makes files."""
+    """Whether a page may give it: not the report, which is a download, nor one that makes files."""
     if not isinstance(command, SessionCommand):
         return True
     return command.kind != "report" and command.opens and command.on_pages
-
-
-def asks_first(now: Snapshot, command: AnyCommand) -> bool:
-    """Whether one tap would end the game or the night, and so must be confirmed."""
-    if isinstance(command, SessionCommand):
-        return command.asks_first
-    return games.asks_first(command.kind, now.history.state)
 
 
 def label(command: AnyCommand) -> str:
@@ -66,11 +59,6 @@ def is_off_the_map(command: AnyCommand) -> bool:
     return command.use is Use.TRACKS and not on_a_tile and not games.ends(command.kind)
 
 
-def game_choices() -> list[tuple[str, str, str]]:
-    """Each game's name, what it is, and the kind of the command that starts it."""
-    return [(name, about, f"{name}.start") for name, about in games.GAMES.items()]
-
-
 def all_commands(session: Session) -> dict[str, list[AnyCommand]]:
     """Every command that can be given from a page, under a heading."""
     groups: dict[str, Sequence[AnyCommand]]
@@ -82,10 +70,12 @@ def all_commands(session: Session) -> dict[str, list[AnyCommand]]:
     }
 
 
+def _file_arguments(command: AnyCommand) -> set[str]:
+    return {f.name for f in command.fields if f.takes is Takes.FILE and f.syntax is Syntax.ARGUMENT}
+
+
 def _needs_file(session: Session, command: AnyCommand) -> bool:
-    if not any(f.takes is Takes.FILE and f.syntax is Syntax.ARGUMENT for f in command.fields):
-        return False
-    prompt = _first_prompt(session, command)
+    prompt = _first_prompt(session, command) if _file_arguments(command) else None
     return prompt is not None and prompt.takes is Takes.FILE and not prompt.options
 
 
@@ -129,7 +119,7 @@ def ready_roll(now: Snapshot) -> ReadyRoll | None:
 
 
 def first_warnings(session: Session, command: AnyCommand) -> list[Block]:
-    """Those of its first prompt, which a referee who taps the ready dice never opens."""
+    """The warnings of its first prompt, which a referee who taps the ready dice never opens."""
     prompt = _first_prompt(session, command)
     intro = prompt.intro if prompt else ()
     return [each for each in intro if isinstance(each, Paragraph) and each.style is Style.WARNING]
@@ -147,7 +137,7 @@ def is_last_roll(now: Snapshot, request: Request, progress: Progress | None = No
 
 def follow_ups(now: Snapshot) -> list[Move]:
     """What may come next in the game, after its last ruling."""
-    moves = now.last.follow_ups if now.last else ()
+    moves = now.last.result.follow_ups if now.last.result else ()
     return [move for move in without_files(moves) if games.game_of(move.kind)]
 
 
@@ -155,8 +145,8 @@ def about_last_event(now: Snapshot) -> list[Move]:
     """What can be done with the very last event outside any game, such as making it an action."""
     moves: Sequence[Move] = ()
     for event in now.history.timeline()[-1:]:
-        if now.last and event["n"] == now.last_event:
-            moves = now.last.follow_ups
+        if now.last.result and event["n"] == now.last.event:
+            moves = now.last.result.follow_ups
         elif not games.game_of(event["kind"]):
             with suppress(RefereeError):  # `verify` reports it
                 at = place(now.history, event["n"])
@@ -165,34 +155,14 @@ def about_last_event(now: Snapshot) -> list[Move]:
 
 
 def without_files(moves: Sequence[Move]) -> list[Move]:
-    """A page cannot name a file."""
-    return [move for move in moves if not _lacks_file(move)]
-
-
-def _lacks_file(move: Move) -> bool:
-    return any(
-        field.takes is Takes.FILE
-        and field.syntax is Syntax.ARGUMENT
-        and field.name not in move.given
-        for field in CATALOG[move.kind].fields
-    )
+    """The moves that need no file to be named, which a page cannot do."""
+    return [move for move in moves if _file_arguments(CATALOG[move.kind]) <= move.given.keys()]
 
 
 def tile_moves(now: Snapshot, tile: str) -> list[Move]:
     game, state = now.game, now.history.state
     moves = games.load(game).tile_moves if now.under_way else None
     return list(moves(state, house_rules(game, state, {}), tile)) if moves else []
-
-
-def seat_moves(now: Snapshot, seat: str, tile: str = "") -> list[Move]:
-    """What a seat is offered on a tile's card or, with no tile, on its page."""
-    if tile:
-        return [move for move in tile_moves(now, tile) if seat in move.seats]
-    game, state = now.game, now.history.state
-    moves = [move for move in follow_ups(now) if seat in move.seats]
-    if now.board and (seating := games.load(game).seating):
-        moves += seating.moves(state, house_rules(game, state, {}), seat)
-    return moves
 
 
 def for_a_page(message: str) -> str:

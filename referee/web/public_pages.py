@@ -4,33 +4,29 @@ Whatever they show of the game has come through `as_seen_by`.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from markupsafe import Markup
 
-from referee.core.display import Block, HexMap, QuestionCard, Scoreboard, SideScore
-from referee.live import orders, phones
+from referee.core.display import Block, HexMap, MapTile, QuestionCard, Scoreboard
+from referee.core.errors import BadInput
+from referee.live import phones
 from referee.live.notices import Phone
 from referee.live.phones import Seat
-from referee.live.public import PublicView, as_seen_by, prompt_for
-from referee.web import menus
-from referee.web.player_taps import drafting, point_in_game
+from referee.live.public import as_seen_by, prompt_for
+from referee.web.player_taps import QUESTION_FIRST, Player
 from referee.web.rendering import render
 from referee.web.served import Edition
 
 
-class Board(NamedTuple):
+class Board:
     """A game's board, sorted into the places that a page has for it."""
 
-    sides: Sequence[SideScore]
-    hexmap: HexMap | None
-    rest: Sequence[Block]
-
-
-def sorted_board(blocks: Sequence[Block]) -> Board:
-    sides = [side for block in blocks if isinstance(block, Scoreboard) for side in block.sides]
-    hexmap = next((block for block in blocks if isinstance(block, HexMap)), None)
-    return Board(sides, hexmap, without_board(blocks))
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.sides = [
+            side for each in blocks if isinstance(each, Scoreboard) for side in each.sides
+        ]
+        self.hexmap = next((block for block in blocks if isinstance(block, HexMap)), None)
+        self.rest = without_board(blocks)
 
 
 def without_board(blocks: Sequence[Block]) -> list[Block]:
@@ -38,71 +34,45 @@ def without_board(blocks: Sequence[Block]) -> list[Block]:
     return [block for block in blocks if not isinstance(block, Scoreboard | HexMap)]
 
 
-class Shown(NamedTuple):
+class Shown:
     """All that a public template is given of a session."""
 
-    view: PublicView
-    board: Board
-    ruling: Sequence[Block]
-    intro: Sequence[Block]
-    asking: bool
-    """Whether a question is being put, which then has the page to itself."""
-    under_way: bool
-    names: Sequence[str]
-    troubled: bool
-    join: str
-    code: str
-
-
-class SeatChoice(NamedTuple):
-    """A seat as a phone with none is offered it."""
-
-    id: str
-    title: str
-    state: str
-    place: int
-    """Its place on the scoreboard, which gives it its colour and shape."""
-
-
-def _shown(edition: Edition, seat: str | None) -> Shown:
-    view = as_seen_by(edition.now, seat)
-    board = sorted_board(view.board)
-    return Shown(
-        view=view,
-        board=board,
-        ruling=without_board(view.moment.blocks) if view.moment else (),
-        intro=[block for block in without_board(view.under_way) if block not in board.rest],
-        asking=any(isinstance(block, QuestionCard) for block in view.under_way),
-        under_way=edition.now.under_way,
-        names=phones.joined_names(edition.now.notices),
-        troubled=edition.trouble is not None,
-        join=edition.links.join,
-        code=edition.access["code"],
-    )
+    def __init__(self, edition: Edition, seat: str | None = None) -> None:
+        self.view = view = as_seen_by(edition.now, seat)
+        self.board = Board(view.board)
+        self.ruling = without_board(view.moment.blocks) if view.moment else []
+        self.intro = [each for each in without_board(view.under_way) if each not in self.board.rest]
+        self.asking = any(isinstance(block, QuestionCard) for block in view.under_way)
+        """Whether a question is being put, which then has the page to itself."""
+        self.under_way = edition.now.under_way
+        self.names = phones.joined_names(edition.now.notices)
+        self.troubled = edition.trouble is not None
+        self.join, self.code = edition.links.join, edition.access["code"]
 
 
 def screen(edition: Edition, table: str) -> Markup:
     """`table` says which table this is, where there are several."""
-    return render("screen", shown=_shown(edition, None), table=table)
+    return render("screen", shown=Shown(edition), table=table)
 
 
 def hall(editions: Sequence[Edition]) -> Markup:
-    return render("hall", tables=[_shown(edition, None) for edition in editions])
+    return render("hall", tables=[Shown(edition) for edition in editions])
 
 
 def phone(edition: Edition, token: str) -> Markup:
     now = edition.now
-    seat, own = now.seated.get(token), now.notices["phones"].get(token)
-    if seat is None or own is None:
+    own = now.notices["phones"].get(token)
+    if token not in now.seated:
         return _lobby(edition, own)
-    shown = _shown(edition, seat.key)
+    player, seat = Player(now, token), now.seated[token]
+    shown = Shown(edition, seat.key)
     prompt, asked = shown.view.own_prompt, now.playing if shown.view.own_prompt else None
     prompt_id, place, title = asked.id if asked else "", asked.walk if asked else "", ""
     # What somebody is typing keeps the page, even if a roll is called for meanwhile.
-    if begun := drafting(now, token):
+    if begun := player.drafting():
         prompt, asked = prompt_for(begun.prompt, seat.key), None
         prompt_id, place, title = begun.draft["id"], begun.draft["id"], begun.move.label
-    hindrance = orders.hindrance(now, seat) if orders.ordering(now) else ""
+    hindrance = player.hindrance()
     return render(
         "player",
         shown=shown,
@@ -117,11 +87,11 @@ def phone(edition: Edition, token: str) -> Markup:
         sent=asked.sent if asked else None,
         late=asked.late if asked else False,
         declined=asked.declined if asked else False,
-        moves=() if hindrance else menus.seat_moves(now, seat.key),
+        moves=() if hindrance else player.moves(),
         hindrance=hindrance,
-        take_back=orders.to_take_back(now, seat),
-        point=point_in_game(now),
-        waiting=[each for each in now.notices["proposals"] if each["seat"] == seat.id],
+        take_back=player.to_take_back(),
+        point=player.point,
+        waiting=player.waiting,
     )
 
 
@@ -136,10 +106,33 @@ def _lobby(edition: Edition, own: Phone | None) -> Markup:
             return "Taken: ask to share it"
         return "Ask the referee" if phones.needs_yes(now.notices, own, now.seats, seat) else "Free"
 
+    # A seat's place on the scoreboard gives it its colour and shape.
     places = {side.seat: place for place, side in enumerate(now.sides)}
+    offered = now.seats.each if now.under_way else ()
     seats = [
-        SeatChoice(seat.id, now.title_of(seat.key), state(seat), places.get(seat.key, 0))
-        for seat in now.seats.each
+        (seat.id, now.title_of(seat.key), state(seat), places.get(seat.key, 0)) for seat in offered
     ]
-    shown = _shown(edition, None)
-    return render("lobby", shown=shown, own=own, seats=seats if now.under_way else (), asked=asked)
+    return render("lobby", shown=Shown(edition), own=own, seats=seats, asked=asked)
+
+
+def tile_card(edition: Edition, token: str, name: str) -> Markup:
+    """A tile's card for a seated phone. When it can give no order there, one line says why."""
+    player = Player(edition.now, token)
+    tile = tile_of(Board(as_seen_by(edition.now, player.seat.key).board).hexmap, name)
+    hindrance = QUESTION_FIRST if player.drafting() else player.hindrance()
+    moves = [] if hindrance else player.moves(name)
+    moves.sort(key=lambda move: bool(move.locked))  # a phone has room for only the first few
+    reasons = {move.locked for move in moves}
+    if len(reasons) == 1 and all(reasons):
+        hindrance, moves = reasons.pop(), []
+    elif tile.unit and not (moves or hindrance):
+        hindrance = "That unit is not yours."
+    fields = {"stage": player.point, "tile": name}
+    return render("tile", tile=tile, fields=fields, moves=moves, hindrance=hindrance)
+
+
+def tile_of(hexmap: HexMap | None, name: str) -> MapTile:
+    for tile in hexmap.tiles if hexmap else ():
+        if tile.name == name:
+            return tile
+    raise BadInput("The map has no such tile.")

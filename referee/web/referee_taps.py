@@ -1,15 +1,16 @@
 """What each tap on the referee's page does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from referee import games
 from referee.commands.catalog import CATALOG
 from referee.core import values
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
 from referee.core.fields import Prompt, Syntax
 from referee.core.result import Result
 from referee.engine.night import before_a_report
-from referee.engine.requests import AnyCommand, Request
+from referee.engine.requests import AnyCommand, Request, SessionCommand
 from referee.engine.walkthrough import Done
 from referee.live import phones, proposals
 from referee.live.notices import MOST_SECONDS
@@ -20,43 +21,79 @@ from referee.session.finding import rescue_path
 from referee.session.store import Session
 from referee.web import menus
 from referee.web.served import FRONT_END, Panel, ServedSession
-from referee.web.taps import BadForm, Tap, answer_in, handle, move_handle
+from referee.web.taps import MOVED_ON, BadForm, Tap, answer_in, handle, move_among
 
-_read_seconds = values.whole(0, MOST_SECONDS)
-_read_page = values.whole(0, 10**9)
+_CLOSED = "That question is no longer open, so that tap did nothing."
 
 
 def obey(served: ServedSession, tap: Tap) -> None:
     if tap["act"] == "rescue":
         _rescue(served)
         return
-    if tap["act"] not in _ACTS:
-        raise BadForm
     with served.acting() as edition:
+        if tap["act"] in ("begin", "confirm", "move", "timer") or "kind" in tap:
+            is_behind = edition.now.history.last_number != served.session.history.last_number
+            if edition.trouble and is_behind:
+                raise edition.trouble
+            if tap["at"] != edition.at:
+                raise Stale(MOVED_ON)
         try:
-            _ACTS[tap["act"]](served, edition.now, tap)
+            _act(served, edition.now, tap)
         except Cancelled:
             served.panel = Panel()
 
 
-def _require_current(served: ServedSession, tap: Tap) -> None:
-    edition = served.edition
-    if edition.trouble and edition.now.history.last_number != served.session.history.last_number:
-        raise edition.trouble
-    if tap["at"] != edition.at:
-        raise Stale("The game had already moved on, so that tap did nothing.")
+def _act(served: ServedSession, now: Snapshot, tap: Tap) -> None:
+    match tap["act"]:
+        case "begin":
+            _begin(served, tap)
+        case "move":
+            _make_move(served, now, tap)
+        case "confirm":
+            unsure = served.panel.unsure
+            if unsure is None or unsure.command.kind != tap["kind"]:
+                raise Stale(_CLOSED)
+            _start(served, unsure)
+        case "answer":
+            _answer(served, now, tap)
+        case "again":
+            proposals.ask_again(served.session, _open_prompt(now, tap), tap["sent"])
+        case "take":
+            _show(served, proposals.take_request(FRONT_END, served.session, tap["proposal"]))
+        case "decline":
+            proposals.decline(served.session, tap["proposal"])
+        case "panel":
+            if tap["panel"] not in ("", "more", "games", "phones"):
+                menus.command_named(tap["panel"])
+            served.panel = Panel(name=tap["panel"])
+        case "log":
+            served.panel = Panel(log=tap["sought"].strip())
+        case "page":
+            served.panel = served.panel._replace(page=values.whole(0, 10**9)(tap["page"]))
+        case "timer":
+            set_timer(served.session, now, values.whole(0, MOST_SECONDS)(tap["seconds"]))
+        case "seen":
+            tidy(CATALOG, served.session, told=now.notices.get("news", ""))
+        case "admit" | "refuse" | "free":
+            _rule_on_phone(served, now, tap)
+        case "address":
+            served.addresses.choose(tap["host"])
+        case "renew":
+            served.renew_links()
+        case _:
+            raise BadForm
 
 
-def _show(served: ServedSession, step: Prompt | Done) -> None:
+def _show(served: ServedSession, step: Prompt | Done | SharedWalk) -> None:
+    """Show what came of a command. One that is not done leaves the desk to its open prompt."""
     done = step if isinstance(step, Done) else None
     if done and done.result.opens_stage:
         open_stage(served.session, done)
     served.panel = Panel(done, at=served.session.history.last_number)
 
 
-def _start(served: ServedSession, command: AnyCommand, given: Mapping[str, Any]) -> SharedWalk:
-    """If the very same request is open already, it is taken up where it stands."""
-    request = Request(command, given)
+def _start(served: ServedSession, request: Request) -> SharedWalk:
+    """Start a request, or take it up where it stands if the very same one is open already."""
     same = (each for each in served.edition.now.prompts if each.request == request)
     if already := next(same, None):
         walk = SharedWalk.resumed(FRONT_END, served.session, already)
@@ -67,28 +104,20 @@ def _start(served: ServedSession, command: AnyCommand, given: Mapping[str, Any])
 
 
 def _give(served: ServedSession, command: AnyCommand, given: Mapping[str, Any]) -> None:
-    """Start a command that was tapped, or ask about it first."""
+    """Start a command that was tapped, or ask first if it would end the game or the night."""
     now = served.edition.now
-    if menus.asks_first(now, command):
+    ends_game = games.asks_first(command.kind, now.history.state)
+    if ends_game or (isinstance(command, SessionCommand) and command.asks_first):
         served.panel = Panel(unsure=Request(command, given))
     elif command.kind == "log" and "all" not in given:
         served.panel = Panel(log=given.get("name", ""))
     elif command.kind == "undo" and now.prompts and now.prompts[0].progress["steps"]:
         _show(served, SharedWalk.resumed(FRONT_END, served.session, now.prompts[0]).back())
     else:
-        _start(served, command, given)
+        _start(served, Request(command, given))
 
 
-def _confirm(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    _require_current(served, tap)
-    request = served.panel.unsure
-    if request is None or request.command.kind != tap["kind"]:
-        raise Stale("That question is no longer open, so that tap did nothing.")
-    _start(served, request.command, request.given)
-
-
-def _begin(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    _require_current(served, tap)
+def _begin(served: ServedSession, tap: Tap) -> None:
     command = menus.command_named(tap["kind"])
     given: dict[str, Any] = {}
     for field in menus.option_fields(command):
@@ -98,19 +127,14 @@ def _begin(served: ServedSession, now: Snapshot, tap: Tap) -> None:
 
 
 def _make_move(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    _require_current(served, tap)
     if "tile" in tap:
         moves = menus.tile_moves(now, tap["tile"])
     else:
         moves = [*menus.follow_ups(now), *menus.about_last_event(now)]
         moves += before_a_report(now.history.state)
-        if looked_up := served.panel.looked_up(now):
+        if looked_up := served.edition.panel.looked_up:
             moves += menus.without_files(looked_up.follow_ups)
-    move = next((move for move in moves if move_handle(move) == tap["move"]), None)
-    if move is None:
-        raise Stale("That is not on offer now.")
-    if move.locked:
-        raise NotAllowed(move.locked)
+    move = move_among(moves, tap["move"])
     _give(served, CATALOG[move.kind], move.given)
 
 
@@ -118,10 +142,9 @@ def _answer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
     """Any button of a prompt. The dice that are ready on the page begin their command too."""
     at = None
     if "kind" in tap:
-        _require_current(served, tap)
-        walk = _start(served, menus.command_named(tap["kind"]), {})
+        walk = _start(served, Request(menus.command_named(tap["kind"]), {}))
     else:
-        at = _open_prompt(now, tap["prompt"])
+        at = _open_prompt(now, tap)
         walk = SharedWalk.resumed(FRONT_END, served.session, at)
     prompt = walk.current
     if not isinstance(prompt, Prompt):
@@ -141,7 +164,7 @@ def _answer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
 
 
 def _answered(walk: SharedWalk, prompt: Prompt, answer: Any) -> Prompt | Done:
-    """If a command cannot go on after a No, the referee has chosen to drop it."""
+    """Give an answer. If a command cannot go on after a No, the referee has chosen to drop it."""
     try:
         return walk.answer(answer)
     except (BadInput, NotAllowed) as refusal:
@@ -151,47 +174,11 @@ def _answered(walk: SharedWalk, prompt: Prompt, answer: Any) -> Prompt | Done:
         return Done(Result("Nothing was changed."))
 
 
-def _open_prompt(now: Snapshot, id: str) -> OpenPrompt:
+def _open_prompt(now: Snapshot, tap: Tap) -> OpenPrompt:
     for each in now.prompts:
-        if each.id == id:
+        if each.id == tap["prompt"]:
             return each
-    raise Stale("That question is no longer open, so that tap did nothing.")
-
-
-def _ask_again(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    proposals.ask_again(served.session, _open_prompt(now, tap["prompt"]), tap["sent"])
-
-
-def _take(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    taken = proposals.take_request(FRONT_END, served.session, tap["proposal"])
-    if isinstance(taken, Done):
-        _show(served, taken)
-    else:
-        served.panel = Panel()  # which leaves the desk to its open prompt
-
-
-def _decline(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    proposals.decline(served.session, tap["proposal"])
-
-
-def _open_panel(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    name = tap["panel"]
-    if name not in ("", "more", "games", "phones"):
-        menus.command_named(name)
-    served.panel = Panel(name=name)
-
-
-def _search_log(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    served.panel = Panel(log=tap["sought"].strip())
-
-
-def _turn_page(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    served.panel = served.panel._replace(page=_read_page(tap["page"]))
-
-
-def _set_timer(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    _require_current(served, tap)
-    set_timer(served.session, now, _read_seconds(tap["seconds"]))
+    raise Stale(_CLOSED)
 
 
 def _rule_on_phone(served: ServedSession, now: Snapshot, tap: Tap) -> None:
@@ -207,18 +194,6 @@ def _rule_on_phone(served: ServedSession, now: Snapshot, tap: Tap) -> None:
             phones.rule_on_request(notices, token, seat, now.seats, tap["act"] == "admit")
 
 
-def _put_news_away(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    tidy(CATALOG, served.session, told=now.notices.get("news", ""))
-
-
-def _use_address(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    served.addresses.choose(tap["host"])
-
-
-def _renew(served: ServedSession, now: Snapshot, tap: Tap) -> None:
-    served.renew_links()
-
-
 def _rescue(served: ServedSession) -> None:
     """Save the events that the file has lost: in its place if it is gone, or else beside it."""
     served.catch_up()
@@ -232,24 +207,3 @@ def _rescue(served: ServedSession) -> None:
         raise BadInput(f"The night is saved in {target}; serve that file. {error}") from None
     _show(served, Done(Result(f"The night is saved in {target}.")))
     served.catch_up_again()
-
-
-_ACTS: dict[str, Callable[[ServedSession, Snapshot, Tap], None]] = {
-    "begin": _begin,
-    "confirm": _confirm,
-    "log": _search_log,
-    "page": _turn_page,
-    "move": _make_move,
-    "answer": _answer,
-    "again": _ask_again,
-    "seen": _put_news_away,
-    "take": _take,
-    "decline": _decline,
-    "panel": _open_panel,
-    "timer": _set_timer,
-    "admit": _rule_on_phone,
-    "refuse": _rule_on_phone,
-    "free": _rule_on_phone,
-    "address": _use_address,
-    "renew": _renew,
-}

@@ -3,7 +3,6 @@
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import zip_longest
-from typing import NamedTuple
 
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,30 +13,19 @@ from referee.core import values
 from referee.core.display import Grid, HexMap, QuestionCard, shortened, visible
 from referee.engine.requests import purpose
 from referee.files import direction, map_svg
-from referee.files.map_svg import KeyEntry
 from referee.live import notices, phones
 from referee.web import menus
 from referee.web.taps import handle, move_handle, parts_of_roll
 
-
-class DrawnMap(NamedTuple):
-    """The parts of a map's SVG. Their text is already escaped."""
-
-    box: str
-    drawing: Markup
-    legend: list[KeyEntry]
-
-
-def drawn_map(hexmap: HexMap) -> DrawnMap:
-    width, height = map_svg.size(hexmap)
-    drawing = Markup(
-        map_svg.shapes(hexmap.symbols) + map_svg.tiles(hexmap) + map_svg.arrows(hexmap)
-    )
-    return DrawnMap(f"0 0 {width} {height}", drawing, map_svg.legend(hexmap.symbols))
-
-
 _PHONE_LETTERS = 40
 _STYLES = ("base", "blocks", "map", "controls", "pages", "moments", "older", "newer")
+
+
+def _drawn_map(hexmap: HexMap) -> tuple[str, Markup, list[map_svg.KeyEntry]]:
+    """The box, the drawing and the legend of a map's SVG. Their text is already escaped."""
+    width, height = map_svg.size(hexmap)
+    drawing = map_svg.shapes(hexmap.symbols) + map_svg.tiles(hexmap) + map_svg.arrows(hexmap)
+    return f"0 0 {width} {height}", Markup(drawing), map_svg.legend(hexmap.symbols)
 
 
 def _as_text(value: object) -> object:
@@ -82,7 +70,8 @@ def _environment() -> Environment:
         "parts_of_roll": parts_of_roll,
         "theirs": direction.theirs,
         "with_line_breaks": _with_line_breaks,
-        "drawn_map": drawn_map,
+        "drawn_map": _drawn_map,
+        "ground": lambda tile: map_svg.described(tile._replace(unit=None)),
         "handle": handle,
         "kind": lambda block: type(block).__name__,
         "label": menus.label,

@@ -1,11 +1,14 @@
-"""One session as it is served: how it stands now, and a call to its pages when that changes."""
+"""One session as it is served: its links, how it stands, and noticing when that changes."""
 
+import secrets
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
+
+from msgspec import Meta
 
 from referee.commands.catalog import CATALOG
 from referee.core.errors import BadInput, RefereeError
@@ -13,14 +16,40 @@ from referee.core.result import Result
 from referee.engine.checks import VERIFY
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Done
+from referee.files.disk import PrivateFile
 from referee.live import notices, phones
-from referee.live.access import Access, AccessFile
 from referee.live.noticeboard import Noticeboard
-from referee.live.snapshot import Snapshot, empty_snapshot, take_snapshot, tidy
+from referee.live.snapshot import Snapshot, take_snapshot, tidy
 from referee.session.store import Session
 from referee.web.addresses import Addresses
 
 FRONT_END = FrontEnd(CATALOG)
+TOKEN = r"[A-Za-z0-9_-]{32}"
+_CODE_LENGTH = 6
+_CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+"""No vowels, so that a code spells nothing, and no letter that looks like a digit."""
+Code = Annotated[str, Meta(pattern=f"^[A-Z]{{{_CODE_LENGTH}}}$")]
+
+
+class Access(TypedDict):
+    """What a session's links hold. A hidden file keeps it, so that they outlive the server."""
+
+    secret: Annotated[str, Meta(pattern=f"^{TOKEN}$")]
+    code: Code
+    hall_code: Code
+    """The code of the screen that shows every session, when this one is the first."""
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+
+
+def _new_access() -> Access:
+    return Access(secret=new_token(), code=_new_code(), hall_code=_new_code())
 
 
 class Links(NamedTuple):
@@ -44,10 +73,10 @@ class Panel(NamedTuple):
     """What the open log is filtered by, or None if it is not open."""
     page: int = 0
 
-    def looked_up(self, now: Snapshot) -> Result | None:
-        """The result of a command that recorded nothing, while it is still up to date."""
-        is_current = self.at == now.history.last_number
-        return self.done.result if self.done and not self.done.event and is_current else None
+    @property
+    def looked_up(self) -> Result | None:
+        """The result of a command that recorded nothing."""
+        return self.done.result if self.done and not self.done.event else None
 
 
 class Edition(NamedTuple):
@@ -60,7 +89,7 @@ class Edition(NamedTuple):
     hosts: Sequence[str]
     """The laptop's addresses, among which the referee may choose the one for the links."""
     panel: Panel
-    trouble: RefereeError | None
+    trouble: RefereeError | None = None
     """Why the session cannot be read, if it cannot. Then `now` is how it last stood."""
 
     @property
@@ -71,30 +100,34 @@ class Edition(NamedTuple):
 
 
 class ServedSession:
-    def __init__(self, path: Path, addresses: Addresses) -> None:
-        self.session = Session(path)
-        self.access = AccessFile(self.session)
+    """One table. It makes a new `edition` after each tap, and whenever its files change."""
+
+    def __init__(self, path: Path, addresses: Addresses, table: str = "") -> None:
+        """`table` is its name among several, such as "Table 2". A lone table needs none."""
+        self.session, self.addresses, self.table = Session(path), addresses, table
+        self._access_file = PrivateFile(path, "access", Access)
+        with self.session.writing():
+            self.access: Access = self._access_file.read() or _new_access()
+            """It is replaced and never changed, so any thread may read it."""
+            self._access_file.write(self.access)
         self.panel = Panel()
-        self.on_change: list[Callable[[], None]] = []
+        self.on_change: Callable[[], None] = lambda: None
         self.open_phones: Callable[[], Collection[str]] = tuple
         """Gives the tokens of the phones whose pages are open."""
-        self.addresses = addresses
         self._lock = RLock()
         self._in_a_tap = False
         self._visitors: set[str] = set()
         """Phones that have just been seen, until that has been saved."""
         self._drawn_for: object = None
         self._tidied = 0
-        before_reading = empty_snapshot(self.session)
-        self.edition = self._edition(0, before_reading, None)
+        unread = Snapshot(self.session.frozen(), notices.blank(self.session.history.night))
+        self.edition = Edition(0, unread, self.access, self.links(), addresses.hosts, self.panel)
         self.catch_up()
 
     def links(self) -> Links:
-        secret, code = self.access.now["secret"], self.access.now["code"]
-        base = self.addresses.base
-        return Links(
-            str(self.session.path), f"{base}/r/{secret}", f"{base}/s/{code}", f"{base}/j/{code}"
-        )
+        access, base = self.access, self.addresses.base
+        ends = f"r/{access['secret']}", f"s/{access['code']}", f"j/{access['code']}"
+        return Links(str(self.session.path), *(f"{base}/{end}" for end in ends))
 
     def noticeboard(self) -> Noticeboard:
         return Noticeboard(self.session, self._here())
@@ -105,8 +138,7 @@ class ServedSession:
         `phone` is the token of a phone that is asking. During a tap it returns at once, since
         the tap will tell the pages itself.
         """
-        if not self._in_a_tap:
-            self._look()
+        self._look()
         if self._is_overdue([phone]):
             self._visitors.add(phone)
             self.catch_up_again()
@@ -114,8 +146,7 @@ class ServedSession:
     def catch_up_again(self) -> None:
         """Make a new edition even though the files have not changed."""
         self._drawn_for = None
-        if not self._in_a_tap:
-            self._look()
+        self._look()
 
     @contextmanager
     def acting(self, phone: str = "") -> Iterator[Edition]:
@@ -147,7 +178,9 @@ class ServedSession:
         """Shut out every page that is open, and free every seat."""
         with self.noticeboard().changing() as notices:
             notices["phones"], notices["proposals"] = {}, []
-        self.access.renew()
+        access = _new_access()
+        self._access_file.write(access)
+        self.access = access
 
     def _here(self) -> set[str]:
         return {*self.open_phones(), *self._visitors.copy()}
@@ -157,30 +190,26 @@ class ServedSession:
         return any(token in known and phones.needs_noting(known[token]) for token in tokens)
 
     def _look(self) -> None:
+        if self._in_a_tap:
+            return
         with self._lock:
-            files = Noticeboard(self.session).stamp(), self.access.stamp()
+            files = Noticeboard(self.session).stamp(), self._access_file.stamp()
             if (files, self._by_the_clock()) != self._drawn_for:
                 self.edition = self._read()
                 self._drawn_for = files, self._by_the_clock()
-                for tell in self.on_change:
-                    tell()
+                self.on_change()
 
     def _by_the_clock(self) -> object:
         """Whatever can change with no file being written."""
-        now = self.edition.now
-        overdue = self._is_overdue(self.open_phones())
-        return (
-            notices.is_up(now.timer),
-            phones.joined_names(now.notices),
-            overdue,
-            self.addresses.base,
-        )
+        now, overdue = self.edition.now, self._is_overdue(self.open_phones())
+        names = phones.joined_names(now.notices)
+        return notices.is_up(now.timer), names, overdue, self.addresses.base
 
     def _read(self) -> Edition:
         # By the clock, so that a page can tell the newer of two editions across a restart.
         version = max(self.edition.version + 1, time.time_ns() // 1000)
         now, trouble = self.edition.now, None
-        self.access.refresh()
+        self.access = self._access_file.read() or self.access  # another server may issue new links
         try:
             self.session.refresh()
             now = take_snapshot(CATALOG, self.session, self._here())
@@ -188,8 +217,6 @@ class ServedSession:
             trouble = error
         except LookupError as error:  # a hand edit can name something that is not there
             trouble = BadInput(f"The session makes no sense ({error!r}).", VERIFY)
-        return self._edition(version, now, trouble)
-
-    def _edition(self, version: int, now: Snapshot, trouble: RefereeError | None) -> Edition:
-        links, hosts = self.links(), self.addresses.hosts
-        return Edition(version, now, self.access.now, links, hosts, self.panel, trouble)
+        has_passed = self.panel.done and self.panel.at != now.history.last_number
+        panel, hosts = Panel() if has_passed else self.panel, self.addresses.hosts
+        return Edition(version, now, self.access, self.links(), hosts, panel, trouble)

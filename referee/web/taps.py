@@ -1,14 +1,16 @@
 """What a page sends when it is tapped, and the answer to a prompt that this amounts to."""
 
 import re
+from collections.abc import Sequence
 from hashlib import blake2s
 from typing import Any
 from urllib.parse import parse_qs
 
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, NotAllowed, Stale
 from referee.core.fields import Prompt, Takes
 from referee.core.result import Move
 
+MOVED_ON = "The game had already moved on, so that tap did nothing."
 _MOST_FIELDS = 500
 
 
@@ -46,6 +48,16 @@ def handle(thing: object) -> str:
 
 def move_handle(move: Move) -> str:
     return handle((move.kind, dict(move.given), move.target))
+
+
+def move_among(moves: Sequence[Move], sent: str) -> Move:
+    """The move that has this handle, provided that it can be given."""
+    move = next((move for move in moves if move_handle(move) == sent), None)
+    if move is None:
+        raise Stale("That is not on offer now.")
+    if move.locked:
+        raise NotAllowed(move.locked)
+    return move
 
 
 def answer_in(tap: Tap, prompt: Prompt) -> Any:

@@ -36,5 +36,5 @@ def reply(seat, said):
 
 
 def propose(seat, words, kind, given):
-    sender = snapshot().seats.with_key(seat)
-    proposals.propose_request(session(), sender, Move(words, kind), given, words)
+    sender = next(each for each in snapshot().seats.each if each.key == seat)
+    proposals.propose(session(), sender, Move(words, kind), given, words)
