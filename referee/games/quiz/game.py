@@ -1,7 +1,7 @@
 from referee.core.command import Game, Seating
 from referee.core.sections import BANKS
 from referee.games.quiz import report, view
-from referee.games.quiz.commands import adjustments, attacks, drawing, setup, units
+from referee.games.quiz.commands import adjustments, attacks, setup, units
 from referee.games.quiz.roster import ROSTER
 from referee.games.quiz.state import (
     ASKED_BEFORE,
@@ -39,7 +39,7 @@ GAME = Game(
     figures=report.FIGURES,
     roster=ROSTER,
     spotlight=view.spotlight,
-    hand_on=drawing.hand_on,
+    hand_on=setup.hand_on,
     seating=Seating("order", lambda players: {name: name for name in players}),
     has_answers=True,
     likely=_likely,

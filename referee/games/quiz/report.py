@@ -1,20 +1,20 @@
 """A quiz match in the report and in a season."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
 from referee.core.display import Grid, Heading, Paragraph, ReportBlock, Style
-from referee.core.names import counted, in_order, matches
+from referee.core.names import counted, in_order
 from referee.core.stats import renamed
 from referee.core.table import Chapter, Moment, Play
 from referee.core.values import Data
-from referee.games.quiz import state, view
+from referee.games.quiz import view
 from referee.games.quiz.cards import answer_to
 from referee.games.quiz.participants import UNTRACKED
 from referee.games.quiz.rules import Answer, Outcome
-from referee.games.quiz.state import QUIZ
+from referee.games.quiz.state import QUIZ, class_meant
 
 
 class ExchangeRow(NamedTuple):
@@ -40,48 +40,33 @@ class ExchangeRow(NamedTuple):
     note: str
 
 
-class _Side(NamedTuple):
-    player: str = ""
-    unit: str = ""
-    class_name: str = ""
-
-
-def exchanges(play: Play) -> list[ExchangeRow]:
-    return [_row(attack, _now_called(attack, play)) for attack in play.of("attack", "base")]
-
-
 def _now_called(moment: Moment, play: Play) -> dict[str, str]:
     """Each player's name at the end of the match, by the one that they had at this moment."""
     then, final = QUIZ.get(moment.before), QUIZ.get(play.moments[-1].after)
     return dict(zip(then["order"], final["order"], strict=False)) if then and final else {}
 
 
-def _row(attack: Moment, now_called: dict[str, str]) -> ExchangeRow:
-    game, inputs, result = QUIZ.get(attack.before), attack.inputs, attack.result
+def _exchange_row(attack: Moment, play: Play) -> ExchangeRow:
+    game, result, now_called = QUIZ.get(attack.before), attack.result, _now_called(attack, play)
     if game and game["over"]:
         game = None
-    if game and inputs.get("attacker") in game["units"]:
 
-        def tracked(name: str) -> _Side:
-            unit = game["units"][name]
-            return _Side(now_called[unit["owner"]], name, unit["class"])
+    def side(role: str) -> tuple[str, str, str]:
+        """Its player, its unit and that unit's class."""
+        name = attack.inputs.get(role, UNTRACKED)
+        if not game or attack.inputs.get("attacker") not in game["units"]:
+            label = "" if name == UNTRACKED else name
+            return "", label, label and class_meant(attack.after, label)
+        if role == "defender" and attack.verb == "base":
+            return now_called[attack.inputs["player"]], "", ""
+        unit = game["units"][name]
+        return now_called[unit["owner"]], name, unit["class"]
 
-        attacker = tracked(inputs["attacker"])
-        if attack.verb == "base":
-            defender = _Side(now_called[inputs["player"]])
-        else:
-            defender = tracked(inputs["defender"])
-    else:
-        attacker, defender = (_untracked(attack, role) for role in ("attacker", "defender"))
     return ExchangeRow(
-        event=attack.event["n"],
-        turn=game["turn"] if game else None,
-        player=attacker.player,
-        attacker=attacker.unit,
-        attacker_class=attacker.class_name,
-        defending_player=defender.player,
-        defender=defender.unit,
-        defender_class=defender.class_name,
+        attack.event["n"],
+        game["turn"] if game else None,
+        *side("attacker"),
+        *side("defender"),
         at_base=attack.verb == "base",
         outcome=Outcome(result["outcome"]).value,
         killed=bool(result.get("killed")),
@@ -91,15 +76,6 @@ def _row(attack: Moment, now_called: dict[str, str]) -> ExchangeRow:
         defender_hp=result.get("defender_hp"),
         note=attack.event.get("note", ""),
     )
-
-
-def _untracked(attack: Moment, role: str) -> _Side:
-    """In a quick ruling a name is only a label, which gives the class if it fits just one."""
-    label = attack.inputs.get(role, UNTRACKED)
-    if label == UNTRACKED:
-        return _Side()
-    found = matches(label, state.classes(attack.after))
-    return _Side("", label, found[0] if len(found) == 1 else "")
 
 
 _NOBODY = "Untracked units"
@@ -121,16 +97,11 @@ class QuestionRow(NamedTuple):
     said: str
 
 
-class Judged(NamedTuple):
-    """A question that was answered, with what its row in the table leaves out."""
+def _judged(play: Play) -> Iterator[tuple[QuestionRow, str]]:
+    """Each question that was answered, with its explanation.
 
-    row: QuestionRow
-    explanation: str
-
-
-def judged_questions(play: Play) -> list[Judged]:
-    """A question from a bank has its own domain and tier, if it has any."""
-    judged: list[Judged] = []
+    A question from a bank has its own domain and tier, if it has any.
+    """
     spelled = Spellings()
     for moment in play.of("attack", "base"):
         now_called = _now_called(moment, play)
@@ -147,15 +118,14 @@ def judged_questions(play: Play) -> list[Judged]:
                 tier=own["tier"],
                 right=asked["answer"] == Answer.RIGHT,
                 question=card.get("text", ""),
-                answer=answer_to(card) if card else "",
+                answer=answer_to(card, with_letters=False) if card else "",
                 said=asked.get("said", ""),
             )
-            judged.append(Judged(row, card.get("explanation", "")))
-    return judged
+            yield row, card.get("explanation", "")
 
 
 def chapter(play: Play) -> Chapter:
-    attacks, judged = play.of("attack", "base"), judged_questions(play)
+    attacks, judged = play.of("attack", "base"), list(_judged(play))
     game = QUIZ.get(play.moments[-1].after)
     result = f"{counted(len(attacks), 'attack')} ruled, with no match tracked."
     blocks: list[ReportBlock] = []
@@ -165,14 +135,13 @@ def chapter(play: Play) -> Chapter:
             result = f"{game['winner']} was the last player standing. {result}"
         elif game["over"]:
             result = f"{view.leaders(game)} {result}"
-        if game["over"] and game["order"]:
-            blocks.append(view.ranking_grid(game))
+        blocks += view.ranking_grids(game) if game["over"] else []
     others = [
         moment
         for moment in play.moments
         if moment.verb not in ("attack", "base") and ("note" in moment.event or renamed(moment))
     ]
-    questions = [each.row for each in judged]
+    questions = [row for row, _ in judged]
     blocks += [*_right_answers(questions), *_study_list(judged)]
     blocks += [*event_grids("Every attack", attacks), *event_grids("Along the way", others)]
     decisive = [attack.summary for attack in attacks if _is_decisive(attack)]
@@ -194,23 +163,18 @@ def _domains(judged: Sequence[QuestionRow]) -> tuple[list[tuple[str, str]], list
 
 
 def record(play: Play) -> Record:
-    questions = [each.row for each in judged_questions(play)]
+    questions = [row for row, _ in _judged(play)]
     right = sum(1 for question in questions if question.right)
     result = f"Quiz: {right} of {counted(len(questions), 'question')} right."
     game = QUIZ.get(play.moments[-1].after)
-    rows: list[NamedTuple] = [*questions, *exchanges(play)]
+    rows: list[NamedTuple] = [*questions]
+    rows += [_exchange_row(attack, play) for attack in play.of("attack", "base")]
     if game is None:
         return Record(result, rows)
     if game["over"] and game["order"]:
         result += f" {view.leaders(game)}"
-    return Record(
-        result,
-        rows,
-        winner=game.get("winner"),
-        first=str(game["order"][0]) if game["order"] else None,
-        turns=int(game["turn"]),
-        players=len(game["order"]),
-    )
+    first = str(game["order"][0]) if game["order"] else None
+    return Record(result, rows, game.get("winner"), first, int(game["turn"]), len(game["order"]))
 
 
 def _is_decisive(attack: Moment) -> bool:
@@ -234,7 +198,7 @@ def _right_answers(judged: Sequence[QuestionRow]) -> list[ReportBlock]:
     return blocks
 
 
-def _study_list(judged: Sequence[Judged]) -> list[ReportBlock]:
+def _study_list(judged: Sequence[tuple[QuestionRow, str]]) -> list[ReportBlock]:
     """The questions that were missed, with what was answered and why, where the log has them."""
     missed = [
         (q.question or "The referee's own question", q.answer, q.player or _NOBODY, q.said, why)
@@ -265,15 +229,13 @@ def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
 
 
 def _facts(nights: Sequence[SeasonNight]) -> Data:
-    players: dict[str, dict[str, int]] = {}
+    rights: defaultdict[str, list[bool]] = defaultdict(list)
     spelled = Spellings()
     for night in nights:
         for question in night.of(QuestionRow):
             if question.player:
-                record = players.setdefault(spelled(question.player), {"right": 0, "asked": 0})
-                record["asked"] += 1
-                if question.right:
-                    record["right"] += 1
+                rights[spelled(question.player)].append(question.right)
+    players = {name: {"right": sum(own), "asked": len(own)} for name, own in rights.items()}
     return {"players": players, "classes": _classes(nights)}
 
 

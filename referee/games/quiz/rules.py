@@ -18,28 +18,19 @@ Phase = Literal["breach", "test-suite", "detection", "payload", "base"]
 Slot = Literal[Phase, "detection-2"]
 _AnyKey = Key[int] | Key[bool] | Key[Fraction]
 
-
-class Level(NamedTuple):
-    """The tiers that a difficulty sets (Q2)."""
-
-    tier: int
-    base_tier: int
-
-
-DIFFICULTIES: dict[Difficulty, Level] = {
-    "junior": Level(1, 2),
-    "medior": Level(2, 3),
-    "senior": Level(3, 3),
-    "architect": Level(3, 3),
+DIFFICULTIES: dict[Difficulty, tuple[int, int]] = {
+    "junior": (1, 2),
+    "medior": (2, 3),
+    "senior": (3, 3),
+    "architect": (3, 3),
 }
+"""The tier of Breach and Detection, and that of the question at a base (Q2)."""
 SIZES: tuple[Size, ...] = get_args(Size)
 ASSUMED_SIZE: Size = "small"
 BASE_COST_RULE = "Q2, by our ruling QR9"
 PHASES: tuple[Phase, ...] = ("breach", "test-suite", "detection", "payload")
 SLOTS: tuple[Slot, ...] = ("breach", "test-suite", "detection", "detection-2", "payload", "base")
 """Every question there can be, in order. Answers are stored under these names."""
-
-
 RULE_OF: dict[Slot, str] = dict(zip(SLOTS, ("Q3", "Q4", "Q5", "Q6", "Q7", "Q15"), strict=True))
 
 
@@ -90,10 +81,6 @@ class Attack(NamedTuple):
     firewall_node: bool = False
 
 
-def title_of(slot: Slot) -> str:
-    return "Second Detection" if slot == "detection-2" else slot.replace("-", " ").title()
-
-
 class Question(NamedTuple):
     slot: Slot
     tier: int
@@ -108,7 +95,8 @@ class Question(NamedTuple):
 
     @property
     def title(self) -> str:
-        return title_of(self.slot)
+        title = self.phase.replace("-", " ").title()
+        return title if self.slot == self.phase else f"Second {title}"
 
     @property
     def may_back_out(self) -> bool:
@@ -145,14 +133,23 @@ def require_bp(difficulty: Difficulty, bp: int | None, rules: HouseRules, rule: 
 
 
 class _Resolution:
+    """An attack as it unfolds."""
+
     def __init__(self, attack: Attack, ask: Ask, rules: HouseRules) -> None:
         self.attack, self.rules, self._ask = attack, rules, ask
-        self.so_far = Exchange(
-            Outcome.BACKED_OUT, [], 0, 0, attack.attacker, attack.defender, 0, []
+        self.attacker, self.defender = attack.attacker, attack.defender
+        self.bp_spent = self.revenge_bp = 0
+        self.asked: list[tuple[Question, Answer]] = []
+        self.steps: list[Step] = []
+
+    def ended(self, outcome: Outcome) -> Exchange:
+        ap_lost, units = self.attack.attacker.ap - self.attacker.ap, (self.attacker, self.defender)
+        return Exchange(
+            outcome, self.asked, self.bp_spent, ap_lost, *units, self.revenge_bp, self.steps
         )
 
     def say(self, rule: str, text: str, *used: _AnyKey, standing: Standing | None = None) -> None:
-        self.so_far.steps.append(self.rules.step(rule, text, *used, standing=standing))
+        self.steps.append(self.rules.step(rule, text, *used, standing=standing))
 
     def ask(self, question: Question) -> Answer:
         shift = self.attack.shifts.get(question.phase, 0)
@@ -167,84 +164,76 @@ class _Resolution:
             raise BadInput(f"An attacker can back out only at Breach, not at {question.title}.")
         did = "backs out" if answer is Answer.BACK else f"is {answer}"
         self.say(RULE_OF[question.slot], f"{question.title}, tier {tier}: the {question.by} {did}.")
-        self.so_far.asked.append((question, answer))
+        self.asked.append((question, answer))
         return answer
 
     def questions(self) -> Outcome:
-        attack, level = self.attack, DIFFICULTIES[self.attack.difficulty]
+        attack = self.attack
+        tier, _ = DIFFICULTIES[attack.difficulty]
         cost = require_bp(attack.difficulty, attack.bp, self.rules)
-        breach = self.ask(Question("breach", level.tier, "attacker", "attacker"))
+        breach = self.ask(Question("breach", tier, "attacker", "attacker"))
         if breach is Answer.BACK:
             self.say("Q2", "Backing out at Breach is free.")
             return Outcome.BACKED_OUT
         text = f"Answering Breach costs {cost} BP at {attack.difficulty.title()}."
         self.say("Q2", text, keys.COST[attack.difficulty])
-        self.so_far = self.so_far._replace(bp_spent=cost)
+        self.bp_spent = cost
         if breach is Answer.WRONG:
             return Outcome.BREACH_MISSED
         if attack.defender.test_suite:
             self.say("QR3", "Test Suite asks in the defender's domain, at Breach's unshifted tier.")
-            test = Question("test-suite", level.tier, "attacker", "defender")
+            test = Question("test-suite", tier, "attacker", "defender")
             if self.ask(test) is Answer.WRONG:
                 return Outcome.TEST_SUITE_MISSED
-        detection = Question("detection", level.tier, "defender", "attacker")
+        detection = Question("detection", tier, "defender", "attacker")
         if self.ask(detection) is Answer.RIGHT:
             return Outcome.BLOCKED
+        second = detection._replace(slot="detection-2")
         if attack.defender.firewall and attack.attacker.zero_day:
             self.say("Q6", "Zero Day gets past the Firewall's second Detection.")
-        elif attack.defender.firewall:
-            second = detection._replace(slot="detection-2")
-            if self.ask(second) is Answer.RIGHT:
-                return Outcome.BLOCKED
+        elif attack.defender.firewall and self.ask(second) is Answer.RIGHT:
+            return Outcome.BLOCKED
         if attack.hex_tier is None:
-            text = f"The hex's tier was not given, so it is Breach's: {level.tier}."
+            text = f"The hex's tier was not given, so it is Breach's: {tier}."
             self.say("Q7", text, standing=Standing.ASSUMED)
-        payload = Question("payload", attack.hex_tier or level.tier, "attacker", "hex")
+        payload = Question("payload", attack.hex_tier or tier, "attacker", "hex")
         return Outcome.HIT if self.ask(payload) is Answer.RIGHT else Outcome.PAYLOAD_MISSED
 
     def fail(self, missed: bool) -> None:
-        attacker = self.attack.attacker
         cost = "A miss costs 1 AP and half a heart" if missed else "A block costs 1 AP and no HP"
         self.say("Q8", f"{cost}; the BP stays spent.")
-        ap_lost = min(1, attacker.ap)
-        if not ap_lost:
+        if self.attacker.ap:
+            self.attacker = self.attacker._replace(ap=self.attacker.ap - 1)
+        else:
             self.say("QR10", "The attacker has no AP left to lose.")
-        attacker = attacker._replace(ap=attacker.ap - ap_lost)
         if missed:
             self.say("QR1", f"That is {plain(self.rules[keys.MISS_HP])} HP.", keys.MISS_HP)
-            attacker = self.wound(attacker, "attacker", self.rules[keys.MISS_HP])
-        self.so_far = self.so_far._replace(ap_lost=ap_lost, attacker=attacker)
-        if attacker.hp == 0:
+            self.attacker = self.wound(self.attacker, "attacker", self.rules[keys.MISS_HP])
+        if self.attacker.hp == 0:
             self.own_loss()
 
     def hit(self) -> None:
-        attacker, defender = self.attack.attacker, self.attack.defender
-        if attacker.privilege_escalation:
-            self.say("Q11", "Privilege Escalation makes this hit kill outright, and is used up.")
-            if not attacker.zero_day and (defender.data_warehouse or self.attack.firewall_node):
-                self.say("QR5", "Reduced damage does not stop it.")
-            damage = defender.hp
-            attacker = attacker._replace(privilege_escalation=False)
-        else:
-            damage = self.damage()
-        defender = self.wound(defender, "defender", damage)
-        if defender.hp == 0:
-            healed = max(attacker.hp, min(attacker.hp + 1, attacker.cap))
-            self.say(
-                "Q14", f"A kill heals the attacker 1 HP, up to its cap of {plain(attacker.cap)}."
-            )
-            attacker = attacker._replace(hp=healed)
+        hp, cap = self.attacker.hp, self.attacker.cap
+        self.defender = self.wound(self.defender, "defender", self.damage())
+        if self.defender.hp == 0:
+            self.say("Q14", f"A kill heals the attacker 1 HP, up to its cap of {plain(cap)}.")
+            self.attacker = self.attacker._replace(hp=max(hp, min(hp + 1, cap)))
             self.revenge()
-        self.so_far = self.so_far._replace(attacker=attacker, defender=defender)
 
     def damage(self) -> Fraction:
-        attacker = self.attack.attacker
+        attacker = self.attacker
+        warehouse, node = self.defender.data_warehouse, self.attack.firewall_node
+        if attacker.privilege_escalation:
+            self.say("Q11", "Privilege Escalation makes this hit kill outright, and is used up.")
+            if not attacker.zero_day and (warehouse or node):
+                self.say("QR5", "Reduced damage does not stop it.")
+            self.attacker = attacker._replace(privilege_escalation=False)
+            return self.defender.hp
         damage = Fraction(1 + attacker.surge // 5)
         surge = f" + {damage - 1} for Surge {attacker.surge}" if attacker.surge else ""
         self.say("Q10", f"Damage is 1{surge}.")
         if attacker.surge % 5:
             self.say("QR2", "A fifth of Surge rounds down to a whole HP.")
-        warehouse, node = self.attack.defender.data_warehouse, self.attack.firewall_node
         if not (warehouse or node):
             return damage
         if attacker.zero_day:
@@ -273,9 +262,8 @@ class _Resolution:
             return unit._replace(hp=unit.hp - damage)
         if unit.saved:
             left = min(unit.hp, self.rules[keys.SAVED_HP])
-            self.say(
-                "QR7", f"The {role} is saved on {plain(left)} HP; it is no kill.", keys.SAVED_HP
-            )
+            text = f"The {role} is saved on {plain(left)} HP; it is no kill."
+            self.say("QR7", text, keys.SAVED_HP)
             return unit._replace(hp=left)
         self.say("Q13", f"At 0 HP the {role} is eliminated.")
         return unit._replace(hp=Fraction(0))
@@ -283,12 +271,10 @@ class _Resolution:
     def revenge(self) -> None:
         size = self.attack.size or ASSUMED_SIZE
         if self.attack.size is None:
-            text = f"The match size is taken to be {size.title()}."
-            self.say("setup", text)
-        key = keys.REVENGE[size]
-        text = f"Losing a unit in a {size.title()} match pays {self.rules[key]} revenge BP."
-        self.say("Q14", text, key)
-        self.so_far = self.so_far._replace(revenge_bp=self.rules[key])
+            self.say("setup", f"The match size is taken to be {size.title()}.")
+        self.revenge_bp = self.rules[keys.REVENGE[size]]
+        text = f"Losing a unit in a {size.title()} match pays {self.revenge_bp} revenge BP."
+        self.say("Q14", text, keys.REVENGE[size])
 
     def own_loss(self) -> None:
         pays = self.rules[keys.REVENGE_FOR_ANY_LOSS]
@@ -305,7 +291,7 @@ def resolve_attack(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
         resolution.hit()
     elif outcome is not Outcome.BACKED_OUT:
         resolution.fail(outcome.missed)
-    return resolution.so_far._replace(outcome=outcome)
+    return resolution.ended(outcome)
 
 
 def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
@@ -313,18 +299,41 @@ def resolve_base(attack: Attack, ask: Ask, rules: HouseRules) -> Exchange:
     resolution = _Resolution(attack, ask, rules)
     cost = require_bp(attack.difficulty, attack.bp, rules, BASE_COST_RULE)
     resolution.say("QR9", "The question is in the attacker's domain, and backing out is free.")
-    tier = DIFFICULTIES[attack.difficulty].base_tier
+    _, tier = DIFFICULTIES[attack.difficulty]
     answer = resolution.ask(Question("base", tier, "attacker", "attacker"))
     if answer is Answer.RIGHT:
         text = f"The attacker pays {cost} BP; the base falls with all its owner's units."
         resolution.say("Q16", text, keys.COST[attack.difficulty])
-        return resolution.so_far._replace(outcome=Outcome.BASE_DESTROYED, bp_spent=cost)
+        return resolution.ended(Outcome.BASE_DESTROYED)._replace(bp_spent=cost)
     if answer is Answer.WRONG:
         resolution.say("Q17", "The attacking unit is destroyed, and no BP is paid.")
         resolution.own_loss()
         fallen = attack.attacker._replace(hp=Fraction(0))
-        return resolution.so_far._replace(outcome=Outcome.UNIT_DESTROYED, attacker=fallen)
-    return resolution.so_far
+        return resolution.ended(Outcome.UNIT_DESTROYED)._replace(attacker=fallen)
+    return resolution.ended(Outcome.BACKED_OUT)
+
+
+def foreseen(attack: Attack, rules: HouseRules, fails_at: Slot | None = None) -> Exchange:
+    """The exchange in which every question goes the attacker's way, unless it `fails_at` one."""
+
+    def ask(question: Question) -> Answer:
+        winner = "defender" if question.slot == fails_at else "attacker"
+        return Answer.RIGHT if question.by == winner else Answer.WRONG
+
+    return resolve_attack(attack, ask, rules)
+
+
+def attack_odds(
+    attack: Attack, knows: Mapping[Role, Fraction], rules: HouseRules
+) -> dict[Outcome, Fraction]:
+    """The chance of each ending, if each side `knows` so many of the answers and none backs out."""
+    chances = {each: Fraction(0) for each in Outcome if each.missed or each is Outcome.BLOCKED}
+    reached = Fraction(1)
+    for question, answer in foreseen(attack, rules).asked:
+        passes = knows[question.by] if answer is Answer.RIGHT else 1 - knows[question.by]
+        chances[foreseen(attack, rules, question.slot).outcome] += reached * (1 - passes)
+        reached *= passes
+    return chances | {Outcome.HIT: reached}
 
 
 class Position(NamedTuple):
@@ -335,10 +344,8 @@ class Position(NamedTuple):
     bp: int
 
 
-def ranking(positions: Mapping[str, Position]) -> list[tuple[int, str]]:
-    """Each player with their place, best first. Two who share first place are followed by third."""
-    ordered = sorted(positions.items(), key=lambda pair: pair[1], reverse=True)
-    places: dict[Position, int] = {}
-    for place, (_, position) in enumerate(ordered, 1):
-        places.setdefault(position, place)
-    return [(places[position], name) for name, position in ordered]
+def ranking(positions: Mapping[str, Position]) -> dict[str, int]:
+    """Each player's place, best first. Two who share first place are followed by third."""
+    ordered = sorted(positions.values(), reverse=True)
+    places = {name: ordered.index(position) + 1 for name, position in positions.items()}
+    return dict(sorted(places.items(), key=lambda pair: pair[1]))

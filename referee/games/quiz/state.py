@@ -9,7 +9,7 @@ from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Step
 from referee.core.fields import setting
-from referee.core.names import listed, owned_by
+from referee.core.names import listed, matches, owned_by
 from referee.core.result import Change
 from referee.core.sections import GameState, Section
 from referee.core.stats import Stat, Stats, count
@@ -64,6 +64,7 @@ class UnitClass(TypedDict):
     """An entry of data/classes.toml."""
 
     abilities: NotRequired[list[Ability]]
+    """Those that are offered when a unit of this class joins."""
     passives: NotRequired[list[Ability]]
 
 
@@ -100,30 +101,32 @@ SECURITY = "Security"
 """The class whose passive is Zero Day."""
 
 
-def _game_classes(state: values.Data) -> dict[str, UnitClass]:
+def printed_classes(state: values.Data) -> dict[str, UnitClass]:
+    """The session's copy of data/classes.toml."""
     copied: dict[str, UnitClass] = state["data"]["quiz"]["classes"]
     return copied
 
 
 def classes(state: values.Data) -> dict[str, str]:
     """Every class, with its domain."""
-    return {name: name for name in _game_classes(state)} | (OWN_CLASSES.get(state) or {})
+    return {name: name for name in printed_classes(state)} | (OWN_CLASSES.get(state) or {})
 
 
-def usual_abilities(state: values.Data, class_name: str) -> list[Ability]:
-    """The abilities that are offered when a unit of this class joins."""
-    return _game_classes(state).get(class_name, {}).get("abilities", [])
+def class_meant(state: values.Data, label: str) -> str:
+    """In a quick ruling a name is only a label, which gives the class if it fits just one."""
+    found = matches(label, classes(state))
+    return found[0] if len(found) == 1 else ""
 
 
 def starting_abilities(state: values.Data, class_name: str) -> list[Ability]:
     """What every new unit of this class has: its passives, unless the group has said otherwise."""
-    passives = _game_classes(state).get(class_name, {}).get("passives", [])
+    passives = printed_classes(state).get(class_name, {}).get("passives", [])
     return (CLASS_ABILITIES.get(state) or {}).get(class_name, passives)
 
 
 def titles(abilities: Collection[Ability]) -> str:
     """Such as "Firewall and Zero Day", or "" for none."""
-    return listed([ABILITIES[ability] for ability in abilities]) if abilities else ""
+    return listed([ABILITIES[ability] for ability in abilities])
 
 
 def units_of(game: QuizState, player: str) -> list[str]:
@@ -141,59 +144,44 @@ def standing(game: QuizState) -> list[str]:
     return [name for name in order if game["players"][name]["base"]]
 
 
-def with_abilities(unit: Unit, active: Collection[Ability]) -> Unit:
-    """The same unit with these abilities and no others."""
-    switches: values.Data = {ability: ability in active for ability in ABILITIES}
-    return unit._replace(**switches)
+def switches(active: Collection[Ability]) -> values.Data:
+    """Whether each ability is on."""
+    return {ability: ability in active for ability in ABILITIES}
 
 
 def fighter(unit: TrackedUnit) -> Unit:
     """A tracked unit as the rules take it."""
     if not (isfinite(unit["hp"]) and isfinite(unit["cap"])):
         raise BadInput(f"The session gives a unit of {unit['owner']}'s an HP that is no number.")
-    bare = Unit(Fraction(unit["hp"]), Fraction(unit["cap"]), unit["ap"], unit["surge"])
-    return with_abilities(bare, unit["abilities"])
-
-
-def tracked_unit(unit: Unit, owner: str, class_name: str, turn_ap: int) -> TrackedUnit:
-    """A unit as the session keeps it."""
-    return {
-        "owner": owner,
-        "class": class_name,
-        "turn_ap": turn_ap,
-        "hp": values.plain(unit.hp),
-        "cap": values.plain(unit.cap),
-        "ap": unit.ap,
-        "surge": unit.surge,
-        "abilities": [ability for ability in ABILITIES if getattr(unit, ability)],
-    }
-
-
-def store(kept: TrackedUnit, unit: Unit) -> None:
-    kept.update(tracked_unit(unit, kept["owner"], kept["class"], kept["turn_ap"]))
-
-
-def smoothed(player: Player) -> Fraction:
-    """A player's chance of a right answer. Two misses out of two make it 1/4, not 0."""
-    return Fraction(player["right"] + 1, player["asked"] + 2)
+    hp, cap = Fraction(unit["hp"]), Fraction(unit["cap"])
+    return Unit(hp, cap, unit["ap"], unit["surge"], **switches(unit["abilities"]))
 
 
 def positions(game: QuizState) -> dict[str, Position]:
-    hp = dict.fromkeys(game["order"], Fraction(0))
-    for name in hp:
-        for unit in units_of(game, name):
-            hp[name] += fighter(game["units"][unit]).hp
-    players = game["players"]
-    return {name: Position(players[name]["base"], hp[name], players[name]["bp"]) for name in hp}
+    found = {}
+    for name in game["order"]:
+        hp = sum(fighter(game["units"][unit]).hp for unit in units_of(game, name))
+        player = game["players"][name]
+        found[name] = Position(player["base"], Fraction(hp), player["bp"])
+    return found
 
 
 def sheet(unit: TrackedUnit) -> values.Data:
     """A unit with each ability as a stat of its own."""
-    return {**unit, **{ability: ability in unit["abilities"] for ability in ABILITIES}}
+    return {**unit, **switches(unit["abilities"])}
 
 
-def eliminate(game: QuizState, name: str) -> Change:
-    game["fallen"][name] = game["units"].pop(name)["owner"]
+def store(kept: TrackedUnit, stats: values.Data) -> None:
+    """Give a tracked unit the numbers and abilities that a sheet or a ruling has for it."""
+    kept["hp"], kept["cap"] = values.plain(stats["hp"]), values.plain(stats["cap"])
+    kept["ap"], kept["surge"] = stats["ap"], stats["surge"]
+    kept["abilities"] = [ability for ability in ABILITIES if stats[ability]]
+
+
+def eliminate(game: QuizState | None, name: str) -> Change:
+    """Take a unit off the board. A quick ruling has no match to take it from."""
+    if game:
+        game["fallen"][name] = game["units"].pop(name)["owner"]
     return Change(name, "in play", "eliminated")
 
 

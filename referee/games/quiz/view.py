@@ -1,15 +1,15 @@
 """A quiz match in words: verdicts, menu lines, the scoreboard and the TV's moments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from referee.core import values
 from referee.core.display import EVERYONE, Figure, Grid, Judgement, Piece, Scoreboard, SideScore
 from referee.core.explain import HouseRules
 from referee.core.names import listed
-from referee.core.result import Change, GameSoFar, Result, Spotlight, changed
+from referee.core.result import Change, GameSoFar, Result, Spotlight
 from referee.games.quiz import state
-from referee.games.quiz.rules import Attack, Exchange, Outcome, Unit, ranking
-from referee.games.quiz.state import ABILITIES, QUIZ, UNIT_STATS, QuizState, TrackedUnit
+from referee.games.quiz.rules import Attack, Exchange, Outcome, ranking
+from referee.games.quiz.state import ABILITIES, QUIZ, QuizState, TrackedUnit
 
 _HEADERS = ("Player", "BP", "Right", "Unit", "HP", "AP", "Surge", "")
 
@@ -62,15 +62,6 @@ def totals(moved: Sequence[Change]) -> str:
     return f" {'; '.join(said)}." if said else ""
 
 
-def unit_changes(name: str, before: Unit, after: Unit) -> list[Change]:
-    was, now = before._asdict(), after._asdict()
-    return [
-        change
-        for stat in UNIT_STATS.stats
-        for change in changed(UNIT_STATS.titled(name, stat), was.get(stat.key), now.get(stat.key))
-    ]
-
-
 def score(game: QuizState, name: str) -> str:
     player = game["players"][name]
     out = "" if player["base"] else ", base fallen"
@@ -81,20 +72,21 @@ def leaders(game: QuizState) -> str:
     """Who has won, or who leads a match that was ended early."""
     if "winner" in game:
         return f"{game['winner']} wins."
-    first = [name for place, name in ranking(state.positions(game)) if place == 1]
+    first = [name for name, place in ranking(state.positions(game)).items() if place == 1]
     if len(first) > 1:
         return f"{listed(first)} share first place."
     return f"{first[0]} comes first." if first else ""
 
 
-def ranking_grid(game: QuizState) -> Grid:
+def ranking_grids(game: QuizState) -> list[Grid]:
+    """The table of places, or no table if nobody played."""
     positions, rows = state.positions(game), []
-    for place, name in ranking(positions):
+    for name, place in ranking(positions).items():
         base, hp, bp = positions[name]
-        player = game["players"][name]
-        right = f"{player['right']} of {player['asked']}"
+        right = "{right} of {asked}".format_map(game["players"][name])
         rows.append((place, name, "standing" if base else "fallen", values.plain(hp), bp, right))
-    return Grid(("Place", "Player", "Base", "HP", "BP", "Right"), rows, "Ranking", EVERYONE)
+    headers = ("Place", "Player", "Base", "HP", "BP", "Right")
+    return [Grid(headers, rows, "Ranking", EVERYONE)] if rows else []
 
 
 def stage(game: QuizState) -> str:
@@ -123,16 +115,14 @@ def _side(game: QuizState, name: str) -> SideScore:
     )
 
 
-def _rows(side: SideScore) -> list[tuple[object, ...]]:
+def _rows(side: SideScore) -> Iterator[tuple[object, ...]]:
     """A row for each unit, with the player's own figures in the first."""
     player = (side.name, *(each.text for each in side.figures))
     if not side.pieces:
-        return [(*player, ", ".join(side.marks) or "no units", "", "", "", "")]
-    first, *others = [
-        (piece.name, *(each.text for each in piece.figures), ", ".join(piece.marks))
-        for piece in side.pieces
-    ]
-    return [(*player, *first), *(("", "", "", *unit) for unit in others)]
+        yield (*player, ", ".join(side.marks) or "no units", "", "", "", "")
+    for piece in side.pieces:
+        yield (*player, piece.name, *(each.text for each in piece.figures), ", ".join(piece.marks))
+        player = ("", "", "")
 
 
 def _progress(game: QuizState) -> str:
@@ -172,8 +162,8 @@ def spotlight(so_far: GameSoFar) -> Spotlight:
         blocks = so_far.ruling(event).blocks if attacked and event is so_far.events[-1] else ()
         judged = [block for block in blocks if isinstance(block, Judgement)][-1:]
         verdict = f"Match over. {leaders(game)}".strip()
-        ranking = [ranking_grid(game)] if game["order"] else []
-        return Spotlight(Result(verdict, blocks=[*judged, *ranking]), 0 if attacked else event["n"])
+        result = Result(verdict, blocks=[*judged, *ranking_grids(game)])
+        return Spotlight(result, 0 if attacked else event["n"])
     if attacked or (event["kind"] == "quiz.turn" and event is so_far.events[-1]):
         return Spotlight(so_far.ruling(event), event["n"])
     if "to_play" not in game:

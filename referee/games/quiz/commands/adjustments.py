@@ -1,24 +1,15 @@
 """Passing the turn, and the referee's own changes to a player, a unit or the match."""
 
-from typing import Any, cast
+from typing import Any
 
 from referee.core import values
 from referee.core.command import Command, begun, under_way
 from referee.core.errors import BadInput, Remedy, flag
-from referee.core.fields import (
-    NEW_NAME,
-    NO_KEY,
-    Field,
-    Inputs,
-    Option,
-    named,
-    setting,
-    switch,
-)
+from referee.core.fields import NEW_NAME, NO_KEY, Field, Inputs, Option, named, setting, switch
 from referee.core.form import Form
 from referee.core.names import distinct
 from referee.core.result import Change, Result, adjusted, changed, in_verdict
-from referee.core.stats import rename
+from referee.core.stats import Stat, Stats, rename
 from referee.core.table import Table
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.participants import (
@@ -26,11 +17,10 @@ from referee.games.quiz.participants import (
     PLAYER,
     SIZE,
     ask_player,
-    digit,
     player_in,
-    unit_places,
+    unit_menu,
 )
-from referee.games.quiz.state import ABILITIES, PLAYER_STATS, QUIZ, UNIT_STATS, QuizState
+from referee.games.quiz.state import PLAYER_STATS, QUIZ, UNIT_STATS, QuizState
 
 
 def ask_turn(form: Form) -> None:
@@ -81,7 +71,10 @@ REMOVE = switch("remove", "Take the unit off the board")
 
 _OF_PLAYER: list[Field[Any]] = [*PLAYER_STATS.fields, BASE, NEW_NAME]
 _OF_UNIT: list[Field[Any]] = [*UNIT_STATS.fields, REMOVE]
-_OF_MATCH: list[Field[Any]] = [DIFFICULTY, SIZE]
+_MATCH_STATS = Stats(
+    "{label}", [Stat("difficulty", "Difficulty", DIFFICULTY), Stat("size", "Size", SIZE)]
+)
+_OF_MATCH = _MATCH_STATS.fields
 _ADJUSTABLE = [*_OF_PLAYER, *_OF_UNIT, *_OF_MATCH]
 _MATCH = "the match"
 
@@ -91,7 +84,10 @@ def ask_adjust(form: Form) -> None:
     if not form.gave(WHAT) and any(map(form.gave, _OF_MATCH)):
         name = _MATCH
     else:
-        name = form.pick(WHAT, _menu(form, game), "player or unit")
+        # The digits belong to the units, so a player is picked by name or with the arrows.
+        players = [Option(name, key=NO_KEY) for name in game["order"]]
+        menu = [*players, *unit_menu(form, game), Option(_MATCH, key="0")]
+        name = form.pick(WHAT, menu, "player or unit")
     fields = _OF_PLAYER if name in game["players"] else _OF_UNIT
     form.some(_OF_MATCH if name == _MATCH else fields, _ADJUSTABLE, name)
 
@@ -103,32 +99,20 @@ def adjust(table: Table, inputs: Inputs) -> Result:
     """
     game = begun(table, QUIZ)
     if inputs.has(*_OF_MATCH):
-        return _adjust_match(game, inputs)
+        return adjusted(_MATCH_STATS.adjust(_MATCH, game, inputs))
     if inputs.has(*_OF_PLAYER):
         return _adjust_player(table, game, inputs.among(WHAT, game["order"], "player"), inputs)
     return _adjust_unit(game, inputs.among(WHAT, game["units"], "unit"), inputs)
 
 
-def _menu(table: Table, game: QuizState) -> list[Option]:
-    """The digits belong to the units, so a player is picked by name or with the arrows."""
-    options = [Option(name, key=NO_KEY) for name in game["order"]]
-    for name, place in unit_places(table, game).items():
-        options.append(Option(name, view.label(name, game["units"][name]), digit(place)))
-    return [*options, Option(_MATCH, key="0")]
-
-
-def _rename(game: QuizState, old: str, new: str) -> list[Change]:
-    others = [name for name in (*game["order"], *game["units"], *game["fallen"]) if name != old]
-    for other in (*others, _MATCH):
-        distinct([other, new], "players or units")
-    rename(game, old, new)
-    return changed(f"{old}'s name", old, new)
-
-
 def _adjust_player(table: Table, game: QuizState, name: str, inputs: Inputs) -> Result:
     changes = []
     if new_name := inputs.get(NEW_NAME):
-        changes += _rename(game, name, new_name)
+        for other in (*game["order"], *game["units"], *game["fallen"], _MATCH):
+            if other != name:
+                distinct([other, new_name], "players or units")
+        rename(game, name, new_name)
+        changes += changed(f"{name}'s name", name, new_name)
         name = new_name
     player = game["players"][name]
     changes += PLAYER_STATS.adjust(name, player, inputs)
@@ -155,20 +139,9 @@ def _adjust_unit(game: QuizState, name: str, inputs: Inputs) -> Result:
         return Result(f"{title} is taken off the board.", in_verdict([state.eliminate(game, name)]))
     if unit["hp"] > cap:
         raise BadInput(f"{name}'s cap is {cap} HP.", flag("raise it", "--cap"))
-    cast(values.Data, kept).update({key: unit[key] for key in kept})
-    kept["abilities"] = [ability for ability in ABILITIES if unit[ability]]
+    state.store(kept, unit)
+    kept["turn_ap"] = unit["turn_ap"]
     return adjusted(changes, whose=kept["owner"])
-
-
-def _adjust_match(game: QuizState, inputs: Inputs) -> Result:
-    changes = []
-    if difficulty := inputs.get(DIFFICULTY):
-        changes += changed("Difficulty", game["difficulty"], difficulty)
-        game["difficulty"] = difficulty
-    if size := inputs.get(SIZE):
-        changes += changed("Size", game.get("size"), size)
-        game["size"] = size
-    return adjusted(changes)
 
 
 ADJUST = Command(

@@ -11,13 +11,11 @@ from referee.core.fields import Field, Inputs, Takes
 from referee.core.form import Form
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
-from referee.games.quiz import cards, participants, state, view
-from referee.games.quiz.cards import Asked
+from referee.games.quiz import cards, state, view
+from referee.games.quiz.cards import DRAWN, Asked
 from referee.games.quiz.commands import facts, questions
-from referee.games.quiz.commands.drawing import DRAWN
-from referee.games.quiz.commands.questions import ANSWERS, SAID, Asker, as_answered
-from referee.games.quiz.odds import attack_odds
-from referee.games.quiz.participants import Lineup, Side, ask_lineup
+from referee.games.quiz.commands.questions import ANSWERS, SAID, Asker, domain_of, exchange_of
+from referee.games.quiz.participants import Lineup, Side
 from referee.games.quiz.rules import (
     RULE_OF,
     Answer,
@@ -26,13 +24,13 @@ from referee.games.quiz.rules import (
     Outcome,
     Role,
     Unit,
+    attack_odds,
+    foreseen,
     resolve_attack,
     resolve_base,
-    title_of,
 )
 from referee.games.quiz.state import QuizState
 
-_ROLES: tuple[Role, ...] = ("attacker", "defender")
 KNOWS = {
     role: Field(
         f"{role}_knows",
@@ -42,25 +40,18 @@ KNOWS = {
         spell=str,
         takes=Takes.NUMBER,
     )
-    for role in _ROLES
+    for role in facts.ABILITIES_OF
 }
 
 
 def ask_attack(form: Form) -> None:
     walking = not form.gave(ANSWERS)
-    lineup = ask_lineup(form, walking=walking)
-    facts.ask_before(form, lineup, walking=walking)
-    setup = facts.attack_on_unit(lineup)
-    toggles = facts.that_could_matter(setup, form.rules) if walking and lineup.scored_game else []
-    asker = Asker(form, lineup, setup, toggles)
-    resolve_attack(setup, asker, form.rules)
+    lineup = facts.ask_before(form, walking=walking)
+    asker = Asker(form, lineup)
+    resolve_attack(asker.attack, asker, form.rules)
     asker.finish()
     if walking and not lineup.scored_game:
-        facts.ask_what_mattered(form, lineup, lambda: _exchange(lineup))
-
-
-def _exchange(lineup: Lineup) -> Exchange:
-    return resolve_attack(facts.attack_on_unit(lineup), as_answered(lineup.inputs), lineup.rules)
+        facts.ask_what_mattered(form, lineup, lambda: exchange_of(lineup))
 
 
 def attack(table: Table, inputs: Inputs) -> Result:
@@ -70,7 +61,7 @@ def attack(table: Table, inputs: Inputs) -> Result:
     is one key, and so is a tier shift, a Firewall Node or a saving ability.
     """
     lineup = Lineup(table, inputs)
-    setup, exchange = facts.attack_on_unit(lineup), _exchange(lineup)
+    setup, exchange = facts.attack_of(lineup), exchange_of(lineup)
     result = _settled(lineup, setup, exchange)
     data = {
         **result.data,
@@ -79,14 +70,11 @@ def attack(table: Table, inputs: Inputs) -> Result:
         "defender_hp": values.plain(exchange.defender.hp),
         "killed": exchange.killed,
     }
-    hit, missed = exchange.outcome is Outcome.HIT, exchange.outcome.missed
-    assumed = facts.assumptions(lineup, setup, hit=hit, killed=exchange.killed, missed=missed)
-    reminders = list(result.reminders)
+    assumed = facts.assumptions(lineup, setup, exchange.outcome, killed=exchange.killed)
+    steps, reminders = [*assumed, *facts.remembered_hex(lineup), *result.steps], [*result.reminders]
     if _zero_day_would_count(setup, exchange):
         reminders += questions.without_zero_day(lineup, setup)
-    return result._replace(
-        steps=[*assumed, *facts.explained(lineup), *result.steps], data=data, reminders=reminders
-    )
+    return result._replace(steps=steps, data=data, reminders=reminders)
 
 
 def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
@@ -98,30 +86,23 @@ def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
 
 
 def ask_base(form: Form) -> None:
-    lineup = ask_lineup(form, walking=not form.gave(ANSWERS), at_base=True)
-    facts.ask_attacking_side(form, lineup)
-    facts.read_shifts(form, participants.BASE_SHIFT)
-    setup = facts.attack_on_base(lineup)
-    asker = Asker(form, lineup, setup)
-    resolve_base(setup, asker, form.rules)
+    asker = Asker(form, facts.ask_before(form, walking=not form.gave(ANSWERS), at_base=True))
+    resolve_base(asker.attack, asker, form.rules)
     asker.finish()
 
 
 def base(table: Table, inputs: Inputs) -> Result:
     """Rule on an attack on a base. One question decides whether it or the attacker falls."""
     lineup = Lineup(table, inputs, at_base=True)
-    setup = facts.attack_on_base(lineup)
-    exchange = resolve_base(setup, as_answered(inputs), table.rules)
-    result = _settled(lineup, setup, exchange)
+    exchange = exchange_of(lineup)
+    result = _settled(lineup, facts.attack_of(lineup), exchange)
     if exchange.outcome is not Outcome.BASE_DESTROYED:
         return result
     game = lineup.scored_game
     if game is None:
-        fall = [
-            Change("The base", "standing", "fallen"),
-            Change("Its owner's units", "in play", "eliminated"),
-        ]
-        return result._replace(changes=[*result.changes, *fall])
+        fallen = Change("The base", "standing", "fallen")
+        units = Change("Its owner's units", "in play", "eliminated")
+        return result._replace(changes=[*result.changes, fallen, units])
     fall, steps = state.topple(game, lineup.defender.name, table.rules)
     wins = f" {game['winner']} wins the match!" if game["over"] else ""
     return result._replace(
@@ -133,92 +114,88 @@ def base(table: Table, inputs: Inputs) -> Result:
 
 
 def _settled(lineup: Lineup, setup: Attack, exchange: Exchange) -> Result:
-    """Carry an exchange out on the table."""
-    game, attacker, defender = lineup.scored_game, lineup.attacker, lineup.defender
+    """Carry an exchange out on the table, and tell of it."""
+    game, attacker = lineup.scored_game, lineup.attacker
     drawn, said = lineup.inputs.get(DRAWN) or {}, lineup.inputs.get(SAID) or {}
     answered = [
         questions.asked(lineup, each, answer, drawn.get(each.slot), said.get(each.slot))
         for each, answer in exchange.asked
     ]
-    paid = _pay(game, attacker, -exchange.bp_spent, setup.bp)
-    changes, moved = list(paid), list(paid) if setup.bp is not None else []
-    for side, before, after in (
-        (attacker, setup.attacker, exchange.attacker),
-        (defender, setup.defender, exchange.defender),
-    ):
-        changes += _update(game, side, before, after)
-        if after.hp:
-            moved += changed(f"{side.name}, HP", before.hp, after.hp)
-        else:
-            changes += (revenge := _pay(game, side, exchange.revenge_bp, None))
-            moved += revenge if game else []
-    reminders: list[str] = []
-    if game:
-        _count_answers(game, answered)
-        if game.get("to_play", attacker.player) != attacker.player:
-            passing = Remedy("pass the turn", "quiz.turn")
-            reminders.append(Advice(f"The log has {game['to_play']} to play.", passing))
+    changes, moved = _carried_out(lineup, setup, exchange)
+    verdict = view.verdict(setup, exchange, attacker.title, lineup.defender.title)
+    summary, steps, reminders = verdict + view.totals(moved), exchange.steps, []
+    for each in answered:
+        if game and each.player and each.answer is not Answer.BACK:
+            game["players"][each.player]["asked"] += 1
+            game["players"][each.player]["right"] += each.answer is Answer.RIGHT
+        if each.card:
+            rule = RULE_OF[each.question.slot]
+            steps.append(obvious(lineup.rules.step(rule, cards.in_full(each, each.card))))
+        if each.said:
+            summary += f' {each.question.title}: "{shortened(each.said, 40)}" was {each.answer}.'
+    if game and game.get("to_play", attacker.player) != attacker.player:
+        passing = Remedy("pass the turn", "quiz.turn")
+        reminders.append(Advice(f"The log has {game['to_play']} to play.", passing))
     data = {
         "outcome": exchange.outcome,
         "questions": [{"phase": each.phase, "tier": each.tier} for each, _ in exchange.asked],
         "bp_spent": exchange.bp_spent,
         "revenge_bp": exchange.revenge_bp,
-        "asked": [values.plain(asked._asdict()) for asked in answered],
+        "asked": [_listed(lineup, each) for each in answered],
     }
-    steps = exchange.steps + [
-        obvious(lineup.rules.step(RULE_OF[each.slot], cards.in_full(each, drawn[each.slot])))
-        for each in answered
-        if each.slot in drawn
-    ]
-    verdict = view.verdict(setup, exchange, attacker.title, defender.title)
-    summary = verdict + view.totals(moved) + _what_was_said(answered)
-    blocks = cards.all_revealed(answered, drawn)
-    return Result(verdict, changes, steps, data, blocks, reminders, summary)
+    return Result(verdict, changes, steps, data, cards.all_revealed(answered), reminders, summary)
 
 
-def _what_was_said(answered: list[Asked]) -> str:
-    return "".join(
-        f' {title_of(asked.slot)}: "{shortened(asked.said, 40)}" was {asked.answer}.'
-        for asked in answered
-        if asked.said
-    )
+def _listed(lineup: Lineup, asked: Asked) -> object:
+    """A question that was answered, as a result lists it."""
+    question, answer, player, card, said = asked
+    put = {"slot": question.slot, "tier": question.tier, "domain": domain_of(lineup, question)}
+    text = card["text"] if card else None
+    return values.plain({**put, "player": player, "answer": answer, "text": text, "said": said})
+
+
+def _carried_out(
+    lineup: Lineup, setup: Attack, exchange: Exchange
+) -> tuple[list[Change], list[Change]]:
+    """Pay the BP and change the units. Gives every change, and those that the log's line tells."""
+    game = lineup.scored_game
+    changes = _pay(game, lineup.attacker, -exchange.bp_spent, setup.bp)
+    moved = list(changes) if setup.bp is not None else []
+    for side, before, after in (
+        (lineup.attacker, setup.attacker, exchange.attacker),
+        (lineup.defender, setup.defender, exchange.defender),
+    ):
+        if after.hp:
+            changes += _update(game, side, before, after)
+            moved += changed(f"{side.name}, HP", before.hp, after.hp)
+        else:
+            revenge = _pay(game, side, exchange.revenge_bp, None)
+            changes += [state.eliminate(game, side.name), *revenge]
+            moved += revenge if game else []
+    return changes, moved
 
 
 def _update(game: QuizState | None, side: Side, before: Unit, after: Unit) -> list[Change]:
-    """What the exchange did to one side's unit."""
+    """What the exchange did to a unit that is still in play."""
+    changes = changed(f"{side.name}, HP", before.hp, after.hp)
     if game and side.player:
-        if after.hp == 0:
-            return [state.eliminate(game, side.name)]
-        state.store(game["units"][side.name], after)
-        return view.unit_changes(side.name, before, after)
-    if after.hp == 0:
-        return [Change(side.name, "in play", "eliminated")]
-    # Nobody said how much AP an untracked unit has, so only its loss is shown.
-    changes = view.unit_changes(side.name, before, after._replace(ap=before.ap))
-    if after.ap < before.ap:
+        state.store(game["units"][side.name], after._asdict())
+        changes += changed(f"{side.name}, AP", before.ap, after.ap)
+    elif after.ap < before.ap:  # nobody said how much an untracked unit has
         changes.append(Change(f"{side.name}, AP", "as it was", "-1"))
-    return changes
+    label = f"{side.name}, Privilege Escalation"
+    return changes + changed(label, before.privilege_escalation, after.privilege_escalation)
 
 
 def _pay(game: QuizState | None, side: Side, bp: int, held: int | None) -> list[Change]:
     """Add BP to a side's player. `held` is what an untracked player has, if anybody said."""
     label = f"{side.player or side.name}'s BP"
     if game and side.player:
-        player = game["players"][side.player]
-        held = player["bp"]
-        player["bp"] += bp
+        held = game["players"][side.player]["bp"]
+        game["players"][side.player]["bp"] += bp
     if held is None:
         return [Change(label, "as it was", f"{bp:+}")] if bp else []
     return changed(label, held, held + bp)
-
-
-def _count_answers(game: QuizState, answered: list[Asked]) -> None:
-    for asked in answered:
-        if asked.player and asked.answer is not Answer.BACK:
-            player = game["players"][asked.player]
-            player["asked"] += 1
-            if asked.answer is Answer.RIGHT:
-                player["right"] += 1
 
 
 def odds(form: Form) -> Result:
@@ -227,35 +204,32 @@ def odds(form: Form) -> Result:
     In a match, a player's record is the default for what they know. It is smoothed, as
     (right + 1) / (asked + 2), so that a short run of luck does not read as certainty.
     """
-    lineup = ask_lineup(form, walking=True)
-    facts.ask_before(form, lineup, walking=True)
-    setup = facts.attack_on_unit(lineup)
-    knows = [_knows(form, lineup, role) for role in _ROLES]
-    found = attack_odds(setup, knows[0], knows[1], form.rules)
-    chances = {view.ending(outcome): chance for outcome, chance in found.chances.items()}
-    grid = chances_grid(chances | {"Hit and kill": found.kill})._replace(audience=EVERYONE)
-    assumed = facts.assumptions(lineup, setup, hit=True, killed=False, missed=False)
+    lineup = facts.ask_before(form, walking=True)
+    setup = facts.attack_of(lineup)
+    chances = attack_odds(setup, {role: _knows(form, lineup, role) for role in KNOWS}, form.rules)
+    hit = foreseen(setup, form.rules)
+    kill = chances[Outcome.HIT] if hit.killed else Fraction(0)
+    rows = {view.ending(outcome): chance for outcome, chance in chances.items()}
+    caveats = [step for step in hit.steps if step.keys or step.rule in ("QR2", "QR5")]
     return Result(
-        f"The attack hits {percent(found.chances[Outcome.HIT])} of the time, "
-        f"and kills {percent(found.kill)}.",
-        steps=[*assumed, *found.caveats],
-        data={"chances": found.chances, "kill": found.kill},
-        blocks=[grid],
+        f"The attack hits {percent(chances[Outcome.HIT])} of the time, and kills {percent(kill)}.",
+        steps=[*facts.assumptions(lineup, setup, Outcome.HIT, killed=False), *caveats],
+        data={"chances": chances, "kill": kill},
+        blocks=[chances_grid(rows | {"Hit and kill": kill})._replace(audience=EVERYONE)],
     )
 
 
 def _knows(form: Form, lineup: Lineup, role: Role) -> Fraction:
     """One side's chance of a right answer. A reminder is added if it comes from their record."""
-    field, player = KNOWS[role], lineup.player(role)
-    if not (player and player["asked"]):
+    field, game, name = KNOWS[role], lineup.scored_game, lineup.side(role).player
+    if not (game and name and game["players"][name]["asked"]):
         return form.ask(field)
-    right, asked = player["right"], player["asked"]
-    chance = form.ask(field, state.smoothed(player), text=f"{field.label} (record, smoothed)")
+    right, asked = game["players"][name]["right"], game["players"][name]["asked"]
+    smoothed = Fraction(right + 1, asked + 2)
+    chance = form.ask(field, smoothed, text=f"{field.label} (record, smoothed)")
     if field.name not in form.inputs:
-        form.reminders.append(
-            f"{lineup.side(role).player}'s record, {right} of {asked}, is smoothed to "
-            f"({right} + 1) / ({asked} + 2) = {chance}."
-        )
+        working = f"({right} + 1) / ({asked} + 2) = {smoothed}"
+        form.reminders.append(f"{name}'s record, {right} of {asked}, is smoothed to {working}.")
     return chance
 
 
@@ -264,7 +238,7 @@ COMMANDS = (
         "quiz.attack",
         attack,
         "quiz attack --difficulty junior --firewall --answers right,wrong,right",
-        (*participants.OF_AN_ATTACK, *questions.FIELDS, facts.UNMOVED),
+        (*facts.ON_A_UNIT, *questions.FIELDS, facts.UNMOVED),
         Use.RULES,
         "a",
         ask=ask_attack,
@@ -273,15 +247,7 @@ COMMANDS = (
         "quiz.base",
         base,
         "quiz base --difficulty junior --answers right",
-        (
-            participants.ATTACKER,
-            participants.PLAYER,
-            participants.DIFFICULTY,
-            participants.SIZE,
-            participants.ATTACKER_BP,
-            participants.BASE_SHIFT,
-            *questions.FIELDS,
-        ),
+        (*facts.ON_A_BASE, *questions.FIELDS),
         Use.RULES,
         "b",
         label="attack a base",
@@ -291,7 +257,7 @@ COMMANDS = (
         "quiz.odds",
         odds,
         "quiz odds --difficulty senior --attacker-knows 0.7 --defender-knows 50%",
-        (*participants.OF_AN_ATTACK, *KNOWS.values()),
+        (*facts.ON_A_UNIT, *KNOWS.values()),
         "o",
     ),
 )

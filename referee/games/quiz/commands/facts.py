@@ -3,38 +3,32 @@
 A fact about untracked units is asked for only once the answers have shown that it matters.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from referee.core import values
 from referee.core.display import Block
+from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Step
-from referee.core.fields import Field, Option, Syntax, number, stored
+from referee.core.fields import Field, Option, Syntax, Takes, each, number, stored, switch
 from referee.core.form import Form, ask_override, overridden
+from referee.core.names import match
 from referee.core.values import plain
 from referee.games.quiz import keys, state
 from referee.games.quiz.commands import units
-from referee.games.quiz.odds import if_it_hits, if_it_misses
 from referee.games.quiz.participants import (
-    ABILITIES_OF,
-    ATTACKER_BP,
-    ATTACKER_CAP,
-    ATTACKER_HP,
-    ATTACKER_SAVED,
-    ATTACKER_SURGE,
-    BASE_SHIFT,
+    ATTACKER,
+    BP,
     DEFENDER,
-    DEFENDER_HP,
     DIFFICULTY,
-    HAS,
-    HEX_DOMAIN,
-    HEX_TIER,
-    NODE,
-    SAVED,
-    SHIFT,
+    PLAYER,
     SIZE,
+    SURGE,
     Lineup,
+    ask_lineup,
+    read_hp,
     require_payment,
 )
 from referee.games.quiz.rules import (
@@ -48,10 +42,76 @@ from referee.games.quiz.rules import (
     Question,
     Role,
     Unit,
+    foreseen,
     require_bp,
 )
-from referee.games.quiz.state import QUIZ, Ability
+from referee.games.quiz.state import ABILITIES, QUIZ, Ability
 
+
+def _read_shifts(raw: object, phases: Sequence[str] = PHASES) -> dict[str, int]:
+    """Typed, they are words such as breach=+1. Stored, they are a table."""
+    if isinstance(raw, dict):
+        raw = [f"{phase}={by}" for phase, by in raw.items()]
+    shifts: dict[str, int] = {}
+    for item in each(str)(raw):
+        for word in re.split(r"[,\s]+", item.strip()):
+            phase, _, by = word.partition("=")
+            if not by:
+                raise BadInput(f"{values.quoted(phase)} needs a number, as in breach=+1.")
+            phase = match(phase, phases, "phase")
+            shifts[phase] = shifts.get(phase, 0) + values.modifier(by)
+    return shifts
+
+
+def _read_domain(raw: object) -> str:
+    """An empty one means any domain."""
+    return values.name(raw) if raw else ""
+
+
+ATTACKER_BP = BP._replace(label="The attacker's BP")
+HEX_TIER = number("hex_tier", "The tier of the defender's hex", values.positive_stat)
+HEX_DOMAIN = Field(
+    "hex_domain", "The domain of the defender's hex", _read_domain, metavar="TEXT", takes=Takes.NAME
+)
+SHIFT: Field[dict[str, int]] = Field(
+    "shift",
+    "Tier shifts from a danger field, Exploit Den or Firewall Node",
+    _read_shifts,
+    Syntax.REPEATED,
+    "PHASE=N",
+    spell=lambda shifts: [f"{phase}={by}" for phase, by in shifts.items()],
+)
+BASE_SHIFT = SHIFT._replace(parse=lambda raw: _read_shifts(raw, ["base"]), metavar="base=N")
+ATTACKER_HP = number("attacker_hp", "The attacker's HP", read_hp, metavar="X")
+ATTACKER_CAP = number("attacker_cap", "The attacker's HP cap", read_hp, metavar="X")
+ATTACKER_SURGE = SURGE._replace(label="The attacker's Surge")
+ATTACKER_SAVED = switch("attacker_saved", "An ability saves the attacker from a fatal miss")
+DEFENDER_HP = number("defender_hp", "The defender's HP", read_hp, metavar="X")
+NODE = switch("firewall_node", "A Firewall Node is near the defender")
+SAVED = switch("saved", "An ability saves the defender from a fatal hit")
+
+ABILITIES_OF: dict[Role, tuple[Ability, ...]] = {
+    "attacker": ("zero_day", "privilege_escalation"),
+    "defender": ("firewall", "test_suite", "data_warehouse"),
+}
+"""The abilities that matter to each side of an attack."""
+HAS = {
+    ability: switch(ability, f"The {role} has {ABILITIES[ability]}")
+    for role, abilities in ABILITIES_OF.items()
+    for ability in abilities
+}
+
+RARE = {
+    NODE: ("f", "Firewall Node near", "no Firewall Node"),
+    SAVED: ("v", "an ability saves the defender", "defender is not saved"),
+    ATTACKER_SAVED: ("x", "an ability saves the attacker", "attacker is not saved"),
+}
+"""The rare facts, each with its key, and that key's labels for turning it on and off."""
+_NUMBERS: list[Field[Any]] = [ATTACKER_HP, ATTACKER_CAP, ATTACKER_SURGE, DEFENDER_HP]
+_OF_THE_MATCH: list[Field[Any]] = [DIFFICULTY, SIZE, ATTACKER_BP]
+_OF_UNITS = [*_NUMBERS, *HAS.values()]
+ON_A_UNIT = (ATTACKER, DEFENDER, *_OF_THE_MATCH, HEX_TIER, HEX_DOMAIN, SHIFT, *_OF_UNITS, *RARE)
+ON_A_BASE = (ATTACKER, PLAYER, *_OF_THE_MATCH, BASE_SHIFT)
 UNMOVED = stored("unmoved", "whether the defender's hex was remembered", bool)
 _AS_BEFORE = "as before"
 """The usual answer about the tier: the remembered hex, or with none, Breach's tier."""
@@ -84,7 +144,7 @@ def _tier_field(lineup: Lineup) -> Field[Any]:
     return HEX_TIER.reading(values.whole(1, _highest(lineup)))
 
 
-def read(form: Form, lineup: Lineup) -> None:
+def _read_hex(form: Form, lineup: Lineup) -> None:
     """Store the hex as it has been given so far, or else as it is remembered."""
     last = _last_hex(lineup)
     if form.value(_tier_field(lineup)) is None and last:
@@ -95,7 +155,7 @@ def read(form: Form, lineup: Lineup) -> None:
         form.value(HEX_DOMAIN)
 
 
-def ask(
+def ask_hex(
     form: Form, lineup: Lineup, domains: Sequence[str], intro: Callable[[], list[Block]]
 ) -> None:
     """Ask where the defender stands, as Payload is about to be put. `domains` are the banks'."""
@@ -116,7 +176,7 @@ def ask(
         )
 
 
-def explained(lineup: Lineup) -> list[Step]:
+def remembered_hex(lineup: Lineup) -> list[Step]:
     """The step that says that the hex was remembered, if it was."""
     inputs = lineup.inputs
     if not inputs.has(UNMOVED):
@@ -124,21 +184,6 @@ def explained(lineup: Lineup) -> list[Step]:
     where = _Hex(inputs[HEX_TIER], inputs.get(HEX_DOMAIN, ""))
     return [lineup.rules.step("Q7", f"The defender's hex is as it was last given: {where}.")]
 
-
-class Toggle(NamedTuple):
-    """A switch that its key turns on, or off when the event being corrected had it on."""
-
-    field: Field[bool]
-    key: str
-    turn_on: str
-    turn_off: str
-
-
-NEAR_NODE = Toggle(NODE, "f", "Firewall Node near", "no Firewall Node")
-SAVES_DEFENDER = Toggle(SAVED, "v", "an ability saves the defender", "defender is not saved")
-SAVES_ATTACKER = Toggle(
-    ATTACKER_SAVED, "x", "an ability saves the attacker", "attacker is not saved"
-)
 
 _SHIFT_OF: dict[Phase, Field[int]] = {
     phase: number(f"{phase} shift", "Shift its tier by", values.modifier, Syntax.PASSING)
@@ -148,33 +193,32 @@ _SHIFTS = (Option(1, "+1, harder", "h"), Option(-1, "-1, easier", "e"), Option(0
 
 
 @contextmanager
-def offering(form: Form, toggles: Sequence[Toggle]) -> Iterator[None]:
+def offering(form: Form, rare: Sequence[Field[bool]]) -> Iterator[None]:
     """Offer these at the prompts inside, and not at a later one where letters are typed."""
-    for field, key, turn_on, turn_off in toggles:
+    for field in rare:
+        key, turn_on, turn_off = RARE[field]
         form.offer(field, key, turn_off if form.value(field) else turn_on)
     yield
-    for toggle in toggles:
-        form.withdraw(toggle.field)
+    for field in rare:
+        form.withdraw(field)
 
 
-def that_could_matter(attack: Attack, rules: HouseRules) -> list[Toggle]:
-    """The toggles that could change how an attack between tracked units ends."""
+def that_could_matter(attack: Attack, rules: HouseRules) -> list[Field[bool]]:
+    """The rare facts that could change how an attack between tracked units ends."""
     unsaved = attack._replace(
         attacker=attack.attacker._replace(saved=False),
         defender=attack.defender._replace(saved=False),
     )
-    near, far = (if_it_hits(unsaved._replace(firewall_node=on), rules) for on in (True, False))
-    toggles = []
-    if near.defender != far.defender:
-        toggles.append(NEAR_NODE)
-    if if_it_hits(unsaved, rules).killed:
-        toggles.append(SAVES_DEFENDER)
-    if if_it_misses(unsaved, rules).attacker.hp == 0:
-        toggles.append(SAVES_ATTACKER)
-    return toggles
+    near, far = (foreseen(unsaved._replace(firewall_node=on), rules) for on in (True, False))
+    matters = {
+        NODE: near.defender != far.defender,
+        SAVED: foreseen(unsaved, rules).killed,
+        ATTACKER_SAVED: foreseen(unsaved, rules, "breach").attacker.hp == 0,
+    }
+    return [field for field in RARE if matters[field]]
 
 
-def read_shifts(form: Form, flag: Field[dict[str, int]]) -> None:
+def _keep_shifts(form: Form, flag: Field[dict[str, int]]) -> None:
     """Store the tier shifts from the flag, and those given at the questions."""
     found = form.value(flag, dict[str, int]())
     for phase, field in _SHIFT_OF.items():
@@ -196,38 +240,11 @@ def offering_a_shift(form: Form, question: Question) -> Iterator[None]:
 
 T = TypeVar("T")
 
-_EARLY = [HAS["firewall"], HAS["test_suite"], HAS["zero_day"]]
-_LATE = [HAS["privilege_escalation"], HAS["data_warehouse"], NODE]
-_TRACKED: list[Field[Any]] = [
-    DIFFICULTY,
-    SIZE,
-    ATTACKER_BP,
-    ATTACKER_HP,
-    ATTACKER_CAP,
-    ATTACKER_SURGE,
-    DEFENDER_HP,
-    *HAS.values(),
-]
 
-
-def attack_on_unit(lineup: Lineup) -> Attack:
-    inputs = lineup.inputs
-    return _attacking_side(lineup, "Q2")._replace(
-        defender=_unit(lineup, "defender"),
-        hex_tier=inputs.get(HEX_TIER),
-        shifts=inputs.get(SHIFT) or {},
-        firewall_node=inputs[NODE],
-    )
-
-
-def attack_on_base(lineup: Lineup) -> Attack:
-    shifts = lineup.inputs.get(BASE_SHIFT) or {}
-    return _attacking_side(lineup, BASE_COST_RULE)._replace(shifts=shifts)
-
-
-def _attacking_side(lineup: Lineup, cost_rule: str) -> Attack:
-    """What every attack has. The attacker stands in for the defender, since a base is no unit."""
+def attack_of(lineup: Lineup) -> Attack:
+    """The attack as the rules take it. It is refused if it cannot be paid for."""
     inputs, game, player = lineup.inputs, lineup.game, lineup.attacker.player
+    cost_rule = BASE_COST_RULE if lineup.at_base else "Q2"
     difficulty = _fact(lineup, DIFFICULTY, game["difficulty"]) if game else inputs[DIFFICULTY]
     bp = inputs.get(ATTACKER_BP)
     if game and player:
@@ -239,13 +256,15 @@ def _attacking_side(lineup: Lineup, cost_rule: str) -> Attack:
     if inputs.has(SIZE):
         size = _fact(lineup, SIZE, ASSUMED_SIZE)
     attacker = _unit(lineup, "attacker")
+    cap = _fact(lineup, ATTACKER_CAP, attacker.cap)
+    hp = attacker.hp if player or inputs.has(ATTACKER_HP) else min(attacker.hp, cap)
     attacker = attacker._replace(
-        cap=_fact(lineup, ATTACKER_CAP, attacker.cap),
-        surge=_fact(lineup, ATTACKER_SURGE, attacker.surge),
+        hp=hp, cap=cap, surge=_fact(lineup, ATTACKER_SURGE, attacker.surge)
     )
-    if lineup.scored_game is None and not inputs.has(ATTACKER_HP):
-        attacker = attacker._replace(hp=min(attacker.hp, attacker.cap))
-    return Attack(difficulty, attacker, attacker, size, bp)
+    if lineup.at_base:  # a base is no unit, so the attacker stands in for the defender
+        return Attack(difficulty, attacker, attacker, size, bp, shifts=inputs.get(BASE_SHIFT) or {})
+    defender, tier, shifts = _unit(lineup, "defender"), inputs.get(HEX_TIER), inputs.get(SHIFT)
+    return Attack(difficulty, attacker, defender, size, bp, tier, shifts or {}, inputs[NODE])
 
 
 def _fact(lineup: Lineup, field: Field[T], usual: T) -> T:
@@ -270,19 +289,17 @@ def _unit(lineup: Lineup, role: Role) -> Unit:
         unit = Unit(full, max(full, lineup.inputs.get(hp, full)), lineup.rules[keys.UNIT_AP])
         usual = _of_its_class(lineup, role)
     given = [each for each in ABILITIES_OF[role] if _fact(lineup, HAS[each], False)]
-    unit = state.with_abilities(unit, [*usual, *given])
+    unit = unit._replace(**state.switches([*usual, *given]))
     return unit._replace(hp=_fact(lineup, hp, unit.hp), saved=lineup.inputs[saved])
 
 
-def assumptions(
-    lineup: Lineup, attack: Attack, *, hit: bool, killed: bool, missed: bool
-) -> list[Step]:
+def assumptions(lineup: Lineup, attack: Attack, outcome: Outcome, *, killed: bool) -> list[Step]:
     """For untracked units: what their classes give them, and each HP that had to be assumed."""
     if lineup.scored_game:
         return []
     facts = (
-        (DEFENDER_HP, attack.defender.hp, hit),
-        (ATTACKER_HP, attack.attacker.hp, killed or missed),
+        (DEFENDER_HP, attack.defender.hp, outcome is Outcome.HIT),
+        (ATTACKER_HP, attack.attacker.hp, killed or outcome.missed),
         (ATTACKER_CAP, attack.attacker.cap, killed),
     )
     given = [lineup.side(role).class_name for role in ABILITIES_OF if _of_its_class(lineup, role)]
@@ -294,31 +311,36 @@ def assumptions(
     ]
 
 
-def ask_attacking_side(form: Form, lineup: Lineup) -> None:
-    """Read the flags for the facts. Those that the match tracks are only for a trial."""
-    for field in _TRACKED:
+def ask_before(form: Form, *, walking: bool, at_base: bool = False) -> Lineup:
+    """Ask who attacks whom, and for the facts that decide which questions are put.
+
+    A flag for something that the match tracks is only for a trial.
+    """
+    lineup = ask_lineup(form, walking=walking, at_base=at_base)
+    for field in (*_OF_THE_MATCH, *_OF_UNITS):
         if lineup.scored_game:
             ask_override(form, field, "quiz adjust")
         else:
             form.value(field)
     if lineup.game is None:
         form.ask(DIFFICULTY)
-
-
-def ask_before(form: Form, lineup: Lineup, *, walking: bool) -> None:
-    """The facts of an attack on a unit that decide which questions are put."""
-    ask_attacking_side(form, lineup)
-    form.gather([NODE, SAVED, ATTACKER_SAVED])
+    if at_base:
+        _keep_shifts(form, BASE_SHIFT)
+        return lineup
+    form.gather(list(RARE))
     if lineup.scored_game is None:
-        _attacking_side(lineup, "Q2")  # an attack that cannot be paid for needs no more asking
-        form.tick(_in_doubt(lineup, _EARLY), "Does any of this apply?", ask=walking)
-    read_shifts(form, SHIFT)
-    read(form, lineup)
+        attack_of(lineup)  # an attack that cannot be paid for needs no more asking
+        checklist = _in_doubt(lineup, "firewall", "test_suite", "zero_day")
+        form.tick(checklist, "Does any of this apply?", ask=walking)
+    _keep_shifts(form, SHIFT)
+    _read_hex(form, lineup)
+    return lineup
 
 
-def _in_doubt(lineup: Lineup, checklist: list[Field[bool]]) -> list[Field[bool]]:
-    known = [HAS[ability] for role in ABILITIES_OF for ability in _of_its_class(lineup, role)]
-    return [field for field in checklist if field not in known]
+def _in_doubt(lineup: Lineup, *abilities: Ability) -> list[Field[bool]]:
+    """The switches for those of these abilities that the units' classes do not give them."""
+    known = [*_of_its_class(lineup, "attacker"), *_of_its_class(lineup, "defender")]
+    return [HAS[ability] for ability in abilities if ability not in known]
 
 
 def ask_what_mattered(form: Form, lineup: Lineup, exchange: Callable[[], Exchange]) -> None:
@@ -333,18 +355,18 @@ def ask_what_mattered(form: Form, lineup: Lineup, exchange: Callable[[], Exchang
     if exchange().killed and (hp := form.ask(ATTACKER_HP, full)) + 1 > full:
         form.ask(ATTACKER_CAP, max(hp, full))
     if exchange().outcome.missed:
-        with offering(form, [SAVES_ATTACKER]):
+        with offering(form, [ATTACKER_SAVED]):
             form.ask(ATTACKER_HP, full)
     if exchange().revenge_bp and lineup.game is None:
         form.ask(SIZE, ASSUMED_SIZE)
 
 
 def _ask_about_the_damage(form: Form, lineup: Lineup, attacker: Unit) -> None:
-    escalation = HAS["privilege_escalation"]
+    escalation = _in_doubt(lineup, "privilege_escalation")
     # Zero Day ignores reduced damage, so the rest of the checklist cannot matter.
-    checklist = _in_doubt(lineup, [escalation] if attacker.zero_day else _LATE)
-    form.tick(checklist, "Does any of this bear on the damage?", ask=True)
-    if escalation in checklist and not lineup.inputs[escalation]:
+    reductions = [] if attacker.zero_day else [*_in_doubt(lineup, "data_warehouse"), NODE]
+    form.tick([*escalation, *reductions], "Does any of this bear on the damage?", ask=True)
+    if escalation and not lineup.inputs[HAS["privilege_escalation"]]:
         form.ask(ATTACKER_SURGE, 0)
-    with offering(form, [SAVES_DEFENDER]):
+    with offering(form, [SAVED]):
         form.ask(DEFENDER_HP, form.rules[keys.UNIT_HP])

@@ -7,41 +7,38 @@ from itertools import count
 from referee.core import values
 from referee.core.display import EVERYONE, Block, Grid, Heading, Paragraph, Phases, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
-from referee.core.fields import Field, Inputs, Option, Syntax, each, stored
+from referee.core.fields import Field, Option, Syntax, each, stored
 from referee.core.form import Form
 from referee.core.names import counted, matches
 from referee.core.values import plain
 from referee.files import shell
 from referee.games.quiz import cards, keys, state
-from referee.games.quiz.cards import Asked, Card
+from referee.games.quiz.cards import DRAWN, OWN, PASSED, Asked, Card, Deck
 from referee.games.quiz.commands import facts
-from referee.games.quiz.commands.drawing import DRAWN, OWN, PASSED, Deck
-from referee.games.quiz.commands.facts import UNMOVED
-from referee.games.quiz.odds import if_it_hits, if_it_misses
-from referee.games.quiz.participants import (
-    ATTACKER_SAVED,
-    HEX_DOMAIN,
-    HEX_TIER,
-    NODE,
-    SAVED,
-    Lineup,
+from referee.games.quiz.participants import Lineup
+from referee.games.quiz.rules import (
+    SLOTS,
+    Answer,
+    Attack,
+    Exchange,
+    Question,
+    foreseen,
+    resolve_attack,
+    resolve_base,
 )
-from referee.games.quiz.rules import SLOTS, Answer, Ask, Attack, Question, Slot, title_of
 from referee.games.quiz.view import inside
 
 
 def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
     """Who attacks whom, and the path of phases up to and past this question."""
     attacker, target = lineup.attacker.title, inside(lineup.defender.title)
-    path: list[Slot]
-    if question.slot == "base":
-        path = [question.slot]
-        target = f"{target}'s base" if lineup.scored_game else "a base"
+    if lineup.at_base:
+        path, target = [question.title], f"{target}'s base" if lineup.scored_game else "a base"
     else:
-        path = [each.slot for each, _ in if_it_hits(attack, lineup.rules).asked]
+        path = [each.title for each, _ in foreseen(attack, lineup.rules).asked]
     return [
         Heading(f"{attacker} attacks {target}", EVERYONE),
-        Phases([title_of(slot) for slot in path], path.index(question.slot), EVERYONE),
+        Phases(path, path.index(question.title), EVERYONE),
     ]
 
 
@@ -82,11 +79,11 @@ def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
     if question.phase == "base":
         return f"Right costs {cost} BP and the base falls. Wrong destroys the attacking unit."
     miss = f"A miss costs the attacker 1 AP and {plain(rules[keys.MISS_HP])} HP."
-    if lineup.scored_game and if_it_misses(attack, rules).attacker.hp == 0:
+    if lineup.scored_game and foreseen(attack, rules, "breach").attacker.hp == 0:
         miss = "A miss would eliminate the attacker."
     if question.phase == "breach":
         return f"Answering costs {cost} BP. {miss}"
-    if question.phase == "payload" and lineup.scored_game and if_it_hits(attack, rules).killed:
+    if question.phase == "payload" and lineup.scored_game and foreseen(attack, rules).killed:
         return f"A hit would eliminate the defender. {miss}"
     return miss
 
@@ -94,13 +91,13 @@ def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
 def _stated(attack: Attack, question: Question) -> Sequence[str]:
     """The rare facts that the referee has given, so that a pressed key is seen to have acted."""
     shift = attack.shifts.get(question.phase, 0)
-    facts = {
+    stated = {
         f"Its tier is shifted by {shift:+}": bool(shift),
-        NODE.label: attack.firewall_node,
-        SAVED.label: attack.defender.saved,
-        ATTACKER_SAVED.label: attack.attacker.saved,
+        facts.NODE.label: attack.firewall_node,
+        facts.SAVED.label: attack.defender.saved,
+        facts.ATTACKER_SAVED.label: attack.attacker.saved,
     }
-    return [f"{text}." for text, holds in facts.items() if holds]
+    return [f"{text}." for text, holds in stated.items() if holds]
 
 
 _WORDS = {
@@ -137,47 +134,44 @@ SAID = stored("said", "what the players answered", dict[str, str])
 FIELDS = (ANSWERS, DRAWN, PASSED, SAID, OWN)
 
 
-def as_answered(inputs: Inputs) -> Ask:
-    """The rule's `ask`, for an attack whose answers are stored."""
-    answers = inputs[ANSWERS]
+def exchange_of(lineup: Lineup) -> Exchange:
+    """Rule on an attack whose answers are stored."""
+    attack, answers = facts.attack_of(lineup), lineup.inputs[ANSWERS]
 
     def ask(question: Question) -> Answer:
         if not isinstance(answers, dict) or question.slot not in answers:
             raise BadInput(f"It has no answer for {question.title}; amend it first, or void it.")
         return answers[question.slot]
 
-    return ask
+    return (resolve_base if lineup.at_base else resolve_attack)(attack, ask, lineup.rules)
 
 
 def domain_of(lineup: Lineup, question: Question) -> str | None:
     if question.domain == "hex":
-        return lineup.inputs.get(HEX_DOMAIN) or None
-    return lineup.side(question.domain).domain
+        return lineup.inputs.get(facts.HEX_DOMAIN) or None
+    return state.classes(lineup.table.state).get(lineup.side(question.domain).class_name)
 
 
 def asked(
     lineup: Lineup, question: Question, answer: Answer, card: Card | None, said: str | None
 ) -> Asked:
-    domain, player = domain_of(lineup, question), lineup.side(question.by).player
-    text = card["text"] if card else None
-    said = None if answer is Answer.BACK else said
-    return Asked(question.slot, question.tier, domain, player, answer, text, said)
+    player = lineup.side(question.by).player
+    return Asked(question, answer, player, card, None if answer is Answer.BACK else said)
 
 
 class Asker:
     """The rule's `ask`, on a form. It draws the questions; the rule never does."""
 
-    def __init__(
-        self, form: Form, lineup: Lineup, attack: Attack, toggles: Sequence[facts.Toggle] = ()
-    ) -> None:
-        self.form, self.lineup, self.attack, self._toggles = form, lineup, attack, toggles
+    def __init__(self, form: Form, lineup: Lineup) -> None:
+        self.form, self.lineup, self.attack = form, lineup, facts.attack_of(lineup)
         answers = form.value(ANSWERS) or []
         self._given = answers if form.gave(ANSWERS) else []
         self._old = answers if isinstance(answers, dict) else {}
         self._drawn_before = form.value(DRAWN) or {}
         self._said_before = form.value(SAID) or {}
         self._passed = list(form.value(PASSED) or ())
-        self._drawn: dict[str, Card] = {}
+        is_offering = lineup.scored_game and not (lineup.at_base or form.gave(ANSWERS))
+        self._rare = facts.that_could_matter(self.attack, form.rules) if is_offering else []
         self.deck = Deck(form)
         self.asked: list[Asked] = []
 
@@ -187,7 +181,7 @@ class Asker:
         for attempt in count():
             name = _attempt_name(question, domain, attempt)
             if card is None:
-                used = [*self._passed, *(drawn["text"] for drawn in self._drawn.values())]
+                used = [*self._passed, *(each.card["text"] for each in self.asked if each.card)]
                 card = self.deck.draw(name, question, domain, used)
             judged = known or self._put(name, question, domain, card)
             if card and judged in (_ANOTHER, _OWN):
@@ -198,8 +192,6 @@ class Asker:
                 judged = self._put(name, question, domain, None)
             if judged != _ANOTHER:
                 break
-        if card:
-            self._drawn[slot] = card
         said = self._said(name, slot, card)
         self.asked.append(asked(self.lineup, question, Answer(judged), card, said))
         return Answer(judged)
@@ -212,21 +204,19 @@ class Asker:
                 f"--answers has {len(self._given)} answers, but this was over after "
                 f"{counted(used, 'question')}; drop the last {len(self._given) - used}."
             )
-        form, said = self.form, {each.slot: each.said for each in self.asked if each.said}
-        form.keep(ANSWERS, {each.slot: each.answer for each in self.asked})
-        for field, found in ((DRAWN, self._drawn), (PASSED, self._passed), (SAID, said)):
-            form.keep(field, found or None)
-        if not any(each.slot == "payload" for each in self.asked) and self.lineup.inputs.has(
-            UNMOVED
-        ):
-            for unused in (UNMOVED, HEX_TIER, HEX_DOMAIN):
+        form, asked = self.form, {each.question.slot: each for each in self.asked}
+        form.keep(ANSWERS, {slot: each.answer for slot, each in asked.items()})
+        form.keep(DRAWN, {slot: each.card for slot, each in asked.items() if each.card} or None)
+        form.keep(PASSED, self._passed or None)
+        form.keep(SAID, {slot: each.said for slot, each in asked.items() if each.said} or None)
+        if "payload" not in asked and self.lineup.inputs.has(facts.UNMOVED):
+            for unused in (facts.UNMOVED, facts.HEX_TIER, facts.HEX_DOMAIN):
                 form.keep(unused, None)
         form.reminders += self.deck.warnings
         unseen = self.asked[: len(self._given)]  # --answers kept them from any prompt
         if self.asked[-1].answer is not Answer.BACK:  # the last is shown above its answer
             unseen = unseen[: used - 1]
-        drawn = [(each, self._drawn[each.slot]) for each in unseen if each.text]
-        if rows := [(cards.in_full(each, card),) for each, card in drawn]:
+        if rows := [(cards.in_full(each, each.card),) for each in unseen if each.card]:
             form.blocks.append(Grid((), rows, "Drawn from the bank"))
 
     def _said(self, name: str, slot: str, card: Card | None) -> str | None:
@@ -246,10 +236,10 @@ class Asker:
         if question.domain == "hex":
             domains = self.deck.domains()
             if not self._given:
-                facts.ask(self.form, self.lineup, domains, lambda: self._so_far(question))
-            typed = self.lineup.inputs.get(HEX_DOMAIN)
+                facts.ask_hex(self.form, self.lineup, domains, lambda: self._so_far(question))
+            typed = self.lineup.inputs.get(facts.HEX_DOMAIN)
             if typed and len(found := matches(typed, domains)) == 1:
-                self.form.keep(HEX_DOMAIN, found[0])
+                self.form.keep(facts.HEX_DOMAIN, found[0])
         return domain_of(self.lineup, question)
 
     def _put(self, name: str, question: Question, domain: str | None, card: Card | None) -> str:
@@ -263,7 +253,7 @@ class Asker:
         needs = f"--answers needs one for {question.title}: try --answers {example}."
         form, seat = self.form, self.lineup.side(question.by).player
         reply = cards.reply_to(card, _reply_field(name).name, may_back_out=question.may_back_out)
-        with facts.offering_a_shift(form, question), facts.offering(form, self._toggles):
+        with facts.offering_a_shift(form, question), facts.offering(form, self._rare):
             return form.ask(
                 Field(name, f"{question.title}:", str, Syntax.PASSING),
                 options=options,
@@ -278,10 +268,9 @@ class Asker:
         """Where the attack stands, with the answer to the question that was judged last."""
         blocks = opening(self.lineup, self.attack, question)
         for last in self.asked[-1:]:
-            card = self._drawn.get(last.slot)
-            blocks += cards.revealed(last, card)
-            if card:
-                self.form.spend(card["text"])
+            blocks += cards.revealed(last)
+            if last.card:
+                self.form.spend(last.card["text"])
         return blocks
 
     def _intro(self, question: Question, domain: str | None, card: Card | None) -> list[Block]:

@@ -1,4 +1,4 @@
-"""Starting and ending a match, and seating its players."""
+"""Starting a match, seating its players, ending it, and what it hands on to the next night."""
 
 import re
 from collections.abc import Sequence
@@ -9,11 +9,13 @@ from referee.core.command import AGAIN, Command, finish, under_way
 from referee.core.explain import HouseRules, Step
 from referee.core.fields import Field, Inputs, Syntax, Takes, each, named, number, switch
 from referee.core.form import Form, without_comma
-from referee.core.names import distinct, folded, listed
+from referee.core.names import counted, distinct, folded, listed
 from referee.core.result import Move, Result, changed
 from referee.core.sections import BANKS, HOUSE
-from referee.core.table import Table
+from referee.core.table import HandedOn, Handover, Table
+from referee.core.values import Data
 from referee.games.quiz import keys, state, view
+from referee.games.quiz.cards import questions_in
 from referee.games.quiz.commands.units import (
     FIRST_UNITS,
     ZERO_DAY,
@@ -23,45 +25,35 @@ from referee.games.quiz.commands.units import (
 )
 from referee.games.quiz.participants import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ASSUMED_SIZE, ranking
-from referee.games.quiz.state import QUIZ, QuizState
+from referee.games.quiz.state import ASKED_BEFORE, CLASS_ABILITIES, OWN_CLASSES, QUIZ, QuizState
 
 _read_exact_names = each(values.name)
 
 
-def _read_names(raw: object, known: Sequence[str] = ()) -> list[str]:
+def _read_names(raw: object, known: Sequence[str]) -> list[str]:
     """Commas part names: Mary Ann, Bo. A comma within one of several quoted names is its own.
 
     A known name stays whole, even "Lee, Ann" or "Sam and Priya".
     """
     words = each(str)(raw)
-    if set(words) <= set(known):
-        return _read_exact_names(words)
-    if len(words) == 1 and (names := _around_known(words[0], known)):
-        return _read_exact_names(names)
     parting = any(word.endswith(",") or ("," in word and " " not in word) for word in words)
-    if parting or len(words) == 1:
-        words = [name for name in " ".join(words).split(",") if name.strip()]
-        if len(words) > 1:  # Ann, Bo and Cy
-            words[-1:] = [name for name in f" {words[-1]}".split(" and ", 1) if name.strip()]
-    return _read_exact_names(words)
+    if set(words) <= set(known) or not (parting or len(words) == 1):
+        return _read_exact_names(words)
+    pieces = _around_known(" ".join(words), known if len(words) == 1 else ())
+    names: list[str] = []
+    for place, piece in enumerate(pieces):
+        names += [piece] if place % 2 else filter(str.strip, piece.split(","))
+    if len(names) > 1 and pieces[-1].strip(", "):  # Ann, Bo and Cy
+        names[-1:] = filter(str.strip, f" {names[-1]}".split(" and ", 1))
+    return _read_exact_names(names)
 
 
 def _around_known(text: str, known: Sequence[str]) -> list[str]:
-    """The names in a text that holds a known name with a comma or "and" in it, or else none."""
+    """A text in pieces, of which every second is a known name with a comma or "and" in it."""
     joined = [name for name in known if "," in name or " and " in name]
-    if not joined:
-        return []
     whole = "|".join(map(re.escape, sorted(joined, key=len, reverse=True)))
-    pattern = rf"(?:^|, ?| and )({whole})(?= ?,| and |$)"
-    pieces = re.split(pattern, " ".join(text.split()), flags=re.IGNORECASE)
-    if len(pieces) == 1:
-        return []
-    names = []
-    for between, name in zip(pieces[:-1:2], pieces[1::2], strict=True):
-        names += [*between.split(","), name]
-    *others, last = pieces[-1].split(",")
-    names += [*others, *f" {last}".split(" and ", 1)]
-    return [name for name in names if name.strip() not in ("", "and")]
+    pattern = rf"(?:^|, ?(?:and )?| and )({whole})(?= ?,| and |$)"
+    return re.split(pattern, " ".join(text.split()), flags=re.IGNORECASE) if joined else [text]
 
 
 PLAYERS = Field(
@@ -186,9 +178,47 @@ def end(table: Table, inputs: Inputs) -> Result:
     return Result(
         f"Match over. {view.leaders(game)}".strip(),
         steps=[table.rules.step("QR13", rule)],
-        data={"ranking": [{"place": place, "player": name} for place, name in places]},
-        blocks=[view.ranking_grid(game)] if places else [],
+        data={"ranking": [{"place": place, "player": name} for name, place in places.items()]},
+        blocks=view.ranking_grids(game),
     )
+
+
+def hand_on(handover: Handover) -> HandedOn:
+    sections: dict[str, Data] = {}
+    said = []
+    if banks := BANKS.get(handover.state):
+        sections[BANKS.name] = {_moved(name, handover): how for name, how in banks.items()}
+        said.append(counted(len(banks), "bank"))
+    if classes := OWN_CLASSES.get(handover.state):
+        sections[OWN_CLASSES.name] = classes
+        said.append(counted(len(classes), "class", "classes"))
+    if abilities := CLASS_ABILITIES.get(handover.state):
+        sections[CLASS_ABILITIES.name] = abilities
+        if any(abilities.values()):
+            said.append("the abilities that classes start with")
+    if asked := _asked(handover):
+        sections[ASKED_BEFORE.name] = {"questions": asked}
+        said.append(f"{counted(len(asked), 'question')} already asked")
+    game = QUIZ.get(handover.state)
+    return HandedOn(sections, said, (game and game["order"]) or handover.attendees)
+
+
+def _moved(bank: str, handover: Handover) -> str:
+    """A bank's path as seen from the new night's folder."""
+    if bank == locations.STARTER:
+        return bank
+    return locations.stored_name(locations.located(bank, handover.folder), handover.new_folder)
+
+
+def _asked(handover: Handover) -> list[str]:
+    """Every question asked on any night, in the order in which each was last asked."""
+    newest_first = [
+        text for _, inputs in handover.past(True) for text in reversed(questions_in(inputs))
+    ]
+    newest_first += sorted(handover.spent)
+    if earlier := ASKED_BEFORE.get(handover.state):
+        newest_first += reversed(earlier["questions"])
+    return list(reversed(dict.fromkeys(newest_first)))
 
 
 ADD_PLAYER = Command(

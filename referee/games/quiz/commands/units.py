@@ -7,14 +7,13 @@ from referee.core import values
 from referee.core.command import Command, under_way
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import Step
-from referee.core.fields import Field, Inputs, Option, Syntax, each, named, setting, switch
+from referee.core.fields import Field, Inputs, Option, Syntax, each, named, number, setting, switch
 from referee.core.form import COPY, Form, ask_copy, copy_name
 from referee.core.names import folded, listed, match, matches, suggestion
 from referee.core.result import Change, Result, changed, in_verdict
 from referee.core.table import Table
 from referee.games.quiz import keys, state
-from referee.games.quiz.participants import AP, CAP, HP, PLAYER, SURGE, ask_player, digit, player_in
-from referee.games.quiz.rules import Unit
+from referee.games.quiz.participants import PLAYER, SURGE, ask_player, digit, player_in, read_hp
 from referee.games.quiz.state import (
     ABILITIES,
     CLASS_ABILITIES,
@@ -23,6 +22,7 @@ from referee.games.quiz.state import (
     SECURITY,
     Ability,
     QuizState,
+    TrackedUnit,
 )
 
 CLASS = named("class_name", "Which class?")
@@ -129,6 +129,9 @@ def _read_pair(raw: Any) -> list[str]:
 
 
 NAME = named("name", "A name for the unit", Syntax.OPTION)
+HP = number("hp", "Its HP", read_hp, metavar="X")
+CAP = number("cap", "Its HP cap", read_hp, metavar="X")
+AP = number("ap", "Its AP", values.stat)
 HAS = {ability: switch(ability, f"It has {title}") for ability, title in ABILITIES.items()}
 FIRST_UNITS = Field(
     "unit",
@@ -138,6 +141,25 @@ FIRST_UNITS = Field(
     "PLAYER=CLASS",
     spell=lambda pairs: ["=".join(pair) for pair in pairs],
 )
+
+
+def _new_unit(table: Table, owner: str, class_name: str, inputs: Inputs) -> TrackedUnit:
+    """A unit with the stats that the inputs give it, and otherwise those of the house rules."""
+    full, ap = table.rules[keys.UNIT_HP], inputs.get(AP, table.rules[keys.UNIT_AP])
+    cap = inputs.get(CAP, max(full, inputs.get(HP, full)))
+    if (hp := inputs.get(HP, cap)) > cap:
+        raise BadInput("Its HP is over its cap; raise the cap or lower the HP.")
+    starting = state.starting_abilities(table.state, class_name)
+    return {
+        "owner": owner,
+        "class": class_name,
+        "turn_ap": ap,
+        "hp": values.plain(hp),
+        "cap": values.plain(cap),
+        "ap": ap,
+        "surge": inputs.get(SURGE, 0),
+        "abilities": [each for each in ABILITIES if each in starting or inputs[HAS[each]]],
+    }
 
 
 def ask_first_units(form: Form, players: list[str]) -> None:
@@ -156,7 +178,6 @@ def ask_first_units(form: Form, players: list[str]) -> None:
 
 def field_first_units(table: Table, inputs: Inputs, game: QuizState) -> list[str]:
     """Field the units that a match starts with, and give their names."""
-    full, ap = table.rules[keys.UNIT_HP], table.rules[keys.UNIT_AP]
     taken = {folded(name) for name in game["order"]}
     for owner, class_name in inputs.get(FIRST_UNITS) or []:
         match(owner, game["order"], "player", exactly=True)
@@ -165,9 +186,7 @@ def field_first_units(table: Table, inputs: Inputs, game: QuizState) -> list[str
         while folded(name := f"{class_name} {number}") in taken:
             number += 1
         taken.add(folded(name))
-        abilities = state.starting_abilities(table.state, class_name)
-        fighter = state.with_abilities(Unit(full, full, ap), abilities)
-        game["units"][name] = state.tracked_unit(fighter, owner, class_name, ap)
+        game["units"][name] = _new_unit(table, owner, class_name, Inputs({}))
     return list(game["units"])
 
 
@@ -211,8 +230,8 @@ def ask_unit(form: Form) -> None:
     class_name = form.pick(CLASS, [Option(name) for name in known], "class", seat=owner)
     form.gather([NAME, HP, CAP, AP, SURGE, *HAS.values()])
     starting = state.starting_abilities(form.state, class_name)
-    usual = [each for each in state.usual_abilities(form.state, class_name) if each not in starting]
-    form.tick([HAS[ability] for ability in usual], "Which abilities are active?")
+    usual = state.printed_classes(form.state).get(class_name, {}).get("abilities", [])
+    form.tick([HAS[each] for each in usual if each not in starting], "Which abilities are active?")
     given = form.value(NAME)
     ask_copy(form, QUIZ, given or class_name, _taken(game), bare=bool(given))
 
@@ -226,24 +245,16 @@ def unit(table: Table, inputs: Inputs) -> Result:
     game, rules = under_way(table, QUIZ), table.rules
     owner = player_in(game, inputs)
     class_name = inputs.among(CLASS, state.classes(table.state), "class")
-    active = state.starting_abilities(table.state, class_name) + [a for a in HAS if inputs[HAS[a]]]
-    full = rules[keys.UNIT_HP]
-    cap = inputs.get(CAP, max(full, inputs.get(HP, full)))
-    hp, ap = inputs.get(HP, cap), inputs.get(AP, rules[keys.UNIT_AP])
-    fighter = state.with_abilities(Unit(hp, cap, ap, inputs.get(SURGE, 0)), active)
-    if hp > cap:
-        raise BadInput("Its HP is over its cap; raise the cap or lower the HP.")
+    new = _new_unit(table, owner, class_name, inputs)
     name = copy_name(inputs, _taken(game), bare=inputs.has(NAME))
-    game["units"][name] = state.tracked_unit(fighter, owner, class_name, turn_ap=ap)
+    game["units"][name] = new
     steps = explained(table, class_name)
     if not inputs.has(CAP):
-        steps.append(rules.step("setup", f"Its HP cap is {values.plain(cap)}.", keys.UNIT_HP))
+        steps.append(rules.step("setup", f"Its HP cap is {new['cap']}.", keys.UNIT_HP))
     if not inputs.has(AP):
-        steps.append(rules.step("setup", f"Its AP is {ap}.", keys.UNIT_AP))
-    stats = f"{values.plain(hp)} HP, {ap} AP"
-    abilities = (
-        f", with {titles}" if (titles := state.titles(game["units"][name]["abilities"])) else ""
-    )
+        steps.append(rules.step("setup", f"Its AP is {new['ap']}.", keys.UNIT_AP))
+    stats = f"{new['hp']} HP, {new['ap']} AP"
+    abilities = f", with {state.titles(new['abilities'])}" if new["abilities"] else ""
     return Result(
         f"{owner} fields {name}.",
         [Change(name, "not in play", stats)],
