@@ -26,6 +26,12 @@ class Estimate(NamedTuple):
     high: float
 
 
+class Unbroken(Estimate):
+    """An estimate for a page, where a browser must not break the line inside its interval."""
+
+    __slots__ = ()
+
+
 def wilson(share: float, games: float) -> Estimate:
     """Wilson's score interval for a share of some games."""
     pull = _Z**2 / games
@@ -120,7 +126,8 @@ def with_interval(share: Estimate) -> str:
     """As "57% (47–66)". A narrow interval gets a decimal place."""
     places = 1 if share.high - share.low < 0.05 else 0
     value, low, high = (_percent(each, places) for each in share)
-    return f"{value}% ({low}–{high})"
+    dash = "–\N{WORD JOINER}" if isinstance(share, Unbroken) else "–"
+    return f"{value}% ({low}{dash}{high})"
 
 
 def _percent(share: float, places: int) -> str:
@@ -176,6 +183,8 @@ class Run(NamedTuple):
     tally: Tally
     weight: float = 1
     """What each game is worth as evidence. It is less than 1 if the players repeat their games."""
+    estimate: type[Estimate] = Estimate
+    """The kind of estimate that it gives."""
 
     @property
     def games(self) -> int:
@@ -189,7 +198,7 @@ class Run(NamedTuple):
 
     def share(self, *key: Hashable) -> Estimate:
         """The share of games in which something happened."""
-        return wilson(self.mean(*key), self.games * self.weight)
+        return self.estimate(*wilson(self.mean(*key), self.games * self.weight))
 
     def spread(self, name: str) -> dict[Any, int]:
         """For the counts whose keys are (name, thing), the count of each thing, in order."""
@@ -204,7 +213,7 @@ class Run(NamedTuple):
         return scores
 
     def rate(self) -> Estimate:
-        return rate(self.scores(), self.weight)
+        return self.estimate(*rate(self.scores(), self.weight))
 
 
 class Findings(NamedTuple):

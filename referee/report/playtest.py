@@ -1,6 +1,5 @@
 """What a playtest found: in words, as JSON, and as the outline of a page."""
 
-import re
 from collections.abc import Sequence
 
 from referee.core.display import Block, Chart, Grid, Paragraph, ReportBlock, Style
@@ -9,6 +8,7 @@ from referee.core.playtest import (
     COMPARED,
     Estimate,
     Findings,
+    Unbroken,
     difference,
     differs,
     with_interval,
@@ -48,25 +48,21 @@ class Account:
         """The sentences that answer the designer's question."""
         if not self.differences:
             return [self.findings[0].verdict]
-        first = f"At {self.values[0]}, {self.test.study.measure} is {self._rate(0)}."
+        rate = with_interval(self.test.runs[0].rate())
+        first = f"At {self.values[0]}, {self.test.study.measure} is {rate}."
         return [first, *(self._against_the_first(n) for n in range(1, len(self.values)))]
 
     def verdict(self) -> str:
         return " ".join([f"{self.test.study.title}, {self.size}.", *self.answer(), NOT_PEOPLE])
 
-    def _rate(self, run: int) -> str:
-        return with_interval(self.test.runs[run].rate())
-
     def _against_the_first(self, run: int) -> str:
-        change, at = self.differences[run - 1], f"At {self.values[run]}"
+        at, rate = f"At {self.values[run]}", with_interval(self.test.runs[run].rate())
         if not self.test.runs[run].tally.changed:
             return f"{at}, every game went just as it did at {self.values[0]}."
         if not self.real[run]:
-            return (
-                f"{at} it is {self._rate(run)}: the difference is {within_chance(self.test.games)}."
-            )
-        way = "higher" if change.value > 0 else "lower"
-        return f"{at} it is {self._rate(run)}: {way}, and the difference is larger than chance."
+            return f"{at} it is {rate}: the difference is {within_chance(self.test.games)}."
+        way = "higher" if self.differences[run - 1].value > 0 else "lower"
+        return f"{at} it is {rate}: {way}, and the difference is larger than chance."
 
     def tables(self, abreast: int = 6) -> list[Grid]:
         """The runs' figures, so many to a table, and then each run against the first."""
@@ -82,20 +78,18 @@ class Account:
             runs = zip(self.values, cells, strict=True)
             rows = [(value, *(own[name] for name in names)) for value, own in runs]
             grids.append(Grid(("Value", *names), rows))
+        others = zip(self.values[1:], self.differences, self.test.runs[1:], strict=True)
         compared = [
             (value, _points(change), f"{run.tally.changed:,} of {run.games:,}")
-            for value, change, run in zip(
-                self.values[1:], self.differences, self.test.runs[1:], strict=True
-            )
+            for value, change, run in others
         ]
         headers = ("Value", "Change, in percentage points", "Games that went otherwise")
-        title = (
-            f"{self.test.study.measure.capitalize()}, against {self.values[0]} on the same seeds"
-        )
+        measure = self.test.study.measure.capitalize()
+        title = f"{measure}, against {self.values[0]} on the same seeds"
         return [*grids, Grid(headers, compared, title)]
 
-    def notes(self) -> list[str]:
-        """How far the figures can be trusted, and how to get them again."""
+    def notes(self, tick: str) -> list[str]:
+        """How far to trust the figures, and how to get them again. `tick` goes around flags."""
         test = self.test
         notes = [test.study.players, self._variety(), _BRACKETS]
         if len(self.differences) > 1:
@@ -104,7 +98,8 @@ class Account:
         if fixed:
             rules = ", ".join(f"{key} = {spelled(value)}" for key, value in fixed.items())
             notes.append(f"House rules in force: {rules}.")
-        return [*notes, f"`--seed {test.seed} --games {test.games}` gives these figures again."]
+        flags = f"--seed {test.seed} --games {test.games}"
+        return [*notes, f"{tick}{flags}{tick} gives these figures again."]
 
     def _variety(self) -> str:
         test = self.test
@@ -124,7 +119,7 @@ class Account:
 
     def blocks(self) -> list[Block]:
         """For a terminal. The details of several runs would bury the comparison."""
-        notes = self.notes()
+        notes = self.notes("`")
         details: Sequence[ReportBlock] = self.findings[0].details
         if self.differences:
             details = ()
@@ -161,27 +156,25 @@ class Account:
         )
 
     def page(self) -> str:
+        """The page, worded afresh from estimates whose intervals stay on one line."""
         from referee.report import as_html
         from referee.report.outline import Outline, Section
 
-        test = self.test
-        answer: list[ReportBlock] = [*map(Paragraph, self.answer()), self._chart(), *self.tables(3)]
-        titles = [f"The games at {value}" for value in self.values] or ["The games"]
-        sections = [
-            Section(
-                title, [*([Paragraph(each.verdict)] if self.differences else []), *each.details]
-            )
-            for title, each in zip(titles, self.findings, strict=True)
-        ]
-        notes = [Paragraph(note.replace("`", "")) for note in self.notes()]
+        runs = [run._replace(estimate=Unbroken) for run in self.test.runs]
+        told = Account(self.test._replace(runs=runs))
+        answer: list[ReportBlock] = [*map(Paragraph, told.answer()), told._chart(), *told.tables(3)]
+        titles = [f"The games at {value}" for value in told.values] or ["The games"]
+        sections = []
+        for title, each in zip(titles, told.findings, strict=True):
+            verdict = [Paragraph(each.verdict)] if told.differences else []
+            sections.append(Section(title, [*verdict, *each.details]))
         outline = Outline(
-            f"Playtest: {test.study.title}",
-            f"{self.size[0].upper()}{self.size[1:]}. {NOT_PEOPLE}",
+            f"Playtest: {told.test.study.title}",
+            f"{told.size[0].upper()}{told.size[1:]}. {NOT_PEOPLE}",
             summary=[Section("What the games show", answer)],
-            sections=[*sections, Section("How it was tested", [*notes])],
+            sections=[*sections, Section("How it was tested", [*map(Paragraph, told.notes(""))])],
         )
-        # A word joiner after its dash keeps an interval on one line.
-        return re.sub(r"% \([0-9.]+–", "\\g<0>\u2060", as_html.page(outline))
+        return as_html.page(outline)
 
 
 def _points(change: Estimate) -> str:
