@@ -37,12 +37,9 @@ def events(history: History) -> str:
     for event in history.timeline():
         note = [event["inputs"].get("text", "")] if event["kind"] == "note" else []
         words = (event["kind"], event["summary"], " ".join([*note, event.get("note", "")]).strip())
-        data = (
-            json.dumps(
-                as_shown(history, event, event["n"]).get(key, {}), ensure_ascii=False, default=str
-            )
-            for key in ("inputs", "result")
-        )
+        shown = as_shown(history, event, event["n"])
+        parts = (shown.get("inputs", {}), shown.get("result", {}))
+        data = (json.dumps(part, ensure_ascii=False, default=str) for part in parts)
         rows.append((event["n"], event["at"].isoformat(), *words, *data))
     return _text(("n", "at", "kind", "summary", "note", "inputs", "result"), rows)
 

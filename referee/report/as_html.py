@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -18,20 +17,6 @@ _TOP, _RIGHT, _BOTTOM = 10, 12, 40
 _MOST_DOTS = 40
 
 
-class Plot(NamedTuple):
-    left: int
-    right: int
-    levels: list[tuple[float, str]]
-    """The height and label of each grid line."""
-    ticks: list[tuple[float, str]]
-    lines: list[tuple[str, list[tuple[float, float]]]]
-    dotted: bool
-    whiskers: list[list[tuple[float, float, float]]]
-    """For each line, the place of each interval and the heights of its two ends."""
-    bar_width: float
-    floor: int
-
-
 def _step(span: int, most: int) -> int:
     """The smallest of 1, 2, 5, 10, 20… that covers a span in at most so many steps."""
     power = 1
@@ -42,46 +27,48 @@ def _step(span: int, most: int) -> int:
         power *= 10
 
 
-def plot(chart: Chart) -> Plot:
-    tops = ([high for _, high in each] for each in chart.intervals)
-    highest = math.ceil(max(max(series) for series in (*chart.series.values(), *tops)))
-    step = _step(highest, 5)
-    top = max(step, (highest + step - 1) // step * step)
-    left = 14 + 7 * len(f"{top:,}")
-    across, count = WIDTH - _RIGHT - left, len(chart.series)
-    bar_width = round(min(60, 0.8 * across / len(chart.ticks) / count), 2) if chart.bars else 0
-    apart = bar_width or (6 if chart.intervals else 0)  # so that one series hides no other
+class Plot:
+    """Where each part of a chart is drawn."""
 
-    def x(index: int) -> float:
+    right, floor = WIDTH - _RIGHT, HEIGHT - _BOTTOM
+
+    def __init__(self, chart: Chart) -> None:
+        tops = ([high for _, high in each] for each in chart.intervals)
+        highest = math.ceil(max(max(series) for series in (*chart.series.values(), *tops)))
+        step = _step(highest, 5)
+        self._chart, self._top = chart, max(step, (highest + step - 1) // step * step)
+        self.left = 14 + 7 * len(f"{self._top:,}")
+        widest = 0.8 * (self.right - self.left) / len(chart.ticks) / len(chart.series)
+        self.bar_width = round(min(60, widest), 2) if chart.bars else 0
+        self.dotted = len(chart.ticks) <= _MOST_DOTS
+        self.levels = [(self._y(value), f"{value:,}") for value in range(0, self._top + 1, step)]
+        """The height and label of each grid line."""
+        every = _step(len(chart.ticks), 11)
+        ticks = enumerate(zip(chart.ticks, chart.labels or chart.ticks, strict=True))
+        self.ticks = [(self._x(n), label) for n, (tick, label) in ticks if tick % every == 0]
+        self.lines = [
+            (name, [(self._beside(n, place), self._y(value)) for n, value in enumerate(series)])
+            for place, (name, series) in enumerate(chart.series.items())
+        ]
+        self.whiskers = [
+            [(self._beside(n, place), *map(self._y, ends)) for n, ends in enumerate(intervals)]
+            for place, intervals in enumerate(chart.intervals)
+        ]
+        """For each line, the place of each interval and the heights of its two ends."""
+
+    def _x(self, index: int) -> float:
+        chart, across = self._chart, self.right - self.left
         if chart.bars or chart.labels:  # these need room at both ends
-            return round(left + across * (index + 0.5) / len(chart.ticks), 1)
-        return round(left + across * index / max(1, len(chart.ticks) - 1), 1)
+            return round(self.left + across * (index + 0.5) / len(chart.ticks), 1)
+        return round(self.left + across * index / max(1, len(chart.ticks) - 1), 1)
 
-    def beside(index: int, place: int) -> float:
-        return round(x(index) + apart * (place - (count - 1) / 2), 1)
+    def _beside(self, index: int, place: int) -> float:
+        """The series stand a little apart, so that one hides no other."""
+        apart = self.bar_width or (6 if self._chart.intervals else 0)
+        return round(self._x(index) + apart * (place - (len(self._chart.series) - 1) / 2), 1)
 
-    def y(value: float) -> float:
-        return round(HEIGHT - _BOTTOM - (HEIGHT - _BOTTOM - _TOP) * value / top, 1)
-
-    def line(place: int, series: Sequence[float]) -> list[tuple[float, float]]:
-        return [(beside(index, place), y(value)) for index, value in enumerate(series)]
-
-    every = _step(len(chart.ticks), 11)
-    labels = chart.labels or [str(tick) for tick in chart.ticks]
-    return Plot(
-        left,
-        WIDTH - _RIGHT,
-        [(y(value), f"{value:,}") for value in range(0, top + 1, step)],
-        [(x(index), labels[index]) for index, tick in enumerate(chart.ticks) if tick % every == 0],
-        [(name, line(place, each)) for place, (name, each) in enumerate(chart.series.items())],
-        len(chart.ticks) <= _MOST_DOTS,
-        [
-            [(beside(index, place), y(low), y(high)) for index, (low, high) in enumerate(each)]
-            for place, each in enumerate(chart.intervals)
-        ],
-        bar_width,
-        HEIGHT - _BOTTOM,
-    )
+    def _y(self, value: float) -> float:
+        return round(self.floor - (self.floor - _TOP) * value / self._top, 1)
 
 
 def _shown(value: object) -> object:
@@ -115,6 +102,6 @@ def page(night: Outline) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["written"] = written
-    helpers = {"plotted": plot, "runs": _runs, "drawn": _drawn, "shapes": _shapes(night)}
+    helpers = {"plotted": Plot, "runs": _runs, "drawn": _drawn, "shapes": _shapes(night)}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=WIDTH, height=HEIGHT, **helpers)

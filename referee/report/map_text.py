@@ -106,17 +106,20 @@ def _unit(unit: MapUnit, inside: int) -> str:
 
 
 def _bottom(tile: MapTile, inside: int) -> list[Span]:
+    """The tile's owner, ground and watchers. Under a unit, its name leaves the ground one sign."""
+    ground, sign, style = tile.terrain.word, tile.terrain.sign, _TINTS[tile.terrain.tint]
     if tile.terrain.solid:
-        sign, style = tile.terrain.sign, _TINTS[tile.terrain.tint]
         return [(sign * (inside - 1), style), _watcher(tile) or (sign, style)]
+    if building := tile.building:
+        ground, sign = (building.change + building.kind)[:3], building.change or building.sign
+        style = Style.BUILDING
     owner = _EDGE
     if tile.owner:
         initial = tile.owner[0]
         owner = (initial.upper() if tile.connected else initial, _OWNERS[tile.owner])
-    ground, style = _ground(tile)
     if tile.unit:
         name = tile.name.lower().ljust(inside - _BESIDE_A_NAME, "_")
-        middle = [(name, Style.MARKED if tile.marked else Style.FAINT), (_sign(tile), style)]
+        middle = [(name, Style.MARKED if tile.marked else Style.FAINT), (sign, style)]
     else:
         middle = [(ground.ljust(inside - 2, "_"), style)]
     return [owner, *middle, _watcher(tile) or _EDGE]
@@ -126,16 +129,3 @@ def _watcher(tile: MapTile) -> Span | None:
     if len(tile.watched_by) > 1:
         return "‼", Style.STRONG
     return ("!", _FORCES[tile.watched_by[0]]) if tile.watched_by else None
-
-
-def _ground(tile: MapTile) -> Span:
-    if tile.building is None:
-        return tile.terrain.word, _TINTS[tile.terrain.tint]
-    return (tile.building.change + tile.building.kind)[:3], Style.BUILDING
-
-
-def _sign(tile: MapTile) -> str:
-    """The ground in one character, where the tile's name takes the rest of the room."""
-    if tile.building is None:
-        return tile.terrain.sign
-    return tile.building.change or tile.building.sign

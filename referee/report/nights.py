@@ -13,7 +13,7 @@ from referee.engine.bad_events import why_unreadable
 from referee.engine.night import Action, actions_in
 from referee.engine.requests import Catalog
 from referee.files.disk import read_bytes
-from referee.report.outline import Played, Span, night_title, plays_in, span_of
+from referee.report.outline import Played, night_title, plays_in
 from referee.session.history import History
 from referee.session.store import Session
 
@@ -22,10 +22,15 @@ _SESSION_MARKS = rb"^(\xef\xbb\xbf)?[ \t]*(format *= *[0-9]|\[\[event\]\]|# A re
 
 
 class NightGame(NamedTuple):
+    """A game that was begun, and when it was played."""
+
     name: str
     record: Record
-    span: Span | None
-    """None for quick rulings that were made with no game."""
+    began: float
+    """As a timestamp."""
+    minutes: float
+    """From its first event to the one that ended it, or else to its last."""
+    over: bool
 
 
 class Night(NamedTuple):
@@ -38,17 +43,17 @@ class Night(NamedTuple):
     day: date | None
     order: tuple[float, int]
     """When it began, and then how many nights it follows."""
+    records: Sequence[tuple[str, Record]]
+    """Each with its game's name, in the order that they began."""
     games: Sequence[NightGame]
-    """In the order that they began."""
+    """The same, without any quick rulings that were made with no game."""
     actions: Sequence[Action]
 
 
 class Season(NamedTuple):
     nights: list[Night]
-    copies: list[tuple[Path, Path]]
-    """Each file that was passed over, and the one that holds the same night."""
-    diverged: set[Path]
-    """Those copies that have events which the other lacks."""
+    copies: list[tuple[Path, Path, bool]]
+    """Each file passed over, the one with the same night, and whether that has all its events."""
     damaged: list[tuple[Path, str]]
 
 
@@ -56,7 +61,7 @@ def read_season(
     catalog: Catalog, places: Iterable[Path], progress: Callable[[int, int], None]
 ) -> Season:
     files = _files(places)
-    season = Season([], [], set(), [])
+    season = Season([], [], [])
     by_id: dict[str, list[Night]] = {}
     for done, (file, named) in enumerate(files.items()):
         progress(done, len(files))
@@ -85,7 +90,7 @@ def without_bad_nights(
     good, damaged = [], list(season.damaged)
     for night in season.nights:
         try:
-            write(Season([night], [], set(), []))
+            write(Season([night], [], []))
         except (BadInput, *NONSENSE):
             damaged.append((night.file, _fault_in(catalog, night.file)))
         else:
@@ -124,6 +129,7 @@ def _looks_like_a_session(file: Path) -> bool:
 def _night(file: Path, history: History) -> Night:
     timeline = history.in_force()
     played = plays_in(timeline.moments())
+    records = [(each, each.game.record(each.play)) for each in _as_they_began(played, timeline)]
     began = history.events[0]["at"] if history.events else history.header.get("created")
     earlier = history.header["follows"]["nights"] if "follows" in history.header else []
     return Night(
@@ -134,12 +140,25 @@ def _night(file: Path, history: History) -> Night:
         title=night_title(history, file, played),
         day=history.day,
         order=(began.timestamp() if began else 0, len(earlier)),
-        games=[
-            NightGame(each.game.name, each.game.record(each.play), span_of(each))
-            for each in _as_they_began(played, timeline)
-        ],
+        records=[(each.game.name, record) for each, record in records],
+        games=[game for each, record in records if (game := _timed(each, record))],
         actions=actions_in(timeline),
     )
+
+
+def _timed(played: Played, record: Record) -> NightGame | None:
+    name = played.game.name
+    moments = [moment for moment in played.play.moments if name in moment.after]
+    if not moments:
+        return None
+    last = len(moments) - 1
+    while last and moments[last].before[name]["over"]:
+        last -= 1
+    # An event that `amend` slipped in has the amend's time, but it happened before those after it.
+    times = [moment.event["at"].timestamp() for moment in moments]
+    began, ended = min(times), min(times[last:])
+    over = bool(moments[-1].after[name]["over"])
+    return NightGame(name, record, began, (ended - began) / 60, over)
 
 
 def _as_they_began(played: Sequence[Played], timeline: Timeline) -> list[Played]:
@@ -160,8 +179,6 @@ def _keep_once(night: Night, namesakes: list[Night], season: Season) -> None:
         alike = longer.events[: len(shorter.events)] == shorter.events
         if night.id_is_stored or alike:
             namesakes[index] = longer
-            season.copies.append((shorter.file, longer.file))
-            if not alike:
-                season.diverged.add(shorter.file)
+            season.copies.append((shorter.file, longer.file, alike))
             return
     namesakes.append(night)

@@ -15,7 +15,7 @@ from referee.core.table import About, Chapter, Moment, Play, RoundTold
 from referee.engine import rulebook
 from referee.engine.checks import check
 from referee.engine.night import Action, about_night, actions_in, by_urgency, day_in_words
-from referee.engine.rulebook import house_rules
+from referee.engine.rulebook import house_rules, spelled
 from referee.session.history import BOOKKEEPING, History
 
 
@@ -24,33 +24,6 @@ class Played(NamedTuple):
     """Such as "Situations", or "Situations, game 2" where there was more than one."""
     game: Game
     play: Play
-
-
-class Span(NamedTuple):
-    """When a game was played."""
-
-    began: float
-    """As a timestamp."""
-    minutes: float
-    over: bool
-
-
-def span_of(played: Played) -> Span | None:
-    """From a game's first event to the one that ended it, or else to its last.
-
-    Quick rulings that were made with no game have no span.
-    """
-    name = played.game.name
-    moments = [moment for moment in played.play.moments if name in moment.after]
-    if not moments:
-        return None
-    last = len(moments) - 1
-    while last and moments[last].before[name]["over"]:
-        last -= 1
-    # An event that `amend` slipped in has the amend's time, but it happened before those after it.
-    times = [moment.event["at"].timestamp() for moment in moments]
-    began, ended = min(times), min(times[last:])
-    return Span(began, (ended - began) / 60, bool(moments[-1].after[name]["over"]))
 
 
 def plays_in(moments: Iterable[Moment]) -> list[Played]:
@@ -256,48 +229,37 @@ def _notes(moments: Sequence[Moment]) -> list[tuple[str, str]]:
 
 
 def _fine_print(history: History, moments: list[Moment]) -> list[ReportBlock]:
+    """The house rules, the assumed numbers that decided something, and the corrections."""
     keys = {key.name: key for game in games.GAMES for key in rulebook.keys(game)}
-
-    def means(key: str) -> str:
-        return keys[key].means if key in keys else ""
-
-    house = [
-        (key, rulebook.spelled(v), means(key)) for key, v in sorted(history.state["house"].items())
-    ]
+    means = defaultdict(str, {name: key.means for name, key in keys.items()})
+    house = [(key, spelled(v), means[key]) for key, v in sorted(history.state["house"].items())]
     decided = Counter[tuple[str, str]]()
-    for moment in moments:
-        own = moment.event.get("rule", {})
-        house += [
-            (k, rulebook.spelled(v), f"For event {moment.event['n']} only") for k, v in own.items()
-        ]
-        kind = moment.event["kind"]
-        started = games.game_of(kind) if games.starts(kind) else None
-        house += [
-            (k, rulebook.spelled(v), f"For the game begun at event {moment.event['n']}: {means(k)}")
-            for k, v in (moment.after[started].get("rules", {}) if started else {}).items()
-            if k not in moment.after["house"]
-        ]
-        for key in moment.event.get("decided", ()):
+    for event, _, state in moments:
+        n, own = event["n"], event.get("rule", {})
+        house += [(key, spelled(value), f"For event {n} only") for key, value in own.items()]
+        if (started := games.game_of(event["kind"])) and games.starts(event["kind"]):
+            house += [
+                (key, spelled(value), f"For the game begun at event {n}: {means[key]}")
+                for key, value in state[started].get("rules", {}).items()
+                if key not in state["house"]
+            ]
+        for key in event.get("decided", ()):
             game, _, name = key.partition(".")
             if key not in keys:
                 decided[key, ""] += 1
-            elif key not in own | moment.after["house"] | moment.after.get(game, {}).get(
-                "rules", {}
-            ):
-                value = moment.after["data"][game]["defaults"].get(name, keys[key].default)
-                decided[f"{means(key)} ({key})", rulebook.spelled(value)] += 1
+            elif key not in own | state["house"] | state.get(game, {}).get("rules", {}):
+                value = state["data"][game]["defaults"].get(name, keys[key].default)
+                decided[f"{means[key]} ({key})", spelled(value)] += 1
+    assumed = [(*each, count) for each, count in sorted(decided.items())]
     corrections = [
         (f"{event['at']:%H:%M}", f"{event['summary']} {event.get('note', '')}".strip())
         for event in history.events
         if event["kind"] in BOOKKEEPING
     ]
+    headers = ("Not the game's own word", "Value", "Events")
     return [
         _listed(("Key", "Value", "Meaning"), house, "House rules in force"),
-        _listed(
-            ("Not the game's own word", "Value", "Events"),
-            [(*each, count) for each, count in sorted(decided.items())],
-            "Assumed numbers and rulings that decided something",
-        ),
+        _listed(headers, assumed, "Assumed numbers and rulings that decided something"),
         _listed((), corrections, "Corrections"),
     ]
 

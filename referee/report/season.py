@@ -21,13 +21,12 @@ _LEFT_OUT = "A draw, or a game with no winner, is left out of the first player's
 _LENGTHS = "A length is the median of the games that ended, with the shortest and the longest."
 
 
-def game_facts(nights: Sequence[Night]) -> list[Data]:
+def _game_facts(nights: Sequence[Night]) -> list[Data]:
     """Every game in the order that it began. Within a night, the log outranks the clock."""
     found: list[tuple[float, Data]] = []
     for night in nights:
-        games = [(game, game.span) for game in night.games if game.span]
-        starts = accumulate((span.began for _, span in games), max)
-        for (game, span), began in zip(games, starts, strict=True):
+        starts = accumulate((game.began for game in night.games), max)
+        for game, began in zip(night.games, starts, strict=True):
             record = game.record
             told = {
                 "game": game.name,
@@ -35,8 +34,8 @@ def game_facts(nights: Sequence[Night]) -> list[Data]:
                 "first": _in_json(record.first, record),
                 "winner": _in_json(record.winner, record),
                 "turns": record.turns,
-                "minutes": round(span.minutes, 1),
-                "over": span.over,
+                "minutes": round(game.minutes, 1),
+                "over": game.over,
                 "draw": record.draw,
                 "computer": record.computer,
             }
@@ -48,7 +47,7 @@ def _in_json(name: str | None, record: Record) -> str | None:
     return name.lower() if name and record.by_colour else name
 
 
-def kind_of(game: NightGame) -> str:
+def _kind_of(game: NightGame) -> str:
     """The game's title, and whatever makes its figures unlike those of two people's games."""
     title: str = rulebook.page(game.name)["title"]
     if game.record.computer:
@@ -56,12 +55,11 @@ def kind_of(game: NightGame) -> str:
     return f"{title}, {game.record.players} players" if game.record.players > 2 else title
 
 
-def blocks(nights: Sequence[Night]) -> list[ReportBlock]:
+def _how_games_went(nights: Sequence[Night]) -> list[ReportBlock]:
     by_kind: defaultdict[str, list[NightGame]] = defaultdict(list)
     for night in nights:
         for game in night.games:
-            if game.span:
-                by_kind[kind_of(game)].append(game)
+            by_kind[_kind_of(game)].append(game)
     kinds = sorted(by_kind.items())
     firsts = [
         (kind, *_first_players(games))
@@ -87,12 +85,10 @@ def _first_players(games: Sequence[NightGame]) -> tuple[str, str]:
 
 
 def _lengths(games: Sequence[NightGame]) -> tuple[str, str, str]:
-    ended = [(game.record.turns, game.span) for game in games if game.span and game.span.over]
-    return (
-        out_of(len(ended), len(games)),
-        _spread([turns for turns, _ in ended if turns is not None]),
-        _spread([round(span.minutes) for _, span in ended]),
-    )
+    ended = [game for game in games if game.over]
+    turns = [game.record.turns for game in ended if game.record.turns is not None]
+    minutes = [round(game.minutes) for game in ended]
+    return out_of(len(ended), len(games)), _spread(turns), _spread(minutes)
 
 
 def _spread(lengths: Sequence[int]) -> str:
@@ -115,10 +111,10 @@ def facts(season: Season) -> Data:
             {"file": str(n.file), "title": n.title, "date": n.day.isoformat() if n.day else None}
             for n in season.nights
         ],
-        "games": game_facts(season.nights),
+        "games": _game_facts(season.nights),
         **of_games,
         "actions": [action.facts() for action in _actions(season.nights)],
-        "copies": [str(file) for file, _ in season.copies],
+        "copies": [str(file) for file, _, _ in season.copies],
         "damaged": [{"file": str(file), "why": why} for file, why in season.damaged],
     }
 
@@ -131,7 +127,7 @@ def outline(season: Season) -> Outline:
         subtitle += f", on {days[0]}" if days[0] == days[-1] else f", {days[0]} to {days[-1]}"
     sections = [
         Section("Night by night", _results(nights)),
-        Section("How the games went", blocks(nights)),
+        Section("How the games went", _how_games_went(nights)),
         *(
             Section(title, blocks)
             for game in games.GAMES
@@ -152,7 +148,7 @@ def _nights_of(game: str, nights: Sequence[Night]) -> list[SeasonNight]:
     """Every night, with only this game's records."""
     found = []
     for number, night in enumerate(nights, 1):
-        records = [each.record for each in night.games if each.name == game]
+        records = [record for name, record in night.records if name == game]
         found.append(SeasonNight(number, _day(night), night.file.stem, records))
     return found
 
@@ -160,7 +156,7 @@ def _nights_of(game: str, nights: Sequence[Night]) -> list[SeasonNight]:
 def _results(nights: Sequence[Night]) -> list[ReportBlock]:
     rows = []
     for number, night in enumerate(nights, 1):
-        results = "\n".join(game.record.result for game in night.games) or "No game was played."
+        results = "\n".join(record.result for _, record in night.records) or "No game was played."
         rows.append((number, _day(night), shortened(night.title), results))
     return [Grid(("Night", "Date", "Title", "Results"), rows)] if rows else []
 
@@ -168,7 +164,7 @@ def _results(nights: Sequence[Night]) -> list[ReportBlock]:
 def _wins(nights: Sequence[Night]) -> list[ReportBlock]:
     spelled = Spellings()
     wins = Counter(
-        (kind_of(game), spelled(game.record.winner))
+        (_kind_of(game), spelled(game.record.winner))
         for night in nights
         for game in night.games
         if game.record.winner
@@ -202,9 +198,9 @@ def _action_blocks(nights: Sequence[Night]) -> list[ReportBlock]:
 
 def _passed_over(season: Season) -> list[ReportBlock]:
     lines = [why for _, why in season.damaged]
-    for copy, kept in season.copies:
+    for copy, kept, alike in season.copies:
         line = f"{copy} is a copy of the night in {kept}."
-        if copy in season.diverged:
+        if not alike:
             line += (
                 " It has events of its own, which are NOT counted. If it is another table, "
                 "delete its `id` line; next time, make it with `referee new FILE --after OLD`."
