@@ -14,7 +14,14 @@ from referee.core.form import Form, require_one
 from referee.core.names import among, in_order, match, matches
 from referee.core.table import Table
 from referee.games.quiz import keys, state, view
-from referee.games.quiz.rules import DIFFICULTIES, SIZES, Role, require_bp
+from referee.games.quiz.rules import (
+    DIFFICULTIES,
+    SIZES,
+    Role,
+    require_bp,
+    resolve_attack,
+    resolve_base,
+)
 from referee.games.quiz.state import QUIZ, QuizState
 
 read_hp = values.halves(Fraction(1, 2))
@@ -33,8 +40,8 @@ def digit(place: int) -> str:
     return str(place) if place <= 9 else NO_KEY
 
 
-def unit_menu(table: Table, game: QuizState) -> list[Option]:
-    """The units in play, each keyed by its place among all that were ever fielded in this match.
+def unit_menu(table: Table, game: QuizState, players: Collection[str]) -> list[Option]:
+    """These players' units, each keyed by its place among all that were ever fielded in this match.
 
     A unit keeps its key, whoever is to play and whichever units have fallen.
     """
@@ -44,8 +51,8 @@ def unit_menu(table: Table, game: QuizState) -> list[Option]:
             fielded.append(event.get("result", {}).get("unit"))
         elif event["kind"] == "quiz.start":
             fielded += reversed(event.get("result", {}).get("units", []))
-    units = game["units"]
-    places = enumerate(dict.fromkeys([*reversed(fielded), *in_order(units)]), 1)
+    units = {name: unit for name, unit in game["units"].items() if unit["owner"] in players}
+    places = enumerate(dict.fromkeys([*reversed(fielded), *in_order(game["units"])]), 1)
     return [
         Option(name, view.label(name, units[name]), digit(n)) for n, name in places if name in units
     ]
@@ -110,6 +117,7 @@ class Lineup:
         """The match under way, which sets the difficulty even for a quick ruling."""
         self.scored_game = self.game if is_named else None
         """The match, if this attack is between its units."""
+        self.resolve = resolve_base if at_base else resolve_attack
         self.attacker = self._unit(ATTACKER, "The attacker")
 
     @cached_property
@@ -158,9 +166,7 @@ def ask_lineup(form: Form, *, walking: bool, at_base: bool = False) -> Lineup:
     elif at_base:
         ask_player(form, game, enemies, "Whose base?", seat)
     else:
-        menu = [
-            each for each in unit_menu(form, game) if game["units"][each.value]["owner"] in enemies
-        ]
+        menu = unit_menu(form, game, enemies)
         if not form.gave(DEFENDER):
             require_one(menu, "enemy unit")
         form.ask(_unit_field(game, DEFENDER, menu), options=menu, seat=seat)
@@ -189,7 +195,7 @@ def _unit_field(game: QuizState, field: Field[str], menu: list[Option]) -> Field
 
 def _attacker_menu(table: Table, game: QuizState) -> list[Option]:
     """Every unit, from the player to play onwards. Those whose player cannot pay are marked out."""
-    menu, options = unit_menu(table, game), []
+    menu, options = unit_menu(table, game, game["order"]), []
     for owner in state.standing(game):
         why = objection(require_payment, game, owner, table.rules)
         options += [

@@ -136,18 +136,14 @@ def chapter(play: Play) -> Chapter:
         elif game["over"]:
             result = f"{view.leaders(game)} {result}"
         blocks += view.ranking_grids(game) if game["over"] else []
-    others = [
-        moment
-        for moment in play.moments
-        if moment.verb not in ("attack", "base") and ("note" in moment.event or renamed(moment))
-    ]
+    others = [moment for moment in play.moments if moment.verb not in ("attack", "base")]
+    others = [moment for moment in others if "note" in moment.event or renamed(moment)]
     questions = [row for row, _ in judged]
     blocks += [*_right_answers(questions), *_study_list(judged)]
     blocks += [*event_grids("Every attack", attacks), *event_grids("Along the way", others)]
     decisive = [attack.summary for attack in attacks if _is_decisive(attack)]
     first, later = decisive[:1], decisive[1:]
-    held, failed = _domains(questions)
-    return Chapter(result, first + later[-2:], blocks, held, failed)
+    return Chapter(result, first + later[-2:], blocks, *_domains(questions))
 
 
 def _domains(judged: Sequence[QuestionRow]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:

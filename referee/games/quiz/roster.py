@@ -68,8 +68,7 @@ def _player_facts(name: str, player: Player) -> list[Fact]:
 
 def _took_part(moment: Moment) -> Iterator[str]:
     """Those that the event names or changes, and the owners of any units among them."""
-    verb, game = moment.verb, QUIZ.get(moment.after)
-    inputs = moment.event["inputs"]
+    verb, inputs, game = moment.verb, moment.inputs, QUIZ.get(moment.after)
     named = [inputs[key] for key in _NAMING_INPUTS.get(verb, ()) if key in inputs]
     named = [name for name in named if name not in (UNTRACKED, "the match")]
     yield from named

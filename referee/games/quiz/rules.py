@@ -346,6 +346,8 @@ class Position(NamedTuple):
 
 def ranking(positions: Mapping[str, Position]) -> dict[str, int]:
     """Each player's place, best first. Two who share first place are followed by third."""
-    ordered = sorted(positions.values(), reverse=True)
-    places = {name: ordered.index(position) + 1 for name, position in positions.items()}
-    return dict(sorted(places.items(), key=lambda pair: pair[1]))
+    ordered = sorted(positions.items(), key=lambda pair: pair[1], reverse=True)
+    places: dict[Position, int] = {}
+    for place, (_, position) in enumerate(ordered, 1):
+        places.setdefault(position, place)
+    return {name: places[position] for name, position in ordered}

@@ -86,7 +86,7 @@ def ask_adjust(form: Form) -> None:
     else:
         # The digits belong to the units, so a player is picked by name or with the arrows.
         players = [Option(name, key=NO_KEY) for name in game["order"]]
-        menu = [*players, *unit_menu(form, game), Option(_MATCH, key="0")]
+        menu = [*players, *unit_menu(form, game, game["order"]), Option(_MATCH, key="0")]
         name = form.pick(WHAT, menu, "player or unit")
     fields = _OF_PLAYER if name in game["players"] else _OF_UNIT
     form.some(_OF_MATCH if name == _MATCH else fields, _ADJUSTABLE, name)

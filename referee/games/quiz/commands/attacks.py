@@ -26,8 +26,6 @@ from referee.games.quiz.rules import (
     Unit,
     attack_odds,
     foreseen,
-    resolve_attack,
-    resolve_base,
 )
 from referee.games.quiz.state import QuizState
 
@@ -47,9 +45,7 @@ KNOWS = {
 def ask_attack(form: Form) -> None:
     walking = not form.gave(ANSWERS)
     lineup = facts.ask_before(form, walking=walking)
-    asker = Asker(form, lineup)
-    resolve_attack(asker.attack, asker, form.rules)
-    asker.finish()
+    Asker(form, lineup).ask_all()
     if walking and not lineup.scored_game:
         facts.ask_what_mattered(form, lineup, lambda: exchange_of(lineup))
 
@@ -86,9 +82,8 @@ def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
 
 
 def ask_base(form: Form) -> None:
-    asker = Asker(form, facts.ask_before(form, walking=not form.gave(ANSWERS), at_base=True))
-    resolve_base(asker.attack, asker, form.rules)
-    asker.finish()
+    lineup = facts.ask_before(form, walking=not form.gave(ANSWERS), at_base=True)
+    Asker(form, lineup).ask_all()
 
 
 def base(table: Table, inputs: Inputs) -> Result:

@@ -47,19 +47,22 @@ from referee.games.quiz.rules import (
 )
 from referee.games.quiz.state import ABILITIES, QUIZ, Ability
 
+T = TypeVar("T")
+
 
 def _read_shifts(raw: object, phases: Sequence[str] = PHASES) -> dict[str, int]:
     """Typed, they are words such as breach=+1. Stored, they are a table."""
     if isinstance(raw, dict):
-        raw = [f"{phase}={by}" for phase, by in raw.items()]
+        pairs = list(raw.items())
+    else:
+        words = (word for item in each(str)(raw) for word in re.split(r"[,\s]+", item.strip()))
+        pairs = [word.partition("=")[::2] for word in words]
     shifts: dict[str, int] = {}
-    for item in each(str)(raw):
-        for word in re.split(r"[,\s]+", item.strip()):
-            phase, _, by = word.partition("=")
-            if not by:
-                raise BadInput(f"{values.quoted(phase)} needs a number, as in breach=+1.")
-            phase = match(phase, phases, "phase")
-            shifts[phase] = shifts.get(phase, 0) + values.modifier(by)
+    for phase, by in pairs:
+        if by == "":
+            raise BadInput(f"{values.quoted(phase)} needs a number, as in breach=+1.")
+        phase = match(phase, phases, "phase")
+        shifts[phase] = shifts.get(phase, 0) + values.modifier(by)
     return shifts
 
 
@@ -238,9 +241,6 @@ def offering_a_shift(form: Form, question: Question) -> Iterator[None]:
     form.withdraw(field)
 
 
-T = TypeVar("T")
-
-
 def attack_of(lineup: Lineup) -> Attack:
     """The attack as the rules take it. It is refused if it cannot be paid for."""
     inputs, game, player = lineup.inputs, lineup.game, lineup.attacker.player
@@ -258,9 +258,8 @@ def attack_of(lineup: Lineup) -> Attack:
     attacker = _unit(lineup, "attacker")
     cap = _fact(lineup, ATTACKER_CAP, attacker.cap)
     hp = attacker.hp if player or inputs.has(ATTACKER_HP) else min(attacker.hp, cap)
-    attacker = attacker._replace(
-        hp=hp, cap=cap, surge=_fact(lineup, ATTACKER_SURGE, attacker.surge)
-    )
+    surge = _fact(lineup, ATTACKER_SURGE, attacker.surge)
+    attacker = attacker._replace(hp=hp, cap=cap, surge=surge)
     if lineup.at_base:  # a base is no unit, so the attacker stands in for the defender
         return Attack(difficulty, attacker, attacker, size, bp, shifts=inputs.get(BASE_SHIFT) or {})
     defender, tier, shifts = _unit(lineup, "defender"), inputs.get(HEX_TIER), inputs.get(SHIFT)

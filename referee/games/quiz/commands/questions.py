@@ -23,8 +23,6 @@ from referee.games.quiz.rules import (
     Exchange,
     Question,
     foreseen,
-    resolve_attack,
-    resolve_base,
 )
 from referee.games.quiz.view import inside
 
@@ -106,8 +104,6 @@ _WORDS = {
     **dict.fromkeys(("back", "b"), Answer.BACK),
 }
 _ANOTHER, _OWN = "another", "own"
-_OWN_ATTEMPT = -1
-"""Names the prompt for the referee's own question apart from those for drawn ones."""
 
 
 def _answer(raw: object) -> Answer:
@@ -143,13 +139,14 @@ def exchange_of(lineup: Lineup) -> Exchange:
             raise BadInput(f"It has no answer for {question.title}; amend it first, or void it.")
         return answers[question.slot]
 
-    return (resolve_base if lineup.at_base else resolve_attack)(attack, ask, lineup.rules)
+    return lineup.resolve(attack, ask, lineup.rules)
 
 
 def domain_of(lineup: Lineup, question: Question) -> str | None:
     if question.domain == "hex":
         return lineup.inputs.get(facts.HEX_DOMAIN) or None
-    return state.classes(lineup.table.state).get(lineup.side(question.domain).class_name)
+    class_name = lineup.side(question.domain).class_name
+    return state.classes(lineup.table.state)[class_name] if class_name else None
 
 
 def asked(
@@ -188,7 +185,7 @@ class Asker:
                 self._passed.append(card["text"])
                 card = None
             if judged == _OWN:
-                name = _attempt_name(question, domain, _OWN_ATTEMPT)
+                name = _attempt_name(question, domain, -1)  # apart from every drawn one
                 judged = self._put(name, question, domain, None)
             if judged != _ANOTHER:
                 break
@@ -196,8 +193,9 @@ class Asker:
         self.asked.append(asked(self.lineup, question, Answer(judged), card, said))
         return Answer(judged)
 
-    def finish(self) -> None:
-        """Store the answers under their questions, so that a correction cannot shuffle them."""
+    def ask_all(self) -> None:
+        """Get each answer, and store it under its question, where no correction can shuffle it."""
+        self.lineup.resolve(self.attack, self, self.form.rules)
         used = len(self.asked)
         if isinstance(self._given, list) and len(self._given) > used:
             raise BadInput(

@@ -66,8 +66,6 @@ PLAYERS = Field(
 TURN_BP = number("turn_bp", "BP that a player gains each turn", values.stat)
 STARTER = switch("starter", "Draw questions from the starter bank?")
 NEW_PLAYER = named("player", "The player's name")
-_TURN_BP_RULE = f"{QUIZ.name}.{keys.TURN_BP.name}"
-_LOAD_A_BANK = Move("load your own questions", "bank.add", key="L")
 
 
 def _seat(rules: HouseRules, game: QuizState, name: str, bp: int | None) -> list[Step]:
@@ -123,7 +121,7 @@ def start(table: Table, inputs: Inputs) -> Result:
         steps += _seat(rules, game, name, None)
     turn_bp = inputs.get(TURN_BP, rules[keys.TURN_BP])
     if changes := changed("BP each turn", rules[keys.TURN_BP], turn_bp):
-        table.section(HOUSE, {})[_TURN_BP_RULE] = turn_bp
+        table.section(HOUSE, {})[f"{QUIZ.name}.{keys.TURN_BP.name}"] = turn_bp
     if inputs[STARTER]:
         table.section(BANKS, {}).setdefault(locations.STARTER, {})
     changes += agree_zero_day(table, inputs)
@@ -143,7 +141,7 @@ def start(table: Table, inputs: Inputs) -> Result:
         steps,
         {"units": units} if units else {},
         summary=f"{verdict} In play: {listed(fielded)}." if units else verdict,
-        follow_ups=[_what_next(game), _LOAD_A_BANK],
+        follow_ups=[_what_next(game), Move("load your own questions", "bank.add", key="L")],
     )
 
 
