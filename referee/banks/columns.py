@@ -3,9 +3,12 @@
 import ast
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from referee.banks.markup import ENTITY, unescape
 from referee.banks.question import PICTURE, Entry, Found, NotUnderstood, Skipped, fold
@@ -13,6 +16,8 @@ from referee.files import columns
 from referee.files.columns import Mapped
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
+
+T = TypeVar("T")
 
 FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier", "explanation")
 EXAMPLE = "--columns question=B,answer=F,choices=C+D+E"
@@ -67,17 +72,21 @@ _JEOPARDY = re.compile(r"\bdailydoublevalue (?:\w* ){0,4}answer question\b")
 class Layout(NamedTuple):
     fields: dict[str, list[int]]  # FIELDS, "type" and "picture", each with its columns
     names: Sequence[str]
-    labels: tuple[str, ...]
+    labels: tuple[str, ...]  # the name_key of each choice's column
     by_position: bool  # the answer's column is called something like "correct index"
     unread: list[int]
     counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
     any_one: bool = False  # of several answers in one cell, a player need give only one
 
 
-class _Column(NamedTuple):
-    rank: int
-    label: str
-    number: int
+class Title(NamedTuple):
+    """A column's name, and what that usually means."""
+
+    name: str
+    role: str = ""  # empty if it is not a usual name
+    rank: int = 0  # of several with one role, the lowest is the likeliest
+    label: str = ""  # the "b" of "Option B"
+    column: int = 0
 
 
 def parse_columns(flag: str) -> Mapped:
@@ -88,8 +97,8 @@ def parse_columns(flag: str) -> Mapped:
 
 
 @lru_cache(maxsize=1024)
-def usual(name: str) -> tuple[str, int, str]:
-    """A name's role, its rank in that role and its label; no role if it is not a usual name."""
+def usual(name: str) -> Title:
+    """What a column or a key with this name usually holds."""
     # Templates add hints: "Answer 1 - max 75 characters", "Answer 3 (Optional)".
     bare = re.split(r"\((?!s\))|\[|\n| [-–] ", name, maxsplit=1)[0]
     whole = re.sub(r"[0-9] ?[-–] ?[0-9]", "", name)  # "Answer (1-4)" is not answer 14
@@ -97,8 +106,8 @@ def usual(name: str) -> tuple[str, int, str]:
     for first_rank, key in ((0, name_key(whole)), (len(_USUAL), name_key(bare))):
         for rank, (role, pattern) in enumerate(_USUAL, first_rank):
             if key not in ("index", "idx") and (match := pattern.fullmatch(key)):
-                return role, rank, match.groupdict().get("label") or ""
-    return "", 0, ""
+                return Title(name, role, rank, match.groupdict().get("label") or "")
+    return Title(name)
 
 
 def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
@@ -107,104 +116,101 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
         fields = columns.located(names, mapped)
     except KeyError as error:
         raise NotUnderstood(f"nothing is named {error.args[0]!r}") from None
-    taken = {column for columns in fields.values() for column in columns}
-    roles: dict[str, list[_Column]] = {}
-    for number, name in enumerate(names):
-        role, rank, label = usual(name)
-        if role and number not in taken:
-            roles.setdefault(role, []).append(_Column(rank, label, number))
+    roles: dict[str, list[Title]] = defaultdict(list)
+    taken = set(chain(*fields.values()))
+    for column, title in enumerate(map(usual, names)):
+        if column not in taken:
+            roles[title.role].append(title._replace(column=column))
     for field in ("question", "domain", "tier", "explanation", "type", "picture"):
         if field not in fields:
-            fields[field] = _best(roles.get(field, []), names, field)
-    fields.setdefault("wrong", _in_order(roles.get("wrong", [])))
+            fields[field] = _best(roles[field], field)
+    fields.setdefault("wrong", _in_order(roles["wrong"]))
     if "choices" not in fields:
-        fields["choices"] = (
-            [] if mapped.get("wrong") else _choices(roles, names, "answer" in fields)
-        )
+        fields["choices"] = [] if mapped.get("wrong") else _choices(roles, "answer" in fields)
     if "answer" not in fields:
-        fields["answer"] = _answer(roles, names, fields["choices"], bool(fields["wrong"]))
+        fields["answer"] = _answer(roles, fields["choices"], bool(fields["wrong"]))
     if not mapped and _JEOPARDY.search(" ".join(map(name_key, names))):
         fields["question"], fields["answer"] = fields["answer"], fields["question"]
-    used = {column for columns in fields.values() for column in columns}
-    return Layout(
-        fields,
-        names,
-        tuple(name_key(names[c]) if c < len(names) else "" for c in fields["choices"]),
-        any(usual(names[c])[0] == "index" for c in fields["answer"] if c < len(names)),
-        [c for c in range(min(len(names), MAX_COLUMNS)) if c not in used],
-    )
+    labels = tuple(name_key(_at(names, column)) for column in fields["choices"])
+    by_position = any(usual(_at(names, column)).role == "index" for column in fields["answer"])
+    used = set(chain(*fields.values()))
+    unread = [column for column in range(min(len(names), MAX_COLUMNS)) if column not in used]
+    return Layout(fields, names, labels, by_position, unread)
 
 
-def _best(columns: list[_Column], names: Sequence[str], field: str) -> list[int]:
-    if not columns:
-        return []
-    first, *rivals = sorted(columns)
-    if field in ("question", "answer") and rivals and rivals[0].rank == first.rank:
-        raise NotUnderstood(
-            f"{names[first.number]!r} and {names[rivals[0].number]!r} could both be the {field}"
-        )
-    return [first.number]
+def _at(cells: Sequence[T], column: int) -> T | str:
+    return cells[column] if column < len(cells) else ""
 
 
-def _in_order(columns: list[_Column]) -> list[int]:
-    """By label, so that answer B means option B wherever its column stands."""
-    return [c.number for c in sorted(columns, key=lambda c: (len(c.label), c.label, c.number))]
+def _best(titles: list[Title], field: str) -> list[int]:
+    """The likeliest column for a field, if it has any."""
+    ranked = sorted(titles, key=lambda title: title.rank)
+    if field in ("question", "answer") and ranked[1:] and ranked[0].rank == ranked[1].rank:
+        raise _could_both_be(field, ranked[0], ranked[1])
+    return [title.column for title in ranked[:1]]
 
 
-def _choices(roles: dict[str, list[_Column]], names: Sequence[str], answered: bool) -> list[int]:
+def _could_both_be(field: str, one: Title, other: Title) -> NotUnderstood:
+    return NotUnderstood(f"{one.name!r} and {other.name!r} could both be the {field}")
+
+
+def _by_label(title: Title) -> tuple[int, str]:
+    return len(title.label), title.label
+
+
+def _in_order(titles: list[Title]) -> list[int]:
+    """The columns by label, so that answer B means option B wherever its column stands."""
+    return [title.column for title in sorted(titles, key=_by_label)]
+
+
+def _choices(roles: dict[str, list[Title]], is_answer_told: bool) -> list[int]:
     for role in ("choices", "numbered"):
-        if len(roles.get(role, [])) > 1:
-            return _whole_run(_in_order(roles[role]), names)
+        if len(roles[role]) > 1:
+            return _whole_run(roles[role])
+    has_key = bool(roles["correct"] or roles["index"])
     # A lone "Answer 2" may be a second right answer. Any other has lost the choices beside it.
-    lone = [c for c in roles.get("numbered", []) if c.label not in ("2", "b")]
-    others = roles.keys() & {"wrong", "list", "bare"}
-    if lone and not answered and roles.keys() & {"correct", "index"} and not others:
-        raise _missing_header(names[lone[0].number])
+    lone = [title for title in roles["numbered"] if title.label not in ("2", "b")]
+    has_others = roles["wrong"] or roles["list"] or roles["bare"]
+    if lone and has_key and not (is_answer_told or has_others):
+        raise _missing_header(lone[0])
     for run in ("abcdefghij", "0123456789", "123456789"):
-        bare = [c for c in roles.get("bare", []) if c.label in run]
-        if {run[0], run[1]} <= {c.label for c in bare}:
+        bare = [title for title in roles["bare"] if title.label in run]
+        if {run[0], run[1]} <= {title.label for title in bare}:
             return _in_order(bare)
-    if lists := roles.get("list") or roles.get("choices"):
-        return _in_order(lists)
-    if answered or "correct" in roles or "index" in roles:
-        return [c.number for c in roles.get("answer", []) if name_key(names[c.number]) == "answers"]
-    return []
+    answers = [title for title in roles["answer"] if name_key(title.name) == "answers"]
+    beside_a_key = answers if has_key or is_answer_told else []
+    return _in_order(roles["list"] or roles["choices"] or beside_a_key)
 
 
-def _whole_run(columns: list[int], names: Sequence[str]) -> list[int]:
+def _whole_run(titles: list[Title]) -> list[int]:
     """Between "Answer 1" and "Answer 3" stands answer 2, whatever has been typed over it."""
-    first, last = (usual(names[column])[2] or "0" for column in (columns[0], columns[-1]))
-    span = list(range(columns[0], columns[-1] + 1))
-    labelled = int(last, 36) - int(first, 36) + 1
-    has_gap = len(last) == 1 and min(labelled, len(span)) > len(columns)
+    first, *_, last = sorted(titles, key=_by_label)
+    span = list(range(first.column, last.column + 1))
+    labelled = int(last.label or "0", 36) - int(first.label or "0", 36) + 1
+    has_gap = len(last.label) < 2 and min(labelled, len(span)) > len(titles)
     # "Answer 2, Answer 3" with no "Answer 1" leaves their part unknown.
-    if first not in ("0", "1", "01", "a") or (has_gap and labelled != len(span)):
-        raise _missing_header(names[columns[0]])
-    return span if has_gap else columns
+    if first.label not in ("", "0", "1", "01", "a") or (has_gap and labelled != len(span)):
+        raise _missing_header(first)
+    return span if has_gap else _in_order(titles)
 
 
-def _missing_header(beside: str) -> NotUnderstood:
-    return NotUnderstood(f"a choice's header is missing beside {beside!r}")
+def _missing_header(beside: Title) -> NotUnderstood:
+    return NotUnderstood(f"a choice's header is missing beside {beside.name!r}")
 
 
-def _answer(
-    roles: dict[str, list[_Column]], names: Sequence[str], choices: list[int], wrong: bool
-) -> list[int]:
-    def free(role: str) -> list[_Column]:
-        return [column for column in roles.get(role, []) if column.number not in choices]
+def _answer(roles: dict[str, list[Title]], choices: list[int], has_wrong: bool) -> list[int]:
+    def free(role: str) -> list[Title]:
+        return [title for title in roles[role] if title.column not in choices]
 
-    if free("correct") and free("answer") and not choices and not wrong:
-        # One row a choice, with "Correct" saying yes or no, looks just like this.
-        both = [free("correct")[0].number, free("answer")[0].number]
-        if usual(names[both[0]])[1] != usual("correct answer")[1]:
-            raise NotUnderstood(
-                f"{names[both[0]]!r} and {names[both[1]]!r} could both be the answer"
-            )
-    lone_a = [column for column in free("bare") if column.label == "a"]  # as in "Q, A"
+    correct, answer = free("correct"), free("answer")
+    # One row a choice, with "Correct" saying yes or no, looks just like this.
+    is_open = not (choices or has_wrong)
+    if is_open and correct and answer and correct[0].rank != usual("correct answer").rank:
+        raise _could_both_be("answer", correct[0], answer[0])
+    lone_a = [title for title in free("bare") if title.label == "a"]  # as in "Q, A"
     key = free("key") if choices else []  # with no choices, a key is an identifier
-    candidates = free("correct") or free("answer") or free("index") or key or lone_a
     others = free("also") + ([] if choices else free("numbered"))
-    return _best(candidates, names, "answer") + _in_order(others)
+    return _best(correct or answer or free("index") or key or lone_a, "answer") + _in_order(others)
 
 
 Value = str | list[str]
@@ -213,14 +219,16 @@ _ABOUT_A_PICTURE = re.compile(r"\b(?:this|these|here|shown|pictured?|image|photo
 
 
 def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
-    def read(field: str, lists: bool = False) -> list[str]:
+    """The question that one row or record holds."""
+
+    def read(field: str, is_list: bool = False) -> list[str]:
         found: list[str] = []
         for column in layout.fields[field]:
-            value = values[column] if column < len(values) else ""
+            value = _at(values, column)
             if isinstance(value, list):
                 found += value
             else:
-                found += split_list(value) if lists else [value]
+                found += split_list(value) if is_list else [value]
         return found
 
     def first(field: str) -> str:
@@ -230,13 +238,13 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
     if first("picture") and _ABOUT_A_PICTURE.search(text):  # other pictures are decoration
         return Skipped(where, PICTURE)
     answers = tuple(filter(None, read("answer")))
-    choices = read("choices", lists=len(layout.fields["choices"]) == 1)
-    wrong = [choice for choice in read("wrong", lists=_wrong_is_a_list(layout)) if choice]
-    entry = Entry(where, text, answers, (), first("domain"), first("tier"))
-    entry = entry._replace(explanation=" ".join(filter(None, read("explanation"))))
+    choices = read("choices", is_list=len(layout.fields["choices"]) == 1)
+    wrong = [choice for choice in read("wrong", is_list=_wrong_is_a_list(layout)) if choice]
+    explanation = " ".join(filter(None, read("explanation")))
+    others = (_at(values, column) for column in layout.unread)
+    unread = tuple(value if isinstance(value, str) else "\n".join(value) for value in others)
+    entry = Entry(where, text, answers, (), first("domain"), first("tier"), explanation, unread)
     kind = name_key(first("type"))
-    unread = (values[column] if column < len(values) else "" for column in layout.unread)
-    entry = entry._replace(unread=tuple(v if isinstance(v, str) else "\n".join(v) for v in unread))
     if any(choices) and (kind == "typing" or (kind == "fillintheblank" and not answers)):
         return entry._replace(answers=tuple(filter(None, choices)))  # as Blooket and Quizizz do
     if any(choices):
@@ -256,17 +264,20 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
 
 def _is_one_cell(layout: Layout, values: Sequence[Value]) -> bool:
     """Whether the answers stand in one cell, and are not a list of those that are accepted."""
-    filled = [n for n in layout.fields["answer"] if n < len(values) and values[n]]
+    filled = [column for column in layout.fields["answer"] if _at(values, column)]
     if len(filled) != 1:
         return False
-    name = name_key(layout.names[filled[0]]) if filled[0] < len(layout.names) else ""
+    name = name_key(_at(layout.names, filled[0]))
     return "accept" not in name and not (name == "answers" and isinstance(values[filled[0]], list))
 
 
 def split_list(cell: str) -> list[str]:
     """Several values kept in one cell."""
-    if cell.startswith("[") and (items := _list_literal(cell)) is not None:
-        return items
+    if cell.startswith("["):  # it may be a list as JSON or a data frame writes one
+        not_one = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
+        with suppress(*not_one), warnings.catch_warnings(action="ignore"):
+            if isinstance(items := ast.literal_eval(cell), list):
+                return list(map(cell_text, items))
     # The ";" that ends "&amp;" parts nothing.
     held = ENTITY.sub(lambda e: e[0][:-1] + "\0" if e[0] != unescape(e[0]) else e[0], cell)
     for separator in ("\n", "|", ";", ", ", ",", " / "):
@@ -275,23 +286,10 @@ def split_list(cell: str) -> list[str]:
     return [cell]
 
 
-def _list_literal(cell: str) -> list[str] | None:
-    """A list as JSON or a data frame writes it into a cell."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            items = ast.literal_eval(cell)
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        return None
-    return [cell_text(item) for item in items] if isinstance(items, list) else None
-
-
 def _wrong_is_a_list(layout: Layout) -> bool:
     """A column called "Incorrect answers" holds several; "Incorrect answer" holds just one."""
-    columns = layout.fields["wrong"]
-    if len(columns) != 1 or columns[0] >= len(layout.names):
-        return False
-    name = layout.names[columns[0]]
-    return usual(name)[0] == "wrong" and name_key(name).endswith("s")
+    names = [_at(layout.names, column) for column in layout.fields["wrong"]]
+    return len(names) == 1 and usual(names[0]).role == "wrong" and name_key(names[0]).endswith("s")
 
 
 def _together(right: Sequence[str], wrong: Sequence[str]) -> tuple[str, ...]:

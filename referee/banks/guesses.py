@@ -27,7 +27,7 @@ def best_guess(outline: Outline) -> Mapped:
     choices = listed[:1] or [name for name in series if name != question]
     rest = {name: cells for name, cells in rest.items() if name not in choices}
     offered = [columns[name] for name in choices if name in columns]
-    named = [n for n in columns if usual(titles.get(n, ""))[0] in ("correct", "index", "answer")]
+    named = [n for n in columns if usual(titles.get(n, "")).role in ("correct", "index", "answer")]
     pointing = [name for name in rest if _points(rest[name], offered or _others(rest, name))]
     varied = [name for name in rest if _varies(rest[name]) and name not in pointing[-1:]]
     numbers = [name for name in rest if _are_positions(rest[name], len(choices or varied))]

@@ -73,12 +73,12 @@ class Entry(NamedTuple):
     choices: tuple[str, ...] = ()  # an empty one still takes up its position
     domain: str = ""
     tier: str = ""
+    explanation: str = ""
+    unread: tuple[str, ...] = ()  # the values in the columns that are not read
     answered_by: Literal["text", "position", "either"] = "text"
     labels: tuple[str, ...] = ()  # the name of each choice's column, as a name_key
-    unread: tuple[str, ...] = ()  # the values in the columns that are not read
     counts_from: int | None = None  # how this kind of file numbers its choices, if that is known
     markup: Markup = "unknown"
-    explanation: str = ""
     needs_all: bool = False  # until its answers are settled: if they are letters or numbers
     keeps_order: bool = False
     unheaded: bool = False  # it has choices, and nothing named their columns

@@ -3,16 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.banks import aiken, anki, documents, doubts, gift, spreadsheet
+from referee.banks import aiken, anki, gift, moodle, records, spreadsheet
 from referee.banks.collect import NO_SUCH_CHOICE, Way, collect
 from referee.banks.columns import parse_columns
 from referee.banks.guesses import best_guess
 from referee.banks.question import Bank, Entry, Found, NotUnderstood
-from referee.banks.records import outline_of_records
 from referee.core.errors import BadInput
 from referee.core.names import listed
 from referee.core.values import quoted
@@ -122,23 +122,16 @@ def _open(path: Path, format: str, encoding: str | None, *, is_mapped: bool) -> 
     if is_mapped and format not in ("toml", "json"):
         raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "xml":
-        from referee.banks import moodle
-
         return _Opened(lambda _: moodle.read(path))
-    text = _unfenced(read_text(path, encoding))
+    text = read_text(path, encoding)
+    if fence := re.match(r"```\w*(?=\n)", text):  # it comes along when a file is copied from a chat
+        text = text[fence.end() :].rstrip().removesuffix("```")
     if format in ("gift", "aiken"):
         reader = gift.read if format == "gift" else aiken.read
         return _Opened(lambda _: reader(text))
-    is_toml = format == "toml"
-    data = parse_toml(text, path, _TOML_ADVICE) if is_toml else documents.parse_json(text, path)
-
-    def entries(mapped: Mapped) -> list[Found]:
-        read = documents.read_toml if is_toml else documents.read_json
-        found = list(read(data, text, mapped, path))
-        doubts.check(found, mapped)
-        return found
-
-    return _Opened(entries, lambda: outline_of_records(data))
+    toml = text if format == "toml" else ""
+    data = parse_toml(toml, path, _TOML_ADVICE) if toml else records.parse_json(text, path)
+    return _Opened(partial(records.read, data, toml, path), partial(records.outline, data))
 
 
 def _open_sheets(path: Path, format: str, encoding: str | None, is_mapped: bool) -> _Opened:
@@ -154,10 +147,3 @@ def _open_sheets(path: Path, format: str, encoding: str | None, is_mapped: bool)
         lambda mapped: spreadsheet.read(sheets, mapped, tabs=format == "tsv"),
         lambda: outline_of_rows(longest, path),
     )
-
-
-def _unfenced(text: str) -> str:
-    """Without the code fence that comes along when a file is copied from a chat."""
-    if fence := re.match(r"```\w*(?=\n)", text):
-        return text[fence.end() :].rstrip().removesuffix("```")
-    return text

@@ -1,24 +1,31 @@
-"""Questions kept as nested tables and lists, as JSON and TOML both keep them."""
+"""Question files in JSON and TOML: Open Trivia DB's, our own, and other lists of questions."""
 
+import base64
+import json
 import re
 from collections import deque
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from itertools import chain, compress
 from string import ascii_lowercase
 from typing import Any, NamedTuple
+from urllib.parse import unquote_plus
 
+from referee.banks import doubts
 from referee.banks.columns import Layout, Value, lay_out, make_entry, usual
-from referee.banks.doubts import is_asking
+from referee.banks.markup import unescape
 from referee.banks.question import (
     EVERY_CHOICE,
-    Entry,
     Found,
+    Markup,
     NotUnderstood,
     Skipped,
     fold,
     tier_named,
 )
 from referee.core.errors import BadInput
+from referee.core.values import quoted
 from referee.files.columns import SAMPLE, Column, Mapped, Outline
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
@@ -39,32 +46,96 @@ _TEXT_KEYS = (
 )
 _RIGHT_KEYS = ("correct", "iscorrect", "right", "isright", "isanswer")
 _MARKS_ONE = re.compile("correct|solution|^right|^good|^(key|index|true)$")
+_OUR_KEYS = ("text", "answer", "answers", "choices", "domain", "tier")
+_TABLE = re.compile(r"[ \t]*\[\[[ \t]*(\w+)[ \t]*\]\]")
+_NOT_SPACE = re.compile(r"\S")
+_URL_SAFE = re.compile(r"(?:[A-Za-z0-9._~!*'()/+-]|%[0-9A-Fa-f]{2})*+")
+_BASE64_TYPES = ("bXVsdGlwbGU=", "Ym9vbGVhbg==")  # "multiple" and "boolean"
 
 
 class Numeral(str):
     """A number that was not in quotes, as it was written: Python 3.10 is not Python 3.1."""
 
 
-class Record(NamedTuple):
+class _Record(NamedTuple):
+    """What stands where a question should, with the domain and tier of the groups around it."""
+
     value: Any
-    domain: str  # from the groups around it
-    tier: str
+    domain: str = ""
+    tier: str = ""
 
 
-def find_records(data: object, mapped: Mapped, source: object) -> list[Record]:
-    """Whatever stands where a question should, however the file wraps and groups it."""
+def parse_json(text: str, source: object) -> object:
+    """The file's value, or a list of them where several follow one another."""
+
+    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if found.setdefault(key, value) != value:
+                raise BadInput(f"{source} has the key {quoted(key)} twice in one object; keep one.")
+        return found
+
+    decoder = json.JSONDecoder(
+        object_pairs_hook=table,
+        parse_int=Numeral,
+        parse_float=Numeral,
+        parse_constant=lambda _: None,
+    )
+    values, at = [], 0
+    try:
+        while start := _NOT_SPACE.search(text, at):
+            value, at = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        fault = f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})"
+        raise BadInput(f"{source}, {fault}. Correct it there or just before.") from None
+    except RecursionError:
+        raise _too_deep(source) from None
+    return values[0] if len(values) == 1 else values
+
+
+def _too_deep(source: object) -> BadInput:
+    return BadInput(f"{source} is nested too deeply; keep its questions in one list.")
+
+
+def read(data: object, toml: str, source: object, mapped: Mapped) -> list[Found]:
+    """The questions in a file, however it groups them. `toml` is its text, if it is TOML."""
     asked = {name_key(name) for name in mapped.get("question", ())}
-    found = _walk(Record(data, "", ""), asked, source, depth=0, listed=False)
-    if mapped:
-        keys = {key for record in found if isinstance(record.value, dict) for key in record.value}
-        known = set(map(name_key, keys))
-        for name in chain.from_iterable(mapped.values()):
-            if name_key(name) not in known:
-                raise NotUnderstood(f"it has no key named {name!r}")
+    records = _walk(_Record(data), asked, source, depth=0)
+    keys = {key for record in records if isinstance(record.value, dict) for key in record.value}
+    if missing := [name for name in chain(*mapped.values()) if not _among([name], keys)]:
+        raise NotUnderstood(f"it has no key named {missing[0]!r}")
+
+    @cache
+    def layout_of(keys: tuple[str, ...]) -> Layout:
+        # One record may lack a key that --columns names and the others have.
+        return lay_out(keys, {field: _among(names, keys) for field, names in mapped.items()})
+
+    found: list[Found] = []
+    for where, record in zip(_places(toml, len(records)), records, strict=True):
+        try:
+            found.append(_entry(where, record, mapped, layout_of, is_toml=bool(toml)))
+        except NotUnderstood as why:
+            found.append(Skipped(where, str(why)))
+    doubts.check(found, mapped)
     return found
 
 
-def outline_of_records(data: object) -> Outline | None:
+def _among(names: Iterable[str], keys: Iterable[str]) -> list[str]:
+    """Those of the names that are among the keys, however either is spelled."""
+    present = set(map(name_key, keys))
+    return [name for name in names if name_key(name) in present]
+
+
+def _places(toml: str, count: int) -> list[str]:
+    """Each question's line. The parser keeps none, so they are found again if that is safe."""
+    tables = [(n, m[1]) for n, line in enumerate(toml.split("\n"), 1) if (m := _TABLE.match(line))]
+    if len(tables) == count and len({name for _, name in tables}) == 1:
+        return [f"line {line}" for line, _ in tables]
+    return [f"entry {number}" for number in range(1, count + 1)]
+
+
+def outline(data: object) -> Outline | None:
     """The keys of the tables that look most like questions, whatever those keys are called."""
     alike: dict[frozenset[str], list[dict[str, Any]]] = {}
     waiting = deque([data])
@@ -77,7 +148,7 @@ def outline_of_records(data: object) -> Outline | None:
 
     def likeness(tables: list[dict[str, Any]]) -> tuple[int, int]:
         texts = [value for table in tables for value in table.values() if isinstance(value, str)]
-        return sum(map(is_asking, texts)), sum(map(len, texts))
+        return sum(map(doubts.is_asking, texts)), sum(map(len, texts))
 
     tables = max(alike.values(), key=likeness, default=[])[:SAMPLE]
     if not tables:
@@ -97,39 +168,34 @@ def _texts(value: object) -> list[str]:
     return list(map(_text, value)) if isinstance(value, list) else [_text(value)]
 
 
-def too_deep(source: object) -> BadInput:
-    return BadInput(f"{source} is nested too deeply; keep its questions in one list.")
-
-
-def _walk(
-    record: Record, asked: set[str], source: object, depth: int, listed: bool
-) -> list[Record]:
+def _walk(record: _Record, asked: set[str], source: object, depth: int) -> list[_Record]:
+    """The questions in a value. `asked` has the keys that --columns names for their texts."""
     if depth > MAX_DEPTH:
-        raise too_deep(source)
-    node = record.value
-    if isinstance(node, dict) and _is_question(node, asked):
-        return [record]
-    found: list[Record] = []
+        raise _too_deep(source)
+    node, found = record.value, []
     if isinstance(node, list):
-        for item in node:
-            found += _walk(record._replace(value=item), asked, source, depth + 1, listed=True)
+        for item in (record._replace(value=each) for each in node):
+            found += _walk(item, asked, source, depth + 1) or [
+                item
+            ]  # if no question, to be reported
     elif isinstance(node, dict):
+        if _is_question(node, asked):
+            return [record]
         for group in _groups(record):
-            found += _walk(group, asked, source, depth + 1, listed=False)
-    # A list's item that holds no question is kept, to be reported.
-    return found or ([record] if listed else [])
+            found += _walk(group, asked, source, depth + 1)
+    return found
 
 
 def _is_question(table: dict[str, Any], asked: set[str]) -> bool:
     texts = [
         value
         for key, value in table.items()
-        if (name_key(key) in asked if asked else usual(key)[0] == "question")
+        if (name_key(key) in asked if asked else usual(key).role == "question")
     ]
     return bool(texts) and not any(map(_holds_tables, texts))
 
 
-def _groups(record: Record) -> Iterator[Record]:
+def _groups(record: _Record) -> Iterator[_Record]:
     """In {"Science": {"easy": […], "hard": […]}, "Art": …} the keys are domains and tiers."""
     table = record.value
     domain = _setting(table, "domain") or record.domain
@@ -137,70 +203,85 @@ def _groups(record: Record) -> Iterator[Record]:
     groups = {k: v for k, v in table.items() if isinstance(v, dict) or _holds_tables(v)}
     named = {key for key, value in groups.items() if _holds_lists(value)}
     for key, value in groups.items():
-        if key not in named or usual(key)[0] == "question" or name_key(key) in _WRAPPERS:
-            yield Record(value, domain, tier)
+        if key not in named or usual(key).role == "question" or name_key(key) in _WRAPPERS:
+            yield _Record(value, domain, tier)
         elif tier_named(key):
-            yield Record(value, domain, key)
+            yield _Record(value, domain, key)
         else:
-            yield Record(value, domain or (key if len(named) > 1 else ""), tier)
+            yield _Record(value, domain or (key if len(named) > 1 else ""), tier)
 
 
-class Records:
-    """Turns one file's records into entries, working out each set of keys once."""
+def _entry(
+    where: str,
+    record: _Record,
+    mapped: Mapped,
+    layout_of: Callable[[tuple[str, ...]], Layout],
+    is_toml: bool,
+) -> Found:
+    if not isinstance(record.value, dict):
+        return Skipped(where, "it has no named question and answer")
+    # In TOML other keys are the author's notes, but a mistyped "teir" must not pass for one.
+    if is_toml and not mapped and (slip := next(filter(_meant, record.value), None)):
+        return Skipped(where, f"its key {quoted(slip)} is unknown; write {_meant(slip)!r}")
+    table = record.value if is_toml else _decoded(record.value)
+    if len(table) > MAX_COLUMNS:
+        return Skipped(where, f"it has over {MAX_COLUMNS} keys")
+    markup: Markup = "unknown" if table == record.value else "plain"  # a second layer is its own
+    if is_told := bool(mapped.keys() & {"answer", "wrong"}):
+        told = _among(table, mapped.get("choices", ()))
+        table = table | {key: _told_choices(table[key]) for key in told}
+    else:
+        table = _with_usual_keys(table)
+    pairs = {name: value for item in table.items() for name, value in _flat(*item).items()}
+    counts_from = 0 if not is_told and _name_the_solution(pairs, table) else None
+    layout = layout_of(tuple(pairs))
+    for field in ("question", "answer"):
+        if not layout.fields[field]:
+            return Skipped(where, f"it has no {field}, or none under a usual name")
+    found = make_entry(where, layout, list(pairs.values()))
+    if isinstance(found, Skipped):
+        return found
+    unread = (name_key(layout.names[column]) for column in layout.unread)
+    accepts_several = len(found.answers) > 1 and not found.choices
+    if accepts_several and not is_told and any(map(_MARKS_ONE.search, unread)):
+        return Skipped(where, f"{EVERY_CHOICE}; name it with --columns answer=…")
+    domain, tier = found.domain or record.domain, found.tier or record.tier
+    return found._replace(domain=domain, tier=tier, counts_from=counts_from, markup=markup)
 
-    def __init__(self, mapped: Mapped) -> None:
-        self._mapped = mapped
-        self._choices = {name_key(key) for key in mapped.get("choices", ())}
-        self._layouts: dict[tuple[str, ...], Layout] = {}
 
-    def entry(self, where: str, record: Record) -> Found:
-        if not isinstance(record.value, dict):
-            return Skipped(where, "it has no named question and answer")
-        if len(record.value) > MAX_COLUMNS:
-            return Skipped(where, f"it has over {MAX_COLUMNS} keys")
-        is_told = bool(self._mapped.keys() & {"answer", "wrong"})
-        table = record.value if is_told else _with_usual_keys(record.value)
-        table = {
-            key: _told_choices(value) if is_told and name_key(key) in self._choices else value
-            for key, value in table.items()
-        }
-        pairs = dict(pair for item in table.items() for pair in _flat(*item))
-        numbered = not is_told and _name_the_solution(pairs, table)
-        try:
-            layout = self._layout(tuple(pairs))
-        except NotUnderstood as error:
-            return Skipped(where, str(error))
-        for field in ("question", "answer"):
-            if not layout.fields[field]:
-                return Skipped(where, f"it has no {field}, or none under a usual name")
-        found = make_entry(where, layout, list(pairs.values()))
-        if not isinstance(found, Entry):
-            return found
-        unread = (name_key(layout.names[column]) for column in layout.unread)
-        accepts_several = len(found.answers) > 1 and not found.choices
-        if accepts_several and not is_told and any(map(_MARKS_ONE.search, unread)):
-            return Skipped(where, f"{EVERY_CHOICE}; name it with --columns answer=…")
-        return found._replace(
-            domain=found.domain or record.domain,
-            tier=found.tier or record.tier,
-            counts_from=0 if numbered else None,
-        )
+@lru_cache(maxsize=1024)
+def _meant(key: str) -> str:
+    """The key of ours that an unknown one is probably a slip for, if any."""
+    close = [] if usual(key).role else get_close_matches(key.lower(), _OUR_KEYS, 1, cutoff=0.75)
+    return close[0] if close else ""
 
-    def _layout(self, keys: tuple[str, ...]) -> Layout:
-        if keys not in self._layouts:
-            # One record may lack a key that --columns names and the others have.
-            present = set(map(name_key, keys))
-            mapped = {
-                field: [name for name in names if name_key(name) in present]
-                for field, names in self._mapped.items()
-            }
-            self._layouts[keys] = lay_out(keys, mapped)
-        return self._layouts[keys]
+
+def _decoded(table: dict[str, Any]) -> dict[str, Any]:
+    """An Open Trivia DB question with its one layer of encoding taken off. Any other is kept."""
+    keys = {name_key(key): value for key, value in table.items()}
+    if not keys.keys() >= {"question", "correctanswer", "incorrectanswers"}:
+        return table
+    # A percent-escaped question has no bare space or question mark; "100%" and "C++" alone prove
+    # nothing, so the answers follow the question.
+    question = keys["question"]
+    is_escaped = isinstance(question, str) and "%" in question and _URL_SAFE.fullmatch(question)
+
+    def decode(value: Any) -> Any:
+        if not isinstance(value, str):
+            return list(map(decode, value)) if isinstance(value, list) else value
+        if table.get("type") in _BASE64_TYPES:
+            return base64.b64decode(value, validate=True).decode()
+        return unquote_plus(value, errors="strict") if is_escaped else unescape(value)
+
+    try:
+        return {key: decode(value) for key, value in table.items()}
+    except ValueError:
+        raise NotUnderstood("its escapes do not stand for UTF-8 text") from None
 
 
 def _told_choices(value: Any) -> Any:
     """What --columns calls the choices, as a list. Those that are keyed by letter go by letter."""
-    if isinstance(value, dict) and all(usual(key)[2] for key in value):
+    if isinstance(value, dict) and all(usual(key).label for key in value):
         return _texts(dict(sorted(value.items(), key=lambda item: (len(item[0]), item[0]))))
     if isinstance(value, dict) and "text" in value:
         return value["text"]
@@ -242,7 +323,7 @@ def _holds_tables(value: object) -> bool:
 
 
 def _setting(table: dict[str, Any], role: str) -> str:
-    plain = (v for key, v in table.items() if usual(key)[0] == role and isinstance(v, str | int))
+    plain = (v for key, v in table.items() if usual(key).role == role and isinstance(v, str | int))
     return cell_text(next(plain, ""))
 
 
@@ -250,43 +331,32 @@ def _holds_lists(value: object) -> bool:
     return all(map(_holds_tables, value.values() if isinstance(value, dict) else [value]))
 
 
-def _flat(key: str, value: Any) -> Iterator[tuple[str, Value]]:
+def _flat(key: str, value: Any) -> dict[str, Value]:
     """A key's value as one or more columns."""
-    role = usual(key)[0]
+    role = usual(key).role
     offers = role in ("list", "choices", "answer")
-    if offers and isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        yield from _offered([(_text(item), _is_right(item)) for item in value])
-    elif isinstance(value, dict) and value and (offers or role == "correct"):
-        yield from _keyed(key, value, role)
-    elif isinstance(value, list):
-        yield key, [_text(item) for item in value]
-    else:
-        yield key, _text(value)
+    if isinstance(value, list):
+        if offers and any(isinstance(item, dict) for item in value):
+            return _offered(list(map(_text, value)), map(_is_right, value))
+        return {key: list(map(_text, value))}
+    if not (isinstance(value, dict) and value and (offers or role == "correct")):
+        return {key: _text(value)}
+    if offers and all(isinstance(each, bool) for each in value.values()):
+        return _offered(list(value), value.values())  # {"Paris": true, "Rome": false}
+    if offers and all(usual(name).label for name in value):  # {"a": "Paris", "b": "Rome"}
+        return {f"option {usual(name).label}": _text(each) for name, each in value.items()}
+    marks = {name.removesuffix("_correct"): fold(_text(each)) for name, each in value.items()}
+    if role == "correct" and set(marks.values()) <= {"true", "false"}:
+        return {"correct answer": [name for name in marks if marks[name] == "true"]}
+    texts = value.get("text")  # {"text": ["Paris", "Rome"], "label": ["A", "B"]}
+    return {key: list(map(_text, texts)) if isinstance(texts, list) else _text(value)}
 
 
-def _keyed(key: str, table: dict[str, Any], role: str) -> Iterator[tuple[str, Value]]:
-    if all(isinstance(value, bool) for value in table.values()) and role != "correct":
-        yield from _offered(list(table.items()))  # {"Paris": true, "Rome": false}
-    elif all(usual(name)[2] for name in table) and role != "correct":
-        for name, value in table.items():  # {"a": "Paris", "b": "Rome"}
-            yield f"option {usual(name)[2]}", _text(value)
-    elif role == "correct" and all(fold(_text(v)) in ("true", "false") for v in table.values()):
-        right = [name for name, value in table.items() if fold(_text(value)) == "true"]
-        yield "correct answer", [name.removesuffix("_correct") for name in right]
-    else:  # {"text": ["Paris", "Rome"], "label": ["A", "B"]}
-        texts = table.get("text")
-        yield key, list(map(_text, texts)) if isinstance(texts, list) else _text(table)
-
-
-def _offered(choices: list[tuple[str, bool]]) -> Iterator[tuple[str, Value]]:
+def _offered(texts: list[str], are_right: Iterable[bool]) -> dict[str, Value]:
     """Choices that may say for themselves whether they are right."""
     # By letter, since a right choice's text may look like another's number.
-    letters = [
-        letter for letter, (_, right) in zip(ascii_lowercase, choices, strict=False) if right
-    ]
-    yield "choices", [text for text, _ in choices]
-    if letters:
-        yield "correct index", letters
+    letters = list(compress(ascii_lowercase, are_right))
+    return {"choices": texts, "correct index": letters} if letters else {"choices": texts}
 
 
 def _is_right(choice: object) -> bool:

@@ -89,11 +89,13 @@ def _restored(titles: list[str], template: Template) -> list[str] | None:
     starts = template.headers.replace("#", "").split()
     for number in best.keys() & others:
         is_anothers = any(_begins(titles[number], start) for start in starts)
-        has_moved = any(_begins(each, best[number]) and usual(each)[0] for each in others.values())
-        is_known = usual(titles[number])[0] not in ("", "bare")
+        has_moved = any(
+            _begins(each, best[number]) and usual(each).role for each in others.values()
+        )
+        is_known = usual(titles[number]).role not in ("", "bare")
         if is_anothers or has_moved or is_known:
             return None
-    if len(found) < 2 or max(n for n in best if usual(best[n])[0]) > len(titles):
+    if len(found) < 2 or max(n for n in best if usual(best[n]).role) > len(titles):
         return None
     added = {n: "" for n in best if others.get(n) and best[n] in _EXTRA_CHOICES}
     return list((dict(enumerate(titles)) | best | added).values())
@@ -202,12 +204,12 @@ def _question_headers(row: Row, top: list[Row]) -> list[str]:
         return sum(is_asking(each.cell(column)) for each in top)
 
     asking = [column for column, cell in enumerate(row.cells[:3]) if is_asking(cell)]
-    named = [(n, cell) for n, cell in enumerate(row.cells) if usual(cell)[0] == "question"]
+    named = [(n, cell) for n, cell in enumerate(row.cells) if usual(cell).role == "question"]
     return [cell for n, cell in named if not any(k < n and asks(k) > asks(n) + 1 for k in asking)]
 
 
 def _known(row: Row) -> int:
-    return sum(1 for cell in row.cells if usual(cell)[0])
+    return sum(1 for cell in row.cells if usual(cell).role)
 
 
 def _by_position(rows: list[Row], mapped: Mapped) -> list[Found] | None:
@@ -255,6 +257,6 @@ def _lacking(sheet: Sheet, mapped: Mapped) -> str:
     keys = set(map(name_key, row.cells))
     if missing := [column for column in headers_named(mapped) if name_key(column) not in keys]:
         return f"no column is headed {missing[0]!r}"
-    if mapped.get("question") or any(usual(cell)[0] == "question" for cell in row.cells):
+    if mapped.get("question") or any(usual(cell).role == "question" for cell in row.cells):
         return "no column is known to hold the correct answer"
     return "it has no known header, and none of the plain layouts"
