@@ -26,7 +26,7 @@ from referee.core.playtest import (
     within_chance,
 )
 from referee.games.situation import keys
-from referee.games.situation.exercise import exercises, paths, story
+from referee.games.situation.exercise import exercises, story
 from referee.games.situation.exercise.exercises import Card, Exercise
 from referee.games.situation.participants import starting_points
 from referee.games.situation.rules import (
@@ -106,7 +106,7 @@ class ExerciseTrial:
         self, exercise: Exercise, rules: HouseRules, start: Budgets, buyers: Collection[Side]
     ) -> None:
         self.exercise, self.rules, self.start = exercise, rules, start
-        self.longest = paths.longest(exercise)
+        self.longest = story.longest(exercise)
         kinds = [tuple(scene.get("kinds", ())) for scene in exercise["rounds"]]
         for_sale = {
             each: [self._baskets(side, each) if side in buyers else [_NOTHING] for side in SIDES]

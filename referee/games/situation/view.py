@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from referee.core.display import (
     EVERYONE,
+    REFEREE,
     Audience,
     Block,
     Brief,
@@ -24,6 +25,7 @@ from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
 from referee.core.values import Data
 from referee.games.situation import scenes
+from referee.games.situation.exercise import story
 from referee.games.situation.exercise.exercises import Card, Inject, Scene
 from referee.games.situation.participants import Said
 from referee.games.situation.rules import (
@@ -199,6 +201,26 @@ def notes(played: Scene) -> list[Block]:
     return [Paragraph(f"For the referee alone: {played['notes']}", Style.ANSWER)]
 
 
+def whole_scene(played: int | str, found: Scene) -> list[Block]:
+    """For the referee alone, a round with the words of all its choices, injects and results."""
+    blocks = scene_blocks(played, found) + notes(found)
+    for choice in found.get("choices", ()):
+        merit = f" (merit {choice['merit']})" if "merit" in choice else ""
+        blocks.append(Brief(f"If they choose: {choice['name']}{merit}", choice.get("text", "")))
+    for inject in found.get("injects", ()):
+        title = f"To hand to {readers(inject)}: {inject['title']}"
+        blocks.append(Brief(title, inject["text"], verbatim=True))
+    results = {"a breach": Outcome.MINOR, "a stop": Outcome.STOPPED, "a draw": Outcome.DRAW}
+    for result, outcome in results.items():
+        if words := story.aftermath(found, outcome):
+            blocks.append(Paragraph(f"After {result}: {words}"))
+    return [block._replace(audience=REFEREE) for block in blocks] + to_ask(found)
+
+
+def to_ask(found: Scene) -> list[Block]:
+    return [Paragraph(f"Ask: {question}") for question in found.get("questions", ())]
+
+
 def closing(game: SituationState) -> str:
     breaches = sum(game["tally"][outcome.value] for outcome in STAKES)
     points = " and ".join(f"{team(game, side)} {game[side]}" for side in SIDES)
@@ -243,8 +265,8 @@ def board(state: Data, rules: HouseRules) -> Result:
     }
     if "exercise" in game:
         data["exercise"] = game["exercise"]["title"]
-    story = ending_blocks(game) if game["over"] else coming_round(game)
-    blocks = [_scoreboard(game), *plans(game), *story]
+    told = ending_blocks(game) if game["over"] else coming_round(game)
+    blocks = [_scoreboard(game), *plans(game), *told]
     return Result(f"Situation: {heading}", data=data, blocks=blocks)
 
 

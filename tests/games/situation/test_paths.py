@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from referee.games.situation.exercise import exercises, paths, story
+from referee.games.situation.exercise import exercises, story
 from referee.games.situation.rules import Outcome
 from tests.driving import ROOT
 from tests.games.situation.walking import flowing
@@ -128,7 +128,7 @@ def test_the_survey_agrees_with_playing_every_path(seed):
                 endings.add((story.ending(exercise, progress) or {}).get("title"))
         games, played = onward, played + 1
 
-    found = paths.survey(exercise)
+    found = story.survey(exercise)
     assert {(p, n) for p, reach in enumerate(found.rounds, 1) for n in reach.played} == reached
     assert {f"e{n}" for n, reach in enumerate(found.endings) if reach.played} == endings - {None}
     assert (found.finish.played, found.no_ending) == (sorted(lengths), None in endings)
@@ -139,7 +139,7 @@ def test_a_survey_of_too_many_paths_still_finds_the_length_and_says_that_it_is_i
     pairs = [
         {"brief": "", key: {"breached": [f"r{n}"]}} for n in range(30) for key in ("when", "unless")
     ]
-    found = paths.survey({"rounds": first + pairs, "deck": []})
+    found = story.survey({"rounds": first + pairs, "deck": []})
     assert (found.complete, found.finish.played) == (False, [60])
 
 

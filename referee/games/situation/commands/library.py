@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from referee.core import values
 from referee.core.command import Lookup, Simulator, begun
-from referee.core.display import REFEREE, Block, Brief, Grid, Paragraph, Style
+from referee.core.display import REFEREE, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import FORCE, Field, Option, Syntax, Takes, each, number, path
 from referee.core.form import Form
@@ -13,9 +13,9 @@ from referee.core.names import counted, one_of
 from referee.core.result import Export, Result
 from referee.core.values import Data
 from referee.games.situation import scenes, view
-from referee.games.situation.exercise import exercises, paths, story
-from referee.games.situation.exercise.exercises import MOST_ROUNDS, Exercise, Scene
-from referee.games.situation.rules import SIDES, Outcome
+from referee.games.situation.exercise import exercises, story
+from referee.games.situation.exercise.exercises import MOST_ROUNDS, Exercise
+from referee.games.situation.rules import SIDES
 from referee.games.situation.state import SITUATION, coming_scene
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def menu() -> list[Option]:
     options = []
     for key, name in enumerate(exercises.built_in(), 1):
         exercise = exercises.read(name)
-        label = f"{exercise['title']}: {exercise['audience']}, {paths.longest(exercise)} rounds"
+        label = f"{exercise['title']}: {exercise['audience']}, {story.longest(exercise)} rounds"
         options.append(Option(name, label, str(key)))
     return options
 
@@ -50,6 +50,8 @@ def list_exercises(form: Form) -> Result:
     With -o FILE.toml you get a copy to edit. With -o FILE.html you get a pack to print: the
     facilitator's guide, the teams' own briefs and the item cards.
     """
+    from referee.games.situation import outline
+
     if target := form.value(OUTPUT):
         needs = "Say which exercise to write, as in `situation exercises invoice -o ours.toml`."
         form.ask(EXERCISE, options=menu, other="A file", needs=needs)
@@ -58,20 +60,24 @@ def list_exercises(form: Form) -> Result:
         return _listing()
     exercise = exercises.read(name)
     form.rules = exercises.with_its_rules(name, exercise, form.rules.without_own())
-    found = paths.survey(exercise)
-    warnings, lengths = paths.warnings(exercise, found), found.finish.played
-    data = {"exercises": [_facts(name, exercise, lengths[-1])], "warnings": warnings}
-    if target:
-        export, what = _export(form, name, exercise, target)
-        wrote = f"Wrote {what} of {exercise['title']} to {target}."
-        return Result(wrote, data=data, reminders=warnings, export=export)
-    length = f"{paths.span(lengths)} rounds" if lengths != [1] else "1 round"
-    length = length if found.complete else f"about {length}"
-    verdict = f"{exercise['title']}: {length} and {counted(len(exercise['deck']), 'item')}."
-    blocks = _whole(exercise, found)
-    if story.answers_the_players(exercise):
-        blocks += paths.blocks(exercise, found)
-    return Result(verdict, data=data, blocks=blocks, reminders=warnings)
+    found = story.survey(exercise)
+    suffix = Path(target or "").suffix.lower()
+    if not target:
+        shown = outline.whole(exercise, found)
+    elif suffix in (".html", ".htm"):
+        export = Export(target, outline.pack(exercise, found, form.rules))
+        shown = Result(f"Wrote the pack of {exercise['title']} to {target}.", export=export)
+    elif suffix in (".toml", ".txt", ""):
+        export = Export(target, exercises.source(name))
+        shown = Result(f"Wrote a copy of {exercise['title']} to {target}.", export=export)
+    else:
+        raise BadInput(
+            f"Cannot write {target}: name a .toml file for a copy to edit, or an .html file for "
+            "the pack. For a PDF, print that page from a browser."
+        )
+    warnings = outline.warnings(exercise, found)
+    data = {"exercises": [_facts(name, exercise, found.finish.played[-1])], "warnings": warnings}
+    return shown._replace(data=data, reminders=warnings)
 
 
 def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
@@ -83,7 +89,7 @@ def _listing() -> Result:
     rows, facts = [], []
     for name in exercises.built_in():
         each = exercises.read(name)
-        rounds = paths.longest(each)
+        rounds = story.longest(each)
         rows.append((name, each["title"], each["audience"], rounds, len(each["deck"])))
         facts.append(_facts(name, each, rounds))
     how = Advice(
@@ -102,66 +108,6 @@ def _listing() -> Result:
     )
 
 
-def _export(form: Form, name: str, exercise: Exercise, target: str) -> tuple[Export, str]:
-    suffix = Path(target).suffix.lower()
-    if suffix in (".html", ".htm"):
-        from referee.games.situation.pack import page
-
-        return Export(target, page(exercise, form.rules)), "the pack"
-    if suffix not in (".toml", ".txt", ""):
-        raise BadInput(
-            f"Cannot write {target}: name a .toml file for a copy to edit, or an .html file for "
-            "the pack. For a PDF, print that page from a browser."
-        )
-    return Export(target, exercises.source(name)), "a copy"
-
-
-def _whole(exercise: Exercise, found: paths.Survey) -> list[Block]:
-    points = [f"{side.title()} {exercise[side]}" for side in SIDES if side in exercise]
-    about = {
-        "For": exercise.get("audience"),
-        "Objective": exercise.get("objective"),
-        "Starting points": ", ".join(points),
-        "Credit": exercise.get("credit"),
-    }
-    blocks: list[Block] = [Paragraph(f"{key}: {text}") for key, text in about.items() if text]
-    for part, reach in zip(exercise["rounds"], found.rounds, strict=True):
-        blocks += _for_the_referee(paths.round_numbers(reach) or "?", part)
-    for ending in exercise.get("endings", ()):
-        blocks.append(Brief(f"Ending: {ending['title']}", ending.get("text", "")))
-    for later in exercise.get("consequences", ()):
-        blocks.append(Brief(f"Afterwards {paths.conditions(later)}".strip(), later["text"]))
-    for side in SIDES:
-        rows = [
-            (c["name"], c["cost"], f"{c['bonus']:+}", view.card_kinds(c), c.get("text", ""))
-            for c in exercise["deck"]
-            if c["side"] == side
-        ]
-        if rows:
-            headers = ("Item", "Cost", "Bonus", "For", "What it is")
-            blocks.append(Grid(headers, rows, f"The {side.title()}' deck"))
-    return blocks
-
-
-def _for_the_referee(played: int | str, found: Scene) -> list[Block]:
-    blocks = view.scene_blocks(played, found) + view.notes(found)
-    for choice in found.get("choices", ()):
-        merit = f" (merit {choice['merit']})" if "merit" in choice else ""
-        blocks.append(Brief(f"If they choose: {choice['name']}{merit}", choice.get("text", "")))
-    for inject in found.get("injects", ()):
-        title = f"To hand to {view.readers(inject)}: {inject['title']}"
-        blocks.append(Brief(title, inject["text"], verbatim=True))
-    results = {"a breach": Outcome.MINOR, "a stop": Outcome.STOPPED, "a draw": Outcome.DRAW}
-    for result, outcome in results.items():
-        if words := story.aftermath(found, outcome):
-            blocks.append(Paragraph(f"After {result}: {words}"))
-    return [block._replace(audience=REFEREE) for block in blocks] + _questions(found)
-
-
-def _questions(found: Scene) -> list[Block]:
-    return [Paragraph(f"Ask: {question}") for question in found.get("questions", ())]
-
-
 def brief(form: Form) -> Result:
     """Show the round that the story has reached: every brief, your notes and any sealed plan.
 
@@ -174,7 +120,7 @@ def brief(form: Form) -> Result:
         return Result(f"The plans for round {game['round'] + 1}.", blocks=sealed)
     if "exercise" not in game:
         raise BadInput("This game has no exercise.", Remedy("list some", "situation.exercises"))
-    title, length = game["exercise"]["title"], paths.longest(game["exercise"])
+    title, length = game["exercise"]["title"], story.longest(game["exercise"])
     played = form.value(ROUND, game["round"] if game["over"] else game["round"] + 1)
     found = scenes.as_things_stand(game, played)
     if found is None and played <= length:
@@ -183,9 +129,9 @@ def brief(form: Form) -> Result:
         raise BadInput(f"{title} has {counted(length, 'round')}, and no brief for round {played}.")
     coming = played == game["round"] + 1
     if coming_scene(game) and not form.gave(ROUND):
-        blocks = view.coming_round(game) + _questions(found) + sealed
+        blocks = view.coming_round(game) + view.to_ask(found) + sealed
     else:
-        blocks = _for_the_referee(played, found)
+        blocks = view.whole_scene(played, found)
     doubt = ", as things stand" if "story" in game and played > game["round"] + 1 else ""
     return Result(
         f"{title}, round {played} of {max(length, played)}{doubt}.",

@@ -16,7 +16,7 @@ from referee.core.stats import Stats, count
 from referee.core.table import Table
 from referee.games.situation import keys, participants, scenes, view
 from referee.games.situation.commands import library
-from referee.games.situation.exercise import exercises, paths, story
+from referee.games.situation.exercise import exercises, story
 from referee.games.situation.exercise.exercises import Exercise
 from referee.games.situation.participants import POINTS, SIDE
 from referee.games.situation.rules import SIDES, Side
@@ -52,8 +52,8 @@ def ask_start(form: Form) -> None:
     participants.ask_points(form, exercise)
     if exercise and exercise["rounds"]:
         if story.answers_the_players(exercise):
-            form.keep(LENGTHS, paths.survey(exercise).finish.played)
-        participants.ask_preset(form, ROUNDS, paths.longest(exercise))
+            form.keep(LENGTHS, story.survey(exercise).finish.played)
+        participants.ask_preset(form, ROUNDS, story.longest(exercise))
     else:
         form.ask(ROUNDS, 0)
     form.value(SNOWBALL)
