@@ -132,9 +132,8 @@ def _rounds(game: SituationState, play: Play) -> Iterator[_Round]:
 
 
 def _items_used(roll: Moment, side: Side) -> list[Term]:
-    earlier, after = SITUATION.get(roll.before), SITUATION.of(roll.after)
-    if earlier is None:
-        return []
+    after = SITUATION.of(roll.after)
+    earlier = SITUATION.get(roll.before) or after
     return [
         (item_name(earlier, name), item["bonus"])
         for name, item in earlier["items"].items()

@@ -157,13 +157,12 @@ def scene_at(exercise: Exercise, place: int) -> Scene | None:
 
 def scene(game: SituationState, number: int) -> Scene | None:
     """The exercise's part for a round that has been played or is coming, if it has one."""
-    if "exercise" not in game:
+    if "exercise" not in game or number < 1:
         return None
-    place = number
-    if track := game.get("story"):
-        played = track["played"].get(str(number))
-        place = played["place"] if played else track["coming"] if number > 0 else 0
-    return scene_at(game["exercise"], place)
+    if "story" not in game:
+        return scene_at(game["exercise"], number)
+    played = game["story"]["played"].get(str(number))
+    return scene_at(game["exercise"], played["place"] if played else game["story"]["coming"])
 
 
 def coming_scene(game: SituationState) -> Scene | None:
