@@ -22,7 +22,6 @@ Shelf = Mapping[str, Data]
 Texts = dict[FileKind, dict[str, str]]
 """What cards say, by kind and name. referee shows it, and never rules on it."""
 
-KINDS: tuple[Kind, ...] = get_args(Kind)
 NUMBERS: tuple[Number, ...] = get_args(Number)
 TRAITS: tuple[Trait, ...] = get_args(Trait)
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)

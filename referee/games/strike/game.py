@@ -15,15 +15,7 @@ from referee.games.strike.commands import (
 from referee.games.strike.roster import ROSTER
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
-_COMMANDS = (
-    *strikes.COMMANDS,
-    *shifts.COMMANDS,
-    *pieces.COMMANDS,
-    *incidents.COMMANDS,
-    *setup.COMMANDS,
-    *adjustments.COMMANDS,
-    *library.COMMANDS,
-)
+_GROUPS = (strikes, shifts, pieces, incidents, setup, adjustments, library)
 _USUAL = (
     "resolve",
     "shift",
@@ -41,7 +33,7 @@ _USUAL = (
 
 GAME = Game(
     name=STRIKE.name,
-    commands=[setup.enforced(command) for command in _COMMANDS],
+    commands=[setup.enforced(command) for group in _GROUPS for command in group.COMMANDS],
     sections=[STRIKE, OWN_CARDS],
     board=view.board,
     stage=view.stage,

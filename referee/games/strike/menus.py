@@ -1,4 +1,4 @@
-"""The fields and menus that several commands share. A piece keeps its digit while it is in play."""
+"""The fields and menus that several commands share, and how they read a card's name."""
 
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
@@ -20,22 +20,22 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.form import Details, Form, require_one
-from referee.core.names import among, folded, match, matches, one_of
+from referee.core.names import among, folded, listed, match, matches, one_of
 from referee.core.table import Table
-from referee.core.values import measured
 from referee.files.columns import columns_field
 from referee.games.strike import cards, state, view
+from referee.games.strike.cards import Stats
+from referee.games.strike.notation import Typed
 from referee.games.strike.rules import Facility, Personnel
 from referee.games.strike.state import STRIKE, OwnCards, StrikeState
 
 
-def kelvins(name: str, label: str, read: Callable[[object], int] = values.points) -> Field[int]:
+def kelvins(name: str, label: str) -> Field[int]:
     """An amount of HEAT, which may be typed as 1000 or as "1,000 K"."""
-    return number(name, label, measured(read, "K"))
+    return number(name, label, values.measured(values.points, "K"))
 
 
 PLAYER = named("player", "Which player?")
-
 _UNTIL = named("until", "It lasts until this player's next Shift End", Syntax.OPTION)
 UNTIL = _UNTIL._replace(metavar="PLAYER")
 NEW = switch("new", "Make a new one, although its name is short for a known one's")
@@ -179,3 +179,24 @@ def ask_card_file(form: Form) -> None:
         loaded = kept or read_or_ask(form, file, COLUMNS)
         form.keep(LOADED, loaded)
         state.shelve_loaded(form, loaded)
+
+
+def whole_card(form: Form, typed: Typed, *, is_quick: bool) -> Typed:
+    """A typed card under its whole names, with only the numbers that are its own (KR14).
+
+    A name that fits no known card makes a new one. In a quick ruling, an ATK that counts the pack
+    bonus also says that the card is in a pack.
+    """
+    library = state.library(form.state)
+    gear = library.whole_gear(typed.gear)
+    if not (typed.name and matches(typed.name, library.cards)):
+        return Typed(typed.name and cards.card_name(typed.name), gear, typed.stats)
+    name = match(typed.name, library.cards, "card")
+    totals = cards.totals_among(typed.stats, library.cards[name], [library.gear[g] for g in gear])
+    stats: Stats = {key: value for key, value in typed.stats.items() if key not in totals}
+    if totals.pop("pack", False) and is_quick:
+        stats["pack"] = True
+    if totals:
+        said = listed([f"{key.upper()} {value}" for key, value in totals.items()])
+        form.reminders.append(f"{name}'s {said} is taken as a total (our ruling, KR14).")
+    return Typed(name, gear, stats)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from referee.core import values
 from referee.core.errors import BadInput, Illegal, Remedy
@@ -25,7 +25,7 @@ from referee.games.strike.rules import (
     Target,
 )
 from referee.games.strike.state import STRIKE
-from referee.games.strike.view import Named
+from referee.games.strike.view import Part
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -40,15 +40,6 @@ OVERRIDE = stored("override", "whether typed stats outrank the tracked ones", bo
 REACTOR = "reactor"
 NOBODY = "none"
 FACILITY = re.compile(r"facility(?: +integrity *= *(\S*))?", re.IGNORECASE)
-
-
-class Part(NamedTuple):
-    """One of a strike's cards, with the words that name it again."""
-
-    card: Target
-    typed: Typed
-    owner: str | None = None
-    """Its player, if the session tracks it."""
 
 
 class Participants:
@@ -86,13 +77,14 @@ class Participants:
         owner = self.parts["striker"].owner
         return owner and state.opponent(self.game, owner)
 
-    def named(self) -> dict[Role, Named]:
-        """Each part with its player, and with any HP that has just been learned."""
-        named = {}
-        for role, (card, _, owner) in self.parts.items():
-            if isinstance(card, Personnel) and "hp" in self.learned.get(role, {}):
-                card = card._replace(hp=self.learned[role]["hp"])
-            named[role] = Named(card, self.defender if isinstance(card, Reactor) else owner)
+    def named(self) -> dict[Role, Part]:
+        """The parts as they are told: the reactor has its player, and a learned HP is filled in."""
+        named = dict(self.parts)
+        for role, part in self.parts.items():
+            if isinstance(part.card, Reactor):
+                named[role] = part._replace(owner=self.defender)
+            elif isinstance(part.card, Personnel) and "hp" in self.learned.get(role, {}):
+                named[role] = part._replace(card=part.card._replace(hp=self.learned[role]["hp"]))
         return named
 
     def enter(self, role: Role, words: str) -> None:

@@ -61,7 +61,7 @@ class _Part(NamedTuple):
 
 
 def _rows(play: Play) -> list[NamedTuple]:
-    final = STRIKE.get(play.moments[-1].after) or state.new_game([])
+    final = state.game_in(play.moments[-1].after)
     found = [row for strike in play.of("resolve") for row in _strike(strike, final)]
     for deployment in play.of("deploy"):
         name = deployment.result["unit"]
@@ -116,20 +116,16 @@ def _part(strike: Moment, game: StrikeState, role: Role) -> _Part:
 
 
 def chapter(play: Play) -> Chapter:
-    strikes = play.of("resolve")
-    blocks: list[ReportBlock] = []
+    strikes, game = play.of("resolve"), STRIKE.get(play.moments[-1].after)
+    rows = list(_losses(strikes, game["fallen"] if game else {}))
+    headers = ("Shift", "By", "Destroyed", "Whose")
+    losses = [Grid(headers, rows, "Who destroyed what")] if rows else []
+    if game:
+        blocks: list[ReportBlock] = [*_charts(play, game["order"]), *losses, *_shifts(play)]
+        return Chapter(view.outcome(game), _turning_points(strikes), blocks)
     result = f"{counted(len(strikes), 'strike')} ruled, with no table tracked."
-    game = STRIKE.get(play.moments[-1].after)
-    if game:
-        result = view.outcome(game)
-        blocks += _charts(play, game["order"])
-    if rows := _losses(strikes, game):
-        blocks.append(Grid(("Shift", "By", "Destroyed", "Whose"), rows, "Who destroyed what"))
-    if game:
-        blocks += _shifts(play)
-    else:
-        blocks += event_grids("Every strike", strikes, numbered=True)
-    return Chapter(result, _turning_points(strikes), blocks)
+    every = event_grids("Every strike", strikes, numbered=True)
+    return Chapter(result, _turning_points(strikes), losses + every)
 
 
 def record(play: Play) -> Record:
@@ -145,14 +141,13 @@ def record(play: Play) -> Record:
     )
 
 
-def _shifts(play: Play) -> list[Grid]:
+def _shifts(play: Play) -> Iterator[Grid]:
     """Each shift's events, under a title that says whose it was and who was under LOCKDOWN."""
     shifts: dict[int, list[tuple[Moment, StrikeState]]] = {}
     for moment in play.moments:
         # The event that ends a shift belongs to that shift.
         if game := STRIKE.get(moment.before if moment.verb == "shift" else moment.after):
             shifts.setdefault(game["shift"], []).append((moment, game))
-    grids = []
     for events in shifts.values():
         states = [game for _, game in events]
         title = f"{state.on_shift(states[0])}'s shift"
@@ -163,9 +158,7 @@ def _shifts(play: Play) -> list[Grid]:
         ]
         if locked:
             title += f" ({listed(locked)} under LOCKDOWN)"
-        moments = [moment for moment, _ in events]
-        grids += event_grids(title, moments, numbered=True)
-    return grids
+        yield from event_grids(title, [moment for moment, _ in events], numbered=True)
 
 
 def _charts(play: Play, players: Sequence[str]) -> Iterator[Chart]:
@@ -180,15 +173,12 @@ def _charts(play: Play, players: Sequence[str]) -> Iterator[Chart]:
         yield Chart(title, "Strikes, Base Loads and adjustments", range(len(games)), series)
 
 
-def _losses(strikes: Sequence[Moment], game: StrikeState | None) -> list[tuple[object, ...]]:
-    owners = game["fallen"] if game else {}
-    rows: list[tuple[object, ...]] = []
+def _losses(strikes: Sequence[Moment], owners: dict[str, str]) -> Iterator[tuple[object, ...]]:
     for strike in strikes:
         then = STRIKE.get(strike.after)
         shift = then["shift"] if then else ""
         for loss in strike.result.get("destroyed", ()):
-            rows.append((shift, loss["by"], loss["name"], owners.get(loss["name"], "")))
-    return rows
+            yield shift, loss["by"], loss["name"], owners.get(loss["name"], "")
 
 
 def _turning_points(strikes: Sequence[Moment]) -> list[str]:

@@ -235,9 +235,8 @@ class Striking:
         to_striker, to_blocker = self._fight(striker, blocker, guarding=blocker.guard)
         exhausts = self.rules[keys.BLOCKING_EXHAUSTS]
         if not to_blocker.destroyed:
-            fate = (
-                "is exhausted by blocking, and stays stationed" if exhausts else "can block again"
-            )
+            spent = "is exhausted by blocking, and stays stationed"
+            fate = spent if exhausts else "can block again"
             self.say("KR1", f"{blocker.name} {fate}.", keys.BLOCKING_EXHAUSTS)
         tired = exhausts and not to_blocker.destroyed
         return strike._replace(striker=to_striker, blocker=to_blocker, blocker_exhausted=tired)

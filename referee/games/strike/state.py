@@ -91,10 +91,15 @@ def new_game(order: list[str]) -> StrikeState:
     )
 
 
+def game_in(state: values.Data) -> StrikeState:
+    """The session's game. If it has none, this is a game with no players or pieces."""
+    return STRIKE.get(state) or new_game([])
+
+
 def in_progress(state: values.Data) -> StrikeState:
-    """The game that is under way. If there is none, it is a game with no players or pieces."""
-    game = STRIKE.get(state)
-    return game if game and not game["over"] else new_game([])
+    """As `game_in`, but a game that is over counts as none."""
+    game = game_in(state)
+    return new_game([]) if game["over"] else game
 
 
 def on_shift(game: StrikeState) -> str:
@@ -210,7 +215,7 @@ def teach(table: Table, card: str, stats: Stats) -> Stats:
 
 def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str, Personnel]:
     """Every tracked unit as it stands now, or only the one that is named."""
-    game, known = STRIKE.of(state), library(state)
+    game, known = game_in(state), library(state)
     names = [only] if only else units_of(game, *game["order"])
     return {name: _as_it_stands(game, name, known, rules) for name in names}
 
@@ -219,11 +224,10 @@ def _as_it_stands(game: StrikeState, name: str, known: Library, rules: HouseRule
     """A unit with its gear, its GRANTS and its effects, in a pack or alone."""
     unit = game["units"][name]
     sites = [site for site in game["facilities"].values() if site["owner"] == unit["owner"]]
-    grants = [g["adds"] for site in sites for g in site["grants"] if g.get("to", name) == name]
+    grants = [grant for site in sites for grant in site["grants"]]
+    granted = values.plain([grant["adds"] for grant in grants if grant.get("to", name) == name])
     effects = values.plain([effect["stats"] for effect in unit.get("effects", ())])
-    whole = known.assemble(
-        name, unit["card"], unit["gear"], unit["own"], values.plain(grants) + effects
-    )
+    whole = known.assemble(name, unit["card"], unit["gear"], unit["own"], granted + effects)
     for stats in effects:
         whole = whole._replace(**{key: stats[key] for key in stats if key in cards.TRAITS})
     if not whole.pack:
@@ -246,7 +250,7 @@ def add_to_gauge(name: str, player: Player, gauge: Gauge, amount: int) -> list[C
 
 
 def add_to(held: list[T], another: T, what: str) -> None:
-    """An event stores such a list whole, so the file would grow with the square of its length."""
+    """Add to one of a piece's lists. It has a limit, since every event stores such a list whole."""
     if len(held) >= MOST_ON_A_PIECE:
         raise BadInput(f"A piece has at most {MOST_ON_A_PIECE} {what}.")
     held.append(another)

@@ -11,6 +11,7 @@ from referee.core.result import Change, GameSoFar, Result, Spotlight, changed
 from referee.core.stats import Fact
 from referee.core.values import Data
 from referee.games.strike import cards, keys, state
+from referee.games.strike.notation import Typed
 from referee.games.strike.rules import Facility, Hit, Personnel, Reactor, Role, Strike, Target
 from referee.games.strike.state import STRIKE, StrikeState
 
@@ -197,11 +198,12 @@ def board(whole: Data, rules: HouseRules) -> Result:
     return Result(f"Strike: {now}", data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])
 
 
-class Named(NamedTuple):
-    """A card in a strike, and its player if the session tracks it."""
+class Part(NamedTuple):
+    """A card in a strike, the words that name it again, and its player if the session tracks it."""
 
     card: Target
-    owner: str | None
+    typed: Typed
+    owner: str | None = None
 
     def __str__(self) -> str:
         if not self.owner:
@@ -241,7 +243,7 @@ def _in_harms_way(strike: Strike, target: Target) -> list[tuple[Role, Hit]]:
     return [("target", strike.target)] if strike.target else []
 
 
-def verdict(strike: Strike, cast: Mapping[Role, Named]) -> str:
+def verdict(strike: Strike, cast: Mapping[Role, Part]) -> str:
     striker, target = cast["striker"], cast["target"]
     fates = "; ".join(_fate(cast[role], hit) for role, hit in _in_harms_way(strike, target.card))
     if not fates:
@@ -251,7 +253,7 @@ def verdict(strike: Strike, cast: Mapping[Role, Named]) -> str:
     return f"{striker} gets through: {fates}." if isinstance(target.card, Facility) else f"{fates}."
 
 
-def summary(strike: Strike, cast: Mapping[Role, Named], game: StrikeState) -> str:
+def summary(strike: Strike, cast: Mapping[Role, Part], game: StrikeState) -> str:
     """Who did what to whom, with totals. `game` is as the strike left it."""
     target = cast["target"]
     said = [_fate_in_all(cast[role].card, hit) for role, hit in _in_harms_way(strike, target.card)]
@@ -264,8 +266,10 @@ def summary(strike: Strike, cast: Mapping[Role, Named], game: StrikeState) -> st
     return f"{cast['striker']} strikes {target}: {'; '.join(said) or _to_reactor(strike)}."
 
 
-def forecast(strike: Strike, target: Target) -> str:
-    """Short enough for a menu's line, which has already named the blocker."""
+def forecast(strike: Strike | str, target: Target) -> str:
+    """A result, or why it is unknown, for a menu's line that has already named the blocker."""
+    if isinstance(strike, str):
+        return strike
     if strike.blocker:
         return f"{_fate('it', strike.blocker)}; {_fate('striker', strike.striker)}"
     fates = [_fate(role, hit) for role, hit in _in_harms_way(strike, target)]

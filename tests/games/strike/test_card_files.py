@@ -121,6 +121,13 @@ def test_saving_never_changes_what_the_file_says(night):
     assert "Clerk;3;4;raider" in path.read_text(encoding="utf-8")
 
 
+def test_saving_keeps_a_facility_that_has_no_name_yet(night):
+    path = saved("a.toml", "[[facility]]\nintegrity = 3\n")
+    assert night("strike card 'Clerk hp=4'", f"strike cards --save {path}")["saved"] == 1
+    assert read_cards(path).shelves["card"] == {"Clerk": {"hp": 4}}
+    assert "integrity = 3" in path.read_text(encoding="utf-8")
+
+
 def test_saving_fills_in_every_copy_of_a_card(night):
     path = saved("a.csv", "Name,ATK,HP\nClerk,1,\nClerk,1,\n")
     night(f"strike load {path}", "strike card 'Clerk hp=4'", f"strike cards --save {path}")

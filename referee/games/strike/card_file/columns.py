@@ -64,8 +64,8 @@ def find_header(rows: list[Row], mapped: Mapped) -> tuple[int, dict[str, int]] |
         }
         if "name" not in columns or len(row.filled()) < 2:
             continue
-        below = rows[index + 1 :]
-        if "defense" in columns.keys() - given and _holds_numbers(below, columns["defense"]):
+        defenses = (below.cell(columns["defense"]) for below in rows[index + 1 :])
+        if "defense" in columns.keys() - given and any(map(str.isdigit, defenses)):
             del columns["defense"]  # another game's stat, not our yes or no
         if stats := [row.cell(columns[field]) for field in columns.keys() & STATS]:
             if not any(stats):
@@ -85,10 +85,6 @@ def _usual_columns(titles: list[str]) -> dict[str, int]:
         if (field := FIELDS.get(sheets.name_key(title.partition("(")[0]))) in ("atk", "hp"):
             columns.setdefault(field, column)
     return columns
-
-
-def _holds_numbers(rows: list[Row], column: int) -> bool:
-    return any(row.cell(column).isdigit() for row in rows)
 
 
 def _could_be_a_stat(cells: Sequence[str]) -> bool:

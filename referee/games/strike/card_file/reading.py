@@ -167,7 +167,7 @@ def _phrases(value: object) -> list[str]:
 
 
 def _read_phrase(phrase: str, readers: Readers) -> Stats:
-    """Such as "Raider" or "guard HACK 1". It is all read or none is: Armor Piercing is no ARMOR."""
+    """Read all of a phrase such as "guard HACK 1", or none of it: Armor Piercing is no ARMOR."""
     pairs: list[tuple[str, object]] = []
     for term in _TERM.finditer(values.typed(phrase).casefold()):
         word = term["led"] or term["word"]
@@ -182,7 +182,7 @@ def _read_phrase(phrase: str, readers: Readers) -> Stats:
 
 
 def _read_grants(value: object) -> Stats:
-    """Such as "HP +1, guard". Any other wording may hold a condition, so none of it is read."""
+    """Read GRANTS such as "HP +1, guard". Other wording may hold a condition, so none is read."""
     grants: Stats = {}
     for phrase in _phrases(value):
         stats = _read_phrase(phrase, cards.ADDED)
@@ -240,7 +240,7 @@ def read_cards(path: Path, encoding: str | None = None, flag: str | None = None)
         try:
             card = reader.card(where, kind, fields)
         except BadInput as error:
-            if kind != "facility":  # whose Integrity can be given when it is built
+            if kind != "facility":  # a Facility's Integrity can be given when it is built
                 raise BadInput(f"{path}, {where}: {error}") from None
             passed_over.append(f"At {where}: {error}")
             continue
@@ -252,7 +252,7 @@ def read_cards(path: Path, encoding: str | None = None, flag: str | None = None)
 
 
 def _shelved(copies: Iterable[list[_Card]]) -> tuple[OwnCards, list[str]]:
-    """A deck list may give each copy a row. A card whose rows differ is left out, and named."""
+    """Shelve each card once, though it may have several rows. If they differ, it is only named."""
     shelves, left_out = OwnCards(card={}, gear={}), []
     for first, *others in copies:
         if rival := next((card for card in others if card.stats != first.stats), None):

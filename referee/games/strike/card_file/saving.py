@@ -76,7 +76,7 @@ def _toml(text: str, news: News) -> tuple[str, list[str]]:
         for entry in each:
             fields = {field_of(key): str(value) for key, value in entry.items()}
             kind = kind_of(fields.get("kind", table))
-            entries[kind, folded(fields["name"])] = entry
+            entries[kind, folded(fields.get("name", ""))] = entry
     kept = []
     for kind, name, stats in news:
         if (entry := entries.get((kind, folded(name)))) is not None:

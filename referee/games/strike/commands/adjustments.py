@@ -1,4 +1,4 @@
-"""`strike adjust`: much of this game happens off our pages."""
+"""`strike adjust`: recording whatever the players have settled on the table themselves."""
 
 from referee.core import values
 from referee.core.command import Command, begun
@@ -11,9 +11,9 @@ from referee.core.stats import rename
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.strike import cards, menus, state, view
-from referee.games.strike.commands.pieces import restated
+from referee.games.strike.commands.pieces import settled
 from referee.games.strike.commands.shifts import lift, lock
-from referee.games.strike.menus import UNTIL, last_shift, offer_until
+from referee.games.strike.menus import UNTIL
 from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.roster import PLAYER_STATS, SITE_STATS, UNIT_STATS
 from referee.games.strike.rules import Personnel
@@ -53,7 +53,7 @@ def ask_adjust(form: Form) -> None:
         if form.gave(UNTIL):
             raise BadInput(f"Only a unit's stats can be changed for a time, and {name} is no unit.")
         form.some(_PLAYER if name in game["players"] else _SITE, _FIELDS, name)
-    elif offer_until(form, game):
+    elif menus.offer_until(form, game):
         form.some(_FOR_A_TIME, _FIELDS, "a change that ends with a shift")
     else:
         form.some(_UNIT, _FIELDS, name)
@@ -75,11 +75,11 @@ def adjust(table: Table, inputs: Inputs) -> Result:
         made = Result("", [state.destroy(game, name)])
     elif name not in before:
         made = Result("", _site(game, name, inputs))
-    elif until := last_shift(game, inputs):
+    elif until := menus.last_shift(game, inputs):
         made = Result("", _for_a_time(game["units"][name], before[name], inputs, until))
     else:
         made = Result("", _unit(table, game["units"][name], before[name], inputs))
-    made = restated(table, before, made)
+    made = settled(table, before, made)
     result = adjusted(made.changes, made.steps, whose=state.owner_of(game, name))
     return result._replace(reminders=made.reminders)
 
@@ -109,9 +109,8 @@ def _unit(table: Table, unit: state.Unit, now: Personnel, inputs: Inputs) -> lis
     own = now._asdict() | given
     UNIT_STATS.adjust(now.name, own, inputs)
     given |= {stat.key: own[stat.key] for stat in UNIT_STATS.stats if inputs.has(*stat.fields)}
-    unit["own"].update(
-        state.teach(table, unit["card"], cards.read_stats(given.items(), cards.IN_PLAY))
-    )
+    stats = cards.read_stats(given.items(), cards.IN_PLAY)
+    unit["own"].update(state.teach(table, unit["card"], stats))
     if not inputs.has(UNEQUIP):
         return []
     gear = inputs.among(UNEQUIP, set(unit["gear"]), f"gear on {now.name}")
@@ -120,7 +119,7 @@ def _unit(table: Table, unit: state.Unit, now: Personnel, inputs: Inputs) -> lis
 
 
 def _for_a_time(unit: state.Unit, now: Personnel, inputs: Inputs, until: int) -> list[Change]:
-    """A number is kept as what it adds, so that a lasting change made meanwhile outlives it."""
+    """Give a unit an effect. It holds what a number adds, so that a lasting change outlives it."""
     effect = dict(inputs[STATS].stats) if inputs.has(STATS) else {}
     if effect.keys() - {*cards.NUMBERS, *cards.TRAITS}:
         raise BadInput("Only a change of ATK, HP, HACK or traits can end with a shift.")

@@ -32,7 +32,7 @@ def raid(table: Table, inputs: Inputs) -> Result:
     steps = [table.rules.step("K15", f"HACK counters count when the Base Load comes: {amounts}.")]
     heat = raid_heat(held["raids"], held["hack"])
     if heat is None:
-        steps.append(table.rules.step("KR10", _unprinted(held["raids"], held["hack"])))
+        steps.append(table.rules.step("KR10", _k15(held["raids"], held["hack"])))
         outlook = "As things stand, what it adds must be read from the card."
     else:
         outlook = f"With {held['hack']} counters, the next Base Load is {heat} K higher."
@@ -60,15 +60,12 @@ def ask_base_load(form: Form) -> None:
         raids, counters = 1, stated
     if not usual:
         form.ask(HEAT, 0)
-    printed = raid_heat(raids, counters)
+    printed, why = raid_heat(raids, counters), _k15(raids, counters)
     if printed is None:
-        why = _unprinted(raids, counters)
-        needs = Advice(
-            f"{why} Read what it adds from the card (KR10).", flag("give it", "--raid N")
-        )
+        giving = flag("give it", "--raid N")
+        needs = Advice(f"{why} Read what it adds from the card (KR10).", giving)
         form.ask(RAID, text=f"{why} How many K does the card add?", needs=needs)
     elif form.gave(RAID) and form.value(RAID) != printed:
-        why = _printed(counters, printed) if raids else "No Raid is pending."
         raise BadInput(f"{why} There is nothing to read from the card.")
 
 
@@ -92,10 +89,10 @@ def base_load(table: Table, inputs: Inputs) -> Result:
     base, extra = inputs.get(HEAT, usual), raid_heat(raids, counters)
     if extra is None:
         extra = inputs[RAID]
-        why = f"{_unprinted(raids, counters)} The referee read {extra} K from the card."
+        why = f"{_k15(raids, counters)} The referee read {extra} K from the card."
         steps.append(table.rules.step("KR10", why))
     elif raids:
-        steps.append(table.rules.step("K15", _printed(counters, extra)))
+        steps.append(table.rules.step("K15", _k15(raids, counters)))
     sums = f"{base} + {extra} for the Raid = " if raids else ""
     said = f"Base Load: {sums}{base + extra} K of HEAT"
     data = {"heat": base + extra, "base": base, "raid": extra}
@@ -116,14 +113,12 @@ def base_load_offer(table: Table, game: StrikeState) -> list[Move]:
     return [load, Move(f"a Base Load other than {usual} K", load.kind, unusual, "=")]
 
 
-def _printed(counters: int, heat: int) -> str:
-    return f"With {counted(counters, 'HACK counter')}, the Raid adds {heat} K."
-
-
-def _unprinted(raids: int, counters: int) -> str:
-    if raids > 1:
-        return f"K15 does not cover {raids} Raids at once."
-    return f"K15 does not cover {counted(counters, 'HACK counter')}."
+def _k15(raids: int, counters: int) -> str:
+    """What K15 makes of the pending Raids, if it covers them."""
+    if raids != 1:
+        return f"K15 does not cover {raids} Raids at once." if raids else "No Raid is pending."
+    held, heat = counted(counters, "HACK counter"), raid_heat(raids, counters)
+    return f"With {held}, the Raid adds {heat} K." if heat else f"K15 does not cover {held}."
 
 
 COMMANDS = (

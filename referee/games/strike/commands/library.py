@@ -15,27 +15,17 @@ from referee.core.sections import applied
 from referee.core.table import Moment, Table
 from referee.core.values import Data
 from referee.files import shell
-from referee.games.strike import cards, state, view
+from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import FileKind, Kind
-from referee.games.strike.commands.pieces import buried
+from referee.games.strike.commands.pieces import settled
 from referee.games.strike.commands.strikes import resolve
-from referee.games.strike.menus import (
-    CARD_FILE,
-    CARDS,
-    COLUMNS,
-    LOADED,
-    NEW,
-    ask_card_file,
-    known_or_new,
-)
+from referee.games.strike.menus import CARD_FILE, CARDS, COLUMNS, LOADED, NEW
 from referee.games.strike.notation import Typed, name_in, read_unit, stats_in
 from referee.games.strike.participants import ROLES
-from referee.games.strike.state import OWN_CARDS, STRIKE
+from referee.games.strike.state import OWN_CARDS
 
 FILE = path("cards", CARDS.label, Syntax.ARGUMENT)
 SAVE = path("save", "Add the stats that you gave tonight to this card file (TOML or CSV)")
-
-
 CARD = Field(
     "card", 'Its name and stats, as "Senior Guard atk=2 hp=4"', values.remark, Syntax.ARGUMENT
 )
@@ -47,34 +37,25 @@ TEXT = Field(
 NAME = stored("name", "the card's whole name", str)
 
 
-def _settled(table: Table, result: Result) -> Result:
-    """Add to a result the copies in play that a corrected card has left with no HP."""
-    if STRIKE.get(table.state) is None:
-        return result
-    return buried(table, state.personnel(table.state, table.rules), result)
-
-
 def ask_load(form: Form) -> None:
     form.ask(FILE)
-    ask_card_file(form)
+    menus.ask_card_file(form)
 
 
 def load(table: Table, inputs: Inputs) -> Result:
     """Add the cards, gear and Facilities in a group's own file."""
     state.shelve_loaded(table, inputs[LOADED])
     counts: Data = {kind: len(shelf) for kind, shelf in state.by_kind(inputs[LOADED]).items()}
-    said = [
-        counted(counts["card"], "card"),
-        counted(counts["gear"], "piece of gear", "pieces of gear"),
-    ]
+    gear = counted(counts["gear"], "piece of gear", "pieces of gear")
+    said = [counted(counts["card"], "card"), gear]
     if counts["facility"]:
         said.append(counted(counts["facility"], "Facility", "Facilities"))
-    return _settled(table, Result(f"Loaded {listed(said)}.", data=counts))
+    return settled(table, {}, Result(f"Loaded {listed(said)}.", data=counts))
 
 
 def show(form: Form) -> Result:
     """List the known cards and gear, or save the stats that you gave tonight to a file."""
-    ask_card_file(form)
+    menus.ask_card_file(form)
     library, own = state.library(form.state), OWN_CARDS.get(form.state)
     if target := form.value(SAVE):
         from referee.games.strike.card_file.saving import saved
@@ -93,7 +74,7 @@ def show(form: Form) -> Result:
     text_grid = [Grid(("Card", "Its text, which referee does not rule on"), said)] if said else []
     note = Paragraph("A missing ATK, HP or RAIDER is asked for when it first matters.", Style.ASIDE)
     shelves = cards.with_texts(library.shelves(), library.texts)
-    for kind in cards.KINDS:
+    for kind in ("card", "gear"):
         for name in own[kind] if own else ():
             shelves[kind][name].setdefault("inferred", [])
     return Result(
@@ -116,13 +97,13 @@ def ask_card(form: Form) -> None:
     # With text, "Night Guard" is a whole name, and not a new card with the trait `guard`.
     if text is not None and "=" not in words and not (typed.stats and typed.name in shelf):
         known = set(chain.from_iterable(_shelves(form, Inputs(form.inputs)).values()))
-        typed = Typed(known_or_new(form, words, sorted(known)), (), {})
+        typed = Typed(menus.known_or_new(form, words, sorted(known)), (), {})
     elif form.value(FACILITY):
         raise BadInput("A Facility takes only text here.", Remedy("build one", "strike.facility"))
     elif not typed.name or not typed.stats or typed.gear:
         raise BadInput('Give one name and its stats, as in "Senior Guard atk=2 hp=4".')
     else:
-        typed = typed._replace(name=known_or_new(form, typed.name, shelf))
+        typed = typed._replace(name=menus.known_or_new(form, typed.name, shelf))
         if typed.name in shelf:
             form.reminders += _hindsight(form, kind, typed)
             form.reminders += _unreached_copies(form, typed) if kind == "card" else []
@@ -147,13 +128,13 @@ def card(table: Table, inputs: Inputs) -> Result:
     if inputs.has(TEXT):
         changes += _rewritten(table, kind, name, inputs[TEXT])
     said = "corrected to" if name in shelf else "added as a new card, with"
-    return _settled(table, Result(f"{name} is {said} {new}.", changes))
+    return settled(table, {}, Result(f"{name} is {said} {new}.", changes))
 
 
 def _shelves(table: Table, inputs: Inputs) -> dict[FileKind, list[str]]:
     """The names that may be given text, by kind."""
-    library, game = state.library(table.state), STRIKE.get(table.state)
-    facilities = [*library.facilities, *(game["facilities"] if game else ())]
+    library = state.library(table.state)
+    facilities = [*library.facilities, *state.game_in(table.state)["facilities"]]
     if inputs[GEAR]:
         return {"gear": list(library.gear)}
     if inputs[FACILITY]:
@@ -179,7 +160,7 @@ def _rewritten(table: Table, kind: FileKind, name: str, text: str) -> list[Chang
 
 def _unreached_copies(table: Table, correction: Typed) -> list[str]:
     """Name the copies that were given stats of their own, and so do not follow their card."""
-    game = STRIKE.get(table.state) or state.new_game([])
+    game = state.game_in(table.state)
     copies = [
         state.with_owner(game, name)
         for name, unit in game["units"].items()
@@ -233,10 +214,9 @@ def _differs(table: Table, strike: Moment, kind: Kind, correction: Typed) -> boo
 
 
 def _involves(strike: Moment, name: str) -> bool:
-    game = STRIKE.get(strike.before)
     for role in ROLES:
         words = strike.inputs.get(role, "")
-        unit = game["units"].get(name_in(words)) if game else None
+        unit = state.game_in(strike.before)["units"].get(name_in(words))
         if name in words or (unit and name in (unit["card"], *unit["gear"])):
             return True
     return False

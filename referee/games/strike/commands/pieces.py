@@ -14,16 +14,7 @@ from referee.core.result import Change, Result, in_verdict
 from referee.core.table import Table
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats
-from referee.games.strike.commands.declarations import whole_card
-from referee.games.strike.menus import (
-    NEW,
-    PLAYER,
-    UNTIL,
-    last_shift,
-    offer_until,
-    pick_player,
-    player_in,
-)
+from referee.games.strike.menus import NEW, PLAYER, UNTIL
 from referee.games.strike.notation import Typed, read_stored, read_unit
 from referee.games.strike.rules import Personnel
 from referee.games.strike.state import STRIKE
@@ -42,29 +33,24 @@ TRAIT = _TRAIT._replace(parse=lambda raw: _TRAIT.parse(cards.SYNONYMS.get(folded
 _ALL = "all"
 
 
-def restated(table: Table, before: dict[str, Personnel], result: Result) -> Result:
-    """A result, with what it has changed in the units as they were `before`, and who died of it."""
+def settled(table: Table, before: dict[str, Personnel], result: Result) -> Result:
+    """Add to a result what has changed in the units of `before`, and who has died of it (KR7)."""
     units, changes = state.personnel(table.state, table.rules), list(result.changes)
-    for name, unit in units.items():
-        changes += view.unit_changes(before[name], unit)
-    return buried(table, units, result._replace(changes=changes))
-
-
-def buried(table: Table, units: dict[str, Personnel], result: Result) -> Result:
-    """Destroy the units whose HP has fallen to their damage (KR7), and add that to a result."""
+    for name, unit in before.items():
+        changes += view.unit_changes(unit, units[name]) if name in units else []
     for name, unit in units.items():
         if unit.is_down():
             game = begun(table, STRIKE)
+            changes.append(state.destroy(game, name))
             why = f"{name}'s HP no longer exceeds its {unit.damage} damage: it dies."
             said = f"{state.with_owner(game, name)} is destroyed."
-            result = result._replace(changes=[*result.changes, state.destroy(game, name)])
             result = view.followed_by(result, said, table.rules.step("KR7", why))
-    return result
+    return result._replace(changes=changes)
 
 
 def ask_deploy(form: Form) -> None:
     ready = form.offer(READY, "!", "under ORIENTATION" if form.value(READY) else "ready at once")
-    player, library = pick_player(form), state.library(form.state)
+    player, library = menus.pick_player(form), state.library(form.state)
 
     def read(raw: object) -> Typed:
         typed = read_unit(raw, library.cards, library.gear)
@@ -73,7 +59,7 @@ def ask_deploy(form: Form) -> None:
             near = suggestion(typed.name, library.cards, "")
             new = f'Add one as "{shortened(typed.name, 30)} atk=1 hp=2".'
             raise BadInput(" ".join(filter(None, (miss, near, new))))
-        return whole_card(form, typed, is_quick=False)
+        return menus.whole_card(form, typed, is_quick=False)
 
     which = "Which card, ready at once?" if ready else "Which card?"
     typed = form.ask(
@@ -93,7 +79,7 @@ def deploy(table: Table, inputs: Inputs) -> Result:
     A card that is not known yet needs both its stats: "Plant Director atk=1 hp=4".
     """
     game, library = under_way(table, STRIKE), state.library(table.state)
-    player, typed = player_in(game, inputs), read_stored(inputs[CARD])
+    player, typed = menus.player_in(game, inputs), read_stored(inputs[CARD])
     reminders: list[str] = []
     card, gear = library.spelling(typed.name), library.whole_gear(typed.gear)
     stats = dict(typed.stats)
@@ -144,7 +130,7 @@ def equip(table: Table, inputs: Inputs) -> Result:
     gear = inputs.among(GEAR, state.library(table.state).gear, "gear")
     state.add_to(game["units"][name]["gear"], gear, "pieces of gear")
     verdict = f"{state.with_owner(game, name)} takes up {gear}."
-    return restated(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
+    return settled(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
 
 
 def _already(stationed: bool, unit: Personnel) -> str:
@@ -178,7 +164,7 @@ def unstation(table: Table, inputs: Inputs) -> Result:
 
 
 def ask_facility(form: Form) -> None:
-    player, known = pick_player(form), state.library(form.state).facilities
+    player, known = menus.pick_player(form), state.library(form.state).facilities
     form.value(NEW)
     title = form.ask(
         NAME.reading(lambda raw: menus.known_or_new(form, raw, known)),
@@ -198,7 +184,7 @@ def ask_facility(form: Form) -> None:
 def facility(table: Table, inputs: Inputs) -> Result:
     """Put a Facility into play. One from a card file brings its own Integrity and GRANTS."""
     game = under_way(table, STRIKE)
-    before, player = state.personnel(table.state, table.rules), player_in(game, inputs)
+    before, player = state.personnel(table.state, table.rules), menus.player_in(game, inputs)
     card = state.library(table.state).facilities.get(inputs[NAME], {})
     name = copy_name(inputs, state.names_taken(game), bare=True)
     integrity = inputs.get(INTEGRITY) or card.get("integrity") or inputs[INTEGRITY]
@@ -211,7 +197,7 @@ def facility(table: Table, inputs: Inputs) -> Result:
         data={"facility": name},
         reminders=view.card_texts(table.state, name),
     )
-    return restated(table, before, result)
+    return settled(table, before, result)
 
 
 def ask_grant(form: Form) -> None:
@@ -226,7 +212,7 @@ def ask_grant(form: Form) -> None:
     everyone = Option(_ALL, f"All of {owner}'s Personnel", "0")
     menu = menus.keyed(form, [everyone, *menus.lines(game, [units[name] for name in names])])
     form.ask(TO.reading(read), _ALL, text="To whom?", options=menu, seat=owner)
-    offer_until(form, game)
+    menus.offer_until(form, game)
     form.some([*ADDS.values(), TRAIT])
 
 
@@ -238,7 +224,7 @@ def grant(table: Table, inputs: Inputs) -> Result:
     game = under_way(table, STRIKE)
     before = state.personnel(table.state, table.rules)
     name = inputs.among(SITE, game["facilities"], "Facility")
-    site, to, until = game["facilities"][name], inputs.get(TO, _ALL), last_shift(game, inputs)
+    site, to, until = game["facilities"][name], inputs.get(TO, _ALL), menus.last_shift(game, inputs)
     if to != _ALL:
         inputs.among(TO, state.units_of(game, site["owner"]), "unit")
     adds: Stats = {key: inputs[field] for key, field in ADDS.items() if inputs.has(field)}
@@ -249,7 +235,7 @@ def grant(table: Table, inputs: Inputs) -> Result:
         given["until"] = until
     state.add_to(site["grants"], given, "GRANTS")
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
-    return restated(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
+    return settled(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
 
 
 COMMANDS = (

@@ -10,23 +10,16 @@ from referee.core.names import distinct, one_of
 from referee.core.result import Change, Move, Result, changed
 from referee.core.sections import HOUSE
 from referee.core.table import Table
-from referee.games.strike import keys, state, view
+from referee.games.strike import keys, menus, state, view
 from referee.games.strike.commands.incidents import base_load_offer
-from referee.games.strike.menus import (
-    CARD_FILE,
-    CARDS,
-    LOADED,
-    ask_card_file,
-    kelvins,
-    player_options,
-)
+from referee.games.strike.menus import CARD_FILE, CARDS, LOADED
 from referee.games.strike.rules import Gauge, limit_reached
 from referee.games.strike.state import STRIKE, StrikeState
 
 FIRST = named("first", "The player who begins")
 SECOND = named("second", "The other player")
 WINNER = named("winner", "The player who won", Syntax.OPTION)
-MELTDOWN_HEAT = kelvins("meltdown_heat", "The HEAT at which a player loses (0 for no limit)")
+MELTDOWN_HEAT = menus.kelvins("meltdown_heat", "The HEAT at which a player loses (0 for no limit)")
 HACK_LIMIT = number(
     "hack_limit", "The HACK counters at which a player loses (0 for no limit)", values.stat
 )
@@ -39,9 +32,9 @@ _LIMITS = (
 
 
 def ask_start(form: Form) -> None:
-    """A group that has set either limit is not asked for them again."""
+    """Ask for the players, and for the limits unless the group has already set one."""
     form.offer(CARDS, "+", "load a card file")
-    ask_card_file(form)
+    menus.ask_card_file(form)
     names = form.session.names
     text = "Who begins? Give one name"
     first = form.ask(without_comma(FIRST), text=text, suggested=next(iter(names), None))
@@ -101,7 +94,7 @@ def end(table: Table, inputs: Inputs) -> Result:
         game["winner"] = winner
     naming = [
         Move(f"{each.value} won", "strike.end", {WINNER.name: each.value}, each.key)
-        for each in player_options(game)
+        for each in menus.player_options(game)
     ]
     return Result(
         f"Game over. {view.outcome(game)}",

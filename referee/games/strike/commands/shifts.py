@@ -8,7 +8,7 @@ from referee.core.result import Change, Result, changed, in_verdict
 from referee.core.table import Table
 from referee.games.strike import keys, state, view
 from referee.games.strike.commands.incidents import base_load_offer
-from referee.games.strike.commands.pieces import restated
+from referee.games.strike.commands.pieces import settled
 from referee.games.strike.menus import PLAYER, pick_player, player_in
 from referee.games.strike.state import STRIKE, StrikeState
 
@@ -89,7 +89,7 @@ def shift(table: Table, inputs: Inputs) -> Result:
     data = {"shift": game["shift"], "on_shift": beginning}
     offer = base_load_offer(table, game)
     result = Result(verdict, unlocked + expired, steps + expiries, data, follow_ups=offer)
-    return restated(table, before, result)
+    return settled(table, before, result)
 
 
 def _expire(table: Table, game: StrikeState) -> tuple[list[Change], list[Step]]:

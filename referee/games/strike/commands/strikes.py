@@ -1,38 +1,287 @@
-"""The commands that rule on a strike: `resolve` and `options`."""
+"""Asking who strikes, at what and who blocks, and ruling on it: `resolve` and `options`."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import partial
+from typing import Self
+
+from referee.core import values
 from referee.core.command import Command, Lookup, Use, under_way
-from referee.core.display import EVERYONE, Grid, Paragraph, Style
-from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.fields import Inputs, Option, switch
-from referee.core.form import Form
-from referee.core.names import counted, listed
+from referee.core.display import EVERYONE, Block, Grid, Heading, Paragraph, Style
+from referee.core.errors import Advice, BadInput, Illegal, Lacking, Remedy, objection
+from referee.core.fields import Inputs, Option, Syntax, each, number, switch
+from referee.core.form import Form, require_trial
+from referee.core.names import among, counted, folded, listed, matches
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
 from referee.core.values import Data
-from referee.games.strike import state, view
-from referee.games.strike.commands.declarations import Declaration
-from referee.games.strike.commands.pieces import buried
-from referee.games.strike.menus import CARD_FILE, LOADED, ask_card_file
+from referee.games.strike import cards, menus, state, view
+from referee.games.strike.cards import Stats
+from referee.games.strike.commands.pieces import settled
+from referee.games.strike.menus import CARD_FILE, LOADED
+from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.participants import (
     BLOCKER,
+    FACILITY,
     LOCKDOWN,
     NOBODY,
     OVERRIDE,
+    REACTOR,
+    ROLES,
     SQUAD_LEADER,
     STRIKER,
     TARGET,
     TAUGHT,
-    Part,
     Participants,
 )
-from referee.games.strike.rules import Facility, Hit, Personnel, Reactor, Strike
+from referee.games.strike.rules import (
+    Facility,
+    Fact,
+    Hit,
+    Personnel,
+    Reactor,
+    Strike,
+    Striking,
+    Target,
+)
 from referee.games.strike.state import STRIKE, StrikeState
+from referee.games.strike.view import Part
 
 HACK = switch("hack", "Give the reactor HACK counters instead of HEAT")
+_TYPE = 'Type a card and gear, "ranger + hacking", or stats, "atk=2 hp=3"'
+_INTEGRITY = number("integrity", "The Facility's Integrity", values.positive_stat, Syntax.PASSING)
+
+
+class Declaration(Participants):
+    """One strike as it is declared, a question at a time. It begins with the striker and target."""
+
+    def __init__(self, form: Form) -> None:
+        super().__init__(form, Inputs(form.inputs))
+        self.form = form
+        # Menus ask the rules who is out, giving an unknown fact the benefit of the doubt.
+        self.hopeful = Striking(form.rules, lambda unit, fact: 1)
+        self.enter("striker", self._ask_striker())
+        self.hopeful.check_striker(self.striker)
+        self.enter("target", self._ask_target())
+        for field, adjust in ((LOCKDOWN, "strike lockdown"), (SQUAD_LEADER, "strike station")):
+            if form.value(field) and self.defender:
+                require_trial(form, field.label, adjust)
+        Striking(form.rules, self.learn).check_target(self.striker, self.target, *self.defences())
+
+    @property
+    def may_hack(self) -> bool:
+        is_open = isinstance(self.target, Reactor) and "blocker" not in self.parts
+        return is_open and self.striker.hack > 0
+
+    @property
+    def _defenders(self) -> list[str]:
+        """The players whose pieces may be struck."""
+        return [self.defender] if self.defender else self.game["order"]
+
+    def _ask_striker(self) -> str:
+        players = state.shift_first(self.game) if self.game["order"] else []
+        names, seat = state.units_of(self.game, *players), next(iter(players), None)
+        field = STRIKER.reading(lambda raw: self._whole_unit(raw, names))
+        if not names:
+            return self.form.ask(field, options=self._card_menu, other=_TYPE, seat=seat)
+        check = partial(objection, self.hopeful.check_striker)
+        menu = menus.lines(self.game, self.units.values(), check)
+        return menus.ask_piece(self.form, field, menu, other=_TYPE, seat=seat)
+
+    def _ask_target(self) -> str:
+        def check(target: Target) -> None:
+            self.hopeful.check_target(self.striker, target, *self.defences())
+
+        def menu() -> list[Option]:
+            title = f"{self.defender}'s reactor" if self.defender else "The reactor"
+            out = partial(objection, check)
+            lines = [Option(REACTOR, title, "0", out(Reactor()))]
+            lines += menus.lines(self.game, state.facilities_of(self.game, *self._defenders), out)
+            if not self.defender:
+                return [*lines, Option("facility", "A Facility"), *self._card_menu()]
+            return menus.keyed(self.form, [*lines, *self._defending_units(out)])
+
+        if self.defender and not self.form.gave(TARGET) and all(line.out for line in menu()):
+            check(Reactor())
+        field = TARGET.reading(self._whole_target)
+        words = self.form.ask(field, options=menu, other=_TYPE, seat=self.parts["striker"].owner)
+        if words == "facility" and words not in self.sites:
+            needs = 'Give the Facility its Integrity, as in "facility integrity=4".'
+            words = f"facility integrity={self.form.ask(_INTEGRITY, needs=needs)}"
+            self.form.keep(TARGET, words)
+        return words
+
+    def blockers(self) -> list[Option]:
+        """A line for each of the defender's units, if the defender is known."""
+        out = partial(objection, self.hopeful.check_blocker, self.striker)
+        return self._defending_units(out) if self.defender else []
+
+    def ask_blocker(self) -> str:
+        blockers, seat = self.blockers(), self.defender
+        if seat and all(line.out for line in blockers) and not self.form.gave(BLOCKER):
+            return NOBODY
+
+        def menu() -> list[Option]:
+            lines = menus.keyed(self.form, blockers) or self._card_menu()
+            return [self._forecast(line) for line in (Option(NOBODY, "Nobody", "0"), *lines)]
+
+        field = BLOCKER.reading(self._whole_blocker)._replace(syntax=Syntax.OPTION)
+        return self.form.ask(field, NOBODY, options=menu, other=_TYPE, intro=self._intro, seat=seat)
+
+    def _intro(self) -> list[Block]:
+        """The strike that a blocker is wanted for, so that the defender sees it on the TV."""
+        striker, target = self.named().values()
+        heading = [Heading(f"{striker} strikes {target}", EVERYONE)] if self.defender else []
+        return [*heading, *map(Paragraph, self.card_texts())]
+
+    def _whole_blocker(self, raw: object) -> str:
+        given = {folded(words): words for words in each(str)(raw)}
+        if len(given) > 1:
+            raise Illegal("K5", f"Only one Personnel may block a strike, not {len(given)}.")
+        if given.keys() <= {NOBODY, "nobody", "no"}:
+            return NOBODY
+        return self._whole_unit(given.popitem()[1], state.units_of(self.game, *self._defenders))
+
+    def _whole_target(self, raw: object) -> str:
+        text = " ".join(str(raw).split())
+        if folded(text) in (REACTOR, "the reactor"):
+            return REACTOR
+        if text not in self.sites and (found := FACILITY.fullmatch(text)):
+            integrity = found[1] and values.positive_stat(found[1])
+            return f"facility integrity={integrity}" if integrity else "facility"
+        units = state.units_of(self.game, *self._defenders)
+        sites = [site.name for site in state.facilities_of(self.game, *self._defenders)]
+        fitting = _fitting(text, units + sites, [*self.units, *self.sites])
+        if any(name in self.sites for name in fitting):
+            return among(text, fitting)
+        return self._whole_unit(raw, units)
+
+    def _whole_unit(self, raw: object, likely: Sequence[str]) -> str:
+        """The words to store for a unit in play, or for a card in a quick ruling."""
+        typed = read_unit(raw, [*self.units, *self.library.cards], self.library.gear)
+        is_card = bool(typed.name and matches(typed.name, self.library.cards))
+        fitting = _fitting(typed.name, likely, list(self.units)) if typed.name else []
+        if typed.gear or typed.stats:
+            # With gear or stats it is a tracked unit only if it describes exactly one.
+            agreeing = [name for name in fitting if not self._contradiction(typed, name)]
+            if len(agreeing) == 1 or is_card:
+                fitting = agreeing if len(agreeing) == 1 else []
+        if fitting:
+            return self._tracked(typed._replace(name=among(typed.name, fitting)))
+        if typed.name and not typed.has_both_stats:
+            is_whole = self.library.spelling(typed.name) in self.library.cards
+            if not is_card or (matches(typed.name, self.game["fallen"]) and not is_whole):
+                raise self.unknown(typed.name)
+        elif typed.name and not is_card:
+            new = f"{typed.name} is no known card, so it has only the stats and traits given."
+            self.form.reminders.append(new)
+        return str(menus.whole_card(self.form, typed, is_quick=True))
+
+    def _unlike(self, typed: Typed, name: str) -> Stats:
+        """The typed stats that are neither this tracked unit's own nor its totals."""
+        unit = self.units[name]
+        totals = view.numbers(unit)
+        return {
+            key: value
+            for key, value in typed.stats.items()
+            if value not in (getattr(unit, key), totals.get(key))
+        }
+
+    def _contradiction(self, typed: Typed, name: str) -> str:
+        """The first thing typed that is not so of this tracked unit."""
+        if not all(matches(piece, self.game["units"][name]["gear"]) for piece in typed.gear):
+            return "gear"
+        unit, unlike = self.units[name], self._unlike(typed, name)
+        return next((key for key in unlike if getattr(unit, key) is not None), "")
+
+    def _tracked(self, typed: Typed) -> str:
+        if (wrong := self._contradiction(typed, typed.name)) == "gear":
+            raise BadInput(f"{typed.name}'s gear is tracked.", Remedy("change it", "strike.equip"))
+        if wrong:
+            require_trial(self.form, f"{typed.name}'s {wrong}", "strike adjust")
+            self.form.keep(OVERRIDE, True)
+        return str(Typed(typed.name, (), self._unlike(typed, typed.name)))
+
+    def ask_fact(self, unit: Personnel, typed: Typed, fact: Fact) -> int:
+        """Prompt for a card's fact, or tell a script how to give it."""
+        card = unit.card or unit.name
+        name, example = f"{fact} of {card}", "raider=yes" if fact == "raider" else f"{fact}=3"
+        needs = f'{unit.name}\'s {fact.upper()} is not known; add it: "{typed} {example}".'
+        if fact == "raider":
+            return self.form.ask(switch(name, f"Is {card} a RAIDER?", Syntax.PASSING), needs=needs)
+        if fact == "hp" and unit.atk is None:
+            with suppress(BadInput):  # a card prints its ATK first, but a script may not need it
+                self.learn(unit, "atk")
+        label = f"{card}'s {fact.upper()}, without gear"
+        return self.form.ask(number(name, label, cards.PRINTED[fact], Syntax.PASSING), needs=needs)
+
+    def keep_answers(self) -> None:
+        """Store each part with the facts that it was asked for, and say which its card keeps."""
+        for field, role in zip((STRIKER, TARGET, BLOCKER), ROLES, strict=True):
+            if role in self.learned:
+                typed = self.parts[role].typed
+                self.form.keep(field, typed._replace(stats=typed.stats | self.learned[role]))
+        taught = self.remember()
+        quick = {role: list(facts) for role, facts in taught.items() if not self.parts[role].owner}
+        self.form.keep(TAUGHT, quick or None)
+        for role, facts in taught.items() if self.form.session.records else ():
+            kept = f"Kept from now on: {self.personnel()[role].card} {cards.written(facts)}."
+            self.form.reminders.append(Advice(kept, Remedy("correct it", "strike.card")))
+
+    def blocked_by(self, words: str) -> Self:
+        """A copy of this strike, to try out a blocker or NOBODY."""
+        trial = copy(self)
+        trial.parts = dict(self.parts)
+        trial.enter("blocker", words)
+        return trial
+
+    def foresee(self) -> dict[bool, Strike | str]:
+        """By whether it hacks, what the strike would come to, or why that cannot be said."""
+
+        def learn(unit: Personnel, fact: Fact) -> int:
+            if fact == "raider":
+                return self.learn(unit, fact)
+            raise Lacking(f"Needs {unit.name}'s {fact.upper()}.")
+
+        found: dict[bool, Strike | str] = {}
+        for hack in (False, True) if self.may_hack else (False,):
+            try:
+                found[hack] = self.resolve(hack, learn)
+            except (Lacking, Illegal) as unknown:
+                found[hack] = str(unknown)
+        return found
+
+    def _forecast(self, line: Option) -> Option:
+        """A blocker's line, with what its block would come to."""
+        if line.out:
+            return line
+        title = state.with_owner(self.game, line.value) if line.value in self.units else line.label
+        foreseen = self.blocked_by(line.value).foresee().values()
+        said = [view.forecast(strike, self.target) for strike in foreseen]
+        return line._replace(label=f"{title}: {', or '.join(said)}")
+
+    def _defending_units(self, out: Callable[[Personnel], str]) -> list[Option]:
+        names = state.units_of(self.game, *self._defenders)
+        return menus.lines(self.game, [self.units[name] for name in names], out)
+
+    def _card_menu(self) -> list[Option]:
+        options = []
+        for name, card in self.library.cards.items():
+            options.append(Option(str(Typed(name, (), {})), name))
+            if card.get("pack"):
+                packed = Typed(name, (), {"pack": True})
+                options.append(Option(str(packed), f"{name}, in a pack of three"))
+        return options
+
+
+def _fitting(text: str, likely: Sequence[str], every: Sequence[str]) -> list[str]:
+    """The tracked names that fit, those on the expected side first."""
+    return [text] if text in every else matches(text, likely) or matches(text, every)
 
 
 def ask_resolve(form: Form) -> None:
-    ask_card_file(form)
+    menus.ask_card_file(form)
     cast = Declaration(form)
     cast.enter("blocker", cast.ask_blocker())
     if cast.may_hack:
@@ -73,17 +322,18 @@ def resolve(table: Table, inputs: Inputs) -> Result:
     changes, destroyed = _reactor_changes(cast, strike), []
     foe = cast.personnel().get("blocker", cast.target)
     for role, hit in strike.hits().items():
-        if hit:
-            exhausts = role == "striker" or (role == "blocker" and strike.blocker_exhausted)
-            changes += _card_changes(cast.game, cast.parts[role], hit, exhausts)
-        if hit and hit.destroyed:
+        if hit is None:
+            continue
+        exhausts = role == "striker" or (role == "blocker" and strike.blocker_exhausted)
+        changes += _card_changes(cast.game, cast.parts[role], hit, exhausts)
+        if hit.destroyed:
             by = foe if role == "striker" else cast.striker
             destroyed.append({"name": cast.parts[role].card.name, "by": by.name})
     units = state.personnel(table.state, table.rules) if cast.defender else {}
     for name, unit in units.items():  # a GRANT may have been lost, or a pack broken
         changes += view.unit_changes(cast.units[name], unit, view.stat_facts)
-        if unit.is_down():
-            destroyed.append({"name": name, "by": cast.striker.name})
+    dying = [name for name, unit in units.items() if unit.is_down()]
+    destroyed += [{"name": name, "by": cast.striker.name} for name in dying]
     result = Result(
         view.verdict(strike, cast.named()),
         changes,
@@ -92,7 +342,7 @@ def resolve(table: Table, inputs: Inputs) -> Result:
         reminders=reminders + _reminders(cast),
         summary=view.summary(strike, cast.named(), cast.game),
     )
-    return buried(table, units, result)
+    return settled(table, {}, result) if dying else result
 
 
 def _reactor_changes(cast: Participants, strike: Strike) -> list[Change]:
@@ -115,13 +365,12 @@ def _card_changes(game: StrikeState, part: Part, hit: Hit, exhausts: bool) -> li
             game["facilities"][name]["integrity"] = left
         return changed(f"{name}, Integrity", card.integrity, left)
     assert isinstance(card, Personnel)
-    after = card._replace(
-        damage=card.damage + hit.damage_taken, exhausted=card.exhausted or exhausts
-    )
-    changes = changed(f"{name}, damage", card.damage, after.damage)
+    damage, exhausted = card.damage + hit.damage_taken, card.exhausted or exhausts
+    changes = changed(f"{name}, damage", card.damage, damage)
     if not part.owner:
         return changes + ([Change(name, "ready", "exhausted")] if exhausts else [])
-    game["units"][name]["own"].update({"damage": after.damage, "exhausted": after.exhausted})
+    game["units"][name]["own"].update({"damage": damage, "exhausted": exhausted})
+    after = card._replace(exhausted=exhausted)
     return changes + changed(name, view.condition(card), view.condition(after))
 
 
@@ -165,7 +414,7 @@ def options(form: Form) -> Result:
             unblocked = "Nobody, HACK" if hack else "Nobody"
             rows.append((str(trial.named().get("blocker", unblocked)), entry["verdict"]))
     out = [{"blocker": line.value, "why": line.out} for line in menu if line.out]
-    reasons = [Paragraph(f"✗ {each['why']}", Style.ASIDE, audience=EVERYONE) for each in out]
+    reasons = [Paragraph(f"✗ {one['why']}", Style.ASIDE, audience=EVERYONE) for one in out]
     striker, target = cast.named().values()
     return Result(
         f"{striker} at {target}: {counted(len(legal), 'legal block')}.",
