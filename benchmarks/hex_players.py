@@ -78,7 +78,7 @@ def builder(board: Board, seed: int) -> Iterator[Order]:
         legal = list(orders.actions_of(board, tile))
         enemies = board.units_of(enemy_of(side)) or [front]
         nearest = min(enemies, key=lambda enemy: grid.distance(tile, enemy))
-        around = board.around(tile)
+        around = board.land.around(tile)
         way = min(around, key=lambda way: grid.distance(around[way], nearest))
         liked = ("repair", tile), ("react", tile, way), ("react", tile)
         yield from [order for order in liked if order in legal][:1]

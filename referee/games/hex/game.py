@@ -1,9 +1,7 @@
 from referee.core.command import Game
-from referee.games.hex import report, screens, view
-from referee.games.hex.commands import adjustments, attacks, maps, orders, players, setup
-from referee.games.hex.commands.setup import SIMULATOR
+from referee.games.hex import opponent, report, screens, view
+from referee.games.hex.commands import adjustments, attacks, maps, orders, setup
 from referee.games.hex.roster import ROSTER
-from referee.games.hex.screens import SEATING, tile_moves
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX, HexState, awaits_computer
 
@@ -20,7 +18,7 @@ GAME = Game(
         *maps.COMMANDS,
         *attacks.COMMANDS,
         *adjustments.COMMANDS,
-        *players.COMMANDS,
+        *opponent.COMMANDS,
         *setup.COMMANDS,
     ),
     sections=[HEX],
@@ -31,10 +29,10 @@ GAME = Game(
     record=report.record,
     shorthand=SHORTHAND,
     roster=ROSTER,
-    seating=SEATING,
+    seating=screens.SEATING,
     spotlight=screens.spotlight,
-    tile_moves=tile_moves,
-    simulator=SIMULATOR,
+    tile_moves=screens.tile_moves,
+    simulator=setup.SIMULATOR,
     likely=_likely,
-    retold=players.retold,
+    retold=opponent.retold,
 )

@@ -1,17 +1,20 @@
 """The hex game's house-rule keys. Their defaults are in data/defaults.toml."""
 
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from referee.core.explain import Key
 from referee.games.hex.state import TYPES, UnitType
 
+T = TypeVar("T")
 IncomeSource = Literal["base", "city", "factory", "power-plant"]
 
 
-class UnitStats(NamedTuple):
-    health: Key[int]
-    moves: Key[int]
-    supply: Key[int]
+class UnitStats(NamedTuple, Generic[T]):
+    """A type of unit's full health, moves and supply: the keys, or their values."""
+
+    health: T
+    moves: T
+    supply: T
 
 
 class Repair(NamedTuple):
@@ -48,6 +51,6 @@ FIRE_BONUS: dict[UnitType, Key[int]] = {
     "tank": Key("tank.bonus", int),
     "battery": Key("battery.bonus", int),
 }
-STATS: dict[UnitType, UnitStats] = {
+STATS: dict[UnitType, UnitStats[Key[int]]] = {
     type: UnitStats(*(Key(f"{type}.{stat}", int) for stat in UnitStats._fields)) for type in TYPES
 }

@@ -1,12 +1,11 @@
 """Asking for tiles. What a menu offers is what the rule has no objection to."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from referee.core.command import begun, under_way
-from referee.core.display import Side
 from referee.core.errors import Illegal, Remedy
-from referee.core.fields import NO_KEY, Field, Option, Syntax, Takes, switch
+from referee.core.fields import NO_KEY, Field, Option, Syntax, Takes
 from referee.core.form import Form, require_one
 from referee.core.table import Table
 from referee.games.hex import keys
@@ -22,8 +21,8 @@ def tile_field(name: str, label: str, syntax: Syntax = Syntax.ARGUMENT) -> Field
 
 FROM = tile_field("from_tile", "Which unit?")
 TO = tile_field("to_tile", "Where to, or at what?")
+VIA = tile_field("via", "Move to this tile first, and attack from it", Syntax.OPTION)
 TILE = tile_field("tile", "Which tile?")
-SPECIAL = switch("special", "Use the unit's range action")
 
 _LONGEST_MENU = 18
 
@@ -41,72 +40,71 @@ def playing(table: Table) -> Board:
     return Board(under_way(table, HEX, state.get("won_by", "")), table.rules)
 
 
-def tile_option(tile: str, about: str, out: str = "") -> Option:
+def tile_option(tile: str, about: str) -> Option:
     """A tile is chosen by typing its name. A digit would mean another tile after every move."""
-    return Option(tile, f"{tile}  {about}".strip(), key=NO_KEY, out=out)
+    return Option(tile, f"{tile}  {about}", key=NO_KEY)
 
 
-def described(board: Board, tile: str) -> str:
+def ground_option(board: Board, tile: str) -> Option:
+    return tile_option(tile, board.building(tile) or board.terrain[tile])
+
+
+def _option(board: Board, tile: str, out: str = "") -> Option:
+    """A menu's line for a tile, which describes its unit or else its ground."""
     unit = board.units.get(tile)
     if unit is None:
-        return board.building(tile) or board.terrain(tile)
+        return ground_option(board, tile)._replace(out=out)
     stats = f"health {unit['health']}, supply {unit['supply']}, moves {unit['moves']}"
-    return f"{unit_title(unit)}: {stats}"
+    return tile_option(tile, f"{unit_title(unit)}: {stats}")._replace(out=out)
 
 
 def ask_own_unit(form: Form, board: Board, field: Field[str], survey: Survey) -> str:
     """The tile of a unit of the side to play. A prompt offers those that can obey now."""
 
-    def options() -> Iterable[Option]:
-        for tile in board.units_of(board.side):
-            yield tile_option(tile, described(board, tile), survey(board, tile).locked)
+    def options() -> list[Option]:
+        own = board.units_of(board.side)
+        return [_option(board, tile, survey(board, tile).locked) for tile in own]
 
-    return ask_tile(form, board, field, options, "Which unit?", what="unit", seat=board.side)
+    return ask_tile(form, board, field, options, "Which unit?", what="unit")
 
 
 def ask_target(form: Form, board: Board, start: str, survey: Survey, text: str) -> str:
     """A tile that the unit's order is aimed at. A prompt shows how each would go."""
 
-    def options() -> Iterable[Option]:
-        prospect = survey(board, start)
-        if prospect.locked:
-            return [Option(start, out=prospect.locked)]
+    def options() -> list[Option]:
+        tiles, locked = survey(board, start)
+        if locked:
+            return [Option(start, out=locked)]
         return [
-            tile_option(tile, deed.gist or deed.foreseen or deed.verdict or described(board, tile))
-            for tile, deed in prospect.tiles.items()
+            tile_option(tile, deed.gist or deed.verdict) if deed.verdict else _option(board, tile)
+            for tile, deed in tiles.items()
         ]
 
-    return ask_tile(form, board, TO, options, text, seat=board.side)
+    return ask_tile(form, board, TO, options, text)
 
 
 def site_options(
     board: Board, terrains: Sequence[Terrain], objection: Callable[..., Objection], *what: str
 ) -> list[Option]:
     """The side's tiles of these kinds, each marked out if the rule refuses `what` there."""
-    return [
-        tile_option(tile, described(board, tile), reason(objection(board, *what, tile)))
-        for terrain in terrains
-        for tile in board.sites(terrain)
-    ]
+    tiles = [tile for terrain in terrains for tile in board.sites(terrain)]
+    return [_option(board, tile, reason(objection(board, *what, tile))) for tile in tiles]
 
 
 def ask_tile(
     form: Form,
     board: Board,
     field: Field[str],
-    options: Callable[[], Iterable[Option]] | None = None,
+    options: Callable[[], list[Option]],
     text: str = "",
-    *,
     what: str = "tile",
-    seat: Side | None,
 ) -> str:
-    """A tile on the map. A prompt lists the options that are not out, unless they are many."""
+    """Ask the side to play for a tile. A prompt lists those that are not out, unless many."""
 
     @cache
     def menu() -> list[Option]:
-        found = list(options()) if options else []
-        if options:
-            require_one(found, what)
+        found = options()
+        require_one(found, what)
         return [option for option in found if not option.out]
 
     return form.ask(
@@ -114,6 +112,6 @@ def ask_tile(
         text=text,
         options=lambda: menu() if len(menu()) <= _LONGEST_MENU else (),
         other="Type a tile",
-        seat=seat,
+        seat=board.side,
         tiles=lambda: [option.value for option in menu()],
     )

@@ -36,21 +36,13 @@ def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
         return [Fact(f"{name}'s money", "money", f"${board.state['money'][side]}")]
     tile = name.rpartition(" ")[2]
     if name == tile:
-        return _tile_facts(board, tile) if board.has(tile) else ()
+        return _tile_facts(board, tile) if tile in board.terrain else ()
     return _unit_facts(board, tile) if tile in board.units and board.named(tile) == name else ()
 
 
 def _game_facts(board: Board) -> list[Fact]:
-    state = board.state
-    own: dict[str, object] = {
-        "Map": state["name"],
-        "Turn": state["turn"],
-        "To play": state["to_play"],
-        "Hex game over": state["over"],
-        "Winner": state.get("winner"),
-        **view.players(state),
-    }
-    for tile in board.tiles():
+    own = view.settings(board.state)
+    for tile in board.terrain:
         own |= {fact.title: fact.value for fact in _ground_facts(board, tile) if fact.value}
     return [Fact(title, title, value) for title, value in own.items()]
 
@@ -60,7 +52,7 @@ def _ground_facts(board: Board, tile: str) -> list[Fact]:
     if tile in board.state["demolishing"]:
         building = f"{building} being demolished"
     return [
-        Fact(f"{tile}, terrain", "", board.terrain(tile)),
+        Fact(f"{tile}, terrain", "", board.terrain[tile]),
         Fact(f"{tile}, owner", "owner", board.owners.get(tile)),
         Fact(f"{tile}, building", "building", building),
         Fact(f"{tile}, order", "order", board.state["orders"].get(tile)),
@@ -74,7 +66,7 @@ def _tile_facts(board: Board, tile: str) -> list[Fact]:
             Fact(f"{tile}, unit", "unit", unit_title(unit)),
             Fact(f"{tile}, health", "health", unit["health"]),
             Fact(f"{tile}, supply", "supply", unit["supply"]),
-            Fact(f"{tile}, reaction", "reaction", board.reaction(tile)),
+            Fact(f"{tile}, reaction", "reaction", board.reaction(tile) or None),
         ]
     return found
 
@@ -87,7 +79,7 @@ def _unit_facts(board: Board, tile: str) -> list[Fact]:
         *([Fact(f"Battery {tile}, side", "side", unit["side"])] if changes_sides else []),
         *UNIT_STATS.facts(name, unit),
         Fact(f"{name}, acted", "acted", "acted" in unit["done"]),
-        Fact(f"{name}, reaction", "reaction", board.reaction(tile)),
+        Fact(f"{name}, reaction", "reaction", board.reaction(tile) or None),
     ]
 
 

@@ -158,7 +158,7 @@ def _rows(text: str, marks: Collection[str], what: str) -> list[str]:
 def opened(document: Data, rules: HouseRules) -> Board:
     """The board of a scenario, under its own [rules] and with its first turn begun."""
     file = _checked(document)
-    with _reading("`rules`"):
+    with reading("`rules`"):
         rules = rules.with_own(file.get("rules", {}))
     board = _set_up(file, rules)
     if not file.get("turn_begun"):
@@ -167,7 +167,8 @@ def opened(document: Data, rules: HouseRules) -> Board:
 
 
 @contextmanager
-def _reading(what: str) -> Iterator[None]:
+def reading(what: str) -> Iterator[None]:
+    """Begin any refusal by naming what was being read."""
     try:
         yield
     except BadInput as error:
@@ -207,10 +208,10 @@ def _set_up(file: _File, rules: HouseRules) -> Board:
     board = Board(state, rules)
     _find_bases(board, file.get("bases", {}))
     for place, entry in enumerate(file.get("unit", ()), 1):
-        with _reading(called("Unit", place, entry)):
+        with reading(called("Unit", place, entry)):
             _place_unit(board, entry)
     _place_buildings(board, file)
-    for tile in board.tiles():
+    for tile in board.terrain:
         check_tile(board, tile)
     board.changes.clear()
     for type in TYPES:
@@ -225,13 +226,13 @@ def _find_bases(board: Board, stated: _Bases) -> None:
     """A base is its owner's, unless `bases` says whose it was before it was captured."""
     bases = board.state["bases"]
     for whose_base in filter(stated.__contains__, SIDES):
-        with _reading("`bases`"):
+        with reading("`bases`"):
             tile = board.tile(stated[whose_base])
-        if board.terrain(tile) != "base" or tile in bases.values():
+        if board.terrain[tile] != "base" or tile in bases.values():
             raise BadInput(f"`bases` must give each side a B of its own, and {tile} is not one.")
         bases[whose_base] = tile
-    for tile in board.tiles():
-        if board.terrain(tile) == "base" and tile not in bases.values():
+    for tile in board.terrain:
+        if board.terrain[tile] == "base" and tile not in bases.values():
             side = board.owners.get(tile)
             if side is None or bases[side]:
                 whose = f"is {side}'s second" if side else "has no owner"
@@ -281,17 +282,23 @@ def arm(unit: Unit, facing: Direction | None) -> bool:
     return True
 
 
+def put_up(board: Board, tile: str, kind: BuildingKind) -> None:
+    """Finish a building outside play. A battery gets its unit, if the tile is owned and empty."""
+    board.state["buildings"][tile] = kind
+    if kind == "battery" and tile not in board.units and tile in board.owners:
+        board.muster(tile, board.owners[tile], "battery")
+
+
 def _place_buildings(board: Board, file: _File) -> None:
     """Those that stand, those that are ordered, and those that are being demolished."""
     state = board.state
     for at, kind in file.get("buildings", {}).items():
         tile = board.tile(at)
-        if state["buildings"].setdefault(tile, kind) != kind:
+        if state["buildings"].get(tile, kind) != kind:
             raise BadInput(f"{tile} is given two buildings; keep one.")
-        if kind == "battery" and tile not in board.units and tile in board.owners:
-            board.muster(tile, board.owners[tile], "battery")
+        put_up(board, tile, kind)
     state["orders"] = {board.tile(at): kind for at, kind in file.get("orders", {}).items()}
-    with _reading("`demolishing`"):
+    with reading("`demolishing`"):
         for tile in dict.fromkeys(map(board.tile, file.get("demolishing", ()))):
             if tile not in state["buildings"]:
                 raise BadInput(f"{tile} has no building.")
@@ -300,7 +307,7 @@ def _place_buildings(board: Board, file: _File) -> None:
 
 def check_tile(board: Board, tile: str) -> None:
     """Refuse a tile that no play could have led to."""
-    unit, owner, terrain = board.units.get(tile), board.owners.get(tile), board.terrain(tile)
+    unit, owner, terrain = board.units.get(tile), board.owners.get(tile), board.terrain[tile]
     building, order = board.building(tile), board.state["orders"].get(tile)
     if terrain == "mountain" and (unit or owner):
         raise BadInput(f"{tile} is a Mountain, so it can have no {'unit' if unit else 'owner'}.")
@@ -320,8 +327,8 @@ def check_tile(board: Board, tile: str) -> None:
 def as_scenario(board: Board) -> str:
     state = board.state
     owners = (
-        [board.owners.get(grid.tile_at(column, row), ".")[0] for column in range(board.width)]
-        for row in range(board.height)
+        [board.owners.get(grid.tile_at(column, row), ".")[0] for column in range(board.land.width)]
+        for row in range(board.land.height)
     )
     standing = state["buildings"] | state["demolishing"]
     held_bases = all(board.owners.get(state["bases"][side]) == side for side in SIDES)

@@ -6,9 +6,9 @@ from referee.core.command import Shorthand
 from referee.core.explain import HouseRules
 from referee.core.values import Data
 from referee.games.hex.commands.attacks import ASK_FIRST
-from referee.games.hex.rules import grid, movement, orders, prospects
+from referee.games.hex.rules import grid, orders, prospects
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, REACTIONS
+from referee.games.hex.state import HEX
 
 _VERBS = (
     "end-turn",
@@ -23,15 +23,6 @@ _VERBS = (
     "sight",
     "adjust",
 )
-_SURVEYS: dict[str, list[prospects.Survey]] = {
-    "": [prospects.attacks, prospects.specials, prospects.moves],
-    "move": [prospects.moves],
-    "attack": [prospects.attacks],
-    "preview": [prospects.attacks],
-    "special": [prospects.specials],
-    "react": [prospects.reaction],
-    "repair": [prospects.repair],
-}
 
 
 def _expand(session: Data, rules: HouseRules, words: list[str]) -> list[str]:
@@ -64,40 +55,31 @@ def _complete(session: Data, rules: HouseRules, words: list[str]) -> Sequence[st
     state = HEX.get(session)
     if state is None:
         return ["start"]
-    board = Board(state, rules).trial()
+    board, typed = Board(state, rules), [word.lower() for word in words]
     own = [tile.lower() for tile in board.units_of(board.side)]
     if not words:
         return [*own, *_VERBS, "undo"]
-    if words[0] in ("buy", "build"):
-        return _purchases(board, words)
-    verb, *tiles = ["", *words] if grid.is_tile(words[0]) else words
-    tiles = [tile.upper() for tile in tiles]
-    surveys = _SURVEYS.get(verb)
-    if surveys is None:
+    if grid.is_tile(words[0]):
+        lines = _short_orders(board, words[0].upper()) if typed[0] in own else []
+    elif typed[0] in ("attack", "preview"):
+        units = [tile.upper() for tile in own if len(typed) == 1 or tile == typed[1]]
+        lines = [(typed[0], at, end) for at in units for end in prospects.attacks(board, at).tiles]
+    elif typed[0] in ("move", "special", "react", "repair", "buy", "build"):
+        lines = orders.legal(board)
+    else:
         return own
-    if not tiles:
-        able = (tile for tile in own if any(each(board, tile.upper()).tiles for each in surveys))
-        return list(able)
-    if tiles[0] not in board.units:
-        return []
-    if verb == "react":
-        faces = REACTIONS.get(board.units[tiles[0]]["type"]) == "overwatch"
-        return [way.lower() for way in grid.DIRECTIONS] if faces else []
-    if len(tiles) == 2 and not verb and tiles[1] in prospects.moves(board, tiles[0]).tiles:
-        movement.move(board, *tiles)
-        return [tile.lower() for tile in prospects.attacks_in_place(board, tiles[1]).tiles]
-    if len(tiles) > 1 or verb == "repair":
-        return []
-    found = (tile.lower() for survey in surveys for tile in survey(board, tiles[0]).tiles)
-    return list(dict.fromkeys(found))
+    lowered = ([word.lower() for word in line] for line in lines if len(line) > len(typed))
+    return list(dict.fromkeys(line[len(typed)] for line in lowered if line[: len(typed)] == typed))
 
 
-def _purchases(board: Board, words: list[str]) -> list[str]:
-    """What can be bought or built now, and then where."""
-    possible = [order for order in orders.legal(board) if order[0] == words[0]]
-    if len(words) == 1:
-        return list(dict.fromkeys(what for _, what, _ in possible))
-    return [tile.lower() for _, what, tile in possible if what == words[1].lower()]
+def _short_orders(board: Board, tile: str) -> list[orders.Order]:
+    """What a unit can be told in tiles alone."""
+    attacks = prospects.attacks(board, tile).tiles
+    ends = (*attacks, *prospects.specials(board, tile).tiles, *prospects.moves(board, tile).tiles)
+    lines: list[orders.Order] = [(tile, end) for end in ends]
+    for end in attacks:
+        lines += [(tile, deed.via, end) for deed in prospects.approaches(board, tile, end)]
+    return lines
 
 
 SHORTHAND = Shorthand(

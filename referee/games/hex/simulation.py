@@ -6,7 +6,6 @@ from collections.abc import Hashable, Mapping
 from itertools import accumulate
 
 from referee.core.display import CaptionedMap, Chart, Grid, Paragraph, ReportBlock, Side, Style
-from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.names import counted, folded, listed
 from referee.core.playtest import (
@@ -80,9 +79,8 @@ def carry_out(board: Board, order: Order, counts: Counts) -> None:
 def _act(board: Board, verb: str, start: str, end: str, counts: Counts) -> None:
     attacker, defender = board.units[start].copy(), board.units[end].copy()
     helpers = actions.ground_of(board, start, end, indirect=False).helpers
-    rule = actions.attack if verb == "attack" else actions.special
-    fight = rule(board, start, end).fight
-    if fight is None:
+    deed = orders.carry_out(board, (verb, start, end))
+    if not (fight := deed and deed.fight):
         return
     counts["fights", end] += 1
     applied = [step.rule for step in fight.steps]
@@ -105,7 +103,7 @@ def _end_turn(board: Board, counts: Counts) -> None:
     ending = turns.end(board)
     for side, tiles in ending.captured.items():
         counts.update(("lost", works[at]) for at in tiles if owners.get(at) == enemy_of(side))
-    for source, amount in ending.income.earned.items() if ending.income else ():
+    for source, amount in ending.earned.items():
         counts["earned", source] += amount
 
 
@@ -134,10 +132,8 @@ class MapStudy:
         )
 
     def trial(self, rules: HouseRules) -> MapTrial:
-        try:
+        with scenario.reading(self._name):
             opening = scenario.opened(scenario.under_house_rules(self._document, rules), rules)
-        except BadInput as error:
-            raise BadInput(f"{self._name}: {error}") from None
         return MapTrial(opening, self._levels)
 
     def findings(self, trial: MapTrial, run: Run) -> Findings:

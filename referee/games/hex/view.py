@@ -28,7 +28,6 @@ from referee.core.values import Data
 from referee.games.hex import keys
 from referee.games.hex.rules import actions, grid, prospects, turns
 from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.combat import Fight
 from referee.games.hex.state import (
     HEX,
     SIDES,
@@ -97,9 +96,14 @@ def stage(state: HexState) -> str:
     return "" if state["over"] else f"Turn {state['turn']}, {state['to_play']}"
 
 
-def players(state: HexState) -> dict[str, object]:
-    """Who plays and how, under the names that a list of changes gives them."""
+def settings(state: HexState) -> dict[str, object]:
+    """What is known of the whole game, under the names that a list of changes gives it."""
     return {
+        "Map": state["name"],
+        "Turn": state["turn"],
+        "To play": state["to_play"],
+        "Hex game over": state["over"],
+        "Winner": state.get("winner"),
         "The computer's side": state.get("computer"),
         "The computer's level": state.get("level", USUAL_LEVEL),
         "The computer's seed": state.get("seed"),
@@ -135,10 +139,6 @@ def facts(state: HexState) -> Data:
 
 def turn_facts(state: HexState) -> Data:
     return {key: state.get(key) for key in ("turn", "to_play", "money", "winner")}
-
-
-def fight_facts(fight: Fight) -> Data:
-    return {key: value for key, value in fight._asdict().items() if key != "steps"}
 
 
 def title(state: HexState) -> str:
@@ -187,7 +187,7 @@ def hex_map(board: Board, focus: str = "", marked: Collection[str] = ()) -> HexM
         return MapTile(
             tile,
             *grid.place(tile),
-            terrain=TERRAINS[board.terrain(tile)],
+            terrain=TERRAINS[board.terrain[tile]],
             owner=owner,
             connected=owner is not None and tile in board.connected(owner),
             building=_map_building(state, tile),
@@ -196,17 +196,19 @@ def hex_map(board: Board, focus: str = "", marked: Collection[str] = ()) -> HexM
             unit=units.get(tile),
         )
 
-    tiles = [map_tile(tile) for tile in board.tiles()]
+    tiles = [map_tile(tile) for tile in board.terrain]
     focus = focus or state["focus"]
-    return HexMap(title(state), board.width, board.height, focus, tiles, SYMBOLS, audience=EVERYONE)
+    return HexMap(
+        title(state), board.land.width, board.land.height, focus, tiles, SYMBOLS, audience=EVERYONE
+    )
 
 
 def _marks(board: Board, tile: str) -> list[str]:
     """A unit's reaction and conditions. What it has done matters only on its side's turn."""
     unit = board.units[tile]
     marks = []
-    if board.watched(tile):
-        marks.append(f"{board.reaction(tile)} on {actions.watched_in_words(board, tile)}")
+    if watched := board.watched(tile):
+        marks.append(f"{board.reaction(tile)} on {actions.watch_in_words(watched)}")
     elif reaction := board.reaction(tile):
         marks.append(reaction)
     if tile not in board.connected(unit["side"]):

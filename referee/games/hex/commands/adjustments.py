@@ -4,29 +4,20 @@ from typing import Any, Literal, cast
 
 from referee.core.command import Command, begun
 from referee.core.display import Side
-from referee.core.errors import Advice, BadInput, Remedy, flag
-from referee.core.fields import (
-    Field,
-    Inputs,
-    Option,
-    Syntax,
-    Takes,
-    choice,
-    setting,
-    switch,
-)
+from referee.core.errors import BadInput, Remedy, flag
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, setting, switch
 from referee.core.form import Form
 from referee.core.names import match
 from referee.core.result import Result, adjusted, changed
 from referee.core.table import Table
 from referee.core.values import Data
-from referee.games.hex import keys
-from referee.games.hex.commands import players
+from referee.games.hex import opponent, view
+from referee.games.hex.commands import setup
 from referee.games.hex.participants import tile_field
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.movement import mark, occupant
-from referee.games.hex.scenario import arm, check_tile
+from referee.games.hex.scenario import arm, check_tile, put_up
 from referee.games.hex.state import (
     BUYABLE,
     HEX,
@@ -66,7 +57,7 @@ BUILDING = choice("building", "The tile's building", _BUILDINGS)
 ORDER = choice("order", "The building ordered there", _BUILDINGS)
 UNIT = choice("unit", "A unit to put there", list(_PIECES))._replace(metavar='"SIDE TYPE"')
 
-_OF_GAME: list[Field[Any]] = [*TURN.fields, TO_PLAY, *players.SETTINGS]
+_OF_GAME: list[Field[Any]] = [*TURN.fields, TO_PLAY, *setup.SETTINGS]
 _OF_UNIT: list[Field[Any]] = [*UNIT_STATS.fields, ACTED, ARMED, FACING, MOVE_TO, REMOVE]
 _OF_TILE: list[Field[Any]] = [OWNER, NEW_TERRAIN, BUILDING, ORDER, UNIT]
 _FIELDS = [*_OF_UNIT, *_OF_TILE, *MONEY.fields, *_OF_GAME]
@@ -90,7 +81,7 @@ def ask_adjust(form: Form) -> None:
         what = form.ask(WHAT.reading(read), options=options, other="Type a tile")
     fields = MONEY.fields if what in SIDES else [*_OF_UNIT, *_OF_TILE]
     form.some(_OF_GAME if what == _GAME else fields, _FIELDS, what)
-    players.ask_seed(form, board.state.get("seed"))
+    setup.ask_seed(form, board.state.get("seed"))
 
 
 def adjust(table: Table, inputs: Inputs) -> Result:
@@ -113,20 +104,24 @@ def adjust(table: Table, inputs: Inputs) -> Result:
 
 def _adjust_game(board: Board, inputs: Inputs) -> Result:
     """The computer plays at once if this hands it the turn."""
-    state = board.state
-    turn = TURN.adjusted(state["turn"], inputs, "The turn")
-    to_play = inputs.get(TO_PLAY, state["to_play"])
-    changes = changed("Turn", state["turn"], turn) + changed("To play", state["to_play"], to_play)
-    state["turn"], state["to_play"] = turn, to_play
-    result = adjusted([*changes, *players.settle(state, inputs)])
-    if inputs.has(TO_PLAY, players.COMPUTER) and awaits_computer(state):
-        return players.with_reply(state, result, f"{result.verdict}.")
+    state, before = board.state, view.settings(board.state)
+    state["turn"] = TURN.adjusted(state["turn"], inputs, "The turn")
+    state["to_play"] = inputs.get(TO_PLAY, state["to_play"])
+    setup.settle(state, inputs)
+    changes = []
+    for title, now in view.settings(state).items():
+        changes += changed(title, before[title], now)
+    result = adjusted(changes)
+    if inputs.has(TO_PLAY, setup.COMPUTER) and awaits_computer(state):
+        return opponent.with_reply(state, result, f"{result.verdict}.")
     return result
 
 
 def _adjust_tile(board: Board, tile: str, inputs: Inputs) -> None:
     if terrain := inputs.get(NEW_TERRAIN):
-        _set_terrain(board, tile, terrain)
+        if board.terrain[tile] == "base":
+            raise BadInput(f"{tile} is a main base, and stays one.")
+        board.set_terrain(tile, terrain)
     if owner := inputs.get(OWNER):
         board.set_owner(tile, None if owner == "none" else owner)
         if board.building(tile) == "battery" and owner != "none":
@@ -134,16 +129,12 @@ def _adjust_tile(board: Board, tile: str, inputs: Inputs) -> None:
     if building := inputs.get(BUILDING):
         _set_building(board, tile, None if building == "none" else building)
     if order := inputs.get(ORDER):
-        _set_order(board, tile, None if order == "none" else order)
+        board.changes += changed(f"{tile}, order", board.state["orders"].pop(tile, "none"), order)
+        if order != "none":
+            board.state["orders"][tile] = order
     if piece := inputs.get(UNIT):
         _require_empty(board, tile)
         board.muster(tile, *_PIECES[piece])
-
-
-def _set_terrain(board: Board, tile: str, terrain: Terrain) -> None:
-    if board.terrain(tile) == "base":
-        raise BadInput(f"{tile} is a main base, and stays one.")
-    board.set_terrain(tile, terrain)
 
 
 def _set_building(board: Board, tile: str, building: BuildingKind | None) -> None:
@@ -153,23 +144,13 @@ def _set_building(board: Board, tile: str, building: BuildingKind | None) -> Non
     board.state["demolishing"].pop(tile, None)
     board.state["buildings"].pop(tile, None)
     if building:
-        board.state["buildings"][tile] = building
-    if building == "battery" and tile not in board.units and tile in board.owners:
-        board.muster(tile, board.owners[tile], "battery")
-
-
-def _set_order(board: Board, tile: str, order: BuildingKind | None) -> None:
-    board.changes += changed(f"{tile}, order", board.state["orders"].pop(tile, None), order)
-    if order:
-        board.state["orders"][tile] = order
+        put_up(board, tile, building)
 
 
 def _require_empty(board: Board, tile: str) -> None:
     if tile in board.units:
-        raise BadInput(
-            f"{board.named(tile)} is there.",
-            Remedy("take it off first", "hex.adjust", f"{tile} --remove"),
-        )
+        remedy = Remedy("take it off first", "hex.adjust", f"{tile} --remove")
+        raise BadInput(f"{board.named(tile)} is there.", remedy)
 
 
 def _adjust_unit(board: Board, tile: str, inputs: Inputs) -> None:
@@ -181,10 +162,10 @@ def _adjust_unit(board: Board, tile: str, inputs: Inputs) -> None:
     if inputs[REMOVE] or health == 0:
         board.set_health(tile, 0)
         return
-    stats = keys.STATS[unit["type"]]
-    for what, figure, key in (("health", health, stats.health), ("supply", supply, stats.supply)):
-        if inputs.has(*UNIT_STATS[what].fields) and figure > board.rules[key]:
-            raise BadInput(f"{name} has at most {board.rules[key]} {what} (hex.{key.name}).")
+    full = board.full(unit["type"])
+    for what, figure, most in (("health", health, full.health), ("supply", supply, full.supply)):
+        if inputs.has(*UNIT_STATS[what].fields) and figure > most:
+            raise BadInput(f"{name} has at most {most} {what} (hex.{unit['type']}.{what}).")
     board.set_health(tile, health)
     board.set_supply(tile, supply)
     board.changes += changed(f"{name}, moves", unit["moves"], moves)
@@ -202,12 +183,8 @@ def _adjust_unit(board: Board, tile: str, inputs: Inputs) -> None:
     elif inputs.has(ARMED, FACING):
         was = board.reaction(tile)
         if not arm(unit, inputs.get(FACING) or unit.get("facing")):
-            raise BadInput(
-                Advice(
-                    "Only Infantry and Tanks face a way, and they must.",
-                    flag("arm overwatch", "--facing DIRECTION"),
-                )
-            )
+            remedy = flag("arm overwatch", "--facing DIRECTION")
+            raise BadInput("Only Infantry and Tanks face a way, and they must.", remedy)
         board.changes += changed(f"{name}, reaction", was, board.reaction(tile))
     if inputs.has(MOVE_TO):
         end = board.tile(inputs[MOVE_TO])

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from referee.core import values
 from referee.core.command import Command, Lookup, Use
 from referee.core.display import EVERYONE, Paragraph, Style
 from referee.core.errors import BadInput, Cancelled, Illegal
@@ -13,62 +12,59 @@ from referee.core.form import Form
 from referee.core.names import one_of
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
+from referee.core.values import Data, positive_stat, quoted
 from referee.games.hex import keys, opponent
 from referee.games.hex.participants import (
     FROM,
-    SPECIAL,
     TO,
+    VIA,
     ask_own_unit,
     ask_target,
-    described,
+    ground_option,
     playing,
     tile_field,
     tile_option,
 )
-from referee.games.hex.rules import actions, allowed, prospects
-from referee.games.hex.rules.actions import SPECIALS, Deed, Retreat, fight_verdict
+from referee.games.hex.rules import actions, prospects
+from referee.games.hex.rules.actions import Deed
 from referee.games.hex.rules.board import Board, uphold
-from referee.games.hex.rules.combat import Fighter, Ground, resolve_fight
+from referee.games.hex.rules.combat import Fight, Fighter, Ground, fight_verdict, resolve_fight
 from referee.games.hex.state import REACTIONS, TYPES, UnitType, enemy_of
-from referee.games.hex.view import fight_facts
 
 EVADE_TO = tile_field("evade_to", "Where an evading Recon retreats", Syntax.OPTION)
-VIA = tile_field("via", "Move to this tile first, and attack from it", Syntax.OPTION)
+SPECIAL = switch("special", "Use the unit's range action")
 APPROACH = switch("approach", "Move next to a distant enemy first, by the best way")
 ASK_FIRST = switch("ask_first", "Ask first if the attacker would be destroyed")
 _SURE = switch("attack anyway", "Attack anyway?", Syntax.PASSING)
 
 
-def _ask_retreat(form: Form, board: Board, attacked: str) -> Retreat:
-    def chosen(free: list[str]) -> str:
-        if len(free) == 1:
-            return form.value(EVADE_TO, free[0])
-        if opponent.defends(board) and not form.gave(EVADE_TO):
-            form.keep(EVADE_TO, opponent.refuge(board, free))
-            return Inputs(form.inputs)[EVADE_TO]
-        return form.ask(
+def _ask_retreat(form: Form, board: Board, start: str, end: str, deed: Deed) -> None:
+    """Settle where the target goes, if it evades."""
+    free = deed.refuges
+    if not free:
+        if form.gave(EVADE_TO):
+            form.reminders.append("Nobody evaded, so the tile to retreat to was not used.")
+    elif len(free) == 1:
+        form.value(EVADE_TO, free[0])
+    elif opponent.defends(board) and not form.gave(EVADE_TO):
+        form.keep(EVADE_TO, opponent.refuge(board, start, free))
+    else:
+        form.ask(
             EVADE_TO,
-            actions.usual_retreat(free),
+            free[0],
             text="It evades. Where to?",
-            options=[tile_option(tile, described(board, tile)) for tile in free],
-            intro=lambda: [Paragraph(f"{board.named(attacked)} is attacked.", audience=EVERYONE)],
+            options=[ground_option(board, tile) for tile in free],
+            intro=lambda: [Paragraph(f"{board.named(end)} is attacked.", audience=EVERYONE)],
             seat=enemy_of(board.side),
         )
 
-    return chosen
 
-
-def _retreat(inputs: Inputs) -> Retreat:
-    return lambda free: inputs.get(EVADE_TO, actions.usual_retreat(free))
-
-
-def _note_unused_retreat(form: Form, deed: Deed) -> None:
-    if form.gave(EVADE_TO) and not deed.retreat:
-        form.reminders.append("Nobody evaded, so the tile to retreat to was not used.")
+def _fight_facts(fight: Fight) -> Data:
+    return {key: value for key, value in fight._asdict().items() if key != "steps"}
 
 
 def _ruled(board: Board, deed: Deed) -> Result:
-    data = fight_facts(deed.fight) | {"evaded_to": deed.retreat} if deed.fight else {}
+    data = _fight_facts(deed.fight) | {"evaded_to": deed.evaded_to} if deed.fight else {}
     return Result(deed.verdict, board.changes, board.steps, data, summary=deed.summary)
 
 
@@ -77,29 +73,24 @@ def _ask_via(form: Form, board: Board, start: str, end: str) -> str:
     field = VIA.reading(board.tile)
     if form.gave(VIA):
         return form.ask(field, start)
-    best = prospects.usual_via(board, start, end)
-    if best == start:
+    best = prospects.usual_attack(board, start, end).via
+    if not best:
         return start
     if form.gave(APPROACH):
         form.keep(VIA, best)
         return best
-
-    def ways() -> list[Option]:
-        found = prospects.approaches(board, start, end)
-        return [tile_option(tile, deed.gist) for tile, deed in found.items()]
-
+    ways = [tile_option(deed.via, deed.gist) for deed in prospects.approaches(board, start, end)]
     text = "Attack from where?"
     return form.ask(field, start, text=text, options=ways, suggested=best, seat=board.side)
 
 
 def ask_attack(form: Form) -> None:
-    board = playing(form).trial()
+    board = playing(form)
     start = ask_own_unit(form, board, FROM, prospects.attacks)
-    uphold(allowed.action_objection(board, start, attacking=True))
+    uphold(actions.action_objection(board, start, attacking=True))
     end = ask_target(form, board, start, prospects.attacks, "At which unit?")
-    via = _ask_via(form, board, start, end)
-    deed = prospects.attack_via(board, start, via, end, _ask_retreat(form, board, end))
-    _note_unused_retreat(form, deed)
+    deed = prospects.attack_via(board.trial(), start, _ask_via(form, board, start, end), end)
+    _ask_retreat(form, board, start, end, deed)
     if form.gave(ASK_FIRST) and deed.fight and not deed.fight.attacker_health:
         warning = Paragraph(f"Preview: {deed.verdict}", Style.WARNING)
         if not form.ask(_SURE, False, intro=lambda: [warning]):
@@ -110,24 +101,23 @@ def attack(table: Table, inputs: Inputs) -> Result:
     """Attack an enemy directly, moving next to it first if you say so."""
     board = playing(table)
     start, end = board.tile(inputs[FROM]), board.tile(inputs[TO])
-    uphold(allowed.action_objection(board, start, attacking=True))
     via = board.tile(inputs.get(VIA, start))
-    return _ruled(board, prospects.attack_via(board, start, via, end, _retreat(inputs)))
+    return _ruled(board, prospects.attack_via(board, start, via, end, inputs.get(EVADE_TO)))
 
 
 def ask_special(form: Form) -> None:
-    board = playing(form).trial()
+    board = playing(form)
     start = ask_own_unit(form, board, FROM, prospects.specials)
-    uphold(allowed.action_objection(board, start))
+    uphold(actions.action_objection(board, start))
     end = ask_target(form, board, start, prospects.specials, "At which unit?")
-    _note_unused_retreat(form, actions.special(board, start, end, _ask_retreat(form, board, end)))
+    _ask_retreat(form, board, start, end, actions.special(board.trial(), start, end))
 
 
 def special(table: Table, inputs: Inputs) -> Result:
     """Use a unit's range action: tank or battery fire, a raid, a gift of supply, a field repair."""
     board = playing(table)
     start, end = board.tile(inputs[FROM]), board.tile(inputs[TO])
-    return _ruled(board, actions.special(board, start, end, _retreat(inputs)))
+    return _ruled(board, actions.special(board, start, end, inputs.get(EVADE_TO)))
 
 
 def preview(form: Form) -> Result:
@@ -156,35 +146,22 @@ class _TypedUnit(NamedTuple):
 def _read(raw: object) -> _TypedUnit:
     found = re.fullmatch(r"([a-z]+)[ :]*(?:health ?= ?)?([0-9]+)?", str(raw).strip().casefold())
     if not found:
-        raise BadInput(
-            f'{values.quoted(raw)} is not a unit; give its type and health, as "tank 7".'
-        )
-    return _TypedUnit(
-        one_of(TYPES, "unit type")(found[1]), values.positive_stat(found[2]) if found[2] else None
-    )
+        raise BadInput(f'{quoted(raw)} is not a unit; give its type and health, as "tank 7".')
+    type, health = found.groups()
+    return _TypedUnit(one_of(TYPES, "unit type")(type), positive_stat(health) if health else None)
 
 
 _MENU = [Option(type, type.title(), type[0]) for type in TYPES]
-ATTACKER = Field(
-    "attacker",
-    'The attacker, as "tank" or "tank 7"',
-    _read,
-    Syntax.ARGUMENT,
-    options=_MENU,
-    takes=Takes.NAME,
-)
 DEFENDER = Field(
     "defender", "The defender", _read, Syntax.ARGUMENT, options=_MENU, takes=Takes.NAME
 )
+ATTACKER = DEFENDER._replace(name="attacker", label='The attacker, as "tank" or "tank 7"')
 COVER = switch("cover", "The defender is in a forest, city or base")
 NO_SUPPLY = switch("no_supply", "The defender has no supply")
 ARMED = switch("armed", "The defender's reaction is armed (and overwatch faces the attacker)")
 CORNERED = switch("cornered", "An evading Recon has nowhere to retreat")
 HELPER = number(
-    "helper",
-    "The health of Infantry that joins the defence",
-    each(values.positive_stat),
-    Syntax.REPEATED,
+    "helper", "The health of Infantry that joins the defence", each(positive_stat), Syntax.REPEATED
 )
 _HELPED = switch("helped", "Infantry on overwatch joins the defence", Syntax.PASSING)
 
@@ -198,7 +175,7 @@ def _ask_fighter(form: Form, field: Field[_TypedUnit]) -> UnitType:
     typed = form.ask(field)
     if typed.health is None:
         full = form.rules[keys.STATS[typed.type].health]
-        asked = number(f"{field.name} health", "Its health", values.positive_stat, Syntax.PASSING)
+        asked = number(f"{field.name} health", "Its health", positive_stat, Syntax.PASSING)
         if (health := form.also_ask(asked, full)) != full:
             form.keep(field, typed._replace(health=health))
     return typed.type
@@ -233,7 +210,7 @@ def fight(table: Table, inputs: Inputs) -> Result:
     """Rule on one fight between two units, when the board is on your own table."""
     attacker, attacker_steps = _fighter(table.rules, inputs[ATTACKER], "Attacking")
     defender, defender_steps = _fighter(table.rules, inputs[DEFENDER], "Defending")
-    special = SPECIALS[attacker.type]
+    special = actions.SPECIALS[attacker.type].name
     if special != "fire" and inputs[SPECIAL]:
         raise Illegal("H14", f"{attacker.type.title()}'s range action ({special}) is no fight.")
     if defender.type not in REACTIONS and inputs[ARMED]:
@@ -253,7 +230,7 @@ def fight(table: Table, inputs: Inputs) -> Result:
     for unit, health in ((defender, ruled.defender_health), (attacker, ruled.attacker_health)):
         changes += changed(f"{unit.name}, health", unit.health, health or "destroyed")
     steps = [*attacker_steps, *defender_steps, *ruled.steps]
-    return Result(fight_verdict(attacker, defender, ruled), changes, steps, fight_facts(ruled))
+    return Result(fight_verdict(attacker, defender, ruled), changes, steps, _fight_facts(ruled))
 
 
 COMMANDS = (

@@ -10,39 +10,49 @@ from referee.core.form import Form
 from referee.core.names import counted, listed
 from referee.core.result import Export, Result
 from referee.core.sections import HOUSE
-from referee.core.values import Data
 from referee.games.hex import view
-from referee.games.hex.participants import FROM, TILE, TO, ask_tile
+from referee.games.hex.participants import FROM, TILE, TO
 from referee.games.hex.rules import actions, grid, prospects
-from referee.games.hex.rules.board import Board
-from referee.games.hex.rules.prospects import Survey
-from referee.games.hex.state import HEX
+from referee.games.hex.rules.board import Board, reason
+from referee.games.hex.rules.prospects import Prospect
+from referee.games.hex.state import HEX, Unit
 
 OUTPUT = path("output", "Draw the map to an .svg file, or save it as a .toml scenario", short="-o")
 
 
-_SURVEYS: dict[str, Survey] = {
-    "move": prospects.moves,
-    "attack": prospects.attacks_in_place,
-    "special": prospects.specials,
-    "react": prospects.reaction,
-    "repair": prospects.repair,
-    "move_and_attack": prospects.attacks_after_moving,
-}
-
-
-def _choices(board: Board, tile: str) -> dict[str, Data]:
-    """Each thing a unit might do: the tiles it can do it to, or why it is locked."""
-    found = {name: survey(board, tile) for name, survey in _SURVEYS.items()}
+def _prospects(board: Board, tile: str) -> dict[str, Prospect]:
+    """Each thing that a unit might do, by its JSON key."""
+    attacks = prospects.attacks(board, tile)
+    near = {end: deed for end, deed in attacks.tiles.items() if not deed.via}
+    far = {end: deed for end, deed in attacks.tiles.items() if deed.via}
+    none_near = reason(actions.attacker_objection(board, tile)) or "No enemy is in reach."
+    none_far = attacks.locked or "No other enemy is in reach."
     return {
-        name: {"tiles": list(prospect.tiles), "locked": prospect.locked or None}
-        for name, prospect in found.items()
+        "move": prospects.moves(board, tile),
+        "attack": Prospect(near, "" if near else none_near),
+        "special": prospects.specials(board, tile),
+        "react": prospects.reaction(board, tile),
+        "repair": prospects.repair(board, tile),
+        "move_and_attack": Prospect(far, "" if far else none_far),
     }
+
+
+def _abilities(unit: Unit, tile: str, found: dict[str, Prospect]) -> Grid:
+    special = actions.SPECIALS[unit["type"]].name
+    titles = {"special": f"special ({special})", "move_and_attack": "move, then attack"}
+    rows = [
+        (titles.get(name, name), locked or ("yes" if tile in tiles else " ".join(tiles)))
+        for name, (tiles, locked) in found.items()
+        if tiles or name != "move_and_attack"
+    ]
+    if len({words for _, words in rows}) == 1:
+        rows = [("do nothing", rows[0][1])]
+    return Grid(("", ""), rows, "It can", EVERYONE)
 
 
 def _about(board: Board, tile: str) -> str:
     owner, order = board.owners.get(tile), board.state["orders"].get(tile)
-    words: list[str] = [board.state["buildings"].get(tile) or board.terrain(tile)]
+    words: list[str] = [board.state["buildings"].get(tile) or board.terrain[tile]]
     if order:
         words.append(f"{order} ordered")
     if tile in board.state["demolishing"]:
@@ -84,51 +94,35 @@ def show(form: Form) -> Result:
         return _exported(form, board, target)._replace(data=data)
     at = form.value(AT)
     when = "" if at is None else f"Just after event {at}. "
-    tile = form.value(TILE._replace(parse=board.tile))
+    tile = form.value(TILE.reading(board.tile))
+    blocks: list[Block]
     if tile is None:
-        blocks: list[Block] = [view.hex_map(board), view.roster(board)]
-        return Result(when + view.title(state), data=data, blocks=blocks)
-    if tile not in board.units or state["over"]:
-        return Result(
-            when + _about(board, tile), data=data, blocks=[view.hex_map(board, tile, [tile])]
+        verdict, blocks = view.title(state), [view.hex_map(board), view.roster(board)]
+    elif tile not in board.units or state["over"]:
+        verdict, blocks = _about(board, tile), [view.hex_map(board, tile, [tile])]
+    else:
+        unit, found = board.units[tile], _prospects(board, tile)
+        verdict = (
+            f"{board.named(tile)} has health {unit['health']}, supply {unit['supply']} and "
+            f"{counted(unit['moves'], 'move')}. {_about(board, tile)}"
         )
-    unit, choices = board.units[tile], _choices(board, tile)
-    titles = {
-        "special": f"special ({actions.SPECIALS[unit['type']]})",
-        "move_and_attack": "move, then attack",
-    }
-    rows = [
-        (
-            titles.get(name, name),
-            found["locked"] or ("yes" if found["tiles"] == [tile] else " ".join(found["tiles"])),
-        )
-        for name, found in choices.items()
-        if found["tiles"] or name != "move_and_attack"
-    ]
-    if len({words for _, words in rows}) == 1:
-        rows = [("do nothing", rows[0][1])]
-    shown: list[Block] = [
-        view.hex_map(board, tile, choices["move"]["tiles"]),
-        Grid(("", ""), rows, "It can", EVERYONE),
-    ]
-    verdict = (
-        f"{board.named(tile)} has health {unit['health']}, supply {unit['supply']} and "
-        f"{counted(unit['moves'], 'move')}. {_about(board, tile)}"
-    )
-    return Result(when + verdict, data=data | {"can": choices}, blocks=shown)
+        blocks = [view.hex_map(board, tile, found["move"].tiles), _abilities(unit, tile, found)]
+        data["can"] = {
+            name: {"tiles": list(tiles), "locked": locked or None}
+            for name, (tiles, locked) in found.items()
+        }
+    return Result(when + verdict, data=data, blocks=blocks)
 
 
 def sight(form: Form) -> Result:
     """Say whether a shot could pass from one tile to another."""
     board = Board(begun(form, HEX), form.rules)
-    start = ask_tile(form, board, FROM, text="From which tile?", seat=None)
-    end = ask_tile(form, board, TO, text="To which tile?", seat=None)
+    start = form.ask(FROM.reading(board.tile), text="From which tile?", other="Type a tile")
+    end = form.ask(TO.reading(board.tile), text="To which tile?", other="Type a tile")
     blocking, far = board.land.obstacles(start, end), grid.distance(start, end)
-    why = (
-        f"It meets the Mountain at {listed(blocking)}."
-        if blocking
-        else "It passes through no Mountain, nor between two."
-    )
+    why = "It passes through no Mountain, nor between two."
+    if blocking:
+        why = f"It meets the Mountain at {listed(blocking)}."
     return Result(
         f"The line from {start} to {end} is {'blocked' if blocking else 'clear'}, at range {far}.",
         steps=[form.rules.step("H2", why)],

@@ -5,16 +5,15 @@ from functools import partial
 from typing import TypeVar
 
 from referee.core.command import Command
-from referee.core.display import EVERYONE, Block, Direction, Paragraph, Style
+from referee.core.display import EVERYONE, Block, Paragraph, Side, Style
 from referee.core.errors import BadInput, Cancelled, Illegal, NotAllowed, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, switch
 from referee.core.form import Form
 from referee.core.names import listed
-from referee.core.result import Repeated, Result
+from referee.core.result import Result, in_verdict
 from referee.core.table import Table
 from referee.core.values import Data
-from referee.games.hex import view
-from referee.games.hex.commands.players import with_reply
+from referee.games.hex import opponent, view
 from referee.games.hex.participants import (
     FROM,
     TILE,
@@ -27,7 +26,7 @@ from referee.games.hex.participants import (
 )
 from referee.games.hex.rules import actions, economy, grid, movement, prospects, turns
 from referee.games.hex.rules.board import Board, Objection, uphold
-from referee.games.hex.state import BUYABLE, KINDS, SIDES, TYPES, Terrain
+from referee.games.hex.state import BUYABLE, KINDS, REACTIONS, SIDES, TYPES, Terrain
 
 Word = TypeVar("Word", bound=str)
 
@@ -46,10 +45,10 @@ def _ruled(board: Board, verdict: str, data: Data | None = None) -> Result:
     return Result(verdict, board.changes, board.steps, data or {})
 
 
-def _paid(board: Board, verdict: str) -> Result:
-    money = board.state["money"][board.side]
-    summary = f"{verdict.removesuffix('.')}, and has ${money} left."
-    return _ruled(board, verdict, {"money": money})._replace(summary=summary)
+def _paid(board: Board, did: str) -> Result:
+    who, money = board.side.title(), board.state["money"][board.side]
+    summary = f"{who} {did}, and has ${money} left."
+    return _ruled(board, f"{who} {did}.", {"money": money})._replace(summary=summary)
 
 
 def ask_move(form: Form) -> None:
@@ -64,41 +63,29 @@ def move(table: Table, inputs: Inputs) -> Result:
     board = playing(table)
     start, end = board.tile(inputs[FROM]), board.tile(inputs[TO])
     verdict = movement.move(board, start, end)
-    board.changes = [
-        Repeated(*each) if (each.before, each.after) == (start, end) else each
-        for each in board.changes
-    ]
+    board.changes = in_verdict(board.changes)
     return _ruled(board, verdict, {"moves": board.units[end]["moves"]})
-
-
-def _facings(board: Board, tile: str) -> list[Option]:
-    options = []
-    for way in grid.DIRECTIONS:
-        trial = board.trial()
-        trial.units[tile].update({"reaction": "overwatch", "facing": way})
-        label = f"{way:<2} watches {actions.watched_in_words(trial, tile)}"
-        options.append(Option(way, label, tile=board.around(tile).get(way, "")))
-    return options
 
 
 def ask_react(form: Form) -> None:
     board = playing(form)
     tile = ask_own_unit(form, board, TILE, prospects.reaction)
-
-    def facing() -> Direction:
+    uphold(actions.reaction_objection(board, tile))
+    if REACTIONS[board.units[tile]["type"]] == "overwatch":
+        options = []
+        for way in grid.DIRECTIONS:
+            label = f"{way:<2} watches {actions.watch_in_words(board.overlooked(tile, way))}"
+            options.append(Option(way, label, tile=board.land.around(tile).get(way, "")))
         needs = "Overwatch needs a DIRECTION: N, NE, SE, S, SW or NW."
-        options = partial(_facings, board, tile)
-        return form.ask(DIRECTION, options=options, needs=needs, seat=board.side)
-
-    actions.react(board.trial(), tile, facing)
-    if form.gave(DIRECTION) and DIRECTION.name not in form.inputs:
+        form.ask(DIRECTION, options=options, needs=needs, seat=board.side)
+    elif form.gave(DIRECTION):
         raise BadInput("Only overwatch faces a direction.", Remedy("arm it", "hex.react", tile))
 
 
 def react(table: Table, inputs: Inputs) -> Result:
     """Arm a unit's reaction: overwatch in a direction, Evade, or self-destruct."""
     board = playing(table)
-    return _ruled(board, actions.react(board, board.tile(inputs[TILE]), lambda: inputs[DIRECTION]))
+    return _ruled(board, actions.react(board, board.tile(inputs[TILE]), inputs.get(DIRECTION)))
 
 
 def ask_repair(form: Form) -> None:
@@ -133,8 +120,7 @@ def _ask_purchase(
         return lines
 
     what = form.ask(field, options=menu, seat=board.side)
-    sites = partial(site_options, board, terrains, objection, what)
-    ask_tile(form, board, TILE, sites, seat=board.side)
+    ask_tile(form, board, TILE, partial(site_options, board, terrains, objection, what))
 
 
 def ask_buy(form: Form) -> None:
@@ -144,7 +130,8 @@ def ask_buy(form: Form) -> None:
 def buy(table: Table, inputs: Inputs) -> Result:
     """Buy a unit on the main base or a connected factory."""
     board = playing(table)
-    return _paid(board, economy.buy(board, inputs[TYPE], board.tile(inputs[TILE])))
+    economy.buy(board, inputs[TYPE], board.tile(inputs[TILE]))
+    return _paid(board, f"buys {inputs[TYPE].title()} at {inputs[TILE]}")
 
 
 def ask_build(form: Form) -> None:
@@ -154,13 +141,13 @@ def ask_build(form: Form) -> None:
 def build(table: Table, inputs: Inputs) -> Result:
     """Order a factory, a power plant or a battery in a connected city."""
     board = playing(table)
-    return _paid(board, economy.build(board, inputs[KIND], board.tile(inputs[TILE])))
+    economy.build(board, inputs[KIND], board.tile(inputs[TILE]))
+    return _paid(board, f"orders a {inputs[KIND].replace('-', ' ')} at {inputs[TILE]}")
 
 
 def ask_demolish(form: Form) -> None:
     board = playing(form)
-    sites = partial(site_options, board, ["city"], economy.demolish_objection)
-    ask_tile(form, board, TILE, sites, seat=board.side)
+    ask_tile(form, board, TILE, partial(site_options, board, ["city"], economy.demolish_objection))
 
 
 def demolish(table: Table, inputs: Inputs) -> Result:
@@ -175,26 +162,20 @@ _SURE = switch("end turn", "End the turn?", Syntax.PASSING)
 
 def _last_look(board: Board) -> list[Block]:
     """What a side should know before it ends its turn."""
-    lines = turns.supply_warnings(board)
-    if idle := prospects.yet_to_act(board):
-        names = [f"{board.units[tile]['type'].title()} {tile}" for tile in idle]
-        lines.insert(0, f"Yet to act: {listed(names)}.")
+    idle = [board.briefly(tile) for tile in prospects.yet_to_act(board)]
+    lines = [f"Yet to act: {listed(idle)}."] if idle else []
+    for tile in board.units_of(board.side):
+        if turns.low_on_supply(board.units[tile]):
+            name, supply = board.named(tile), board.units[tile]["supply"]
+            lines.append(f"{name} is on {supply} supply and will be defenceless (H10).")
     return [Paragraph(line, Style.WARNING, audience=EVERYONE) for line in lines]
 
 
-def _captures(ending: turns.Ending) -> list[str]:
-    return [f"{side.title()} captures {listed(tiles)}." for side, tiles in ending.captured.items()]
-
-
-def _gains(board: Board, ending: turns.Ending) -> str:
-    """The captures and the income, in a sentence each."""
-    said = _captures(ending) or ["Nothing is captured."]
-    if income := ending.income:
-        sources = ", ".join(f"{source} ${amount}" for source, amount in income.earned.items())
-        earned = f"${sum(income.earned.values())} ({sources})" if sources else "nothing"
-        lost = f", and loses ${income.lost} over the cap" if income.lost else ""
-        said.append(f"{board.side.title()} earns {earned}{lost}.")
-    return " ".join(said)
+def _income(side: Side, ending: turns.Ending) -> str:
+    sources = ", ".join(f"{source} ${amount}" for source, amount in ending.earned.items())
+    earned = f"${sum(ending.earned.values())} ({sources})" if sources else "nothing"
+    lost = f", and loses ${ending.lost} over the cap" if ending.lost else ""
+    return f"{side.title()} earns {earned}{lost}."
 
 
 def _ending(table: Table, inputs: Inputs) -> Board:
@@ -218,17 +199,19 @@ def end_turn(table: Table, inputs: Inputs) -> Result:
     board = _ending(table, inputs)
     side, state = board.side, board.state
     ending = turns.end(board)
-    gains = _gains(board, ending)
+    ends = f"{side.title()}'s turn ends."
+    captures = [f"{who.title()} captures {listed(at)}." for who, at in ending.captured.items()]
+    gains = " ".join(captures) or "Nothing is captured."
     if state["over"]:
         verdict, warnings = f"The game is over: {view.outcome(state)}. {gains}", []
     else:
-        verdict = f"{side.title()}'s turn ends. {gains} Now {view.standing(state)}."
-        warnings = turns.defenceless(board, side)
+        verdict = f"{ends} {gains} {_income(board.side, ending)} Now {view.standing(state)}."
+        spent = [board.named(at) for at in board.units_of(side) if not board.units[at]["supply"]]
+        warnings = [f"{name} has no supply, and is defenceless (H16)." for name in spent]
     captured = [tile for tiles in ending.captured.values() for tile in tiles]
     data = view.turn_facts(state) | {"captured": captured}
     result = Result(verdict, board.changes, board.steps, data, reminders=warnings)
-    opening = " ".join([f"{side.title()}'s turn ends.", *_captures(ending)])
-    return with_reply(state, result, opening, passing=warnings)
+    return opponent.with_reply(state, result, " ".join([ends, *captures]), passing=warnings)
 
 
 COMMANDS = (

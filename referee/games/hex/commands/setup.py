@@ -1,21 +1,28 @@
-"""The commands that begin, end and simulate a game."""
+"""The commands that begin, end and simulate a game, and the settings of who plays it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from referee.core.command import AGAIN, Command, Simulator, finish
-from referee.core.errors import Advice, BadInput, Remedy
+from referee.core.errors import Advice, Remedy
 from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, stored
 from referee.core.form import Form
 from referee.core.result import Move, Result
 from referee.core.table import Table
 from referee.core.values import Data
-from referee.games.hex import scenario, view
-from referee.games.hex.commands import players
-from referee.games.hex.commands.players import COMPUTER, LEVEL, NO_SIDE, PHONES, SEED
+from referee.games.hex import opponent, scenario, view
+from referee.games.hex.opponent import LEVEL, SEED
 from referee.games.hex.rules.board import Board
-from referee.games.hex.state import HEX, LEVELS, SIDES, USUAL_LEVEL, awaits_computer
+from referee.games.hex.state import (
+    HEX,
+    LEVELS,
+    PHONE_ORDERS,
+    SIDES,
+    USUAL_LEVEL,
+    HexState,
+    awaits_computer,
+)
 
 if TYPE_CHECKING:
     from referee.core.playtest import Study
@@ -31,14 +38,36 @@ SCENARIO = Field(
 MAP = stored("map", "the scenario as it was read", Data)._replace(depends_on=[SCENARIO.name])
 """It is kept as it was typed, and `scenario.opened` checks its shape."""
 
+COMPUTER: Field[str] = choice("computer", "The side that the computer plays", [*SIDES, "none"])
+PHONES = choice("phones", "How orders from phones are taken", PHONE_ORDERS)
+SETTINGS: list[Field[Any]] = [COMPUTER, LEVEL, SEED, PHONES]
 _WHO_PLAYS = (
-    Option(NO_SIDE, "Two people"),
+    Option("none", "Two people"),
     Option("blue", "You as red, against the computer"),
     Option("red", "You as blue, against the computer"),
 )
 
 
-_PHONES = PHONES._replace(default="as-they-come", carried=True)
+def ask_seed(form: Form, game_seed: int | None) -> None:
+    """Give a seed to a computer that is given a side. A correction keeps the seed."""
+    if form.inputs.get(COMPUTER.name) in SIDES and not form.gave(SEED):
+        seed = form.value(SEED._replace(carried=True)) if game_seed is None else game_seed
+        form.keep(SEED, opponent.drawn_seed(form) if seed is None else seed)
+
+
+def settle(state: HexState, inputs: Inputs) -> None:
+    """Change who plays, and how."""
+    side = inputs.get(COMPUTER)
+    if side in SIDES:
+        state["computer"] = side
+    elif side:
+        state.pop("computer", None)
+    if level := inputs.get(LEVEL):
+        state["level"] = level
+    if phones := inputs.get(PHONES):
+        state["phones"] = phones
+    if inputs.has(SEED):
+        state["seed"] = inputs[SEED]
 
 
 def ask_start(form: Form) -> None:
@@ -53,18 +82,16 @@ def ask_start(form: Form) -> None:
     document = (form.value(MAP) if gone else None) or scenario.read(name)
     form.keep(MAP, scenario.under_house_rules(document, form.rules))
     _opened(form, Inputs(form.inputs))
-    form.value(_PHONES)
-    side = form.also_ask(COMPUTER, NO_SIDE, text="Who plays?", options=_WHO_PLAYS)
+    form.value(PHONES._replace(default="as-they-come", carried=True))
+    side = form.also_ask(COMPUTER, "none", text="Who plays?", options=_WHO_PLAYS)
     (form.also_ask if side in SIDES else form.value)(LEVEL, USUAL_LEVEL)
     form.value(SEED)
-    players.ask_seed(form, None)
+    ask_seed(form, None)
 
 
 def _opened(table: Table, inputs: Inputs) -> Board:
-    try:
+    with scenario.reading(inputs[SCENARIO]):
         return scenario.opened(inputs[MAP], table.rules)
-    except BadInput as error:
-        raise BadInput(f"{inputs[SCENARIO]}: {error}") from None
 
 
 def _own_rules(rules: HouseRules) -> list[str]:
@@ -81,12 +108,12 @@ def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game from a built-in scenario or a file. Red plays first."""
     board = _opened(table, inputs)
     state = table.put(HEX, board.state)
-    players.settle(state, inputs)
+    settle(state, inputs)
     verdict = f"{state['name']} begins: {view.standing(state)}."
+    reminders = _own_rules(board.rules)
     if "computer" in state:
         verdict += f" The computer plays {state['computer']}."
-    reminders = _own_rules(board.rules)
-    if "computer" not in state and inputs.has(LEVEL, SEED):
+    elif inputs.has(LEVEL, SEED):
         give = Remedy("give it one", "hex.adjust", "--computer blue")
         reminders.append(Advice("The computer has no side.", give))
     result = Result(
@@ -98,16 +125,15 @@ def start(table: Table, inputs: Inputs) -> Result:
         follow_ups=[Move("draw the map", "hex.show", key="h")],
     )
     if awaits_computer(state):
-        return players.with_reply(state, result, f"{state['name']} begins.")
+        return opponent.with_reply(state, result, f"{state['name']} begins.")
     return result
 
 
 def end(table: Table, inputs: Inputs) -> Result:
     """Stop the game where it stands."""
     state = finish(table, HEX)
-    return Result(
-        f"Game over on turn {state['turn']}: {view.outcome(state)}.", data=view.turn_facts(state)
-    )
+    verdict = f"Game over on turn {state['turn']}: {view.outcome(state)}."
+    return Result(verdict, data=view.turn_facts(state))
 
 
 SIMULATED = SCENARIO._replace(name="map")
@@ -138,7 +164,7 @@ COMMANDS = (
         "hex.start",
         start,
         "hex start skirmish",
-        (SCENARIO, MAP, AGAIN, *players.SETTINGS),
+        (SCENARIO, MAP, AGAIN, *SETTINGS),
         key="S",
         ask=ask_start,
     ),

@@ -12,7 +12,7 @@ from referee.games.hex import keys
 from referee.games.hex.computer import marching, spending, strikes
 from referee.games.hex.computer.outlook import LEVELS, STYLES, Outlook, Suggestion
 from referee.games.hex.rules import orders
-from referee.games.hex.rules.board import Board, uphold
+from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.orders import Order
 from referee.games.hex.state import Level
 
@@ -34,7 +34,7 @@ def advise(board: Board, level: Level = "normal", seed: int = 0) -> Suggestion:
 
 def _turn(board: Board, level: Level, seed: int) -> Iterator[Suggestion]:
     """Each order is carried out on a copy of the board before the next is chosen."""
-    uphold(orders.game_objection(board))
+    orders.refuse_if_over(board)
     fastest = max(board.rules[stats.moves] for stats in keys.STATS.values())
     if len(board.units) > MOST_UNITS or fastest > MOST_MOVES:
         raise BadInput(

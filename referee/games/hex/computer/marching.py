@@ -24,7 +24,7 @@ class Goal(NamedTuple):
 def _goals(outlook: Outlook, territory: Territory) -> list[Goal]:
     board, found = outlook.board, []
     for tile in board.land.places:
-        city = board.terrain(tile) == "city"
+        city = board.terrain[tile] == "city"
         name = f"the city at {tile}" if city else f"the base at {tile}"
         enemies = outlook.health_near(tile, 3)[1] * outlook.per_health
         if board.owners.get(tile) != outlook.side:
@@ -112,7 +112,7 @@ class March:
     ) -> float:
         """The points for the unit at `start` ending the turn on `tile` with this much health."""
         outlook, board = self._outlook, self._board
-        unit, terrain = board.units[start], board.terrain(tile)
+        unit, terrain = board.units[start], board.terrain[tile]
         points = self.territory.prize(tile)
         if goal := self._goals.get(start):
             distances = outlook.distances(goal.tile)
@@ -176,7 +176,7 @@ class March:
 
     def _why(self, start: str, end: str) -> str:
         board, outlook = self._board, self._outlook
-        name, terrain, goal = board.named(start), board.terrain(end), self._goals.get(start)
+        name, terrain, goal = board.named(start), board.terrain[end], self._goals.get(start)
         site, owned = terrain in ("city", "base"), board.owners.get(end) == outlook.side
         if site and not owned:
             return f"{name} will capture the {terrain} at {end} as the turn ends."

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from referee.core.explain import HouseRules
 from referee.games.hex import keys
-from referee.games.hex.rules import allowed, movement
+from referee.games.hex.rules import actions, movement
 from referee.games.hex.rules.board import Board, Land
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
 from referee.games.hex.rules.orders import Order
@@ -172,7 +172,7 @@ class Outlook:
         board = self.board
         reach = min(board.rules[keys.BATTERY_MAX_RANGE] + 1, _FURTHEST_LOOK)
         near = nearby(board.land, battery, reach)
-        return [tile for tile in near if not allowed.shot_objection(board, battery, tile)]
+        return [tile for tile in near if not actions.shot_objection(board, battery, tile)]
 
     def whim(self, *words: str) -> float:
         """A number from 0 to 1 that is fixed by the seed, the turn and these words."""

@@ -17,7 +17,7 @@ def purchases(outlook: Outlook) -> Iterator[Suggestion]:
     connected = board.connected(outlook.side)
     own = [tile for tile in board.sites("base", "city") if tile in connected]
     own.sort(key=lambda tile: to_front[tile])
-    cities = [tile for tile in own if board.terrain(tile) == "city"]
+    cities = [tile for tile in own if board.terrain[tile] == "city"]
     yield from _buy(outlook, [tile for tile in (outlook.base, *own) if outlook.is_exposed(tile)])
     yield from _invest(outlook, cities)
     yield from _buy(outlook, own)

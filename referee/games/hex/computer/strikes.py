@@ -8,8 +8,7 @@ from typing import NamedTuple
 from referee.games.hex import keys
 from referee.games.hex.computer.marching import March
 from referee.games.hex.computer.outlook import BODY, Outlook, Suggestion, foresee, nearby
-from referee.games.hex.rules import actions, allowed, grid, movement
-from referee.games.hex.rules.actions import SPECIALS
+from referee.games.hex.rules import actions, grid, movement
 from referee.games.hex.rules.combat import Fight, Fighter
 from referee.games.hex.state import REACTIONS
 
@@ -41,11 +40,11 @@ def _strikes(outlook: Outlook, start: str) -> list[Strike]:
     """
     board, unit = outlook.board, outlook.board.units[start]
     ways = []
-    if actions.SPECIALS[unit["type"]] == "fire":
+    if actions.SPECIALS[unit["type"]].name == "fire":
         for target in board.within_reach(start):
-            if not allowed.special_objection(board, start, target):
+            if not actions.special_objection(board, start, target):
                 ways.append((start, target, True))
-    if not allowed.attacker_objection(board, start):
+    if not actions.attacker_objection(board, start):
         mobile = not movement.mover_objection(board, start)
         for via, cost in (movement.reach(board, start) if mobile else {start: 0}).items():
             free = via == start or via not in board.units
@@ -211,7 +210,7 @@ Choice = tuple[float, Suggestion]
 def support_actions(outlook: Outlook) -> Iterator[Suggestion]:
     board = outlook.board
     for tile in board.units_of(outlook.side):
-        if allowed.action_objection(board, tile):
+        if actions.action_objection(board, tile):
             continue
         choices = [*_repair(outlook, tile), *_range(outlook, tile), *_reaction(outlook, tile)]
         if choices and (best := max(choices))[0] > 0:
@@ -227,18 +226,18 @@ def _mending(outlook: Outlook, tile: str, terms: keys.Repair) -> float:
 
 
 def _repair(outlook: Outlook, tile: str) -> Iterator[Choice]:
-    if not allowed.repair_objection(outlook.board, tile):
+    if not actions.repair_objection(outlook.board, tile):
         why = f"{outlook.board.named(tile)} is damaged, and the repair is worth its price."
         yield _mending(outlook, tile, keys.REPAIR), Suggestion(("repair", tile), why)
 
 
 def _range(outlook: Outlook, tile: str) -> Iterator[Choice]:
     board, unit = outlook.board, outlook.board.units[tile]
-    special = SPECIALS[unit["type"]]
+    special = actions.SPECIALS[unit["type"]].name
     if special == "fire":
         return
     for other in board.within_reach(tile):
-        if allowed.special_objection(board, tile, other):
+        if actions.special_objection(board, tile, other):
             continue
         name, supply = board.named(other), board.units[other]["supply"]
         if special == "field repair":
@@ -255,7 +254,7 @@ def _range(outlook: Outlook, tile: str) -> Iterator[Choice]:
 
 def _reaction(outlook: Outlook, tile: str) -> Iterator[Choice]:
     board, unit = outlook.board, outlook.board.units[tile]
-    if allowed.reaction_objection(board, tile):
+    if actions.reaction_objection(board, tile):
         return
     name, threats = board.named(tile), outlook.threats_to(tile)
     if REACTIONS[unit["type"]] != "overwatch":

@@ -111,7 +111,7 @@ class Territory:
     def prize(self, tile: str) -> float:
         """The points for ending the turn on a tile: for capturing it, or for guarding it."""
         outlook, board = self._outlook, self._board
-        owner, terrain = board.owners.get(tile), board.terrain(tile)
+        owner, terrain = board.owners.get(tile), board.terrain[tile]
         site = _BASE if terrain == "base" else _CITY if terrain == "city" else 0
         if owner == outlook.side:
             return site * 0.7 if site and outlook.is_exposed(tile) else 0
@@ -128,12 +128,12 @@ class Territory:
         if tile not in self._cuts:
             board, enemy = self._board, self._outlook.enemy
             before, lost = board.connected(enemy), 0
-            ring = [board.around(tile).get(way) in before for way in grid.DIRECTIONS]
+            ring = [board.land.around(tile).get(way) in before for way in grid.DIRECTIONS]
             arcs = sum(ring[place] and not ring[place - 1] for place in range(6))
             if tile in before and arcs > 1:  # with one arc, the chain goes round the tile
                 trial = board.trial()
                 trial.set_owner(tile, None)
                 for each in before - trial.connected(enemy) - {tile}:
-                    lost += 25 * (board.terrain(each) == "city") + 8 * self._outlook.is_enemy(each)
+                    lost += 25 * (board.terrain[each] == "city") + 8 * self._outlook.is_enemy(each)
             self._cuts[tile] = lost
         return self._cuts[tile]

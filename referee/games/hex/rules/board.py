@@ -5,9 +5,9 @@ allowed. Its effect upholds that objection and then changes the board. The list 
 the locked buttons and the refusal of a command all ask the same objection.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property, lru_cache
-from typing import Any
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any, Literal
 
 from referee.core.display import Direction, Side
 from referee.core.errors import BadInput, Illegal
@@ -42,46 +42,38 @@ def reason(objection: Objection) -> str:
 
 
 class Land:
-    """Each answer is worked out when it is first asked for, and then remembered."""
+    """A map's ground. Each answer is worked out when it is first asked for, and then remembered."""
 
     def __init__(self, rows: tuple[str, ...]) -> None:
         self._rows = rows
         self.width, self.height = len(rows[0]), len(rows)
-        self.terrain = cache(self._terrain)
+        self.terrain = {
+            grid.tile_at(column, row): TERRAIN[rows[row][column]]
+            for column in range(self.width)
+            for row in range(self.height)
+        }
+        """Every tile, by column and then by row."""
+        self.places = [tile for tile, kind in self.terrain.items() if kind in ("city", "base")]
         self.around = cache(self._around)
         self.neighbours = cache(self._neighbours)
         self.steps_from = cache(self._steps_from)
         self.obstacles = cache(self._obstacles)
 
-    @cached_property
-    def places(self) -> list[str]:
-        """The cities and bases, by column and then by row."""
-        return [
-            grid.tile_at(column, row)
-            for column in range(self.width)
-            for row, marks in enumerate(self._rows)
-            if TERRAIN[marks[column]] in ("city", "base")
-        ]
-
-    def has(self, tile: str) -> bool:
-        column, row = grid.place(tile)
-        return column < self.width and row < self.height
-
-    def _terrain(self, tile: str) -> Terrain:
-        column, row = grid.place(tile)
-        return TERRAIN[self._rows[row][column]]
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle only the rows, since the remembered answers cannot be pickled."""
+        return land_of, (self._rows,)
 
     def _around(self, tile: str) -> dict[Direction, str]:
-        return {way: near for way, near in grid.around(tile).items() if self.has(near)}
+        return {way: near for way, near in grid.around(tile).items() if near in self.terrain}
 
     def _neighbours(self, tile: str) -> tuple[str, ...]:
         """The tiles next to this one that are not Mountains, by column and then by row."""
-        level = (near for near in self.around(tile).values() if self.terrain(near) != "mountain")
+        level = (near for near in self.around(tile).values() if self.terrain[near] != "mountain")
         return tuple(sorted(level, key=grid.place))
 
     def entry_cost(self, tile: str, forest: int) -> int:
         """The moves that it takes to enter a tile, where a forest takes `forest` (HR1)."""
-        return forest if self.terrain(tile) == "forest" else 1
+        return forest if self.terrain[tile] == "forest" else 1
 
     def _steps_from(self, tile: str, forest: int) -> tuple[tuple[str, int], ...]:
         """Each of a tile's `neighbours`, with its `entry_cost`."""
@@ -94,13 +86,18 @@ class Land:
         )
         rows = range(max(top - 1, 0), min(bottom + 2, self.height))
         box = (grid.tile_at(column, row) for column in range(left, right + 1) for row in rows)
-        return grid.obstacles(start, end, (t for t in box if self.terrain(t) == "mountain"))
+        return grid.obstacles(start, end, (t for t in box if self.terrain[t] == "mountain"))
 
 
 @lru_cache(maxsize=8)
 def land_of(rows: tuple[str, ...]) -> Land:
     """One `Land` is shared by every position on the same map."""
     return Land(rows)
+
+
+@lru_cache(maxsize=64)
+def _full_stats(rules: HouseRules, type: UnitType) -> keys.UnitStats[int]:
+    return keys.UnitStats(*(rules[key] for key in keys.STATS[type]))
 
 
 class Board:
@@ -113,16 +110,8 @@ class Board:
         self.steps: list[Step] = []
         self.changes: list[Change] = []
         self._connected: dict[Side, set[str]] = {}
-        self._lie_on(land_of(tuple(state["terrain"])))
-
-    def _lie_on(self, land: Land) -> None:
-        self.land, self.width, self.height = land, land.width, land.height
-        self.terrain, self.around = land.terrain, land.around
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Pickle a board without its `Land`, whose remembered answers cannot be pickled."""
-        kept = {"explains": self.explains, "steps": self.steps, "changes": self.changes}
-        return Board, (self.state, self.rules), kept
+        self.land = land_of(tuple(state["terrain"]))
+        self.terrain = self.land.terrain
 
     def trial(self) -> "Board":
         """A copy on which to try orders. It does not explain them."""
@@ -141,21 +130,19 @@ class Board:
     def side(self) -> Side:
         return self.state["to_play"]
 
-    def tiles(self) -> Iterator[str]:
-        return (grid.tile_at(c, r) for c in range(self.width) for r in range(self.height))
-
-    def has(self, tile: str) -> bool:
-        return self.land.has(tile)
-
     def tile(self, raw: object) -> str:
         tile = grid.read_tile(raw)
-        if not self.has(tile):
-            corner = grid.tile_at(self.width - 1, self.height - 1)
+        if tile not in self.terrain:
+            corner = next(reversed(self.terrain))
             raise BadInput(f"{tile} is off the map, which runs from A1 to {corner}.")
         return tile
 
+    def full(self, type: UnitType) -> keys.UnitStats[int]:
+        """The health, moves and supply of a fresh unit."""
+        return _full_stats(self.rules, type)
+
     def connected(self, side: Side) -> set[str]:
-        """H1."""
+        """The tiles that a path of the side's own joins to its base (H1)."""
         if side not in self._connected:
             base = self.state["bases"][side]
             reached = {base} if self.owners.get(base) == side else set()
@@ -169,11 +156,11 @@ class Board:
         return self._connected[side]
 
     def has_cover(self, tile: str) -> bool:
-        """H3."""
-        return self.terrain(tile) in ("forest", "city", "base")
+        """Whether a unit on this tile takes less damage (H3)."""
+        return self.terrain[tile] in ("forest", "city", "base")
 
     def stranded(self, tile: str) -> bool:
-        """H7."""
+        """Whether the unit here is cut off with no supply (H7)."""
         unit = self.units[tile]
         return unit["supply"] == 0 and tile not in self.connected(unit["side"])
 
@@ -188,14 +175,14 @@ class Board:
         """The tiles that the unit here would watch if its overwatch faced this way."""
         width = self.rules[keys.INFANTRY_WATCHES] if self.units[tile]["type"] == "infantry" else 1
         ways = grid.arc(facing, width)
-        return [near for way, near in self.around(tile).items() if way in ways]
+        return [near for way, near in self.land.around(tile).items() if way in ways]
 
     def is_battery_site(self, tile: str, side: Side) -> bool:
         return self.state["orders"].get(tile) == "battery" and self.owners.get(tile) == side
 
     def barred(self, tile: str, side: Side) -> Objection:
         """Why a side's units cannot so much as pass through a tile."""
-        if self.terrain(tile) == "mountain":
+        if self.terrain[tile] == "mountain":
             return lambda: Illegal("HR1", f"{tile} is a Mountain.")
         if tile in self.units and self.units[tile]["side"] != side:
             return lambda: Illegal("HR1", f"{self.named(tile)} bars the way; attack it instead.")
@@ -205,6 +192,9 @@ class Board:
 
     def units_of(self, side: Side) -> list[str]:
         return sorted([t for t, unit in self.units.items() if unit["side"] == side], key=grid.place)
+
+    def total(self, side: Side, stat: Literal["health", "supply"]) -> int:
+        return sum(unit[stat] for unit in self.units.values() if unit["side"] == side)
 
     def within_reach(self, tile: str) -> list[str]:
         """The units that any action of the unit here could conceivably touch."""
@@ -219,7 +209,7 @@ class Board:
         return [
             tile
             for tile in self.land.places
-            if self.owners.get(tile) == self.side and self.terrain(tile) in terrains
+            if self.owners.get(tile) == self.side and self.terrain[tile] in terrains
         ]
 
     def building(self, tile: str) -> BuildingKind | None:
@@ -229,10 +219,14 @@ class Board:
     def named(self, tile: str) -> str:
         return unit_name(self.units[tile], tile)
 
-    def reaction(self, tile: str) -> str | None:
-        """The armed reaction of the unit here, in words: "overwatch SE"."""
+    def briefly(self, tile: str) -> str:
+        """A unit's name where its side goes without saying: "Tank D3"."""
+        return f"{self.units[tile]['type'].title()} {tile}"
+
+    def reaction(self, tile: str) -> str:
+        """The armed reaction of the unit here, if any, in words: "overwatch SE"."""
         unit = self.units[tile]
-        return f"{unit.get('reaction', '')} {unit.get('facing', '')}".strip() or None
+        return f"{unit.get('reaction', '')} {unit.get('facing', '')}".strip()
 
     def say(self, rule: str, text: str, *used: Key[Any]) -> None:
         if self.explains:
@@ -244,7 +238,7 @@ class Board:
             self.changes += changed(f"{self.named(tile)}, {what}", before, after)
 
     def muster(self, tile: str, side: Side, type: UnitType) -> Unit:
-        health, moves, supply = (self.rules[key] for key in keys.STATS[type])
+        health, moves, supply = self.full(type)
         self.units[tile] = Unit(
             side=side, type=type, health=health, supply=supply, moves=moves, done=[]
         )
@@ -307,9 +301,10 @@ class Board:
         mark = next(mark for mark, meaning in TERRAIN.items() if meaning == terrain)
         rows = self.state["terrain"].copy()
         rows[row] = rows[row][:column] + mark + rows[row][column + 1 :]
-        self.changes += changed(f"{tile}, terrain", self.terrain(tile), terrain)
+        self.changes += changed(f"{tile}, terrain", self.terrain[tile], terrain)
         self.state["terrain"] = rows
-        self._lie_on(land_of(tuple(rows)))
+        self.land = land_of(tuple(rows))
+        self.terrain = self.land.terrain
         self._connected = {}
 
     def set_owner(self, tile: str, side: Side | None) -> None:

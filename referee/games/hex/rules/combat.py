@@ -118,3 +118,16 @@ def resolve_fight(attacker: Fighter, defender: Fighter, ground: Ground, rules: H
     else:
         mine = hit_attacker("H15", defender, theirs, "hits back")
     return Fight(mine, theirs, False, advances, steps)
+
+
+def fight_verdict(attacker: Fighter, defender: Fighter, fight: Fight) -> str:
+    def fate(fighter: Fighter, health: int) -> str:
+        if health == fighter.health:
+            return f"{fighter.name} is unhurt"
+        return f"{fighter.name} {f'drops to {health}' if health else 'is destroyed'}"
+
+    if fight.evaded:
+        return f"{defender.name} evades, and retreats one tile."
+    advance = " and advances" if fight.advances else ""
+    fates = fate(defender, fight.defender_health), fate(attacker, fight.attacker_health)
+    return f"{'; '.join(fates)}{advance}."

@@ -39,7 +39,7 @@ def muster_objection(board: Board, tile: str) -> Objection:
     return board.price_objection("H11", "A unit", keys.UNIT_COST)
 
 
-def buy(board: Board, type: UnitType, tile: str) -> str:
+def buy(board: Board, type: UnitType, tile: str) -> None:
     uphold(buy_objection(board, type, tile))
     board.state["focus"] = tile
     board.pay("H11", "A unit", keys.UNIT_COST)
@@ -51,14 +51,11 @@ def buy(board: Board, type: UnitType, tile: str) -> str:
     board.say(
         "HR10", f"It acts {'at once' if at_once else 'from its next turn'}.", keys.NEW_UNITS_ACT
     )
-    return f"{board.side.title()} buys {type.title()} at {tile}."
 
 
 def build_objection(board: Board, kind: BuildingKind, tile: str) -> Objection:
-    if board.terrain(tile) != "city":
-        return lambda: Illegal(
-            "H12", f"Only a city can be built on, and {tile} is {board.terrain(tile)}."
-        )
+    if (terrain := board.terrain[tile]) != "city":
+        return lambda: Illegal("H12", f"Only a city can be built on, and {tile} is {terrain}.")
     if objection := _connection_objection(board, tile, "H12"):
         return objection
     if there := board.building(tile) or board.state["orders"].get(tile):
@@ -72,18 +69,14 @@ def build_objection(board: Board, kind: BuildingKind, tile: str) -> Objection:
     return board.price_objection("H12", "A building", keys.BUILDING_COST)
 
 
-def build(board: Board, kind: BuildingKind, tile: str) -> str:
+def build(board: Board, kind: BuildingKind, tile: str) -> None:
     uphold(build_objection(board, kind, tile))
-    state = board.state
-    state["focus"] = tile
+    board.state["focus"] = tile
     board.pay("H12", "A building", keys.BUILDING_COST)
-    board.say(
-        "H12",
-        f"{tile} is a plain city until {board.side}'s next turn; captured, the order is lost.",
-    )
-    state["orders"][tile] = kind
+    until = f"until {board.side}'s next turn"
+    board.say("H12", f"{tile} is a plain city {until}; captured, the order is lost.")
+    board.state["orders"][tile] = kind
     board.changes.append(Repeated(tile, "city", f"{kind} ordered"))
-    return f"{board.side.title()} orders a {kind.replace('-', ' ')} at {tile}."
 
 
 def demolish_objection(board: Board, tile: str) -> Objection:

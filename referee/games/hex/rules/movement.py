@@ -47,13 +47,12 @@ def mover_objection(board: Board, tile: str) -> Objection:
 
 
 def _out_of_moves(board: Board, tile: str) -> Illegal:
-    unit = board.units[tile]
+    unit, name = board.units[tile], board.named(tile)
     if unit.get("reaction") == "self-destruct":
-        return Illegal("H19", f"{board.named(tile)} gave up its moves to arm itself.")
+        return Illegal("H19", f"{name} gave up its moves to arm itself.")
     if "acted" in unit["done"]:
-        return Illegal("HR2", f"{board.named(tile)} has no moves left this turn.")
-    key = keys.STATS[unit["type"]].moves
-    return Illegal("HR1", f"{board.named(tile)} has no moves left this turn (hex.{key.name}).")
+        return Illegal("HR2", f"{name} has no moves left this turn.")
+    return Illegal("HR1", f"{name} has no moves left this turn (hex.{unit['type']}.moves).")
 
 
 def costs(board: Board, start: str, most: int, forest: int) -> dict[str, int]:
@@ -84,26 +83,6 @@ def destinations(board: Board, start: str) -> list[str]:
     return sorted([tile for tile in reach(board, start) if tile not in board.units], key=grid.place)
 
 
-def _stop_objection(board: Board, end: str) -> Objection:
-    if objection := board.barred(end, board.side):
-        return objection
-    if end in board.units:
-        return lambda: Illegal(
-            "HR1", f"{board.named(end)} is already there; units cannot share a tile."
-        )
-    return None
-
-
-def _too_far(board: Board, start: str, end: str) -> Illegal:
-    unit = board.units[start]
-    left = counted(unit["moves"], "move")
-    forest_decided = end in costs(board, start, unit["moves"], forest=1)
-    key = keys.FOREST_MOVES if forest_decided else keys.STATS[unit["type"]].moves
-    return Illegal(
-        "HR1", f"{board.named(start)} has no way to {end} within its {left} (hex.{key.name})."
-    )
-
-
 def _explain_way(board: Board, reached: dict[str, int], end: str) -> None:
     """Name a cheapest way: of several, the one whose tiles come first in the alphabet."""
     start, *others = sorted(reached, key=reached.__getitem__)
@@ -111,7 +90,7 @@ def _explain_way(board: Board, reached: dict[str, int], end: str) -> None:
     for tile in others:
         before = (near for near in board.land.neighbours(tile) if near in ways)
         _, ways[tile] = min((reached[near], (*ways[near], tile)) for near in before)
-    wooded = any(board.terrain(tile) == "forest" for tile in ways[end])
+    wooded = any(board.terrain[tile] == "forest" for tile in ways[end])
     used = [keys.FOREST_MOVES] if wooded else []
     way, moves = " → ".join((start, *ways[end])), board.units[start]["moves"]
     board.say("HR1", f"{way} takes {reached[end]} of its {moves} moves.", *used)
@@ -120,13 +99,17 @@ def _explain_way(board: Board, reached: dict[str, int], end: str) -> None:
 
 
 def move(board: Board, start: str, end: str) -> str:
-    uphold(mover_objection(board, start) or _stop_objection(board, end))
-    reached = reach(board, start)
+    uphold(mover_objection(board, start) or board.barred(end, board.side))
+    if end in board.units:
+        raise Illegal("HR1", f"{board.named(end)} is already there; units cannot share a tile.")
+    unit, name, reached = board.units[start], board.named(start), reach(board, start)
     if end not in reached:
-        raise _too_far(board, start, end)
+        forest_decided = end in costs(board, start, unit["moves"], forest=1)
+        key = keys.FOREST_MOVES if forest_decided else keys.STATS[unit["type"]].moves
+        left = counted(unit["moves"], "move")
+        raise Illegal("HR1", f"{name} has no way to {end} within its {left} (hex.{key.name}).")
     if board.explains:
         _explain_way(board, reached, end)
-    unit, name = board.units[start], board.named(start)
     unit["moves"] -= reached[end]
     mark(unit, "moved")
     board.relocate(start, end)

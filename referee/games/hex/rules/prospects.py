@@ -1,36 +1,39 @@
 """What a unit could do now, and how it would go, or why the rules forbid it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from referee.core.errors import Illegal
-from referee.games.hex import keys
-from referee.games.hex.rules import actions, allowed, grid, movement
-from referee.games.hex.rules.actions import Deed, Retreat
+from referee.games.hex.rules import actions, grid, movement
+from referee.games.hex.rules.actions import Deed
 from referee.games.hex.rules.board import Board, reason, uphold
+from referee.games.hex.state import enemy_of
 
 
-def attack_via(
-    board: Board, start: str, via: str, end: str, retreat: Retreat = actions.usual_retreat
-) -> Deed:
+def attack_via(board: Board, start: str, via: str, end: str, evade_to: str | None = None) -> Deed:
     """Move to `via`, unless the unit is already there, and attack from it."""
     if via == start:
-        return actions.attack(board, start, end, retreat)
-    name = board.named(start)
+        return actions.attack(board, start, end, evade_to)
+    uphold(actions.action_objection(board, start, attacking=True))
+    moved = f"{board.named(start)} moves to {via}. "
     movement.move(board, start, via)
-    deed = actions.attack(board, via, end, retreat)
+    deed = actions.attack(board, via, end, evade_to)
     return deed._replace(
-        verdict=f"{name} moves to {via}. {deed.verdict}",
-        summary=f"{name} moves to {via}. {deed.summary}",
-        gist=f"{deed.gist or (deed.foreseen or deed.verdict).removesuffix('.')} (from {via})",
-        foreseen=deed.foreseen and f"{name} moves to {via}. {deed.foreseen}",
+        verdict=moved + deed.verdict,
+        summary=moved + deed.summary,
+        foreseen=moved + deed.foreseen,
+        gist=f"{deed.gist} (from {via})",
+        via=via,
     )
 
 
-def _tried(board: Board, start: str, end: str) -> Iterator[tuple[tuple[int, ...], str, Deed]]:
-    """Each legal attack after a move, under a rank that is lowest for the best."""
-    uphold(movement.mover_objection(board, start))
-    for via in movement.destinations(board, start):
+def approaches(board: Board, start: str, end: str) -> list[Deed]:
+    """How each attack would go that a unit can make on an enemy after a move.
+
+    The best comes first: most harm done, then least taken, then fewest moves, then cover.
+    """
+    ranked = []
+    for via in moves(board, start).tiles:
         if grid.distance(via, end) != 1:
             continue
         trial = board.trial()
@@ -41,37 +44,23 @@ def _tried(board: Board, start: str, end: str) -> Iterator[tuple[tuple[int, ...]
             continue
         assert deed.fight
         healths = deed.fight.defender_health, -deed.fight.attacker_health
-        yield (*healths, -attacker["moves"], not board.has_cover(via)), via, deed
+        ranked.append(((*healths, -attacker["moves"], not board.has_cover(via)), deed))
+    return [deed for _, deed in sorted(ranked, key=lambda each: each[0])]
 
 
-def approaches(board: Board, start: str, end: str) -> dict[str, Deed]:
-    """The tiles that a unit can move to and then attack from, with how each attack would go.
-
-    The best comes first: most harm done, then least taken, then fewest moves, then cover.
-    """
-    ranked = sorted(_tried(board, start, end), key=lambda each: each[0])
-    return {via: deed for _, via, deed in ranked}
-
-
-def usual_via(board: Board, start: str, end: str) -> str:
-    """Where to attack from: where the unit stands if that will do, else its best approach."""
-    uphold(allowed.action_objection(board, start, attacking=True))
+def usual_attack(board: Board, start: str, end: str) -> Deed:
+    """How an attack would go: from where the unit stands if that will do, else by the best way."""
     enemy = end in board.units and board.units[end]["side"] != board.side
     if not enemy or grid.distance(start, end) == 1:
-        return start
-    for via in approaches(board, start, end):
-        return via
-    key = keys.STATS[board.units[start]["type"]].moves
+        return actions.attack(board.trial(), start, end)
+    uphold(movement.mover_objection(board, start))
+    if found := approaches(board, start, end):
+        return found[0]
     raise Illegal(
         "H14",
         f"{board.named(start)} cannot get next to {board.named(end)} with a move left for the "
-        f"attack (hex.{key.name}).",
+        f"attack (hex.{board.units[start]['type']}.moves).",
     )
-
-
-def attack(board: Board, start: str, end: str) -> Deed:
-    """Attack an enemy, moving next to it first if need be."""
-    return attack_via(board, start, usual_via(board, start, end), end)
 
 
 class Prospect(NamedTuple):
@@ -83,80 +72,57 @@ class Prospect(NamedTuple):
     """Why there is no such tile, if there is none."""
 
 
-_NO_DEED = Deed("")
-
 Survey = Callable[[Board, str], Prospect]
+
+
+def _plain(tiles: list[str], locked: str) -> Prospect:
+    """An order with no outcome to foresee."""
+    return Prospect({} if locked else dict.fromkeys(tiles, Deed("")), locked)
+
+
+def _aimed(attempt: Callable[[str], Deed], others: Iterable[str], nobody: str) -> Prospect:
+    """An order that is tried on each of some units. `nobody` is its reason if there are none."""
+    outcomes, refusals = {}, []
+    for other in others:
+        try:
+            outcomes[other] = attempt(other)
+        except Illegal as refused:
+            refusals.append(str(refused))
+    return Prospect(outcomes, "" if outcomes else next(iter(refusals), nobody))
 
 
 def moves(board: Board, tile: str) -> Prospect:
     if stuck := reason(movement.mover_objection(board, tile)):
         return Prospect({}, stuck)
     reachable = movement.destinations(board, tile)
-    hemmed_in = "" if reachable else f"{board.named(tile)} has nowhere to go. (HR1)"
-    return Prospect(dict.fromkeys(reachable, _NO_DEED), hemmed_in)
-
-
-def _aimed(
-    board: Board, tile: str, act: Callable[[Board, str, str], Deed], others: Iterable[str], why: str
-) -> Prospect:
-    outcomes, refusals = {}, []
-    for other in others:
-        try:
-            outcomes[other] = act(board.trial(), tile, other)
-        except Illegal as refused:
-            refusals.append(str(refused))
-    return Prospect(outcomes, "" if outcomes else next(iter(refusals), why))
-
-
-def _enemies_within(board: Board, tile: str, reach: int) -> list[str]:
-    side = board.units[tile]["side"]
-    enemies = (other for other, unit in board.units.items() if unit["side"] != side)
-    return sorted((each for each in enemies if grid.distance(tile, each) <= reach), key=grid.place)
-
-
-def _attacks(
-    board: Board, tile: str, act: Callable[[Board, str, str], Deed], reach: int
-) -> Prospect:
-    spent = reason(allowed.attacker_objection(board, tile))
-    enemies = [] if spent else _enemies_within(board, tile, reach)
-    return _aimed(board, tile, act, enemies, spent or "No enemy is in reach.")
-
-
-def attacks_in_place(board: Board, tile: str) -> Prospect:
-    return _attacks(board, tile, actions.attack, 1)
+    return _plain(reachable, "" if reachable else f"{board.named(tile)} has nowhere to go. (HR1)")
 
 
 def attacks(board: Board, tile: str) -> Prospect:
-    """Those that need a move first are among them."""
-    return _attacks(board, tile, attack, board.units[tile]["moves"])
-
-
-def attacks_after_moving(board: Board, tile: str) -> Prospect:
-    found = attacks(board, tile)
-    distant = {end: deed for end, deed in found.tiles.items() if grid.distance(tile, end) > 1}
-    return Prospect(distant, "" if distant else found.locked or "No other enemy is in reach.")
+    """The unit's attacks, including those that need a move first."""
+    if spent := reason(actions.attacker_objection(board, tile)):
+        return Prospect({}, spent)
+    enemies = board.units_of(enemy_of(board.side))
+    near = [each for each in enemies if grid.distance(tile, each) <= board.units[tile]["moves"]]
+    return _aimed(lambda end: usual_attack(board, tile, end), near, "No enemy is in reach.")
 
 
 def specials(board: Board, tile: str) -> Prospect:
-    if spent := reason(allowed.action_objection(board, tile)):
+    if spent := reason(actions.action_objection(board, tile)):
         return Prospect({}, spent)
-    helps = actions.SPECIALS[board.units[tile]["type"]] in ("give supply", "field repair")
+    helps = actions.SPECIALS[board.units[tile]["type"]].name in ("give supply", "field repair")
     near = board.within_reach(tile)
     others = [each for each in near if (board.units[each]["side"] == board.side) == helps]
     nobody = f"No {'friend' if helps else 'enemy'} is in reach."
-    return _aimed(board, tile, actions.special, others, nobody)
-
-
-def _on_itself(tile: str, locked: str) -> Prospect:
-    return Prospect({} if locked else {tile: _NO_DEED}, locked)
+    return _aimed(lambda end: actions.special(board.trial(), tile, end), others, nobody)
 
 
 def reaction(board: Board, tile: str) -> Prospect:
-    return _on_itself(tile, reason(allowed.reaction_objection(board, tile)))
+    return _plain([tile], reason(actions.reaction_objection(board, tile)))
 
 
 def repair(board: Board, tile: str) -> Prospect:
-    return _on_itself(tile, reason(allowed.repair_objection(board, tile)))
+    return _plain([tile], reason(actions.repair_objection(board, tile)))
 
 
 def yet_to_act(board: Board) -> list[str]:
@@ -165,6 +131,6 @@ def yet_to_act(board: Board) -> list[str]:
     return [
         tile
         for tile in own
-        if not allowed.action_objection(board, tile)
+        if not actions.action_objection(board, tile)
         and (board.units[tile]["moves"] or specials(board, tile).tiles or repair(board, tile).tiles)
     ]

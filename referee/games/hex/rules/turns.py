@@ -11,32 +11,30 @@ from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import SIDES, Unit, enemy_of
 
-
-class Income(NamedTuple):
-    earned: dict[keys.IncomeSource, int]
-    lost: int
-    """What went over the cap."""
+Earnings = dict[keys.IncomeSource, int]
 
 
 class Ending(NamedTuple):
     captured: dict[Side, list[str]]
     """For each side that captured anything, the one that played first."""
-    income: Income | None
-    """That of the side whose turn began, unless the game is over."""
+    earned: Earnings
+    """The income of the side whose turn began, unless the game is over."""
+    lost: int = 0
+    """How much of that went over the cap."""
 
 
-def begin(board: Board) -> Income:
+def begin(board: Board) -> tuple[Earnings, int]:
+    """Begin the turn of the side to play. Gives its income, and how much went over the cap."""
     _finish_building(board)
     income = _collect_income(board)
-    side = board.side
-    armed = [tile for tile in board.units_of(side) if "reaction" in board.units[tile]]
-    if armed:
+    own = board.units_of(board.side)
+    if armed := [tile for tile in own if "reaction" in board.units[tile]]:
         board.say("HR8", f"The reactions at {listed(armed)} end.")
-    for tile in board.units_of(side):
+    for tile in own:
         unit = board.units[tile]
         board.disarm(tile)
         _resupply(board, tile)
-        unit["moves"] = board.rules[keys.STATS[unit["type"]].moves]
+        unit["moves"] = board.full(unit["type"]).moves
         unit["done"] = ["stranded"] if board.stranded(tile) else []
         if unit["done"]:
             board.say("H7", f"{board.named(tile)} is cut off with no supply, and can do nothing.")
@@ -64,21 +62,21 @@ def _finish_building(board: Board) -> None:
             board.explain_stats("battery")
 
 
-def _collect_income(board: Board) -> Income:
+def _collect_income(board: Board) -> tuple[Earnings, int]:
     side, state = board.side, board.state
     connected = board.connected(side)
-    if not connected:
+    sources: dict[keys.IncomeSource | Literal["battery"], list[str]] = {}
+    if connected:
+        sources["base"] = [state["bases"][side]]
+    else:
         board.say("HR15", f"{side.title()} has lost its base: no income, buying or resupply.")
-    sources: dict[keys.IncomeSource | Literal["battery"], list[str]] = {
-        "base": [state["bases"][side]] if connected else []
-    }
     for tile in filter(connected.__contains__, board.sites("city")):
         sources.setdefault(state["buildings"].get(tile, "city"), []).append(tile)
-    earned: dict[keys.IncomeSource, int] = {}
+    earned: Earnings = {}
     for source, tiles in sources.items():
         if source == "battery":
             board.say("HR13", f"The battery at {listed(tiles)} pays nothing.")
-        elif tiles:
+        else:
             key = keys.INCOME[source]
             earned[source] = amount = board.rules[key] * len(tiles)
             board.say("H5", f"{side.title()} earns ${amount} from {source} {listed(tiles)}.", key)
@@ -87,7 +85,7 @@ def _collect_income(board: Board) -> Income:
     if money > cap:
         board.say("H5", f"${money - cap} over the cap of ${cap} is lost.", keys.MONEY_CAP)
     board.set_money(side, min(money, cap))
-    return Income(earned, max(0, money - cap))
+    return earned, max(0, money - cap)
 
 
 def _resupply(board: Board, tile: str) -> None:
@@ -96,7 +94,7 @@ def _resupply(board: Board, tile: str) -> None:
     full = board.rules[key]
     if tile not in board.connected(board.side) or unit["supply"] >= full:
         return
-    gain = 2 if board.terrain(tile) in ("base", "city") else 1
+    gain = 2 if board.terrain[tile] in ("base", "city") else 1
     if unit["type"] == "infantry":
         gain += 1
     if unit["supply"] + gain > full:
@@ -111,46 +109,26 @@ def low_on_supply(unit: Unit) -> bool:
     return unit["supply"] <= 1
 
 
-def supply_warnings(board: Board) -> list[str]:
-    """H10's warning, for the units that ending the turn now would leave with nothing."""
-    return [
-        f"{board.named(tile)} is on {board.units[tile]['supply']} supply and will be "
-        "defenceless (H10)."
-        for tile in board.units_of(board.side)
-        if low_on_supply(board.units[tile])
-    ]
-
-
-def defenceless(board: Board, side: Side) -> list[str]:
-    """A warning for each unit of a side that has no supply as things stand."""
-    return [
-        f"{board.named(tile)} has no supply, and is defenceless (H16)."
-        for tile in board.units_of(side)
-        if not board.units[tile]["supply"]
-    ]
-
-
 def end(board: Board) -> Ending:
     """End the turn, and begin the next unless the game is over."""
     side, state = board.side, board.state
     captured = _captures(board)
-    income = None
-    if board.units_of(side):
+    if own := board.units_of(side):
         board.say("H10", f"Each {side} unit uses 1 supply.")
-    for tile in board.units_of(side):
+    for tile in own:
         board.set_supply(tile, max(0, board.units[tile]["supply"] - 1))
 
     if conqueror := next((each for each in (side, enemy_of(side)) if _conquers(board, each)), None):
         state["winner"], state["won_by"], state["over"] = conqueror, "H22", True
     elif side == SIDES[-1] and state["turn"] >= board.rules[keys.LAST_TURN]:
         board.say("H23", f"Turn {state['turn']} was the last.", keys.LAST_TURN)
-        _count_up(board)
+        state["winner"], state["won_by"], state["over"] = _count_up(board), "H23", True
     else:
         if side == SIDES[-1]:
             state["turn"] += 1
         state["to_play"] = enemy_of(side)
-        income = begin(board)
-    return Ending(captured, income)
+        return Ending(captured, *begin(board))
+    return Ending(captured, {})
 
 
 def _captures(board: Board) -> dict[Side, list[str]]:
@@ -182,7 +160,7 @@ def _surround(board: Board, side: Side) -> list[str]:
     surrounded = _surrounded(board, side)
     for tile in surrounded:
         text = f"{tile} is surrounded and goes to {side}."
-        if len(board.around(tile)) < 6:
+        if len(board.land.around(tile)) < 6:
             board.say("HR11", text, keys.EDGE_COUNTS_AS_MOUNTAIN)
         else:
             board.say("H9", text)
@@ -204,7 +182,7 @@ def _falls_when_ringed(board: Board, tile: str, side: Side) -> bool:
     unit = board.units.get(tile)
     if unit and unit["side"] != side and unit["type"] != "battery":
         return False
-    return len(board.around(tile)) == 6 or board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]
+    return len(board.land.around(tile)) == 6 or board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]
 
 
 def _capture(board: Board, tile: str, side: Side) -> None:
@@ -238,27 +216,21 @@ def cities(board: Board, side: Side) -> int:
     batteries = board.rules[keys.BATTERY_CITY_SCORES]
     return sum(
         owner == side
-        and board.terrain(tile) == "city"
+        and board.terrain[tile] == "city"
         and (batteries or board.building(tile) != "battery")
         for tile, owner in board.owners.items()
     )
 
 
-def _count_up(board: Board) -> None:
+def _count_up(board: Board) -> Side | Literal["draw"]:
+    """Who wins after the last turn (H23)."""
     if any(unit["type"] == "battery" for unit in board.units.values()):
         counts = "count" if board.rules[keys.BATTERY_CITY_SCORES] else "do not count"
         board.say("HR14", f"Cities with a battery {counts}.", keys.BATTERY_CITY_SCORES)
     held = {side: cities(board, side) for side in SIDES}
-    health = {
-        side: sum(board.units[tile]["health"] for tile in board.units_of(side)) for side in SIDES
-    }
     text = f"Cities: red {held['red']}, blue {held['blue']}."
     if held["red"] == held["blue"]:
-        text += f" Unit health: red {health['red']}, blue {health['blue']}."
+        held = {side: board.total(side, "health") for side in SIDES}
+        text += f" Unit health: red {held['red']}, blue {held['blue']}."
     board.say("H23", text)
-    red, blue = ((held[side], health[side]) for side in SIDES)
-    if red == blue:
-        board.state["winner"] = "draw"
-    else:
-        board.state["winner"] = "red" if red > blue else "blue"
-    board.state["won_by"], board.state["over"] = "H23", True
+    return "draw" if held["red"] == held["blue"] else max(SIDES, key=held.__getitem__)
