@@ -41,9 +41,7 @@ def action_objection(board: Board, tile: str, *, attacking: bool = False) -> Obj
         return objection
     unit = board.units[tile]
     if "acted" in unit["done"] and not (attacking and unit.get("reaction") == "evade"):
-        return lambda: Illegal(
-            "H14", f"{board.named(tile)} has already used its one action this turn."
-        )
+        return "H14", f"{board.named(tile)} has already used its one action this turn."
     return None
 
 
@@ -52,21 +50,19 @@ def _takes_a_move(board: Board, tile: str, rule: str, what: str) -> Objection:
     if board.units[tile]["moves"]:
         return None
     hint = " A Battery fires with its range action." if type == "battery" else ""
-    return lambda: Illegal(
-        rule, f"{what} takes a move, and {board.named(tile)} has none (hex.{type}.moves).{hint}"
-    )
+    return rule, f"{what} takes a move, and {board.named(tile)} has none (hex.{type}.moves).{hint}"
 
 
 def _needs_other(
     board: Board, start: str, end: str, rule: str, *, friend: bool, near: bool = True
 ) -> Objection:
     if end not in board.units:
-        return lambda: Illegal(rule, f"There is no unit on {end}.")
+        return rule, f"There is no unit on {end}."
     if start == end or (board.units[end]["side"] == board.side) != friend:
         wanted = "a friend" if friend else "an enemy"
-        return lambda: Illegal(rule, f"That needs {wanted}, not {board.named(end)}.")
+        return rule, f"That needs {wanted}, not {board.named(end)}."
     if near and end not in board.land.neighbours(start):
-        return lambda: Illegal(rule, f"{board.named(end)} is not next to {start}.")
+        return rule, f"{board.named(end)} is not next to {start}."
     return None
 
 
@@ -181,15 +177,13 @@ def _land_blows(board: Board, start: str, end: str, fight: Fight, verdict: str) 
 
 def _tank_objection(board: Board, start: str, end: str) -> Objection:
     if "moved" in board.units[start]["done"]:
-        return lambda: Illegal(
-            "H14", f"{board.named(start)} has moved this turn, so it cannot fire."
-        )
+        return "H14", f"{board.named(start)} has moved this turn, so it cannot fire."
     return _needs_other(board, start, end, "H14", friend=False)
 
 
 def _battery_objection(board: Board, start: str, end: str) -> Objection:
     if start in board.state["demolishing"]:
-        return lambda: Illegal("H13", f"{board.named(start)} is being demolished and cannot fire.")
+        return "H13", f"{board.named(start)} is being demolished and cannot fire."
     no_enemy = _needs_other(board, start, end, "H14", friend=False, near=False)
     return no_enemy or shot_objection(board, start, end)
 
@@ -200,13 +194,9 @@ def shot_objection(board: Board, start: str, end: str) -> Objection:
     least, most = board.rules[keys.BATTERY_MIN_RANGE], board.rules[keys.BATTERY_MAX_RANGE]
     if not least <= far <= most:
         key = keys.BATTERY_MIN_RANGE if far < least else keys.BATTERY_MAX_RANGE
-        return lambda: Illegal(
-            "H14", f"{end} is {far} away; the range is {least} to {most} (hex.{key.name})."
-        )
+        return "H14", f"{end} is {far} away; the range is {least} to {most} (hex.{key.name})."
     if blocking := board.land.obstacles(start, end):
-        return lambda: Illegal(
-            "H2", f"The shot at {end} is stopped by the Mountain at {listed(blocking)}."
-        )
+        return "H2", f"The shot at {end} is stopped by the Mountain at {listed(blocking)}."
     return None
 
 
@@ -226,12 +216,10 @@ def _gift_objection(board: Board, start: str, end: str) -> Objection:
     if objection := _needs_other(board, start, end, "H14", friend=True):
         return objection
     if board.units[start]["supply"] < 1:
-        return lambda: Illegal("H14", f"{board.named(start)} has no supply to give.")
+        return "H14", f"{board.named(start)} has no supply to give."
     type = board.units[end]["type"]
     if board.units[end]["supply"] >= board.full(type).supply:
-        return lambda: Illegal(
-            "HR9", f"{board.named(end)} is already full of supply (hex.{type}.supply)."
-        )
+        return "HR9", f"{board.named(end)} is already full of supply (hex.{type}.supply)."
     return None
 
 
@@ -312,7 +300,7 @@ def special(board: Board, start: str, end: str, evade_to: str | None = None) -> 
 def _mending_objection(board: Board, tile: str, rule: str, terms: keys.Repair) -> Objection:
     unit = board.units[tile]
     if unit["health"] >= board.full(unit["type"]).health:
-        return lambda: Illegal(rule, f"{board.named(tile)} is not damaged.")
+        return rule, f"{board.named(tile)} is not damaged."
     return board.price_objection(rule, "The repair", terms.cost)
 
 
@@ -329,12 +317,10 @@ def repair_objection(board: Board, tile: str) -> Objection:
     if objection := action_objection(board, tile):
         return objection
     if (terrain := board.terrain[tile]) not in ("city", "base"):
-        return lambda: Illegal("H20", f"Repairs need a city or base, and {tile} is {terrain}.")
+        return "H20", f"Repairs need a city or base, and {tile} is {terrain}."
     connected = board.connected(board.side)
     if tile not in connected and connected.isdisjoint(board.land.neighbours(tile)):
-        return lambda: Illegal(
-            "H20", f"{tile} is neither connected nor next to connected territory."
-        )
+        return "H20", f"{tile} is neither connected nor next to connected territory."
     return _mending_objection(board, tile, "H20", keys.REPAIR)
 
 
@@ -349,12 +335,13 @@ def repair(board: Board, tile: str) -> str:
 def reaction_objection(board: Board, tile: str) -> Objection:
     unit = occupant(board, tile)
     if unit["type"] not in REACTIONS:
-        return lambda: Illegal("H21", "A Battery has no reaction.")
+        return "H21", "A Battery has no reaction."
     if objection := action_objection(board, tile):
         return objection
     if unit["supply"] < 2:
-        return lambda: Illegal(
-            "H16", f"A reaction needs more than 1 supply; {board.named(tile)} has {unit['supply']}."
+        return (
+            "H16",
+            f"A reaction needs more than 1 supply; {board.named(tile)} has {unit['supply']}.",
         )
     return None
 

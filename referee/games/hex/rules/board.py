@@ -5,7 +5,6 @@ allowed. Its effect upholds that objection and then changes the board. The list 
 the locked buttons and the refusal of a command all ask the same objection.
 """
 
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, Literal
 
@@ -26,19 +25,19 @@ from referee.games.hex.state import (
     unit_title,
 )
 
-Objection = Callable[[], Illegal] | None
-"""A function that words the refusal. Most are never shown, so the wording is put off."""
+Objection = tuple[str, str] | None
+"""The rule that forbids an order and why, or None if the order is allowed."""
 
 
 def uphold(objection: Objection) -> None:
     """Raise the refusal, if there is one."""
     if objection:
-        raise objection()
+        raise Illegal(*objection)
 
 
 def reason(objection: Objection) -> str:
     """The refusal in words, or "" if there is none."""
-    return str(objection()) if objection else ""
+    return str(Illegal(*objection)) if objection else ""
 
 
 class Land:
@@ -183,11 +182,11 @@ class Board:
     def barred(self, tile: str, side: Side) -> Objection:
         """Why a side's units cannot so much as pass through a tile."""
         if self.terrain[tile] == "mountain":
-            return lambda: Illegal("HR1", f"{tile} is a Mountain.")
+            return "HR1", f"{tile} is a Mountain."
         if tile in self.units and self.units[tile]["side"] != side:
-            return lambda: Illegal("HR1", f"{self.named(tile)} bars the way; attack it instead.")
+            return "HR1", f"{self.named(tile)} bars the way; attack it instead."
         if tile in self.state["orders"] and self.is_battery_site(tile, side):
-            return lambda: Illegal("H12", f"{tile} is {side}'s battery site, and must stay empty.")
+            return "H12", f"{tile} is {side}'s battery site, and must stay empty."
         return None
 
     def units_of(self, side: Side) -> list[str]:
@@ -286,9 +285,7 @@ class Board:
     def price_objection(self, rule: str, what: str, key: Key[int]) -> Objection:
         cost, held = self.rules[key], self.state["money"][self.side]
         if cost > held:
-            return lambda: Illegal(
-                rule, f"{what} costs ${cost} (hex.{key.name}), and {self.side} has ${held}."
-            )
+            return rule, f"{what} costs ${cost} (hex.{key.name}), and {self.side} has ${held}."
         return None
 
     def pay(self, rule: str, what: str, key: Key[int]) -> None:

@@ -1,6 +1,5 @@
 """Buying, building and demolishing (H11 to H13)."""
 
-from referee.core.errors import Illegal
 from referee.core.result import Repeated
 from referee.games.hex import keys
 from referee.games.hex.rules.board import Board, Objection, uphold
@@ -12,30 +11,26 @@ def _connection_objection(board: Board, tile: str, rule: str) -> Objection:
     if tile in board.connected(side):
         return None
     if board.owners.get(board.state["bases"][side]) != side:
-        return lambda: Illegal(
-            "HR15", f"{side.title()} has lost its base, so nothing is connected."
-        )
+        return "HR15", f"{side.title()} has lost its base, so nothing is connected."
     if board.owners.get(tile) == side:
-        return lambda: Illegal(rule, f"{tile} is cut off from {side}'s base.")
-    return lambda: Illegal(rule, f"{tile} is not {side}'s.")
+        return rule, f"{tile} is cut off from {side}'s base."
+    return rule, f"{tile} is not {side}'s."
 
 
 def buy_objection(board: Board, type: UnitType, tile: str) -> Objection:
     if type == "battery":
-        return lambda: Illegal("H21", "A Battery is built on a city, never bought.")
+        return "H21", "A Battery is built on a city, never bought."
     return muster_objection(board, tile)
 
 
 def muster_objection(board: Board, tile: str) -> Objection:
     """Why no unit of any type can be bought on a tile."""
     if tile != board.state["bases"][board.side] and board.state["buildings"].get(tile) != "factory":
-        return lambda: Illegal(
-            "H11", f"Units appear on {board.side}'s main base or a working factory, not {tile}."
-        )
+        return "H11", f"Units appear on {board.side}'s main base or a working factory, not {tile}."
     if objection := _connection_objection(board, tile, "H11"):
         return objection
     if tile in board.units:
-        return lambda: Illegal("H11", f"{tile} must be empty, and {board.named(tile)} is on it.")
+        return "H11", f"{tile} must be empty, and {board.named(tile)} is on it."
     return board.price_objection("H11", "A unit", keys.UNIT_COST)
 
 
@@ -55,17 +50,13 @@ def buy(board: Board, type: UnitType, tile: str) -> None:
 
 def build_objection(board: Board, kind: BuildingKind, tile: str) -> Objection:
     if (terrain := board.terrain[tile]) != "city":
-        return lambda: Illegal("H12", f"Only a city can be built on, and {tile} is {terrain}.")
+        return "H12", f"Only a city can be built on, and {tile} is {terrain}."
     if objection := _connection_objection(board, tile, "H12"):
         return objection
     if there := board.building(tile) or board.state["orders"].get(tile):
-        return lambda: Illegal(
-            "H12", f"{tile} is not a plain city: it has a {there}, standing or ordered."
-        )
+        return "H12", f"{tile} is not a plain city: it has a {there}, standing or ordered."
     if kind == "battery" and tile in board.units:
-        return lambda: Illegal(
-            "H12", f"A battery needs the city empty, and {board.named(tile)} is in it."
-        )
+        return "H12", f"A battery needs the city empty, and {board.named(tile)} is in it."
     return board.price_objection("H12", "A building", keys.BUILDING_COST)
 
 
@@ -81,7 +72,7 @@ def build(board: Board, kind: BuildingKind, tile: str) -> None:
 
 def demolish_objection(board: Board, tile: str) -> Objection:
     if tile not in board.state["buildings"] or board.owners.get(tile) != board.side:
-        return lambda: Illegal("H13", f"{board.side.title()} has no working building on {tile}.")
+        return "H13", f"{board.side.title()} has no working building on {tile}."
     return None
 
 

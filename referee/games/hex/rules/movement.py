@@ -20,19 +20,15 @@ def command_objection(board: Board, tile: str) -> Objection:
     """Why the side to play can give no order at all to the unit on a tile."""
     unit = occupant(board, tile)
     if unit["side"] != board.side:
-        return lambda: Illegal(
-            "HR16", f"It is {board.side}'s turn, so {board.named(tile)} must wait."
-        )
+        return "HR16", f"It is {board.side}'s turn, so {board.named(tile)} must wait."
     if "bought" in unit["done"]:
-        return lambda: Illegal(
+        return (
             "HR10",
             f"{board.named(tile)} was just bought, and acts from its next turn "
             f"(hex.{keys.NEW_UNITS_ACT.name}).",
         )
     if "stranded" in unit["done"] and board.stranded(tile):
-        return lambda: Illegal(
-            "H7", f"{board.named(tile)} is cut off with no supply, and can do nothing."
-        )
+        return "H7", f"{board.named(tile)} is cut off with no supply, and can do nothing."
     return None
 
 
@@ -42,17 +38,15 @@ def mover_objection(board: Board, tile: str) -> Objection:
         return objection
     unit = board.units[tile]
     if unit["type"] == "battery":
-        return lambda: Illegal("H21", "A Battery is built on its city and stays there.")
-    return None if unit["moves"] else lambda: _out_of_moves(board, tile)
-
-
-def _out_of_moves(board: Board, tile: str) -> Illegal:
-    unit, name = board.units[tile], board.named(tile)
+        return "H21", "A Battery is built on its city and stays there."
+    if unit["moves"]:
+        return None
+    name = board.named(tile)
     if unit.get("reaction") == "self-destruct":
-        return Illegal("H19", f"{name} gave up its moves to arm itself.")
+        return "H19", f"{name} gave up its moves to arm itself."
     if "acted" in unit["done"]:
-        return Illegal("HR2", f"{name} has no moves left this turn.")
-    return Illegal("HR1", f"{name} has no moves left this turn (hex.{unit['type']}.moves).")
+        return "HR2", f"{name} has no moves left this turn."
+    return "HR1", f"{name} has no moves left this turn (hex.{unit['type']}.moves)."
 
 
 def costs(board: Board, start: str, most: int, forest: int) -> dict[str, int]:
