@@ -32,6 +32,7 @@ from referee.games.hex.state import (
 
 LEVEL = choice("level", "How well the computer plays", LEVELS)
 SEED = number("seed", "A number that makes the computer's play repeatable", values.signed_points)
+_DRAWN_SEEDS = 10_000
 
 INPUTS = {
     "move": ("from_tile", "to_tile"),
@@ -102,7 +103,7 @@ def _narrate(board: Board, order: Order, evade_to: str | None) -> str:
 
 
 class Turn(NamedTuple):
-    """The orders that the computer gave for one side: as words, as commands, and in brief."""
+    """The computer's orders for one side: as lists of words, as commands and in brief."""
 
     side: Side
     orders: list[list[str]]
@@ -176,7 +177,7 @@ def with_reply(
         return [move for turn in turns.values() for move in turn.moves]
 
     def told(result: Result, rulings: Sequence[Result]) -> Result:
-        """How the last turn ended, and the orders. They outdate the command's own changes."""
+        """Tell how the last turn ended, and list the orders in place of the changes."""
         listed = {key: turn.orders for key, turn in turns.items()}
         data = {**result.data, **listed, "computer": listed.get("computer", [])}
         if not rulings:
@@ -196,7 +197,7 @@ def with_reply(
 
 
 def drawn_seed(form: Form) -> int:
-    return form.once("seed", lambda rng: rng.randrange(10_000))
+    return form.once("seed", lambda rng: rng.randrange(_DRAWN_SEEDS))
 
 
 def ask_auto(form: Form) -> None:

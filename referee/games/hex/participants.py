@@ -10,7 +10,7 @@ from referee.core.form import Form, require_one
 from referee.core.table import Table
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
-from referee.games.hex.rules.board import Board, Objection, reason
+from referee.games.hex.rules.board import Board, Objection, reason, uphold
 from referee.games.hex.rules.prospects import Survey
 from referee.games.hex.state import HEX, Terrain, unit_title
 
@@ -68,8 +68,12 @@ def ask_own_unit(form: Form, board: Board, field: Field[str], survey: Survey) ->
     return ask_tile(form, board, field, options, "Which unit?", what="unit")
 
 
-def ask_target(form: Form, board: Board, start: str, survey: Survey, text: str) -> str:
-    """A tile that the unit's order is aimed at. A prompt shows how each would go."""
+def ask_aim(
+    form: Form, board: Board, survey: Survey, ready: Callable[[Board, str], Objection], text: str
+) -> tuple[str, str]:
+    """A unit that is `ready`, and the tile it aims at. A prompt shows how each aim would go."""
+    start = ask_own_unit(form, board, FROM, survey)
+    uphold(ready(board, start))
 
     def options() -> list[Option]:
         tiles, locked = survey(board, start)
@@ -80,7 +84,7 @@ def ask_target(form: Form, board: Board, start: str, survey: Survey, text: str) 
             for tile, deed in tiles.items()
         ]
 
-    return ask_tile(form, board, TO, options, text)
+    return start, ask_tile(form, board, TO, options, text)
 
 
 def site_options(

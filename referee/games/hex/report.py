@@ -12,10 +12,6 @@ from referee.games.hex.rules.board import Board
 from referee.games.hex.state import HEX, SIDES, HexState, enemy_of
 
 
-def _supply(board: Board, side: Side) -> int:
-    return sum(board.units[tile]["supply"] for tile in board.units_of(side))
-
-
 def chapter(play: Play) -> Chapter:
     fights = play.of("fight")
     noted = [each for each in play.moments if "note" in each.event and each.verb != "fight"]
@@ -38,23 +34,15 @@ def chapter(play: Play) -> Chapter:
         "Cities": cities,
         "Money ($)": {side: [state["money"][side] for state in states] for side in SIDES},
         "Supply, all units together": {
-            side: [_supply(board, side) for board in boards] for side in SIDES
+            side: [board.total(side, "supply") for board in boards] for side in SIDES
         },
     }
-    ticks = range(1, len(states) + 1)
+    axis, ticks = "Turn (as it began; last, the final position)", range(1, len(states) + 1)
     charts = [
-        Chart(
-            title,
-            "Turn (as it began; last, the final position)",
-            ticks,
-            {s.title(): series[s] for s in SIDES},
-        )
+        Chart(title, axis, ticks, {side.title(): series[side] for side in SIDES})
         for title, series in measures.items()
     ]
-    maps = [
-        CaptionedMap(caption, view.hex_map(board))
-        for caption, board in zip(captions, boards, strict=True)
-    ]
+    maps = map(CaptionedMap, captions, map(view.hex_map, boards))
     how = {"H22": " by conquest", "H23": " after the last turn"}.get(final.get("won_by", ""), "")
     result = (
         f"{final['name']}, turn {final['turn']}: {_ending(final)}{how}. "

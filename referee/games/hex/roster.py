@@ -13,7 +13,7 @@ from referee.core.table import Moment
 from referee.core.values import Data
 from referee.games.hex import view
 from referee.games.hex.rules import grid
-from referee.games.hex.rules.board import Board
+from referee.games.hex.rules.board import Board, land_of
 from referee.games.hex.state import HEX, SIDES, UNIT_STATS, Unit, unit_name, unit_title
 
 _NAMING_INPUTS = ("from_tile", "via", "to_tile", "tile", "what")
@@ -21,7 +21,7 @@ _BY_TILE = ("units", "owners", "buildings", "orders", "demolishing")
 
 
 def names(whole: Data) -> Iterator[str]:
-    """Tiles are left out: a correction finds their ground under THE_GAME, and their units here."""
+    """The units and sides. Tiles are left out: a correction finds their ground under THE_GAME."""
     units = HEX.of(whole)["units"]
     yield from (unit_name(units[tile], tile) for tile in sorted(units, key=grid.place))
     yield from (side.title() for side in SIDES)
@@ -91,8 +91,7 @@ def took_part(moment: Moment) -> set[str]:
     sides: set[str] = set()
     tiles: set[str] = set()
     if event["kind"] == "hex.start":
-        rows = after["terrain"]
-        tiles = {grid.tile_at(c, r) for r, row in enumerate(rows) for c in range(len(row))}
+        tiles = set(land_of(tuple(after["terrain"])).terrain)
         states = [after]
     else:
         states = [HEX.of(moment.before), after]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 import tomli_w
 
 from referee.core import values
 from referee.core.display import Direction, Side
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules, Key
+from referee.core.explain import HouseRules
 from referee.core.fields import Option, each
 from referee.core.names import folded, match, one_of
 from referee.core.shapes import Count, Name, Points, Rules, Tables, Words, called, read_model, words
@@ -21,17 +21,14 @@ from referee.games.hex import keys
 from referee.games.hex.rules import grid, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import (
-    DONE,
     KINDS,
     REACTIONS,
     SIDES,
     TERRAIN,
     TYPES,
-    Bases,
     BuildingKind,
     Done,
     HexState,
-    Money,
     Unit,
     UnitType,
 )
@@ -81,7 +78,7 @@ class _Unit(TypedDict):
     health: NotRequired[Count]
     supply: NotRequired[Count]
     moves: NotRequired[Count]
-    done: NotRequired[Annotated[list[Done], each(one_of(DONE, "word for `done`"))]]
+    done: NotRequired[Annotated[list[Done], each(one_of(get_args(Done), "word for `done`"))]]
     armed: NotRequired[_Switch]
     facing: NotRequired[Annotated[Direction, grid.read_direction]]
 
@@ -191,13 +188,13 @@ def _set_up(file: _File, rules: HouseRules) -> Board:
     state = HexState(
         name=file["name"],
         terrain=terrain,
-        bases=Bases(red="", blue=""),
+        bases={"red": "", "blue": ""},
         owners=owners,
         buildings={},
         orders={},
         demolishing={},
         units={},
-        money=Money(red=money.get("red", usual), blue=money.get("blue", usual)),
+        money={"red": money.get("red", usual), "blue": money.get("blue", usual)},
         turn=file.get("turn", 1),
         to_play=file.get("to_play", "red"),
         focus="A1",
@@ -231,8 +228,8 @@ def _find_bases(board: Board, stated: _Bases) -> None:
         if board.terrain[tile] != "base" or tile in bases.values():
             raise BadInput(f"`bases` must give each side a B of its own, and {tile} is not one.")
         bases[whose_base] = tile
-    for tile in board.terrain:
-        if board.terrain[tile] == "base" and tile not in bases.values():
+    for tile, terrain in board.terrain.items():
+        if terrain == "base" and tile not in bases.values():
             side = board.owners.get(tile)
             if side is None or bases[side]:
                 whose = f"is {side}'s second" if side else "has no owner"
@@ -251,11 +248,8 @@ def _place_unit(board: Board, entry: _Unit) -> None:
     if tile in board.units:
         raise BadInput(f"{tile} already has a unit; two cannot share a tile.")
     unit = board.muster(tile, entry["side"], entry["type"])
-    stats = keys.STATS[unit["type"]]
-    if "health" in entry:
-        unit["health"] = _up_to(board, stats.health, 1, entry["health"])
-    if "supply" in entry:
-        unit["supply"] = _up_to(board, stats.supply, 0, entry["supply"])
+    unit["health"] = _up_to(unit, "health", 1, entry.get("health"))
+    unit["supply"] = _up_to(unit, "supply", 0, entry.get("supply"))
     unit["moves"] = entry.get("moves", unit["moves"])
     unit["done"] = sorted(set(entry.get("done", ())))
     if (entry.get("armed") or "facing" in entry) and not arm(unit, entry.get("facing")):
@@ -264,11 +258,14 @@ def _place_unit(board: Board, entry: _Unit) -> None:
         board.state["buildings"][tile] = "battery"
 
 
-def _up_to(board: Board, key: Key[int], least: int, raw: object) -> int:
-    try:
-        return values.whole(least, board.rules[key])(raw)
-    except BadInput as error:
-        raise BadInput(f"{str(error).removesuffix('.')} (hex.{key.name}).") from None
+def _up_to(fresh: Unit, stat: Literal["health", "supply"], least: int, given: int | None) -> int:
+    """A unit's stat as the file gives it, which may not pass that of a fresh unit."""
+    if given is None:
+        return fresh[stat]
+    if least <= given <= fresh[stat]:
+        return given
+    key = f"hex.{fresh['type']}.{stat}"
+    raise BadInput(f"'{given}' is not a whole number from {least} to {fresh[stat]:,} ({key}).")
 
 
 def arm(unit: Unit, facing: Direction | None) -> bool:
@@ -326,10 +323,8 @@ def check_tile(board: Board, tile: str) -> None:
 
 def as_scenario(board: Board) -> str:
     state = board.state
-    owners = (
-        [board.owners.get(grid.tile_at(column, row), ".")[0] for column in range(board.land.width)]
-        for row in range(board.land.height)
-    )
+    owners = [board.owners.get(tile, ".")[0] for tile in board.terrain]
+    height = board.land.height
     standing = state["buildings"] | state["demolishing"]
     held_bases = all(board.owners.get(state["bases"][side]) == side for side in SIDES)
     tables: Data = {
@@ -346,7 +341,7 @@ def as_scenario(board: Board) -> str:
         "# . plain   F forest   M Mountain   C city   B main base\n",
         _drawn("terrain", state["terrain"]),
         "# r red   b blue   . nobody\n",
-        _drawn("owners", owners),
+        _drawn("owners", (owners[row::height] for row in range(height))),
         tomli_w.dumps({key: table for key, table in tables.items() if table}),
     ]
     for side in SIDES:
@@ -361,15 +356,15 @@ def _drawn(key: str, rows: Iterable[Iterable[str]]) -> str:
 
 
 def _unit(board: Board, tile: str) -> Data:
-    """Only what differs from a fresh unit is written, so that house rules still set the rest."""
+    """A unit's entry: only what differs from a fresh one, so that house rules set the rest."""
     unit = board.units[tile]
-    stats = keys.STATS[unit["type"]]
     entry: Data = {"side": unit["side"], "type": unit["type"], "at": tile}
-    if unit["health"] < board.rules[stats.health]:
+    full = board.full(unit["type"])
+    if unit["health"] < full.health:
         entry["health"] = unit["health"]
-    if unit["supply"] < board.rules[stats.supply]:
+    if unit["supply"] < full.supply:
         entry["supply"] = unit["supply"]
-    if unit["moves"] != board.rules[stats.moves]:
+    if unit["moves"] != full.moves:
         entry["moves"] = unit["moves"]
     if unit["done"]:
         entry["done"] = unit["done"]
@@ -388,9 +383,7 @@ def left_out(board: Board, house: Iterable[str]) -> list[str]:
     if board.state["over"]:
         lost.append("A scenario holds no result, so this position opens as a game under way.")
     for tile, unit in board.units.items():
-        stats = keys.STATS[unit["type"]]
-        if unit["health"] > board.rules[stats.health] or unit["supply"] > board.rules[stats.supply]:
-            lost.append(
-                f"{board.named(tile)} is over its full health or supply, and opens at full."
-            )
+        full, name = board.full(unit["type"]), board.named(tile)
+        if unit["health"] > full.health or unit["supply"] > full.supply:
+            lost.append(f"{name} is over its full health or supply, and opens at full.")
     return lost

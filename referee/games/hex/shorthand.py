@@ -26,7 +26,7 @@ _VERBS = (
 
 
 def _expand(session: Data, rules: HouseRules, words: list[str]) -> list[str]:
-    """Two tiles are quickly mistyped, so an attack that would be the attacker's end asks first."""
+    """A command's words. Tiles are quickly mistyped, so an attack fatal to the attacker asks."""
     verb, *rest = _in_full(session, words)
     return [verb, ASK_FIRST.flag, *rest] if verb.lower() == "attack" else [verb, *rest]
 
@@ -52,6 +52,7 @@ def _in_full(session: Data, words: list[str]) -> list[str]:
 
 
 def _complete(session: Data, rules: HouseRules, words: list[str]) -> Sequence[str]:
+    """The words that could come next. In an order, they are those that keep it legal."""
     state = HEX.get(session)
     if state is None:
         return ["start"]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import accumulate
 
 from referee.core.display import CaptionedMap, Chart, Grid, Paragraph, ReportBlock, Side, Style
@@ -33,13 +33,10 @@ class MapTrial:
     """An opening position under one set of rules, and each side's level."""
 
     def __init__(self, opening: Board, levels: Mapping[Side, computer.Level]) -> None:
-        self._state, self.rules, self._levels = opening.state, opening.rules, levels
-
-    def opening(self) -> Board:
-        return Board(self._state, self.rules).trial()
+        self.opening, self.rules, self._levels = opening, opening.rules, levels
 
     def play(self, seed: int) -> Played:
-        board, counts = self.opening(), Counts()
+        board, counts = self.opening.trial(), Counts()
         state = board.state
         counts.update(("fielded", unit["type"]) for unit in board.units.values())
         course = []
@@ -53,7 +50,7 @@ class MapTrial:
 
 
 def _position(board: Board) -> object:
-    """Two games that have the same of these after every turn are the same game."""
+    """The units and buildings. Two games that agree on them after every turn are the same."""
     units = [(at, u["side"], u["type"], u["health"]) for at, u in board.units.items()]
     works = [*board.state["buildings"].items(), *board.state["orders"].items()]
     return sorted(units), sorted(works)
@@ -166,13 +163,13 @@ class MapStudy:
             f"{_balance(run, wins)} The median game ends on turn {middle:g}, and "
             f"{with_interval(run.share('on time'))} of games reach the last turn."
         )
-        details = [_lengths(lengths), *_fighting(trial.opening(), run, fights), *_forces(run)]
+        details = [_lengths(lengths), *_fighting(trial.opening, run, fights), *_forces(run)]
         charted = {f"{side.title()} wins": wins[side] for side in SIDES}
         return Findings(verdict, facts, charted, summary, details)
 
 
 def _median(lengths: Mapping[int, int]) -> float:
-    """From how many games had each length, shortest first."""
+    """The median length, from how many games had each, shortest first."""
     turns, so_far = list(lengths), list(accumulate(lengths.values()))
     games = so_far[-1]
     low, high = (turns[bisect_right(so_far, place)] for place in ((games - 1) // 2, games // 2))
@@ -195,10 +192,8 @@ def _balance(run: Run, wins: Mapping[str, Estimate]) -> str:
 
 def _lengths(lengths: Mapping[int, int]) -> ReportBlock:
     turns = range(1, max(lengths) + 1)
-    games = [lengths.get(turn, 0) for turn in turns]
-    return Chart(
-        "How long games last", "Turn on which it ended", turns, {"Games": games}, bars=True
-    )
+    games: dict[str, Sequence[float]] = {"Games": [lengths.get(turn, 0) for turn in turns]}
+    return Chart("How long games last", "Turn on which it ended", turns, games, bars=True)
 
 
 def _fighting(opening: Board, run: Run, fights: Mapping[str, int]) -> list[ReportBlock]:
@@ -210,49 +205,29 @@ def _fighting(opening: Board, run: Run, fights: Mapping[str, int]) -> list[Repor
         for tile in drawn.tiles
     ]
     title = "A larger spot means more attacks on that tile"
+    drawn = drawn._replace(title=title, tiles=tiles, legend=False)
     busiest = sorted(fights, key=lambda tile: -fights[tile])[:_BUSIEST]
     attacks = counted(round(sum(fights.values()) / run.games), "attack")
     return [
-        CaptionedMap(
-            "Where the fighting is", drawn._replace(title=title, tiles=tiles, legend=False)
-        ),
+        CaptionedMap("Where the fighting is", drawn),
         Paragraph(f"A game has about {attacks}. The tiles most fought over are {listed(busiest)}."),
     ]
 
 
 def _forces(run: Run) -> list[ReportBlock]:
-    def mean(what: str, kind: str) -> str:
-        return f"{run.mean(what, kind):,.1f}"
+    def cell(what: str, kind: str) -> str:
+        if what == "per unit":
+            fielded = run.count("fielded", kind)
+            return f"{run.count('dealt', kind) / fielded:.1f}" if fielded else ""
+        mean = run.mean(what, kind)
+        return f"${mean:,.0f}" if what in ("spent", "earned") else f"{mean:,.1f}"
 
-    def money(what: str, kind: str) -> str:
-        return f"${run.mean(what, kind):,.0f}"
+    def row(kind: str, *more: str) -> list[str]:
+        cells = [cell(what, kind) for what in ("bought", "spent", *more, "lost")]
+        return [kind.replace("-", " ").capitalize(), *cells]
 
-    def each(kind: str) -> str:
-        fielded = run.count("fielded", kind)
-        return f"{run.count('dealt', kind) / fielded:.1f}" if fielded else ""
-
-    units = [
-        (
-            t.title(),
-            mean("bought", t),
-            money("spent", t),
-            mean("dealt", t),
-            each(t),
-            mean("lost", t),
-        )
-        for t in TYPES
-    ]
-    buildings = [
-        (
-            kind.replace("-", " ").capitalize(),
-            mean("bought", kind),
-            money("spent", kind),
-            money("earned", kind),
-            mean("lost", kind),
-        )
-        for kind in KINDS
-        if kind not in TYPES
-    ]
+    units = [row(type, "dealt", "per unit") for type in TYPES]
+    buildings = [row(kind, "earned") for kind in KINDS if kind not in TYPES]
     both = "in a game, for both sides together"
     return [
         Grid(("Unit", "Bought", "Spent", "Dealt", "Per unit", "Lost"), units, f"Units {both}"),

@@ -1,6 +1,6 @@
 """What a session keeps of a hex game."""
 
-from typing import Annotated, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 from msgspec import Meta
 
@@ -20,13 +20,12 @@ Done = Literal["moved", "acted", "bought", "stranded"]
 Level = Literal["easy", "normal", "hard"]
 PhoneOrders = Literal["as-they-come", "one-by-one"]
 
-LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
+LEVELS: tuple[Level, ...] = get_args(Level)
 USUAL_LEVEL: Level = "normal"
-PHONE_ORDERS: tuple[PhoneOrders, ...] = ("as-they-come", "one-by-one")
+PHONE_ORDERS: tuple[PhoneOrders, ...] = get_args(PhoneOrders)
 SIDES: tuple[Side, Side] = ("red", "blue")
-DONE: tuple[Done, ...] = ("moved", "acted", "bought", "stranded")
-KINDS: tuple[BuildingKind, ...] = ("factory", "power-plant", "battery")
-TYPES: tuple[UnitType, ...] = ("infantry", "tank", "recon", "sapper", "battery")
+KINDS: tuple[BuildingKind, ...] = get_args(BuildingKind)
+TYPES: tuple[UnitType, ...] = get_args(UnitType)
 BUYABLE: tuple[UnitType, ...] = tuple(type for type in TYPES if type != "battery")
 REACTIONS: dict[UnitType, Reaction] = {
     "infantry": "overwatch",

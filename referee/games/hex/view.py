@@ -1,7 +1,6 @@
 """A hex game in words, and as a map."""
 
 from collections.abc import Collection, Mapping
-from typing import TypeVar
 
 from referee.core.display import (
     EVERYONE,
@@ -25,7 +24,6 @@ from referee.core.errors import Advice, Remedy
 from referee.core.explain import HouseRules
 from referee.core.result import Move, Result
 from referee.core.values import Data
-from referee.games.hex import keys
 from referee.games.hex.rules import actions, grid, prospects, turns
 from referee.games.hex.rules.board import Board
 from referee.games.hex.state import (
@@ -68,14 +66,7 @@ SYMBOLS = MapSymbols(
     legend=_LEGEND,
 )
 TERRAINS = {terrain.name: terrain for terrain in SYMBOLS.terrains}
-BUILDING_SIGNS: dict[BuildingKind, str] = {"factory": "F", "power-plant": "P", "battery": "#"}
-
-
-T = TypeVar("T")
-
-_AWAITED = Advice(
-    "It is the computer's turn, and it is waiting.", Remedy("let it play", "hex.auto")
-)
+_SIGNS: dict[BuildingKind, str] = {"factory": "F", "power-plant": "P", "battery": "#"}
 
 
 def outcome(state: HexState) -> str:
@@ -87,9 +78,8 @@ def outcome(state: HexState) -> str:
 
 def standing(state: HexState) -> str:
     now = outcome(state) if state["over"] else f"{state['to_play']} to play"
-    return (
-        f"turn {state['turn']}, {now}. Red ${state['money']['red']}, blue ${state['money']['blue']}"
-    )
+    money = state["money"]
+    return f"turn {state['turn']}, {now}. Red ${money['red']}, blue ${money['blue']}"
 
 
 def stage(state: HexState) -> str:
@@ -111,7 +101,7 @@ def settings(state: HexState) -> dict[str, object]:
     }
 
 
-def _by_tile(things: Mapping[str, T]) -> dict[str, T]:
+def _by_tile(things: Mapping[str, object]) -> Data:
     return {tile: things[tile] for tile in sorted(things, key=grid.place)}
 
 
@@ -147,11 +137,11 @@ def title(state: HexState) -> str:
 
 def _map_building(state: HexState, tile: str) -> MapBuilding | None:
     if kind := state["buildings"].get(tile):
-        return MapBuilding(kind, "working", BUILDING_SIGNS[kind])
+        return MapBuilding(kind, "working", _SIGNS[kind])
     if kind := state["orders"].get(tile):
-        return MapBuilding(kind, "ordered", BUILDING_SIGNS[kind], "+")
+        return MapBuilding(kind, "ordered", _SIGNS[kind], "+")
     if kind := state["demolishing"].get(tile):
-        return MapBuilding(kind, "demolishing", BUILDING_SIGNS[kind], "-")
+        return MapBuilding(kind, "demolishing", _SIGNS[kind], "-")
     return None
 
 
@@ -197,10 +187,8 @@ def hex_map(board: Board, focus: str = "", marked: Collection[str] = ()) -> HexM
         )
 
     tiles = [map_tile(tile) for tile in board.terrain]
-    focus = focus or state["focus"]
-    return HexMap(
-        title(state), board.land.width, board.land.height, focus, tiles, SYMBOLS, audience=EVERYONE
-    )
+    size, focus = (board.land.width, board.land.height), focus or state["focus"]
+    return HexMap(title(state), *size, focus, tiles, SYMBOLS, audience=EVERYONE)
 
 
 def _marks(board: Board, tile: str) -> list[str]:
@@ -231,12 +219,9 @@ def roster(board: Board) -> Grid:
 
 def _piece(board: Board, tile: str) -> Piece:
     unit = board.units[tile]
-    stats = keys.STATS[unit["type"]]
-    figures = [
-        Figure("Health", unit["health"], board.rules[stats.health]),
-        Figure("Supply", unit["supply"], board.rules[stats.supply]),
-    ]
-    return Piece(f"{unit['type'].title()} {tile}", figures, _marks(board, tile))
+    health, _, supply = board.full(unit["type"])
+    figures = [Figure("Health", unit["health"], health), Figure("Supply", unit["supply"], supply)]
+    return Piece(board.briefly(tile), figures, _marks(board, tile))
 
 
 def _score(board: Board, side: Side) -> SideScore:
@@ -244,17 +229,11 @@ def _score(board: Board, side: Side) -> SideScore:
     marks = ["winner"] if state.get("winner") == side else []
     if state.get("computer") == side:
         marks.append("computer")
-    return SideScore(
-        seat=side,
-        name=side.title(),
-        figures=[
-            Figure("Money", f"${state['money'][side]}"),
-            Figure("Cities", turns.cities(board, side)),
-        ],
-        marks=marks,
-        pieces=[_piece(board, tile) for tile in board.units_of(side)],
-        to_play=side == board.side and not state["over"],
-    )
+    money, cities = f"${state['money'][side]}", turns.cities(board, side)
+    figures = [Figure("Money", money), Figure("Cities", cities)]
+    pieces = [_piece(board, tile) for tile in board.units_of(side)]
+    to_play = side == board.side and not state["over"]
+    return SideScore(side, side.title(), figures, marks, pieces, to_play)
 
 
 def scoreboard(session: Data, rules: HouseRules) -> Result:
@@ -265,8 +244,10 @@ def scoreboard(session: Data, rules: HouseRules) -> Result:
     shown = Result(f"Hex: {standing(state)}", data=facts(state), blocks=blocks)
     if not awaits_computer(state):
         return shown
+    remedy = Remedy("let it play", "hex.auto")
+    waiting = Advice("It is the computer's turn, and it is waiting.", remedy)
     return shown._replace(
-        blocks=[*blocks, Paragraph(_AWAITED, Style.WARNING)],
-        reminders=[_AWAITED],
+        blocks=[*blocks, Paragraph(waiting, Style.WARNING)],
+        reminders=[waiting],
         follow_ups=[Move("let the computer play its turn", "hex.auto", key="o")],
     )

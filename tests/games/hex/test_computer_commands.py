@@ -9,9 +9,11 @@ import pytest
 
 from referee.commands.catalog import CATALOG
 from referee.engine.requests import FrontEnd, Request
+from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.files import disk
 from referee.games.hex import computer
+from referee.games.hex.game import GAME
 from referee.games.hex.state import orders_as_they_come
 from referee.session.store import Session
 from tests.driving import ROOT, pick
@@ -199,6 +201,16 @@ def test_a_persons_recon_takes_the_usual_retreat_from_it(night, monkeypatch):
     assert "it evades to C4" in " ".join(told.split())
     assert "C4" in night("hex show")["units"]
     assert verifies(night)
+
+
+def test_an_amended_retreat_is_retold_as_it_was_amended(night, monkeypatch):
+    """HR7: the Recon goes to the free tile that the referee names."""
+    plans(monkeypatch, "attack C2 C3")
+    night(scenario(*EVADING, terrain=WOOD_AT_B3) + " --computer red")
+    night("amend 2 hex attack C2 C3 --evade-to B3")
+    start, attack, _ = Session(night.file).history.in_force().moments()
+    (told,) = GAME.retold(start.after, house_rules("hex", start.after, {}), [attack.event])
+    assert "(it evades to B3)" in told.text
 
 
 def test_a_whole_game_by_auto_ends_and_verifies(night):

@@ -79,6 +79,9 @@ def test_the_shorthand_moves_and_attacks_and_completes_only_what_is_legal(night)
     assert complete(*table(), ["c2", "c3"]) == ["c4"]
     assert complete(*table(), ["buy", "tank"]) == ["a1"]
     assert complete(*table(), ["build"]) == []
+    assert complete(*table(), ["buy", "tank", "a1"]) == []
+    assert complete(*table(), ["react", "c2"]) == ["n", "ne", "se", "s", "sw", "nw"]
+    assert complete(*table(), ["react", "g1"]) == []
 
 
 def test_menus_offer_only_what_can_be_done_and_no_shifting_digits(night):

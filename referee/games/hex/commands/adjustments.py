@@ -103,7 +103,7 @@ def adjust(table: Table, inputs: Inputs) -> Result:
 
 
 def _adjust_game(board: Board, inputs: Inputs) -> Result:
-    """The computer plays at once if this hands it the turn."""
+    """Change the turn or who plays. The computer plays at once if this hands it the turn."""
     state, before = board.state, view.settings(board.state)
     state["turn"] = TURN.adjusted(state["turn"], inputs, "The turn")
     state["to_play"] = inputs.get(TO_PLAY, state["to_play"])

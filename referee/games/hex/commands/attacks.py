@@ -1,6 +1,7 @@
 """The orders that are aimed at another unit, and `fight` for a board that is not tracked."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from referee.core.command import Command, Lookup, Use
@@ -18,8 +19,7 @@ from referee.games.hex.participants import (
     FROM,
     TO,
     VIA,
-    ask_own_unit,
-    ask_target,
+    ask_aim,
     ground_option,
     playing,
     tile_field,
@@ -27,7 +27,7 @@ from referee.games.hex.participants import (
 )
 from referee.games.hex.rules import actions, prospects
 from referee.games.hex.rules.actions import Deed
-from referee.games.hex.rules.board import Board, uphold
+from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, fight_verdict, resolve_fight
 from referee.games.hex.state import REACTIONS, TYPES, UnitType, enemy_of
 
@@ -35,6 +35,7 @@ EVADE_TO = tile_field("evade_to", "Where an evading Recon retreats", Syntax.OPTI
 SPECIAL = switch("special", "Use the unit's range action")
 APPROACH = switch("approach", "Move next to a distant enemy first, by the best way")
 ASK_FIRST = switch("ask_first", "Ask first if the attacker would be destroyed")
+_AT_WHOM = "At which unit?"
 _SURE = switch("attack anyway", "Attack anyway?", Syntax.PASSING)
 
 
@@ -86,9 +87,8 @@ def _ask_via(form: Form, board: Board, start: str, end: str) -> str:
 
 def ask_attack(form: Form) -> None:
     board = playing(form)
-    start = ask_own_unit(form, board, FROM, prospects.attacks)
-    uphold(actions.action_objection(board, start, attacking=True))
-    end = ask_target(form, board, start, prospects.attacks, "At which unit?")
+    ready = partial(actions.action_objection, attacking=True)
+    start, end = ask_aim(form, board, prospects.attacks, ready, _AT_WHOM)
     deed = prospects.attack_via(board.trial(), start, _ask_via(form, board, start, end), end)
     _ask_retreat(form, board, start, end, deed)
     if form.gave(ASK_FIRST) and deed.fight and not deed.fight.attacker_health:
@@ -107,9 +107,7 @@ def attack(table: Table, inputs: Inputs) -> Result:
 
 def ask_special(form: Form) -> None:
     board = playing(form)
-    start = ask_own_unit(form, board, FROM, prospects.specials)
-    uphold(actions.action_objection(board, start))
-    end = ask_target(form, board, start, prospects.specials, "At which unit?")
+    start, end = ask_aim(form, board, prospects.specials, actions.action_objection, _AT_WHOM)
     _ask_retreat(form, board, start, end, actions.special(board.trial(), start, end))
 
 

@@ -18,8 +18,8 @@ from referee.games.hex.participants import (
     FROM,
     TILE,
     TO,
+    ask_aim,
     ask_own_unit,
-    ask_target,
     ask_tile,
     playing,
     site_options,
@@ -52,10 +52,7 @@ def _paid(board: Board, did: str) -> Result:
 
 
 def ask_move(form: Form) -> None:
-    board = playing(form)
-    start = ask_own_unit(form, board, FROM, prospects.moves)
-    uphold(movement.mover_objection(board, start))
-    ask_target(form, board, start, prospects.moves, "Where to?")
+    ask_aim(form, playing(form), prospects.moves, movement.mover_objection, "Where to?")
 
 
 def move(table: Table, inputs: Inputs) -> Result:

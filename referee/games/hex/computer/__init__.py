@@ -8,13 +8,12 @@ left (strikes.py) and spending (spending.py). outlook.py is what they all know o
 from collections.abc import Iterator
 
 from referee.core.errors import BadInput, Remedy
-from referee.games.hex import keys
 from referee.games.hex.computer import marching, spending, strikes
-from referee.games.hex.computer.outlook import LEVELS, STYLES, Outlook, Suggestion
+from referee.games.hex.computer.outlook import STYLES, Outlook, Suggestion
 from referee.games.hex.rules import orders
 from referee.games.hex.rules.board import Board
 from referee.games.hex.rules.orders import Order
-from referee.games.hex.state import Level
+from referee.games.hex.state import LEVELS, TYPES, Level
 
 __all__ = ["LEVELS", "Level", "Suggestion", "advise", "plan_turn"]
 
@@ -35,7 +34,7 @@ def advise(board: Board, level: Level = "normal", seed: int = 0) -> Suggestion:
 def _turn(board: Board, level: Level, seed: int) -> Iterator[Suggestion]:
     """Each order is carried out on a copy of the board before the next is chosen."""
     orders.refuse_if_over(board)
-    fastest = max(board.rules[stats.moves] for stats in keys.STATS.values())
+    fastest = max(board.full(type).moves for type in TYPES)
     if len(board.units) > MOST_UNITS or fastest > MOST_MOVES:
         raise BadInput(
             f"The computer plays with at most {MOST_UNITS} units on the map, "

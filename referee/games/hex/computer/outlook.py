@@ -12,7 +12,7 @@ from referee.games.hex.rules import actions, movement
 from referee.games.hex.rules.board import Board, Land
 from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
 from referee.games.hex.rules.orders import Order
-from referee.games.hex.state import BUYABLE, SIDES, TYPES, Level, Unit, UnitType, enemy_of
+from referee.games.hex.state import BUYABLE, SIDES, Level, Reaction, Unit, UnitType, enemy_of
 
 
 class Style(NamedTuple):
@@ -43,7 +43,6 @@ STYLES: dict[Level, Style] = {
     ),
     "hard": Style(whim=3, caution=0.6, combines=True, cuts=True, patience=10, variety=10, thrift=2),
 }
-LEVELS: tuple[Level, ...] = tuple(STYLES)
 
 
 NO_WAY = 10**6
@@ -70,9 +69,7 @@ class Distances(dict[str, int]):
         return NO_WAY
 
 
-@lru_cache(maxsize=256)
-def distances_to(land: Land, goal: str, forest: int) -> Distances:
-    return Distances(land, goal, forest)
+distances_to = lru_cache(maxsize=256)(Distances)
 
 
 @lru_cache(maxsize=8192)
@@ -88,18 +85,10 @@ BODY = 30
 """The points that a unit is worth for being on the map at all, beyond those of its health."""
 _FURTHEST_LOOK = 8
 
-foresee = lru_cache(maxsize=8192)(resolve_fight)
-
 
 class Suggestion(NamedTuple):
     order: Order
     why: str
-
-
-class UnitNumbers(NamedTuple):
-    health: int
-    moves: int
-    supply: int
 
 
 class Threat(NamedTuple):
@@ -111,15 +100,14 @@ class Threat(NamedTuple):
     fires: bool
 
 
-@lru_cache(maxsize=8192)
-def _blow(
+@lru_cache(maxsize=16384)
+def foresee(
     rules: HouseRules,
     attacker: tuple[UnitType, int],
-    defender: tuple[UnitType, int, int],
-    fires: bool,
-    cover: bool,
+    defender: tuple[UnitType, int, int, Reaction | None],
+    ground: Ground,
 ) -> Fight:
-    ground = Ground(indirect=fires, cover=cover)
+    """How a fight would go. Each unit is given as a `Fighter` without its name."""
     return resolve_fight(Fighter("", *attacker), Fighter("", *defender), ground, rules)
 
 
@@ -131,22 +119,16 @@ class Outlook:
         state, rules = board.state, board.rules
         self.side, self.enemy = board.side, enemy_of(board.side)
         self.base, self.enemy_base = state["bases"][self.side], state["bases"][self.enemy]
-        self.stats = {
-            type: UnitNumbers(*(rules[key] for key in keys.STATS[type])) for type in TYPES
-        }
-        self.per_health = 100 / max(self.stats[type].health for type in BUYABLE)
+        self.per_health = 100 / max(board.full(type).health for type in BUYABLE)
         self.turns_left = max(0, rules[keys.LAST_TURN] - state["turn"])
-        self.enemy_replies = self.turns_left > 0 or self.side == SIDES[0]
         self._forest = rules[keys.FOREST_MOVES]
         self._salt = crc32(f"{seed} {state['turn']} {self.side}".encode())
-        self.strength = dict.fromkeys(SIDES, 0)
-        for unit in board.units.values():
-            self.strength[unit["side"]] += unit["health"]
+        self.strength = {side: board.total(side, "health") for side in SIDES}
         self._types_at_start = {tile: unit["type"] for tile, unit in board.units.items()}
         self.threats: dict[str, list[Threat]] = defaultdict(list)
         self.exposed: dict[str, list[str]] = defaultdict(list)
         """For each tile, the enemies that could walk onto it in their next turn."""
-        if self.enemy_replies:
+        if self.turns_left or self.side == SIDES[0]:  # the enemy has a turn to come
             for tile in board.units_of(self.enemy):
                 if not board.stranded(tile):
                     self._add_threats(tile)
@@ -157,7 +139,7 @@ class Outlook:
             for tile in self.field_of_fire(enemy):
                 self.threats[tile].append(Threat(enemy, [enemy], True))
             return
-        moves = self.stats[type].moves
+        moves = board.full(type).moves
         vias = defaultdict(list)
         for via, cost in movement.costs(board, enemy, moves, self._forest).items():
             self.exposed[via].append(enemy)
@@ -235,8 +217,8 @@ class Outlook:
             else:
                 continue
             taken.append(via)
-            defender = unit["type"], health, supplied
-            fight = _blow(rules, (hitter["type"], strength), defender, fires, cover)
+            defender = unit["type"], health, supplied, None
+            fight = foresee(rules, (hitter["type"], strength), defender, Ground(fires, cover))
             gain += self.worth(health) - self.worth(fight.defender_health)
             gain -= self.worth(strength) - self.worth(fight.attacker_health)
             most, health = max(most, gain), fight.defender_health

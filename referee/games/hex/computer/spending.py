@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from referee.games.hex import keys
 from referee.games.hex.computer.outlook import Outlook, Suggestion
-from referee.games.hex.computer.territory import income_of
 from referee.games.hex.rules import economy
 from referee.games.hex.state import BUYABLE, UnitType
 
@@ -34,11 +33,11 @@ def _buy(outlook: Outlook, sites: list[str]) -> Iterator[Suggestion]:
 
 def _most_needed(outlook: Outlook, tile: str) -> tuple[UnitType, str]:
     """Each type scores for its health, and for the need of what only it can do."""
-    board, stats = outlook.board, outlook.stats
+    board = outlook.board
     army = [unit for unit in board.units.values() if unit["side"] == outlook.side]
     have = Counter(unit["type"] for unit in army)
     thirsty = sum(unit["supply"] < 2 for unit in army)
-    wounds = sum(max(0, stats[unit["type"]].health - unit["health"]) for unit in army)
+    wounds = sum(max(0, board.full(unit["type"]).health - unit["health"]) for unit in army)
     free = sum(place not in board.owners for place in board.land.places)
     needs: dict[UnitType, tuple[float, str]] = {
         "infantry": (18 * thirsty, "Infantry can supply the units that are running short."),
@@ -47,11 +46,12 @@ def _most_needed(outlook: Outlook, tile: str) -> tuple[UnitType, str]:
     }
     choices, must_fight = [], outlook.is_exposed(tile) or outlook.turns_left < 5
     for type in BUYABLE:
-        sturdy = stats[type].health * outlook.per_health * (0.2 + 0.4 * min(2, stats[type].moves))
+        health, moves, _ = board.full(type)
+        sturdy = health * outlook.per_health * (0.2 + 0.4 * min(2, moves))
         need, why = needs.get(type, (0, ""))
         need = 0 if must_fight else need / (1 + 2 * have[type])
         if not need:
-            why = f"A new {type.title()} adds {stats[type].health} health to the army."
+            why = f"A new {type.title()} adds {health} health to the army."
         whim = outlook.style.variety * outlook.whim(type, tile)
         choices.append((sturdy + need + whim, type, why))
     return max(choices)[1:]
@@ -63,12 +63,13 @@ def _is_safe(outlook: Outlook, city: str) -> bool:
 
 
 def _output(outlook: Outlook, cities: list[str]) -> tuple[int, int]:
-    """The side's income, and the most that it can spend on units in a turn."""
+    """The side's income once its orders are built, and the most that it can spend on units."""
     board = outlook.board
-    kinds = board.state["buildings"] | board.state["orders"]
-    income = board.rules[keys.INCOME["base"]] + sum(income_of(board, city) for city in cities)
-    sites = 1 + sum(kinds.get(city) == "factory" for city in cities)
-    return income, sites * board.rules[keys.UNIT_COST]
+    works = board.state["orders"] | board.state["buildings"]
+    kinds = [works.get(city) for city in cities]
+    rates = [keys.INCOME[kind or "city"] for kind in kinds if kind != "battery"]
+    income = sum(board.rules[rate] for rate in (keys.INCOME["base"], *rates))
+    return income, (1 + kinds.count("factory")) * board.rules[keys.UNIT_COST]
 
 
 def _invest(outlook: Outlook, cities: list[str]) -> Iterator[Suggestion]:
@@ -109,11 +110,9 @@ def _fortify(outlook: Outlook, cities: list[str]) -> Iterator[Suggestion]:
 def _demolish(outlook: Outlook, cities: list[str]) -> Iterator[Suggestion]:
     board, rules = outlook.board, outlook.board.rules
     if outlook.turns_left == 1 and not rules[keys.BATTERY_CITY_SCORES]:
+        why = "A city with a Battery does not count at the end, and this is the last chance."
         for city in board.sites("city"):
             if board.state["buildings"].get(city) == "battery":
-                why = (
-                    "A city with a Battery does not count at the end, and this is the last chance."
-                )
                 yield Suggestion(("demolish", city), why)
     income, outlet = _output(outlook, cities)
     rich = board.state["money"][outlook.side] >= max(outlet, 2 * rules[keys.BUILDING_COST])

@@ -9,7 +9,7 @@ from referee.games.hex import keys
 from referee.games.hex.computer.marching import March
 from referee.games.hex.computer.outlook import BODY, Outlook, Suggestion, foresee, nearby
 from referee.games.hex.rules import actions, grid, movement
-from referee.games.hex.rules.combat import Fight, Fighter
+from referee.games.hex.rules.combat import Fight
 from referee.games.hex.state import REACTIONS
 
 
@@ -25,12 +25,9 @@ def _fight(outlook: Outlook, start: str, via: str, target: str, fires: bool, hea
     """How an attack would go if its target had this much health."""
     board = outlook.board
     unit, other = board.units[start], board.units[target]
-    return foresee(
-        Fighter("", unit["type"], unit["health"]),
-        Fighter("", other["type"], health, min(1, other["supply"]), other.get("reaction")),
-        actions.ground_of(board, via, target, indirect=fires),
-        board.rules,
-    )
+    defender = other["type"], health, min(1, other["supply"]), other.get("reaction")
+    ground = actions.ground_of(board, via, target, indirect=fires)
+    return foresee(board.rules, (unit["type"], unit["health"]), defender, ground)
 
 
 def _strikes(outlook: Outlook, start: str) -> list[Strike]:
@@ -156,9 +153,8 @@ class _Battle:
             left = 0
         if not mine:  # dying is no way out of a bad position
             return points + min(0, self._peaceful[start])
-        return points + self._march.score(
-            start, target if fight.advances else via, mine, (target, left)
-        )
+        end = target if fight.advances else via
+        return points + self._march.score(start, end, mine, (target, left))
 
 
 def _why(outlook: Outlook, strike: Strike) -> str:
@@ -166,12 +162,9 @@ def _why(outlook: Outlook, strike: Strike) -> str:
     name, other = board.named(strike.start), board.named(strike.target)
     dealt = board.units[strike.target]["health"] - fight.defender_health
     lost = board.units[strike.start]["health"] - fight.attacker_health
+    outcome = f"take {dealt} health from {other}" if fight.defender_health else f"destroy {other}"
     if fight.evaded:
         outcome = f"drive {other} back"
-    else:
-        outcome = (
-            f"take {dealt} health from {other}" if fight.defender_health else f"destroy {other}"
-        )
     cost = f"lose {lost} health" if lost else "lose nothing"
     where = "" if strike.via == strike.start else f"From {strike.via}, "
     return f"{where}{name} can {outcome} and {cost if fight.attacker_health else 'be destroyed'}."
@@ -179,7 +172,7 @@ def _why(outlook: Outlook, strike: Strike) -> str:
 
 def attacks(outlook: Outlook, march: March) -> Iterator[Suggestion]:
     """The strike that gains most is made first, until none is better than a move."""
-    battle, units = _Battle(outlook, march), outlook.board.units
+    battle, board = _Battle(outlook, march), outlook.board
     while battle.best:
         _, strike = max(battle.best.values(), key=itemgetter(0))
         start, via, target, fires, fight = strike
@@ -187,9 +180,7 @@ def attacks(outlook: Outlook, march: March) -> Iterator[Suggestion]:
             battle.review([start])
             continue
         if battle.is_blocked(strike) and (way := battle.way_out(via)):
-            why = (
-                f"{outlook.board.named(via)} makes room for {outlook.board.named(start)} to attack."
-            )
+            why = f"{board.named(via)} makes room for {board.named(start)} to attack."
             yield Suggestion(("move", via, way[1]), why)
             march.follow(via, way[1])
             battle.review([via, way[1], *battle.affected(strike)])
@@ -198,7 +189,7 @@ def attacks(outlook: Outlook, march: March) -> Iterator[Suggestion]:
             yield Suggestion(("move", start, via), _why(outlook, strike))
         why = _why(outlook, strike._replace(start=via))
         yield Suggestion(("special" if fires else "attack", via, target), why)
-        if (end := target if fight.advances else via) in units:
+        if (end := target if fight.advances else via) in board.units:
             march.follow(start, end)
         battle.review(battle.affected(strike))
 
@@ -219,8 +210,8 @@ def support_actions(outlook: Outlook) -> Iterator[Suggestion]:
 
 def _mending(outlook: Outlook, tile: str, terms: keys.Repair) -> float:
     """The points for the health that a repair restores, less part of what the money could buy."""
-    rules, unit = outlook.board.rules, outlook.board.units[tile]
-    gain = min(rules[terms.health], outlook.stats[unit["type"]].health - unit["health"])
+    board, rules, unit = outlook.board, outlook.board.rules, outlook.board.units[tile]
+    gain = min(rules[terms.health], board.full(unit["type"]).health - unit["health"])
     price = 100 * rules[terms.cost] / max(1, rules[keys.UNIT_COST])
     return gain * outlook.per_health - 0.6 * price
 

@@ -79,10 +79,9 @@ class Land:
         return tuple((near, self.entry_cost(near, forest)) for near in self.neighbours(tile))
 
     def _obstacles(self, start: str, end: str) -> list[str]:
-        """H2. A shot never strays more than a row outside the box around its ends."""
-        (left, right), (top, bottom) = map(
-            sorted, zip(grid.place(start), grid.place(end), strict=True)
-        )
+        """The Mountains that stop a shot, which strays at most a row outside its ends' box (H2)."""
+        columns, heights = zip(grid.place(start), grid.place(end), strict=True)
+        (left, right), (top, bottom) = sorted(columns), sorted(heights)
         rows = range(max(top - 1, 0), min(bottom + 2, self.height))
         box = (grid.tile_at(column, row) for column in range(left, right + 1) for row in rows)
         return grid.obstacles(start, end, (t for t in box if self.terrain[t] == "mountain"))
@@ -205,11 +204,8 @@ class Board:
 
     def sites(self, *terrains: Terrain) -> list[str]:
         """The cities, the bases or both that the side to play owns."""
-        return [
-            tile
-            for tile in self.land.places
-            if self.owners.get(tile) == self.side and self.terrain[tile] in terrains
-        ]
+        side, places = self.side, self.land.places
+        return [at for at in places if self.owners.get(at) == side and self.terrain[at] in terrains]
 
     def building(self, tile: str) -> BuildingKind | None:
         """What stands on a tile, working or not."""
@@ -238,11 +234,10 @@ class Board:
 
     def muster(self, tile: str, side: Side, type: UnitType) -> Unit:
         health, moves, supply = self.full(type)
-        self.units[tile] = Unit(
-            side=side, type=type, health=health, supply=supply, moves=moves, done=[]
-        )
+        unit = Unit(side=side, type=type, health=health, supply=supply, moves=moves, done=[])
+        self.units[tile] = unit
         self.changes.append(Change(self.named(tile), "none", f"health {health}, supply {supply}"))
-        return self.units[tile]
+        return unit
 
     def explain_stats(self, type: UnitType) -> None:
         if not self.explains:
@@ -252,7 +247,7 @@ class Board:
         self.say("setup", f"{type.title()}: {said}.", *stats)
 
     def set_health(self, tile: str, health: int) -> None:
-        """At 0 the unit goes, and a Battery leaves a plain city (HR12)."""
+        """Change a unit's health. At 0 it goes, and a Battery leaves a plain city (HR12)."""
         if health > 0:
             self._note(tile, "health", self.units[tile]["health"], health)
             self.units[tile]["health"] = health

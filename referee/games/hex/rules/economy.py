@@ -39,13 +39,12 @@ def buy(board: Board, type: UnitType, tile: str) -> None:
     board.state["focus"] = tile
     board.pay("H11", "A unit", keys.UNIT_COST)
     unit = board.muster(tile, board.side, type)
-    at_once = board.rules[keys.NEW_UNITS_ACT]
-    if not at_once:
-        unit["moves"], unit["done"] = 0, ["bought"]
     board.explain_stats(type)
-    board.say(
-        "HR10", f"It acts {'at once' if at_once else 'from its next turn'}.", keys.NEW_UNITS_ACT
-    )
+    if board.rules[keys.NEW_UNITS_ACT]:
+        board.say("HR10", "It acts at once.", keys.NEW_UNITS_ACT)
+    else:
+        board.say("HR10", "It acts from its next turn.", keys.NEW_UNITS_ACT)
+        unit["moves"], unit["done"] = 0, ["bought"]
 
 
 def build_objection(board: Board, kind: BuildingKind, tile: str) -> Objection:
@@ -64,8 +63,8 @@ def build(board: Board, kind: BuildingKind, tile: str) -> None:
     uphold(build_objection(board, kind, tile))
     board.state["focus"] = tile
     board.pay("H12", "A building", keys.BUILDING_COST)
-    until = f"until {board.side}'s next turn"
-    board.say("H12", f"{tile} is a plain city {until}; captured, the order is lost.")
+    text = f"{tile} is a plain city until {board.side}'s next turn; captured, the order is lost."
+    board.say("H12", text)
     board.state["orders"][tile] = kind
     board.changes.append(Repeated(tile, "city", f"{kind} ordered"))
 

@@ -26,12 +26,9 @@ _COMPASS = ("north", "northeast", "southeast", "south", "southwest", "northwest"
 _NAME = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,2})")
 
 
-def letters(column: int) -> str:
-    return (chr(64 + column // 26) if column >= 26 else "") + chr(65 + column % 26)
-
-
 def tile_at(column: int, row: int) -> str:
-    return f"{letters(column)}{row + 1}"
+    first = chr(64 + column // 26) if column >= 26 else ""
+    return f"{first}{chr(65 + column % 26)}{row + 1}"
 
 
 def is_tile(text: str) -> bool:
@@ -86,12 +83,9 @@ def distance(start: str, end: str) -> int:
 
 
 def heading(start: str, end: str) -> Direction | None:
-    """The direction that leads straight from one tile to the other, if one does."""
-    far = distance(start, end)
-    offset = _offset(start, end)
-    return next(
-        (way for way, (q, r) in _STEPS.items() if far and (q * far, r * far) == offset), None
-    )
+    """The direction that leads straight from one tile to another, if one does."""
+    far, offset = distance(start, end), _offset(start, end)
+    return next((way for way, (q, r) in _STEPS.items() if (q * far, r * far) == offset), None)
 
 
 @cache

@@ -22,11 +22,8 @@ def command_objection(board: Board, tile: str) -> Objection:
     if unit["side"] != board.side:
         return "HR16", f"It is {board.side}'s turn, so {board.named(tile)} must wait."
     if "bought" in unit["done"]:
-        return (
-            "HR10",
-            f"{board.named(tile)} was just bought, and acts from its next turn "
-            f"(hex.{keys.NEW_UNITS_ACT.name}).",
-        )
+        name, key = board.named(tile), keys.NEW_UNITS_ACT.name
+        return "HR10", f"{name} was just bought, and acts from its next turn (hex.{key})."
     if "stranded" in unit["done"] and board.stranded(tile):
         return "H7", f"{board.named(tile)} is cut off with no supply, and can do nothing."
     return None

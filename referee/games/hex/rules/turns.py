@@ -1,6 +1,5 @@
 """The start and end of a turn (H4 to H10), and the two ways to win (H22, H23)."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from referee.core.display import Side
@@ -25,8 +24,9 @@ class Ending(NamedTuple):
 
 def begin(board: Board) -> tuple[Earnings, int]:
     """Begin the turn of the side to play. Gives its income, and how much went over the cap."""
-    _finish_building(board)
-    income = _collect_income(board)
+    sites = board.sites("city")
+    _finish_building(board, sites)
+    income = _collect_income(board, sites)
     own = board.units_of(board.side)
     if armed := [tile for tile in own if "reaction" in board.units[tile]]:
         board.say("HR8", f"The reactions at {listed(armed)} end.")
@@ -41,19 +41,15 @@ def begin(board: Board) -> tuple[Earnings, int]:
     return income
 
 
-def _own(board: Board, tiles: Iterable[str]) -> list[str]:
-    return sorted((tile for tile in tiles if board.owners.get(tile) == board.side), key=grid.place)
-
-
-def _finish_building(board: Board) -> None:
+def _finish_building(board: Board, sites: list[str]) -> None:
     state = board.state
-    for tile in _own(board, state["demolishing"]):
+    for tile in [site for site in sites if site in state["demolishing"]]:
         kind = state["demolishing"].pop(tile)
         board.say("H4", f"The demolished {kind} at {tile} vanishes.")
         board.changes.append(Change(tile, kind, "city"))
         if kind == "battery":
             del board.units[tile]
-    for tile in _own(board, state["orders"]):
+    for tile in [site for site in sites if site in state["orders"]]:
         kind = state["buildings"][tile] = state["orders"].pop(tile)
         board.say("H4", f"The {kind} at {tile} is finished.")
         board.changes.append(Change(tile, "city", kind))
@@ -62,7 +58,7 @@ def _finish_building(board: Board) -> None:
             board.explain_stats("battery")
 
 
-def _collect_income(board: Board) -> tuple[Earnings, int]:
+def _collect_income(board: Board, sites: list[str]) -> tuple[Earnings, int]:
     side, state = board.side, board.state
     connected = board.connected(side)
     sources: dict[keys.IncomeSource | Literal["battery"], list[str]] = {}
@@ -70,7 +66,7 @@ def _collect_income(board: Board) -> tuple[Earnings, int]:
         sources["base"] = [state["bases"][side]]
     else:
         board.say("HR15", f"{side.title()} has lost its base: no income, buying or resupply.")
-    for tile in filter(connected.__contains__, board.sites("city")):
+    for tile in filter(connected.__contains__, sites):
         sources.setdefault(state["buildings"].get(tile, "city"), []).append(tile)
     earned: Earnings = {}
     for source, tiles in sources.items():
@@ -132,7 +128,7 @@ def end(board: Board) -> Ending:
 
 
 def _captures(board: Board) -> dict[Side, list[str]]:
-    """H8, then H9 for the side or sides that HR17 gives it to."""
+    """Take the tiles under the side's units (H8), and then those surrounded (H9, HR17)."""
     side, other = board.side, enemy_of(board.side)
     taken = [tile for tile in board.units_of(side) if board.owners.get(tile) != side]
     if taken:
@@ -169,20 +165,15 @@ def _surround(board: Board, side: Side) -> list[str]:
 
 
 def _surrounded(board: Board, side: Side) -> list[str]:
+    """The tiles with no enemy unit whose neighbours are all the side's own or Mountains (H9)."""
     own = {tile for tile, owner in board.owners.items() if owner == side}
+    held = {t for t in board.units_of(enemy_of(side)) if board.units[t]["type"] != "battery"}
     neighbours = board.land.neighbours
-    bordering = set().union(*map(neighbours, own)) - own
-    ringed = (tile for tile in bordering if own.issuperset(neighbours(tile)))
-    found = (tile for tile in ringed if _falls_when_ringed(board, tile, side))
-    return sorted(found, key=grid.place)
-
-
-def _falls_when_ringed(board: Board, tile: str, side: Side) -> bool:
-    """H9, for a tile whose neighbours are all the side's own or Mountains."""
-    unit = board.units.get(tile)
-    if unit and unit["side"] != side and unit["type"] != "battery":
-        return False
-    return len(board.land.around(tile)) == 6 or board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]
+    bordering = set().union(*map(neighbours, own)) - own - held
+    ringed = [tile for tile in bordering if own.issuperset(neighbours(tile))]
+    if not board.rules[keys.EDGE_COUNTS_AS_MOUNTAIN]:
+        ringed = [tile for tile in ringed if len(board.land.around(tile)) == 6]
+    return sorted(ringed, key=grid.place)
 
 
 def _capture(board: Board, tile: str, side: Side) -> None:
@@ -213,13 +204,10 @@ def _conquers(board: Board, side: Side) -> bool:
 
 def cities(board: Board, side: Side) -> int:
     """The cities that count at the end (H23, HR14)."""
-    batteries = board.rules[keys.BATTERY_CITY_SCORES]
-    return sum(
-        owner == side
-        and board.terrain[tile] == "city"
-        and (batteries or board.building(tile) != "battery")
-        for tile, owner in board.owners.items()
-    )
+    held = [tile for tile in board.land.places if board.owners.get(tile) == side]
+    if not board.rules[keys.BATTERY_CITY_SCORES]:
+        held = [tile for tile in held if board.building(tile) != "battery"]
+    return sum(board.terrain[tile] == "city" for tile in held)
 
 
 def _count_up(board: Board) -> Side | Literal["draw"]:
@@ -227,10 +215,10 @@ def _count_up(board: Board) -> Side | Literal["draw"]:
     if any(unit["type"] == "battery" for unit in board.units.values()):
         counts = "count" if board.rules[keys.BATTERY_CITY_SCORES] else "do not count"
         board.say("HR14", f"Cities with a battery {counts}.", keys.BATTERY_CITY_SCORES)
-    held = {side: cities(board, side) for side in SIDES}
-    text = f"Cities: red {held['red']}, blue {held['blue']}."
-    if held["red"] == held["blue"]:
-        held = {side: board.total(side, "health") for side in SIDES}
-        text += f" Unit health: red {held['red']}, blue {held['blue']}."
+    score = {side: cities(board, side) for side in SIDES}
+    text = f"Cities: red {score['red']}, blue {score['blue']}."
+    if score["red"] == score["blue"]:
+        score = {side: board.total(side, "health") for side in SIDES}
+        text += f" Unit health: red {score['red']}, blue {score['blue']}."
     board.say("H23", text)
-    return "draw" if held["red"] == held["blue"] else max(SIDES, key=held.__getitem__)
+    return "draw" if score["red"] == score["blue"] else max(SIDES, key=score.__getitem__)
