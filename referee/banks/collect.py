@@ -33,7 +33,6 @@ Kind = Literal["letter", "number"]
 Way = int | str
 """How a file gives its answers: as positions that count from 0 or from 1, or as TEXT."""
 TEXT = "text"
-NO_SUCH_CHOICE = "is none of its choices"
 
 _MARK = re.compile(
     r"(?:(?:option|choice|answer)[ _]?)?\(?(?:([a-z])|([0-9]{1,2})(?:\.0+)?(?:e\+0+)?)[.):]?"
@@ -44,6 +43,10 @@ _LABELLED = re.compile(
 )
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _NUMERIC = re.compile(r"[-+]?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+
+
+class Unanswered(Skipped):
+    """An entry whose answer is none of its choices. Many of them show that a column is mistaken."""
 
 
 class _Reading(NamedTuple):
@@ -61,7 +64,7 @@ class _Reading(NamedTuple):
         return at if all(0 <= n < len(choices) and choices[n] for n in at) else []
 
 
-def settle(found: Iterable[Found], told: Way | None, source: object) -> Iterator[Found]:
+def _settle(found: Iterable[Found], told: Way | None, source: object) -> Iterator[Found]:
     """The same entries, each answered by the text of its choices, or skipped."""
     items = [_read(item) for item in found]
     readings = [item for item in items if isinstance(item, _Reading)]
@@ -204,7 +207,7 @@ def _decide(reading: _Reading, way: Way, is_mixed: bool) -> Found:
     if not meant:
         how = "as the file's other answers are texts" if way == TEXT else f"counting from {way}"
         counting = f", {how}" if reading.kind == "number" else ""
-        return Skipped(entry.where, f"its answer {answer} {NO_SUCH_CHOICE}{counting}")
+        return Unanswered(entry.where, f"its answer {answer} is none of its choices{counting}")
     has_words = len(meant) > 1 and not _marks(entry)[0] and any(map(str.isalpha, answer))
     return entry._replace(
         answers=tuple(entry.choices[n] for n in meant),
@@ -220,26 +223,23 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def collect(found: Sequence[Found], format: str, source: object, answers_from: Way | None) -> Bank:
+    """The questions that can be asked. If too few can, the file is not understood."""
     if len(found) > MAX_ROWS:
         raise BadInput(f"{source} is over the limit of {MAX_ROWS:,} entries; split it.")
-    bank = Bank([], [], format)
-    for item in _questions(settle(map(_checked, found), answers_from, source)):
-        if isinstance(item, Skipped):
-            bank.skipped.append(item)
-        else:
-            bank.questions.append(item)
-    if len(bank.questions) > MAX_QUESTIONS:
+    items = list(_questions(_settle(map(_checked, found), answers_from, source)))
+    questions = [each for each in items if isinstance(each, BankQuestion)]
+    skipped = [each for each in items if isinstance(each, Skipped)]
+    if len(questions) > MAX_QUESTIONS:
         raise BadInput(f"{source} is over the limit of {MAX_QUESTIONS:,} questions; split it.")
-    if not bank.questions and not bank.skipped:
+    if not items:
         raise BadInput(f"{source} has no question to ask as {format}; add some, or use --format.")
-    unanswered = [each for each in bank.skipped if NO_SUCH_CHOICE in each.why]
-    if not bank.questions or len(unanswered) > len(bank.questions) + 1:
+    causes = [each for each in skipped if isinstance(each, Unanswered) or not questions]
+    if not questions or len(causes) > len(questions) + 1:
         # Titles and notes come first, so the middle one is likelier to show the real cause.
-        causes = unanswered if bank.questions else bank.skipped
         where, why = causes[len(causes) // 2]
-        which = "most of its questions" if bank.questions else "every entry"
+        which = "most of its questions" if questions else "every entry"
         raise NotUnderstood(f"as {format}, {which} would be skipped, such as {where}: {why}")
-    return bank
+    return Bank(questions, skipped, format)
 
 
 def _checked(item: Found) -> Found:

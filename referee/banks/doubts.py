@@ -1,18 +1,19 @@
-"""The checks that a reading of a file must pass. They never choose another reading.
+"""Doubts about which column is which: the checks on a reading, and the reading to suggest instead.
 
-A check is left out once --columns names the field that it is about.
+A check never chooses another reading, and is left out once --columns names the field that it is
+about. A suggestion is never taken unasked.
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 from unicodedata import east_asian_width
 
-from referee.banks.columns import Layout, split_list
+from referee.banks.columns import Layout, split_list, usual
 from referee.banks.question import Entry, Found, NotUnderstood, fold
 from referee.core.values import quoted
-from referee.files.columns import are_row_numbers
+from referee.files.columns import Mapped, Outline, are_row_numbers
 from referee.files.sheets import name_key
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ def is_asking(cell: str) -> bool:
 
 
 def is_sentence(cell: str) -> bool:
-    """Chinese and Japanese have no spaces, and about two characters to a word."""
+    """Whether a cell asks or has three words. In Chinese and Japanese, two characters make one."""
     if is_asking(cell) or len(cell.split()) > 2:
         return True
     return not cell.isascii() and sum(east_asian_width(each) == "W" for each in cell[:40]) > 5
@@ -96,7 +97,7 @@ def check(found: Sequence[Found], told: Collection[str], *, has_header: bool = T
         doubt = _about_questions(entries, has_header) or doubt
     if not {"choices", "wrong"} & set(told):
         doubt = doubt or _about_missing_choices(entries)
-    if not has_header and not told:
+    if not has_header:
         has_choices = most(entries, lambda entry: entry.choices)
         doubt = doubt or (_about_choices if has_choices else _about_other_columns)(entries)
     if doubt:
@@ -113,7 +114,7 @@ def check_header(titles: Sequence[str], layout: Layout, told: Collection[str]) -
         raise NotUnderstood(f"{first} and the columns after it may be its choices. {_NO_CHOICES}")
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+def _columns(rows: Iterable[Sequence[str]]) -> list[tuple[str, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
 
 
@@ -133,11 +134,11 @@ def _about_questions(entries: list[Entry], has_header: bool) -> str:
     texts = [entry.text for entry in entries]
     if are_codes(texts):
         return "what would be its questions are only row numbers or codes"
-    rivals = _columns([entry.unread for entry in entries])
+    rivals = _columns(entry.unread for entry in entries)
     if has_header:
         is_outdone = not most(texts, is_sentence) and any(most(c, is_asking) for c in rivals)
     else:
-        choices = _columns([entry.choices for entry in entries])
+        choices = _columns(entry.choices for entry in entries)
         rivals += choices or [tuple(entry.answers[0] for entry in entries)]
         is_outdone = any(
             not most(texts, test) and sum(most(column, test) for column in columns) == 1
@@ -164,8 +165,8 @@ def _about_missing_choices(entries: list[Entry]) -> str:
 
 
 def _about_choices(entries: list[Entry]) -> str:
-    """With no header, a category or a score beside the choices would pass for one of them."""
-    columns = _columns([entry.choices for entry in entries])
+    """With no header, the doubt that a category or a score has passed for one of the choices."""
+    columns = _columns(entry.choices for entry in entries)
     if any(map(repeats, columns)) and not all(map(repeats, columns)):
         return "a column of what would be its choices repeats itself, as a category does"
     places = {place_of_answer(entry.answers[0], entry.choices) for entry in entries}
@@ -187,9 +188,90 @@ def place_of_answer(answer: str, choices: Sequence[str]) -> int | None:
 
 
 def _about_other_columns(entries: list[Entry]) -> str:
-    """With no header and no choices, what is passed over must be unable to be the answer."""
-    others = [column for column in _columns([entry.unread for entry in entries]) if any(column)]
+    """With no header and no choices, the doubt that a column that is not read is the answer."""
+    others = [column for column in _columns(entry.unread for entry in entries) if any(column)]
     are_harmless = all(are_codes(column) or are_labels(column) for column in others)
     if others and (not are_harmless or are_labels([entry.answers[0] for entry in entries])):
         return "it has no header, and more than one column could hold its answers"
     return ""
+
+
+_Columns = dict[str, Sequence[str]]
+"""Each column's values, by the name that --columns has for it."""
+
+_LIST = re.compile(r"\s*[;|\n]\s*")
+
+
+def best_guess(outline: Outline) -> Mapped:
+    """The question's column, and the answer's and the choices' where little else could be meant."""
+    titles, columns = _candidates(outline)
+    question = max(columns, key=lambda name: _likeness(columns[name]), default="")
+    if not question:
+        return {}
+    names = list(columns)
+    # What stands before a question is a category or a title, unless nothing follows it.
+    rest = {n: columns[n] for n in names[names.index(question) + 1 :] or names[:-1]}
+    listed = [name for name, cells in rest.items() if most(cells, _LIST.search)]
+    series = [list(titles)[n] for n in series_in(list(titles.values()))]
+    choices = listed[:1] or [name for name in series if name != question]
+    rest = {name: cells for name, cells in rest.items() if name not in choices}
+    offered = [columns[name] for name in choices if name in columns]
+    named = [n for n in columns if usual(titles.get(n, "")).role in ("correct", "index", "answer")]
+    others = {name: offered or [rest[n] for n in rest if n != name] for name in rest}
+    pointing = [name for name in rest if _points(rest[name], others[name])]
+    varied = [name for name in rest if _varies(rest[name]) and name not in pointing[-1:]]
+    numbers = [name for name in rest if _are_positions(rest[name], len(choices or varied))]
+    guess = {"question": [question]}
+    # Among several columns of small numbers, choices cannot be told from levels and points.
+    is_numeric = sum(most(cells, str.isdigit) for cells in rest.values()) > 2
+    if pointing and (choices or len(varied) > 1):
+        return guess | {"answer": pointing[-1:], "choices": choices or varied}
+    if choices and len(rest) == 1 and not varied:
+        return guess | {"answer": list(rest), "choices": choices}
+    if len(varied) == 1 and not (is_numeric or pointing or (choices and numbers)):
+        return guess | {"answer": varied} | ({"wrong": choices} if choices else {"choices": []})
+    if len(numbers) == 1 and not (choices and varied) and not set(named) - set(numbers):
+        return guess | {"answer": numbers, "choices": choices or varied}
+    return guess
+
+
+def _candidates(outline: Outline) -> tuple[dict[str, str], _Columns]:
+    """The columns' titles, and the values of those that are neither row numbers nor formulas."""
+    columns: _Columns = dict(outline.columns)
+    titles = {name: name for name in columns}
+    if outline.what == "column":
+        first = {name: cells[0] for name, cells in columns.items()}
+        is_header = not any(is_asking(cell) or cell.isdigit() for cell in first.values())
+        is_header &= len(outline.columns[0].values) > 1
+        titles = first if is_header else {}
+        columns = {n: cells[is_header:] for n, cells in columns.items() if titles.get(n, n)}
+    return titles, {
+        name: cells
+        for name, cells in columns.items()
+        if not are_codes(cells) and not most(cells, lambda cell: cell.startswith("="))
+    }
+
+
+def _likeness(cells: Sequence[str]) -> tuple[int, int, int]:
+    """How much a column looks like questions."""
+    texts = [cell for cell in cells if not _LIST.search(cell)]
+    return sum(map(is_asking, cells)), sum(map(is_sentence, set(texts))), sum(map(len, texts))
+
+
+def _points(cells: Sequence[str], others: list[Sequence[str]]) -> bool:
+    """Whether nearly every cell is a choice's letter, or a text that the other columns hold."""
+    rows = zip(cells, *others, strict=True)
+    fits = [is_letter(cell) or cell in _LIST.split("|".join(row)) for cell, *row in rows]
+    return bool(others) and 4 * sum(fits) >= 3 * len(fits)
+
+
+def _varies(cells: Sequence[str]) -> bool:
+    """Whether a column is unlike categories, levels and points, which repeat."""
+    filled = [cell for cell in cells if cell]
+    is_small = all(cell.isdigit() and len(cell) < 2 for cell in filled)
+    return not is_small and 5 * len(set(filled)) > 4 * len(filled)
+
+
+def _are_positions(cells: Sequence[str], count: int) -> bool:
+    """Whether a column's numbers reach each of so many choices. Points seldom do."""
+    return count > 1 and set(cells) in ({str(n + base) for n in range(count)} for base in (0, 1))

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.banks import aiken, anki, gift, moodle, records, spreadsheet
-from referee.banks.collect import NO_SUCH_CHOICE, Way, collect
+from referee.banks.collect import Unanswered, Way, collect
 from referee.banks.columns import parse_columns
-from referee.banks.guesses import best_guess
+from referee.banks.doubts import best_guess
 from referee.banks.question import Bank, Entry, Found, NotUnderstood
 from referee.core.errors import BadInput
 from referee.core.names import listed
@@ -83,7 +83,7 @@ def _example(read: Callable[[Mapped], Bank], guess: Mapped) -> str:
         bank = read(guess) if "answer" in guess else None
     except BadInput:
         return ""
-    if bank is None or any(NO_SUCH_CHOICE in each.why for each in bank.skipped[-1:]):
+    if bank is None or any(isinstance(each, Unanswered) for each in bank.skipped[-1:]):
         return ""
     first = bank.questions[0]
     choices = f", out of {listed(list(map(quoted, first.choices)))}" if first.choices else ""

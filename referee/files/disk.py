@@ -100,17 +100,14 @@ def locked(path: Path) -> Iterator[None]:
     sidecar = beside(path, "lock")
     if not sidecar.parent.is_dir():
         raise _unwritable(path, "there is no such folder")
-    lock = FileLock(sidecar)
     try:
-        lock.acquire(timeout=_QUEUE_SECONDS, poll_interval=0.01)
+        lock = FileLock(sidecar).acquire(timeout=_QUEUE_SECONDS, poll_interval=0.01)
     except Timeout:
         raise _unwritable(path, "another referee has held it for a minute") from None
     except OSError as error:
         raise _unwritable(path, error.strerror) from None
-    try:
+    with lock:
         yield
-    finally:
-        lock.release()
 
 
 def _sync(descriptor: int) -> None:
