@@ -4,6 +4,9 @@ from pathlib import Path
 
 import openpyxl  # type: ignore[import-untyped]
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
 
 from referee.core.errors import BadInput
 from referee.files.rows import Row
@@ -153,6 +156,36 @@ def test_ods(tmp_path: Path) -> None:
         '<table:table-cell table:number-columns-repeated="1000"/></table:table-row>'
     )
     assert read_rows(ods_file(tmp_path, rows)) == [Row(3, ["4", "50%"])]
+
+
+def test_xlsx_text_keeps_its_powers_and_loses_what_is_struck_out(tmp_path: Path) -> None:
+    raised, struck = InlineFont(vertAlign="superscript"), InlineFont(strike=True)
+    book = openpyxl.Workbook()
+    text = CellRichText("10", TextBlock(raised, "2"), TextBlock(struck, " or so"))
+    book.active.append([text, "gone", "#DIV/0!", "=1+1"])
+    book.active["B1"].font = Font(strike=True)
+    (row,) = read_rows(saved(book, tmp_path))
+    assert row.cells[0] == "10^2"
+    for column, fault in enumerate(["struck out", "an error", "no result"], 1):
+        assert fault in row.faults[column]
+
+
+def test_ods_text_keeps_its_powers_and_its_hidden_rows_are_listed(tmp_path: Path) -> None:
+    styles = "".join(
+        f'<style:style style:name="{name}"><style:text-properties style:{setting}/></style:style>'
+        for name, setting in [("low", 'text-position="sub"'), ("x", 'text-line-through-style="s"')]
+    )
+    cell = (
+        '<table:table-cell office:value-type="string"><text:p>H<text:span text:style-name="low">2'
+        '</text:span>O<text:span text:style-name="x">?</text:span></text:p></table:table-cell>'
+    )
+    rows = "".join(
+        f'<table:table-row table:number-rows-repeated="2" table:visibility="{visibility}">'
+        f"{cell}</table:table-row>"
+        for visibility in ("visible", "collapse")
+    )
+    (sheet,) = read_sheets(ods_file(tmp_path, styles + rows))
+    assert (sheet.rows, sheet.hidden_lines) == ([Row(1, ["H₂O"]), Row(2, ["H₂O"])], [3, 4])
 
 
 def test_a_small_ods_with_a_huge_range(tmp_path: Path) -> None:
