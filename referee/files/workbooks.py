@@ -349,7 +349,8 @@ def _survey_ods(survey: _Survey) -> None:
             length, look = _ods_cell(node, effects)
             if length:
                 survey.count_cell(name, lines[-1], columns[-1])
-                survey.count(_TEXT, length * len(lines) * len(columns))
+            spaces = sum(max(int(each.get("text:c", 1)), 0) for each in node.iter("s"))
+            survey.count(_TEXT, (length + spaces) * len(lines) * len(columns))
             if length and is_hidden:
                 survey.hidden[name].update(lines)
                 is_hidden = False  # once is enough for a row
@@ -397,8 +398,6 @@ def _ods_cell(cell: Element, effects: dict[str | None, str]) -> _Content:
     if not (shown or held):
         return 0, None
     length = len(written) + sum(map(len, held)) or 1  # calamine makes room for an empty value too
-    for spaces in cell.iter("s"):
-        length += max(int(spaces.get("text:c", 1)), 0)
     if cell.get("calcext:value-type") == "error":
         return length, _ERROR
     if "table:formula" in cell.attrib and not kind and not runs:

@@ -59,6 +59,11 @@ def repeated_spaces(folder):
     return repeated_cell(folder, '<text:s text:c="30000"/>')
 
 
+def only_spaces(folder):
+    cell = '<table:table-cell><text:p><text:s text:c="900000000"/></text:p></table:table-cell>'
+    return ods_file(folder, f"<table:table-row>{cell}</table:table-row>")
+
+
 def shared_string(folder):
     return xlsx_file(folder, ["<sheetData>", SHARED * 50_000, "</sheetData>"], LONG)
 
@@ -84,6 +89,7 @@ def merged_text(folder):
     [
         (repeated_cell, "50 million characters"),
         (repeated_spaces, "50 million characters"),
+        (only_spaces, "50 million characters"),
         (shared_string, "50 million characters"),
         (merged_text, "50 million characters"),
         (empty_cells, "10 million cells"),
