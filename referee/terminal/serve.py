@@ -1,6 +1,5 @@
 """`serve` at a terminal: which sessions it serves, and what it prints."""
 
-import io
 import json
 import os
 import webbrowser
@@ -19,17 +18,8 @@ from referee.engine.walkthrough import carry_out
 from referee.files import shell
 from referee.session.finding import session_path
 from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout, qr_code
 from referee.web.server import Server
-
-
-def qr_code(url: str) -> list[Text]:
-    import segno  # the guided table may never need it
-
-    drawing = io.StringIO()
-    segno.make_qr(url, error="l", boost_error=False).terminal(drawing, border=2, compact=True)
-    # segno draws the light squares, so the ground must be dark even in a light terminal.
-    return [Text(line, "bright_white on black") for line in drawing.getvalue().splitlines()]
-
 
 _POLL_SECONDS = 0.2
 _QR_GAP = 4
@@ -85,16 +75,12 @@ def _announce(server: Server, as_json: bool, referee_qr: bool) -> None:
         if server.lan:
             output.warn(_PLAIN_HTTP)
     else:
-        screen = output.console()
-        lines = [
-            *_announcement(server, screen.width, referee_qr),
-            Text("Ctrl-C stops the server.", "dim"),
-        ]
-        output.print_lines(lines, screen)
+        lines = _announcement(server, referee_qr)
+        output.print_lines([*lines, Text("Ctrl-C stops the server.", "dim")])
     output.flush()
 
 
-def _announcement(server: Server, width: int, referee_qr: bool) -> list[Text]:
+def _announcement(server: Server, referee_qr: bool) -> list[Text]:
     """The addresses and QR codes of a server, and what to try if a phone cannot reach it."""
     lines = []
     if len(server.sessions) > 1:
@@ -103,7 +89,7 @@ def _announcement(server: Server, width: int, referee_qr: bool) -> list[Text]:
         lines.append(Text(f"Serving {visible(links.session)}", "bold"))
         if server.lan:
             own = {"Referee only": links.referee} if referee_qr else {}
-            lines += _qr_codes({"Players": links.join, **own}, width)
+            lines += _qr_codes({"Players": links.join, **own})
         lines += [
             _link("Referee", links.referee),
             _link("Screen", links.screen),
@@ -128,13 +114,13 @@ def _link(name: str, url: str) -> Text:
     return Text.assemble((f"  {name:<11}", "dim"), url)
 
 
-def _qr_codes(urls: dict[str, str], width: int) -> list[Text]:
+def _qr_codes(urls: dict[str, str]) -> list[Text]:
     """Side by side, for as many of them as fit."""
     rows: list[Text] = []
     for name, url in urls.items():
         code = qr_code(url)
         left = max(map(len, rows), default=-_QR_GAP) + _QR_GAP
-        if left + len(code[0]) > width:
+        if left + len(code[0]) > Layout().columns:
             break
         column = [Text(name), *code]
         rows += [Text() for _ in column[len(rows) :]]

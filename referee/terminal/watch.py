@@ -29,8 +29,8 @@ from referee.live.public import PublicView, as_seen_by
 from referee.live.snapshot import Snapshot, take_snapshot
 from referee.session.store import Session
 from referee.terminal.drawing import output
-from referee.terminal.drawing.layout import Layout
-from referee.terminal.drawing.viewport import Body, Viewport
+from referee.terminal.drawing.layout import Layout, console
+from referee.terminal.drawing.viewport import Body, Viewport, compact
 
 _POLL_SECONDS = 0.2
 
@@ -40,7 +40,7 @@ def keep_showing(catalog: Catalog, session: Session) -> None:
     drawn_for, timer = None, None
     with suppress(KeyboardInterrupt):
         while True:
-            screen = output.console()
+            screen = console()
             circumstances = screen.size, Noticeboard(session).stamp(), notices.in_words(timer)
             if circumstances != drawn_for:
                 drawn_for = circumstances
@@ -50,7 +50,7 @@ def keep_showing(catalog: Catalog, session: Session) -> None:
                     lines, timer = _fitted(now, screen.height - 1), now.timer
                 except RefereeError as error:  # somebody may be mending the file
                     lines = Layout(screen).wrapped(output.complaint(error))
-                output.redraw(lines, screen)
+                output.redraw(lines)
             time.sleep(_POLL_SECONDS)
 
 
@@ -65,9 +65,9 @@ def _caught_up(session: Session) -> Session:
 def _fitted(now: Snapshot, room: int) -> list[Text]:
     view = Viewport()
     for body in _bodies(now):
-        if lines := view.shrunk(body, room):
+        if lines := view.fitted(body, room):
             return lines
-    lines = body(Layout(output.console()))[: max(room - 1, 1)]
+    lines = body(Layout())[: max(room - 1, 1)]
     return [*lines, Text("Make the window larger to see the rest.", "dim")]
 
 
@@ -86,9 +86,9 @@ def _bodies(now: Snapshot) -> Iterator[Body]:
     everything = [*others, *board, *moment, *coming] or [Paragraph("No game is being tracked yet.")]
     yield lambda layout: layout.result(Result(title, blocks=everything))
     board = without_asides(board)
-    yield _compact([*board, *moment, *coming])
-    yield _compact([*board, *moment])
-    yield _compact(moment if public.under_way else [*board, *moment[:1]])
+    yield compact([*board, *moment, *coming])
+    yield compact([*board, *moment])
+    yield compact(moment if public.under_way else [*board, *moment[:1]])
 
 
 def _scores(board: Sequence[Block]) -> list[Block]:
@@ -101,10 +101,6 @@ def _other_games(now: Snapshot) -> list[Block]:
         if name != now.game:
             blocks += [Heading(board.verdict), *seen_by(_scores(board.blocks), None)]
     return blocks
-
-
-def _compact(blocks: Sequence[Block]) -> Body:
-    return lambda layout: [line for line in layout.blocks(blocks) if line.plain]
 
 
 def _asides(public: PublicView) -> list[Block]:

@@ -10,7 +10,6 @@ from enum import IntEnum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from rich.console import Console
 from rich.text import Text
 
 from referee.core.display import (
@@ -25,7 +24,7 @@ from referee.core.display import (
     visible,
 )
 from referee.core.result import Result
-from referee.terminal.drawing.layout import Layout, rows_taken, spaced
+from referee.terminal.drawing.layout import Layout, spaced, unspaced
 
 _SHELL_PROMPT_ROWS = 2
 _SCROLL_UP = "↑ The rest is above; scroll up for it."
@@ -64,15 +63,14 @@ def is_like_a_ruling(look_up: Result) -> bool:
 
 
 def fitted(
-    screen: Console, result: Result, hints: list[Text], footer: list[Text], why: str
+    layout: Layout, result: Result, hints: list[Text], footer: list[Text], why: str
 ) -> list[Text]:
     """A ruling's lines. `why` is the command that shows its working, if it was recorded."""
-    layout = Layout(screen)
 
     def fits(lines: Sequence[Text]) -> bool:
-        return rows_taken(lines, screen.width) <= screen.height - _SHELL_PROMPT_ROWS
+        return layout.height(lines) <= layout.rows - _SHELL_PROMPT_ROWS
 
-    whole = spaced([layout.result(result), hints, footer])
+    whole = spaced(layout.result(result), hints, footer)
     if fits(whole):
         return whole
     if why and result.shown_steps:
@@ -80,32 +78,30 @@ def fitted(
         result = result._replace(steps=())
     packed = not fits([Text(_SCROLL_UP), *layout.verdict(result), *layout.table(result), *footer])
     parts = [
-        *_parts(layout, result, packed),
+        *_parts(layout, result, layout.table(result, packed=packed)),
         _Part(_Worth.WORKING, layout.working(result)),
         _Part(_Worth.HINTS, hints),
     ]
     leaving = sorted(parts, key=lambda part: part.worth)
     for count in range(len(parts)):
-        above = spaced(part.lines for part in leaving[:count])
+        above = spaced(*(part.lines for part in leaving[:count]))
         pointer = [Text(_SCROLL_UP, "dim")] if above else []
-        kept = [pointer, *(part.lines for part in parts if part in leaving[count:]), footer]
-        tight = [line for lines in kept for line in lines if line.plain]
-        for lines in (spaced(kept), tight):
-            if fits(lines):
-                return above + lines
-    return above + tight
+        kept = spaced(pointer, *(part.lines for part in parts if part in leaving[count:]), footer)
+        if fits(unspaced(kept)):
+            break
+    return above + (kept if fits(kept) else unspaced(kept))
 
 
-def most_important_first(layout: Layout, result: Result) -> list[Text]:
-    """A ruling without its working, for a screen that may show only the top of it."""
-    parts = sorted(_parts(layout, result, packed=True), key=lambda part: -part.worth)
-    return spaced(part.lines for part in parts)
+def most_important_first(result: Result, layout: Layout) -> list[Text]:
+    """A ruling without its working or spacing, for a screen that may show only the top of it."""
+    parts = _parts(layout, result, layout.table(result, packed=True, titled=False))
+    return unspaced(line for part in sorted(parts, key=lambda p: -p.worth) for line in part.lines)
 
 
-def _parts(layout: Layout, result: Result, packed: bool) -> Iterator[_Part]:
+def _parts(layout: Layout, result: Result, table: list[Text]) -> Iterator[_Part]:
     """A run of blocks that matter alike is one part. An opposed roll is drawn with the table."""
     yield _Part(_Worth.VERDICT, layout.verdict(result))
-    yield _Part(_Worth.TABLE, layout.table(result, packed=packed))
+    yield _Part(_Worth.TABLE, table)
     yield _Part(_Worth.REMINDERS, layout.reminders(result))
     blocks = [block for block in result.blocks if not isinstance(block, OpposedRoll)]
     earlier_answers = [block for block in blocks if isinstance(block, Judgement)][:-1]

@@ -1,5 +1,8 @@
 """Results as lines of styled text. Users' words are never read as markup or control codes."""
 
+import io
+import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 from rich.cells import cell_len
@@ -23,7 +26,7 @@ from referee.core.display import (
     lettered,
     visible,
 )
-from referee.core.explain import Standing, Step
+from referee.core.explain import Standing
 from referee.core.result import Change, Pasteable, Result
 from referee.report import map_text
 
@@ -52,12 +55,38 @@ _STYLES = {
 _PROSE = (Judgement, Paragraph, QuestionCard, Phases)
 _GAP = "  "
 _NARROWEST_COLUMN = 4
+NARROWEST = 20
+
+
+def console() -> Console:
+    """Standard output, at the size that its window has now."""
+    # rich would take a pipe's width from whichever other stream is a terminal.
+    piped = not (sys.stdout and sys.stdout.isatty()) and "COLUMNS" not in os.environ
+    screen = Console(highlight=False, width=80 if piped else None)
+    if screen.width < NARROWEST:
+        screen.width = NARROWEST
+    return screen
 
 
 class Layout:
-    def __init__(self, console: Console) -> None:
-        self._console = console
-        self.width = min(console.width, 100)
+    """Turns things into lines for one console, which is standard output unless it is given."""
+
+    def __init__(self, screen: Console | None = None) -> None:
+        self.measure(screen or console())
+
+    def measure(self, screen: Console) -> None:
+        self.console = screen
+        self.columns, self.rows = screen.size
+        self.width = min(self.columns, 100)
+        """The columns that prose may use."""
+
+    def height(self, lines: Sequence[Text]) -> int:
+        """How many rows these lines fill. A command is left to the terminal to wrap."""
+        return sum(max(1, -(-line.cell_len // self.columns)) for line in lines)
+
+    def prose(self, words: str, style: str = "", lead: str = "") -> list[Text]:
+        """Anybody's words, made safe and wrapped."""
+        return self.wrapped(Text(visible(words), style), lead)
 
     def wrapped(self, text: Text, lead: str | Text = "", lead_style: str = "") -> list[Text]:
         """Text under a hanging indent."""
@@ -71,7 +100,7 @@ class Layout:
     def _folded(self, text: Text, width: int) -> list[Text]:
         if text.cell_len <= width:
             return [text]
-        lines = list(text.wrap(self._console, width, overflow="fold"))
+        lines = list(text.wrap(self.console, width, overflow="fold"))
         for line in lines:
             line.rstrip()
         return lines
@@ -91,20 +120,18 @@ class Layout:
                 lines += self.wrapped(item, lead)
         return lines
 
-    def result(self, result: Result, *, why: bool = True, packed: bool = False) -> list[Text]:
+    def result(self, result: Result, *, packed: bool = False, titled: bool = True) -> list[Text]:
         return spaced(
-            [
-                self.verdict(result),
-                self.table(result, packed=packed) + self.reminders(result),
-                self.blocks(each for each in result.blocks if not isinstance(each, OpposedRoll)),
-                self.working(result) if why else [],
-            ]
+            self.verdict(result),
+            self.table(result, packed=packed, titled=titled) + self.reminders(result),
+            self.blocks(each for each in result.blocks if not isinstance(each, OpposedRoll)),
+            self.working(result),
         )
 
     def verdict(self, result: Result) -> list[Text]:
-        return self.wrapped(Text(visible(result.verdict), "bold")) if result.verdict else []
+        return self.prose(result.verdict, "bold") if result.verdict else []
 
-    def table(self, result: Result, *, packed: bool = False) -> list[Text]:
+    def table(self, result: Result, *, packed: bool = False, titled: bool = True) -> list[Text]:
         """What to change on the table: a row each or, if packed, as many to a line as fit."""
         rolls = [block for block in result.blocks if isinstance(block, OpposedRoll)]
         # A roll's sums end with each side's points, which need no second line.
@@ -113,8 +140,10 @@ class Layout:
         if packed:
             rows = self._packed((_moved(each, 0) for each in changes), " | ", _GAP)
         else:
-            rows = self.changes(changes)
-        title = [Text("On the table", "cyan")] if result.shown_changes else []
+            widths = (cell_len(visible(change.label)) for change in changes)
+            column = max((width for width in widths if width <= self.width // 2), default=0)
+            rows = [row for each in changes for row in self.wrapped(_moved(each, column), _GAP)]
+        title = [Text("On the table", "cyan")] if titled and result.shown_changes else []
         return title + self.blocks(rolls) + rows
 
     def reminders(self, result: Result) -> list[Text]:
@@ -123,25 +152,20 @@ class Layout:
             if isinstance(reminder, Pasteable):
                 lines += self._block(Paragraph(reminder, indent=4, pasteable=True))
             else:
-                lines += self.wrapped(Text(visible(reminder)), "  • ")
+                lines += self.prose(reminder, lead="  • ")
         return lines
 
     def working(self, result: Result) -> list[Text]:
-        steps = [line for step in result.shown_steps for line in self.step(step)]
-        return [Text("Why", "cyan"), *steps] if steps else []
-
-    def changes(self, changes: Sequence[Change]) -> list[Text]:
-        widths = (cell_len(visible(change.label)) for change in changes)
-        column = max((width for width in widths if width <= self.width // 2), default=0)
-        return [line for change in changes for line in self.wrapped(_moved(change, column), _GAP)]
-
-    def step(self, step: Step) -> list[Text]:
-        text = Text(visible(step.text))
-        if step.standing in _MARKS:
-            mark, style = _MARKS[step.standing]
-            keys = f": {', '.join(step.keys)}" if step.keys else ""
-            text.append(f" [{mark}{keys}]", style)
-        return self.wrapped(text, f"  {step.rule:<5} ", "dim")
+        """Each step beside its rule, with a mark on those that the game does not print."""
+        lines = [Text("Why", "cyan")] if result.shown_steps else []
+        for step in result.shown_steps:
+            text = Text(visible(step.text))
+            if step.standing in _MARKS:
+                mark, style = _MARKS[step.standing]
+                keys = f": {', '.join(step.keys)}" if step.keys else ""
+                text.append(f" [{mark}{keys}]", style)
+            lines += self.wrapped(text, f"  {step.rule:<5} ", "dim")
+        return lines
 
     def blocks(self, blocks: Iterable[Block]) -> list[Text]:
         lines: list[Text] = []
@@ -160,11 +184,11 @@ class Layout:
 
     def _block(self, block: Block) -> list[Text]:
         if isinstance(block, Heading):
-            return self.wrapped(Text(visible(block.text), "bold cyan"))
+            return self.prose(block.text, "bold cyan")
         if isinstance(block, Paragraph) and block.pasteable:  # only the terminal may wrap it
             return [Text(" " * block.indent + visible(block.text), _STYLES[block.style])]
         if isinstance(block, Paragraph):
-            return self.wrapped(Text(visible(block.text), _STYLES[block.style]), " " * block.indent)
+            return self.prose(block.text, _STYLES[block.style], " " * block.indent)
         if isinstance(block, Grid):
             return self._grid(block)
         if isinstance(block, Scoreboard):
@@ -224,11 +248,9 @@ class Layout:
         """A map takes the whole width of the window, even where prose would not."""
         drawing = [
             Text.assemble(*((text, _STYLES[style]) for text, style in spans))
-            for spans in map_text.lines(hexmap, self._console.width, rows)
+            for spans in map_text.lines(hexmap, self.columns, rows)
         ]
-        if not hexmap.legend:
-            return drawing
-        return spaced([drawing, self._block(Paragraph(hexmap.symbols.legend, Style.ASIDE))])
+        return spaced(drawing, self.prose(hexmap.symbols.legend, "dim") if hexmap.legend else [])
 
     def _grid(self, grid: Grid) -> list[Text]:
         """Columns without rules or trailing spaces, so that they read the same in a pipe.
@@ -239,9 +261,10 @@ class Layout:
         body = [(row, "") for row in grid.rows]
         styled = [(grid.headers, "cyan"), *body] if any(grid.headers) else body
         rows = [[Text(visible(str(cell)), style) for cell in row] for row, style in styled]
-        unwrapped = grid.one_line_rows and not self._console.is_terminal
-        widths = _widest(rows) if unwrapped else self._column_widths(rows)
-        lines = self.wrapped(Text(visible(grid.title), "bold")) if grid.title else []
+        widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+        if self.console.is_terminal or not grid.one_line_rows:
+            widths = self._narrowed(widths)
+        lines = self.prose(grid.title, "bold") if grid.title else []
         for row in rows:
             cells = [self._folded(cell, width) for cell, width in zip(row, widths, strict=True)]
             for index in range(max(map(len, cells))):
@@ -253,9 +276,8 @@ class Layout:
                 lines.append(line)
         return lines
 
-    def _column_widths(self, rows: Sequence[Sequence[Text]]) -> list[int]:
-        """Each column as wide as its text, with the widest narrowed until they all fit."""
-        widths = _widest(rows)
+    def _narrowed(self, widths: list[int]) -> list[int]:
+        """The columns' widths, with the widest narrowed until they all fit."""
         room = self.width - len(_GAP) * len(widths)
         cap = min(max(widths, default=0), room)
         while cap > _NARROWEST_COLUMN and sum(min(width, cap) for width in widths) > room:
@@ -270,10 +292,6 @@ def _moved(change: Change, column: int) -> Text:
         f"{visible(change.before)} → ",
         (visible(change.after), "bold"),
     )
-
-
-def _widest(rows: Sequence[Sequence[Text]]) -> list[int]:
-    return [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
 
 
 def _sums(side: Total) -> tuple[Text, Text]:
@@ -292,12 +310,7 @@ def _sums(side: Total) -> tuple[Text, Text]:
     return rolled, points
 
 
-def rows_taken(lines: Sequence[Text], width: int) -> int:
-    """How many rows of a window these lines fill. A command is left to the terminal to wrap."""
-    return sum(max(1, -(-line.cell_len // width)) for line in lines)
-
-
-def spaced(parts: Iterable[list[Text]]) -> list[Text]:
+def spaced(*parts: list[Text]) -> list[Text]:
     """The parts that have anything in them, with a blank line between."""
     lines: list[Text] = []
     for part in parts:
@@ -305,3 +318,22 @@ def spaced(parts: Iterable[list[Text]]) -> list[Text]:
             lines.append(Text())
         lines += part
     return lines
+
+
+def unspaced(lines: Iterable[Text]) -> list[Text]:
+    return [line for line in lines if line.plain]
+
+
+def clipped(line: Text, width: int) -> Text:
+    """The line, cut short to fit on one row."""
+    line.truncate(width, overflow="ellipsis")
+    return line
+
+
+def qr_code(url: str) -> list[Text]:
+    import segno  # few commands need it
+
+    drawing = io.StringIO()
+    segno.make_qr(url, error="l", boost_error=False).terminal(drawing, border=2, compact=True)
+    # segno draws the light squares, so the ground must be dark even in a light terminal.
+    return [Text(line, "bright_white on black") for line in drawing.getvalue().splitlines()]

@@ -19,9 +19,7 @@ from referee.core.display import visible
 from referee.core.errors import BadInput, NotAllowed, RefereeError
 from referee.engine.walkthrough import Done
 from referee.terminal.drawing import last_screen
-from referee.terminal.drawing.layout import Layout, spaced
-
-_NARROWEST = 20
+from referee.terminal.drawing.layout import NARROWEST, Layout, console, spaced
 
 
 def on_terminal() -> bool:
@@ -34,15 +32,6 @@ def set_encodings() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-
-
-def console() -> Console:
-    # rich would take a pipe's width from whichever other stream is a terminal.
-    piped = not (sys.stdout and sys.stdout.isatty()) and "COLUMNS" not in os.environ
-    screen = Console(highlight=False, width=80 if piped else None)
-    if screen.width < _NARROWEST:
-        screen.width = _NARROWEST
-    return screen
 
 
 def _send(text: str, stream: TextIO | None) -> None:
@@ -79,14 +68,17 @@ def styled(lines: Sequence[Text], screen: Console) -> str:
     return captured.get() if lines else ""
 
 
-def print_lines(lines: Sequence[Text], screen: Console) -> None:
+def print_lines(lines: Sequence[Text], screen: Console | None = None) -> None:
+    screen = screen or console()
     if lines and screen.is_terminal and screen.legacy_windows:
         screen.print(Text("\n").join(lines), soft_wrap=True)  # rich colours it by console calls
     else:
         _send(styled(lines, screen), sys.stderr if screen.stderr else sys.stdout)
 
 
-def redraw(lines: Sequence[Text], screen: Console) -> None:
+def redraw(lines: Sequence[Text]) -> int:
+    """Replace all that is on the screen with these lines, and say how many rows are left."""
+    screen = console()
     if not screen.is_terminal:
         write("\n" + styled(lines, screen))
     elif screen.legacy_windows:
@@ -98,9 +90,10 @@ def redraw(lines: Sequence[Text], screen: Console) -> None:
         with screen.capture() as clearing:
             screen.control(Control.home(), Control.clear())
         write(clearing.get() + styled(lines, screen))
+    return screen.height - Layout(screen).height(lines)
 
 
-def footer(done: Done, width: int) -> list[Text]:
+def _footer(done: Done, width: int) -> list[Text]:
     """One line, so that the last line always says where; a long path loses its middle."""
     words = visible(done.footer)
     if cell_len(words) > width:
@@ -124,18 +117,16 @@ def show(
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         _send(export.text, sys.stdout)
         return
-    screen = console()
-    layout = Layout(screen)
+    layout = Layout()
     following: list[Text] = []
     for label, command in hints:  # the command has a line to itself, unwrapped, so that it pastes
-        following += layout.wrapped(Text(visible(f"Next, if you like: {label}"), "dim"))
+        following += layout.prose(f"Next, if you like: {label}", "dim")
         following.append(Text(visible(f"  {command}"), "dim"))
-    last = footer(done, layout.width)
+    footer = _footer(done, layout.width)
     if ruling and sys.stdout and sys.stdout.isatty():
-        lines = last_screen.fitted(screen, done.result, following, last, why)
+        print_lines(last_screen.fitted(layout, done.result, following, footer, why))
     else:
-        lines = spaced([layout.result(done.result), following, last])
-    print_lines(lines, screen)
+        print_lines(spaced(layout.result(done.result), following, footer))
 
 
 def show_json(done: Done) -> None:
@@ -150,17 +141,16 @@ def warn(words: str) -> None:
         _send(f"{visible(words)}\n", sys.stderr)
 
 
-def complaint(error: RefereeError) -> Text:
-    lead = (
-        "Not allowed: " if isinstance(error, NotAllowed) else "Error: " if error.status == 2 else ""
-    )
-    return Text.assemble((lead, "bold red"), visible(str(error)))
+def complaint(error: RefereeError, reword: Callable[[str], str] = str) -> Text:
+    """An error's message, after a word or two that say what kind it is."""
+    lead = {NotAllowed.status: "Not allowed: ", BadInput.status: "Error: "}.get(error.status, "")
+    return Text.assemble((lead, "bold red"), visible(reword(str(error))))
 
 
 def complain(error: RefereeError) -> int:
     screen = Console(stderr=True, highlight=False)
     text = complaint(error)
-    wraps = screen.is_terminal and screen.width >= _NARROWEST
+    wraps = screen.is_terminal and screen.width >= NARROWEST
     with suppress(OSError):
         print_lines(Layout(screen).wrapped(text) if wraps else [text], screen)
     return error.status
@@ -179,19 +169,17 @@ def unforeseen(error: Exception) -> RefereeError:
 def progress() -> Iterator[Callable[[int, int], None]]:
     """A callback that puts up a bar once the work has taken a second."""
     with ExitStack() as stack:
-        began = 0.0
-        update: Callable[[int, int], None] | None = None
+        began, bar = 0.0, None
 
         def advance(done: int, total: int) -> None:
-            nonlocal began, update
+            nonlocal began, bar
             began = began or time.monotonic()
-            if update is None and time.monotonic() - began > 1 and sys.stderr.isatty():
+            if bar is None and time.monotonic() - began > 1 and sys.stderr.isatty():
                 from rich.progress import Progress
 
                 bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-                task = bar.add_task("Working")
-                update = lambda done, total: bar.update(task, completed=done, total=total)  # noqa: E731
-            if update:
-                update(done, total)
+                bar.add_task("Working")
+            if bar:
+                bar.update(bar.task_ids[0], completed=done, total=total)
 
         yield advance

@@ -16,6 +16,7 @@ from questionary import Question
 from rich.text import Text
 
 from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import console
 from referee.terminal.drawing.viewport import ARROWS
 
 ENTER, ESCAPE, TAB, CTRL_C, CTRL_D = "c-m", "escape", "c-i", "c-c", "c-d"
@@ -86,7 +87,7 @@ def key(line: Text, changed: Callable[[], bool] = lambda: False) -> str:
 
 def text_window(lines: Callable[[], Sequence[Text]]) -> Window:
     def drawn() -> ANSI:
-        return ANSI(output.styled(lines(), output.console()).removesuffix("\n"))
+        return ANSI(output.styled(lines(), console()).removesuffix("\n"))
 
     control = FormattedTextControl(drawn, show_cursor=False)
     return Window(control, dont_extend_height=True)

@@ -7,13 +7,11 @@ from rich.text import Text
 from referee.core.display import visible
 from referee.core.fields import NO_KEY, YES_NO, Option, Prompt, Takes
 from referee.core.names import folded, matches
-from referee.terminal.drawing.layout import Layout
+from referee.terminal.drawing.layout import Layout, clipped
 
 _NOWHERE = -1
 OTHER = object()
 """The value of the line that lets the referee type something that is not on the menu."""
-
-_DIGITS = "123456789"
 
 
 def label(option: Option) -> str:
@@ -25,22 +23,8 @@ def _keyed(options: Sequence[Option], filters: bool) -> list[Option]:
     if filters:
         options = [each._replace(key="") if each.key.isalpha() else each for each in options]
     taken = {option.key for option in options}
-    digits = (digit for digit in _DIGITS if digit not in taken)
+    digits = (digit for digit in "123456789" if digit not in taken)
     return [each if each.key else each._replace(key=next(digits, NO_KEY)) for each in options]
-
-
-def _matching(options: Sequence[Option], typed: str, takes: Takes) -> list[Option]:
-    """The options that the command line would take these words for.
-
-    In a menu of names only the name counts, since the rest of a line may hold numbers or others'
-    names. A tile is typed whole: A1 is not short for A10.
-    """
-    by_value = takes in (Takes.NAME, Takes.TILE)
-    names = [str(option.value) if by_value else label(option) for option in options]
-    found = set(matches(typed, names))
-    if takes is Takes.TILE and not typed.strip().isalpha():
-        found = {name for name in found if folded(name) == folded(typed)}
-    return [option for option, name in zip(options, names, strict=True) if name in found]
 
 
 def window(count: int, chosen: int, rows: int) -> range:
@@ -95,7 +79,17 @@ class Menu:
             self.lines.append(Option(OTHER, "Take it as typed", NO_KEY))
 
     def matching(self, typed: str) -> list[Option]:
-        return _matching(self.options, typed, self._takes)
+        """The options that the command line would take these words for.
+
+        In a menu of names only the name counts, since the rest of a line may hold numbers or
+        others' names. A tile is typed whole: A1 is not short for A10.
+        """
+        by_value = self._takes in (Takes.NAME, Takes.TILE)
+        names = [str(option.value) if by_value else label(option) for option in self.options]
+        found = set(matches(typed, names))
+        if self._takes is Takes.TILE and not typed.strip().isalpha():
+            found = {name for name in found if folded(name) == folded(typed)}
+        return [option for option, name in zip(self.options, names, strict=True) if name in found]
 
     def with_key(self, key: str) -> Option | None:
         keyed = [option for option in self.lines if option.key != NO_KEY]
@@ -111,8 +105,9 @@ class Menu:
         else:
             self.ticked.append(option.value)
 
-    def chosen(self) -> list[Option]:
-        return [each for each in self.options if each.value in self.ticked and not each.out]
+    def chosen(self) -> list[object]:
+        """The values that are ticked, in the menu's order."""
+        return [each.value for each in self.options if each.value in self.ticked and not each.out]
 
     def drawn(self, layout: Layout, rows: int) -> list[Text]:
         """A line for each choice, cut short unless it is pointed at.
@@ -122,9 +117,10 @@ class Menu:
         if not self.lines:
             return [Text("  Nothing here matches.", "dim")]
         count = len(self.lines)
-        if count > rows and not self.filters and not self.many:
-            side_by_side = self._side_by_side(layout)
-            if 0 < len(side_by_side) <= rows:
+        all_keyed = not any(option.out or option.key == NO_KEY for option in self.lines)
+        if count > rows and all_keyed and not self.filters and not self.many:
+            keys = {("»" if o is self.pointed else "") + o.key: label(o) for o in self.lines}
+            if len(side_by_side := layout.keys(keys)) <= rows:
                 return side_by_side
         pointed = self._line(layout, max(self._pointer, 0), most_rows=rows - 1)
         rows -= len(pointed) - 1
@@ -135,13 +131,6 @@ class Menu:
         if len(shown) < count:
             lines.append(Text(f"     ↑↓ {count - len(shown)} more", "dim"))
         return lines
-
-    def _side_by_side(self, layout: Layout) -> list[Text]:
-        if any(option.out or option.key == NO_KEY for option in self.lines):
-            return []
-        return layout.keys(
-            {("»" if each is self.pointed else "") + each.key: label(each) for each in self.lines}
-        )
 
     def _line(self, layout: Layout, index: int, most_rows: int = 1) -> list[Text]:
         option, pointed = self.lines[index], index == self._pointer
@@ -155,6 +144,4 @@ class Menu:
         whole = layout.wrapped(words, lead)
         if len(whole) <= most_rows:
             return whole
-        line = Text.assemble(lead, words)
-        line.truncate(layout.width - 1, overflow="ellipsis")
-        return [line]
+        return [clipped(Text.assemble(lead, words), layout.width - 1)]

@@ -10,7 +10,7 @@ from rich.text import Text
 from referee import games
 from referee.core.command import Shorthand
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
-from referee.core.fields import YES_NO, Option, Takes
+from referee.core.fields import Option, Prompt, Takes
 from referee.core.result import Result
 from referee.engine.requests import Catalog, Options, Request
 from referee.engine.rulebook import house_rules
@@ -18,27 +18,16 @@ from referee.engine.walkthrough import Done
 from referee.session.store import Session
 from referee.terminal import grammar
 from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
 from referee.terminal.input import keyboard, typed_words
-from referee.terminal.input.editor import Back, WordsEditor
+from referee.terminal.input.editor import Back, Editor, WordsEditor
 from referee.terminal.input.keyboard import Redraw
-from referee.terminal.table import keys, menus, screens
+from referee.terminal.table import keys, screens, walks
 from referee.terminal.table.log import LogBrowser
-from referee.terminal.table.menus import ask_for_timer
-from referee.terminal.table.screens import BelowTable, draw_table, wrapped
-from referee.terminal.table.server import Screens
+from referee.terminal.table.server import Screens, ask_for_timer
 from referee.terminal.table.sessions import choose_session, rescued
 from referee.terminal.table.state import TableState
-from referee.terminal.table.walks import (
-    Waiting,
-    carry_on,
-    choose,
-    left_open,
-    pause,
-    perform,
-    waiting,
-)
 
-_QUIT = ("q", keyboard.CTRL_C, keyboard.CTRL_D)
 _PUT_AWAY = (keyboard.ESCAPE, keyboard.ENTER, "c-j", " ")
 _SCREENS_FIRST = Option("screens", "First start the TV and phones, so that players can join")
 
@@ -62,7 +51,7 @@ class GuidedTable:
     def run(self) -> None:
         table = self._table
         self._guarded(partial(table.open, table.session))
-        self._guarded(self._resume_walk)
+        self._guarded(partial(walks.resume_walk, table))
         if self._open and not table.game:
             self._guarded(self._change_game)
         try:
@@ -102,37 +91,30 @@ class GuidedTable:
                 words = f"The night goes on in {session.path}."
                 table.show(Done(Result(words, reminders=["Other commands need --session for it."])))
 
-    def _resume_walk(self) -> None:
-        if walk := left_open(self._table):
-            carry_on(self._table, walk, "This was left open. Ctrl-C drops it.")
-
     def _take_a_key(self) -> None:
+        """Draw the table, and obey one key. If it cannot be drawn, the keys must still be read."""
         table = self._table
-        last_line, pending = self._drawn()
+        try:
+            table.catch_up()
+            waiting = walks.waiting(table)
+            last_line = screens.draw_table(table, waiting.lines)
+        except EventsLost:
+            raise
+        except Exception as error:
+            fault = error if isinstance(error, RefereeError) else output.unforeseen(error)
+            output.redraw(Layout().wrapped(output.complaint(fault)))
+            waiting, last_line = walks.Waiting([]), Text("u undo  q quit")
         try:
             key = keyboard.key(last_line, table.out_of_date_or_ticked)
         except Redraw:
             return
         table.message = None
-        if pending and key == keyboard.TAB:
-            pending.take()
-        elif pending and key == "delete":
-            pending.drop()
+        if key == keyboard.TAB:
+            waiting.take()
+        elif key == "delete":
+            waiting.drop()
         else:
             self._press(key)
-
-    def _drawn(self) -> tuple[Text, Waiting | None]:
-        """Draw the table. If something in it cannot be drawn, the keys must still be read."""
-        try:
-            self._table.catch_up()
-            pending = waiting(self._table)
-            return draw_table(self._table, pending.lines if pending else []), pending
-        except EventsLost:
-            raise
-        except Exception as error:
-            fault = error if isinstance(error, RefereeError) else output.unforeseen(error)
-            output.redraw(wrapped(output.complaint(fault)), output.console())
-            return Text("u undo  q quit"), None
 
     def _quit(self) -> None:
         self._open = False
@@ -145,52 +127,51 @@ class GuidedTable:
     def _press(self, key: str) -> None:
         table = self._table
         shorthand = keys.shorthand(table)
-        if key in _QUIT:
+        own: dict[str, Callable[[], None]] = {
+            "g": self._change_game,
+            "T": self._screens.show,
+            "H": table.toggle_hiding,
+            ".": self._pick_from_more,
+            ":": self._take_a_command,
+            keys.TIMER_KEY: partial(ask_for_timer, table),
+        }
+        if key in ("q", keyboard.CTRL_C, keyboard.CTRL_D):
             self._quit()
         elif move := keys.follow_ups(table).get(key):
-            perform(table, Request(table.catalog[move.kind], move.given))
+            walks.perform(table, Request(table.catalog[move.kind], move.given))
         elif key == "l" and table.session:
             LogBrowser(table, table.session).run()
         elif command := keys.commands(table).get(key):
             ends = games.asks_first(command.kind, table.state)
-            if not ends or choose(table, "End the game?", YES_NO[::-1]):
-                perform(table, Request(command, {}))
+            if not ends or screens.confirmed(table, "End the game?"):
+                walks.perform(table, Request(command, {}))
         elif shorthand and key == shorthand.key:
             self._take_shorthand(shorthand)
-        elif key == "g":
-            self._change_game()
-        elif key == "T":
-            self._screens.show()
-        elif key == "H":
-            table.toggle_hiding()
-        elif key == ".":
-            self._pick_from_more()
-        elif key == keys.TIMER_KEY:
-            ask_for_timer(table)
-        elif key == ":":
-            following = partial(grammar.following, table.catalog)
-            with suppress(Back):
-                line = WordsEditor("referee", BelowTable(table), following, self._typed).run()
-                self._type(typed_words.split(line))
+        elif key in own:
+            own[key]()
         else:
             self._look(key)
 
     def _pick_from_more(self) -> None:
-        picked = menus.pick(self._table)
+        menu = keys.MoreMenu(self._table)
+        picked = menu.choices[Editor(menu.prompt, screens.UnderScores(self._table), menu).run()]
         if isinstance(picked, str):
             self._press(picked)
         else:
-            perform(self._table, Request(picked, {}))
+            walks.perform(self._table, Request(picked, {}))
+
+    def _take_a_command(self) -> None:
+        around = screens.BelowTable(self._table)
+        following = partial(grammar.following, self._table.catalog)
+        with suppress(Back):
+            line = WordsEditor("referee", around, following, self._typed).run()
+            self._type(typed_words.split(line))
 
     def _look(self, key: str) -> None:
         """The keys that only change what is in view."""
         table, last = self._table, self._table.last
-        if (
-            key == " "
-            and table.is_hiding
-            and last
-            and screens.for_everybody(last.result) != last.result
-        ):
+        is_hidden = last and table.is_hiding and screens.for_everybody(last.result) != last.result
+        if key == " " and is_hidden:
             table.revealed = True
         elif table.view.move(key) or key not in _PUT_AWAY or last is None:
             return
@@ -203,18 +184,19 @@ class GuidedTable:
     def _change_game(self) -> None:
         table = self._table
         menu = [Option(name, about) for name, about in games.GAMES.items()]
+        prompt = Prompt("", "Which game?", str, options=menu, takes=Takes.NAME)
         first = [_SCREENS_FIRST] if table.session and not table.game else []
-        chosen = choose(table, "Which game?", menu + first, takes=Takes.NAME)
+        chosen = screens.ask(table, prompt._replace(options=menu + first))
         if chosen == _SCREENS_FIRST.value:
             self._screens.show()
-            chosen = choose(table, "Which game?", menu, takes=Takes.NAME)
+            chosen = screens.ask(table, prompt)
         table.game = chosen
         table.show(None)
         table.after_ruling = ()
         if table.session and table.game not in table.state:
             with suppress(Cancelled):
                 start = Request(table.catalog[f"{table.game}.start"], {})
-                perform(table, start, "Esc skips this, for quick rulings.")
+                walks.perform(table, start, "Esc skips this, for quick rulings.")
 
     def _take_shorthand(self, shorthand: Shorthand) -> None:
         table, game = self._table, self._table.game
@@ -232,7 +214,7 @@ class GuidedTable:
         with suppress(Cancelled):
             while self._open and table.game == game and table.under_way:
                 label = games.load(game).stage(table.state[game])
-                around = BelowTable(table, shorthand.hint)
+                around = screens.BelowTable(table, shorthand.hint)
                 line = WordsEditor(label, around, following, self._typed).run()
                 table.message = None
                 self._guarded(partial(obey, line))
@@ -243,10 +225,10 @@ class GuidedTable:
         if not words:
             table.show(None)
         elif (request := grammar.parse(table.catalog, words)) is None:  # it printed help
-            pause()
+            screens.pause()
         elif request.command.kind == "serve":
             self._screens.show()
         elif request.command.kind in ("play", "watch"):
             raise BadInput(f"Run `referee {request.command.kind}` in another terminal.")
         else:
-            perform(table, typed_words.with_homes(request))
+            walks.perform(table, typed_words.with_homes(request))

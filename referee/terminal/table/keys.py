@@ -1,16 +1,18 @@
-"""The guided table's keys: the few that it shows, and the ones that a message's remedies name."""
+"""The guided table's keys: the few that it shows, the whole list, and those that remedies name."""
 
-from collections.abc import Mapping
 from functools import partial
 
 from referee import games
+from referee.commands.catalog import SHARED_WORDS
 from referee.core.command import Shorthand, Use
 from referee.core.display import shortened
 from referee.core.errors import Remedy, drawn
+from referee.core.fields import NO_KEY, Option, Prompt, Takes
+from referee.core.names import matches
 from referee.core.result import Move, Result, reworded
-from referee.engine.requests import AnyCommand
-from referee.terminal.drawing import output
+from referee.engine.requests import AnyCommand, titled
 from referee.terminal.drawing.layout import Layout
+from referee.terminal.input.menus import Menu
 from referee.terminal.table.state import TableState
 
 _ALWAYS = ("undo", "redo", "amend", "note", "log", "why", "rules", "report")
@@ -53,37 +55,28 @@ def table_keys(table: TableState) -> dict[str, str]:
 
 def rows(table: TableState) -> list[dict[str, str]]:
     """The follow-ups, the game's keys and everyone's, each cut to fit the window."""
+    layout = Layout()
     offered = {key: move.label for key, move in follow_ups(table).items()}
-    if not _fits(offered):  # long names are cut, so that every choice is still seen
-        share = Layout(output.console()).width // len(offered) - len("  k ")
+    if len(layout.keys(offered)) > 1:  # long names are cut, so that every choice is still seen
+        share = layout.width // len(offered) - len("  k ")
         offered = {key: shortened(label, max(share, 8)) for key, label in offered.items()}
+    own, shared = (
+        {key: label for key, label in row.items() if key not in offered}
+        for row in (_for_the_game(table), _for_any_game(table))
+    )
     return [
         _first_keys(offered, {}),
-        _first_keys(
-            _without(_for_the_game(table), offered),
-            {},
-            games.load(table.game).key_rows if table.game else 1,
-        ),
-        _first_keys(_without(_for_any_game(table), offered), _WAYS_OUT),
+        _first_keys(own, {}, games.load(table.game).key_rows if table.game else 1),
+        _first_keys(shared, _WAYS_OUT),
     ]
 
 
-def _without(keys: Mapping[str, str], taken: Mapping[str, str]) -> dict[str, str]:
-    return {key: label for key, label in keys.items() if key not in taken}
-
-
-def _fits(keys: Mapping[str, str], rows: int = 1) -> bool:
-    return len(Layout(output.console()).keys(keys)) <= rows
-
-
-def _first_keys(
-    wanted: Mapping[str, str], always: Mapping[str, str], rows: int = 1
-) -> dict[str, str]:
+def _first_keys(wanted: dict[str, str], always: dict[str, str], rows: int = 1) -> dict[str, str]:
     """As many of the first keys as fit in front of those that are always shown."""
-    row = dict(wanted)
-    while row and not _fits({**row, **always}, rows):
-        row.popitem()
-    return {**row, **always}
+    layout = Layout()
+    while wanted and len(layout.keys(wanted | always)) > rows:
+        wanted.popitem()
+    return wanted | always
 
 
 def _label(command: AnyCommand) -> str:
@@ -145,3 +138,41 @@ def with_keys(table: TableState, message: str, first: str = "") -> str:
 
 def result_with_keys(table: TableState, result: Result, first: str = "") -> Result:
     return reworded(result, partial(with_keys, table, first=first))
+
+
+class MoreMenu(Menu):
+    """All that the table can do. What it already shows comes last.
+
+    Letters search this menu, so a key is typed too. It comes first, then names, then help.
+    """
+
+    def __init__(self, table: TableState) -> None:
+        self.choices: dict[str, str | AnyCommand] = {}
+        """For each line's name, the key to press, or the command if that has no key."""
+        titles = {}
+        for word in (table.game, *games.LOOSE, *SHARED_WORDS):
+            for command in table.catalog.under(word):
+                name = command.kind.replace(".", " ").removeprefix(f"{table.game} ")
+                titles[name] = titled(command).removeprefix(f"{table.game} ")
+                self.choices[name] = key_of(table, command) or command
+            if word == table.game:
+                for key, label in table_keys(table).items():
+                    self.choices.setdefault(label, key)
+        for key, move in follow_ups(table).items():
+            self.choices[move.label], titles[move.label] = key, move.label
+        shown = [key for row in rows(table) for key in row]
+        names = sorted(self.choices, key=lambda name: self.choices[name] in shown)
+        options = [Option(name, titles.get(name, name), NO_KEY) for name in names]
+        text = "What else? Type a name or a key:"
+        self.prompt = Prompt("", text, str, options=options, takes=Takes.NAME)
+        super().__init__(self.prompt)
+
+    def key_beside(self, option: Option) -> str:
+        choice = self.choices[option.value]
+        return choice if isinstance(choice, str) else NO_KEY
+
+    def matching(self, typed: str) -> list[Option]:
+        keyed = [option for option in self.options if self.key_beside(option) == typed]
+        helps = matches(typed, [option.label for option in self.options])
+        described = [option for option in self.options if option.label in helps]
+        return list(dict.fromkeys([*keyed, *super().matching(typed), *described]))

@@ -1,23 +1,25 @@
-"""The guided table's key for the TV and phones: it starts the server, and shows the links."""
+"""The guided table's keys for the TV and phones: their server, its links, and their timer."""
 
 import os
+import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from referee import games
 from referee.core import values
 from referee.core.display import visible
 from referee.core.errors import BadInput
-from referee.core.fields import Option
-from referee.terminal.drawing import output
-from referee.terminal.drawing.layout import Layout
+from referee.core.fields import Option, Prompt
+from referee.live.notices import MOST_SECONDS
+from referee.live.snapshot import take_snapshot
+from referee.live.timing import set_timer
+from referee.terminal.drawing.layout import Layout, qr_code
 from referee.terminal.drawing.viewport import Viewport
-from referee.terminal.input import keyboard
-from referee.terminal.serve import qr_code
 from referee.terminal.table import screens
 from referee.terminal.table.state import TableState
-from referee.terminal.table.walks import choose
 
 if TYPE_CHECKING:
     from referee.web.server import Server
@@ -26,27 +28,19 @@ _REACH = (
     Option(False, "This laptop only, and a TV that is plugged into it", "l"),
     Option(True, "The local network too, for phones and a smart TV", "n"),
 )
-_PAGES = {"join": "Players", "screen": "Screen", "referee": "Referee"}
 _ON_A_NETWORK = (
     "The traffic is plain HTTP, so use a network that you trust. If a phone cannot connect, check "
     "that it is on this Wi-Fi and not a guest one, that no VPN is on, and that the firewall lets "
     "referee in."
 )
-
-
-def _started(path: Path, lan: bool) -> "Server":
-    from referee.web.server import Server  # slow to import, and many nights never need it
-
-    port = os.environ.get("REFEREE_PORT")
-    try:
-        return Server([path], lan, values.whole(0, 65535)(port) if port else None)
-    except BadInput as error:
-        raise BadInput(f"The server did not start. {error}") from None
-
-
-def _url(server: "Server", page: str) -> str:
-    """A page's link as it is now: the referee's page can issue new ones."""
-    return str(server.links()[0]._asdict()[page])
+_USUAL = (
+    Option(15, "15 seconds", "a"),
+    Option(30, "30 seconds", "b"),
+    Option(60, "1 minute", "c"),
+    Option(300, "5 minutes", "d"),
+    Option(0, "Off", "o"),
+)
+_LENGTH = re.compile(r"([0-9]{1,6}) *(?:(m|mins?|minutes?)|s|secs?|seconds?)?", re.IGNORECASE)
 
 
 class Screens:
@@ -64,47 +58,72 @@ class Screens:
 
     def show(self) -> None:
         """Show the links, having started the server if it is not yet serving this session."""
+        from referee.web.server import Server  # slow to import, and many nights never need it
+
         session = self._table.session
         if session is None:
             raise BadInput("The TV and phones need a session: press `:` and type `new`.")
         if self._server is None or self._served != session.path:
-            lan = choose(self._table, "Who may open the pages?", _REACH)
+            lan = screens.ask(
+                self._table, Prompt("", "Who may open the pages?", str, options=_REACH)
+            )
             self.stop()
-            self._server, self._served = _started(session.path, lan), session.path
+            try:
+                typed = os.environ.get("REFEREE_PORT")
+                port = values.whole(0, 65535)(typed) if typed else None
+                self._server, self._served = Server([session.path], lan, port), session.path
+            except BadInput as error:
+                raise BadInput(f"The server did not start. {error}") from None
         self._browse(self._server)
 
     def _browse(self, server: "Server") -> None:
-        view, coded = Viewport(), "join"
-        pages = dict(zip("123", _PAGES, strict=True))
+        view, coded = Viewport(), "1"
         keys = {"1 2 3": "QR code"} if server.lan else {}
         if len(hosts := server.addresses.hosts) > 1:
             keys["a"] = "another address"
         keys |= {"x": "stop the server", "Esc": "back to the table"}
-
-        def body(layout: Layout) -> list[Text]:
-            lines = [self._link(server, key, page, coded) for key, page in pages.items()]
-            if server.lan:
-                lines += qr_code(_url(server, coded)) + layout.wrapped(Text(_ON_A_NETWORK, "dim"))
-            return lines
-
         while True:
-            console = output.console()
-            *hints, last_line = screens.key_lines([keys])
-            output.redraw(view.scrolled(body, console.height - 1 - len(hints)) + hints, console)
-            key = keyboard.key(last_line)
-            if key == "x":
-                self.stop()
-            if key in pages:
-                coded = pages[key]
+            key = screens.browse(view, partial(self._links, server, coded), keys)
+            if key in ("1", "2", "3"):
+                coded = key
             elif key == "a" and "a" in keys:
                 following = hosts.index(server.addresses.chosen) + 1
                 server.addresses.choose(hosts[following % len(hosts)])
-            elif not view.move(key):
-                return
+            else:
+                break
+        if key == "x":
+            self.stop()
 
-    def _link(self, server: "Server", key: str, page: str, coded: str) -> Text:
-        url = visible(_url(server, page))
-        if page == "referee" and self._table.hiding and coded != page:
-            url = f"hidden from the players; press {key} to show it"
-        style = "bold" if server.lan and page == coded else ""
-        return Text.assemble((key, "bold cyan"), (f" {_PAGES[page]:<8}", style), url)
+    def _links(self, server: "Server", coded: str, layout: Layout) -> list[Text]:
+        """The links as they are now, and on a network the QR code of the one with this key."""
+        links, lines = server.links()[0], []
+        urls = {"1": links.join, "2": links.screen, "3": links.referee}
+        if self._table.hiding and coded != "3":
+            urls["3"] = "hidden from the players; press 3 to show it"
+        for key, name in zip(urls, ("Players", "Screen", "Referee"), strict=True):
+            title = f" {name:<8}", "bold" if server.lan and key == coded else ""
+            lines.append(Text.assemble((key, "bold cyan"), title, visible(urls[key])))
+        if server.lan:
+            lines += qr_code(urls[coded]) + layout.prose(_ON_A_NETWORK, "dim")
+        return lines
+
+
+def _seconds(raw: object) -> int:
+    length = _LENGTH.fullmatch(values.typed(raw))
+    if length is None:
+        raise BadInput("Give seconds, as in 90, or minutes, as in 10m.")
+    seconds = int(length[1]) * (60 if length[2] else 1)
+    if seconds > MOST_SECONDS:
+        raise BadInput(f"The timer runs for at most {MOST_SECONDS // 60} minutes.")
+    return seconds
+
+
+def ask_for_timer(table: TableState) -> None:
+    if table.session is None or table.options.dry_run:
+        raise BadInput("The timer needs a session that is being recorded.")
+    minutes = games.load(table.game).minutes(table.state[table.game]) if table.under_way else 0
+    this_round = [Option(minutes * 60, f"{minutes} min for this round", "r")] if minutes else []
+    menu, other = [*this_round, *_USUAL], "Type seconds, as in 90, or minutes, as in 10m"
+    prompt = Prompt("timer", "Start the timer for how long?", _seconds, options=menu, other=other)
+    seconds = _seconds(screens.ask(table, prompt))
+    set_timer(table.session, take_snapshot(table.catalog, table.session), seconds)

@@ -20,9 +20,9 @@ from referee.session.store import Session
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.input import prompts
-from referee.terminal.table.walks import pause
+from referee.terminal.table.screens import pause
 
-_WELCOME = "Welcome to the table."
+_WELCOME = Prompt("", "Welcome to the table.", str)
 _NO_RECORD = Option("none", "Just rule; record nothing", "c")
 
 
@@ -43,7 +43,7 @@ def choose_session(catalog: Catalog, options: Options) -> Session | None:
     resume = Option("resume", f"Resume {found.path} ({held}{when})", "r")
     following = Option("next", "Put it away and start the next night", "n")
     menu = [resume, following, _NO_RECORD] if events else [resume, _NO_RECORD]
-    answer = prompts.choose(_WELCOME, menu)
+    answer = prompts.ask(_WELCOME._replace(options=menu))
     if answer == "next":
         done = carry_out(FrontEnd(catalog), found, Request(catalog["next"], {}))
         output.show(done)  # what was carried over, and the actions that are still open
@@ -54,7 +54,7 @@ def choose_session(catalog: Catalog, options: Options) -> Session | None:
 def _first_night(catalog: Catalog) -> Session | None:
     path = session_path()
     menu = [Option("new", f"Start a new session, {path}", "n"), _NO_RECORD]
-    if prompts.choose(_WELCOME, menu) == "none":
+    if prompts.ask(_WELCOME._replace(options=menu)) == "none":
         return None
     carry_out(FrontEnd(catalog), None, Request(catalog["new"], {"file": str(path)}))
     return Session(path)
@@ -71,11 +71,10 @@ def rescued(session: Session, loss: RefereeError) -> Session | None:
     ]
     trouble = loss
     while output.on_terminal():
-        screen = output.console()
         said = Text.assemble(("Stopped. ", "bold red"), visible(str(trouble)))
-        output.redraw(Layout(screen).wrapped(said), screen)
+        output.redraw(Layout().wrapped(said))
         try:
-            choice = prompts.choose("What now?", menu)
+            choice = prompts.ask(Prompt("", "What now?", str, options=menu))
             if choice == "save":
                 return _saved(session)
             if choice == "retry":

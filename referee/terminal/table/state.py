@@ -23,6 +23,7 @@ from referee.session.corrections import numbered, place
 from referee.session.history import History
 from referee.session.store import Session
 from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import console
 from referee.terminal.drawing.viewport import Viewport
 
 
@@ -66,6 +67,10 @@ class TableState:
     @property
     def under_way(self) -> bool:
         return games.is_under_way(self.game, self.state)
+
+    @property
+    def in_view(self) -> Done | None:
+        return None if self.put_away else self.last
 
     @property
     def follow_ups(self) -> Sequence[Move]:
@@ -185,7 +190,7 @@ class TableState:
         return [Paragraph(f"The computer's orders are {numbered(orders)}. The log lists them.")]
 
     def _circumstances(self) -> object:
-        size = output.console().size
+        size = console().size
         try:
             return size, self.session and Noticeboard(self.session).stamp()
         except OSError:  # the folder that the program runs in has been deleted

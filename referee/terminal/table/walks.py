@@ -1,7 +1,7 @@
 """Carrying out a request at the guided table, be it the referee's own or a phone's."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -11,9 +11,9 @@ from rich.text import Text
 
 from referee import games
 from referee.core.command import Command
-from referee.core.display import Block, Paragraph, Style, shortened, visible
+from referee.core.display import Paragraph, Style, shortened, visible
 from referee.core.errors import Cancelled, RefereeError
-from referee.core.fields import YES_NO, Option, Prompt, Takes
+from referee.core.fields import Prompt
 from referee.core.names import listed
 from referee.engine.requests import FrontEnd, Request, records
 from referee.engine.secrecy import SEALED
@@ -27,32 +27,15 @@ from referee.session.finding import find_session
 from referee.session.store import Session
 from referee.terminal import grammar
 from referee.terminal.drawing import output
+from referee.terminal.drawing.layout import Layout
 from referee.terminal.input import keyboard, prompts
-from referee.terminal.input.editor import Surroundings
-from referee.terminal.input.prompts import Following, PromptEditor, proposed
+from referee.terminal.input.editor import Editor, Surroundings
 from referee.terminal.table import screens
 from referee.terminal.table.keys import with_keys
-from referee.terminal.table.screens import AbovePrompt, wrapped
 from referee.terminal.table.state import TableState
 
 _GLANCE_SECONDS = 0.1
 _NEW_EVENTS_SHOWN = 5
-
-
-def choose(
-    table: TableState,
-    text: str,
-    options: Sequence[Option],
-    intro: Sequence[Block] = (),
-    takes: Takes = Takes.TEXT,
-) -> Any:
-    """One of the table's own questions, which belongs to no command."""
-    prompt = Prompt("", text, str, options=options, takes=takes)
-    return PromptEditor(prompt, AbovePrompt(table, [], intro)).run()
-
-
-def pause() -> None:
-    keyboard.key(Text("Any key returns to the table.", "dim"))
 
 
 def perform(table: TableState, request: Request, hint: str = "") -> None:
@@ -68,12 +51,12 @@ def perform(table: TableState, request: Request, hint: str = "") -> None:
         walk = Walkthrough(front_end, session, request)
         if session and records(request, session):
             walk = stack.enter_context(SharedWalk(front_end, session, request))
-        done = _Interview(table, walk, hint).run(walk.step())
+        done = _Interview(table, walk, hint).run()
     if session and done.result.opens_stage and not request.options.dry_run:
         open_stage(session, done)
     if request.options.json:
         output.show_json(done)
-        pause()
+        screens.pause()
     if request.command.kind in ("new", "recover") and not request.options.dry_run:
         table.open(Session(Path(done.result.data["file"])))
     if done.event and session is not table.session:
@@ -82,11 +65,11 @@ def perform(table: TableState, request: Request, hint: str = "") -> None:
         table.finished(done)
 
 
-def carry_on(table: TableState, walk: SharedWalk, hint: str = "") -> None:
+def _carry_on(table: TableState, walk: SharedWalk, hint: str = "") -> None:
     """Take up a walk-through that was begun elsewhere."""
     table.game = games.game_of(walk.request.command.kind) or table.game
     with walk:
-        table.finished(_Interview(table, walk, hint).run(walk.current or walk.step()))
+        table.finished(_Interview(table, walk, hint).run())
 
 
 def _seen(table: TableState, session: Session, verb: str) -> int:
@@ -103,7 +86,7 @@ def _seen(table: TableState, session: Session, verb: str) -> int:
         for event in new[-_NEW_EVENTS_SHOWN:]:
             intro.append(Paragraph(f"Event {event['n']}: {event['summary']}", indent=2))
         question = f"{verb.title()} {numbered(group)}, {shortened(group[0]['summary'])}?"
-        if not choose(table, question, YES_NO[::-1], intro):
+        if not screens.confirmed(table, question, intro):
             raise Cancelled
     return history.last_number
 
@@ -128,50 +111,43 @@ class _Interview:
     def __init__(self, table: TableState, walk: Walkthrough, hint: str) -> None:
         self._table, self._walk, self._hint = table, walk, hint
         self._answers: dict[str, Text] = {}
-        self._question: PromptEditor | None = None
-        """The question that was just answered, while it may have to be put again."""
-        self._again = False
+        self._answered: Editor | None = None
+        """The question that was just answered. If it has been given an error, it is put again."""
 
-    def run(self, step: Prompt | Done) -> Done:
+    def run(self) -> Done:
+        step = self._walk.current or self._walk.step()
         return prompts.walk_through(self._walk, step, self._put, self._ask_again)
 
     def _put(self, prompt: Prompt) -> Any:
         while prompt.name in self._answers:  # the referee has gone back
             self._answers.popitem()
-        question = self._question if self._again and self._question else self._new_question(prompt)
-        self._question, self._again = None, False
+        last, self._answered = self._answered, None
+        question = last if last and last.error else self._new_question(prompt)
         answer = question.run()
-        self._question = question
+        self._answered = question
         command = self._walk.request.command
         is_sealed = isinstance(command, Command) and prompt.name in [f.name for f in command.sealed]
         shown = SEALED if is_sealed and isinstance(answer, str) else answer
-        self._answers[prompt.name] = prompts.answered(prompt, shown, output.console().width)
+        self._answers[prompt.name] = prompts.answered(prompt, shown, Layout().columns)
         return answer
 
-    def _new_question(self, prompt: Prompt) -> PromptEditor:
-        title = self._walk.request.command.kind.replace(".", " ")
+    def _new_question(self, prompt: Prompt) -> Editor:
+        table, title = self._table, self._walk.request.command.kind.replace(".", " ")
         trail = [Text(title, "dim"), *self._answers.values()]
         if self._hint and not self._answers:
             trail.append(Text(self._hint, "yellow"))
-        table = self._table
-        around: Surroundings = AbovePrompt(table, trail, prompt.intro)
+        around: Surroundings = screens.AbovePrompt(table, prompt, trail)
         if isinstance(self._walk, SharedWalk):
-            around = Following(around, self._walk, prompt, table.session, table.hiding)
+            around = prompts.Following(around, self._walk, prompt, table.session, table.hiding)
         menu = [option._replace(out=with_keys(table, option.out)) for option in prompt.options]
-        return PromptEditor(prompt._replace(options=menu), around)
+        return Editor(prompt._replace(options=menu), around)
 
     def _ask_again(self, refusal: RefereeError) -> bool:
         """Typed words that the rules refuse stay on the line, to be corrected."""
-        if self._question and self._question.buffer.text:
-            self._question.refuse(with_keys(self._table, output.complaint(refusal).plain))
-            self._again = True
-        return self._again
-
-
-class Waiting(NamedTuple):
-    lines: list[Text]
-    take: Callable[[], object]
-    drop: Callable[[], object]
+        if not (self._answered and self._answered.buffer.text):
+            return False
+        self._answered.refuse(output.complaint(refusal).plain)
+        return True
 
 
 def _snapshot(table: TableState) -> Snapshot | None:
@@ -184,99 +160,77 @@ def _snapshot(table: TableState) -> Snapshot | None:
     return None
 
 
-def left_open(table: TableState) -> SharedWalk | None:
-    """The walk-through that another screen moved last, or that a crash left behind."""
+def resume_walk(table: TableState) -> None:
+    """Take up the walk-through that another screen moved last, or that a crash left behind."""
     now = _snapshot(table)
-    return (
-        _resumed(table, table.session, now.prompts[0])
-        if table.session and now and now.prompts
-        else None
-    )
+    if table.session and now and now.prompts:
+        walk = SharedWalk.resumed(FrontEnd(table.catalog), table.session, now.prompts[0])
+        _carry_on(table, walk, "This was left open. Ctrl-C drops it.")
 
 
-def _resumed(table: TableState, session: Session, at: OpenPrompt) -> SharedWalk:
-    return SharedWalk.resumed(FrontEnd(table.catalog), session, at)
+class Waiting(NamedTuple):
+    """Something that waits for the referee. Tab takes it up, and Delete turns it away."""
+
+    lines: list[Text]
+    take: Callable[[], object] = lambda: None
+    drop: Callable[[], object] = lambda: None
 
 
-def waiting(table: TableState) -> Waiting | None:
-    """The one thing that Tab would take up now."""
+def waiting(table: TableState) -> Waiting:
+    """The first thing that is waiting. If there is none, it has no lines and does nothing."""
     session, now = table.session, _snapshot(table)
     if session is None or now is None:
-        return None
-    found = (
-        kind(table, session, now)
-        for kind in (_proposal, _seat_request, _open_walk, _news, _latecomer)
-    )
-    return next(filter(None, found), None)
+        return Waiting([])
+    if now.notices["proposals"]:
+        return _proposal(table, session, now)
+    if requests := phones.asking(now.notices, now.seats):
+        return _seat_request(session, now, *next(iter(requests.items())))
+    if now.prompts:
+        return _open_walk(table, session, now.prompts[0])
+    if "news" in now.notices:
+        put_away = partial(tidy, table.catalog, session, told=now.notices["news"])
+        return Waiting(_lines(now.notices["news"], Tab="got it"), put_away, put_away)
+    names = phones.latecomers(now.notices, now.seats) if now.under_way else []
+    return Waiting(_lines(f"Joined, with no seat: {listed(names)}")[:1] if names else [])
 
 
-def _lines(line: Text, take: str, drop: str) -> list[Text]:
-    return wrapped(line) + screens.key_lines([{"Tab": take, "Del": drop}])
+def _lines(words: str | Text, **keys: str) -> list[Text]:
+    line = Text(visible(words), "yellow") if isinstance(words, str) else words
+    return Layout().wrapped(line) + Layout().keys(keys)
 
 
-def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
-    if not now.notices["proposals"]:
-        return None
+def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting:
     first, *others = now.notices["proposals"]
-    is_sealed = games.seals(first["kind"])
-    line = proposed(
-        f"{now.sender_of(first['seat'])} proposes", "a sealed plan" if is_sealed else first["words"]
-    )
+    words = "a sealed plan" if games.seals(first["kind"]) else first["words"]
+    line = prompts.proposed(f"{now.sender_of(first['seat'])} proposes", words)
     if others:
         line.append(f"  ({len(others)} more waiting)", "dim")
 
     def take() -> None:
         taken = proposals.take_request(FrontEnd(table.catalog), session, first["id"])
         if isinstance(taken, SharedWalk):
-            carry_on(table, taken)
+            _carry_on(table, taken)
         else:
             table.finished(taken)
 
     drop = partial(proposals.decline, session, first["id"])
-    return Waiting(_lines(line, "take it", "turn it down"), take, drop)
+    return Waiting(_lines(line, Tab="take it", Del="turn it down"), take, drop)
 
 
-def _seat_request(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
-    if not (requests := phones.asking(now.notices, now.seats)):
-        return None
-    token, seat = next(iter(requests.items()))
-
+def _seat_request(session: Session, now: Snapshot, token: str, seat: phones.Seat) -> Waiting:
     def rule(admit: bool) -> None:
         with Noticeboard(session).changing() as notices:
             phones.rule_on_request(notices, token, seat.id, now.seats, admit)
 
     who = phones.label(now.notices["phones"][token])
-    line = Text(visible(f"{who} asks to sit as {now.title_of(seat.key)}."), "yellow")
-    return Waiting(_lines(line, "let them in", "refuse"), partial(rule, True), partial(rule, False))
-
-
-def _open_walk(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
-    if not now.prompts:
-        return None
-    at = now.prompts[0]
-    words = at.request.command.kind.replace(".", " ")
-    return Waiting(
-        _lines(
-            Text(visible(f"`{words}` is open at: {shortened(at.prompt.text)}"), "yellow"),
-            "answer it here",
-            "drop it",
-        ),
-        lambda: carry_on(table, _resumed(table, session, at)),
-        lambda: _resumed(table, session, at).close(),
+    lines = _lines(
+        f"{who} asks to sit as {now.title_of(seat.key)}.", Tab="let them in", Del="refuse"
     )
+    return Waiting(lines, partial(rule, True), partial(rule, False))
 
 
-def _news(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
-    if "news" not in now.notices:
-        return None
-    put_away = partial(tidy, table.catalog, session, told=now.notices["news"])
-    lines = wrapped(Text(visible(now.notices["news"]), "yellow"))
-    return Waiting(lines + screens.key_lines([{"Tab": "got it"}]), put_away, put_away)
-
-
-def _latecomer(table: TableState, session: Session, now: Snapshot) -> Waiting | None:
-    names = phones.latecomers(now.notices, now.seats) if now.under_way else []
-    if not names:
-        return None
-    line = Text(visible(f"Joined, with no seat: {listed(names)}"), "yellow")
-    return Waiting(wrapped(line)[:1], lambda: None, lambda: None)
+def _open_walk(table: TableState, session: Session, at: OpenPrompt) -> Waiting:
+    resumed = partial(SharedWalk.resumed, FrontEnd(table.catalog), session, at)
+    words = f"`{at.request.command.kind.replace('.', ' ')}` is open at: {shortened(at.prompt.text)}"
+    lines = _lines(words, Tab="answer it here", Del="drop it")
+    return Waiting(lines, lambda: _carry_on(table, resumed()), lambda: resumed().close())

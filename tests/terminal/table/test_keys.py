@@ -10,7 +10,8 @@ from referee.core.errors import Advice, Remedy
 from referee.core.result import Move
 from referee.engine.requests import Options
 from referee.session.store import Session
-from referee.terminal.table import keys, screens
+from referee.terminal.drawing.layout import Layout
+from referee.terminal.table import keys
 from referee.terminal.table.keys import with_keys
 from referee.terminal.table.state import TableState
 from tests.games.quiz.test_table import MATCH
@@ -49,7 +50,7 @@ def test_the_keys_take_few_rows_whatever_follows_a_ruling(night, game):
     for under_way in (True, False):
         table.state[game]["over"] = not under_way
         table.after_ruling = [Move(f"{name * 40} won", "note") for name in "ABC"]
-        assert len(screens.key_lines(keys.rows(table))) <= 3 + (game == "strike")
+        assert sum(len(Layout().keys(row)) for row in keys.rows(table)) <= 3 + (game == "strike")
         assert {"1", "2", "3", "u", ".", "q"} <= set(shown(table))
         assert ("S" in shown(table)) is not under_way
 

@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from referee.core.display import QuestionCard
+from referee.terminal.drawing.layout import qr_code
 from referee.terminal.input import keyboard
-from referee.terminal.serve import qr_code
 from referee.terminal.table.server import Screens
 from referee.web.server import Server
 from tests.live.elsewhere import begin, open_walks, propose, reply
