@@ -1,12 +1,13 @@
 """The `referee` command: words in, one result out, and an exit status."""
 
 import signal
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 
 from referee import games
 from referee.commands import catalog
 from referee.core import values
-from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled, RefereeError
 from referee.core.fields import Field, Syntax, Takes, each, number, switch
 from referee.core.result import Result
@@ -18,13 +19,11 @@ from referee.engine.requests import (
     SessionCall,
     SessionCommand,
     records,
-    words_of,
 )
 from referee.engine.walkthrough import Done, Walkthrough
-from referee.files import shell
 from referee.session.finding import find_session
 from referee.terminal import grammar
-from referee.terminal.drawing import last_screen, output
+from referee.terminal.drawing import output, results
 
 FILES = Field(
     "file", "A session for each table", each(values.file_name), Syntax.ARGUMENTS, takes=Takes.FILE
@@ -89,29 +88,23 @@ CATALOG = Catalog((*games.GAMES, *games.LOOSE, *_SCREENS, *catalog.SHARED_WORDS)
 """Every command, with those that only a terminal can run."""
 
 
-class _Commitment:
-    """Whether the command has reached the point of writing to a session."""
-
-    made = False
-
-    def make(self) -> None:
-        """Status 130 promises that nothing was recorded, so Ctrl-C stops working from here."""
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        self.made = True
-
-
-def _perform(request: Request, commitment: _Commitment) -> Done:
+def _perform(request: Request, committing: Callable[[], None]) -> Done:
+    """Carry out a request. Prompts on the way to an event are open to other screens too."""
     options = request.options
     opens = not isinstance(request.command, SessionCommand) or request.command.opens
     session = find_session(options.session, options.no_session) if opens else None
-    with output.progress() as progress:
-        front_end = FrontEnd(CATALOG, output.on_terminal(), progress, commitment.make)
+    with output.progress() as progress, ExitStack() as stack:
+        front_end = FrontEnd(CATALOG, output.on_terminal(), progress, committing)
+        walk = Walkthrough(front_end, session, request)
         if session and front_end.interactive and records(request, session):
             from referee.live.shared_walk import SharedWalk
 
-            with SharedWalk(front_end, session, request) as walk:
-                return _to_the_end(walk)
-        done = _to_the_end(Walkthrough(front_end, session, request))
+            walk = stack.enter_context(SharedWalk(front_end, session, request))
+        done = walk.step()
+        if not isinstance(done, Done):
+            from referee.terminal.input import prompts  # questionary is slow to import
+
+            done = prompts.walk_through(walk, done)
     if session and done.result.opens_stage and not options.dry_run:
         from referee.live.snapshot import open_stage
 
@@ -119,62 +112,35 @@ def _perform(request: Request, commitment: _Commitment) -> Done:
     return done
 
 
-def _to_the_end(walk: Walkthrough) -> Done:
-    step = walk.step()
-    if isinstance(step, Done):
-        return step
-    from referee.terminal.input import prompts  # questionary is slow to import
+def _obey(request: Request) -> int:
+    """Carry out a request, print its result, and give the exit status."""
+    committed = False
 
-    return prompts.walk_through(walk, step)
+    def commit() -> None:
+        """Status 130 promises that nothing was recorded, so Ctrl-C stops working from here."""
+        nonlocal committed
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        committed = True
 
-
-def _command_line(request: Request, words: Sequence[str]) -> str:
-    """Another command, to be typed against the same session as this request."""
-    session = ["--session", request.options.session] if request.options.session else []
-    end = words.index("--") if "--" in words else len(words)
-    return shell.join(["referee", *words[:end], *session, *words[end:]])
-
-
-def _show(request: Request, done: Done) -> None:
-    """What the guided table would offer as keys is printed as commands, so a script goes on."""
-    hints = []
-    for move in done.result.follow_ups:
-        if done.event and not move.locked:
-            words = words_of(CATALOG, {"kind": move.kind, "inputs": move.given})
-            hints.append((move.label, _command_line(request, words)))
-    ruling = bool(done.event) or request.command.use in (Use.RULES, Use.TRACKS)
-    if isinstance(request.command, SessionCommand):
-        ruling |= request.command.like_a_ruling
-    else:
-        ruling |= last_screen.is_like_a_ruling(done.result)
-    why = _command_line(request, ["why"]) if done.event else ""
-    output.show(done, hints, ruling=ruling, why=why)
-
-
-def _display(request: Request, done: Done, recorded: bool) -> None:
-    """Status 2 promises that nothing was recorded, so after that a failure is only mentioned."""
+    done = _perform(request, commit)
     try:
-        if request.options.json:
-            output.show_json(done)
-        else:
-            _show(request, done)
+        results.show(CATALOG, request, done)
     except Exception as error:
-        if not recorded:
+        if not committed:  # status 2 promises the same, so a later failure is only mentioned
             raise
         reason = error.strerror if isinstance(error, OSError) else repr(error)
         output.warn(f"{done.footer or 'Saved'}, but the result could not be shown: {reason}.")
+    return done.result.status
 
 
 def run(words: Sequence[str]) -> int:
     interrupt = signal.getsignal(signal.SIGINT)
     try:
         request = grammar.parse(CATALOG, words or ["play" if output.on_terminal() else "--help"])
-        if request is None:
-            output.flush()
-            return 0
-        commitment = _Commitment()
-        done = _perform(request, commitment)
-        _display(request, done, commitment.made)
+        if request:
+            return _obey(request)
+        output.send("", sys.stdout)  # fails if the help could not be printed
+        return 0
     except KeyboardInterrupt:
         return output.complain(Cancelled())
     except RefereeError as error:
@@ -185,7 +151,6 @@ def run(words: Sequence[str]) -> int:
         return output.complain(BadInput(f"Cannot write {place}: {error.strerror}."))
     finally:
         signal.signal(signal.SIGINT, interrupt)
-    return done.result.status
 
 
 def run_as_program(words: Sequence[str]) -> int:

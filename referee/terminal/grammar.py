@@ -1,11 +1,11 @@
 """Words to requests. The command line, `play` and `amend` share this one grammar."""
 
-import inspect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from inspect import Parameter, Signature, getdoc
 from itertools import combinations, pairwise
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -94,44 +94,37 @@ def _without_type_names(params: Sequence[Any]) -> None:
 
 
 class _Lazy(TyperGroup):
-    """A group that builds a command only when it is named."""
-
-    catalog: Catalog
-    _listing = False
+    """A group that builds a command only when it is named. The context holds the catalog."""
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _without_type_names(self.get_params(ctx))
-        self._listing = True
-        try:
-            super().format_help(ctx, formatter)
-        finally:
-            self._listing = False
+        super().format_help(ctx, formatter)
 
-    def _kinds(self) -> list[str]:
-        if self.name not in GROUPS:
-            return [
-                word for word in self.catalog.words if word in GROUPS or self.catalog.find(word)
-            ]
-        return [command.kind for command in self.catalog.under(self.name)]
+    def _kind(self, word: str) -> str:
+        return f"{self.name}.{word}" if self.name in GROUPS else word
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [kind.rpartition(".")[2] for kind in self._kinds()]
+        if self.name in GROUPS:
+            return [command.kind.partition(".")[2] for command in ctx.obj.under(self.name)]
+        return [word for word in ctx.obj.words if word in GROUPS or ctx.obj.find(word)]
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        kind = f"{self.name}.{cmd_name}" if self.name in GROUPS else cmd_name
-        if self._listing and kind not in GROUPS:  # a list needs no flags, which are slow to build
-            about = _about(self.catalog[kind])
-            return TyperCommand(cmd_name, help=about, rich_help_panel=_panel(kind))
-        return _built(self.catalog, kind) if kind in self._kinds() else None
+    def get_command(self, ctx: Any, cmd_name: str) -> TyperCommand:
+        """A command as a list shows it, without its flags, which are slow to build."""
+        kind = self._kind(cmd_name)
+        panel = "Games" if games.game_of(kind) else "The night"
+        about = GROUPS.get(kind) or _about(ctx.obj[kind])
+        return TyperCommand(cmd_name, help=about, rich_help_panel=None if "." in kind else panel)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        word = args[0].lower()
+        word, known = args[0].lower(), self.list_commands(ctx)
         if [word, *args[1:2]] == ["rules", "set"]:  # `rules` is a command and a group at once
-            return "rules set", _built(self.catalog, "rules.set"), args[2:]
-        if self.get_command(ctx, word) is None and not ctx.resilient_parsing:
-            hint = suggestion(word, self.list_commands(ctx))
-            raise BadInput(f"`{ctx.command_path}` has no command {quoted(args[0])}. {hint}")
-        return super().resolve_command(ctx, [word, *args[1:]])
+            return "rules set", _built(ctx.obj, "rules.set"), args[2:]
+        if word in known:
+            return word, _built(ctx.obj, self._kind(word)), args[1:]
+        if ctx.resilient_parsing:
+            return None, None, args[1:]
+        hint = suggestion(word, known)
+        raise BadInput(f"`{ctx.command_path}` has no command {quoted(args[0])}. {hint}")
 
 
 class _AsTyped(TyperCommand):
@@ -178,39 +171,39 @@ def _only(field: Field[Any], given: Sequence[str]) -> str:
     return given[0]
 
 
+def _request(command: AnyCommand, typed: Mapping[str, Any]) -> Request:
+    """The request that a command's arguments and flags make, by the name of each one's field."""
+    given: dict[str, Any] = {}
+    for field in (*flags(command), *COMMON):
+        value = typed.get(field.name)
+        if value not in (None, False, [], ()):
+            value = list(value) if isinstance(value, tuple) else value
+            given[field.name] = _only(field, value) if field.syntax is Syntax.OPTION else value
+    common = {field.name: given.pop(field.name) for field in COMMON if field.name in given}
+    common["rule"] = tuple(common.get("rule", ()))
+    return Request(command, given, Options(**common))
+
+
 @cache
 def _built(catalog: Catalog, kind: str) -> Any:
+    """A command or a group, as Typer runs it."""
     if kind in GROUPS:
-        about = GROUPS[kind]
-        group = _Lazy(name=kind, help=about, no_args_is_help=True, rich_help_panel=_panel(kind))
-        group.catalog = catalog
-        return group
+        return _Lazy(name=kind, help=GROUPS[kind], no_args_is_help=True)
     command = catalog[kind]
 
     def request(**typed: Any) -> Request:
-        given: dict[str, Any] = {
-            name: list(value) if isinstance(value, tuple) else value
-            for name, value in typed.items()
-            if value not in (None, False, [], ())
-        }
-        for field in (*command.fields, *COMMON):
-            if field.syntax is Syntax.OPTION and isinstance(given.get(field.name), list):
-                given[field.name] = _only(field, given[field.name])
-        common = {field.name: given.pop(field.name) for field in COMMON if field.name in given}
-        common["rule"] = tuple(common.get("rule", ()))
-        return Request(command, given, Options(**common))
+        return _request(command, typed)
 
+    has_json = not isinstance(command, SessionCommand) or command.json
     own = [_parameter(field) for field in flags(command)]
-    shared = [_parameter(field, command) for field in COMMON if _takes(command, field)]
-    request.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-    request.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}
+    shared = [_parameter(field, command) for field in COMMON if has_json or field.name != "json"]
+    request.__signature__ = Signature([*own, *shared])  # type: ignore[attr-defined]
     app = typer.Typer(add_completion=False)
     app.command(
         kind.rpartition(".")[2],
         cls=_AsTyped,
         help=_about(command),
         epilog=f"Example: referee {command.example}",
-        rich_help_panel=_panel(kind),
         context_settings={**_HELP, "allow_interspersed_args": kind != "amend"},
     )(request)
     built = get_command(app)
@@ -222,47 +215,30 @@ def _built(catalog: Catalog, kind: str) -> Any:
 
 
 def _about(command: AnyCommand) -> str:
-    return re.sub(r"(?<!\n)\n(?!\n)", " ", inspect.getdoc(command.run) or "")
+    return re.sub(r"(?<!\n)\n(?!\n)", " ", getdoc(command.run) or "")
 
 
-def _panel(kind: str) -> str | None:
-    if "." in kind:
-        return None
-    return "Games" if games.game_of(kind) else "The night"
-
-
-def _takes(command: AnyCommand, common: Field[Any]) -> bool:
-    return common.name != "json" or not isinstance(command, SessionCommand) or command.json
-
-
-def _parameter(field: Field[Any], common_to: AnyCommand | None = None) -> inspect.Parameter:
+def _parameter(field: Field[Any], common_to: AnyCommand | None = None) -> Parameter:
     """Everything arrives as text, to be read by the same code that reads a prompt's answer."""
-    words = [
-        rulebook.spelled(option.value)
-        for option in field.options
-        if field.syntax is not Syntax.SWITCH
-    ]
     details: dict[str, Any] = {"help": f"{field.label.rstrip('?')}.", "show_default": False}
-    if words:
-        details["autocompletion"] = lambda: words
+    if field.options and field.syntax is not Syntax.SWITCH:
+        details["autocompletion"] = lambda: [rulebook.spelled(each.value) for each in field.options]
     if common_to:
         details["rich_help_panel"] = "Everywhere"
         details["hidden"] = common_to.use is Use.LOOKS and field.name in ("note", "dry_run")
     # Every option is collected as a list, or Typer would keep only the last of two.
     shape: Any = str if field.syntax is Syntax.ARGUMENT else list[str]
     if field.syntax in (Syntax.ARGUMENT, Syntax.ARGUMENTS):
-        info = typer.Argument(metavar=field.flag, **details)
+        info = typer.Argument(None, metavar=field.flag, **details)
     elif field.syntax is Syntax.SWITCH:
-        shape, info = bool, typer.Option(field.flag, metavar="", **details)
+        shape, info = bool, typer.Option(None, field.flag, metavar="", **details)
     else:
         metavar = field.metavar if len(field.metavar) <= 12 else "WORD"
         if metavar != field.metavar:
             details["help"] = f"{field.label}: {field.metavar.replace('|', ', ')}."
-        info = typer.Option(field.flag, *filter(None, [field.short]), metavar=metavar, **details)
-    annotation = Annotated[shape | None, info]
-    return inspect.Parameter(
-        field.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
-    )
+        names = filter(None, [field.flag, field.short])
+        info = typer.Option(None, *names, metavar=metavar, **details)
+    return Parameter(field.name, Parameter.KEYWORD_ONLY, default=info, annotation=shape | None)
 
 
 def _version(wanted: bool) -> None:
@@ -271,33 +247,16 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@cache
-def _root(catalog: Catalog) -> Any:
-    app = typer.Typer(
-        name="referee",
-        cls=_Lazy,
-        context_settings=_HELP,
-        epilog="Example: referee situation roll 14+3 9+2",
-    )
+_VERSION = typer.Option(
+    False, "--version", callback=_version, is_eager=True, help="Show the version.", metavar=""
+)
 
-    @app.callback()
-    def root(
-        version: Annotated[
-            bool,
-            typer.Option(
-                "--version", callback=_version, is_eager=True, help="Show the version.", metavar=""
-            ),
-        ] = False,
-    ) -> None:
-        """Rulings, scores and a session log for four tabletop games.
 
-        On a terminal, `referee` alone opens the guided table.
-        """
+def _program(version: bool = _VERSION) -> None:
+    """Rulings, scores and a session log for four tabletop games.
 
-    group = get_command(app)
-    assert isinstance(group, _Lazy)
-    group.catalog = catalog
-    return group
+    On a terminal, `referee` alone opens the guided table.
+    """
 
 
 def _entry_point(catalog: Catalog, words: Sequence[str]) -> tuple[Any, list[str]]:
@@ -306,7 +265,11 @@ def _entry_point(catalog: Catalog, words: Sequence[str]) -> tuple[Any, list[str]
         name = [word.lower() for word in words[:length]]
         if "." not in "".join(name) and catalog.find(".".join(name)):
             return _built(catalog, ".".join(name)), name
-    return _root(catalog), []
+    example = "Example: referee situation roll 14+3 9+2"
+    app = typer.Typer(
+        name="referee", cls=_Lazy, callback=_program, context_settings=_HELP, epilog=example
+    )
+    return get_command(app), []
 
 
 def _parsed(catalog: Catalog, words: Sequence[str]) -> Request | None:
@@ -317,7 +280,7 @@ def _parsed(catalog: Catalog, words: Sequence[str]) -> Request | None:
         return None
     try:
         rest, called = list(words[len(name) :]), " ".join(["referee", *name])
-        outcome = command.main(rest, called, standalone_mode=False)
+        outcome = command.main(rest, called, standalone_mode=False, obj=catalog)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         if type(error).__name__ == "NoArgsIsHelpError":  # it has printed the help
@@ -332,7 +295,7 @@ def _usage(message: str, context: Any) -> str:
     path = context.command_path if context else "referee"
     if re.match(r"No such option:? '?-[0-9]", message):
         return "A negative number can only follow an option, as in --by -5."
-    if path.count(" ") < 2 and any(f"{field.flag}" in message.split() for field in COMMON):
+    if path.count(" ") < 2 and any(field.flag in message.split() for field in COMMON):
         return f"{message.rstrip('.')} here; options go after the whole command."
     return f"{message.rstrip('.')}. See `{path} --help`."
 
@@ -368,13 +331,3 @@ def parse(catalog: Catalog, words: Sequence[str]) -> Request | None:
 def merged(outer: Options, inner: Options) -> Options:
     either = Options._make(first or second for first, second in zip(outer, inner, strict=True))
     return either._replace(rule=outer.rule + inner.rule)
-
-
-def following(catalog: Catalog, words: list[str]) -> list[str]:
-    """The words that could come next, for Tab."""
-    if not words:
-        return list(catalog.words)
-    if len(words) == 1 and words[0] in GROUPS:
-        return [command.kind.partition(".")[2] for command in catalog.under(words[0])]
-    command = catalog.find(".".join(words[:2])) or catalog.find(words[0])
-    return [field.flag for field in flags(command) if field.flag.startswith("-")] if command else []

@@ -77,7 +77,6 @@ def _announce(server: Server, as_json: bool, referee_qr: bool) -> None:
     else:
         lines = _announcement(server, referee_qr)
         output.print_lines([*lines, Text("Ctrl-C stops the server.", "dim")])
-    output.flush()
 
 
 def _announcement(server: Server, referee_qr: bool) -> list[Text]:

@@ -11,7 +11,7 @@ from referee.core.errors import Ambiguous, BadInput, Cancelled, RefereeError
 from referee.engine.requests import FrontEnd, Request, spelled
 from referee.engine.walkthrough import Walkthrough
 from referee.session.finding import find_session
-from referee.terminal.drawing import output
+from referee.terminal.drawing import results
 from referee.terminal.input.editor import Back
 from referee.terminal.input.prompts import walk_through
 from tests.driving import run
@@ -92,7 +92,7 @@ def test_the_log_verifies_and_each_one_line_command_repeats_its_event(night, gam
         except RefereeError:
             assert night.content() == before
             continue
-        output.show(done)
+        results.show(CATALOG, walk.request, done)
         if done.event:
             recorded += 1
             twin = night.file.with_name("twin.toml")

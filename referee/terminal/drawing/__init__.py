@@ -1,1 +1,1 @@
-"""Putting results on a terminal: layout, printing, scrolling and QR codes."""
+"""Putting results on a terminal: layout, printing and scrolling."""

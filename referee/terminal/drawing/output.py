@@ -1,4 +1,4 @@
-"""Printing: results, JSON, complaints and progress."""
+"""Printing lines, complaints and progress, to any kind of terminal or pipe."""
 
 import errno
 import io
@@ -10,16 +10,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from rich.cells import cell_len
 from rich.console import Console
 from rich.control import Control
 from rich.text import Text
 
 from referee.core.display import visible
 from referee.core.errors import BadInput, NotAllowed, RefereeError
-from referee.engine.walkthrough import Done
-from referee.terminal.drawing import last_screen
-from referee.terminal.drawing.layout import NARROWEST, Layout, console, spaced
+from referee.terminal.drawing.layout import NARROWEST, Layout, console
 
 
 def on_terminal() -> bool:
@@ -34,7 +31,7 @@ def set_encodings() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
-def _send(text: str, stream: TextIO | None) -> None:
+def send(text: str, stream: TextIO | None) -> None:
     """Print, or raise OSError. A reader that has gone away, as `head` does, is no error."""
     if stream is None:
         raise OSError(errno.EBADF, "it is closed")
@@ -52,11 +49,7 @@ def _send(text: str, stream: TextIO | None) -> None:
 def write(text: str) -> None:
     """Print on a screen that stays open, where there is nowhere to report a failure."""
     with suppress(OSError):
-        _send(text, sys.stdout)
-
-
-def flush() -> None:
-    _send("", sys.stdout)
+        send(text, sys.stdout)
 
 
 def styled(lines: Sequence[Text], screen: Console) -> str:
@@ -73,7 +66,7 @@ def print_lines(lines: Sequence[Text], screen: Console | None = None) -> None:
     if lines and screen.is_terminal and screen.legacy_windows:
         screen.print(Text("\n").join(lines), soft_wrap=True)  # rich colours it by console calls
     else:
-        _send(styled(lines, screen), sys.stderr if screen.stderr else sys.stdout)
+        send(styled(lines, screen), sys.stderr if screen.stderr else sys.stdout)
 
 
 def redraw(lines: Sequence[Text]) -> int:
@@ -93,52 +86,10 @@ def redraw(lines: Sequence[Text]) -> int:
     return screen.height - Layout(screen).height(lines)
 
 
-def _footer(done: Done, width: int) -> list[Text]:
-    """One line, so that the last line always says where; a long path loses its middle."""
-    words = visible(done.footer)
-    if cell_len(words) > width:
-        head, tail = words[:30], words[30:]
-        while tail and cell_len(head + tail) >= width:
-            tail = tail[1:]
-        words = f"{head}…{tail}"
-    return [Text(words, "dim")] if words else []
-
-
-def show(
-    done: Done, hints: Sequence[tuple[str, str]] = (), *, ruling: bool = False, why: str = ""
-) -> None:
-    """Print a result. Each hint is a label and the command that could come next.
-
-    On a terminal a ruling is fitted to the window, and `why` is the command that has its working.
-    """
-    export = done.result.export
-    if export and not export.path:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
-        _send(export.text, sys.stdout)
-        return
-    layout = Layout()
-    following: list[Text] = []
-    for label, command in hints:  # the command has a line to itself, unwrapped, so that it pastes
-        following += layout.prose(f"Next, if you like: {label}", "dim")
-        following.append(Text(visible(f"  {command}"), "dim"))
-    footer = _footer(done, layout.width)
-    if ruling and sys.stdout and sys.stdout.isatty():
-        print_lines(last_screen.fitted(layout, done.result, following, footer, why))
-    else:
-        print_lines(spaced(layout.result(done.result), following, footer))
-
-
-def show_json(done: Done) -> None:
-    from referee.report.as_json import text
-
-    _send(text(done), sys.stdout)
-
-
 def warn(words: str) -> None:
     """Say something on standard error, by the plainest way there is."""
     with suppress(OSError):
-        _send(f"{visible(words)}\n", sys.stderr)
+        send(f"{visible(words)}\n", sys.stderr)
 
 
 def complaint(error: RefereeError, reword: Callable[[str], str] = str) -> Text:

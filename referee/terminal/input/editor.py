@@ -104,8 +104,10 @@ class Editor:
         around: Surroundings,
         menu: Menu | None = None,
         history: History | None = None,
+        following: typed_words.NextWords | None = None,
     ) -> None:
-        self._prompt, self._around = prompt, around
+        """A line for a command has a `history` for the up arrow, and `following` for Tab."""
+        self._prompt, self._around, self._following = prompt, around, following
         self._whole_menu = menu or (Menu(prompt) if prompt.options else None)
         self._menu = self._whole_menu
         """None also once it has been put aside, for an answer that is not on it."""
@@ -183,8 +185,8 @@ class Editor:
         if self._whole_menu:
             bind("up", partial(self._whole_menu.move, -1))
             bind("down", partial(self._whole_menu.move, 1))
-        bind(keyboard.ENTER, self.enter)
-        bind("c-j", self.enter)
+        bind(keyboard.ENTER, self._enter)
+        bind("c-j", self._enter)
         bind(keyboard.ESCAPE, self._escape)
         bind(keyboard.CTRL_C, partial(leave, Cancelled()))
         bind(keyboard.CTRL_D, partial(leave, Cancelled()), empty)
@@ -237,7 +239,7 @@ class Editor:
             if self._prompt.takes is Takes.FILE and os.path.lexists(self._words()):
                 self._menu.point_at(OTHER)
 
-    def enter(self) -> None:
+    def _enter(self) -> None:
         menu = self._menu
         if menu is None:
             self._take_typed()
@@ -277,17 +279,20 @@ class Editor:
         if not words and prompt.default is not None:
             raise Entered(prompt.default)
         check_answer(prompt, words)
+        self.buffer.append_to_history()
         raise Entered(words)
 
-    def completions(self, typed: str) -> tuple[str, Sequence[str]]:
+    def _candidates(self, typed: str) -> tuple[str, Sequence[str]]:
         """The end of the text that Tab may replace, and what could take its place."""
+        if self._following:
+            return typed_words.completed(typed, self._following)
         if self._prompt.takes is Takes.FILE:
             return typed, typed_words.paths_beginning(typed)
         pointed = self._menu.pointed.value if self._menu and self._menu.pointed else None
         return typed, [pointed] if typed and isinstance(pointed, str) else ()
 
     def _complete(self) -> None:
-        start, found = self.completions(self.buffer.document.text_before_cursor)
+        start, found = self._candidates(self.buffer.document.text_before_cursor)
         shared = os.path.commonprefix(list(found))  # noqa: RUF071 (Tab goes letter by letter)
         self._keep()
         if found and len(shared) >= len(start):
@@ -341,29 +346,3 @@ class Editor:
         if prompt.takes is Takes.FILE:
             hints["Tab"] = "complete"
         return hints | {"Esc": "back"}
-
-
-class WordsEditor(Editor):
-    """A command's words, which Tab completes and the up arrow brings back."""
-
-    def __init__(
-        self,
-        label: str,
-        around: Surroundings,
-        following: Callable[[list[str]], Sequence[str]],
-        history: History,
-    ) -> None:
-        super().__init__(Prompt("", label, str), around, history=history)
-        self._following = following
-
-    def enter(self) -> None:
-        self.buffer.append_to_history()
-        raise Entered(self.buffer.text)
-
-    def completions(self, typed: str) -> tuple[str, Sequence[str]]:
-        *before, start = typed.split(" ")
-        words = self._following([word for word in before if word])
-        found = [word for word in words if word.casefold().startswith(start.casefold())]
-        if before and start and not found:
-            return start, [path.replace(" ", '" "') for path in typed_words.paths_beginning(start)]
-        return start, found

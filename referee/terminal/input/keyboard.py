@@ -1,6 +1,7 @@
 """Waiting for keys, while watching for anything else that should end the wait."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
@@ -21,6 +22,7 @@ from referee.terminal.drawing.viewport import ARROWS
 
 ENTER, ESCAPE, TAB, CTRL_C, CTRL_D = "c-m", "escape", "c-i", "c-c", "c-d"
 _POLL_SECONDS = 0.2
+_GLANCE_SECONDS = 0.1
 _ESCAPE_SECONDS = 0.04
 """How long Esc waits for the rest of an arrow key, and again for the key that Alt was held with."""
 
@@ -93,10 +95,19 @@ def text_window(lines: Callable[[], Sequence[Text]]) -> Window:
     return Window(control, dont_extend_height=True)
 
 
-def stop_at_ctrl_c() -> None:
-    """While the keyboard is held, Ctrl-C is only a key: look for it, and keep the other keys."""
-    keyboard = get_app_session().input
-    waiting = [*get_typeahead(keyboard), *keyboard.read_keys()]
-    if any(press.key == Keys.ControlC for press in waiting):
-        raise KeyboardInterrupt
-    store_typeahead(keyboard, waiting)
+def interruptible(progress: Callable[[int, int], None]) -> Callable[[int, int], None]:
+    """Look for Ctrl-C as long work reports its progress: to a held keyboard it is only a key."""
+    looked = time.monotonic()
+
+    def advance(done: int, total: int) -> None:
+        nonlocal looked
+        if time.monotonic() - looked > _GLANCE_SECONDS:
+            keyboard = get_app_session().input
+            waiting = [*get_typeahead(keyboard), *keyboard.read_keys()]
+            if any(press.key == Keys.ControlC for press in waiting):
+                raise KeyboardInterrupt
+            store_typeahead(keyboard, waiting)
+            looked = time.monotonic()
+        progress(done, total)
+
+    return advance

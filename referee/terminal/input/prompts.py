@@ -9,7 +9,7 @@ from typing import Any
 from rich.text import Text
 
 from referee.core.display import Heading, shortened, visible
-from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, RefereeError, Stale
+from referee.core.errors import BadInput, Cancelled, EventsLost, Stale
 from referee.core.fields import Prompt
 from referee.core.names import counted
 from referee.core.values import as_words
@@ -133,15 +133,9 @@ def ask(prompt: Prompt, walk: Walkthrough | None = None) -> Any:
 
 
 def walk_through(
-    walk: Walkthrough,
-    step: Prompt | Done,
-    put: Callable[[Prompt], Any] | None = None,
-    ask_again: Callable[[RefereeError], bool] = lambda refusal: False,
+    walk: Walkthrough, step: Prompt | Done, put: Callable[[Prompt], Any] | None = None
 ) -> Done:
-    """Put each prompt to the referee, from this step until the walk-through is done.
-
-    An answer that the rules refuse ends it, unless `ask_again` says otherwise.
-    """
+    """Put each prompt to the referee, from this step until it is done or the rules refuse."""
     while isinstance(step, Prompt):
         try:
             step = _next_step(walk, step, put or partial(ask, walk=walk))
@@ -149,9 +143,6 @@ def walk_through(
             if walk.current is None or walk.current is step:
                 raise
             step = walk.current  # another screen answered first
-        except (BadInput, NotAllowed) as refusal:
-            if isinstance(refusal, EventsLost) or not ask_again(refusal):
-                raise
     return step
 
 

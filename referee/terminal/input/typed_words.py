@@ -2,12 +2,16 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from referee.commands.catalog import GROUPS
 from referee.core.errors import BadInput
 from referee.core.fields import Takes
-from referee.engine.requests import Request
+from referee.engine.requests import Catalog, Request, flags
+
+NextWords = Callable[[list[str]], Sequence[str]]
+"""From a command's words so far to those that could come next."""
 
 # On Windows a backslash is always part of a path. Elsewhere, dragging a file puts one before each
 # space or sign in its name, and one before a letter still stays as it was typed.
@@ -80,3 +84,23 @@ def paths_beginning(typed: str) -> Sequence[str]:
         )
     except (OSError, ValueError):
         return []
+
+
+def completed(typed: str, following: NextWords) -> tuple[str, Sequence[str]]:
+    """The last word of a command, and the words or else the paths that begin so, for Tab."""
+    *before, start = typed.split(" ")
+    words = following([word for word in before if word])
+    found = [word for word in words if word.casefold().startswith(start.casefold())]
+    if before and start and not found:
+        return start, [path.replace(" ", '" "') for path in paths_beginning(start)]
+    return start, found
+
+
+def next_words(catalog: Catalog, words: list[str]) -> list[str]:
+    """The words that could come next, for Tab."""
+    if not words:
+        return list(catalog.words)
+    if len(words) == 1 and words[0] in GROUPS:
+        return [command.kind.partition(".")[2] for command in catalog.under(words[0])]
+    command = catalog.find(".".join(words[:2])) or catalog.find(words[0])
+    return [field.flag for field in flags(command) if field.flag.startswith("-")] if command else []

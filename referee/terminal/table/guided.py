@@ -2,32 +2,39 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import date
 from functools import partial
+from pathlib import Path
 
 from prompt_toolkit.history import InMemoryHistory
 from rich.text import Text
 
 from referee import games
+from referee.core import values
 from referee.core.command import Shorthand
+from referee.core.display import visible
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import Option, Prompt, Takes
+from referee.core.names import counted
 from referee.core.result import Result
-from referee.engine.requests import Catalog, Options, Request
+from referee.engine.requests import Catalog, FrontEnd, Options, Request
 from referee.engine.rulebook import house_rules
-from referee.engine.walkthrough import Done
+from referee.engine.walkthrough import Done, carry_out
+from referee.session.finding import find_session, rescue_path, session_path
 from referee.session.store import Session
 from referee.terminal import grammar
-from referee.terminal.drawing import output
+from referee.terminal.drawing import output, results
 from referee.terminal.drawing.layout import Layout
-from referee.terminal.input import keyboard, typed_words
-from referee.terminal.input.editor import Back, Editor, WordsEditor
+from referee.terminal.input import keyboard, prompts, typed_words
+from referee.terminal.input.editor import Back, Editor
 from referee.terminal.input.keyboard import Redraw
 from referee.terminal.table import keys, screens, walks
 from referee.terminal.table.log import LogBrowser
 from referee.terminal.table.server import Screens, ask_for_timer
-from referee.terminal.table.sessions import choose_session, rescued
 from referee.terminal.table.state import TableState
 
+_SAVE_AS = Prompt("file", "Save as", values.file_name, takes=Takes.FILE)
+_NO_RECORD = Option("none", "Just rule; record nothing", "c")
 _PUT_AWAY = (keyboard.ESCAPE, keyboard.ENTER, "c-j", " ")
 _SCREENS_FIRST = Option("screens", "First start the TV and phones, so that players can join")
 
@@ -35,9 +42,68 @@ _SCREENS_FIRST = Option("screens", "First start the TV and phones, so that playe
 def open_table(catalog: Catalog, options: Options) -> Session | None:
     """Run the table until the referee quits. What it returns is safely in its file."""
     with keyboard.held():
-        table = TableState(catalog, choose_session(catalog, options), options)
+        table = TableState(catalog, _chosen_session(catalog, options), options)
         GuidedTable(table).run()
     return table.session
+
+
+def _chosen_session(catalog: Catalog, options: Options) -> Session | None:
+    """Ask which night to open. A new one takes the usual file's name, so every command finds it."""
+    found, path = find_session(options.session, options.no_session), session_path()
+    if options.no_session or options.dry_run:
+        return found
+    if found is None:
+        menu = [Option("new", f"Start a new session, {path}", "n")]
+    else:
+        events = found.history.events
+        last_played = events[-1]["at"].date() if events else date.today()
+        earlier = last_played < date.today()
+        if options.session and not earlier:
+            return found
+        held = counted(len(found.history.timeline()), "event")
+        when = f" from {last_played:%A} {last_played.day} {last_played:%B}" if earlier else ""
+        menu = [Option("resume", f"Resume {found.path} ({held}{when})", "r")]
+        if events:
+            menu.append(Option("next", "Put it away and start the next night", "n"))
+    answer = prompts.ask(Prompt("", "Welcome to the table.", str, options=[*menu, _NO_RECORD]))
+    if answer == "new":
+        carry_out(FrontEnd(catalog), None, Request(catalog["new"], {"file": str(path)}))
+        return Session(path)
+    if answer == "next":  # show what was carried over, and the actions that are still open
+        request = Request(catalog["next"], {})
+        results.show(catalog, request, carry_out(FrontEnd(catalog), found, request))
+        screens.pause()
+    return None if answer == "none" else found
+
+
+def _rescued(session: Session, trouble: RefereeError) -> Session | None:
+    """The session to go on with once its file has lost events, or None if they are given up."""
+    held = counted(len(session.history.events), "event")
+    menu = [
+        Option("save", f"Save the {held} held here to a new file", "s"),
+        Option("retry", "I have put the file back: look again", "l"),
+        Option("reopen", "Give them up, and use the file as it is (Shift and G)", "G"),
+        Option("quit", "Give them up, and quit (Shift and Q)", "Q"),
+    ]
+    while output.on_terminal():
+        said = Text.assemble(("Stopped. ", "bold red"), visible(str(trouble)))
+        output.redraw(Layout().wrapped(said))
+        try:
+            choice = prompts.ask(Prompt("", "What now?", str, options=menu))
+            if choice == "save":
+                usual = str(rescue_path(session.path))
+                path = Path(prompts.ask(_SAVE_AS._replace(suggested=usual)))
+                session.save_copy(path)
+                return Session(path)
+            if choice == "retry":
+                session.refresh()
+                return session
+            return Session(session.path) if choice == "reopen" else None
+        except Cancelled:
+            continue  # only a choice made on purpose may give the events up
+        except RefereeError as error:
+            trouble = error
+    return None
 
 
 class GuidedTable:
@@ -79,17 +145,15 @@ class GuidedTable:
             self._table.message = output.unforeseen(error)
 
     def _rescue(self, loss: RefereeError) -> None:
-        table = self._table
-        session = table.session and rescued(table.session, loss)
-        if session is None:
+        table, lost = self._table, self._table.session
+        if lost is None or (session := _rescued(lost, loss)) is None:
             self._open, self._unsaved = False, loss
-        else:
-            table.message = None
-            moved = table.session is not None and session.path != table.session.path
-            self._guarded(partial(table.open, session))
-            if moved:
-                words = f"The night goes on in {session.path}."
-                table.show(Done(Result(words, reminders=["Other commands need --session for it."])))
+            return
+        table.message = None
+        self._guarded(partial(table.open, session))
+        if session.path != lost.path:
+            words = f"The night goes on in {session.path}."
+            table.show(Done(Result(words, reminders=["Other commands need --session for it."])))
 
     def _take_a_key(self) -> None:
         """Draw the table, and obey one key. If it cannot be drawn, the keys must still be read."""
@@ -105,7 +169,7 @@ class GuidedTable:
             output.redraw(Layout().wrapped(output.complaint(fault)))
             waiting, last_line = walks.Waiting([]), Text("u undo  q quit")
         try:
-            key = keyboard.key(last_line, table.out_of_date_or_ticked)
+            key = keyboard.key(last_line, table.out_of_date)
         except Redraw:
             return
         table.message = None
@@ -160,11 +224,13 @@ class GuidedTable:
         else:
             walks.perform(self._table, Request(picked, {}))
 
+    def _read_line(self, label: str, following: typed_words.NextWords, hint: str = "") -> str:
+        around = screens.BelowTable(self._table, hint)
+        return str(Editor(Prompt("", label, str), around, None, self._typed, following).run())
+
     def _take_a_command(self) -> None:
-        around = screens.BelowTable(self._table)
-        following = partial(grammar.following, self._table.catalog)
         with suppress(Back):
-            line = WordsEditor("referee", around, following, self._typed).run()
+            line = self._read_line("referee", partial(typed_words.next_words, self._table.catalog))
             self._type(typed_words.split(line))
 
     def _look(self, key: str) -> None:
@@ -214,8 +280,7 @@ class GuidedTable:
         with suppress(Cancelled):
             while self._open and table.game == game and table.under_way:
                 label = games.load(game).stage(table.state[game])
-                around = screens.BelowTable(table, shorthand.hint)
-                line = WordsEditor(label, around, following, self._typed).run()
+                line = self._read_line(label, following, shorthand.hint)
                 table.message = None
                 self._guarded(partial(obey, line))
 

@@ -26,7 +26,7 @@ from referee.core.result import Result
 from referee.engine.requests import spelled
 from referee.engine.secrecy import as_shown
 from referee.engine.walkthrough import Done
-from referee.terminal.drawing import last_screen, output
+from referee.terminal.drawing import output, results
 from referee.terminal.drawing.layout import Layout, clipped, spaced, unspaced
 from referee.terminal.drawing.viewport import ARROWS, LEGEND_KEY, Body, Viewport
 from referee.terminal.input import keyboard
@@ -94,7 +94,7 @@ class Page(NamedTuple):
     def scrolling(self, layout: Layout) -> list[Text]:
         """The lines that scroll under the scores. A long ruling puts what matters most first."""
         if self.result and self.result.verdict and "why" in self.cuts:
-            return last_screen.most_important_first(self.result, layout)
+            return results.most_important_first(self.result, layout)
         return self._replace(scores=[], trail=()).lines(layout)
 
 
@@ -260,7 +260,7 @@ class _AtTable(Surroundings):
         return shortcuts
 
     def changed(self) -> bool:
-        return self._table.out_of_date_or_ticked()
+        return self._table.out_of_date()
 
 
 class BelowTable(_AtTable):

@@ -119,6 +119,7 @@ class TableState:
     def catch_up(self) -> bool:
         """Read the file again, and say whether somebody else has recorded something."""
         self._drawn_for, self.trouble = self._circumstances(), None
+        self._timer, self._time_shown = None, ""
         if self.session is None:
             return False
         try:
@@ -139,18 +140,15 @@ class TableState:
         return True
 
     def out_of_date(self) -> bool:
-        """Whether the file or the window has changed since `catch_up`."""
-        return self._circumstances() != self._drawn_for
+        """Whether the file, the window or a `time_left` that was shown differs since `catch_up`."""
+        ticked = notices.in_words(self._timer) != self._time_shown
+        return ticked or self._circumstances() != self._drawn_for
 
     def time_left(self) -> str:
         """The round's timer in words, or "" if none is running."""
         self._timer = Noticeboard(self.session).read().get("timer") if self.session else None
         self._time_shown = notices.in_words(self._timer)
         return self._time_shown
-
-    def out_of_date_or_ticked(self) -> bool:
-        """`out_of_date`, for a screen that also shows `time_left`."""
-        return notices.in_words(self._timer) != self._time_shown or self.out_of_date()
 
     def board(self, game: str = "", state: Data | None = None) -> Result | None:
         """A game's scoreboard: that of the game in play, as it stands, unless others are given."""

@@ -1,6 +1,5 @@
 """Carrying out a request at the guided table, be it the referee's own or a phone's."""
 
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -12,7 +11,7 @@ from rich.text import Text
 from referee import games
 from referee.core.command import Command
 from referee.core.display import Paragraph, Style, shortened, visible
-from referee.core.errors import Cancelled, RefereeError
+from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
 from referee.core.fields import Prompt
 from referee.core.names import listed
 from referee.engine.requests import FrontEnd, Request, records
@@ -26,7 +25,7 @@ from referee.session.corrections import numbered
 from referee.session.finding import find_session
 from referee.session.store import Session
 from referee.terminal import grammar
-from referee.terminal.drawing import output
+from referee.terminal.drawing import output, results
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.input import keyboard, prompts
 from referee.terminal.input.editor import Editor, Surroundings
@@ -34,7 +33,6 @@ from referee.terminal.table import screens
 from referee.terminal.table.keys import with_keys
 from referee.terminal.table.state import TableState
 
-_GLANCE_SECONDS = 0.1
 _NEW_EVENTS_SHOWN = 5
 
 
@@ -47,7 +45,7 @@ def perform(table: TableState, request: Request, hint: str = "") -> None:
     elif session and request.command.kind in ("undo", "redo"):
         request = request._replace(seen=_seen(table, session, request.command.kind))
     with output.progress() as progress, ExitStack() as stack:
-        front_end = FrontEnd(table.catalog, progress=_interruptible(progress))
+        front_end = FrontEnd(table.catalog, progress=keyboard.interruptible(progress))
         walk = Walkthrough(front_end, session, request)
         if session and records(request, session):
             walk = stack.enter_context(SharedWalk(front_end, session, request))
@@ -55,7 +53,7 @@ def perform(table: TableState, request: Request, hint: str = "") -> None:
     if session and done.result.opens_stage and not request.options.dry_run:
         open_stage(session, done)
     if request.options.json:
-        output.show_json(done)
+        results.show(table.catalog, request, done)
         screens.pause()
     if request.command.kind in ("new", "recover") and not request.options.dry_run:
         table.open(Session(Path(done.result.data["file"])))
@@ -91,20 +89,6 @@ def _seen(table: TableState, session: Session, verb: str) -> int:
     return history.last_number
 
 
-def _interruptible(progress: Callable[[int, int], None]) -> Callable[[int, int], None]:
-    """Long work reports its progress often, which is when to look for Ctrl-C."""
-    looked = time.monotonic()
-
-    def advance(done: int, total: int) -> None:
-        nonlocal looked
-        if time.monotonic() - looked > _GLANCE_SECONDS:
-            keyboard.stop_at_ctrl_c()
-            looked = time.monotonic()
-        progress(done, total)
-
-    return advance
-
-
 class _Interview:
     """Puts a walk-through's prompts under the scoreboard, with the answers so far."""
 
@@ -115,8 +99,17 @@ class _Interview:
         """The question that was just answered. If it has been given an error, it is put again."""
 
     def run(self) -> Done:
-        step = self._walk.current or self._walk.step()
-        return prompts.walk_through(self._walk, step, self._put, self._ask_again)
+        """Go to the end. Typed words that the rules refuse stay on the line, to be corrected."""
+        while True:
+            step = self._walk.current or self._walk.step()
+            try:
+                return prompts.walk_through(self._walk, step, self._put)
+            except (EventsLost, Stale):
+                raise
+            except (BadInput, NotAllowed) as refusal:
+                if not (self._answered and self._answered.buffer.text):
+                    raise
+                self._answered.refuse(output.complaint(refusal).plain)
 
     def _put(self, prompt: Prompt) -> Any:
         while prompt.name in self._answers:  # the referee has gone back
@@ -141,13 +134,6 @@ class _Interview:
             around = prompts.Following(around, self._walk, prompt, table.session, table.hiding)
         menu = [option._replace(out=with_keys(table, option.out)) for option in prompt.options]
         return Editor(prompt._replace(options=menu), around)
-
-    def _ask_again(self, refusal: RefereeError) -> bool:
-        """Typed words that the rules refuse stay on the line, to be corrected."""
-        if not (self._answered and self._answered.buffer.text):
-            return False
-        self._answered.refuse(output.complaint(refusal).plain)
-        return True
 
 
 def _snapshot(table: TableState) -> Snapshot | None:

@@ -11,7 +11,7 @@ import sys
 from referee.core.display import Brief, Judgement
 from referee.games.situation.exercise import exercises
 from referee.terminal import cli
-from referee.terminal.drawing import output
+from referee.terminal.drawing import results
 from tests.driving import run
 
 MARK = "\x1e"
@@ -124,13 +124,13 @@ next --title 'Week two'""".splitlines()
 
 
 def main():
-    shown, show = [], output.show
+    shown, show = [], results.show
 
-    def noting(done, *hints, **how):
+    def noting(catalog, request, done):
         shown.append(done)
-        show(done, *hints, **how)
+        show(catalog, request, done)
 
-    output.show = noting
+    results.show = noting
     for line in commands():
         shown.clear()
         status = cli.run([*shlex.split(line), "--no-ask"])

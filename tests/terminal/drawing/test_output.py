@@ -9,7 +9,7 @@ import pytest
 from rich.console import Console
 from rich.text import Text
 
-from referee.terminal.drawing import output
+from referee.terminal.drawing import output, results
 from tests.driving import PROGRAM, not_on_windows, run
 
 
@@ -41,7 +41,7 @@ def test_what_was_recorded_keeps_its_status(night, line):
 
 
 def test_a_fault_in_drawing_does_not_hide_a_recorded_event(night, monkeypatch):
-    monkeypatch.setattr(output, "Layout", None)
+    monkeypatch.setattr(results, "Layout", None)
     ran = run("note A")
     assert (ran.status, "Recorded as event 1" in ran.err) == (0, True)
 

@@ -1,5 +1,7 @@
 """What the guided table keeps on the screen: small windows, long answers, the log and the map."""
 
+import re
+
 from tests.screen import DOWN, ENTER, ESC, LEFT, MENU, PAGE_DOWN, RIGHT, UP, guided_table
 
 
@@ -76,3 +78,11 @@ def test_the_legend_is_in_reach_at_40_by_12(night):
     night("hex start frontier")
     with guided_table(rows=12, columns=40, ready="Event 1") as screen:
         screen.answer("", ENTER, "legend", "/", "red Tank", "/").see("Hex")
+
+
+def test_a_long_scoreboard_scrolls_to_its_last_line_above_the_keys(night):
+    night(f"quiz start {' '.join(f'P{n}' for n in range(9))} --difficulty junior")
+    with guided_table(rows=10, ready="Event 1") as screen:
+        screen.answer("", ENTER, "lines 1-", "\x1b[F").see("P8")
+        last, count = re.search(r"lines \d+-(\d+) of (\d+)", screen.see(MENU).text).groups()
+        assert last == count

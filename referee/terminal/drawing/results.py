@@ -1,17 +1,21 @@
-"""Ending a ruling with its verdict still on the screen.
+"""Printing a result, so that a ruling ends with its verdict still on the screen.
 
 The working gives way first, since `referee why` has it. On the command line, whatever else does
 not fit is printed before the verdict, the least important first, so that it scrolls away and the
 verdict does not. The guided table starts at the top, so there it comes last.
 """
 
+import io
+import sys
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
+from referee.core.command import Use
 from referee.core.display import (
     Block,
     Brief,
@@ -24,6 +28,10 @@ from referee.core.display import (
     visible,
 )
 from referee.core.result import Result
+from referee.engine.requests import AnyCommand, Catalog, Request, SessionCommand, words_of
+from referee.engine.walkthrough import Done
+from referee.files import shell
+from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout, spaced, unspaced
 
 _SHELL_PROMPT_ROWS = 2
@@ -51,18 +59,71 @@ class _Part(NamedTuple):
     lines: list[Text]
 
 
-def is_like_a_ruling(look_up: Result) -> bool:
-    """Whether it has a worked-out verdict, a map or a public brief, which should stay in view.
+def show(catalog: Catalog, request: Request, done: Done) -> None:
+    """Print what came of a request: as JSON, as the file that it exports, or for people."""
+    export = done.result.export
+    if request.options.json:
+        from referee.report.as_json import text
+
+        output.send(text(done), sys.stdout)
+    elif export and not export.path:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        output.send(export.text, sys.stdout)
+    else:
+        output.print_lines(_for_people(catalog, request, done))
+
+
+def _for_people(catalog: Catalog, request: Request, done: Done) -> list[Text]:
+    """What the guided table would offer as keys is printed as commands, so a script goes on."""
+    layout, hints = Layout(), []
+    for move in done.result.follow_ups:
+        if done.event and not move.locked:
+            words = words_of(catalog, {"kind": move.kind, "inputs": move.given})
+            hints += layout.prose(f"Next, if you like: {move.label}", "dim")
+            # The command has a line to itself, unwrapped, so that it pastes.
+            hints.append(Text(f"  {_command_line(request, words)}", "dim"))
+    footer = _footer(done, layout.width)
+    if sys.stdout and sys.stdout.isatty() and _is_like_a_ruling(request.command, done):
+        why = _command_line(request, ["why"]) if done.event else ""
+        return _fitted(layout, done.result, hints, footer, why)
+    return spaced(layout.result(done.result), hints, footer)
+
+
+def _command_line(request: Request, words: Sequence[str]) -> str:
+    """Another command, to be typed against the same session as this request."""
+    session = ["--session", request.options.session] if request.options.session else []
+    end = words.index("--") if "--" in words else len(words)
+    return visible(shell.join(["referee", *words[:end], *session, *words[end:]]))
+
+
+def _footer(done: Done, width: int) -> list[Text]:
+    """One line, so that the last line always says where; a long path loses its middle."""
+    words = visible(done.footer)
+    if cell_len(words) > width:
+        head, tail = words[:30], words[30:]
+        while tail and cell_len(head + tail) >= width:
+            tail = tail[1:]
+        words = f"{head}…{tail}"
+    return [Text(words, "dim")] if words else []
+
+
+def _is_like_a_ruling(command: AnyCommand, done: Done) -> bool:
+    """Whether it has a verdict, a map or a public brief, which should stay in view.
 
     Any other look-up is a list or a text, and is printed in its own order.
     """
-    return bool(look_up.steps) or any(
+    if done.event or command.use in (Use.RULES, Use.TRACKS):
+        return True
+    if isinstance(command, SessionCommand):
+        return command.like_a_ruling
+    return bool(done.result.steps) or any(
         isinstance(block, HexMap) or (isinstance(block, Brief) and block.audience.everyone)
-        for block in look_up.blocks
+        for block in done.result.blocks
     )
 
 
-def fitted(
+def _fitted(
     layout: Layout, result: Result, hints: list[Text], footer: list[Text], why: str
 ) -> list[Text]:
     """A ruling's lines. `why` is the command that shows its working, if it was recorded."""
@@ -74,7 +135,7 @@ def fitted(
     if fits(whole):
         return whole
     if why and result.shown_steps:
-        footer = [Text(visible(f"`{why}` has the working."), "dim"), *footer]
+        footer = [Text(f"`{why}` has the working.", "dim"), *footer]
         result = result._replace(steps=())
     packed = not fits([Text(_SCROLL_UP), *layout.verdict(result), *layout.table(result), *footer])
     parts = [
