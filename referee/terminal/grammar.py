@@ -219,7 +219,7 @@ def _about(command: AnyCommand) -> str:
 
 
 def _parameter(field: Field[Any], common_to: AnyCommand | None = None) -> Parameter:
-    """Everything arrives as text, to be read by the same code that reads a prompt's answer."""
+    """A field as Typer declares it. It arrives as text, to be read as a prompt's answer is."""
     details: dict[str, Any] = {"help": f"{field.label.rstrip('?')}.", "show_default": False}
     if field.options and field.syntax is not Syntax.SWITCH:
         details["autocompletion"] = lambda: [rulebook.spelled(each.value) for each in field.options]

@@ -20,7 +20,7 @@ from referee.terminal.drawing.layout import NARROWEST, Layout, console
 
 
 def on_terminal() -> bool:
-    """questionary gives wrong answers on a pipe, so both ends have to be a terminal."""
+    """Whether both ends are a terminal, since questionary gives wrong answers on a pipe."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 

@@ -84,7 +84,7 @@ def _label(command: AnyCommand) -> str:
 
 
 def _for_the_game(table: TableState) -> dict[str, str]:
-    """The likeliest first. With no game under way, only what works then."""
+    """The game's keys, the likeliest first. With no game under way, only what works then."""
     if not table.game:
         return {}
     game = games.load(table.game)
@@ -102,7 +102,7 @@ def _for_the_game(table: TableState) -> dict[str, str]:
 
 
 def _for_any_game(table: TableState) -> dict[str, str]:
-    """The likeliest first."""
+    """The keys of every game that fit the moment, the likeliest first."""
     history = table.session.history if table.session else None
     game = games.load(table.game) if table.game else None
     recorded = history and history.done
@@ -125,7 +125,7 @@ def _for_any_game(table: TableState) -> dict[str, str]:
 
 
 def with_keys(table: TableState, message: str, first: str = "") -> str:
-    """`first` says what must be pressed before the table's keys work."""
+    """A message with its remedies as keys. `first` is what to press before those keys work."""
 
     def as_key(remedy: Remedy) -> str:
         command = table.catalog.find(remedy.kind)

@@ -116,8 +116,8 @@ def _fit(
 
 
 def _page_of(board: Result | None, result: Result | None) -> Page:
-    """Players can see this screen, so it has only the public board, less what a result repeats."""
-    own = result.blocks if result else ()
+    """A result under the public part of the board, since players can see this screen."""
+    own = result.blocks if result else ()  # the board does not repeat these
     briefs = [block.text for block in own if isinstance(block, Brief)]
     blocks = [
         block

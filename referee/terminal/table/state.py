@@ -140,7 +140,7 @@ class TableState:
         return True
 
     def out_of_date(self) -> bool:
-        """Whether the file, the window or a `time_left` that was shown differs since `catch_up`."""
+        """Whether the file, the window or a timer on the screen has changed since `catch_up`."""
         ticked = notices.in_words(self._timer) != self._time_shown
         return ticked or self._circumstances() != self._drawn_for
 
