@@ -5,7 +5,7 @@ from functools import partial
 
 from referee.commands.corrections import EVENT, differing_blocks, resets
 from referee.commands.house_rules import where_printed
-from referee.core.display import Block, Paragraph, Style
+from referee.core.display import Block, Paragraph, QuestionCard, Style
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.result import Result
 from referee.core.sections import applied
@@ -84,7 +84,8 @@ def why(night: SessionCall) -> Result:
     correction, it shows what the correction changed, and why.
     """
     result, event = explained(night.catalog, night.history, night.form.value(EVENT))
-    blocks: list[Block] = [*result.blocks]
+    # The steps give every question that was asked, with its answer.
+    blocks: list[Block] = [each for each in result.blocks if not isinstance(each, QuestionCard)]
     shown = as_shown(night.history, event, event["n"])
     data = dict(result.data) if shown == event else {}
     if event["kind"] == "note":

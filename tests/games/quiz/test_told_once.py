@@ -162,3 +162,4 @@ def test_why_gives_every_question_of_an_attack_with_its_answer(match):
     told = " ".join(match.text("why").split())
     for card in match.events()[-1]["inputs"]["drawn"].values():
         assert f"asked: {card['text']} The answer was:" in told
+        assert told.count(card["text"]) == 1
