@@ -148,7 +148,9 @@ def ask_settings(form: Form) -> None:
     """Offer every key with the value that it has now, those of the games in play first."""
     now, games = _values(form.state, {}), sorted(GAMES, key=lambda game: game not in form.state)
     means = {key.name: key.means for game in games for key in rulebook.keys(game)}
-    options = [Option(name, f"{name} = {spelled(now[name])}. {means[name]}.") for name in means]
+    options = [
+        Option(name, f"{name} = {spelled(now[name])}.", about=f"{means[name]}.") for name in means
+    ]
 
     def read(raw: Any) -> dict[str, Setting] | str:
         is_key = isinstance(raw, str) and raw in means

@@ -250,6 +250,8 @@ class Figure(NamedTuple):
     most: object = None
     is_limit: bool = False
     """Whether reaching `most` loses the game."""
+    as_hearts: bool = False
+    """Whether a page may draw it as a row of hearts, if it is small."""
 
     @property
     def text(self) -> object:

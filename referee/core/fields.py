@@ -56,6 +56,8 @@ class Option(NamedTuple):
     """The tile of the map that may be tapped to choose it."""
     alone: bool = False
     """In a checklist, whether it is a whole answer that goes with no other."""
+    about: str = ""
+    """A sentence that describes it, after its label."""
 
 
 YES_NO = (Option(True, "Yes", "y"), Option(False, "No", "n"))
@@ -69,6 +71,8 @@ class Dice(NamedTuple):
     results: Sequence[int]
     modified: bool = False
     """Whether a modifier may follow the result, as in 14+3."""
+    example: str = ""
+    """A roll to show where it has to be typed."""
 
 
 class Field(NamedTuple, Generic[T]):

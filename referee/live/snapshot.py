@@ -78,6 +78,12 @@ class Snapshot(NamedTuple):
         """A seat of the game in play, as its scoreboard calls it."""
         return next((side.name for side in self.sides if side.seat == key), key or "")
 
+    def peoples_words(self) -> list[object]:
+        """What people wrote, in the session and in all that is under way."""
+        proposed = [each["given"] for each in self.notices["proposals"]]
+        names = [phone["name"] for phone in self.notices["phones"].values()]
+        return [self.history.peoples_words(), self.notices["walks"], proposed, names]
+
     def sender_of(self, seat_id: str) -> str:
         """The seat that a proposal came from, which may be in another game that is under way."""
         found = (seats.with_id(seat_id) for seats in present_seats(self.history).values())

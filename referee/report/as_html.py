@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from referee.core.display import CaptionedMap, Chart, HexMap, ReportBlock, visible
 from referee.files import map_svg
-from referee.files.direction import written
 from referee.report.outline import Outline
 
 WIDTH, HEIGHT = 420, 210
@@ -101,7 +100,7 @@ def page(night: Outline) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["written"] = written
+    environment.filters["set_apart"] = night.quotations.in_lines
     helpers = {"plotted": Plot, "runs": _runs, "drawn": _drawn, "shapes": _shapes(night)}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=WIDTH, height=HEIGHT, **helpers)

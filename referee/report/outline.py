@@ -16,6 +16,7 @@ from referee.engine import rulebook
 from referee.engine.checks import check
 from referee.engine.night import Action, about_night, actions_in, by_urgency, day_in_words
 from referee.engine.rulebook import house_rules, spelled
+from referee.files.direction import Quotations
 from referee.session.history import BOOKKEEPING, History
 
 
@@ -145,6 +146,7 @@ class Outline(NamedTuple):
     """These lead the first page."""
     caution: str = ""
     """What a reader must know before anything else."""
+    quotations: Quotations = Quotations()
 
 
 def night_title(history: History, file: Path, played: Sequence[Played]) -> str:
@@ -190,6 +192,7 @@ def outline(history: History, file: Path) -> Outline:
         sections,
         rounds(chapters),
         _MADE_UP if any(chapter.rounds or chapter.name for _, chapter in chapters) else "",
+        Quotations(history.peoples_words),
     )
 
 

@@ -14,8 +14,10 @@ from referee.core.playtest import wilson, with_interval
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.night import Action, by_urgency
+from referee.files.direction import Quotations
 from referee.report.nights import Night, NightGame, Season
 from referee.report.outline import Outline, Section, action_grid
+from referee.session.store import Session
 
 _LEFT_OUT = "A draw, or a game with no winner, is left out of the first player's figures."
 _LENGTHS = "A length is the median of the games that ended, with the shortest and the longest."
@@ -137,7 +139,10 @@ def outline(season: Season) -> Outline:
         Section("Actions", _action_blocks(nights)),
         Section("Passed over", _passed_over(season)),
     ]
-    return Outline("The season", subtitle, sections=[each for each in sections if each.blocks])
+    sections = [each for each in sections if each.blocks]
+    # Only a page with right-to-left text in it needs the files to be read again.
+    written = Quotations(lambda: (Session(night.file).history.peoples_words() for night in nights))
+    return Outline("The season", subtitle, sections=sections, quotations=written)
 
 
 def _day(night: Night) -> str:

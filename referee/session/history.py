@@ -273,3 +273,8 @@ class History:
         for event in reversed(self.events if with_undone else self.done):
             entry = event.get("replacement", event)
             yield entry["kind"], entry["inputs"]
+
+    def peoples_words(self) -> list[object]:
+        """The parts of the file that hold what people wrote. No summary is among them."""
+        notes = [event.get("note") for event in self.events]
+        return [self.header, self.state, notes, *self.past(with_undone=True)]

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from referee.core.display import Block, HexMap, MapTile, QuestionCard, Scoreboard
 from referee.core.errors import BadInput
+from referee.files.direction import Quotations
 from referee.live import phones
 from referee.live.notices import Phone
 from referee.live.phones import Seat
@@ -52,11 +53,12 @@ class Shown:
 
 def screen(edition: Edition, table: str) -> Markup:
     """`table` says which table this is, where there are several."""
-    return render("screen", shown=Shown(edition), table=table)
+    return render("screen", edition.quotations, shown=Shown(edition), table=table)
 
 
 def hall(editions: Sequence[Edition]) -> Markup:
-    return render("hall", tables=[Shown(edition) for edition in editions])
+    quotations = Quotations(lambda: [edition.now.peoples_words() for edition in editions])
+    return render("hall", quotations, tables=[Shown(edition) for edition in editions])
 
 
 def phone(edition: Edition, token: str) -> Markup:
@@ -75,6 +77,7 @@ def phone(edition: Edition, token: str) -> Markup:
     hindrance = player.hindrance()
     return render(
         "player",
+        edition.quotations,
         shown=shown,
         own=own,
         game=(now.history.id, now.seats.start),
@@ -112,7 +115,9 @@ def _lobby(edition: Edition, own: Phone | None) -> Markup:
     seats = [
         (seat.id, now.title_of(seat.key), state(seat), places.get(seat.key, 0)) for seat in offered
     ]
-    return render("lobby", shown=Shown(edition), own=own, seats=seats, asked=asked)
+    return render(
+        "lobby", edition.quotations, shown=Shown(edition), own=own, seats=seats, asked=asked
+    )
 
 
 def tile_card(edition: Edition, token: str, name: str) -> Markup:

@@ -98,6 +98,7 @@ def page(edition: Edition, table: str = "") -> Markup:
     follow_ups = menus.without_files(looked_up.follow_ups) if looked_up else menus.follow_ups(now)
     return render(
         "referee",
+        edition.quotations,
         edition=edition,
         now=now,
         stage=stage_of(now.history, now.game),

@@ -1,5 +1,6 @@
 """The templates, and the few helpers that they use. All text is escaped on its way through."""
 
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import zip_longest
@@ -12,13 +13,17 @@ from referee import games
 from referee.core import values
 from referee.core.display import Grid, HexMap, QuestionCard, shortened, visible
 from referee.engine.requests import purpose
-from referee.files import direction, map_svg
+from referee.files import map_svg
+from referee.files.direction import Quotations, direction
 from referee.live import notices, phones
 from referee.web import menus
 from referee.web.taps import handle, move_handle, parts_of_roll
 
 _PHONE_LETTERS = 40
 _STYLES = ("base", "blocks", "map", "controls", "pages", "moments", "older", "newer")
+_NOBODY = Quotations()
+_quoting = ContextVar("quoting", default=_NOBODY)
+"""Those of the page that is being drawn. An imported macro cannot see the page's variables."""
 
 
 def _drawn_map(hexmap: HexMap) -> tuple[str, Markup, list[map_svg.KeyEntry]]:
@@ -64,11 +69,10 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "as_typed": values.as_words,
-        "direction": direction.direction,
+        "direction": direction,
         "for_a_page": menus.for_a_page,
-        "ours": direction.ours,
         "parts_of_roll": parts_of_roll,
-        "theirs": direction.theirs,
+        "set_apart": lambda sentence: _quoting.get().set_apart(sentence),
         "with_line_breaks": _with_line_breaks,
         "drawn_map": _drawn_map,
         "ground": lambda tile: map_svg.described(tile._replace(unit=None)),
@@ -87,11 +91,11 @@ def _environment() -> Environment:
     environment.tests["sealed"] = games.seals
     environment.tests["here"] = phones.is_here
     environment.tests["off_the_map"] = menus.is_off_the_map
-    environment.tests["described"] = lambda options: all(". " in each.label for each in options)
     return environment
 
 
-def render(template: str, **context: object) -> Markup:
+def render(template: str, quotations: Quotations = _NOBODY, **context: object) -> Markup:
+    _quoting.set(quotations)
     return Markup(_environment().get_template(f"{template}.html.jinja").render(context))
 
 

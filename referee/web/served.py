@@ -16,6 +16,7 @@ from referee.core.result import Result
 from referee.engine.checks import VERIFY
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Done
+from referee.files.direction import Quotations
 from referee.files.disk import PrivateFile
 from referee.live import notices, phones
 from referee.live.noticeboard import Noticeboard
@@ -89,6 +90,7 @@ class Edition(NamedTuple):
     hosts: Sequence[str]
     """The laptop's addresses, among which the referee may choose the one for the links."""
     panel: Panel
+    quotations: Quotations = Quotations()
     trouble: RefereeError | None = None
     """Why the session cannot be read, if it cannot. Then `now` is how it last stood."""
 
@@ -219,4 +221,5 @@ class ServedSession:
             trouble = BadInput(f"The session makes no sense ({error!r}).", VERIFY)
         has_passed = self.panel.done and self.panel.at != now.history.last_number
         panel, hosts = Panel() if has_passed else self.panel, self.addresses.hosts
-        return Edition(version, now, self.access, self.links(), hosts, panel, trouble)
+        quotations = Quotations(now.peoples_words)
+        return Edition(version, now, self.access, self.links(), hosts, panel, quotations, trouble)

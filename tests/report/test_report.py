@@ -227,6 +227,8 @@ def test_right_to_left_words_keep_their_order_around_a_latin_one(night):
     night(["situation", "roll", "19", "2", "--debrief", words, "--defender-plan", words])
     page = night.text("report --format html")
     assert page.count(f'<bdi dir="rtl">{words}</bdi>') == page.count(words) == 4
+    night(["note", words, "--action"], "season . -o season.html")
+    assert f'<bdi dir="rtl">{words}</bdi>' in Path("season.html").read_text("utf-8")
 
 
 def test_it_is_never_called_session(night):

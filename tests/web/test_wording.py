@@ -1,9 +1,11 @@
 """How a page words what was written for a terminal, and which way it writes it."""
 
+from html import unescape
+
 import pytest
 
 from referee.core.errors import Advice, Remedy, flag
-from referee.files.direction import direction, ours, theirs
+from referee.files.direction import Quotations, direction
 from referee.web.menus import for_a_page
 
 ARABIC = "ما هي عاصمة مصر (Egypt) في عام 2020؟"
@@ -21,23 +23,33 @@ def test_somebody_s_own_words_are_left_alone():
         assert for_a_page(words) == words
 
 
-def test_right_to_left_text_keeps_its_direction_around_a_latin_word():
+def test_a_text_has_the_direction_of_most_of_its_words():
     assert direction(ARABIC) == direction("VPN מה זה") == "rtl"
     assert direction("What does שלום mean?") == "ltr"
-    assert theirs(ARABIC) == f'<bdi dir="rtl">{ARABIC}</bdi>'
-    quoted = f'Round 1: <bdi dir="rtl">{ARABIC}&lt;</bdi>'
-    assert ours(f"Round 1: {ARABIC}<") == theirs(f"Round 1: {ARABIC}<") == quoted
+
+
+WRITTEN = {
+    "players": {"שלום Acme עולם": 1, "דנה iPhone 2 רון": 2, "דנה": 3, "רון": 4},
+    "notes": [ARABIC, "מה זה VPN?", "VPN לא עבד", "שורה\nלא בדקנו את the firewall בזמן בכלל"],
+}
 
 
 @pytest.mark.parametrize(
     "sentence",
     [
+        f"Round 1: [{ARABIC}]&lt;",
         "[דני כהן] wins.",
         "A new match between Ann, [שלום Acme עולם] and Flo.",
         "[דנה iPhone 2 רון] beats [רון] &amp; Flo.",
         "[דנה] (Attackers) against [שלום Acme עולם]: [מה זה VPN?]",
+        "Hit: [דנה] beats [רון]",
+        "[דנה] HP [רון]",
+        "Debrief: [VPN לא עבד]",
+        "Debrief: [שורה לא בדקנו את the firewall בז…] (Hens)",
+        "[לא בדקנו את the firewall בזמן בכלל]",
     ],
 )
-def test_each_right_to_left_name_in_a_sentence_is_kept_whole_and_apart(sentence):
-    plain = sentence.replace("[", "").replace("]", "").replace("&amp;", "&")
-    assert ours(plain) == sentence.replace("[", '<bdi dir="rtl">').replace("]", "</bdi>")
+def test_what_somebody_wrote_is_kept_whole_and_apart_from_our_words(sentence):
+    plain = unescape(sentence.replace("[", "").replace("]", ""))
+    wanted = sentence.replace("[", '<bdi dir="rtl">').replace("]", "</bdi>")
+    assert Quotations(lambda: WRITTEN).set_apart(plain) == wanted

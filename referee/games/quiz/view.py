@@ -96,7 +96,7 @@ def stage(game: QuizState) -> str:
 def _piece(name: str, unit: TrackedUnit) -> Piece:
     title = name if name.startswith(unit["class"]) else f"{name} ({unit['class']})"
     figures = [
-        Figure("HP", unit["hp"], unit["cap"]),
+        Figure("HP", unit["hp"], unit["cap"], as_hearts=True),
         Figure("AP", unit["ap"]),
         Figure("Surge", unit["surge"]),
     ]

@@ -4,7 +4,7 @@ from referee.core.display import Block, Brief, Grid, Paragraph, Style, visible
 from referee.core.explain import HouseRules
 from referee.core.names import counted, listed
 from referee.core.result import Result
-from referee.files.direction import written
+from referee.files.direction import Quotations
 from referee.games.situation import keys, view
 from referee.games.situation.exercise import story
 from referee.games.situation.exercise.exercises import (
@@ -186,7 +186,7 @@ def pack(exercise: Exercise, found: Survey, rules: HouseRules) -> str:
     environment = Environment(
         loader=PackageLoader("referee.games.situation", ""),
         autoescape=True,
-        finalize=written,
+        finalize=Quotations(lambda: exercise).in_lines,
         trim_blocks=True,
         keep_trailing_newline=True,
     )

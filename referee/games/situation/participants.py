@@ -283,6 +283,8 @@ def _not_a_roll(words: str) -> BadInput:
 
 _D20 = Dice("d20", FACES, modified=True)
 ROLLS = {
-    "attackers": rolled("attack", "The Attackers' die and modifiers (as 14+3)", read_roll, _D20),
+    "attackers": rolled(
+        "attack", "The Attackers' die and modifiers", read_roll, _D20._replace(example="14+3")
+    ),
     "defenders": rolled("defence", "The Defenders' die and modifiers", read_roll, _D20),
 }

@@ -30,7 +30,7 @@ def figures(unit: Personnel) -> tuple[Figure, Figure]:
     attack = Figure("ATK", "?" if atk is None else atk)
     if hp is None:
         return attack, Figure("HP", f"?-{unit.damage}" if unit.damage else "?")
-    return attack, Figure("HP", hp - unit.damage, hp)
+    return attack, Figure("HP", hp - unit.damage, hp, as_hearts=True)
 
 
 def _written(figure: Figure) -> str:
@@ -44,8 +44,12 @@ def traits(unit: Personnel) -> list[str]:
     return [trait.upper() for trait in cards.TRAITS if getattr(unit, trait)] + hack
 
 
+def conditions(unit: Personnel) -> list[str]:
+    return [word for word in cards.CONDITIONS if getattr(unit, word)] or ["ready"]
+
+
 def condition(unit: Personnel) -> str:
-    return ", ".join(word for word in cards.CONDITIONS if getattr(unit, word)) or "ready"
+    return ", ".join(conditions(unit))
 
 
 def label(piece: Personnel | Facility) -> str:
@@ -154,7 +158,7 @@ def _side(
         stands, words = condition(unit), traits(unit)
         shown = [atk, hp, Figure("Damage", unit.damage)] if unit.damage else [atk, hp]
         passing = effects(game["units"][name])
-        pieces.append(Piece(title, shown, [*stands.split(", "), *words, *passing]))
+        pieces.append(Piece(title, shown, [*conditions(unit), *words, *passing]))
         remarks = "; ".join(filter(None, [" ".join(words), *passing]))
         rows.append((title, _written(atk), _written(hp), stands, remarks))
     for name, integrity in state.facilities_of(game, player):

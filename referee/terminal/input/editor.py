@@ -90,8 +90,10 @@ class Surroundings:
         return False
 
 
-def as_asked(label: str) -> str:
+def as_asked(prompt: Prompt) -> str:
     """A prompt's words, ending in a sign that keeps the answer from running into them."""
+    example = prompt.dice and prompt.dice.example
+    label = f"{prompt.text} (as {example})" if example else prompt.text
     return visible(label if label.endswith(("?", ":", ".")) else f"{label}:")
 
 
@@ -121,7 +123,7 @@ class Editor:
         self._completions: Sequence[str] = ()
         self._rows = 0
         self._keys = KeyBindings()
-        layout, words = Layout(), Text(as_asked(prompt.text), "bold")
+        layout, words = Layout(), Text(as_asked(prompt), "bold")
         beside = words.cell_len + _ROOM_TO_TYPE <= layout.width
         self._long_label = [] if beside else layout.wrapped(words, "? ", "cyan")
         self._question = questionary.text(

@@ -15,7 +15,7 @@ OTHER = object()
 
 
 def label(option: Option) -> str:
-    return visible(option.label or str(option.value))
+    return visible(f"{option.label or option.value} {option.about}".rstrip())
 
 
 def _keyed(options: Sequence[Option], filters: bool) -> list[Option]:

@@ -112,7 +112,7 @@ def answered(prompt: Prompt, answer: Any, width: int) -> Text:
     chosen = answer if prompt.many and prompt.options else [answer]
     labels = [menus.label(option) for option in prompt.options if option.value in chosen]
     words = ", ".join(labels) or visible(as_words(answer)) or "none"
-    question = shortened(as_asked(prompt.text), max(width - len(words) - 4, width // 2))
+    question = shortened(as_asked(prompt), max(width - len(words) - 4, width // 2))
     return clipped(Text.assemble((f"  {question} ", "dim"), words), width)
 
 

@@ -10,7 +10,7 @@ from referee.core.errors import Remedy, drawn
 from referee.core.fields import NO_KEY, Option, Prompt, Takes
 from referee.core.names import matches
 from referee.core.result import Move, Result, reworded
-from referee.engine.requests import AnyCommand, titled
+from referee.engine.requests import AnyCommand, purpose
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.input.menus import Menu
 from referee.terminal.table.state import TableState
@@ -153,7 +153,7 @@ class MoreMenu(Menu):
         for word in (table.game, *games.LOOSE, *SHARED_WORDS):
             for command in table.catalog.under(word):
                 name = command.kind.replace(".", " ").removeprefix(f"{table.game} ")
-                titles[name] = titled(command).removeprefix(f"{table.game} ")
+                titles[name] = f"{name}: {purpose(command)}"
                 self.choices[name] = key_of(table, command) or command
             if word == table.game:
                 for key, label in table_keys(table).items():

@@ -137,7 +137,7 @@ def test_the_public_scoreboard_holds_both_sides(table):
     assert defenders.marks == ["LOCKDOWN", "Raid pending"]
     assert defenders.pieces[0] == Piece(
         "Junior Watchman 1 + Weston SMG",
-        [Figure("ATK", 2), Figure("HP", 2, 4), Figure("Damage", 2)],
+        [Figure("ATK", 2), Figure("HP", 2, 4, as_hearts=True), Figure("Damage", 2)],
         ["stationed", "GUARD", "DEFENSE"],
     )
     assert [piece.marks[0] for piece in raiders.pieces] == ["exhausted", "exhausted", "ready"]

@@ -382,7 +382,7 @@ def _for_sale(card: Card, points: int) -> Option:
     label = f"{name}: {card['bonus']:+} for {view.card_kinds(card)}, costs {cost}."
     too_dear = objection(pay, points, cost, "")
     out = f"{name} costs {cost}, and they have {points} (SR4)." if too_dear else ""
-    return Option(name, f"{label} {card.get('text', '')}".strip(), out=out)
+    return Option(name, label, out=out, about=card.get("text", ""))
 
 
 COMMANDS = (
