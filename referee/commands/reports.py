@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.core import values
 from referee.core.display import Block, Grid, Heading, Paragraph
-from referee.core.errors import NONSENSE, BadInput
+from referee.core.errors import BadInput
 from referee.core.fields import FORCE, Field, Syntax, Takes, choice, each, path, switch
 from referee.core.result import Export, Result
 from referee.engine.bad_events import naming_bad_events
@@ -96,24 +96,13 @@ def season(night: SessionCall) -> Result:
     In a folder it reads every session, and passes over other files. A damaged session is named,
     and a copy of a night is counted once.
     """
-    from referee.report import season as writing
-    from referee.report.nights import Season, read_season, without_bad_nights
-    from referee.report.outline import Outline
+    from referee.report.season import write_up
 
     places, target = night.form.ask(PLACES, ["."]), night.form.value(SEASON_OUTPUT, "")
     suffix = Path(target).suffix.lower()
     if target and suffix not in (".html", ".htm", ".md"):
         raise BadInput("A season is written as a page or as Markdown; name it like season.html.")
-
-    def written(found: Season) -> tuple[Outline, values.Data]:
-        return writing.outline(found), writing.facts(found)
-
-    found = read_season(night.catalog, map(Path, places), night.info.progress)
-    try:
-        outline, data = written(found)
-    except (BadInput, *NONSENSE):
-        found = without_bad_nights(night.catalog, found, written)
-        outline, data = written(found)
+    outline, data = write_up(night.catalog, map(Path, places), night.info.progress)
     if target:
         from referee.report import as_html, as_markdown
 
@@ -121,7 +110,7 @@ def season(night: SessionCall) -> Result:
         return Result(
             f"Wrote the season to {target}: {outline.subtitle}.",
             data=data,
-            reminders=[why for _, why in found.damaged],
+            reminders=[each["why"] for each in data["damaged"]],
             export=Export(target, text),
         )
     blocks: list[Block] = []

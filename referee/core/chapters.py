@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
-from referee.core.display import Grid, ReportBlock
+from referee.core.display import Grid, Paragraph, ReportBlock, Style
 from referee.core.names import folded
 from referee.core.table import Moment
 from referee.core.values import Data
@@ -37,7 +37,7 @@ class Record(NamedTuple):
 
 
 class SeasonNight(NamedTuple):
-    """One night of a season, with the records of one kind of game."""
+    """One night of a season, with the record of each game in the order that they began."""
 
     number: int
     day: str
@@ -49,15 +49,17 @@ class SeasonNight(NamedTuple):
         return [row for record in self.records for row in record.of(kind)]
 
 
+SeasonPart = tuple[Mapping[str, list[ReportBlock]], Data]
+"""A game's sections by title, where an empty one is left out, and its keys for the JSON."""
+
+
 class Figures(NamedTuple):
     """What a game adds to `report --table` and to `season`."""
 
     tables: Mapping[str, type[NamedTuple]] = MappingProxyType({})
     """The class of each table's rows. Its field names are the table's columns."""
-    sections: Callable[[Sequence[SeasonNight]], Mapping[str, list[ReportBlock]]] = lambda nights: {}
-    """The season's sections, by title. One with no blocks is left out."""
-    facts: Callable[[Sequence[SeasonNight]], Data] = lambda nights: {}
-    """Keys for the season's JSON. They are there even if the game was never played."""
+    season: Callable[[Sequence[SeasonNight]], SeasonPart] = lambda nights: ({}, {})
+    """It is asked even if the game was never played."""
 
 
 def out_of(count: int, chances: int) -> str:
@@ -74,11 +76,21 @@ class Spellings(dict[str, str]):
         return self[name]
 
 
+def grid_if_any(
+    headers: Sequence[str], rows: Sequence[Sequence[object]], title: str = "", legend: str = ""
+) -> list[ReportBlock]:
+    """A table with its legend under it, or nothing if it has no rows."""
+    under = [Paragraph(legend, Style.ASIDE)] if legend else []
+    return [Grid(headers, rows, title), *under] if rows else []
+
+
 def any_noted(moments: Sequence[Moment]) -> bool:
     return any("note" in moment.event for moment in moments)
 
 
-def event_grids(title: str, moments: Sequence[Moment], *, numbered: bool = False) -> list[Grid]:
+def event_grids(
+    title: str, moments: Sequence[Moment], *, numbered: bool = False
+) -> list[ReportBlock]:
     """One table with a row for each event, or no table if there are no events.
 
     It has a column of notes if any event has one.
@@ -90,4 +102,4 @@ def event_grids(title: str, moments: Sequence[Moment], *, numbered: bool = False
     if any_noted(moments):
         columns["Note"] = [moment.event.get("note", "") for moment in moments]
     headers = list(columns) if len(columns) > 1 else []
-    return [Grid(headers, list(zip(*columns.values(), strict=True)), title)] if moments else []
+    return grid_if_any(headers, list(zip(*columns.values(), strict=True)), title)

@@ -115,6 +115,11 @@ class Play(NamedTuple):
     moments: Sequence[Moment]
     rules: HouseRules
 
+    @property
+    def final(self) -> Data:
+        """The whole state as its last event left it."""
+        return self.moments[-1].after
+
     def of(self, *verbs: str) -> list[Moment]:
         return [moment for moment in self.moments if moment.verb in verbs]
 
@@ -140,9 +145,6 @@ class Chapter(NamedTuple):
     failed: Sequence[tuple[str, str]] = ()
     appendix: Sequence[ReportBlock] = ()
     """What goes at the back, such as how the dice fell."""
-    name: str = ""
-    objective: str = ""
-    """These two are an exercise's own."""
     rounds: Sequence[RoundTold] = ()
     """For a made-up story. They take the place of the result on the first page."""
     ending: Sequence[tuple[str, str]] = ()

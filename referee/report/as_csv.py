@@ -51,5 +51,5 @@ def table(history: History, name: str) -> str:
         actions = [list(action.facts().values()) for action in actions_in(timeline)]
         return _text(("id", "text", "owner", "due", "done"), actions)
     kind = games.load(games.TABLES[name]).figures.tables[name]
-    records = [each.game.record(each.play) for each in plays_in(timeline.moments())]
+    records = [game.record(play) for game, play in plays_in(timeline.moments())]
     return _text(kind._fields, (row for record in records for row in record.of(kind)))

@@ -19,30 +19,22 @@ from referee.engine.rulebook import house_rules, spelled
 from referee.files.direction import Quotations
 from referee.session.history import BOOKKEEPING, History
 
-
-class Played(NamedTuple):
-    title: str
-    """Such as "Situations", or "Situations, game 2" where there was more than one."""
-    game: Game
-    play: Play
+Played = tuple[Game, Play]
 
 
 def plays_in(moments: Iterable[Moment]) -> list[Played]:
+    """Divide a night's events among its games. Games of one kind come together."""
     by_game: defaultdict[str, list[list[Moment]]] = defaultdict(lambda: [[]])
     for moment in moments:
         if name := games.game_of(moment.event["kind"]):
             if name in moment.before and games.starts(moment.event["kind"]):
                 by_game[name].append([])
             by_game[name][-1].append(moment)
-    found = []
-    for name, each in by_game.items():
-        for number, played in enumerate(each, 1):
-            title = rulebook.page(name)["title"]
-            if len(each) > 1:
-                title += f", game {number}"
-            play = Play(played, house_rules(name, played[-1].after, {}))
-            found.append(Played(title, games.load(name), play))
-    return found
+    return [
+        (games.load(name), Play(own, house_rules(name, own[-1].after, {})))
+        for name, plays in by_game.items()
+        for own in plays
+    ]
 
 
 _LINES = 6
@@ -153,12 +145,12 @@ def night_title(history: History, file: Path, played: Sequence[Played]) -> str:
     """The title that was given, or else the file's name if it says anything, or else the games."""
     if title := about_night(history.header.get("title", ""), history.state, ()).get("title"):
         return title
-    own = (each.game.about(each.play.moments[-1].after).get("title") for each in played)
+    own = (game.about(play.final).get("title") for game, play in played)
     if names := list(dict.fromkeys(filter(None, own))):
         return listed(names)
     if not re.fullmatch(r"session([-_.].*)?", file.stem, re.IGNORECASE):
         return file.stem.capitalize()
-    titles = {rulebook.page(each.game.name)["title"] for each in played}
+    titles = {rulebook.page(game.name)["title"] for game, _ in played}
     return f"Game night: {titles.pop()}" if len(titles) == 1 else "Game night"
 
 
@@ -166,11 +158,8 @@ def outline(history: History, file: Path) -> Outline:
     timeline = history.in_force()
     moments = list(timeline.moments())
     played = plays_in(moments)
-    chapters = []
-    for title, game, play in played:
-        check(game, play.moments[-1].after)
-        chapters.append((title, game.chapter(play)))
-    chapters = _by_their_names(chapters)
+    chapters = _chapters(played)
+    exercises = [about for game, play in played if (about := game.about(play.final))]
     sections = [Section(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]
     if len(chapters) > _GAMES_TOLD_FIRST:  # no room for the turning points
         for section, (_, chapter) in zip(sections, chapters, strict=True):
@@ -186,31 +175,34 @@ def outline(history: History, file: Path) -> Outline:
     return Outline(
         night_title(history, file, played),
         f"{day:%A} {day.day} {day:%B %Y}" if day else "",
-        _facts(about_night("", history.state, ()), chapters),
+        _facts(about_night("", history.state, ()), exercises, several=len(chapters) > 1),
         [(title, chapter) for title, chapter in chapters if not chapter.rounds],
         summary(chapters, actions_in(timeline)),
         sections,
         rounds(chapters),
-        _MADE_UP if any(chapter.rounds or chapter.name for _, chapter in chapters) else "",
+        _MADE_UP if exercises or any(chapter.rounds for _, chapter in chapters) else "",
         Quotations(history.peoples_words),
     )
 
 
-def _by_their_names(chapters: Chapters) -> list[tuple[str, Chapter]]:
-    """An exercise goes by its own name, and by a number too if it was played more than once."""
-    times, so_far = Counter(chapter.name for _, chapter in chapters), Counter[str]()
-    named = []
-    for title, chapter in chapters:
-        so_far[chapter.name] += 1
-        number = f", game {so_far[chapter.name]}" if times[chapter.name] > 1 else ""
-        named.append((chapter.name + number if chapter.name else title, chapter))
-    return named
+def _chapters(played: Sequence[Played]) -> Chapters:
+    """Each goes by its exercise's title or else its game's, with a number if that recurs."""
+    titles, chapters = [], []
+    for game, play in played:
+        check(game, play.final)
+        titles.append(game.about(play.final).get("title") or rulebook.page(game.name)["title"])
+        chapters.append(game.chapter(play))
+    numbered = [
+        f"{title}, game {titles[:place].count(title)}" if titles.count(title) > 1 else title
+        for place, title in enumerate(titles, 1)
+    ]
+    return list(zip(numbered, chapters, strict=True))
 
 
-def _facts(about: About, chapters: Chapters) -> list[tuple[str, str]]:
+def _facts(about: About, exercises: Sequence[About], *, several: bool) -> list[tuple[str, str]]:
     """An objective that was given for the night outranks those of its exercises."""
-    own = {chapter.name: chapter.objective for _, chapter in chapters if chapter.objective}
-    objectives = [f"{name}: {text}" if len(chapters) > 1 else text for name, text in own.items()]
+    own = {each["title"]: each["objective"] for each in exercises if each.get("objective")}
+    objectives = [f"{name}: {text}" if several else text for name, text in own.items()]
     facts = {
         "Objective": about.get("objective", "\n".join(objectives)),
         "Facilitator": about.get("facilitator"),

@@ -19,7 +19,7 @@ def chapter(play: Play) -> Chapter:
         *event_grids("Events with a note", noted, numbered=True),
         *event_grids("Fights ruled off the map", fights, numbered=any_noted(fights)),
     ]
-    final = HEX.get(play.moments[-1].after)
+    final = HEX.get(play.final)
     if final is None:
         return Chapter(f"{counted(len(fights), 'fight')} ruled, with no map tracked.", [], blocks)
     # The map as each turn begins, and as it was left.
@@ -53,7 +53,7 @@ def chapter(play: Play) -> Chapter:
 
 
 def record(play: Play) -> Record:
-    final = HEX.get(play.moments[-1].after)
+    final = HEX.get(play.final)
     if final is None:
         return Record(f"Hex: {counted(len(play.of('fight')), 'fight')} ruled.")
     winner = final.get("winner")

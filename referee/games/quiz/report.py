@@ -4,12 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
-from referee.core.display import Grid, Heading, Paragraph, ReportBlock, Style
+from referee.core.chapters import (
+    Figures,
+    Record,
+    SeasonNight,
+    SeasonPart,
+    Spellings,
+    event_grids,
+    grid_if_any,
+    out_of,
+)
+from referee.core.display import Grid, Heading, ReportBlock
 from referee.core.names import counted, in_order
 from referee.core.stats import renamed
 from referee.core.table import Chapter, Moment, Play
-from referee.core.values import Data
 from referee.games.quiz import view
 from referee.games.quiz.cards import answer_to
 from referee.games.quiz.participants import UNTRACKED
@@ -42,7 +50,7 @@ class ExchangeRow(NamedTuple):
 
 def _now_called(moment: Moment, play: Play) -> dict[str, str]:
     """Each player's name at the end of the match, by the one that they had at this moment."""
-    then, final = QUIZ.get(moment.before), QUIZ.get(play.moments[-1].after)
+    then, final = QUIZ.get(moment.before), QUIZ.get(play.final)
     return dict(zip(then["order"], final["order"], strict=False)) if then and final else {}
 
 
@@ -126,7 +134,7 @@ def _judged(play: Play) -> Iterator[tuple[QuestionRow, str]]:
 
 def chapter(play: Play) -> Chapter:
     attacks, judged = play.of("attack", "base"), list(_judged(play))
-    game = QUIZ.get(play.moments[-1].after)
+    game = QUIZ.get(play.final)
     result = f"{counted(len(attacks), 'attack')} ruled, with no match tracked."
     blocks: list[ReportBlock] = []
     if game:
@@ -162,7 +170,7 @@ def record(play: Play) -> Record:
     questions = [row for row, _ in _judged(play)]
     right = sum(1 for question in questions if question.right)
     result = f"Quiz: {right} of {counted(len(questions), 'question')} right."
-    game = QUIZ.get(play.moments[-1].after)
+    game = QUIZ.get(play.final)
     rows: list[NamedTuple] = [*questions]
     rows += [_exchange_row(attack, play) for attack in play.of("attack", "base")]
     if game is None:
@@ -176,6 +184,11 @@ def record(play: Play) -> Record:
 def _is_decisive(attack: Moment) -> bool:
     at_a_base = attack.result["outcome"] in (Outcome.BASE_DESTROYED, Outcome.UNIT_DESTROYED)
     return at_a_base or bool(attack.result.get("killed"))
+
+
+def _tally(questions: Iterable[QuestionRow]) -> str:
+    rights = [question.right for question in questions]
+    return out_of(rights.count(True), len(rights))
 
 
 def _right_answers(judged: Sequence[QuestionRow]) -> list[ReportBlock]:
@@ -217,22 +230,49 @@ _LEGEND = (
 )
 
 
-def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
-    return {
-        "Quiz": [*_players(nights), *_most_missed(nights)],
-        "Quiz classes": _class_blocks(nights),
-    }
+def _season(nights: Sequence[SeasonNight]) -> SeasonPart:
+    asked, classes = _by_player_and_night(nights), _classes(nights)
+    players = {}
+    for player, by_night in asked.items():
+        rights = [question.right for own in by_night.values() for question in own]
+        players[player] = {"right": sum(rights), "asked": len(rights)}
+    grids = [_player_grid(player, asked[player]) for player in in_order(asked)]
+    sections = {"Quiz": [*grids, *_most_missed(nights)], "Quiz classes": _class_grid(classes)}
+    return sections, {"players": players, "classes": classes}
 
 
-def _facts(nights: Sequence[SeasonNight]) -> Data:
-    rights: defaultdict[str, list[bool]] = defaultdict(list)
-    spelled = Spellings()
+def _by_player_and_night(nights: Sequence[SeasonNight]) -> dict[str, dict[str, list[QuestionRow]]]:
+    asked: defaultdict[str, dict[str, list[QuestionRow]]] = defaultdict(lambda: defaultdict(list))
+    player_of, domain_of = Spellings(), Spellings()
     for night in nights:
         for question in night.of(QuestionRow):
             if question.player:
-                rights[spelled(question.player)].append(question.right)
-    players = {name: {"right": sum(own), "asked": len(own)} for name, own in rights.items()}
-    return {"players": players, "classes": _classes(nights)}
+                question = question._replace(domain=domain_of(question.domain))
+                asked[player_of(question.player)][f"{night.number}: {night.day}"].append(question)
+    return asked
+
+
+def _player_grid(player: str, by_night: dict[str, list[QuestionRow]]) -> Grid:
+    """A row a night, and a column a domain."""
+    every = [question for own in by_night.values() for question in own]
+    lines = by_night | {"All nights": every} if len(by_night) > 1 else by_night
+    domains = in_order({question.domain for question in every})
+    rows = [
+        (label, *(_tally(q for q in own if q.domain == each) for each in domains), _tally(own))
+        for label, own in lines.items()
+    ]
+    return Grid(("Night", *domains, "In all"), rows, f"{player}'s right answers")
+
+
+def _most_missed(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
+    questions = [each for night in nights for each in night.of(QuestionRow) if each.question]
+    asked = Counter(each.question for each in questions)
+    missed = Counter((each.question, each.answer) for each in questions if not each.right)
+    rows = [
+        (text, answer, f"{times} of {asked[text]}")
+        for (text, answer), times in missed.most_common(_MOST_MISSED)
+    ]
+    return grid_if_any(("Question", "Answer", "Missed"), rows, "Most missed")
 
 
 def _classes(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
@@ -258,60 +298,15 @@ def _classes(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
     return {name: {key: counts[name][key] for key in _CLASS_KEYS} for name in named}
 
 
-def _class_blocks(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
-    rows = [
-        (
-            name,
-            each["attacks"],
-            out_of(each["hits"], each["attacks"]),
-            out_of(each["blocks"], each["attacked"]),
-            each["kills"],
-            out_of(each["bases"], each["base_attacks"]),
-        )
-        for name, each in _classes(nights).items()
-    ]
-    grid = Grid(("Class", "Attacks", "Hits", "Blocks", "Kills", "Bases"), rows)
-    return [grid, Paragraph(_LEGEND, Style.ASIDE)] if rows else []
+def _class_grid(classes: dict[str, dict[str, int]]) -> list[ReportBlock]:
+    rows = []
+    for name, each in classes.items():
+        hits = out_of(each["hits"], each["attacks"])
+        blocks = out_of(each["blocks"], each["attacked"])
+        bases = out_of(each["bases"], each["base_attacks"])
+        rows.append((name, each["attacks"], hits, blocks, each["kills"], bases))
+    headers = ("Class", "Attacks", "Hits", "Blocks", "Kills", "Bases")
+    return grid_if_any(headers, rows, legend=_LEGEND)
 
 
-def _tally(questions: Iterable[QuestionRow]) -> str:
-    rights = [question.right for question in questions]
-    return out_of(rights.count(True), len(rights))
-
-
-def _players(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
-    """For each player, a row a night and a column a domain."""
-    asked: defaultdict[str, dict[int, list[QuestionRow]]] = defaultdict(lambda: defaultdict(list))
-    player_of, domain_of = Spellings(), Spellings()
-    for night in nights:
-        for question in night.of(QuestionRow):
-            if question.player:
-                question = question._replace(domain=domain_of(question.domain))
-                asked[player_of(question.player)][night.number].append(question)
-    grids: list[ReportBlock] = []
-    for player in in_order(asked):
-        lines = {f"{n}: {nights[n - 1].day}": own for n, own in asked[player].items()}
-        every = [question for own in lines.values() for question in own]
-        if len(lines) > 1:
-            lines["All nights"] = every
-        domains = in_order({question.domain for question in every})
-        rows = [
-            (label, *(_tally(q for q in own if q.domain == each) for each in domains), _tally(own))
-            for label, own in lines.items()
-        ]
-        grids.append(Grid(("Night", *domains, "In all"), rows, f"{player}'s right answers"))
-    return grids
-
-
-def _most_missed(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
-    questions = [each for night in nights for each in night.of(QuestionRow) if each.question]
-    asked = Counter(each.question for each in questions)
-    missed = Counter((each.question, each.answer) for each in questions if not each.right)
-    rows = [
-        (text, answer, f"{times} of {asked[text]}")
-        for (text, answer), times in missed.most_common(_MOST_MISSED)
-    ]
-    return [Grid(("Question", "Answer", "Missed"), rows, "Most missed")] if rows else []
-
-
-FIGURES = Figures({"questions": QuestionRow, "exchanges": ExchangeRow}, _sections, _facts)
+FIGURES = Figures({"questions": QuestionRow, "exchanges": ExchangeRow}, _season)

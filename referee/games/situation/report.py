@@ -6,7 +6,15 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from referee.core.chapters import Figures, Record, SeasonNight, Spellings, out_of
+from referee.core.chapters import (
+    Figures,
+    Record,
+    SeasonNight,
+    SeasonPart,
+    Spellings,
+    grid_if_any,
+    out_of,
+)
 from referee.core.display import (
     Chart,
     Grid,
@@ -180,7 +188,7 @@ def _row(
 
 
 def record(play: Play) -> Record:
-    game = SITUATION.of(play.moments[-1].after)
+    game = SITUATION.of(play.final)
     rows: list[NamedTuple] = []
     for each in _rounds(game, play):
         rows.append(each.row)
@@ -196,21 +204,19 @@ _FEWEST_DICE = 10  # fewer rounds say nothing about luck
 
 
 def chapter(play: Play) -> Chapter:
-    game, own = SITUATION.of(play.moments[-1].after), about(play.moments[-1].after)
+    game = SITUATION.of(play.final)
     rounds, result = list(_rounds(game, play)), view.closing(game)
-    name, objective = own.get("title", ""), own.get("objective", "")
     if not rounds:
-        none: list[ReportBlock] = [Paragraph("No round was played."), *_others(play)]
-        return Chapter(result, [], none, name=name, objective=objective)
+        return Chapter(result, [], [Paragraph("No round was played."), *_others(play)])
+    ending = _ending(game)
     series = {team(game, side): _points(play, side) for side in SIDES}
     blocks: list[ReportBlock] = [
         Chart("Budget Points by round", "Round", range(len(rounds) + 1), series),
         Heading("Round by round"),
         *(_in_full(game, each) for each in rounds),
         *_others(play),
+        *grid_if_any((), ending),
     ]
-    ending = _ending(game)
-    blocks += [Grid((), ending)] if ending else []
     if credit := game.get("exercise", {}).get("credit"):
         blocks.append(Paragraph(credit, Style.ASIDE))
     return Chapter(
@@ -218,8 +224,6 @@ def chapter(play: Play) -> Chapter:
         [],
         blocks,
         appendix=[_luck(game, rounds)] if len(rounds) >= _FEWEST_DICE else [],
-        name=name,
-        objective=objective,
         rounds=[_in_brief(each) for each in rounds],
         ending=[("Result", result), *ending],
     )
@@ -249,7 +253,7 @@ def _others(play: Play) -> list[ReportBlock]:
         noted = "note" in moment.event and moment.verb != "roll"
         if noted or moment.verb in ("buy", "adjust"):
             rows.append((moment.summary + (f"\nNote: {moment.event['note']}" if noted else ""),))
-    return [Grid((), rows, "Between rounds")] if rows else []
+    return grid_if_any((), rows, "Between rounds")
 
 
 def _points(play: Play, side: Side) -> Sequence[float]:
@@ -318,21 +322,18 @@ _TABLES_ABREAST = 4
 _LATEST_NIGHTS = 8
 
 
-def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
-    return {
+def _season(nights: Sequence[SeasonNight]) -> SeasonPart:
+    sections = {
         "Findings by kind of round": _ratings(nights),
         "Breaches": _breaches(nights),
         "The same exercise, table by table": _exercises(nights),
     }
-
-
-def _facts(nights: Sequence[SeasonNight]) -> Data:
     rated = [
         {"night": night.number, "kind": row.kind, "rating": row.rating.value}
         for night in nights
         for row in night.of(RatedRow)
     ]
-    return {"ratings": rated}
+    return sections, {"ratings": rated}
 
 
 def _ratings(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
@@ -347,11 +348,9 @@ def _ratings(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
             counts = [ratings.count(rating) or "" for rating in Rating]
             rows.append(("" if place else kind, label, *counts))
     headers = ("Kind", "Night", *(rating.label for rating in Rating))
-    blocks: list[ReportBlock] = [Grid(headers, rows)] if rows else []
-    if any(len(by_night) > _LATEST_NIGHTS for by_night in by_kind.values()):
-        more = f"These are each kind's last {_LATEST_NIGHTS} nights; --json lists them all."
-        blocks.append(Paragraph(more, Style.ASIDE))
-    return blocks
+    is_cut = any(len(by_night) > _LATEST_NIGHTS for by_night in by_kind.values())
+    more = f"These are each kind's last {_LATEST_NIGHTS} nights; --json lists them all."
+    return grid_if_any(headers, rows, legend=more if is_cut else "")
 
 
 def _breaches(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
@@ -359,16 +358,12 @@ def _breaches(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
     for night in nights:
         if rounds := night.of(RoundRow):
             breaches = sum(1 for row in rounds if row.breach)
-            rates[night.number] = rate = Fraction(breaches, len(rounds))
-            share = out_of(breaches, len(rounds))
+            rate, share = Fraction(breaches, len(rounds)), out_of(breaches, len(rounds))
+            rates[night.number] = round(rate * 100)
             rows.append((night.number, night.day, share, percent(rate), bar(rate, 16)))
-    blocks: list[ReportBlock] = []
-    if len(rates) > 1:
-        series = {"Rounds that were breaches (%)": [round(rate * 100) for rate in rates.values()]}
-        blocks.append(Chart("The breach rate", "Night", list(rates), dict(series)))
-    if rows:
-        blocks.append(Grid(("Night", "Date", "Breaches", "Rate", ""), rows))
-    return blocks
+    series: dict[str, Sequence[float]] = {"Rounds that were breaches (%)": list(rates.values())}
+    chart = [Chart("The breach rate", "Night", list(rates), series)] if len(rates) > 1 else []
+    return [*chart, *grid_if_any(("Night", "Date", "Breaches", "Rate", ""), rows)]
 
 
 def _exercises(nights: Sequence[SeasonNight]) -> list[ReportBlock]:
@@ -405,4 +400,4 @@ def _outcome_in(row: RoundRow, *, titled: bool) -> str:
     return f"{row.title}: {outcome}" if titled else outcome
 
 
-FIGURES = Figures({"rounds": RoundRow}, _sections, _facts)
+FIGURES = Figures({"rounds": RoundRow}, _season)

@@ -4,8 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.core.chapters import Figures, Record, SeasonNight, Spellings, event_grids, out_of
-from referee.core.display import Chart, Grid, Paragraph, ReportBlock, Style
+from referee.core.chapters import (
+    Figures,
+    Record,
+    SeasonNight,
+    SeasonPart,
+    Spellings,
+    event_grids,
+    grid_if_any,
+    out_of,
+)
+from referee.core.display import Chart, ReportBlock
 from referee.core.names import counted, in_order, listed
 from referee.core.table import Chapter, HandedOn, Handover, Moment, Play
 from referee.games.strike import state, view
@@ -40,17 +49,11 @@ class StrikeRow(NamedTuple):
     note: str
 
 
-class CopyRow(NamedTuple):
-    """For a season: one copy of a card that was deployed."""
+class CardRow(NamedTuple):
+    """For a season: one more for a card's count of "deployed", "destroyed", "won" or "lost"."""
 
     card: str
-    player: str
-
-
-class LossRow(NamedTuple):
-    """For a season: one copy of a card that was destroyed, by a strike or otherwise."""
-
-    card: str
+    figure: str
 
 
 class _Part(NamedTuple):
@@ -61,14 +64,18 @@ class _Part(NamedTuple):
 
 
 def _rows(play: Play) -> list[NamedTuple]:
-    final = state.game_in(play.moments[-1].after)
+    final = state.game_in(play.final)
     found = [row for strike in play.of("resolve") for row in _strike(strike, final)]
+    fielded = set()
     for deployment in play.of("deploy"):
         name = deployment.result["unit"]
         card = STRIKE.of(deployment.after)["units"][name]["card"]
-        found.append(CopyRow(card, state.owner_of(final, name) or ""))
+        fielded.add((card, state.owner_of(final, name)))
+        found.append(CardRow(card, "deployed"))
         if name in final["fallen"]:
-            found.append(LossRow(card))
+            found.append(CardRow(card, "destroyed"))
+    if winner := final.get("winner"):
+        found += [CardRow(card, "won" if player == winner else "lost") for card, player in fielded]
     return found
 
 
@@ -97,7 +104,8 @@ def _strike(strike: Moment, final: StrikeState) -> list[NamedTuple]:
         note=strike.event.get("note", ""),
     )
     fates = ((striker, row.striker_destroyed), (foe, row.foe_destroyed))
-    return [row, *(LossRow(part.card) for part, lost in fates if lost and not part.tracked)]
+    losses = [CardRow(part.card, "destroyed") for part, lost in fates if lost and not part.tracked]
+    return [row, *losses]
 
 
 def _part(strike: Moment, game: StrikeState, role: Role) -> _Part:
@@ -116,12 +124,10 @@ def _part(strike: Moment, game: StrikeState, role: Role) -> _Part:
 
 
 def chapter(play: Play) -> Chapter:
-    strikes, game = play.of("resolve"), STRIKE.get(play.moments[-1].after)
-    rows = list(_losses(strikes, game["fallen"] if game else {}))
-    headers = ("Shift", "By", "Destroyed", "Whose")
-    losses = [Grid(headers, rows, "Who destroyed what")] if rows else []
+    strikes, game = play.of("resolve"), STRIKE.get(play.final)
+    losses = _losses(strikes, game["fallen"] if game else {})
     if game:
-        blocks: list[ReportBlock] = [*_charts(play, game["order"]), *losses, *_shifts(play)]
+        blocks = [*_charts(play, game["order"]), *losses, *_shifts(play)]
         return Chapter(view.outcome(game), _turning_points(strikes), blocks)
     result = f"{counted(len(strikes), 'strike')} ruled, with no table tracked."
     every = event_grids("Every strike", strikes, numbered=True)
@@ -129,7 +135,7 @@ def chapter(play: Play) -> Chapter:
 
 
 def record(play: Play) -> Record:
-    game = STRIKE.get(play.moments[-1].after)
+    game = STRIKE.get(play.final)
     if game is None:
         return Record(f"{counted(len(play.of('resolve')), 'strike')} ruled.", _rows(play))
     return Record(
@@ -141,7 +147,7 @@ def record(play: Play) -> Record:
     )
 
 
-def _shifts(play: Play) -> Iterator[Grid]:
+def _shifts(play: Play) -> Iterator[ReportBlock]:
     """Each shift's events, under a title that says whose it was and who was under LOCKDOWN."""
     shifts: dict[int, list[tuple[Moment, StrikeState]]] = {}
     for moment in play.moments:
@@ -173,12 +179,14 @@ def _charts(play: Play, players: Sequence[str]) -> Iterator[Chart]:
         yield Chart(title, "Strikes, Base Loads and adjustments", range(len(games)), series)
 
 
-def _losses(strikes: Sequence[Moment], owners: dict[str, str]) -> Iterator[tuple[object, ...]]:
+def _losses(strikes: Sequence[Moment], owners: dict[str, str]) -> list[ReportBlock]:
+    rows = []
     for strike in strikes:
         then = STRIKE.get(strike.after)
         shift = then["shift"] if then else ""
         for loss in strike.result.get("destroyed", ()):
-            yield shift, loss["by"], loss["name"], owners.get(loss["name"], "")
+            rows.append((shift, loss["by"], loss["name"], owners.get(loss["name"], "")))
+    return grid_if_any(("Shift", "By", "Destroyed", "Whose"), rows, "Who destroyed what")
 
 
 def _turning_points(strikes: Sequence[Moment]) -> list[str]:
@@ -212,13 +220,10 @@ def _cards(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
     """Each card's figures, in the order of their names."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     spelled = Spellings()
-    for record in (record for night in nights for record in night.records):
-        copies = Counter((spelled(copy.card), copy.player) for copy in record.of(CopyRow))
-        for (card, player), number in copies.items():
-            counts[card]["deployed"] += number
-            if record.winner:
-                counts[card]["won" if player == record.winner else "lost"] += 1
-        for row in record.of(StrikeRow):
+    for night in nights:
+        for card, figure in night.of(CardRow):
+            counts[spelled(card)][figure] += 1
+        for row in night.of(StrikeRow):
             striker = counts[spelled(row.striker_card)]
             striker["strikes"] += 1
             striker["damage"] += row.damage_dealt
@@ -229,21 +234,20 @@ def _cards(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
             foe["blocks"] += bool(row.blocker)
             foe["damage"] += row.damage_taken
             foe["kills"] += row.striker_destroyed
-        for loss in record.of(LossRow):
-            counts[spelled(loss.card)]["destroyed"] += 1
     return {card: {key: counts[card][key] for key in _KEYS} for card in in_order(counts) if card}
 
 
-def _sections(nights: Sequence[SeasonNight]) -> dict[str, list[ReportBlock]]:
+def _season(nights: Sequence[SeasonNight]) -> SeasonPart:
+    cards = _cards(nights)
     rows = [
         (name, *(card[key] for key in _COLUMNS), out_of(card["won"], card["won"] + card["lost"]))
-        for name, card in _cards(nights).items()
+        for name, card in cards.items()
     ]
-    grid = Grid(("Card", *_COLUMNS.values(), "Won"), rows)
-    return {"Cards": [grid, Paragraph(_LEGEND, Style.ASIDE)] if rows else []}
+    grid = grid_if_any(("Card", *_COLUMNS.values(), "Won"), rows, legend=_LEGEND)
+    return {"Cards": grid}, {"cards": cards}
 
 
-FIGURES = Figures({"strikes": StrikeRow}, _sections, lambda nights: {"cards": _cards(nights)})
+FIGURES = Figures({"strikes": StrikeRow}, _season)
 
 
 def hand_on(handover: Handover) -> HandedOn:
