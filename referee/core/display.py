@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from string import ascii_uppercase
-from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 
@@ -99,12 +98,12 @@ class MapTile(NamedTuple):
 class MapSymbols(NamedTuple):
     """Everything that can appear on a game's maps, in the order of the legend."""
 
-    terrains: Sequence[MapTerrain] = ()
-    units: Mapping[str, str] = MappingProxyType({})
+    terrains: Sequence[MapTerrain]
+    units: Mapping[str, str]
     """For each type, an SVG path that fits the upper half of a counter 40 across."""
-    reactions: Mapping[str, str] = MappingProxyType({})
+    reactions: Mapping[str, str]
     """The mark of each."""
-    legend: str = ""
+    legend: str
     """What the signs mean when the map is drawn as text."""
 
 
@@ -148,17 +147,6 @@ class Style(StrEnum):
     WARNING = "warning"
     ANSWER = "answer"
     HOUSE_RULE = "house-rule"
-    FAINT = "faint"
-    """The lines and labels of a drawing."""
-    SIDE_RED = "side-red"
-    SIDE_BLUE = "side-blue"
-    FORCE_RED = "force-red"
-    """A side's units and the tiles they watch, which stand out from the ground it owns."""
-    FORCE_BLUE = "force-blue"
-    FOREST = "forest"
-    CITY = "city"
-    BUILDING = "building"
-    MARKED = "marked"
 
 
 class Heading(NamedTuple):

@@ -2,24 +2,19 @@
 
 from string import digits
 
-from referee.core.display import HexMap, MapTile, MapUnit, Side, Style, Tint
+from referee.core.display import HexMap, MapTile, MapUnit
 
-Span = tuple[str, Style]
+Span = tuple[str, str]
+"""Some characters, and their look in a terminal's words, such as "bold red"."""
 
 _BESIDE_A_NAME = 3  # under a unit: the tile's owner, its ground and who watches it
 _LINES_ABOVE_AND_BELOW = 2  # the columns' letters, and the lower half of the odd columns
 _ROWS_IN_A_WINDOW = 9
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺"
-_OWNERS: dict[Side, Style] = {"red": Style.SIDE_RED, "blue": Style.SIDE_BLUE}
-_FORCES: dict[Side, Style] = {"red": Style.FORCE_RED, "blue": Style.FORCE_BLUE}
-_TINTS: dict[Tint, Style] = {
-    "sand": Style.FAINT,
-    "green": Style.FOREST,
-    "grey": Style.PLAIN,
-    "tan": Style.CITY,
-    "violet": Style.STRONG,
-}
-_EDGE: Span = ("_", Style.FAINT)
+_SIDES = {"red": "red", "blue": "bright_blue"}
+_TINTS = {"sand": "dim", "green": "green", "grey": "", "tan": "yellow", "violet": "bold"}
+_MARKED = "bold green"
+_EDGE: Span = ("_", "dim")
 
 
 def lines(hexmap: HexMap, width: int, height: int | None = None) -> list[list[Span]]:
@@ -41,7 +36,7 @@ def lines(hexmap: HexMap, width: int, height: int | None = None) -> list[list[Sp
     hint = f"{first.name} to {last.name}; `hex show TILE` looks elsewhere."
     if len(hint) > width:
         hint = f"{first.name} to {last.name}"
-    return [*_drawn(hexmap, columns, rows), [(hint, Style.FAINT)]]
+    return [*_drawn(hexmap, columns, rows), [(hint, "dim")]]
 
 
 def whole(hexmap: HexMap) -> str:
@@ -67,7 +62,7 @@ def _drawn(hexmap: HexMap, columns: range, rows: range) -> list[list[Span]]:
     sides: dict[tuple[int, int], str] = {}
     for column in columns:
         letters = hexmap.at(column, 0).name.rstrip(digits)
-        cells[column % 2, column] = [(letters.center(inside, "_"), Style.FAINT)]
+        cells[column % 2, column] = [(letters.center(inside, "_"), "dim")]
         for index, row in enumerate(rows):
             tile, line = hexmap.at(column, row), 1 + 2 * index + column % 2
             cells[line, column] = [_top(tile, inside)]
@@ -78,8 +73,8 @@ def _drawn(hexmap: HexMap, columns: range, rows: range) -> list[list[Span]]:
     for line in range(max(line for line, _ in cells) + 1):
         spans: list[Span] = []
         for column in (*columns, columns.stop):
-            spans.append((sides.get((line, column), " "), Style.FAINT))
-            spans += cells.get((line, column), [(" " * inside, Style.PLAIN)])
+            spans.append((sides.get((line, column), " "), "dim"))
+            spans += cells.get((line, column), [(" " * inside, "")])
         while spans and not spans[-1][0].strip():
             spans.pop()
         drawn.append(spans)
@@ -90,11 +85,11 @@ def _top(tile: MapTile, inside: int) -> Span:
     if tile.terrain.solid:
         return tile.terrain.word.center(inside), _TINTS[tile.terrain.tint]
     if tile.unit:
-        return _unit(tile.unit, inside), _FORCES[tile.unit.side]
+        return _unit(tile.unit, inside), f"bold {_SIDES[tile.unit.side]}"
     name = tile.name.lower()
     if tile.marked:
-        return f"[{name}]".center(inside), Style.MARKED
-    return name.center(inside), Style.FAINT
+        return f"[{name}]".center(inside), _MARKED
+    return name.center(inside), "dim"
 
 
 def _unit(unit: MapUnit, inside: int) -> str:
@@ -112,14 +107,14 @@ def _bottom(tile: MapTile, inside: int) -> list[Span]:
         return [(sign * (inside - 1), style), _watcher(tile) or (sign, style)]
     if building := tile.building:
         ground, sign = (building.change + building.kind)[:3], building.change or building.sign
-        style = Style.BUILDING
+        style = "bold yellow"
     owner = _EDGE
     if tile.owner:
         initial = tile.owner[0]
-        owner = (initial.upper() if tile.connected else initial, _OWNERS[tile.owner])
+        owner = (initial.upper() if tile.connected else initial, _SIDES[tile.owner])
     if tile.unit:
         name = tile.name.lower().ljust(inside - _BESIDE_A_NAME, "_")
-        middle = [(name, Style.MARKED if tile.marked else Style.FAINT), (sign, style)]
+        middle = [(name, _MARKED if tile.marked else "dim"), (sign, style)]
     else:
         middle = [(ground.ljust(inside - 2, "_"), style)]
     return [owner, *middle, _watcher(tile) or _EDGE]
@@ -127,5 +122,5 @@ def _bottom(tile: MapTile, inside: int) -> list[Span]:
 
 def _watcher(tile: MapTile) -> Span | None:
     if len(tile.watched_by) > 1:
-        return "‼", Style.STRONG
-    return ("!", _FORCES[tile.watched_by[0]]) if tile.watched_by else None
+        return "‼", "bold"
+    return ("!", f"bold {_SIDES[tile.watched_by[0]]}") if tile.watched_by else None

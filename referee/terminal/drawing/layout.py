@@ -42,15 +42,6 @@ _STYLES = {
     Style.WARNING: "yellow",
     Style.ANSWER: "green",
     Style.HOUSE_RULE: "magenta",
-    Style.FAINT: "dim",
-    Style.SIDE_RED: "red",
-    Style.SIDE_BLUE: "bright_blue",
-    Style.FORCE_RED: "bold red",
-    Style.FORCE_BLUE: "bold bright_blue",
-    Style.FOREST: "green",
-    Style.CITY: "yellow",
-    Style.BUILDING: "bold yellow",
-    Style.MARKED: "bold green",
 }
 _PROSE = (Judgement, Paragraph, QuestionCard, Phases)
 _GAP = "  "
@@ -246,10 +237,7 @@ class Layout:
 
     def map(self, hexmap: HexMap, rows: int | None = None) -> list[Text]:
         """A map takes the whole width of the window, even where prose would not."""
-        drawing = [
-            Text.assemble(*((text, _STYLES[style]) for text, style in spans))
-            for spans in map_text.lines(hexmap, self.columns, rows)
-        ]
+        drawing = [Text.assemble(*spans) for spans in map_text.lines(hexmap, self.columns, rows)]
         return spaced(drawing, self.prose(hexmap.symbols.legend, "dim") if hexmap.legend else [])
 
     def _grid(self, grid: Grid) -> list[Text]:
@@ -299,8 +287,7 @@ def _sums(side: Total) -> tuple[Text, Text]:
     rolled = Text(f"rolled {side.die}")
     for name, amount in side.terms:
         rolled.append(f" {'−' if amount < 0 else '+'} {abs(amount)}")
-        if name:
-            rolled.append(f" ({visible(name)})", "dim")
+        rolled.append(f" ({visible(name)})", "dim")
     if side.terms:
         rolled.append(" = ").append(str(side.total), "bold")
     points = Text.assemble(f"points {side.points_before} → ", (str(side.points_after), "bold"))
