@@ -5,14 +5,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from referee import games
-from referee.core.display import EVERYONE, Block, Paragraph, seen_by
+from referee.core.display import EVERYONE, Paragraph, seen_by
 from referee.core.errors import RefereeError
 from referee.core.explain import Standing
 from referee.core.fields import Prompt
 from referee.core.result import Change, Event, Result
 from referee.engine.rosters import table_changes
 from referee.engine.stages import per_history
-from referee.live.notices import Timer
 from referee.live.proposals import as_put_to_seat
 from referee.live.snapshot import Snapshot
 from referee.session.history import BOOKKEEPING, History
@@ -25,66 +24,56 @@ class Correction(NamedTuple):
     resets: Sequence[Change]
 
 
-class PublicView(NamedTuple):
-    title: str
-    heading: str
-    board: Sequence[Block]
-    coming: bool
-    """Whether the board's blocks are to be shown, apart from its scores and its map."""
-    moment: Result | None
-    """What to show large. It holds nothing but a verdict, changes and blocks."""
-    moment_event: int
-    passing: str
-    """The verdict of a later event, such as a purchase."""
-    last_event: int
-    correction: Correction | None
-    under_way: Sequence[Block]
-    """The open prompt's introduction."""
-    deciding: str
-    """The team or player whose decision is awaited, if it is not the referee's."""
-    answered: bool
-    """Whether they have sent their answer."""
-    timer: Timer | None
-    own_prompt: Prompt | None
-    """The open prompt, if it is this seat's."""
+class PublicView:
+    """All that one audience is sent. It keeps no hold on the snapshot that it was made from."""
+
+    def __init__(self, now: Snapshot, seat: str | None) -> None:
+        spotlight, latest = now.spotlight, now.latest_public
+        prompt = now.playing.prompt if now.playing else None
+        self.title, self.timer = now.title, now.timer
+        self.heading = now.board.verdict if now.board else ""
+        self.board = seen_by(now.blocks, seat)
+        self.coming = spotlight.coming
+        """Whether the board's blocks are to be shown, apart from its scores and its map."""
+        self.moment = _moment(spotlight.result, seat)
+        self.moment_event, self.last_event = spotlight.event, latest.event
+        self.passing = _passing(now, seat)
+        self.correction = _last_correction(now.history)
+        self.under_way = seen_by(prompt.intro, seat) if prompt and spotlight.prompted else []
+        """The open prompt's introduction."""
+        self.deciding = now.title_of(prompt.seat) if prompt else ""
+        """The team or player whose decision is awaited, if it is not the referee's."""
+        self.answered = bool(now.playing and now.playing.sent)
+        """Whether they have sent their answer."""
+        self.own_prompt = None
+        """The open prompt, if it is this seat's."""
+        if prompt and seat is not None and prompt.seat == seat:
+            self.own_prompt = prompt_for(prompt, seat)
 
 
 def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
     """What the seat with this key may know; with no seat, what everybody may."""
-    spotlight, moment, passing = now.spotlight, None, ""
-    if (shown := spotlight.result) and shown.audience.admits(seat):
-        blocks = [*seen_by(shown.blocks, seat), *_house_rules(shown)]
-        moment = Result(shown.verdict, shown.changes, blocks=blocks)
-    last, last_event = now.latest_public.result, now.latest_public.event
-    is_news = [last_event] == [event["n"] for event in _public_events(now.history)[-1:]]
-    if last and is_news and last_event != spotlight.event and last.audience.admits(seat):
-        passing = last.verdict
-    prompt = now.playing.prompt if now.playing else None
-    own = None
-    if prompt and seat is not None and prompt.seat == seat:
-        own = prompt_for(prompt, seat)
-    return PublicView(
-        title=now.title,
-        heading=now.board.verdict if now.board else "",
-        board=seen_by(now.blocks, seat),
-        coming=spotlight.coming,
-        moment=moment,
-        moment_event=spotlight.event,
-        passing=passing,
-        correction=_last_correction(now.history),
-        last_event=last_event,
-        under_way=seen_by(prompt.intro, seat) if prompt and spotlight.prompted else (),
-        deciding=now.title_of(prompt.seat) if prompt else "",
-        answered=bool(now.playing and now.playing.sent),
-        timer=now.timer,
-        own_prompt=own,
-    )
+    return PublicView(now, seat)
 
 
-def _house_rules(ruling: Result) -> list[Block]:
-    """Players who check a ruling against the printed rules must know if it went by others."""
-    used = [step.text for step in ruling.steps if step.standing is Standing.HOUSE]
-    return [Paragraph(f"By a house rule: {' '.join(used)}", audience=EVERYONE)] if used else []
+def _moment(ruling: Result | None, seat: str | None) -> Result | None:
+    """What to show large. It holds nothing but a verdict, changes and blocks."""
+    if not (ruling and ruling.audience.admits(seat)):
+        return None
+    blocks = seen_by(ruling.blocks, seat)
+    # Players who check a ruling against the printed rules must know if it went by others.
+    if used := [step.text for step in ruling.steps if step.standing is Standing.HOUSE]:
+        blocks.append(Paragraph(f"By a house rule: {' '.join(used)}", audience=EVERYONE))
+    return Result(ruling.verdict, ruling.changes, blocks=blocks)
+
+
+def _passing(now: Snapshot, seat: str | None) -> str:
+    """The verdict of the very last public event, such as a purchase, unless it is the moment."""
+    ruling, n = now.latest_public.result, now.latest_public.event
+    if ruling is None or n == now.spotlight.event or not ruling.audience.admits(seat):
+        return ""
+    is_last = any(event["n"] == n for event in _public_events(now.history)[-1:])
+    return ruling.verdict if is_last else ""
 
 
 def prompt_for(prompt: Prompt, seat: str) -> Prompt:

@@ -1,8 +1,9 @@
 """How a session stands at one moment, with all that is under way and what the screens show."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import cache
+from typing import NamedTuple
 
 from referee import games
 from referee.core.display import Block, HexMap, Scoreboard, SideScore
@@ -11,7 +12,7 @@ from referee.core.result import GameSoFar, Result, Spotlight
 from referee.engine import running
 from referee.engine.checks import blaming
 from referee.engine.night import about_night
-from referee.engine.requests import Catalog, game_in_play, last_played, ruled_again
+from referee.engine.requests import Catalog, game_in_play, ruled_again
 from referee.engine.rulebook import house_rules
 from referee.engine.stages import game_logs, stage_of
 from referee.engine.walkthrough import Done
@@ -56,8 +57,9 @@ class Snapshot(NamedTuple):
 
     @property
     def blocks(self) -> Sequence[Block]:
-        """The board's, whoever may see them."""
-        return self.board.blocks if self.board else ()
+        """The board's blocks, whoever may see them, with the spotlight's arrows on its map."""
+        blocks, arrows = self.board.blocks if self.board else (), self.spotlight.arrows
+        return [b._replace(arrows=arrows) if isinstance(b, HexMap) else b for b in blocks]
 
     @property
     def sides(self) -> Sequence[SideScore]:
@@ -104,59 +106,48 @@ def take_snapshot(catalog: Catalog, session: Session, here: Collection[str] = ()
         playing = next((each for each in prompts if each.is_play(session)), None)
         if playing and (game := games.game_of(playing.request.command.kind) or "") != last_game:
             board = _board(game, history)
+
+    @cache
+    def ruling(n: int) -> Result:
+        return ruled_again(catalog, history, place(history, n)).result
+
     timeline = history.timeline() if game == last_game else []
-    last = public = _last_ruling(catalog, history, timeline)
-    if last.event and games.is_private(place(history, last.event).event["kind"]):
-        public = _last_ruling(catalog, history, _without_private(timeline))
+    last, public = _last_ruling(ruling, timeline), _last_ruling(ruling, timeline, private=False)
     seats = present_seats(history).get(game, NO_SEATS)
     now = Snapshot(session, notices, title, game, board, prompts, playing, seats, last, public)
-    spotlight = _spotlight(catalog, now)
-    if board:
-        arrows = spotlight.arrows
-        blocks = [b._replace(arrows=arrows) if isinstance(b, HexMap) else b for b in board.blocks]
-        board = board._replace(blocks=blocks)
-    return now._replace(board=board, spotlight=spotlight)
+    return now._replace(spotlight=_spotlight(ruling, now))
 
 
-def _without_private(events: Sequence[Event]) -> list[Event]:
-    return [event for event in events if not games.is_private(event["kind"])]
+def _last_ruling(
+    ruling: Callable[[int], Result], events: Sequence[Event], private: bool = True
+) -> Spotlight:
+    """The last of these events that belongs to a game, passing over private ones if asked to."""
+    for event in reversed(events):
+        if games.game_of(event["kind"]) and (private or not games.is_private(event["kind"])):
+            with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
+                return Spotlight(ruling(event["n"]), event["n"])
+            return Spotlight(None, event["n"])
+    return Spotlight()
 
 
-def _last_ruling(catalog: Catalog, history: History, events: Sequence[Event]) -> Spotlight:
-    if (event := last_played(events)) is None:
-        return Spotlight()
-    result = None
-    with suppress(RefereeError):  # `verify` reports it; the scoreboard can still be shown
-        result = ruled_again(catalog, history, place(history, event["n"])).result
-    return Spotlight(result, event["n"])
-
-
-def _spotlight(catalog: Catalog, now: Snapshot) -> Spotlight:
+def _spotlight(ruling: Callable[[int], Result], now: Snapshot) -> Spotlight:
     """What the game chooses to show, or else its latest public ruling."""
-    history, game, playing, last = now.history, now.game, now.playing, now.latest_public
+    history, game, playing = now.history, now.game, now.playing
     log = next((log for log in reversed(game_logs(history)) if log.name == game), None)
-    choose = games.load(game).spotlight if log else None
-    if not (log and choose):
-        return last
-
-    def ruling(event: Mapping[str, Any]) -> Result:
-        if last.result and event["n"] == last.event:
-            return last.result
-        return ruled_again(catalog, history, place(history, event["n"])).result
-
-    so_far = GameSoFar(
-        state=history.state,
-        events=_without_private(log.events),
-        ruling=ruling,
-        before=lambda event: place(history, event["n"]).before,
-        rules=house_rules(game, history.state, {}),
-        asking=playing.request.command.kind if playing else "",
-        answers={**playing.request.given, **playing.answers} if playing else {},
-        opened=now.notices.get("opened") == stage_of(history, game),
-    )
-    with suppress(RefereeError):  # `verify` reports an event that today's rules refuse
-        return choose(so_far)
-    return last
+    if log and (choose := games.load(game).spotlight):
+        so_far = GameSoFar(
+            state=history.state,
+            events=[event for event in log.events if not games.is_private(event["kind"])],
+            ruling=lambda event: ruling(event["n"]),
+            before=lambda event: place(history, event["n"]).before,
+            rules=house_rules(game, history.state, {}),
+            asking=playing.request.command.kind if playing else "",
+            answers={**playing.request.given, **playing.answers} if playing else {},
+            opened=now.notices.get("opened") == stage_of(history, game),
+        )
+        with suppress(RefereeError):  # `verify` reports an event that today's rules refuse
+            return choose(so_far)
+    return now.latest_public
 
 
 def _board(game: str, history: History) -> Result | None:

@@ -121,12 +121,12 @@ def test_an_audience_is_given_only_what_it_may_know(night):
     night("note Secret")
     begin("situation.roll")
     now = snapshot()
-    assert "Ring the clerk" in str(as_seen_by(now, "attackers"))
+    assert "Ring the clerk" in str(vars(as_seen_by(now, "attackers")))
     for seat in (None, "defenders"):
         sent = as_seen_by(now, seat)
         assert sent.own_prompt is None
         assert not any(
-            words in str(sent) for words in ("Ring the clerk", "Secret", "Attackers alone")
+            words in str(vars(sent)) for words in ("Ring the clerk", "Secret", "Attackers alone")
         )
 
 
