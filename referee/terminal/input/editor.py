@@ -107,8 +107,13 @@ class Editor:
         menu: Menu | None = None,
         history: History | None = None,
         following: typed_words.NextWords | None = None,
+        reword: Callable[[str], str] = str,
     ) -> None:
-        """A line for a command has a `history` for the up arrow, and `following` for Tab."""
+        """A line for a command has a `history` for the up arrow, and `following` for Tab.
+
+        `reword` puts a refusal's remedies as this screen offers them.
+        """
+        self._reword = reword
         self._prompt, self._around, self._following = prompt, around, following
         self._whole_menu = menu or (Menu(prompt) if prompt.options else None)
         self._menu = self._whole_menu
@@ -200,7 +205,7 @@ class Editor:
             act()
         except Exception as stop:
             if isinstance(stop, BadInput | NotAllowed) and not isinstance(stop, EventsLost):
-                self.refuse(str(stop))
+                self.refuse(self._reword(str(stop)))
             else:
                 self._question.application.exit(exception=stop)
 

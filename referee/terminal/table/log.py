@@ -1,5 +1,7 @@
 """The log at the guided table: a list that scrolls, under the table as it stood at each event."""
 
+from functools import partial
+
 from rich.text import Text
 
 from referee.commands.log import LogLine, listed_events
@@ -17,6 +19,7 @@ from referee.terminal.drawing.viewport import Viewport, compact
 from referee.terminal.input import keyboard, menus
 from referee.terminal.input.keyboard import Redraw
 from referee.terminal.table import screens, walks
+from referee.terminal.table.keys import with_keys
 from referee.terminal.table.state import TableState
 
 _LEAVE = (keyboard.ESCAPE, keyboard.CTRL_C, keyboard.CTRL_D, "q", "l")
@@ -58,7 +61,8 @@ class LogBrowser:
             except Cancelled:
                 continue
             except RefereeError as error:
-                self._complaint = Layout().wrapped(output.complaint(error))
+                reword = partial(with_keys, self._table, first="Esc then ")
+                self._complaint = Layout().wrapped(output.complaint(error, reword))
 
     @property
     def _event(self) -> int:

@@ -94,6 +94,7 @@ class _Interview:
 
     def __init__(self, table: TableState, walk: Walkthrough, hint: str) -> None:
         self._table, self._walk, self._hint = table, walk, hint
+        self._reword = partial(with_keys, table, first="Ctrl-C then ")
         self._answers: dict[str, Text] = {}
         self._answered: Editor | None = None
         """The question that was just answered. If it has been given an error, it is put again."""
@@ -109,7 +110,7 @@ class _Interview:
             except (BadInput, NotAllowed) as refusal:
                 if not (self._answered and self._answered.buffer.text):
                     raise
-                self._answered.refuse(output.complaint(refusal).plain)
+                self._answered.refuse(output.complaint(refusal, self._reword).plain)
 
     def _put(self, prompt: Prompt) -> Any:
         while prompt.name in self._answers:  # the referee has gone back
@@ -133,7 +134,7 @@ class _Interview:
         if isinstance(self._walk, SharedWalk):
             around = prompts.Following(around, self._walk, prompt, table.session, table.hiding)
         menu = [option._replace(out=with_keys(table, option.out)) for option in prompt.options]
-        return Editor(prompt._replace(options=menu), around)
+        return Editor(prompt._replace(options=menu), around, reword=self._reword)
 
 
 def _snapshot(table: TableState) -> Snapshot | None:
