@@ -1,11 +1,11 @@
 """What a game supplies in order to be simulated, and the 95% intervals for what its games show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from math import fsum, sqrt
 from typing import Any, NamedTuple, Protocol
 
-from referee.core.display import ReportBlock
+from referee.core.display import Chart, ReportBlock
 from referee.core.explain import HouseRules
 from referee.core.values import Data
 
@@ -26,12 +26,6 @@ class Estimate(NamedTuple):
     high: float
 
 
-class Unbroken(Estimate):
-    """An estimate for a page, where a browser must not break the line inside its interval."""
-
-    __slots__ = ()
-
-
 def wilson(share: float, games: float) -> Estimate:
     """Wilson's score interval for a share of some games."""
     pull = _Z**2 / games
@@ -49,7 +43,7 @@ def rate(scores: Mapping[Score, int], weight: float = 1) -> Estimate:
     Each game counts as `weight` of a game.
     """
     games = sum(scores.values())
-    share, possible = _rate(scores)
+    share, possible = _rate(scores.items())
     squares = fsum(count * (won - share * of) ** 2 for (won, of), count in scores.items())
     if squares < 1e-9:  # games that all score alike say nothing of how games vary
         return wilson(share, games * weight)
@@ -57,10 +51,15 @@ def rate(scores: Mapping[Score, int], weight: float = 1) -> Estimate:
     return wilson(share, min(trials, possible) * weight)
 
 
-def _rate(scores: Mapping[Score, int]) -> tuple[float, int]:
-    """The rate, and the total that could have been scored."""
-    possible = sum(of * count for (_, of), count in scores.items()) or 1
-    return sum(won * count for (won, _), count in scores.items()) / possible, possible
+def _rate(scores: Collection[tuple[Score, float]]) -> tuple[float, float]:
+    """The rate and the total that could have been scored, from each score and its games."""
+    possible = fsum(of * count for (_, of), count in scores) or 1
+    return fsum(won * count for (won, _), count in scores) / possible, possible
+
+
+def _rates(pairs: Mapping[tuple[Score, Score], float]) -> list[tuple[float, float]]:
+    """The same, for the first games of the pairs and for the second."""
+    return [_rate([(pair[place], count) for pair, count in pairs.items()]) for place in (0, 1)]
 
 
 def difference(pairs: Mapping[tuple[Score, Score], int], weight: float = 1) -> Estimate:
@@ -82,16 +81,6 @@ def difference(pairs: Mapping[tuple[Score, Score], int], weight: float = 1) -> E
     (before, _), (after, _) = _rates(pairs)
     middle, seen = second - first, after - before
     return Estimate(seen, max(-1, min(seen, middle - reach)), min(1, max(seen, middle + reach)))
-
-
-def _rates(pairs: Mapping[tuple[Score, Score], float]) -> list[tuple[float, float]]:
-    """For the first games of the pairs and for the second, the rate and the total possible."""
-    found = []
-    for place in (0, 1):
-        possible = fsum(pair[place][1] * count for pair, count in pairs.items()) or 1
-        won = fsum(pair[place][0] * count for pair, count in pairs.items())
-        found.append((won / possible, possible))
-    return found
 
 
 def beyond_chance(leads: Mapping[float, float], weight: float = 1) -> bool:
@@ -122,11 +111,10 @@ def within_chance(games: float) -> str:
     return f"no larger than chance{few}"
 
 
-def with_interval(share: Estimate) -> str:
+def with_interval(share: Estimate, dash: str = "–") -> str:
     """As "57% (47–66)". A narrow interval gets a decimal place."""
     places = 1 if share.high - share.low < 0.05 else 0
     value, low, high = (_percent(each, places) for each in share)
-    dash = "–\N{WORD JOINER}" if isinstance(share, Unbroken) else "–"
     return f"{value}% ({low}{dash}{high})"
 
 
@@ -134,6 +122,13 @@ def _percent(share: float, places: int) -> str:
     """Only never is 0, and only always is 100."""
     least = 10**-places if 0 < share < 1 else 0
     return f"{min(max(100 * share, least), 100 - least):.{places}f}"
+
+
+def lengths_chart(lengths: Mapping[int, int], axis: str) -> Chart:
+    """A bar for each length, from how many games had it."""
+    ticks = range(1, max(lengths) + 1)
+    games = [lengths.get(length, 0) for length in ticks]
+    return Chart("How long games last", axis, ticks, {"Games": games}, bars=True)
 
 
 COMPARED = 10_000
@@ -148,72 +143,59 @@ class Played(NamedTuple):
     course: object
     """How it went, as numbers and words in tuples and lists. Games that differ differ here."""
     counts: Mapping[Any, int]
-    """Whatever else is to be added up."""
-
-
-class Tally(NamedTuple):
-    """The sums of a run's games. They are whole numbers, so the order of adding changes nothing."""
-
-    games: int
-    counts: Counter[Hashable]
-    pairs: Counter[tuple[Score, Score]]
-    """How many seeds gave each pair of scores: the first run's, and this run's."""
-    changed: int
-    """How many games went otherwise than the first run's game on the same seed."""
-    courses: frozenset[int]
-    """A fingerprint of each different game among the first `COMPARED`."""
-
-    @staticmethod
-    def empty() -> "Tally":
-        return Tally(0, Counter(), Counter(), 0, frozenset())
-
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.games + other.games,
-            self.counts + other.counts,
-            self.pairs + other.pairs,
-            self.changed + other.changed,
-            self.courses | other.courses if other.courses else self.courses,
-        )
+    """Whatever else is to be added up, under keys that are tuples."""
 
 
 class Run(NamedTuple):
     """The games that were played under one set of rules."""
 
-    tally: Tally
+    counts: Counter[Any]
+    """Their sums. These are whole numbers, so the order of adding changes nothing.
+
+    To a game's own, the engine adds ("games",), ("changed",) for one that went otherwise than the
+    first run's on the same seed, and ("scores", (that game's score, its own)).
+    """
+    courses: set[int]
+    """A fingerprint of each different game among the first `COMPARED`."""
     weight: float = 1
     """What each game is worth as evidence. It is less than 1 if the players repeat their games."""
-    estimate: type[Estimate] = Estimate
-    """The kind of estimate that it gives."""
+    dash: str = "–"
+    """What is written between the ends of an interval."""
+
+    def plus(self, other: "Run") -> "Run":
+        courses = self.courses | other.courses if other.courses else self.courses
+        return Run(self.counts + other.counts, courses)
 
     @property
     def games(self) -> int:
-        return self.tally.games
+        return self.count("games")
 
     def count(self, *key: Hashable) -> int:
-        return self.tally.counts[key]
+        return self.counts[key]
 
     def mean(self, *key: Hashable) -> float:
         return self.count(*key) / self.games
 
     def share(self, *key: Hashable) -> Estimate:
         """The share of games in which something happened."""
-        return self.estimate(*wilson(self.mean(*key), self.games * self.weight))
+        return wilson(self.mean(*key), self.games * self.weight)
 
     def spread(self, name: str) -> dict[Any, int]:
         """For the counts whose keys are (name, thing), the count of each thing, in order."""
-        counts = self.tally.counts.items()
-        return dict(sorted((k[1], n) for k, n in counts if isinstance(k, tuple) and k[0] == name))
+        return dict(sorted((key[1], n) for key, n in self.counts.items() if key[0] == name))
 
     def scores(self) -> Counter[Score]:
         """How many games had each score."""
         scores: Counter[Score] = Counter()
-        for (_, own), count in self.tally.pairs.items():
+        for (_, own), count in self.spread("scores").items():
             scores[own] += count
         return scores
 
     def rate(self) -> Estimate:
-        return self.estimate(*rate(self.scores(), self.weight))
+        return rate(self.scores(), self.weight)
+
+    def worded(self, share: Estimate) -> str:
+        return with_interval(share, self.dash)
 
 
 class Findings(NamedTuple):
@@ -222,6 +204,8 @@ class Findings(NamedTuple):
     verdict: str
     facts: Data
     """Its JSON keys."""
+    shares: Data
+    """The estimates behind those keys, whose ends JSON gives under "intervals"."""
     charted: Mapping[str, Estimate]
     """One or two shares, to be drawn against the value that is varied."""
     summary: Mapping[str, str]
@@ -239,9 +223,11 @@ class Trial(Protocol):
 
     def play(self, seed: int) -> Played: ...
 
+    def findings(self, run: Run) -> Findings: ...
+
 
 class Study(Protocol):
-    """A map or an exercise and its players, and how to speak of their games."""
+    """A map or an exercise and its players."""
 
     game: str
     title: str
@@ -256,5 +242,3 @@ class Study(Protocol):
     """With dice, games that happen to be alike are still separate evidence."""
 
     def trial(self, rules: HouseRules) -> Trial: ...
-
-    def findings(self, trial: Any, run: Run) -> Findings: ...

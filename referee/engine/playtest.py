@@ -2,9 +2,9 @@
 
 import pickle
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import NamedTuple, cast
@@ -13,15 +13,14 @@ from referee.core.errors import BadInput
 from referee.core.explain import Setting
 from referee.core.form import no_progress
 from referee.core.names import folded
-from referee.core.playtest import COMPARED, Run, Score, Study, Tally, Trial
+from referee.core.playtest import COMPARED, Run, Study, Trial
 from referee.core.values import Data
-from referee.engine import rulebook, workers
+from referee.engine import rulebook
 from referee.engine.rulebook import house_rules
+from referee.engine.workers import shared_out
 from referee.games import GAMES, game_of
 
 MOST_VALUES = 10
-_IN_HAND_FOR_A_JOB = 8
-_IN_HAND_ELSEWHERE = 256
 
 
 class Sweep(NamedTuple):
@@ -77,26 +76,21 @@ def _unpacked(packed: bytes) -> Sequence[Trial]:
     return cast(Sequence[Trial], pickle.loads(packed))
 
 
-def play_games(packed: bytes, seed: int, indexes: range) -> list[Tally]:
+def play_games(packed: bytes, seed: int, indexes: range) -> list[Run]:
     """A worker's task: these games of every run. A game's seed depends on nothing else."""
     trials = _unpacked(packed)
-    counts = [Counter[Hashable]() for _ in trials]
-    pairs = [Counter[tuple[Score, Score]]() for _ in trials]
-    changed = [0 for _ in trials]
-    courses = [set[int]() for _ in trials]
+    runs = [Run(Counter(), set()) for _ in trials]
     for index in indexes:
         own_seed = _fingerprint((seed, index))
         games = [trial.play(own_seed) for trial in trials]
-        for run, game in enumerate(games):
-            counts[run].update(game.counts)
-            pairs[run][games[0].score, game.score] += 1
-            changed[run] += game.course != games[0].course
+        for run, game in zip(runs, games, strict=True):
+            run.counts.update(game.counts)
+            run.counts["games",] += 1
+            run.counts["changed",] += game.course != games[0].course
+            run.counts["scores", (games[0].score, game.score)] += 1
             if index < COMPARED:
-                courses[run].add(_fingerprint(game.course))
-    return [
-        Tally(len(indexes), *sums)
-        for sums in zip(counts, pairs, changed, map(frozenset, courses), strict=True)
-    ]
+                run.courses.add(_fingerprint(game.course))
+    return runs
 
 
 def playtest(
@@ -123,31 +117,24 @@ def playtest(
         partial(play_games, packed, seed, range(start, min(games, start + study.batch)))
         for start in starts
     )
-    tallies = [Tally.empty() for _ in trials]
-    jobs = min(jobs, len(starts))
+    runs = [Run(Counter(), set()) for _ in trials]
 
     def report() -> None:
-        progress(tallies[0].games, games)
+        progress(runs[0].games, games)
 
     try:
-        with ExitStack() as stack:
-            batches: Iterable[list[Tally]] = (task() for task in tasks)
-            if executor or jobs > 1:
-                pool = executor or stack.enter_context(workers.Workers(jobs))
-                in_hand = _IN_HAND_ELSEWHERE if executor else _IN_HAND_FOR_A_JOB * jobs
-                found = workers.results(pool, tasks, in_hand, report)
-                batches = stack.enter_context(closing(found))
+        with closing(shared_out(tasks, min(jobs, len(starts)), executor, report)) as batches:
             report()
             for batch in batches:
-                tallies = [mine.plus(more) for mine, more in zip(tallies, batch, strict=True)]
+                runs = [run.plus(more) for run, more in zip(runs, batch, strict=True)]
                 report()
     except KeyboardInterrupt:
-        if not tallies[0].games:
+        if not runs[0].games:
             raise
-    rules, runs = [], []
-    for trial, each, tally in zip(trials, given, tallies, strict=True):
+    if not study.rolls_dice:  # a game that repeats another is no new evidence
+        runs = [run._replace(weight=len(run.courses) / min(run.games, COMPARED)) for run in runs]
+    rules = []
+    for trial, each in zip(trials, given, strict=True):
         chosen = {**trial.rules.own, **state.get("house", {}), **each}
         rules.append({key: chosen[key] for key in sorted(chosen) if game_of(key) == study.game})
-        share_that_differ = len(tally.courses) / min(tally.games, COMPARED)
-        runs.append(Run(tally, 1 if study.rolls_dice else share_that_differ))
     return Playtest(study, sweep, seed, games, trials, rules, runs)

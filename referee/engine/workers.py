@@ -20,6 +20,8 @@ T = TypeVar("T")
 Task = Callable[[], T]
 
 _GLANCE_SECONDS = 0.1
+_IN_HAND_FOR_A_JOB = 8
+_IN_HAND_ELSEWHERE = 256
 
 
 def cores() -> int:
@@ -27,6 +29,20 @@ def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def shared_out(
+    tasks: Iterable[Task[T]], jobs: int, executor: Executor | None, waiting: Callable[[], None]
+) -> Generator[T, None, None]:
+    """Each task's result: from the executor, from new processes, or for one job from this one."""
+    if executor:
+        yield from results(executor, tasks, _IN_HAND_ELSEWHERE, waiting)
+    elif jobs > 1:
+        with Workers(jobs) as pool:
+            yield from results(pool, tasks, _IN_HAND_FOR_A_JOB * jobs, waiting)
+    else:
+        for task in tasks:
+            yield task()
 
 
 def results(

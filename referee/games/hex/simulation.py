@@ -2,21 +2,13 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from itertools import accumulate
 
-from referee.core.display import CaptionedMap, Chart, Grid, Paragraph, ReportBlock, Side, Style
+from referee.core.display import CaptionedMap, Grid, Paragraph, ReportBlock, Side, Style
 from referee.core.explain import HouseRules
 from referee.core.names import counted, folded, listed
-from referee.core.playtest import (
-    Estimate,
-    Findings,
-    Played,
-    Run,
-    beyond_chance,
-    with_interval,
-    within_chance,
-)
+from referee.core.playtest import Findings, Played, Run, beyond_chance, lengths_chart, within_chance
 from referee.core.values import Data
 from referee.games.hex import computer, keys, scenario, view
 from referee.games.hex.rules import actions, combat, orders, turns
@@ -27,6 +19,35 @@ from referee.games.hex.state import KINDS, SIDES, TYPES, enemy_of
 Counts = Counter[Hashable]
 _RED_SCORES = {"red": 2, "draw": 1, "blue": 0}
 """Out of 2, so that a draw is half a win."""
+_RESULTS = (*SIDES, "draw")
+_ENDINGS = {"conquest": "H22", "count": "H23"}
+_BUSIEST = 5
+
+_UNIT_NOTE = (
+    "Dealt is the enemy health that a type took. Per unit divides that among the units that were "
+    "bought or began on the map. Earned is the whole income of a building's city."
+)
+
+
+class MapStudy:
+    game = "hex"
+    measure = "red's share of the points"
+    usual_games = 100
+    batch = 1
+    rolls_dice = False
+
+    def __init__(self, name: str, document: Data, levels: Mapping[Side, computer.Level]) -> None:
+        self._name, self._document, self._levels = name, document, levels
+        self.title = next(str(document[key]) for key in document if folded(key) == "name")
+        self.players = (
+            f"The computer played red at its {levels['red']} level and blue at its "
+            f"{levels['blue']} level. A win is one point, and a draw half a point."
+        )
+
+    def trial(self, rules: HouseRules) -> "MapTrial":
+        with scenario.reading(self._name):
+            opening = scenario.opened(scenario.under_house_rules(self._document, rules), rules)
+        return MapTrial(opening, self._levels)
 
 
 class MapTrial:
@@ -48,6 +69,36 @@ class MapTrial:
         counts["on time",] = int(state["turn"] >= self.rules[keys.LAST_TURN])
         return Played((_RED_SCORES[state["winner"]], 2), course, counts)
 
+    def findings(self, run: Run) -> Findings:
+        wins = {result: run.share("won", result) for result in _RESULTS}
+        endings = {name: run.share("by", rule) for name, rule in _ENDINGS.items()}
+        shares = {"wins": wins, "on_time": run.share("on time"), "endings": endings}
+        lengths, fights = run.spread("turns"), run.spread("fights")
+        middle = _median(lengths)
+        facts = {
+            "wins": {result: run.count("won", result) for result in _RESULTS},
+            "turns": {"median": middle, "shortest": min(lengths), "longest": max(lengths)},
+            "on_time": run.count("on time"),
+            "endings": {name: run.count("by", rule) for name, rule in _ENDINGS.items()},
+            "units": {each: _totals(run, each, "fielded", "dealt") for each in TYPES},
+            "buildings": {each: _totals(run, each, "earned", "dealt") for each in KINDS},
+            "fights": fights,
+        }
+        summary = {
+            "Draws": run.worded(wins["draw"]),
+            "Conquest": run.worded(endings["conquest"]),
+            "Turns": f"{min(lengths)} to {max(lengths)}",
+            "Median": f"{middle:g}",
+        }
+        verdict = (
+            f"{_balance(run)} The median game ends on turn {middle:g}, and "
+            f"{run.worded(run.share('on time'))} of games reach the last turn."
+        )
+        chart = lengths_chart(lengths, "Turn on which it ended")
+        details = [chart, *_fighting(self.opening, run, fights), *_forces(run)]
+        charted = {f"{side.title()} wins": wins[side] for side in SIDES}
+        return Findings(verdict, facts, shares, charted, summary, details)
+
 
 def _position(board: Board) -> object:
     """The units and buildings. Two games that agree on them after every turn are the same."""
@@ -64,8 +115,7 @@ def carry_out(board: Board, order: Order, counts: Counts) -> None:
         case ("buy" | "build" as verb, kind, _):
             held = board.state["money"][board.side]
             orders.carry_out(board, order)
-            counts["bought", kind] += 1
-            counts["fielded", kind] += 1
+            counts.update([("bought", kind), ("fielded", kind)])
             counts["spent", kind] += held - board.state["money"][board.side]
         case ("end-turn",):
             _end_turn(board, counts)
@@ -104,70 +154,6 @@ def _end_turn(board: Board, counts: Counts) -> None:
         counts["earned", source] += amount
 
 
-_RESULTS = (*SIDES, "draw")
-_ENDINGS = {"conquest": "H22", "count": "H23"}
-_BUSIEST = 5
-_UNIT_NOTE = (
-    "Dealt is the enemy health that a type took. Per unit divides that among the units that were "
-    "bought or began on the map. Earned is the whole income of a building's city."
-)
-
-
-class MapStudy:
-    game = "hex"
-    measure = "red's share of the points"
-    usual_games = 100
-    batch = 1
-    rolls_dice = False
-
-    def __init__(self, name: str, document: Data, levels: Mapping[Side, computer.Level]) -> None:
-        self._name, self._document, self._levels = name, document, levels
-        self.title = next(str(document[key]) for key in document if folded(key) == "name")
-        self.players = (
-            f"The computer played red at its {levels['red']} level and blue at its "
-            f"{levels['blue']} level. A win is one point, and a draw half a point."
-        )
-
-    def trial(self, rules: HouseRules) -> MapTrial:
-        with scenario.reading(self._name):
-            opening = scenario.opened(scenario.under_house_rules(self._document, rules), rules)
-        return MapTrial(opening, self._levels)
-
-    def findings(self, trial: MapTrial, run: Run) -> Findings:
-        wins = {result: run.share("won", result) for result in _RESULTS}
-        endings = {name: run.share("by", rule) for name, rule in _ENDINGS.items()}
-        lengths, fights = run.spread("turns"), run.spread("fights")
-        middle = _median(lengths)
-        turns = {"median": middle, "shortest": min(lengths), "longest": max(lengths)}
-        facts = {
-            "wins": {result: run.count("won", result) for result in _RESULTS},
-            "turns": turns,
-            "on_time": run.count("on time"),
-            "endings": {name: run.count("by", rule) for name, rule in _ENDINGS.items()},
-            "units": {each: _totals(run, each, "fielded", "dealt") for each in TYPES},
-            "buildings": {each: _totals(run, each, "earned", "dealt") for each in KINDS},
-            "fights": fights,
-            "intervals": {
-                "wins": {result: list(share[1:]) for result, share in wins.items()},
-                "on_time": list(run.share("on time")[1:]),
-                "endings": {name: list(share[1:]) for name, share in endings.items()},
-            },
-        }
-        summary = {
-            "Draws": with_interval(wins["draw"]),
-            "Conquest": with_interval(endings["conquest"]),
-            "Turns": f"{min(lengths)} to {max(lengths)}",
-            "Median": f"{middle:g}",
-        }
-        verdict = (
-            f"{_balance(run, wins)} The median game ends on turn {middle:g}, and "
-            f"{with_interval(run.share('on time'))} of games reach the last turn."
-        )
-        details = [_lengths(lengths), *_fighting(trial.opening, run, fights), *_forces(run)]
-        charted = {f"{side.title()} wins": wins[side] for side in SIDES}
-        return Findings(verdict, facts, charted, summary, details)
-
-
 def _median(lengths: Mapping[int, int]) -> float:
     """The median length, from how many games had each, shortest first."""
     turns, so_far = list(lengths), list(accumulate(lengths.values()))
@@ -180,20 +166,15 @@ def _totals(run: Run, kind: str, *more: str) -> dict[str, int]:
     return {what: run.count(what, kind) for what in ("bought", "spent", *more, "lost")}
 
 
-def _balance(run: Run, wins: Mapping[str, Estimate]) -> str:
+def _balance(run: Run) -> str:
     red, blue = (run.count("won", side) for side in SIDES)
     if not red + blue:
         return "Every game is drawn."
-    shares = f"Red wins {with_interval(wins['red'])} and blue {with_interval(wins['blue'])}"
+    red_wins, blue_wins = (run.worded(run.share("won", side)) for side in SIDES)
+    shares = f"Red wins {red_wins} and blue {blue_wins}"
     if not beyond_chance({1: red, -1: blue}, run.weight):
         return f"{shares}: the difference is {within_chance((red + blue) * run.weight)}."
     return f"{shares}: {'red' if red > blue else 'blue'}'s lead is larger than chance."
-
-
-def _lengths(lengths: Mapping[int, int]) -> ReportBlock:
-    turns = range(1, max(lengths) + 1)
-    games: dict[str, Sequence[float]] = {"Games": [lengths.get(turn, 0) for turn in turns]}
-    return Chart("How long games last", "Turn on which it ended", turns, games, bars=True)
 
 
 def _fighting(opening: Board, run: Run, fights: Mapping[str, int]) -> list[ReportBlock]:

@@ -13,6 +13,7 @@ from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
+from referee.core.chapters import grid_if_any
 from referee.core.display import Chart, Grid, ReportBlock
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
@@ -22,9 +23,10 @@ from referee.core.playtest import (
     Played,
     Run,
     beyond_chance,
-    with_interval,
+    lengths_chart,
     within_chance,
 )
+from referee.core.values import Data
 from referee.games.situation import keys
 from referee.games.situation.exercise import exercises, story
 from referee.games.situation.exercise.exercises import Card, Exercise
@@ -95,17 +97,15 @@ def allowance(side: Side, points: int, rounds_left: int, rules: HouseRules) -> i
     return max(share, return_on(points, rules)) if side == "defenders" else share
 
 
-def round_title(exercise: Exercise, place: int) -> str:
-    return exercise["rounds"][place - 1].get("title") or f"Round {place}"
-
-
 class ExerciseTrial:
     """An exercise under one set of rules, with what each team can buy in each of its rounds."""
 
     def __init__(
         self, exercise: Exercise, rules: HouseRules, start: Budgets, buyers: Collection[Side]
     ) -> None:
-        self.exercise, self.rules, self.start = exercise, rules, start
+        self.exercise, self.rules, self.start, self._buyers = exercise, rules, start, buyers
+        scenes = enumerate(exercise["rounds"], 1)
+        self._titles = [scene.get("title") or f"Round {place}" for place, scene in scenes]
         self.longest = story.longest(exercise)
         kinds = [tuple(scene.get("kinds", ())) for scene in exercise["rounds"]]
         for_sale = {
@@ -157,13 +157,33 @@ class ExerciseTrial:
             budgets = ruled.after
             turn = story.Turn(ruled.outcome, choice, used, story.merit_of(scene, choice))
             progress = story.after(exercise, progress, turn)
-            counts["reached", round_title(exercise, place)] = counts["played", number] = 1
+            counts["reached", self._titles[place - 1]] = counts["played", number] = 1
             counts["attackers", number], counts["defenders", number], _ = budgets
             course.append((place, choice, used, *attack, *defence, *budgets))
         if ending := story.ending(exercise, progress):
             counts["ended", ending["title"]] = 1
         counts["length", len(course)] = 1
         return Played((progress.breaches, len(course)), course, counts)
+
+    def findings(self, run: Run) -> Findings:
+        exercise, rate, hopeless = self.exercise, run.rate(), run.share("hopeless")
+        rounds = {title: run.share("reached", title) for title in self._titles}
+        endings = {e["title"]: run.share("ended", e["title"]) for e in exercise.get("endings", ())}
+        reached = rounds | {title: endings[title] for title in endings if title not in rounds}
+        points = {side: _points(run, side, self.start[n]) for n, side in enumerate(SIDES)}
+        bought: dict[str, dict[str, Estimate]] = {side: {} for side in SIDES}
+        for card in exercise["deck"]:
+            bought[card["side"]][card["name"]] = run.share("buyers", card["side"], card["name"])
+        shares = {"breach_rate": rate, "hopeless": hopeless, "reached": reached, "endings": endings}
+        facts = {**_values(shares), "points": points, "bought": _values(bought)}
+        details = _by_round(run, points)
+        for what, own in (("Round", rounds), ("Ending", endings)):
+            rows = [(title, run.worded(share)) for title, share in own.items()]
+            details += grid_if_any((what, "Games that reach it"), rows, f"{what}s")
+        details += [_purchases(run, side, bought[side]) for side in self._buyers if bought[side]]
+        charted, summary = {"Breaches": rate}, {"Hopeless games": run.worded(hopeless)}
+        verdict = _verdict(run, hopeless)
+        return Findings(verdict, facts, {**shares, "bought": bought}, charted, summary, details)
 
 
 class ExerciseStudy:
@@ -190,47 +210,13 @@ class ExerciseStudy:
         attackers, defenders = (starting_points(rules, exercise, side)[0] for side in SIDES)
         return ExerciseTrial(exercise, rules, Budgets(attackers, defenders), self._buyers)
 
-    def findings(self, trial: ExerciseTrial, run: Run) -> Findings:
-        exercise = self._exercise
-        rate, hopeless = run.rate(), run.share("hopeless")
-        titles = [round_title(exercise, n) for n in range(1, len(exercise["rounds"]) + 1)]
-        rounds = {title: run.share("reached", title) for title in titles}
-        endings = {e["title"]: run.share("ended", e["title"]) for e in exercise.get("endings", ())}
-        reached = rounds | {title: endings[title] for title in endings if title not in rounds}
-        points = {side: _points(run, side, trial.start[n]) for n, side in enumerate(SIDES)}
-        bought: dict[Side, dict[str, Estimate]] = {side: {} for side in SIDES}
-        for card in exercise["deck"]:
-            bought[card["side"]][card["name"]] = run.share("buyers", card["side"], card["name"])
-        facts = {
-            "breach_rate": rate.value,
-            "hopeless": hopeless.value,
-            "reached": _values(reached),
-            "endings": _values(endings),
-            "points": points,
-            "bought": {side: _values(bought[side]) for side in SIDES},
-            "intervals": {
-                "breach_rate": list(rate[1:]),
-                "hopeless": list(hopeless[1:]),
-                "reached": _ends(reached),
-                "endings": _ends(endings),
-                "bought": {side: _ends(bought[side]) for side in SIDES},
-            },
-        }
-        details = _by_round(run, points)
-        for what, shares in (("Round", rounds), ("Ending", endings)):
-            if rows := [(title, with_interval(share)) for title, share in shares.items()]:
-                details.append(Grid((what, "Games that reach it"), rows, f"{what}s"))
-        details += [_purchases(run, side, bought[side]) for side in self._buyers if bought[side]]
-        summary = {"Hopeless games": with_interval(hopeless)}
-        return Findings(_verdict(run, hopeless), facts, {"Breaches": rate}, summary, details)
 
-
-def _values(shares: dict[str, Estimate]) -> dict[str, float]:
-    return {name: share.value for name, share in shares.items()}
-
-
-def _ends(shares: dict[str, Estimate]) -> dict[str, list[float]]:
-    return {name: [share.low, share.high] for name, share in shares.items()}
+def _values(shares: Data) -> Data:
+    """A table of estimates, or of such tables, without the intervals."""
+    return {
+        name: each.value if isinstance(each, Estimate) else _values(each)
+        for name, each in shares.items()
+    }
 
 
 def _verdict(run: Run, hopeless: Estimate) -> str:
@@ -242,9 +228,9 @@ def _verdict(run: Run, hopeless: Estimate) -> str:
         balance = f"That is {way} than half, and the difference is larger than chance"
     else:
         balance = f"Its difference from a half is {within_chance(run.games)}"
-    games = f"{with_interval(hopeless)} of games have" if hopeless.value else "No game has"
+    games = f"{run.worded(hopeless)} of games have" if hopeless.value else "No game has"
     return (
-        f"The breach rate is {with_interval(rate)} of rounds. {balance}. "
+        f"The breach rate is {run.worded(rate)} of rounds. {balance}. "
         f"{games} a hopeless round, which the Attackers cannot win."
     )
 
@@ -259,17 +245,14 @@ def _by_round(run: Run, points: dict[Side, list[float]]) -> list[ReportBlock]:
     series = {side.title(): points[side] for side in SIDES}
     blocks: list[ReportBlock] = [Chart("Mean points by round", "Round", numbers, dict(series))]
     if len(lengths := run.spread("length")) > 1:
-        games = [lengths.get(n, 0) for n in numbers[1:]]
-        blocks.append(
-            Chart("How long games last", "Rounds", numbers[1:], {"Games": games}, bars=True)
-        )
+        blocks.append(lengths_chart(lengths, "Rounds"))
     rows = [(n or "Start", *(f"{points[side][n]:,.0f}" for side in SIDES)) for n in numbers]
     return [*blocks, Grid(("After round", *series), rows, "Mean points")]
 
 
 def _purchases(run: Run, side: Side, shares: dict[str, Estimate]) -> Grid:
     rows = [
-        (name, with_interval(shares[name]), f"{run.mean('bought', side, name):.2f}")
+        (name, run.worded(shares[name]), f"{run.mean('bought', side, name):.2f}")
         for name in sorted(shares, key=lambda name: -shares[name].value)
     ]
     return Grid(
