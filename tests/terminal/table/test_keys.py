@@ -151,7 +151,7 @@ def test_a_refusal_of_typed_words_names_the_key_and_keeps_the_words(night):
         screen.answer("", "v", "Which unit?", "c1" + ENTER).see("then `h`.")
         assert "no unit on C1. To see the map, press Ctrl-C then `h`." in screen.text
         assert "Which unit? c1" in screen.text and "run `referee" not in screen.text
-        screen.answer("", CTRL_C, "Cancelled", "h").see("$ referee hex show")
+        screen.answer("", CTRL_C, "Cancelled", "h").see("Skirmish: turn 1")
 
 
 def test_more_finds_a_command_by_its_exact_name_or_by_a_word_of_its_help(night):
