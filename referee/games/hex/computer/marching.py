@@ -6,7 +6,7 @@ from heapq import heapify, heappop, heappush, nsmallest
 from typing import NamedTuple
 
 from referee.games.hex import keys
-from referee.games.hex.computer.outlook import NO_WAY, Outlook, Suggestion, nearby
+from referee.games.hex.computer.outlook import NO_WAY, Outlook, Suggestion
 from referee.games.hex.rules import grid, movement
 
 _CITY, _BASE = 70, 300
@@ -161,7 +161,7 @@ def _goals(outlook: Outlook, territory: Territory) -> list[Goal]:
         if tile in territory.breaks:
             found.append(Goal(territory.breaks[tile], 90, 30, f"to reconnect {name}"))
         if enemies:
-            nearest = next(filter(outlook.is_enemy, nearby(board.land, tile, 3)))
+            nearest = next(filter(outlook.is_enemy, board.land.walk(tile, 3)))
             found.append(Goal(nearest, 70 if city else 150, enemies, f"to defend {name}"))
     return found
 

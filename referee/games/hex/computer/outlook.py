@@ -72,15 +72,6 @@ class Distances(dict[str, int]):
 distances_to = lru_cache(maxsize=256)(Distances)
 
 
-@lru_cache(maxsize=8192)
-def nearby(land: Land, tile: str, steps: int) -> tuple[str, ...]:
-    """The tiles within so many steps of one, nearest first."""
-    found = {tile: None}
-    for _ in range(steps):
-        found |= {near: None for each in found for near in land.neighbours(each)}
-    return tuple(found)
-
-
 BODY = 30
 """The points that a unit is worth for being on the map at all, beyond those of its health."""
 _FURTHEST_LOOK = 8
@@ -153,7 +144,7 @@ class Outlook:
         """The tiles that a Battery could hit, leaving out any that are a long walk round."""
         board = self.board
         reach = min(board.rules[keys.BATTERY_MAX_RANGE] + 1, _FURTHEST_LOOK)
-        near = nearby(board.land, battery, reach)
+        near = board.land.walk(battery, reach)
         return [tile for tile in near if not actions.shot_objection(board, battery, tile)]
 
     def whim(self, *words: str) -> float:
@@ -178,7 +169,7 @@ class Outlook:
     def health_near(self, tile: str, steps: int) -> tuple[int, int]:
         """The total health of the side's own units near a tile, and of the enemy's."""
         units, own, theirs = self.board.units, 0, 0
-        for near in nearby(self.board.land, tile, steps):
+        for near in self.board.land.walk(tile, steps):
             if near in units:
                 if units[near]["side"] == self.side:
                     own += units[near]["health"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.games.hex import keys
 from referee.games.hex.computer.marching import March
-from referee.games.hex.computer.outlook import BODY, Outlook, Suggestion, foresee, nearby
+from referee.games.hex.computer.outlook import BODY, Outlook, Suggestion, foresee
 from referee.games.hex.rules import actions, grid, movement
 from referee.games.hex.rules.combat import Fight
 from referee.games.hex.state import REACTIONS
@@ -106,7 +106,7 @@ class _Battle:
 
     def affected(self, strike: Strike) -> list[str]:
         """The units whose choices a strike may have changed."""
-        near = nearby(self._board.land, strike.target, 3)
+        near = self._board.land.walk(strike.target, 3)
         others = [tile for tile in near if tile in self._board.units]
         return list(dict.fromkeys([strike.start, *self._attackers[strike.target], *others]))
 

@@ -1,6 +1,6 @@
 """A unit's one action: an attack, its range action, a repair or a reaction (H14 to H20)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from referee.core.display import Direction
@@ -78,14 +78,13 @@ def attacker_objection(board: Board, tile: str) -> Objection:
     return spent or _takes_a_move(board, tile, "H14", "An attack")
 
 
-def target_objection(board: Board, start: str, end: str) -> Objection:
-    """Why a unit that is free to attack cannot attack this tile."""
-    return _needs_other(board, start, end, "H15", friend=False)
+def attack_objection(board: Board, start: str, end: str) -> Objection:
+    return attacker_objection(board, start) or _needs_other(board, start, end, "H15", friend=False)
 
 
 def attack(board: Board, start: str, end: str, evade_to: str | None = None) -> Deed:
     """Attack a neighbour. A Recon that evades takes its usual retreat, unless given another."""
-    uphold(attacker_objection(board, start) or target_objection(board, start, end))
+    uphold(attack_objection(board, start, end))
     unit = _spend_action(board, start)
     unit["moves"] -= 1
     if unit.get("reaction") == "evade":
@@ -175,17 +174,50 @@ def _land_blows(board: Board, start: str, end: str, fight: Fight, verdict: str) 
     return Deed(verdict, foreseen=verdict, gist=", ".join(fates), harm=", ".join(harm))
 
 
-def _tank_objection(board: Board, start: str, end: str) -> Objection:
-    if "moved" in board.units[start]["done"]:
-        return "H14", f"{board.named(start)} has moved this turn, so it cannot fire."
-    return _needs_other(board, start, end, "H14", friend=False)
+class Special(NamedTuple):
+    """A type of unit's range action."""
+
+    name: Literal["give supply", "fire", "raid", "field repair"]
+    verb: str
+    helps: bool = False
+    """Whether it is for a friend, and not against an enemy."""
 
 
-def _battery_objection(board: Board, start: str, end: str) -> Objection:
-    if start in board.state["demolishing"]:
-        return "H13", f"{board.named(start)} is being demolished and cannot fire."
-    no_enemy = _needs_other(board, start, end, "H14", friend=False, near=False)
-    return no_enemy or shot_objection(board, start, end)
+SPECIALS: dict[UnitType, Special] = {
+    "infantry": Special("give supply", "supplies", helps=True),
+    "tank": Special("fire", "fires on"),
+    "recon": Special("raid", "raids"),
+    "sapper": Special("field repair", "repairs", helps=True),
+    "battery": Special("fire", "fires on"),
+}
+
+
+def _user_objection(board: Board, tile: str) -> Objection:
+    """Why the unit on a tile cannot use its range action, whoever its target is."""
+    if objection := action_objection(board, tile):
+        return objection
+    type = board.units[tile]["type"]
+    if type == "tank" and "moved" in board.units[tile]["done"]:
+        return "H14", f"{board.named(tile)} has moved this turn, so it cannot fire."
+    if type == "battery" and tile in board.state["demolishing"]:
+        return "H13", f"{board.named(tile)} is being demolished and cannot fire."
+    if type in ("recon", "sapper"):
+        return _takes_a_move(board, tile, "HR2", f"A {SPECIALS[type].name}")
+    return None
+
+
+def special_objection(board: Board, start: str, end: str) -> Objection:
+    if objection := _user_objection(board, start):
+        return objection
+    type = board.units[start]["type"]
+    friend, near = SPECIALS[type].helps, type != "battery"
+    if objection := _needs_other(board, start, end, "H14", friend=friend, near=near):
+        return objection
+    if type == "infantry":
+        return _gift_objection(board, start, end)
+    if type == "sapper":
+        return _mending_objection(board, end, "H14", keys.FIELD_REPAIR)
+    return shot_objection(board, start, end) if type == "battery" else None
 
 
 def shot_objection(board: Board, start: str, end: str) -> Objection:
@@ -213,8 +245,6 @@ def _fire(board: Board, start: str, end: str, evade_to: str | None) -> Deed:
 
 
 def _gift_objection(board: Board, start: str, end: str) -> Objection:
-    if objection := _needs_other(board, start, end, "H14", friend=True):
-        return objection
     if board.units[start]["supply"] < 1:
         return "H14", f"{board.named(start)} has no supply to give."
     type = board.units[end]["type"]
@@ -234,11 +264,6 @@ def _give_supply(board: Board, start: str, end: str) -> Deed:
     return Deed(f"{board.named(start)} gives 1 supply to {board.named(end)}.")
 
 
-def _raid_objection(board: Board, start: str, end: str) -> Objection:
-    no_move = _takes_a_move(board, start, "HR2", "A raid")
-    return no_move or _needs_other(board, start, end, "H14", friend=False)
-
-
 def _raid(board: Board, start: str, end: str) -> Deed:
     board.units[start]["moves"] -= 1
     left = max(0, board.units[end]["supply"] - 1)
@@ -249,37 +274,6 @@ def _raid(board: Board, start: str, end: str) -> Deed:
         board.say("H19", "Raided down to no supply, the Sapper is disarmed.")
         board.disarm(end)
     return Deed(f"{board.named(start)} raids {board.named(end)}, which has {left} supply left.")
-
-
-def _field_repair_objection(board: Board, start: str, end: str) -> Objection:
-    return (
-        _takes_a_move(board, start, "HR2", "A field repair")
-        or _needs_other(board, start, end, "H14", friend=True)
-        or _mending_objection(board, end, "H14", keys.FIELD_REPAIR)
-    )
-
-
-class Special(NamedTuple):
-    """A type of unit's range action."""
-
-    name: Literal["give supply", "fire", "raid", "field repair"]
-    verb: str
-    objection: Callable[[Board, str, str], Objection]
-    """Why a unit that is free to act cannot use it from one tile on another."""
-
-
-SPECIALS: dict[UnitType, Special] = {
-    "infantry": Special("give supply", "supplies", _gift_objection),
-    "tank": Special("fire", "fires on", _tank_objection),
-    "recon": Special("raid", "raids", _raid_objection),
-    "sapper": Special("field repair", "repairs", _field_repair_objection),
-    "battery": Special("fire", "fires on", _battery_objection),
-}
-
-
-def special_objection(board: Board, start: str, end: str) -> Objection:
-    spent = action_objection(board, start)
-    return spent or SPECIALS[board.units[start]["type"]].objection(board, start, end)
 
 
 def special(board: Board, start: str, end: str, evade_to: str | None = None) -> Deed:
@@ -339,10 +333,8 @@ def reaction_objection(board: Board, tile: str) -> Objection:
     if objection := action_objection(board, tile):
         return objection
     if unit["supply"] < 2:
-        return (
-            "H16",
-            f"A reaction needs more than 1 supply; {board.named(tile)} has {unit['supply']}.",
-        )
+        name = board.named(tile)
+        return "H16", f"A reaction needs more than 1 supply; {name} has {unit['supply']}."
     return None
 
 

@@ -5,6 +5,8 @@ allowed. Its effect upholds that objection and then changes the board. The list 
 the locked buttons and the refusal of a command all ask the same objection.
 """
 
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from typing import Any, Literal
 
@@ -55,7 +57,7 @@ class Land:
         self.places = [tile for tile, kind in self.terrain.items() if kind in ("city", "base")]
         self.around = cache(self._around)
         self.neighbours = cache(self._neighbours)
-        self.steps_from = cache(self._steps_from)
+        self.walk = lru_cache(maxsize=4096)(self._walk)
         self.obstacles = cache(self._obstacles)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -74,9 +76,24 @@ class Land:
         """The moves that it takes to enter a tile, where a forest takes `forest` (HR1)."""
         return forest if self.terrain[tile] == "forest" else 1
 
-    def _steps_from(self, tile: str, forest: int) -> tuple[tuple[str, int], ...]:
-        """Each of a tile's `neighbours`, with its `entry_cost`."""
-        return tuple((near, self.entry_cost(near, forest)) for near in self.neighbours(tile))
+    def _walk(
+        self, start: str, most: int, forest: int = 1, barred: Collection[str] = ()
+    ) -> Mapping[str, int]:
+        """The fewest moves to each tile within `most`, going round those that are `barred`.
+
+        A step's cost depends only on the tile entered, so the first way found is the cheapest.
+        """
+        found = {start: 0}
+        by_cost = defaultdict(list, {0: [start]})
+        for spent in range(most):
+            for tile in by_cost[spent]:
+                for near in self.neighbours(tile):
+                    if near in found or near in barred:
+                        continue
+                    if (cost := spent + self.entry_cost(near, forest)) <= most:
+                        found[near] = cost
+                        by_cost[cost].append(near)
+        return found
 
     def _obstacles(self, start: str, end: str) -> list[str]:
         """The Mountains that stop a shot, which strays at most a row outside its ends' box (H2)."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from math import lcm
 
 from referee.core.display import Direction
@@ -77,6 +77,7 @@ def _offset(start: str, end: str) -> tuple[int, int]:
     return to_q - q, to_r - r
 
 
+@lru_cache(maxsize=16384)
 def distance(start: str, end: str) -> int:
     dq, dr = _offset(start, end)
     return max(abs(dq), abs(dr), abs(dq + dr))

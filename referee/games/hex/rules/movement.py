@@ -1,6 +1,6 @@
 """Whose unit may do anything at all, and where it can go."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 
 from referee.core.errors import BadInput, Illegal, Remedy
 from referee.core.names import counted
@@ -46,25 +46,18 @@ def mover_objection(board: Board, tile: str) -> Objection:
     return "HR1", f"{name} has no moves left this turn (hex.{unit['type']}.moves)."
 
 
-def costs(board: Board, start: str, most: int, forest: int) -> dict[str, int]:
+def costs(board: Board, start: str, most: int, forest: int) -> Mapping[str, int]:
     """The fewest moves that take a unit to each tile within `most`, friends' tiles included.
 
-    A step's cost depends only on the tile entered, so the first way found to it is the cheapest.
+    A walk is remembered by the tiles that bar it, so positions that differ elsewhere share one.
     """
-    side = board.units[start]["side"]
-    steps_from, barred = board.land.steps_from, board.barred
-    found = {start: 0}
-    by_cost = defaultdict(list, {0: [start]})
-    for spent in range(most):
-        for tile in by_cost[spent]:
-            for near, step in steps_from(tile, forest):
-                if near not in found and (cost := spent + step) <= most and not barred(near, side):
-                    found[near] = cost
-                    by_cost[cost].append(near)
-    return found
+    side, open_ground = board.units[start]["side"], board.land.walk(start, most, forest)
+    in_use = open_ground.keys() & [*board.units, *board.state["orders"]]
+    barred = frozenset([tile for tile in in_use if board.barred(tile, side)])
+    return board.land.walk(start, most, forest, barred) if barred else open_ground
 
 
-def reach(board: Board, start: str) -> dict[str, int]:
+def reach(board: Board, start: str) -> Mapping[str, int]:
     """The `costs` within the moves that a unit has left."""
     return costs(board, start, board.units[start]["moves"], board.rules[keys.FOREST_MOVES])
 
@@ -74,7 +67,7 @@ def destinations(board: Board, start: str) -> list[str]:
     return sorted([tile for tile in reach(board, start) if tile not in board.units], key=grid.place)
 
 
-def _explain_way(board: Board, reached: dict[str, int], end: str) -> None:
+def _explain_way(board: Board, reached: Mapping[str, int], end: str) -> None:
     """Name a cheapest way: of several, the one whose tiles come first in the alphabet."""
     start, *others = sorted(reached, key=reached.__getitem__)
     ways: dict[str, tuple[str, ...]] = {start: ()}

@@ -47,16 +47,16 @@ def actions_of(board: Board, tile: str) -> Iterator[Order]:
     """What the unit on a tile can spend its action on."""
     if actions.action_objection(board, tile, attacking=True):
         return
-    may_attack = not actions.attacker_objection(board, tile)
-    may_act = not actions.action_objection(board, tile)
-    special = actions.SPECIALS[board.units[tile]["type"]]
+    unit = board.units[tile]
+    special = actions.SPECIALS[unit["type"]]
     for other in board.within_reach(tile):
-        if may_attack and not actions.target_objection(board, tile, other):
+        is_friend = board.units[other]["side"] == unit["side"]
+        if not is_friend and not actions.attack_objection(board, tile, other):
             yield "attack", tile, other
-        if may_act and not special.objection(board, tile, other):
+        if is_friend == special.helps and not actions.special_objection(board, tile, other):
             yield "special", tile, other
     if not actions.reaction_objection(board, tile):
-        if REACTIONS[board.units[tile]["type"]] == "overwatch":
+        if REACTIONS[unit["type"]] == "overwatch":
             yield from [("react", tile, way) for way in grid.DIRECTIONS]
         else:
             yield "react", tile
@@ -68,9 +68,9 @@ def _works(board: Board, tile: str) -> Iterator[Order]:
     """What can be bought, built or demolished on a tile."""
     if not economy.muster_objection(board, tile):
         yield from [("buy", type, tile) for type in BUYABLE]
-    for kind in KINDS:
-        if not economy.build_objection(board, kind, tile):
-            yield "build", kind, tile
+    if not economy.build_objection(board, "factory", tile):  # what bars a factory bars them all
+        kinds = [kind for kind in KINDS if not economy.build_objection(board, kind, tile)]
+        yield from [("build", kind, tile) for kind in kinds]
     if not economy.demolish_objection(board, tile):
         yield "demolish", tile
 

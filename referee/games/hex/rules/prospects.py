@@ -110,7 +110,7 @@ def attacks(board: Board, tile: str) -> Prospect:
 def specials(board: Board, tile: str) -> Prospect:
     if spent := reason(actions.action_objection(board, tile)):
         return Prospect({}, spent)
-    helps = actions.SPECIALS[board.units[tile]["type"]].name in ("give supply", "field repair")
+    helps = actions.SPECIALS[board.units[tile]["type"]].helps
     near = board.within_reach(tile)
     others = [each for each in near if (board.units[each]["side"] == board.side) == helps]
     nobody = f"No {'friend' if helps else 'enemy'} is in reach."
