@@ -152,8 +152,8 @@ class Run(NamedTuple):
     counts: Counter[Any]
     """Their sums. These are whole numbers, so the order of adding changes nothing.
 
-    To a game's own, the engine adds ("games",), ("changed",) for one that went otherwise than the
-    first run's on the same seed, and ("scores", (that game's score, its own)).
+    To a game's own counts the engine adds "games" and "score". From the first run's game on the
+    same seed, it adds the "pair" of their scores, and "changed" if this one went otherwise.
     """
     courses: set[int]
     """A fingerprint of each different game among the first `COMPARED`."""
@@ -184,15 +184,8 @@ class Run(NamedTuple):
         """For the counts whose keys are (name, thing), the count of each thing, in order."""
         return dict(sorted((key[1], n) for key, n in self.counts.items() if key[0] == name))
 
-    def scores(self) -> Counter[Score]:
-        """How many games had each score."""
-        scores: Counter[Score] = Counter()
-        for (_, own), count in self.spread("scores").items():
-            scores[own] += count
-        return scores
-
     def rate(self) -> Estimate:
-        return rate(self.scores(), self.weight)
+        return rate(self.spread("score"), self.weight)
 
     def worded(self, share: Estimate) -> str:
         return with_interval(share, self.dash)

@@ -87,7 +87,8 @@ def play_games(packed: bytes, seed: int, indexes: range) -> list[Run]:
             run.counts.update(game.counts)
             run.counts["games",] += 1
             run.counts["changed",] += game.course != games[0].course
-            run.counts["scores", (games[0].score, game.score)] += 1
+            run.counts["score", game.score] += 1
+            run.counts["pair", (games[0].score, game.score)] += 1
             if index < COMPARED:
                 run.courses.add(_fingerprint(game.course))
     return runs

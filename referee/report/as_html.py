@@ -7,7 +7,7 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from referee.core.display import CaptionedMap, Chart, HexMap, ReportBlock, visible
+from referee.core.display import CaptionedMap, Chart, ReportBlock, visible
 from referee.files import map_svg
 from referee.report.outline import Outline
 
@@ -87,10 +87,6 @@ def _shapes(night: Outline) -> Markup:
     return Markup("".join(dict.fromkeys(map_svg.shapes(each.symbols) for each in maps)))
 
 
-def _drawn(hexmap: HexMap) -> Markup:
-    return Markup(map_svg.picture(hexmap))
-
-
 def page(night: Outline) -> str:
     environment = Environment(
         loader=PackageLoader("referee.report", ""),
@@ -101,6 +97,6 @@ def page(night: Outline) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["set_apart"] = night.quotations.in_lines
-    helpers = {"plotted": Plot, "runs": _runs, "drawn": _drawn, "shapes": _shapes(night)}
+    helpers = {"plotted": Plot, "runs": _runs, "drawn": map_svg.picture, "shapes": _shapes(night)}
     template = environment.get_template("page.html.jinja")
     return template.render(night=night, width=WIDTH, height=HEIGHT, **helpers)

@@ -9,23 +9,14 @@ from referee.report.outline import Outline, Section
 
 # Marks that mean something anywhere; those that do at the start of a line; and what GitHub
 # would turn into a link, a mention or an emoji.
-_MARKUP = re.compile(
-    r"[\\`*_\[\]|~#$@]|^[-+=]|(?<=[0-9])[.)](?= )|:(?=//|[\w+-]+:)|(?<=www)\.", re.I
-)
+_MARKUP = re.compile(r"[\\`*_\[\]|~#$@]|^[-+=]|:(?=//|[\w+-]+:)|(?<=www)\.", re.I)
+_LIST_NUMBER = re.compile(r"^([0-9]+)([.)])(?= |$)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def escaped(value: object) -> str:
-    def mark(found: re.Match[str]) -> str:
-        # Only a number that opens the line can start a list.
-        harmless = found[0] in ".)" and found.string[found.end()] == " " and found.start() > 9
-        return found[0] if harmless else "\\" + found[0]
-
-    return (
-        _MARKUP.sub(mark, visible(" / ".join(str(value).splitlines())).strip() + " ")
-        .rstrip()
-        .translate(_ENTITIES)
-    )
+    line = visible(" / ".join(str(value).splitlines())).strip()
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", line)).translate(_ENTITIES)
 
 
 def _lines(value: object) -> str:

@@ -24,7 +24,7 @@ class Account:
 
     def _change(self, run: Run) -> tuple[Estimate, bool]:
         """How far a run's rate is from the first run's, and whether that is more than chance."""
-        pairs, weight = run.spread("scores"), max(self.test.runs[0].weight, run.weight)
+        pairs, weight = run.spread("pair"), max(self.test.runs[0].weight, run.weight)
         return difference(pairs, weight), differs(pairs, weight)
 
     @property

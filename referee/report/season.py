@@ -23,7 +23,7 @@ from referee.engine.night import Action, actions_in, by_urgency
 from referee.engine.requests import Catalog
 from referee.files.direction import Quotations
 from referee.files.disk import read_bytes
-from referee.report.outline import Outline, Played, Section, action_grid, night_title, plays_in
+from referee.report.outline import Outline, Section, action_grid, night_title, plays_in
 from referee.session.history import History
 from referee.session.store import Session
 
@@ -165,18 +165,13 @@ def _night(file: Path, history: History) -> Night:
     timeline = history.in_force()
     played = plays_in(timeline.moments())
     places = {event["n"]: place for place, event in enumerate(timeline.events)}
-
-    def place(each: Played) -> int:
-        """Where in the log a game began, or else where its first quick ruling is."""
-        game, play = each
-        first = next((moment for moment in play.moments if game.name in moment.after), None)
-        return places[(first or play.moments[0]).event["n"]]
-
-    records, begun = [], []
-    for game, play in sorted(played, key=place):
-        records.append(game.record(play))
-        if tracked := [moment for moment in play.moments if game.name in moment.after]:
-            begun.append(_timed(game.name, records[-1], tracked))
+    records, begun = {}, {}  # by where in the log each game began, or else its first quick ruling
+    for game, play in played:
+        tracked = [moment for moment in play.moments if game.name in moment.after]
+        place = places[(tracked or play.moments)[0].event["n"]]
+        records[place] = game.record(play)
+        if tracked:
+            begun[place] = _timed(game.name, records[place], tracked)
     began = history.events[0]["at"] if history.events else history.header.get("created")
     earlier = history.header["follows"]["nights"] if "follows" in history.header else []
     return Night(
@@ -186,8 +181,8 @@ def _night(file: Path, history: History) -> Night:
         title=night_title(history, file, played),
         day=history.day,
         order=(began.timestamp() if began else 0, len(earlier)),
-        records=records,
-        games=begun,
+        records=[records[place] for place in sorted(records)],
+        games=[begun[place] for place in sorted(begun)],
         actions=actions_in(timeline),
     )
 
@@ -267,11 +262,12 @@ def _game_facts(nights: Sequence[Night]) -> list[Data]:
         starts = accumulate((game.began for game in night.games), max)
         for game, began in zip(night.games, starts, strict=True):
             record = game.record
+            spelled = str.lower if record.by_colour else str
             told = {
                 "game": game.name,
                 "file": str(night.file),
-                "first": _in_json(record.first, record),
-                "winner": _in_json(record.winner, record),
+                "first": record.first and spelled(record.first),
+                "winner": record.winner and spelled(record.winner),
                 "turns": record.turns,
                 "minutes": round(game.minutes, 1),
                 "over": game.over,
@@ -280,10 +276,6 @@ def _game_facts(nights: Sequence[Night]) -> list[Data]:
             }
             found.append((began, told))
     return [told for _, told in sorted(found, key=lambda pair: pair[0])]
-
-
-def _in_json(name: str | None, record: Record) -> str | None:
-    return name.lower() if name and record.by_colour else name
 
 
 def _kind_of(game: NightGame) -> str:

@@ -100,10 +100,9 @@ def allowance(side: Side, points: int, rounds_left: int, rules: HouseRules) -> i
 class ExerciseTrial:
     """An exercise under one set of rules, with what each team can buy in each of its rounds."""
 
-    def __init__(
-        self, exercise: Exercise, rules: HouseRules, start: Budgets, buyers: Collection[Side]
-    ) -> None:
-        self.exercise, self.rules, self.start, self._buyers = exercise, rules, start, buyers
+    def __init__(self, exercise: Exercise, rules: HouseRules, buyers: Collection[Side]) -> None:
+        self.exercise, self.rules, self._buyers = exercise, rules, buyers
+        self.start = Budgets(*(starting_points(rules, exercise, side)[0] for side in SIDES))
         scenes = enumerate(exercise["rounds"], 1)
         self._titles = [scene.get("title") or f"Round {place}" for place, scene in scenes]
         self.longest = story.longest(exercise)
@@ -205,10 +204,8 @@ class ExerciseStudy:
         self.players = f"{buying} Choices are made at random, and no plan earns a bonus."
 
     def trial(self, rules: HouseRules) -> ExerciseTrial:
-        exercise = self._exercise
-        rules = exercises.with_its_rules(self._name, exercise, rules)
-        attackers, defenders = (starting_points(rules, exercise, side)[0] for side in SIDES)
-        return ExerciseTrial(exercise, rules, Budgets(attackers, defenders), self._buyers)
+        rules = exercises.with_its_rules(self._name, self._exercise, rules)
+        return ExerciseTrial(self._exercise, rules, self._buyers)
 
 
 def _values(shares: Data) -> Data:
@@ -221,7 +218,7 @@ def _values(shares: Data) -> Data:
 
 def _verdict(run: Run, hopeless: Estimate) -> str:
     rate, leads = run.rate(), Counter[float]()
-    for (breaches, rounds), count in run.scores().items():
+    for (breaches, rounds), count in run.spread("score").items():
         leads[breaches - rounds / 2] += count
     if beyond_chance(leads):
         way = "more" if rate.value > 0.5 else "less"
@@ -241,13 +238,13 @@ def _points(run: Run, side: Side, start: int) -> list[float]:
 
 
 def _by_round(run: Run, points: dict[Side, list[float]]) -> list[ReportBlock]:
-    numbers = range(len(points["attackers"]))
-    series = {side.title(): points[side] for side in SIDES}
-    blocks: list[ReportBlock] = [Chart("Mean points by round", "Round", numbers, dict(series))]
-    if len(lengths := run.spread("length")) > 1:
-        blocks.append(lengths_chart(lengths, "Rounds"))
+    numbers, lengths = range(len(points["attackers"])), run.spread("length")
+    series: dict[str, Sequence[float]] = {side.title(): points[side] for side in SIDES}
     rows = [(n or "Start", *(f"{points[side][n]:,.0f}" for side in SIDES)) for n in numbers]
-    return [*blocks, Grid(("After round", *series), rows, "Mean points")]
+    charts = [Chart("Mean points by round", "Round", numbers, series)]
+    if len(lengths) > 1:
+        charts.append(lengths_chart(lengths, "Rounds"))
+    return [*charts, Grid(("After round", *series), rows, "Mean points")]
 
 
 def _purchases(run: Run, side: Side, shares: dict[str, Estimate]) -> Grid:
@@ -255,6 +252,5 @@ def _purchases(run: Run, side: Side, shares: dict[str, Estimate]) -> Grid:
         (name, run.worded(shares[name]), f"{run.mean('bought', side, name):.2f}")
         for name in sorted(shares, key=lambda name: -shares[name].value)
     ]
-    return Grid(
-        ("Item", "Games it is bought in", "Times a game"), rows, f"The {side.title()}' items"
-    )
+    headers = ("Item", "Games it is bought in", "Times a game")
+    return Grid(headers, rows, f"The {side.title()}' items")
