@@ -17,7 +17,6 @@ from referee.banks.question import (
     BankQuestion,
     Entry,
     Found,
-    NotUnderstood,
     Skipped,
     TwoReadings,
     fold,
@@ -26,6 +25,7 @@ from referee.banks.question import (
 )
 from referee.core.errors import BadInput
 from referee.core.values import quoted
+from referee.files.columns import NotUnderstood
 from referee.files.rows import MAX_ROWS
 from referee.files.sheets import name_key
 

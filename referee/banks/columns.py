@@ -11,9 +11,9 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from referee.banks.markup import ENTITY, unescape
-from referee.banks.question import PICTURE, Entry, Found, NotUnderstood, Skipped, fold
+from referee.banks.question import PICTURE, Entry, Found, Skipped, fold
 from referee.files import columns
-from referee.files.columns import Mapped
+from referee.files.columns import Mapped, NotUnderstood
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
 
@@ -112,10 +112,7 @@ def usual(name: str) -> Title:
 
 def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
     """The fields of a header, by --columns and then by the usual names."""
-    try:
-        fields = columns.located(names, mapped)
-    except KeyError as error:
-        raise NotUnderstood(f"nothing is named {error.args[0]!r}") from None
+    fields = columns.located(names, mapped)
     roles: dict[str, list[Title]] = defaultdict(list)
     taken = set(chain(*fields.values()))
     for column, title in enumerate(map(usual, names)):

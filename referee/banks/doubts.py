@@ -11,9 +11,9 @@ from typing import TypeVar
 from unicodedata import east_asian_width
 
 from referee.banks.columns import Layout, split_list, usual
-from referee.banks.question import Entry, Found, NotUnderstood, fold
+from referee.banks.question import Entry, Found, fold
 from referee.core.values import quoted
-from referee.files.columns import Mapped, Outline, are_row_numbers
+from referee.files.columns import Mapped, NotUnderstood, Outline, are_row_numbers
 from referee.files.sheets import name_key
 
 T = TypeVar("T")
@@ -237,12 +237,12 @@ def best_guess(outline: Outline) -> Mapped:
 
 def _candidates(outline: Outline) -> tuple[dict[str, str], _Columns]:
     """The columns' titles, and the values of those that are neither row numbers nor formulas."""
-    columns: _Columns = dict(outline.columns)
+    columns = outline.columns
     titles = {name: name for name in columns}
     if outline.what == "column":
         first = {name: cells[0] for name, cells in columns.items()}
         is_header = not any(is_asking(cell) or cell.isdigit() for cell in first.values())
-        is_header &= len(outline.columns[0].values) > 1
+        is_header &= all(len(cells) > 1 for cells in columns.values())
         titles = first if is_header else {}
         columns = {n: cells[is_header:] for n, cells in columns.items() if titles.get(n, n)}
     return titles, {

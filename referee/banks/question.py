@@ -37,10 +37,6 @@ class Bank(NamedTuple):
     """The columns of a file with choices and no known header, whose reading a terminal shows."""
 
 
-class NotUnderstood(BadInput):
-    """A file is not read, and knowing which column or key holds what might mend that."""
-
-
 class TwoReadings(BadInput):
     """A file's answers could be counted in more than one way; a terminal shows each and asks."""
 

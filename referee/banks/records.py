@@ -15,18 +15,10 @@ from urllib.parse import unquote_plus
 from referee.banks import doubts
 from referee.banks.columns import Layout, Value, lay_out, make_entry, usual
 from referee.banks.markup import unescape
-from referee.banks.question import (
-    EVERY_CHOICE,
-    Found,
-    Markup,
-    NotUnderstood,
-    Skipped,
-    fold,
-    tier_named,
-)
+from referee.banks.question import EVERY_CHOICE, Found, Markup, Skipped, fold, tier_named
 from referee.core.errors import BadInput
 from referee.core.values import quoted
-from referee.files.columns import SAMPLE, Column, Mapped, Outline
+from referee.files.columns import SAMPLE, Mapped, NotUnderstood, Outline
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
 
@@ -154,11 +146,9 @@ def outline(data: object) -> Outline | None:
     if not tables:
         return None
     # --columns parts its names at these signs, and finds a key without them.
-    columns = [
-        Column(re.sub("[,+=]", " ", key), ["; ".join(_texts(table[key])) for table in tables])
-        for key in tables[0]
-    ]
-    return Outline("key", columns)
+    names = {re.sub("[,+=]", " ", key): key for key in tables[0]}
+    values = {name: ["; ".join(_texts(t[key])) for t in tables] for name, key in names.items()}
+    return Outline("key", values)
 
 
 def _texts(value: object) -> list[str]:

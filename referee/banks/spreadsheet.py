@@ -12,8 +12,8 @@ from typing import NamedTuple
 from referee.banks import doubts
 from referee.banks.columns import Layout, lay_out, make_entry, usual
 from referee.banks.doubts import is_asking, is_sentence, most
-from referee.banks.question import Entry, Found, NotUnderstood, Skipped, unreadable
-from referee.files.columns import Mapped, headers_named, table_of
+from referee.banks.question import Entry, Found, Skipped, unreadable
+from referee.files.columns import Mapped, NotUnderstood, headers_lacking, headers_named, table_of
 from referee.files.rows import Row, Sheet
 from referee.files.sheets import HEADER_ROWS, name_key
 
@@ -195,8 +195,8 @@ def _with_header(rows: list[Row], mapped: Mapped) -> list[Found] | None:
 def _could_be_header(row: Row, top: list[Row], mapped: Mapped) -> bool:
     if len(row.filled()) < 2:
         return False
-    if named := headers_named(mapped):
-        return set(map(name_key, named)) <= set(map(name_key, row.cells))
+    if headers_named(mapped):
+        return not headers_lacking(mapped, row.cells)
     return bool(_question_headers(row, top))
 
 
@@ -257,8 +257,7 @@ def _is_unused(row: Row, layout: Layout) -> bool:
 
 def _lacking(sheet: Sheet, mapped: Mapped) -> str:
     row = max(sheet.rows[:HEADER_ROWS], key=lambda row: len(row.filled()))
-    keys = set(map(name_key, row.cells))
-    if missing := [column for column in headers_named(mapped) if name_key(column) not in keys]:
+    if missing := headers_lacking(mapped, row.cells):
         return f"no column is headed {missing[0]!r}"
     if mapped.get("question") or any(usual(cell).role == "question" for cell in row.cells):
         return "no column is known to hold the correct answer"

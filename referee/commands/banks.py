@@ -33,16 +33,15 @@ from referee.core.sections import BANKS
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.engine.requests import AnyCommand
-from referee.files import columns
 from referee.files.columns import (
     Part,
     Reading,
     UnknownColumns,
     columns_field,
-    how_to_repeat,
     pick_columns,
     pick_reading,
     refuse,
+    spelled,
 )
 
 
@@ -97,9 +96,6 @@ def _read(form: Form, typed: str) -> tuple[Bank, str, bool]:
         if form.gave(COLUMNS):
             raise
         flags = _ask_which_way(form, file, how, _ways_picked(form, doubt), doubt)
-    for field in _READING:
-        form.keep(field, (how | flags)[field.name])
-    form.reminders += how_to_repeat(flags)
     return *draw.read(file, how | flags), True
 
 
@@ -116,14 +112,14 @@ def _ways_picked(form: Form, doubt: UnknownColumns) -> list[Data]:
     doubt.guess = {"choices": doubt.guess.get("wrong", ()), **doubt.guess}
     picked = pick_columns(form, doubt, _PARTS)
     maps = [picked]
-    answers = next(each.values for each in doubt.outline.columns if each.name in picked["answer"])
+    answers = doubt.outline.columns[picked["answer"][0]]
     are_letters = all(re.fullmatch("[A-Ja-j]", answer) for answer in answers[1:] or answers)
     if picked["choices"] and not are_letters:
         maps.append({"wrong" if field == "choices" else field: picked[field] for field in picked})
     if not picked["choices"] and doubt.outline.what == "key":
         # the choices may say for themselves which is right
         maps.append({"question": picked["question"]})
-    return [{COLUMNS.name: columns.spelled(each)} for each in maps]
+    return [{COLUMNS.name: spelled(each)} for each in maps]
 
 
 def _ask_which_way(form: Form, file: Path, how: Data, ways: list[Data], doubt: BadInput) -> Data:

@@ -19,6 +19,10 @@ Mapped = Mapping[str, Sequence[str]]
 """Each field's columns, as they were typed."""
 
 
+class NotUnderstood(BadInput):
+    """A file is not read, and knowing which column or key holds what might mend that."""
+
+
 def parse(flag: str, fields: Mapping[str, str], several: Sequence[str], example: str) -> Mapped:
     """Read --columns. `fields` has the field for each name_key; some take `several` columns."""
     mapped: dict[str, list[str]] = {}
@@ -55,8 +59,14 @@ def headers_named(mapped: Mapped) -> list[str]:
     return [c for columns in mapped.values() for c in columns if position(c) is None]
 
 
+def headers_lacking(mapped: Mapped, cells: Iterable[str]) -> list[str]:
+    """The headers that --columns names, and that are not among these cells."""
+    keys = set(map(name_key, cells))
+    return [name for name in headers_named(mapped) if name_key(name) not in keys]
+
+
 def located(names: Sequence[str], mapped: Mapped) -> dict[str, list[int]]:
-    """Each field's columns under this header, from 0. A header that is missing is a KeyError."""
+    """Each field's columns under this header, from 0."""
     headers = {name_key(name): n for n, name in reversed(list(enumerate(names))) if name}
     short = [c for columns in mapped.values() for c in columns if position(c) is not None]
     # All or none: in "question=A,answer=F" both are letters, even if a choice is headed "A".
@@ -67,7 +77,7 @@ def located(names: Sequence[str], mapped: Mapped) -> dict[str, list[int]]:
         if number is not None and not short_are_headers:
             return number
         if name_key(column) not in headers:
-            raise KeyError(column)
+            raise NotUnderstood(f"nothing is named {column!r}")
         return headers[name_key(column)]
 
     return {field: [find(column) for column in columns] for field, columns in mapped.items()}
@@ -81,17 +91,11 @@ _ROW_NUMBER = re.compile(r"#?([0-9]{1,6})[.)]?")
 _YEARS = range(1100, 2100)
 
 
-class Column(NamedTuple):
-    name: str
-    """What --columns calls it: a key, or else a letter or a number."""
-    values: Sequence[str]
-    """In a sheet, the first of these may be its header."""
-
-
 class Outline(NamedTuple):
     what: str
     """Either "column" or "key"."""
-    columns: Sequence[Column]
+    columns: Mapping[str, Sequence[str]]
+    """The first values of each, by its name in --columns. A sheet's header is among them."""
 
 
 class UnknownColumns(BadInput):
@@ -106,8 +110,8 @@ class UnknownColumns(BadInput):
             flag = shell.quote(spelled(guess))
             advice = f"Say which is which, as in --columns {flag}, which reads {example}."
         what, columns = outline
-        names = [c.name if what == "key" else c.values[0] for c in columns[:_LISTED]]
-        listing = ", ".join(repr(shortened(name, 40)) for name in names)
+        names = [name if what == "key" else cells[0] for name, cells in columns.items()]
+        listing = ", ".join(repr(shortened(name, 40)) for name in names[:_LISTED])
         super().__init__(f"{fault} Its {what}s are {listing}. {advice}")
         self.fault = fault
         self.outline = outline
@@ -145,11 +149,9 @@ def outline_of_rows(rows: Sequence[Row], source: object) -> Outline | None:
         return None
     # Under a header with the choices A, B and C, --columns would take letters for those.
     is_lettered = {"A", "B"} <= set(map(str.upper, sample[0].cells))
-    columns = [
-        Column(str(n + 1) if is_lettered else column_letters(n + 1), [r.cell(n) for r in sample])
-        for n in sorted({n for row in sample for n in row.filled()})
-    ]
-    return Outline("column", columns)
+    used = sorted({n for row in sample for n in row.filled()})
+    names = {n: str(n + 1) if is_lettered else column_letters(n + 1) for n in used}
+    return Outline("column", {names[n]: [row.cell(n) for row in sample] for n in used})
 
 
 _READING = Field("reading", "Is that right?", str, Syntax.PASSING)
@@ -181,7 +183,7 @@ def columns_field(example: str) -> Field[str]:
 def pick_columns(form: Form, doubt: UnknownColumns, parts: Sequence[Part]) -> Mapped:
     """Ask for each part in turn, with the best guess highlighted."""
     outline = doubt.outline
-    firsts = {name: cells[:_ROWS] for name, cells in outline.columns}
+    firsts = {name: cells[:_ROWS] for name, cells in outline.columns.items()}
     intro = [Paragraph(doubt.fault)]
     if outline.what == "column":  # keys need no more than the menu, which has their values
         rows = zip(*firsts.values(), strict=True)
@@ -226,7 +228,7 @@ def refuse(form: Form, failure: BadInput, doubt: BadInput) -> NoReturn:
 
 
 def pick_reading(form: Form, readings: Sequence[Reading], doubt: BadInput) -> Data:
-    """The flags of the reading that the host agrees with."""
+    """Ask which reading is right. Its flags are kept as inputs, as if they had been typed."""
     intro: list[Block] = []
     options = []
     for number, reading in enumerate(readings, 1):
@@ -237,13 +239,10 @@ def pick_reading(form: Form, readings: Sequence[Reading], doubt: BadInput) -> Da
     chosen = form.ask(_READING, text=text, options=options, intro=lambda: intro, needs=str(doubt))
     for reading in readings:
         if _typed(reading.flags) == chosen:
+            form.inputs |= reading.flags
+            form.reminders.append(f"To read this file again with no questions, add {chosen}")
             return reading.flags
     raise BadInput("The file has changed since you were asked about it; try again.")
-
-
-def how_to_repeat(flags: Data) -> list[str]:
-    """A reminder of the flags that do what the host's answers did."""
-    return [f"To read this file again with no questions, add {_typed(flags)}"] if flags else []
 
 
 def _typed(flags: Data) -> str:

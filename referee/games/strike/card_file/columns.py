@@ -1,6 +1,6 @@
 """Which column of a card sheet, or which key of a TOML card, holds what."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from referee.core.errors import BadInput
@@ -9,9 +9,10 @@ from referee.files import sheets
 from referee.files.columns import (
     SAMPLE,
     Mapped,
-    Outline,
+    NotUnderstood,
     UnknownColumns,
     are_row_numbers,
+    headers_lacking,
     headers_named,
     located,
     outline_of_rows,
@@ -54,7 +55,7 @@ def find_header(rows: list[Row], mapped: Mapped) -> tuple[int, dict[str, int]] |
     for index, row in enumerate(rows[: sheets.HEADER_ROWS]):
         try:
             told = located(row.cells, mapped)
-        except KeyError:
+        except NotUnderstood:
             continue
         given = {field: found[0] for field, found in told.items() if found}
         columns = given | {
@@ -123,30 +124,28 @@ def without_header(path: Path, tables: list[Sheet], mapped: Mapped) -> BadInput:
             break
     if mapped.keys() >= {"atk", "hp"} and not (mapped["atk"] or mapped["hp"]):
         fault = f"{path} needs a column for ATK or for HP."
-    keys = {sheets.name_key(cell) for row in rows[: sheets.HEADER_ROWS] for cell in row.cells}
-    for name in headers_named(mapped):
-        if sheets.name_key(name) not in keys:
-            fault = f"{path}: no column is headed {name!r}."
+    top = (cell for row in rows[: sheets.HEADER_ROWS] for cell in row.cells)
+    if missing := headers_lacking(mapped, top):
+        fault = f"{path}: no column is headed {missing[-1]!r}."
     outline = outline_of_rows(rows, path)
     if outline is None:
         return BadInput(fault)
-    usual = _usual_columns([column.values[0] for column in outline.columns])
-    spare = [column for n, column in enumerate(outline.columns) if n not in usual.values()]
-    numbers = [c.name for c in spare if _could_be_a_stat(c.values[1:] or c.values)]
-    words = [c.name for c in spare if not any(map(str.isdigit, c.values))]
+    return UnknownColumns(fault, outline, *_guess(outline.columns), "name=…,atk=…,hp=…")
+
+
+def _guess(columns: Mapping[str, Sequence[str]]) -> tuple[Mapped, str]:
+    """The likeliest columns for a name, ATK and HP. With a good guess, its first card."""
+    names, titles = list(columns), [cells[0] for cells in columns.values()]
+    usual = {field: names[place] for field, place in _usual_columns(titles).items()}
+    spare = [name for name in names if name not in usual.values()]
+    numbers = [name for name in spare if _could_be_a_stat(columns[name][1:] or columns[name])]
+    words = [name for name in spare if not any(map(str.isdigit, columns[name]))]
     # A cost usually stands before the stats. With one among them, this is only for a terminal.
     guess = {"name": words[:1], "atk": numbers[-2:][:1], "hp": numbers[-2:][1:]}
-    guess |= {field: [outline.columns[usual[field]].name] for field in guess if field in usual}
+    guess |= {field: [usual[field]] for field in guess if field in usual}
     is_good = all(guess.values()) and len(numbers) == len({"atk", "hp"} - usual.keys())
-    has_rows = len(outline.columns[0].values) > 3  # in fewer, a stat may pass for row numbers
-    example = _first_card(outline, guess) if is_good and has_rows else ""
-    return UnknownColumns(fault, outline, guess, example, "name=…,atk=…,hp=…")
-
-
-def _first_card(outline: Outline, guess: Mapped) -> str:
-    cells = {column.name: column.values for column in outline.columns}
-    rows = zip(*(cells[guess[field][0]] for field in ("name", "atk", "hp")), strict=True)
-    cards = (
-        f"{quoted(name)} with ATK {atk} and HP {hp}" for name, atk, hp in rows if atk.isdigit()
-    )
-    return next(cards, "")
+    if is_good and len(columns[names[0]]) > 3:  # in fewer rows, a stat may pass for row numbers
+        for name, atk, hp in zip(*(columns[each] for (each,) in guess.values()), strict=True):
+            if atk.isdigit():
+                return guess, f"{quoted(name)} with ATK {atk} and HP {hp}"
+    return guess, ""

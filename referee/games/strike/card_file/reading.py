@@ -221,8 +221,6 @@ def read_or_ask(form: Form, file: str, flag: Field[str]) -> OwnCards:
     examples = [*loaded["card"].items(), *loaded["gear"].items()]
     shown = [Paragraph(f"{name}: {cards.written(stats)}", indent=2) for name, stats in examples[:1]]
     columns.pick_reading(form, [columns.Reading(flags, "Yes, load the cards", shown)], doubt)
-    form.keep(flag, flags[flag.name])
-    form.reminders += columns.how_to_repeat(flags)
     return loaded
 
 
@@ -351,21 +349,20 @@ def _rows(
         for row in below:
             where = f"{sheet.name} line {row.line}".strip()
             cells = {field: row.cell(column) for field, column in places.items()}
-            statless = not any(cells[field] for field in cells.keys() - {"name", "text"})
-            if statless or re.fullmatch(r"(grand |sub)?totals?:?|sum", folded(cells["name"])):
-                passed_over.append(f"{quoted(cells['name'])} at {where} has no stats of its own.")
-            elif not cells["name"]:
-                passed_over.append(f"The row at {where} has no name.")
-            elif fault := _fault_of_name(cells["name"]):
-                passed_over.append(f"At {where}: {fault}")
+            if fault := _why_no_card(where, cells):
+                passed_over.append(fault)
             elif row.cells != titles:
                 usual = sheet.name if folded(sheet.name) in KINDS else ""
                 yield where, cells.pop("kind", "") or usual, list(cells.items())
 
 
-def _fault_of_name(name: str) -> str:
+def _why_no_card(where: str, cells: dict[str, str]) -> str:
+    """Why a row is passed over, if it is."""
+    statless = not any(cells[field] for field in cells.keys() - {"name", "text"})
+    if statless or re.fullmatch(r"(grand |sub)?totals?:?|sum", folded(cells["name"])):
+        return f"{quoted(cells['name'])} at {where} has no stats of its own."
     try:
-        cards.card_name(name)
+        cards.card_name(cells["name"])
     except BadInput as error:
-        return str(error)
+        return f"At {where}: {error}" if cells["name"] else f"The row at {where} has no name."
     return ""
