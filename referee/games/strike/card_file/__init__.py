@@ -1,1 +1,1 @@
-"""A group's own card file: its columns, reading it, and saving to it."""
+"""A group's own card file: finding its entries, reading them, and saving to it."""

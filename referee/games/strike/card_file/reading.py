@@ -1,7 +1,7 @@
 """Reading a group's card file, as TOML or a spreadsheet."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,37 +12,13 @@ from referee.core.fields import ENCODING, Field
 from referee.core.form import Form
 from referee.core.names import folded, listed, suggestion
 from referee.core.values import Data, quoted
-from referee.files import columns, sheets
-from referee.files.columns import Mapped
-from referee.files.toml import parse_toml
+from referee.files import columns
 from referee.games.strike import cards
-from referee.games.strike.card_file.columns import (
-    COLUMNS,
-    FIELDS,
-    STATS,
-    field_of,
-    find_header,
-    flag_for_missing_stat,
-    without_header,
-)
+from referee.games.strike.card_file.entries import STATS, Fields, entries_in
 from referee.games.strike.cards import FacilityCard, FileKind, Kind, Readers, Stats
 from referee.games.strike.state import OwnCards, own_shelf
 
-Fields = Sequence[tuple[str, Any]]
-Entry = tuple[str, FileKind, Fields]
-"""Where a card is in the file, its kind, and its fields."""
-
 MOST_CARDS = 2000
-KINDS: dict[str, FileKind] = {
-    "card": "card",
-    "cards": "card",
-    "personnel": "card",
-    "unit": "card",
-    "gear": "gear",
-    "equipment": "gear",
-    "facility": "facility",
-    "facilities": "facility",
-}
 _ASKED = (
     columns.Part("name", "the card's name"),
     columns.Part("atk", "its ATK", optional=True),
@@ -62,10 +38,6 @@ def is_blank(value: object) -> bool:
     return str(value).strip().casefold() in _BLANK
 
 
-def is_toml(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
-
-
 class _Card(NamedTuple):
     where: str
     kind: FileKind
@@ -74,7 +46,7 @@ class _Card(NamedTuple):
     text: str
 
 
-class EntryReader:
+class _EntryReader:
     """Reads entries, and keeps a list of what it could not read, which never rejects a file."""
 
     def __init__(self) -> None:
@@ -226,15 +198,10 @@ def read_or_ask(form: Form, file: str, flag: Field[str]) -> OwnCards:
 
 def read_cards(path: Path, encoding: str | None = None, flag: str | None = None) -> CardFile:
     """Read a file, with the columns that `flag` names as --columns does."""
-    mapped = columns.parse(flag, FIELDS, (), "--columns name=A,atk=C,hp=def") if flag else {}
     passed_over: list[str] = []
-    if is_toml(path):
-        entries = _tables(path, encoding, mapped)
-    else:
-        entries = _of_our_kinds(list(_rows(path, encoding, mapped, passed_over)), passed_over)
     copies: dict[tuple[FileKind, str], list[_Card]] = {}
-    reader = EntryReader()
-    for where, kind, fields in entries:
+    reader = _EntryReader()
+    for where, kind, fields in entries_in(path, encoding, flag, passed_over):
         try:
             card = reader.card(where, kind, fields)
         except BadInput as error:
@@ -263,106 +230,3 @@ def _shelved(copies: Iterable[list[_Card]]) -> tuple[OwnCards, list[str]]:
         if text := next((card.text for card in (first, *others) if card.text), ""):
             shelves.setdefault("text", {}).setdefault(first.kind, {})[first.name] = text
     return shelves, left_out
-
-
-def _of_our_kinds(rows: list[tuple[str, str, Fields]], said: list[str]) -> Iterator[Entry]:
-    """The rows of Personnel, gear and Facilities. A deck list holds events and orders too.
-
-    Another game's list calls its Personnel creatures or minions, and its events have no stats.
-    """
-    known = {kind_of(word) for _, word, _ in rows} - {None}
-    # Beside gear or Facilities, it takes both ATK and HP to tell a creature from a weapon.
-    creatures = {word for _, word, fields in rows if not known or _fights(fields)}
-    taken: dict[str, None] = {}
-    others: dict[str, None] = {}
-    for where, word, fields in rows:
-        has_stats = any(value for field, value in fields if field in ("atk", "hp"))
-        if kind := kind_of(word):
-            yield where, kind, fields
-        elif "card" not in known and word in creatures and has_stats:
-            taken[quoted(word)] = None
-            yield where, "card", fields
-        else:
-            others[quoted(word)] = None
-    if others:
-        said.insert(0, f"Rows of kind {listed([*others])} are not Personnel, gear or Facilities.")
-    if taken:
-        kinds = listed([*taken])
-        said.append(f"No row says Personnel, so those of kind {kinds} are read as Personnel.")
-
-
-def _fights(fields: Fields) -> bool:
-    stats = dict(fields)
-    return all(re.match("[1-9]", stats.get(field, "")) for field in ("atk", "hp"))
-
-
-def kind_of(written: str) -> FileKind | None:
-    return KINDS.get(sheets.name_key(written) or "card")
-
-
-def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]:
-    told = {sheets.name_key(key): field for field, keys in mapped.items() for key in keys}
-    for table, entries in parse_toml(sheets.read_text(path, encoding), path).items():
-        if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
-            raise BadInput(
-                f"{path}: {quoted(table)} is out of place; "
-                "begin each with [[card]], [[gear]] or [[facility]]."
-            )
-        for number, entry in enumerate(entries, 1):
-            where, fields = f"{table} {number}", []
-            for key, value in entry.items():
-                field = told.get(sheets.name_key(key)) or field_of(key)
-                if field in mapped and sheets.name_key(key) not in told:
-                    continue
-                if field is None and isinstance(value, bool):
-                    fields.append(("traits", key if value else ""))
-                elif field is None and key not in ("inferred", "note"):
-                    hint = suggestion(key, list(COLUMNS))
-                    raise BadInput(f"{path}, {where}: a card has no {quoted(key)}. {hint}")
-                if field:
-                    fields.append((field, value))
-            word = str(dict(fields).get("kind", table))
-            if (kind := kind_of(word)) is None:
-                fault = "is not a kind of card here; write personnel, gear or facility"
-                raise BadInput(f"{path}, {where}: {quoted(word)} {fault}.")
-            yield where, kind, fields
-
-
-def _rows(
-    path: Path, encoding: str | None, mapped: Mapped, passed_over: list[str]
-) -> Iterator[tuple[str, str, Fields]]:
-    """Where each row of a card is, its kind as it is written, and its fields."""
-    # Not as shown, since a stat that is shown as "3 HP" is 3.
-    found = sheets.read_sheets(path, encoding, as_shown=False, any_width=bool(mapped))
-    tables = [(sheet, find_header(sheet.rows, mapped)) for sheet in found]
-    if not any(header for _, header in tables):
-        raise without_header(path, found, mapped)
-    for sheet, header in tables:
-        if header is None or sheet.hidden:
-            passed_over.append(f"Sheet {quoted(sheet.name)} is hidden or has no cards.")
-            continue
-        start, places = header
-        titles, below = sheet.rows[start].cells if start >= 0 else [], sheet.rows[start + 1 :]
-        if unused := [quoted(t) for i, t in enumerate(titles) if t and i not in places.values()]:
-            advice = flag_for_missing_stat(titles, below, places)
-            passed_over.append(f"No stat is read from {listed(unused, 'or')}.{advice}")
-        for row in below:
-            where = f"{sheet.name} line {row.line}".strip()
-            cells = {field: row.cell(column) for field, column in places.items()}
-            if fault := _why_no_card(where, cells):
-                passed_over.append(fault)
-            elif row.cells != titles:
-                usual = sheet.name if folded(sheet.name) in KINDS else ""
-                yield where, cells.pop("kind", "") or usual, list(cells.items())
-
-
-def _why_no_card(where: str, cells: dict[str, str]) -> str:
-    """Why a row is passed over, if it is."""
-    statless = not any(cells[field] for field in cells.keys() - {"name", "text"})
-    if statless or re.fullmatch(r"(grand |sub)?totals?:?|sum", folded(cells["name"])):
-        return f"{quoted(cells['name'])} at {where} has no stats of its own."
-    try:
-        cards.card_name(cells["name"])
-    except BadInput as error:
-        return f"At {where}: {error}" if cells["name"] else f"The row at {where} has no name."
-    return ""

@@ -12,14 +12,8 @@ from referee.core.values import Data
 from referee.files import sheets
 from referee.files.rows import Row
 from referee.games.strike import cards
-from referee.games.strike.card_file.columns import field_of, find_header
-from referee.games.strike.card_file.reading import (
-    FORMULA_SIGNS,
-    is_blank,
-    is_toml,
-    kind_of,
-    read_cards,
-)
+from referee.games.strike.card_file.entries import field_of, find_header, is_toml, kind_of
+from referee.games.strike.card_file.reading import FORMULA_SIGNS, is_blank, read_cards
 from referee.games.strike.cards import FileKind
 from referee.games.strike.state import OwnCards, by_kind
 
