@@ -48,7 +48,6 @@ class TwoReadings(BadInput):
 
 PICTURE = "it needs a picture or a recording"
 EVERY_CHOICE = "every choice would be right, so the one that is has probably been missed"
-TRUE_FALSE = ("True", "False")
 
 _TIER_WORDS = {
     **dict.fromkeys(("easy", "e", "beginner", "basic", "low", "i"), 1),

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.banks import aiken, anki, gift, moodle, records, spreadsheet
+from referee.banks import anki, moodle, records, spreadsheet
 from referee.banks.collect import Unanswered, Way, collect
 from referee.banks.columns import parse_columns
 from referee.banks.doubts import best_guess
@@ -122,12 +122,12 @@ def _open(path: Path, format: str, encoding: str | None, *, is_mapped: bool) -> 
     if is_mapped and format not in ("toml", "json"):
         raise BadInput(f"{path} is read as {format}, which has no columns; leave out --columns.")
     if format == "xml":
-        return _Opened(lambda _: moodle.read(path))
+        return _Opened(lambda _: moodle.read_xml(path))
     text = read_text(path, encoding)
     if fence := re.match(r"```\w*(?=\n)", text):  # it comes along when a file is copied from a chat
         text = text[fence.end() :].rstrip().removesuffix("```")
     if format in ("gift", "aiken"):
-        reader = gift.read if format == "gift" else aiken.read
+        reader = moodle.read_gift if format == "gift" else moodle.read_aiken
         return _Opened(lambda _: reader(text))
     toml = text if format == "toml" else ""
     data = parse_toml(toml, path, _TOML_ADVICE) if toml else records.parse_json(text, path)

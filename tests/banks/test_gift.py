@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.banks import gift
 from referee.banks.collect import collect
+from referee.banks.moodle import read_gift
 from referee.banks.question import Bank
 from referee.core.errors import BadInput
 from tests.banks.support import bank_of
 
 
 def read(text: str) -> Bank:
-    return collect(list(gift.read(text)), "gift", "bank.gift", None)
+    return collect(list(read_gift(text)), "gift", "bank.gift", None)
 
 
 @pytest.mark.parametrize(
