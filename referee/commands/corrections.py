@@ -261,8 +261,7 @@ def _replacement(night: SessionCall, at: Place, mode: Mode) -> running.Ruling:
     )
     rule = (rulebook.typed_settings(target.get("rule", {})) if reopened else {}) | night.rule
     copy = running.copy_used(target, at.before, night.history) if same else None
-    latest = partial(running.latest_state, night.history, command, target["n"], {})
-    run = running.Run(command, at.before, lambda: at.earlier, rule, copy, latest)
+    run = running.run_at(command, night.history, at, rule, copy, told={})
     ruling = run.ask_and_rule(given, night.info._replace(records=True))
     if ruling.result.computer and ruling.result.computer.alone:
         words = command.kind.replace(".", " ")

@@ -37,7 +37,9 @@ def explained(catalog: Catalog, history: History, n: int | None = None) -> tuple
         n = history.done[-1]["n"]
     for index, event in enumerate(history.events):
         if event["n"] == n and event["kind"] in BOOKKEEPING:
-            return _correction(catalog, history.first(index), event), event
+            return _correction(
+                catalog, History(history.header, history.events[:index]), event
+            ), event
     return _ruling(catalog, history, n)
 
 

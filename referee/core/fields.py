@@ -87,6 +87,8 @@ class Field(NamedTuple, Generic[T]):
     spell: Callable[[Any], Any] | None = None
     """The stored value as it is typed, where the two differ."""
     short: str = ""
+    long: str = ""
+    """Its flag, where that cannot be made from the name under which it is stored."""
     takes: Takes = Takes.TEXT
     dice: Dice | None = None
     default: T | None = None
@@ -118,7 +120,7 @@ class Field(NamedTuple, Generic[T]):
             return self.name.partition("_")[0].upper()
         if self.syntax in (Syntax.STORED, Syntax.PASSING):
             return self.label
-        return "--" + self.name.replace("_", "-")
+        return self.long or "--" + self.name.replace("_", "-")
 
 
 def switch(name: str, label: str, syntax: Syntax = Syntax.SWITCH) -> Field[bool]:
@@ -189,6 +191,7 @@ def path(name: str, label: str, syntax: Syntax = Syntax.OPTION, short: str = "")
 
 
 ENCODING = named("encoding", "The file's encoding, if it is not UTF-8", Syntax.OPTION)
+NEW_NAME = named("new_name", "The player's new name", Syntax.OPTION)._replace(long="--name")
 FORCE = switch("force", "Replace the file, although it is not as referee wrote it")
 """A command that writes an `Export` lists this field."""
 AT = number("at", "Show it as it stood just after this event", values.whole(0, 10**9))
@@ -298,16 +301,3 @@ class Missing(Exception):
         self.prompt = prompt
         self.spent = spent
         """The texts of the questions whose answers this prompt gives away."""
-
-
-class _NameFlag(Field[str]):
-    """Typed as --name, though stored under another key, since `name` holds what is adjusted."""
-
-    @property
-    def flag(self) -> str:
-        return "--name"
-
-
-NEW_NAME = _NameFlag(
-    "new_name", "The player's new name", values.name, Syntax.OPTION, "NAME", takes=Takes.NAME
-)

@@ -55,73 +55,61 @@ def copied(value: Any) -> Any:
 
 def difference(before: Data, after: Data) -> Data:
     """The `set` and `remove` that turn one state into another; an empty one is left out."""
-    removed: list[list[str]] = []
-    merged = _compare(before, after, [], removed)
+    merged: Data = {}
+    removed = []
+    for (*parents, last), new, _ in unlike(after, before):  # so that keys keep their new order
+        if new is None:
+            removed.append([*parents, last])
+            continue
+        table = merged
+        for key in parents:
+            table = table.setdefault(key, {})
+        table[last] = copied(new)
     return {key: value for key, value in (("set", merged), ("remove", sorted(removed))) if value}
 
 
-def _compare(before: Data, after: Data, path: list[str], removed: list[list[str]]) -> Data:
-    removed += ([*path, key] for key in before if key not in after)
-    merged: Data = {}
-    for key, new in after.items():
-        old = before.get(key)
-        if old is new or old == new:
-            continue
-        if isinstance(old, dict) and isinstance(new, dict):
-            if inner := _compare(old, new, [*path, key], removed):
-                merged[key] = inner
-        else:
-            merged[key] = copied(new)
-    return merged
+def apply(state: Data, change: Mapping[str, Any], *, shared: bool = False) -> None:
+    """Make a change in place. The state never shares a table with the change.
 
-
-def apply(state: Data, change: Mapping[str, Any]) -> None:
-    """Make a change in place. The state never shares a table with the change."""
+    If its tables are `shared` with another state, each is copied before it is changed.
+    """
     for *parents, last in change.get("remove", ()):
-        table: Any = state
+        table = state
         for key in parents:
-            table = table.get(key) if isinstance(table, dict) else None
-        if isinstance(table, dict):
+            if not isinstance(table.get(key), dict):
+                break
+            if shared:
+                table[key] = dict(table[key])
+            table = table[key]
+        else:
             table.pop(last, None)
-    _merge(state, change.get("set", {}))
+    _merge(state, change.get("set", {}), shared)
 
 
 def applied(state: Data, change: Mapping[str, Any]) -> Data:
     """A new state that shares with the old one every table the change leaves alone."""
-    after = _unshared(state, change.get("set", {}))
-    for *parents, _ in change.get("remove", ()):
-        touched: Data = {}
-        for key in reversed(parents):
-            touched = {key: touched}
-        after = _unshared(after, touched)
-    apply(after, change)
+    after = dict(state)
+    apply(after, change, shared=True)
     return after
 
 
-def _unshared(table: Data, touched: Data) -> Data:
-    inner = {
-        key: _unshared(table[key], value)
-        for key, value in touched.items()
-        if isinstance(value, dict) and isinstance(table.get(key), dict)
-    }
-    return table | inner
-
-
-def _merge(table: Data, merged: Data) -> None:
+def _merge(table: Data, merged: Data, shared: bool) -> None:
     for key, value in merged.items():
         if not isinstance(value, dict):
             table[key] = value
             continue
         if not isinstance(table.get(key), dict):
             table[key] = {}
-        _merge(table[key], value)
+        elif shared:
+            table[key] = dict(table[key])
+        _merge(table[key], value, shared)
 
 
 def unlike(
     before: Any, after: Any, path: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
     """Each value that differs, with its path and both values (None where it is absent)."""
-    if before == after:
+    if before is after or before == after:
         return
     if isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:

@@ -66,9 +66,10 @@ def bad_events(catalog: Catalog, session: Session) -> Iterator[BadEvent]:
         if bad:
             sound = False
             yield bad
-    if faults := dict(_faults(history.state, history.state_after(history.timeline()), "set")):
+    added_up = history.state_after(history.timeline())
+    if faults := [_fault(*each) for each in unlike(history.state, added_up)]:
         last = (history.timeline() or history.events)[-1]
-        said = ["An undo, redo or amend does not add up.", *faults.values()]
+        said = ["An undo, redo or amend does not add up.", *faults]
         yield BadEvent(last, said, session.where(last["n"]), legal=True)
 
 
@@ -102,25 +103,21 @@ def _mistyped(stored: object, read: object, path: KeyPath) -> Iterator[tuple[Key
 
 def differences(event: Entry, again: Entry, before: Data) -> dict[KeyPath, str]:
     """Where an event's record differs from its rerun, and how. A summary may be reworded."""
-    recorded, ruled = ({"result": each.get("result", {}), "state": {}} for each in (event, again))
+    recorded, ruled = ({"result": each.get("result", {})} for each in (event, again))
     if any(event.get(key) != again.get(key) for key in ("set", "remove")):
-        recorded["state"], ruled["state"] = applied(before, event), applied(before, again)
+        recorded["set"], ruled["set"] = applied(before, event), applied(before, again)
     if recorded == ruled or upgrade.follows_an_old_rule(event, before):
         return {}
-    ruled, recorded = upgrade.comparable(ruled, recorded, event["kind"])
-    in_result = dict(_faults(recorded["result"], ruled["result"], "result"))
-    return in_result | dict(_faults(recorded["state"], ruled["state"], "set"))
+    return {
+        path: _fault(path[1:], old, new)
+        for path, old, new in unlike(recorded, ruled)
+        if not upgrade.excuses(event["kind"], path, old, new)
+    }
 
 
-def _faults(recorded: Data, ruled: Data, key: str) -> Iterator[tuple[KeyPath, str]]:
-    """Each value that differs: its path in an event that holds them under `key`, and the fault."""
-    for path, old, new in unlike(recorded, ruled):
-        fault = f"{'.'.join(path)} is {_brief(old)} in the file; the rules give {_brief(new)}."
-        yield (key, *path), fault
-
-
-def _brief(value: object) -> str:
-    return "nothing" if value is None else shortened(str(value))
+def _fault(path: KeyPath, recorded: object, ruled: object) -> str:
+    old, new = ("nothing" if each is None else shortened(str(each)) for each in (recorded, ruled))
+    return f"{'.'.join(path)} is {old} in the file; the rules give {new}."
 
 
 def why_unreadable(catalog: Catalog, session: Session) -> str:

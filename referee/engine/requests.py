@@ -15,9 +15,9 @@ from referee.core.result import ComputerPlay, Result
 from referee.core.sections import applied
 from referee.core.table import Handover, Table, Timeline
 from referee.core.values import Data
-from referee.engine import rulebook, running
+from referee.engine import rulebook
 from referee.engine.rulebook import NO_RULES, house_rules
-from referee.engine.running import Run
+from referee.engine.running import Ruling, Run, copy_used, run_at
 from referee.files import shell
 
 if TYPE_CHECKING:  # a calculator call never pays for these imports
@@ -261,12 +261,19 @@ def game_in_play(events: "Sequence[Event]") -> str:
     return (event and games.game_of(event["kind"])) or ""
 
 
-def ruled_again(catalog: Catalog, history: "History", at: "Place") -> running.Ruling:
+def ruled_again(catalog: Catalog, history: "History", at: "Place") -> Ruling:
     """Replay an event. The log keeps only its outcome, and this gives its steps and blocks too."""
     command = catalog.find(at.event["kind"])
     if not isinstance(command, Command):
         raise BadInput(f"This referee knows no event of kind {at.event['kind']!r}.")
-    return running.replay(command, at.event, at.before, at.earlier, history)
+    rule = rulebook.typed_settings(at.event.get("rule", {}))
+    copy = copy_used(at.event, at.before, history)
+    run = run_at(command, history, at, rule, copy, told=at.event.get("set", {}))
+    try:
+        return run.replay(at.event["inputs"])
+    except LookupError as error:
+        # Shapes are checked, but a hand edit can still name something that is not there.
+        raise BadInput(f"Its inputs or the state before it make no sense ({error!r}).") from error
 
 
 def played(call: SessionCall, result: Result, play: ComputerPlay) -> "tuple[Result, list[Entry]]":

@@ -20,6 +20,7 @@ from referee.engine.rulebook import NO_RULES, house_rules
 from referee.files.toml import shipped
 
 if TYPE_CHECKING:
+    from referee.session.corrections import Place
     from referee.session.format import Entry
     from referee.session.history import History
 
@@ -83,6 +84,17 @@ class Run:
         result = command.run(table, inputs)
         return Ruling(result, self._entry(result, dict(stored), table.state))
 
+    def replay(self, stored: Data) -> Ruling:
+        """Rule on an event's inputs. Each is read again, in case a hand has edited it."""
+        inputs = dict(stored)
+        for field in self._command.fields:
+            if field.name in stored:
+                try:
+                    inputs[field.name] = plain(field.parse(stored[field.name]))
+                except (TypeError, AttributeError):
+                    raise BadInput(f"Its input `{field.name}` makes no sense.") from None
+        return self.rule_on(inputs)
+
     def _in_the_way(self) -> BadInput:
         game = games.game_of(self._command.kind)
         return BadInput(
@@ -138,41 +150,21 @@ def copy_used(entry: "Entry", state: Data, history: "History") -> Data:
     return copy
 
 
-def latest_state(history: "History", command: Command, n: int, told: Data) -> Data:
-    """What `Table.latest` gives to a command that stands where event `n` does."""
-    state = applied(history.state, told)
-    if name := games.game_of(command.kind):
-        state[name] = history.end_of_game(f"{name}.start", n).get(name)
-    return state
+def run_at(
+    command: Command, history: "History", at: "Place", rule: Data, copy: Data | None, told: Data
+) -> Run:
+    """A command that stands where a recorded event does.
 
+    What it was `told` about the state outranks any correction that has been made since.
+    """
 
-def replay(
-    command: Command, entry: "Entry", state: Data, earlier: Timeline, history: "History"
-) -> Ruling:
-    """Run a recorded command again from its own inputs."""
-    rule = rulebook.typed_settings(entry.get("rule", {}))
-    copy = copy_used(entry, state, history)
-    # What the event itself was told outranks any correction that has been made since.
-    told = {"set": entry.get("set", {})}
-    latest = partial(latest_state, history, command, cast(Data, entry).get("n", 0), told)
-    run = Run(command, state, lambda: earlier, rule, copy, latest)
-    try:
-        return run.rule_on(_read_again(command, entry["inputs"]))
-    except LookupError as error:
-        # Shapes are checked, but a hand edit can still name something that is not there.
-        raise BadInput(f"Its inputs or the state before it make no sense ({error!r}).") from error
+    def latest() -> Data:
+        state = applied(history.state, {"set": told})
+        if name := games.game_of(command.kind):
+            state[name] = history.end_of_game(f"{name}.start", at.event["n"]).get(name)
+        return state
 
-
-def _read_again(command: Command, stored: Data) -> Data:
-    """An event's inputs, each put through its field's reader in case a hand has edited it."""
-    inputs = dict(stored)
-    for field in command.fields:
-        if field.name in stored:
-            try:
-                inputs[field.name] = plain(field.parse(stored[field.name]))
-            except (TypeError, AttributeError):
-                raise BadInput(f"Its input `{field.name}` makes no sense.") from None
-    return inputs
+    return Run(command, at.before, lambda: at.earlier, rule, copy, latest)
 
 
 def board(name: str, state: Data) -> Result:

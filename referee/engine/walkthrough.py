@@ -5,8 +5,8 @@ step = walk.step()          # a Prompt, or Done
 step = walk.answer("14+3")  # or walk.back()
 """
 
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from threading import RLock
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDict
@@ -27,6 +27,7 @@ from referee.core.errors import (
 )
 from referee.core.fields import ACCEPTED, AT, WANTED, YES_NO, Missing, Prompt
 from referee.core.result import Result
+from referee.core.sections import copied
 from referee.core.values import Data
 from referee.engine.checks import blaming
 from referee.engine.requests import FrontEnd, Request, SessionCall, SessionCommand, played, records
@@ -40,10 +41,11 @@ if TYPE_CHECKING:
 
 ANOTHER_GAME = "It was begun for another game."
 _NAME = "go on after event "
+_MARKS = {"accepted": ACCEPTED, "wanted": WANTED}
 _NO_FIRST = (YES_NO[1]._replace(label="No, drop it"), YES_NO[0])
 
 
-def question_if_overtaken(call: SessionCall, stage: Stage, after: int) -> Prompt | None:
+def _question_if_overtaken(call: SessionCall, stage: Stage, after: int) -> Missing | None:
     """The question to put before going on with a ruling that was begun at an earlier stage.
 
     `after` is the event that was last when it began. A ruling of the same kind since then may
@@ -64,13 +66,11 @@ def question_if_overtaken(call: SessionCall, stage: Stage, after: int) -> Prompt
             raise Cancelled
         return None
     event = next((event for event in since if event["n"] == cause), history.events[-1])
-    news = (
-        f"Since this was begun, event {event['n']} was recorded: {shortened(event['summary'], 200)}"
-    )
+    news = f"event {event['n']} was recorded: {shortened(event['summary'], 200)}"
     now = present["title"]
     text = f"Go on with this as a new ruling{f' ({now})' if now else ''}?"
-    intro = [Paragraph(news, Style.WARNING)]
-    return Prompt(name, text, values.yes_no, options=_NO_FIRST, intro=intro)
+    intro = [Paragraph(f"Since this was begun, {news}", Style.WARNING)]
+    return Missing(Prompt(name, text, values.yes_no, options=_NO_FIRST, intro=intro))
 
 
 def asks_to_go_on(prompt_name: str) -> bool:
@@ -95,10 +95,12 @@ class SavedAnswer(TypedDict):
 
 
 class Progress(TypedDict):
-    """A walk-through's answers and draws so far, as plain data."""
+    """A walk-through's answers and draws so far."""
 
     steps: list[list[SavedAnswer]]
+    """What each step has settled."""
     earlier: Data
+    """Every answer given, even one taken back, to be filled in if it is asked for again."""
     drawn: Data
     after: int | None
     """The event that was last when it began."""
@@ -121,92 +123,80 @@ class Walkthrough:
         self._session = session
         self._records = records(request, session)
         self._lock = RLock()
-        self._trail: list[Data] = []
-        """What each step so far has settled."""
-        self._earlier: Data = {}
-        """Every answer given, even one taken back, to be filled in if it is asked for again."""
-        self._drawn: Data = {}
-        self._began_after: int | None = None
-        self._stage: Stage | None = None
+        self._so_far = Progress(steps=[], earlier={}, drawn={}, after=None, stage=None)
 
     def step(self) -> Prompt | Done:
         """Run the command as far as it can go with the answers so far."""
-        return self._move(self._run_again)
+        with self._moving():
+            return self._run_again()
 
     def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
         """Answer the open prompt, whose name `to` may give. After an error it is still open.
 
         `said` is the seat's reply that this answer judges, where the prompt takes one.
         """
-        return self._move(lambda: self._answer(self._open_prompt(to), answer, said))
+        with self._moving():
+            prompt = self._open_prompt(to)
+            if _is_default(prompt, answer):
+                step = [SavedAnswer(name=prompt.name, mark="accepted")]
+            else:
+                check_answer(prompt, answer)
+                step = [SavedAnswer(name=prompt.name, value=answer)]
+            self._so_far["earlier"][prompt.name] = answer
+            if prompt.reply and said is not None:
+                step.append(SavedAnswer(name=prompt.reply.name, value=said))
+            return self._go_on(step)
 
     def take_offer(self, name: str, to: str | None = None) -> Prompt | Done:
         """Ask to be prompted for one of the open prompt's offers."""
-        return self._move(lambda: self._take_offer(self._open_prompt(to), name))
+        with self._moving():
+            offered = {offer.name: offer.answer for offer in self._open_prompt(to).offers}
+            if name not in offered:
+                raise BadInput(f"{values.quoted(name)} is not on offer here.")
+            if offered[name] is WANTED:
+                return self._go_on([SavedAnswer(name=name, mark="wanted")])
+            return self._go_on([SavedAnswer(name=name, value=offered[name])])
 
     def back(self, to: str | None = None) -> Prompt | Done:
         """Take back the last answer. Going back from the first prompt cancels."""
-        return self._move(lambda: self._back(to))
+        with self._moving():
+            self._open_prompt(to)
+            if not self._so_far["steps"]:
+                raise Cancelled
+            self._so_far["steps"].pop()
+            return self._run_again()
 
-    def _move(self, move: Callable[[], Prompt | Done]) -> Prompt | Done:
-        """Make one of the four moves above, holding the session if it may record."""
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        """Hold the walk-through for one of the moves above, and the session if it records."""
         session = self._session
         with session.writing() if session and self._records else nullcontext(), self._lock:
-            return move()
+            yield
 
-    def _answer(self, prompt: Prompt, answer: Any, said: Any) -> Prompt | Done:
-        accepted = _is_default(prompt, answer)
-        if not accepted:
-            check_answer(prompt, answer)
-        self._earlier[prompt.name] = answer
-        answers = {prompt.name: ACCEPTED if accepted else answer}
-        if prompt.reply and said is not None:
-            answers[prompt.reply.name] = said
-        return self._go_on(answers)
-
-    def _take_offer(self, prompt: Prompt, name: str) -> Prompt | Done:
-        for offer in prompt.offers:
-            if offer.name == name:
-                return self._go_on({name: offer.answer})
-        raise BadInput(f"{values.quoted(name)} is not on offer here.")
-
-    def _go_on(self, answers: Data) -> Prompt | Done:
-        self._trail.append(answers)
+    def _go_on(self, step: list[SavedAnswer]) -> Prompt | Done:
+        self._so_far["steps"].append(step)
         try:
             return self._run_again()
         except RefereeError:
-            self._trail.pop()
+            self._so_far["steps"].pop()
             raise
-
-    def _back(self, to: str | None) -> Prompt | Done:
-        self._open_prompt(to)
-        if not self._trail:
-            raise Cancelled
-        self._trail.pop()
-        return self._run_again()
 
     def suggest(self, answers: Mapping[str, Any]) -> None:
         """Have the prompts for these fields filled in, as if they had been answered before."""
-        self._earlier = {**answers, **self._earlier}
+        self._so_far["earlier"] = {**answers, **self._so_far["earlier"]}
 
     def progress(self) -> Progress:
+        """A copy of how far it has got, as plain data."""
         with self._lock:
-            return Progress(
-                steps=[[_saved(*each) for each in step.items()] for step in self._trail],
-                earlier=values.plain(self._earlier),
-                drawn=dict(self._drawn),
-                after=self._began_after,
-                stage=self._stage,
-            )
+            saved: Progress = copied(self._so_far)
+        saved["steps"], saved["earlier"] = values.plain([saved["steps"], saved["earlier"]])
+        return saved
 
     def restore(self, progress: Progress) -> bool:
         """Go to where `progress` had got, recording nothing. Say whether a prompt is open there."""
-        with self._lock:
-            self._trail = [dict(map(_restored, step)) for step in progress["steps"]]
-            self._earlier, self._drawn = dict(progress["earlier"]), dict(progress["drawn"])
-            self._began_after, self._stage = progress["after"], progress["stage"]
-            with blaming(self._session):
-                outcome = self._attempt(self._new_call())
+        with self._lock, blaming(self._session):
+            self._so_far = copied(progress)
+            outcome = self._attempt(self._new_call())
             self.current = outcome.prompt if isinstance(outcome, Missing) else None
             return self.current is not None
 
@@ -216,7 +206,11 @@ class Walkthrough:
         return {name: each for name, each in self._given().items() if each not in _MARKS.values()}
 
     def _given(self) -> Data:
-        return {name: value for step in self._trail for name, value in step.items()}
+        return {
+            saved["name"]: _MARKS[saved["mark"]] if "mark" in saved else saved["value"]
+            for step in self._so_far["steps"]
+            for saved in step
+        }
 
     def _open_prompt(self, name: str | None) -> Prompt:
         if not isinstance(self.current, Prompt) or name not in (None, self.current.name):
@@ -240,37 +234,37 @@ class Walkthrough:
         return self.current
 
     def _new_call(self) -> SessionCall:
-        call = SessionCall(self._front_end, self._session, self.request, self._given(), self._drawn)
+        drawn = self._so_far["drawn"]
+        call = SessionCall(self._front_end, self._session, self.request, self._given(), drawn)
         if self.request.seen not in (None, call.last_number):
             raise Stale(
                 f"The session has moved on to event {call.last_number} since you last saw it. "
                 "Nothing was changed."
             )
-        if self._began_after is None:
-            self._began_after = call.last_number
+        if self._so_far["after"] is None:
+            self._so_far["after"] = call.last_number
         return call
 
     def _attempt(self, call: SessionCall) -> Missing | Result:
         """Run the command once. It stops at a prompt, or gives a result. Nothing is recorded."""
-        stage, after = self._stage, self._began_after or 0
+        stage, after = self._so_far["stage"], self._so_far["after"] or 0
         doubt = None
         if stage and self._records and after != call.last_number:
-            doubt = question_if_overtaken(call, stage, after)
+            doubt = _question_if_overtaken(call, stage, after)
         try:
             result = _run(call)
         except Missing as missing:
             prompt, game = missing.prompt, game_of(self.request.command.kind)
-            missing.prompt = prompt._replace(
-                suggested=self._earlier.get(prompt.name, prompt.suggested)
-            )
+            suggested = self._so_far["earlier"].get(prompt.name, prompt.suggested)
+            missing.prompt = prompt._replace(suggested=suggested)
             if game and self._records and stage is None:
-                self._stage = stage_of(call.history, game)
-            return Missing(doubt) if doubt else missing
-        return Missing(doubt) if doubt else result
+                self._so_far["stage"] = stage_of(call.history, game)
+            return doubt or missing
+        return doubt or result
 
     def _finish(self, call: SessionCall, result: Result) -> Done:
         command, reminders = self.request.command, list(result.reminders)
-        if self._began_after != call.last_number:
+        if self._so_far["after"] != call.last_number:
             reminders.append("The session changed while you answered; this starts from the latest.")
         if call.note and command.use is Use.LOOKS:
             reminders.append("This command records nothing, so the note was not kept.")
@@ -343,20 +337,6 @@ def check_answer(prompt: Prompt, answer: Any) -> None:
         else:
             with suppress(Ambiguous):  # the command will offer the matches
                 prompt.check(each)
-
-
-_MARKS: dict[Literal["accepted", "wanted"], object] = {"accepted": ACCEPTED, "wanted": WANTED}
-
-
-def _saved(name: str, value: object) -> SavedAnswer:
-    for word, mark in _MARKS.items():
-        if value is mark:
-            return {"name": name, "mark": word}
-    return {"name": name, "value": values.plain(value)}
-
-
-def _restored(saved: SavedAnswer) -> tuple[str, object]:
-    return saved["name"], _MARKS[saved["mark"]] if "mark" in saved else saved["value"]
 
 
 def _is_default(prompt: Prompt, answer: object) -> bool:

@@ -1,7 +1,7 @@
 """A walk-through that every screen can see and any of the referee's can answer."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, Self, cast
 from zlib import crc32
 
@@ -170,20 +170,22 @@ class SharedWalk(Walkthrough):
     def _posted(self, notices: Notices) -> OpenWalk | None:
         return next((walk for walk in notices["walks"] if walk["id"] == self.id), None)
 
-    def _move(self, move: Callable[[], Prompt | Done]) -> Prompt | Done:
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        """Refuse a move that another screen has forestalled, and post where any other leads."""
         with self._board.session.writing():
             if self.catch_up():
                 raise Stale("That question has been answered on another screen.")
             try:
-                step = super()._move(move)
+                with super()._moving():
+                    yield
             except Cancelled:
                 self.close()
                 raise
-            if isinstance(step, Prompt):
-                self._post(step)
+            if isinstance(self.current, Prompt):
+                self._post(self.current)
             else:
                 self.close()
-            return step
 
     def _post(self, prompt: Prompt) -> None:
         with self._board.changing() as notices:
@@ -204,7 +206,7 @@ class SharedWalk(Walkthrough):
 
     def _notes(self, notices: Notices, prompt: Prompt) -> dict[str, PromptNotes]:
         """The notes to post. A prompt keeps its reply and its timer through a side step."""
-        before, steps = self._posted(notices), self.progress()["steps"]
+        before, steps = self._posted(notices), self._so_far["steps"]
         answered = {saved["name"] for step in steps for saved in step}
         kept = {
             name: notes

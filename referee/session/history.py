@@ -1,6 +1,5 @@
 """Events in order: the state they add up to, and which of them are in force."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import date
@@ -31,7 +30,7 @@ def _top_group(stack: Sequence[Event]) -> list[Event]:
 class History:
     """Once a Session has given one out it never changes, so any thread may read it."""
 
-    def __init__(self, header: Header) -> None:
+    def __init__(self, header: Header, events: Iterable[Event] = ()) -> None:
         self.header = header
         self.events: list[Event] = []
         self.done: list[Event] = []
@@ -39,10 +38,13 @@ class History:
         self.undone: list[Event] = []
         self.state = self.state_after(())
         self._slots: set[int] = set()
+        """The numbers of the events that an amend may name."""
         self._timeline: list[Event] | None = None
         self._states_before: dict[int, Data] = {}
         """By place in the timeline, for the last few events: a live screen replays the latest."""
         self._endings: dict[str, dict[int, Data]] = {}
+        for event in events:
+            self.add(event)
 
     @property
     def last_number(self) -> int:
@@ -198,16 +200,15 @@ class History:
 
     def _work_out_timeline(self) -> list[Event]:
         standing: dict[int, Event] = {}
-        roots: list[int] = []
-        ahead: defaultdict[int, list[int]] = defaultdict(list)
+        order: list[int] = []
         for event in self.done:
             if event["kind"] != "amend":
                 standing[event["n"]] = event
-                roots.append(event["n"])
+                order.append(event["n"])
                 continue
             target, mode = event["inputs"]["event"], event["inputs"]["mode"]
-            if mode == "before":
-                ahead[target].append(event["n"])
+            if mode == "before" and target in order:
+                order.insert(order.index(target), event["n"])
             slot = event if mode == "before" else standing.pop(target, None)
             if slot and "replacement" in event:
                 placed = {**event["replacement"], "n": slot["n"], "at": slot["at"]}
@@ -218,12 +219,7 @@ class History:
                     standing[revision["n"]] = cast(Event, {**kept, **revision})
             for n in event.get("voided", ()):
                 standing.pop(n, None)
-        backwards = []
-        while roots:
-            n = roots.pop()
-            backwards.append(n)
-            roots += ahead.get(n, ())
-        return [standing[n] for n in reversed(backwards) if n in standing]
+        return [standing[n] for n in order if n in standing]
 
     def timeline_up_to(self, n: int) -> list[Event]:
         """The events in force that count no later than event `n`, which need not be in force."""
@@ -240,13 +236,6 @@ class History:
         """A game's files from data/, as the first event in force copied them into the session."""
         copies = (event.get("set", {}).get("data", {}).get(game) for event in self.timeline())
         return next(filter(None, copies), {})
-
-    def first(self, count: int) -> "History":
-        """The history as it was when the file held only this many events."""
-        shorter = History(self.header)
-        for event in self.events[:count]:
-            shorter.add(event)
-        return shorter
 
     def fates(self) -> dict[int, str]:
         """For each event that no longer stands as it was written, what became of it."""

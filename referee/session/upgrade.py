@@ -8,11 +8,11 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import cast
 
 from referee.core.errors import NONSENSE, RefereeError
 from referee.core.names import folded
-from referee.core.sections import applied
+from referee.core.sections import applied, unlike
 from referee.core.values import Data
 from referee.session.format import Entry, Event, Header
 
@@ -34,9 +34,8 @@ def event(stored: Event, ruled_on: Callable[[Event], Data]) -> Event:
     An event that a hand edit has spoilt is left as it is, for `verify` to name.
     """
     with suppress(RefereeError, *NONSENSE):
-        for outcome in filter(
-            None, (stored, *stored.get("revised", ()), stored.get("replacement"))
-        ):
+        outcomes = (stored, *stored.get("revised", ()), stored.get("replacement"))
+        for outcome in filter(None, outcomes):
             if copies := outcome.get("set", {}).get("data"):
                 _fill_defaults(copies)
             _number_injects(cast(Data, outcome))
@@ -171,14 +170,8 @@ _NEWER_RESULT_KEYS: Mapping[str, Sequence[str]] = {
     "strike.load": ["facility"],
     "quiz.end": ["ranking"],
 }
-_NEWER_STATE_KEYS: Sequence[str] = [
-    "hex.phones",
-    "situation.items.*.of",
-    "situation.to_debrief",
-]
-
-
-_DROPPED_KEYS = [("result", "first_debrief_by"), ("state", "situation_habits")]
+_NEWER_STATE_KEYS = ["hex.phones", "situation.items.*.of", "situation.to_debrief"]
+_DROPPED_KEYS = [("result", "first_debrief_by"), ("set", "situation_habits")]
 
 
 def follows_an_old_rule(stored: Entry, before: Data) -> bool:
@@ -196,34 +189,21 @@ def follows_an_old_rule(stored: Entry, before: Data) -> bool:
     return False
 
 
-def comparable(ruled: Data, recorded: Data, kind: str) -> tuple[Data, Data]:
-    """Today's `result` and `state` for an event and its record's, less the keys that one lacks."""
-    paths = [f"result.{path}" for path in _NEWER_RESULT_KEYS.get(kind, ())]
-    for path in paths + [f"state.{path}" for path in _NEWER_STATE_KEYS]:
-        ruled = _without_absent(ruled, recorded, path.split("."))
-    for part, key in _DROPPED_KEYS:
-        ruled, recorded = (
-            each | {part: {name: each[part][name] for name in each[part] if name != key}}
-            for each in (ruled, recorded)
-        )
-    return ruled, recorded
+def excuses(kind: str, path: tuple[str, ...], recorded: object, ruled: object) -> bool:
+    """Whether an old event's record may differ here from today's ruling: a key has come or gone.
+
+    The path begins with "result", or with "set" for the state. A listed * is any key or item.
+    """
+    if isinstance(recorded, list) and isinstance(ruled, list) and len(recorded) == len(ruled):
+        within = unlike(dict(enumerate(recorded)), dict(enumerate(ruled)), path)
+        return all(excuses(kind, *each) for each in within)
+    part, *keys = path
+    newer = _NEWER_RESULT_KEYS.get(kind, ()) if part == "result" else _NEWER_STATE_KEYS
+    is_newer = recorded is None and any(_fits(keys, each.split(".")) for each in newer)
+    return is_newer or (part, keys[0]) in _DROPPED_KEYS
 
 
-def _without_absent(ruled: Any, recorded: Any, path: Sequence[str]) -> Any:
-    """`ruled`, less whatever it has at this path that the record lacks. * is any key or item."""
-    first, *rest = path
-    if isinstance(ruled, list) and isinstance(recorded, list) and len(ruled) == len(recorded):
-        if first != "*" or not rest:
-            return ruled
-        return [_without_absent(*pair, rest) for pair in zip(ruled, recorded, strict=True)]
-    if not (isinstance(ruled, dict) and isinstance(recorded, dict)):
-        return ruled
-    kept = dict(ruled)
-    for key in ruled:
-        if first not in ("*", key):
-            continue
-        if rest and key in recorded:
-            kept[key] = _without_absent(ruled[key], recorded[key], rest)
-        elif not rest and key not in recorded:
-            del kept[key]
-    return kept
+def _fits(keys: Sequence[str], pattern: Sequence[str]) -> bool:
+    return len(keys) == len(pattern) and all(
+        wanted in ("*", key) for key, wanted in zip(keys, pattern, strict=True)
+    )

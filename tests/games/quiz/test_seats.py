@@ -8,9 +8,9 @@ from referee.commands.catalog import CATALOG
 from referee.core.display import Heading, Phases, QuestionCard, seen_by
 from referee.core.fields import Prompt
 from referee.core.table import Timeline
-from referee.engine import running
-from referee.engine.requests import FrontEnd, Request
+from referee.engine.requests import FrontEnd, Request, ruled_again
 from referee.engine.walkthrough import Walkthrough
+from referee.session.corrections import Place
 from referee.session.store import Session
 from tests.driving import stopped_at
 from tests.games.quiz.test_table import MATCH
@@ -100,9 +100,8 @@ def test_an_answer_is_public_only_after_its_judgement(match):
     assert "Lima" not in public(answer(walk, 2, "Maps").intro)
     history = Session(match.file).history
     done = walk.answer("wrong")
-    replayed = running.replay(
-        CATALOG["quiz.attack"], match.events()[-1], history.state, Timeline({}, ()), {}
-    )
+    at = Place(match.events()[-1], history.state, Timeline({}, ()))
+    replayed = ruled_again(CATALOG, history, at)
     assert "The answer was: Lima" in public(done.result.blocks)
     assert replayed.result.blocks == done.result.blocks
 
