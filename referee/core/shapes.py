@@ -6,6 +6,7 @@ Keys are understood however they are spelled, and one that is left empty counts 
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
 from typing import (
@@ -49,7 +50,7 @@ def mismatch_in(value: object, shape: Any) -> Mismatch | None:
     for key, part, its_shape in _parts(value, shape):
         if inner := mismatch_in(part, its_shape):
             return inner._replace(path=[key, *inner.path])
-    required = getattr(shape, "__required_keys__", ()) if isinstance(value, dict) else ()
+    required = getattr(shape, "__required_keys__", ())
     if isinstance(value, dict) and (missing := sorted(set(required) - set(value))):
         return Mismatch(missing[:1], "is missing")
     return Mismatch([], f"is wrong ({why[0].lower()}{why[1:]})")
@@ -84,6 +85,15 @@ class Tables(NamedTuple):
     header: str
     """What each begins with, such as "round.choice"."""
     most: int
+
+
+@contextmanager
+def reading(what: str) -> Iterator[None]:
+    """Begin any refusal by naming what was being read."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{what}: {error}") from None
 
 
 def words(raw: object) -> str:
@@ -150,12 +160,10 @@ def _read(raw: object, hint: Any, what: str, key: str, outer: tuple[Any, ...]) -
     if is_typeddict(hint):
         return read_model(raw, hint, where, outer)
     shape, *_, how = get_args(hint)
-    try:
+    with reading(where):
         if not isinstance(how, Tables):
             return how(raw)
         tables = _tables(raw, how)
-    except BadInput as error:
-        raise BadInput(f"{where}: {error}") from None
     within, _, noun = how.header.rpartition(".")
     noun = f"{what}, {noun}" if within else noun.title()
     return [

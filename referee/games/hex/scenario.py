@@ -1,8 +1,7 @@
 """Scenario files, read and written: a map, who owns what, and the units."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
@@ -15,6 +14,7 @@ from referee.core.explain import HouseRules
 from referee.core.fields import Option, each
 from referee.core.names import folded, match, one_of
 from referee.core.shapes import Count, Name, Points, Rules, Tables, Words, called, read_model, words
+from referee.core.shapes import reading as reading
 from referee.core.values import Data, quoted
 from referee.files.toml import data_path, read_toml
 from referee.games.hex import keys
@@ -161,15 +161,6 @@ def opened(document: Data, rules: HouseRules) -> Board:
     if not file.get("turn_begun"):
         turns.begin(board)
     return board
-
-
-@contextmanager
-def reading(what: str) -> Iterator[None]:
-    """Begin any refusal by naming what was being read."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{what}: {error}") from None
 
 
 def _set_up(file: _File, rules: HouseRules) -> Board:

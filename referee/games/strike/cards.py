@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.names import folded, match
+from referee.core.shapes import reading
 from referee.core.values import Data
 from referee.games.strike.rules import PACK_BONUS, Fact, Personnel
 
@@ -167,10 +168,8 @@ def read_stats(given: Iterable[tuple[str, object]], readers: Readers) -> Stats:
         if word == "unstationed" and "stationed" in readers:
             word, raw = "stationed", not values.yes_no(raw)
         key = known.get(word) or known[match(word, known, "stat", exactly=True)]
-        try:
+        with reading(key):
             value = readers[key](raw)
-        except BadInput as error:
-            raise BadInput(f"{key}: {error}") from None
         if stats.setdefault(key, value) != value:
             raise BadInput(f"{key} is given two different values; keep one.")
     return stats

@@ -20,6 +20,7 @@ from referee.core.shapes import (
     called,
     number,
     read_model,
+    reading,
     words,
 )
 from referee.core.values import Data, quoted
@@ -277,18 +278,14 @@ def source(name: str) -> str:
 def read(name: str) -> Exercise:
     advice = 'Put text in straight quotes, "like this", and text of several lines in """.'
     document = parse_toml(_unpasted(source(name)), name, advice)
-    try:
+    with reading(name):
         return exercise_in(document, Path(name).stem)
-    except BadInput as error:
-        raise BadInput(f"{name}: {error}") from None
 
 
 def with_its_rules(name: str, exercise: Exercise, rules: HouseRules) -> HouseRules:
     """The house rules of a game of this exercise. A fault in its [rules] is refused."""
-    try:
+    with reading(f"{name}: [rules]"):
         return rules.with_own(exercise.get("rules", {}))
-    except BadInput as error:
-        raise BadInput(f"{name}: [rules]: {error}") from None
 
 
 def _unpasted(text: str) -> str:
