@@ -4,12 +4,13 @@ A lone "2" or "C" can be read both ways, so the rest of the file decides, or els
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
-from referee.banks.columns import split_list
+from referee.banks.columns import split_list, tier_named
 from referee.banks.markup import readable
 from referee.banks.question import (
     EVERY_CHOICE,
@@ -20,8 +21,6 @@ from referee.banks.question import (
     Skipped,
     TwoReadings,
     fold,
-    tidy,
-    tier_named,
 )
 from referee.core.errors import BadInput
 from referee.core.values import quoted
@@ -91,7 +90,7 @@ def _read(item: Found) -> Found | _Reading:
 
 
 def _unlabelled(choices: tuple[str, ...]) -> tuple[str, ...]:
-    """Without typed "A) " and "B) ", which would be wrong after a shuffle."""
+    """The choices without a typed "A) " and "B) ", which would be wrong after a shuffle."""
     plain: list[str] = []
     for number, choice in enumerate(choices):
         match = _LABELLED.fullmatch(choice)
@@ -248,11 +247,11 @@ def _checked(item: Found) -> Found:
     if isinstance(item, Skipped):
         return item
     entry = item._replace(
-        text=tidy(item.text),
-        answers=tuple(filter(None, map(tidy, item.answers))),
-        choices=tuple(map(tidy, item.choices)),
-        domain=" ".join(tidy(item.domain).split()),
-        explanation=tidy(item.explanation),
+        text=_tidy(item.text),
+        answers=tuple(filter(None, map(_tidy, item.answers))),
+        choices=tuple(map(_tidy, item.choices)),
+        domain=" ".join(_tidy(item.domain).split()),
+        explanation=_tidy(item.explanation),
     )
     if not entry.text:
         return Skipped(entry.where, "it has no question")
@@ -263,6 +262,14 @@ def _checked(item: Found) -> Found:
     if _HALF_CHARACTER.search("".join((entry.text, entry.domain, *entry.answers, *entry.choices))):
         return Skipped(entry.where, "it holds half of a character (a lone surrogate)")
     return entry
+
+
+def _tidy(text: str) -> str:
+    """A text without the differences that nobody can see."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+        text = text.replace("\ufeff", "").replace("\u200b", "")
+    return text.replace("\r\n", "\n").strip()
 
 
 def _questions(items: Iterable[Found]) -> Iterator[BankQuestion | Skipped]:

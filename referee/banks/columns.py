@@ -20,7 +20,6 @@ from referee.files.sheets import name_key
 T = TypeVar("T")
 
 FIELDS = ("question", "answer", "choices", "wrong", "domain", "tier", "explanation")
-EXAMPLE = "--columns question=B,answer=F,choices=C+D+E"
 
 _LABEL = r"(?P<label>[a-j]|[0-9]{1,2})"
 _CHOICE = r"(?:(?:answer|possible)?(?:choice|option)|opt|alternative)"
@@ -68,6 +67,16 @@ _USUAL = [
 # In the show's own words, the clue that is read out is the "answer".
 _JEOPARDY = re.compile(r"\bdailydoublevalue (?:\w* ){0,4}answer question\b")
 
+_TIER_WORDS = {
+    **dict.fromkeys(("easy", "e", "beginner", "basic", "low", "i"), 1),
+    **dict.fromkeys(("medium", "m", "med", "intermediate", "moderate", "normal", "ii"), 2),
+    **dict.fromkeys(("hard", "h", "advanced", "difficult", "high", "iii"), 3),
+}
+
+_TIER_NUMBER = re.compile(
+    r"(?:tier|level|t|l)?[ _-]?0?([123])(?:[.,]0+)?(?:e\+0+)?(?: ?[-–(:] ?[a-z]+\)?)?"
+)
+
 
 class Layout(NamedTuple):
     fields: dict[str, list[int]]  # FIELDS, "type" and "picture", each with its columns
@@ -93,7 +102,7 @@ def parse_columns(flag: str) -> Mapped:
     fields = {field: field for field in FIELDS}
     fields |= {"answers": "answer", "choice": "choices", "options": "choices"}
     several = [field for field in FIELDS if field not in ("domain", "tier")]
-    return columns.parse(flag, fields, several, EXAMPLE)
+    return columns.parse(flag, fields, several, "--columns question=B,answer=F,choices=C+D+E")
 
 
 @lru_cache(maxsize=1024)
@@ -108,6 +117,13 @@ def usual(name: str) -> Title:
             if key not in ("index", "idx") and (match := pattern.fullmatch(key)):
                 return Title(name, role, rank, match.groupdict().get("label") or "")
     return Title(name)
+
+
+@lru_cache(maxsize=256)
+def tier_named(text: str) -> int | None:
+    if number := _TIER_NUMBER.fullmatch(fold(text)):
+        return int(number[1])
+    return _TIER_WORDS.get(name_key(text))
 
 
 def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
@@ -180,7 +196,7 @@ def _choices(roles: dict[str, list[Title]], is_answer_told: bool) -> list[int]:
 
 
 def _whole_run(titles: list[Title]) -> list[int]:
-    """Between "Answer 1" and "Answer 3" stands answer 2, whatever has been typed over it."""
+    """The choices' columns. Between "Answer 1" and "Answer 3" is answer 2, whatever its header."""
     first, *_, last = sorted(titles, key=_by_label)
     span = list(range(first.column, last.column + 1))
     labelled = int(last.label or "0", 36) - int(first.label or "0", 36) + 1

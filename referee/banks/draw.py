@@ -15,7 +15,7 @@ from referee.core.names import folded
 from referee.files import shell
 from referee.files.disk import read_bytes
 
-READING = ("format", "encoding", "columns", "answers_from")
+_READING = ("format", "encoding", "columns", "answers_from")
 """How a file is read, as `read_bank` names it."""
 
 _REFERS_TO_OTHERS = re.compile(
@@ -34,14 +34,14 @@ _REFERS_TO_OTHERS = re.compile(
 def read(file: Path, how: Mapping[str, Any]) -> tuple[Bank, str]:
     """A bank and its file's fingerprint. A walk-through reruns, so the last few are kept."""
     mark = hashlib.sha256(read_bytes(file)).hexdigest()
-    return _read(file, mark, *(how.get(key) for key in READING)), mark
+    return _read(file, mark, **{key: how.get(key) for key in _READING}), mark
 
 
 @lru_cache(maxsize=8)
-def _read(file: Path, mark: str, *how: Any) -> Bank:
+def _read(file: Path, mark: str, **how: Any) -> Bank:
     from referee.banks.read import read_bank
 
-    return read_bank(file, **dict(zip(READING, how, strict=True)))
+    return read_bank(file, **how)
 
 
 def pool(

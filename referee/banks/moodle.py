@@ -134,7 +134,7 @@ def _xml_question(node: Element) -> Entry:
 
 
 def _xml_answers(question: Element, kind: str, format: str) -> Iterator[_Answer]:
-    """Each as it is read out. What a student types is never HTML."""
+    """A question's answers, each as it is read out. What a student types is never HTML."""
     nodes = question.findall("answer")
     is_unworded = kind == "truefalse" and len(nodes) == 2 and not all(map(_xml_text, nodes))
     for place, node in enumerate(nodes):
@@ -158,7 +158,7 @@ def _xml_answers(question: Element, kind: str, format: str) -> Iterator[_Answer]
 
 
 def _with_unit(number: str, node: Element) -> str:
-    """The answer is in the unit whose multiplier is 1."""
+    """A number with its unit, which is the one whose multiplier is 1."""
     for unit in node.iterfind("units/unit"):
         if re.fullmatch(r"1([.,]0*)?", unit.findtext("multiplier", "1").strip()):
             name = unit.findtext("unit_name", "").strip()
@@ -168,7 +168,7 @@ def _with_unit(number: str, node: Element) -> str:
 
 
 def _is_off(node: Element, setting: str, missing: str) -> bool:
-    """`missing` is what Moodle takes if the file does not say."""
+    """Whether a setting is off. `missing` is what Moodle takes if the file does not say."""
     return node.findtext(setting, missing).strip().lower() in ("false", "0")
 
 
@@ -325,7 +325,7 @@ def _number(text: str) -> str:
 
 
 def _gift_text(text: str, format: str, *, needed: bool = True) -> str:
-    """A picture in text that is `needed` makes its question one that cannot be asked."""
+    """A piece of GIFT as plain text. If it is `needed`, a picture in it skips its question."""
     if mark := _FORMAT.match(text):
         format, text = mark[1].lower(), text[mark.end() :]
     text = _HELD.sub(lambda held: chr(int(held[1])), text.replace("\n", " "))
@@ -354,7 +354,7 @@ class _Draft:
 
 
 def read_aiken(text: str) -> Iterator[Found]:
-    """Each is a question, its lettered options, and then "ANSWER: B"."""
+    """Read questions that each have their text, their lettered options and then "ANSWER: B"."""
     draft: _Draft | None = None
     after_blank = False
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):

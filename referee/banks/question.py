@@ -1,16 +1,11 @@
 """A question as its file has it, and as it is once that has been read."""
 
-import re
-import unicodedata
-from collections.abc import Container, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.names import folded
 from referee.files.columns import Outline
-from referee.files.rows import Row, column_letters
-from referee.files.sheets import name_key
 
 
 class BankQuestion(NamedTuple):
@@ -49,15 +44,6 @@ class TwoReadings(BadInput):
 PICTURE = "it needs a picture or a recording"
 EVERY_CHOICE = "every choice would be right, so the one that is has probably been missed"
 
-_TIER_WORDS = {
-    **dict.fromkeys(("easy", "e", "beginner", "basic", "low", "i"), 1),
-    **dict.fromkeys(("medium", "m", "med", "intermediate", "moderate", "normal", "ii"), 2),
-    **dict.fromkeys(("hard", "h", "advanced", "difficult", "high", "iii"), 3),
-}
-_TIER_NUMBER = re.compile(
-    r"(?:tier|level|t|l)?[ _-]?0?([123])(?:[.,]0+)?(?:e\+0+)?(?: ?[-–(:] ?[a-z]+\)?)?"
-)
-
 Markup = Literal["html", "plain", "unknown"]
 
 
@@ -82,30 +68,6 @@ class Entry(NamedTuple):
 Found = Entry | Skipped
 
 
-def tidy(text: str) -> str:
-    """Without the differences that nobody can see."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
-        text = text.replace("\ufeff", "").replace("\u200b", "")
-    return text.replace("\r\n", "\n").strip()
-
-
 def fold(text: str) -> str:
     """What is left to compare once case, spacing and a closing full stop are set aside."""
     return folded(text).removesuffix(".")
-
-
-@lru_cache(maxsize=256)
-def tier_named(text: str) -> int | None:
-    if number := _TIER_NUMBER.fullmatch(fold(text)):
-        return int(number[1])
-    return _TIER_WORDS.get(name_key(text))
-
-
-def unreadable(row: Row, columns: Container[int]) -> Skipped | None:
-    """Why a row is skipped, if one of these cells cannot be read as the workbook shows it."""
-    for column, fault in row.faults.items():
-        if column in columns:
-            cell = f"{column_letters(column + 1)}{row.line}"
-            return Skipped(f"line {row.line}", f"cell {cell} {fault}")
-    return None

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote_plus
 
 from referee.banks import doubts
-from referee.banks.columns import Layout, Value, lay_out, make_entry, usual
+from referee.banks.columns import Layout, Value, lay_out, make_entry, tier_named, usual
 from referee.banks.markup import unescape
-from referee.banks.question import EVERY_CHOICE, Found, Markup, Skipped, fold, tier_named
+from referee.banks.question import EVERY_CHOICE, Found, Markup, Skipped, fold
 from referee.core.errors import BadInput
 from referee.core.values import quoted
 from referee.files.columns import SAMPLE, Mapped, NotUnderstood, Outline
@@ -165,9 +165,8 @@ def _walk(record: _Record, asked: set[str], source: object, depth: int) -> list[
     node, found = record.value, []
     if isinstance(node, list):
         for item in (record._replace(value=each) for each in node):
-            found += _walk(item, asked, source, depth + 1) or [
-                item
-            ]  # if no question, to be reported
+            # An item that holds no question is kept, so that it is named as skipped.
+            found += _walk(item, asked, source, depth + 1) or [item]
     elif isinstance(node, dict):
         if _is_question(node, asked):
             return [record]

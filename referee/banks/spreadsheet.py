@@ -5,16 +5,16 @@ A sheet is read as a quiz site's template, or by its header, or else as one of t
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import product, takewhile
 from typing import NamedTuple
 
 from referee.banks import doubts
 from referee.banks.columns import Layout, lay_out, make_entry, usual
 from referee.banks.doubts import is_asking, is_sentence, most
-from referee.banks.question import Entry, Found, Skipped, unreadable
+from referee.banks.question import Entry, Found, Skipped
 from referee.files.columns import Mapped, NotUnderstood, headers_lacking, headers_named, table_of
-from referee.files.rows import Row, Sheet
+from referee.files.rows import Row, Sheet, column_letters
 from referee.files.sheets import HEADER_ROWS, name_key
 
 _SPLIT_WRONGLY = "it has more cells than there are columns; quote any text that holds a separator"
@@ -113,7 +113,7 @@ def _as_template(rows: list[Row], mapped: Mapped) -> list[Found] | None:
 def _template_layout(
     template: _Template, header: Row, below: list[Row], mapped: Mapped
 ) -> Layout | None:
-    """None if the sheet only looks like the template."""
+    """The fields under a template's header. None if the sheet only looks like the template."""
     titles = _restored(header.cells, template) or header.cells
     names = ["correct index" if _begins(each, "correctanswer") else each for each in titles]
     try:
@@ -245,7 +245,16 @@ def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Fo
         elif header and _overflows(row, len(layout.names), question):
             yield Skipped(where, _SPLIT_WRONGLY)
         elif row.cell(question) or not _is_unused(row, layout):
-            yield unreadable(row, read_aloud) or make_entry(where, layout, row.cells)
+            yield _unreadable(row, read_aloud) or make_entry(where, layout, row.cells)
+
+
+def _unreadable(row: Row, columns: Container[int]) -> Skipped | None:
+    """Why a row is skipped, if one of these cells cannot be read as the workbook shows it."""
+    for column, fault in row.faults.items():
+        if column in columns:
+            cell = f"{column_letters(column + 1)}{row.line}"
+            return Skipped(f"line {row.line}", f"cell {cell} {fault}")
+    return None
 
 
 def _is_unused(row: Row, layout: Layout) -> bool:
@@ -332,7 +341,7 @@ def _with_choices(row: Row, question: int, usual_last: int) -> Found:
     entry = Entry(
         where, text, (answer,), tuple(choices), answered_by="either", needs_all=True, unheaded=True
     )
-    return unreadable(row, range(question, len(row.cells))) or entry
+    return _unreadable(row, range(question, len(row.cells))) or entry
 
 
 def _with_answer(row: Row, question: int, answer: int, width: int, titles: set[int]) -> Found:
@@ -343,7 +352,7 @@ def _with_answer(row: Row, question: int, answer: int, width: int, titles: set[i
         return Skipped(where, _SPLIT_WRONGLY)
     unread = tuple(row.cell(n) for n in range(width) if n not in (question, answer))
     entry = Entry(where, text, (row.cell(answer),), unread=unread)
-    return unreadable(row, (question, answer)) or entry
+    return _unreadable(row, (question, answer)) or entry
 
 
 def _overflows(row: Row, width: int, question: int) -> bool:

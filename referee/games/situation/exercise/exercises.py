@@ -238,7 +238,7 @@ def _require_own_names(exercise: Exercise) -> None:
 
 
 def exercise_in(document: Data, file_name: str) -> Exercise:
-    """A file of items alone needs no name, and goes by the file's."""
+    """Check and read an exercise. One of items alone needs no name, and goes by the file's."""
     blank = Exercise(title="", rounds=[], deck=[])
     exercise: Exercise = blank | read_model(document, Exercise, "The exercise", optional=blank)
     if not exercise["rounds"] and not exercise["deck"]:

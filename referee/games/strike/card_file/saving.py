@@ -89,7 +89,7 @@ def _toml(text: str, news: News) -> tuple[str, list[str]]:
 def _rows(
     path: Path, text: str, encoding: str | None, news: News, held: OwnCards
 ) -> tuple[str, list[str]]:
-    """As `_toml`, for a sheet."""
+    """A sheet's new text, and a card's name for each stat where it has words of its own."""
     fresh = [Row(1, ["Name", "Kind", "ATK", "HP"])]
     read = sheets.read_sheets(path, encoding)[0].rows if text.strip() else fresh
     start, columns = find_header(read, {}) or (0, {})
