@@ -111,11 +111,9 @@ class Lineup:
         self.table, self.inputs, self.rules, self.at_base = table, inputs, table.rules, at_base
         game = table.section(QUIZ)
         is_named = inputs.get(ATTACKER, UNTRACKED) != UNTRACKED
-        if game and is_named:
-            under_way(table, QUIZ)
         self.game = game if game and not game["over"] else None
         """The match under way, which sets the difficulty even for a quick ruling."""
-        self.scored_game = self.game if is_named else None
+        self.scored_game = under_way(table, QUIZ) if game and is_named else None
         """The match, if this attack is between its units."""
         self.resolve = resolve_base if at_base else resolve_attack
         self.attacker = self._unit(ATTACKER, "The attacker")

@@ -1,6 +1,7 @@
 """The commands that rule on an attack: `attack`, `base` and `odds`."""
 
 from fractions import Fraction
+from functools import partial
 
 from referee.core import values
 from referee.core.command import Command, Lookup, Use
@@ -14,7 +15,7 @@ from referee.core.table import Table
 from referee.games.quiz import cards, state, view
 from referee.games.quiz.cards import DRAWN, Asked
 from referee.games.quiz.commands import facts, questions
-from referee.games.quiz.commands.questions import ANSWERS, SAID, Asker, domain_of, exchange_of
+from referee.games.quiz.commands.questions import SAID, Asker, domain_of
 from referee.games.quiz.participants import Lineup, Side
 from referee.games.quiz.rules import (
     RULE_OF,
@@ -42,12 +43,11 @@ KNOWS = {
 }
 
 
-def ask_attack(form: Form) -> None:
-    walking = not form.gave(ANSWERS)
-    lineup = facts.ask_before(form, walking=walking)
+def ask_attack(form: Form, *, at_base: bool = False) -> None:
+    lineup = facts.ask_before(form, at_base=at_base)
     Asker(form, lineup).ask_all()
-    if walking and not lineup.scored_game:
-        facts.ask_what_mattered(form, lineup, lambda: exchange_of(lineup))
+    if not (at_base or lineup.scored_game or form.gave(facts.ANSWERS)):
+        facts.ask_what_mattered(form, lineup)
 
 
 def attack(table: Table, inputs: Inputs) -> Result:
@@ -57,7 +57,7 @@ def attack(table: Table, inputs: Inputs) -> Result:
     is one key, and so is a tier shift, a Firewall Node or a saving ability.
     """
     lineup = Lineup(table, inputs)
-    setup, exchange = facts.attack_of(lineup), exchange_of(lineup)
+    setup, exchange = facts.attack_of(lineup), facts.exchange_of(lineup)
     result = _settled(lineup, setup, exchange)
     data = {
         **result.data,
@@ -81,15 +81,10 @@ def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
     return exchange.outcome is Outcome.HIT and reduced and not setup.attacker.privilege_escalation
 
 
-def ask_base(form: Form) -> None:
-    lineup = facts.ask_before(form, walking=not form.gave(ANSWERS), at_base=True)
-    Asker(form, lineup).ask_all()
-
-
 def base(table: Table, inputs: Inputs) -> Result:
     """Rule on an attack on a base. One question decides whether it or the attacker falls."""
     lineup = Lineup(table, inputs, at_base=True)
-    exchange = exchange_of(lineup)
+    exchange = facts.exchange_of(lineup)
     result = _settled(lineup, facts.attack_of(lineup), exchange)
     if exchange.outcome is not Outcome.BASE_DESTROYED:
         return result
@@ -113,7 +108,7 @@ def _settled(lineup: Lineup, setup: Attack, exchange: Exchange) -> Result:
     game, attacker = lineup.scored_game, lineup.attacker
     drawn, said = lineup.inputs.get(DRAWN) or {}, lineup.inputs.get(SAID) or {}
     answered = [
-        questions.asked(lineup, each, answer, drawn.get(each.slot), said.get(each.slot))
+        Asked(each, answer, lineup.side(each.by).player, drawn.get(each.slot), said.get(each.slot))
         for each, answer in exchange.asked
     ]
     changes, moved = _carried_out(lineup, setup, exchange)
@@ -199,7 +194,7 @@ def odds(form: Form) -> Result:
     In a match, a player's record is the default for what they know. It is smoothed, as
     (right + 1) / (asked + 2), so that a short run of luck does not read as certainty.
     """
-    lineup = facts.ask_before(form, walking=True)
+    lineup = facts.ask_before(form)
     setup = facts.attack_of(lineup)
     chances = attack_odds(setup, {role: _knows(form, lineup, role) for role in KNOWS}, form.rules)
     hit = foreseen(setup, form.rules)
@@ -246,7 +241,7 @@ COMMANDS = (
         Use.RULES,
         "b",
         label="attack a base",
-        ask=ask_base,
+        ask=partial(ask_attack, at_base=True),
     ),
     Lookup(
         "quiz.odds",

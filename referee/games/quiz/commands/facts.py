@@ -35,6 +35,8 @@ from referee.games.quiz.rules import (
     ASSUMED_SIZE,
     BASE_COST_RULE,
     PHASES,
+    SLOTS,
+    Answer,
     Attack,
     Exchange,
     Outcome,
@@ -48,6 +50,24 @@ from referee.games.quiz.rules import (
 from referee.games.quiz.state import ABILITIES, QUIZ, Ability
 
 T = TypeVar("T")
+_WORDS = {
+    **dict.fromkeys(("right", "r", "yes", "y", "correct"), Answer.RIGHT),
+    **dict.fromkeys(("wrong", "w", "no", "n"), Answer.WRONG),
+    **dict.fromkeys(("back", "b"), Answer.BACK),
+}
+
+
+def _answer(raw: object) -> Answer:
+    if (word := str(raw).casefold()) not in _WORDS:
+        raise BadInput(f"{values.quoted(raw)} is not an answer; list right, wrong or back.")
+    return _WORDS[word]
+
+
+def _read_answers(raw: object) -> list[Answer] | dict[str, Answer]:
+    """Typed, they come in the order asked. Stored, they are keyed by question."""
+    if isinstance(raw, dict):
+        return {slot: _answer(word) for slot, word in raw.items()}
+    return [_answer(word) for word in re.findall(r"[^,\s]+", str(raw))]
 
 
 def _read_shifts(raw: object, phases: Sequence[str] = PHASES) -> dict[str, int]:
@@ -71,6 +91,13 @@ def _read_domain(raw: object) -> str:
     return values.name(raw) if raw else ""
 
 
+ANSWERS = Field(
+    "answers",
+    "The answers in the order asked: right, wrong, or back at Breach",
+    _read_answers,
+    metavar="LIST",
+    spell=lambda answers: ",".join(answers[slot] for slot in SLOTS if slot in answers),
+)
 ATTACKER_BP = BP._replace(label="The attacker's BP")
 HEX_TIER = number("hex_tier", "The tier of the defender's hex", values.positive_stat)
 HEX_DOMAIN = Field(
@@ -266,6 +293,18 @@ def attack_of(lineup: Lineup) -> Attack:
     return Attack(difficulty, attacker, defender, size, bp, tier, shifts or {}, inputs[NODE])
 
 
+def exchange_of(lineup: Lineup) -> Exchange:
+    """Rule on an attack whose answers are stored."""
+    attack, answers = attack_of(lineup), lineup.inputs[ANSWERS]
+
+    def ask(question: Question) -> Answer:
+        if not isinstance(answers, dict) or question.slot not in answers:
+            raise BadInput(f"It has no answer for {question.title}; amend it first, or void it.")
+        return answers[question.slot]
+
+    return lineup.resolve(attack, ask, lineup.rules)
+
+
 def _fact(lineup: Lineup, field: Field[T], usual: T) -> T:
     if lineup.scored_game:
         return overridden(lineup.inputs, field, usual)
@@ -310,11 +349,12 @@ def assumptions(lineup: Lineup, attack: Attack, outcome: Outcome, *, killed: boo
     ]
 
 
-def ask_before(form: Form, *, walking: bool, at_base: bool = False) -> Lineup:
+def ask_before(form: Form, *, at_base: bool = False) -> Lineup:
     """Ask who attacks whom, and for the facts that decide which questions are put.
 
     A flag for something that the match tracks is only for a trial.
     """
+    walking = not form.gave(ANSWERS)
     lineup = ask_lineup(form, walking=walking, at_base=at_base)
     for field in (*_OF_THE_MATCH, *_OF_UNITS):
         if lineup.scored_game:
@@ -342,21 +382,20 @@ def _in_doubt(lineup: Lineup, *abilities: Ability) -> list[Field[bool]]:
     return [HAS[ability] for ability in abilities if ability not in known]
 
 
-def ask_what_mattered(form: Form, lineup: Lineup, exchange: Callable[[], Exchange]) -> None:
-    """The facts about untracked units that only this ending makes use of.
+def ask_what_mattered(form: Form, lineup: Lineup) -> None:
+    """Ask for the facts about untracked units that only this ending makes use of.
 
-    `exchange` rules on the attack with the facts so far. Nothing is recorded yet, so no prompt
-    here may say how the attack ends.
+    Each can change the ending. Nothing is recorded yet, so no prompt here may say what it is.
     """
     full = form.rules[keys.UNIT_HP]
-    if exchange().outcome is Outcome.HIT:
-        _ask_about_the_damage(form, lineup, exchange().attacker)
-    if exchange().killed and (hp := form.ask(ATTACKER_HP, full)) + 1 > full:
+    if exchange_of(lineup).outcome is Outcome.HIT:
+        _ask_about_the_damage(form, lineup, exchange_of(lineup).attacker)
+    if exchange_of(lineup).killed and (hp := form.ask(ATTACKER_HP, full)) + 1 > full:
         form.ask(ATTACKER_CAP, max(hp, full))
-    if exchange().outcome.missed:
+    if exchange_of(lineup).outcome.missed:
         with offering(form, [ATTACKER_SAVED]):
             form.ask(ATTACKER_HP, full)
-    if exchange().revenge_bp and lineup.game is None:
+    if exchange_of(lineup).revenge_bp and lineup.game is None:
         form.ask(SIZE, ASSUMED_SIZE)
 
 

@@ -1,7 +1,5 @@
 """Getting each answer, and what the table is shown of an attack meanwhile."""
 
-import re
-from collections.abc import Sequence
 from itertools import count
 
 from referee.core import values
@@ -15,15 +13,9 @@ from referee.files import shell
 from referee.games.quiz import cards, keys, state
 from referee.games.quiz.cards import DRAWN, OWN, PASSED, Asked, Card, Deck
 from referee.games.quiz.commands import facts
+from referee.games.quiz.commands.facts import ANSWERS
 from referee.games.quiz.participants import Lineup
-from referee.games.quiz.rules import (
-    SLOTS,
-    Answer,
-    Attack,
-    Exchange,
-    Question,
-    foreseen,
-)
+from referee.games.quiz.rules import Answer, Attack, Question, foreseen
 from referee.games.quiz.view import inside
 
 
@@ -48,7 +40,11 @@ def stakes(lineup: Lineup, attack: Attack, question: Question, domain: str | Non
     elif not domain:
         domain = f"the domain of the {question.domain}'s class"
     who = f"{question.title}: {side.player or side.name} answers in {domain}, tier {question.tier}."
-    lines = [_price(lineup, attack, question), *_stated(attack, question)]
+    lines = [_price(lineup, attack, question)]
+    # The rare facts are repeated, so that a pressed key is seen to have acted.
+    if shift := attack.shifts.get(question.phase):
+        lines.append(f"Its tier is shifted by {shift:+}.")
+    lines += [f"{fact.label}." for fact in facts.RARE if lineup.inputs[fact]]
     blocks: list[Block] = [
         Paragraph(who, Style.STRONG, audience=EVERYONE),
         Paragraph(" ".join(lines), audience=EVERYONE),
@@ -86,60 +82,11 @@ def _price(lineup: Lineup, attack: Attack, question: Question) -> str:
     return miss
 
 
-def _stated(attack: Attack, question: Question) -> Sequence[str]:
-    """The rare facts that the referee has given, so that a pressed key is seen to have acted."""
-    shift = attack.shifts.get(question.phase, 0)
-    stated = {
-        f"Its tier is shifted by {shift:+}": bool(shift),
-        facts.NODE.label: attack.firewall_node,
-        facts.SAVED.label: attack.defender.saved,
-        facts.ATTACKER_SAVED.label: attack.attacker.saved,
-    }
-    return [f"{text}." for text, holds in stated.items() if holds]
-
-
-_WORDS = {
-    **dict.fromkeys(("right", "r", "yes", "y", "correct"), Answer.RIGHT),
-    **dict.fromkeys(("wrong", "w", "no", "n"), Answer.WRONG),
-    **dict.fromkeys(("back", "b"), Answer.BACK),
-}
 _ANOTHER, _OWN = "another", "own"
 
 
-def _answer(raw: object) -> Answer:
-    if (word := str(raw).casefold()) not in _WORDS:
-        raise BadInput(f"{values.quoted(raw)} is not an answer; list right, wrong or back.")
-    return _WORDS[word]
-
-
-def _read_answers(raw: object) -> list[Answer] | dict[str, Answer]:
-    """Typed, they come in the order asked. Stored, they are keyed by question."""
-    if isinstance(raw, dict):
-        return {slot: _answer(word) for slot, word in raw.items()}
-    return [_answer(word) for word in re.findall(r"[^,\s]+", str(raw))]
-
-
-ANSWERS = Field(
-    "answers",
-    "The answers in the order asked: right, wrong, or back at Breach",
-    _read_answers,
-    metavar="LIST",
-    spell=lambda answers: ",".join(answers[slot] for slot in SLOTS if slot in answers),
-)
 SAID = stored("said", "what the players answered", dict[str, str])
 FIELDS = (ANSWERS, DRAWN, PASSED, SAID, OWN)
-
-
-def exchange_of(lineup: Lineup) -> Exchange:
-    """Rule on an attack whose answers are stored."""
-    attack, answers = facts.attack_of(lineup), lineup.inputs[ANSWERS]
-
-    def ask(question: Question) -> Answer:
-        if not isinstance(answers, dict) or question.slot not in answers:
-            raise BadInput(f"It has no answer for {question.title}; amend it first, or void it.")
-        return answers[question.slot]
-
-    return lineup.resolve(attack, ask, lineup.rules)
 
 
 def domain_of(lineup: Lineup, question: Question) -> str | None:
@@ -149,20 +96,13 @@ def domain_of(lineup: Lineup, question: Question) -> str | None:
     return state.classes(lineup.table.state)[class_name] if class_name else None
 
 
-def asked(
-    lineup: Lineup, question: Question, answer: Answer, card: Card | None, said: str | None
-) -> Asked:
-    player = lineup.side(question.by).player
-    return Asked(question, answer, player, card, None if answer is Answer.BACK else said)
-
-
 class Asker:
     """The rule's `ask`, on a form. It draws the questions; the rule never does."""
 
     def __init__(self, form: Form, lineup: Lineup) -> None:
         self.form, self.lineup, self.attack = form, lineup, facts.attack_of(lineup)
         answers = form.value(ANSWERS) or []
-        self._given = answers if form.gave(ANSWERS) else []
+        self._given = answers if form.gave(ANSWERS) and isinstance(answers, list) else []
         self._old = answers if isinstance(answers, dict) else {}
         self._drawn_before = form.value(DRAWN) or {}
         self._said_before = form.value(SAID) or {}
@@ -173,7 +113,8 @@ class Asker:
         self.asked: list[Asked] = []
 
     def __call__(self, question: Question) -> Answer:
-        slot, domain, known = question.slot, self._domain(question), self._known(question)
+        slot, domain, position = question.slot, self._domain(question), len(self.asked)
+        known = self._given[position] if position < len(self._given) else None
         card = None if self.form.value(OWN) else self._drawn_before.get(slot)
         for attempt in count():
             name = _attempt_name(question, domain, attempt)
@@ -189,15 +130,16 @@ class Asker:
                 judged = self._put(name, question, domain, None)
             if judged != _ANOTHER:
                 break
-        said = self._said(name, slot, card)
-        self.asked.append(asked(self.lineup, question, Answer(judged), card, said))
-        return Answer(judged)
+        answer, player = Answer(judged), self.lineup.side(question.by).player
+        said = None if answer is Answer.BACK else self._said(name, slot, card)
+        self.asked.append(Asked(question, answer, player, card, said))
+        return answer
 
     def ask_all(self) -> None:
         """Get each answer, and store it under its question, where no correction can shuffle it."""
         self.lineup.resolve(self.attack, self, self.form.rules)
         used = len(self.asked)
-        if isinstance(self._given, list) and len(self._given) > used:
+        if len(self._given) > used:
             raise BadInput(
                 f"--answers has {len(self._given)} answers, but this was over after "
                 f"{counted(used, 'question')}; drop the last {len(self._given) - used}."
@@ -219,16 +161,10 @@ class Asker:
 
     def _said(self, name: str, slot: str, card: Card | None) -> str | None:
         """What the seat sent. A correction keeps it for as long as the question is the same."""
-        said = self.form.value(_reply_field(name))
+        said = cards.ALL_OF.join(self.form.value(_reply_field(name)) or ())
         if said and said != cards.BACKING_OUT:
             return said
         return self._said_before.get(slot) if card == self._drawn_before.get(slot) else None
-
-    def _known(self, question: Question) -> Answer | None:
-        if isinstance(self._given, dict):
-            return self._given.get(question.slot)
-        position = len(self.asked)
-        return self._given[position] if position < len(self._given) else None
 
     def _domain(self, question: Question) -> str | None:
         if question.domain == "hex":
@@ -284,10 +220,6 @@ def _attempt_name(question: Question, domain: str | None, attempt: int) -> str:
     return f"{question.slot} question in {domain} at {question.tier}, try {attempt}"
 
 
-def _read_reply(raw: object) -> str:
-    """A seat that ticks several choices sends a list."""
-    return cards.ALL_OF.join(each(values.note)(raw))
-
-
-def _reply_field(prompt_name: str) -> Field[str]:
-    return Field(f"reply to {prompt_name}", "What was answered", _read_reply, Syntax.PASSING)
+def _reply_field(prompt_name: str) -> Field[list[str]]:
+    """What a seat sends to a prompt. It is a list, since the seat may tick several choices."""
+    return Field(f"reply to {prompt_name}", "What was answered", each(values.note), Syntax.PASSING)
