@@ -16,6 +16,7 @@ from referee.games.situation.rules import (
     Budgets,
     Outcome,
     Roll,
+    Side,
     attackers_after,
     defenders_after,
     margin_of,
@@ -71,24 +72,17 @@ class Spread(NamedTuple):
         return points
 
 
-class Forecast(NamedTuple):
-    """Each side's spread after every round."""
-
-    attackers: list[Spread]
-    defenders: list[Spread]
-
-
 def forecast(
     start: Budgets,
     modifiers: tuple[int, int],
     rounds: int,
     rules: HouseRules,
     progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Forecast:
-    """The two budgets are followed apart, which is far cheaper.
+) -> dict[Side, list[Spread]]:
+    """Each side's spread after every round.
 
-    Only SR2's key makes the Attackers' points depend on the Defenders', and only then are they
-    followed together.
+    The two budgets are followed apart, which is far cheaper. Only SR2's key makes the Attackers'
+    points depend on the Defenders', and only then are they followed together.
     """
     altered = any(map(rules.is_set, (*STAKES.values(), keys.NATURAL_20, keys.RETURN_DIVISOR)))
 
@@ -113,7 +107,8 @@ def forecast(
             yield Spread(dict(ways), PAIRS**played)
 
     defenders = list(follow(1, (False, True), 0))
-    return Forecast(list(follow(0, (True, rules[keys.GAIN_ONLY_WHAT_IS_LOST]), rounds)), defenders)
+    attackers = list(follow(0, (True, rules[keys.GAIN_ONLY_WHAT_IS_LOST]), rounds))
+    return {"attackers": attackers, "defenders": defenders}
 
 
 def _moved(followed: Followed, rules: HouseRules, held: Holding, effect: Effect) -> Holding:

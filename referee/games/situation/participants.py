@@ -1,7 +1,7 @@
 """From what was typed to the game, budgets, team, items and roll that a command means."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -133,22 +133,17 @@ def opening(table: Table, inputs: Inputs) -> tuple[SituationState, Budgets, list
     return game, budgets(game)._replace(high_alert=inputs.get(HIGH_ALERT, 0)), steps
 
 
-def side_reader(game: SituationState) -> Callable[[object], Side]:
-    """A reader for a side, by its role or its team's name. An exact one of either wins."""
-    labels = {team(game, side): side for side in SIDES}
+def read_side(game: SituationState, raw: object) -> Side:
+    """A side, by its role or its team's name. An exact one of either wins."""
+    typed, labels = str(raw), {team(game, side): side for side in SIDES}
     roles: dict[str, Side] = {side: side for side in SIDES}
     exact = roles | {folded(game["names"][side]): side for side in SIDES}
-
-    def read(raw: object) -> Side:
-        typed = str(raw)
-        return roles.get(typed) or exact.get(folded(typed)) or labels[match(typed, labels, "team")]
-
-    return read
+    return roles.get(typed) or exact.get(folded(typed)) or labels[match(typed, labels, "team")]
 
 
 def ask_side(form: Form, game: SituationState) -> Side:
     options = [Option(side, team(game, side), str(key)) for key, side in enumerate(SIDES, 1)]
-    return form.ask(SIDE.reading(side_reader(game)), options=options)
+    return form.ask(SIDE.reading(partial(read_side, game)), options=options)
 
 
 def side_in(inputs: Inputs) -> Side:
@@ -247,14 +242,9 @@ class Said(NamedTuple):
 def read_roll(raw: object) -> Said:
     words = values.typed(raw)
     opening = _DIE.match(words)
-    if not opening or len(words) >= _LONGEST:
+    if not opening or len(words) >= _LONGEST or _MODIFIER.sub("", words[opening.end() :]):
         raise _not_a_roll(words)
-    modifiers, read_to = [], opening.end()
-    while found := _MODIFIER.match(words, read_to):
-        modifiers.append(_modifier(found))
-        read_to = found.end()
-    if read_to < len(words):
-        raise _not_a_roll(words)
+    modifiers = [_modifier(found) for found in _MODIFIER.finditer(words)]
     die = int(opening[1]) if opening[1] else None
     if die is not None and die not in FACES:
         shown = values.quoted(die)

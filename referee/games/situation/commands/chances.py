@@ -24,7 +24,7 @@ from referee.core.result import Result
 from referee.games.situation import keys, participants, view
 from referee.games.situation import odds as exact
 from referee.games.situation.participants import HIGH_ALERT, POINTS
-from referee.games.situation.rules import SIDES, STAKES, Budgets, return_share
+from referee.games.situation.rules import SIDES, STAKES, Budgets, Side, return_share
 from referee.games.situation.state import SITUATION, coming_scene, scene_modifier
 
 ATTACKER_MOD = number("attacker_mod", "The Attackers' modifiers", values.modifier)
@@ -60,8 +60,8 @@ def _expected(form: Form, start: Budgets, attack: int, defence: int) -> dict[str
     chances = exact.round_chances((attack, defence), start.high_alert)
     return {
         "breach": sum((chances[outcome] for outcome in STAKES), Fraction(0)),
-        "attackers": ahead.attackers[0].mean - start.attackers,
-        "defenders": ahead.defenders[0].mean - start.defenders,
+        "attackers": ahead["attackers"][0].mean - start.attackers,
+        "defenders": ahead["defenders"][0].mean - start.defenders,
     }
 
 
@@ -104,12 +104,12 @@ def forecast(form: Form) -> Result:
         raise BadInput(f"With situation.{key}, a forecast has at most {MOST_ROUNDS_TIED} rounds.")
     start, modifiers, steps = _setting(form, ask_points=True)
     ahead = exact.forecast(start, modifiers, rounds, form.rules, form.session.progress)
-    attackers, defenders = ahead.attackers[-1], ahead.defenders[-1]
+    attackers, defenders = ahead["attackers"][-1], ahead["defenders"][-1]
     counts = "counts" if form.rules[keys.ALERT_COUNTS_TOWARD_NEXT] else "does not count"
     snowball = f"High Alert {counts} toward the next one."
     steps += [form.rules.step("SR1", snowball, keys.ALERT_COUNTS_TOWARD_NEXT), _no_debt(form)]
     blocks: list[Block] = [_by_round(ahead)]
-    blocks += [_histogram(side, spreads[-1]) for side, spreads in zip(SIDES, ahead, strict=True)]
+    blocks += [_histogram(side, ahead[side][-1]) for side in SIDES]
     assumed = "The modifiers stay the same every round, and nobody buys."
     blocks.append(Paragraph(assumed, Style.ASIDE, audience=EVERYONE))
     return Result(
@@ -128,8 +128,8 @@ def forecast(form: Form) -> Result:
     )
 
 
-def _by_round(ahead: exact.Forecast) -> Grid:
-    top = max(spread.mean for spreads in ahead for spread in spreads) or Fraction(1)
+def _by_round(ahead: dict[Side, list[exact.Spread]]) -> Grid:
+    top = max(spread.mean for side in SIDES for spread in ahead[side]) or Fraction(1)
 
     def cells(spread: exact.Spread) -> tuple[str, str]:
         middle = f"{spread.quantile(Fraction(1, 10))}–{spread.quantile(Fraction(9, 10))}"
@@ -137,7 +137,7 @@ def _by_round(ahead: exact.Forecast) -> Grid:
 
     rows = [
         (played, *cells(attackers), *cells(defenders))
-        for played, (attackers, defenders) in enumerate(zip(*ahead, strict=True), 1)
+        for played, (attackers, defenders) in enumerate(zip(*ahead.values(), strict=True), 1)
     ]
     headers = ("Round", "Attackers' mean", "Middle 80%", "Defenders' mean", "Middle 80%")
     return Grid(headers, rows, audience=EVERYONE)

@@ -1,5 +1,7 @@
 """The commands that look back at a round: a team's `debrief`, and the referee's `finding`."""
 
+from functools import partial
+
 from referee.core import values
 from referee.core.command import Command, begun
 from referee.core.display import REFEREE, Paragraph, shortened
@@ -143,7 +145,7 @@ def _ask_roll(form: Form, what: str) -> Event:
 
 
 def _ask_speaker(form: Form, game: SituationState, about: int, owed_by: Speaker) -> Speaker:
-    if side := form.value(TEAM.reading(participants.side_reader(game))):
+    if side := form.value(TEAM.reading(partial(participants.read_side, game))):
         if form.gave(TEAM) and side not in debriefing_sides(owed_by):
             raise Illegal("S6", f"That round's debrief is for its losers, {team(game, owed_by)}.")
         return side

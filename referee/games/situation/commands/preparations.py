@@ -134,7 +134,7 @@ def _ask_title(form: Form, written: Mapping[str, Inject], handed: Sequence[Injec
 def _read_audience(game: SituationState, raw: object) -> str:
     if folded(str(raw)) in (EVERYBODY, "everyone"):
         return EVERYBODY
-    return participants.side_reader(game)(raw)
+    return participants.read_side(game, raw)
 
 
 def inject(table: Table, inputs: Inputs) -> Result:
