@@ -154,8 +154,8 @@ def pick_piece(
     """As `ask_piece`, where nothing but a name on the menu will do."""
     if not form.gave(field):
         require_one(menu, what)
-    listed = field.reading(one_of([line.value for line in menu], what))
-    return ask_piece(form, listed, menu, other="Type a name", seat=seat)
+    by_name = field.reading(one_of([line.value for line in menu], what))
+    return ask_piece(form, by_name, menu, other="Type a name", seat=seat)
 
 
 def known_or_new(form: Form, raw: object, names: Collection[str]) -> str:

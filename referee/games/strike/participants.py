@@ -55,7 +55,6 @@ class Participants:
                 self.units[name] = unit._replace(blocked=True)
         self.sites = self.game["facilities"]
         self.parts: dict[Role, Part] = {}
-        self.learned: dict[Role, Stats] = {}
 
     def personnel(self) -> dict[Role, Personnel]:
         """The parts that are played by Personnel."""
@@ -77,14 +76,20 @@ class Participants:
         owner = self.parts["striker"].owner
         return owner and state.opponent(self.game, owner)
 
+    @property
+    def defending(self) -> list[Personnel]:
+        """The defender's units in play, if the defender is known."""
+        names = state.units_of(self.game, self.defender) if self.defender else []
+        return [self.units[name] for name in names]
+
     def named(self) -> dict[Role, Part]:
         """The parts as they are told: the reactor has its player, and a learned HP is filled in."""
         named = dict(self.parts)
         for role, part in self.parts.items():
             if isinstance(part.card, Reactor):
                 named[role] = part._replace(owner=self.defender)
-            elif isinstance(part.card, Personnel) and "hp" in self.learned.get(role, {}):
-                named[role] = part._replace(card=part.card._replace(hp=self.learned[role]["hp"]))
+            elif isinstance(part.card, Personnel) and part.card.hp is None:
+                named[role] = part._replace(card=part.card._replace(hp=part.typed.stats.get("hp")))
         return named
 
     def enter(self, role: Role, words: str) -> None:
@@ -92,20 +97,15 @@ class Participants:
         if role == "blocker" and words == NOBODY:
             return
         part = (self._site(words) if role == "target" else None) or self._unit(role, words)
-        if role == "target":
-            self.parts[role] = part
-            self._require_opposing(part, "K1", "A strike needs an opposing target")
-        elif role == "blocker":
-            self._require_opposing(part, "K5", "Only the defender blocks")
-            if part.owner and part.card.name == self.target.name:
-                # One unit in two roles (KR6) has one set of stats, however each was typed.
-                part = part._replace(card=self.target)
+        if role != "striker" and part.owner and self.defender not in (None, part.owner):
+            whose = f"{part.card.name} is {part.owner}'s"
+            if role == "target":
+                raise Illegal("K1", f"A strike needs an opposing target, and {whose}.")
+            raise Illegal("K5", f"Only the defender blocks, and {whose}.")
+        if role == "blocker" and part.owner and part.card.name == self.target.name:
+            # One unit in two roles (KR6) has one set of stats, however each was typed.
+            part = part._replace(card=self.target)
         self.parts[role] = part
-
-    def _require_opposing(self, part: Part, rule: str, lead: str) -> None:
-        allowed = self.defender or part.owner
-        if part.owner and (part.owner == self.parts["striker"].owner or part.owner != allowed):
-            raise Illegal(rule, f"{lead}, and {part.card.name} is {part.owner}'s.")
 
     def _site(self, words: str) -> Part | None:
         """The reactor or a Facility."""
@@ -158,14 +158,11 @@ class Participants:
 
     def defences(self) -> tuple[Lockdown, bool]:
         """Whether the defender is under LOCKDOWN, and has a Squad Leader stationed."""
-        locked: Lockdown = False
-        led = False
-        if player := self.defender:
-            theirs = [self.units[name] for name in state.units_of(self.game, player)]
-            led = any(unit.shields and unit.stationed for unit in theirs)
-            if self.game["players"][player]["lockdown"]:
-                locked = "KR9" if _has_outlasted_a_shift(self.table, player) else True
-        return locked or self._inputs[LOCKDOWN], led or self._inputs[SQUAD_LEADER]
+        locked: Lockdown = self._inputs[LOCKDOWN]
+        if self.defender and self.game["players"][self.defender]["lockdown"]:
+            locked = "KR9" if _has_outlasted_a_shift(self.table, self.defender) else True
+        led = any(unit.shields and unit.stationed for unit in self.defending)
+        return locked, led or self._inputs[SQUAD_LEADER]
 
     def resolve(self, hack: bool, learn: Learn, familiar: Container[str] = ()) -> Strike:
         (lockdown, led), blocker = self.defences(), self.personnel().get("blocker")
@@ -179,15 +176,14 @@ class Participants:
         return [card for card in inferred if _has_struck(self.table, card)]
 
     def learn(self, unit: Personnel, fact: Fact) -> int:
-        """Supply the rules with an unknown fact, and note it.
+        """Supply the rules with an unknown fact, and add it to the stats that were typed.
 
         A correction may need one that referee was told later in the night. Any other is asked for.
         """
-        role = next(role for role, part in self.parts.items() if part.card == unit)
+        typed = next(part.typed for part in self.parts.values() if part.card == unit)
         told = state.library(self.table.latest()).cards.get(unit.card, {}).get(fact)
-        value: int = self.ask_fact(unit, self.parts[role].typed, fact) if told is None else told
-        self.learned.setdefault(role, {})[fact] = value
-        return value
+        typed.stats[fact] = self.ask_fact(unit, typed, fact) if told is None else told
+        return typed.stats[fact]
 
     def ask_fact(self, unit: Personnel, typed: Typed, fact: Fact) -> int:
         """Refuse, since a strike that has been declared can ask nothing more."""
@@ -197,7 +193,7 @@ class Participants:
         """Keep each part's new stats. Gives those that filled in a fact about its card."""
         taught = {}
         for role, unit in self.personnel().items():
-            stats = self.parts[role].typed.stats | self.learned.get(role, {})
+            stats = self.parts[role].typed.stats
             own = state.teach(self.table, unit.card, stats)
             if self.parts[role].owner:
                 self.game["units"][unit.name]["own"].update(own)

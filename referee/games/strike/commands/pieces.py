@@ -224,14 +224,13 @@ def grant(table: Table, inputs: Inputs) -> Result:
     game = under_way(table, STRIKE)
     before = state.personnel(table.state, table.rules)
     name = inputs.among(SITE, game["facilities"], "Facility")
-    site, to, until = game["facilities"][name], inputs.get(TO, _ALL), menus.last_shift(game, inputs)
-    if to != _ALL:
-        inputs.among(TO, state.units_of(game, site["owner"]), "unit")
-    adds: Stats = {key: inputs[field] for key, field in ADDS.items() if inputs.has(field)}
+    site = game["facilities"][name]
+    given = state.Grant(adds={key: inputs[add] for key, add in ADDS.items() if inputs.has(add)})
     if inputs.has(TRAIT):
-        adds[inputs[TRAIT]] = True
-    given = state.Grant(adds=adds) if to == _ALL else state.Grant(adds=adds, to=to)
-    if until:
+        given["adds"][inputs[TRAIT]] = True
+    if inputs.get(TO, _ALL) != _ALL:
+        given["to"] = inputs.among(TO, state.units_of(game, site["owner"]), "unit")
+    if until := menus.last_shift(game, inputs):
         given["until"] = until
     state.add_to(site["grants"], given, "GRANTS")
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."

@@ -1,6 +1,6 @@
 """Asking who strikes, at what and who blocks, and ruling on it: `resolve` and `options`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from functools import partial
@@ -100,7 +100,7 @@ class Declaration(Participants):
             lines += menus.lines(self.game, state.facilities_of(self.game, *self._defenders), out)
             if not self.defender:
                 return [*lines, Option("facility", "A Facility"), *self._card_menu()]
-            return menus.keyed(self.form, [*lines, *self._defending_units(out)])
+            return menus.keyed(self.form, [*lines, *menus.lines(self.game, self.defending, out)])
 
         if self.defender and not self.form.gave(TARGET) and all(line.out for line in menu()):
             check(Reactor())
@@ -115,7 +115,7 @@ class Declaration(Participants):
     def blockers(self) -> list[Option]:
         """A line for each of the defender's units, if the defender is known."""
         out = partial(objection, self.hopeful.check_blocker, self.striker)
-        return self._defending_units(out) if self.defender else []
+        return menus.lines(self.game, self.defending, out)
 
     def ask_blocker(self) -> str:
         blockers, seat = self.blockers(), self.defender
@@ -165,8 +165,10 @@ class Declaration(Participants):
         if typed.gear or typed.stats:
             # With gear or stats it is a tracked unit only if it describes exactly one.
             agreeing = [name for name in fitting if not self._contradiction(typed, name)]
-            if len(agreeing) == 1 or is_card:
-                fitting = agreeing if len(agreeing) == 1 else []
+            if len(agreeing) == 1:
+                fitting = agreeing
+            elif is_card:
+                fitting = []
         if fitting:
             return self._tracked(typed._replace(name=among(typed.name, fitting)))
         if typed.name and not typed.has_both_stats:
@@ -219,9 +221,8 @@ class Declaration(Participants):
     def keep_answers(self) -> None:
         """Store each part with the facts that it was asked for, and say which its card keeps."""
         for field, role in zip((STRIKER, TARGET, BLOCKER), ROLES, strict=True):
-            if role in self.learned:
-                typed = self.parts[role].typed
-                self.form.keep(field, typed._replace(stats=typed.stats | self.learned[role]))
+            if role in self.personnel():
+                self.form.keep(field, self.parts[role].typed)
         taught = self.remember()
         quick = {role: list(facts) for role, facts in taught.items() if not self.parts[role].owner}
         self.form.keep(TAUGHT, quick or None)
@@ -260,10 +261,6 @@ class Declaration(Participants):
         foreseen = self.blocked_by(line.value).foresee().values()
         said = [view.forecast(strike, self.target) for strike in foreseen]
         return line._replace(label=f"{title}: {', or '.join(said)}")
-
-    def _defending_units(self, out: Callable[[Personnel], str]) -> list[Option]:
-        names = state.units_of(self.game, *self._defenders)
-        return menus.lines(self.game, [self.units[name] for name in names], out)
 
     def _card_menu(self) -> list[Option]:
         options = []
