@@ -13,6 +13,7 @@ from referee.core.fields import NO_KEY, Field, Inputs, Option, choice, named, nu
 from referee.core.form import Form, require_one
 from referee.core.names import among, in_order, match, matches
 from referee.core.table import Table
+from referee.files import shell
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.rules import (
     DIFFICULTIES,
@@ -64,9 +65,8 @@ def require_payment(game: QuizState, player: str, rules: HouseRules, rule: str =
     try:
         require_bp(game["difficulty"], held, rules, rule)
     except Illegal as refusal:
-        name = player if player.isalnum() else f'"{player}"'
         lacking = rules[keys.COST[game["difficulty"]]] - held
-        grant = Remedy("grant BP", "quiz.adjust", f"{name} --bp-by {lacking}")
+        grant = Remedy("grant BP", "quiz.adjust", f"{shell.quote(player)} --bp-by {lacking}")
         raise Illegal(refusal.rule, refusal.reason, grant) from None
 
 

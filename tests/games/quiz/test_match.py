@@ -8,7 +8,7 @@ import pytest
 from referee.core.table import Handover
 from referee.games.quiz.game import GAME
 from referee.session.store import Session
-from tests.driving import ROOT, pick
+from tests.driving import ROOT, not_on_windows, pick
 from tests.games.quiz.test_questions import BANK, texts
 from tests.games.quiz.test_table import HIT, MATCH, player
 
@@ -113,6 +113,14 @@ def test_turn_bp_is_paid_from_the_first_turn(night):
 def test_a_player_who_cannot_pay_is_told_how_to_get_bp(match, order):
     match("quiz adjust ann --bp 0")
     assert "`referee quiz adjust Ann --bp-by 1`" in match.forbids(f"quiz {order} --answers n", "Q2")
+
+
+@not_on_windows("sh")
+def test_the_command_that_grants_bp_can_be_pasted_whatever_the_name(match):
+    match(["quiz", "adjust", "ann", "--bp", "0", "--name", 'Ann "Red" Lee'])
+    refusal = match.forbids("quiz attack ann tess --answers n", "Q2")
+    match(refusal.split("`")[1].removeprefix("referee "))
+    assert player(match, 'Ann "Red" Lee')["bp"] == 1
 
 
 def test_qr13_and_adjusting_after_the_end(match):
