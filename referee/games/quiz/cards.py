@@ -67,7 +67,7 @@ class Deck:
     def draw(
         self, name: str, question: Question, domain: str | None, used: Collection[str]
     ) -> Card | None:
-        """The same card for the same name. `used` holds this attack's questions so far."""
+        """Draw a card, the same one for the same name. `used` holds this attack's earlier ones."""
         if self._pool is None:
             return None
         fresh_card = partial(self._choose, question.tier, domain, used)
@@ -144,7 +144,7 @@ def answer_to(card: Card, *, with_letters: bool = True) -> str:
 
 
 def unjudged(card: Card) -> list[Block]:
-    """Everyone sees the question, and only the referee its answer."""
+    """A card that is being put. Everyone sees the question, and only the referee its answer."""
     face = QuestionCard(card["text"], card.get("choices", []), EVERYONE)
     answer = Paragraph(f"Answer: {answer_to(card)}", Style.ANSWER, 2)
     if not card.get("needs_all"):
@@ -190,7 +190,7 @@ def in_full(asked: Asked, card: Card) -> str:
 
 
 def reply_to(card: Card | None, name: str, *, may_back_out: bool) -> Reply:
-    """A seat picks a choice, ticks several where all are needed, or types where there are none."""
+    """What a seat may send: one choice, several if all are needed, or words if there are none."""
     choices = card.get("choices", []) if card else []
     options = [Option(text, label) for text, label in lettered(choices).items()]
     if may_back_out:

@@ -116,7 +116,7 @@ def ask_round(form: Form, game: SituationState) -> OwnRound:
 
 
 def own_round(table: Table, game: SituationState, inputs: Inputs) -> OwnRound:
-    """An event stays with its own round, although a correction may have moved the rolls."""
+    """Find an event's own round, which it keeps although a correction may have moved the rolls."""
     number, track = inputs[ROUND], game.get("story")
     place = _place_of(game, inputs.get(SCENE))
     if track and place:
@@ -186,7 +186,7 @@ def find_next(game: SituationState) -> None:
 
 
 def as_things_stand(game: SituationState, number: int) -> Scene | None:
-    """Any round. For a later one, the rounds between are taken to be draws with no new choice."""
+    """Any round's scene. Before a later one, the rounds are taken as draws with no new choice."""
     if "story" not in game or number <= game["round"] + 1:
         return scene(game, number)
     later = story.ahead(game["exercise"], _progress(game, with_coming=True))

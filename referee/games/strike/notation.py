@@ -120,7 +120,7 @@ def _name_lengths(words: list[str]) -> list[int]:
 
 
 def _whole_name(words: list[str], names: Collection[str]) -> int:
-    """The length of a known name. Otherwise a new one has all the words, unless all are traits."""
+    """How many words a known name has. A new name takes them all, unless all are traits."""
     lengths = _name_lengths(words)
     known = (length for length in lengths if _is_known(words[:length], names))
     return next(known, lengths[0] if lengths[-1] else 0)

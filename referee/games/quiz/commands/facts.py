@@ -64,14 +64,14 @@ def _answer(raw: object) -> Answer:
 
 
 def _read_answers(raw: object) -> list[Answer] | dict[str, Answer]:
-    """Typed, they come in the order asked. Stored, they are keyed by question."""
+    """Read the answers, which are typed in the order asked and stored by question."""
     if isinstance(raw, dict):
         return {slot: _answer(word) for slot, word in raw.items()}
     return [_answer(word) for word in re.findall(r"[^,\s]+", str(raw))]
 
 
 def _read_shifts(raw: object, phases: Sequence[str] = PHASES) -> dict[str, int]:
-    """Typed, they are words such as breach=+1. Stored, they are a table."""
+    """Read tier shifts, which are typed as words such as breach=+1 and stored as a table."""
     if isinstance(raw, dict):
         pairs = list(raw.items())
     else:
@@ -87,7 +87,7 @@ def _read_shifts(raw: object, phases: Sequence[str] = PHASES) -> dict[str, int]:
 
 
 def _read_domain(raw: object) -> str:
-    """An empty one means any domain."""
+    """Read a domain's name. An empty one means any domain."""
     return values.name(raw) if raw else ""
 
 
@@ -259,7 +259,7 @@ def _keep_shifts(form: Form, flag: Field[dict[str, int]]) -> None:
 
 @contextmanager
 def offering_a_shift(form: Form, question: Question) -> Iterator[None]:
-    """Only the open question can be shifted, so one that was judged is never put again."""
+    """Offer to shift the open question, and no other, so that none is put again once judged."""
     field = _SHIFT_OF[question.phase]
     if question.slot == question.phase and not form.gave(SHIFT):
         text, other = f"Shift {question.title}'s tier by", "Type a larger shift"
@@ -332,7 +332,7 @@ def _unit(lineup: Lineup, role: Role) -> Unit:
 
 
 def assumptions(lineup: Lineup, attack: Attack, outcome: Outcome, *, killed: bool) -> list[Step]:
-    """For untracked units: what their classes give them, and each HP that had to be assumed."""
+    """The steps that say what untracked units have from their classes, and what HP is assumed."""
     if lineup.scored_game:
         return []
     facts = (

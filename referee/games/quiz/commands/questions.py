@@ -97,7 +97,7 @@ def domain_of(lineup: Lineup, question: Question) -> str | None:
 
 
 class Asker:
-    """The rule's `ask`, on a form. It draws the questions; the rule never does."""
+    """Draws each question that the rule calls for, and gets its answer from the form."""
 
     def __init__(self, form: Form, lineup: Lineup) -> None:
         self.form, self.lineup, self.attack = form, lineup, facts.attack_of(lineup)

@@ -79,7 +79,7 @@ def kept_words(game: SituationState, number: int, speaker: Speaker, owed_by: Spe
 
 
 def ask_finding(form: Form) -> None:
-    """A second finding keeps the words of the first, unless it is given new ones."""
+    """Ask for the rating. A second finding keeps the first's words, unless it is given others."""
     roll = _ask_roll(form, "finding")
     findings = (e for e in form.this_game(SITUATION) if e["kind"] == "situation.finding")
     old = next((e["result"] for e in findings if e["inputs"][ROLL.name] == roll["n"]), None)

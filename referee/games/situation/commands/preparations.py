@@ -102,9 +102,10 @@ def ask_inject(form: Form) -> None:
     written, handed = _written(own), injects(own.prepared) if own.prepared else []
     audience = TO.reading(partial(_read_audience, game))
     none = Advice(f"Round {own.number} has no inject.", flag("give your own", "--text"))
-    if form.value(TEXT) is None and not written and form.gave(TITLE):
+    has_text = form.value(TEXT) is not None
+    if not has_text and not written and form.gave(TITLE):
         raise BadInput(none)
-    if TEXT.name not in form.inputs and written and (title := _ask_title(form, written, handed)):
+    if not has_text and written and (title := _ask_title(form, written, handed)):
         usual = written[title].get("to", EVERYBODY)
         form.keep(TO, form.value(audience._replace(depends_on=[TITLE.name]), usual))
     else:
@@ -190,7 +191,7 @@ def _unrolled(own: scenes.OwnRound) -> Prepared:
 
 
 def _ask_secrecy(form: Form, prepared: Prepared) -> None:
-    """A plan that was secret when it was given stays so, whatever is corrected before it."""
+    """Store that a plan is secret as it is given, so that no correction before it opens it."""
     prepared.pop("withheld", None)
     form.keep(WITHHOLD, form.value(WITHHOLD) or not plans_are_open(prepared) or None)
 
@@ -347,7 +348,7 @@ def buy(table: Table, inputs: Inputs) -> Result:
 
 
 def _ask_item(form: Form, game: SituationState, side: Side, cards: Mapping[str, Card]) -> str:
-    """A name that comes with a price or a modifier is a new item's, unless it is a card's whole."""
+    """Ask which item. With a price or a modifier, a short name is taken for a new item's."""
 
     def read(raw: object) -> str:
         typed = ITEM.parse(raw)

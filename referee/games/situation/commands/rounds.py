@@ -88,7 +88,7 @@ def ask_roll(form: Form) -> None:
 
 
 def _ask_items(form: Form, game: SituationState) -> None:
-    """An item that suits the round is asked about before the dice. Any other is a key away."""
+    """Ask which items are used if one suits the round, and otherwise offer a key for them."""
     # While a plan is secret its items stay on the list, or the gaps would give them away.
     sealed = [name for side in SIDES if plans_are_open(game) for name in sealed_items(game, side)]
     unsealed = [name for name in in_order(game["items"]) if name not in sealed]

@@ -238,7 +238,7 @@ class Declaration(Participants):
         return trial
 
     def foresee(self) -> dict[bool, Strike | str]:
-        """By whether it hacks, what the strike would come to, or why that cannot be said."""
+        """What the strike would come to, or why that cannot be said, keyed by whether it hacks."""
 
         def learn(unit: Personnel, fact: Fact) -> int:
             if fact == "raider":
