@@ -1,38 +1,37 @@
 """Putting the log right: `undo`, `redo`, `amend` and `verify`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from string import ascii_lowercase
-from typing import cast
+from typing import Any, NamedTuple, cast
 
 from referee.core import values
-from referee.core.command import Command, Use, given_away
+from referee.core.command import Command, Use
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Cancelled, Orphaned, RefereeError, Remedy, flag
 from referee.core.fields import Field, Option, Syntax, each, number, switch
 from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
-from referee.core.sections import difference, unlike
+from referee.core.sections import apply, copied, difference, unlike
 from referee.core.values import Data
 from referee.engine import rulebook, running
 from referee.engine.bad_events import bad_events, check_header
 from referee.engine.checks import BadState
 from referee.engine.requests import (
     AnyCommand,
+    Catalog,
     SessionCall,
     SessionCommand,
     flags,
     game_in_play,
+    purpose,
     ruled_again,
     spelled,
-    titled,
 )
 from referee.engine.rosters import table_changes
-from referee.engine.secrecy import secrets_in
-from referee.session import corrections
-from referee.session.corrections import Amendment, Place, in_words, place
-from referee.session.format import Entry, Event, Mode
+from referee.engine.secrecy import keep_secrets
+from referee.session.corrections import Place, in_words, place, places
+from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
 from referee.session.history import History
 
 EVENT = number("event", "The event's number", values.whole(1, 10**9), Syntax.ARGUMENT)
@@ -50,6 +49,7 @@ _MODES = (
 _MODE = Field("amend mode", "What about it?", str, Syntax.PASSING, options=_MODES)
 _KIND = Field("amend kind", "What was forgotten?", str, Syntax.PASSING)
 _SURE = switch("amend sure", "Record this?", Syntax.PASSING)
+_LEADS = {"void": "Struck out", "replace": "Corrected", "before": "Slipped in before"}
 _OFFERED = 15
 _SHOWN = 12
 _MOST_RESETS = 60
@@ -120,6 +120,73 @@ def redo(night: SessionCall) -> Result:
     return _corrected(night, entry, history.state_after([*history.done, *group]))
 
 
+class Amendment(NamedTuple):
+    entry: Entry
+    """The event to record, but for its change to the state."""
+    after: Data
+    changed: list[tuple[Event, Entry]]
+    """Later events that now come out differently: as they were, and as they are."""
+    voided: list[tuple[Event, RefereeError]]
+    """Later events that can no longer stand, each with the reason. The entry strikes them out."""
+    reminders: list[str]
+    """What the changed events have to say about that."""
+
+
+def _amendment(night: SessionCall, at: Place, mode: Mode, new: Entry | None) -> Amendment:
+    """Replace or void an event, or slip `new` in before it, and rule on the rest again."""
+    history, n = night.history, at.event["n"]
+    state, earlier = copied(at.before), list(at.earlier.events)
+    index, so_far = len(earlier), at.earlier._replace(events=earlier)
+    if new:
+        apply(state, new)
+        earlier.append({**new, "n": history.last_number + 1 if mode == "before" else n})
+    revised, notes, voided = {}, {}, []
+    for event in history.timeline()[index if mode == "before" else index + 1 :]:
+        try:
+            result, again = ruled_again(night.catalog, history, Place(event, state, so_far))
+        except RefereeError as error:
+            voided.append((event, error))
+            continue
+        if _outcome(again) != _outcome(event):
+            revised[event["n"]] = again
+            notes[event["n"]] = result.if_amended(event.get("result", {}))
+        apply(state, again)
+        earlier.append({**again, "inputs": event["inputs"], "n": event["n"]})
+    summary = f"{_LEADS[mode]} event {n}: {(new or at.event)['summary']}"
+    optional = {
+        "replacement": new,
+        "revised": [{"n": later, **_outcome(again)} for later, again in revised.items()],
+        "voided": [event["n"] for event, _ in voided],
+    }
+    entry: Data = {"kind": "amend", "summary": summary, "inputs": {"event": n, "mode": mode}}
+    entry |= {key: value for key, value in optional.items() if value}
+    differing = list(really_changed(night.catalog, history, revised, index))
+    reminders = [note for old, _ in differing for note in notes[old["n"]]]
+    return Amendment(cast(Entry, entry), state, differing, voided, reminders)
+
+
+def _outcome(entry: Mapping[str, Any]) -> Data:
+    return {key: entry[key] for key in OUTCOME_KEYS if key in entry}
+
+
+def really_changed(
+    catalog: Catalog, unamended: History, revised: Mapping[int, Entry], start: int = 0
+) -> Iterator[tuple[Event, Entry]]:
+    """Each revised event as it was and as it is, unless it would be worded so without the amend."""
+    for at in places(unamended, start):
+        if new := revised.get(at.event["n"]):
+            anyway = None
+            if at.event.get("result", {}).items() <= new.get("result", {}).items():
+                with suppress(RefereeError):
+                    anyway = _told(ruled_again(catalog, unamended, at).entry)
+            if anyway != _told(new):
+                yield at.event, new
+
+
+def _told(entry: Entry) -> tuple[str, Data]:
+    return entry["summary"], entry.get("result", {})
+
+
 def amend(night: SessionCall) -> Result:
     """Correct, strike out or add an earlier event. The later ones are ruled again.
 
@@ -131,10 +198,8 @@ def amend(night: SessionCall) -> Result:
     at = place(history, _which_event(night))
     target, mode = at.event, _mode(night)
     ruled, new = (Result(""), None) if mode == "void" else _replacement(night, at, mode)
-    amended = corrections.amend(
-        history, at, mode, new, partial(ruled_again, night.catalog, history)
-    )
-    _keep_secrets(history, amended.entry)
+    amended = _amendment(night, at, mode, new)
+    keep_secrets(history, amended.entry)
     preview = _preview(amended, target, mode) if new and not inner else []
     if illegal := [(e, why) for e, why in amended.voided if not isinstance(why, Orphaned)]:
         _require_voiding(night, illegal, preview)
@@ -172,23 +237,6 @@ def _which_event(night: SessionCall) -> int:
         for event, key in zip(recent, ascii_lowercase, strict=False)
     ]
     return night.form.ask(EVENT, text="Which event?", options=options, other="Type its number")
-
-
-def _keep_secrets(history: History, entry: Entry) -> None:
-    """Refuse an amend that would show a secret to somebody who could not read it before."""
-    event = cast(Event, {**entry, "n": history.last_number + 1, "at": history.events[-1]["at"]})
-    try:
-        secret = given_away(secrets_in(history), secrets_in(history.followed_by([event])))
-    except (LookupError, TypeError):
-        return  # correcting a state that was spoilt by hand must still work
-    if secret:
-        readers = "everybody" if secret.public else f"another team, {secret.team}"
-        raise BadInput(
-            f"Nothing changed: that would show the {secret.what} of event {secret.event} to "
-            f"{readers}. Strike it out first, and give it again afterwards.",
-            Remedy("strike it out", "amend", f"{secret.event} --void"),
-            Remedy("open one that is still waiting", secret.opener),
-        )
 
 
 def _preview(amended: Amendment, target: Event, mode: Mode) -> list[Block]:
@@ -275,7 +323,7 @@ def _replacement(night: SessionCall, at: Place, mode: Mode) -> running.Ruling:
 def _forgotten(night: SessionCall, target: Event) -> str:
     words = dict.fromkeys([target["kind"].partition(".")[0], *night.state.get("data", {}), "note"])
     options = [
-        Option(command.kind, titled(command))
+        Option(command.kind, f"{command.kind.replace('.', ' ')}: {purpose(command)}")
         for word in words
         for command in night.catalog.under(word)
         if isinstance(command, Command)

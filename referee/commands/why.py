@@ -1,9 +1,8 @@
 """`why`: an event explained again, or what a correction changed."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from referee.commands.corrections import EVENT, differing_blocks, resets
+from referee.commands.corrections import EVENT, differing_blocks, really_changed, resets
 from referee.commands.house_rules import where_printed
 from referee.core.display import Block, Paragraph, QuestionCard, Style
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
@@ -22,7 +21,7 @@ from referee.engine.requests import (
 )
 from referee.engine.secrecy import as_shown
 from referee.games import GAMES
-from referee.session.corrections import place, places, really_changed
+from referee.session.corrections import place
 from referee.session.format import Event
 from referee.session.history import BOOKKEEPING, History
 
@@ -73,8 +72,8 @@ def _correction(catalog: Catalog, before: History, event: Event) -> Result:
         ruled, _ = _ruling(catalog, after, event["n"] if mode == "before" else target)
     was = {each["n"]: each for each in before.timeline()}
     revised = {each["n"]: each for each in after.timeline() if each != was.get(each["n"])}
-    pairs = really_changed(places(before), revised, partial(ruled_again, catalog, before))
-    blocks = differing_blocks(list(pairs), [was[n] for n in event.get("voided", ()) if n in was])
+    pairs = list(really_changed(catalog, before, revised))
+    blocks = differing_blocks(pairs, [was[n] for n in event.get("voided", ()) if n in was])
     data = {**ruled.data, "event": target, "mode": mode}
     return Result(event["summary"], changes, ruled.steps, data, blocks)
 

@@ -1,6 +1,5 @@
 """Commands and games as data: the command line, `play`, `amend` and the docs all read these."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from types import MappingProxyType
@@ -54,29 +53,6 @@ class Secret(NamedTuple):
     """The names of those in the other seats."""
     opener: str
     """The kind of the command that shows it to everybody."""
-
-
-def given_away(before: Iterable[Secret], after: Iterable[Secret]) -> Secret | None:
-    """The first secret that has a reader after a correction whom it never had before."""
-    by_event: defaultdict[int, list[Secret]] = defaultdict(list)
-    for secret in before:
-        by_event[secret.event].append(secret)
-    for now in after:
-        # A correction may change the words or the seat, and it is still the same secret.
-        earlier = [was for was in by_event[now.event] if was.seat == now.seat]
-        earlier = earlier or [was for was in by_event[now.event] if was.words == now.words]
-        if not earlier or any(was.public for was in earlier):
-            continue
-        if now.public or not any(_same_team(was, now) for was in earlier):
-            return now
-    return None
-
-
-def _same_team(was: Secret, now: Secret) -> bool:
-    """Within one game a team may get a new name, as long as it is not a rival's."""
-    if was.seat != now.seat:
-        return False
-    return was.team == now.team or (was.game == now.game and now.team not in was.rivals)
 
 
 S = TypeVar("S", bound=GameState)

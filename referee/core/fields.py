@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast, overload
 
 from referee.core import values
 from referee.core.display import Block
-from referee.core.errors import Advice, BadInput
+from referee.core.errors import BadInput
 from referee.core.names import match, one_of
 from referee.core.shapes import mismatch_in
 
@@ -105,14 +105,6 @@ class Field(NamedTuple, Generic[T]):
     def as_typed(self, value: object) -> Any:
         """A value as somebody would type it."""
         return self.spell(value) if self.spell and value is not None else value
-
-    def refusal(self, error: BadInput) -> BadInput:
-        """A reader's error, which names the flag if the value came after one."""
-        if self.syntax in (Syntax.OPTION, Syntax.REPEATED):
-            refusal = Advice(str(error))
-            typed = f"{self.flag}: {refusal.sentence}"
-            error.args = (Advice(f"{self.label}: " + refusal, typed=typed),)
-        return error
 
     @property
     def flag(self) -> str:
@@ -237,9 +229,6 @@ class Inputs:
         return cast(T, raw) if field.syntax is Syntax.STORED else field.parse(raw)
 
 
-WANTED = object()
-"""Stands in for the answer to an offer that has been taken up, until it is answered."""
-
 ACCEPTED = object()
 """The answer to a prompt whose default was taken: the same as leaving the flag out."""
 
@@ -250,7 +239,7 @@ class Offer(NamedTuple):
     name: str
     key: str
     label: str
-    answer: object = WANTED
+    answer: object = None
     """What taking it up answers, where that needs no prompt."""
 
 

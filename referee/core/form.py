@@ -13,7 +13,6 @@ from referee.core.errors import Advice, Ambiguous, BadInput, Lacking, Remedy, fl
 from referee.core.fields import (
     ACCEPTED,
     NO_KEY,
-    WANTED,
     Field,
     Inputs,
     Missing,
@@ -46,6 +45,7 @@ class Given(NamedTuple):
 
     flags: Mapping[str, Any]
     answers: Mapping[str, Any]
+    """An offer that has been taken up has the answer None until its prompt is answered."""
     drawn: Data
     """What has been rolled or drawn so far. The form adds to it."""
     can_prompt: bool
@@ -150,7 +150,7 @@ class Form(Table):
         """
         value = self.value(field, **details)
         if field.name not in self._given.flags:
-            answer = not value if field.syntax is Syntax.SWITCH else WANTED
+            answer = not value if field.syntax is Syntax.SWITCH else None
             self._offers[field.name] = Offer(field.name, key, label, answer)
         return value
 
@@ -160,8 +160,7 @@ class Form(Table):
 
     def gave(self, field: Field[Any]) -> bool:
         """Whether a flag or an answer has settled a field."""
-        raw = self._values.get(field.name)
-        return raw is not None and raw is not WANTED
+        return self._values.get(field.name) is not None
 
     def gather(self, fields: Sequence[Field[Any]]) -> None:
         """Ask for the arguments in order, and take the flags as they were given."""
@@ -263,7 +262,7 @@ class Form(Table):
     def _is_wanted(self, field: Field[Any]) -> bool:
         """Whether a key, a follow-up or a correction calls for a prompt that has yet to be put."""
         if field.name in self._given.answers:
-            return self._given.answers[field.name] is WANTED
+            return self._given.answers[field.name] is None
         return asking(field).name in self._given.flags or (field.reopens and self._given.reopened)
 
     def _old(self, field: Field[Any]) -> Any:
@@ -311,7 +310,11 @@ class Form(Table):
                 key = NO_KEY if any(line.key for line in lines.values()) else ""
                 menu = [lines.get(n, Option(n, key=key))._replace(out="") for n in error.matches]
                 raise Missing(Prompt(field.name, "Which one?", field.parse, options=menu)) from None
-            raise field.refusal(error) from None
+            if field.syntax in (Syntax.OPTION, Syntax.REPEATED):  # say whose value is wrong
+                refusal = Advice(str(error))
+                typed = f"{field.flag}: {refusal.sentence}"
+                error.args = (Advice(f"{field.label}: " + refusal, typed=typed),)
+            raise
 
 
 def _menu(details: Details) -> Sequence[Option]:

@@ -167,7 +167,7 @@ Event = Mapping[str, Any]
 
 
 class GameSoFar(NamedTuple):
-    """All that a game is given to choose from."""
+    """What a game is given when it chooses what the TV shows."""
 
     state: Data
     events: Sequence[Event]
@@ -190,7 +190,7 @@ class GameSoFar(NamedTuple):
 
 
 class Spotlight(NamedTuple):
-    """The moment. A later event than its own is shown only as a small passing line."""
+    """What the TV shows now. A later event than its own gets only a small passing line."""
 
     result: Result | None = None
     """A verdict to show large, with its changes and blocks."""

@@ -106,13 +106,14 @@ def _merge(table: Data, merged: Data, shared: bool) -> None:
 
 
 def unlike(
-    before: Any, after: Any, path: tuple[str, ...] = ()
+    before: Mapping[Any, Any], after: Mapping[Any, Any], path: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
     """Each value that differs, with its path and both values (None where it is absent)."""
-    if before is after or before == after:
-        return
-    if isinstance(before, dict) and isinstance(after, dict):
-        for key in {**before, **after}:
-            yield from unlike(before.get(key), after.get(key), (*path, key))
-    else:
-        yield path, before, after
+    for key in {**before, **after}:
+        old, new = before.get(key), after.get(key)
+        if old is new or old == new:
+            continue
+        if isinstance(old, dict) and isinstance(new, dict):
+            yield from unlike(old, new, (*path, key))
+        else:
+            yield (*path, key), old, new

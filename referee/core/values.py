@@ -148,8 +148,7 @@ def plain(value: object) -> Any:
         return int(value) if value.denominator == 1 else float(value)
     if isinstance(value, dict):
         return {str(key): plain(item) for key, item in value.items() if item is not None}
-    if type(value) in (list, tuple):
-        assert isinstance(value, list | tuple)
+    if type(value) is list or type(value) is tuple:
         return [plain(item) for item in value]
     return str(value)
 

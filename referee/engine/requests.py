@@ -157,9 +157,7 @@ class SessionCall:
 
     @property
     def history(self) -> "History":
-        if self._history is None:
-            raise _no_session(self.request.command)
-        return self._history
+        return self._history or self.session.history
 
     def _earlier_names(self) -> Sequence[str]:
         """For the start of a game: who played the last one, tonight or on another night."""
@@ -204,10 +202,6 @@ def flags(command: AnyCommand) -> list[Field[Any]]:
 def purpose(command: AnyCommand) -> str:
     """The first line of a command's help."""
     return (command.run.__doc__ or "").strip().partition("\n")[0]
-
-
-def titled(command: AnyCommand) -> str:
-    return f"{command.kind.replace('.', ' ')}: {purpose(command)}"
 
 
 def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:

@@ -1,21 +1,23 @@
-"""Keeping a sealed plan out of echoes and exports until it has been opened."""
+"""Keeping a sealed plan out of echoes, exports and corrections until it has been opened."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from referee import games
 from referee.core.command import Command, Secret
-from referee.core.errors import RefereeError
+from referee.core.errors import BadInput, RefereeError, Remedy
 from referee.engine.requests import Catalog, ruled_again
 from referee.engine.stages import per_history
 from referee.session.corrections import place
+from referee.session.format import Entry, Event
 from referee.session.history import History
 
 SEALED = "(sealed)"
 
 
-def secrets_in(history: History) -> Iterator[Secret]:
+def _secrets_in(history: History) -> Iterator[Secret]:
     """Every game's secrets, as they stood after each event."""
     for name in games.GAMES:
         if name in history.state and (secrets := games.load(name).secrets):
@@ -25,7 +27,7 @@ def secrets_in(history: History) -> Iterator[Secret]:
 @per_history
 def _opened(history: History) -> set[int]:
     """The events whose secrets everybody has been shown."""
-    return {secret.event for secret in secrets_in(history) if secret.public}
+    return {secret.event for secret in _secrets_in(history) if secret.public}
 
 
 def as_shown(history: History | None, entry: Mapping[str, Any], n: int | None) -> Mapping[str, Any]:
@@ -51,3 +53,43 @@ def is_public(catalog: Catalog, history: History, n: int) -> bool:
     with suppress(RefereeError):
         return ruled_again(catalog, history, place(history, n)).result.audience.everyone
     return False
+
+
+def keep_secrets(history: History, amend: Entry) -> None:
+    """Refuse an amend that would show a secret to somebody who could not read it before."""
+    event = cast(Event, {**amend, "n": history.last_number + 1, "at": history.events[-1]["at"]})
+    try:
+        secret = _given_away(history, history.followed_by([event]))
+    except (LookupError, TypeError):
+        return  # correcting a state that was spoilt by hand must still work
+    if secret:
+        readers = "everybody" if secret.public else f"another team, {secret.team}"
+        raise BadInput(
+            f"Nothing changed: that would show the {secret.what} of event {secret.event} to "
+            f"{readers}. Strike it out first, and give it again afterwards.",
+            Remedy("strike it out", "amend", f"{secret.event} --void"),
+            Remedy("open one that is still waiting", secret.opener),
+        )
+
+
+def _given_away(before: History, after: History) -> Secret | None:
+    """The first secret that has a reader after a correction whom it never had before."""
+    by_event: defaultdict[int, list[Secret]] = defaultdict(list)
+    for secret in _secrets_in(before):
+        by_event[secret.event].append(secret)
+    for now in _secrets_in(after):
+        # A correction may change the words or the seat, and it is still the same secret.
+        earlier = [was for was in by_event[now.event] if was.seat == now.seat]
+        earlier = earlier or [was for was in by_event[now.event] if was.words == now.words]
+        if not earlier or any(was.public for was in earlier):
+            continue
+        if now.public or not any(_same_team(was, now) for was in earlier):
+            return now
+    return None
+
+
+def _same_team(was: Secret, now: Secret) -> bool:
+    """Within one game a team may get a new name, as long as it is not a rival's."""
+    if was.seat != now.seat:
+        return False
+    return was.team == now.team or (was.game == now.game and now.team not in was.rivals)

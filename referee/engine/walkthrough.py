@@ -25,7 +25,7 @@ from referee.core.errors import (
     Remedy,
     Stale,
 )
-from referee.core.fields import ACCEPTED, AT, WANTED, YES_NO, Missing, Prompt
+from referee.core.fields import ACCEPTED, AT, YES_NO, Missing, Prompt
 from referee.core.result import Result
 from referee.core.sections import copied
 from referee.core.values import Data
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 ANOTHER_GAME = "It was begun for another game."
 _NAME = "go on after event "
-_MARKS = {"accepted": ACCEPTED, "wanted": WANTED}
+_MARKS = {"accepted": ACCEPTED, "wanted": None}
 _NO_FIRST = (YES_NO[1]._replace(label="No, drop it"), YES_NO[0])
 
 
@@ -153,7 +153,7 @@ class Walkthrough:
             offered = {offer.name: offer.answer for offer in self._open_prompt(to).offers}
             if name not in offered:
                 raise BadInput(f"{values.quoted(name)} is not on offer here.")
-            if offered[name] is WANTED:
+            if offered[name] is None:
                 return self._go_on([SavedAnswer(name=name, mark="wanted")])
             return self._go_on([SavedAnswer(name=name, value=offered[name])])
 

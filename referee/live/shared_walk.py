@@ -172,7 +172,7 @@ class SharedWalk(Walkthrough):
 
     @contextmanager
     def _moving(self) -> Iterator[None]:
-        """Refuse a move that another screen has forestalled, and post where any other leads."""
+        """Post the prompt that a move leads to. It is refused if another screen moved first."""
         with self._board.session.writing():
             if self.catch_up():
                 raise Stale("That question has been answered on another screen.")

@@ -15,7 +15,6 @@ from referee.core.errors import BadInput
 from referee.core.shapes import mismatch_in
 from referee.core.table import Carried
 from referee.core.values import Data
-from referee.files.disk import line_at
 from referee.files.toml import parse_toml
 from referee.session.dates import stored_day, stored_time
 
@@ -74,8 +73,7 @@ def _key(key: str) -> str:
 
 
 FORMAT = 1
-EVENT_START = re.compile(r"^[ \t]*\[\[[ \t]*event[ \t]*\]\]", re.MULTILINE)
-
+EVENT_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*event[ \t]*\]\])", re.MULTILINE)
 EVENT_END = re.compile(r"^[ \t]*(\[event\.end\]|end *= *\{ *\})", re.MULTILINE)
 _KEY_END = re.compile(r"""(?<=[\w-])(?=["']?[ \t]*=)""")
 _PIECE = 100_000
@@ -175,17 +173,15 @@ def parse_session(text: str, source: object, advice: str) -> Data:
     return parse_toml(text, source, advice)
 
 
-def check_version(document: Data, source: object) -> None:
+def read_header(document: Data, source: object) -> Header:
+    """The header of a parsed file. One from a later release is refused, but is not Damage."""
     version = document.get("format")
     if type(version) is int and version > FORMAT:
         raise BadInput(
             f"{source}, line 1: this is session format {version} and this referee reads "
             f"{FORMAT}. Upgrade referee to open it."
         )
-
-
-def read_header(document: Data) -> Header:
-    if "format" not in document:
+    if version is None:
         raise Damage(None, "there is no session header (it is empty, cut short or another file)")
     if "end" not in document and "event" not in document:
         raise Damage(None, "the header is cut short")
@@ -241,11 +237,11 @@ def line_of(text: str, index: int | None, path: Sequence[str | int] = ()) -> int
 
     For a value that has no line of its own, it is the line on which the event or header begins.
     """
-    cuts = [0, *(start.start() for start in EVENT_START.finditer(text)), len(text)]
-    piece = 0 if index is None or index + 2 >= len(cuts) else index + 1
-    first = line_at(text, cuts[piece])
-    whole_path = ("event", 0, *path) if piece else path
-    return first + _lines_down(text[cuts[piece] : cuts[piece + 1]], whole_path)
+    head, *events = EVENT_START.split(text)
+    if index is None or index >= len(events):
+        return 1 + _lines_down(head, path)
+    above = sum(piece.count("\n") for piece in (head, *events[:index]))
+    return 1 + above + _lines_down(events[index], ("event", 0, *path))
 
 
 def _lines_down(text: str, path: Sequence[str | int]) -> int:

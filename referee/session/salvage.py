@@ -1,7 +1,6 @@
 """Getting the whole events out of a damaged session file."""
 
 import re
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from referee.session.format import (
     EVENT_END,
     EVENT_START,
     Damage,
-    check_version,
     header_text,
     read_events,
     read_header,
@@ -24,7 +22,6 @@ _FOLLOWS = re.compile(r"^follows *=.*\n", re.MULTILINE)
 _COMMENTS = r"[ \t]*(#.*)?(\n[ \t]*(#.*)?$)*"
 _CLOSED = re.compile(EVENT_END.pattern + _COMMENTS, re.MULTILINE)
 _HEADER_CLOSED = re.compile(r"^[ \t]*\[end\]" + _COMMENTS, re.MULTILINE)
-_UNREADABLE = (BadInput, Damage, RecursionError)
 
 
 class Salvage(NamedTuple):
@@ -37,18 +34,21 @@ class Salvage(NamedTuple):
 def salvage(path: Path, encoding: str = "utf-8") -> Salvage:
     """Read each event apart from the rest, so that damage costs only the event it is in."""
     text = decode(read_bytes(path), path, encoding, errors="replace")
-    text = text.replace("\r\n", "\n")
-    cuts = [0, *(start.start() for start in EVENT_START.finditer(text)), len(text)]
-    head, *pieces = (text[start:stop] for start, stop in pairwise(cuts))
+    head, *pieces = EVENT_START.split(text.replace("\r\n", "\n"))
     dropped: list[tuple[int, str]] = []
-    kept = [_header(head, path, dropped, has_events=bool(pieces))]
-    history = History(read_header(parse_toml(kept[0], path)))
+    kept = [_trimmed(head, _HEADER_CLOSED, 1, dropped)]
+    if not _is_header(kept[0], path):
+        if not pieces:
+            raise BadInput(f"{path}, line 1: nothing to recover; run `referee new`.")
+        dropped.append((1, "the header, with the title and any house rules given to `new`"))
+        kept = [header_text("", {}, now())]
+    history = History(read_header(parse_toml(kept[0], path), path))
     line = head.count("\n") + 1
     for piece in pieces:
         whole = _trimmed(piece, _CLOSED, line, dropped)
         try:
             kept.append(_taken(whole, history))
-        except _UNREADABLE as error:
+        except (BadInput, Damage, RecursionError) as error:
             number = re.search(r"^n = ([0-9]{1,9})\n", piece, re.MULTILINE)
             what = f"event {number[1]}" if number else "an event"
             why = error if isinstance(error, Damage) else "it is cut short or not valid TOML"
@@ -67,21 +67,16 @@ def _trimmed(piece: str, closed: re.Pattern[str], line: int, dropped: list[tuple
     return piece[: end.end()].removesuffix("\n") + "\n"
 
 
-def _header(head: str, path: Path, dropped: list[tuple[int, str]], *, has_events: bool) -> str:
-    head = _trimmed(head, _HEADER_CLOSED, 1, dropped)
+def _is_header(text: str, path: Path) -> bool:
     try:
-        document = parse_toml(head, path)
+        document = parse_toml(text, path)
     except BadInput:
-        document = {}
-    check_version(document, path)
+        return False
     try:
-        read_header(document)
+        read_header(document, path)
     except Damage:
-        if not has_events:
-            raise BadInput(f"{path}, line 1: nothing to recover; run `referee new`.") from None
-        dropped.append((1, "the header, with the title and any house rules given to `new`"))
-        return header_text("", {}, now())
-    return head
+        return False
+    return True
 
 
 def _taken(piece: str, history: History) -> str:

@@ -21,7 +21,6 @@ from referee.session.format import (
     Damage,
     Entry,
     Event,
-    check_version,
     event_text,
     line_of,
     parse_session,
@@ -239,9 +238,8 @@ def _read_whole(raw: bytes, path: Path) -> History:
     way_out = f"Mend it, or save what is whole with `referee recover {shell.quote(path)}`."
     text = decode(raw, path, advice=f"Save it as UTF-8. {way_out}")
     document = parse_session(text, path, way_out)
-    check_version(document, path)
     try:
-        header = read_header(document)
+        header = read_header(document, path)
         if "event" in document and not EVENT_START.search(text):
             raise Damage(None, "events must each begin with [[event]]")
         events = read_events(document)
