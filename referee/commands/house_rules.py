@@ -110,7 +110,7 @@ def rules(night: SessionCall) -> Result:
         "rules": [rule._asdict() for rule in found],
         "keys": [
             {"key": name, "rule": rule, "means": means, "default": default, "value": now[name]}
-            for _, name, rule, means, default in keys
+            for name, rule, means, default in keys
         ],
     }
     return Result(verdict, data=data, blocks=blocks)

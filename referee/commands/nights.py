@@ -21,9 +21,7 @@ from referee.engine.checks import BadState, check
 from referee.engine.exports import loaded_files
 from referee.engine.night import Action, about_night, actions_in, last_action_id
 from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
-from referee.engine.rulebook import group_rules
 from referee.files import disk, shell
-from referee.files.disk import read_bytes
 from referee.live.noticeboard import Noticeboard
 from referee.session.finding import session_path
 from referee.session.format import Follows, header_text
@@ -45,7 +43,7 @@ def _night_after(
     """
     old = session.history
     timeline = old.in_force()
-    kept_rules = group_rules(old.state)
+    kept_rules = rulebook.group_rules(old.state)
     said = [counted(len(kept_rules), "house rule")] if kept_rules else []
     state: dict[str, Data] = {}
     names = dict(timeline.carried.get("names", {}))
@@ -112,7 +110,7 @@ def _is_left_over(path: Path, content: bytes) -> bool:
     """Whether a file is a copy of this night, as it is now or as it was some events ago."""
     if path.is_symlink() or not path.is_file() or path.stat().st_size > len(content):
         return False
-    copy = read_bytes(path)
+    copy = disk.read_bytes(path)
     return copy == content or (b"[end]" in copy and content.startswith(copy))
 
 
@@ -123,7 +121,7 @@ def _put_away(present: Path, content: bytes, shelf: Path, new_text: str) -> None
         disk.write_like(shelf, content, present)
         disk.replace(present, new_text.encode())
     finally:
-        if not was_there and read_bytes(present) == content:
+        if not was_there and disk.read_bytes(present) == content:
             shelf.unlink(missing_ok=True)
 
 
@@ -135,7 +133,7 @@ def next_night(night: SessionCall) -> Result:
     """
     named, present = night.session.path, night.session.real_path
     title = night.form.value(TITLE, "")
-    content = read_bytes(present)
+    content = disk.read_bytes(present)
     shelf = _shelf_for(present, night.history, content)
     with naming_bad_events(night):
         text, carried = _night_after(night, night.session, shelf, present, title, night.rule)

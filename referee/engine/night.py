@@ -1,13 +1,13 @@
 """What belongs to a night and to no game: its title, its people and its follow-up actions."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from referee import games
 from referee.core.result import Move
-from referee.core.table import ABOUT, About, Timeline
+from referee.core.shapes import hints_of, mismatch_in
+from referee.core.table import ABOUT, About, CarriedAction, Timeline
 from referee.core.values import Data, quoted
 from referee.engine.checks import BadValue, require_fit
 
@@ -38,28 +38,22 @@ def before_a_report(state: Data) -> list[Move]:
     return [Move("add who was present", "about", {"ask_attendees": True}, key="P")]
 
 
-_KEYS = {
-    "carried": ("text", "owner", "due", "night"),
-    "note": ("text", "owner", "due"),
-    "actions.edit": ("text", "owner", "due"),
-    "actions.done": (),
-}
-"""What each kind of mention may say about an action."""
+_SHAPES = hints_of(CarriedAction) | {"due": date}
+"""The type of each value that is stored about an action, in the header or in an event."""
+_WANTED = {"id": "a whole number", "due": 'one certain day, like "2026-02-01"'}
 _REQUIRED = {"carried": ("text", "night"), "note": ("text",)}
-"""The kinds that bring an action into the night, and what each must say."""
+"""The kinds of mention that bring an action into the night, and what each must say."""
 
 
 class Action(NamedTuple):
     id: int
-    text: str
-    owner: str | None
-    due: str | None
+    text: str = ""
+    owner: str | None = None
+    due: str | None = None
     """An ISO date."""
     done: bool = False
     night: str | None = None
     """The id of the earlier night that it was carried from, if it was."""
-    event: int | None = None
-    """The number of the note that made it on this night, or None if it was carried."""
 
     def overdue(self, today: date) -> bool:
         return not self.done and self.due is not None and self.due < today.isoformat()
@@ -81,7 +75,7 @@ def read_actions(timeline: Timeline) -> tuple[list[Action], list[BadValue]]:
 
     A bad value stops counting once `actions edit` has replaced it.
     """
-    found: dict[int, Action] = {}
+    found: dict[int, Data] = {}
     faults: dict[object, BadValue] = {}
     for kind, table, event, path in _mentions(timeline):
         if not isinstance(table, dict):
@@ -92,21 +86,19 @@ def read_actions(timeline: Timeline) -> tuple[list[Action], list[BadValue]]:
             continue
         id = table["id"]
         if kind in _REQUIRED:
-            found[id] = Action(id, "", None, None, event=event)
+            found[id] = {}
         if id not in found:
             continue
         if kind == "actions.done":
-            found[id] = found[id]._replace(done=True)
-        for key in _KEYS[kind]:
-            if key not in table and key not in _REQUIRED.get(kind, ()):
-                continue
-            faults.pop((id, key), None)
-            if fault := _fault(table, key):
-                faults[id, key] = BadValue(event, (*path, key), fault)
-            else:
-                change: Data = {key: table[key] or None}
-                found[id] = found[id]._replace(**change)
-    return list(found.values()), list(faults.values())
+            found[id]["done"] = True
+        for key in ("text", "owner", "due", "night"):
+            if key in table or key in _REQUIRED.get(kind, ()):
+                faults.pop((id, key), None)
+                if fault := _fault(table, key):
+                    faults[id, key] = BadValue(event, (*path, key), fault)
+                else:
+                    found[id][key] = str(table[key]) or None
+    return [Action(id, **said) for id, said in found.items()], list(faults.values())
 
 
 def _mentions(timeline: Timeline) -> Iterator[tuple[str, object, int | None, Sequence[str | int]]]:
@@ -122,16 +114,8 @@ def _mentions(timeline: Timeline) -> Iterator[tuple[str, object, int | None, Seq
 
 def _fault(table: Data, key: str) -> str:
     """What is wrong with one stored value of an action, or "" if it will do."""
-    value = table.get(key)
-    if key == "id":
-        fits, wanted = type(value) is int, "a whole number"
-    elif key == "due":
-        fits, wanted = value == "", 'one certain day, like "2026-02-01"'
-        with suppress(ValueError):
-            fits = date.fromisoformat(str(value)).isoformat() == value
-    else:
-        fits = isinstance(value, str) and (value != "" or key == "owner")
-        wanted = "some text in quotes"
+    value, wanted = table.get(key), _WANTED.get(key, "some text in quotes")
+    fits = key in ("owner", "due") if value == "" else not mismatch_in(value, _SHAPES[key])
     found = f"is {quoted(value)}" if key in table else "is missing"
     return "" if fits else f"An action's `{key}` {found}; it must be {wanted}."
 

@@ -39,7 +39,6 @@ class Rule(NamedTuple):
 class KeyEntry(NamedTuple):
     """What the rulebook says about a house-rule key."""
 
-    game: str
     name: str
     rule: str
     means: str
@@ -84,7 +83,7 @@ def defaults(game: str) -> Data:
 
 def keys(game: str) -> list[KeyEntry]:
     return [
-        KeyEntry(game, f"{game}.{key}", about["rule"], about["means"], defaults(game)[key])
+        KeyEntry(f"{game}.{key}", about["rule"], about["means"], defaults(game)[key])
         for key, about in page(game)["keys"].items()
     ]
 
