@@ -36,8 +36,6 @@ class Roster(NamedTuple):
     It is called for every event in the log, so it reads the event and runs no rule. A quick
     ruling's moment may lack the game's section.
     """
-    renamed: Callable[[Moment], Mapping[str, str]] = lambda moment: {}
-    """The new name for each old one, where the event gave any."""
     pieces: Callable[[Data, Data], Iterable[tuple[str, str]]] = lambda before, after: ()
     """For a game whose pieces are named by where they stand: each name that differs in two states.
 
@@ -51,7 +49,7 @@ def renamed(moment: Moment) -> dict[str, str]:
     return {inputs["name"]: inputs["new_name"]} if "new_name" in inputs else {}
 
 
-def rename(game: Mapping[str, Any], old: str, new: str) -> None:
+def rename(game: Mapping[str, Any], old: str, new: str) -> list[Change]:
     """Give a player another name, in a game whose `players` own pieces and have an `order`."""
 
     def follow(name: str) -> str:
@@ -64,6 +62,17 @@ def rename(game: Mapping[str, Any], old: str, new: str) -> None:
     for piece in (*game["units"].values(), *game.get("facilities", {}).values()):
         piece["owner"] = follow(piece["owner"])
     held.update({key: follow(game[key]) for key in ("to_play", "winner") if key in game})
+    return changed(f"{old}'s name", old, new)
+
+
+def with_owners(moment: Moment, game: str, named: Iterable[str]) -> set[str]:
+    """In such a game: these names, all that the event changed, and the owners of those pieces."""
+    found, state = set(named), moment.after[game]
+    for part in ("players", "units", "facilities", "fallen"):
+        found.update(moment.event.get("set", {}).get(game, {}).get(part, ()))
+    pieces = state["units"] | state.get("facilities", {})
+    owners = state["fallen"] | {name: pieces[name]["owner"] for name in found if name in pieces}
+    return found | {owners[name] for name in found if name in owners}
 
 
 T = TypeVar("T")
@@ -90,17 +99,16 @@ class Stat(NamedTuple):
     def fields(self) -> list[Field[Any]]:
         return [field for field in (self.by, self.to) if field]
 
-    def adjusted(self, now: T, inputs: Inputs, title: str, most: float | None = None) -> T:
-        """Its value once it has been set, and then added to. `most` is this piece's own limit."""
+    def adjusted(self, now: T, inputs: Inputs, title: str) -> T:
+        """Its value once it has been set, and then added to. `title` names it in a refusal."""
         value: Any = inputs.get(self.to, now) if self.to else now
         if self.by is None or not inputs.has(*self.fields):
             return cast(T, value)
         if value is None:
             raise BadInput(f"{title} is not known yet; set it before adding to it.")
         total = values.plain(value + inputs.get(self.by, 0))
-        most = self.most if most is None else most
-        if total > most:
-            raise BadInput(f"{title} cannot go above {values.bound(most)}.")
+        if total > self.most:
+            raise BadInput(f"{title} cannot go above {values.bound(self.most)}.")
         if total < self.least and not self.stops:
             reason = f"{title} is {now} and cannot go below {self.least}."
             raise Illegal(self.rule, reason) if self.rule else BadInput(reason)
@@ -131,22 +139,15 @@ def count(
         read, read_signed = measured(read, unit), measured(read_signed, unit)
     to, by = flags or (key, f"{key}_by")
     title = label[0].upper() + label[1:]
-    return Stat(
-        key,
-        label,
-        number(to, f"{title} to set", read, metavar=metavar),
-        number(by, f"{title} to add, or with a minus to take", read_signed, metavar=metavar),
-        least,
-        most,
-        stops,
-        rule,
-    )
+    sets = number(to, f"{title} to set", read, metavar=metavar)
+    adds = number(by, f"{title} to add, or with a minus to take", read_signed, metavar=metavar)
+    return Stat(key, label, sets, adds, least, most, stops, rule)
 
 
 class Stats:
     """The stats of one kind of piece."""
 
-    def __init__(self, title: str, stats: Sequence[Stat]) -> None:
+    def __init__(self, title: str, *stats: Stat) -> None:
         """`title` is how a change names one of them, such as "{name}'s {label}"."""
         self.title, self.stats = title, stats
         self.fields = [field for stat in stats for field in stat.fields]
@@ -165,8 +166,7 @@ class Stats:
         changes: list[Change] = []
         for stat in self.stats:
             if inputs.has(*stat.fields):
-                title, before = self.titled(name, stat), piece.get(stat.key)
-                after = stat.adjusted(before, inputs, title)
-                changes += changed(title, before, after)
-                cast(values.Data, piece)[stat.key] = after
+                after = stat.adjusted(piece.get(stat.key), inputs, f"{name}'s {stat.label}")
+                changes += changed(self.titled(name, stat), piece.get(stat.key), after)
+                cast(Data, piece)[stat.key] = after
         return changes

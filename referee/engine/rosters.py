@@ -9,7 +9,7 @@ from referee import games
 from referee.core.explain import HouseRules
 from referee.core.names import among, folded, match, matches
 from referee.core.result import Change, changed, shown
-from referee.core.stats import THE_GAME, Fact, Roster
+from referee.core.stats import THE_GAME, Fact, renamed
 from referee.core.table import Moment, Timeline
 from referee.core.values import Data
 from referee.engine.checks import check
@@ -63,39 +63,35 @@ class Cast:
         self._in_play: defaultdict[str, dict[str, _Piece]] = defaultdict(dict)
         self._bearers: defaultdict[str, list[_Piece]] = defaultdict(list)
         """The pieces that have had each name, the latest last."""
-        rosters = {}
         state = timeline.opening
         for moment in timeline.moments():
             state = moment.after
             if game := games.game_of(moment.event["kind"]):
-                if game not in rosters:
-                    rosters[game] = games.load(game).roster
-                self._note(game, rosters[game], moment)
-        idle = [name for game in rosters if game in state for name in rosters[game].names(state)]
+                self._note(game, moment)
+        begun = [game for game in self._in_play if game in state]
+        idle = [name for game in begun for name in games.load(game).roster.names(state)]
         named = (*idle, *self._appearances, *self._bearers)
         spellings = {folded(name): name for name in named if name}
         self.names = list(spellings.values())
 
-    def _note(self, game: str, roster: Roster, moment: Moment) -> None:
-        renamed = roster.renamed(moment)
-        for old, new in renamed.items():
+    def _note(self, game: str, moment: Moment) -> None:
+        new_names = renamed(moment)
+        for old, new in new_names.items():
             self._appearances[old].append(_Appearance(game, old, new, moment))
             self._appearances[new] += [each for each in self._appearances[old] if each.game == game]
-        took_part = set(roster.took_part(moment))
-        for name in took_part - self._note_pieces(game, roster, moment, took_part):
-            if name not in renamed and name not in renamed.values():
-                self._appearances[name].append(_Appearance(game, name, name, moment))
+        took_part = set(games.load(game).roster.took_part(moment))
+        pieces = self._note_pieces(game, moment, took_part)
+        for name in took_part.difference(pieces, new_names, new_names.values()):
+            self._appearances[name].append(_Appearance(game, name, name, moment))
 
-    def _note_pieces(
-        self, game: str, roster: Roster, moment: Moment, took_part: set[str]
-    ) -> set[str]:
+    def _note_pieces(self, game: str, moment: Moment, took_part: set[str]) -> set[str]:
         """Follow the pieces through an event, and give the names of those that it touched."""
         in_play, before = self._in_play[game], moment.before
         if games.starts(moment.event["kind"]):
             before = {}
             while in_play:
                 in_play.popitem()[1].gone_in = moment.event["n"]
-        pairs = list(roster.pieces(before, moment.after))
+        pairs = list(games.load(game).roster.pieces(before, moment.after))
         stayed = (took_part & in_play.keys()).difference(*pairs)
         pairs += [(name, name) for name in stayed]
         pieces = [in_play.pop(old, _Piece()) for old, _ in pairs]
@@ -114,19 +110,15 @@ class Cast:
     def follow(self, text: str) -> Followed:
         """The player or piece that was meant. A name that several pieces had means the latest."""
         pieces = {piece.label: piece for each in self._bearers.values() for piece in each}
-        found = matches(text, self.names)
-        if len(found) == 1 and found[0] in self._bearers:
-            labels = dict.fromkeys(piece.label for piece in reversed(self._bearers[found[0]]))
-            name, *namesakes = labels
-            return Followed(name, self._parts(pieces[name].appearances), namesakes)
-        if found:
-            meant = ([each.label for each in self._bearers.get(n, ())] or [n] for n in found)
-            name = among(text, list(dict.fromkeys(label for each in meant for label in each)))
-        else:
-            known = pieces if matches(text, pieces) else self.names
-            name = match(text, known, "player, team, piece or tile")
+        found = matches(text, self.names) or matches(text, pieces)
+        found = found or [match(text, self.names, "player, team, piece or tile")]  # it refuses
+        meant = ([each.label for each in self._bearers.get(n, ())] or [n] for n in found)
+        labels = [label for each in meant for label in each]
+        if len(found) > 1:
+            labels = [among(text, list(dict.fromkeys(labels)))]
+        name, *namesakes = dict.fromkeys(reversed(labels))
         if name in pieces:
-            return Followed(name, self._parts(pieces[name].appearances))
+            return Followed(name, self._parts(pieces[name].appearances), namesakes)
         alike = (each for known, each in self._appearances.items() if folded(known) == folded(name))
         return Followed(name, self._parts([appearance for each in alike for appearance in each]))
 

@@ -1,7 +1,7 @@
 from referee.core.command import Game
 from referee.games.hex import opponent, report, screens, view
-from referee.games.hex.commands import adjustments, attacks, maps, orders, setup
-from referee.games.hex.roster import ROSTER
+from referee.games.hex.commands import attacks, maps, orders, setup
+from referee.games.hex.roster import ADJUST, ROSTER
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX, HexState, awaits_computer
 
@@ -17,7 +17,7 @@ GAME = Game(
         *orders.COMMANDS,
         *maps.COMMANDS,
         *attacks.COMMANDS,
-        *adjustments.COMMANDS,
+        ADJUST,
         *opponent.COMMANDS,
         *setup.COMMANDS,
     ),

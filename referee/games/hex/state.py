@@ -4,10 +4,8 @@ from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 from msgspec import Meta
 
-from referee.core import values
 from referee.core.display import Direction, Side
 from referee.core.sections import GameState, Section
-from referee.core.stats import Stats, count
 
 Tile = Annotated[str, Meta(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
 Count = Annotated[int, Meta(ge=0)]
@@ -87,10 +85,6 @@ class HexState(GameState):
     seed: NotRequired[int]
     phones: NotRequired[PhoneOrders]
 
-
-TURN = count("turn", "turn", least=1)
-MONEY = count("money", "money", most=values.MAX_POINTS)
-UNIT_STATS = Stats("{name}, {label}", [count(key, key) for key in ("health", "supply", "moves")])
 
 HEX = Section("hex", HexState)
 

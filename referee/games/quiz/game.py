@@ -1,8 +1,8 @@
 from referee.core.command import Game, Seating
 from referee.core.sections import BANKS
 from referee.games.quiz import report, view
-from referee.games.quiz.commands import adjustments, attacks, setup, units
-from referee.games.quiz.roster import ROSTER
+from referee.games.quiz.commands import attacks, setup, units
+from referee.games.quiz.roster import ADJUST, ROSTER
 from referee.games.quiz.state import (
     ASKED_BEFORE,
     CLASS_ABILITIES,
@@ -22,10 +22,10 @@ GAME = Game(
     name="quiz",
     commands=(
         *attacks.COMMANDS,
-        adjustments.TURN,
+        setup.TURN,
         units.UNIT,
         setup.ADD_PLAYER,
-        adjustments.ADJUST,
+        ADJUST,
         units.CLASS_COMMAND,
         setup.START,
         setup.END,

@@ -8,11 +8,9 @@ from typing import Literal, NotRequired, TypedDict
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules, Step
-from referee.core.fields import setting
 from referee.core.names import listed, matches, owned_by
 from referee.core.result import Change
 from referee.core.sections import GameState, Section
-from referee.core.stats import Stat, Stats, count
 from referee.games.quiz.rules import Difficulty, Position, Size, Unit
 
 Ability = Literal["firewall", "test_suite", "zero_day", "privilege_escalation", "data_warehouse"]
@@ -66,24 +64,6 @@ class UnitClass(TypedDict):
     abilities: NotRequired[list[Ability]]
     """Those that are offered when a unit of this class joins."""
     passives: NotRequired[list[Ability]]
-
-
-PLAYER_STATS = Stats("{name}'s {label}", [count("bp", "BP", most=values.MAX_POINTS)])
-UNIT_STATS = Stats(
-    "{name}, {label}",
-    [
-        Stat("owner", "owner"),
-        count("hp", "HP", halves=True, stops=True),
-        count("cap", "cap", halves=True, least=0.5),
-        count("ap", "AP", stops=True),
-        count("turn_ap", "AP each turn", stops=True),
-        count("surge", "Surge", stops=True),
-        *(
-            Stat(key, name, setting(key, f"Does it have {name}?"))
-            for key, name in ABILITIES.items()
-        ),
-    ],
-)
 
 
 class AskedBefore(TypedDict):
@@ -164,11 +144,6 @@ def positions(game: QuizState) -> dict[str, Position]:
         player = game["players"][name]
         found[name] = Position(player["base"], Fraction(hp), player["bp"])
     return found
-
-
-def sheet(unit: TrackedUnit) -> values.Data:
-    """A unit with each ability as a stat of its own."""
-    return {**unit, **switches(unit["abilities"])}
 
 
 def store(kept: TrackedUnit, stats: values.Data) -> None:

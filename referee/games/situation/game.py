@@ -3,7 +3,7 @@
 from referee.core.command import Game, Seating
 from referee.games.situation import report, screens, view
 from referee.games.situation.commands import chances, debriefs, library, preparations, rounds, setup
-from referee.games.situation.roster import ROSTER
+from referee.games.situation.roster import ADJUST, ROSTER
 from referee.games.situation.state import SITUATION, minutes
 
 GAME = Game(
@@ -15,6 +15,7 @@ GAME = Game(
         *debriefs.COMMANDS,
         *library.COMMANDS,
         *setup.COMMANDS,
+        ADJUST,
     ),
     sections=[SITUATION],
     board=view.board,

@@ -1,21 +1,12 @@
 """The strike game, tied together."""
 
 from referee.core.command import Game
-from referee.games.strike import report, view
+from referee.games.strike import report, roster, view
 from referee.games.strike.cards import ShippedCards
-from referee.games.strike.commands import (
-    adjustments,
-    incidents,
-    library,
-    pieces,
-    setup,
-    shifts,
-    strikes,
-)
-from referee.games.strike.roster import ROSTER
+from referee.games.strike.commands import incidents, library, pieces, setup, shifts, strikes
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
-_GROUPS = (strikes, shifts, pieces, incidents, setup, adjustments, library)
+_GROUPS = (strikes, shifts, pieces, incidents, setup, roster, library)
 _USUAL = (
     "resolve",
     "shift",
@@ -42,7 +33,7 @@ GAME = Game(
     record=report.record,
     figures=report.FIGURES,
     data={"cards": ShippedCards},
-    roster=ROSTER,
+    roster=roster.ROSTER,
     spotlight=view.spotlight,
     hand_on=report.hand_on,
     key_rows=2,

@@ -1,31 +1,44 @@
-"""The players, Personnel and Facilities of a strike game, for the log and for corrections."""
+"""The players, Personnel and Facilities: their stats, what the log says, and `strike adjust`."""
 
 from collections.abc import Iterator, Sequence
 
+from referee.core import values
+from referee.core.command import Command, begun
+from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
-from referee.core.fields import setting
-from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, renamed
-from referee.core.table import Moment
+from referee.core.fields import NEW_NAME, Field, Inputs, Option, Takes, named, setting, switch
+from referee.core.form import Form
+from referee.core.names import distinct, match
+from referee.core.result import Change, Result, adjusted, changed
+from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, rename, with_owners
+from referee.core.table import Moment, Table
 from referee.core.values import MAX_POINTS, Data
-from referee.games.strike import cards, state, view
-from referee.games.strike.notation import name_in
+from referee.games.strike import cards, menus, state, view
+from referee.games.strike.commands.pieces import settled
+from referee.games.strike.commands.shifts import lift, lock
+from referee.games.strike.menus import UNTIL
+from referee.games.strike.notation import Typed, name_in, read_unit
 from referee.games.strike.participants import NOBODY, REACTOR, ROLES
-from referee.games.strike.state import STRIKE
+from referee.games.strike.rules import Personnel
+from referee.games.strike.state import STRIKE, StrikeState
 
 PLAYER_STATS = Stats(
     "{name}'s {label}",
-    [count("heat", "HEAT", most=MAX_POINTS, unit="K"), count("hack", "HACK", most=MAX_POINTS)],
+    count("heat", "HEAT", most=MAX_POINTS, unit="K"),
+    count("hack", "HACK", most=MAX_POINTS),
+    Stat("lockdown", "LOCKDOWN", setting("lockdown", "Under LOCKDOWN?")),
+    Stat("raids", "pending Raids"),
 )
 UNIT_STATS = Stats(
     "{name}, {label}",
-    [
-        count("damage", "damage"),
-        *(Stat(word, word, setting(word, f"{word.title()}?")) for word in cards.CONDITIONS),
-        count("atk", "ATK without gear"),
-        count("hp", "HP without gear", least=1),
-    ],
+    count("damage", "damage"),
+    *(Stat(word, word, setting(word, f"{word.title()}?")) for word in cards.CONDITIONS),
+    count("atk", "ATK without gear"),
+    count("hp", "HP without gear", least=1),
 )
-SITE_STATS = Stats("{name}, {label}", [count("integrity", "Integrity", stops=True)])
+SITE_STATS = Stats(
+    "{name}, {label}", Stat("owner", "owner"), count("integrity", "Integrity", stops=True)
+)
 
 
 def names(whole: Data) -> Iterator[str]:
@@ -45,28 +58,18 @@ def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
             Fact("Strike game over", "over", game["over"]),
             Fact("Winner", "winner", game.get("winner")),
         ]
-    if name in game["players"]:
-        player = game["players"][name]
-        return [
-            *PLAYER_STATS.facts(name, player),
-            Fact(f"{name}'s LOCKDOWN", "LOCKDOWN", player["lockdown"]),
-            Fact(f"{name}'s pending Raids", "pending Raids", player.get("raids")),
-        ]
-    if name in game["units"]:
-        unit = game["units"][name]
+    if player := game["players"].get(name):
+        return PLAYER_STATS.facts(name, player)
+    if unit := game["units"].get(name):
         return [
             Fact(f"{name}, owner", "owner", unit["owner"]),
             *view.unit_facts(state.personnel(whole, rules, only=name)[name]),
             Fact(f"{name}, gear", "gear", " + ".join(unit["gear"])),
             Fact(f"{name}, effects", "effects", "; ".join(view.effects(unit))),
         ]
-    if name in game["facilities"]:
-        site = game["facilities"][name]
-        return [
-            Fact(f"{name}, owner", "owner", site["owner"]),
-            *SITE_STATS.facts(name, site),
-            Fact(f"{name}, GRANTS", "GRANTS", view.grants(site["grants"])),
-        ]
+    if site := game["facilities"].get(name):
+        grants = Fact(f"{name}, GRANTS", "GRANTS", view.grants(site["grants"]))
+        return [*SITE_STATS.facts(name, site), grants]
     return ()
 
 
@@ -76,22 +79,155 @@ def took_part(moment: Moment) -> set[str]:
     found -= {"", REACTOR, "facility", NOBODY}
     if game is None:
         return found
-
-    def owner(name: str) -> str | None:
-        return name if name in game["players"] else state.owner_of(game, name)
-
     if moment.verb in ("start", "shift", "end"):
         found.update(game["order"])
     elif moment.verb not in ("deploy", "facility", "card"):  # these name a card
-        given = (inputs.get(key) for key in ("player", "name", "facility", "unit"))
-        found.update(name for name in given if name and owner(name))
-    changed = moment.event.get("set", {}).get(STRIKE.name, {})
-    for part in ("players", "units", "facilities", "fallen"):
-        found.update(changed.get(part, ()))
-    owners = set(filter(None, map(owner, found)))
-    if owners and inputs.get("target") == REACTOR:
-        owners.update(game["order"])
-    return found | owners
+        given = (inputs[key] for key in ("player", "name", "facility", "unit") if key in inputs)
+        found.update(name for name in given if name in game["order"] or state.owner_of(game, name))
+    found = with_owners(moment, STRIKE.name, found)
+    if inputs.get("target") == REACTOR and found.intersection(game["order"]):
+        found.update(game["order"])
+    return found
 
 
-ROSTER = Roster(names, facts, took_part, renamed)
+ROSTER = Roster(names, facts, took_part)
+
+
+def _read_stats(raw: object) -> Typed:
+    typed = read_unit(raw, (), ())
+    if typed.name or typed.gear:
+        raise BadInput('Give only stats, such as "atk=3 guard raider=no".')
+    return typed
+
+
+WHAT = named("name", "A player, unit or Facility")
+STATS = Field("stats", 'Other stats, as "guard raider=no hack=1"', _read_stats, metavar="STATS")
+UNEQUIP = Field("unequip", "Gear to take away", values.name, metavar="GEAR", takes=Takes.NAME)
+NO_GRANTS = switch("no_grants", "End all the Facility's GRANTS")
+REMOVE = switch("remove", "Take it out of play")
+
+_PLAYER = [*PLAYER_STATS.fields, NEW_NAME]
+_UNIT = [*UNIT_STATS.fields, STATS, UNEQUIP, REMOVE]
+_SITE = [*SITE_STATS.fields, NO_GRANTS, REMOVE]
+_FOR_A_TIME = [*UNIT_STATS["atk"].fields, *UNIT_STATS["hp"].fields, STATS]
+_FIELDS = [*_PLAYER, *_UNIT, *SITE_STATS.fields, NO_GRANTS]
+
+
+def ask_adjust(form: Form) -> None:
+    game, units = begun(form, STRIKE), state.personnel(form.state, form.rules)
+    menu = []
+    for player in game["order"]:
+        own = [units[name] for name in state.units_of(game, player)]
+        menu += menus.lines(game, own) + menus.lines(game, state.facilities_of(game, player))
+    menu += map(Option, game["order"])
+    name = menus.pick_piece(form, WHAT, menu, "player, unit or Facility")
+    if name not in units:
+        if form.gave(UNTIL):
+            raise BadInput(f"Only a unit's stats can be changed for a time, and {name} is no unit.")
+        form.some(_PLAYER if name in game["players"] else _SITE, _FIELDS, name)
+    elif menus.offer_until(form, game):
+        form.some(_FOR_A_TIME, _FIELDS, "a change that ends with a shift")
+    else:
+        form.some(_UNIT, _FIELDS, name)
+    if gear := Inputs(form.inputs).get(UNEQUIP):
+        form.keep(UNEQUIP, match(gear, set(game["units"][name]["gear"]), f"gear on {name}"))
+
+
+def adjust(table: Table, inputs: Inputs) -> Result:
+    """Change anything tracked about a player, a unit or a Facility.
+
+    With --until, a change to a unit's ATK, HP, HACK or traits ends at that player's next Shift End.
+    """
+    game, before = begun(table, STRIKE), state.personnel(table.state, table.rules)
+    names = [*game["players"], *before, *game["facilities"]]
+    name = inputs.among(WHAT, names, "player, unit or Facility")
+    if name in game["players"]:
+        made = _player(table, game, name, inputs)
+    elif inputs[REMOVE]:
+        made = Result("", [state.destroy(game, name)])
+    elif name not in before:
+        made = Result("", _site(game, name, inputs))
+    elif until := menus.last_shift(game, inputs):
+        made = Result("", _for_a_time(game["units"][name], before[name], inputs, until))
+    else:
+        made = Result("", _unit(table, game["units"][name], before[name], inputs))
+    made = settled(table, before, made)
+    result = adjusted(made.changes, made.steps, whose=state.owner_of(game, name))
+    return result._replace(reminders=made.reminders)
+
+
+def _player(table: Table, game: StrikeState, name: str, inputs: Inputs) -> Result:
+    player, reminders, steps = game["players"][name], [], []
+    before = player.copy()
+    changes = PLAYER_STATS.adjust(name, player, inputs)
+    if before["lockdown"] and player["hack"] > before["hack"]:
+        reminders.append(f"{name} is under LOCKDOWN, which bars new HACK counters (K4).")
+    if not player["lockdown"]:
+        lift(player)
+    elif not before["lockdown"]:
+        steps = lock(table, game, name)
+    if new_name := inputs.get(NEW_NAME):
+        for other in (state.opponent(game, name), *game["units"], *game["facilities"]):
+            distinct([other, new_name], "players or cards in play")
+        changes += rename(game, name, new_name)
+    return Result("", changes, steps, reminders=reminders)
+
+
+def _unit(table: Table, unit: state.Unit, now: Personnel, inputs: Inputs) -> list[Change]:
+    given: Data = values.plain(inputs[STATS].stats) if inputs.has(STATS) else {}
+    own = now._asdict() | given
+    UNIT_STATS.adjust(now.name, own, inputs)
+    given |= {stat.key: own[stat.key] for stat in UNIT_STATS.stats if inputs.has(*stat.fields)}
+    stats = cards.read_stats(given.items(), cards.IN_PLAY)
+    unit["own"].update(state.teach(table, unit["card"], stats))
+    if not inputs.has(UNEQUIP):
+        return []
+    gear = inputs.among(UNEQUIP, set(unit["gear"]), f"gear on {now.name}")
+    unit["gear"].remove(gear)
+    return [Change(f"{now.name}, {gear}", "held", "gone")]
+
+
+def _for_a_time(unit: state.Unit, now: Personnel, inputs: Inputs, until: int) -> list[Change]:
+    """Give a unit an effect. It holds what a number adds, so that a lasting change outlives it."""
+    effect = dict(inputs[STATS].stats) if inputs.has(STATS) else {}
+    if effect.keys() - {*cards.NUMBERS, *cards.TRAITS}:
+        raise BadInput("Only a change of ATK, HP, HACK or traits can end with a shift.")
+    for key in ("atk", "hp"):
+        by, to = UNIT_STATS[key].fields
+        if (total := inputs.get(to, effect.get(key))) is not None:
+            if (own := getattr(now, key)) is None:
+                unknown = f"{now.name}'s {key.upper()} is not known yet"
+                raise BadInput(f"{unknown}, so it can only be added to.")
+            earlier = sum(each["stats"].get(key, 0) for each in unit.get("effects", ()))
+            effect[key] = total - own - earlier
+        if inputs.has(by):
+            effect[key] = effect.get(key, 0) + inputs[by]
+    if "hack" in effect:  # a unit's HACK already counts its effects
+        effect["hack"] -= now.hack
+    before = view.effects(unit)
+    passing = state.Effect(stats=effect, until=until)
+    state.add_to(unit.setdefault("effects", []), passing, "changes that end with a shift")
+    return changed(f"{now.name}, effects", "; ".join(before), "; ".join(view.effects(unit)))
+
+
+def _site(game: StrikeState, name: str, inputs: Inputs) -> list[Change]:
+    site = game["facilities"][name]
+    changes = SITE_STATS.adjust(name, site, inputs)
+    if not site["integrity"]:
+        return [state.destroy(game, name)]
+    if inputs[NO_GRANTS]:
+        changes += changed(f"{name}, GRANTS", view.grants(site["grants"]), "")
+        site["grants"] = []
+    return changes
+
+
+COMMANDS = (
+    Command(
+        "strike.adjust",
+        adjust,
+        "strike adjust Ann --heat-by 150",
+        (WHAT, *_FIELDS, UNTIL),
+        key="j",
+        ask=ask_adjust,
+    ),
+)

@@ -1,4 +1,4 @@
-"""The commands that begin, adjust and finish a game."""
+"""The commands that begin and finish a game."""
 
 from functools import partial
 from pathlib import Path
@@ -6,29 +6,19 @@ from pathlib import Path
 from referee.core import values
 from referee.core.command import AGAIN, Command, finish
 from referee.core.display import REFEREE
-from referee.core.errors import BadInput, flag
 from referee.core.explain import HouseRules
 from referee.core.fields import Inputs, Option, Syntax, named, number, setting, stored
 from referee.core.form import Form
 from referee.core.names import counted, distinct, folded
-from referee.core.result import Change, Result, adjusted, changed
-from referee.core.stats import Stats, count
+from referee.core.result import Result
 from referee.core.table import Table
 from referee.games.situation import keys, participants, scenes, view
 from referee.games.situation.commands import library
 from referee.games.situation.exercise import exercises, story
 from referee.games.situation.exercise.exercises import Exercise
-from referee.games.situation.participants import POINTS, SIDE
-from referee.games.situation.rules import SIDES, Side
-from referee.games.situation.state import (
-    SITUATION,
-    SituationState,
-    Track,
-    budgets,
-    held,
-    item_name,
-    team,
-)
+from referee.games.situation.participants import POINTS
+from referee.games.situation.rules import SIDES
+from referee.games.situation.state import SITUATION, Track, budgets, team
 
 NAMES = {s: named(f"{s[:-1]}_name", f"The {s.title()}' team name", Syntax.OPTION) for s in SIDES}
 ROUNDS = number("rounds", "Rounds to play (0: until you say)", values.stat)
@@ -145,70 +135,6 @@ def end(table: Table, inputs: Inputs) -> Result:
     )
 
 
-TEAM_POINTS = count("points", "points", most=values.MAX_POINTS, rule="SR2", flags=("to", "by"))
-HIGH_ALERT = Stats("{label}", [count("high_alert", "High Alert")])
-AGREED_ROUNDS = count("rounds", "rounds")
-NAME = named("name", "The team's name", Syntax.OPTION)
-DISCARD = named("discard", "An item to discard unused", Syntax.OPTION)
-_OF_A_TEAM = [*TEAM_POINTS.fields, NAME]
-_OF_THE_GAME = [*HIGH_ALERT.fields, *AGREED_ROUNDS.fields]
-
-
-def ask_adjust(form: Form) -> None:
-    game, _ = participants.current(form)
-    names = [name for side in SIDES for name in held(game, side)]
-    discard = DISCARD._replace(
-        parse=partial(participants.find_held, game, names),
-        options=participants.among(game, names).options,
-    )
-    form.some([*_OF_A_TEAM, *_OF_THE_GAME, discard])
-    if form.gave(SIDE) or Inputs(form.inputs).has(*_OF_A_TEAM):
-        participants.ask_side(form, game)
-
-
-def adjust(table: Table, inputs: Inputs) -> Result:
-    """Change anything tracked: points, High Alert, a name, an item or the rounds."""
-    game, steps = participants.current(table)
-    changes: list[Change] = []
-    if inputs.has(*_OF_A_TEAM):
-        changes += _adjust_team(game, participants.side_in(inputs), inputs)
-    changes += HIGH_ALERT.adjust("", game, inputs)
-    if inputs.has(*AGREED_ROUNDS.fields):
-        changes += _adjust_rounds(game, inputs)
-    if inputs.has(DISCARD):
-        name = inputs.among(DISCARD, game["items"], "held item")
-        changes.append(Change(item_name(game, name), "held", "discarded"))
-        del game["items"][name]
-    ending = view.ending_blocks(game) if inputs.has(*AGREED_ROUNDS.fields) else []
-    return adjusted(changes, steps, budgets(game)._asdict())._replace(blocks=ending)
-
-
-def _adjust_team(game: SituationState, side: Side, inputs: Inputs) -> list[Change]:
-    points = TEAM_POINTS.adjusted(game[side], inputs, f"The {side.title()}' budget")
-    name = inputs.get(NAME, game["names"][side])
-    changes = changed(team(game, side), game[side], points)
-    changes += changed(f"{side.title()}' name", game["names"][side], name)
-    game[side], game["names"][side] = points, name
-    distinct([game["names"][each] for each in SIDES], "teams")
-    return changes
-
-
-def _adjust_rounds(game: SituationState, inputs: Inputs) -> list[Change]:
-    """More rounds reopen a game that ran out of them, but not one that the referee ended."""
-    rounds = AGREED_ROUNDS.adjusted(game["rounds"], inputs, "The number of rounds")
-    if AGREED_ROUNDS.by and inputs.has(AGREED_ROUNDS.by) and not (game["rounds"] and rounds):
-        raise BadInput(
-            "0 rounds means no agreed end, so it cannot be added to.", flag("set it", "--rounds N")
-        )
-    ended_early = game["over"] and not 0 < game["rounds"] <= game["round"]
-    over = ended_early or 0 < rounds <= game["round"]
-    changes = changed("Rounds", game["rounds"], rounds) + changed("Game over", game["over"], over)
-    game["rounds"], game["over"] = rounds, over
-    if "story" in game:
-        game["story"]["to_the_end"] = False
-    return changes
-
-
 COMMANDS = (
     Command(
         "situation.start",
@@ -219,12 +145,4 @@ COMMANDS = (
         ask=ask_start,
     ),
     Command("situation.end", end, "situation end", key="E"),
-    Command(
-        "situation.adjust",
-        adjust,
-        "situation adjust attackers --by -5",
-        (SIDE, *_OF_A_TEAM, *_OF_THE_GAME, DISCARD),
-        key="j",
-        ask=ask_adjust,
-    ),
 )
