@@ -90,6 +90,15 @@ class HouseRules:
         """The game's own rules, less those that give way to one that the referee has set."""
         return {key: value for key, value in self.own.items() if key not in self._house}
 
+    def own_in_words(self, but: str = "") -> list[str]:
+        """Reminders of the game's own rules. `but` is a key that the game words for itself."""
+        in_force, said = self.own_in_force(), []
+        if settings := [f"{key} = {str(in_force[key]).lower()}" for key in in_force if key != but]:
+            said.append(f"For this game only: {', '.join(settings)}.")
+        if outranked := [key for key in self.own if key not in in_force]:
+            said.append(f"Your house rules outrank this game's own {', '.join(outranked)}.")
+        return said
+
     def is_set(self, key: Key[Any]) -> bool:
         """Whether the group or the game's own rules give this key a value, even its default."""
         return key.name in self._chosen

@@ -174,7 +174,7 @@ def test_an_exercises_rules_hold_for_its_game_and_give_way_to_the_referees(depot
     depot("situation start")
     assert second_alert() == 32
     depot("rules set situation.alert_counts_toward_next=true")
-    assert "gives way" in depot(f"{START} --again")["reminders"][0]
+    assert "outrank" in depot(f"{START} --again")["reminders"][0]
     assert second_alert() == 34
 
 

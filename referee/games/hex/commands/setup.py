@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from referee.core.command import AGAIN, Command, Simulator, finish
 from referee.core.errors import Advice, Remedy
-from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, stored
 from referee.core.form import Form
 from referee.core.result import Move, Result
@@ -94,23 +93,13 @@ def _opened(table: Table, inputs: Inputs) -> Board:
         return scenario.opened(inputs[MAP], table.rules)
 
 
-def _own_rules(rules: HouseRules) -> list[str]:
-    """What the scenario's [rules] set, and which of them the referee's own outrank."""
-    in_force, said = rules.own_in_force(), []
-    if settings := [f"{key} = {str(value).lower()}" for key, value in in_force.items()]:
-        said.append(f"This scenario has its own rules: {', '.join(settings)}.")
-    if outranked := [key for key in rules.own if key not in in_force]:
-        said.append(f"Your house rules outrank the scenario's {', '.join(outranked)}.")
-    return said
-
-
 def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game from a built-in scenario or a file. Red plays first."""
     board = _opened(table, inputs)
     state = table.put(HEX, board.state)
     settle(state, inputs)
     verdict = f"{state['name']} begins: {view.standing(state)}."
-    reminders = _own_rules(board.rules)
+    reminders = board.rules.own_in_words()
     if "computer" in state:
         verdict += f" The computer plays {state['computer']}."
     elif inputs.has(LEVEL, SEED):

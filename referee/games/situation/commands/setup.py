@@ -6,7 +6,6 @@ from pathlib import Path
 from referee.core import values
 from referee.core.command import AGAIN, Command, finish
 from referee.core.display import REFEREE
-from referee.core.explain import HouseRules
 from referee.core.fields import Inputs, Option, Syntax, named, number, setting, stored
 from referee.core.form import Form
 from referee.core.names import counted, distinct, folded
@@ -98,6 +97,10 @@ def start(table: Table, inputs: Inputs) -> Result:
     length = f", over {view.at_most(game)}{counted(game['rounds'], 'round')}"
     sides = " against ".join(f"{team(game, side)} on {game[side]}" for side in SIDES)
     opening = f"{exercise['title']} begins" if exercise else "A new game"
+    reminders = table.rules.own_in_words(but=keys.SNOWBALLS)
+    if keys.SNOWBALLS in table.rules.own_in_force():
+        does = "snowballs" if table.rules.own[keys.SNOWBALLS] else "does not snowball"
+        reminders.append(f"In this game High Alert {does}.")
     opening_blocks = view.briefs(game) + view.decision(game)
     return Result(
         f"{opening}: {sides}{length if game['rounds'] else ''}.",
@@ -105,21 +108,8 @@ def start(table: Table, inputs: Inputs) -> Result:
         data=budgets(game)._asdict(),
         # The screens have the brief from the scoreboard, and should not get it twice.
         blocks=[brief._replace(audience=REFEREE) for brief in opening_blocks],
-        reminders=_own_rules(table.rules),
+        reminders=reminders,
     )
-
-
-def _own_rules(rules: HouseRules) -> list[str]:
-    in_force = rules.own_in_force()
-    said = []
-    for key, value in rules.own.items():
-        if key not in in_force:
-            said.append(f"This game's own {key} gives way to your house rule.")
-        elif key == keys.SNOWBALLS:
-            said.append(f"In this game High Alert {'snowballs' if value else 'does not snowball'}.")
-        else:
-            said.append(f"For this game only: {key} = {str(value).lower()}.")
-    return said
 
 
 def end(table: Table, inputs: Inputs) -> Result:
