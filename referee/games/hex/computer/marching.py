@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import cache
 from heapq import heapify, heappop, heappush, nsmallest
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Territory:
         self._links: dict[str, list[tuple[str, int, float]]] = defaultdict(list)
         """For a tile on a shortest chain to a city: the city, its place in the chain, its worth."""
         self._filled: set[tuple[str, int]] = set()
-        self._cuts: dict[str, float] = {}
+        self._cut = cache(self._find_cut)
         self.breaks: dict[str, str] = {}
         """For each of the side's cities that is cut off, the first tile that would reconnect it."""
         self._gaps = self._find_gaps()
@@ -118,20 +119,18 @@ class Territory:
             points += 2 + site / 2 + (self._cut(tile) if outlook.style.cuts else 0)
         return points
 
-    def _cut(self, tile: str) -> float:
+    def _find_cut(self, tile: str) -> float:
         """The points for the cities and units that the enemy would have cut off without a tile."""
-        if tile not in self._cuts:
-            board, enemy = self._board, self._outlook.enemy
-            before, lost = board.connected(enemy), 0
-            ring = [board.land.around(tile).get(way) in before for way in grid.DIRECTIONS]
-            arcs = sum(ring[place] and not ring[place - 1] for place in range(6))
-            if tile in before and arcs > 1:  # with one arc, the chain goes round the tile
-                trial = board.trial()
-                trial.set_owner(tile, None)
-                for each in before - trial.connected(enemy) - {tile}:
-                    lost += 25 * (board.terrain[each] == "city") + 8 * self._outlook.is_enemy(each)
-            self._cuts[tile] = lost
-        return self._cuts[tile]
+        board, outlook = self._board, self._outlook
+        before = board.connected(outlook.enemy)
+        ring = [board.land.around(tile).get(way) in before for way in grid.DIRECTIONS]
+        arcs = sum(ring[place] and not ring[place - 1] for place in range(6))
+        if tile not in before or arcs < 2:  # with one arc, the chain goes round the tile
+            return 0
+        trial = board.trial()
+        trial.set_owner(tile, None)
+        lost = before - trial.connected(outlook.enemy) - {tile}
+        return sum(25 * (board.terrain[at] == "city") + 8 * outlook.is_enemy(at) for at in lost)
 
 
 _CONSIDERED = 6
@@ -213,7 +212,7 @@ class March:
         self._outlook, self._board = outlook, outlook.board
         self.territory = Territory(outlook)
         self._goals = _assign(outlook, self.territory)
-        self._caution: dict[str, float] = {}
+        self._caution = cache(self._find_caution)
         for tile in self._board.units_of(outlook.side):
             if not self.may_move(tile):
                 self.territory.settle(tile)
@@ -224,15 +223,13 @@ class March:
         unspent = "moved" not in done or "acted" in done
         return unspent and not movement.mover_objection(self._board, tile)
 
-    def _caution_of(self, start: str) -> float:
+    def _find_caution(self, start: str) -> float:
         """A unit is bolder when its side is the stronger, both near it and on the whole map."""
-        if start not in self._caution:
-            outlook = self._outlook
-            own, theirs = outlook.health_near(start, 4)
-            overall = outlook.strength[outlook.enemy] / outlook.strength[outlook.side]
-            odds = min(1.0, overall) * min(1.3, max(0.5, 1.5 * theirs / own))
-            self._caution[start] = outlook.style.caution * odds
-        return self._caution[start]
+        outlook = self._outlook
+        own, theirs = outlook.health_near(start, 4)
+        overall = outlook.strength[outlook.enemy] / outlook.strength[outlook.side]
+        odds = min(1.0, overall) * min(1.3, max(0.5, 1.5 * theirs / own))
+        return outlook.style.caution * odds
 
     def score(
         self, start: str, tile: str, health: int, struck: tuple[str, int] | None = None
@@ -257,7 +254,7 @@ class March:
                 can_buy_guard = board.state["money"][outlook.side] >= board.rules[keys.UNIT_COST]
                 points -= _IN_THE_WAY + self.territory.prize(tile) * can_buy_guard
         if outlook.style.caution and tile in outlook.threats:
-            points -= self._caution_of(start) * outlook.danger(unit, tile, health, struck)
+            points -= self._caution(start) * outlook.danger(unit, tile, health, struck)
         return points
 
     def elsewhere(self, start: str) -> tuple[float, str] | None:

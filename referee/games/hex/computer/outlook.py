@@ -6,13 +6,12 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 from zlib import crc32
 
-from referee.core.explain import HouseRules
 from referee.games.hex import keys
 from referee.games.hex.rules import actions, movement
 from referee.games.hex.rules.board import Board, Land
-from referee.games.hex.rules.combat import Fight, Fighter, Ground, resolve_fight
+from referee.games.hex.rules.combat import Fighter, Ground, resolve_fight
 from referee.games.hex.rules.orders import Order
-from referee.games.hex.state import BUYABLE, SIDES, Level, Reaction, Unit, UnitType, enemy_of
+from referee.games.hex.state import BUYABLE, SIDES, Level, Unit, enemy_of
 
 
 class Style(NamedTuple):
@@ -91,15 +90,8 @@ class Threat(NamedTuple):
     fires: bool
 
 
-@lru_cache(maxsize=16384)
-def foresee(
-    rules: HouseRules,
-    attacker: tuple[UnitType, int],
-    defender: tuple[UnitType, int, int, Reaction | None],
-    ground: Ground,
-) -> Fight:
-    """How a fight would go. Each unit is given as a `Fighter` without its name."""
-    return resolve_fight(Fighter("", *attacker), Fighter("", *defender), ground, rules)
+foresee = lru_cache(maxsize=16384)(resolve_fight)
+"""How a fight would go. Its fighters are given no names, so that like fights share an answer."""
 
 
 class Outlook:
@@ -208,8 +200,9 @@ class Outlook:
             else:
                 continue
             taken.append(via)
-            defender = unit["type"], health, supplied, None
-            fight = foresee(rules, (hitter["type"], strength), defender, Ground(fires, cover))
+            attacker = Fighter("", hitter["type"], strength)
+            defender = Fighter("", unit["type"], health, supplied)
+            fight = foresee(attacker, defender, Ground(fires, cover), rules)
             gain += self.worth(health) - self.worth(fight.defender_health)
             gain -= self.worth(strength) - self.worth(fight.attacker_health)
             most, health = max(most, gain), fight.defender_health

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from referee.games.hex import keys
 from referee.games.hex.computer.marching import March
 from referee.games.hex.computer.outlook import BODY, Outlook, Suggestion, foresee
 from referee.games.hex.rules import actions, grid, movement
-from referee.games.hex.rules.combat import Fight
+from referee.games.hex.rules.combat import Fight, Fighter
 from referee.games.hex.state import REACTIONS
 
 
@@ -25,9 +26,9 @@ def _fight(outlook: Outlook, start: str, via: str, target: str, fires: bool, hea
     """How an attack would go if its target had this much health."""
     board = outlook.board
     unit, other = board.units[start], board.units[target]
-    defender = other["type"], health, min(1, other["supply"]), other.get("reaction")
+    defender = Fighter("", other["type"], health, min(1, other["supply"]), other.get("reaction"))
     ground = actions.ground_of(board, via, target, indirect=fires)
-    return foresee(board.rules, (unit["type"], unit["health"]), defender, ground)
+    return foresee(Fighter("", unit["type"], unit["health"]), defender, ground, board.rules)
 
 
 def _strikes(outlook: Outlook, start: str) -> list[Strike]:
@@ -61,16 +62,16 @@ class _Battle:
         self._outlook, self._march, self._board = outlook, march, outlook.board
         self._by_unit: dict[str, list[Strike]] = {}
         self._attackers: dict[str, dict[str, None]] = defaultdict(dict)
-        self._peaceful: dict[str, float] = {}
-        """Each unit's score if it does not attack."""
-        self._ways_out: dict[str, tuple[float, str] | None] = {}
+        self._peaceful = cache(march.best)
+        """Each unit's best tile if it does not attack, after its score."""
+        self.way_out = cache(self._way_out)
         self.best: dict[str, tuple[float, Strike]] = {}
         """Each unit's best strike, after the points by which it beats not attacking."""
         self.review(self._board.units_of(outlook.side))
 
     def review(self, tiles: list[str]) -> None:
         """Score the strikes of the units on these tiles afresh."""
-        self._ways_out.clear()
+        self.way_out.cache_clear()
         for tile in tiles:
             own = tile in self._board.units and not self._outlook.is_enemy(tile)
             self._by_unit[tile] = _strikes(self._outlook, tile) if own else []
@@ -79,11 +80,10 @@ class _Battle:
         for tile in tiles:
             self.best.pop(tile, None)
             if strikes := list(filter(self._has_room, self._by_unit[tile])):
-                if tile not in self._peaceful:
-                    self._peaceful[tile] = self._march.best(tile)[0]
+                peaceful, _ = self._peaceful(tile)
                 points, strike = max(((self._score(s), s) for s in strikes), key=itemgetter(0))
-                if points > self._peaceful[tile]:
-                    self.best[tile] = points - self._peaceful[tile], strike
+                if points > peaceful:
+                    self.best[tile] = points - peaceful, strike
 
     def is_blocked(self, strike: Strike) -> bool:
         return strike.via != strike.start and strike.via in self._board.units
@@ -96,13 +96,11 @@ class _Battle:
         gives_way = "acted" in friend["done"] or 2 * friend["health"] <= unit["health"]
         return gives_way and self.way_out(strike.via) is not None
 
-    def way_out(self, tile: str) -> tuple[float, str] | None:
+    def _way_out(self, tile: str) -> tuple[float, str] | None:
         """What a unit loses by leaving its tile, and where it would go."""
-        if tile not in self._ways_out:
-            way = self._march.elsewhere(tile)
-            stay = self._march.score(tile, tile, self._board.units[tile]["health"])
-            self._ways_out[tile] = way and (max(0, stay - way[0]), way[1])
-        return self._ways_out[tile]
+        way = self._march.elsewhere(tile)
+        stay = self._march.score(tile, tile, self._board.units[tile]["health"])
+        return way and (max(0, stay - way[0]), way[1])
 
     def affected(self, strike: Strike) -> list[str]:
         """The units whose choices a strike may have changed."""
@@ -152,7 +150,7 @@ class _Battle:
             points += 0.7 * outlook.worth(left) if needed else BODY * (theirs - left) / theirs
             left = 0
         if not mine:  # dying is no way out of a bad position
-            return points + min(0, self._peaceful[start])
+            return points + min(0, self._peaceful(start)[0])
         end = target if fight.advances else via
         return points + self._march.score(start, end, mine, (target, left))
 

@@ -57,7 +57,7 @@ class Land:
         self.places = [tile for tile, kind in self.terrain.items() if kind in ("city", "base")]
         self.around = cache(self._around)
         self.neighbours = cache(self._neighbours)
-        self.walk = lru_cache(maxsize=4096)(self._walk)
+        self.walk = lru_cache(maxsize=2048)(self._walk)
         self.obstacles = cache(self._obstacles)
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -52,7 +52,8 @@ def costs(board: Board, start: str, most: int, forest: int) -> Mapping[str, int]
     A walk is remembered by the tiles that bar it, so positions that differ elsewhere share one.
     """
     side, open_ground = board.units[start]["side"], board.land.walk(start, most, forest)
-    in_use = open_ground.keys() & [*board.units, *board.state["orders"]]
+    units, sites = board.units, board.state["orders"]
+    in_use = [tile for tile in open_ground if tile in units or tile in sites]
     barred = frozenset([tile for tile in in_use if board.barred(tile, side)])
     return board.land.walk(start, most, forest, barred) if barred else open_ground
 

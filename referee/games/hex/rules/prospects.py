@@ -32,20 +32,15 @@ def approaches(board: Board, start: str, end: str) -> list[Deed]:
 
     The best comes first: most harm done, then least taken, then fewest moves, then cover.
     """
-    ranked = []
-    for via in moves(board, start).tiles:
-        if grid.distance(via, end) != 1:
-            continue
-        trial = board.trial()
-        attacker = trial.units[start]
-        try:
-            deed = attack_via(trial, start, via, end)
-        except Illegal:
-            continue
+
+    def rank(deed: Deed) -> tuple[int, int, int, bool]:
         assert deed.fight
         healths = deed.fight.defender_health, -deed.fight.attacker_health
-        ranked.append(((*healths, -attacker["moves"], not board.has_cover(via)), deed))
-    return [deed for _, deed in sorted(ranked, key=lambda each: each[0])]
+        return *healths, movement.reach(board, start)[deed.via], not board.has_cover(deed.via)
+
+    vias = [via for via in moves(board, start).tiles if grid.distance(via, end) == 1]
+    ways = _aimed(lambda via: attack_via(board.trial(), start, via, end), vias, "")
+    return sorted(ways.tiles.values(), key=rank)
 
 
 def usual_attack(board: Board, start: str, end: str) -> Deed:
