@@ -268,8 +268,6 @@ def test_the_frozen_game_against_the_computer_verifies(calculator):
 
 
 def test_the_computer_refuses_a_game_past_its_limits(night):
-    night("hex start skirmish", "rules set hex.recon.moves=21")
-    assert "at most 400 units on the map, none of which has over 20 moves" in night.fails(
-        "hex auto"
-    )
+    night("hex start skirmish", "rules set hex.recon.moves=50")
+    assert "50 moves a unit, the computer plays with at most 4 units" in night.fails("hex auto")
     night("rules set hex.recon.moves=20", "hex auto")

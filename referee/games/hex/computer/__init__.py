@@ -17,8 +17,8 @@ from referee.games.hex.state import LEVELS, TYPES, Level
 
 __all__ = ["LEVELS", "Level", "Suggestion", "advise", "plan_turn"]
 
-MOST_UNITS, MOST_MOVES = 400, 20
-"""Past these, a turn would take many seconds."""
+MOST_UNITS, MOST_REACH = 400, 10_000
+"""Past these, a turn would take many seconds. A unit's reach is the square of its moves."""
 
 
 def plan_turn(board: Board, level: Level = "normal", seed: int = 0) -> list[Order]:
@@ -35,10 +35,10 @@ def _turn(board: Board, level: Level, seed: int) -> Iterator[Suggestion]:
     """Each order is carried out on a copy of the board before the next is chosen."""
     orders.refuse_if_over(board)
     fastest = max(board.full(type).moves for type in TYPES)
-    if len(board.units) > MOST_UNITS or fastest > MOST_MOVES:
+    most = min(MOST_UNITS, MOST_REACH // max(1, fastest) ** 2)
+    if len(board.units) > most:
         raise BadInput(
-            f"The computer plays with at most {MOST_UNITS} units on the map, "
-            f"none of which has over {MOST_MOVES} moves.",
+            f"With up to {fastest:,} moves a unit, the computer plays with at most {most} units.",
             Remedy("play both sides yourselves", "hex.adjust", "--computer none"),
         )
     outlook = Outlook(board.trial(), STYLES[level], seed)
