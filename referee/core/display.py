@@ -194,7 +194,7 @@ class Phases(NamedTuple):
     """The steps that something goes through, and the one it has reached."""
 
     names: Sequence[str]
-    current: int | None
+    current: int
     audience: Audience = REFEREE
 
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 
 from referee.core.display import (
     EVERYONE,
-    Block,
     Figure,
     Grid,
     HexMap,
@@ -240,14 +239,13 @@ def scoreboard(session: Data, rules: HouseRules) -> Result:
     state = HEX.of(session)
     board = Board(state, rules)
     scores = Scoreboard([_score(board, side) for side in SIDES], audience=EVERYONE)
-    blocks: list[Block] = [scores, hex_map(board)]
-    shown = Result(f"Hex: {standing(state)}", data=facts(state), blocks=blocks)
+    shown = Result(f"Hex: {standing(state)}", data=facts(state), blocks=[scores, hex_map(board)])
     if not awaits_computer(state):
         return shown
     remedy = Remedy("let it play", "hex.auto")
     waiting = Advice("It is the computer's turn, and it is waiting.", remedy)
     return shown._replace(
-        blocks=[*blocks, Paragraph(waiting, Style.WARNING)],
+        blocks=[*shown.blocks, Paragraph(waiting, Style.WARNING)],
         reminders=[waiting],
         follow_ups=[Move("let the computer play its turn", "hex.auto", key="o")],
     )

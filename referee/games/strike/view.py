@@ -34,9 +34,8 @@ def figures(unit: Personnel) -> tuple[Figure, Figure]:
 
 
 def _written(figure: Figure) -> str:
-    if figure.most in (None, figure.value):
-        return str(figure.value)
-    return f"{figure.value}/{figure.most}"
+    """A figure as a terminal shows it, with its full value only if it is below that."""
+    return str(figure.value if figure.value == figure.most else figure.text)
 
 
 def traits(unit: Personnel) -> list[str]:

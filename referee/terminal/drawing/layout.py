@@ -210,12 +210,8 @@ class Layout:
         return lines
 
     def _phases(self, phases: Phases) -> list[Text]:
-        names = [
-            Text(f"[{visible(name)}]", "bold")
-            if index == phases.current
-            else Text(visible(name), "dim")
-            for index, name in enumerate(phases.names)
-        ]
+        names = [Text(visible(name), "dim") for name in phases.names]
+        names[phases.current] = Text(f"[{visible(phases.names[phases.current])}]", "bold")
         return self.wrapped(Text(" › ").join(names), _GAP)
 
     def _opposed_roll(self, roll: OpposedRoll) -> list[Text]:

@@ -32,12 +32,13 @@ class Viewport(Layout):
         self.page = 0
         """How many lines of that are in view, or 0 if it does not scroll."""
         self._map_rows: int | None = None
-        self._legend_text = ""
         self.reset()
 
     def reset(self) -> None:
         """Go back to the top, and to where the action is."""
-        self._focus, self._top, self.legend = "", 0, False
+        self._focus, self._top = "", 0
+        self.legend = ""
+        """The words of the legend, while the referee has it turned on."""
 
     def scroll_to(self, end: bool) -> None:
         self._top = _FAR if end else 0
@@ -57,7 +58,7 @@ class Viewport(Layout):
         """The map as the referee has panned it, in the rows that are left for it."""
         panned = any(tile.name == self._focus for tile in hexmap.tiles)
         focus = self._focus if panned else hexmap.focus
-        self.hexmap = hexmap._replace(focus=focus, legend=hexmap.legend or self.legend)
+        self.hexmap = hexmap._replace(focus=focus, legend=hexmap.legend or bool(self.legend))
         return super().map(self.hexmap, self._map_rows)
 
     def fitted(self, body: Body, room: int, shrink: bool = True) -> list[Text] | None:
@@ -84,10 +85,6 @@ class Viewport(Layout):
         where = Text.assemble((keys, "bold cyan"), f" lines {self._top + 1}-{end} of {len(lines)}")
         return [*lines[self._top : end], where]
 
-    def legend_alone(self, layout: Layout) -> list[Text]:
-        """The legend by itself, for a window that has no room for it under the map."""
-        return layout.prose(self._legend_text)
-
     def move(self, key: str) -> bool:
         """Scroll, pan or turn the legend on or off, and say whether this key does any of those."""
         steps = {"up": -1, "down": 1, "pageup": -self.page, "pagedown": self.page, " ": self.page}
@@ -98,9 +95,7 @@ class Viewport(Layout):
         elif self.hexmap and direction:
             self._pan(self.hexmap, *direction)
         elif self.has_legend and key == LEGEND_KEY:
-            self.legend = not self.legend
-            if self.hexmap:
-                self._legend_text = self.hexmap.symbols.legend
+            self.legend = self.hexmap.symbols.legend if self.hexmap and not self.legend else ""
         else:
             return False
         return True

@@ -131,22 +131,22 @@ class Editor:
         layout, words = Layout(), Text(as_asked(prompt), "bold")
         beside = words.cell_len + _ROOM_TO_TYPE <= layout.width
         self._long_label = [] if beside else layout.wrapped(words, "? ", "cyan")
-        self._question = questionary.text(
+        self._app = questionary.text(
             words.plain if beside else "",
             default=visible(filled),
             qmark="?" if beside else "›",
             lexer=DynamicLexer(lambda: _OLD_ANSWER if self._replacing else _NEW_ANSWER),
             history=history,
             reserve_space_for_menu=0,
-        )
-        self.buffer = self._question.application.current_buffer
+        ).application
+        self.buffer = self._app.current_buffer
         self._add_to_question()
 
     def _add_to_question(self) -> None:
         """Put our lines above and below questionary's, and our keys before its own."""
         self.buffer.on_text_changed += lambda _: self._edited()
         self.buffer.on_cursor_position_changed += lambda _: self._keep()
-        app = self._question.application
+        app = self._app
         app.layout.current_window.dont_extend_height = to_filter(True)
         has_lines_above = Condition(lambda: bool(self._above()))
         above = ConditionalContainer(text_window(self._above), has_lines_above)
@@ -162,7 +162,7 @@ class Editor:
             self._rows = self._around.draw(fixed + len(wanted), fixed + len(least))
             self._keys = self._bindings()
             try:
-                keyboard.wait(self._question, self._around.changed)
+                keyboard.wait(self._app, self._around.changed)
             except Redraw:
                 continue
             except Entered as entered:
@@ -207,7 +207,7 @@ class Editor:
             if isinstance(stop, BadInput | NotAllowed) and not isinstance(stop, EventsLost):
                 self.refuse(self._reword(str(stop)))
             else:
-                self._question.application.exit(exception=stop)
+                self._app.exit(exception=stop)
 
     def _shortcuts(self) -> list[Shortcut]:
         shortcuts = self._around.shortcuts()

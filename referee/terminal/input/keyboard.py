@@ -13,7 +13,6 @@ from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
-from questionary import Question
 from rich.text import Text
 
 from referee.terminal.drawing import output
@@ -47,9 +46,8 @@ def bindings() -> KeyBindings:
     return keys
 
 
-def wait(question: Question, changed: Callable[[], bool]) -> Any:
+def wait(app: Application[Any], changed: Callable[[], bool]) -> Any:
     """Ask until a key ends it, then erase it. If `changed` says so first, raise Redraw."""
-    app = question.application
     app.erase_when_done = True
     app.ttimeoutlen = app.timeoutlen = _ESCAPE_SECONDS
 
@@ -67,8 +65,7 @@ def wait(question: Question, changed: Callable[[], bool]) -> Any:
     def begin() -> None:
         app.create_background_task(watch())
 
-    app.pre_run_callables.append(begin)
-    return question.unsafe_ask()  # `ask` would turn Ctrl-C into None
+    return app.run(begin)
 
 
 def key(line: Text, changed: Callable[[], bool] = lambda: False) -> str:
@@ -84,7 +81,7 @@ def key(line: Text, changed: Callable[[], bool] = lambda: False) -> str:
     for name in (Keys.Any, ENTER, ESCAPE, TAB, CTRL_C, CTRL_D, "delete", "c-h", *ARROWS, *paging):
         keys.add(name)(pressed)
     app: Application[str] = Application(Layout(text_window(lambda: [line])), key_bindings=keys)
-    return str(wait(Question(app), changed))
+    return str(wait(app, changed))
 
 
 def text_window(lines: Callable[[], Sequence[Text]]) -> Window:

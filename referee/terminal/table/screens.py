@@ -28,7 +28,7 @@ from referee.engine.secrecy import as_shown
 from referee.engine.walkthrough import Done
 from referee.terminal.drawing import output, results
 from referee.terminal.drawing.layout import Layout, clipped, spaced, unspaced
-from referee.terminal.drawing.viewport import ARROWS, LEGEND_KEY, Body, Viewport
+from referee.terminal.drawing.viewport import ARROWS, LEGEND_KEY, Body, Viewport, compact
 from referee.terminal.input import keyboard
 from referee.terminal.input.editor import Editor, Shortcut, Surroundings
 from referee.terminal.table import keys
@@ -110,8 +110,8 @@ def _fit(
             break
     else:
         lines = left.scores + view.scrolled(left.scrolling, rows - len(left.scores), keys)
-    if view.legend and (view.page or not view.hexmap):
-        return view.scrolled(view.legend_alone, rows, keys), left.without("menu")
+    if view.legend and (view.page or not view.hexmap):  # no room for it under the map
+        return view.scrolled(compact([Paragraph(view.legend)]), rows, keys), left.without("menu")
     return lines, left
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -24,10 +23,9 @@ from referee.terminal.table.state import TableState
 if TYPE_CHECKING:
     from referee.web.server import Server
 
-_REACH = (
-    Option(False, "This laptop only, and a TV that is plugged into it", "l"),
-    Option(True, "The local network too, for phones and a smart TV", "n"),
-)
+_LAPTOP = Option(False, "This laptop only, and a TV that is plugged into it", "l")
+_NETWORK = Option(True, "The local network too, for phones and a smart TV", "n")
+_REACH = Prompt("", "Who may open the pages?", str, options=(_LAPTOP, _NETWORK))
 _ON_A_NETWORK = (
     "The traffic is plain HTTP, so use a network that you trust. If a phone cannot connect, check "
     "that it is on this Wi-Fi and not a guest one, that no VPN is on, and that the firewall lets "
@@ -49,7 +47,6 @@ class Screens:
     def __init__(self, table: TableState) -> None:
         self._table = table
         self._server: Server | None = None
-        self._served: Path | None = None
 
     def stop(self) -> None:
         if self._server:
@@ -63,15 +60,13 @@ class Screens:
         session = self._table.session
         if session is None:
             raise BadInput("The TV and phones need a session: press `:` and type `new`.")
-        if self._server is None or self._served != session.path:
-            lan = screens.ask(
-                self._table, Prompt("", "Who may open the pages?", str, options=_REACH)
-            )
+        if self._server is None or self._server.sessions[0].session.path != session.path:
+            lan = screens.ask(self._table, _REACH)
             self.stop()
             try:
                 typed = os.environ.get("REFEREE_PORT")
                 port = values.whole(0, 65535)(typed) if typed else None
-                self._server, self._served = Server([session.path], lan, port), session.path
+                self._server = Server([session.path], lan, port)
             except BadInput as error:
                 raise BadInput(f"The server did not start. {error}") from None
         self._browse(self._server)
