@@ -3,7 +3,6 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -11,7 +10,7 @@ from referee.banks import draw
 from referee.banks.locations import STARTER, located, stored_name
 from referee.banks.question import Bank, BankQuestion, TwoReadings
 from referee.core import values
-from referee.core.command import Command, Lookup
+from referee.core.command import command, lookup
 from referee.core.display import Block, Grid, Heading, Paragraph, Style, shortened
 from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import (
@@ -32,7 +31,6 @@ from referee.core.result import Result
 from referee.core.sections import BANKS
 from referee.core.table import Table
 from referee.core.values import Data
-from referee.engine.requests import AnyCommand
 from referee.files.columns import (
     Part,
     Reading,
@@ -190,6 +188,7 @@ def _counts(bank: Bank) -> list[Block]:
     return blocks
 
 
+@lookup("bank.check", "starter", (FILE, *_READING))
 def check(form: Form) -> Result:
     """Show what is read from a question file, what is skipped, and how many there are."""
     bank, *_ = _read(form, _file(form))
@@ -217,6 +216,7 @@ def ask_add(form: Form) -> None:
     form.gather([DOMAIN, TIER])
 
 
+@command("bank.add", "starter", (FILE, *_READING, DOMAIN, TIER, READ), ask=ask_add)
 def add(table: Table, inputs: Inputs) -> Result:
     """Ask this file's questions in the quiz from now on.
 
@@ -251,17 +251,9 @@ def ask_drop(form: Form) -> None:
     form.ask(FILE.reading(read), options=options)
 
 
+@command("bank.drop", "starter", (FILE,), ask=ask_drop)
 def drop(table: Table, inputs: Inputs) -> Result:
     """Stop asking a bank's questions."""
     banks = table.section(BANKS) or {}
     del banks[inputs.among(FILE, banks, "bank in this session")]
     return Result(f"No more questions will come from {Path(inputs[FILE]).name}.")
-
-
-COMMANDS: Sequence[AnyCommand] = (
-    Lookup("bank.check", check, "bank check starter", (FILE, *_READING)),
-    Command(
-        "bank.add", add, "bank add starter", (FILE, *_READING, DOMAIN, TIER, READ), ask=ask_add
-    ),
-    Command("bank.drop", drop, "bank drop starter", (FILE,), ask=ask_drop),
-)

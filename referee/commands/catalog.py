@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from types import ModuleType
 
 from referee import games
 from referee.engine.requests import AnyCommand, Catalog
@@ -39,30 +40,49 @@ def _commands_of(name: str) -> Sequence[AnyCommand]:
     return (*game.commands, simulate.command(name, game.simulator))
 
 
+def _declared_in(module: ModuleType) -> list[AnyCommand]:
+    return [each for each in vars(module).values() if isinstance(each, AnyCommand)]
+
+
 def load(word: str) -> Sequence[AnyCommand]:
     """The commands of the module that holds this word. Start-up imports no other."""
     if game := games.game_of(word):
         return _commands_of(game)
     match word:
         case "new" | "next" | "recover":
-            from referee.commands.nights import COMMANDS
+            from referee.commands import nights
+
+            return _declared_in(nights)
         case "about" | "note" | "actions":
-            from referee.commands.notes import COMMANDS
+            from referee.commands import notes
+
+            return _declared_in(notes)
         case "status" | "log":
-            from referee.commands.log import COMMANDS
+            from referee.commands import log
+
+            return _declared_in(log)
         case "why":
-            from referee.commands.why import COMMANDS
+            from referee.commands import why
+
+            return _declared_in(why)
         case "undo" | "redo" | "amend" | "verify":
-            from referee.commands.corrections import COMMANDS
+            from referee.commands import corrections
+
+            return _declared_in(corrections)
         case "report" | "season":
-            from referee.commands.reports import COMMANDS
+            from referee.commands import reports
+
+            return _declared_in(reports)
         case "rules":
-            from referee.commands.house_rules import COMMANDS
+            from referee.commands import house_rules
+
+            return _declared_in(house_rules)
         case "bank":
-            from referee.commands.banks import COMMANDS
+            from referee.commands import banks
+
+            return _declared_in(banks)
         case _:
             raise KeyError(word)
-    return COMMANDS
 
 
 CATALOG = Catalog((*games.GAMES, *games.LOOSE, *SHARED_WORDS), load)

@@ -21,11 +21,11 @@ from referee.engine.requests import (
     AnyCommand,
     Catalog,
     SessionCall,
-    SessionCommand,
     flags,
     game_in_play,
     purpose,
     ruled_again,
+    session_command,
     spelled,
 )
 from referee.engine.rosters import table_changes
@@ -100,6 +100,7 @@ def _corrected(night: SessionCall, entry: Entry, after: Data) -> Result:
     return result
 
 
+@session_command("undo", "", use=Use.TRACKS, key="u")
 def undo(night: SessionCall) -> Result:
     """Take back the last event. Repeat it to go further back."""
     history, group = night.history, night.history.to_undo()
@@ -110,6 +111,7 @@ def undo(night: SessionCall) -> Result:
     return _corrected(night, entry, history.state_after(history.done[: -len(group)]))
 
 
+@session_command("redo", "", use=Use.TRACKS, key="U")
 def redo(night: SessionCall) -> Result:
     """Put back what was last taken back."""
     history, group = night.history, night.history.to_redo()
@@ -187,6 +189,13 @@ def _told(entry: Entry) -> tuple[str, Data]:
     return entry["summary"], entry.get("result", {})
 
 
+@session_command(
+    "amend",
+    "1 situation roll 12+3 9",
+    (EVENT, COMMAND, VOID, BEFORE, VOID_ILLEGAL),
+    Use.TRACKS,
+    "m",
+)
 def amend(night: SessionCall) -> Result:
     """Correct, strike out or add an earlier event. The later ones are ruled again.
 
@@ -331,6 +340,7 @@ def _forgotten(night: SessionCall, target: Event) -> str:
     return night.form.ask(_KIND, options=options, needs="Give the command after --before.")
 
 
+@session_command("verify", "")
 def verify(night: SessionCall) -> Result:
     """Check every recorded event against the rules, and name any that disagrees."""
     check_header(night.session)
@@ -354,18 +364,3 @@ def verify(night: SessionCall) -> Result:
     verdict = f"Checked {counted(checked, 'event')}: {outcome} with the rules."
     data = {"checked": checked, "disagreements": found}
     return Result(verdict, data=data, blocks=blocks, status=1 if found else 0)
-
-
-COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand("undo", undo, "undo", use=Use.TRACKS, key="u"),
-    SessionCommand("redo", redo, "redo", use=Use.TRACKS, key="U"),
-    SessionCommand(
-        "amend",
-        amend,
-        "amend 1 situation roll 12+3 9",
-        (EVENT, COMMAND, VOID, BEFORE, VOID_ILLEGAL),
-        Use.TRACKS,
-        "m",
-    ),
-    SessionCommand("verify", verify, "verify"),
-)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from referee.core import values
-from referee.core.command import Command
+from referee.core.command import command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import Setting, Standing, Step, flattened
@@ -17,7 +17,7 @@ from referee.core.sections import HOUSE
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.engine import rulebook
-from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.requests import SessionCall, session_command
 from referee.engine.rulebook import KeyEntry, Rule, Term, house_rules, spelled
 from referee.games import GAMES
 
@@ -79,6 +79,7 @@ def _found(topic: str) -> tuple[list[Rule], list[KeyEntry]]:
     return by_word, by_key
 
 
+@session_command("rules", "K9", (TOPIC,), key="?")
 def rules(night: SessionCall) -> Result:
     """Look up a game, a rule or a word, and see the house-rule keys.
 
@@ -166,6 +167,7 @@ def ask_settings(form: Form) -> None:
         form.keep(SETTINGS, {chosen: new})
 
 
+@command("rules.set", "quiz.miss_hp=1", (SETTINGS,), ask=ask_settings)
 def set_rules(table: Table, inputs: Inputs) -> Result:
     """Change house rules from now on. Earlier events stay as they were ruled."""
     settings = inputs[SETTINGS]
@@ -178,9 +180,3 @@ def set_rules(table: Table, inputs: Inputs) -> Result:
         house[name] = value
     said = ", ".join(f"{name} = {spelled(value)}" for name, value in settings.items())
     return Result(f"From now on: {said}.", in_verdict(changes), steps, {"settings": settings})
-
-
-COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand("rules", rules, "rules K9", (TOPIC,), key="?"),
-    Command("rules.set", set_rules, "rules set quiz.miss_hp=1", (SETTINGS,), ask=ask_settings),
-)

@@ -25,17 +25,17 @@ from referee.engine import running
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.night import about_night
 from referee.engine.requests import (
-    AnyCommand,
     SessionCall,
-    SessionCommand,
     game_in_play,
     last_played,
+    session_command,
 )
 from referee.engine.rosters import Cast, Followed, Part, part_in_words
 from referee.session.format import Event
 from referee.session.history import History
 
 
+@session_command("status", "", (AT,))
 def status(night: SessionCall) -> Result:
     """Show the scoreboard of every game begun, now or just after an earlier event."""
     history = night.history
@@ -89,6 +89,7 @@ class Listing(NamedTuple):
     """How to ask for earlier pieces that had the name that was sought."""
 
 
+@session_command("log", "--all", (NAME, ALL), key="l")
 def log(night: SessionCall) -> Result:
     """List what has happened, or only what happened to one game, player or piece.
 
@@ -146,9 +147,3 @@ def _line(event: Event, part: Part | None, fate: str | None) -> LogLine:
         line += f" [{fate}]"
         facts["fate"] = fate
     return LogLine(n, f"{at:%H:%M}", line, facts)
-
-
-COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand("status", status, "status", (AT,)),
-    SessionCommand("log", log, "log --all", (NAME, ALL), key="l"),
-)

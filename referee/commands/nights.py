@@ -1,7 +1,6 @@
 """Making session files: `new`, `next` and `recover`."""
 
 import os
-from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from referee.engine.bad_events import naming_bad_events, why_unreadable
 from referee.engine.checks import BadState, check
 from referee.engine.exports import loaded_files
 from referee.engine.night import Action, about_night, actions_in, last_action_id
-from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.requests import SessionCall, session_command
 from referee.files import disk, shell
 from referee.live.noticeboard import Noticeboard
 from referee.session.finding import session_path
@@ -125,6 +124,7 @@ def _put_away(present: Path, content: bytes, shelf: Path, new_text: str) -> None
             shelf.unlink(missing_ok=True)
 
 
+@session_command("next", '--title "Week two"', (TITLE,), Use.TRACKS, asks_first=True)
 def next_night(night: SessionCall) -> Result:
     """Start the next night. This session is kept in a file named after its date.
 
@@ -173,6 +173,9 @@ def _write(night: SessionCall, target: Path, text: str, source: Path | None = No
     return [f"To use it, add --session {shell.quote(target)} or run: {setting}"]
 
 
+@session_command(
+    "new", 'friday.toml --title "Friday at the club"', (FILE, TITLE, RULES, AFTER), opens=False
+)
 def new(night: SessionCall) -> Result:
     """Start a session file. It never overwrites one."""
     target, title, rules = _meant(night), night.form.value(TITLE, ""), night.form.value(RULES)
@@ -192,6 +195,7 @@ def new(night: SessionCall) -> Result:
     return Result(verdict, data=data, blocks=carried.blocks, reminders=reminders)
 
 
+@session_command("recover", "session.toml -o saved.toml", (FILE, OUTPUT, ENCODING), opens=False)
 def recover(night: SessionCall) -> Result:
     """Save what can still be read of a damaged session to a new file."""
     source = _meant(night)
@@ -214,24 +218,3 @@ def recover(night: SessionCall) -> Result:
         blocks=[Grid(("Line", "Dropped"), saved.dropped)] if saved.dropped else [],
         reminders=reminders,
     )
-
-
-COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand(
-        "next", next_night, 'next --title "Week two"', (TITLE,), Use.TRACKS, asks_first=True
-    ),
-    SessionCommand(
-        "new",
-        new,
-        'new friday.toml --title "Friday at the club"',
-        (FILE, TITLE, RULES, AFTER),
-        opens=False,
-    ),
-    SessionCommand(
-        "recover",
-        recover,
-        "recover session.toml -o saved.toml",
-        (FILE, OUTPUT, ENCODING),
-        opens=False,
-    ),
-)

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, cast
 
 from referee.core import values
-from referee.core.command import Command, Use
+from referee.core.command import Use, command
 from referee.core.display import REFEREE, Block, Grid, shortened
 from referee.core.errors import BadInput, Cancelled, Orphaned, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, asking, named, number, stored, switch
@@ -24,7 +24,7 @@ from referee.engine.night import (
     last_action_id,
     read_actions,
 )
-from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.requests import SessionCall, session_command
 from referee.session.dates import read_day
 
 
@@ -57,6 +57,13 @@ def ask_about(form: Form) -> None:
         raise BadInput("Nothing was changed, so nothing was recorded.")
 
 
+@command(
+    "about",
+    '--objective "Practise the call-back" --attendees "Ann, Bo"',
+    (*_FIELDS, *map(asking, _FIELDS)),
+    Use.SHOWS_OR_TRACKS,
+    ask=ask_about,
+)
 def about(table: Table, inputs: Inputs) -> Result:
     """Record the night's title, objective, facilitator or attendees. With no flag, show them."""
     before = about_night(table.timeline().title, table.state)
@@ -101,6 +108,13 @@ def ask_note(form: Form) -> None:
     form.keep(ID, form.value(ID) or last_action_id(form.timeline(), form.session.past(True)) + 1)
 
 
+@command(
+    "note",
+    '"Rotate the VPN keys" --action --owner Sam --due friday',
+    (TEXT, ACTION, OWNER, DUE, ID, asking(TEXT)),
+    key="n",
+    ask=ask_note,
+)
 def note(table: Table, inputs: Inputs) -> Result:
     """Record a note, or an action that stays open until somebody has done it."""
     words = inputs[TEXT]
@@ -135,6 +149,7 @@ def action_blocks(actions: Sequence[Action], title: str = "") -> list[Block]:
     return [Grid(("Id", "Action", "Owner", "Due", ""), rows, title)] if rows else []
 
 
+@session_command("actions", "--all", (ALL,))
 def actions(night: SessionCall) -> Result:
     """List the open follow-up actions, overdue first.
 
@@ -175,6 +190,7 @@ def ask_which(form: Form, field: Field[int] = DONE) -> Action:
     return _find(form, form.ask(field, options=options))
 
 
+@command("actions.done", "1", (DONE,), ask=ask_which)
 def done(table: Table, inputs: Inputs) -> Result:
     """Mark a follow-up action as done.
 
@@ -212,6 +228,7 @@ def ask_edit(form: Form) -> None:
             form.keep(field, None)
 
 
+@command("actions.edit", "1 --owner Ann --due friday", (EDITED, *_PARTS), ask=ask_edit)
 def edit(table: Table, inputs: Inputs) -> Result:
     """Change a follow-up action's words, owner or due date, even if it is from an earlier night.
 
@@ -231,32 +248,3 @@ def _worded(name: str, value: str) -> str:
     if not value:
         return "none"
     return day_in_words(value) if name == DUE.name else shortened(value, 200)
-
-
-COMMANDS: Sequence[AnyCommand] = (
-    Command(
-        "about",
-        about,
-        'about --objective "Practise the call-back" --attendees "Ann, Bo"',
-        (*_FIELDS, *map(asking, _FIELDS)),
-        Use.SHOWS_OR_TRACKS,
-        ask=ask_about,
-    ),
-    Command(
-        "note",
-        note,
-        'note "Rotate the VPN keys" --action --owner Sam --due friday',
-        (TEXT, ACTION, OWNER, DUE, ID, asking(TEXT)),
-        key="n",
-        ask=ask_note,
-    ),
-    SessionCommand("actions", actions, "actions --all", (ALL,)),
-    Command("actions.done", done, "actions done 1", (DONE,), ask=ask_which),
-    Command(
-        "actions.edit",
-        edit,
-        "actions edit 1 --owner Ann --due friday",
-        (EDITED, *_PARTS),
-        ask=ask_edit,
-    ),
-)

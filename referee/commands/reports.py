@@ -1,6 +1,5 @@
 """`report` and `season`."""
 
-from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from referee.core.fields import FORCE, Field, Syntax, Takes, choice, each, path,
 from referee.core.result import Export, Result
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.night import before_a_report
-from referee.engine.requests import AnyCommand, SessionCall, SessionCommand
+from referee.engine.requests import SessionCall, session_command
 from referee.games import TABLES
 
 FORMAT = choice("format", "The kind of file to write", ("html", "md", "csv"))
@@ -26,6 +25,9 @@ _OTHER_PROGRAMS = (
 )
 
 
+@session_command(
+    "report", "-o night.html", (FORMAT, SUMMARY, TABLE, OUTPUT, FORCE), key="R", json=False
+)
 def report(night: SessionCall) -> Result:
     """Write up the night as a page, as Markdown, or as CSV.
 
@@ -90,6 +92,7 @@ PLACES = Field(
 SEASON_OUTPUT = path("output", "Write it to this .html or .md file", short="-o")
 
 
+@session_command("season", ". -o season.html", (PLACES, SEASON_OUTPUT, FORCE), opens=False)
 def season(night: SessionCall) -> Result:
     """Compare any number of nights and tables. No session is changed.
 
@@ -118,18 +121,3 @@ def season(night: SessionCall) -> Result:
         blocks.append(Heading(section.title))
         blocks += [block for block in section.blocks if isinstance(block, Grid | Paragraph)]
     return Result(f"{outline.title}: {outline.subtitle}.", data=data, blocks=blocks)
-
-
-COMMANDS: Sequence[AnyCommand] = (
-    SessionCommand(
-        "report",
-        report,
-        "report -o night.html",
-        (FORMAT, SUMMARY, TABLE, OUTPUT, FORCE),
-        key="R",
-        json=False,
-    ),
-    SessionCommand(
-        "season", season, "season . -o season.html", (PLACES, SEASON_OUTPUT, FORCE), opens=False
-    ),
-)

@@ -81,5 +81,5 @@ def command(game: str, simulator: Simulator) -> SessionCommand:
     run.__doc__ = f"{inspect.getdoc(simulator.study)}\n\n{_HELP}"
     fields = (*simulator.fields, GAMES, SEED, JOBS, VARY, OUTPUT, FORCE)
     return SessionCommand(
-        f"{game}.simulate", run, simulator.example, fields, on_pages=False, like_a_ruling=True
+        run, f"{game}.simulate", simulator.example, fields, on_pages=False, like_a_ruling=True
     )

@@ -1,7 +1,5 @@
 """`why`: an event explained again, or what a correction changed."""
 
-from collections.abc import Sequence
-
 from referee.commands.corrections import EVENT, differing_blocks, really_changed, resets
 from referee.commands.house_rules import where_printed
 from referee.core.display import Block, Paragraph, QuestionCard, Style
@@ -12,11 +10,10 @@ from referee.engine import rulebook
 from referee.engine.bad_events import differences
 from referee.engine.checks import VERIFY
 from referee.engine.requests import (
-    AnyCommand,
     Catalog,
     SessionCall,
-    SessionCommand,
     ruled_again,
+    session_command,
     spelled,
 )
 from referee.engine.secrecy import as_shown
@@ -78,6 +75,7 @@ def _correction(catalog: Catalog, before: History, event: Event) -> Result:
     return Result(event["summary"], changes, ruled.steps, data, blocks)
 
 
+@session_command("why", "1", (EVENT,), key="w")
 def why(night: SessionCall) -> Result:
     """Explain an event again, step by step: the last one, unless you give a number.
 
@@ -108,6 +106,3 @@ def why(night: SessionCall) -> Result:
         data=data,
         follow_ups=(),
     )
-
-
-COMMANDS: Sequence[AnyCommand] = (SessionCommand("why", why, "why 1", (EVENT,), key="w"),)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from types import MappingProxyType, ModuleType
+from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from referee.core import values
 from referee.core.chapters import Figures, Record
@@ -72,11 +72,12 @@ class Use(Enum):
 class Command(NamedTuple):
     """A command that records an event. It has two halves: `ask`, and then `run`."""
 
-    kind: str
-    """Its words, dotted: "situation.roll"."""
     run: Callable[[Table, Inputs], Result]
     """Rules on whole inputs, and never asks, rolls or reads. Its docstring is the help."""
+    kind: str
+    """Its words, dotted: "situation.roll"."""
     example: str
+    """What might be typed after those words."""
     fields: Sequence[Field[Any]] = ()
     use: Use = Use.TRACKS
     key: str = ""
@@ -94,8 +95,8 @@ class Command(NamedTuple):
 class Lookup(NamedTuple):
     """A command that records nothing, and so may ask and answer in one function."""
 
-    kind: str
     run: Callable[[Form], Result]
+    kind: str
     example: str
     fields: Sequence[Field[Any]] = ()
     key: str = ""
@@ -104,6 +105,28 @@ class Lookup(NamedTuple):
     @property
     def use(self) -> Use:
         return Use.LOOKS
+
+
+Function = TypeVar("Function")
+Declared = TypeVar("Declared")
+Details = ParamSpec("Details")
+
+
+def decorator_for(
+    declare: Callable[Concatenate[Function, Details], Declared],
+) -> Callable[Details, Callable[[Function], Declared]]:
+    """A decorator that turns a function into a command. It takes the command's other fields."""
+    return lambda *details, **named: lambda run: declare(run, *details, **named)
+
+
+command = decorator_for(Command)
+lookup = decorator_for(Lookup)
+
+
+def commands_in(*modules: ModuleType) -> list[Command | Lookup]:
+    """The commands that these modules declare, in order."""
+    found = (each for module in modules for each in vars(module).values())
+    return [each for each in found if isinstance(each, Command | Lookup)]
 
 
 class Shorthand(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from referee import games
 from referee.core import values
-from referee.core.command import Command, Lookup, Use
+from referee.core.command import Command, Lookup, Use, decorator_for
 from referee.core.errors import NONSENSE, BadInput, Remedy, flag
 from referee.core.fields import Field, Syntax
 from referee.core.form import Form, Given, SessionInfo, no_progress
@@ -30,8 +30,8 @@ if TYPE_CHECKING:  # a calculator call never pays for these imports
 class SessionCommand(NamedTuple):
     """A command that works on the session itself, where a game's command works on its state."""
 
-    kind: str
     run: "Callable[[SessionCall], Result]"
+    kind: str
     example: str
     fields: Sequence[Field[Any]] = ()
     use: Use = Use.LOOKS
@@ -47,6 +47,7 @@ class SessionCommand(NamedTuple):
     """Whether its verdict is what matters most, so that a terminal keeps it in view."""
 
 
+session_command = decorator_for(SessionCommand)
 AnyCommand = Command | Lookup | SessionCommand
 
 
@@ -202,6 +203,11 @@ def flags(command: AnyCommand) -> list[Field[Any]]:
 def purpose(command: AnyCommand) -> str:
     """The first line of a command's help."""
     return (command.run.__doc__ or "").strip().partition("\n")[0]
+
+
+def example(command: AnyCommand) -> str:
+    """A whole command line that gives it."""
+    return " ".join(["referee", *command.kind.split("."), command.example]).rstrip()
 
 
 def spelled(catalog: Catalog, entry: Mapping[str, Any]) -> str:

@@ -30,7 +30,15 @@ from referee.core.result import Result
 from referee.core.sections import copied
 from referee.core.values import Data
 from referee.engine.checks import blaming
-from referee.engine.requests import FrontEnd, Request, SessionCall, SessionCommand, played, records
+from referee.engine.requests import (
+    FrontEnd,
+    Request,
+    SessionCall,
+    SessionCommand,
+    example,
+    played,
+    records,
+)
 from referee.engine.running import Run
 from referee.engine.stages import Stage, is_same_game, stage_of
 from referee.games import game_of
@@ -312,8 +320,8 @@ def _run(call: SessionCall) -> Result:
             run = Run(request.command, state, call.timeline, call.rule)
             result, call.entry = run.ask_and_rule(call.given, call.info)
     except Lacking as error:
-        example = (request.inner or request).command.example
-        raise BadInput(f"{error} For example: referee {example}") from None
+        whole = example((request.inner or request).command)
+        raise BadInput(f"{error} For example: {whole}") from None
     if result.export and result.export.path:
         from referee.engine.exports import clear_the_way
 

@@ -19,6 +19,7 @@ from referee.engine.requests import (
     SessionCall,
     SessionCommand,
     records,
+    session_command,
 )
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.session.finding import find_session
@@ -35,6 +36,7 @@ REFEREE_QR = switch("referee_qr", "With --lan, also print the QR code of the ref
 OPEN = switch("open", "Open the referee's page in a browser")
 
 
+@session_command("play", "", opens=False, json=False)
 def play(night: SessionCall) -> Result:
     """Run the night from one screen, a key at a time. `referee` alone does the same."""
     if not night.can_prompt:
@@ -45,6 +47,7 @@ def play(night: SessionCall) -> Result:
     return Result(f"Everything is saved in {session.path}" if session else "Nothing was recorded.")
 
 
+@session_command("watch", "", json=False)
 def watch(night: SessionCall) -> Result:
     """Keep the scoreboard and the open question on a screen that the players can see.
 
@@ -56,6 +59,7 @@ def watch(night: SessionCall) -> Result:
     return Result("")
 
 
+@session_command("serve", "--lan", (FILES, LAN, PORT, OPEN, ADDRESS, REFEREE_QR), opens=False)
 def serve(night: SessionCall) -> Result:
     """Serve pages for a TV, the referee and the players' phones. Ctrl-C stops it.
 
@@ -77,11 +81,11 @@ def serve(night: SessionCall) -> Result:
     return Result("Stopped. Everything is saved.")
 
 
-_SCREENS = ("play", "watch", "serve")
+_SCREENS = {screen.kind: screen for screen in (play, watch, serve)}
 
 
 def _load(word: str) -> Sequence[AnyCommand]:
-    return COMMANDS if word in _SCREENS else catalog.load(word)
+    return [_SCREENS[word]] if word in _SCREENS else catalog.load(word)
 
 
 CATALOG = Catalog((*games.GAMES, *games.LOOSE, *_SCREENS, *catalog.SHARED_WORDS), _load)
@@ -160,12 +164,3 @@ def run_as_program(words: Sequence[str]) -> int:
         return run(words)
     except Exception as error:
         return output.complain(output.unforeseen(error))
-
-
-COMMANDS = (
-    SessionCommand("play", play, "play", opens=False, json=False),
-    SessionCommand("watch", watch, "watch", json=False),
-    SessionCommand(
-        "serve", serve, "serve --lan", (FILES, LAN, PORT, OPEN, ADDRESS, REFEREE_QR), opens=False
-    ),
-)

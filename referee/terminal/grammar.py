@@ -19,7 +19,15 @@ from referee.core.fields import Field, Syntax, Takes, switch
 from referee.core.names import suggestion
 from referee.core.values import quoted
 from referee.engine import rulebook
-from referee.engine.requests import AnyCommand, Catalog, Options, Request, SessionCommand, flags
+from referee.engine.requests import (
+    AnyCommand,
+    Catalog,
+    Options,
+    Request,
+    SessionCommand,
+    example,
+    flags,
+)
 from referee.files import shell
 
 _MAX_WORDS = 100
@@ -203,7 +211,7 @@ def _built(catalog: Catalog, kind: str) -> Any:
         kind.rpartition(".")[2],
         cls=_AsTyped,
         help=_about(command),
-        epilog=f"Example: referee {command.example}",
+        epilog=f"Example: {example(command)}",
         context_settings={**_HELP, "allow_interspersed_args": kind != "amend"},
     )(request)
     built = get_command(app)
@@ -265,9 +273,9 @@ def _entry_point(catalog: Catalog, words: Sequence[str]) -> tuple[Any, list[str]
         name = [word.lower() for word in words[:length]]
         if "." not in "".join(name) and catalog.find(".".join(name)):
             return _built(catalog, ".".join(name)), name
-    example = "Example: referee situation roll 14+3 9+2"
+    epilog = "Example: referee situation roll 14+3 9+2"
     app = typer.Typer(
-        name="referee", cls=_Lazy, callback=_program, context_settings=_HELP, epilog=example
+        name="referee", cls=_Lazy, callback=_program, context_settings=_HELP, epilog=epilog
     )
     return get_command(app), []
 

@@ -196,16 +196,16 @@ FIRST = {
 def test_every_commands_help_has_an_example_that_works(night, command):
     words = command.kind.split(".")
     shown = run([*words, "--help"]).out
-    assert f"Example: referee {command.example}" in " ".join(shown.split())
+    example = f"{' '.join(words)} {command.example}".strip()
+    assert f"Example: referee {example}" in " ".join(shown.split())
     assert not re.search("<(bool|str|list)", shown)
-    assert command.example.split()[: len(words)] == words
     if command.kind not in ("play", "watch", "serve"):
         night(
             "note Begin",
             *(() if {"start", "roll"} & set(words) else TABLES),
             *FIRST.get(command.kind, ()),
         )
-        assert night.text(command.example)
+        assert night.text(example)
         assert night("verify")["disagreements"] == []
 
 

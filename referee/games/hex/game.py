@@ -1,7 +1,6 @@
-from referee.core.command import Game
-from referee.games.hex import opponent, report, screens, view
+from referee.core.command import Game, commands_in
+from referee.games.hex import opponent, report, roster, screens, view
 from referee.games.hex.commands import attacks, maps, orders, setup
-from referee.games.hex.roster import ADJUST, ROSTER
 from referee.games.hex.shorthand import SHORTHAND
 from referee.games.hex.state import HEX, HexState, awaits_computer
 
@@ -13,14 +12,7 @@ def _likely(game: HexState) -> list[str]:
 
 GAME = Game(
     name="hex",
-    commands=(
-        *orders.COMMANDS,
-        *maps.COMMANDS,
-        *attacks.COMMANDS,
-        ADJUST,
-        *opponent.COMMANDS,
-        *setup.COMMANDS,
-    ),
+    commands=commands_in(orders, maps, attacks, roster, opponent, setup),
     sections=[HEX],
     board=view.scoreboard,
     stage=view.stage,
@@ -28,7 +20,7 @@ GAME = Game(
     chapter=report.chapter,
     record=report.record,
     shorthand=SHORTHAND,
-    roster=ROSTER,
+    roster=roster.ROSTER,
     seating=screens.SEATING,
     spotlight=screens.spotlight,
     tile_moves=screens.tile_moves,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.core import values
-from referee.core.command import Command, Lookup, begun
+from referee.core.command import begun, command, lookup
 from referee.core.display import EVERYONE, Paragraph, Side
 from referee.core.explain import HouseRules
 from referee.core.fields import Inputs, choice, number
@@ -206,6 +206,14 @@ def ask_auto(form: Form) -> None:
     form.keep(SEED, form.value(SEED, begun(form, HEX).get("seed", drawn_seed(form))))
 
 
+@command(
+    "hex.auto",
+    "--level hard",
+    (LEVEL, SEED),
+    key="o",
+    label="computer plays this turn",
+    ask=ask_auto,
+)
 def auto(table: Table, inputs: Inputs) -> Result:
     """Have the computer play this turn, for whichever side is to play."""
     state = playing(table).state
@@ -213,6 +221,7 @@ def auto(table: Table, inputs: Inputs) -> Result:
     return with_reply(state, Result(f"The computer plays {state['to_play']}'s turn."), asked=asked)
 
 
+@lookup("hex.hint", "", (LEVEL, SEED), "k")
 def hint(form: Form) -> Result:
     """Suggest one order for the side to play, and say why."""
     from referee.games.hex.computer import advise
@@ -228,17 +237,3 @@ def hint(form: Form) -> Result:
         blocks=[view.hex_map(board, tiles[0], tiles)._replace(legend=False)] if tiles else [],
         follow_ups=[as_move(order, "give this order")._replace(key="y")],
     )
-
-
-COMMANDS = (
-    Command(
-        "hex.auto",
-        auto,
-        "hex auto --level hard",
-        (LEVEL, SEED),
-        key="o",
-        label="computer plays this turn",
-        ask=ask_auto,
-    ),
-    Lookup("hex.hint", hint, "hex hint", (LEVEL, SEED), "k"),
-)

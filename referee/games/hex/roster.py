@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from referee.core.command import Command, begun
+from referee.core.command import begun, command
 from referee.core.display import Side
 from referee.core.errors import BadInput, Remedy, flag
 from referee.core.explain import HouseRules
@@ -220,6 +220,7 @@ def ask_adjust(form: Form) -> None:
     setup.ask_seed(form, board.state.get("seed"))
 
 
+@command("hex.adjust", "B2 --health 4", (WHAT, *_FIELDS), key="j", ask=ask_adjust)
 def adjust(table: Table, inputs: Inputs) -> Result:
     """Change anything tracked about a tile and its unit, a side's money, the turn or who plays."""
     board, what = Board(begun(table, HEX), table.rules), inputs.get(WHAT, _GAME)
@@ -321,8 +322,3 @@ def _adjust_unit(board: Board, tile: str, inputs: Inputs) -> None:
         _require_empty(board, end)
         board.relocate(tile, end)
         check_tile(board, end)
-
-
-ADJUST = Command(
-    "hex.adjust", adjust, "hex adjust B2 --health 4", (WHAT, *_FIELDS), key="j", ask=ask_adjust
-)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from referee.core.command import Ordering, Seating
+from referee.core.command import Ordering, Seating, commands_in
 from referee.core.display import EVERYONE, Block, Grid, MapArrow, Paragraph
 from referee.core.explain import HouseRules
 from referee.core.result import Event, GameSoFar, Move, Result, Spotlight
@@ -87,7 +87,7 @@ def _how_won(game: HexState, ruling: Result) -> str:
     return " ".join(step.text for step in ruling.steps if step.rule == "H23")
 
 
-_WITHIN_A_TURN = {command.kind for command in orders.COMMANDS}
+_WITHIN_A_TURN = {command.kind for command in commands_in(orders)}
 
 
 def _moves(state: Data, rules: HouseRules, seat: str) -> list[Move]:

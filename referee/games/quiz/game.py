@@ -1,8 +1,7 @@
-from referee.core.command import Game, Seating
+from referee.core.command import Game, Seating, commands_in
 from referee.core.sections import BANKS
-from referee.games.quiz import report, view
+from referee.games.quiz import report, roster, view
 from referee.games.quiz.commands import attacks, setup, units
-from referee.games.quiz.roster import ADJUST, ROSTER
 from referee.games.quiz.state import (
     ASKED_BEFORE,
     CLASS_ABILITIES,
@@ -20,16 +19,7 @@ def _likely(game: QuizState) -> list[str]:
 
 GAME = Game(
     name="quiz",
-    commands=(
-        *attacks.COMMANDS,
-        setup.TURN,
-        units.UNIT,
-        setup.ADD_PLAYER,
-        ADJUST,
-        units.CLASS_COMMAND,
-        setup.START,
-        setup.END,
-    ),
+    commands=commands_in(attacks, units, roster, setup),
     sections=[QUIZ, OWN_CLASSES, CLASS_ABILITIES, ASKED_BEFORE, BANKS],
     board=view.board,
     stage=view.stage,
@@ -37,7 +27,7 @@ GAME = Game(
     chapter=report.chapter,
     record=report.record,
     figures=report.FIGURES,
-    roster=ROSTER,
+    roster=roster.ROSTER,
     spotlight=view.spotlight,
     hand_on=setup.hand_on,
     seating=Seating("order", lambda players: {name: name for name in players}),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from referee.core import values
-from referee.core.command import Command, begun
+from referee.core.command import begun, command
 from referee.core.errors import BadInput, flag
 from referee.core.explain import HouseRules
 from referee.core.fields import NEW_NAME, NO_KEY, Field, Inputs, Option, named, setting, switch
@@ -125,6 +125,7 @@ def ask_adjust(form: Form) -> None:
     form.some(_OF_MATCH if name == _MATCH else fields, _ADJUSTABLE, name)
 
 
+@command("quiz.adjust", "Ann --bp-by 2", (WHAT, *_ADJUSTABLE), key="j", ask=ask_adjust)
 def adjust(table: Table, inputs: Inputs) -> Result:
     """Change anything tracked about a player, a unit or the match.
 
@@ -174,13 +175,3 @@ def _adjust_unit(game: QuizState, name: str, inputs: Inputs) -> Result:
     state.store(kept, unit)
     kept["turn_ap"] = unit["turn_ap"]
     return adjusted(changes, whose=kept["owner"])
-
-
-ADJUST = Command(
-    "quiz.adjust",
-    adjust,
-    "quiz adjust Ann --bp-by 2",
-    (WHAT, *_ADJUSTABLE),
-    key="j",
-    ask=ask_adjust,
-)

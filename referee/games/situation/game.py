@@ -1,22 +1,13 @@
 """Situations, as the engine sees the game."""
 
-from referee.core.command import Game, Seating
-from referee.games.situation import report, screens, view
+from referee.core.command import Game, Seating, commands_in
+from referee.games.situation import report, roster, screens, view
 from referee.games.situation.commands import chances, debriefs, library, preparations, rounds, setup
-from referee.games.situation.roster import ADJUST, ROSTER
 from referee.games.situation.state import SITUATION, minutes
 
 GAME = Game(
     name="situation",
-    commands=(
-        *rounds.COMMANDS,
-        *chances.COMMANDS,
-        *preparations.COMMANDS,
-        *debriefs.COMMANDS,
-        *library.COMMANDS,
-        *setup.COMMANDS,
-        ADJUST,
-    ),
+    commands=commands_in(rounds, chances, preparations, debriefs, library, setup, roster),
     sections=[SITUATION],
     board=view.board,
     stage=view.stage,
@@ -24,7 +15,7 @@ GAME = Game(
     chapter=report.chapter,
     record=report.record,
     figures=report.FIGURES,
-    roster=ROSTER,
+    roster=roster.ROSTER,
     spotlight=screens.spotlight,
     about=report.about,
     hand_on=report.hand_on,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from referee.core import values
-from referee.core.command import Command
+from referee.core.command import command
 from referee.core.errors import BadInput, flag
 from referee.core.explain import HouseRules
 from referee.core.fields import Inputs, Syntax, named
@@ -114,6 +114,13 @@ def ask_adjust(form: Form) -> None:
         participants.ask_side(form, game)
 
 
+@command(
+    "situation.adjust",
+    "attackers --by -5",
+    (SIDE, *_OF_A_TEAM, *_OF_THE_GAME, DISCARD),
+    key="j",
+    ask=ask_adjust,
+)
 def adjust(table: Table, inputs: Inputs) -> Result:
     """Change anything tracked: points, High Alert, a name, an item or the rounds."""
     game, steps = participants.current(table)
@@ -157,13 +164,3 @@ def _adjust_rounds(game: SituationState, inputs: Inputs) -> list[Change]:
     if "story" in game:
         game["story"]["to_the_end"] = False
     return changes
-
-
-ADJUST = Command(
-    "situation.adjust",
-    adjust,
-    "situation adjust attackers --by -5",
-    (SIDE, *_OF_A_TEAM, *_OF_THE_GAME, DISCARD),
-    key="j",
-    ask=ask_adjust,
-)

@@ -1,12 +1,12 @@
 """The strike game, tied together."""
 
-from referee.core.command import Game
+from referee.core.command import Game, commands_in
 from referee.games.strike import report, roster, view
 from referee.games.strike.cards import ShippedCards
 from referee.games.strike.commands import incidents, library, pieces, setup, shifts, strikes
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
-_GROUPS = (strikes, shifts, pieces, incidents, setup, roster, library)
+_COMMANDS = commands_in(strikes, shifts, pieces, incidents, setup, roster, library)
 _USUAL = (
     "resolve",
     "shift",
@@ -24,7 +24,7 @@ _USUAL = (
 
 GAME = Game(
     name=STRIKE.name,
-    commands=[setup.enforced(command) for group in _GROUPS for command in group.COMMANDS],
+    commands=[setup.enforced(command) for command in _COMMANDS],
     sections=[STRIKE, OWN_CARDS],
     board=view.board,
     stage=view.stage,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from referee.core import values
-from referee.core.command import Command, begun
+from referee.core.command import begun, command
 from referee.core.errors import BadInput
 from referee.core.explain import HouseRules
 from referee.core.fields import NEW_NAME, Field, Inputs, Option, Takes, named, setting, switch
@@ -133,6 +133,7 @@ def ask_adjust(form: Form) -> None:
         form.keep(UNEQUIP, match(gear, set(game["units"][name]["gear"]), f"gear on {name}"))
 
 
+@command("strike.adjust", "Ann --heat-by 150", (WHAT, *_FIELDS, UNTIL), key="j", ask=ask_adjust)
 def adjust(table: Table, inputs: Inputs) -> Result:
     """Change anything tracked about a player, a unit or a Facility.
 
@@ -219,15 +220,3 @@ def _site(game: StrikeState, name: str, inputs: Inputs) -> list[Change]:
         changes += changed(f"{name}, GRANTS", view.grants(site["grants"]), "")
         site["grants"] = []
     return changes
-
-
-COMMANDS = (
-    Command(
-        "strike.adjust",
-        adjust,
-        "strike adjust Ann --heat-by 150",
-        (WHAT, *_FIELDS, UNTIL),
-        key="j",
-        ask=ask_adjust,
-    ),
-)

@@ -2,7 +2,7 @@
 
 from referee.core import values
 from referee.core.chapters import Record, event_grids
-from referee.core.command import AGAIN, Command, Game, finish, under_way
+from referee.core.command import AGAIN, Game, command, finish, under_way
 from referee.core.display import EVERYONE, Figure, Scoreboard, SideScore
 from referee.core.explain import HouseRules, Key
 from referee.core.fields import Dice, Inputs, rolled
@@ -25,6 +25,7 @@ TWO_D6 = Dice("2d6", range(2, 13))
 ROLL = rolled("roll", "The total", values.whole(2, 12), TWO_D6)
 
 
+@command("target.start", "", [AGAIN])
 def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game."""
     table.put(STATE, TargetState(over=False, rolls=0, hits=0))
@@ -37,6 +38,7 @@ def ask_roll(form: Form) -> None:
         form.keep(ROLL, form.once("roll", lambda dice: dice.randint(1, 6) + dice.randint(1, 6)))
 
 
+@command("target.roll", "9", [ROLL], key="r", ask=ask_roll)
 def roll(table: Table, inputs: Inputs) -> Result:
     """Rule one roll. Give its total, or 2d6 to have it rolled."""
     game, total, target = under_way(table, STATE), inputs[ROLL], table.rules[TARGET]
@@ -51,6 +53,7 @@ def roll(table: Table, inputs: Inputs) -> Result:
     )
 
 
+@command("target.end", "", key="e")
 def end(table: Table, inputs: Inputs) -> Result:
     """Finish the game."""
     return Result(score(finish(table, STATE)))
@@ -74,11 +77,7 @@ def record(play: Play) -> Record:
 
 GAME = Game(
     name="target",
-    commands=[
-        Command("target.roll", roll, "target roll 9", [ROLL], key="r", ask=ask_roll),
-        Command("target.start", start, "target start", [AGAIN]),
-        Command("target.end", end, "target end", key="e"),
-    ],
+    commands=[roll, start, end],
     sections=[STATE],
     board=board,
     stage=lambda game: "" if game["over"] else f"Roll {game['rolls'] + 1}",

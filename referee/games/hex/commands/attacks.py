@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from referee.core.command import Command, Lookup, Use
+from referee.core.command import Use, command, lookup
 from referee.core.display import EVERYONE, Paragraph, Style
 from referee.core.errors import BadInput, Cancelled, Illegal
 from referee.core.explain import HouseRules, Step
@@ -97,6 +97,9 @@ def ask_attack(form: Form) -> None:
             raise Cancelled
 
 
+@command(
+    "hex.attack", "D3 E3", (FROM, TO, VIA, APPROACH, EVADE_TO, ASK_FIRST), key="a", ask=ask_attack
+)
 def attack(table: Table, inputs: Inputs) -> Result:
     """Attack an enemy directly, moving next to it first if you say so."""
     board = playing(table)
@@ -111,6 +114,7 @@ def ask_special(form: Form) -> None:
     _ask_retreat(form, board, start, end, actions.special(board.trial(), start, end))
 
 
+@command("hex.special", "D3 E3", (FROM, TO, EVADE_TO), key="s", ask=ask_special)
 def special(table: Table, inputs: Inputs) -> Result:
     """Use a unit's range action: tank or battery fire, a raid, a gift of supply, a field repair."""
     board = playing(table)
@@ -118,6 +122,7 @@ def special(table: Table, inputs: Inputs) -> Result:
     return _ruled(board, actions.special(board, start, end, inputs.get(EVADE_TO)))
 
 
+@lookup("hex.preview", "D3 E3 --special", (FROM, TO, SPECIAL, VIA, APPROACH, EVADE_TO), "p")
 def preview(form: Form) -> Result:
     """Show an attack's whole result without making it."""
     board = playing(form)
@@ -127,7 +132,7 @@ def preview(form: Form) -> Result:
     ranged = form.offer(SPECIAL, "+", "range action")
     if ranged and (form.gave(VIA) or form.gave(APPROACH)):
         raise BadInput("Only a direct attack moves first. For a range action, move the unit.")
-    ask, rule = (ask_special, special) if ranged else (ask_attack, attack)
+    ask, rule = (ask_special, special.run) if ranged else (ask_attack, attack.run)
     ask(form)
     result = rule(form, Inputs(form.inputs))
     return result._replace(verdict=f"Preview: {result.verdict}")
@@ -204,6 +209,14 @@ def _fighter(rules: HouseRules, typed: _TypedUnit, role: str) -> tuple[Fighter, 
     return Fighter(name, typed.type, rules[key]), [assumed]
 
 
+@command(
+    "hex.fight",
+    '"tank 7" infantry --cover --armed',
+    (ATTACKER, DEFENDER, SPECIAL, COVER, ARMED, NO_SUPPLY, CORNERED, HELPER),
+    Use.RULES,
+    "c",
+    ask=ask_fight,
+)
 def fight(table: Table, inputs: Inputs) -> Result:
     """Rule on one fight between two units, when the board is on your own table."""
     attacker, attacker_steps = _fighter(table.rules, inputs[ATTACKER], "Attacking")
@@ -229,34 +242,3 @@ def fight(table: Table, inputs: Inputs) -> Result:
         changes += changed(f"{unit.name}, health", unit.health, health or "destroyed")
     steps = [*attacker_steps, *defender_steps, *ruled.steps]
     return Result(fight_verdict(attacker, defender, ruled), changes, steps, _fight_facts(ruled))
-
-
-COMMANDS = (
-    Command(
-        "hex.attack",
-        attack,
-        "hex attack D3 E3",
-        (FROM, TO, VIA, APPROACH, EVADE_TO, ASK_FIRST),
-        key="a",
-        ask=ask_attack,
-    ),
-    Command(
-        "hex.special", special, "hex special D3 E3", (FROM, TO, EVADE_TO), key="s", ask=ask_special
-    ),
-    Lookup(
-        "hex.preview",
-        preview,
-        "hex preview D3 E3 --special",
-        (FROM, TO, SPECIAL, VIA, APPROACH, EVADE_TO),
-        "p",
-    ),
-    Command(
-        "hex.fight",
-        fight,
-        'hex fight "tank 7" infantry --cover --armed',
-        (ATTACKER, DEFENDER, SPECIAL, COVER, ARMED, NO_SUPPLY, CORNERED, HELPER),
-        Use.RULES,
-        "c",
-        ask=ask_fight,
-    ),
-)

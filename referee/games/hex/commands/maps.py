@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from referee.core.command import Lookup, begun
+from referee.core.command import begun, lookup
 from referee.core.display import EVERYONE, Block, Grid
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import AT, FORCE, path
@@ -86,6 +86,7 @@ def _exported(form: Form, board: Board, target: str) -> Result:
     )
 
 
+@lookup("hex.show", "B2", (TILE, OUTPUT, FORCE, AT), "h")
 def show(form: Form) -> Result:
     """Draw the map, or tell what the unit on a tile can do now and why anything is locked."""
     board = Board(begun(form, HEX), form.rules)
@@ -114,6 +115,7 @@ def show(form: Form) -> Result:
     return Result(when + verdict, data=data, blocks=blocks)
 
 
+@lookup("hex.sight", "B2 E3", (FROM, TO), "i")
 def sight(form: Form) -> Result:
     """Say whether a shot could pass from one tile to another."""
     board = Board(begun(form, HEX), form.rules)
@@ -128,9 +130,3 @@ def sight(form: Form) -> Result:
         steps=[form.rules.step("H2", why)],
         data={"clear": not blocking, "range": far, "blocked_by": blocking},
     )
-
-
-COMMANDS = (
-    Lookup("hex.show", show, "hex show B2", (TILE, OUTPUT, FORCE, AT), "h"),
-    Lookup("hex.sight", sight, "hex sight B2 E3", (FROM, TO), "i"),
-)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from referee.core.command import Command
+from referee.core.command import command
 from referee.core.display import EVERYONE, Block, Paragraph, Side, Style
 from referee.core.errors import BadInput, Cancelled, Illegal, NotAllowed, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, switch
@@ -55,6 +55,7 @@ def ask_move(form: Form) -> None:
     ask_aim(form, playing(form), prospects.moves, movement.mover_objection, "Where to?")
 
 
+@command("hex.move", "B2 C3", (FROM, TO), key="v", ask=ask_move)
 def move(table: Table, inputs: Inputs) -> Result:
     """Move a unit by the cheapest legal path."""
     board = playing(table)
@@ -79,6 +80,7 @@ def ask_react(form: Form) -> None:
         raise BadInput("Only overwatch faces a direction.", Remedy("arm it", "hex.react", tile))
 
 
+@command("hex.react", "B3 SE", (TILE, DIRECTION), key="r", ask=ask_react)
 def react(table: Table, inputs: Inputs) -> Result:
     """Arm a unit's reaction: overwatch in a direction, Evade, or self-destruct."""
     board = playing(table)
@@ -89,6 +91,7 @@ def ask_repair(form: Form) -> None:
     ask_own_unit(form, playing(form), TILE, prospects.repair)
 
 
+@command("hex.repair", "B3", (TILE,), key="e", ask=ask_repair)
 def repair(table: Table, inputs: Inputs) -> Result:
     """Repair a unit on a city or base."""
     board = playing(table)
@@ -124,6 +127,7 @@ def ask_buy(form: Form) -> None:
     _ask_purchase(form, TYPE, BUYABLE, economy.buy_objection, ("base", "city"))
 
 
+@command("hex.buy", "tank A3", (TYPE, TILE), key="b", ask=ask_buy)
 def buy(table: Table, inputs: Inputs) -> Result:
     """Buy a unit on the main base or a connected factory."""
     board = playing(table)
@@ -135,6 +139,7 @@ def ask_build(form: Form) -> None:
     _ask_purchase(form, KIND, KINDS, economy.build_objection, ("city",))
 
 
+@command("hex.build", "factory B3", (KIND, TILE), key="f", ask=ask_build)
 def build(table: Table, inputs: Inputs) -> Result:
     """Order a factory, a power plant or a battery in a connected city."""
     board = playing(table)
@@ -147,6 +152,7 @@ def ask_demolish(form: Form) -> None:
     ask_tile(form, board, TILE, partial(site_options, board, ["city"], economy.demolish_objection))
 
 
+@command("hex.demolish", "B3", (TILE,), key="d", ask=ask_demolish)
 def demolish(table: Table, inputs: Inputs) -> Result:
     """Demolish a building, for free."""
     board = playing(table)
@@ -191,6 +197,7 @@ def ask_end_turn(form: Form) -> None:
     form.keep(SIDE, board.side)
 
 
+@command("hex.end-turn", "red", (SIDE,), key="t", ask=ask_end_turn)
 def end_turn(table: Table, inputs: Inputs) -> Result:
     """End a side's turn and begin the other's: captures, upkeep, income and resupply."""
     board = _ending(table, inputs)
@@ -209,14 +216,3 @@ def end_turn(table: Table, inputs: Inputs) -> Result:
     data = view.turn_facts(state) | {"captured": captured}
     result = Result(verdict, board.changes, board.steps, data, reminders=warnings)
     return opponent.with_reply(state, result, " ".join([ends, *captures]), passing=warnings)
-
-
-COMMANDS = (
-    Command("hex.move", move, "hex move B2 C3", (FROM, TO), key="v", ask=ask_move),
-    Command("hex.react", react, "hex react B3 SE", (TILE, DIRECTION), key="r", ask=ask_react),
-    Command("hex.repair", repair, "hex repair B3", (TILE,), key="e", ask=ask_repair),
-    Command("hex.buy", buy, "hex buy tank A3", (TYPE, TILE), key="b", ask=ask_buy),
-    Command("hex.build", build, "hex build factory B3", (KIND, TILE), key="f", ask=ask_build),
-    Command("hex.demolish", demolish, "hex demolish B3", (TILE,), key="d", ask=ask_demolish),
-    Command("hex.end-turn", end_turn, "hex end-turn red", (SIDE,), key="t", ask=ask_end_turn),
-)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from referee.core.command import AGAIN, Command, Simulator, finish
+from referee.core.command import AGAIN, Simulator, command, finish
 from referee.core.errors import Advice, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, stored
 from referee.core.form import Form
@@ -93,6 +93,7 @@ def _opened(table: Table, inputs: Inputs) -> Board:
         return scenario.opened(inputs[MAP], table.rules)
 
 
+@command("hex.start", "skirmish", (SCENARIO, MAP, AGAIN, *SETTINGS), key="S", ask=ask_start)
 def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game from a built-in scenario or a file. Red plays first."""
     board = _opened(table, inputs)
@@ -118,6 +119,7 @@ def start(table: Table, inputs: Inputs) -> Result:
     return result
 
 
+@command("hex.end", "", key="E")
 def end(table: Table, inputs: Inputs) -> Result:
     """Stop the game where it stands."""
     state = finish(table, HEX)
@@ -143,19 +145,4 @@ def simulate(form: Form) -> "Study":
     return MapStudy(name, scenario.read(name), levels)
 
 
-SIMULATOR = Simulator(
-    simulate, "hex simulate skirmish --games 2 --blue easy", (SIMULATED, *PLAYERS.values())
-)
-
-
-COMMANDS = (
-    Command(
-        "hex.start",
-        start,
-        "hex start skirmish",
-        (SCENARIO, MAP, AGAIN, *SETTINGS),
-        key="S",
-        ask=ask_start,
-    ),
-    Command("hex.end", end, "hex end", key="E"),
-)
+SIMULATOR = Simulator(simulate, "skirmish --games 2 --blue easy", (SIMULATED, *PLAYERS.values()))

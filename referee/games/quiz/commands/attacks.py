@@ -1,22 +1,22 @@
-"""The commands that rule on an attack: `attack`, `base` and `odds`."""
+"""What a player does in a turn: `attack`, `base`, their `odds`, and `turn` to pass it on."""
 
 from fractions import Fraction
 from functools import partial
 
 from referee.core import values
-from referee.core.command import Command, Lookup, Use
+from referee.core.command import Use, command, lookup, under_way
 from referee.core.display import EVERYONE, chances_grid, percent, shortened
-from referee.core.errors import Advice, Remedy
+from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import obvious
 from referee.core.fields import Field, Inputs, Takes
 from referee.core.form import Form
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
-from referee.games.quiz import cards, state, view
+from referee.games.quiz import cards, keys, state, view
 from referee.games.quiz.cards import DRAWN, Asked
 from referee.games.quiz.commands import facts, questions
 from referee.games.quiz.commands.questions import SAID, Asker, domain_of
-from referee.games.quiz.participants import Lineup, Side
+from referee.games.quiz.participants import PLAYER, Lineup, Side, ask_player, player_in
 from referee.games.quiz.rules import (
     RULE_OF,
     Answer,
@@ -28,7 +28,7 @@ from referee.games.quiz.rules import (
     attack_odds,
     foreseen,
 )
-from referee.games.quiz.state import QuizState
+from referee.games.quiz.state import QUIZ, QuizState
 
 KNOWS = {
     role: Field(
@@ -50,6 +50,14 @@ def ask_attack(form: Form, *, at_base: bool = False) -> None:
         facts.ask_what_mattered(form, lineup)
 
 
+@command(
+    "quiz.attack",
+    "--difficulty junior --firewall --answers right,wrong,right",
+    (*facts.ON_A_UNIT, *questions.FIELDS, facts.UNMOVED),
+    Use.RULES,
+    "a",
+    ask=ask_attack,
+)
 def attack(table: Table, inputs: Inputs) -> Result:
     """Rule on an attack, question by question.
 
@@ -81,6 +89,15 @@ def _zero_day_would_count(setup: Attack, exchange: Exchange) -> bool:
     return exchange.outcome is Outcome.HIT and reduced and not setup.attacker.privilege_escalation
 
 
+@command(
+    "quiz.base",
+    "--difficulty junior --answers right",
+    (*facts.ON_A_BASE, *questions.FIELDS),
+    Use.RULES,
+    "b",
+    label="attack a base",
+    ask=partial(ask_attack, at_base=True),
+)
 def base(table: Table, inputs: Inputs) -> Result:
     """Rule on an attack on a base. One question decides whether it or the attacker falls."""
     lineup = Lineup(table, inputs, at_base=True)
@@ -188,6 +205,12 @@ def _pay(game: QuizState | None, side: Side, bp: int, held: int | None) -> list[
     return changed(label, held, held + bp)
 
 
+@lookup(
+    "quiz.odds",
+    "--difficulty senior --attacker-knows 0.7 --defender-knows 50%",
+    (*facts.ON_A_UNIT, *KNOWS.values()),
+    "o",
+)
 def odds(form: Form) -> Result:
     """Show the exact chance of each way that an attack can end, and of a kill.
 
@@ -223,31 +246,41 @@ def _knows(form: Form, lineup: Lineup, role: Role) -> Fraction:
     return chance
 
 
-COMMANDS = (
-    Command(
-        "quiz.attack",
-        attack,
-        "quiz attack --difficulty junior --firewall --answers right,wrong,right",
-        (*facts.ON_A_UNIT, *questions.FIELDS, facts.UNMOVED),
-        Use.RULES,
-        "a",
-        ask=ask_attack,
-    ),
-    Command(
-        "quiz.base",
-        base,
-        "quiz base --difficulty junior --answers right",
-        (*facts.ON_A_BASE, *questions.FIELDS),
-        Use.RULES,
-        "b",
-        label="attack a base",
-        ask=partial(ask_attack, at_base=True),
-    ),
-    Lookup(
-        "quiz.odds",
-        odds,
-        "quiz odds --difficulty senior --attacker-knows 0.7 --defender-knows 50%",
-        (*facts.ON_A_UNIT, *KNOWS.values()),
-        "o",
-    ),
-)
+def ask_turn(form: Form) -> None:
+    game = under_way(form, QUIZ)
+    if form.value(PLAYER):
+        ask_player(form, game, state.standing(game))
+
+
+@command("quiz.turn", "", (PLAYER,), key="t", label="next turn", ask=ask_turn)
+def turn(table: Table, inputs: Inputs) -> Result:
+    """Begin the next player's turn, or a named player's, and refill their AP."""
+    game = under_way(table, QUIZ)
+    left = state.standing(game)
+    if not left:
+        raise BadInput("Nobody is playing yet.", Remedy("add a player", "quiz.player", "NAME"))
+    if inputs.has(PLAYER):
+        name = player_in(game, inputs)
+    elif left[0] == game.get("to_play") and len(left) > 1:
+        name = left[1]
+    else:
+        name = left[0]
+    game["to_play"] = name
+    game["turn"] += 1
+    changes = []
+    for unit_name in state.units_of(game, name):
+        unit = game["units"][unit_name]
+        changes += changed(f"{unit_name}, AP", unit["ap"], unit["turn_ap"])
+        unit["ap"] = unit["turn_ap"]
+    gain = table.rules[keys.TURN_BP]
+    player = game["players"][name]
+    paid = changed(f"{name}'s BP", player["bp"], player["bp"] + gain)
+    player["bp"] = values.within_limit(player["bp"] + gain, "BP")
+    step = table.rules.step("QR11", f"A new turn refills AP and adds {gain} BP.", keys.TURN_BP)
+    return Result(
+        f"Turn {game['turn']}: {name} to play.",
+        changes + paid,
+        [step],
+        {"to_play": name},
+        summary=f"The turn passes to {name}.{view.totals(paid)}",
+    )

@@ -1,12 +1,11 @@
-"""A match's course: its start, its players, its turns, its end, and what it hands on."""
+"""A match's course: its start, its players, its end, and what it hands on."""
 
 import re
 from collections.abc import Sequence
 
 from referee.banks import locations
 from referee.core import values
-from referee.core.command import AGAIN, Command, finish, under_way
-from referee.core.errors import BadInput, Remedy
+from referee.core.command import AGAIN, command, finish, under_way
 from referee.core.explain import HouseRules, Step
 from referee.core.fields import Field, Inputs, Syntax, Takes, each, named, number, switch
 from referee.core.form import Form, without_comma
@@ -24,7 +23,7 @@ from referee.games.quiz.commands.units import (
     ask_first_units,
     field_first_units,
 )
-from referee.games.quiz.participants import BP, DIFFICULTY, PLAYER, SIZE, ask_player, player_in
+from referee.games.quiz.participants import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ASSUMED_SIZE, ranking
 from referee.games.quiz.state import ASKED_BEFORE, CLASS_ABILITIES, OWN_CLASSES, QUIZ, QuizState
 
@@ -93,7 +92,7 @@ def ask_start(form: Form) -> None:
 
 def _ask_players(form: Form) -> list[str]:
     joined = list(form.session.names)
-    starts = (inputs for kind, inputs in form.session.past(False) if kind == START.kind)
+    starts = (inputs for kind, inputs in form.session.past(False) if kind == start.kind)
     known = [*joined, *(name for inputs in starts for name in inputs.get(PLAYERS.name, ()))]
 
     def read(raw: object) -> list[str]:
@@ -105,6 +104,13 @@ def _ask_players(form: Form) -> list[str]:
     return names
 
 
+@command(
+    "quiz.start",
+    "Ann Bo --difficulty junior --size small --starter",
+    (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, ZERO_DAY, FIRST_UNITS, AGAIN),
+    key="S",
+    ask=ask_start,
+)
 def start(table: Table, inputs: Inputs) -> Result:
     """Begin a match, and keep its score.
 
@@ -162,6 +168,9 @@ def ask_newcomer(form: Form) -> None:
     form.value(BP)
 
 
+@command(
+    "quiz.player", "Cy --bp 5", (NEW_PLAYER, BP), key="p", label="add a player", ask=ask_newcomer
+)
 def player(table: Table, inputs: Inputs) -> Result:
     """Seat one more player."""
     game, name = under_way(table, QUIZ), inputs[NEW_PLAYER]
@@ -169,45 +178,7 @@ def player(table: Table, inputs: Inputs) -> Result:
     return Result(f"{name} joins with {game['players'][name]['bp']} BP.", steps=steps)
 
 
-def ask_turn(form: Form) -> None:
-    game = under_way(form, QUIZ)
-    if form.value(PLAYER):
-        ask_player(form, game, state.standing(game))
-
-
-def turn(table: Table, inputs: Inputs) -> Result:
-    """Begin the next player's turn, or a named player's, and refill their AP."""
-    game = under_way(table, QUIZ)
-    left = state.standing(game)
-    if not left:
-        raise BadInput("Nobody is playing yet.", Remedy("add a player", "quiz.player", "NAME"))
-    if inputs.has(PLAYER):
-        name = player_in(game, inputs)
-    elif left[0] == game.get("to_play") and len(left) > 1:
-        name = left[1]
-    else:
-        name = left[0]
-    game["to_play"] = name
-    game["turn"] += 1
-    changes = []
-    for unit_name in state.units_of(game, name):
-        unit = game["units"][unit_name]
-        changes += changed(f"{unit_name}, AP", unit["ap"], unit["turn_ap"])
-        unit["ap"] = unit["turn_ap"]
-    gain = table.rules[keys.TURN_BP]
-    player = game["players"][name]
-    paid = changed(f"{name}'s BP", player["bp"], player["bp"] + gain)
-    player["bp"] = values.within_limit(player["bp"] + gain, "BP")
-    step = table.rules.step("QR11", f"A new turn refills AP and adds {gain} BP.", keys.TURN_BP)
-    return Result(
-        f"Turn {game['turn']}: {name} to play.",
-        changes + paid,
-        [step],
-        {"to_play": name},
-        summary=f"The turn passes to {name}.{view.totals(paid)}",
-    )
-
-
+@command("quiz.end", "", key="E")
 def end(table: Table, inputs: Inputs) -> Result:
     """Finish the match and rank the players."""
     game = finish(table, QUIZ)
@@ -257,24 +228,3 @@ def _asked(handover: Handover) -> list[str]:
     if earlier := ASKED_BEFORE.get(handover.state):
         newest_first += reversed(earlier["questions"])
     return list(reversed(dict.fromkeys(newest_first)))
-
-
-TURN = Command("quiz.turn", turn, "quiz turn", (PLAYER,), key="t", label="next turn", ask=ask_turn)
-ADD_PLAYER = Command(
-    "quiz.player",
-    player,
-    "quiz player Cy --bp 5",
-    (NEW_PLAYER, BP),
-    key="p",
-    label="add a player",
-    ask=ask_newcomer,
-)
-START = Command(
-    "quiz.start",
-    start,
-    "quiz start Ann Bo --difficulty junior --size small --starter",
-    (PLAYERS, DIFFICULTY, SIZE, TURN_BP, STARTER, ZERO_DAY, FIRST_UNITS, AGAIN),
-    key="S",
-    ask=ask_start,
-)
-END = Command("quiz.end", end, "quiz end", key="E")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from referee.core import values
-from referee.core.command import Command, under_way
+from referee.core.command import command, under_way
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import Step
 from referee.core.fields import Field, Inputs, Option, Syntax, each, named, number, setting, switch
@@ -80,6 +80,12 @@ def ask_class(form: Form) -> None:
         form.gather([DOMAIN, *STARTS_WITH.values()])
 
 
+@command(
+    "quiz.class",
+    'Frontend --domain "Science: Computers"',
+    (CLASS, DOMAIN, *STARTS_WITH.values(), NO_ABILITIES),
+    ask=ask_class,
+)
 def describe(table: Table, inputs: Inputs) -> Result:
     """Add a class, map one to a domain of your bank, or say what abilities its units start with.
 
@@ -109,15 +115,6 @@ def _already_in_play(table: Table, name: str, added: Collection[Ability]) -> lis
     ]
     reminder = f"Nothing changes for {listed(lacking)}, already in play."
     return [Advice(reminder, Remedy("change one", "quiz.adjust"))] if lacking else []
-
-
-CLASS_COMMAND = Command(
-    "quiz.class",
-    describe,
-    'quiz class Frontend --domain "Science: Computers"',
-    (CLASS, DOMAIN, *STARTS_WITH.values(), NO_ABILITIES),
-    ask=ask_class,
-)
 
 
 def _read_pair(raw: Any) -> list[str]:
@@ -240,6 +237,14 @@ def _taken(game: QuizState) -> list[str]:
     return [*game["units"], *game["fallen"], *game["order"]]
 
 
+@command(
+    "quiz.unit",
+    "Ann Backend --firewall",
+    (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *HAS.values(), COPY),
+    key="f",
+    label="field a unit",
+    ask=ask_unit,
+)
 def unit(table: Table, inputs: Inputs) -> Result:
     """Give a player a unit. Its abilities apply in every attack until you turn them off."""
     game, rules = under_way(table, QUIZ), table.rules
@@ -262,14 +267,3 @@ def unit(table: Table, inputs: Inputs) -> Result:
         {"unit": name},
         summary=f"{owner} fields {name} ({stats}{abilities}).",
     )
-
-
-UNIT = Command(
-    "quiz.unit",
-    unit,
-    "quiz unit Ann Backend --firewall",
-    (PLAYER, CLASS, NAME, HP, CAP, AP, SURGE, *HAS.values(), COPY),
-    key="f",
-    label="field a unit",
-    ask=ask_unit,
-)

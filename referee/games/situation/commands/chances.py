@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from referee.core import values
-from referee.core.command import Lookup
+from referee.core.command import lookup
 from referee.core.display import (
     EVERYONE,
     Block,
@@ -30,6 +30,7 @@ from referee.games.situation.state import SITUATION, coming_scene, scene_modifie
 ATTACKER_MOD = number("attacker_mod", "The Attackers' modifiers", values.modifier)
 DEFENDER_MOD = number("defender_mod", "The Defenders' modifiers", values.modifier)
 ROUNDS = number("rounds", "How many rounds ahead", values.whole(1, 10))
+_SETTING = (ATTACKER_MOD, DEFENDER_MOD, HIGH_ALERT, *POINTS.values())
 MOST_ROUNDS_TIED = 6
 _BANDS = 8
 
@@ -65,6 +66,7 @@ def _expected(form: Form, start: Budgets, attack: int, defence: int) -> dict[str
     }
 
 
+@lookup("situation.odds", "--attacker-mod 3", _SETTING, "o")
 def odds(form: Form) -> Result:
     """Show each outcome's exact chance for the next round."""
     start, (attack, defence), steps = _setting(form, ask_points=False)
@@ -96,6 +98,7 @@ def odds(form: Form) -> Result:
     )
 
 
+@lookup("situation.forecast", "--rounds 5 --defenders 40", (ROUNDS, *_SETTING), "f")
 def forecast(form: Form) -> Result:
     """Show how many points each team is likely to have after the coming rounds."""
     rounds = form.ask(ROUNDS)
@@ -155,16 +158,3 @@ def _histogram(side: str, spread: exact.Spread) -> Grid:
         length, chance = Fraction(ways, max(bands.values())), Fraction(ways, spread.total)
         rows.append((f"{first}–{min(first + width - 1, high)}", bar(length, 36), percent(chance)))
     return Grid(("", "", ""), rows, f"The {side.title()}' points at the end", EVERYONE)
-
-
-_SETTING = (ATTACKER_MOD, DEFENDER_MOD, HIGH_ALERT, *POINTS.values())
-COMMANDS = (
-    Lookup("situation.odds", odds, "situation odds --attacker-mod 3", _SETTING, "o"),
-    Lookup(
-        "situation.forecast",
-        forecast,
-        "situation forecast --rounds 5 --defenders 40",
-        (ROUNDS, *_SETTING),
-        "f",
-    ),
-)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from referee.core import values
-from referee.core.command import Command, begun
+from referee.core.command import begun, command
 from referee.core.display import REFEREE, Paragraph, shortened
 from referee.core.errors import Advice, BadInput, Illegal, Orphaned, Remedy
 from referee.core.fields import Field, Inputs, Syntax, Takes, choice, number, spoken, stored
@@ -37,6 +37,13 @@ def ask_debrief(form: Form) -> None:
     form.keep(SPEAKER, speaker)
 
 
+@command(
+    "situation.debrief",
+    '"Nobody read the alerts" --round 1',
+    (TEXT, ROUND, TEAM, ROLL, SPEAKER),
+    key="d",
+    ask=ask_debrief,
+)
 def debrief(table: Table, inputs: Inputs) -> Result:
     """Add a team's account to the last round, or to an earlier one."""
     roll = _followed(table, inputs[ROLL], "debrief")
@@ -100,6 +107,14 @@ def _in_brief(rating: str, words: str) -> str:
     return Rating(rating).label.lower() + (f": {shortened(words)}" if words else "")
 
 
+@command(
+    "situation.finding",
+    '"Nobody owned the alert" --rating major-gaps',
+    (FINDING, RATING, ROUND, ROLL),
+    key="F",
+    ask=ask_finding,
+    private=True,
+)
 def finding(table: Table, inputs: Inputs) -> Result:
     """Record how the Defenders really did in a round, in your judgement and whatever the dice.
 
@@ -156,24 +171,3 @@ def _ask_speaker(form: Form, game: SituationState, about: int, owed_by: Speaker)
         form.keep(TEAM, waiting[0])
         return waiting[0]
     return owed_by
-
-
-COMMANDS = (
-    Command(
-        "situation.debrief",
-        debrief,
-        'situation debrief "Nobody read the alerts" --round 1',
-        (TEXT, ROUND, TEAM, ROLL, SPEAKER),
-        key="d",
-        ask=ask_debrief,
-    ),
-    Command(
-        "situation.finding",
-        finding,
-        'situation finding "Nobody owned the alert" --rating major-gaps',
-        (FINDING, RATING, ROUND, ROLL),
-        key="F",
-        ask=ask_finding,
-        private=True,
-    ),
-)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.core import values
-from referee.core.command import Lookup, Simulator, begun
+from referee.core.command import Simulator, begun, lookup
 from referee.core.display import REFEREE, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import FORCE, Field, Option, Syntax, Takes, each, number, path
@@ -44,6 +44,69 @@ def menu() -> list[Option]:
     return options
 
 
+def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
+    sizes = {"rounds": rounds, "items": len(exercise["deck"])}
+    return {"name": name, "title": exercise["title"], **sizes}
+
+
+def _listing() -> Result:
+    rows, facts = [], []
+    for name in exercises.built_in():
+        each = exercises.read(name)
+        rounds = story.longest(each)
+        rows.append((name, each["title"], each["audience"], rounds, len(each["deck"])))
+        facts.append(_facts(name, each, rounds))
+    how = Advice(
+        "",
+        Remedy("play one", "situation.start", "--exercise NAME"),
+        Remedy("read one", "situation.exercises", "NAME"),
+        flag("print or edit it", "-o pack.html or -o ours.toml"),
+    )
+    return Result(
+        f"{counted(len(rows), 'exercise')} come with referee. They are ours and model-written.",
+        data={"exercises": facts},
+        blocks=[
+            Grid(("Name", "Title", "For", "Rounds", "Items"), rows),
+            Paragraph(how, Style.ASIDE),
+        ],
+    )
+
+
+@lookup("situation.brief", "--round 2", (ROUND,), "i")
+def brief(form: Form) -> Result:
+    """Show the round that the story has reached: every brief, your notes and any sealed plan.
+
+    With --round you also get the words of its choices, injects and results. A later round is
+    the one that would come as things stand.
+    """
+    game = begun(form, SITUATION)
+    sealed = [block._replace(audience=REFEREE) for block in view.plans(game)]
+    if "exercise" not in game and sealed:
+        return Result(f"The plans for round {game['round'] + 1}.", blocks=sealed)
+    if "exercise" not in game:
+        raise BadInput("This game has no exercise.", Remedy("list some", "situation.exercises"))
+    title, length = game["exercise"]["title"], story.longest(game["exercise"])
+    played = form.value(ROUND, game["round"] if game["over"] else game["round"] + 1)
+    found = scenes.as_things_stand(game, played)
+    if found is None and played <= length:
+        raise BadInput(f"As things stand, the story of {title} ends before round {played}.")
+    if found is None:
+        raise BadInput(f"{title} has {counted(length, 'round')}, and no brief for round {played}.")
+    coming = played == game["round"] + 1
+    if coming_scene(game) and not form.gave(ROUND):
+        blocks = view.coming_round(game) + view.to_ask(found) + sealed
+    else:
+        blocks = view.whole_scene(played, found)
+    doubt = ", as things stand" if "story" in game and played > game["round"] + 1 else ""
+    return Result(
+        f"{title}, round {played} of {max(length, played)}{doubt}.",
+        data={"round": played, **found},
+        blocks=blocks,
+        opens_stage=coming,
+    )
+
+
+@lookup("situation.exercises", "invoice -o pack.html", (EXERCISE, OUTPUT, FORCE))
 def list_exercises(form: Form) -> Result:
     """List the built-in exercises, or check one and show it.
 
@@ -80,67 +143,6 @@ def list_exercises(form: Form) -> Result:
     return shown._replace(data=data, reminders=warnings)
 
 
-def _facts(name: str, exercise: Exercise, rounds: int) -> Data:
-    sizes = {"rounds": rounds, "items": len(exercise["deck"])}
-    return {"name": name, "title": exercise["title"], **sizes}
-
-
-def _listing() -> Result:
-    rows, facts = [], []
-    for name in exercises.built_in():
-        each = exercises.read(name)
-        rounds = story.longest(each)
-        rows.append((name, each["title"], each["audience"], rounds, len(each["deck"])))
-        facts.append(_facts(name, each, rounds))
-    how = Advice(
-        "",
-        Remedy("play one", "situation.start", "--exercise NAME"),
-        Remedy("read one", "situation.exercises", "NAME"),
-        flag("print or edit it", "-o pack.html or -o ours.toml"),
-    )
-    return Result(
-        f"{counted(len(rows), 'exercise')} come with referee. They are ours and model-written.",
-        data={"exercises": facts},
-        blocks=[
-            Grid(("Name", "Title", "For", "Rounds", "Items"), rows),
-            Paragraph(how, Style.ASIDE),
-        ],
-    )
-
-
-def brief(form: Form) -> Result:
-    """Show the round that the story has reached: every brief, your notes and any sealed plan.
-
-    With --round you also get the words of its choices, injects and results. A later round is
-    the one that would come as things stand.
-    """
-    game = begun(form, SITUATION)
-    sealed = [block._replace(audience=REFEREE) for block in view.plans(game)]
-    if "exercise" not in game and sealed:
-        return Result(f"The plans for round {game['round'] + 1}.", blocks=sealed)
-    if "exercise" not in game:
-        raise BadInput("This game has no exercise.", Remedy("list some", "situation.exercises"))
-    title, length = game["exercise"]["title"], story.longest(game["exercise"])
-    played = form.value(ROUND, game["round"] if game["over"] else game["round"] + 1)
-    found = scenes.as_things_stand(game, played)
-    if found is None and played <= length:
-        raise BadInput(f"As things stand, the story of {title} ends before round {played}.")
-    if found is None:
-        raise BadInput(f"{title} has {counted(length, 'round')}, and no brief for round {played}.")
-    coming = played == game["round"] + 1
-    if coming_scene(game) and not form.gave(ROUND):
-        blocks = view.coming_round(game) + view.to_ask(found) + sealed
-    else:
-        blocks = view.whole_scene(played, found)
-    doubt = ", as things stand" if "story" in game and played > game["round"] + 1 else ""
-    return Result(
-        f"{title}, round {played} of {max(length, played)}{doubt}.",
-        data={"round": played, **found},
-        blocks=blocks,
-        opens_stage=coming,
-    )
-
-
 NO_BUYING = Field(
     "no_buying",
     "A team that buys nothing: attackers or defenders",
@@ -162,15 +164,4 @@ def simulate(form: Form) -> "Study":
     return ExerciseStudy(name, exercises.read(name), form.value(NO_BUYING) or ())
 
 
-SIMULATOR = Simulator(simulate, "situation simulate invoice --games 200", (EXERCISE, NO_BUYING))
-
-
-COMMANDS = (
-    Lookup("situation.brief", brief, "situation brief --round 2", (ROUND,), "i"),
-    Lookup(
-        "situation.exercises",
-        list_exercises,
-        "situation exercises invoice -o pack.html",
-        (EXERCISE, OUTPUT, FORCE),
-    ),
-)
+SIMULATOR = Simulator(simulate, "invoice --games 200", (EXERCISE, NO_BUYING))

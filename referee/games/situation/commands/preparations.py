@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from referee.core import values
-from referee.core.command import Command, begun, under_way
+from referee.core.command import begun, command, under_way
 from referee.core.display import REFEREE, Brief, shortened
 from referee.core.errors import Advice, BadInput, Illegal, flag, objection
 from referee.core.fields import (
@@ -71,6 +71,9 @@ def ask_choose(form: Form) -> None:
     form.pick(CHOICE, options, "choice of this round", seat="defenders")
 
 
+@command(
+    "situation.choose", '"Declare an incident"', (CHOICE, ROUND, SCENE), key="c", ask=ask_choose
+)
 def choose(table: Table, inputs: Inputs) -> Result:
     """Record the Defenders' choice in the coming round. Choosing again replaces it."""
     game, _ = participants.current(table)
@@ -138,6 +141,14 @@ def _read_audience(game: SituationState, raw: object) -> str:
     return participants.read_side(game, raw)
 
 
+@command(
+    "situation.inject",
+    '--text "A journalist rings" --to defenders',
+    (TITLE, TEXT, TO, ROUND, SCENE),
+    key="h",
+    label="hand out",
+    ask=ask_inject,
+)
 def inject(table: Table, inputs: Inputs) -> Result:
     """Hand out one of the round's injects, or one that you have just thought of.
 
@@ -211,6 +222,14 @@ def ask_plan(form: Form) -> None:
     _ask_secrecy(form, prepared)
 
 
+@command(
+    "situation.plan",
+    '--attacker-plan "Phish the help desk"',
+    (*PLANS.values(), WITHHOLD, ROUND, SCENE),
+    key="p",
+    ask=ask_plan,
+    sealed=list(PLANS.values()),
+)
 def plan(table: Table, inputs: Inputs) -> Result:
     """Note what each team says it will try in the coming round."""
     game, steps = participants.current(table)
@@ -250,6 +269,14 @@ def ask_seal(form: Form) -> None:
     _ask_secrecy(form, prepared)
 
 
+@command(
+    "situation.seal",
+    'defenders "Ring the supplier" --use Honeypot',
+    (SIDE, PLAN, USE, WITHHOLD, ROUND, SCENE),
+    key="s",
+    ask=ask_seal,
+    sealed=[PLAN, USE],
+)
 def seal(table: Table, inputs: Inputs) -> Result:
     """Commit a team to a plan and its items, in secret until both teams have.
 
@@ -281,6 +308,7 @@ def ask_reveal(form: Form) -> None:
         raise BadInput("No plan is secret now, so there is nothing to reveal.")
 
 
+@command("situation.reveal", "", (ROUND, SCENE), key="v", ask=ask_reveal)
 def reveal(table: Table, inputs: Inputs) -> Result:
     """Show a sealed plan to everybody, without waiting for the other team's."""
     own = scenes.own_round(table, begun(table, SITUATION), inputs)
@@ -320,6 +348,13 @@ def ask_buy(form: Form) -> None:
     ask_copy(form, SITUATION, name, game["items"], bare=True)
 
 
+@command(
+    "situation.buy",
+    "defenders Honeypot --cost 20 --bonus 3",
+    (SIDE, ITEM, COST, BONUS, COPY),
+    key="b",
+    ask=ask_buy,
+)
 def buy(table: Table, inputs: Inputs) -> Result:
     """Buy an item, to be held until a roll uses it.
 
@@ -384,53 +419,3 @@ def _for_sale(card: Card, points: int) -> Option:
     too_dear = objection(pay, points, cost, "")
     out = f"{name} costs {cost}, and they have {points} (SR4)." if too_dear else ""
     return Option(name, label, out=out, about=card.get("text", ""))
-
-
-COMMANDS = (
-    Command(
-        "situation.choose",
-        choose,
-        'situation choose "Declare an incident"',
-        (CHOICE, ROUND, SCENE),
-        key="c",
-        ask=ask_choose,
-    ),
-    Command(
-        "situation.inject",
-        inject,
-        'situation inject --text "A journalist rings" --to defenders',
-        (TITLE, TEXT, TO, ROUND, SCENE),
-        key="h",
-        label="hand out",
-        ask=ask_inject,
-    ),
-    Command(
-        "situation.plan",
-        plan,
-        'situation plan --attacker-plan "Phish the help desk"',
-        (*PLANS.values(), WITHHOLD, ROUND, SCENE),
-        key="p",
-        ask=ask_plan,
-        sealed=list(PLANS.values()),
-    ),
-    Command(
-        "situation.seal",
-        seal,
-        'situation seal defenders "Ring the supplier" --use Honeypot',
-        (SIDE, PLAN, USE, WITHHOLD, ROUND, SCENE),
-        key="s",
-        ask=ask_seal,
-        sealed=[PLAN, USE],
-    ),
-    Command(
-        "situation.reveal", reveal, "situation reveal", (ROUND, SCENE), key="v", ask=ask_reveal
-    ),
-    Command(
-        "situation.buy",
-        buy,
-        "situation buy defenders Honeypot --cost 20 --bonus 3",
-        (SIDE, ITEM, COST, BONUS, COPY),
-        key="b",
-        ask=ask_buy,
-    ),
-)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from referee.core import values
-from referee.core.command import Command, Lookup, Use, under_way
+from referee.core.command import Use, command, lookup, under_way
 from referee.core.display import EVERYONE, Block, Brief, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.explain import HouseRules, Step, obvious
@@ -49,20 +49,6 @@ SEED = number(
 )
 DEBRIEF = spoken("debrief", "The losing team's account")
 HELD = number("points", "The points the Defenders have left", values.points, Syntax.ARGUMENT)
-
-
-def budget(form: Form) -> Result:
-    """Work out the Defenders' return: the points that they get back after a round."""
-    points = form.ask(HELD)
-    gain = return_on(points, form.rules)
-    if points + gain > values.MAX_POINTS:
-        raise BadInput("That would make more than the limit of 10^15 points; give fewer.")
-    return Result(
-        f"{points} points return {gain}, making {points + gain}.",
-        in_verdict(changed("Defenders", points, points + gain)),
-        [return_step(points, form.rules)],
-        {"return": gain, "total": points + gain},
-    )
 
 
 def ask_roll(form: Form) -> None:
@@ -116,6 +102,14 @@ def _before_roll(game: SituationState, used: dict[Side, list[str]]) -> list[Bloc
     return blocks + [Paragraph(warning, Style.WARNING) for warning in _no_choice(game, cancel)]
 
 
+@command(
+    "situation.roll",
+    "14+3 9+2 --defenders 52",
+    (*ROLLS.values(), *POINTS.values(), HIGH_ALERT, USE, DEBRIEF, *PLANS.values(), SEED, SPEAKER),
+    Use.RULES,
+    "r",
+    ask=ask_roll,
+)
 def roll(table: Table, inputs: Inputs) -> Result:
     """Rule on a round from the two rolls.
 
@@ -293,24 +287,16 @@ def _close_round(
     game["to_debrief"] = [side for side in debriefing_sides(ruled.debrief_by) if side not in spoke]
 
 
-COMMANDS = (
-    Command(
-        "situation.roll",
-        roll,
-        "situation roll 14+3 9+2 --defenders 52",
-        (
-            *ROLLS.values(),
-            *POINTS.values(),
-            HIGH_ALERT,
-            USE,
-            DEBRIEF,
-            *PLANS.values(),
-            SEED,
-            SPEAKER,
-        ),
-        Use.RULES,
-        "r",
-        ask=ask_roll,
-    ),
-    Lookup("budget", budget, "budget 37", (HELD,), "t"),
-)
+@lookup("budget", "37", (HELD,), "t")
+def budget(form: Form) -> Result:
+    """Work out the Defenders' return: the points that they get back after a round."""
+    points = form.ask(HELD)
+    gain = return_on(points, form.rules)
+    if points + gain > values.MAX_POINTS:
+        raise BadInput("That would make more than the limit of 10^15 points; give fewer.")
+    return Result(
+        f"{points} points return {gain}, making {points + gain}.",
+        in_verdict(changed("Defenders", points, points + gain)),
+        [return_step(points, form.rules)],
+        {"return": gain, "total": points + gain},
+    )

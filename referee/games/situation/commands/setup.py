@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from referee.core import values
-from referee.core.command import AGAIN, Command, finish
+from referee.core.command import AGAIN, command, finish
 from referee.core.display import REFEREE
 from referee.core.fields import Inputs, Option, Syntax, named, number, setting, stored
 from referee.core.form import Form
@@ -69,6 +69,13 @@ def _ask_exercise(form: Form) -> Exercise | None:
     return exercise
 
 
+@command(
+    "situation.start",
+    "--attacker-name Red --defenders 40 --rounds 5",
+    (EXERCISE, *POINTS.values(), ROUNDS, *NAMES.values(), SNOWBALL, AGAIN, CONTENT, LENGTHS),
+    key="S",
+    ask=ask_start,
+)
 def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game, with an exercise or without one.
 
@@ -112,6 +119,7 @@ def start(table: Table, inputs: Inputs) -> Result:
     )
 
 
+@command("situation.end", "", key="E")
 def end(table: Table, inputs: Inputs) -> Result:
     """Finish the game and sum it up."""
     game = finish(table, SITUATION)
@@ -123,16 +131,3 @@ def end(table: Table, inputs: Inputs) -> Result:
         blocks=[*view.ending_blocks(game), view.tally(game)],
         if_amended=partial(scenes.another_way, game),
     )
-
-
-COMMANDS = (
-    Command(
-        "situation.start",
-        start,
-        "situation start --attacker-name Red --defenders 40 --rounds 5",
-        (EXERCISE, *POINTS.values(), ROUNDS, *NAMES.values(), SNOWBALL, AGAIN, CONTENT, LENGTHS),
-        key="S",
-        ask=ask_start,
-    ),
-    Command("situation.end", end, "situation end", key="E"),
-)

@@ -1,7 +1,7 @@
 """A Hostile Raid and the Base Load that it raises: `raid` and `base-load`."""
 
 from referee.core import values
-from referee.core.command import Command, Use, under_way
+from referee.core.command import Use, command, under_way
 from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import Inputs, Syntax, asking, number
 from referee.core.form import Form, require_trial
@@ -21,6 +21,14 @@ HACK = number(
 ASK_HEAT = asking(HEAT, Syntax.SWITCH)
 
 
+@command(
+    "strike.raid",
+    "Ann",
+    (PLAYER,),
+    key="i",
+    label="Raid",
+    ask=lambda form: pick_player(form, "Who is raided?"),
+)
 def raid(table: Table, inputs: Inputs) -> Result:
     """Play a Hostile Raid on a player. It raises their next Base Load."""
     game = under_way(table, STRIKE)
@@ -69,6 +77,15 @@ def ask_base_load(form: Form) -> None:
         raise BadInput(f"{why} There is nothing to read from the card.")
 
 
+@command(
+    "strike.base-load",
+    "Ann --heat 100",
+    (PLAYER, HEAT, RAID, HACK, ASK_HEAT),
+    Use.RULES,
+    "b",
+    label="base load",
+    ask=ask_base_load,
+)
 def base_load(table: Table, inputs: Inputs) -> Result:
     """Add a player's Base Load to their HEAT, with what a pending Hostile Raid adds.
 
@@ -119,26 +136,3 @@ def _k15(raids: int, counters: int) -> str:
         return f"K15 does not cover {raids} Raids at once." if raids else "No Raid is pending."
     held, heat = counted(counters, "HACK counter"), raid_heat(raids, counters)
     return f"With {held}, the Raid adds {heat} K." if heat else f"K15 does not cover {held}."
-
-
-COMMANDS = (
-    Command(
-        "strike.raid",
-        raid,
-        "strike raid Ann",
-        (PLAYER,),
-        key="i",
-        label="Raid",
-        ask=lambda form: pick_player(form, "Who is raided?"),
-    ),
-    Command(
-        "strike.base-load",
-        base_load,
-        "strike base-load Ann --heat 100",
-        (PLAYER, HEAT, RAID, HACK, ASK_HEAT),
-        Use.RULES,
-        "b",
-        label="base load",
-        ask=ask_base_load,
-    ),
-)

@@ -4,7 +4,7 @@ import re
 from itertools import chain
 
 from referee.core import values
-from referee.core.command import Command, Lookup
+from referee.core.command import command, lookup
 from referee.core.display import Grid, Paragraph, Style, shortened
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.fields import ENCODING, Field, Inputs, Syntax, path, stored, switch
@@ -17,8 +17,8 @@ from referee.core.values import Data
 from referee.files import shell
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import FileKind, Kind
+from referee.games.strike.commands import strikes
 from referee.games.strike.commands.pieces import settled
-from referee.games.strike.commands.strikes import resolve
 from referee.games.strike.menus import CARD_FILE, CARDS, COLUMNS, LOADED, NEW
 from referee.games.strike.notation import Typed, name_in, read_unit, stats_in
 from referee.games.strike.participants import ROLES
@@ -42,6 +42,7 @@ def ask_load(form: Form) -> None:
     menus.ask_card_file(form)
 
 
+@command("strike.load", "ours.toml", (FILE, ENCODING, COLUMNS, LOADED), ask=ask_load)
 def load(table: Table, inputs: Inputs) -> Result:
     """Add the cards, gear and Facilities in a group's own file."""
     state.shelve_loaded(table, inputs[LOADED])
@@ -53,6 +54,7 @@ def load(table: Table, inputs: Inputs) -> Result:
     return settled(table, {}, Result(f"Loaded {listed(said)}.", data=counts))
 
 
+@lookup("strike.cards", "--save ours.toml", (*CARD_FILE, SAVE), "c")
 def show(form: Form) -> Result:
     """List the known cards and gear, or save the stats that you gave tonight to a file."""
     menus.ask_card_file(form)
@@ -111,6 +113,12 @@ def ask_card(form: Form) -> None:
     form.keep(NAME, typed.name)
 
 
+@command(
+    "strike.card",
+    '"Senior Guard atk=2 hp=4"',
+    (CARD, GEAR, TEXT, FACILITY, NEW, NAME),
+    ask=ask_card,
+)
 def card(table: Table, inputs: Inputs) -> Result:
     """Describe a new card or piece of gear, or correct what is known of one.
 
@@ -224,26 +232,8 @@ def _involves(strike: Moment, name: str) -> bool:
 
 def _outcome(table: Table, strike: Moment, before: Data) -> Data | None:
     """What a recorded strike comes to from this state; None if it cannot be made."""
+    then = Table(before, table.rules, table.timeline)
     try:
-        return dict(resolve(Table(before, table.rules, table.timeline), Inputs(strike.inputs)).data)
+        return dict(strikes.resolve.run(then, Inputs(strike.inputs)).data)
     except RefereeError:
         return None
-
-
-COMMANDS = (
-    Lookup("strike.cards", show, "strike cards --save ours.toml", (*CARD_FILE, SAVE), "c"),
-    Command(
-        "strike.load",
-        load,
-        "strike load ours.toml",
-        (FILE, ENCODING, COLUMNS, LOADED),
-        ask=ask_load,
-    ),
-    Command(
-        "strike.card",
-        card,
-        'strike card "Senior Guard atk=2 hp=4"',
-        (CARD, GEAR, TEXT, FACILITY, NEW, NAME),
-        ask=ask_card,
-    ),
-)

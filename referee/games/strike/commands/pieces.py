@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from referee.core import values
-from referee.core.command import Command, begun, under_way
+from referee.core.command import begun, command, under_way
 from referee.core.display import shortened
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, named, number, switch
@@ -73,6 +73,13 @@ def ask_deploy(form: Form) -> None:
     ask_copy(form, STRIKE, typed.name or "Unit", taken)
 
 
+@command(
+    "strike.deploy",
+    'Ann "Junior Watchman + Weston SMG" --ready',
+    (PLAYER, CARD, READY, COPY),
+    key="d",
+    ask=ask_deploy,
+)
 def deploy(table: Table, inputs: Inputs) -> Result:
     """Put Personnel into play, under ORIENTATION unless it is ready at once.
 
@@ -112,27 +119,6 @@ def _pick_unit(form: Form, out: Callable[[Personnel], str]) -> str:
     return menus.pick_piece(form, UNIT, menu, "unit in play", seat=state.on_shift(game))
 
 
-def ask_equip(form: Form) -> None:
-    unit = _pick_unit(form, lambda unit: "")
-    known = state.library(form.state).gear
-    options = [Option(name, f"{name}  {cards.written(stats)}") for name, stats in known.items()]
-    form.pick(GEAR, options, "gear", seat=STRIKE.of(form.state)["units"][unit]["owner"])
-
-
-def equip(table: Table, inputs: Inputs) -> Result:
-    """Give a unit a piece of gear.
-
-    `strike card --gear` describes new gear.
-    """
-    game = under_way(table, STRIKE)
-    before = state.personnel(table.state, table.rules)
-    name = inputs.among(UNIT, before, "unit in play")
-    gear = inputs.among(GEAR, state.library(table.state).gear, "gear")
-    state.add_to(game["units"][name]["gear"], gear, "pieces of gear")
-    verdict = f"{state.with_owner(game, name)} takes up {gear}."
-    return settled(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
-
-
 def _already(stationed: bool, unit: Personnel) -> str:
     """Why a unit cannot be stationed or unstationed, if it cannot."""
     word = "stationed" if stationed else "unstationed"
@@ -153,14 +139,50 @@ def _set_stationed(table: Table, inputs: Inputs, stationed: bool) -> Result:
     )
 
 
+@command(
+    "strike.station",
+    "watchman",
+    (UNIT,),
+    key="a",
+    ask=lambda form: _pick_unit(form, partial(_already, True)),
+)
 def station(table: Table, inputs: Inputs) -> Result:
     """Station a unit: it can block, and cannot strike."""
     return _set_stationed(table, inputs, True)
 
 
+@command(
+    "strike.unstation",
+    "watchman",
+    (UNIT,),
+    key="A",
+    ask=lambda form: _pick_unit(form, partial(_already, False)),
+)
 def unstation(table: Table, inputs: Inputs) -> Result:
     """Take a unit off its station."""
     return _set_stationed(table, inputs, False)
+
+
+def ask_equip(form: Form) -> None:
+    unit = _pick_unit(form, lambda unit: "")
+    known = state.library(form.state).gear
+    options = [Option(name, f"{name}  {cards.written(stats)}") for name, stats in known.items()]
+    form.pick(GEAR, options, "gear", seat=STRIKE.of(form.state)["units"][unit]["owner"])
+
+
+@command("strike.equip", 'ranger "Hacking Device"', (UNIT, GEAR), key="e", ask=ask_equip)
+def equip(table: Table, inputs: Inputs) -> Result:
+    """Give a unit a piece of gear.
+
+    `strike card --gear` describes new gear.
+    """
+    game = under_way(table, STRIKE)
+    before = state.personnel(table.state, table.rules)
+    name = inputs.among(UNIT, before, "unit in play")
+    gear = inputs.among(GEAR, state.library(table.state).gear, "gear")
+    state.add_to(game["units"][name]["gear"], gear, "pieces of gear")
+    verdict = f"{state.with_owner(game, name)} takes up {gear}."
+    return settled(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
 
 
 def ask_facility(form: Form) -> None:
@@ -181,6 +203,13 @@ def ask_facility(form: Form) -> None:
         form.ask(INTEGRITY)
 
 
+@command(
+    "strike.facility",
+    "Ann Armory --integrity 4",
+    (PLAYER, NAME, INTEGRITY, NEW, COPY),
+    key="f",
+    ask=ask_facility,
+)
 def facility(table: Table, inputs: Inputs) -> Result:
     """Put a Facility into play. One from a card file brings its own Integrity and GRANTS."""
     game = under_way(table, STRIKE)
@@ -216,6 +245,14 @@ def ask_grant(form: Form) -> None:
     form.some([*ADDS.values(), TRAIT])
 
 
+@command(
+    "strike.grant",
+    "Armory watchman --hp 1",
+    (SITE, TO, *ADDS.values(), TRAIT, UNTIL),
+    key="r",
+    label="GRANT",
+    ask=ask_grant,
+)
 def grant(table: Table, inputs: Inputs) -> Result:
     """Record a bonus that a Facility GRANTS, to one unit or to all of its owner's units.
 
@@ -235,56 +272,3 @@ def grant(table: Table, inputs: Inputs) -> Result:
     state.add_to(site["grants"], given, "GRANTS")
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
     return settled(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
-
-
-COMMANDS = (
-    Command(
-        "strike.deploy",
-        deploy,
-        'strike deploy Ann "Junior Watchman + Weston SMG" --ready',
-        (PLAYER, CARD, READY, COPY),
-        key="d",
-        ask=ask_deploy,
-    ),
-    Command(
-        "strike.station",
-        station,
-        "strike station watchman",
-        (UNIT,),
-        key="a",
-        ask=lambda form: _pick_unit(form, partial(_already, True)),
-    ),
-    Command(
-        "strike.unstation",
-        unstation,
-        "strike unstation watchman",
-        (UNIT,),
-        key="A",
-        ask=lambda form: _pick_unit(form, partial(_already, False)),
-    ),
-    Command(
-        "strike.equip",
-        equip,
-        'strike equip ranger "Hacking Device"',
-        (UNIT, GEAR),
-        key="e",
-        ask=ask_equip,
-    ),
-    Command(
-        "strike.facility",
-        facility,
-        "strike facility Ann Armory --integrity 4",
-        (PLAYER, NAME, INTEGRITY, NEW, COPY),
-        key="f",
-        ask=ask_facility,
-    ),
-    Command(
-        "strike.grant",
-        grant,
-        "strike grant Armory watchman --hp 1",
-        (SITE, TO, *ADDS.values(), TRAIT, UNTIL),
-        key="r",
-        label="GRANT",
-        ask=ask_grant,
-    ),
-)

@@ -3,7 +3,7 @@
 from functools import wraps
 
 from referee.core import values
-from referee.core.command import AGAIN, Command, Lookup, begun, finish
+from referee.core.command import AGAIN, Command, Lookup, begun, command, finish
 from referee.core.fields import Inputs, Syntax, named, number
 from referee.core.form import Form, without_comma
 from referee.core.names import distinct, one_of
@@ -46,6 +46,13 @@ def ask_start(form: Form) -> None:
         (form.value if are_set else form.also_ask)(field, form.rules[key])
 
 
+@command(
+    "strike.start",
+    "Ann Bo",
+    (FIRST, SECOND, MELTDOWN_HEAT, HACK_LIMIT, *CARD_FILE, AGAIN),
+    key="S",
+    ask=ask_start,
+)
 def start(table: Table, inputs: Inputs) -> Result:
     """Begin a game between two players. The first one begins.
 
@@ -84,6 +91,7 @@ def ask_end(form: Form) -> None:
     form.value(WINNER.reading(one_of(begun(form, STRIKE)["order"], "player")))
 
 
+@command("strike.end", "--winner Ann", (WINNER,), key="E", ask=ask_end)
 def end(table: Table, inputs: Inputs) -> Result:
     """Finish the game and sum it up."""
     game = finish(table, STRIKE)
@@ -165,16 +173,3 @@ def _reopened(game: StrikeState, result: Result) -> Result:
     del game["ended_by"]
     result = result._replace(changes=[*result.changes, Change("The game", "over", "under way")])
     return view.followed_by(result, "Nobody is at a limit now, so the game goes on.")
-
-
-COMMANDS = (
-    Command(
-        "strike.start",
-        start,
-        "strike start Ann Bo",
-        (FIRST, SECOND, MELTDOWN_HEAT, HACK_LIMIT, *CARD_FILE, AGAIN),
-        key="S",
-        ask=ask_start,
-    ),
-    Command("strike.end", end, "strike end --winner Ann", (WINNER,), key="E", ask=ask_end),
-)

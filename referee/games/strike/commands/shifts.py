@@ -1,6 +1,6 @@
 """From shift to shift: `shift`, and the LOCKDOWN, GRANTS and effects that end with one."""
 
-from referee.core.command import Command, under_way
+from referee.core.command import command, under_way
 from referee.core.explain import Step
 from referee.core.fields import Inputs, switch
 from referee.core.form import Form
@@ -41,6 +41,7 @@ def ask_lockdown(form: Form) -> None:
     form.value(OFF)
 
 
+@command("strike.lockdown", "Ann", (PLAYER, OFF), key="k", label="LOCKDOWN", ask=ask_lockdown)
 def lockdown(table: Table, inputs: Inputs) -> Result:
     """Put a player under LOCKDOWN until their next Shift End."""
     game = under_way(table, STRIKE)
@@ -58,6 +59,7 @@ def lockdown(table: Table, inputs: Inputs) -> Result:
     )
 
 
+@command("strike.shift", "", key="t", label="end shift")
 def shift(table: Table, inputs: Inputs) -> Result:
     """End one player's shift and begin the other's."""
     game = under_way(table, STRIKE)
@@ -106,17 +108,3 @@ def _expire(table: Table, game: StrikeState) -> tuple[list[Change], list[Step]]:
         if lasting := [each for each in effects if each["until"] > now]:
             unit["effects"] = lasting
     return changes, [table.rules.step("KR8", f"This is over: {what}.") for what in ended]
-
-
-COMMANDS = (
-    Command(
-        "strike.lockdown",
-        lockdown,
-        "strike lockdown Ann",
-        (PLAYER, OFF),
-        key="k",
-        label="LOCKDOWN",
-        ask=ask_lockdown,
-    ),
-    Command("strike.shift", shift, "strike shift", key="t", label="end shift"),
-)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Self
 
 from referee.core import values
-from referee.core.command import Command, Lookup, Use, under_way
+from referee.core.command import Use, command, lookup, under_way
 from referee.core.display import EVERYONE, Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Illegal, Lacking, Remedy, objection
 from referee.core.fields import Inputs, Option, Syntax, each, number, switch
@@ -297,6 +297,15 @@ def _outcome(strike: Strike) -> Data:
     return {"heat": strike.heat, "hack": strike.hack, **hits}
 
 
+@command(
+    "strike.resolve",
+    '"WNAF Conscript pack" reactor --blocker "Watchman + Weston SMG"',
+    (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE, TAUGHT, OVERRIDE),
+    Use.RULES,
+    "s",
+    label="strike",
+    ask=ask_resolve,
+)
 def resolve(table: Table, inputs: Inputs) -> Result:
     """Rule on a strike, blocked or not.
 
@@ -389,6 +398,13 @@ def _reminders(cast: Participants) -> list[str]:
     return reminders
 
 
+@lookup(
+    "strike.options",
+    "ranger reactor",
+    (STRIKER, TARGET, LOCKDOWN, SQUAD_LEADER),
+    "o",
+    label="block options",
+)
 def options(form: Form) -> Result:
     """Show what a strike would do with each possible blocker, and with none."""
     under_way(form, STRIKE)
@@ -419,25 +435,3 @@ def options(form: Form) -> Result:
         blocks=[Grid(("Blocker", "Result"), rows, audience=EVERYONE), *reasons],
         reminders=list(dict.fromkeys(texts)),
     )
-
-
-COMMANDS = (
-    Command(
-        "strike.resolve",
-        resolve,
-        'strike resolve "WNAF Conscript pack" reactor --blocker "Watchman + Weston SMG"',
-        (STRIKER, TARGET, BLOCKER, HACK, LOCKDOWN, SQUAD_LEADER, *CARD_FILE, TAUGHT, OVERRIDE),
-        Use.RULES,
-        "s",
-        label="strike",
-        ask=ask_resolve,
-    ),
-    Lookup(
-        "strike.options",
-        options,
-        "strike options ranger reactor",
-        (STRIKER, TARGET, LOCKDOWN, SQUAD_LEADER),
-        "o",
-        label="block options",
-    ),
-)
