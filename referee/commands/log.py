@@ -24,12 +24,7 @@ from referee.core.values import Data
 from referee.engine import running
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.night import about_night
-from referee.engine.requests import (
-    SessionCall,
-    game_in_play,
-    last_played,
-    session_command,
-)
+from referee.engine.requests import SessionCall, game_in_play, last_played, session_command
 from referee.engine.rosters import Cast, Followed, Part, part_in_words
 from referee.session.format import Event
 from referee.session.history import History

@@ -9,13 +9,7 @@ from referee.core.sections import applied
 from referee.engine import rulebook
 from referee.engine.bad_events import differences
 from referee.engine.checks import VERIFY
-from referee.engine.requests import (
-    Catalog,
-    SessionCall,
-    ruled_again,
-    session_command,
-    spelled,
-)
+from referee.engine.requests import Catalog, SessionCall, ruled_again, session_command, spelled
 from referee.engine.secrecy import as_shown
 from referee.games import GAMES
 from referee.session.corrections import place

@@ -7,17 +7,7 @@ from referee.core import values
 from referee.core.command import begun, command, under_way
 from referee.core.display import REFEREE, Brief, shortened
 from referee.core.errors import Advice, BadInput, Illegal, flag, objection
-from referee.core.fields import (
-    Field,
-    Inputs,
-    Option,
-    Syntax,
-    Takes,
-    named,
-    number,
-    stored,
-    switch,
-)
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, named, number, stored, switch
 from referee.core.form import COPY, Details, Form, ask_copy, copy_name
 from referee.core.names import among, folded, in_order, listed, match, matches, suggestion
 from referee.core.result import Repeated, Result, changed
