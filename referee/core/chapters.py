@@ -1,7 +1,6 @@
 """What a game gives to the report and to a season: a chapter, and rows for tables."""
 
-from collections.abc import Callable, Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from referee.core.display import Grid, Paragraph, ReportBlock, Style
@@ -51,15 +50,6 @@ class SeasonNight(NamedTuple):
 
 SeasonPart = tuple[Mapping[str, list[ReportBlock]], Data]
 """A game's sections by title, where an empty one is left out, and its keys for the JSON."""
-
-
-class Figures(NamedTuple):
-    """What a game adds to `report --table` and to `season`."""
-
-    tables: Mapping[str, type[NamedTuple]] = MappingProxyType({})
-    """The class of each table's rows. Its field names are the table's columns."""
-    season: Callable[[Sequence[SeasonNight]], SeasonPart] = lambda nights: ({}, {})
-    """It is asked even if the game was never played."""
 
 
 def out_of(count: int, chances: int) -> str:

@@ -6,7 +6,7 @@ from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from referee.core import values
-from referee.core.chapters import Figures, Record
+from referee.core.chapters import Record, SeasonNight, SeasonPart
 from referee.core.display import Block
 from referee.core.errors import Advice, BadInput, Illegal, Remedy
 from referee.core.explain import HouseRules
@@ -185,8 +185,10 @@ class Game(NamedTuple):
     """Its players and pieces, for `log NAME` and for corrections."""
     record: Callable[[Play], Record]
     """Its result and rows, for a season and for the report's tables."""
-    figures: Figures = Figures()
-    """Its tables for `report --table`, and its part of a season."""
+    tables: Mapping[str, type[NamedTuple]] = MappingProxyType({})
+    """For `report --table`, the class of each table's rows. Its field names are the columns."""
+    season: Callable[[Sequence[SeasonNight]], SeasonPart] = lambda nights: ({}, {})
+    """Its part of a season. It is asked even if the game was never played."""
     data: Mapping[str, Any] = MappingProxyType({})
     """The files under data/ to copy into a session, each with the type that it must fit."""
     shorthand: Shorthand | None = None

@@ -50,6 +50,6 @@ def table(history: History, name: str) -> str:
     if name == "actions":
         actions = [list(action.facts().values()) for action in actions_in(timeline)]
         return _text(("id", "text", "owner", "due", "done"), actions)
-    kind = games.load(games.TABLES[name]).figures.tables[name]
+    kind = games.load(games.TABLES[name]).tables[name]
     records = [game.record(play) for game, play in plays_in(timeline.moments())]
     return _text(kind._fields, (row for record in records for row in record.of(kind)))

@@ -217,7 +217,7 @@ def _told(season: Season) -> tuple[Outline, Data]:
         "games": _game_facts(nights),
     }
     for name in games.GAMES:
-        own_sections, own_facts = games.load(name).figures.season(numbered)
+        own_sections, own_facts = games.load(name).season(numbered)
         sections |= own_sections
         facts |= own_facts
     sections |= {

@@ -101,5 +101,5 @@ def test_it_replaces_its_own_page_and_no_other_file(night):
 
 
 def test_every_table_that_a_game_declares_is_offered():
-    declared = {table: game for game in games.GAMES for table in games.load(game).figures.tables}
+    declared = {table: game for game in games.GAMES for table in games.load(game).tables}
     assert declared == games.TABLES

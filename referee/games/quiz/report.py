@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.chapters import (
-    Figures,
     Record,
     SeasonNight,
     SeasonPart,
@@ -230,7 +229,7 @@ _LEGEND = (
 )
 
 
-def _season(nights: Sequence[SeasonNight]) -> SeasonPart:
+def season(nights: Sequence[SeasonNight]) -> SeasonPart:
     asked, classes = _by_player_and_night(nights), _classes(nights)
     players = {}
     for player, by_night in asked.items():
@@ -307,6 +306,3 @@ def _class_grid(classes: dict[str, dict[str, int]]) -> list[ReportBlock]:
         rows.append((name, each["attacks"], hits, blocks, each["kills"], bases))
     headers = ("Class", "Attacks", "Hits", "Blocks", "Kills", "Bases")
     return grid_if_any(headers, rows, legend=_LEGEND)
-
-
-FIGURES = Figures({"questions": QuestionRow, "exchanges": ExchangeRow}, _season)

@@ -6,15 +6,7 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from referee.core.chapters import (
-    Figures,
-    Record,
-    SeasonNight,
-    SeasonPart,
-    Spellings,
-    grid_if_any,
-    out_of,
-)
+from referee.core.chapters import Record, SeasonNight, SeasonPart, Spellings, grid_if_any, out_of
 from referee.core.display import (
     Chart,
     Grid,
@@ -322,7 +314,7 @@ _TABLES_ABREAST = 4
 _LATEST_NIGHTS = 8
 
 
-def _season(nights: Sequence[SeasonNight]) -> SeasonPart:
+def season(nights: Sequence[SeasonNight]) -> SeasonPart:
     sections = {
         "Findings by kind of round": _ratings(nights),
         "Breaches": _breaches(nights),
@@ -398,6 +390,3 @@ def _outcome_in(row: RoundRow, *, titled: bool) -> str:
     outcome = f"{row.outcome} breach" if row.breach else row.outcome
     outcome += f" by {abs(row.margin)}" if row.margin else ""
     return f"{row.title}: {outcome}" if titled else outcome
-
-
-FIGURES = Figures({"rounds": RoundRow}, _season)

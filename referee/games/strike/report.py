@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.chapters import (
-    Figures,
     Record,
     SeasonNight,
     SeasonPart,
@@ -237,7 +236,7 @@ def _cards(nights: Sequence[SeasonNight]) -> dict[str, dict[str, int]]:
     return {card: {key: counts[card][key] for key in _KEYS} for card in in_order(counts) if card}
 
 
-def _season(nights: Sequence[SeasonNight]) -> SeasonPart:
+def season(nights: Sequence[SeasonNight]) -> SeasonPart:
     cards = _cards(nights)
     rows = [
         (name, *(card[key] for key in _COLUMNS), out_of(card["won"], card["won"] + card["lost"]))
@@ -245,9 +244,6 @@ def _season(nights: Sequence[SeasonNight]) -> SeasonPart:
     ]
     grid = grid_if_any(("Card", *_COLUMNS.values(), "Won"), rows, legend=_LEGEND)
     return {"Cards": grid}, {"cards": cards}
-
-
-FIGURES = Figures({"strikes": StrikeRow}, _season)
 
 
 def hand_on(handover: Handover) -> HandedOn:
