@@ -103,7 +103,7 @@ def ask_note(form: Form) -> None:
         return
     form.keep(ACTION, True)
     form.ask(OWNER)
-    form.also_ask(DUE)
+    form.value(DUE, also_ask=True)
     # A correction keeps the id that the action had.
     form.keep(ID, form.value(ID) or last_action_id(form.timeline(), form.session.past(True)) + 1)
 
@@ -217,7 +217,7 @@ def ask_edit(form: Form) -> None:
             NEW_TEXT, suggested=action.text, needs="Say what changes: --text, --owner or --due."
         )
     for field in (OWNER, DUE):
-        new = form.also_ask(field, suggested=old[field.name] or None)
+        new = form.value(field, suggested=old[field.name] or None, also_ask=True)
         if form.gave(field):
             form.keep(field, new)
     if all(map(form.gave, _PARTS)):

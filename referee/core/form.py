@@ -89,6 +89,8 @@ class Details(TypedDict, total=False):
     tiles: Callable[[], Sequence[str]]
     needs: str
     """The error for a script that has left the field out."""
+    also_ask: bool
+    """For `value`: a referee who has answered an earlier prompt is asked for this too."""
 
 
 class Form(Table):
@@ -131,17 +133,8 @@ class Form(Table):
         self, field: Field[T], default: T | None = None, **details: Unpack[Details]
     ) -> T | None:
         """A field's value: as given, else its default. It gets a prompt only on request."""
-        return self._get(field, default, details, prompt=False)
-
-    @overload
-    def also_ask(self, field: Field[T], **details: Unpack[Details]) -> T | None: ...
-    @overload
-    def also_ask(self, field: Field[T], default: T, **details: Unpack[Details]) -> T: ...
-    def also_ask(
-        self, field: Field[T], default: T | None = None, **details: Unpack[Details]
-    ) -> T | None:
-        """As `value`, but a referee who has answered an earlier prompt is asked for this too."""
-        return self._get(field, default, details, prompt=self._walking)
+        is_asked = details.get("also_ask", False) and self._walking
+        return self._get(field, default, details, prompt=is_asked)
 
     def offer(self, field: Field[T], key: str, label: str, **details: Unpack[Details]) -> T | None:
         """As `value`, and every later prompt gets a key that asks for the field.

@@ -28,6 +28,7 @@ class PublicView:
     """All that one audience is sent. It keeps no hold on the snapshot that it was made from."""
 
     def __init__(self, now: Snapshot, seat: str | None) -> None:
+        """`seat` is the key of a seat, or None for a screen that everybody can see."""
         spotlight, latest = now.spotlight, now.latest_public
         prompt = now.playing.prompt if now.playing else None
         self.title, self.timer = now.title, now.timer
@@ -49,11 +50,6 @@ class PublicView:
         """The open prompt, if it is this seat's."""
         if prompt and seat is not None and prompt.seat == seat:
             self.own_prompt = prompt_for(prompt, seat)
-
-
-def as_seen_by(now: Snapshot, seat: str | None) -> PublicView:
-    """What the seat with this key may know; with no seat, what everybody may."""
-    return PublicView(now, seat)
 
 
 def _moment(ruling: Result | None, seat: str | None) -> Result | None:

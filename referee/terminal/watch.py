@@ -25,7 +25,7 @@ from referee.engine.checks import blaming
 from referee.engine.requests import Catalog
 from referee.live import notices
 from referee.live.noticeboard import Noticeboard
-from referee.live.public import PublicView, as_seen_by
+from referee.live.public import PublicView
 from referee.live.snapshot import Snapshot, take_snapshot
 from referee.session.store import Session
 from referee.terminal.drawing import output
@@ -73,7 +73,7 @@ def _fitted(now: Snapshot, room: int) -> list[Text]:
 
 def _bodies(now: Snapshot) -> Iterator[Body]:
     """Ever shorter ways to fill the screen. The moment is the last to go."""
-    public = as_seen_by(now, None)
+    public = PublicView(now, None)
     scores = _scores(public.board)
     coming = [block for block in public.board if block not in scores] if public.coming else []
     board = [Heading(public.heading), *scores] if public.heading else []

@@ -1,6 +1,6 @@
 """The pages that anybody with the code can see: a table's screen, all tables, and a phone.
 
-Whatever they show of the game has come through `as_seen_by`.
+Whatever they show of the game has come through `PublicView`.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from referee.files.direction import Quotations
 from referee.live import phones
 from referee.live.notices import Phone
 from referee.live.phones import Seat
-from referee.live.public import as_seen_by, prompt_for
+from referee.live.public import PublicView, prompt_for
 from referee.web.player_taps import QUESTION_FIRST, Player
 from referee.web.rendering import render
 from referee.web.served import Edition
@@ -39,7 +39,7 @@ class Shown:
     """All that a public template is given of a session."""
 
     def __init__(self, edition: Edition, seat: str | None = None) -> None:
-        self.view = view = as_seen_by(edition.now, seat)
+        self.view = view = PublicView(edition.now, seat)
         self.board = Board(view.board)
         self.ruling = without_board(view.moment.blocks) if view.moment else []
         self.intro = [each for each in without_board(view.under_way) if each not in self.board.rest]
@@ -123,7 +123,7 @@ def _lobby(edition: Edition, own: Phone | None) -> Markup:
 def tile_card(edition: Edition, token: str, name: str) -> Markup:
     """A tile's card for a seated phone. When it can give no order there, one line says why."""
     player = Player(edition.now, token)
-    tile = tile_of(Board(as_seen_by(edition.now, player.seat.key).board).hexmap, name)
+    tile = tile_of(Board(PublicView(edition.now, player.seat.key).board).hexmap, name)
     hindrance = QUESTION_FIRST if player.drafting() else player.hindrance()
     moves = [] if hindrance else player.moves(name)
     moves.sort(key=lambda move: bool(move.locked))  # a phone has room for only the first few

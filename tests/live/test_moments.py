@@ -5,7 +5,7 @@ import re
 import pytest
 
 from referee.core.display import MapArrow
-from referee.live.public import as_seen_by
+from referee.live.public import PublicView
 from tests.live.elsewhere import begin, snapshot
 
 STORY = """name = "Plot"
@@ -24,7 +24,7 @@ def story(night, tmp_path):
 
 
 def tv():
-    return as_seen_by(snapshot(), None)
+    return PublicView(snapshot(), None)
 
 
 def verdict(page):

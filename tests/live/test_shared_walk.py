@@ -11,7 +11,7 @@ from referee.core.display import QuestionCard
 from referee.core.errors import BadInput, Cancelled, Stale
 from referee.files import disk
 from referee.live import proposals
-from referee.live.public import as_seen_by
+from referee.live.public import PublicView
 from tests.live.elsewhere import FRONT_END, begin, open_walks, propose, session, snapshot
 
 MATCH = ("quiz start Ann Bo --difficulty junior --starter", "quiz unit Ann QA", "quiz unit Bo QA")
@@ -121,9 +121,9 @@ def test_an_audience_is_given_only_what_it_may_know(night):
     night("note Secret")
     begin("situation.roll")
     now = snapshot()
-    assert "Ring the clerk" in str(vars(as_seen_by(now, "attackers")))
+    assert "Ring the clerk" in str(vars(PublicView(now, "attackers")))
     for seat in (None, "defenders"):
-        sent = as_seen_by(now, seat)
+        sent = PublicView(now, seat)
         assert sent.own_prompt is None
         assert not any(
             words in str(vars(sent)) for words in ("Ring the clerk", "Secret", "Attackers alone")

@@ -179,7 +179,7 @@ def _ask_fighter(form: Form, field: Field[_TypedUnit]) -> UnitType:
     if typed.health is None:
         full = form.rules[keys.STATS[typed.type].health]
         asked = number(f"{field.name} health", "Its health", positive_stat, Syntax.PASSING)
-        if (health := form.also_ask(asked, full)) != full:
+        if (health := form.value(asked, full, also_ask=True)) != full:
             form.keep(field, typed._replace(health=health))
     return typed.type
 

@@ -82,8 +82,8 @@ def ask_start(form: Form) -> None:
     form.keep(MAP, scenario.under_house_rules(document, form.rules))
     _opened(form, Inputs(form.inputs))
     form.value(PHONES._replace(default="as-they-come", carried=True))
-    side = form.also_ask(COMPUTER, "none", text="Who plays?", options=_WHO_PLAYS)
-    (form.also_ask if side in SIDES else form.value)(LEVEL, USUAL_LEVEL)
+    side = form.value(COMPUTER, "none", text="Who plays?", options=_WHO_PLAYS, also_ask=True)
+    form.value(LEVEL, USUAL_LEVEL, also_ask=side in SIDES)
     form.value(SEED)
     ask_seed(form, None)
 

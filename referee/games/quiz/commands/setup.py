@@ -84,7 +84,7 @@ def ask_start(form: Form) -> None:
     form.ask(DIFFICULTY)
     form.ask(SIZE, ASSUMED_SIZE)
     players = _ask_players(form)
-    form.also_ask(TURN_BP, form.rules[keys.TURN_BP])
+    form.value(TURN_BP, form.rules[keys.TURN_BP], also_ask=True)
     (form.value if BANKS.get(form.state) else form.ask)(STARTER, suggested=True)
     form.value(ZERO_DAY)
     ask_first_units(form, players)

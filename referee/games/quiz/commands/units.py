@@ -208,12 +208,13 @@ def _ask_classes(
     options = [Option([name], name, digit(place)) for place, name in enumerate(known, 1)]
     options += [Option(known, "One of each class", "e"), Option([], "None yet", "0")]
     before = [class_name for owner, class_name in old if owner == player]
-    return form.also_ask(
+    return form.value(
         Field(f"first units of {player}", f"{player} starts with", read, Syntax.PASSING),
         list[str](),
         options=options,
         other="Type several, with commas between",
         suggested=before if old else [usual],
+        also_ask=True,
     )
 
 

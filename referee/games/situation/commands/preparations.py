@@ -106,7 +106,8 @@ def ask_inject(form: Form) -> None:
         form.ask(TEXT, text="What does it say?", needs=none)
         teams = [Option(side, team(game, side)) for side in SIDES]
         options = [Option(EVERYBODY, "Everybody"), *teams]
-        form.keep(TO, form.also_ask(audience, EVERYBODY, text="Who gets it?", options=options))
+        to = form.value(audience, EVERYBODY, text="Who gets it?", options=options, also_ask=True)
+        form.keep(TO, to)
     if (found := _inject_in(own, Inputs(form.inputs))) in handed:
         raise BadInput(f"That is already with {view.readers(found)}.")
 

@@ -43,7 +43,7 @@ def ask_start(form: Form) -> None:
     form.withdraw(CARDS)
     are_set = any(map(form.rules.is_set, keys.LIMITS.values()))
     for field, key, _ in _LIMITS:
-        (form.value if are_set else form.also_ask)(field, form.rules[key])
+        form.value(field, form.rules[key], also_ask=not are_set)
 
 
 @command(
