@@ -40,49 +40,31 @@ def _commands_of(name: str) -> Sequence[AnyCommand]:
     return (*game.commands, simulate.command(name, game.simulator))
 
 
-def _declared_in(module: ModuleType) -> list[AnyCommand]:
-    return [each for each in vars(module).values() if isinstance(each, AnyCommand)]
-
-
 def load(word: str) -> Sequence[AnyCommand]:
     """The commands of the module that holds this word. Start-up imports no other."""
     if game := games.game_of(word):
         return _commands_of(game)
+    module: ModuleType
     match word:
         case "new" | "next" | "recover":
-            from referee.commands import nights
-
-            return _declared_in(nights)
+            from referee.commands import nights as module
         case "about" | "note" | "actions":
-            from referee.commands import notes
-
-            return _declared_in(notes)
+            from referee.commands import notes as module
         case "status" | "log":
-            from referee.commands import log
-
-            return _declared_in(log)
+            from referee.commands import log as module
         case "why":
-            from referee.commands import why
-
-            return _declared_in(why)
+            from referee.commands import why as module
         case "undo" | "redo" | "amend" | "verify":
-            from referee.commands import corrections
-
-            return _declared_in(corrections)
+            from referee.commands import corrections as module
         case "report" | "season":
-            from referee.commands import reports
-
-            return _declared_in(reports)
+            from referee.commands import reports as module
         case "rules":
-            from referee.commands import house_rules
-
-            return _declared_in(house_rules)
+            from referee.commands import house_rules as module
         case "bank":
-            from referee.commands import banks
-
-            return _declared_in(banks)
+            from referee.commands import banks as module
         case _:
             raise KeyError(word)
+    return [each for each in vars(module).values() if isinstance(each, AnyCommand)]
 
 
 CATALOG = Catalog((*games.GAMES, *games.LOOSE, *SHARED_WORDS), load)

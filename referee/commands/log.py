@@ -17,7 +17,7 @@ from referee.core.display import (
     shortened,
 )
 from referee.core.errors import BadInput
-from referee.core.fields import AT, Field, Syntax, Takes, each, switch
+from referee.core.fields import AT, named, several, switch
 from referee.core.names import counted, folded, listed
 from referee.core.result import Result
 from referee.core.values import Data
@@ -60,13 +60,7 @@ def status(night: SessionCall) -> Result:
 
 
 ALL = switch("all", "Also list what was undone, corrected or struck out")
-NAME = Field(
-    "name",
-    "A player, team, unit, Facility, item, tile or game",
-    each(values.name),
-    Syntax.ARGUMENTS,
-    takes=Takes.NAME,
-)
+NAME = several(named("name", "A player, team, unit, Facility, item, tile or game"))
 
 
 class LogLine(NamedTuple):

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from referee import games
-from referee.commands.notes import TITLE, action_blocks
+from referee.commands.notes import TITLE
 from referee.core.command import Use
 from referee.core.display import Grid
 from referee.core.errors import BadInput
@@ -18,7 +18,7 @@ from referee.engine import rulebook
 from referee.engine.bad_events import naming_bad_events, why_unreadable
 from referee.engine.checks import BadState, check
 from referee.engine.exports import loaded_files
-from referee.engine.night import Action, about_night, actions_in, last_action_id
+from referee.engine.night import Action, about_night, action_grids, actions_in, last_action_id
 from referee.engine.requests import SessionCall, session_command
 from referee.files import disk, shell
 from referee.live.noticeboard import Noticeboard
@@ -81,7 +81,7 @@ def _night_after(
     return header_text(title, house, now(), follows=follows, carried=carried), Result(
         f"Carried over: {listed(said) or 'nothing'}.",
         data={"title": title, "house": house, "carried": said},
-        blocks=action_blocks(still_open, "Still open"),
+        blocks=action_grids(still_open, "Still open"),
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from referee.core import values
 from referee.core.command import Use, command
-from referee.core.display import REFEREE, Block, Grid, shortened
+from referee.core.display import REFEREE, Grid, shortened
 from referee.core.errors import BadInput, Cancelled, Orphaned, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, asking, named, number, stored, switch
 from referee.core.form import Form
@@ -18,6 +18,7 @@ from referee.core.values import Data
 from referee.engine.night import (
     Action,
     about_night,
+    action_grids,
     actions_in,
     by_urgency,
     day_in_words,
@@ -140,15 +141,6 @@ NEW_TEXT = Field("text", "What is to be done", values.remark, metavar="TEXT")
 _PARTS = (NEW_TEXT, OWNER, DUE)
 
 
-def action_blocks(actions: Sequence[Action], title: str = "") -> list[Block]:
-    rows = []
-    for action in by_urgency(actions):
-        due = day_in_words(action.due) if action.due else ""
-        standing = "done" if action.done else "OVERDUE" if action.overdue(date.today()) else ""
-        rows.append((action.id, action.text, action.owner or "", due, standing))
-    return [Grid(("Id", "Action", "Owner", "Due", ""), rows, title)] if rows else []
-
-
 @session_command("actions", "--all", (ALL,))
 def actions(night: SessionCall) -> Result:
     """List the open follow-up actions, overdue first.
@@ -169,7 +161,7 @@ def actions(night: SessionCall) -> Result:
     return Result(
         f"{verdict}.",
         data={"actions": [action.facts() for action in listed]},
-        blocks=action_blocks(listed),
+        blocks=action_grids(listed),
         follow_ups=moves if still_open else [],
     )
 

@@ -3,10 +3,9 @@
 from datetime import date
 from pathlib import Path
 
-from referee.core import values
 from referee.core.display import Block, Grid, Heading, Paragraph
 from referee.core.errors import BadInput
-from referee.core.fields import FORCE, Field, Syntax, Takes, choice, each, path, switch
+from referee.core.fields import FORCE, Syntax, choice, path, several, switch
 from referee.core.result import Export, Result
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.night import before_a_report
@@ -82,13 +81,7 @@ def _text(night: SessionCall, form: str) -> str:
     return as_html.page(story) if form == "html" else as_markdown.page(story)
 
 
-PLACES = Field(
-    "files",
-    "Session files, or folders that hold them",
-    each(values.file_name),
-    Syntax.ARGUMENTS,
-    takes=Takes.FILE,
-)
+PLACES = several(path("files", "Session files, or folders that hold them", Syntax.ARGUMENT))
 SEASON_OUTPUT = path("output", "Write it to this .html or .md file", short="-o")
 
 

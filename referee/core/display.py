@@ -373,6 +373,12 @@ def chances_grid(chances: dict[str, Fraction]) -> Grid:
     return Grid(("Outcome", "", "Chance", "Exactly"), rows)
 
 
+def window(count: int, chosen: int, room: int) -> range:
+    """Which of some lines or columns to show in so much room, with the chosen one in the middle."""
+    first = max(0, min(chosen - room // 2, count - room))
+    return range(first, min(count, first + room))
+
+
 def shortened(text: str, limit: int = 60) -> str:
     line = " ".join(text.split())
     return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -1,6 +1,7 @@
 """Every way a command can stop short, each with its exit status and its remedies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 NONSENSE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
@@ -137,3 +138,12 @@ def objection(check: Callable[..., object], *arguments: object) -> str:
     except Illegal as refusal:
         return str(refusal)
     return ""
+
+
+@contextmanager
+def reading(what: str) -> Iterator[None]:
+    """Begin any refusal by naming what was being read."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{what}: {error}") from None

@@ -195,6 +195,12 @@ def each(parse: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     return lambda raw: [parse(item) for item in (raw if isinstance(raw, list) else [raw])]
 
 
+def several(field: Field[T]) -> Field[list[T]]:
+    """A field as a list: an argument takes all the remaining words, and an option repeats."""
+    syntax = Syntax.ARGUMENTS if field.syntax is Syntax.ARGUMENT else Syntax.REPEATED
+    return field._replace(syntax=syntax).reading(each(field.parse))
+
+
 class Inputs:
     """What an event stores, looked up by the Field itself so that a slip is a type error."""
 

@@ -6,7 +6,6 @@ Keys are understood however they are spelled, and one that is left empty counts 
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
 from typing import (
@@ -21,7 +20,7 @@ from typing import (
 )
 
 from referee.core import values
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, reading
 from referee.core.names import folded, suggestion
 from referee.core.values import Data, quoted
 
@@ -85,15 +84,6 @@ class Tables(NamedTuple):
     header: str
     """What each begins with, such as "round.choice"."""
     most: int
-
-
-@contextmanager
-def reading(what: str) -> Iterator[None]:
-    """Begin any refusal by naming what was being read."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{what}: {error}") from None
 
 
 def words(raw: object) -> str:

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from referee import games
+from referee.core.display import Grid
 from referee.core.result import Move
 from referee.core.shapes import hints_of, mismatch_in
 from referee.core.table import ABOUT, About, CarriedAction, Timeline
@@ -136,3 +137,13 @@ def by_urgency(actions: Iterable[Action]) -> list[Action]:
 def day_in_words(iso: str) -> str:
     day = date.fromisoformat(iso)
     return f"{day:%a} {day.day} {day:%b %Y}"
+
+
+def action_grids(actions: Sequence[Action], title: str = "") -> list[Grid]:
+    """A table of these actions with the most urgent first, or no table if there are none."""
+    rows = []
+    for action in by_urgency(actions):
+        due = day_in_words(action.due) if action.due else ""
+        when = f"{due} (overdue)" if action.overdue(date.today()) else due
+        rows.append((action.id, action.text, action.owner or "", "Done" if action.done else when))
+    return [Grid(("No.", "What", "Who", "When"), rows, title)] if rows else []

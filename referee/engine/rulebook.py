@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.core import values
-from referee.core.errors import BadInput, Remedy
+from referee.core.errors import BadInput, Remedy, reading
 from referee.core.explain import HouseRules, Setting, Standing, flattened
 from referee.core.names import folded, one_of, suggestion
 from referee.core.values import Data, measured, plain, quoted
@@ -97,10 +97,8 @@ def setting(name: str, raw: object) -> tuple[str, Setting]:
         hint = suggestion(full, known, "")
         listing = Remedy("list them", "rules", "keys")
         raise BadInput(f"There is no house rule {quoted(name)}. {hint}".strip(), listing)
-    try:
+    with reading(full):
         return full, plain(_reader(page(game)["keys"][key])(raw))
-    except BadInput as error:
-        raise BadInput(f"{full}: {error}") from None
 
 
 def _reader(about: Data) -> Callable[[object], object]:
@@ -132,11 +130,10 @@ def _pair(words: str) -> tuple[str, object]:
 def file_settings(path: Path) -> dict[str, Setting]:
     document = read_toml(path)
     try:
-        found = typed_settings(document)
+        with reading(str(path)):
+            found = typed_settings(document)
     except RecursionError:
         raise BadInput(f"{path}: a table is nested too deeply for house rules.") from None
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
     if not found:
         raise BadInput(f"{path} sets no house rule; write lines such as quiz.miss_hp = 1.")
     return found

@@ -2,7 +2,7 @@
 
 from string import digits
 
-from referee.core.display import HexMap, MapTile, MapUnit
+from referee.core.display import HexMap, MapTile, MapUnit, window
 
 Span = tuple[str, str]
 """Some characters, and their look in a terminal's words, such as "bold red"."""
@@ -30,8 +30,8 @@ def lines(hexmap: HexMap, width: int, height: int | None = None) -> list[list[Sp
     if height is not None:
         down = max(1, (height - 1 - _LINES_ABOVE_AND_BELOW) // 2)
     focus = next(tile for tile in hexmap.tiles if tile.name == hexmap.focus)
-    columns = _window(hexmap.width, across, focus.column)
-    rows = _window(hexmap.height, down, focus.row)
+    columns = window(hexmap.width, focus.column, across)
+    rows = window(hexmap.height, focus.row, down)
     first, last = hexmap.at(columns[0], rows[0]), hexmap.at(columns[-1], rows[-1])
     hint = f"{first.name} to {last.name}; `hex show TILE` looks elsewhere."
     if len(hint) > width:
@@ -48,11 +48,6 @@ def whole(hexmap: HexMap) -> str:
 def _inside(hexmap: HexMap) -> int:
     """The characters between a tile's slanted sides. The last tile has the longest name."""
     return len(hexmap.tiles[-1].name) + _BESIDE_A_NAME
-
-
-def _window(size: int, room: int, middle: int) -> range:
-    first = max(0, min(middle - room // 2, size - room))
-    return range(first, min(size, first + room))
 
 
 def _drawn(hexmap: HexMap, columns: range, rows: range) -> list[list[Span]]:

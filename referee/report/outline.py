@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from referee.core.names import listed
 from referee.core.table import About, Chapter, Moment, Play, RoundTold
 from referee.engine import rulebook
 from referee.engine.checks import check
-from referee.engine.night import Action, about_night, actions_in, by_urgency, day_in_words
+from referee.engine.night import Action, about_night, action_grids, actions_in
 from referee.engine.rulebook import house_rules, spelled
 from referee.files.direction import Quotations
 from referee.session.history import BOOKKEEPING, History
@@ -96,8 +95,8 @@ def summary(chapters: Chapters, actions: Sequence[Action]) -> list[Section]:
     if held or failed:
         sections.append(Section("What held", _first_few(held)))
         sections.append(Section("What failed", _first_few(failed)))
-    agreed = action_grid(actions) if actions else Paragraph("No action was agreed.")
-    return [*sections, Section("Actions", [agreed])]
+    agreed: list[ReportBlock] = [*action_grids(actions)] or [Paragraph("No action was agreed.")]
+    return [*sections, Section("Actions", agreed)]
 
 
 def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
@@ -107,18 +106,6 @@ def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
     if more := len(lines[_LINES:]):
         blocks.append(Paragraph(f"The full report has {more} more.", Style.ASIDE))
     return blocks
-
-
-def _when(action: Action) -> str:
-    if action.done:
-        return "Done"
-    due = day_in_words(action.due) if action.due else ""
-    return f"{due} (overdue)" if action.overdue(date.today()) else due
-
-
-def action_grid(actions: Sequence[Action]) -> Grid:
-    rows = [(each.id, each.text, each.owner or "", _when(each)) for each in by_urgency(actions)]
-    return Grid(("No.", "What", "Who", "When"), rows)
 
 
 _GAMES_TOLD_FIRST = 2

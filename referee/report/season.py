@@ -19,11 +19,11 @@ from referee.core.table import Moment
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.bad_events import why_unreadable
-from referee.engine.night import Action, actions_in, by_urgency
+from referee.engine.night import Action, action_grids, actions_in, by_urgency
 from referee.engine.requests import Catalog
 from referee.files.direction import Quotations
 from referee.files.disk import read_bytes
-from referee.report.outline import Outline, Section, action_grid, night_title, plays_in
+from referee.report.outline import Outline, Section, night_title, plays_in
 from referee.session.history import History
 from referee.session.store import Session
 
@@ -349,4 +349,4 @@ def _action_blocks(actions: Sequence[Action]) -> list[ReportBlock]:
     counts = f"{len(actions)} opened, {closed} closed and {overdue} overdue."
     if len(actions) > _ACTIONS_LISTED:
         counts += f" These are the {_ACTIONS_LISTED} most urgent; --json lists them all."
-    return [Paragraph(counts), action_grid(actions[:_ACTIONS_LISTED])]
+    return [Paragraph(counts), *action_grids(actions[:_ACTIONS_LISTED])]

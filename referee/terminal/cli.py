@@ -9,7 +9,7 @@ from referee import games
 from referee.commands import catalog
 from referee.core import values
 from referee.core.errors import BadInput, Cancelled, RefereeError
-from referee.core.fields import Field, Syntax, Takes, each, number, switch
+from referee.core.fields import Field, Syntax, number, path, several, switch
 from referee.core.result import Result
 from referee.engine.requests import (
     AnyCommand,
@@ -26,9 +26,7 @@ from referee.session.finding import find_session
 from referee.terminal import grammar
 from referee.terminal.drawing import output, results
 
-FILES = Field(
-    "file", "A session for each table", each(values.file_name), Syntax.ARGUMENTS, takes=Takes.FILE
-)
+FILES = several(path("file", "A session for each table", Syntax.ARGUMENT))
 LAN = switch("lan", "Let a TV and phones on the local network connect")
 PORT = number("port", "The port: 8020 unless you name one, or 0 for any", values.whole(0, 65535))
 ADDRESS = Field("address", "With --lan, the address to put in the links", str, metavar="IP")

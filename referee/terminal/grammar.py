@@ -15,7 +15,7 @@ from referee import __version__, games
 from referee.commands.catalog import GROUPS
 from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled
-from referee.core.fields import Field, Syntax, Takes, switch
+from referee.core.fields import Field, Syntax, Takes, path, switch
 from referee.core.names import suggestion
 from referee.core.values import quoted
 from referee.engine import rulebook
@@ -67,12 +67,7 @@ def _faults(fields: Sequence[Field[Any]], texts: Sequence[str]) -> list[BadInput
     return faults
 
 
-_SESSION = Field(
-    "session",
-    "The session file; without this, $REFEREE_SESSION or session.toml",
-    str,
-    metavar="FILE",
-)
+_SESSION = path("session", "The session file; without this, $REFEREE_SESSION or session.toml")
 COMMON: Sequence[Field[Any]] = (
     _SESSION,
     switch("no_session", "Ignore the session"),

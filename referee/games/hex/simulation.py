@@ -1,15 +1,16 @@
 """A hex game as the computer plays it against itself, and what its games show."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from itertools import accumulate
+from fractions import Fraction
+from statistics import median
 
 from referee.core.display import CaptionedMap, Grid, Paragraph, ReportBlock, Side, Style
+from referee.core.errors import reading
 from referee.core.explain import HouseRules
 from referee.core.names import counted, folded, listed
 from referee.core.playtest import Findings, Played, Run, beyond_chance, lengths_chart, within_chance
-from referee.core.values import Data
+from referee.core.values import Data, plain
 from referee.games.hex import computer, keys, scenario, view
 from referee.games.hex.rules import actions, combat, orders, turns
 from referee.games.hex.rules.board import Board
@@ -45,7 +46,7 @@ class MapStudy:
         )
 
     def trial(self, rules: HouseRules) -> "MapTrial":
-        with scenario.reading(self._name):
+        with reading(self._name):
             opening = scenario.opened(scenario.under_house_rules(self._document, rules), rules)
         return MapTrial(opening, self._levels)
 
@@ -74,7 +75,7 @@ class MapTrial:
         endings = {name: run.share("by", rule) for name, rule in _ENDINGS.items()}
         shares = {"wins": wins, "on_time": run.share("on time"), "endings": endings}
         lengths, fights = run.spread("turns"), run.spread("fights")
-        middle = _median(lengths)
+        middle = plain(Fraction(median(Counter(lengths).elements())))
         facts = {
             "wins": {result: run.count("won", result) for result in _RESULTS},
             "turns": {"median": middle, "shortest": min(lengths), "longest": max(lengths)},
@@ -152,14 +153,6 @@ def _end_turn(board: Board, counts: Counts) -> None:
         counts.update(("lost", works[at]) for at in tiles if owners.get(at) == enemy_of(side))
     for source, amount in ending.earned.items():
         counts["earned", source] += amount
-
-
-def _median(lengths: Mapping[int, int]) -> float:
-    """The median length, from how many games had each, shortest first."""
-    turns, so_far = list(lengths), list(accumulate(lengths.values()))
-    games = so_far[-1]
-    low, high = (turns[bisect_right(so_far, place)] for place in ((games - 1) // 2, games // 2))
-    return low if low == high else (low + high) / 2
 
 
 def _totals(run: Run, kind: str, *more: str) -> dict[str, int]:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 
 from referee.core import values
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, reading
 from referee.core.names import folded, match
-from referee.core.shapes import reading
 from referee.core.values import Data
 from referee.games.strike.rules import PACK_BONUS, Fact, Personnel
 

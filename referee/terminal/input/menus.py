@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from referee.core.display import visible
+from referee.core.display import visible, window
 from referee.core.fields import NO_KEY, YES_NO, Option, Prompt, Takes
 from referee.core.names import folded, matches
 from referee.terminal.drawing.layout import Layout, clipped
@@ -25,12 +25,6 @@ def _keyed(options: Sequence[Option], filters: bool) -> list[Option]:
     taken = {option.key for option in options}
     digits = (digit for digit in "123456789" if digit not in taken)
     return [each if each.key else each._replace(key=next(digits, NO_KEY)) for each in options]
-
-
-def window(count: int, chosen: int, rows: int) -> range:
-    """Which of some lines to show in this many rows, with the chosen one near the middle."""
-    first = max(0, min(chosen - rows // 2, count - rows))
-    return range(first, min(count, first + rows))
 
 
 class Menu:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from referee.commands.log import LogLine, listed_events
 from referee.core import values
-from referee.core.display import Block, Brief, Heading, visible, without_asides
+from referee.core.display import Block, Brief, Heading, visible, window, without_asides
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import Prompt, Takes
 from referee.engine.requests import FrontEnd, Request, game_in_play
@@ -16,7 +16,7 @@ from referee.session.store import Session
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import Layout, clipped
 from referee.terminal.drawing.viewport import Viewport, compact
-from referee.terminal.input import keyboard, menus
+from referee.terminal.input import keyboard
 from referee.terminal.input.keyboard import Redraw
 from referee.terminal.table import screens, walks
 from referee.terminal.table.keys import with_keys
@@ -136,7 +136,7 @@ class LogBrowser:
         whole = layout.wrapped(Text(visible(chosen.words), "bold"), f"» {lead(chosen)}", "cyan")
         whole = whole[: min(_MOST_ROWS_FOR_ONE, rows)]
         lines = []
-        for index in menus.window(len(self._rows), self._chosen, rows - len(whole) + 1):
+        for index in window(len(self._rows), self._chosen, rows - len(whole) + 1):
             row = self._rows[index]
             line = Text.assemble((f"  {lead(row)}", "dim"), visible(row.words))
             lines += whole if index == self._chosen else [clipped(line, layout.width)]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from referee import games
-from referee.commands.notes import action_blocks
 from referee.commands.why import explained
 from referee.core.display import Block, Paragraph
 from referee.core.errors import EventsLost, RefereeError
@@ -12,7 +11,7 @@ from referee.core.result import Move, Result
 from referee.core.values import Data
 from referee.engine import running
 from referee.engine.checks import blaming
-from referee.engine.night import actions_in
+from referee.engine.night import action_grids, actions_in
 from referee.engine.requests import Catalog, Options, game_in_play
 from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Done
@@ -166,7 +165,7 @@ class TableState:
         self.own = self._shown = 0
         self.after_ruling = ()
         still_open = [each for each in actions_in(session.history.in_force()) if not each.done]
-        blocks = action_blocks(still_open, "Still open")
+        blocks = action_grids(still_open, "Still open")
         self.show(Done(Result("The next night has begun.", blocks=blocks)))
 
     def _show_event(self, session: Session, n: int) -> Result:

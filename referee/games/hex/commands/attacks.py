@@ -8,7 +8,7 @@ from referee.core.command import Use, command, lookup
 from referee.core.display import EVERYONE, Paragraph, Style
 from referee.core.errors import BadInput, Cancelled, Illegal
 from referee.core.explain import HouseRules, Step
-from referee.core.fields import Field, Inputs, Option, Syntax, Takes, each, number, switch
+from referee.core.fields import Field, Inputs, Option, Syntax, Takes, number, several, switch
 from referee.core.form import Form
 from referee.core.names import one_of
 from referee.core.result import Change, Result, changed
@@ -163,9 +163,7 @@ COVER = switch("cover", "The defender is in a forest, city or base")
 NO_SUPPLY = switch("no_supply", "The defender has no supply")
 ARMED = switch("armed", "The defender's reaction is armed (and overwatch faces the attacker)")
 CORNERED = switch("cornered", "An evading Recon has nowhere to retreat")
-HELPER = number(
-    "helper", "The health of Infantry that joins the defence", each(positive_stat), Syntax.REPEATED
-)
+HELPER = several(number("helper", "The health of Infantry that joins the defence", positive_stat))
 _HELPED = switch("helped", "Infantry on overwatch joins the defence", Syntax.PASSING)
 
 

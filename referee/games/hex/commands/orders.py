@@ -7,7 +7,7 @@ from typing import TypeVar
 from referee.core.command import command
 from referee.core.display import EVERYONE, Block, Paragraph, Side, Style
 from referee.core.errors import BadInput, Cancelled, Illegal, NotAllowed, Remedy
-from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, switch
+from referee.core.fields import Field, Inputs, Option, Syntax, choice, named, switch
 from referee.core.form import Form
 from referee.core.names import listed
 from referee.core.result import Result, in_verdict
@@ -30,13 +30,7 @@ from referee.games.hex.state import BUYABLE, KINDS, REACTIONS, SIDES, TYPES, Ter
 
 Word = TypeVar("Word", bound=str)
 
-DIRECTION = Field(
-    "direction",
-    "Which way does overwatch face?",
-    grid.read_direction,
-    Syntax.ARGUMENT,
-    takes=Takes.NAME,
-)
+DIRECTION = named("direction", "Which way does overwatch face?").reading(grid.read_direction)
 TYPE = choice("type", "Which unit?", TYPES, Syntax.ARGUMENT)
 KIND = choice("kind", "Which building?", KINDS, Syntax.ARGUMENT)
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from referee.core.command import AGAIN, Simulator, command, finish
-from referee.core.errors import Advice, Remedy
-from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, stored
+from referee.core.errors import Advice, Remedy, reading
+from referee.core.fields import Field, Inputs, Option, Syntax, choice, path, stored
 from referee.core.form import Form
 from referee.core.result import Move, Result
 from referee.core.table import Table
@@ -27,12 +27,8 @@ if TYPE_CHECKING:
     from referee.core.playtest import Study
 
 
-SCENARIO = Field(
-    "scenario",
-    "A scenario file, or skirmish, passes, frontier or valley",
-    str,
-    Syntax.ARGUMENT,
-    takes=Takes.FILE,
+SCENARIO = path(
+    "scenario", "A scenario file, or skirmish, passes, frontier or valley", Syntax.ARGUMENT
 )
 MAP = stored("map", "the scenario as it was read", Data)._replace(depends_on=[SCENARIO.name])
 """It is kept as it was typed, and `scenario.opened` checks its shape."""
@@ -89,7 +85,7 @@ def ask_start(form: Form) -> None:
 
 
 def _opened(table: Table, inputs: Inputs) -> Board:
-    with scenario.reading(inputs[SCENARIO]):
+    with reading(inputs[SCENARIO]):
         return scenario.opened(inputs[MAP], table.rules)
 
 

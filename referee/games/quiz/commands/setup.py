@@ -7,7 +7,7 @@ from referee.banks import locations
 from referee.core import values
 from referee.core.command import AGAIN, command, finish, under_way
 from referee.core.explain import HouseRules, Step
-from referee.core.fields import Field, Inputs, Syntax, Takes, each, named, number, switch
+from referee.core.fields import Inputs, each, named, number, several, switch
 from referee.core.form import Form, without_comma
 from referee.core.names import counted, distinct, folded, listed
 from referee.core.result import Move, Result, changed
@@ -27,7 +27,10 @@ from referee.games.quiz.participants import BP, DIFFICULTY, SIZE
 from referee.games.quiz.rules import ASSUMED_SIZE, ranking
 from referee.games.quiz.state import ASKED_BEFORE, CLASS_ABILITIES, OWN_CLASSES, QUIZ, QuizState
 
-_read_exact_names = each(values.name)
+PLAYERS = several(named("players", "The players in turn order, with commas between"))
+TURN_BP = number("turn_bp", "BP that a player gains each turn", values.stat)
+STARTER = switch("starter", "Draw questions from the starter bank?")
+NEW_PLAYER = named("player", "The player's name")
 
 
 def _read_names(raw: object, known: Sequence[str]) -> list[str]:
@@ -38,14 +41,14 @@ def _read_names(raw: object, known: Sequence[str]) -> list[str]:
     words = each(str)(raw)
     parting = any(word.endswith(",") or ("," in word and " " not in word) for word in words)
     if set(words) <= set(known) or not (parting or len(words) == 1):
-        return _read_exact_names(words)
+        return PLAYERS.parse(words)
     pieces = _around_known(" ".join(words), known if len(words) == 1 else ())
     names: list[str] = []
     for place, piece in enumerate(pieces):
         names += [piece] if place % 2 else filter(str.strip, piece.split(","))
     if len(names) > 1 and pieces[-1].strip(", "):  # Ann, Bo and Cy
         names[-1:] = filter(str.strip, f" {names[-1]}".split(" and ", 1))
-    return _read_exact_names(names)
+    return PLAYERS.parse(names)
 
 
 def _around_known(text: str, known: Sequence[str]) -> list[str]:
@@ -54,18 +57,6 @@ def _around_known(text: str, known: Sequence[str]) -> list[str]:
     whole = "|".join(map(re.escape, sorted(joined, key=len, reverse=True)))
     pattern = rf"(?:^|, ?(?:and )?| and )({whole})(?= ?,| and |$)"
     return re.split(pattern, " ".join(text.split()), flags=re.IGNORECASE) if joined else [text]
-
-
-PLAYERS = Field(
-    "players",
-    "The players in turn order, with commas between",
-    _read_exact_names,
-    Syntax.ARGUMENTS,
-    takes=Takes.NAME,
-)
-TURN_BP = number("turn_bp", "BP that a player gains each turn", values.stat)
-STARTER = switch("starter", "Draw questions from the starter bank?")
-NEW_PLAYER = named("player", "The player's name")
 
 
 def _seat(rules: HouseRules, game: QuizState, name: str, bp: int | None) -> list[Step]:

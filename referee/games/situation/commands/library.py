@@ -7,9 +7,9 @@ from referee.core import values
 from referee.core.command import Simulator, begun, lookup
 from referee.core.display import REFEREE, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
-from referee.core.fields import FORCE, Field, Option, Syntax, Takes, each, number, path
+from referee.core.fields import FORCE, Field, Option, Syntax, Takes, choice, number, path, several
 from referee.core.form import Form
-from referee.core.names import counted, one_of
+from referee.core.names import counted
 from referee.core.result import Export, Result
 from referee.core.values import Data
 from referee.games.situation import scenes, view
@@ -143,14 +143,7 @@ def list_exercises(form: Form) -> Result:
     return shown._replace(data=data, reminders=warnings)
 
 
-NO_BUYING = Field(
-    "no_buying",
-    "A team that buys nothing: attackers or defenders",
-    each(one_of(SIDES, "team")),
-    Syntax.REPEATED,
-    "TEAM",
-    takes=Takes.NAME,
-)
+NO_BUYING = several(choice("team", "A team that buys nothing", SIDES)._replace(name="no_buying"))
 
 
 def simulate(form: Form) -> "Study":

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 from referee.core import values
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, reading
 from referee.core.explain import HouseRules
 from referee.core.names import distinct, folded, match, suggestion
 from referee.core.shapes import (
@@ -20,7 +20,6 @@ from referee.core.shapes import (
     called,
     number,
     read_model,
-    reading,
     words,
 )
 from referee.core.values import Data, quoted
