@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
 from referee.core import values
 from referee.core.command import under_way
@@ -24,6 +23,7 @@ from referee.games.quiz.rules import (
     resolve_base,
 )
 from referee.games.quiz.state import QUIZ, QuizState
+from referee.games.quiz.view import Side
 
 read_hp = values.halves(Fraction(1, 2))
 DIFFICULTY = choice("difficulty", "Difficulty", list(DIFFICULTIES))
@@ -91,19 +91,6 @@ def player_in(game: QuizState, inputs: Inputs) -> str:
     return name
 
 
-class Side(NamedTuple):
-    """The attacking or defending unit. A base goes by its owner's name."""
-
-    name: str
-    class_name: str = ""
-    player: str | None = None
-    """Its owner, if the session tracks it."""
-
-    @property
-    def title(self) -> str:
-        return view.owned(self.name, self.player)
-
-
 class Lineup:
     """Who attacks whom, by an event's inputs. A form may make one before it has the defender."""
 
@@ -125,7 +112,7 @@ class Lineup:
             owner = player_in(game, self.inputs) if game else self.inputs.get(PLAYER, "its owner")
             if owner == attacking:
                 raise BadInput(f"That is {owner}'s own base; name another player.")
-            return Side(owner)
+            return Side(owner, is_named=self.inputs.has(PLAYER))
         side = self._unit(DEFENDER, "The defender")
         if game and side.player == attacking:
             raise BadInput(f"{side.name} is {attacking}'s own unit; name another player's.")
@@ -140,7 +127,8 @@ class Lineup:
             return Side(name, game["units"][name]["class"], game["units"][name]["owner"])
         name = self.inputs.get(field, UNTRACKED)
         class_name = state.class_meant(self.table.state, name)
-        return Side(otherwise if name == UNTRACKED else name, class_name)
+        is_named = name != UNTRACKED
+        return Side(name if is_named else otherwise, class_name, is_named=is_named)
 
 
 def ask_lineup(form: Form, *, walking: bool, at_base: bool = False) -> Lineup:

@@ -1,6 +1,7 @@
 """A quiz match in words: verdicts, menu lines, the scoreboard and the TV's moments."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from referee.core import values
 from referee.core.display import EVERYONE, Figure, Grid, Judgement, Piece, Scoreboard, SideScore
@@ -30,15 +31,29 @@ def ending(outcome: Outcome) -> str:
     return outcome.replace("-", " ").capitalize().replace("suite", "Suite")
 
 
-def inside(name: str) -> str:
-    """A name in the middle of a sentence."""
-    return name.lower() if name in ("The attacker", "The defender") else name
+class Side(NamedTuple):
+    """The attacking or defending unit. A base goes by its owner's name."""
+
+    name: str
+    class_name: str = ""
+    player: str | None = None
+    """Its owner, if the session tracks it."""
+    is_named: bool = True
+    """If not, its name only says its role, as "The attacker" does."""
+
+    @property
+    def title(self) -> str:
+        return owned(self.name, self.player)
+
+    @property
+    def mid_sentence(self) -> str:
+        return self.title if self.is_named else self.name.lower()
 
 
-def verdict(attack: Attack, exchange: Exchange, attacker: str, defender: str) -> str:
+def verdict(attack: Attack, exchange: Exchange, attacking: Side, defending: Side) -> str:
     outcome = exchange.outcome
-    attacker, defender = inside(attacker), inside(defender)
-    against = "" if defender in ("the defender", "its owner") else f" against {defender}"
+    attacker, defender = attacking.mid_sentence, defending.mid_sentence
+    against = f" against {defender}" if defending.is_named else ""
     if outcome is Outcome.BACKED_OUT:
         return f"Backed out{against}: {attacker} pays nothing."
     if outcome is Outcome.BLOCKED:

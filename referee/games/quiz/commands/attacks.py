@@ -16,7 +16,7 @@ from referee.games.quiz import cards, keys, state, view
 from referee.games.quiz.cards import DRAWN, Asked
 from referee.games.quiz.commands import facts, questions
 from referee.games.quiz.commands.questions import SAID, Asker, domain_of
-from referee.games.quiz.participants import PLAYER, Lineup, Side, ask_player, player_in
+from referee.games.quiz.participants import PLAYER, Lineup, ask_player, player_in
 from referee.games.quiz.rules import (
     RULE_OF,
     Answer,
@@ -29,6 +29,7 @@ from referee.games.quiz.rules import (
     foreseen,
 )
 from referee.games.quiz.state import QUIZ, QuizState
+from referee.games.quiz.view import Side
 
 KNOWS = {
     role: Field(
@@ -129,7 +130,7 @@ def _settled(lineup: Lineup, setup: Attack, exchange: Exchange) -> Result:
         for each, answer in exchange.asked
     ]
     changes, moved = _carried_out(lineup, setup, exchange)
-    verdict = view.verdict(setup, exchange, attacker.title, lineup.defender.title)
+    verdict = view.verdict(setup, exchange, attacker, lineup.defender)
     summary, steps, reminders = verdict + view.totals(moved), exchange.steps, []
     for each in answered:
         if game and each.player and each.answer is not Answer.BACK:

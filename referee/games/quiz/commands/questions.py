@@ -16,12 +16,11 @@ from referee.games.quiz.commands import facts
 from referee.games.quiz.commands.facts import ANSWERS
 from referee.games.quiz.participants import Lineup
 from referee.games.quiz.rules import Answer, Attack, Question, foreseen
-from referee.games.quiz.view import inside
 
 
 def opening(lineup: Lineup, attack: Attack, question: Question) -> list[Block]:
     """Who attacks whom, and the path of phases up to and past this question."""
-    attacker, target = lineup.attacker.title, inside(lineup.defender.title)
+    attacker, target = lineup.attacker.title, lineup.defender.mid_sentence
     if lineup.at_base:
         path, target = [question.title], f"{target}'s base" if lineup.scored_game else "a base"
     else:
