@@ -9,8 +9,8 @@ from itertools import groupby
 from pathlib import Path
 
 from referee import games
-from referee.core.explain import Standing
 from referee.core.fields import Field, Syntax
+from referee.core.result import Standing
 from referee.engine import rulebook
 from referee.engine.requests import flags
 from referee.games import GAMES

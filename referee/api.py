@@ -14,11 +14,10 @@ from typing import Any, TypeVar, get_args
 from referee.core.command import read_games, read_jobs
 from referee.core.display import Direction
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Step
-from referee.core.names import folded, suggestion
 from referee.core.playtest import Study
-from referee.core.sections import copied
-from referee.core.values import quoted, signed_points
+from referee.core.result import HouseRules, Step
+from referee.core.table import copied
+from referee.core.values import folded, quoted, signed_points, suggestion
 from referee.engine import rulebook
 from referee.engine.playtest import Sweep, playtest, sweep_of
 from referee.engine.rulebook import house_rules

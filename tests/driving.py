@@ -13,9 +13,9 @@ import pytest
 import tomli
 
 from referee.commands.catalog import CATALOG
-from referee.core.explain import Key
 from referee.core.fields import Missing
 from referee.core.form import Given, SessionInfo
+from referee.core.result import Key
 from referee.core.table import Timeline
 from referee.engine.running import Run
 from referee.terminal import cli

@@ -11,7 +11,7 @@ from typing import Any
 from referee.banks.locations import located
 from referee.banks.question import Bank, BankQuestion
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.names import folded
+from referee.core.values import folded
 from referee.files import shell
 from referee.files.disk import read_bytes
 

@@ -15,8 +15,7 @@ from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
 from referee.banks.markup import GAP, has_media, has_tags, plain_text
 from referee.banks.question import PICTURE, Entry, Found, Markup, Skipped
 from referee.core.errors import BadInput
-from referee.core.names import listed
-from referee.core.values import quoted
+from referee.core.values import listed, quoted
 from referee.files.disk import read_bytes
 
 _TRUE_FALSE = ("True", "False")

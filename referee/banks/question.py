@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from referee.core.errors import BadInput
-from referee.core.names import folded
+from referee.core.values import folded
 from referee.files.columns import Outline
 
 

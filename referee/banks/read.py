@@ -14,8 +14,7 @@ from referee.banks.columns import parse_columns
 from referee.banks.doubts import best_guess
 from referee.banks.question import Bank, Entry, Found
 from referee.core.errors import BadInput
-from referee.core.names import listed
-from referee.core.values import quoted
+from referee.core.values import listed, quoted
 from referee.files.columns import Mapped, NotUnderstood, Outline, UnknownColumns, outline_of_rows
 from referee.files.rows import MAX_ROWS, Sheet
 from referee.files.sheets import read_sheets, read_text

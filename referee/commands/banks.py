@@ -26,11 +26,9 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.form import Form, require_one
-from referee.core.names import counted, folded, in_order, match
 from referee.core.result import Result
-from referee.core.sections import BANKS
-from referee.core.table import Table
-from referee.core.values import Data
+from referee.core.table import BANKS, Table
+from referee.core.values import Data, counted, folded, in_order, match
 from referee.files.columns import (
     Part,
     Reading,

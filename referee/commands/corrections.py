@@ -10,10 +10,9 @@ from referee.core.command import Command, Use
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Cancelled, Orphaned, RefereeError, Remedy, flag
 from referee.core.fields import Field, Option, Syntax, each, number, switch
-from referee.core.names import counted, listed
 from referee.core.result import Change, Result, changed
-from referee.core.sections import apply, copied, difference, unlike
-from referee.core.values import Data
+from referee.core.table import apply, copied, difference, unlike
+from referee.core.values import Data, counted, listed
 from referee.engine import rulebook, running
 from referee.engine.bad_events import bad_events, check_header
 from referee.engine.checks import BadState

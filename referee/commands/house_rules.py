@@ -8,14 +8,11 @@ from referee.core import values
 from referee.core.command import command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.explain import Setting, Standing, Step, flattened
 from referee.core.fields import YES_NO, Field, Inputs, Option, Syntax, Takes, each
 from referee.core.form import Form
-from referee.core.names import counted, folded, listed, suggestion
-from referee.core.result import Result, changed, in_verdict
-from referee.core.sections import HOUSE
-from referee.core.table import Table
-from referee.core.values import Data
+from referee.core.result import Result, Setting, Standing, Step, changed, flattened, in_verdict
+from referee.core.table import HOUSE, Table
+from referee.core.values import Data, counted, folded, listed, suggestion
 from referee.engine import rulebook
 from referee.engine.requests import SessionCall, session_command
 from referee.engine.rulebook import KeyEntry, Rule, Term, house_rules, spelled

@@ -18,9 +18,8 @@ from referee.core.display import (
 )
 from referee.core.errors import BadInput
 from referee.core.fields import AT, named, several, switch
-from referee.core.names import counted, folded, listed
 from referee.core.result import Result
-from referee.core.values import Data
+from referee.core.values import Data, counted, folded, listed
 from referee.engine import running
 from referee.engine.bad_events import naming_bad_events
 from referee.engine.night import about_night

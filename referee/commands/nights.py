@@ -10,10 +10,9 @@ from referee.core.command import Use
 from referee.core.display import Grid
 from referee.core.errors import BadInput
 from referee.core.fields import ENCODING, Syntax, path
-from referee.core.names import counted, listed
 from referee.core.result import Result
 from referee.core.table import Carried, CarriedAction, Handover
-from referee.core.values import Data
+from referee.core.values import Data, counted, listed
 from referee.engine import rulebook
 from referee.engine.bad_events import naming_bad_events, why_unreadable
 from referee.engine.checks import BadState, check

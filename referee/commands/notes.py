@@ -11,10 +11,9 @@ from referee.core.display import REFEREE, Grid, shortened
 from referee.core.errors import BadInput, Cancelled, Orphaned, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, asking, named, number, stored, switch
 from referee.core.form import Form
-from referee.core.names import counted
 from referee.core.result import Move, Repeated, Result, as_action, changed
 from referee.core.table import ABOUT, About, Table
-from referee.core.values import Data
+from referee.core.values import Data, counted
 from referee.engine.night import (
     Action,
     about_night,

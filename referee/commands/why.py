@@ -5,7 +5,7 @@ from referee.commands.house_rules import where_printed
 from referee.core.display import Block, Paragraph, QuestionCard, Style
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.result import Result
-from referee.core.sections import applied
+from referee.core.table import applied
 from referee.engine import rulebook
 from referee.engine.bad_events import differences
 from referee.engine.checks import VERIFY

@@ -4,11 +4,52 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from referee.core.display import Grid, Paragraph, ReportBlock, Style
-from referee.core.names import folded
+from referee.core.result import HouseRules
 from referee.core.table import Moment
-from referee.core.values import Data
+from referee.core.values import Data, folded
 
 Row = TypeVar("Row")
+
+
+class Play(NamedTuple):
+    """One game from its start, or the quick rulings made with none."""
+
+    moments: Sequence[Moment]
+    rules: HouseRules
+
+    @property
+    def final(self) -> Data:
+        """The whole state as its last event left it."""
+        return self.moments[-1].after
+
+    def of(self, *verbs: str) -> list[Moment]:
+        return [moment for moment in self.moments if moment.verb in verbs]
+
+
+class RoundTold(NamedTuple):
+    """One round of a story, for the report's first page."""
+
+    heading: str
+    decision: str
+    words: str
+    """Its finding, or else its debrief."""
+    rating: str = ""
+    severity: int = -1
+    """For a round with a finding: the higher, the worse."""
+
+
+class Chapter(NamedTuple):
+    result: str
+    turning_points: Sequence[str]
+    blocks: Sequence[ReportBlock]
+    held: Sequence[tuple[str, str]] = ()
+    """For the first page: what went well, each with a label."""
+    failed: Sequence[tuple[str, str]] = ()
+    appendix: Sequence[ReportBlock] = ()
+    """What goes at the back, such as how the dice fell."""
+    rounds: Sequence[RoundTold] = ()
+    """For a made-up story. They take the place of the result on the first page."""
+    ending: Sequence[tuple[str, str]] = ()
 
 
 class Record(NamedTuple):

@@ -6,16 +6,14 @@ from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from referee.core import values
-from referee.core.chapters import Record, SeasonNight, SeasonPart
+from referee.core.chapters import Chapter, Play, Record, SeasonNight, SeasonPart
 from referee.core.display import Block
 from referee.core.errors import Advice, BadInput, Illegal, Remedy
-from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, switch
 from referee.core.form import Form
-from referee.core.result import Event, GameSoFar, Move, Result, Spotlight
-from referee.core.sections import GameState, Section
+from referee.core.result import Event, GameSoFar, HouseRules, Move, Result, Spotlight
 from referee.core.stats import Roster
-from referee.core.table import About, Chapter, HandedOn, Handover, Play, Table, Timeline
+from referee.core.table import About, GameState, HandedOn, Handover, Section, Table, Timeline
 from referee.core.values import Data
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast, overload
 from referee.core import values
 from referee.core.display import Block
 from referee.core.errors import BadInput
-from referee.core.names import match, one_of
 from referee.core.shapes import mismatch_in
+from referee.core.values import match, one_of
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -25,10 +25,8 @@ from referee.core.fields import (
     each,
     stored,
 )
-from referee.core.names import folded, listed, match
-from referee.core.sections import Section
-from referee.core.table import Table
-from referee.core.values import Data, as_words, plain
+from referee.core.table import Section, Table
+from referee.core.values import Data, as_words, folded, listed, match, plain
 
 if TYPE_CHECKING:
     from random import Random

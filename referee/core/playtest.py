@@ -6,7 +6,7 @@ from math import fsum, sqrt
 from typing import Any, NamedTuple, Protocol
 
 from referee.core.display import Chart, ReportBlock
-from referee.core.explain import HouseRules
+from referee.core.result import HouseRules
 from referee.core.values import Data
 
 _Z = 1.959964

@@ -21,8 +21,7 @@ from typing import (
 
 from referee.core import values
 from referee.core.errors import BadInput, reading
-from referee.core.names import folded, suggestion
-from referee.core.values import Data, quoted
+from referee.core.values import Data, folded, quoted, suggestion
 
 
 class Mismatch(NamedTuple):

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from referee.core import values
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, number
-from referee.core.result import Change, changed
+from referee.core.result import Change, HouseRules, changed
 from referee.core.table import Moment
 from referee.core.values import Data, measured
 

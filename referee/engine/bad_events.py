@@ -8,7 +8,7 @@ from typing import NamedTuple
 from referee import games
 from referee.core.display import shortened
 from referee.core.errors import NONSENSE, Advice, BadInput, RefereeError
-from referee.core.sections import applied, unlike
+from referee.core.table import applied, unlike
 from referee.core.values import Data
 from referee.engine.checks import VERIFY, BadState, blaming, check
 from referee.engine.night import about_night, read_actions

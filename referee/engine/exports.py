@@ -12,8 +12,7 @@ from typing import Any
 from referee.core.errors import BadInput, flag
 from referee.core.fields import FORCE, Takes
 from referee.core.result import Export, Result
-from referee.core.sections import BANKS
-from referee.core.table import Carried
+from referee.core.table import BANKS, Carried
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.requests import AnyCommand, Catalog, SessionCall

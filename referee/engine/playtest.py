@@ -10,11 +10,10 @@ from hashlib import blake2b
 from typing import NamedTuple, cast
 
 from referee.core.errors import BadInput
-from referee.core.explain import Setting
 from referee.core.form import no_progress
-from referee.core.names import folded
 from referee.core.playtest import COMPARED, Run, Study, Trial
-from referee.core.values import Data
+from referee.core.result import Setting
+from referee.core.values import Data, folded
 from referee.engine import rulebook
 from referee.engine.rulebook import house_rules
 from referee.engine.workers import shared_out

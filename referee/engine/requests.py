@@ -12,8 +12,7 @@ from referee.core.errors import NONSENSE, BadInput, Remedy, flag
 from referee.core.fields import Field, Syntax
 from referee.core.form import Form, Given, SessionInfo, no_progress
 from referee.core.result import ComputerPlay, Result
-from referee.core.sections import applied
-from referee.core.table import Handover, Table, Timeline
+from referee.core.table import Handover, Table, Timeline, applied
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.rulebook import NO_RULES, house_rules

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from referee import games
-from referee.core.explain import HouseRules
-from referee.core.names import among, folded, match, matches
-from referee.core.result import Change, changed, shown
+from referee.core.result import Change, HouseRules, changed, shown
 from referee.core.stats import THE_GAME, Fact, renamed
 from referee.core.table import Moment, Timeline
-from referee.core.values import Data
+from referee.core.values import Data, among, folded, match, matches
 from referee.engine.checks import check
 from referee.engine.rulebook import house_rules
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.errors import BadInput, Remedy, reading
-from referee.core.explain import HouseRules, Setting, Standing, flattened
-from referee.core.names import folded, one_of, suggestion
-from referee.core.values import Data, measured, plain, quoted
+from referee.core.result import HouseRules, Setting, Standing, flattened
+from referee.core.values import Data, folded, measured, one_of, plain, quoted, suggestion
 from referee.engine.checks import BadState, copied_data
 from referee.files.toml import read_toml, shipped
 from referee.games import DATA_FOLDERS, GAMES

@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from referee import games
 from referee.core.command import AGAIN, Command, Game, Lookup, Use
 from referee.core.errors import BadInput, Remedy, flag
-from referee.core.explain import Standing
 from referee.core.fields import Inputs
 from referee.core.form import Form, Given, SessionInfo
-from referee.core.result import Result
-from referee.core.sections import applied, difference
-from referee.core.table import Table, Timeline
+from referee.core.result import Result, Standing
+from referee.core.table import Table, Timeline, applied, difference
 from referee.core.values import Data, plain
 from referee.engine import rulebook
 from referee.engine.checks import check

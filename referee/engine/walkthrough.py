@@ -27,7 +27,7 @@ from referee.core.errors import (
 )
 from referee.core.fields import ACCEPTED, AT, YES_NO, Missing, Prompt
 from referee.core.result import Result
-from referee.core.sections import copied
+from referee.core.table import copied
 from referee.core.values import Data
 from referee.engine.checks import blaming
 from referee.engine.requests import (

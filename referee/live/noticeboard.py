@@ -12,8 +12,8 @@ from typing import Any, TypedDict
 
 from referee.core.display import shortened
 from referee.core.errors import BadInput
-from referee.core.sections import copied
 from referee.core.shapes import mismatch_in
+from referee.core.table import copied
 from referee.core.values import Data
 from referee.engine.checks import VERIFY
 from referee.engine.stages import game_logs, is_present, is_same_game

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from referee import games
 from referee.core.command import Ordering
 from referee.core.errors import BadInput, Stale
-from referee.core.names import folded
-from referee.core.sections import applied
-from referee.core.values import Data
+from referee.core.table import applied
+from referee.core.values import Data, folded
 from referee.engine.requests import game_in_play
 from referee.engine.stages import GameLog, game_logs, per_history
 from referee.live.notices import Holding, Notices, Phone

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from referee import games
 from referee.core.display import EVERYONE, Paragraph, seen_by
 from referee.core.errors import RefereeError
-from referee.core.explain import Standing
 from referee.core.fields import Prompt
-from referee.core.result import Change, Event, Result
+from referee.core.result import Change, Event, Result, Standing
 from referee.engine.rosters import table_changes
 from referee.engine.stages import per_history
 from referee.live.proposals import as_put_to_seat

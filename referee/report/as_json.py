@@ -4,7 +4,7 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from referee.core.explain import Step
+from referee.core.result import Step
 from referee.engine.walkthrough import Done
 
 

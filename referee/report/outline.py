@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee import games
+from referee.core.chapters import Chapter, Play, RoundTold
 from referee.core.command import Game
 from referee.core.display import Grid, Paragraph, ReportBlock, Style, shortened
-from referee.core.names import listed
-from referee.core.table import About, Chapter, Moment, Play, RoundTold
+from referee.core.table import About, Moment
+from referee.core.values import listed
 from referee.engine import rulebook
 from referee.engine.checks import check
 from referee.engine.night import Action, about_night, action_grids, actions_in

@@ -1,9 +1,8 @@
 """What a playtest found: in words, as JSON, and as the outline of a page."""
 
 from referee.core.display import Block, Chart, Grid, Paragraph, ReportBlock, Style
-from referee.core.names import counted
 from referee.core.playtest import COMPARED, Estimate, Run, difference, differs, within_chance
-from referee.core.values import Data
+from referee.core.values import Data, counted
 from referee.engine.playtest import Playtest
 from referee.engine.rulebook import spelled
 

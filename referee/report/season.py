@@ -13,10 +13,9 @@ from referee import games
 from referee.core.chapters import Record, SeasonNight, Spellings, grid_if_any, out_of
 from referee.core.display import Paragraph, ReportBlock, shortened
 from referee.core.errors import NONSENSE, BadInput
-from referee.core.names import counted
 from referee.core.playtest import wilson, with_interval
 from referee.core.table import Moment
-from referee.core.values import Data
+from referee.core.values import Data, counted
 from referee.engine import rulebook
 from referee.engine.bad_events import why_unreadable
 from referee.engine.night import Action, action_grids, actions_in, by_urgency

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.errors import BadInput, Remedy
-from referee.core.sections import apply, copied
-from referee.core.table import Timeline
+from referee.core.table import Timeline, apply, copied
 from referee.core.values import Data
 from referee.session.format import Event
 from referee.session.history import History

@@ -7,9 +7,8 @@ from itertools import takewhile
 from typing import Any, cast, get_args
 
 from referee.core.errors import BadInput
-from referee.core.explain import flattened
-from referee.core.sections import applied, apply, copied
-from referee.core.table import Timeline
+from referee.core.result import flattened
+from referee.core.table import Timeline, applied, apply, copied
 from referee.core.values import Data
 from referee.session import upgrade
 from referee.session.format import OUTCOME_KEYS, Damage, Event, Header, Mode

@@ -9,8 +9,7 @@ from threading import RLock
 from typing import Any, cast
 
 from referee.core.errors import BadInput, EventsLost, Remedy
-from referee.core.names import counted
-from referee.core.values import Data
+from referee.core.values import Data, counted
 from referee.files import disk, shell
 from referee.files.disk import MAX_BYTES, PrivateFile, decode, patiently, read_bytes
 from referee.files.toml import parse_toml

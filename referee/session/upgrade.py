@@ -11,9 +11,8 @@ from contextlib import suppress
 from typing import cast
 
 from referee.core.errors import NONSENSE, RefereeError
-from referee.core.names import folded
-from referee.core.sections import applied, unlike
-from referee.core.values import Data
+from referee.core.table import applied, unlike
+from referee.core.values import Data, folded
 from referee.session.format import Entry, Event, Header
 
 

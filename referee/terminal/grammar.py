@@ -16,8 +16,7 @@ from referee.commands.catalog import GROUPS
 from referee.core.command import Use
 from referee.core.errors import BadInput, Cancelled
 from referee.core.fields import Field, Syntax, Takes, path, switch
-from referee.core.names import suggestion
-from referee.core.values import quoted
+from referee.core.values import quoted, suggestion
 from referee.engine import rulebook
 from referee.engine.requests import (
     AnyCommand,

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from referee.core.display import visible
 from referee.core.errors import BadInput
-from referee.core.names import listed
+from referee.core.values import listed
 from referee.engine.requests import FrontEnd, Request, SessionCall
 from referee.engine.walkthrough import carry_out
 from referee.files import shell

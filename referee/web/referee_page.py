@@ -11,8 +11,8 @@ from referee.core.command import Command
 from referee.core.display import REFEREE, Grid, HexMap
 from referee.core.errors import BadInput, EventsLost
 from referee.core.fields import Prompt
-from referee.core.names import counted, folded
 from referee.core.result import Result, remedies_in, reworded
+from referee.core.values import counted, folded
 from referee.engine.night import before_a_report
 from referee.engine.requests import AnyCommand, Request, SessionCommand
 from referee.engine.stages import stage_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.core.explain import Standing
+from referee.core.result import Standing
 from referee.engine import rulebook
 
 

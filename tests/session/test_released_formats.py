@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from referee.core.explain import flattened
-from referee.core.sections import apply
+from referee.core.result import flattened
+from referee.core.table import apply
 from referee.files.toml import read_toml
 from referee.session.store import Session
 from tests.driving import ROOT, pick

@@ -2,7 +2,7 @@
 
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from referee.core.explain import Key
+from referee.core.result import Key
 from referee.games.hex.state import TYPES, UnitType
 
 T = TypeVar("T")

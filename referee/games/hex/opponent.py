@@ -9,10 +9,9 @@ from typing import NamedTuple
 from referee.core import values
 from referee.core.command import begun, command, lookup
 from referee.core.display import EVERYONE, Paragraph, Side
-from referee.core.explain import HouseRules
 from referee.core.fields import Inputs, choice, number
 from referee.core.form import Form
-from referee.core.result import ComputerPlay, Event, Move, Result, in_verdict
+from referee.core.result import ComputerPlay, Event, HouseRules, Move, Result, in_verdict
 from referee.core.table import Table
 from referee.core.values import Data
 from referee.games.hex import view

@@ -2,10 +2,9 @@
 
 from itertools import pairwise
 
-from referee.core.chapters import Record, any_noted, event_grids
+from referee.core.chapters import Chapter, Play, Record, any_noted, event_grids
 from referee.core.display import CaptionedMap, Chart, Heading, ReportBlock, Side
-from referee.core.names import counted
-from referee.core.table import Chapter, Play
+from referee.core.values import counted
 from referee.games.hex import view
 from referee.games.hex.rules import turns
 from referee.games.hex.rules.board import Board

@@ -11,14 +11,12 @@ from typing import Any, Literal
 from referee.core.command import begun, command
 from referee.core.display import Side
 from referee.core.errors import BadInput, Remedy, flag
-from referee.core.explain import HouseRules
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, setting, switch
 from referee.core.form import Form
-from referee.core.names import match
-from referee.core.result import Result, adjusted, changed
+from referee.core.result import HouseRules, Result, adjusted, changed
 from referee.core.stats import THE_GAME, Fact, Roster, Stats, count
 from referee.core.table import Moment, Table
-from referee.core.values import MAX_POINTS, Data
+from referee.core.values import MAX_POINTS, Data, match
 from referee.games.hex import opponent, view
 from referee.games.hex.commands import setup
 from referee.games.hex.participants import tile_field

@@ -11,11 +11,10 @@ from referee.core import values
 from referee.core.display import Direction, Side
 from referee.core.errors import BadInput
 from referee.core.errors import reading as reading
-from referee.core.explain import HouseRules
 from referee.core.fields import Option, each
-from referee.core.names import folded, match, one_of
+from referee.core.result import HouseRules
 from referee.core.shapes import Count, Name, Points, Rules, Tables, Words, called, read_model, words
-from referee.core.values import Data, quoted
+from referee.core.values import Data, folded, match, one_of, quoted
 from referee.files.toml import data_path, read_toml
 from referee.games.hex import keys
 from referee.games.hex.rules import grid, turns

@@ -5,8 +5,7 @@ from itertools import takewhile
 
 from referee.core.command import Ordering, Seating, commands_in
 from referee.core.display import EVERYONE, Block, Grid, MapArrow, Paragraph
-from referee.core.explain import HouseRules
-from referee.core.result import Event, GameSoFar, Move, Result, Spotlight
+from referee.core.result import Event, GameSoFar, HouseRules, Move, Result, Spotlight
 from referee.core.values import Data
 from referee.games.hex import keys, opponent, view
 from referee.games.hex.commands import orders

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee.core.command import Shorthand
-from referee.core.explain import HouseRules
+from referee.core.result import HouseRules
 from referee.core.values import Data
 from referee.games.hex.commands.attacks import ASK_FIRST
 from referee.games.hex.rules import grid, orders, prospects

@@ -7,10 +7,9 @@ from statistics import median
 
 from referee.core.display import CaptionedMap, Grid, Paragraph, ReportBlock, Side, Style
 from referee.core.errors import reading
-from referee.core.explain import HouseRules
-from referee.core.names import counted, folded, listed
 from referee.core.playtest import Findings, Played, Run, beyond_chance, lengths_chart, within_chance
-from referee.core.values import Data, plain
+from referee.core.result import HouseRules
+from referee.core.values import Data, counted, folded, listed, plain
 from referee.games.hex import computer, keys, scenario, view
 from referee.games.hex.rules import actions, combat, orders, turns
 from referee.games.hex.rules.board import Board

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 from msgspec import Meta
 
 from referee.core.display import Direction, Side
-from referee.core.sections import GameState, Section
+from referee.core.table import GameState, Section
 
 Tile = Annotated[str, Meta(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
 Count = Annotated[int, Meta(ge=0)]

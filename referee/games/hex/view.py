@@ -20,8 +20,7 @@ from referee.core.display import (
     Style,
 )
 from referee.core.errors import Advice, Remedy
-from referee.core.explain import HouseRules
-from referee.core.result import Move, Result
+from referee.core.result import HouseRules, Move, Result
 from referee.core.values import Data
 from referee.games.hex.rules import actions, grid, prospects, turns
 from referee.games.hex.rules.board import Board

@@ -16,7 +16,7 @@ from referee.core.display import (
 )
 from referee.core.fields import Option, Reply, each, stored, switch
 from referee.core.form import Form
-from referee.core.sections import BANKS
+from referee.core.table import BANKS
 from referee.core.values import Data, plain
 from referee.games.quiz.rules import SLOTS, Answer, Question
 from referee.games.quiz.state import ASKED_BEFORE

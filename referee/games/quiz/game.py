@@ -1,5 +1,5 @@
 from referee.core.command import Game, Seating, commands_in
-from referee.core.sections import BANKS
+from referee.core.table import BANKS
 from referee.games.quiz import report, roster, view
 from referee.games.quiz.commands import attacks, setup, units
 from referee.games.quiz.state import (

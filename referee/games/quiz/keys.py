@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from referee.core.explain import Key
+from referee.core.result import Key
 
 MISS_HP = Key("miss_hp", Fraction)
 MAX_TIER = Key("max_tier", int)

@@ -7,11 +7,11 @@ from functools import cached_property
 from referee.core import values
 from referee.core.command import under_way
 from referee.core.errors import BadInput, Illegal, Remedy, objection
-from referee.core.explain import HouseRules
 from referee.core.fields import NO_KEY, Field, Inputs, Option, choice, named, number
 from referee.core.form import Form, require_one
-from referee.core.names import among, in_order, match, matches
+from referee.core.result import HouseRules
 from referee.core.table import Table
+from referee.core.values import among, in_order, match, matches
 from referee.files import shell
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.rules import (

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.chapters import (
+    Chapter,
+    Play,
     Record,
     SeasonNight,
     SeasonPart,
@@ -14,9 +16,9 @@ from referee.core.chapters import (
     out_of,
 )
 from referee.core.display import Grid, Heading, ReportBlock
-from referee.core.names import counted, in_order
 from referee.core.stats import renamed
-from referee.core.table import Chapter, Moment, Play
+from referee.core.table import Moment
+from referee.core.values import counted, in_order
 from referee.games.quiz import view
 from referee.games.quiz.cards import answer_to
 from referee.games.quiz.participants import UNTRACKED

@@ -6,14 +6,12 @@ from typing import Any
 from referee.core import values
 from referee.core.command import begun, command
 from referee.core.errors import BadInput, flag
-from referee.core.explain import HouseRules
 from referee.core.fields import NEW_NAME, NO_KEY, Field, Inputs, Option, named, setting, switch
 from referee.core.form import Form
-from referee.core.names import distinct
-from referee.core.result import Change, Result, adjusted, changed, in_verdict
+from referee.core.result import Change, HouseRules, Result, adjusted, changed, in_verdict
 from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, rename, with_owners
 from referee.core.table import Moment, Table
-from referee.core.values import Data
+from referee.core.values import Data, distinct
 from referee.games.quiz import state, view
 from referee.games.quiz.participants import DIFFICULTY, SIZE, UNTRACKED, unit_menu
 from referee.games.quiz.state import (

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args
 
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Key, Standing, Step
+from referee.core.result import HouseRules, Key, Standing, Step
 from referee.core.values import plain
 from referee.games.quiz import keys
 

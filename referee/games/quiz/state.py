@@ -7,10 +7,9 @@ from typing import Literal, NotRequired, TypedDict
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules, Step
-from referee.core.names import listed, matches, owned_by
-from referee.core.result import Change
-from referee.core.sections import GameState, Section
+from referee.core.result import Change, HouseRules, Step
+from referee.core.table import GameState, Section
+from referee.core.values import listed, matches, owned_by
 from referee.games.quiz.rules import Difficulty, Position, Size, Unit
 
 Ability = Literal["firewall", "test_suite", "zero_day", "privilege_escalation", "data_warehouse"]

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.display import EVERYONE, Figure, Grid, Judgement, Piece, Scoreboard, SideScore
-from referee.core.explain import HouseRules
-from referee.core.names import listed
-from referee.core.result import Change, GameSoFar, Result, Spotlight
+from referee.core.result import Change, GameSoFar, HouseRules, Result, Spotlight
+from referee.core.values import listed
 from referee.games.quiz import state
 from referee.games.quiz.rules import Attack, Exchange, Outcome, ranking
 from referee.games.quiz.state import ABILITIES, QUIZ, QuizState, TrackedUnit

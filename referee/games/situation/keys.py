@@ -1,6 +1,6 @@
 """The house-rule keys of a Situation."""
 
-from referee.core.explain import Key
+from referee.core.result import Key
 
 START_ATTACKERS = Key("start_attackers", int)
 START_DEFENDERS = Key("start_defenders", int)

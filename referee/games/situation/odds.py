@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules
+from referee.core.result import HouseRules
 from referee.games.situation import keys
 from referee.games.situation.rules import (
     FACES,

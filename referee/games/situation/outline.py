@@ -1,9 +1,8 @@
 """An exercise written out for its referee: in a terminal, or as a pack to print."""
 
 from referee.core.display import Block, Brief, Grid, Paragraph, Style, visible
-from referee.core.explain import HouseRules
-from referee.core.names import counted, listed
-from referee.core.result import Result
+from referee.core.result import HouseRules, Result
+from referee.core.values import counted, listed
 from referee.files.direction import Quotations
 from referee.games.situation import keys, view
 from referee.games.situation.exercise import story

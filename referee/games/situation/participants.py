@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules, Step
 from referee.core.fields import (
     Dice,
     Field,
@@ -21,8 +20,9 @@ from referee.core.fields import (
     spoken,
 )
 from referee.core.form import Form, ask_override, overridden
-from referee.core.names import folded, listed, match
+from referee.core.result import HouseRules, Step
 from referee.core.table import Table
+from referee.core.values import folded, listed, match
 from referee.games.situation import keys
 from referee.games.situation.exercise.exercises import Card, Exercise, Scene
 from referee.games.situation.rules import (

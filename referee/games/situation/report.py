@@ -6,7 +6,17 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from referee.core.chapters import Record, SeasonNight, SeasonPart, Spellings, grid_if_any, out_of
+from referee.core.chapters import (
+    Chapter,
+    Play,
+    Record,
+    RoundTold,
+    SeasonNight,
+    SeasonPart,
+    Spellings,
+    grid_if_any,
+    out_of,
+)
 from referee.core.display import (
     Chart,
     Grid,
@@ -18,10 +28,8 @@ from referee.core.display import (
     percent,
     tenths,
 )
-from referee.core.names import listed
-from referee.core.sections import HOUSE
-from referee.core.table import About, Chapter, HandedOn, Handover, Moment, Play, RoundTold
-from referee.core.values import Data
+from referee.core.table import HOUSE, About, HandedOn, Handover, Moment
+from referee.core.values import Data, listed
 from referee.games.situation import scenes, view
 from referee.games.situation.exercise import story
 from referee.games.situation.exercise.exercises import Inject, Scene

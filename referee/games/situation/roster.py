@@ -6,14 +6,12 @@ from functools import partial
 from referee.core import values
 from referee.core.command import command
 from referee.core.errors import BadInput, flag
-from referee.core.explain import HouseRules
 from referee.core.fields import Inputs, Syntax, named
 from referee.core.form import Form
-from referee.core.names import distinct
-from referee.core.result import Change, Result, adjusted, changed
+from referee.core.result import Change, HouseRules, Result, adjusted, changed
 from referee.core.stats import THE_GAME, Fact, Roster, count
 from referee.core.table import Moment, Table
-from referee.core.values import Data
+from referee.core.values import Data, distinct
 from referee.games.situation import participants, view
 from referee.games.situation.participants import PLANS, SIDE
 from referee.games.situation.rules import SIDES, Side

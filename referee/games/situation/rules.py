@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from referee.core.errors import Illegal
-from referee.core.explain import HouseRules, Step, obvious
+from referee.core.result import HouseRules, Step, obvious
 from referee.games.situation import keys
 
 FACES = range(1, 21)

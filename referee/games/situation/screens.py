@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from referee.core.command import Secret
-from referee.core.explain import HouseRules
-from referee.core.result import GameSoFar, Move, Result, Spotlight
+from referee.core.result import GameSoFar, HouseRules, Move, Result, Spotlight
 from referee.core.table import Moment, Timeline
 from referee.core.values import Data
 from referee.games.situation import view

@@ -16,7 +16,6 @@ from typing import NamedTuple
 from referee.core.chapters import grid_if_any
 from referee.core.display import Chart, Grid, ReportBlock
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules
 from referee.core.playtest import (
     Estimate,
     Findings,
@@ -26,6 +25,7 @@ from referee.core.playtest import (
     lengths_chart,
     within_chance,
 )
+from referee.core.result import HouseRules
 from referee.core.values import Data
 from referee.games.situation import keys
 from referee.games.situation.exercise import exercises, story

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import Literal, NotRequired, TypedDict
 
-from referee.core.names import in_order
-from referee.core.sections import GameState, Section
+from referee.core.table import GameState, Section
+from referee.core.values import in_order
 from referee.games.situation.exercise.exercises import Card, Choice, Exercise, Inject, Scene
 from referee.games.situation.rules import SIDES, Budgets, Side, Speaker
 

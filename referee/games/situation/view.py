@@ -20,10 +20,8 @@ from referee.core.display import (
     only,
     shortened,
 )
-from referee.core.explain import HouseRules, Step
-from referee.core.names import counted, listed
-from referee.core.result import Change, Result, changed
-from referee.core.values import Data
+from referee.core.result import Change, HouseRules, Result, Step, changed
+from referee.core.values import Data, counted, listed
 from referee.games.situation import scenes
 from referee.games.situation.exercise import story
 from referee.games.situation.exercise.exercises import Card, Inject, Scene

@@ -5,8 +5,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 
 from referee.core import values
 from referee.core.errors import BadInput, reading
-from referee.core.names import folded, match
-from referee.core.values import Data
+from referee.core.values import Data, folded, match
 from referee.games.strike.rules import PACK_BONUS, Fact, Personnel
 
 Kind = Literal["card", "gear"]

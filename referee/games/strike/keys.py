@@ -1,6 +1,6 @@
 """The strike game's house-rule keys."""
 
-from referee.core.explain import Key
+from referee.core.result import Key
 
 BLOCKING_EXHAUSTS = Key("blocking_exhausts", bool)
 PACK_COUNTS = Key("pack_counts", str)

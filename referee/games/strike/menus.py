@@ -20,8 +20,8 @@ from referee.core.fields import (
     switch,
 )
 from referee.core.form import Details, Form, require_one
-from referee.core.names import among, folded, listed, match, matches, one_of
 from referee.core.table import Table
+from referee.core.values import among, folded, listed, match, matches, one_of
 from referee.files.columns import columns_field
 from referee.games.strike import cards, state, view
 from referee.games.strike.cards import Stats

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.names import folded, matches
+from referee.core.values import folded, matches
 from referee.games.strike import cards
 from referee.games.strike.cards import IN_PLAY, NUMBERS, Readers, Stats
 

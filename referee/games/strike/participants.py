@@ -7,8 +7,8 @@ from typing import get_args
 from referee.core import values
 from referee.core.errors import BadInput, Illegal, Remedy
 from referee.core.fields import Field, Inputs, Syntax, Takes, stored, switch
-from referee.core.names import matches, suggestion
 from referee.core.table import Table
+from referee.core.values import matches, suggestion
 from referee.games.strike import state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.notation import Typed, name_in, read_stored

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.core.chapters import (
+    Chapter,
+    Play,
     Record,
     SeasonNight,
     SeasonPart,
@@ -14,8 +16,8 @@ from referee.core.chapters import (
     out_of,
 )
 from referee.core.display import Chart, ReportBlock
-from referee.core.names import counted, in_order, listed
-from referee.core.table import Chapter, HandedOn, Handover, Moment, Play
+from referee.core.table import HandedOn, Handover, Moment
+from referee.core.values import counted, in_order, listed
 from referee.games.strike import state, view
 from referee.games.strike.notation import name_in
 from referee.games.strike.participants import FACILITY, REACTOR, ROLES

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from referee.core import values
 from referee.core.command import begun, command
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules
 from referee.core.fields import NEW_NAME, Field, Inputs, Option, Takes, named, setting, switch
 from referee.core.form import Form
-from referee.core.names import distinct, match
-from referee.core.result import Change, Result, adjusted, changed
+from referee.core.result import Change, HouseRules, Result, adjusted, changed
 from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, rename, with_owners
 from referee.core.table import Moment, Table
-from referee.core.values import MAX_POINTS, Data
+from referee.core.values import MAX_POINTS, Data, distinct, match
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.commands.pieces import settled
 from referee.games.strike.commands.shifts import lift, lock

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from typing import Any, Literal, NamedTuple
 
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Key, Step, obvious
+from referee.core.result import HouseRules, Key, Step, obvious
 from referee.games.strike import keys
 
 PACK_SIZE = 3

@@ -4,11 +4,9 @@ from typing import NotRequired, TypedDict, TypeVar
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules
-from referee.core.names import folded, owned_by
-from referee.core.result import Change, changed
-from referee.core.sections import GameState, Section
-from referee.core.table import Table
+from referee.core.result import Change, HouseRules, changed
+from referee.core.table import GameState, Section, Table
+from referee.core.values import folded, owned_by
 from referee.games.strike import cards
 from referee.games.strike.cards import FacilityCard, FileKind, Library, Stats
 from referee.games.strike.rules import Facility, Gauge, Personnel, in_pack

@@ -5,11 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from referee.core.display import EVERYONE, Figure, Grid, Piece, Scoreboard, SideScore
-from referee.core.explain import HouseRules, Step
-from referee.core.names import counted
-from referee.core.result import Change, GameSoFar, Result, Spotlight, changed
+from referee.core.result import Change, GameSoFar, HouseRules, Result, Spotlight, Step, changed
 from referee.core.stats import Fact
-from referee.core.values import Data
+from referee.core.values import Data, counted
 from referee.games.strike import cards, keys, state
 from referee.games.strike.notation import Typed
 from referee.games.strike.rules import Facility, Hit, Personnel, Reactor, Role, Strike, Target

@@ -26,8 +26,7 @@ from referee.core.display import (
     lettered,
     visible,
 )
-from referee.core.explain import Standing
-from referee.core.result import Change, Pasteable, Result
+from referee.core.result import Change, Pasteable, Result, Standing
 from referee.report import map_text
 
 _MARKS = {

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from referee.core.display import visible, window
 from referee.core.fields import NO_KEY, YES_NO, Option, Prompt, Takes
-from referee.core.names import folded, matches
+from referee.core.values import folded, matches
 from referee.terminal.drawing.layout import Layout, clipped
 
 _NOWHERE = -1

@@ -11,8 +11,7 @@ from rich.text import Text
 from referee.core.display import Heading, shortened, visible
 from referee.core.errors import BadInput, Cancelled, EventsLost, Stale
 from referee.core.fields import Prompt
-from referee.core.names import counted
-from referee.core.values import as_words
+from referee.core.values import as_words, counted
 from referee.engine.walkthrough import Done, Walkthrough
 from referee.live import notices, proposals
 from referee.live.shared_walk import OpenPrompt, SharedWalk

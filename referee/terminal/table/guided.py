@@ -15,8 +15,8 @@ from referee.core.command import Shorthand
 from referee.core.display import visible
 from referee.core.errors import BadInput, Cancelled, EventsLost, RefereeError
 from referee.core.fields import Option, Prompt, Takes
-from referee.core.names import counted
 from referee.core.result import Result
+from referee.core.values import counted
 from referee.engine.requests import Catalog, FrontEnd, Options, Request
 from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Done, carry_out

@@ -8,8 +8,8 @@ from referee.core.command import Shorthand, Use
 from referee.core.display import shortened
 from referee.core.errors import Remedy, drawn
 from referee.core.fields import NO_KEY, Option, Prompt, Takes
-from referee.core.names import matches
 from referee.core.result import Move, Result, reworded
+from referee.core.values import matches
 from referee.engine.requests import AnyCommand, purpose
 from referee.terminal.drawing.layout import Layout
 from referee.terminal.input.menus import Menu

@@ -13,7 +13,7 @@ from referee.core.command import Command
 from referee.core.display import Paragraph, Style, shortened, visible
 from referee.core.errors import BadInput, Cancelled, EventsLost, NotAllowed, Stale
 from referee.core.fields import Prompt
-from referee.core.names import listed
+from referee.core.values import listed
 from referee.engine.requests import FrontEnd, Request, records
 from referee.engine.secrecy import SEALED
 from referee.engine.walkthrough import Done, Walkthrough

@@ -1,16 +1,14 @@
 """Target: roll 2d6, and score a hit if it reaches the target. A whole game, made to be copied."""
 
 from referee.core import values
-from referee.core.chapters import Record, event_grids
+from referee.core.chapters import Chapter, Play, Record, event_grids
 from referee.core.command import AGAIN, Game, command, finish, under_way
 from referee.core.display import EVERYONE, Figure, Scoreboard, SideScore
-from referee.core.explain import HouseRules, Key
 from referee.core.fields import Dice, Inputs, rolled
 from referee.core.form import Form
-from referee.core.result import Result, changed
-from referee.core.sections import GameState, Section
+from referee.core.result import HouseRules, Key, Result, changed
 from referee.core.stats import THE_GAME, Fact, Roster
-from referee.core.table import Chapter, Play, Table
+from referee.core.table import GameState, Section, Table
 from referee.core.values import Data
 
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from referee import api
-from referee.core.sections import copied
+from referee.core.table import copied
 from referee.games.hex import computer, keys
 from referee.games.hex.computer.outlook import STYLES, Outlook
 from referee.games.hex.rules import grid, orders

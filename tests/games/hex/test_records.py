@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.core.table import Play
+from referee.core.chapters import Play
 from referee.engine.rulebook import house_rules
 from referee.games.hex.game import GAME
 from referee.session.finding import find_session

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import api
+from referee.core.chapters import Play
 from referee.core.display import EVERYONE, Figure, OpposedRoll, Total, seen_by
-from referee.core.table import Play
 from referee.engine.rulebook import NO_RULES
 from referee.engine.running import board
 from referee.games.situation.game import GAME

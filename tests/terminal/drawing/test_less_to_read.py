@@ -1,6 +1,6 @@
 """Steps and rows that say nothing new, and hints that are commands."""
 
-from referee.core.explain import Standing, Step, obvious
+from referee.core.result import Standing, Step, obvious
 
 
 def test_a_step_that_explains_nothing_is_only_in_json_and_why(night):

@@ -7,13 +7,11 @@ from typing import NamedTuple
 from referee.core.command import Use, command, lookup
 from referee.core.display import EVERYONE, Paragraph, Style
 from referee.core.errors import BadInput, Cancelled, Illegal
-from referee.core.explain import HouseRules, Step
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, number, several, switch
 from referee.core.form import Form
-from referee.core.names import one_of
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, HouseRules, Result, Step, changed
 from referee.core.table import Table
-from referee.core.values import Data, positive_stat, quoted
+from referee.core.values import Data, one_of, positive_stat, quoted
 from referee.games.hex import keys, opponent
 from referee.games.hex.participants import (
     FROM,

@@ -7,9 +7,9 @@ from referee.core.display import EVERYONE, Block, Grid
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import AT, FORCE, path
 from referee.core.form import Form
-from referee.core.names import counted, listed
 from referee.core.result import Export, Result
-from referee.core.sections import HOUSE
+from referee.core.table import HOUSE
+from referee.core.values import counted, listed
 from referee.games.hex import view
 from referee.games.hex.participants import FROM, TILE, TO
 from referee.games.hex.rules import actions, grid, prospects

@@ -9,10 +9,9 @@ from referee.core.display import EVERYONE, Block, Paragraph, Side, Style
 from referee.core.errors import BadInput, Cancelled, Illegal, NotAllowed, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, choice, named, switch
 from referee.core.form import Form
-from referee.core.names import listed
 from referee.core.result import Result, in_verdict
 from referee.core.table import Table
-from referee.core.values import Data
+from referee.core.values import Data, listed
 from referee.games.hex import opponent, view
 from referee.games.hex.participants import (
     FROM,

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from referee.core.display import Direction
 from referee.core.errors import BadInput, Illegal
-from referee.core.names import listed
 from referee.core.result import Repeated
+from referee.core.values import listed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board, Objection, uphold

@@ -12,8 +12,7 @@ from typing import Any, Literal
 
 from referee.core.display import Direction, Side
 from referee.core.errors import BadInput, Illegal
-from referee.core.explain import HouseRules, Key, Step
-from referee.core.result import Change, changed
+from referee.core.result import Change, HouseRules, Key, Step, changed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.state import (

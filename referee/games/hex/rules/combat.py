@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from referee.core.explain import HouseRules, Key, Step
+from referee.core.result import HouseRules, Key, Step
 from referee.games.hex import keys
 from referee.games.hex.state import Reaction, UnitType
 

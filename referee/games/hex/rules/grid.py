@@ -7,8 +7,7 @@ from math import lcm
 
 from referee.core.display import Direction
 from referee.core.errors import BadInput
-from referee.core.names import match
-from referee.core.values import quoted
+from referee.core.values import match, quoted
 
 MAX_SIDE = 52
 

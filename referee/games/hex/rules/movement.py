@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from referee.core.errors import BadInput, Illegal, Remedy
-from referee.core.names import counted
+from referee.core.values import counted
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board, Objection, uphold

@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 from referee.core.display import Side
-from referee.core.names import listed
 from referee.core.result import Change
+from referee.core.values import listed
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board

@@ -7,10 +7,9 @@ from referee.core import values
 from referee.core.command import Use, command, lookup, under_way
 from referee.core.display import EVERYONE, chances_grid, percent, shortened
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.explain import obvious
 from referee.core.fields import Field, Inputs, Takes
 from referee.core.form import Form
-from referee.core.result import Change, Result, changed
+from referee.core.result import Change, Result, changed, obvious
 from referee.core.table import Table
 from referee.games.quiz import cards, keys, state, view
 from referee.games.quiz.cards import DRAWN, Asked

@@ -11,11 +11,10 @@ from typing import Any, NamedTuple, TypeVar
 from referee.core import values
 from referee.core.display import Block
 from referee.core.errors import BadInput
-from referee.core.explain import HouseRules, Step
 from referee.core.fields import Field, Option, Syntax, Takes, each, number, stored, switch
 from referee.core.form import Form, ask_override, overridden
-from referee.core.names import match
-from referee.core.values import plain
+from referee.core.result import HouseRules, Step
+from referee.core.values import match, plain
 from referee.games.quiz import keys, state
 from referee.games.quiz.commands import units
 from referee.games.quiz.participants import (

@@ -7,8 +7,7 @@ from referee.core.display import EVERYONE, Block, Grid, Heading, Paragraph, Phas
 from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import Field, Option, Syntax, each, stored
 from referee.core.form import Form
-from referee.core.names import counted, matches
-from referee.core.values import plain
+from referee.core.values import counted, matches, plain
 from referee.files import shell
 from referee.games.quiz import cards, keys, state
 from referee.games.quiz.cards import DRAWN, OWN, PASSED, Asked, Card, Deck

@@ -6,14 +6,11 @@ from collections.abc import Sequence
 from referee.banks import locations
 from referee.core import values
 from referee.core.command import AGAIN, command, finish, under_way
-from referee.core.explain import HouseRules, Step
 from referee.core.fields import Inputs, each, named, number, several, switch
 from referee.core.form import Form, without_comma
-from referee.core.names import counted, distinct, folded, listed
-from referee.core.result import Move, Result, changed
-from referee.core.sections import BANKS, HOUSE
-from referee.core.table import HandedOn, Handover, Table
-from referee.core.values import Data
+from referee.core.result import HouseRules, Move, Result, Step, changed
+from referee.core.table import BANKS, HOUSE, HandedOn, Handover, Table
+from referee.core.values import Data, counted, distinct, folded, listed
 from referee.games.quiz import keys, state, view
 from referee.games.quiz.cards import questions_in
 from referee.games.quiz.commands.units import (

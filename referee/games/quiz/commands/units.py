@@ -6,12 +6,11 @@ from typing import Any
 from referee.core import values
 from referee.core.command import command, under_way
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.explain import Step
 from referee.core.fields import Field, Inputs, Option, Syntax, each, named, number, setting, switch
 from referee.core.form import COPY, Form, ask_copy, copy_name
-from referee.core.names import folded, listed, match, matches, suggestion
-from referee.core.result import Change, Result, changed, in_verdict
+from referee.core.result import Change, Result, Step, changed, in_verdict
 from referee.core.table import Table
+from referee.core.values import folded, listed, match, matches, suggestion
 from referee.games.quiz import keys, state
 from referee.games.quiz.participants import PLAYER, SURGE, ask_player, digit, player_in, read_hp
 from referee.games.quiz.state import (

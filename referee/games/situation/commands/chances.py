@@ -16,11 +16,10 @@ from referee.core.display import (
     tenths,
 )
 from referee.core.errors import BadInput
-from referee.core.explain import Step
 from referee.core.fields import Inputs, number
 from referee.core.form import Form
-from referee.core.names import counted
-from referee.core.result import Result
+from referee.core.result import Result, Step
+from referee.core.values import counted
 from referee.games.situation import keys, participants, view
 from referee.games.situation import odds as exact
 from referee.games.situation.participants import HIGH_ALERT, POINTS

@@ -9,9 +9,8 @@ from referee.core.display import REFEREE, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import FORCE, Field, Option, Syntax, Takes, choice, number, path, several
 from referee.core.form import Form
-from referee.core.names import counted
 from referee.core.result import Export, Result
-from referee.core.values import Data
+from referee.core.values import Data, counted
 from referee.games.situation import scenes, view
 from referee.games.situation.exercise import exercises, story
 from referee.games.situation.exercise.exercises import MOST_ROUNDS, Exercise

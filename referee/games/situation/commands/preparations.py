@@ -9,9 +9,9 @@ from referee.core.display import REFEREE, Brief, shortened
 from referee.core.errors import Advice, BadInput, Illegal, flag, objection
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, named, number, stored, switch
 from referee.core.form import COPY, Details, Form, ask_copy, copy_name
-from referee.core.names import among, folded, in_order, listed, match, matches, suggestion
 from referee.core.result import Repeated, Result, changed
 from referee.core.table import Table
+from referee.core.values import among, folded, in_order, listed, match, matches, suggestion
 from referee.games.situation import participants, scenes, view
 from referee.games.situation.exercise.exercises import Card, Choice, Inject, verbatim
 from referee.games.situation.participants import PLANS, SIDE, USE

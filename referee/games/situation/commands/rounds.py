@@ -6,12 +6,21 @@ from referee.core import values
 from referee.core.command import Use, command, lookup, under_way
 from referee.core.display import EVERYONE, Block, Brief, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.explain import HouseRules, Step, obvious
 from referee.core.fields import Inputs, Syntax, number, spoken
 from referee.core.form import Form
-from referee.core.names import in_order, listed, matches
-from referee.core.result import Change, Move, Result, as_action, changed, in_verdict
+from referee.core.result import (
+    Change,
+    HouseRules,
+    Move,
+    Result,
+    Step,
+    as_action,
+    changed,
+    in_verdict,
+    obvious,
+)
 from referee.core.table import Table
+from referee.core.values import in_order, listed, matches
 from referee.games.situation import keys, participants, scenes, view
 from referee.games.situation.commands.debriefs import SPEAKER, as_finding, kept_words
 from referee.games.situation.exercise import story

@@ -8,9 +8,9 @@ from referee.core.command import AGAIN, command, finish
 from referee.core.display import REFEREE
 from referee.core.fields import Inputs, Option, Syntax, named, number, setting, stored
 from referee.core.form import Form
-from referee.core.names import counted, distinct, folded
 from referee.core.result import Result
 from referee.core.table import Table
+from referee.core.values import counted, distinct, folded
 from referee.games.situation import keys, participants, scenes, view
 from referee.games.situation.commands import library
 from referee.games.situation.exercise import exercises, story

@@ -8,8 +8,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict, get_args
 
 from referee.core import values
 from referee.core.errors import BadInput, reading
-from referee.core.explain import HouseRules
-from referee.core.names import distinct, folded, match, suggestion
+from referee.core.result import HouseRules
 from referee.core.shapes import (
     Count,
     Name,
@@ -22,7 +21,7 @@ from referee.core.shapes import (
     read_model,
     words,
 )
-from referee.core.values import Data, quoted
+from referee.core.values import Data, distinct, folded, match, quoted, suggestion
 from referee.files.disk import decode, read_bytes
 from referee.files.toml import data_path, parse_toml
 from referee.games.situation.rules import SIDES, Side

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.core.errors import BadInput
-from referee.core.names import folded, listed, suggestion
-from referee.core.values import quoted
+from referee.core.values import folded, listed, quoted, suggestion
 from referee.files import sheets
 from referee.files.columns import (
     SAMPLE,

@@ -10,8 +10,7 @@ from referee.core.display import Paragraph
 from referee.core.errors import BadInput
 from referee.core.fields import ENCODING, Field
 from referee.core.form import Form
-from referee.core.names import folded, listed, suggestion
-from referee.core.values import Data, quoted
+from referee.core.values import Data, folded, listed, quoted, suggestion
 from referee.files import columns
 from referee.games.strike import cards
 from referee.games.strike.card_file.entries import STATS, Fields, entries_in

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from referee.core.errors import BadInput
-from referee.core.names import counted, folded, listed
 from referee.core.result import Export, Result
-from referee.core.values import Data
+from referee.core.values import Data, counted, folded, listed
 from referee.files import sheets
 from referee.files.rows import Row
 from referee.games.strike import cards

@@ -5,9 +5,9 @@ from referee.core.command import Use, command, under_way
 from referee.core.errors import Advice, BadInput, flag
 from referee.core.fields import Inputs, Syntax, asking, number
 from referee.core.form import Form, require_trial
-from referee.core.names import counted
 from referee.core.result import Move, Result, changed, in_verdict
 from referee.core.table import Table
+from referee.core.values import counted
 from referee.games.strike import keys, state
 from referee.games.strike.menus import PLAYER, kelvins, pick_player, player_in
 from referee.games.strike.rules import RAID_HEAT, raid_heat

@@ -9,11 +9,9 @@ from referee.core.display import Grid, Paragraph, Style, shortened
 from referee.core.errors import Advice, BadInput, RefereeError, Remedy
 from referee.core.fields import ENCODING, Field, Inputs, Syntax, path, stored, switch
 from referee.core.form import Form
-from referee.core.names import counted, listed
 from referee.core.result import Change, Pasteable, Result, changed
-from referee.core.sections import applied
-from referee.core.table import Moment, Table
-from referee.core.values import Data
+from referee.core.table import Moment, Table, applied
+from referee.core.values import Data, counted, listed
 from referee.files import shell
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import FileKind, Kind

@@ -9,9 +9,9 @@ from referee.core.display import shortened
 from referee.core.errors import Advice, BadInput, Remedy
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, named, number, switch
 from referee.core.form import COPY, Form, ask_copy, copy_name
-from referee.core.names import folded, match, matches, suggestion
 from referee.core.result import Change, Result, in_verdict
 from referee.core.table import Table
+from referee.core.values import folded, match, matches, suggestion
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.menus import NEW, PLAYER, UNTIL

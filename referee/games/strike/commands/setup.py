@@ -6,10 +6,9 @@ from referee.core import values
 from referee.core.command import AGAIN, Command, Lookup, begun, command, finish
 from referee.core.fields import Inputs, Syntax, named, number
 from referee.core.form import Form, without_comma
-from referee.core.names import distinct, one_of
 from referee.core.result import Change, Move, Result, changed
-from referee.core.sections import HOUSE
-from referee.core.table import Table
+from referee.core.table import HOUSE, Table
+from referee.core.values import distinct, one_of
 from referee.games.strike import keys, menus, state, view
 from referee.games.strike.commands.incidents import base_load_offer
 from referee.games.strike.menus import CARD_FILE, CARDS, LOADED

@@ -1,10 +1,9 @@
 """From shift to shift: `shift`, and the LOCKDOWN, GRANTS and effects that end with one."""
 
 from referee.core.command import command, under_way
-from referee.core.explain import Step
 from referee.core.fields import Inputs, switch
 from referee.core.form import Form
-from referee.core.result import Change, Result, changed, in_verdict
+from referee.core.result import Change, Result, Step, changed, in_verdict
 from referee.core.table import Table
 from referee.games.strike import keys, state, view
 from referee.games.strike.commands.incidents import base_load_offer

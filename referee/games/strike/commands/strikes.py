@@ -12,10 +12,9 @@ from referee.core.display import EVERYONE, Block, Grid, Heading, Paragraph, Styl
 from referee.core.errors import Advice, BadInput, Illegal, Lacking, Remedy, objection
 from referee.core.fields import Inputs, Option, Syntax, each, number, switch
 from referee.core.form import Form, require_trial
-from referee.core.names import among, counted, folded, listed, matches
 from referee.core.result import Change, Result, changed
 from referee.core.table import Table
-from referee.core.values import Data
+from referee.core.values import Data, among, counted, folded, listed, matches
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats
 from referee.games.strike.commands.pieces import settled
