@@ -29,9 +29,8 @@ from referee.engine.requests import (
 )
 from referee.engine.rosters import table_changes
 from referee.engine.secrecy import keep_secrets
-from referee.session.corrections import Place, in_words, place, places
 from referee.session.format import OUTCOME_KEYS, Entry, Event, Mode
-from referee.session.history import History
+from referee.session.history import History, Place, in_words, place, places
 
 EVENT = number("event", "The event's number", values.whole(1, 10**9), Syntax.ARGUMENT)
 COMMAND = Field(

@@ -12,9 +12,8 @@ from referee.engine.checks import VERIFY
 from referee.engine.requests import Catalog, SessionCall, ruled_again, session_command, spelled
 from referee.engine.secrecy import as_shown
 from referee.games import GAMES
-from referee.session.corrections import place
 from referee.session.format import Event
-from referee.session.history import BOOKKEEPING, History
+from referee.session.history import BOOKKEEPING, History, place
 
 _FAULTS_SHOWN = 3
 

@@ -15,8 +15,8 @@ from referee.engine.night import about_night, read_actions
 from referee.engine.requests import Catalog, SessionCall, ruled_again
 from referee.engine.rulebook import group_rules
 from referee.session import upgrade
-from referee.session.corrections import Place, places
 from referee.session.format import Entry, Event
+from referee.session.history import Place, places
 from referee.session.store import Session
 
 _NAMED = 3

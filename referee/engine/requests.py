@@ -20,9 +20,8 @@ from referee.engine.running import Ruling, Run, copy_used, run_at
 from referee.files import shell
 
 if TYPE_CHECKING:  # a calculator call never pays for these imports
-    from referee.session.corrections import Place
     from referee.session.format import Entry, Event
-    from referee.session.history import History
+    from referee.session.history import History, Place
     from referee.session.store import Session
 
 

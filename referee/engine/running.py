@@ -18,9 +18,8 @@ from referee.engine.rulebook import NO_RULES, house_rules
 from referee.files.toml import shipped
 
 if TYPE_CHECKING:
-    from referee.session.corrections import Place
     from referee.session.format import Entry
-    from referee.session.history import History
+    from referee.session.history import History, Place
 
 
 class Ruling(NamedTuple):

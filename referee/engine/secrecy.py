@@ -10,9 +10,8 @@ from referee.core.command import Command, Secret
 from referee.core.errors import BadInput, RefereeError, Remedy
 from referee.engine.requests import Catalog, ruled_again
 from referee.engine.stages import per_history
-from referee.session.corrections import place
 from referee.session.format import Entry, Event
-from referee.session.history import History
+from referee.session.history import History, place
 
 SEALED = "(sealed)"
 

@@ -17,12 +17,12 @@ from referee.engine.rulebook import house_rules
 from referee.engine.stages import game_logs, stage_of
 from referee.engine.walkthrough import Done
 from referee.live.noticeboard import Noticeboard
-from referee.live.notices import Notices, Timer
+from referee.live.notices import Notices, StageTimer, Timer, started
 from referee.live.phones import NO_SEATS, Seat, Seats, present_seats, seat_of
+from referee.live.proposals import notes_on
 from referee.live.shared_walk import OpenPrompt, open_prompts
-from referee.session.corrections import place
 from referee.session.format import Event
-from referee.session.history import History
+from referee.session.history import History, place
 from referee.session.store import Session
 
 
@@ -171,3 +171,20 @@ def open_stage(session: Session, done: Done) -> None:
     # A look-up must work even where nothing can be written.
     with suppress(RefereeError), Noticeboard(session).changing() as notices:
         notices["opened"] = stage
+
+
+def set_timer(session: Session, now: Snapshot, seconds: int) -> None:
+    """Time the open question or else the round, and every question from now on. 0 turns it off."""
+    with Noticeboard(session).changing() as notices:
+        notices["timer_seconds"] = seconds
+        notices.pop("timer", None)
+        notes = notes_on(notices, now.playing) if now.playing else None
+        if notes and "sent" in notes:  # its own timer says whether the answer was late
+            return
+        if notes and seconds:
+            notes["timer"] = started(seconds)
+        elif notes:
+            notes.pop("timer", None)
+        elif seconds:
+            stage = stage_of(session.history, now.game)
+            notices["timer"] = StageTimer(**started(seconds), stage=stage)

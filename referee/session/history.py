@@ -1,12 +1,12 @@
-"""Events in order: the state they add up to, and which of them are in force."""
+"""Events in order: the state they add up to, which of them are in force, and each one's place."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import date
 from itertools import takewhile
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy
 from referee.core.result import flattened
 from referee.core.table import Timeline, applied, apply, copied
 from referee.core.values import Data
@@ -266,3 +266,42 @@ class History:
         """The parts of the file that hold what people wrote. No summary is among them."""
         notes = [event.get("note") for event in self.events]
         return [self.header, self.state, notes, *self.past(with_undone=True)]
+
+
+def numbered(group: Sequence[Event]) -> str:
+    """Such as "event 5", or "events 5 to 9" for several that were saved at once."""
+    first, last = group[0]["n"], group[-1]["n"]
+    return f"event {first}" if first == last else f"events {first} to {last}"
+
+
+def in_words(group: Sequence[Event]) -> str:
+    """Their numbers, and what the first of them was."""
+    rest = " With it go the computer's orders." if len(group) > 1 else ""
+    return f"{numbered(group)}: {group[0]['summary']}{rest}"
+
+
+class Place(NamedTuple):
+    """An event as it stands, with the state and the events just before it."""
+
+    event: Event
+    before: Data
+    earlier: Timeline
+
+
+def place(history: History, n: int) -> Place:
+    whole, timeline = history.in_force(), history.timeline()
+    for index in reversed(range(len(timeline))):  # a screen asks about the latest
+        if (event := timeline[index])["n"] == n:
+            earlier = whole._replace(events=timeline[:index])
+            return Place(event, history.state_before(index), earlier)
+    raise BadInput(f"Event {n} is not an ordinary event in force.", Remedy("list those", "log"))
+
+
+def places(history: History, start: int = 0) -> Iterator[Place]:
+    """Each place from this index of the timeline on. One is good only until the next is taken."""
+    state, earlier = copied(history.state_before(start)), history.timeline()[:start]
+    so_far = history.in_force()._replace(events=earlier)
+    for event in history.timeline()[start:]:
+        yield Place(event, state, so_far)
+        apply(state, event)
+        earlier.append(event)

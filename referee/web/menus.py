@@ -15,7 +15,7 @@ from referee.engine.requests import AnyCommand, Request, SessionCommand, flags, 
 from referee.engine.rulebook import house_rules
 from referee.engine.walkthrough import Done, Progress, Walkthrough
 from referee.live.snapshot import Snapshot
-from referee.session.corrections import place
+from referee.session.history import place
 from referee.session.store import Session
 from referee.web.served import FRONT_END
 

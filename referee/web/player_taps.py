@@ -20,7 +20,7 @@ from referee.live import phones, proposals
 from referee.live.notices import Draft, KeptMove, new_id
 from referee.live.shared_walk import SharedWalk
 from referee.live.snapshot import Snapshot
-from referee.session.corrections import in_words
+from referee.session.history import in_words
 from referee.web import menus
 from referee.web.served import FRONT_END, ServedSession
 from referee.web.taps import MOVED_ON, BadForm, Tap, answer_in, handle, move_among, move_handle

@@ -15,8 +15,7 @@ from referee.engine.walkthrough import Done
 from referee.live import phones, proposals
 from referee.live.notices import MOST_SECONDS
 from referee.live.shared_walk import OpenPrompt, SharedWalk
-from referee.live.snapshot import Snapshot, open_stage, tidy
-from referee.live.timing import set_timer
+from referee.live.snapshot import Snapshot, open_stage, set_timer, tidy
 from referee.session.finding import rescue_path
 from referee.session.store import Session
 from referee.web import menus

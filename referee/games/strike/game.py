@@ -3,10 +3,10 @@
 from referee.core.command import Game, commands_in
 from referee.games.strike import report, roster, view
 from referee.games.strike.cards import ShippedCards
-from referee.games.strike.commands import incidents, library, pieces, setup, shifts, strikes
+from referee.games.strike.commands import library, pieces, setup, shifts, strikes
 from referee.games.strike.state import OWN_CARDS, STRIKE
 
-_COMMANDS = commands_in(strikes, shifts, pieces, incidents, setup, roster, library)
+_COMMANDS = commands_in(strikes, shifts, pieces, setup, roster, library)
 _USUAL = (
     "resolve",
     "shift",

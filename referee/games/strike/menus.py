@@ -24,8 +24,7 @@ from referee.core.table import Table
 from referee.core.values import among, folded, listed, match, matches, one_of
 from referee.files.columns import columns_field
 from referee.games.strike import cards, state, view
-from referee.games.strike.cards import Stats
-from referee.games.strike.notation import Typed
+from referee.games.strike.cards import Stats, Typed
 from referee.games.strike.rules import Facility, Personnel
 from referee.games.strike.state import STRIKE, OwnCards, StrikeState
 

@@ -10,8 +10,7 @@ from referee.core.fields import Field, Inputs, Syntax, Takes, stored, switch
 from referee.core.table import Table
 from referee.core.values import matches, suggestion
 from referee.games.strike import state, view
-from referee.games.strike.cards import Stats
-from referee.games.strike.notation import Typed, name_in, read_stored
+from referee.games.strike.cards import Stats, Typed, name_in, read_stored
 from referee.games.strike.rules import (
     Facility,
     Fact,

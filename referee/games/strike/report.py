@@ -19,7 +19,7 @@ from referee.core.display import Chart, ReportBlock
 from referee.core.table import HandedOn, Handover, Moment
 from referee.core.values import counted, in_order, listed
 from referee.games.strike import state, view
-from referee.games.strike.notation import name_in
+from referee.games.strike.cards import name_in
 from referee.games.strike.participants import FACILITY, REACTOR, ROLES
 from referee.games.strike.rules import Gauge, Role
 from referee.games.strike.state import OWN_CARDS, STRIKE, StrikeState

@@ -12,10 +12,10 @@ from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, renam
 from referee.core.table import Moment, Table
 from referee.core.values import MAX_POINTS, Data, distinct, match
 from referee.games.strike import cards, menus, state, view
+from referee.games.strike.cards import Typed, name_in, read_unit
 from referee.games.strike.commands.pieces import settled
 from referee.games.strike.commands.shifts import lift, lock
 from referee.games.strike.menus import UNTIL
-from referee.games.strike.notation import Typed, name_in, read_unit
 from referee.games.strike.participants import NOBODY, REACTOR, ROLES
 from referee.games.strike.rules import Personnel
 from referee.games.strike.state import STRIKE, StrikeState

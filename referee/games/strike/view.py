@@ -9,7 +9,7 @@ from referee.core.result import Change, GameSoFar, HouseRules, Result, Spotlight
 from referee.core.stats import Fact
 from referee.core.values import Data, counted
 from referee.games.strike import cards, keys, state
-from referee.games.strike.notation import Typed
+from referee.games.strike.cards import Typed
 from referee.games.strike.rules import Facility, Hit, Personnel, Reactor, Role, Strike, Target
 from referee.games.strike.state import STRIKE, StrikeState
 

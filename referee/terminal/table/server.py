@@ -13,8 +13,7 @@ from referee.core.display import visible
 from referee.core.errors import BadInput
 from referee.core.fields import Option, Prompt
 from referee.live.notices import MOST_SECONDS
-from referee.live.snapshot import take_snapshot
-from referee.live.timing import set_timer
+from referee.live.snapshot import set_timer, take_snapshot
 from referee.terminal.drawing.layout import Layout, qr_code
 from referee.terminal.drawing.viewport import Viewport
 from referee.terminal.table import screens

@@ -18,8 +18,7 @@ from referee.engine.walkthrough import Done
 from referee.live import notices
 from referee.live.noticeboard import Noticeboard
 from referee.live.notices import Timer
-from referee.session.corrections import numbered, place
-from referee.session.history import History
+from referee.session.history import History, numbered, place
 from referee.session.store import Session
 from referee.terminal.drawing import output
 from referee.terminal.drawing.layout import console

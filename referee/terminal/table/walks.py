@@ -21,8 +21,8 @@ from referee.live import phones, proposals
 from referee.live.noticeboard import Noticeboard
 from referee.live.shared_walk import OpenPrompt, SharedWalk
 from referee.live.snapshot import Snapshot, open_stage, take_snapshot, tidy
-from referee.session.corrections import numbered
 from referee.session.finding import find_session
+from referee.session.history import numbered
 from referee.session.store import Session
 from referee.terminal import grammar
 from referee.terminal.drawing import output, results

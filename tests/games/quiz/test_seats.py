@@ -10,7 +10,7 @@ from referee.core.fields import Prompt
 from referee.core.table import Timeline
 from referee.engine.requests import FrontEnd, Request, ruled_again
 from referee.engine.walkthrough import Walkthrough
-from referee.session.corrections import Place
+from referee.session.history import Place
 from referee.session.store import Session
 from tests.driving import stopped_at
 from tests.games.quiz.test_table import MATCH

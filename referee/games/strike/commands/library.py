@@ -14,11 +14,10 @@ from referee.core.table import Moment, Table, applied
 from referee.core.values import Data, counted, listed
 from referee.files import shell
 from referee.games.strike import cards, menus, state, view
-from referee.games.strike.cards import FileKind, Kind
+from referee.games.strike.cards import FileKind, Kind, Typed, name_in, read_unit, stats_in
 from referee.games.strike.commands import strikes
 from referee.games.strike.commands.pieces import settled
 from referee.games.strike.menus import CARD_FILE, CARDS, COLUMNS, LOADED, NEW
-from referee.games.strike.notation import Typed, name_in, read_unit, stats_in
 from referee.games.strike.participants import ROLES
 from referee.games.strike.state import OWN_CARDS
 

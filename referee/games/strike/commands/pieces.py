@@ -13,9 +13,8 @@ from referee.core.result import Change, Result, in_verdict
 from referee.core.table import Table
 from referee.core.values import folded, match, matches, suggestion
 from referee.games.strike import cards, menus, state, view
-from referee.games.strike.cards import Stats
+from referee.games.strike.cards import Stats, Typed, read_stored, read_unit
 from referee.games.strike.menus import NEW, PLAYER, UNTIL
-from referee.games.strike.notation import Typed, read_stored, read_unit
 from referee.games.strike.rules import Personnel
 from referee.games.strike.state import STRIKE
 

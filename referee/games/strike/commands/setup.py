@@ -10,7 +10,7 @@ from referee.core.result import Change, Move, Result, changed
 from referee.core.table import HOUSE, Table
 from referee.core.values import distinct, one_of
 from referee.games.strike import keys, menus, state, view
-from referee.games.strike.commands.incidents import base_load_offer
+from referee.games.strike.commands.shifts import base_load_offer
 from referee.games.strike.menus import CARD_FILE, CARDS, LOADED
 from referee.games.strike.rules import Gauge, limit_reached
 from referee.games.strike.state import STRIKE, StrikeState

@@ -16,10 +16,9 @@ from referee.core.result import Change, Result, changed
 from referee.core.table import Table
 from referee.core.values import Data, among, counted, folded, listed, matches
 from referee.games.strike import cards, menus, state, view
-from referee.games.strike.cards import Stats
+from referee.games.strike.cards import Stats, Typed, read_unit
 from referee.games.strike.commands.pieces import settled
 from referee.games.strike.menus import CARD_FILE, LOADED
-from referee.games.strike.notation import Typed, read_unit
 from referee.games.strike.participants import (
     BLOCKER,
     FACILITY,
