@@ -99,10 +99,7 @@ class Lookup(NamedTuple):
     fields: Sequence[Field[Any]] = ()
     key: str = ""
     label: str = ""
-
-    @property
-    def use(self) -> Use:
-        return Use.LOOKS
+    use: Use = Use.LOOKS
 
 
 Function = TypeVar("Function")
@@ -119,6 +116,7 @@ def decorator_for(
 
 command = decorator_for(Command)
 lookup = decorator_for(Lookup)
+simulator = decorator_for(Simulator)
 
 
 def commands_in(*modules: ModuleType) -> list[Command | Lookup]:

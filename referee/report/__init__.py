@@ -1,1 +1,1 @@
-"""The night as a page, as Markdown and as CSV, and a result as JSON."""
+"""The night as a page, as Markdown and as CSV."""

@@ -24,7 +24,7 @@ GAME = Game(
     seating=screens.SEATING,
     spotlight=screens.spotlight,
     tile_moves=screens.tile_moves,
-    simulator=setup.SIMULATOR,
+    simulator=setup.simulate,
     likely=_likely,
     retold=opponent.retold,
 )

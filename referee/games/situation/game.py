@@ -25,5 +25,5 @@ GAME = Game(
     likely=screens.likely,
     afterwards=["situation.debrief", "situation.finding"],
     secrets=screens.kept,
-    simulator=library.SIMULATOR,
+    simulator=library.simulate,
 )

@@ -9,8 +9,9 @@ import io
 import sys
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
+from fractions import Fraction
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -27,7 +28,7 @@ from referee.core.display import (
     Style,
     visible,
 )
-from referee.core.result import Result
+from referee.core.result import Result, Step
 from referee.engine.requests import AnyCommand, Catalog, Request, SessionCommand, words_of
 from referee.engine.walkthrough import Done
 from referee.files import shell
@@ -63,15 +64,37 @@ def show(catalog: Catalog, request: Request, done: Done) -> None:
     """Print what came of a request: as JSON, as the file that it exports, or for people."""
     export = done.result.export
     if request.options.json:
-        from referee.report.as_json import text
-
-        output.send(text(done), sys.stdout)
+        output.send(_as_json(done), sys.stdout)
     elif export and not export.path:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         output.send(export.text, sys.stdout)
     else:
         output.print_lines(_for_people(catalog, request, done))
+
+
+def _as_json(done: Done) -> str:
+    import json  # a calculator call never pays for this import
+
+    result = done.result
+    found: dict[str, Any] = {"verdict": result.verdict, **result.data}
+    if "summary" in done.entry:
+        found["steps"] = [_step(step) for step in result.steps]
+        found["changes"] = [change._asdict() for change in result.changes]
+        found["reminders"] = list(result.reminders)
+        found["recorded"] = done.event
+    return json.dumps(found, indent=2, default=_exact) + "\n"
+
+
+def _step(step: Step) -> dict[str, str]:
+    keys = f" (key: {', '.join(step.keys)})" if step.keys else ""
+    return {"rule": step.rule, "text": step.text + keys, "standing": step.standing}
+
+
+def _exact(value: object) -> str:
+    if not isinstance(value, Fraction):
+        raise TypeError(f"{type(value).__name__} has no JSON form")
+    return str(value)
 
 
 def _for_people(catalog: Catalog, request: Request, done: Done) -> list[Text]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from referee.core.command import AGAIN, Simulator, command, finish
+from referee.core.command import AGAIN, command, finish, simulator
 from referee.core.errors import Advice, Remedy, reading
 from referee.core.fields import Field, Inputs, Option, Syntax, choice, path, stored
 from referee.core.form import Form
@@ -127,6 +127,7 @@ SIMULATED = SCENARIO._replace(name="map")
 PLAYERS = {side: choice(side, f"How well {side} plays, if not normal", LEVELS) for side in SIDES}
 
 
+@simulator("skirmish --games 2 --blue easy", (SIMULATED, *PLAYERS.values()))
 def simulate(form: Form) -> "Study":
     """Have the computer play a map against itself many times, to see how it is balanced.
 
@@ -139,6 +140,3 @@ def simulate(form: Form) -> "Study":
     )
     levels = {side: form.value(PLAYERS[side], USUAL_LEVEL) for side in SIDES}
     return MapStudy(name, scenario.read(name), levels)
-
-
-SIMULATOR = Simulator(simulate, "skirmish --games 2 --blue easy", (SIMULATED, *PLAYERS.values()))

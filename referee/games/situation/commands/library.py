@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.core import values
-from referee.core.command import Simulator, begun, lookup
+from referee.core.command import begun, lookup, simulator
 from referee.core.display import REFEREE, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
 from referee.core.fields import FORCE, Field, Option, Syntax, Takes, choice, number, path, several
@@ -145,6 +145,7 @@ def list_exercises(form: Form) -> Result:
 NO_BUYING = several(choice("team", "A team that buys nothing", SIDES)._replace(name="no_buying"))
 
 
+@simulator("invoice --games 200", (EXERCISE, NO_BUYING))
 def simulate(form: Form) -> "Study":
     """Have the computer play an exercise many times, to see how it is balanced.
 
@@ -154,6 +155,3 @@ def simulate(form: Form) -> "Study":
 
     name = form.ask(EXERCISE, text="Which exercise?", options=menu, other="A file")
     return ExerciseStudy(name, exercises.read(name), form.value(NO_BUYING) or ())
-
-
-SIMULATOR = Simulator(simulate, "invoice --games 200", (EXERCISE, NO_BUYING))
