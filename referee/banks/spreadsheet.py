@@ -13,8 +13,9 @@ from referee.banks import doubts
 from referee.banks.columns import Layout, lay_out, make_entry, usual
 from referee.banks.doubts import is_asking, is_sentence, most
 from referee.banks.question import Entry, Found, Skipped
+from referee.core.values import column_letters
 from referee.files.columns import Mapped, NotUnderstood, headers_lacking, headers_named, table_of
-from referee.files.rows import Row, Sheet, column_letters
+from referee.files.rows import Row, Sheet
 from referee.files.sheets import HEADER_ROWS, name_key
 
 _SPLIT_WRONGLY = "it has more cells than there are columns; quote any text that holds a separator"

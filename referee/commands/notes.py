@@ -28,10 +28,6 @@ from referee.engine.requests import SessionCall, session_command
 from referee.session.dates import read_day
 
 
-def _read_name(raw: object) -> str:
-    return values.name(raw) if raw else ""
-
-
 def _read_names(raw: object) -> list[str]:
     typed = raw if isinstance(raw, list) else re.split(r"[,;\n]", values.note(raw))
     return [values.name(name) for name in typed if str(name).strip()]
@@ -39,7 +35,7 @@ def _read_names(raw: object) -> list[str]:
 
 TITLE = Field("title", "A title for the night", values.note, metavar="TEXT")
 OBJECTIVE = Field("objective", "What the night is meant to practise", values.note, metavar="TEXT")
-FACILITATOR = named("facilitator", "Who runs it", Syntax.OPTION).reading(_read_name)
+FACILITATOR = named("facilitator", "Who runs it", Syntax.OPTION).reading(values.name_or_none)
 ATTENDEES = Field(
     "attendees", "Who is there, with commas between", _read_names, metavar="NAMES", spell=", ".join
 )
@@ -91,7 +87,11 @@ def _read_due(raw: object) -> str:
 
 TEXT = Field("text", "The note", values.remark, Syntax.ARGUMENT)
 ACTION = switch("action", "Is it a follow-up action for the report?")._replace(reopens=True)
-OWNER = named("owner", "Who will see to it", Syntax.OPTION).reading(_read_name)._replace(default="")
+OWNER = (
+    named("owner", "Who will see to it", Syntax.OPTION)
+    .reading(values.name_or_none)
+    ._replace(default="")
+)
 DUE = Field("due", "When it is due, as 1 Feb 2026 or friday", _read_due, metavar="DATE", default="")
 ID = stored("id", "the action's id", int)
 

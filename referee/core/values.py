@@ -124,6 +124,11 @@ def name(raw: object) -> str:
     raise BadInput("A name cannot be empty.")
 
 
+def name_or_none(raw: object) -> str:
+    """A name, or "" for none."""
+    return name(raw) if raw else ""
+
+
 def note(raw: object) -> str:
     """Free text, which may be empty."""
     return _text(raw, MAX_NOTE, "A note")
@@ -153,6 +158,20 @@ def plain(value: object) -> Any:
     if type(value) is list or type(value) is tuple:
         return [plain(item) for item in value]
     return str(value)
+
+
+def column_number(letters: str) -> int:
+    """A is 1 and AA is 27."""
+    number = 0
+    for letter in letters.upper():
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number
+
+
+def column_letters(number: int) -> str:
+    """1 is A and 27 is AA."""
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
 
 
 def as_words(value: object) -> str:

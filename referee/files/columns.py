@@ -10,9 +10,9 @@ from referee.core.display import Block, Heading, Paragraph, Style, shortened
 from referee.core.errors import BadInput
 from referee.core.fields import Field, Option, Syntax, each
 from referee.core.form import Form
-from referee.core.values import Data
+from referee.core.values import Data, column_letters, column_number
 from referee.files import shell
-from referee.files.rows import MAX_COLUMNS, Row, column_letters, column_number
+from referee.files.rows import MAX_COLUMNS, Row
 from referee.files.sheets import HEADER_ROWS, name_key
 
 Mapped = Mapping[str, Sequence[str]]

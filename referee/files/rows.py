@@ -40,20 +40,6 @@ class Sheet(NamedTuple):
     """The hidden rows that hold something. They are not among `rows`."""
 
 
-def column_number(letters: str) -> int:
-    """A is 1 and AA is 27."""
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number
-
-
-def column_letters(number: int) -> str:
-    """1 is A and 27 is AA."""
-    before, last = divmod(number - 1, 26)
-    return (column_letters(before) if before else "") + chr(ord("A") + last)
-
-
 def cell_text(value: object) -> str:
     """A typed value as a person would read it out."""
     if isinstance(value, float):

@@ -21,17 +21,10 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from referee.core.errors import BadInput
+from referee.core.values import column_number
 from referee.files import number_formats
 from referee.files.disk import read_bytes
-from referee.files.rows import (
-    MAX_ROWS,
-    Row,
-    Sheet,
-    cell_text,
-    check_size,
-    column_number,
-    raised_or_lowered,
-)
+from referee.files.rows import MAX_ROWS, Row, Sheet, cell_text, check_size, raised_or_lowered
 
 MAX_UNZIPPED = 200_000_000
 MAX_SPAN = 2_500_000

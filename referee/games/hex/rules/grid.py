@@ -7,7 +7,7 @@ from math import lcm
 
 from referee.core.display import Direction
 from referee.core.errors import BadInput
-from referee.core.values import match, quoted
+from referee.core.values import column_letters, column_number, match, quoted
 
 MAX_SIDE = 52
 
@@ -26,8 +26,7 @@ _NAME = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,2})")
 
 
 def tile_at(column: int, row: int) -> str:
-    first = chr(64 + column // 26) if column >= 26 else ""
-    return f"{first}{chr(65 + column % 26)}{row + 1}"
+    return f"{column_letters(column + 1)}{row + 1}"
 
 
 def is_tile(text: str) -> bool:
@@ -51,10 +50,8 @@ def read_direction(raw: object) -> Direction:
 @cache
 def place(tile: str) -> tuple[int, int]:
     """Its column and row, from 0."""
-    column = 0
-    for letter in tile.rstrip("0123456789"):
-        column = column * 26 + ord(letter) - 64
-    return column - 1, int(tile.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) - 1
+    letters = tile.rstrip("0123456789")
+    return column_number(letters) - 1, int(tile.removeprefix(letters)) - 1
 
 
 @cache

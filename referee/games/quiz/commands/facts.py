@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from referee.core import values
 from referee.core.display import Block
 from referee.core.errors import BadInput
-from referee.core.fields import Field, Option, Syntax, Takes, each, number, stored, switch
+from referee.core.fields import Field, Option, Syntax, each, named, number, stored, switch
 from referee.core.form import Form, ask_override, overridden
 from referee.core.result import HouseRules, Step
 from referee.core.values import match, plain
@@ -85,11 +85,6 @@ def _read_shifts(raw: object, phases: Sequence[str] = PHASES) -> dict[str, int]:
     return shifts
 
 
-def _read_domain(raw: object) -> str:
-    """Read a domain's name. An empty one means any domain."""
-    return values.name(raw) if raw else ""
-
-
 ANSWERS = Field(
     "answers",
     "The answers in the order asked: right, wrong, or back at Breach",
@@ -99,8 +94,8 @@ ANSWERS = Field(
 )
 ATTACKER_BP = BP._replace(label="The attacker's BP")
 HEX_TIER = number("hex_tier", "The tier of the defender's hex", values.positive_stat)
-HEX_DOMAIN = Field(
-    "hex_domain", "The domain of the defender's hex", _read_domain, metavar="TEXT", takes=Takes.NAME
+HEX_DOMAIN = named("hex_domain", "The domain of the defender's hex", Syntax.OPTION)._replace(
+    parse=values.name_or_none, metavar="TEXT"
 )
 SHIFT: Field[dict[str, int]] = Field(
     "shift",

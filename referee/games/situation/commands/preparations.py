@@ -102,7 +102,7 @@ def ask_inject(form: Form) -> None:
         usual = written[title].get("to", EVERYBODY)
         form.keep(TO, form.value(audience._replace(depends_on=[TITLE.name]), usual))
     else:
-        form.keep(TITLE, form.value(TITLE.reading(lambda raw: raw and TITLE.parse(raw))) or None)
+        form.keep(TITLE, form.value(TITLE.reading(values.name_or_none)) or None)
         form.ask(TEXT, text="What does it say?", needs=none)
         teams = [Option(side, team(game, side)) for side in SIDES]
         options = [Option(EVERYBODY, "Everybody"), *teams]

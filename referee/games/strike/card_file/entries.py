@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.core.errors import BadInput
-from referee.core.values import folded, listed, quoted, suggestion
+from referee.core.values import column_letters, folded, listed, quoted, suggestion
 from referee.files import sheets
 from referee.files.columns import (
     SAMPLE,
@@ -20,7 +20,7 @@ from referee.files.columns import (
     outline_of_rows,
     parse,
 )
-from referee.files.rows import Row, Sheet, column_letters
+from referee.files.rows import Row, Sheet
 from referee.files.toml import parse_toml
 from referee.games.strike import cards
 from referee.games.strike.cards import FileKind
