@@ -17,7 +17,7 @@ from referee.core.errors import BadInput, Illegal
 from referee.core.playtest import Study
 from referee.core.result import HouseRules, Step
 from referee.core.table import copied
-from referee.core.values import folded, quoted, signed_points, suggestion
+from referee.core.values import folded, match, signed_points
 from referee.engine import rulebook
 from referee.engine.playtest import Sweep, playtest, sweep_of
 from referee.engine.rulebook import house_rules
@@ -80,9 +80,7 @@ def _plain(word: object) -> str:
 def _word(given: object, known: Iterable[_Word], what: str) -> _Word:
     """The known word that was meant, in any letter case."""
     words = {str(word): word for word in known}
-    if (plain := _plain(given)) not in words:
-        raise BadInput(f"There is no {what} {quoted(given)}. {suggestion(plain, words)}")
-    return words[plain]
+    return words[match(_plain(given), words, what, exactly=True)]
 
 
 def _attack(attack: Attack) -> Attack:

@@ -8,7 +8,7 @@ from referee.core import values
 from referee.core.command import command
 from referee.core.display import Block, Grid, Heading, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy
-from referee.core.fields import YES_NO, Field, Inputs, Option, Syntax, Takes, each
+from referee.core.fields import YES_NO, Field, Inputs, Option, Syntax, Takes, each, several
 from referee.core.form import Form
 from referee.core.result import Result, Setting, Standing, Step, changed, flattened, in_verdict
 from referee.core.table import HOUSE, Table
@@ -18,11 +18,13 @@ from referee.engine.requests import SessionCall, session_command
 from referee.engine.rulebook import KeyEntry, Rule, Term, house_rules, spelled
 from referee.games import GAMES
 
-TOPIC = Field(
-    "topic",
-    'A game, a word, a rule such as K9, "glossary" or "keys"',
-    each(values.note),
-    Syntax.ARGUMENTS,
+TOPIC = several(
+    Field(
+        "topic",
+        'A game, a word, a rule such as K9, "glossary" or "keys"',
+        values.note,
+        Syntax.ARGUMENT,
+    )
 )
 
 

@@ -84,13 +84,10 @@ def _night_after(
     )
 
 
-def _carried(action: Action, night: str) -> CarriedAction:
-    carried = CarriedAction(id=action.id, night=action.night or night, text=action.text)
-    if action.owner:
-        carried["owner"] = action.owner
-    if action.due:
-        carried["due"] = action.due
-    return carried
+def _carried(action: Action, night: str) -> Data:
+    """An open action as a header holds it, with the night on which it was first noted."""
+    facts = action._replace(night=action.night or night)._asdict()
+    return {key: facts[key] for key in CarriedAction.__annotations__ if facts[key]}
 
 
 def _shelf_for(present: Path, history: History, content: bytes) -> Path:
@@ -116,7 +113,7 @@ def _put_away(present: Path, content: bytes, shelf: Path, new_text: str) -> None
     """Shelve the night and begin the next. A kill at any moment leaves the old night whole."""
     was_there = os.path.lexists(shelf)
     try:
-        disk.write_like(shelf, content, present)
+        disk.replace(shelf, content, like=present)
         disk.replace(present, new_text.encode())
     finally:
         if not was_there and disk.read_bytes(present) == content:

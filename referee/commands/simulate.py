@@ -80,6 +80,4 @@ def command(game: str, simulator: Simulator) -> SessionCommand:
 
     run.__doc__ = f"{inspect.getdoc(simulator.study)}\n\n{_HELP}"
     fields = (*simulator.fields, GAMES, SEED, JOBS, VARY, OUTPUT, FORCE)
-    return SessionCommand(
-        run, f"{game}.simulate", simulator.example, fields, on_pages=False, like_a_ruling=True
-    )
+    return SessionCommand(run, f"{game}.simulate", simulator.example, fields, simulates=True)

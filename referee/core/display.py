@@ -24,11 +24,6 @@ REFEREE = Audience()
 EVERYONE = Audience(everyone=True)
 
 
-def only(*seats: str) -> Audience:
-    """These teams or players, and the referee."""
-    return Audience(seats=seats)
-
-
 Side = Literal["red", "blue"]
 """The colours that a map can give to its sides."""
 Tint = Literal["sand", "green", "grey", "tan", "violet"]

@@ -207,9 +207,6 @@ class Inputs:
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self._stored = stored
 
-    def __bool__(self) -> bool:
-        return bool(self._stored)
-
     def has(self, *fields: Field[Any]) -> bool:
         """Whether any of these fields is stored."""
         return any(field.name in self._stored for field in fields)

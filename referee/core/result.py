@@ -189,6 +189,10 @@ def changed(label: str, before: object, after: object) -> list[Change]:
     return [] if before == after else [Change(label, shown(before), shown(after))]
 
 
+def in_a_line(changes: Sequence[Change]) -> str:
+    return "; ".join(f"{label} {before} → {after}" for label, before, after in changes)
+
+
 def in_verdict(changes: Sequence[Change]) -> list[Change]:
     """These changes, marked as ones that only repeat the verdict."""
     return [Repeated(*change) for change in changes]

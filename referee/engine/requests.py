@@ -39,10 +39,8 @@ class SessionCommand(NamedTuple):
     json: bool = True
     asks_first: bool = False
     """Whether a page asks before giving it, because `undo` cannot take it back."""
-    on_pages: bool = True
-    """Whether the referee's page may give it. One that runs for minutes would hold the server."""
-    like_a_ruling: bool = False
-    """Whether its verdict is what matters most, so that a terminal keeps it in view."""
+    simulates: bool = False
+    """If so, no page may hold the server with it, and a terminal keeps its verdict in view."""
 
 
 session_command = decorator_for(SessionCommand)

@@ -128,17 +128,12 @@ def require_writable(path: Path) -> None:
         raise _unwritable(path, "it is read-only")
 
 
-def replace(path: Path, content: bytes) -> None:
-    """Put `content` on disk at `path`, keeping its links and permissions."""
-    write_like(path, content, path)
+def replace(path: Path, content: bytes, like: Path | None = None, mode: int = 0o666) -> None:
+    """Put `content` on disk at `path`, keeping its links.
 
-
-def write_like(path: Path, content: bytes, model: Path, mode: int = 0o666) -> None:
-    """As `replace`, with the owner and permissions of `model` from the first moment.
-
-    `mode` is for when there is no such file.
+    It has the owner and permissions of the old file, or of `like`. With neither, it has `mode`.
     """
-    real = Path(os.path.realpath(path))
+    real, model = Path(os.path.realpath(path)), like or path
     draft = beside(path, "tmp")
     try:
         require_writable(path)
@@ -176,17 +171,13 @@ def create(path: Path, content: bytes, source: Path | None = None) -> None:
     require_unused(path)
     with locked(path):
         require_unused(path)
-        write_like(path, content, source or path, 0o600)
+        replace(path, content, source, 0o600)
 
 
 class PrivateFile:
     def __init__(self, session: Path, ending: str, shape: Any) -> None:
         self.path = beside(session, ending)
         self._shape = shape
-
-    def stamp(self) -> object:
-        """Something that differs whenever the file has been written."""
-        return stamp(self.path)
 
     def read(self) -> Any:
         """Its content, or None if it is missing or damaged: nothing in it is irreplaceable."""
@@ -213,6 +204,7 @@ class PrivateFile:
 
 
 def stamp(path: Path) -> object:
+    """Something that differs whenever the file has been written, or None if it is missing."""
     try:
         found = path.stat()
     except OSError:

@@ -134,7 +134,7 @@ class Noticeboard:
 
     def stamp(self) -> object:
         """Something cheap that differs whenever the session or the notices have been written."""
-        return stamp(self.session.path), self._file.stamp()
+        return stamp(self.session.path), stamp(self._file.path)
 
     def read(self) -> Notices:
         """The notices, brought up to date with the session as it was last read."""
@@ -157,7 +157,7 @@ class Noticeboard:
 
     def save(self) -> None:
         """Save what the latest events have done to the notices, if there are any."""
-        if self._file.stamp():
+        if stamp(self._file.path):
             with self.changing():
                 pass
 
@@ -169,7 +169,7 @@ class Noticeboard:
     def _stored(self) -> Any:
         """What the file holds, which may be anything."""
         history = self.session.history
-        if self._file.stamp() is None:
+        if stamp(self._file.path) is None:
             return blank(history.night)
         content = self._file.read() or {}
         if "pending" in content and not mismatch_in(pending := content["pending"], _Pending):

@@ -19,7 +19,7 @@ from referee.core.display import (
     without_asides,
 )
 from referee.core.errors import EventsLost, RefereeError
-from referee.core.result import Change, Result
+from referee.core.result import Result, in_a_line
 from referee.engine import running
 from referee.engine.checks import blaming
 from referee.engine.requests import Catalog
@@ -105,7 +105,7 @@ def _other_games(now: Snapshot) -> list[Block]:
 
 def _asides(public: PublicView) -> list[Block]:
     if public.correction:
-        resets = _listed(public.correction.resets)
+        resets = in_a_line(public.correction.resets)
         words = f"The referee has made a correction.{f' On the table: {resets}' if resets else ''}"
         return [Paragraph(words, Style.WARNING)]
     return [Paragraph(f"Last: {public.passing}", Style.ASIDE)] if public.passing else []
@@ -117,9 +117,5 @@ def _moment(public: PublicView) -> list[Block]:
     lead = "Last: " if public.moment_event == public.last_event else ""
     blocks: list[Block] = [Paragraph(lead + moment.verdict, Style.STRONG), *moment.blocks]
     if moment.shown_changes and not any(isinstance(block, OpposedRoll) for block in blocks):
-        blocks.append(Paragraph(_listed(moment.shown_changes)))
+        blocks.append(Paragraph(in_a_line(moment.shown_changes)))
     return blocks
-
-
-def _listed(changes: Sequence[Change]) -> str:
-    return "; ".join(f"{each.label} {each.before} → {each.after}" for each in changes)

@@ -33,7 +33,7 @@ def is_offered(command: AnyCommand) -> bool:
     """Whether a page may give it: not the report, which is a download, nor one that makes files."""
     if not isinstance(command, SessionCommand):
         return True
-    return command.kind != "report" and command.opens and command.on_pages
+    return command.kind != "report" and command.opens and not command.simulates
 
 
 def label(command: AnyCommand) -> str:

@@ -17,7 +17,7 @@ from referee.engine.checks import VERIFY
 from referee.engine.requests import FrontEnd, Request
 from referee.engine.walkthrough import Done
 from referee.files.direction import Quotations
-from referee.files.disk import PrivateFile
+from referee.files.disk import PrivateFile, stamp
 from referee.live import notices, phones
 from referee.live.noticeboard import Noticeboard
 from referee.live.snapshot import Snapshot, take_snapshot, tidy
@@ -195,7 +195,7 @@ class ServedSession:
         if self._in_a_tap:
             return
         with self._lock:
-            files = Noticeboard(self.session).stamp(), self._access_file.stamp()
+            files = Noticeboard(self.session).stamp(), stamp(self._access_file.path)
             if (files, self._by_the_clock()) != self._drawn_for:
                 self.edition = self._read()
                 self._drawn_for = files, self._by_the_clock()

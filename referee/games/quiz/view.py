@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.core import values
 from referee.core.display import EVERYONE, Figure, Grid, Judgement, Piece, Scoreboard, SideScore
-from referee.core.result import Change, GameSoFar, HouseRules, Result, Spotlight
+from referee.core.result import Change, GameSoFar, HouseRules, Result, Spotlight, in_a_line
 from referee.core.values import listed
 from referee.games.quiz import state
 from referee.games.quiz.rules import Attack, Exchange, Outcome, ranking
@@ -72,8 +72,7 @@ def verdict(attack: Attack, exchange: Exchange, attacking: Side, defending: Side
 
 def totals(moved: Sequence[Change]) -> str:
     """The HP and BP that moved, to follow a sentence of the log."""
-    said = [f"{each.label} {each.before} → {each.after}" for each in moved]
-    return f" {'; '.join(said)}." if said else ""
+    return f" {in_a_line(moved)}." if moved else ""
 
 
 def score(game: QuizState, name: str) -> str:

@@ -17,7 +17,6 @@ from referee.core.display import (
     SideScore,
     Style,
     Total,
-    only,
     shortened,
 )
 from referee.core.result import Change, HouseRules, Result, Step, changed
@@ -132,7 +131,7 @@ def scene_blocks(number: int | str, played: Scene, sides: Sequence[Side] = SIDES
     blocks: list[Block] = [Brief(title, played["brief"], EVERYONE)]
     for side in sides:
         if words := team_brief(played, side):
-            blocks.append(Brief(f"For the {side.title()} alone", words, only(side)))
+            blocks.append(Brief(f"For the {side.title()} alone", words, Audience(seats=(side,))))
     return blocks
 
 
@@ -159,7 +158,7 @@ def handout(inject: Inject) -> Brief:
     if "to" not in inject:
         return Brief(title, inject["text"], EVERYONE, verbatim=True)
     title += f" (for {readers(inject)} alone)"
-    return Brief(title, inject["text"], only(inject["to"]), verbatim=True)
+    return Brief(title, inject["text"], Audience(seats=(inject["to"],)), verbatim=True)
 
 
 def decision(game: SituationState) -> list[Block]:

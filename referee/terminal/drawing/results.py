@@ -139,7 +139,7 @@ def _is_like_a_ruling(command: AnyCommand, done: Done) -> bool:
     if done.event or command.use in (Use.RULES, Use.TRACKS):
         return True
     if isinstance(command, SessionCommand):
-        return command.like_a_ruling
+        return command.simulates
     return bool(done.result.steps) or any(
         isinstance(block, HexMap) or (isinstance(block, Brief) and block.audience.everyone)
         for block in done.result.blocks

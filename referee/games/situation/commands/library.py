@@ -7,7 +7,7 @@ from referee.core import values
 from referee.core.command import begun, lookup, simulator
 from referee.core.display import REFEREE, Grid, Paragraph, Style
 from referee.core.errors import Advice, BadInput, Remedy, flag
-from referee.core.fields import FORCE, Field, Option, Syntax, Takes, choice, number, path, several
+from referee.core.fields import FORCE, Option, Syntax, choice, number, path, several
 from referee.core.form import Form
 from referee.core.result import Export, Result
 from referee.core.values import Data, counted
@@ -21,14 +21,9 @@ if TYPE_CHECKING:
     from referee.core.playtest import Study
 
 
-EXERCISE = Field(
-    "exercise",
-    "A built-in exercise's name, or an exercise file",
-    exercises.locate,
-    Syntax.ARGUMENT,
-    "NAME|FILE",
-    takes=Takes.FILE,
-)
+EXERCISE = path(
+    "exercise", "A built-in exercise's name, or an exercise file", Syntax.ARGUMENT
+).reading(exercises.locate)
 OUTPUT = path("output", "Write a copy to edit (.toml) or a pack to print (.html)", short="-o")
 ROUND = number("round", "The round, if not the coming one", values.whole(1, MOST_ROUNDS))
 

@@ -21,7 +21,7 @@ from referee.games.situation.state import SITUATION, Track, budgets, team
 
 NAMES = {s: named(f"{s[:-1]}_name", f"The {s.title()}' team name", Syntax.OPTION) for s in SIDES}
 ROUNDS = number("rounds", "Rounds to play (0: until you say)", values.stat)
-EXERCISE = library.EXERCISE._replace(syntax=Syntax.OPTION, parse=str)
+EXERCISE = library.EXERCISE._replace(syntax=Syntax.OPTION, parse=str, metavar="NAME|FILE")
 CONTENT = stored("content", "the exercise as it was read", Exercise)._replace(
     depends_on=["exercise"]
 )

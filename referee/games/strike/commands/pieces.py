@@ -124,6 +124,10 @@ def _already(stationed: bool, unit: Personnel) -> str:
     return f"{unit.name} is already {word}." if unit.stationed == stationed else ""
 
 
+def ask_station(form: Form, stationed: bool = True) -> None:
+    _pick_unit(form, partial(_already, stationed))
+
+
 def _set_stationed(table: Table, inputs: Inputs, stationed: bool) -> Result:
     game, units = under_way(table, STRIKE), state.personnel(table.state, table.rules)
     unit = units[inputs.among(UNIT, units, "unit in play")]
@@ -138,24 +142,14 @@ def _set_stationed(table: Table, inputs: Inputs, stationed: bool) -> Result:
     )
 
 
-@command(
-    "strike.station",
-    "watchman",
-    (UNIT,),
-    key="a",
-    ask=lambda form: _pick_unit(form, partial(_already, True)),
-)
+@command("strike.station", "watchman", (UNIT,), key="a", ask=ask_station)
 def station(table: Table, inputs: Inputs) -> Result:
     """Station a unit: it can block, and cannot strike."""
     return _set_stationed(table, inputs, True)
 
 
 @command(
-    "strike.unstation",
-    "watchman",
-    (UNIT,),
-    key="A",
-    ask=lambda form: _pick_unit(form, partial(_already, False)),
+    "strike.unstation", "watchman", (UNIT,), key="A", ask=partial(ask_station, stationed=False)
 )
 def unstation(table: Table, inputs: Inputs) -> Result:
     """Take a unit off its station."""
