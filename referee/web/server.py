@@ -23,7 +23,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from referee.core.errors import BadInput, RefereeError, Stale
-from referee.web import addresses, guard, player_taps, public_pages, referee_page, referee_taps
+from referee.web import addresses, guard, player_page, referee_page
 from referee.web.menus import for_a_page
 from referee.web.rendering import render, scripts, stylesheet, warm_up
 from referee.web.served import TOKEN, Links, ServedSession, new_token
@@ -238,7 +238,7 @@ class Site:
 
     def _obeyer(self, viewer: Viewer, request: Request) -> Callable[[Tap], None]:
         if viewer.page == "referee":
-            return partial(referee_taps.obey, viewer.served)
+            return partial(referee_page.obey, viewer.served)
         if viewer.page != "player":
             raise HTTPException(403, "A screen only shows the game.")
         if not viewer.phone:
@@ -248,7 +248,7 @@ class Site:
         if self._taps.is_spent(sender):
             raise HTTPException(429, "That was too many taps at once; try again.")
         self._taps.use(sender, object())
-        return partial(player_taps.obey, viewer.served, viewer.phone)
+        return partial(player_page.obey, viewer.served, viewer.phone)
 
     async def _tile(self, request: Request) -> Response:
         viewer, name = self._admit(request), request.path_params["tile"]
@@ -257,7 +257,7 @@ class Site:
         if viewer.page == "referee":
             card = partial(referee_page.tile_card, edition)
         elif viewer.phone in edition.now.seated:
-            card = partial(public_pages.tile_card, edition, viewer.phone)
+            card = partial(player_page.tile_card, edition, viewer.phone)
         else:
             raise HTTPException(403, "Only the referee's page and a seated phone can do that.")
         try:

@@ -15,7 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from referee.web import guard, public_pages, referee_page
+from referee.web import guard, player_page, public_pages, referee_page
 from referee.web.served import ServedSession
 
 HEARTBEAT_SECONDS = 5
@@ -58,7 +58,7 @@ class Feed:
             case "hall":
                 return public_pages.hall([each.edition for each in self.sessions])
             case "player":
-                return public_pages.phone(served.edition, self._viewer.phone)
+                return player_page.page(served.edition, self._viewer.phone)
 
     def _versions(self) -> list[int]:
         return [served.edition.version for served in self.sessions]

@@ -2,12 +2,12 @@
 
 from referee.core.command import Game, Seating, commands_in
 from referee.games.situation import report, roster, screens, view
-from referee.games.situation.commands import chances, debriefs, library, preparations, rounds, setup
+from referee.games.situation.commands import debriefs, lookups, preparations, rounds, setup
 from referee.games.situation.state import SITUATION, minutes
 
 GAME = Game(
     name="situation",
-    commands=commands_in(rounds, chances, preparations, debriefs, library, setup, roster),
+    commands=commands_in(rounds, preparations, debriefs, lookups, setup, roster),
     sections=[SITUATION],
     board=view.board,
     stage=view.stage,
@@ -25,5 +25,5 @@ GAME = Game(
     likely=screens.likely,
     afterwards=["situation.debrief", "situation.finding"],
     secrets=screens.kept,
-    simulator=library.simulate,
+    simulator=lookups.simulate,
 )

@@ -12,7 +12,7 @@ from referee.core.result import Result
 from referee.core.table import Table
 from referee.core.values import counted, distinct, folded
 from referee.games.situation import keys, participants, scenes, view
-from referee.games.situation.commands import library
+from referee.games.situation.commands import lookups
 from referee.games.situation.exercise import exercises, story
 from referee.games.situation.exercise.exercises import Exercise
 from referee.games.situation.participants import POINTS
@@ -21,7 +21,7 @@ from referee.games.situation.state import SITUATION, Track, budgets, team
 
 NAMES = {s: named(f"{s[:-1]}_name", f"The {s.title()}' team name", Syntax.OPTION) for s in SIDES}
 ROUNDS = number("rounds", "Rounds to play (0: until you say)", values.stat)
-EXERCISE = library.EXERCISE._replace(syntax=Syntax.OPTION, parse=str, metavar="NAME|FILE")
+EXERCISE = lookups.EXERCISE._replace(syntax=Syntax.OPTION, parse=str, metavar="NAME|FILE")
 CONTENT = stored("content", "the exercise as it was read", Exercise)._replace(
     depends_on=["exercise"]
 )
@@ -55,7 +55,7 @@ def _ask_exercise(form: Form) -> Exercise | None:
         EXERCISE.reading(exercises.locate),
         "",
         text="Which exercise?",
-        options=lambda: [*library.menu(), none],
+        options=lambda: [*lookups.menu(), none],
         other="An exercise file: type its path",
     )
     if not name:

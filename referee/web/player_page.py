@@ -1,10 +1,13 @@
-"""What is open to a player's phone, and what each tap on it does.
+"""A player's phone: what is open to it, what it shows, and what each tap on it does.
 
+Whatever it shows of the game has come through `PublicView`.
 No tap writes to the session, unless the referee has agreed to take a seat's orders as they come.
 """
 
 from contextlib import suppress
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from referee import games
 from referee.commands.catalog import CATALOG
@@ -17,12 +20,16 @@ from referee.engine.rulebook import house_rules
 from referee.engine.stages import stage_of
 from referee.engine.walkthrough import Done, Walkthrough, check_answer
 from referee.live import phones, proposals
-from referee.live.notices import Draft, KeptMove, new_id
+from referee.live.notices import Draft, KeptMove, Phone, new_id
+from referee.live.phones import Seat
+from referee.live.public import PublicView, prompt_for
 from referee.live.shared_walk import SharedWalk
 from referee.live.snapshot import Snapshot
 from referee.session.history import in_words
 from referee.web import menus
-from referee.web.served import FRONT_END, ServedSession
+from referee.web.public_pages import Board, Shown, tile_of
+from referee.web.rendering import render
+from referee.web.served import FRONT_END, Edition, ServedSession
 from referee.web.taps import MOVED_ON, BadForm, Tap, answer_in, handle, move_among, move_handle
 
 QUESTION_FIRST = "The open question comes first."
@@ -262,3 +269,78 @@ def _keep(served: ServedSession, player: Player, draft: Draft | None) -> None:
         phone.pop("draft", None)
         if draft:
             phone["draft"] = draft
+
+
+def page(edition: Edition, token: str) -> Markup:
+    now = edition.now
+    own = now.notices["phones"].get(token)
+    if token not in now.seated:
+        return _lobby(edition, own)
+    player, seat = Player(now, token), now.seated[token]
+    shown = Shown(edition, seat.key)
+    prompt, asked = shown.view.own_prompt, now.playing if shown.view.own_prompt else None
+    prompt_id, place, title = asked.id if asked else "", asked.walk if asked else "", ""
+    # What somebody is typing keeps the page, even if a roll is called for meanwhile.
+    if begun := player.drafting():
+        prompt, asked = prompt_for(begun.prompt, seat.key), None
+        prompt_id, place, title = begun.draft["id"], begun.draft["id"], begun.move.label
+    hindrance = player.hindrance()
+    return render(
+        "player",
+        edition.quotations,
+        shown=shown,
+        own=own,
+        game=(now.history.id, now.seats.start),
+        seat=seat.key,
+        seat_name=now.title_of(seat.key),
+        prompt=None if asked and asked.sent else prompt,
+        prompt_id=prompt_id,
+        walk=place,
+        draft_title=title,
+        sent=asked.sent if asked else None,
+        late=asked.late if asked else False,
+        declined=asked.declined if asked else False,
+        moves=() if hindrance else player.moves(),
+        hindrance=hindrance,
+        take_back=player.to_take_back(),
+        point=player.point,
+        waiting=player.waiting,
+    )
+
+
+def _lobby(edition: Edition, own: Phone | None) -> Markup:
+    now = edition.now
+    asked = now.seats.with_id(own.get("asks_for", "")) if own else None
+
+    def state(seat: Seat) -> str:
+        if seat == asked:
+            return "Waiting for the referee"
+        if seat in now.seated.values():
+            return "Taken: ask to share it"
+        return "Ask the referee" if phones.needs_yes(now.notices, own, now.seats, seat) else "Free"
+
+    # A seat's place on the scoreboard gives it its colour and shape.
+    places = {side.seat: place for place, side in enumerate(now.sides)}
+    offered = now.seats.each if now.under_way else ()
+    seats = [
+        (seat.id, now.title_of(seat.key), state(seat), places.get(seat.key, 0)) for seat in offered
+    ]
+    return render(
+        "lobby", edition.quotations, shown=Shown(edition), own=own, seats=seats, asked=asked
+    )
+
+
+def tile_card(edition: Edition, token: str, name: str) -> Markup:
+    """A tile's card for a seated phone. When it can give no order there, one line says why."""
+    player = Player(edition.now, token)
+    tile = tile_of(Board(PublicView(edition.now, player.seat.key).board).hexmap, name)
+    hindrance = QUESTION_FIRST if player.drafting() else player.hindrance()
+    moves = [] if hindrance else player.moves(name)
+    moves.sort(key=lambda move: bool(move.locked))  # a phone has room for only the first few
+    reasons = {move.locked for move in moves}
+    if len(reasons) == 1 and all(reasons):
+        hindrance, moves = reasons.pop(), []
+    elif tile.unit and not (moves or hindrance):
+        hindrance = "That unit is not yours."
+    fields = {"stage": player.point, "tile": name}
+    return render("tile", tile=tile, fields=fields, moves=moves, hindrance=hindrance)
