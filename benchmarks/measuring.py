@@ -11,7 +11,7 @@ from statistics import median
 
 from referee.commands.catalog import CATALOG
 from referee.core.form import Given, SessionInfo
-from referee.engine.running import Run
+from referee.engine.running import Runner
 from referee.session.format import event_text, header_text
 from referee.session.history import History
 from referee.session.store import now
@@ -68,7 +68,7 @@ def write_session(path: Path, commands: Iterable[list[str]]) -> None:
     history, parts = History({"format": 1}), [header_text("", {}, now())]
     for n, words in enumerate(commands, 1):
         request = parse(CATALOG, words)
-        run = Run(request.command, history.state, history.in_force, {})
+        run = Runner(request.command, history.state, history.in_force, {})
         given = Given(request.given, {}, {}, can_prompt=False)
         ruling = run.ask_and_rule(given, SessionInfo(records=True, past=history.past))
         history.add(event := {"n": n, "at": now(), **ruling.entry})

@@ -17,7 +17,7 @@ from referee.core.fields import Missing
 from referee.core.form import Given, SessionInfo
 from referee.core.result import Key
 from referee.core.table import Timeline
-from referee.engine.running import Run
+from referee.engine.running import Runner
 from referee.terminal import cli
 
 ROOT = Path(__file__).parent.parent
@@ -99,7 +99,7 @@ def standings(found):
 
 def stopped_at(kind, state, flags, drawn=None, **session):
     """Run a command as a terminal would, and give the `Missing` with which it stops to ask."""
-    run = Run(CATALOG[kind], state, lambda: Timeline({}, ()), {})
+    run = Runner(CATALOG[kind], state, lambda: Timeline({}, ()), {})
     given = Given(flags, {}, {} if drawn is None else drawn, can_prompt=True)
     with pytest.raises(Missing) as stop:
         run.ask_and_rule(given, SessionInfo(records=True, **session))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.banks.question import Entry, Found, Markup, Skipped
+from referee.banks.question import Found, Markup, Parsed, Skipped
 from referee.files.rows import Row
 from referee.files.sheets import text_rows
 
@@ -52,4 +52,4 @@ def read(text: str, path: Path) -> Iterator[Found]:
         if _CLOZE.search(row.cell(front)):
             yield Skipped(where, "it is a cloze note, with its answers in its text")
         else:
-            yield Entry(where, row.cell(front), (row.cell(back),), domain=domain, markup=markup)
+            yield Parsed(where, row.cell(front), (row.cell(back),), domain=domain, markup=markup)

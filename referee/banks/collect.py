@@ -16,8 +16,8 @@ from referee.banks.question import (
     EVERY_CHOICE,
     Bank,
     BankQuestion,
-    Entry,
     Found,
+    Parsed,
     Skipped,
     TwoReadings,
     fold,
@@ -49,7 +49,7 @@ class Unanswered(Skipped):
 
 
 class _Reading(NamedTuple):
-    entry: Entry
+    entry: Parsed
     by_text: list[int]  # positions of the choices it spells out, from 0
     kind: Kind | None  # None if it is no letter or number of a choice
     marks: list[int]  # letters from 0, numbers as written
@@ -136,7 +136,7 @@ def _loosely(text: str) -> str | Decimal:
     return Decimal(digits) if _NUMERIC.fullmatch(digits) else text
 
 
-def _marks(entry: Entry) -> tuple[Kind | None, list[int]]:
+def _marks(entry: Parsed) -> tuple[Kind | None, list[int]]:
     kinds: set[Kind] = set()
     marks: list[int] = []
     for answer in entry.answers:
@@ -182,7 +182,7 @@ def _way_of(readings: list[_Reading], kind: Kind, source: object) -> Way:
     return best
 
 
-def _two_readings(entry: Entry, meant: dict[Way, list[int]], source: object) -> TwoReadings:
+def _two_readings(entry: Parsed, meant: dict[Way, list[int]], source: object) -> TwoReadings:
     doubt = "are texts or positions" if TEXT in meant else "count from 0 or 1"
     examples = (
         f"{', '.join(entry.choices[n] for n in places) or 'no choice'!r} with --answers-from {way}"
@@ -242,7 +242,7 @@ def collect(found: Sequence[Found], format: str, source: object, answers_from: W
 
 
 def _checked(item: Found) -> Found:
-    if isinstance(item, Entry):
+    if isinstance(item, Parsed):
         item = readable(item)
     if isinstance(item, Skipped):
         return item

@@ -11,7 +11,7 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from referee.banks.markup import ENTITY, unescape
-from referee.banks.question import PICTURE, Entry, Found, Skipped, fold
+from referee.banks.question import PICTURE, Found, Parsed, Skipped, fold
 from referee.files import columns
 from referee.files.columns import Mapped, NotUnderstood
 from referee.files.rows import MAX_COLUMNS, cell_text
@@ -78,7 +78,7 @@ _TIER_NUMBER = re.compile(
 )
 
 
-class Layout(NamedTuple):
+class ColumnRoles(NamedTuple):
     fields: dict[str, list[int]]  # FIELDS, "type" and "picture", each with its columns
     names: Sequence[str]
     labels: tuple[str, ...]  # the name_key of each choice's column
@@ -126,7 +126,7 @@ def tier_named(text: str) -> int | None:
     return _TIER_WORDS.get(name_key(text))
 
 
-def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
+def lay_out(names: Sequence[str], mapped: Mapped) -> ColumnRoles:
     """The fields of a header, by --columns and then by the usual names."""
     fields = columns.located(names, mapped)
     roles: dict[str, list[Title]] = defaultdict(list)
@@ -148,7 +148,7 @@ def lay_out(names: Sequence[str], mapped: Mapped) -> Layout:
     by_position = any(usual(_at(names, column)).role == "index" for column in fields["answer"])
     used = set(chain(*fields.values()))
     unread = [column for column in range(min(len(names), MAX_COLUMNS)) if column not in used]
-    return Layout(fields, names, labels, by_position, unread)
+    return ColumnRoles(fields, names, labels, by_position, unread)
 
 
 def _at(cells: Sequence[T], column: int) -> T | str:
@@ -231,7 +231,7 @@ Value = str | list[str]
 _ABOUT_A_PICTURE = re.compile(r"\b(?:this|these|here|shown|pictured?|image|photo|diagram)\b", re.I)
 
 
-def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
+def make_entry(where: str, layout: ColumnRoles, values: Sequence[Value]) -> Found:
     """The question that one row or record holds."""
 
     def read(field: str, is_list: bool = False) -> list[str]:
@@ -256,7 +256,7 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
     explanation = " ".join(filter(None, read("explanation")))
     others = (_at(values, column) for column in layout.unread)
     unread = tuple(value if isinstance(value, str) else "\n".join(value) for value in others)
-    entry = Entry(where, text, answers, (), first("domain"), first("tier"), explanation, unread)
+    entry = Parsed(where, text, answers, (), first("domain"), first("tier"), explanation, unread)
     kind = name_key(first("type"))
     if any(choices) and (kind == "typing" or (kind == "fillintheblank" and not answers)):
         return entry._replace(answers=tuple(filter(None, choices)))  # as Blooket and Quizizz do
@@ -275,7 +275,7 @@ def make_entry(where: str, layout: Layout, values: Sequence[Value]) -> Found:
     return entry
 
 
-def _is_one_cell(layout: Layout, values: Sequence[Value]) -> bool:
+def _is_one_cell(layout: ColumnRoles, values: Sequence[Value]) -> bool:
     """Whether the answers stand in one cell, and are not a list of those that are accepted."""
     filled = [column for column in layout.fields["answer"] if _at(values, column)]
     if len(filled) != 1:
@@ -299,7 +299,7 @@ def split_list(cell: str) -> list[str]:
     return [cell]
 
 
-def _wrong_is_a_list(layout: Layout) -> bool:
+def _wrong_is_a_list(layout: ColumnRoles) -> bool:
     """A column called "Incorrect answers" holds several; "Incorrect answer" holds just one."""
     names = [_at(layout.names, column) for column in layout.fields["wrong"]]
     return len(names) == 1 and usual(names[0]).role == "wrong" and name_key(names[0]).endswith("s")

@@ -10,10 +10,10 @@ from itertools import zip_longest
 from typing import TypeVar
 from unicodedata import east_asian_width
 
-from referee.banks.columns import Layout, split_list, usual
-from referee.banks.question import Entry, Found, fold
+from referee.banks.columns import ColumnRoles, split_list, usual
+from referee.banks.question import Found, Parsed, fold
 from referee.core.values import quoted
-from referee.files.columns import Mapped, NotUnderstood, Outline, are_row_numbers
+from referee.files.columns import Mapped, NotUnderstood, Preview, are_row_numbers
 from referee.files.sheets import name_key
 
 T = TypeVar("T")
@@ -91,7 +91,7 @@ _ENOUGH = 8
 
 def check(found: Sequence[Found], told: Collection[str], *, has_header: bool = True) -> None:
     """Raise NotUnderstood if the entries look as if their columns were mistaken."""
-    entries = [each for each in found[:_SAMPLE] if isinstance(each, Entry) and any(each.answers)]
+    entries = [each for each in found[:_SAMPLE] if isinstance(each, Parsed) and any(each.answers)]
     doubt = _about_rows(entries)
     if "question" not in told:
         doubt = _about_questions(entries, has_header) or doubt
@@ -104,7 +104,7 @@ def check(found: Sequence[Found], told: Collection[str], *, has_header: bool = T
         raise NotUnderstood(doubt)
 
 
-def check_header(titles: Sequence[str], layout: Layout, told: Collection[str]) -> None:
+def check_header(titles: Sequence[str], layout: ColumnRoles, told: Collection[str]) -> None:
     """Raise NotUnderstood if unknown columns are headed in order, and no choices were found."""
     known = {column for columns in layout.fields.values() for column in columns}
     series = series_in(["" if n in known else title for n, title in enumerate(titles)])
@@ -118,7 +118,7 @@ def _columns(rows: Iterable[Sequence[str]]) -> list[tuple[str, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
 
 
-def _about_rows(entries: list[Entry]) -> str:
+def _about_rows(entries: list[Parsed]) -> str:
     answers: dict[str, set[tuple[str, ...]]] = {}
     for entry in entries:
         answers.setdefault(entry.text, set()).add(() if entry.choices else entry.answers)
@@ -130,7 +130,7 @@ def _about_rows(entries: list[Entry]) -> str:
     return ""
 
 
-def _about_questions(entries: list[Entry], has_header: bool) -> str:
+def _about_questions(entries: list[Parsed], has_header: bool) -> str:
     texts = [entry.text for entry in entries]
     if are_codes(texts):
         return "what would be its questions are only row numbers or codes"
@@ -147,12 +147,12 @@ def _about_questions(entries: list[Entry], has_header: bool) -> str:
     return "another column looks more like its questions" if is_outdone else ""
 
 
-def _about_missing_choices(entries: list[Entry]) -> str:
-    def others(entry: Entry) -> list[str]:
+def _about_missing_choices(entries: list[Parsed]) -> str:
+    def others(entry: Parsed) -> list[str]:
         cells = () if entry.choices else filter(None, entry.unread)
         return [fold(item) for cell in cells for item in split_list(cell)]
 
-    def is_a_mark(entry: Entry) -> bool:
+    def is_a_mark(entry: Parsed) -> bool:
         answer, count = entry.answers[0], len(others(entry))
         is_number = answer.isdecimal() and len(answer) < 3 and int(answer) <= count
         return count > 1 and (is_letter(answer) or is_number)
@@ -164,7 +164,7 @@ def _about_missing_choices(entries: list[Entry]) -> str:
     return ""
 
 
-def _about_choices(entries: list[Entry]) -> str:
+def _about_choices(entries: list[Parsed]) -> str:
     """With no header, the doubt that a category or a score has passed for one of the choices."""
     columns = _columns(entry.choices for entry in entries)
     if any(map(repeats, columns)) and not all(map(repeats, columns)):
@@ -187,7 +187,7 @@ def place_of_answer(answer: str, choices: Sequence[str]) -> int | None:
     return choices.index(answer) if choices.count(answer) == 1 else None
 
 
-def _about_other_columns(entries: list[Entry]) -> str:
+def _about_other_columns(entries: list[Parsed]) -> str:
     """With no header and no choices, the doubt that a column that is not read is the answer."""
     others = [column for column in _columns(entry.unread for entry in entries) if any(column)]
     are_harmless = all(are_codes(column) or are_labels(column) for column in others)
@@ -202,7 +202,7 @@ _Columns = dict[str, Sequence[str]]
 _LIST = re.compile(r"\s*[;|\n]\s*")
 
 
-def best_guess(outline: Outline) -> Mapped:
+def best_guess(outline: Preview) -> Mapped:
     """The question's column, and the answer's and the choices' where little else could be meant."""
     titles, columns = _candidates(outline)
     question = max(columns, key=lambda name: _likeness(columns[name]), default="")
@@ -235,7 +235,7 @@ def best_guess(outline: Outline) -> Mapped:
     return guess
 
 
-def _candidates(outline: Outline) -> tuple[dict[str, str], _Columns]:
+def _candidates(outline: Preview) -> tuple[dict[str, str], _Columns]:
     """The columns' titles, and the values of those that are neither row numbers nor formulas."""
     columns = outline.columns
     titles = {name: name for name in columns}

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from referee.banks.question import PICTURE, Entry, Found, Skipped
+from referee.banks.question import PICTURE, Found, Parsed, Skipped
 from referee.files.rows import raised_or_lowered
 
 GAP = "_____"
@@ -153,7 +153,7 @@ _FRONT = re.compile(r"\A.*<hr id=answer>(?=[^\[])", re.DOTALL)  # as an Anki car
 _ABOUT_A_SOUND = re.compile(r"\b(this|listen|hear|heard)\b", re.IGNORECASE)
 
 
-def readable(entry: Entry) -> Found:
+def readable(entry: Parsed) -> Found:
     fields = (entry.text, entry.domain, entry.explanation, *entry.answers, *entry.choices)
     if not any(mark in field for field in fields for mark in "<&[@"):
         return entry
@@ -183,7 +183,7 @@ def readable(entry: Entry) -> Found:
     return entry._replace(answers=answers, choices=choices, domain=unescape(entry.domain))
 
 
-def _quotes_html(entry: Entry) -> bool:
+def _quotes_html(entry: Parsed) -> bool:
     """Whether its tags are what it asks about. Real HTML would have to escape those."""
     text = entry.text
     if not has_tags(text):

@@ -13,7 +13,7 @@ from defusedxml import DefusedXmlException  # type: ignore[import-untyped]
 from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
 
 from referee.banks.markup import GAP, has_media, has_tags, plain_text
-from referee.banks.question import PICTURE, Entry, Found, Markup, Skipped
+from referee.banks.question import PICTURE, Found, Markup, Parsed, Skipped
 from referee.core.errors import BadInput
 from referee.core.values import listed, quoted
 from referee.files.disk import read_bytes
@@ -35,7 +35,7 @@ class _Answer(NamedTuple):
     feedback: str
 
 
-def _graded(answers: Sequence[_Answer], *, has_choices: bool, may_share: bool) -> Entry:
+def _graded(answers: Sequence[_Answer], *, has_choices: bool, may_share: bool) -> Parsed:
     """An entry that has yet to be given its question. Its explanation is the right ones' feedback.
 
     Part of the credit counts only where several choices may share it, and then all are needed.
@@ -48,7 +48,7 @@ def _graded(answers: Sequence[_Answer], *, has_choices: bool, may_share: bool) -
     if not right and any(each.weight > 0 for each in answers):
         raise _Unaskable("none of its answers is fully right")
     choices = tuple(each.text for each in answers) if has_choices else ()
-    entry = Entry("", "", tuple(each.text for each in right), choices, needs_all=is_shared)
+    entry = Parsed("", "", tuple(each.text for each in right), choices, needs_all=is_shared)
     return entry._replace(explanation=" ".join(dict.fromkeys(each.feedback for each in right)))
 
 
@@ -109,7 +109,7 @@ def _xml_nodes(path: Path) -> Iterator[Element]:
         raise BadInput(f"{path} is not Moodle XML, which has its questions inside <quiz>.")
 
 
-def _xml_question(node: Element) -> Entry:
+def _xml_question(node: Element) -> Parsed:
     kind, stem = node.get("type", "untyped"), node.find("questiontext")
     if kind not in _ASKABLE:
         raise _Unaskable(f"its type, {kind[:40]}, cannot be asked aloud")
@@ -230,7 +230,7 @@ def _held(escape: re.Match[str]) -> str:
     return f"\0{ord(mark):03}"
 
 
-def _gift_question(block: str) -> Entry:
+def _gift_question(block: str) -> Parsed:
     title = ""
     if block.startswith("::"):
         title, closed, block = block[2:].partition("::")
@@ -265,14 +265,14 @@ def _braces(block: str) -> tuple[str, str, str]:
     return before, body, after
 
 
-def _gift_answers(body: str, format: str) -> Entry:
+def _gift_answers(body: str, format: str) -> Parsed:
     if not body:
         raise _Unaskable("it is an essay question")
     lone, *notes = map(str.strip, body.split("#"))
     if lone.upper() in ("T", "TRUE", "F", "FALSE"):
         # The first note is for a wrong answer, and the second for a right one.
         why = _gift_text("".join(notes[1:2]), format, needed=False)
-        return Entry("", "", (str(lone[0] in "Tt"),), _TRUE_FALSE, explanation=why)
+        return Parsed("", "", (str(lone[0] in "Tt"),), _TRUE_FALSE, explanation=why)
     if "~" in lone and lone[0] not in "=~":
         raise _Unaskable("its answers do not start with = or ~")
     body = body.removeprefix("#").strip()  # numbers follow a #, and so leave `lone` empty
@@ -387,4 +387,5 @@ def _answered(draft: _Draft, answer: str) -> Found:
         if answer not in options.values():
             return Skipped(where, f"its answer {quoted(answer)} is none of its options")
         right = [answer]
-    return Entry(where, " ".join(draft.text), tuple(right), tuple(options.values()), needs_all=True)
+    text = " ".join(draft.text)
+    return Parsed(where, text, tuple(right), tuple(options.values()), needs_all=True)

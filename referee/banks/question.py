@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from referee.core.errors import BadInput
 from referee.core.values import folded
-from referee.files.columns import Outline
+from referee.files.columns import Preview
 
 
 class BankQuestion(NamedTuple):
@@ -28,7 +28,7 @@ class Bank(NamedTuple):
     questions: list[BankQuestion]
     skipped: list[Skipped]
     format: str
-    unconfirmed: Outline | None = None
+    unconfirmed: Preview | None = None
     """The columns of a file with choices and no known header, whose reading a terminal shows."""
 
 
@@ -47,7 +47,7 @@ EVERY_CHOICE = "every choice would be right, so the one that is has probably bee
 Markup = Literal["html", "plain", "unknown"]
 
 
-class Entry(NamedTuple):
+class Parsed(NamedTuple):
     where: str
     text: str
     answers: tuple[str, ...]
@@ -65,7 +65,7 @@ class Entry(NamedTuple):
     unheaded: bool = False  # it has choices, and nothing named their columns
 
 
-Found = Entry | Skipped
+Found = Parsed | Skipped
 
 
 def fold(text: str) -> str:

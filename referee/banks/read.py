@@ -12,10 +12,10 @@ from referee.banks import anki, moodle, records, spreadsheet
 from referee.banks.collect import Unanswered, Way, collect
 from referee.banks.columns import parse_columns
 from referee.banks.doubts import best_guess
-from referee.banks.question import Bank, Entry, Found
+from referee.banks.question import Bank, Found, Parsed
 from referee.core.errors import BadInput
 from referee.core.values import listed, quoted
-from referee.files.columns import Mapped, NotUnderstood, Outline, UnknownColumns, outline_of_rows
+from referee.files.columns import Mapped, NotUnderstood, Preview, UnknownColumns, outline_of_rows
 from referee.files.rows import MAX_ROWS, Sheet
 from referee.files.sheets import read_sheets, read_text
 from referee.files.toml import parse_toml
@@ -43,7 +43,7 @@ _SIGNS = (
 
 class _Opened(NamedTuple):
     entries: Callable[[Mapped], Iterable[Found]]
-    outline: Callable[[], Outline | None] = lambda: None
+    outline: Callable[[], Preview | None] = lambda: None
     """Gives its columns or keys, if it is a format in which they could be mistaken."""
 
 
@@ -63,7 +63,7 @@ def read_bank(
     def read(mapped: Mapped) -> Bank:
         entries = list(islice(opened.entries(mapped), MAX_ROWS + 1))
         bank = collect(entries, format, path, answers_from)
-        is_unconfirmed = any(isinstance(each, Entry) and each.unheaded for each in entries)
+        is_unconfirmed = any(isinstance(each, Parsed) and each.unheaded for each in entries)
         return bank._replace(unconfirmed=opened.outline()) if is_unconfirmed else bank
 
     try:

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote_plus
 
 from referee.banks import doubts
-from referee.banks.columns import Layout, Value, lay_out, make_entry, tier_named, usual
+from referee.banks.columns import ColumnRoles, Value, lay_out, make_entry, tier_named, usual
 from referee.banks.markup import unescape
 from referee.banks.question import EVERY_CHOICE, Found, Markup, Skipped, fold
 from referee.core.errors import BadInput
 from referee.core.values import quoted
-from referee.files.columns import SAMPLE, Mapped, NotUnderstood, Outline
+from referee.files.columns import SAMPLE, Mapped, NotUnderstood, Preview
 from referee.files.rows import MAX_COLUMNS, cell_text
 from referee.files.sheets import name_key
 
@@ -99,7 +99,7 @@ def read(data: object, toml: str, source: object, mapped: Mapped) -> list[Found]
         raise NotUnderstood(f"it has no key named {missing[0]!r}")
 
     @cache
-    def layout_of(keys: tuple[str, ...]) -> Layout:
+    def layout_of(keys: tuple[str, ...]) -> ColumnRoles:
         # One record may lack a key that --columns names and the others have.
         return lay_out(keys, {field: _among(names, keys) for field, names in mapped.items()})
 
@@ -127,7 +127,7 @@ def _places(toml: str, count: int) -> list[str]:
     return [f"entry {number}" for number in range(1, count + 1)]
 
 
-def outline(data: object) -> Outline | None:
+def outline(data: object) -> Preview | None:
     """The keys of the tables that look most like questions, whatever those keys are called."""
     alike: dict[frozenset[str], list[dict[str, Any]]] = {}
     waiting = deque([data])
@@ -148,7 +148,7 @@ def outline(data: object) -> Outline | None:
     # --columns parts its names at these signs, and finds a key without them.
     names = {re.sub("[,+=]", " ", key): key for key in tables[0]}
     values = {name: ["; ".join(_texts(t[key])) for t in tables] for name, key in names.items()}
-    return Outline("key", values)
+    return Preview("key", values)
 
 
 def _texts(value: object) -> list[str]:
@@ -204,7 +204,7 @@ def _entry(
     where: str,
     record: _Record,
     mapped: Mapped,
-    layout_of: Callable[[tuple[str, ...]], Layout],
+    layout_of: Callable[[tuple[str, ...]], ColumnRoles],
     is_toml: bool,
 ) -> Found:
     if not isinstance(record.value, dict):

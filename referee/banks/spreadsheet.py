@@ -10,9 +10,9 @@ from itertools import product, takewhile
 from typing import NamedTuple
 
 from referee.banks import doubts
-from referee.banks.columns import Layout, lay_out, make_entry, usual
+from referee.banks.columns import ColumnRoles, lay_out, make_entry, usual
 from referee.banks.doubts import is_asking, is_sentence, most
-from referee.banks.question import Entry, Found, Skipped
+from referee.banks.question import Found, Parsed, Skipped
 from referee.core.values import column_letters
 from referee.files.columns import Mapped, NotUnderstood, headers_lacking, headers_named, table_of
 from referee.files.rows import Row, Sheet
@@ -113,7 +113,7 @@ def _as_template(rows: list[Row], mapped: Mapped) -> list[Found] | None:
 
 def _template_layout(
     template: _Template, header: Row, below: list[Row], mapped: Mapped
-) -> Layout | None:
+) -> ColumnRoles | None:
     """The fields under a template's header. None if the sheet only looks like the template."""
     titles = _restored(header.cells, template) or header.cells
     names = ["correct index" if _begins(each, "correctanswer") else each for each in titles]
@@ -226,7 +226,7 @@ def _by_position(rows: list[Row], mapped: Mapped) -> list[Found] | None:
     return [*notes, *_entries(below, lay_out([], mapped), None)]
 
 
-def _entries(rows: list[Row], layout: Layout, header: Row | None) -> Iterator[Found]:
+def _entries(rows: list[Row], layout: ColumnRoles, header: Row | None) -> Iterator[Found]:
     question, answer = (layout.fields[field][0] for field in ("question", "answer"))
     headings = set() if header else _headings(rows, question, answer)
     read_aloud = {column for field in _READ_ALOUD for column in layout.fields[field]}
@@ -258,7 +258,7 @@ def _unreadable(row: Row, columns: Container[int]) -> Skipped | None:
     return None
 
 
-def _is_unused(row: Row, layout: Layout) -> bool:
+def _is_unused(row: Row, layout: ColumnRoles) -> bool:
     """A row that holds only what it came with: its number, its time limit or its type."""
     held = [column for column in row.filled() if column not in layout.fields["type"]]
     asked = {*layout.fields["question"], *layout.fields["choices"]}
@@ -339,7 +339,7 @@ def _with_choices(row: Row, question: int, usual_last: int) -> Found:
     runs_on = question + len(choices) >= usual_last or is_asking(row.cell(question + 1))
     if runs_on and not text.endswith(("?", ".", ":")):
         return Skipped(where, _SPLIT_WRONGLY)
-    entry = Entry(
+    entry = Parsed(
         where, text, (answer,), tuple(choices), answered_by="either", needs_all=True, unheaded=True
     )
     return _unreadable(row, range(question, len(row.cells))) or entry
@@ -352,7 +352,7 @@ def _with_answer(row: Row, question: int, answer: int, width: int, titles: set[i
     if _overflows(row, width, question):
         return Skipped(where, _SPLIT_WRONGLY)
     unread = tuple(row.cell(n) for n in range(width) if n not in (question, answer))
-    entry = Entry(where, text, (row.cell(answer),), unread=unread)
+    entry = Parsed(where, text, (row.cell(answer),), unread=unread)
     return _unreadable(row, (question, answer)) or entry
 
 
@@ -427,12 +427,12 @@ def _is_latin(text: str) -> bool:
 
 def _without_round_headings(found: list[Found]) -> list[Found]:
     """Among questions that are sentences, a row such as "Round 2, Books" is skipped."""
-    entries = [each for each in found[:HEADER_ROWS] if isinstance(each, Entry)]
+    entries = [each for each in found[:HEADER_ROWS] if isinstance(each, Parsed)]
     if not most(entries, lambda entry: is_sentence(entry.text)):
         return found
     return [
         Skipped(each.where, "it looks like the heading of a round")
-        if isinstance(each, Entry) and doubts.is_code(each.text) and not each.choices
+        if isinstance(each, Parsed) and doubts.is_code(each.text) and not each.choices
         else each
         for each in found
     ]

@@ -30,9 +30,9 @@ from referee.core.result import Result
 from referee.core.table import BANKS, Table
 from referee.core.values import Data, counted, folded, in_order, match
 from referee.files.columns import (
-    Part,
     Reading,
     UnknownColumns,
+    Wanted,
     columns_field,
     pick_columns,
     pick_reading,
@@ -61,9 +61,9 @@ TIER = number("tier", "The tier of every question in it", values.whole(1, 3))
 READ = stored("read", "what the file held", _Held)
 _READING: tuple[Field[Any], ...] = (FORMAT, ENCODING, COLUMNS, ANSWERS_FROM)
 _PARTS = (
-    Part("question", "the question"),
-    Part("answer", "the right answer"),
-    Part("choices", "the choices", many=True),
+    Wanted("question", "the question"),
+    Wanted("answer", "the right answer"),
+    Wanted("choices", "the choices", many=True),
 )
 _TIERS = (1, 2, 3)
 _SAMPLES, _LISTED = 3, 20

@@ -8,7 +8,7 @@ from referee.core.result import HouseRules
 from referee.core.table import Moment
 from referee.core.values import Data, folded
 
-Row = TypeVar("Row")
+R = TypeVar("R")
 
 
 class Play(NamedTuple):
@@ -72,7 +72,7 @@ class Record(NamedTuple):
     by_colour: bool = False
     """`first` and `winner` are sides such as "Red", which JSON spells in lower case."""
 
-    def of(self, kind: type[Row]) -> list[Row]:
+    def of(self, kind: type[R]) -> list[R]:
         return [row for row in self.rows if isinstance(row, kind)]
 
 
@@ -85,7 +85,7 @@ class SeasonNight(NamedTuple):
     file_stem: str
     records: Sequence[Record]
 
-    def of(self, kind: type[Row]) -> list[Row]:
+    def of(self, kind: type[R]) -> list[R]:
         return [row for record in self.records for row in record.of(kind)]
 
 

@@ -104,12 +104,12 @@ class Lookup(NamedTuple):
 
 Function = TypeVar("Function")
 Declared = TypeVar("Declared")
-Details = ParamSpec("Details")
+Rest = ParamSpec("Rest")
 
 
 def decorator_for(
-    declare: Callable[Concatenate[Function, Details], Declared],
-) -> Callable[Details, Callable[[Function], Declared]]:
+    declare: Callable[Concatenate[Function, Rest], Declared],
+) -> Callable[Rest, Callable[[Function], Declared]]:
     """A decorator that turns a function into a command. It takes the command's other fields."""
     return lambda *details, **named: lambda run: declare(run, *details, **named)
 

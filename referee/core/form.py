@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 T = TypeVar("T")
-Menu = Sequence[Option] | Callable[[], Sequence[Option]]
+MenuSource = Sequence[Option] | Callable[[], Sequence[Option]]
 """A function is called only if the menu is about to be shown."""
 _WHICH = Field("which", "What changes?", str, Syntax.PASSING)
 
@@ -77,7 +77,7 @@ class Details(TypedDict, total=False):
     """How a field is asked for, where its own label and options will not do. See `Prompt`."""
 
     text: str
-    options: Menu
+    options: MenuSource
     other: str
     intro: Callable[[], Sequence[Block]]
     suggested: Any

@@ -143,7 +143,7 @@ def count(
     return Stat(key, label, sets, adds, least, most, stops, rule)
 
 
-class Stats:
+class Profile:
     """The stats of one kind of piece."""
 
     def __init__(self, title: str, *stats: Stat) -> None:

@@ -31,7 +31,7 @@ class GameState(TypedDict):
     """House rules that hold for this game only, by their full keys."""
 
 
-class Bank(TypedDict, total=False):
+class BankSetup(TypedDict, total=False):
     """How a question file is read."""
 
     sha256: str
@@ -44,7 +44,7 @@ class Bank(TypedDict, total=False):
 
 
 HOUSE: Section[Data] = Section("house", Data)
-BANKS = Section("banks", dict[str, Bank])
+BANKS = Section("banks", dict[str, BankSetup])
 
 
 def copied(value: Any) -> Any:

@@ -16,7 +16,7 @@ from referee.core.table import Handover, Table, Timeline, applied
 from referee.core.values import Data
 from referee.engine import rulebook
 from referee.engine.rulebook import NO_RULES, house_rules
-from referee.engine.running import Ruling, Run, copy_used, run_at
+from referee.engine.running import Ruling, Runner, copy_used, run_at
 from referee.files import shell
 
 if TYPE_CHECKING:  # a calculator call never pays for these imports
@@ -280,7 +280,7 @@ def played(call: SessionCall, result: Result, play: ComputerPlay) -> "tuple[Resu
     for move in play.orders(state, rules):
         command = call.catalog[move.kind]
         assert isinstance(command, Command)
-        ruled, entry = Run(command, state, call.timeline, call.rule).rule_on(move.given)
+        ruled, entry = Runner(command, state, call.timeline, call.rule).rule_on(move.given)
         entry["by"] = "computer"
         state = applied(state, entry)
         results.append(ruled)

@@ -27,7 +27,7 @@ class Ruling(NamedTuple):
     entry: "Entry"
 
 
-class Run:
+class Runner:
     """One command on one state.
 
     `rule` holds the values given with --rule. `copy` is given for an event that is replayed or
@@ -149,7 +149,7 @@ def copy_used(entry: "Entry", state: Data, history: "History") -> Data:
 
 def run_at(
     command: Command, history: "History", at: "Place", rule: Data, copy: Data | None, told: Data
-) -> Run:
+) -> Runner:
     """A command that stands where a recorded event does.
 
     What it was `told` about the state outranks any correction that has been made since.
@@ -161,7 +161,7 @@ def run_at(
             state[name] = history.end_of_game(f"{name}.start", at.event["n"]).get(name)
         return state
 
-    return Run(command, at.before, lambda: at.earlier, rule, copy, latest)
+    return Runner(command, at.before, lambda: at.earlier, rule, copy, latest)
 
 
 def board(name: str, state: Data) -> Result:

@@ -39,7 +39,7 @@ from referee.engine.requests import (
     played,
     records,
 )
-from referee.engine.running import Run
+from referee.engine.running import Runner
 from referee.engine.stages import Stage, is_same_game, stage_of
 from referee.games import game_of
 
@@ -317,7 +317,7 @@ def _run(call: SessionCall) -> Result:
             state = call.state
             if AT in request.command.fields and (at := call.form.value(AT)) is not None:
                 state = call.history.state_after(call.history.timeline_up_to(at))
-            run = Run(request.command, state, call.timeline, call.rule)
+            run = Runner(request.command, state, call.timeline, call.rule)
             result, call.entry = run.ask_and_rule(call.given, call.info)
     except Lacking as error:
         whole = example((request.inner or request).command)

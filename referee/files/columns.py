@@ -91,7 +91,7 @@ _ROW_NUMBER = re.compile(r"#?([0-9]{1,6})[.)]?")
 _YEARS = range(1100, 2100)
 
 
-class Outline(NamedTuple):
+class Preview(NamedTuple):
     what: str
     """Either "column" or "key"."""
     columns: Mapping[str, Sequence[str]]
@@ -102,7 +102,7 @@ class UnknownColumns(BadInput):
     """A terminal asks which column is which. A script is told what was found, and the flag."""
 
     def __init__(
-        self, fault: str, outline: Outline, guess: Mapped, example: str, pattern: str
+        self, fault: str, outline: Preview, guess: Mapped, example: str, pattern: str
     ) -> None:
         """A script is given the `guess` with an `example` of what it reads, or else `pattern`."""
         advice = f"Say which is which with --columns {pattern}"
@@ -135,7 +135,7 @@ def table_of(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows[start : start + SAMPLE] if len(row.filled()) > 1]
 
 
-def outline_of_rows(rows: Sequence[Row], source: object) -> Outline | None:
+def outline_of_rows(rows: Sequence[Row], source: object) -> Preview | None:
     """The columns of a sheet. None if it has only one."""
     sample = table_of(rows)
     if not sample:
@@ -151,7 +151,7 @@ def outline_of_rows(rows: Sequence[Row], source: object) -> Outline | None:
     is_lettered = {"A", "B"} <= set(map(str.upper, sample[0].cells))
     used = sorted({n for row in sample for n in row.filled()})
     names = {n: str(n + 1) if is_lettered else column_letters(n + 1) for n in used}
-    return Outline("column", {names[n]: [row.cell(n) for row in sample] for n in used})
+    return Preview("column", {names[n]: [row.cell(n) for row in sample] for n in used})
 
 
 _READING = Field("reading", "Is that right?", str, Syntax.PASSING)
@@ -159,7 +159,7 @@ _NONE = "-"
 _ROWS = 3
 
 
-class Part(NamedTuple):
+class Wanted(NamedTuple):
     """A field of --columns that is asked for."""
 
     field: str
@@ -180,7 +180,7 @@ def columns_field(example: str) -> Field[str]:
     return Field("columns", f"Which column holds what, as in {example}", values.note, metavar="MAP")
 
 
-def pick_columns(form: Form, doubt: UnknownColumns, parts: Sequence[Part]) -> Mapped:
+def pick_columns(form: Form, doubt: UnknownColumns, parts: Sequence[Wanted]) -> Mapped:
     """Ask for each part in turn, with the best guess highlighted."""
     outline = doubt.outline
     firsts = {name: cells[:_ROWS] for name, cells in outline.columns.items()}

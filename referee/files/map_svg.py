@@ -55,7 +55,7 @@ _HEAT = 'class="heat" fill="#e8590c" fill-opacity=".72"'
 _ON_A_COUNTER = f'fill="{_CARD}" font-weight="bold"'
 
 
-class KeyEntry(NamedTuple):
+class LegendLine(NamedTuple):
     """A line of the legend. It shows either a picture the size of a tile, or a few characters."""
 
     words: str
@@ -196,25 +196,25 @@ def described(tile: MapTile) -> str:
     return "; ".join(words)
 
 
-def legend(symbols: MapSymbols) -> list[KeyEntry]:
+def legend(symbols: MapSymbols) -> list[LegendLine]:
     def enlarged(shape: str, scale: float, shift: str = "0 0", more: str = "") -> str:
         return f'<use href="#{shape}" transform="scale({scale}) translate({shift})" {more}/>'
 
     bare = f'class="bare" fill="{_INK}"'
     return [
-        *(KeyEntry(each.name, enlarged(each.name, 1)) for each in symbols.terrains if each.shape),
-        *(KeyEntry(side, enlarged(f"counter-{side}", 1.5, more=_side(side))) for side in _SIDES),
-        *(KeyEntry(name, enlarged(f"unit-{name}", 2.6, "0 7", bare)) for name in symbols.units),
-        KeyEntry("health·supply", characters="5·3"),
-        KeyEntry("has not acted", enlarged("idle", 3.5, "-20 15")),
-        KeyEntry("low supply", enlarged("hungry", 3.5, "22 -12")),
-        KeyEntry("cut off", _land("red", connected=False)),
-        KeyEntry("watched", enlarged("watched", 5, "-28 0", _side("red"))),
-        *(KeyEntry(name, characters=mark) for name, mark in symbols.reactions.items()),
+        *(LegendLine(each.name, enlarged(each.name, 1)) for each in symbols.terrains if each.shape),
+        *(LegendLine(side, enlarged(f"counter-{side}", 1.5, more=_side(side))) for side in _SIDES),
+        *(LegendLine(name, enlarged(f"unit-{name}", 2.6, "0 7", bare)) for name in symbols.units),
+        LegendLine("health·supply", characters="5·3"),
+        LegendLine("has not acted", enlarged("idle", 3.5, "-20 15")),
+        LegendLine("low supply", enlarged("hungry", 3.5, "22 -12")),
+        LegendLine("cut off", _land("red", connected=False)),
+        LegendLine("watched", enlarged("watched", 5, "-28 0", _side("red"))),
+        *(LegendLine(name, characters=mark) for name, mark in symbols.reactions.items()),
     ]
 
 
-def _key_entry(entry: KeyEntry, x: int, y: int) -> str:
+def _key_entry(entry: LegendLine, x: int, y: int) -> str:
     sign = f'<text y="16" font-size="44" font-weight="bold">{escape(entry.characters)}</text>'
     return (
         f'<g transform="translate({x} {y})"><g transform="scale(.24)">{entry.picture or sign}</g>'

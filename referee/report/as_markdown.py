@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from referee.core.display import Brief, Chart, Grid, Heading, Paragraph, ReportBlock, visible
 from referee.report import map_text
-from referee.report.outline import Outline, Section
+from referee.report.outline import Outline, Topic
 
 # Marks that mean something anywhere; those that do at the start of a line; and what GitHub
 # would turn into a link, a mention or an emoji.
@@ -48,7 +48,7 @@ def _block(block: ReportBlock) -> list[str]:
     return [f"#### {escaped(block.caption)}", f"```\n{map_text.whole(block.hexmap)}\n```"]
 
 
-def _sections(sections: Iterable[Section]) -> list[str]:
+def _sections(sections: Iterable[Topic]) -> list[str]:
     parts = []
     for section in sections:
         parts.append(f"## {escaped(section.title)}")

@@ -19,10 +19,10 @@ from referee.engine.rulebook import house_rules, spelled
 from referee.files.direction import Quotations
 from referee.session.history import BOOKKEEPING, History
 
-Played = tuple[Game, Play]
+GamePlay = tuple[Game, Play]
 
 
-def plays_in(moments: Iterable[Moment]) -> list[Played]:
+def plays_in(moments: Iterable[Moment]) -> list[GamePlay]:
     """Divide a night's events among its games. Games of one kind come together."""
     by_game: defaultdict[str, list[list[Moment]]] = defaultdict(lambda: [[]])
     for moment in moments:
@@ -48,12 +48,12 @@ Chapters = Sequence[tuple[str, Chapter]]
 """Each with its game's title."""
 
 
-class Section(NamedTuple):
+class Topic(NamedTuple):
     title: str
     blocks: list[ReportBlock]
 
 
-def rounds(chapters: Chapters) -> list[Section]:
+def rounds(chapters: Chapters) -> list[Topic]:
     """Each round of a story with its decision: the findings first, worst first, then the rest."""
     told = [(title, each) for title, chapter in chapters for each in chapter.rounds]
     shown = sorted(told, key=lambda pair: -pair[1].severity)[:_ROUNDS]
@@ -70,21 +70,21 @@ def rounds(chapters: Chapters) -> list[Section]:
     sections = []
     if rated := [row(*pair) for pair in shown if pair[1].rating]:
         whose = Paragraph("The facilitator's judgement of the Defenders, worst first.", Style.ASIDE)
-        sections.append(Section("Findings", [whose, Grid(("Round", "Decision", "Finding"), rated)]))
+        sections.append(Topic("Findings", [whose, Grid(("Round", "Decision", "Finding"), rated)]))
     if others := [row(*pair) for pair in shown if not pair[1].rating]:
         title = "The other rounds" if rated else "The rounds"
-        sections.append(Section(title, [Grid(("Round", "Decision", "Debrief"), others)]))
+        sections.append(Topic(title, [Grid(("Round", "Decision", "Debrief"), others)]))
     if more := len(told) - len(shown):
         sections[-1].blocks.append(Paragraph(f"The full report has {more} more.", Style.ASIDE))
     return sections
 
 
-def summary(chapters: Chapters, actions: Sequence[Action]) -> list[Section]:
+def summary(chapters: Chapters, actions: Sequence[Action]) -> list[Topic]:
     held = [line for _, chapter in chapters for line in chapter.held]
     failed = [line for _, chapter in chapters for line in chapter.failed]
     chance = "Chance decides each attack, so the story is no measure of how anybody did."
     sections = [
-        Section(
+        Topic(
             "How the story ended" + (f": {title}" if len(chapters) > 1 else ""),
             [Grid((), chapter.ending), Paragraph(chance, Style.ASIDE)],
         )
@@ -92,12 +92,12 @@ def summary(chapters: Chapters, actions: Sequence[Action]) -> list[Section]:
         if chapter.ending
     ]
     if not chapters:
-        sections.append(Section("Result", [Paragraph("No game was played in this session.")]))
+        sections.append(Topic("Result", [Paragraph("No game was played in this session.")]))
     if held or failed:
-        sections.append(Section("What held", _first_few(held)))
-        sections.append(Section("What failed", _first_few(failed)))
+        sections.append(Topic("What held", _first_few(held)))
+        sections.append(Topic("What failed", _first_few(failed)))
     agreed: list[ReportBlock] = [*action_grids(actions)] or [Paragraph("No action was agreed.")]
-    return [*sections, Section("Actions", agreed)]
+    return [*sections, Topic("Actions", agreed)]
 
 
 def _first_few(lines: Sequence[tuple[str, str]]) -> list[ReportBlock]:
@@ -120,16 +120,16 @@ class Outline(NamedTuple):
     subtitle: str
     facts: Sequence[tuple[str, str]] = ()
     results: Sequence[tuple[str, Chapter]] = ()
-    summary: Sequence[Section] = ()
-    sections: Sequence[Section] = ()
-    findings: Sequence[Section] = ()
+    summary: Sequence[Topic] = ()
+    sections: Sequence[Topic] = ()
+    findings: Sequence[Topic] = ()
     """These lead the first page."""
     caution: str = ""
     """What a reader must know before anything else."""
     quotations: Quotations = Quotations()
 
 
-def night_title(history: History, file: Path, played: Sequence[Played]) -> str:
+def night_title(history: History, file: Path, played: Sequence[GamePlay]) -> str:
     """The title that was given, or else the file's name if it says anything, or else the games."""
     if title := about_night(history.header.get("title", ""), history.state, ()).get("title"):
         return title
@@ -148,17 +148,17 @@ def outline(history: History, file: Path) -> Outline:
     played = plays_in(moments)
     chapters = _chapters(played)
     exercises = [about for game, play in played if (about := game.about(play.final))]
-    sections = [Section(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]
+    sections = [Topic(title, [Paragraph(each.result), *each.blocks]) for title, each in chapters]
     if len(chapters) > _GAMES_TOLD_FIRST:  # no room for the turning points
         for section, (_, chapter) in zip(sections, chapters, strict=True):
             section.blocks[1:1] = map(Paragraph, chapter.turning_points)
         chapters = [(title, each._replace(turning_points=())) for title, each in chapters]
     if notes := _notes(moments):
-        sections.append(Section("Notes", [Grid((), notes)]))
+        sections.append(Topic("Notes", [Grid((), notes)]))
     if dice := [block for _, chapter in chapters for block in chapter.appendix]:
-        sections.append(Section("The dice", dice))
+        sections.append(Topic("The dice", dice))
     if history.events:
-        sections.append(Section("How it was ruled", _fine_print(history, moments)))
+        sections.append(Topic("How it was ruled", _fine_print(history, moments)))
     day = history.day
     return Outline(
         night_title(history, file, played),
@@ -173,7 +173,7 @@ def outline(history: History, file: Path) -> Outline:
     )
 
 
-def _chapters(played: Sequence[Played]) -> Chapters:
+def _chapters(played: Sequence[GamePlay]) -> Chapters:
     """Each goes by its exercise's title or else its game's, with a number if that recurs."""
     titles, chapters = [], []
     for game, play in played:

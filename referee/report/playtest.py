@@ -148,7 +148,7 @@ class Account:
     def page(self) -> str:
         """The page, worded afresh so that a browser breaks no line inside an interval."""
         from referee.report import as_html
-        from referee.report.outline import Outline, Section
+        from referee.report.outline import Outline, Topic
 
         runs = [run._replace(dash="–\N{WORD JOINER}") for run in self.test.runs]
         told = Account(self.test._replace(runs=runs))
@@ -157,12 +157,12 @@ class Account:
         sections = []
         for title, each in zip(titles, told.findings, strict=True):
             verdict = [Paragraph(each.verdict)] if told.later else []
-            sections.append(Section(title, [*verdict, *each.details]))
+            sections.append(Topic(title, [*verdict, *each.details]))
         outline = Outline(
             f"Playtest: {told.test.study.title}",
             f"{told.size[0].upper()}{told.size[1:]}. {NOT_PEOPLE}",
-            summary=[Section("What the games show", answer)],
-            sections=[*sections, Section("How it was tested", [*map(Paragraph, told.notes(""))])],
+            summary=[Topic("What the games show", answer)],
+            sections=[*sections, Topic("How it was tested", [*map(Paragraph, told.notes(""))])],
         )
         return as_html.page(outline)
 

@@ -22,7 +22,7 @@ from referee.engine.night import Action, action_grids, actions_in, by_urgency
 from referee.engine.requests import Catalog
 from referee.files.direction import Quotations
 from referee.files.disk import read_bytes
-from referee.report.outline import Outline, Section, night_title, plays_in
+from referee.report.outline import Outline, Topic, night_title, plays_in
 from referee.session.history import History
 from referee.session.store import Session
 
@@ -229,7 +229,7 @@ def _told(season: Season) -> tuple[Outline, Data]:
         "copies": [str(file) for file in season.copies],
         "damaged": [{"file": str(file), "why": why} for file, why in season.damaged.items()],
     }
-    shown = [Section(title, blocks) for title, blocks in sections.items() if blocks]
+    shown = [Topic(title, blocks) for title, blocks in sections.items() if blocks]
     # Only a page with right-to-left text in it needs the files to be read again.
     written = Quotations(lambda: (Session(night.file).history.peoples_words() for night in nights))
     return Outline("The season", _subtitle(nights), sections=shown, quotations=written), facts

@@ -100,7 +100,7 @@ class Header(TypedDict):
     carried: NotRequired[Carried]
 
 
-class Outcome(TypedDict):
+class Recorded(TypedDict):
     """What running a command came to."""
 
     summary: str
@@ -110,7 +110,7 @@ class Outcome(TypedDict):
     remove: NotRequired[list[list[str]]]
 
 
-class Entry(Outcome):
+class Entry(Recorded):
     """A command and its outcome."""
 
     kind: str
@@ -121,7 +121,7 @@ class Entry(Outcome):
     """Who chose it, if that was the computer."""
 
 
-class Revision(Outcome):
+class Revision(Recorded):
     n: int
 
 

@@ -27,7 +27,7 @@ from referee.live.shared_walk import SharedWalk
 from referee.live.snapshot import Snapshot
 from referee.session.history import in_words
 from referee.web import menus
-from referee.web.public_pages import Board, Shown, tile_of
+from referee.web.public_pages import BoardParts, Shown, tile_of
 from referee.web.rendering import render
 from referee.web.served import FRONT_END, Edition, ServedSession
 from referee.web.taps import MOVED_ON, BadForm, Tap, answer_in, handle, move_among, move_handle
@@ -333,7 +333,7 @@ def _lobby(edition: Edition, own: Phone | None) -> Markup:
 def tile_card(edition: Edition, token: str, name: str) -> Markup:
     """A tile's card for a seated phone. When it can give no order there, one line says why."""
     player = Player(edition.now, token)
-    tile = tile_of(Board(PublicView(edition.now, player.seat.key).board).hexmap, name)
+    tile = tile_of(BoardParts(PublicView(edition.now, player.seat.key).board).hexmap, name)
     hindrance = QUESTION_FIRST if player.drafting() else player.hindrance()
     moves = [] if hindrance else player.moves(name)
     moves.sort(key=lambda move: bool(move.locked))  # a phone has room for only the first few

@@ -16,7 +16,7 @@ from referee.web.rendering import render
 from referee.web.served import Edition
 
 
-class Board:
+class BoardParts:
     """A game's board, sorted into the places that a page has for it."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
@@ -37,7 +37,7 @@ class Shown:
 
     def __init__(self, edition: Edition, seat: str | None = None) -> None:
         self.view = view = PublicView(edition.now, seat)
-        self.board = Board(view.board)
+        self.board = BoardParts(view.board)
         self.ruling = without_board(view.moment.blocks) if view.moment else []
         self.intro = [each for each in without_board(view.under_way) if each not in self.board.rest]
         self.asking = any(isinstance(block, QuestionCard) for block in view.under_way)

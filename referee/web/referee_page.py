@@ -29,7 +29,7 @@ from referee.live.snapshot import Snapshot, open_stage, set_timer, tidy
 from referee.session.finding import rescue_path
 from referee.session.store import Session
 from referee.web import menus
-from referee.web.public_pages import Board, tile_of, without_board
+from referee.web.public_pages import BoardParts, tile_of, without_board
 from referee.web.rendering import render
 from referee.web.served import FRONT_END, Edition, Panel, ServedSession
 from referee.web.taps import MOVED_ON, BadForm, Tap, answer_in, handle, move_among
@@ -109,7 +109,7 @@ def page(edition: Edition, table: str = "") -> Markup:
         edition=edition,
         now=now,
         stage=stage_of(now.history, now.game),
-        board=Board([block for block in now.blocks if not block.audience.sealed]),
+        board=BoardParts([block for block in now.blocks if not block.audience.sealed]),
         table=table,
         latest=latest,
         asking=asking,
@@ -162,7 +162,7 @@ def _draft_name(now: Snapshot, command: AnyCommand, prompt: Prompt, at: OpenProm
 
 
 def _map(now: Snapshot) -> HexMap:
-    if hexmap := Board(now.blocks).hexmap:
+    if hexmap := BoardParts(now.blocks).hexmap:
         return hexmap
     raise BadInput("The game in play has no map.")
 

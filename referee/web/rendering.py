@@ -26,7 +26,7 @@ _quoting = ContextVar("quoting", default=_NOBODY)
 """Those of the page that is being drawn. An imported macro cannot see the page's variables."""
 
 
-def _drawn_map(hexmap: HexMap) -> tuple[str, Markup, list[map_svg.KeyEntry]]:
+def _drawn_map(hexmap: HexMap) -> tuple[str, Markup, list[map_svg.LegendLine]]:
     """The box, the drawing and the legend of a map's SVG. Their text is already escaped."""
     width, height = map_svg.size(hexmap)
     drawing = map_svg.shapes(hexmap.symbols) + map_svg.tiles(hexmap) + map_svg.arrows(hexmap)

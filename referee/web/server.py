@@ -75,7 +75,7 @@ class Server:
             raise
         warm_up()
         gc.set_threshold(_GC_THRESHOLD)
-        self._site = Site(self.sessions)
+        self._site = Routes(self.sessions)
         self._stopped = Event()
         self._uvicorn = uvicorn.Server(_config(guard.Guard(self._site.app(), lan)))
         self._thread = Thread(target=self._uvicorn.run, args=([listener],), daemon=True)
@@ -137,7 +137,7 @@ def _config(app: guard.Guard) -> uvicorn.Config:
     )
 
 
-class Site:
+class Routes:
     """Every address that the server answers, and who is let in at each."""
 
     def __init__(self, sessions: Sequence[ServedSession]) -> None:

@@ -95,10 +95,10 @@ def test_a_next_that_stops_half_way_loses_nothing_and_can_be_run_again(night, mo
     night(*WEEK_ONE)
     before, replace = night.content(), disk.replace
 
-    def killed(path, content):
+    def killed(path, content, **more):
         if path == night.file:
             raise SystemExit(9)
-        replace(path, content)
+        replace(path, content, **more)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(disk, "replace", killed)

@@ -10,7 +10,7 @@ from pathlib import Path
 from referee.commands.catalog import CATALOG
 from referee.files import disk
 from referee.live.snapshot import take_snapshot
-from referee.web import public_pages, referee_page
+from referee.web import player_page, referee_page
 from referee.web.addresses import Addresses
 from referee.web.served import ServedSession
 from tests.driving import ROOT
@@ -65,7 +65,7 @@ def test_no_value_anywhere_in_the_file_stops_a_page(night, served):
             assert table.edition.trouble is None
             assert "round 1 is next" in referee_page.page(table.edition)
             for token in whole["notices"]["phones"]:
-                assert "<h1" in public_pages.phone(table.edition, token)
+                assert "<h1" in player_page.page(table.edition, token)
 
 
 def test_links_that_1_1_0_issued_still_work(night):

@@ -14,7 +14,7 @@ from referee.core.errors import BadInput, Remedy, flag
 from referee.core.fields import Field, Inputs, Option, Syntax, Takes, choice, setting, switch
 from referee.core.form import Form
 from referee.core.result import HouseRules, Result, adjusted, changed
-from referee.core.stats import THE_GAME, Fact, Roster, Stats, count
+from referee.core.stats import THE_GAME, Fact, Profile, Roster, count
 from referee.core.table import Moment, Table
 from referee.core.values import MAX_POINTS, Data, match
 from referee.games.hex import opponent, view
@@ -40,7 +40,7 @@ from referee.games.hex.state import (
 
 TURN = count("turn", "turn", least=1)
 MONEY = count("money", "money", most=MAX_POINTS)
-UNIT_STATS = Stats("{name}, {label}", *(count(key, key) for key in ("health", "supply", "moves")))
+UNIT_STATS = Profile("{name}, {label}", *(count(key, key) for key in ("health", "supply", "moves")))
 
 _GAME = "game"
 _NAMING_INPUTS = ("from_tile", "via", "to_tile", "tile", "what")

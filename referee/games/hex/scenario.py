@@ -26,8 +26,8 @@ from referee.games.hex.state import (
     TERRAIN,
     TYPES,
     BuildingKind,
-    Done,
     HexState,
+    Mark,
     Unit,
     UnitType,
 )
@@ -77,7 +77,7 @@ class _Unit(TypedDict):
     health: NotRequired[Count]
     supply: NotRequired[Count]
     moves: NotRequired[Count]
-    done: NotRequired[Annotated[list[Done], each(one_of(get_args(Done), "word for `done`"))]]
+    done: NotRequired[Annotated[list[Mark], each(one_of(get_args(Mark), "word for `done`"))]]
     armed: NotRequired[_Switch]
     facing: NotRequired[Annotated[Direction, grid.read_direction]]
 

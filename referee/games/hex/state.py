@@ -8,13 +8,13 @@ from referee.core.display import Direction, Side
 from referee.core.table import GameState, Section
 
 Tile = Annotated[str, Meta(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
-Count = Annotated[int, Meta(ge=0)]
-Row = Annotated[str, Meta(pattern=r"^[.FMCB]+$")]
+Amount = Annotated[int, Meta(ge=0)]
+TerrainRow = Annotated[str, Meta(pattern=r"^[.FMCB]+$")]
 Terrain = Literal["plain", "forest", "mountain", "city", "base"]
 BuildingKind = Literal["factory", "power-plant", "battery"]
 UnitType = Literal["infantry", "tank", "recon", "sapper", "battery"]
 Reaction = Literal["overwatch", "evade", "self-destruct"]
-Done = Literal["moved", "acted", "bought", "stranded"]
+Mark = Literal["moved", "acted", "bought", "stranded"]
 Level = Literal["easy", "normal", "hard"]
 PhoneOrders = Literal["as-they-come", "one-by-one"]
 
@@ -43,10 +43,10 @@ TERRAIN: dict[str, Terrain] = {
 class Unit(TypedDict):
     side: Side
     type: UnitType
-    health: Count
-    supply: Count
-    moves: Count
-    done: list[Done]
+    health: Amount
+    supply: Amount
+    moves: Amount
+    done: list[Mark]
     """What has happened to it this turn. It was stranded if H7 held as the turn began."""
     reaction: NotRequired[Reaction]
     facing: NotRequired[Direction]
@@ -58,13 +58,13 @@ class Bases(TypedDict):
 
 
 class Money(TypedDict):
-    red: Count
-    blue: Count
+    red: Amount
+    blue: Amount
 
 
 class HexState(GameState):
     name: str
-    terrain: Annotated[list[Row], Meta(min_length=1)]
+    terrain: Annotated[list[TerrainRow], Meta(min_length=1)]
     """A string a row, a mark a tile."""
     bases: Bases
     owners: dict[Tile, Side]

@@ -23,7 +23,7 @@ from referee.games.quiz.rules import (
     resolve_base,
 )
 from referee.games.quiz.state import QUIZ, QuizState
-from referee.games.quiz.view import Side
+from referee.games.quiz.view import Party
 
 read_hp = values.halves(Fraction(1, 2))
 DIFFICULTY = choice("difficulty", "Difficulty", list(DIFFICULTIES))
@@ -106,29 +106,29 @@ class Lineup:
         self.attacker = self._unit(ATTACKER, "The attacker")
 
     @cached_property
-    def defender(self) -> Side:
+    def defender(self) -> Party:
         game, attacking = self.scored_game, self.attacker.player
         if self.at_base:
             owner = player_in(game, self.inputs) if game else self.inputs.get(PLAYER, "its owner")
             if owner == attacking:
                 raise BadInput(f"That is {owner}'s own base; name another player.")
-            return Side(owner, is_named=self.inputs.has(PLAYER))
+            return Party(owner, is_named=self.inputs.has(PLAYER))
         side = self._unit(DEFENDER, "The defender")
         if game and side.player == attacking:
             raise BadInput(f"{side.name} is {attacking}'s own unit; name another player's.")
         return side
 
-    def side(self, role: Role) -> Side:
+    def side(self, role: Role) -> Party:
         return self.attacker if role == "attacker" else self.defender
 
-    def _unit(self, field: Field[str], otherwise: str) -> Side:
+    def _unit(self, field: Field[str], otherwise: str) -> Party:
         if game := self.scored_game:
             name = self.inputs.among(field, game["units"], "unit")
-            return Side(name, game["units"][name]["class"], game["units"][name]["owner"])
+            return Party(name, game["units"][name]["class"], game["units"][name]["owner"])
         name = self.inputs.get(field, UNTRACKED)
         class_name = state.class_meant(self.table.state, name)
         is_named = name != UNTRACKED
-        return Side(name if is_named else otherwise, class_name, is_named=is_named)
+        return Party(name if is_named else otherwise, class_name, is_named=is_named)
 
 
 def ask_lineup(form: Form, *, walking: bool, at_base: bool = False) -> Lineup:

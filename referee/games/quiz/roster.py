@@ -9,7 +9,7 @@ from referee.core.errors import BadInput, flag
 from referee.core.fields import NEW_NAME, NO_KEY, Field, Inputs, Option, named, setting, switch
 from referee.core.form import Form
 from referee.core.result import Change, HouseRules, Result, adjusted, changed, in_verdict
-from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, rename, with_owners
+from referee.core.stats import THE_GAME, Fact, Profile, Roster, Stat, count, rename, with_owners
 from referee.core.table import Moment, Table
 from referee.core.values import Data, distinct
 from referee.games.quiz import state, view
@@ -23,7 +23,7 @@ from referee.games.quiz.state import (
     TrackedUnit,
 )
 
-MATCH_STATS = Stats(
+MATCH_STATS = Profile(
     "{label}",
     Stat("difficulty", "Difficulty", DIFFICULTY),
     Stat("size", "Size", SIZE),
@@ -32,8 +32,8 @@ MATCH_STATS = Stats(
     Stat("winner", "Winner"),
     Stat("over", "Match over"),
 )
-PLAYER_STATS = Stats("{name}'s {label}", count("bp", "BP", most=values.MAX_POINTS))
-UNIT_STATS = Stats(
+PLAYER_STATS = Profile("{name}'s {label}", count("bp", "BP", most=values.MAX_POINTS))
+UNIT_STATS = Profile(
     "{name}, {label}",
     Stat("owner", "owner"),
     count("hp", "HP", halves=True, stops=True),

@@ -30,7 +30,7 @@ def ending(outcome: Outcome) -> str:
     return outcome.replace("-", " ").capitalize().replace("suite", "Suite")
 
 
-class Side(NamedTuple):
+class Party(NamedTuple):
     """The attacking or defending unit. A base goes by its owner's name."""
 
     name: str
@@ -49,7 +49,7 @@ class Side(NamedTuple):
         return self.title if self.is_named else self.name.lower()
 
 
-def verdict(attack: Attack, exchange: Exchange, attacking: Side, defending: Side) -> str:
+def verdict(attack: Attack, exchange: Exchange, attacking: Party, defending: Party) -> str:
     outcome = exchange.outcome
     attacker, defender = attacking.mid_sentence, defending.mid_sentence
     against = f" against {defender}" if defending.is_named else ""

@@ -30,13 +30,13 @@ PAIRS = len(FACES) ** 2
 MOST_HOLDINGS = 400_000
 """How many pairs of High Alert and points a forecast follows with other printed numbers."""
 
-Holding = tuple[int, int]
+Held = tuple[int, int]
 """The Attackers' points and the Defenders'. Those that are not being followed are 0."""
-Followed = tuple[bool, bool]
+Whose = tuple[bool, bool]
 """Whose points are being followed."""
-Effect = tuple[int, int, int]
+Swing = tuple[int, int, int]
 """What natural 20s pay the Attackers and the Defenders, and the points at stake."""
-Effects = Callable[[int], dict[Effect, dict[int, int]]]
+Swings = Callable[[int], dict[Swing, dict[int, int]]]
 """From a High Alert to each effect on the budgets, with its ways to each next High Alert."""
 
 
@@ -86,7 +86,7 @@ def forecast(
     """
     altered = any(map(rules.is_set, (*STAKES.values(), keys.NATURAL_20, keys.RETURN_DIVISOR)))
 
-    def follow(side: int, followed: Followed, done_before: int) -> Iterator[Spread]:
+    def follow(side: int, followed: Whose, done_before: int) -> Iterator[Spread]:
         def advance(done: float) -> None:
             progress(int((done_before + done) * 100), rounds * 200)
 
@@ -111,14 +111,14 @@ def forecast(
     return {"attackers": attackers, "defenders": defenders}
 
 
-def _moved(followed: Followed, rules: HouseRules, held: Holding, effect: Effect) -> Holding:
+def _moved(followed: Whose, rules: HouseRules, held: Held, effect: Swing) -> Held:
     attackers_natural, defenders_natural, at_stake = effect
     defended = defenders_after(held[1], defenders_natural, at_stake, rules)
     attackers = attackers_after(held[0], attackers_natural, at_stake, defended.lost, rules)
     return attackers * followed[0], defended.points * followed[1]
 
 
-def _effects(modifiers: tuple[int, int], followed: Followed, rules: HouseRules) -> Effects:
+def _effects(modifiers: tuple[int, int], followed: Whose, rules: HouseRules) -> Swings:
     """Pairs of rolls that come to the same are worked out only once."""
     alike: defaultdict[tuple[int, int, int], list[tuple[Roll, Roll]]] = defaultdict(list)
     for attack, defence in _rolls(modifiers):
@@ -126,8 +126,8 @@ def _effects(modifiers: tuple[int, int], followed: Followed, rules: HouseRules) 
         alike[margin_of(attack, defence, 0), *naturals].append((attack, defence))
 
     @cache
-    def under(alert: int) -> dict[Effect, dict[int, int]]:
-        found: dict[Effect, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+    def under(alert: int) -> dict[Swing, dict[int, int]]:
+        found: dict[Swing, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         for (_, attackers, defenders), pairs in alike.items():
             margin = margin_of(*pairs[0], alert)
             ways = found[attackers, defenders, stake(outcome_of(margin), rules)]
@@ -138,13 +138,13 @@ def _effects(modifiers: tuple[int, int], followed: Followed, rules: HouseRules) 
 
 
 def _play(
-    states: dict[int, dict[Holding, int]],
-    effects: Effects,
-    move: Callable[[Holding, Effect], Holding],
+    states: dict[int, dict[Held, int]],
+    effects: Swings,
+    move: Callable[[Held, Swing], Held],
     played: int,
     last: bool,
     advance: Callable[[float], None],
-) -> dict[int, dict[Holding, int]]:
+) -> dict[int, dict[Held, int]]:
     """One round, on ways counted by High Alert and holding.
 
     A stopped attack leads to up to 39 High Alerts with the same points. So the counts for all
@@ -155,14 +155,14 @@ def _play(
     alerts = [0] if last else sorted(reached)  # the last round's High Alert is never used
     size = (PAIRS**played).bit_length() // 8 + 1
     shift = dict.fromkeys(reached, 0) | {a: 8 * size * i for i, a in enumerate(alerts)}
-    packed: defaultdict[Holding, int] = defaultdict(int)
+    packed: defaultdict[Held, int] = defaultdict(int)
     for index, (alert, holdings) in enumerate(states.items()):
         for effect, ways in effects(alert).items():
             slots = sum(count << shift[following] for following, count in ways.items())
             for held, count in holdings.items():
                 packed[move(held, effect)] += count * slots
         advance(played - 1 + index / len(states))
-    after: dict[int, dict[Holding, int]] = {alert: {} for alert in alerts}
+    after: dict[int, dict[Held, int]] = {alert: {} for alert in alerts}
     for held, slots in packed.items():
         digits = slots.to_bytes(slots.bit_length() // 8 + 1, "little")
         for alert, at in zip(alerts, range(0, len(digits), size), strict=False):

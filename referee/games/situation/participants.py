@@ -215,7 +215,7 @@ _DIE = re.compile(r"1?d20|(?:nat(?:ural)?\s*)?([0-9]+)", re.IGNORECASE)
 _MODIFIER = re.compile(r"\s*([+-])\s*([+-]?)\s*([0-9]+)(?:\s*\(([^()]*)\))?")
 _EXTRA_DIE = re.compile(r"[+-]\s*([0-9]*d[0-9]+)", re.IGNORECASE)
 
-Term = tuple[str, int]
+Addend = tuple[str, int]
 """An amount with its label, such as ("Honeypot", 2). The label may be empty."""
 
 
@@ -223,13 +223,13 @@ class Said(NamedTuple):
     """A roll as it is said, such as 14+3. It has no die yet if referee is to roll it."""
 
     die: int | None
-    terms: Sequence[Term]
+    terms: Sequence[Addend]
 
     def __str__(self) -> str:
         terms = (f"{n:+} ({label})" if label else f"{n:+}" for label, n in self.terms)
         return f"{self.die or 'd20'}{''.join(terms)}"
 
-    def plus(self, more: Sequence[Term]) -> "Said":
+    def plus(self, more: Sequence[Addend]) -> "Said":
         return Said(self.die, [*self.terms, *more])
 
     @property
@@ -253,7 +253,7 @@ def read_roll(raw: object) -> Said:
     return Said(die, modifiers)
 
 
-def _modifier(found: re.Match[str]) -> Term:
+def _modifier(found: re.Match[str]) -> Addend:
     operator, sign, digits, label = found.groups("")
     if re.search(r"(?<!\w)[+-]\s*[0-9]", label):
         raise BadInput(

@@ -33,7 +33,7 @@ from referee.core.values import Data, listed
 from referee.games.situation import scenes, view
 from referee.games.situation.exercise import story
 from referee.games.situation.exercise.exercises import Inject, Scene
-from referee.games.situation.participants import ROLLS, STARTING_POINTS, Term, read_roll
+from referee.games.situation.participants import ROLLS, STARTING_POINTS, Addend, read_roll
 from referee.games.situation.rules import FACES, SIDES, Outcome, Side, total
 from referee.games.situation.state import (
     BEFORE_THE_ROLL,
@@ -139,7 +139,7 @@ def _rounds(game: SituationState, play: Play) -> Iterator[_Round]:
         yield _Round(row, roll, scene(game, number), injects[number], debriefs[number])
 
 
-def _items_used(roll: Moment, side: Side) -> list[Term]:
+def _items_used(roll: Moment, side: Side) -> list[Addend]:
     after = SITUATION.of(roll.after)
     earlier = SITUATION.get(roll.before) or after
     return [

@@ -13,10 +13,10 @@ from referee.games.situation.exercise.exercises import Ending, Exercise, Scene
 from referee.games.situation.rules import Outcome
 from referee.games.situation.state import (
     SITUATION,
-    Played,
     Prepared,
     SituationState,
     Track,
+    Visit,
     Waiting,
     choices,
     coming_scene,
@@ -47,7 +47,7 @@ class OwnRound(NamedTuple):
     scene: Scene | None
     prepared: Prepared | None
     """None if a correction has put the round's roll before it."""
-    decided: Played | Track | Waiting | None
+    decided: Visit | Track | Waiting | None
     """Where the round's choice is kept, in a game with a story."""
 
 
@@ -136,11 +136,11 @@ def own_round(table: Table, game: SituationState, inputs: Inputs) -> OwnRound:
     return OwnRound(number, part, waiting["prepared"], waiting if track else None)
 
 
-def _progress(game: SituationState, *, with_coming: bool = False) -> story.Progress:
+def _progress(game: SituationState, *, with_coming: bool = False) -> story.SoFar:
     """The story followed from the top. The coming round may be taken as a draw, with its choice."""
-    exercise, track, progress = game["exercise"], game["story"], story.Progress()
+    exercise, track, progress = game["exercise"], game["story"], story.SoFar()
     played = [track["played"][str(number)] for number in range(1, game["round"] + 1)]
-    coming = Played(place=track["coming"], outcome="draw", choice=track["choice"], used=[])
+    coming = Visit(place=track["coming"], outcome="draw", choice=track["choice"], used=[])
     for each in [*played, coming] if with_coming else played:
         merit = story.merit_of(scene_at(exercise, each["place"]), each["choice"])
         turn = story.Turn(Outcome(each["outcome"]), each["choice"], each["used"], merit)
@@ -154,7 +154,7 @@ def move_on(game: SituationState, outcome: Outcome, used: list[str]) -> None:
         cast(Data, game).pop(key, None)
     game["plans"] = {}
     if track := game.get("story"):
-        track["played"][str(game["round"])] = Played(
+        track["played"][str(game["round"])] = Visit(
             place=track["coming"], outcome=outcome.value, choice=track["choice"], used=used
         )
         track["choice"] = ""

@@ -126,7 +126,7 @@ class ExerciseTrial:
     def play(self, seed: int) -> Played:
         """Every round draws five numbers, so that a seed rolls the same dice under any rules."""
         draw, exercise, rules = Random(seed).random, self.exercise, self.rules
-        budgets, progress = self.start, story.Progress()
+        budgets, progress = self.start, story.SoFar()
         counts: dict[Hashable, int] = {}
         course: list[object] = []
         while place := story.next_round(exercise, progress):
@@ -193,7 +193,7 @@ class ExerciseStudy:
     rolls_dice = True
 
     def __init__(self, name: str, exercise: Exercise, no_buying: Collection[Side] = ()) -> None:
-        if not story.next_round(exercise, story.Progress()):
+        if not story.next_round(exercise, story.SoFar()):
             raise BadInput(f"{name} has no round to begin with, so there is nothing to simulate.")
         self._name, self._exercise = name, exercise
         self._buyers = [side for side in SIDES if side not in no_buying]

@@ -31,7 +31,7 @@ class Tally(TypedDict):
     stopped: int
 
 
-class Played(TypedDict):
+class Visit(TypedDict):
     """A round as it was played."""
 
     place: int
@@ -44,7 +44,7 @@ class Played(TypedDict):
 class Track(TypedDict):
     """The way that a game has taken through an exercise that answers the players."""
 
-    played: dict[str, Played]
+    played: dict[str, Visit]
     """By the round's number."""
     coming: int
     """The place in the file of the coming round, or 0 if none is left."""

@@ -7,16 +7,16 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 from referee.core import values
 from referee.core.errors import BadInput, reading
 from referee.core.values import Data, folded, match, matches
-from referee.games.strike.rules import PACK_BONUS, Fact, Personnel
+from referee.games.strike.rules import PACK_BONUS, Personnel, Unknown
 
 Kind = Literal["card", "gear"]
 FileKind = Literal[Kind, "facility"]
 Number = Literal["atk", "hp", "hack"]
 Trait = Literal["raider", "guard", "armor", "amr", "pack", "slippery", "shields", "defense"]
 Condition = Literal["exhausted", "orientation", "stationed"]
-Stat = Literal[Number, Trait, "damage", Condition]
-Stats = dict[Stat, int | bool]
-Readers = dict[Stat, Callable[[object], int]]
+StatName = Literal[Number, Trait, "damage", Condition]
+Stats = dict[StatName, int | bool]
+Readers = dict[StatName, Callable[[object], int]]
 Shelf = Mapping[str, Data]
 """Stats by name. A stat that is absent is unknown."""
 Texts = dict[FileKind, dict[str, str]]
@@ -25,7 +25,7 @@ Texts = dict[FileKind, dict[str, str]]
 NUMBERS: tuple[Number, ...] = get_args(Number)
 TRAITS: tuple[Trait, ...] = get_args(Trait)
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
-FACTS: tuple[Fact, ...] = get_args(Fact)
+FACTS: tuple[Unknown, ...] = get_args(Unknown)
 """These stay unknown until somebody says; any other stat left out is 0 or no."""
 
 MAX_TEXT = 1000
@@ -161,7 +161,7 @@ def card_text(raw: object) -> str:
 
 def read_stats(given: Iterable[tuple[str, object]], readers: Readers) -> Stats:
     stats: Stats = {}
-    known: dict[str, Stat] = {stat: stat for stat in readers}
+    known: dict[str, StatName] = {stat: stat for stat in readers}
     for word, raw in given:
         word = SYNONYMS.get(word.casefold(), word.casefold())
         if word == "unstationed" and "stationed" in readers:

@@ -42,7 +42,7 @@ CARDS = path("cards", "The group's card file: TOML or a spreadsheet")
 LOADED = stored("loaded", "the cards that were read", OwnCards)._replace(depends_on=[CARDS.name])
 COLUMNS = columns_field("name=A,hp=def")
 CARD_FILE = (CARDS, ENCODING, COLUMNS, LOADED)
-Piece = TypeVar("Piece", Personnel, Facility)
+P = TypeVar("P", Personnel, Facility)
 _DIGITS = "123456789"
 _THEIRS = "(the other player's)"
 
@@ -117,7 +117,7 @@ def _digits(table: Table) -> dict[str, str]:
 
 
 def lines(
-    game: StrikeState, pieces: Iterable[Piece], out: Callable[[Piece], str] = lambda piece: ""
+    game: StrikeState, pieces: Iterable[P], out: Callable[[P], str] = lambda piece: ""
 ) -> list[Option]:
     """A line for each piece, with its owner and stats. `out` says why one cannot be chosen."""
     titled = {each.name: each._replace(name=state.with_owner(game, each.name)) for each in pieces}

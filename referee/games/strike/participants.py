@@ -13,7 +13,6 @@ from referee.games.strike import state, view
 from referee.games.strike.cards import Stats, Typed, name_in, read_stored
 from referee.games.strike.rules import (
     Facility,
-    Fact,
     Learn,
     Lockdown,
     Personnel,
@@ -22,9 +21,10 @@ from referee.games.strike.rules import (
     Strike,
     Striking,
     Target,
+    Unknown,
 )
 from referee.games.strike.state import STRIKE
-from referee.games.strike.view import Part
+from referee.games.strike.view import Actor
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -53,7 +53,7 @@ class Participants:
             if unit.exhausted and unit.stationed and _has_blocked(table, name):
                 self.units[name] = unit._replace(blocked=True)
         self.sites = self.game["facilities"]
-        self.parts: dict[Role, Part] = {}
+        self.parts: dict[Role, Actor] = {}
 
     def personnel(self) -> dict[Role, Personnel]:
         """The parts that are played by Personnel."""
@@ -81,7 +81,7 @@ class Participants:
         names = state.units_of(self.game, self.defender) if self.defender else []
         return [self.units[name] for name in names]
 
-    def named(self) -> dict[Role, Part]:
+    def named(self) -> dict[Role, Actor]:
         """The parts as they are told: the reactor has its player, and a learned HP is filled in."""
         named = dict(self.parts)
         for role, part in self.parts.items():
@@ -106,18 +106,18 @@ class Participants:
             part = part._replace(card=self.target)
         self.parts[role] = part
 
-    def _site(self, words: str) -> Part | None:
+    def _site(self, words: str) -> Actor | None:
         """The reactor or a Facility."""
         typed = Typed(words, (), {})
         if words == REACTOR:
-            return Part(Reactor(), typed)
+            return Actor(Reactor(), typed)
         if site := self.sites.get(words):
-            return Part(Facility(words, site["integrity"]), typed, site["owner"])
+            return Actor(Facility(words, site["integrity"]), typed, site["owner"])
         if found := FACILITY.fullmatch(words):
-            return Part(Facility("the Facility", values.positive_stat(found[1])), typed)
+            return Actor(Facility("the Facility", values.positive_stat(found[1])), typed)
         return None
 
-    def _unit(self, role: Role, words: str) -> Part:
+    def _unit(self, role: Role, words: str) -> Actor:
         """A unit in play, or a card in a quick ruling.
 
         A stat that the strike had to be told is dropped if the card has been given it since.
@@ -130,7 +130,7 @@ class Participants:
                 if getattr(unit, key) is None or self._inputs.get(OVERRIDE)
             }
             unit = unit._replace(**values.plain(news))
-            return Part(unit, typed._replace(stats=news), self.game["units"][unit.name]["owner"])
+            return Actor(unit, typed._replace(stats=news), self.game["units"][unit.name]["owner"])
         name = self.library.spelling(typed.name)
         if name and name not in self.library.cards and not typed.has_both_stats:
             raise self.unknown(name)
@@ -145,7 +145,7 @@ class Participants:
         unit = unit._replace(pack=bool(own.get("pack")))
         if unit.is_down():
             raise BadInput(f"{shown} has no HP left after {unit.damage} damage; check its stats.")
-        return Part(unit, Typed(name, gear, own))
+        return Actor(unit, Typed(name, gear, own))
 
     def unknown(self, name: str) -> BadInput:
         """The refusal of a name that is no card, and no unit in play."""
@@ -174,7 +174,7 @@ class Participants:
         inferred = {unit.card for unit in self.personnel().values() if unit.card and unit.inferred}
         return [card for card in inferred if _has_struck(self.table, card)]
 
-    def learn(self, unit: Personnel, fact: Fact) -> int:
+    def learn(self, unit: Personnel, fact: Unknown) -> int:
         """Supply the rules with an unknown fact, and add it to the stats that were typed.
 
         A correction may need one that referee was told later in the night. Any other is asked for.
@@ -184,7 +184,7 @@ class Participants:
         typed.stats[fact] = self.ask_fact(unit, typed, fact) if told is None else told
         return typed.stats[fact]
 
-    def ask_fact(self, unit: Personnel, typed: Typed, fact: Fact) -> int:
+    def ask_fact(self, unit: Personnel, typed: Typed, fact: Unknown) -> int:
         """Refuse, since a strike that has been declared can ask nothing more."""
         raise BadInput(f"It needs {unit.name}'s {fact.upper()}, which nobody has given.")
 

@@ -8,7 +8,7 @@ from referee.core.errors import BadInput
 from referee.core.fields import NEW_NAME, Field, Inputs, Option, Takes, named, setting, switch
 from referee.core.form import Form
 from referee.core.result import Change, HouseRules, Result, adjusted, changed
-from referee.core.stats import THE_GAME, Fact, Roster, Stat, Stats, count, rename, with_owners
+from referee.core.stats import THE_GAME, Fact, Profile, Roster, Stat, count, rename, with_owners
 from referee.core.table import Moment, Table
 from referee.core.values import MAX_POINTS, Data, distinct, match
 from referee.games.strike import cards, menus, state, view
@@ -20,21 +20,21 @@ from referee.games.strike.participants import NOBODY, REACTOR, ROLES
 from referee.games.strike.rules import Personnel
 from referee.games.strike.state import STRIKE, StrikeState
 
-PLAYER_STATS = Stats(
+PLAYER_STATS = Profile(
     "{name}'s {label}",
     count("heat", "HEAT", most=MAX_POINTS, unit="K"),
     count("hack", "HACK", most=MAX_POINTS),
     Stat("lockdown", "LOCKDOWN", setting("lockdown", "Under LOCKDOWN?")),
     Stat("raids", "pending Raids"),
 )
-UNIT_STATS = Stats(
+UNIT_STATS = Profile(
     "{name}, {label}",
     count("damage", "damage"),
     *(Stat(word, word, setting(word, f"{word.title()}?")) for word in cards.CONDITIONS),
     count("atk", "ATK without gear"),
     count("hp", "HP without gear", least=1),
 )
-SITE_STATS = Stats(
+SITE_STATS = Profile(
     "{name}, {label}", Stat("owner", "owner"), count("integrity", "Integrity", stops=True)
 )
 

@@ -12,7 +12,7 @@ PACK_BONUS = 1
 RAID_HEAT = {2: 150, 3: 200}
 """What a Hostile Raid adds to a Base Load, by the number of HACK counters (K15)."""
 
-Fact = Literal["atk", "hp", "raider"]
+Unknown = Literal["atk", "hp", "raider"]
 """What may be unknown about a card."""
 Lockdown = bool | Literal["KR9"]
 """Whether the defender is under LOCKDOWN. "KR9" says that only that ruling has kept it alive."""
@@ -70,7 +70,7 @@ class Reactor(NamedTuple):
 
 
 Target = Personnel | Facility | Reactor
-Learn = Callable[[Personnel, Fact], int]
+Learn = Callable[[Personnel, Unknown], int]
 """Supplies an unknown fact at the moment it matters, or raises."""
 
 
@@ -98,7 +98,7 @@ def in_pack(card: str, friends: list[str], rules: HouseRules) -> bool:
     return (friends.count(card) if same else len(friends)) >= PACK_SIZE
 
 
-def refuse_to_guess(unit: Personnel, fact: Fact) -> int:
+def refuse_to_guess(unit: Personnel, fact: Unknown) -> int:
     raise BadInput(f"{unit.name}'s {fact.upper()} matters here and is not known.")
 
 
@@ -119,11 +119,11 @@ class Striking:
         if step not in self.steps:
             self.steps.append(step)
 
-    def _own(self, unit: Personnel, fact: Fact) -> int:
+    def _own(self, unit: Personnel, fact: Unknown) -> int:
         known: int | None = getattr(unit, fact)
         return self._learn(unit, fact) if known is None else known
 
-    def _credit(self, unit: Personnel, fact: Fact, stated: str) -> None:
+    def _credit(self, unit: Personnel, fact: Unknown, stated: str) -> None:
         if fact in unit.inferred:
             text = f"{unit.card or unit.name} {stated}, going by the game's example."
             self.say("cards", text, is_known=unit.card in self._familiar)

@@ -199,7 +199,7 @@ def board(whole: Data, rules: HouseRules) -> Result:
     return Result(f"Strike: {now}", data=data, blocks=[Scoreboard(sides, grids, EVERYONE)])
 
 
-class Part(NamedTuple):
+class Actor(NamedTuple):
     """A card in a strike, the words that name it again, and its player if the session tracks it."""
 
     card: Target
@@ -244,7 +244,7 @@ def _in_harms_way(strike: Strike, target: Target) -> list[tuple[Role, Hit]]:
     return [("target", strike.target)] if strike.target else []
 
 
-def verdict(strike: Strike, cast: Mapping[Role, Part]) -> str:
+def verdict(strike: Strike, cast: Mapping[Role, Actor]) -> str:
     striker, target = cast["striker"], cast["target"]
     fates = "; ".join(_fate(cast[role], hit) for role, hit in _in_harms_way(strike, target.card))
     if not fates:
@@ -254,7 +254,7 @@ def verdict(strike: Strike, cast: Mapping[Role, Part]) -> str:
     return f"{striker} gets through: {fates}." if isinstance(target.card, Facility) else f"{fates}."
 
 
-def summary(strike: Strike, cast: Mapping[Role, Part], game: StrikeState) -> str:
+def summary(strike: Strike, cast: Mapping[Role, Actor], game: StrikeState) -> str:
     """Who did what to whom, with totals. `game` is as the strike left it."""
     target = cast["target"]
     said = [_fate_in_all(cast[role].card, hit) for role, hit in _in_harms_way(strike, target.card)]

@@ -167,7 +167,7 @@ class GuidedTable:
         except Exception as error:
             fault = error if isinstance(error, RefereeError) else output.unforeseen(error)
             output.redraw(Layout().wrapped(output.complaint(fault)))
-            waiting, last_line = walks.Waiting([]), Text("u undo  q quit")
+            waiting, last_line = walks.Pending([]), Text("u undo  q quit")
         try:
             key = keyboard.key(last_line, table.out_of_date)
         except Redraw:

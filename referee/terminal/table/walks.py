@@ -155,7 +155,7 @@ def resume_walk(table: TableState) -> None:
         _carry_on(table, walk, "This was left open. Ctrl-C drops it.")
 
 
-class Waiting(NamedTuple):
+class Pending(NamedTuple):
     """Something that waits for the referee. Tab takes it up, and Delete turns it away."""
 
     lines: list[Text]
@@ -163,11 +163,11 @@ class Waiting(NamedTuple):
     drop: Callable[[], object] = lambda: None
 
 
-def waiting(table: TableState) -> Waiting:
+def waiting(table: TableState) -> Pending:
     """The first thing that is waiting. If there is none, it has no lines and does nothing."""
     session, now = table.session, _snapshot(table)
     if session is None or now is None:
-        return Waiting([])
+        return Pending([])
     if now.notices["proposals"]:
         return _proposal(table, session, now)
     if requests := phones.asking(now.notices, now.seats):
@@ -176,9 +176,9 @@ def waiting(table: TableState) -> Waiting:
         return _open_walk(table, session, now.prompts[0])
     if "news" in now.notices:
         put_away = partial(tidy, table.catalog, session, told=now.notices["news"])
-        return Waiting(_lines(now.notices["news"], Tab="got it"), put_away, put_away)
+        return Pending(_lines(now.notices["news"], Tab="got it"), put_away, put_away)
     names = phones.latecomers(now.notices, now.seats) if now.under_way else []
-    return Waiting(_lines(f"Joined, with no seat: {listed(names)}")[:1] if names else [])
+    return Pending(_lines(f"Joined, with no seat: {listed(names)}")[:1] if names else [])
 
 
 def _lines(words: str | Text, **keys: str) -> list[Text]:
@@ -186,7 +186,7 @@ def _lines(words: str | Text, **keys: str) -> list[Text]:
     return Layout().wrapped(line) + Layout().keys(keys)
 
 
-def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting:
+def _proposal(table: TableState, session: Session, now: Snapshot) -> Pending:
     first, *others = now.notices["proposals"]
     words = "a sealed plan" if games.seals(first["kind"]) else first["words"]
     line = prompts.proposed(f"{now.sender_of(first['seat'])} proposes", words)
@@ -201,10 +201,10 @@ def _proposal(table: TableState, session: Session, now: Snapshot) -> Waiting:
             table.finished(taken)
 
     drop = partial(proposals.decline, session, first["id"])
-    return Waiting(_lines(line, Tab="take it", Del="turn it down"), take, drop)
+    return Pending(_lines(line, Tab="take it", Del="turn it down"), take, drop)
 
 
-def _seat_request(session: Session, now: Snapshot, token: str, seat: phones.Seat) -> Waiting:
+def _seat_request(session: Session, now: Snapshot, token: str, seat: phones.Seat) -> Pending:
     def rule(admit: bool) -> None:
         with Noticeboard(session).changing() as notices:
             phones.rule_on_request(notices, token, seat.id, now.seats, admit)
@@ -213,11 +213,11 @@ def _seat_request(session: Session, now: Snapshot, token: str, seat: phones.Seat
     lines = _lines(
         f"{who} asks to sit as {now.title_of(seat.key)}.", Tab="let them in", Del="refuse"
     )
-    return Waiting(lines, partial(rule, True), partial(rule, False))
+    return Pending(lines, partial(rule, True), partial(rule, False))
 
 
-def _open_walk(table: TableState, session: Session, at: OpenPrompt) -> Waiting:
+def _open_walk(table: TableState, session: Session, at: OpenPrompt) -> Pending:
     resumed = partial(SharedWalk.resumed, FrontEnd(table.catalog), session, at)
     words = f"`{at.request.command.kind.replace('.', ' ')}` is open at: {shortened(at.prompt.text)}"
     lines = _lines(words, Tab="answer it here", Del="drop it")
-    return Waiting(lines, lambda: _carry_on(table, resumed()), lambda: resumed().close())
+    return Pending(lines, lambda: _carry_on(table, resumed()), lambda: resumed().close())

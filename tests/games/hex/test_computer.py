@@ -121,7 +121,7 @@ def test_a_player_remembers_nothing_between_positions():
 
 
 def test_an_unknown_level_and_a_finished_game_are_refused():
-    with pytest.raises(api.BadInput, match="no level"):
+    with pytest.raises(api.BadInput, match="No level matches"):
         api.hex_player("brutal")
     over = api.HexGame(house={"hex.last_turn": 1}).after("end-turn").after("end-turn")
     with pytest.raises(api.Illegal, match="over"):

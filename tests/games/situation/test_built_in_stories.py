@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from referee.games.situation.exercise import exercises, story
-from referee.games.situation.exercise.story import Progress, Turn
+from referee.games.situation.exercise.story import SoFar, Turn
 from referee.games.situation.rules import Outcome
 
 LENGTHS = {"dependency": 6, "invoice": 6, "ransomware": 6, "boardroom": 4, "stolen-key": 6}
@@ -33,7 +33,7 @@ def merits(scene):
 
 def play(name, outcomes, picks):
     """The rounds that are played, and where the story ends. A pick is a choice's merit."""
-    exercise, progress, played = read(name), Progress(), []
+    exercise, progress, played = read(name), SoFar(), []
     for outcome, merit in zip(outcomes, picks, strict=True):
         played.append(scene := coming(exercise, progress))
         choice = choices(scene)[merits(scene).index(merit)]

@@ -114,7 +114,7 @@ def random_exercise(rng, length, items=("x", "y")):
 def test_the_survey_agrees_with_playing_every_path(seed):
     exercise = random_exercise(Random(seed), 4)
     reached, endings, lengths = set(), set(), set()
-    games, played = {story.Progress()}, 0
+    games, played = {story.SoFar()}, 0
     while games:
         onward = set()
         for progress in games:

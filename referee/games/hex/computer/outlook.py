@@ -14,7 +14,7 @@ from referee.games.hex.rules.orders import Order
 from referee.games.hex.state import BUYABLE, SIDES, Level, Unit, enemy_of
 
 
-class Style(NamedTuple):
+class Skill(NamedTuple):
     """Scores are in points, of which the sturdiest unit's full health is worth 100."""
 
     whim: float
@@ -33,14 +33,14 @@ class Style(NamedTuple):
     """The units that it wants for each building, before it spends on one more."""
 
 
-STYLES: dict[Level, Style] = {
-    "easy": Style(
+STYLES: dict[Level, Skill] = {
+    "easy": Skill(
         whim=40, caution=0, combines=False, cuts=False, patience=0, variety=150, thrift=5
     ),
-    "normal": Style(
+    "normal": Skill(
         whim=18, caution=0.15, combines=False, cuts=False, patience=6, variety=120, thrift=3
     ),
-    "hard": Style(whim=3, caution=0.6, combines=True, cuts=True, patience=10, variety=10, thrift=2),
+    "hard": Skill(whim=3, caution=0.6, combines=True, cuts=True, patience=10, variety=10, thrift=2),
 }
 
 
@@ -97,7 +97,7 @@ foresee = lru_cache(maxsize=16384)(resolve_fight)
 class Outlook:
     """One side's view of its turn. `board` changes as the chosen orders are carried out."""
 
-    def __init__(self, board: Board, style: Style, seed: int) -> None:
+    def __init__(self, board: Board, style: Skill, seed: int) -> None:
         self.board, self.style, self.seed = board, style, seed
         state, rules = board.state, board.rules
         self.side, self.enemy = board.side, enemy_of(board.side)

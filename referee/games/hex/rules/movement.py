@@ -7,7 +7,7 @@ from referee.core.values import counted
 from referee.games.hex import keys
 from referee.games.hex.rules import grid
 from referee.games.hex.rules.board import Board, Objection, uphold
-from referee.games.hex.state import Done, Unit
+from referee.games.hex.state import Mark, Unit
 
 
 def occupant(board: Board, tile: str) -> Unit:
@@ -102,5 +102,5 @@ def move(board: Board, start: str, end: str) -> str:
     return f"{name} moves to {end}, with {counted(unit['moves'], 'move')} left."
 
 
-def mark(unit: Unit, what: Done) -> None:
+def mark(unit: Unit, what: Mark) -> None:
     unit["done"] = sorted({*unit["done"], what})

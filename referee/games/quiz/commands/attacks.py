@@ -28,7 +28,7 @@ from referee.games.quiz.rules import (
     foreseen,
 )
 from referee.games.quiz.state import QUIZ, QuizState
-from referee.games.quiz.view import Side
+from referee.games.quiz.view import Party
 
 KNOWS = {
     role: Field(
@@ -182,7 +182,7 @@ def _carried_out(
     return changes, moved
 
 
-def _update(game: QuizState | None, side: Side, before: Unit, after: Unit) -> list[Change]:
+def _update(game: QuizState | None, side: Party, before: Unit, after: Unit) -> list[Change]:
     """What the exchange did to a unit that is still in play."""
     changes = changed(f"{side.name}, HP", before.hp, after.hp)
     if game and side.player:
@@ -194,7 +194,7 @@ def _update(game: QuizState | None, side: Side, before: Unit, after: Unit) -> li
     return changes + changed(label, before.privilege_escalation, after.privilege_escalation)
 
 
-def _pay(game: QuizState | None, side: Side, bp: int, held: int | None) -> list[Change]:
+def _pay(game: QuizState | None, side: Party, bp: int, held: int | None) -> list[Change]:
     """Add BP to a side's player. `held` is what an untracked player has, if anybody said."""
     label = f"{side.player or side.name}'s BP"
     if game and side.player:

@@ -24,7 +24,7 @@ from referee.core.values import in_order, listed, matches
 from referee.games.situation import keys, participants, scenes, view
 from referee.games.situation.commands.debriefs import SPEAKER, as_finding, kept_words
 from referee.games.situation.exercise import story
-from referee.games.situation.participants import HIGH_ALERT, PLANS, POINTS, ROLLS, USE, Said, Term
+from referee.games.situation.participants import HIGH_ALERT, PLANS, POINTS, ROLLS, USE, Addend, Said
 from referee.games.situation.rules import (
     FACES,
     SIDES,
@@ -206,7 +206,7 @@ def _used(game: SituationState, inputs: Inputs) -> dict[Side, list[str]]:
     return {side: [name for name in held(game, side) if name in used] for side in SIDES}
 
 
-def _added(game: SituationState, side: Side, used: dict[Side, list[str]]) -> list[Term]:
+def _added(game: SituationState, side: Side, used: dict[Side, list[str]]) -> list[Addend]:
     """What is added to a team's roll without its being said, High Alert aside."""
     terms = [(item_name(game, name), game["items"][name]["bonus"]) for name in used[side]]
     if modifier := scene_modifier(coming_scene(game), side):

@@ -94,7 +94,7 @@ def start(table: Table, inputs: Inputs) -> Result:
     if exercise and inputs.has(LENGTHS):
         game["story"] = Track(
             played={},
-            coming=story.next_round(exercise, story.Progress()),
+            coming=story.next_round(exercise, story.SoFar()),
             choice="",
             to_the_end=not inputs.has(ROUNDS),
             uneven=len(lengths) > 1,

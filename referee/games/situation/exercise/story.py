@@ -1,6 +1,6 @@
 """Where an exercise's story goes: the next round, the ending, and every path that it has.
 
-A simulator keeps a `Progress` and steps it with `after`. A game starts from the top each time, so
+A simulator keeps a `SoFar` and steps it with `after`. A game starts from the top each time, so
 that a corrected result is taken into account (SR8).
 """
 
@@ -20,7 +20,7 @@ from referee.games.situation.exercise.exercises import (
 )
 from referee.games.situation.rules import Outcome
 
-Fact = tuple[Verb, str]
+Happening = tuple[Verb, str]
 """Something that a condition can ask about, such as ("stopped", "The backups")."""
 
 
@@ -34,24 +34,24 @@ class Turn(NamedTuple):
     merit: int = 0
 
 
-class Progress(NamedTuple):
-    """How far the story has got. `Progress()` is its beginning."""
+class SoFar(NamedTuple):
+    """How far the story has got. `SoFar()` is its beginning."""
 
     behind: int = 0
     """How many of the file's rounds have been played or passed over."""
-    facts: frozenset[Fact] = frozenset()
+    facts: frozenset[Happening] = frozenset()
     breaches: int = 0
     merit: int = 0
 
 
-def clauses(condition: Condition) -> Iterator[frozenset[Fact]]:
+def clauses(condition: Condition) -> Iterator[frozenset[Happening]]:
     """For each key of a condition that names things, the facts of which it needs one."""
     for verb in VERBS:
         if verb in condition:
             yield frozenset((verb, name) for name in condition[verb])
 
 
-def holds(condition: Condition, progress: Progress) -> bool:
+def holds(condition: Condition, progress: SoFar) -> bool:
     if progress.breaches < condition.get("breaches", 0):
         return False
     if progress.merit < condition.get("merit", progress.merit):
@@ -59,14 +59,14 @@ def holds(condition: Condition, progress: Progress) -> bool:
     return not any(progress.facts.isdisjoint(clause) for clause in clauses(condition))
 
 
-def fits(part: Conditional, progress: Progress) -> bool:
+def fits(part: Conditional, progress: SoFar) -> bool:
     """Whether its `when` holds, and its `unless` does not."""
     if "when" in part and not holds(part["when"], progress):
         return False
     return "unless" not in part or not holds(part["unless"], progress)
 
 
-def next_round(exercise: Exercise, progress: Progress) -> int:
+def next_round(exercise: Exercise, progress: SoFar) -> int:
     """The place in the file of the round that comes next, counted from 1, or 0 if none is left."""
     rounds = exercise["rounds"]
     for index in range(progress.behind, len(rounds)):
@@ -75,9 +75,9 @@ def next_round(exercise: Exercise, progress: Progress) -> int:
     return 0
 
 
-def facts_of(title: str, turn: Turn) -> set[Fact]:
+def facts_of(title: str, turn: Turn) -> set[Happening]:
     """What a turn at the round of this title adds to the story. A draw adds no result."""
-    facts: set[Fact] = {("used", name) for name in turn.used}
+    facts: set[Happening] = {("used", name) for name in turn.used}
     if turn.choice:
         facts.add(("chose", turn.choice))
     if turn.outcome is not Outcome.DRAW:
@@ -85,11 +85,11 @@ def facts_of(title: str, turn: Turn) -> set[Fact]:
     return facts
 
 
-def after(exercise: Exercise, progress: Progress, turn: Turn) -> Progress:
+def after(exercise: Exercise, progress: SoFar, turn: Turn) -> SoFar:
     """The story once its next round has been played. Play may go on after the last one."""
     rounds, place = exercise["rounds"], next_round(exercise, progress)
     title = rounds[place - 1].get("title", "") if place else ""
-    return Progress(
+    return SoFar(
         place or len(rounds),
         progress.facts | facts_of(title, turn),
         progress.breaches + turn.outcome.is_breach,
@@ -97,12 +97,12 @@ def after(exercise: Exercise, progress: Progress, turn: Turn) -> Progress:
     )
 
 
-def ending(exercise: Exercise, progress: Progress) -> Ending | None:
+def ending(exercise: Exercise, progress: SoFar) -> Ending | None:
     """The first ending that fits."""
     return next((each for each in exercise.get("endings", ()) if fits(each, progress)), None)
 
 
-def ahead(exercise: Exercise, progress: Progress) -> list[Scene]:
+def ahead(exercise: Exercise, progress: SoFar) -> list[Scene]:
     """The rounds still to come, if each were a draw with no choice."""
     return [each for each in exercise["rounds"][progress.behind :] if fits(each, progress)]
 
@@ -190,8 +190,8 @@ class _Clauses:
     """The file's conditions, with a bit for each different clause."""
 
     def __init__(self, parts: Sequence[Conditional]) -> None:
-        self._bits: dict[frozenset[Fact], int] = {}
-        self._met_by: defaultdict[Fact, int] = defaultdict(int)
+        self._bits: dict[frozenset[Happening], int] = {}
+        self._met_by: defaultdict[Happening, int] = defaultdict(int)
         # For each part, all that it and the parts below it ask about.
         self.asked = [self._needs(Condition())]
         for part in reversed(parts):

@@ -57,7 +57,7 @@ _KINDS: dict[str, FileKind] = {
 }
 
 Fields = Sequence[tuple[str, Any]]
-Entry = tuple[str, FileKind, Fields]
+CardEntry = tuple[str, FileKind, Fields]
 """Where a card is in the file, its kind, and its fields."""
 
 
@@ -77,7 +77,7 @@ def kind_of(written: str) -> FileKind | None:
 
 def entries_in(
     path: Path, encoding: str | None, flag: str | None, passed_over: list[str]
-) -> Iterator[Entry]:
+) -> Iterator[CardEntry]:
     """A file's entries, by the columns that `flag` names. Other rows go in `passed_over`."""
     mapped = parse(flag, _FIELDS, (), "--columns name=A,atk=C,hp=def") if flag else {}
     if is_toml(path):
@@ -85,7 +85,7 @@ def entries_in(
     return _of_our_kinds(list(_rows(path, encoding, mapped, passed_over)), passed_over)
 
 
-def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[Entry]:
+def _tables(path: Path, encoding: str | None, mapped: Mapped) -> Iterator[CardEntry]:
     told = {sheets.name_key(key): field for field, keys in mapped.items() for key in keys}
     for table, entries in parse_toml(sheets.read_text(path, encoding), path).items():
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
@@ -153,7 +153,7 @@ def _why_no_card(where: str, cells: dict[str, str]) -> str:
     return ""
 
 
-def _of_our_kinds(rows: list[tuple[str, str, Fields]], said: list[str]) -> Iterator[Entry]:
+def _of_our_kinds(rows: list[tuple[str, str, Fields]], said: list[str]) -> Iterator[CardEntry]:
     """The rows of Personnel, gear and Facilities. A deck list holds events and orders too.
 
     Another game's list calls its Personnel creatures or minions, and its events have no stats.

@@ -19,9 +19,9 @@ from referee.games.strike.state import OwnCards, own_shelf
 
 MOST_CARDS = 2000
 _ASKED = (
-    columns.Part("name", "the card's name"),
-    columns.Part("atk", "its ATK", optional=True),
-    columns.Part("hp", "its HP", optional=True),
+    columns.Wanted("name", "the card's name"),
+    columns.Wanted("atk", "its ATK", optional=True),
+    columns.Wanted("hp", "its HP", optional=True),
 )
 _BLANK = ("", "-", "–", "—", "?", "n/a", "none")
 _TICKS = ("x", "✓", "✔")

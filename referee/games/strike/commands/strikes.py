@@ -35,16 +35,16 @@ from referee.games.strike.participants import (
 )
 from referee.games.strike.rules import (
     Facility,
-    Fact,
     Hit,
     Personnel,
     Reactor,
     Strike,
     Striking,
     Target,
+    Unknown,
 )
 from referee.games.strike.state import STRIKE, StrikeState
-from referee.games.strike.view import Part
+from referee.games.strike.view import Actor
 
 HACK = switch("hack", "Give the reactor HACK counters instead of HEAT")
 _TYPE = 'Type a card and gear, "ranger + hacking", or stats, "atk=2 hp=3"'
@@ -203,7 +203,7 @@ class Declaration(Participants):
             self.form.keep(OVERRIDE, True)
         return str(Typed(typed.name, (), self._unlike(typed, typed.name)))
 
-    def ask_fact(self, unit: Personnel, typed: Typed, fact: Fact) -> int:
+    def ask_fact(self, unit: Personnel, typed: Typed, fact: Unknown) -> int:
         """Prompt for a card's fact, or tell a script how to give it."""
         card = unit.card or unit.name
         name, example = f"{fact} of {card}", "raider=yes" if fact == "raider" else f"{fact}=3"
@@ -238,7 +238,7 @@ class Declaration(Participants):
     def foresee(self) -> dict[bool, Strike | str]:
         """What the strike would come to, or why that cannot be said, keyed by whether it hacks."""
 
-        def learn(unit: Personnel, fact: Fact) -> int:
+        def learn(unit: Personnel, fact: Unknown) -> int:
             if fact == "raider":
                 return self.learn(unit, fact)
             raise Lacking(f"Needs {unit.name}'s {fact.upper()}.")
@@ -358,7 +358,7 @@ def _reactor_changes(cast: Participants, strike: Strike) -> list[Change]:
     return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
 
 
-def _card_changes(game: StrikeState, part: Part, hit: Hit, exhausts: bool) -> list[Change]:
+def _card_changes(game: StrikeState, part: Actor, hit: Hit, exhausts: bool) -> list[Change]:
     """What a hit changes on a card. If the card is tracked, that is changed in the game too."""
     card, name = part.card, part.card.name
     if hit.destroyed:
