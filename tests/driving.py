@@ -52,12 +52,12 @@ class Referee:
         for line in lines:
             words = shlex.split(line) if isinstance(line, str) else line
             ran = run([*words, "--json"])
-            assert ran.status == 0, f"{line}: {ran.err}"
+            assert ran.status == 0, f"{line}: {ran.err or ran.out}"
         return json.loads(ran.out)
 
     def text(self, line):
         ran = run(line)
-        assert ran.status == 0, f"{line}: {ran.err}"
+        assert ran.status == 0, f"{line}: {ran.err or ran.out}"
         return ran.out
 
     def fails(self, line, status=2):

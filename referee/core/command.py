@@ -222,6 +222,7 @@ AGAIN = switch("again", "Start over a game that is under way")
 
 
 def begun(table: Table, section: Section[S]) -> S:
+    """The game's state, whether or not it is over."""
     game = table.section(section)
     if game is None:
         name = section.name
@@ -239,7 +240,7 @@ def finish(table: Table, section: Section[S]) -> S:
 
 
 def under_way(table: Table, section: Section[S], rule: str = "") -> S:
-    """The game's state. `rule` is the one that ends the game, where it has one."""
+    """The game's state, refused if it is over. `rule` is the one that ends it, if any."""
     game = begun(table, section)
     if game["over"]:
         another = Remedy("begin another", f"{section.name}.start")

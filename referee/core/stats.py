@@ -98,6 +98,10 @@ class Stat(NamedTuple):
     def fields(self) -> list[Field[Any]]:
         return [field for field in (self.by, self.to) if field]
 
+    def of(self, piece: Mapping[str, Any]) -> object:
+        """A number that the piece lacks is 0, as in a game older than the stat. None is unknown."""
+        return piece.get(self.key, 0 if self.by else None)
+
     def adjusted(self, now: T, inputs: Inputs, title: str) -> T:
         """Its value once it has been set, and then added to. `title` names it in a refusal."""
         value: Any = inputs.get(self.to, now) if self.to else now
@@ -127,7 +131,7 @@ def count(
     halves: bool = False,
     flags: tuple[str, str] | None = None,
 ) -> Stat:
-    """A number, which --KEY sets and --KEY-by adds to, unless `flags` names those two."""
+    """Declare a stat that --KEY sets and --KEY-by adds to, unless `flags` names those two."""
     read: Callable[[object], object]
     read_signed: Callable[[object], object]
     if halves:
@@ -144,7 +148,7 @@ def count(
 
 
 class Profile:
-    """The stats of one kind of piece."""
+    """The stats of a player, or of one kind of piece."""
 
     def __init__(self, title: str, *stats: Stat) -> None:
         """`title` is how a change names one of them, such as "{name}'s {label}"."""
@@ -158,14 +162,19 @@ class Profile:
         return self.title.format(name=name, label=stat.label)
 
     def facts(self, name: str, piece: Mapping[str, Any]) -> list[Fact]:
-        return [Fact(self.titled(name, s), s.label, piece.get(s.key)) for s in self.stats]
+        return [Fact(self.titled(name, s), s.label, s.of(piece)) for s in self.stats]
 
     def adjust(self, name: str, piece: Mapping[str, Any], inputs: Inputs) -> list[Change]:
         """Set and add to the piece's stats, in place, as the inputs say."""
         changes: list[Change] = []
         for stat in self.stats:
             if inputs.has(*stat.fields):
-                after = stat.adjusted(piece.get(stat.key), inputs, f"{name}'s {stat.label}")
-                changes += changed(self.titled(name, stat), piece.get(stat.key), after)
+                after = stat.adjusted(stat.of(piece), inputs, f"{name}'s {stat.label}")
+                changes += changed(self.titled(name, stat), stat.of(piece), after)
                 cast(Data, piece)[stat.key] = after
         return changes
+
+    def add(self, name: str, piece: Mapping[str, Any], key: str, amount: int) -> list[Change]:
+        """Add to one number, in place, within the bounds that hold for `adjust`."""
+        by, _ = self[key].fields
+        return self.adjust(name, piece, Inputs({by.name: amount}))

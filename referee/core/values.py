@@ -56,12 +56,6 @@ positive_stat = whole(1, MAX_STAT)
 modifier = whole(-MAX_STAT, MAX_STAT)
 
 
-def within_limit(total: int, what: str) -> int:
-    if total > MAX_POINTS:
-        raise BadInput(f"{what} would pass the limit of 10^15; adjust it downward first.")
-    return total
-
-
 def _decimal(raw: object) -> Fraction | None:
     digits = typed(raw).replace(",", ".")
     # Three decimals after a comma would be somebody's thousands.

@@ -39,13 +39,11 @@ def game_of(kind: str) -> str | None:
 
 def starts(kind: str) -> bool:
     """Whether this kind of command or event begins a game."""
-    name = game_of(kind)
-    return name is not None and kind == f"{name}.start"
+    return kind.endswith(".start") and game_of(kind) is not None
 
 
 def ends(kind: str) -> bool:
-    name = game_of(kind)
-    return name is not None and kind == f"{name}.end"
+    return kind.endswith(".end") and game_of(kind) is not None
 
 
 def is_under_way(name: str, state: Data) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from referee.core import values
 from referee.core.command import begun, command
 from referee.core.errors import BadInput, flag
 from referee.core.fields import NEW_NAME, NO_KEY, Field, Inputs, Option, named, setting, switch
@@ -32,7 +31,6 @@ MATCH_STATS = Profile(
     Stat("winner", "Winner"),
     Stat("over", "Match over"),
 )
-PLAYER_STATS = Profile("{name}'s {label}", count("bp", "BP", most=values.MAX_POINTS))
 UNIT_STATS = Profile(
     "{name}, {label}",
     Stat("owner", "owner"),
@@ -68,7 +66,7 @@ def _facts(whole: Data, rules: HouseRules, name: str) -> list[Fact]:
         return MATCH_STATS.facts(name, game) + _class_facts(whole)
     if player := game["players"].get(name):
         return [
-            *PLAYER_STATS.facts(name, player),
+            *state.PLAYER_STATS.facts(name, player),
             Fact(f"{name}'s base", "base", "standing" if player["base"] else "fallen"),
             Fact(f"{name}'s right answers", "right", f"{player['right']} of {player['asked']}"),
         ]
@@ -104,7 +102,7 @@ WHAT = named("name", "A player or a unit")
 BASE = setting("base", "Does the base stand?")
 REMOVE = switch("remove", "Take the unit off the board")
 
-_OF_PLAYER: list[Field[Any]] = [*PLAYER_STATS.fields, BASE, NEW_NAME]
+_OF_PLAYER: list[Field[Any]] = [*state.PLAYER_STATS.fields, BASE, NEW_NAME]
 _OF_UNIT: list[Field[Any]] = [*UNIT_STATS.fields, REMOVE]
 _OF_MATCH = MATCH_STATS.fields
 _ADJUSTABLE = [*_OF_PLAYER, *_OF_UNIT, *_OF_MATCH]
@@ -146,7 +144,7 @@ def _adjust_player(table: Table, game: QuizState, name: str, inputs: Inputs) -> 
         changes += rename(game, name, new_name)
         name = new_name
     player = game["players"][name]
-    changes += PLAYER_STATS.adjust(name, player, inputs)
+    changes += state.PLAYER_STATS.adjust(name, player, inputs)
     if inputs.get(BASE, player["base"]) == player["base"]:
         return adjusted(changes)
     if player["base"]:

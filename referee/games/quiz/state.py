@@ -8,6 +8,7 @@ from typing import Literal, NotRequired, TypedDict
 from referee.core import values
 from referee.core.errors import BadInput
 from referee.core.result import Change, HouseRules, Step
+from referee.core.stats import Profile, count
 from referee.core.table import GameState, Section
 from referee.core.values import listed, matches, owned_by
 from referee.games.quiz.rules import Difficulty, Position, Size, Unit
@@ -27,6 +28,9 @@ class Player(TypedDict):
     base: bool
     right: int
     asked: int
+
+
+PLAYER_STATS = Profile("{name}'s {label}", count("bp", "BP", most=values.MAX_POINTS))
 
 
 TrackedUnit = TypedDict(

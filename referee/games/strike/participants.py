@@ -47,7 +47,7 @@ class Participants:
     def __init__(self, table: Table, inputs: Inputs) -> None:
         self.table, self._inputs = table, inputs
         table.section(STRIKE)  # a private copy, since a strike changes it
-        self.game, self.library = state.in_progress(table.state), state.library(table.state)
+        self.game, self.library = state.open_game(table.state), state.library(table.state)
         self.units = state.personnel(table.state, table.rules) if self.game["units"] else {}
         for name, unit in self.units.items():
             if unit.exhausted and unit.stationed and _has_blocked(table, name):

@@ -65,7 +65,7 @@ class _Part(NamedTuple):
 
 
 def _rows(play: Play) -> list[NamedTuple]:
-    final = state.game_in(play.final)
+    final = state.any_game(play.final)
     found = [row for strike in play.of("resolve") for row in _strike(strike, final)]
     fielded = set()
     for deployment in play.of("deploy"):
@@ -82,7 +82,7 @@ def _rows(play: Play) -> list[NamedTuple]:
 
 def _strike(strike: Moment, final: StrikeState) -> list[NamedTuple]:
     """The strike's row, and a loss for each untracked card that it destroyed."""
-    game, result = state.in_progress(strike.before), strike.result
+    game, result = state.open_game(strike.before), strike.result
     striker, target, blocker = (_part(strike, game, role) for role in ROLES)
     foe = blocker if "blocker" in result else target
     to_striker, to_foe = result["striker"], result.get("blocker") or result.get("target", {})

@@ -10,23 +10,16 @@ from referee.core.form import Form
 from referee.core.result import Change, HouseRules, Result, adjusted, changed
 from referee.core.stats import THE_GAME, Fact, Profile, Roster, Stat, count, rename, with_owners
 from referee.core.table import Moment, Table
-from referee.core.values import MAX_POINTS, Data, distinct, match
+from referee.core.values import Data, distinct, match
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Typed, name_in, read_unit
-from referee.games.strike.commands.pieces import settled
+from referee.games.strike.commands.pieces import with_deaths
 from referee.games.strike.commands.shifts import lift, lock
 from referee.games.strike.menus import UNTIL
 from referee.games.strike.participants import NOBODY, REACTOR, ROLES
 from referee.games.strike.rules import Personnel
-from referee.games.strike.state import STRIKE, StrikeState
+from referee.games.strike.state import PLAYER_STATS, STRIKE, StrikeState
 
-PLAYER_STATS = Profile(
-    "{name}'s {label}",
-    count("heat", "HEAT", most=MAX_POINTS, unit="K"),
-    count("hack", "HACK", most=MAX_POINTS),
-    Stat("lockdown", "LOCKDOWN", setting("lockdown", "Under LOCKDOWN?")),
-    Stat("raids", "pending Raids"),
-)
 UNIT_STATS = Profile(
     "{name}, {label}",
     count("damage", "damage"),
@@ -150,7 +143,7 @@ def adjust(table: Table, inputs: Inputs) -> Result:
         made = Result("", _for_a_time(game["units"][name], before[name], inputs, until))
     else:
         made = Result("", _unit(table, game["units"][name], before[name], inputs))
-    made = settled(table, before, made)
+    made = with_deaths(table, before, made)
     result = adjusted(made.changes, made.steps, whose=state.owner_of(game, name))
     return result._replace(reminders=made.reminders)
 

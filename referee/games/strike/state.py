@@ -4,7 +4,9 @@ from typing import NotRequired, TypedDict, TypeVar
 
 from referee.core import values
 from referee.core.errors import BadInput
-from referee.core.result import Change, HouseRules, changed
+from referee.core.fields import setting
+from referee.core.result import Change, HouseRules
+from referee.core.stats import Profile, Stat, count
 from referee.core.table import GameState, Section, Table
 from referee.core.values import folded, owned_by
 from referee.games.strike import cards
@@ -23,6 +25,15 @@ class Player(TypedDict):
     """The LOCKDOWN was declared in this, the player's own shift, and will not end with it."""
     raids: NotRequired[int]
     """The Hostile Raids that wait for the next Base Load."""
+
+
+PLAYER_STATS = Profile(
+    "{name}'s {label}",
+    count("heat", "HEAT", most=values.MAX_POINTS, unit="K"),
+    count("hack", "HACK", most=values.MAX_POINTS),
+    Stat("lockdown", "LOCKDOWN", setting("lockdown", "Under LOCKDOWN?")),
+    Stat("raids", "pending Raids"),
+)
 
 
 class Effect(TypedDict):
@@ -89,14 +100,14 @@ def new_game(order: list[str]) -> StrikeState:
     )
 
 
-def game_in(state: values.Data) -> StrikeState:
+def any_game(state: values.Data) -> StrikeState:
     """The session's game. If it has none, this is a game with no players or pieces."""
     return STRIKE.get(state) or new_game([])
 
 
-def in_progress(state: values.Data) -> StrikeState:
-    """As `game_in`, but a game that is over counts as none."""
-    game = game_in(state)
+def open_game(state: values.Data) -> StrikeState:
+    """As `any_game`, but a game that is over counts as none."""
+    game = any_game(state)
     return new_game([]) if game["over"] else game
 
 
@@ -213,7 +224,7 @@ def teach(table: Table, card: str, stats: Stats) -> Stats:
 
 def personnel(state: values.Data, rules: HouseRules, only: str = "") -> dict[str, Personnel]:
     """Every tracked unit as it stands now, or only the one that is named."""
-    game, known = game_in(state), library(state)
+    game, known = any_game(state), library(state)
     names = [only] if only else units_of(game, *game["order"])
     return {name: _as_it_stands(game, name, known, rules) for name in names}
 
@@ -239,12 +250,6 @@ def destroy(game: StrikeState, name: str) -> Change:
     gone = game["units"].pop(name, None) or game["facilities"].pop(name)
     game["fallen"][name] = gone["owner"]
     return Change(name, "in play", "destroyed")
-
-
-def add_to_gauge(name: str, player: Player, gauge: Gauge, amount: int) -> list[Change]:
-    before = player[gauge]
-    player[gauge] = values.within_limit(before + amount, gauge.upper())
-    return changed(f"{name}'s {gauge.upper()}", before, player[gauge])
 
 
 def add_to(held: list[T], another: T, what: str) -> None:

@@ -115,7 +115,7 @@ def _marks(player: state.Player) -> list[str]:
 
 
 def _gauges(held: state.Player, rules: HouseRules | None) -> list[Figure]:
-    """HEAT and HACK, each against its limit if these rules set one."""
+    """A player's numbers on every scoreboard, each against its limit if these rules set one."""
     heat, hack = (rules[keys.MELTDOWN_HEAT], rules[keys.HACK_LIMIT]) if rules else (0, 0)
     return [
         Figure("HEAT", held["heat"], heat or None, is_limit=bool(heat)),
@@ -125,8 +125,8 @@ def _gauges(held: state.Player, rules: HouseRules | None) -> list[Figure]:
 
 def score(game: StrikeState, player: str, rules: HouseRules | None = None) -> str:
     held = game["players"][player]
-    heat, hack = _gauges(held, rules)
-    return ", ".join([f"{player}: HEAT {heat.text} K", f"HACK {hack.text}", *_marks(held)])
+    heat, *others = (f"{gauge.label} {gauge.text}" for gauge in _gauges(held, rules))
+    return ", ".join([f"{player}: {heat} K", *others, *_marks(held)])
 
 
 def outcome(game: StrikeState) -> str:

@@ -273,9 +273,7 @@ def turn(table: Table, inputs: Inputs) -> Result:
         changes += changed(f"{unit_name}, AP", unit["ap"], unit["turn_ap"])
         unit["ap"] = unit["turn_ap"]
     gain = table.rules[keys.TURN_BP]
-    player = game["players"][name]
-    paid = changed(f"{name}'s BP", player["bp"], player["bp"] + gain)
-    player["bp"] = values.within_limit(player["bp"] + gain, "BP")
+    paid = state.PLAYER_STATS.add(name, game["players"][name], "bp", gain)
     step = table.rules.step("QR11", f"A new turn refills AP and adds {gain} BP.", keys.TURN_BP)
     return Result(
         f"Turn {game['turn']}: {name} to play.",

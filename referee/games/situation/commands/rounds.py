@@ -135,7 +135,8 @@ def roll(table: Table, inputs: Inputs) -> Result:
     attack, defence = (said.roll for said in rolls.values())
     ruled = resolve_round(before, attack, defence, rules)
     for side, points in zip(SIDES, ruled.after, strict=False):
-        values.within_limit(points, f"The {side.title()}' points")
+        if points > values.MAX_POINTS:
+            raise BadInput(f"The {side.title()}' points would pass 10^15; adjust them down first.")
     shown, played = view.ruling(game, rules, before, rolls, ruled), game["round"] + 1
     plans = {side: inputs.get(PLANS[side], game["plans"].get(side, "")) for side in SIDES}
     words = inputs.get(DEBRIEF, "")

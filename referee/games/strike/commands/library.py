@@ -16,7 +16,7 @@ from referee.files import shell
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import FileKind, Kind, Typed, name_in, read_unit, stats_in
 from referee.games.strike.commands import strikes
-from referee.games.strike.commands.pieces import settled
+from referee.games.strike.commands.pieces import with_deaths
 from referee.games.strike.menus import CARD_FILE, CARDS, COLUMNS, LOADED, NEW
 from referee.games.strike.participants import ROLES
 from referee.games.strike.state import OWN_CARDS
@@ -48,7 +48,7 @@ def load(table: Table, inputs: Inputs) -> Result:
     said = [counted(counts["card"], "card"), gear]
     if counts["facility"]:
         said.append(counted(counts["facility"], "Facility", "Facilities"))
-    return settled(table, {}, Result(f"Loaded {listed(said)}.", data=counts))
+    return with_deaths(table, {}, Result(f"Loaded {listed(said)}.", data=counts))
 
 
 @lookup("strike.cards", "--save ours.toml", (*CARD_FILE, SAVE), "c")
@@ -133,13 +133,13 @@ def card(table: Table, inputs: Inputs) -> Result:
     if inputs.has(TEXT):
         changes += _rewritten(table, kind, name, inputs[TEXT])
     said = "corrected to" if name in shelf else "added as a new card, with"
-    return settled(table, {}, Result(f"{name} is {said} {new}.", changes))
+    return with_deaths(table, {}, Result(f"{name} is {said} {new}.", changes))
 
 
 def _shelves(table: Table, inputs: Inputs) -> dict[FileKind, list[str]]:
     """The names that may be given text, by kind."""
     library = state.library(table.state)
-    facilities = [*library.facilities, *state.game_in(table.state)["facilities"]]
+    facilities = [*library.facilities, *state.any_game(table.state)["facilities"]]
     if inputs[GEAR]:
         return {"gear": list(library.gear)}
     if inputs[FACILITY]:
@@ -165,7 +165,7 @@ def _rewritten(table: Table, kind: FileKind, name: str, text: str) -> list[Chang
 
 def _unreached_copies(table: Table, correction: Typed) -> list[str]:
     """Name the copies that were given stats of their own, and so do not follow their card."""
-    game = state.game_in(table.state)
+    game = state.any_game(table.state)
     copies = [
         state.with_owner(game, name)
         for name, unit in game["units"].items()
@@ -221,7 +221,7 @@ def _differs(table: Table, strike: Moment, kind: Kind, correction: Typed) -> boo
 def _involves(strike: Moment, name: str) -> bool:
     for role in ROLES:
         words = strike.inputs.get(role, "")
-        unit = state.game_in(strike.before)["units"].get(name_in(words))
+        unit = state.any_game(strike.before)["units"].get(name_in(words))
         if name in words or (unit and name in (unit["card"], *unit["gear"])):
             return True
     return False

@@ -32,7 +32,7 @@ TRAIT = _TRAIT._replace(parse=lambda raw: _TRAIT.parse(cards.SYNONYMS.get(folded
 _ALL = "all"
 
 
-def settled(table: Table, before: dict[str, Personnel], result: Result) -> Result:
+def with_deaths(table: Table, before: dict[str, Personnel], result: Result) -> Result:
     """Add to a result what has changed in the units of `before`, and who has died of it (KR7)."""
     units, changes = state.personnel(table.state, table.rules), list(result.changes)
     for name, unit in before.items():
@@ -175,7 +175,7 @@ def equip(table: Table, inputs: Inputs) -> Result:
     gear = inputs.among(GEAR, state.library(table.state).gear, "gear")
     state.add_to(game["units"][name]["gear"], gear, "pieces of gear")
     verdict = f"{state.with_owner(game, name)} takes up {gear}."
-    return settled(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
+    return with_deaths(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
 
 
 def ask_facility(form: Form) -> None:
@@ -219,7 +219,7 @@ def facility(table: Table, inputs: Inputs) -> Result:
         data={"facility": name},
         reminders=view.card_texts(table.state, name),
     )
-    return settled(table, before, result)
+    return with_deaths(table, before, result)
 
 
 def ask_grant(form: Form) -> None:
@@ -264,4 +264,4 @@ def grant(table: Table, inputs: Inputs) -> Result:
         given["until"] = until
     state.add_to(site["grants"], given, "GRANTS")
     verdict = f"{state.with_owner(game, name)} GRANTS {view.granted(given)}."
-    return settled(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))
+    return with_deaths(table, before, Result(verdict, reminders=view.card_texts(table.state, name)))

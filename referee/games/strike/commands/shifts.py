@@ -9,7 +9,7 @@ from referee.core.result import Change, Move, Result, Step, changed, in_verdict
 from referee.core.table import Table
 from referee.core.values import counted
 from referee.games.strike import keys, state, view
-from referee.games.strike.commands.pieces import settled
+from referee.games.strike.commands.pieces import with_deaths
 from referee.games.strike.menus import PLAYER, kelvins, pick_player, player_in
 from referee.games.strike.rules import RAID_HEAT, raid_heat
 from referee.games.strike.state import STRIKE, Player, StrikeState
@@ -93,7 +93,7 @@ def shift(table: Table, inputs: Inputs) -> Result:
     data = {"shift": game["shift"], "on_shift": beginning}
     offer = base_load_offer(table, game)
     result = Result(verdict, unlocked + expired, steps + expiries, data, follow_ups=offer)
-    return settled(table, before, result)
+    return with_deaths(table, before, result)
 
 
 def _expire(table: Table, game: StrikeState) -> tuple[list[Change], list[Step]]:
@@ -139,7 +139,7 @@ def raid(table: Table, inputs: Inputs) -> Result:
     steps = [table.rules.step("K15", f"HACK counters count when the Base Load comes: {amounts}.")]
     heat = raid_heat(held["raids"], held["hack"])
     if heat is None:
-        steps.append(table.rules.step("KR10", _k15(held["raids"], held["hack"])))
+        steps.append(table.rules.step("KR10", _about_raids(held["raids"], held["hack"])))
         outlook = "As things stand, what it adds must be read from the card."
     else:
         outlook = f"With {held['hack']} counters, the next Base Load is {heat} K higher."
@@ -157,7 +157,7 @@ def ask_base_load(form: Form) -> None:
     if usual:
         form.offer(HEAT, "=", f"not {usual} K", suggested=usual)
     raids = counters = 0
-    if form.gave(PLAYER) or state.in_progress(form.state)["order"]:
+    if form.gave(PLAYER) or state.open_game(form.state)["order"]:
         player = pick_player(form, "Whose Base Load?")
         held = STRIKE.of(form.state)["players"][player]
         raids, counters = held.get("raids", 0), held["hack"]
@@ -167,7 +167,7 @@ def ask_base_load(form: Form) -> None:
         raids, counters = 1, stated
     if not usual:
         form.ask(HEAT, 0)
-    printed, why = raid_heat(raids, counters), _k15(raids, counters)
+    printed, why = raid_heat(raids, counters), _about_raids(raids, counters)
     if printed is None:
         giving = flag("give it", "--raid N")
         needs = Advice(f"{why} Read what it adds from the card (KR10).", giving)
@@ -205,16 +205,16 @@ def base_load(table: Table, inputs: Inputs) -> Result:
     base, extra = inputs.get(HEAT, usual), raid_heat(raids, counters)
     if extra is None:
         extra = inputs[RAID]
-        why = f"{_k15(raids, counters)} The referee read {extra} K from the card."
+        why = f"{_about_raids(raids, counters)} The referee read {extra} K from the card."
         steps.append(table.rules.step("KR10", why))
     elif raids:
-        steps.append(table.rules.step("K15", _k15(raids, counters)))
+        steps.append(table.rules.step("K15", _about_raids(raids, counters)))
     sums = f"{base} + {extra} for the Raid = " if raids else ""
     said = f"Base Load: {sums}{base + extra} K of HEAT"
     data = {"heat": base + extra, "base": base, "raid": extra}
     if not player:
         return Result(f"{said}.", steps=steps, data=data)
-    changes = state.add_to_gauge(player, held, "heat", base + extra)
+    changes = state.PLAYER_STATS.add(player, held, "heat", base + extra)
     changes += changed(f"{player}'s pending Raids", raids, 0)
     return Result(f"{player}'s {said}, {held['heat']} K in all.", changes, steps, data)
 
@@ -229,7 +229,7 @@ def base_load_offer(table: Table, game: StrikeState) -> list[Move]:
     return [load, Move(f"a Base Load other than {usual} K", load.kind, unusual, "=")]
 
 
-def _k15(raids: int, counters: int) -> str:
+def _about_raids(raids: int, counters: int) -> str:
     """What K15 makes of the pending Raids, if it covers them."""
     if raids != 1:
         return f"K15 does not cover {raids} Raids at once." if raids else "No Raid is pending."

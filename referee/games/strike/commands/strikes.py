@@ -17,7 +17,7 @@ from referee.core.table import Table
 from referee.core.values import Data, among, counted, folded, listed, matches
 from referee.games.strike import cards, menus, state, view
 from referee.games.strike.cards import Stats, Typed, read_unit
-from referee.games.strike.commands.pieces import settled
+from referee.games.strike.commands.pieces import with_deaths
 from referee.games.strike.menus import CARD_FILE, LOADED
 from referee.games.strike.participants import (
     BLOCKER,
@@ -346,14 +346,14 @@ def resolve(table: Table, inputs: Inputs) -> Result:
         reminders=reminders + _reminders(cast),
         summary=view.summary(strike, cast.named(), cast.game),
     )
-    return settled(table, {}, result) if dying else result
+    return with_deaths(table, {}, result) if dying else result
 
 
 def _reactor_changes(cast: Participants, strike: Strike) -> list[Change]:
     if name := cast.defender:
         player = cast.game["players"][name]
-        heat = state.add_to_gauge(name, player, "heat", strike.heat)
-        return heat + state.add_to_gauge(name, player, "hack", strike.hack)
+        heat = state.PLAYER_STATS.add(name, player, "heat", strike.heat)
+        return heat + state.PLAYER_STATS.add(name, player, "hack", strike.hack)
     moved = (("HEAT", strike.heat, " K"), ("HACK counters", strike.hack, ""))
     return [Change(label, "as it was", f"+{by}{unit}") for label, by, unit in moved if by]
 
