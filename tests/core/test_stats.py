@@ -12,7 +12,7 @@ PLAYER = Profile("{name}'s {label}", count("morale", "Morale", most=10))
 def test_a_number_that_an_older_game_lacks_is_zero():
     ann = {}
     assert [fact.value for fact in PLAYER.facts("Ann", ann)] == [0]
-    assert PLAYER.add("Ann", ann, "morale", 2) == [Change("Ann's Morale", 0, 2)]
+    assert PLAYER.add("Ann", ann, "morale", 2) == [Change("Ann's Morale", "0", "2")]
     assert ann == {"morale": 2}
 
 
