@@ -87,14 +87,19 @@ _LIKE_A_TRAIT = re.compile(rf"\b({_STRIKE_TRAITS})$")
 
 
 def _strike_units(entry: Entry, before: Data) -> None:
-    """Capitalize the last word of a name such as "night guard", to tell it from a trait."""
+    """Capitalize the last word of a card or gear such as "night guard", to tell it from a trait."""
     inputs = entry["inputs"]
-    own = _card_names(entry.get("set", {}).get("strike_cards", {}), before.get("strike_cards", {}))
-    for name in sorted(filter(_LIKE_A_TRAIT.search, own), key=len, reverse=True):
-        marked = _LIKE_A_TRAIT.sub(lambda word: word[0].title(), name)
-        alone = rf"(^|(?<=\+ )){re.escape(name)}(?=( ({_STRIKE_TRAITS}|damage)(=\w+)?)*$)"
-        for key in inputs.keys() & {"unit", "striker", "target", "blocker"}:
-            inputs[key] = re.sub(alone, marked.replace("\\", r"\\"), inputs[key])
+    units = inputs.keys() & {"unit", "striker", "target", "blocker"}
+    if inputs.get("target") in before.get("strike", {}).get("facilities", ()):
+        units.remove("target")
+    shelves = entry.get("set", {}).get("strike_cards", {}), before.get("strike_cards", {})
+    for kind, opening in (("card", "^"), ("gear", r"(?<=\+ )")):
+        own = (name for shelf in shelves for name in shelf.get(kind, ()))
+        for name in sorted(filter(_LIKE_A_TRAIT.search, own), key=len, reverse=True):
+            marked = _LIKE_A_TRAIT.sub(lambda word: word[0].title(), name)
+            alone = rf"{opening}{re.escape(name)}(?=( ({_STRIKE_TRAITS}|damage)(=\w+)?)*$)"
+            for key in units:
+                inputs[key] = re.sub(alone, marked.replace("\\", r"\\"), inputs[key])
 
 
 def _situation_start(entry: Entry, before: Data) -> None:

@@ -66,7 +66,9 @@ def facts(whole: Data, rules: HouseRules, name: str) -> Sequence[Fact]:
 
 def took_part(moment: Moment) -> set[str]:
     inputs, game = moment.inputs, STRIKE.get(moment.after)
-    found = {name_in(inputs[role]) for role in ROLES if role in inputs}
+    sites = state.any_game(moment.before)["facilities"]
+    parts = (inputs[role] for role in ROLES if role in inputs)
+    found = {words if words in sites else name_in(words) for words in parts}
     found -= {"", REACTOR, "facility", NOBODY}
     if game is None:
         return found

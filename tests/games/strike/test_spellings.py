@@ -1,6 +1,7 @@
 """A card is the same card however it is spelled, and referee keeps what it has been told."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -87,6 +88,18 @@ def test_a_name_that_ends_like_a_trait_is_stored_unambiguously(night):
     night("strike card 'night atk=5 hp=5 raider'", "strike card 'night guard atk=1 hp=2 raider'")
     assert night("strike resolve 'night guard' reactor")["heat"] == 100
     night("verify")
+
+
+def test_a_facility_or_gear_named_like_a_trait_is_read_back_as_it_was_ruled(night):
+    Path("cards.toml").write_text(
+        '[[facility]]\nname = "Blast shields"\nintegrity = 5\n[[gear]]\nname = "armor"\nhp = 1\n'
+    )
+    night("strike start Ann Bo --cards cards.toml", "strike facility Bo blast")
+    night("strike resolve conscript blast", "strike deploy Ann armor")
+    night("strike deploy Bo 'watchman + armor stationed' --ready")
+    night("strike resolve conscript blast --blocker watchman")
+    assert night("verify")["disagreements"] == []
+    assert [event["n"] for event in night("log blast")["events"]] == [2, 3, 6]
 
 
 def test_a_refusal_names_the_ruling_that_it_rests_on(night):
