@@ -3,6 +3,7 @@
 import inspect
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from referee.core import values
@@ -75,9 +76,7 @@ def _simulate(night: SessionCall, simulator: Simulator) -> Result:
 
 
 def command(game: str, simulator: Simulator) -> SessionCommand:
-    def run(night: SessionCall) -> Result:
-        return _simulate(night, simulator)
-
+    run = partial(_simulate, simulator=simulator)
     run.__doc__ = f"{inspect.getdoc(simulator.study)}\n\n{_HELP}"
     fields = (*simulator.fields, GAMES, SEED, JOBS, VARY, OUTPUT, FORCE)
     return SessionCommand(run, f"{game}.simulate", simulator.example, fields, simulates=True)

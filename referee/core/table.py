@@ -190,13 +190,11 @@ class Moment(NamedTuple):
 
     @property
     def inputs(self) -> Mapping[str, Any]:
-        inputs: Mapping[str, Any] = self.event["inputs"]
-        return inputs
+        return cast(Data, self.event["inputs"])
 
     @property
     def result(self) -> Mapping[str, Any]:
-        result: Mapping[str, Any] = self.event.get("result", {})
-        return result
+        return cast(Data, self.event.get("result", {}))
 
     @property
     def summary(self) -> str:

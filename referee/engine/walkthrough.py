@@ -138,13 +138,13 @@ class Walkthrough:
         with self._moving():
             return self._run_again()
 
-    def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
-        """Answer the open prompt, whose name `to` may give. After an error it is still open.
+    def answer(self, answer: Any, said: Any = None) -> Prompt | Done:
+        """Answer the open prompt. After an error it is still open.
 
         `said` is the seat's reply that this answer judges, where the prompt takes one.
         """
         with self._moving():
-            prompt = self._open_prompt(to)
+            prompt = self._open_prompt()
             if _is_default(prompt, answer):
                 step = [SavedAnswer(name=prompt.name, mark="accepted")]
             else:
@@ -155,20 +155,20 @@ class Walkthrough:
                 step.append(SavedAnswer(name=prompt.reply.name, value=said))
             return self._go_on(step)
 
-    def take_offer(self, name: str, to: str | None = None) -> Prompt | Done:
+    def take_offer(self, name: str) -> Prompt | Done:
         """Ask to be prompted for one of the open prompt's offers."""
         with self._moving():
-            offered = {offer.name: offer.answer for offer in self._open_prompt(to).offers}
+            offered = {offer.name: offer.answer for offer in self._open_prompt().offers}
             if name not in offered:
                 raise BadInput(f"{values.quoted(name)} is not on offer here.")
             if offered[name] is None:
                 return self._go_on([SavedAnswer(name=name, mark="wanted")])
             return self._go_on([SavedAnswer(name=name, value=offered[name])])
 
-    def back(self, to: str | None = None) -> Prompt | Done:
+    def back(self) -> Prompt | Done:
         """Take back the last answer. Going back from the first prompt cancels."""
         with self._moving():
-            self._open_prompt(to)
+            self._open_prompt()
             if not self._so_far["steps"]:
                 raise Cancelled
             self._so_far["steps"].pop()
@@ -220,8 +220,8 @@ class Walkthrough:
             for saved in step
         }
 
-    def _open_prompt(self, name: str | None) -> Prompt:
-        if not isinstance(self.current, Prompt) or name not in (None, self.current.name):
+    def _open_prompt(self) -> Prompt:
+        if not isinstance(self.current, Prompt):
             raise Stale("That question is no longer open.")
         return self.current
 

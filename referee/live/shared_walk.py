@@ -127,12 +127,12 @@ class SharedWalk(Walkthrough):
             return OpenPrompt(posted, self, prompt)
         return None
 
-    def answer(self, answer: Any, to: str | None = None, said: Any = None) -> Prompt | Done:
+    def answer(self, answer: Any, said: Any = None) -> Prompt | Done:
         """Answer the prompt. Unless `said` is given, this judges whatever its seat has sent."""
         with self._board.session.writing():
             if said is None and (at := self.open_prompt()) and at.sent:
                 said = at.sent["said"]
-            return super().answer(answer, to, said)
+            return super().answer(answer, said)
 
     def catch_up(self) -> bool:
         """Take in what another screen has done, and say whether `current` has changed.

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.core.errors import BadInput
+from referee.core.errors import BadInput, Remedy
 from referee.files import shell
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ def find_session(named: str | None = None, no_session: bool = False) -> "Session
     path = session_path(named)
     if not os.path.lexists(path):
         if named or os.environ.get("REFEREE_SESSION"):
-            command = f"referee new {shell.quote(path)}"
-            raise BadInput(f"There is no session at {path}; make it with `{command}`.")
+            making = Remedy("make it", "new", shell.quote(path))
+            raise BadInput(f"There is no session at {path}.", making)
         return None
     from referee.session.store import Session  # a calculator call never pays for this import
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from inspect import Parameter, Signature, getdoc
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, cast
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -88,19 +88,19 @@ To keep it, add that line to your profile (notepad $PROFILE). PowerShell reads t
 profile only if your execution policy allows scripts, and referee leaves that to you."""
 
 
-def _without_type_names(params: Sequence[Any]) -> None:
-    """Keep Typer's <bool> and <str> out of help."""
-    for param in params:
-        if param.param_type_name == "argument" or param.metavar is None:
-            param.display_type_rich = lambda ctx: ""
+class _PlainHelp:
+    """Keeps Typer's <bool> and <str> out of a command's help, or a group's."""
+
+    def get_params(self, ctx: Any) -> Any:
+        params = cast(Any, super()).get_params(ctx)
+        for param in params:
+            if param.param_type_name == "argument" or param.metavar is None:
+                param.display_type_rich = lambda ctx: ""
+        return params
 
 
-class _Lazy(TyperGroup):
+class _Lazy(_PlainHelp, TyperGroup):
     """A group that builds a command only when it is named. The context holds the catalog."""
-
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _without_type_names(self.get_params(ctx))
-        super().format_help(ctx, formatter)
 
     def _kind(self, word: str) -> str:
         return f"{self.name}.{word}" if self.name in GROUPS else word
@@ -129,7 +129,7 @@ class _Lazy(TyperGroup):
         raise BadInput(f"`{ctx.command_path}` has no command {quoted(args[0])}. {hint}")
 
 
-class _AsTyped(TyperCommand):
+class _AsTyped(_PlainHelp, TyperCommand):
     """A command that takes its words as text, since each field reads its own.
 
     Typer's own checking of each word has imports that are a third of a calculator call.
@@ -137,10 +137,6 @@ class _AsTyped(TyperCommand):
 
     rolls: Sequence[Field[Any]] = ()
     """Its arguments, if they are all rolls, which may each run to several words."""
-
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _without_type_names(self.get_params(ctx))
-        super().format_help(ctx, formatter)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if self.rolls:
@@ -284,22 +280,24 @@ def _parsed(catalog: Catalog, words: Sequence[str]) -> Request | None:
         rest, called = list(words[len(name) :]), " ".join(["referee", *name])
         outcome = command.main(rest, called, standalone_mode=False, obj=catalog)
     except typer.TyperException as error:
-        context = getattr(error, "ctx", None)
-        if type(error).__name__ == "NoArgsIsHelpError":  # it has printed the help
-            raise BadInput(f"Name a command after `{context and context.command_path}`.") from None
-        raise BadInput(_usage(error.format_message(), context)) from None
+        raise BadInput(_usage(error)) from None
     if outcome == Cancelled.status:
         raise Cancelled
     return outcome if isinstance(outcome, Request) else None
 
 
-def _usage(message: str, context: Any) -> str:
+def _usage(error: typer.TyperException) -> str:
+    """Typer's complaint, with what to do about it."""
+    context, kind = getattr(error, "ctx", None), type(error).__name__  # its classes are private
     path = context.command_path if context else "referee"
-    if re.match(r"No such option:? '?-[0-9]", message):
+    option = cast(Any, error).option_name if kind == "NoSuchOption" else ""
+    if kind == "NoArgsIsHelpError":  # it has printed the help
+        return f"Name a command after `{path}`."
+    if re.match("-[0-9]", option):
         return "A negative number can only follow an option, as in --by -5."
-    if path.count(" ") < 2 and any(field.flag in message.split() for field in COMMON):
-        return f"{message.rstrip('.')} here; options go after the whole command."
-    return f"{message.rstrip('.')}. See `{path} --help`."
+    if path.count(" ") < 2 and any(field.flag == option for field in COMMON):
+        return f"{option} cannot come first; options go after the whole command."
+    return f"{error.format_message().rstrip('.')}. See `{path} --help`."
 
 
 def parse(catalog: Catalog, words: Sequence[str]) -> Request | None:

@@ -122,15 +122,6 @@ def test_a_refused_answer_leaves_the_prompt_open_and_back_takes_one_answer(sessi
     assert session.history.last_number == 1
 
 
-def test_an_answer_may_name_its_prompt(session):
-    give(session, "situation.start")
-    walk = begin(session, "situation.roll")
-    walk.answer("14", to="attack")
-    with pytest.raises(Stale):
-        walk.answer("14", to="attack")
-    assert walk.current.name == "defence"
-
-
 def test_nobody_takes_back_an_event_that_they_never_saw(session):
     give(session, "note", text="Seen")
     give(Session(session.path), "note", text="Unseen")
@@ -164,7 +155,7 @@ def test_threads_that_share_a_walk_through_record_it_once(session):
 
     def tap(_):
         try:
-            return walk.answer("Ann", to="player")
+            return walk.answer("Ann")
         except RefereeError as error:
             return error
 

@@ -1,10 +1,11 @@
 """Exact chances, by running the rules' own functions over every pair of dice."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
-from itertools import product
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from referee.core.errors import BadInput
@@ -64,12 +65,9 @@ class Spread(NamedTuple):
         return Fraction(self.ways.get(points, 0), self.total)
 
     def quantile(self, share: Fraction) -> int:
-        reached = 0
-        for points in sorted(self.ways):
-            reached += self.ways[points]
-            if reached >= share * self.total:
-                break
-        return points
+        points = sorted(self.ways)
+        reached = list(accumulate(self.ways[each] for each in points))
+        return points[bisect_left(reached, share * self.total)]
 
 
 def forecast(
