@@ -125,6 +125,8 @@ async def _play(links: dict[str, str], delay: float) -> list[float]:
         await tap(phones[own], "other", {})
         await tap(desk, "Take it", {})
         await tap(desk, "Next turn", {})
+    for page in (desk, tv, *phones):
+        page.close()
     return times
 
 

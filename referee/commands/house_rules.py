@@ -91,7 +91,8 @@ def rules(night: SessionCall) -> Result:
     blocks: list[Block] = []
     if terms:
         verdict = f"{counted(len(terms), 'glossary entry', 'glossary entries')}, {verdict}"
-        blocks.append(Grid((), [(_term_title(term), term.means) for term in terms]))
+        rows = [(f"{t.word} ({t.game})" if t.game in GAMES else t.word, t.means) for t in terms]
+        blocks.append(Grid((), rows))
     if found:
         rows = [(r.id, f"{r.title}{_STANDINGS.get(r.standing, '')}. {r.text}") for r in found]
         blocks += [Grid(("", ""), rows), *where_printed(found)]
@@ -130,10 +131,6 @@ def where_printed(found: Sequence[Rule]) -> list[Block]:
             under.setdefault(rule.heading, []).append(rule.id)
     places = "; ".join(f"{listed(ids)} under “{heading}”" for heading, ids in under.items())
     return [Paragraph(f"The game's own rules print {places}.")] if under else []
-
-
-def _term_title(term: Term) -> str:
-    return f"{term.word} ({term.game})" if term.game in GAMES else term.word
 
 
 def _described(key: KeyEntry, value: object) -> list[Block]:

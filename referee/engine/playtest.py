@@ -1,5 +1,6 @@
 """Playing a map or an exercise many times, once for each value of a house rule."""
 
+import gc
 import pickle
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -90,6 +91,7 @@ def play_games(packed: bytes, seed: int, indexes: range) -> list[Run]:
             run.counts["pair", (games[0].score, game.score)] += 1
             if index < COMPARED:
                 run.courses.add(_fingerprint(game.course))
+    gc.collect(0)  # a computer's turn leaves cycles, and the program seldom collects by itself
     return runs
 
 
