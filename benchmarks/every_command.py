@@ -173,10 +173,33 @@ def _report(name: str, found: dict[str, tuple[float, float]]) -> None:
         row(f"{name}, {which}: {line}", figure, f"≤ {MOST_GROWTH} ×", is_met)
 
 
+def _quick_rulings(times: int) -> None:
+    unit, tank = api.QuizUnit(hp=3, cap=3, ap=3), api.Fighter("Tank", "tank", 7)
+    for _ in range(50 * times):
+        api.budget_return(37)
+        api.situation_round(api.Budgets(100, 52), api.Roll(14, 3), api.Roll(9, 2))
+        api.situation_odds(3)
+        api.strike(api.Personnel("Raider", atk=2, raider=True), api.Reactor())
+        api.quiz_attack(api.Attack("junior", unit, unit), lambda question: "right")
+        api.quiz_base(api.Attack("junior", unit, unit), lambda question: "right")
+        api.hex_fight(tank, tank)
+
+
+def _hex_orders(times: int) -> None:
+    """The computer's first orders on Frontier, in so many games."""
+    for seed in range(times):
+        game, player = api.HexGame("frontier"), api.hex_player(seed=seed)
+        for _ in range(50):
+            order = player(game)
+            assert order in game.orders()
+            game = game.after(*order)
+
+
 def _python_interface() -> dict[str, tuple[float, float]]:
     """It keeps no log, so here it is the job that is ten times as large."""
-
     jobs = {
+        "each quick ruling, 50 times": _quick_rulings,
+        "`HexGame` and `hex_player`, 50 orders": _hex_orders,
         "`hex_simulate`, 2 games": lambda times: api.hex_simulate("skirmish", games=2 * times),
         "`situation_simulate`, 500 games": lambda times: api.situation_simulate(
             "invoice", games=500 * times
