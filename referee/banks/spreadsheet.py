@@ -306,14 +306,11 @@ def _plain_layout(rows: list[Row], tabs: bool) -> list[Found] | None:
 
 def _question_column(columns: dict[int, list[str]]) -> int:
     """The first with question marks, or else the first that is neither numbers nor categories."""
-
-    def is_phrase(cell: str) -> bool:
-        return " " in cell or is_sentence(cell)
-
     *numbers, _ = columns
     asking = [n for n in numbers if most(columns[n], is_asking)]
     # One phrase in every row, such as "Pick one", is the question for each row's choices.
-    phrases = [n for n in numbers if len(set(columns[n])) == 1 and is_phrase(columns[n][0])]
+    repeated = {n: columns[n][0] for n in numbers if len(set(columns[n])) == 1}
+    phrases = [n for n, cell in repeated.items() if " " in cell or is_sentence(cell)]
     plain = [
         n for n in numbers if not doubts.are_codes(columns[n]) and not doubts.are_labels(columns[n])
     ]

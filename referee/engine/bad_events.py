@@ -81,7 +81,8 @@ def _disagreement(catalog: Catalog, session: Session, at: Place) -> BadEvent | N
     except BadState as wrong:
         return BadEvent(event, [str(wrong)], session.blame(wrong.path))
     except RefereeError as refusal:
-        return BadEvent(event, [str(refusal)], session.where(event["n"]))
+        stands = upgrade.follows_an_old_rule(event, at.before)
+        return None if stands else BadEvent(event, [str(refusal)], session.where(event["n"]))
     mistyped = dict(_mistyped(event["inputs"], again["inputs"], ("inputs",)))
     if faults := mistyped | differences(event, again, at.before):
         where = session.where(event["n"], next(iter(faults)))

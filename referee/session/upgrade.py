@@ -184,8 +184,10 @@ def follows_an_old_rule(stored: Entry, before: Data) -> bool:
     It could give an exercise's round twice, or move a seal into a round whose plans were open.
     """
     with suppress(*NONSENSE):
-        if stored["kind"] == "situation.seal" and stored["inputs"].get("secret"):
-            return len(before["situation"]["plans"]) == 2 or before["situation"]["revealed"]
+        game, is_secret = before["situation"], stored["inputs"].get("secret")
+        were_open = len(game["plans"]) == 2 or game.get("revealed")
+        if stored["kind"] == "situation.seal" and is_secret and were_open:
+            return True
         if stored["kind"].startswith("situation."):
             story = applied(before, stored)["situation"]["story"]
             places = [each["place"] for each in story["played"].values()] + [story["coming"]]
