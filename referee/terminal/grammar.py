@@ -91,12 +91,11 @@ profile only if your execution policy allows scripts, and referee leaves that to
 class _PlainHelp:
     """Keeps Typer's <bool> and <str> out of a command's help, or a group's."""
 
-    def get_params(self, ctx: Any) -> Any:
-        params = cast(Any, super()).get_params(ctx)
-        for param in params:
+    def format_help(self: Any, ctx: Any, formatter: Any) -> None:
+        for param in self.get_params(ctx):
             if param.param_type_name == "argument" or param.metavar is None:
                 param.display_type_rich = lambda ctx: ""
-        return params
+        cast(Any, super()).format_help(ctx, formatter)
 
 
 class _Lazy(_PlainHelp, TyperGroup):
@@ -296,7 +295,7 @@ def _usage(error: typer.TyperException) -> str:
     if re.match("-[0-9]", option):
         return "A negative number can only follow an option, as in --by -5."
     if path.count(" ") < 2 and any(field.flag == option for field in COMMON):
-        return f"{option} cannot come first; options go after the whole command."
+        return f"No such option: {option} here; options go after the whole command."
     return f"{error.format_message().rstrip('.')}. See `{path} --help`."
 
 
