@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee import games
 from referee.core.display import shortened
-from referee.core.errors import NONSENSE, Advice, BadInput, RefereeError
+from referee.core.errors import NONSENSE, Advice, BadInput, Illegal, RefereeError
 from referee.core.table import applied, unlike
 from referee.core.values import Data
 from referee.engine.checks import VERIFY, BadState, blaming, check
@@ -81,7 +81,7 @@ def _disagreement(catalog: Catalog, session: Session, at: Place) -> BadEvent | N
     except BadState as wrong:
         return BadEvent(event, [str(wrong)], session.blame(wrong.path))
     except RefereeError as refusal:
-        stands = upgrade.follows_an_old_rule(event, at.before)
+        stands = isinstance(refusal, Illegal) and upgrade.follows_an_old_rule(event, at.before)
         return None if stands else BadEvent(event, [str(refusal)], session.where(event["n"]))
     mistyped = dict(_mistyped(event["inputs"], again["inputs"], ("inputs",)))
     if faults := mistyped | differences(event, again, at.before):

@@ -8,7 +8,7 @@ from referee.core.result import flattened
 from referee.core.table import apply
 from referee.files.toml import read_toml
 from referee.session.store import Session
-from tests.driving import ROOT, pick
+from tests.driving import ROOT, pick, run
 
 SESSIONS = sorted((ROOT / "tests" / "formats").glob("session-*.toml"))
 
@@ -30,6 +30,13 @@ def test_every_frozen_session_opens_as_it_was_written_and_verifies(calculator, f
     assert [e["summary"] for e in history.events] == [e["summary"] for e in document["event"]]
     assert calculator("verify")["disagreements"] == []
     assert calculator.content() == file.read_bytes()
+
+
+def test_an_unreadable_input_is_named_in_an_event_that_follows_an_old_rule(calculator):
+    shutil.copy(ROOT / "tests" / "formats" / "session-1-moved-seal.toml", calculator.file)
+    calculator.edit("withhold = true", 'withhold = "x"')
+    ran = run("verify")
+    assert (ran.status, "Event 3" in ran.out) == (1, True)
 
 
 def test_a_night_with_no_id_keeps_the_one_that_later_nights_know_it_by():
